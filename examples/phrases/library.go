@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// A library is a set of text files to search.
+type library struct {
+	files []string
+}
+
+// openLibrary lists the .txt files in dir. With no dir it uses the copy of
+// Newton's Opticks in the Go distribution.
+func openLibrary(dir string) (*library, error) {
+	if dir == "" {
+		return defaultLibrary()
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, fmt.Errorf("list --texts: %w", err)
+	}
+	lib := new(library)
+	for _, entry := range entries {
+		if !entry.IsDir() && filepath.Ext(entry.Name()) == ".txt" {
+			lib.files = append(lib.files, filepath.Join(dir, entry.Name()))
+		}
+	}
+	if len(lib.files) == 0 {
+		return nil, fmt.Errorf("no .txt files in %s; give --texts another folder", dir)
+	}
+	return lib, nil
+}
+
+func defaultLibrary() (*library, error) {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return nil, fmt.Errorf("find the default text (or pass --texts): go env GOROOT: %w", err)
+	}
+	opticks := filepath.Join(strings.TrimSpace(string(goroot)), "src", "testdata", "Isaac.Newton-Opticks.txt")
+	return &library{files: []string{opticks}}, nil
+}
+
+// count returns the number of lines that match query, in all files.
+func (l *library) count(query string) (int, error) {
+	total := 0
+	for _, file := range l.files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return 0, fmt.Errorf("read text: %w", err)
+		}
+		n, err := countLines(string(text), query)
+		if err != nil {
+			return 0, fmt.Errorf("query %q: %w", query, err)
+		}
+		total += n
+	}
+	return total, nil
+}
+
+func countLines(text, query string) (int, error) {
+	count := 0
+	for _, line := range strings.Split(text, "\n") {
+		matched, err := regexp.MatchString(strings.ToLower(query), strings.ToLower(line))
+		if err != nil {
+			return 0, err
+		}
+		if matched {
+			count++
+		}
+	}
+	return count, nil
+}
