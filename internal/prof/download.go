@@ -1,0 +1,103 @@
+package prof
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	pprofIndex = "/debug/pprof"
+
+	// defaultProfileTime is how long net/http/pprof records CPU unless told.
+	defaultProfileTime = 30 * time.Second
+	// downloadGrace is how much longer than the recording a download may take.
+	downloadGrace = time.Minute
+)
+
+func download(ctx context.Context, src string) ([]byte, error) {
+	u, err := profileURL(src)
+	if err != nil {
+		return nil, err
+	}
+	limit := profileTime(u) + downloadGrace
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no complete reply in %v: %w", limit, context.DeadlineExceeded))
+	defer cancel()
+
+	data, err := get(ctx, u)
+	if urlErr, ok := errors.AsType[*url.Error](err); ok {
+		err = urlErr.Err // Open names the URL.
+	}
+	return data, err
+}
+
+func get(ctx context.Context, u *url.URL) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return nil, statusError(resp)
+	}
+	return readLimited(resp.Body, 0, maxSize)
+}
+
+func profileURL(src string) (*url.URL, error) {
+	u, err := url.Parse(src)
+	if err != nil {
+		// Its message can quote a password.
+		return nil, errors.New("not a valid URL; percent-encode any special characters")
+	}
+	if u.Scheme != "http" && u.Scheme != "https" {
+		return nil, errors.New("a URL must start with http:// or https://")
+	}
+	if strings.HasSuffix(strings.TrimSuffix(u.Path, "/"), pprofIndex) {
+		return u.JoinPath("profile"), nil
+	}
+	return u, nil
+}
+
+func profileTime(u *url.URL) time.Duration {
+	seconds, err := strconv.ParseUint(u.Query().Get("seconds"), 10, 32)
+	if err != nil {
+		return defaultProfileTime
+	}
+	return time.Duration(seconds) * time.Second
+}
+
+// statusError quotes a plain reply, since net/http/pprof gives its reason there.
+func statusError(resp *http.Response) error {
+	message := fmt.Sprintf("the server replied %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, 512)) // The status alone will do.
+	if reason := firstLine(body); reason != "" && isText(body) && !isHTML(body) {
+		message += fmt.Sprintf(": %q", reason)
+	}
+	if resp.StatusCode == http.StatusNotFound {
+		message += "; check the path, and that the program serves net/http/pprof"
+	}
+	return errors.New(message)
+}
+
+// redact hides the password in a URL, even in one that does not parse.
+func redact(src string) string {
+	if u, err := url.Parse(src); err == nil {
+		return u.Redacted()
+	}
+	scheme, rest, _ := strings.Cut(src, "://")
+	colon, at := strings.Index(rest, ":"), strings.LastIndex(rest, "@")
+	if colon < 0 || at < colon {
+		return src
+	}
+	return scheme + "://" + rest[:colon] + ":xxxxx" + rest[at:]
+}

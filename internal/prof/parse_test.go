@@ -1,0 +1,218 @@
+package prof
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/pprof/profile"
+	"pgregory.net/rapid"
+)
+
+// smallProfile has two samples, in which helper is inlined into main.
+func smallProfile() *profile.Profile {
+	main := &profile.Function{ID: 1, Name: "main.main", Filename: "/src/main.go"}
+	helper := &profile.Function{ID: 2, Name: "main.helper", Filename: "/src/helper.go"}
+	inlined := &profile.Location{ID: 1, Line: []profile.Line{{Function: helper, Line: 4}, {Function: main, Line: 9}}}
+	bare := &profile.Location{ID: 2, Address: 0x4a10}
+	return &profile.Profile{
+		SampleType:    []*profile.ValueType{{Type: "samples", Unit: "count"}, {Type: "cpu", Unit: "nanoseconds"}},
+		TimeNanos:     1,
+		DurationNanos: int64(2 * time.Second),
+		Function:      []*profile.Function{main, helper},
+		Location:      []*profile.Location{inlined, bare},
+		Sample: []*profile.Sample{
+			{Location: []*profile.Location{inlined, bare}, Value: []int64{3, 30}, Label: map[string][]string{"phase": {"timed"}}},
+			{Location: []*profile.Location{bare}, Value: []int64{1, 10}},
+		},
+	}
+}
+
+func firstSample(p *Profile) Sample {
+	for s := range p.Samples() {
+		return s
+	}
+	return Sample{}
+}
+
+func gzipped(t *testing.T, data []byte) []byte {
+	t.Helper()
+	var buf bytes.Buffer
+	w := gzip.NewWriter(&buf)
+	_, err := w.Write(data)
+	if err := errors.Join(err, w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return buf.Bytes()
+}
+
+func TestSampleHasFramesLeafFirstAndLabels(t *testing.T) {
+	s := firstSample(mustParse(t, encode(t, smallProfile(), true)))
+	want := []Frame{
+		{Function: "main.helper", File: "/src/helper.go", Line: 4, Inlined: true},
+		{Function: "main.main", File: "/src/main.go", Line: 9},
+		{Function: "0x4a10"},
+	}
+	if !slices.Equal(s.Stack, want) {
+		t.Errorf("Stack = %v, want %v", s.Stack, want)
+	}
+	if phase, user := s.Label("phase"), s.Label("user"); phase != "timed" || user != "" {
+		t.Errorf("labels phase, user = %q, %q; want timed and none", phase, user)
+	}
+}
+
+func TestTypesAreFoundByName(t *testing.T) {
+	p := mustParse(t, encode(t, smallProfile(), true))
+	if i, ok := p.TypeIndex("cpu"); i != 1 || !ok {
+		t.Errorf("TypeIndex(cpu) = %d, %v; want 1, true", i, ok)
+	}
+	if _, ok := p.TypeIndex("alloc_space"); ok {
+		t.Error("TypeIndex found alloc_space in a CPU profile")
+	}
+}
+
+func TestCallersCannotChangeAProfile(t *testing.T) {
+	data := encode(t, smallProfile(), false)
+	p, want := mustParse(t, data), mustParse(t, slices.Clone(data))
+	clear(data)
+	clear(p.Types())
+	for s := range p.Samples() {
+		clear(s.Stack)
+		clear(s.Values)
+	}
+	got, first := firstSample(p), firstSample(want)
+	if dump(p) != dump(want) || !slices.Equal(got.Stack, first.Stack) || !slices.Equal(got.Values, first.Values) {
+		t.Errorf("the profile changed: its first sample is %v", got)
+	}
+}
+
+func TestBadInputGetsAClearError(t *testing.T) {
+	plain, zipped := encode(t, smallProfile(), false), encode(t, smallProfile(), true)
+	edited := func(edit func(*profile.Profile)) []byte {
+		p := smallProfile()
+		edit(p)
+		return encode(t, p, false)
+	}
+	badChecksum := slices.Clone(zipped)
+	badChecksum[len(zipped)-5]++
+	tests := []struct {
+		name string
+		data []byte
+		want string
+	}{
+		{"empty", nil, "it is empty"},
+		{"empty gzip", gzipped(t, nil), "it is empty"},
+		{"HTML", []byte("\n<!DOCTYPE html>\n<title>Sign in</title>"), "an HTML page"},
+		{"benchmark output", []byte("goos: linux\nBenchmarkGet 10 5 ns/op\n"), `text that starts "goos: linux"`},
+		{"goroutine dump", runtimeProfile(t, "goroutine", 2), `text that starts "goroutine `},
+		{"executable", []byte("\x7fELF\x02\x01\x01\x00"), "not a pprof profile"},
+		{"cut gzip", zipped[:len(zipped)/2], "truncated"},
+		{"cut plain", plain[:len(plain)/2], "truncated"},
+		{"bad checksum", badChecksum, "decompress: gzip: invalid checksum"},
+		{"concatenated", slices.Concat(zipped, zipped), "several profiles"},
+		{"missing location", edited(func(p *profile.Profile) { p.Location = p.Location[:1] }), "sample 1: there is no location with id 2"},
+		{"missing function", edited(func(p *profile.Profile) { p.Function = p.Function[:1] }), "location 1: there is no function with id 2"},
+		{"zero id", edited(func(p *profile.Profile) { p.Function[1].ID = 0 }), "function 2: it has no id"},
+		{"repeated id", edited(func(p *profile.Profile) { p.Location[1].ID = 1 }), "location 2: id 1 is used twice"},
+		{"missing value", edited(func(p *profile.Profile) { p.Sample[1].Value = []int64{1} }), "sample 2: it has 1 values for 2 sample types"},
+		{"missing string", []byte("\x0a\x02\x08\x05\x32\x00"), "sample type 1: there is no string with index 5"},
+		{"first string", []byte("\x0a\x00\x32\x01a"), "the first string must be empty"},
+		{"wrong field type", []byte("\x08\x01"), "field 1 has the wrong type"},
+		{"many types", edited(func(p *profile.Profile) { p.SampleType = slices.Repeat(p.SampleType, maxTypes) }), "the limit is 256 types"},
+	}
+	for _, test := range tests {
+		if _, err := Parse(test.data); err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: error = %v, want one with %q", test.name, err, test.want)
+		}
+	}
+}
+
+func TestEveryCutOfAGzippedProfileIsRefused(t *testing.T) {
+	data := encode(t, smallProfile(), true)
+	for size := 2; size < len(data); size++ {
+		if _, err := Parse(data[:size]); !errors.Is(err, errTruncated) {
+			t.Errorf("error for %d of %d bytes = %v, want %v", size, len(data), err, errTruncated)
+		}
+	}
+}
+
+func TestDepthLimitCountsInlinedFrames(t *testing.T) {
+	for locations, want := range map[int]error{maxDepth / 2: nil, maxDepth/2 + 1: errTooDeep, 2 * maxDepth: errTooDeep} {
+		p := smallProfile()
+		p.Sample[0].Location = slices.Repeat(p.Location[:1], locations)
+		if _, err := Parse(encode(t, p, false)); !errors.Is(err, want) {
+			t.Errorf("error for %d locations of two frames = %v, want %v", locations, err, want)
+		}
+	}
+}
+
+func TestSizeLimitHoldsBeforeAndAfterDecompression(t *testing.T) {
+	const limit = 4096
+	for size, want := range map[int]error{limit: nil, limit + 1: errTooLarge} {
+		plain := make([]byte, size)
+		for _, data := range [][]byte{plain, gzipped(t, plain)} {
+			if _, err := decompress(data, limit); !errors.Is(err, want) {
+				t.Errorf("error for %d bytes stored in %d = %v, want %v", size, len(data), err, want)
+			}
+		}
+	}
+}
+
+func TestListsWithEqualHashesStayApart(t *testing.T) {
+	s := newListSet(0, func(maphash.Seed, []int) uint64 { return 7 })
+	got := []listID{s.intern([]int{1, 2}), s.intern([]int{2, 1}), s.intern(nil), s.intern([]int{2, 1}), s.intern([]int{1, 2})}
+	if want := []listID{1, 2, 0, 2, 1}; !slices.Equal(got, want) {
+		t.Errorf("ids = %v, want %v", got, want)
+	}
+}
+
+// FuzzParse holds that whatever is accepted can be walked, and has pprof's values.
+func FuzzParse(f *testing.F) {
+	f.Add(encode(f, smallProfile(), true))
+	f.Add([]byte("heap profile: 1: 64 [2: 128] @ heap/1048576\n1: 64 [2: 128] @ 0x4a11 0x4b22\n"))
+	f.Add([]byte("goroutine profile: total 2\n2 @ 0x4a11 0x4b22\n"))
+	f.Add([]byte("--- mutex:\ncycles/second=1000\nsampling period=1\n50 2 @ 0x4a11\n"))
+	for seed := range 8 {
+		f.Add(encode(f, rapid.Custom(drawProfile).Example(seed), false))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		p, err := Parse(data)
+		if err != nil {
+			return
+		}
+		oracle, err := profile.ParseData(data)
+		i := 0
+		for s := range p.Samples() {
+			if len(s.Values) != len(p.Types()) || len(s.Stack) > maxDepth {
+				t.Fatalf("sample %d has %d values and %d frames", i, len(s.Values), len(s.Stack))
+			}
+			// pprof also checks fields that the model skips, so it accepts less.
+			if err == nil && !slices.Equal(s.Values, oracle.Sample[i].Value) {
+				t.Fatalf("sample %d has values %v, want %v", i, s.Values, oracle.Sample[i].Value)
+			}
+			i++
+		}
+	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	data := encode(b, largeProfile(200_000), true)
+	run := func(name string, parse func() error) {
+		b.Run("impl="+name, func(b *testing.B) {
+			b.ReportAllocs()
+			b.SetBytes(int64(len(data)))
+			for b.Loop() {
+				if err := parse(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+	run("whet", func() error { _, err := Parse(data); return err })
+	run("pprof", func() error { _, err := profile.Parse(bytes.NewReader(data)); return err })
+}
