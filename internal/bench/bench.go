@@ -1,0 +1,119 @@
+// Package bench is the measuring engine.
+//
+// A [Suite] is one version of some benchmarks, each package's in a long-lived
+// process. [MeasureAll] samples each of them. [Suite.Compare] samples two
+// versions in turn, so that the machine's drift cancels, and stops as soon as
+// the evidence supports a [Verdict].
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/whet/whet/internal/driver"
+)
+
+// Options say which benchmarks to run, and how.
+type Options struct {
+	Bench, Skip string   // as go test's -bench and -skip
+	CPUs        []int    // values of GOMAXPROCS; none for the default
+	Short       bool     // as go test's -short
+	Args        []string // for the test binaries
+
+	SampleTime time.Duration // the length of a sample; 0 to calibrate
+	Iterations int           // of a sample; 0 to calibrate
+	MinRounds  int
+	Budget     time.Duration // a benchmark, once the fewest rounds that give an interval are in
+	Timeout    time.Duration // for one run of a benchmark
+	Threshold  float64       // the least change that matters: 0.02
+
+	// Status is told what is being done now. It must not be nil.
+	Status func(format string, args ...any)
+}
+
+// A Benchmark is one that has no sub-benchmarks.
+type Benchmark struct {
+	Package string `json:"package"`
+	Name    string `json:"name"`
+	Procs   int    `json:"procs,omitempty"` // 0 for the default
+}
+
+// String returns the name, with GOMAXPROCS where the user chose it.
+func (b Benchmark) String() string {
+	if b.Procs > 0 {
+		return fmt.Sprintf("%s-%d", b.Name, b.Procs)
+	}
+	return b.Name
+}
+
+// A Verdict says how the head compares with the base.
+type Verdict string
+
+// Better and Worse are changes past the threshold, and Same is shown to lie
+// within it. Unsure is neither: the evidence did not suffice.
+const (
+	Better Verdict = "better"
+	Worse  Verdict = "worse"
+	Same   Verdict = "same"
+	Unsure Verdict = "unsure"
+)
+
+// A Comparison is the verdict on one benchmark in one unit.
+type Comparison struct {
+	Benchmark
+	Unit string  `json:"unit"`
+	Base float64 `json:"base"`
+	Head float64 `json:"head"`
+	// Ratio is Head over Base, and Low and High bound it. All three are nil
+	// where Base is 0.
+	Ratio   *float64 `json:"ratio"`
+	Low     *float64 `json:"low"`
+	High    *float64 `json:"high"`
+	Verdict Verdict  `json:"verdict"`
+}
+
+// An Outcome holds a benchmark's comparisons in every unit.
+type Outcome struct {
+	Time, Bytes, Allocs Comparison
+	// Alone says that the two versions failed side by side, and so each sample
+	// ran in a process of its own.
+	Alone bool
+}
+
+// Comparisons returns time, bytes and allocations.
+func (o Outcome) Comparisons() []Comparison { return []Comparison{o.Time, o.Bytes, o.Allocs} }
+
+// Any reports whether any unit has the verdict.
+func (o Outcome) Any(v Verdict) bool {
+	return o.Time.Verdict == v || o.Bytes.Verdict == v || o.Allocs.Verdict == v
+}
+
+// Overall returns the verdict that matters most among the units.
+func (o Outcome) Overall() Verdict {
+	for _, v := range []Verdict{Worse, Better, Unsure} {
+		if o.Any(v) {
+			return v
+		}
+	}
+	return Same
+}
+
+// A Note is what a report must say beside its figures.
+type Note struct {
+	Benchmark
+	Message string `json:"message"`
+}
+
+// String names the benchmark, or the package if the note is about all of it.
+func (n Note) String() string {
+	return cmp.Or(n.Benchmark.String(), n.Package) + " " + n.Message
+}
+
+// A Run is one version's samples of a benchmark, in round order.
+type Run struct {
+	Samples []driver.Sample
+	// Single is a sample of one iteration. It holds whatever the benchmark does
+	// once however many iterations there are.
+	Single driver.Sample
+}

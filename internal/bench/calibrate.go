@@ -1,0 +1,115 @@
+package bench
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/whet/whet/internal/driver"
+)
+
+const (
+	// shortestSample is long enough to include costs that are paid only once in
+	// many thousands of fast calls.
+	shortestSample = 10 * time.Millisecond
+	// longestSample is go test's own default, which no sample need exceed.
+	longestSample = time.Second
+
+	// A sample starts on a freshly collected heap, so it misjudges allocating
+	// code unless it spans several collections.
+	sampleGCs      = 3
+	longestForGCs  = 100 * time.Millisecond
+	heavyAllocRate = 0.05 // bytes a nanosecond; below this collecting costs little
+
+	// Timed work that doesn't repeat may be at most this share of a sample.
+	fixedShare = 1.0 / 20
+	// Untimed work in the loop may stretch a sample by this much.
+	untimedStretch = 4
+
+	maxIterations = 1e9
+)
+
+// A calibration says how many iterations make a sample that go test would confirm.
+type calibration struct {
+	single driver.Sample // one iteration, warm
+	full   driver.Sample // a sample of the length chosen
+}
+
+// calibrate grows the iteration count until a sample is long enough. first is
+// the benchmark's first run, of one iteration.
+func calibrate(ctx context.Context, s subject, first driver.Sample, opts Options) (c calibration, err error) {
+	c = calibration{single: first, full: first}
+	if first.Time >= longestSample && opts.SampleTime <= first.Time && opts.Iterations <= 1 {
+		return c, nil
+	}
+	// The first run paid for lazy initialisation, but may be the less disturbed.
+	if c.single, err = s.run(ctx, driver.Run{N: 1}); err != nil {
+		return c, err
+	}
+	c.single.Time = min(c.single.Time, first.Time)
+	c.full = c.single
+	if opts.Iterations > 0 {
+		c.full, err = s.run(ctx, driver.Run{N: opts.Iterations})
+		return c, err
+	}
+	for checked := false; ; {
+		n := c.iterationsFor(c.wantedLength(opts))
+		if c.full.N > 1 && float64(n) < 1.3*float64(c.full.N) || c.full.N == maxIterations {
+			return c, nil
+		}
+		// One iteration cannot tell a slow operation from a slow set-up. Two can.
+		if c.full, err = s.run(ctx, driver.Run{N: min(max(n, 2), 100*c.full.N)}); err != nil {
+			return c, err
+		}
+		if c.fixedTime() > time.Millisecond && !checked {
+			// That makes samples much longer, so be sure of it.
+			again, err := s.run(ctx, driver.Run{N: 1})
+			if err != nil {
+				return c, err
+			}
+			c.single.Time, checked = min(c.single.Time, again.Time), true
+		}
+		if c.full.N == 2 && c.fixedTime() == 0 && c.single.Time >= c.wantedLength(opts) {
+			c.full = c.single
+			return c, nil
+		}
+	}
+}
+
+// fixedTime is the timed work that is done once however many iterations there
+// are, such as set-up with no ResetTimer after it.
+func (c calibration) fixedTime() time.Duration {
+	n := time.Duration(c.full.N)
+	if n == 1 || c.full.Time/n > c.single.Time*8/10 {
+		return 0 // within noise
+	}
+	return c.single.Time - max(c.full.Time-c.single.Time, 0)/(n-1)
+}
+
+// setupTime is the untimed work that each sample repeats.
+func (c calibration) setupTime() time.Duration { return c.single.Elapsed - c.single.Time }
+
+func (c calibration) allocatesHeavily() bool {
+	return float64(c.full.Bytes) > heavyAllocRate*float64(c.full.Time)
+}
+
+func (c calibration) wantedLength(opts Options) time.Duration {
+	if opts.SampleTime > 0 {
+		return opts.SampleTime
+	}
+	want := max(shortestSample, min(c.setupTime()/2, longestForGCs), time.Duration(float64(c.fixedTime())/fixedShare))
+	if c.allocatesHeavily() && c.full.Time > shortestSample/2 {
+		// With none seen yet, try twice the length.
+		forGCs := c.full.Time * sampleGCs * 2 / time.Duration(max(2*c.full.GCs, sampleGCs))
+		want = max(want, min(forGCs, longestForGCs))
+	}
+	return min(want, longestSample)
+}
+
+// iterationsFor returns how many iterations take about d. It goes by elapsed
+// time too, as a loop that stops the timer could otherwise run for ever.
+func (c calibration) iterationsFor(d time.Duration) int {
+	cost := max(c.full.Time, (c.full.Elapsed-c.single.Elapsed)/untimedStretch, 1)
+	n := math.Ceil(float64(d) * float64(c.full.N) / float64(cost))
+	return int(min(max(n, 1), maxIterations))
+}

@@ -1,0 +1,133 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/whet/whet/internal/driver"
+	"github.com/whet/whet/internal/prof"
+)
+
+const (
+	// maxProfiledAllocs bounds a run that records every allocation, at a
+	// microsecond or more each.
+	maxProfiledAllocs = 50_000
+	blockProfileTime  = 100 * time.Millisecond
+)
+
+// ErrNotExact says that this toolchain cannot be made to show tiny allocations.
+var ErrNotExact = errors.New("the toolchain's allocator cannot be adapted")
+
+// A Breakdown is a cumulative profile of one operation: the sum of its terms.
+type Breakdown struct {
+	Terms []Term
+	// Allocs is the runtime's own count for an operation in the profiled runs.
+	Allocs float64
+}
+
+// A Term is a profile, and the factor by which its values count.
+type Term struct {
+	Profile *prof.Profile
+	Factor  float64
+}
+
+// ProfileCPU profiles about d of a benchmark's timed work, and returns the run
+// that it covers. Samples with [driver.UntimedLabel] fell outside that work.
+func (s *Suite) ProfileCPU(ctx context.Context, b Benchmark, d time.Duration) (*prof.Profile, Run, error) {
+	subject, c, err := s.calibrated(ctx, b)
+	if err != nil {
+		return nil, Run{}, err
+	}
+	p, sample, err := subject.profile(ctx, driver.CPUProfile, max(c.iterationsFor(d), c.full.N))
+	return p, Run{Samples: []driver.Sample{sample}, Single: c.single}, err
+}
+
+// ProfileBlocking profiles where a benchmark's goroutines wait.
+func (s *Suite) ProfileBlocking(ctx context.Context, b Benchmark) (Breakdown, error) {
+	subject, c, err := s.calibrated(ctx, b)
+	if err != nil {
+		return Breakdown{}, err
+	}
+	return subject.profileEach(ctx, driver.BlockProfile, c.iterationsFor(blockProfileTime))
+}
+
+// ProfileAllocs records every allocation of a few iterations. Tiny objects that
+// share a block count as one, unless exact is set, which makes the bytes untrue
+// and rebuilds the standard library on first use.
+func (s *Suite) ProfileAllocs(ctx context.Context, b Benchmark, exact bool) (Breakdown, error) {
+	subject, c, err := s.calibrated(ctx, b)
+	if err == nil && exact {
+		err = subject.useExact(ctx)
+	}
+	if err != nil {
+		return Breakdown{}, err
+	}
+	perOp := max(float64(c.full.Allocs)/float64(c.full.N), 1)
+	return subject.profileEach(ctx, driver.AllocProfile, roundCount(min(float64(c.full.N), maxProfiledAllocs/perOp)))
+}
+
+// roundCount rounds down to a multiple of 2, 4, 6, 12, 60 or 240, so that a loop
+// that cycles through a few inputs gives each the same weight.
+func roundCount(n float64) int {
+	for _, step := range []int{240, 60, 12, 6, 4, 2} {
+		if n >= float64(step) {
+			return int(n) / step * step
+		}
+	}
+	return 1
+}
+
+func (s *Suite) calibrated(ctx context.Context, b Benchmark) (*liveSubject, calibration, error) {
+	subject := s.subject(b)
+	c, err := subject.calibrate(ctx)
+	if err == nil {
+		_, err = subject.use(ctx, 0)
+	}
+	return subject, c, err
+}
+
+func (l *liveSubject) useExact(ctx context.Context) (err error) {
+	s := l.suite
+	if s.exact == "" {
+		if s.exact, err = newOverlay(s.Tree, driver.ExactOverlay); err != nil {
+			return fmt.Errorf("%w: %w", ErrNotExact, err)
+		}
+	}
+	build := s.layout(l.bench.Package, 0)
+	build.Overlay = s.exact
+	_, err = l.useBuild(ctx, build)
+	return err
+}
+
+// profileEach takes a run of n iterations from a run of 2n. That cancels all
+// that a run does only at first: set-up with no ResetTimer, refilling a
+// sync.Pool, or counting through the small numbers that box for free.
+func (l *liveSubject) profileEach(ctx context.Context, kind driver.Profile, n int) (Breakdown, error) {
+	each := 1 / float64(n)
+	terms := []Term{{Factor: each}, {Factor: -2 * each}, {Factor: each}}
+	var samples [3]driver.Sample
+	for i, count := range []int{1, n, 2 * n} {
+		var err error
+		if terms[i].Profile, samples[i], err = l.profile(ctx, kind, count); err != nil {
+			return Breakdown{}, err
+		}
+	}
+	return Breakdown{terms, (float64(samples[2].Allocs) - float64(samples[1].Allocs)) * each}, nil
+}
+
+func (l *liveSubject) profile(ctx context.Context, kind driver.Profile, n int) (*prof.Profile, driver.Sample, error) {
+	file := l.suite.Tree.Workspace().TempFile(string(kind) + ".pprof")
+	sample, err := l.run(ctx, driver.Run{N: n, Profile: kind, File: file})
+	if err != nil {
+		return nil, sample, err
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, sample, err
+	}
+	p, err := prof.Parse(data)
+	return p, sample, err
+}

@@ -1,0 +1,90 @@
+package bench
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/whet/whet/internal/driver"
+	"github.com/whet/whet/internal/stats"
+	"github.com/whet/whet/internal/unit"
+)
+
+const throughput = "MB/s"
+
+// Values returns each sample's value in a unit.
+func (r Run) Values(name string) []float64 {
+	values := make([]float64, 0, len(r.Samples))
+	for _, s := range r.Samples {
+		if v, ok := r.value(s, name); ok {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+// Typical returns the median in one of the three standard units, to the
+// precision that it has.
+func (r Run) Typical(name string) float64 { return settle(stats.Median(r.Values(name)), name) }
+
+// settle rounds away the runtime's own few allocations in a long sample.
+func settle(value float64, name string) float64 {
+	switch name {
+	case unit.Allocs:
+		return math.Round(value*100) / 100
+	case unit.Bytes:
+		return math.Round(value)
+	}
+	return value
+}
+
+func (r Run) value(s driver.Sample, name string) (float64, bool) {
+	switch name {
+	case unit.Time:
+		return nsPerOp(s), true
+	case unit.Bytes:
+		return marginal(s.Bytes, r.Single.Bytes, s.N), true
+	case unit.Allocs:
+		return marginal(s.Allocs, r.Single.Allocs, s.N), true
+	}
+	if v, ok := reported(s, name); ok || name != throughput {
+		return v, ok
+	}
+	return float64(s.Processed) * 1e3 / nsPerOp(s), s.Processed > 0
+}
+
+// otherUnits returns the units that the benchmark adds to the standard three.
+func (r Run) otherUnits() []string {
+	names := map[string]bool{throughput: true}
+	for _, s := range r.Samples {
+		for name := range s.Metrics {
+			names[name] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(names)), func(name string) bool {
+		return name == unit.Time || name == unit.Bytes || name == unit.Allocs || len(r.Values(name)) == 0
+	})
+}
+
+// nsPerOp is positive. As in go test, a benchmark may report its own.
+func nsPerOp(s driver.Sample) float64 {
+	if v, ok := reported(s, unit.Time); ok && v > 0 {
+		return v
+	}
+	return float64(max(s.Time, 1)) / float64(s.N)
+}
+
+func reported(s driver.Sample, name string) (float64, bool) {
+	v, err := strconv.ParseFloat(s.Metrics[name], 64)
+	return v, err == nil && !math.IsNaN(v) && !math.IsInf(v, 0)
+}
+
+// marginal returns the cost of each iteration after the first. A long go test
+// run spreads one-off costs too thin to see, and a short sample would not.
+func marginal(total, single uint64, n int) float64 {
+	if n == 1 {
+		return float64(total)
+	}
+	return max(float64(total)-float64(single), 0) / float64(n-1)
+}

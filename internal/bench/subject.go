@@ -1,0 +1,131 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/whet/whet/internal/driver"
+	"github.com/whet/whet/internal/workspace"
+)
+
+// A subject is one version of one benchmark, ready to be sampled. Tests put a
+// simulated machine behind it.
+type subject interface {
+	// link makes a code layout ready to use.
+	link(ctx context.Context, layout int) error
+	// use makes later calls go to a process of that layout, and reports whether
+	// the benchmark had yet to run in it.
+	use(ctx context.Context, layout int) (cold bool, err error)
+	run(ctx context.Context, run driver.Run) (driver.Sample, error)
+	calibrate(ctx context.Context) (calibration, error)
+	pin() (unpin func() error, err error)
+	// release ends the subject's processes.
+	release()
+}
+
+// A process is a live test binary, and the benchmark that it holds.
+type process struct {
+	*driver.Process
+	build workspace.Build
+	held  string
+	first driver.Sample // of the held benchmark
+}
+
+// process returns a process of the build. The first layout's lives on while
+// others come and go, since each may hold a large set-up.
+func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, error) {
+	s.live = slices.DeleteFunc(s.live, func(p *process) bool {
+		keep := p.build == build || build.Layout > 0 && p.build == s.layout(build.Package.ImportPath, 0)
+		if !keep {
+			p.Close()
+		}
+		return !keep
+	})
+	if i := slices.IndexFunc(s.live, func(p *process) bool { return p.build == build }); i >= 0 {
+		return s.live[i], nil
+	}
+	if err := s.link(ctx, build); err != nil {
+		return nil, err
+	}
+	args := []string{"-test.run=^$", "-test.bench=" + s.Bench, "-test.skip=" + s.Skip, "-test.benchtime=1x", fmt.Sprint("-test.short=", s.Short)}
+	started, err := driver.Start(s.Tree.Command(ctx, build.Package.Dir, s.binaries[build], append(args, s.Args...)...), s.Timeout)
+	if err != nil {
+		return nil, fmt.Errorf("start the benchmarks of %s: %w", build.Package.ImportPath, err)
+	}
+	p := &process{Process: started, build: build}
+	s.live = append(s.live, p)
+	return p, nil
+}
+
+// A liveSubject is a subject in real processes.
+type liveSubject struct {
+	suite   *Suite
+	bench   Benchmark
+	current *process
+}
+
+func (s *Suite) subject(b Benchmark) *liveSubject { return &liveSubject{suite: s, bench: b} }
+
+func (l *liveSubject) link(ctx context.Context, layout int) error {
+	builds := []workspace.Build{l.suite.layout(l.bench.Package, layout)}
+	// A change that needs a second layout needs all of the fewest.
+	for next := layout + 1; layout > 0 && next < minLayouts; next++ {
+		builds = append(builds, l.suite.layout(l.bench.Package, next))
+	}
+	return l.suite.link(ctx, builds...)
+}
+
+func (l *liveSubject) use(ctx context.Context, layout int) (cold bool, err error) {
+	return l.useBuild(ctx, l.suite.layout(l.bench.Package, layout))
+}
+
+func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold bool, err error) {
+	p, err := l.suite.process(ctx, build)
+	if err != nil {
+		return false, err
+	}
+	if l.current = p; p.held == l.bench.Name {
+		return false, nil
+	}
+	p.held = ""
+	if p.first, err = p.Seek(ctx, l.bench.Name); err != nil {
+		return false, l.blame(err)
+	}
+	p.held = l.bench.Name
+	return true, nil
+}
+
+func (l *liveSubject) run(ctx context.Context, run driver.Run) (driver.Sample, error) {
+	if run.Procs == 0 {
+		run.Procs = l.bench.Procs
+	}
+	sample, err := l.current.Run(ctx, run)
+	return sample, l.blame(err)
+}
+
+func (l *liveSubject) calibrate(ctx context.Context) (c calibration, err error) {
+	c, ok := l.suite.calibrations[l.bench]
+	if ok {
+		return c, nil
+	}
+	if _, err := l.use(ctx, 0); err != nil {
+		return c, err
+	}
+	if c, err = calibrate(ctx, l, l.current.first, l.suite.Options); err == nil {
+		l.suite.calibrations[l.bench] = c
+	}
+	return c, err
+}
+
+func (l *liveSubject) pin() (func() error, error) { return l.current.Pin() }
+
+func (l *liveSubject) release() { l.suite.Close() }
+
+func (l *liveSubject) blame(err error) error {
+	if errors.Is(err, driver.ErrMissing) {
+		err = &driver.Failure{Benchmark: l.bench.Name, What: "skipped itself, or did not come under that name again"}
+	}
+	return l.suite.blame(l.bench.Package, err)
+}

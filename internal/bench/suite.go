@@ -1,0 +1,184 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/whet/whet/internal/driver"
+	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/workspace"
+)
+
+// A Suite is the selected benchmarks of one version of the code. It is not safe
+// for concurrent use.
+type Suite struct {
+	Tree       *workspace.Tree
+	Packages   []*workspace.Package
+	Benchmarks []Benchmark // in the order in which they are cheapest to run
+
+	*setup
+	binaries     map[workspace.Build]string
+	calibrations map[Benchmark]calibration
+	live         []*process // of one package; at most its first layout and one other
+}
+
+// A setup is what all the versions in one run share.
+type setup struct {
+	Options
+	overlay workspace.Overlay
+	exact   workspace.Overlay // made on first use
+	alone   map[string]bool   // packages whose binaries cannot run side by side
+}
+
+// Open builds the benchmarks that the patterns and options select, and runs each
+// once to learn its sub-benchmarks. Finding none is an error.
+func Open(ctx context.Context, tree *workspace.Tree, patterns []string, opts Options) (*Suite, error) {
+	opts.Status("finding benchmarks")
+	listed, err := tree.ListValid(ctx, patterns)
+	if err != nil {
+		return nil, withHint(err, elsewhere(tree, nil))
+	}
+	pkgs := withBenchmarks(listed, opts.Bench)
+	overlay, err := newOverlay(tree, driver.Overlay)
+	if err != nil {
+		return nil, err
+	}
+	s := newSuite(&setup{Options: opts, overlay: overlay, alone: map[string]bool{}}, tree, pkgs)
+	opts.Status("building %s", unit.Plural(len(pkgs), "package"))
+	if err := s.Build(ctx, workspace.ImportPaths(pkgs)...); err != nil {
+		return nil, err
+	}
+	for _, pkg := range pkgs {
+		found, err := s.list(ctx, pkg)
+		if err != nil {
+			return nil, err
+		}
+		s.Benchmarks = append(s.Benchmarks, found...)
+	}
+	if len(s.Benchmarks) == 0 {
+		return nil, noBenchmarkError(tree, patterns, listed, opts)
+	}
+	return s, nil
+}
+
+func newSuite(setup *setup, tree *workspace.Tree, pkgs []*workspace.Package) *Suite {
+	return &Suite{
+		Tree: tree, Packages: pkgs, setup: setup,
+		binaries: map[workspace.Build]string{}, calibrations: map[Benchmark]calibration{},
+	}
+}
+
+func newOverlay(tree *workspace.Tree, files func(goroot string) (map[string][]byte, error)) (workspace.Overlay, error) {
+	overlay, err := files(tree.Workspace().GOROOT())
+	if err != nil {
+		return "", err
+	}
+	return tree.Workspace().NewOverlay(overlay)
+}
+
+// Edited returns the same benchmarks in an edit of the suite's tree.
+func (s *Suite) Edited(tree *workspace.Tree) *Suite {
+	edited := newSuite(s.setup, tree, s.Packages)
+	edited.Benchmarks = s.Benchmarks
+	return edited
+}
+
+// Close ends the suite's processes. They start again if it is used again.
+func (s *Suite) Close() {
+	for _, p := range s.live {
+		p.Close()
+	}
+	s.live = nil
+}
+
+// Package returns the suite's package of that import path, or nil.
+func (s *Suite) Package(importPath string) *workspace.Package {
+	i := slices.IndexFunc(s.Packages, func(p *workspace.Package) bool { return p.ImportPath == importPath })
+	if i < 0 {
+		return nil
+	}
+	return s.Packages[i]
+}
+
+// Build compiles the benchmarks of some of the suite's packages. Other methods
+// build what they need; this one does it in parallel, and reports errors early.
+func (s *Suite) Build(ctx context.Context, importPaths ...string) error {
+	var builds []workspace.Build
+	for _, path := range importPaths {
+		builds = append(builds, s.layout(path, 0))
+	}
+	return s.link(ctx, builds...)
+}
+
+func (s *Suite) layout(importPath string, layout int) workspace.Build {
+	return workspace.Build{Package: s.Package(importPath), Overlay: s.overlay, Layout: layout}
+}
+
+func (s *Suite) link(ctx context.Context, builds ...workspace.Build) error {
+	var missing []workspace.Build
+	for _, build := range builds {
+		if s.binaries[build] == "" && !slices.Contains(missing, build) {
+			missing = append(missing, build)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	paths, err := s.Tree.BuildTests(ctx, missing...)
+	if err != nil {
+		return err
+	}
+	for i, build := range missing {
+		s.binaries[build] = paths[i]
+	}
+	return nil
+}
+
+func (s *Suite) list(ctx context.Context, pkg *workspace.Package) (found []Benchmark, err error) {
+	s.Status("listing the benchmarks of %s", pkg.ImportPath)
+	defer s.Close()
+	p, err := s.process(ctx, s.layout(pkg.ImportPath, 0))
+	if err != nil {
+		return nil, err
+	}
+	names, err := p.List(ctx)
+	cpus := s.CPUs
+	if len(cpus) == 0 {
+		cpus = []int{0}
+	}
+	for _, name := range names {
+		for _, procs := range cpus {
+			found = append(found, Benchmark{pkg.ImportPath, name, procs})
+		}
+	}
+	return found, s.blame(pkg.ImportPath, err)
+}
+
+// A Failure is a benchmark of one version that failed, crashed or hung.
+type Failure struct {
+	Suite   *Suite
+	Package string
+	cause   *driver.Failure
+}
+
+// Summary says what happened, without what to do about it.
+func (f *Failure) Summary() string { return f.Suite.Tree.UserText(f.cause.Error()) }
+
+func (f *Failure) Error() string {
+	next := "fix it, or leave it out with --skip-bench"
+	if f.cause.Benchmark == "" {
+		next = "`go test -run=^$ " + f.Package + "` should show the same"
+	}
+	return fmt.Sprintf("%s: %s\n%s", f.Package, f.Summary(), next)
+}
+
+// blame ends the suite's processes after a failure, and says whose it was.
+func (s *Suite) blame(importPath string, err error) error {
+	if cause, ok := errors.AsType[*driver.Failure](err); ok {
+		s.Close()
+		return &Failure{s, importPath, cause}
+	}
+	return err
+}

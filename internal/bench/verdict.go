@@ -1,0 +1,120 @@
+package bench
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/whet/whet/internal/stats"
+	"github.com/whet/whet/internal/unit"
+)
+
+// Where the linker puts code, and where a process puts data, can move the time
+// of identical source by several percent. So a change must either repeat in
+// other layouts, each in processes of its own, or be larger than any layout
+// could make it.
+const (
+	minLayouts  = 4
+	maxLayouts  = 8
+	layoutReach = 0.22 // as a log ratio: a quarter slower
+	layoutPrior = 0.02 // the spread between layouts that is assumed before any is seen
+	layoutZ     = 3
+)
+
+// A rule turns evidence into verdicts.
+type rule struct {
+	alpha     float64 // the chance that an interval misses
+	threshold float64
+}
+
+// newRule keeps the chance of any miss among all the benchmarks under 5%.
+func newRule(threshold float64, benchmarks int) rule {
+	return rule{alpha: min(0.01, 0.05/float64(max(benchmarks, 1))), threshold: threshold}
+}
+
+// judge gives the verdict on a change, for which larger is worse. A change must
+// be estimated past the tolerance, and be shown to exceed half of it.
+func judge(change stats.Interval, tolerance float64) Verdict {
+	switch {
+	case change.Low >= -tolerance && change.High <= tolerance:
+		return Same
+	case change.Mid > tolerance && change.Low > tolerance/2:
+		return Worse
+	case change.Mid < -tolerance && change.High < -tolerance/2:
+		return Better
+	}
+	return Unsure
+}
+
+// A series holds observations of log(head/base) by layout.
+type series map[int][]float64
+
+func (s series) groups() [][]float64 {
+	var groups [][]float64
+	for _, layout := range slices.Sorted(maps.Keys(s)) {
+		groups = append(groups, s[layout])
+	}
+	return groups
+}
+
+func (s series) summary() stats.Summary { return stats.Summarize(slices.Concat(s.groups()...)) }
+
+// A finding is what a series shows so far.
+type finding struct {
+	change  stats.Interval // of the log ratio
+	verdict Verdict
+	// suspect says that there seems to be a change, which only other layouts can
+	// confirm. shown says that layout is all that is left in doubt.
+	suspect, shown bool
+}
+
+func (r rule) judgeTime(s series) finding {
+	summary, tolerance := s.summary(), math.Log1p(r.threshold)
+	sampled := summary.Interval(r.alpha)
+	// Layouts that agree by chance are too rare to allow for.
+	if change := sampled.Widen(layoutZ * stats.GroupError(s.groups(), 0)); judge(change, tolerance) == Same {
+		return finding{change: change, verdict: Same}
+	}
+	f := finding{change: sampled.Widen(layoutZ * stats.GroupError(s.groups(), layoutPrior))}
+	f.verdict = judge(f.change, tolerance)
+	large := f.change.Low > layoutReach || f.change.High < -layoutReach
+	if f.verdict == Same || len(s) < minLayouts && !large {
+		f.verdict = Unsure
+	}
+	if f.verdict == Unsure {
+		// More samples cost less than more links, so let them settle what looks large.
+		size := math.Abs(summary.Mean)
+		f.suspect = size > max(tolerance/2, 2.5*summary.StdErr) && size < 2*layoutReach
+		f.shown = f.suspect && judge(sampled, tolerance) != Unsure
+	}
+	return f
+}
+
+// compareTime shows the base as measured, and the head as the paired ratio
+// implies: that is far steadier than the head's own median.
+func compareTime(b Benchmark, base Run, f finding) Comparison {
+	ratio := f.change.Map(func(x float64) float64 { return math.Exp(min(x, 700)) })
+	typical := base.Typical(unit.Time)
+	return Comparison{b, unit.Time, typical, typical * ratio.Mid, &ratio.Mid, &ratio.Low, &ratio.High, f.verdict}
+}
+
+// compareMemory works on differences, since either side may be 0.
+func (r rule) compareMemory(b Benchmark, name string, base, head Run) Comparison {
+	c := Comparison{Benchmark: b, Unit: name, Base: base.Typical(name), Head: head.Typical(name)}
+	differences := head.Values(name)
+	for i, v := range base.Values(name) {
+		differences[i] -= v
+	}
+	change := stats.Summarize(differences).Interval(r.alpha)
+	floor := map[string]float64{unit.Bytes: 1, unit.Allocs: 0.02}[name]
+	tolerance := max(r.threshold*c.Base, floor)
+	if c.Verdict = judge(change, tolerance); c.Verdict == Unsure && c.Base == 0 && c.Head == 0 {
+		c.Verdict = Same // only the runtime's own stray allocations differ
+	}
+	if c.Base > 0 {
+		ratio := c.Head / c.Base
+		bounds := change.Map(func(d float64) float64 { return max(c.Base+settle(d, name), 0) / c.Base })
+		c.Ratio, c.Low, c.High = &ratio, new(min(bounds.Low, ratio)), new(max(bounds.High, ratio))
+	}
+	return c
+}

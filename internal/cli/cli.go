@@ -1,0 +1,115 @@
+// Package cli is the command line: flags, a call and a report for each command.
+// It alone touches the standard streams and the exit status.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/spf13/cobra"
+
+	"github.com/whet/whet/internal/render"
+)
+
+// Exit statuses.
+const (
+	statusOK          = 0
+	statusFailed      = 1
+	statusCannotRun   = 2
+	statusInterrupted = 130
+)
+
+// errCheckFailed ends a command whose report already says what failed.
+var errCheckFailed = errors.New("check failed")
+
+// An app holds the streams. Reports go through the styled ones, which drop
+// colour where it is unwanted.
+type app struct {
+	stdin                io.Reader
+	stdout, stderr       io.Writer
+	styledOut, styledErr io.Writer
+}
+
+// Main runs whet with the process's arguments, and returns its exit status.
+func Main() int {
+	// The handler stays for the whole run, so that a second Ctrl-C cannot cut clean-up short.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	a := &app{os.Stdin, os.Stdout, os.Stderr, styled(os.Stdout), styled(os.Stderr)}
+	root := a.rootCommand()
+	root.SetArgs(doubleDashes(root, os.Args[1:]))
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return statusOK
+	case errors.Is(err, errCheckFailed):
+		return statusFailed
+	case ctx.Err() != nil:
+		fmt.Fprintln(a.stderr, "whet: interrupted")
+		return statusInterrupted
+	default:
+		fmt.Fprintln(a.stderr, "whet:", render.Plain(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "    ")))
+		return statusCannotRun
+	}
+}
+
+func styled(f *os.File) io.Writer {
+	if os.Getenv("NO_COLOR") != "" { // any value counts, where the library wants a boolean
+		return &colorprofile.Writer{Forward: f, Profile: colorprofile.NoTTY}
+	}
+	return colorprofile.NewWriter(f, os.Environ())
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "whet",
+		Short: "Find what is slow in Go code, say why, and fix it",
+		Long: `whet measures a Go module's benchmarks, finds the lines that cost most, says
+why, and tries safe rewrites. It works in a scratch copy: only fix --write
+changes your files.`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(a.benchCommand(), a.explainCommand(), a.fixCommand())
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "unknown"
+}
+
+// doubleDashes lets flags be typed as for go test: -bench for --bench.
+func doubleDashes(root *cobra.Command, args []string) []string {
+	cmd, _, err := root.Find(args[:min(len(args), 1)])
+	if err != nil {
+		return args
+	}
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		flag := cmd.Flags().Lookup(name)
+		if flag == nil || !strings.HasPrefix(args[i], "-") {
+			continue
+		}
+		args[i] = "--" + strings.TrimLeft(args[i], "-")
+		if !hasValue && flag.NoOptDefVal == "" {
+			i++ // its value, which may look like a flag
+		}
+	}
+	return args
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/workspace"
+)
+
+type explainJob struct {
+	job
+	sources []string
+	length  time.Duration
+	order   string
+	top     int
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	var j explainJob
+	cmd := &cobra.Command{
+		Use:   "explain [flags] [packages] [-- test binary flags]",
+		Short: "Show what each source line costs, why, and what to do",
+		Long: `Profile each benchmark, and rank your own source lines by time, bytes and
+allocations. What libraries and the runtime cost is charged to the line that
+calls them. Set-up and the benchmark harness are left out.
+
+With --profile, explain a CPU, heap, mutex or block profile instead.`,
+		Example: "  whet explain --bench Parse ./parser\n  whet explain --profile 'http://localhost:6060/debug/pprof/profile?seconds=10'",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := errors.Join(j.parse(cmd, args), j.check()); err != nil {
+				return err
+			}
+			return a.explain(cmd.Context(), &j)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&j.sources, "profile", nil, "explain the profile at `src`: a file, a /debug/pprof URL, or - for standard input")
+	flags.StringVar(&j.order, "sort", "time", "rank lines by this `unit`: time, bytes or allocs")
+	flags.IntVar(&j.top, "top", 8, "show at most `n` lines of each benchmark; --json has all")
+	flags.DurationVar(&j.length, "benchtime", time.Second, "profile each benchmark's CPU for this long")
+	j.addFlags(cmd)
+	return cmd
+}
+
+func (j *explainJob) check() error {
+	switch {
+	case j.order != "time" && j.order != "bytes" && j.order != "allocs":
+		return errors.New("--sort takes time, bytes or allocs")
+	case j.top < 1:
+		return errors.New("--top must be at least 1")
+	case j.length <= 0:
+		return errors.New("--benchtime must be positive, such as 5s")
+	}
+	j.opts.Timeout += 2 * j.length
+	return nil
+}
+
+func (a *app) explain(ctx context.Context, j *explainJob) error {
+	report, err := inWorkspace(ctx, a, &j.job, func(ws *workspace.Workspace) (*explain.Report, error) {
+		if len(j.sources) == 0 {
+			return explain.Benchmarks(ctx, ws, j.packages(), j.opts, j.length)
+		}
+		profiles, err := a.openProfiles(ctx, j)
+		if err != nil {
+			return nil, err
+		}
+		j.opts.Status("reading the source")
+		return explain.Profiles(ctx, ws, j.patterns, profiles)
+	})
+	if err != nil {
+		return err
+	}
+	report.SortBy(func(c explain.Cost) float64 {
+		return map[string]float64{"time": c.Ns, "bytes": c.Bytes, "allocs": c.Allocs}[j.order]
+	})
+	if j.json {
+		return render.JSON(a.stdout, report)
+	}
+	return render.Explanation(a.styledOut, report, j.top)
+}
+
+func (a *app) openProfiles(ctx context.Context, j *explainJob) (profiles []explain.Profile, err error) {
+	for _, src := range j.sources {
+		name := src
+		if u, err := url.Parse(src); err == nil && u.User != nil {
+			name = u.Redacted()
+		}
+		j.opts.Status("reading %s", name)
+		p, err := prof.Open(ctx, src, a.stdin)
+		if err != nil {
+			return nil, err
+		}
+		profiles = append(profiles, explain.Profile{Name: name, Profile: p})
+	}
+	return profiles, nil
+}

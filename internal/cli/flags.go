@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/workspace"
+)
+
+// A job is what the commands that run benchmarks have in common.
+type job struct {
+	patterns []string
+	build    workspace.BuildFlags
+	opts     bench.Options
+	json     bool
+
+	benchtime string
+	threshold string
+}
+
+// addFlags adds the flags that select and build benchmarks.
+func (j *job) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&j.opts.Bench, "bench", ".", "run only the benchmarks that match `regexp`, as go test does")
+	flags.StringVar(&j.opts.Skip, "skip-bench", "", "leave out the benchmarks that match `regexp`")
+	flags.BoolVar(&j.json, "json", false, "print one JSON object")
+	flags.DurationVar(&j.opts.Timeout, "timeout", time.Minute, "take a benchmark for hung if one run lasts this long")
+	flags.IntSliceVar(&j.opts.CPUs, "cpu", nil, "run with each GOMAXPROCS in the `list`")
+	flags.BoolVar(&j.opts.Short, "short", false, "as for go test")
+	flags.StringVar(&j.build.Tags, "tags", "", "as for go build")
+	flags.StringArrayVar(&j.build.GCFlags, "gcflags", nil, "`flags` as for go build")
+	flags.StringVar(&j.build.LDFlags, "ldflags", "", "`flags` as for go build")
+	flags.StringVar(&j.build.ASMFlags, "asmflags", "", "`flags` as for go build")
+	flags.StringVar(&j.build.Mod, "mod", "", "`mode` as for go build")
+	flags.StringVar(&j.build.PGO, "pgo", "", "`file` as for go build")
+	flags.BoolVar(&j.build.Race, "race", false, "as for go build")
+	flags.BoolVar(&j.build.TrimPath, "trimpath", false, "as for go build")
+}
+
+// addSamplingFlags adds the flags of the commands that give intervals.
+func (j *job) addSamplingFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&j.threshold, "threshold", "2%", "the least change that matters, as a `percentage`")
+	flags.DurationVar(&j.opts.Budget, "budget", 3*time.Second, "stop sampling a benchmark after about this long")
+	flags.StringVar(&j.benchtime, "benchtime", "", "make each sample last `t`, such as 100ms or 500x (default: calibrated)")
+	flags.IntVar(&j.opts.MinRounds, "count", 0, "take at least `n` samples")
+}
+
+// parse checks the flags, and parts the packages from the test binary's arguments.
+func (j *job) parse(cmd *cobra.Command, args []string) error {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, j.opts.Args = args[:dash], args[dash:]
+	}
+	j.patterns = args
+	for name, pattern := range map[string]string{"bench": j.opts.Bench, "skip-bench": j.opts.Skip} {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return fmt.Errorf("--%s: %w", name, err)
+		}
+	}
+	switch {
+	case j.opts.Bench == "":
+		return errors.New("--bench is empty, which selects nothing; leave it out to select all")
+	case slices.ContainsFunc(j.opts.CPUs, func(n int) bool { return n < 1 || n > 4096 }):
+		return errors.New("--cpu takes numbers from 1 to 4096, such as 1,4")
+	case j.opts.Timeout <= 0:
+		return errors.New("--timeout must be positive, such as 5m")
+	case cmd.Flags().Changed("budget") && j.opts.Budget <= 0:
+		return errors.New("--budget must be positive, such as 10s")
+	case j.opts.MinRounds < 0:
+		return errors.New("--count must not be negative")
+	}
+	return errors.Join(j.parseThreshold(cmd), j.parseBenchtime())
+}
+
+func (j *job) parseThreshold(cmd *cobra.Command) error {
+	if cmd.Flags().Lookup("threshold") == nil {
+		return nil
+	}
+	// Without the sign, 0.05 could mean 5% or 0.05%.
+	number, signed := strings.CutSuffix(j.threshold, "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if inRange := percent > 0 && percent <= 1000; err != nil || !signed || !inRange {
+		return fmt.Errorf("--threshold %q is not a positive percentage, such as 5%%", j.threshold)
+	}
+	j.opts.Threshold = percent / 100
+	return nil
+}
+
+func (j *job) parseBenchtime() (err error) {
+	if j.benchtime == "" {
+		return nil
+	}
+	if count, ok := strings.CutSuffix(j.benchtime, "x"); ok {
+		j.opts.Iterations, err = strconv.Atoi(count)
+	} else {
+		j.opts.SampleTime, err = time.ParseDuration(j.benchtime)
+	}
+	if err != nil || j.opts.Iterations <= 0 && j.opts.SampleTime <= 0 {
+		return fmt.Errorf("--benchtime %q is neither a duration, such as 100ms, nor a count, such as 500x", j.benchtime)
+	}
+	j.opts.Timeout += 2 * j.opts.SampleTime
+	return nil
+}
+
+// packages returns the patterns, or the default.
+func (j *job) packages() []string {
+	if len(j.patterns) == 0 {
+		return []string{"."}
+	}
+	return j.patterns
+}
+
+// inWorkspace runs work on a scratch copy, showing progress. The copy is gone
+// before any result is printed, since a closed pipe ends the process there.
+func inWorkspace[R any](ctx context.Context, a *app, j *job, work func(*workspace.Workspace) (R, error)) (result R, err error) {
+	progress := startProgress(a.stderr)
+	defer progress.stop()
+	j.opts.Status = progress.set
+	progress.set("copying the module")
+	ws, err := workspace.Open(ctx, ".", j.build)
+	if err != nil {
+		return result, err
+	}
+	defer func() { err = errors.Join(err, ws.Close()) }()
+	return work(ws)
+}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"github.com/whet/whet/internal/render"
+)
+
+// Redrawing is rare, since it competes with the benchmarks for the CPU.
+const redrawInterval = 250 * time.Millisecond
+
+// A progress is one line that says what whet is doing. It is drawn only on a terminal.
+type progress struct {
+	status  atomic.Value
+	stopped chan struct{}
+	drawing sync.WaitGroup
+}
+
+func startProgress(w io.Writer) *progress {
+	p := &progress{stopped: make(chan struct{})}
+	p.set("")
+	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
+		p.drawing.Go(func() { p.draw(f) })
+	}
+	return p
+}
+
+func (p *progress) set(format string, args ...any) {
+	p.status.Store(render.Plain(fmt.Sprintf(format, args...)))
+}
+
+func (p *progress) stop() {
+	close(p.stopped)
+	p.drawing.Wait()
+}
+
+func (p *progress) draw(terminal *os.File) {
+	const clearLine = "\r" + ansi.EraseLineRight
+	defer fmt.Fprint(terminal, clearLine)
+	ticker := time.NewTicker(redrawInterval)
+	defer ticker.Stop()
+	for start := time.Now(); ; {
+		select {
+		case <-p.stopped:
+			return
+		case <-ticker.C:
+		}
+		line := fmt.Sprintf("%3.0fs  %s", time.Since(start).Seconds(), p.status.Load())
+		if width, _, err := term.GetSize(int(terminal.Fd())); err == nil && width > 0 {
+			line = ansi.Truncate(line, width-1, "…")
+		}
+		fmt.Fprint(terminal, clearLine, line)
+	}
+}

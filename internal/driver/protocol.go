@@ -1,0 +1,67 @@
+package driver
+
+// This file is compiled into whet and into every test binary, so that both ends
+// of the pipe share one definition. It can import only the standard library.
+
+import "time"
+
+// A test binary serves requests, a JSON line each on its standard input, when
+// envActive is set. Replies share standard output with whatever the benchmarks
+// print, and are the lines that start with replyMark.
+const (
+	envActive = "WHET_DRIVER"
+	replyMark = "\x00whet:"
+)
+
+// UntimedLabel marks the CPU samples taken while the benchmark's timer was stopped.
+const UntimedLabel = "whet.untimed"
+
+type request struct {
+	List bool   `json:",omitempty"` // run each benchmark once, and name the leaves
+	Seek string `json:",omitempty"` // run this leaf once, and hold it for Run
+	Run  *Run   `json:",omitempty"`
+}
+
+type reply struct {
+	Entered string   `json:",omitempty"` // progress, and not yet the answer
+	Failed  string   `json:",omitempty"` // the benchmark that failed
+	Log     string   `json:",omitempty"` // and what it logged
+	Names   []string `json:",omitempty"`
+	Sample  *Sample  `json:",omitempty"` // nil if the benchmark is missing or skips itself
+}
+
+// A Run asks for one sample of the benchmark that is held.
+type Run struct {
+	N       int
+	Procs   int     `json:",omitempty"` // GOMAXPROCS; 0 for the process's own
+	SkipGC  bool    `json:",omitempty"` // leave out the collection that precedes a run
+	Profile Profile `json:",omitempty"`
+	File    string  `json:",omitempty"` // where the profile goes
+}
+
+// A Profile is a kind of profile. Each covers only what follows the benchmark's
+// last ResetTimer.
+type Profile string
+
+// The CPU profile is of one run, with UntimedLabel where the timer was stopped.
+// The others hold only timed work, summed over all the process's profiled runs.
+const (
+	CPUProfile   Profile = "cpu"
+	AllocProfile Profile = "allocs" // every allocation, unscaled
+	BlockProfile Profile = "block"
+)
+
+// A Sample holds the totals of one run of N iterations. All but Elapsed cover
+// only the time during which the benchmark's timer ran.
+type Sample struct {
+	N             int
+	Time          time.Duration
+	CPU           time.Duration // of the whole process
+	Elapsed       time.Duration // with set-up
+	Allocs, Bytes uint64
+	GCs           uint32
+	Procs         int
+	Parallel      bool              `json:",omitempty"` // it called RunParallel
+	Processed     int64             `json:",omitempty"` // SetBytes
+	Metrics       map[string]string `json:",omitempty"` // ReportMetric; as text, since JSON has no NaN
+}

@@ -1,0 +1,135 @@
+//go:build ignore
+
+// This file joins package testing. It wraps the functions that the overlay has
+// renamed, and is all of the driver that touches that package's private state.
+
+package testing
+
+import (
+	"runtime"
+	"time"
+)
+
+// A WhetDriver steers the walk over benchmarks and their sub-benchmarks.
+type WhetDriver interface {
+	// Walk is told that a walk may start, and reports whether one should.
+	Walk() bool
+	// Enter reports whether a benchmark should run once, which reaches its subs.
+	Enter(name string) bool
+	// Left follows Enter. For a leaf it may hold the walk and call Sample.
+	Left(b *B, leaf bool)
+
+	// The timer of the benchmark being sampled is about to start, has stopped,
+	// or is about to be reset.
+	TimerStarts()
+	TimerStopped()
+	TimerResets()
+}
+
+// Whet is nil unless the process runs under whet.
+var Whet WhetDriver
+
+// whetRun is the state of the run in progress.
+var whetRun struct {
+	skipGC, parallel bool
+	gcs, gcsAtStart  uint32
+}
+
+// A WhetResult is the outcome of a benchmark's latest run.
+type WhetResult struct {
+	BenchmarkResult
+	GCs             uint32
+	Parallel        bool
+	Failed, Skipped bool
+	Log             string
+}
+
+// WhetResult describes the latest run.
+func (b *B) WhetResult() WhetResult {
+	return WhetResult{
+		BenchmarkResult{N: b.N, T: b.duration, Bytes: b.bytes, MemAllocs: b.netAllocs, MemBytes: b.netBytes, Extra: b.extra},
+		whetRun.gcs, whetRun.parallel, b.failed, b.skipped, string(b.output),
+	}
+}
+
+// WhetSample runs n iterations as `go test -benchtime=Nx` would, but without
+// its trial run.
+func (b *B) WhetSample(n int, skipGC bool) {
+	b.benchTime = durationOrCountFlag{d: time.Second, n: n}
+	b.output = b.output[:0]
+	whetRun.skipGC = skipGC
+	done := make(chan struct{})
+	go func() {
+		defer close(done) // FailNow ends the goroutine
+		b.runN(n)
+	}()
+	<-done
+	whetRun.skipGC = false
+}
+
+func whetGC() {
+	if !whetRun.skipGC {
+		runtime.GC()
+	}
+}
+
+// whetSteered is false for what testing.Benchmark runs, which has no name.
+func (b *B) whetSteered() bool { return Whet != nil && b.name != "" }
+
+func runBenchmarks(importPath string, matchString func(pat, str string) (bool, error), benchmarks []InternalBenchmark) bool {
+	if Whet == nil || importPath == "" {
+		return whet_runBenchmarks(importPath, matchString, benchmarks)
+	}
+	for Whet.Walk() {
+		whet_runBenchmarks(importPath, matchString, benchmarks)
+	}
+	return true
+}
+
+func (b *B) run1() bool {
+	if !b.whetSteered() {
+		return b.whet_run1()
+	}
+	if Whet.Enter(b.name) {
+		whetRun.parallel = false
+		Whet.Left(b, b.whet_run1())
+	}
+	return false
+}
+
+//go:noinline
+func (b *B) RunParallel(body func(*PB)) {
+	whetRun.parallel = true
+	b.whet_RunParallel(body)
+}
+
+//go:noinline
+func (b *B) StartTimer() {
+	starts := !b.timerOn && b.whetSteered()
+	if starts {
+		Whet.TimerStarts()
+	}
+	b.whet_StartTimer()
+	if starts {
+		whetRun.gcsAtStart = memStats.NumGC
+	}
+}
+
+//go:noinline
+func (b *B) StopTimer() {
+	stops := b.timerOn && b.whetSteered()
+	b.whet_StopTimer()
+	if stops {
+		whetRun.gcs += memStats.NumGC - whetRun.gcsAtStart
+		Whet.TimerStopped()
+	}
+}
+
+//go:noinline
+func (b *B) ResetTimer() {
+	if b.whetSteered() {
+		Whet.TimerResets()
+	}
+	b.whet_ResetTimer()
+	whetRun.gcs, whetRun.gcsAtStart = 0, memStats.NumGC
+}

@@ -1,0 +1,148 @@
+//go:build ignore
+
+// This file joins package testing/internal/testdeps, which every test binary
+// links. It answers whet's requests from within the walk over the benchmarks,
+// so that TestMain and a parent's set-up run once for many samples.
+
+package testdeps
+
+import (
+	"encoding/json"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+type server struct {
+	requests *json.Decoder
+	replies  *os.File
+	procs    int // GOMAXPROCS as TestMain left it
+
+	pending   *request // nil once answered
+	closed    bool
+	fromStart bool     // the walk began after the pending request came
+	leaves    []string // found so far, for a list
+
+	entered time.Time
+	timer
+}
+
+func init() {
+	if os.Getenv(envActive) == "" {
+		return
+	}
+	os.Unsetenv(envActive) // a test binary that starts itself must run as usual
+	testing.Whet = &server{requests: json.NewDecoder(os.Stdin), replies: os.Stdout}
+	os.Stdin, _ = os.Open(os.DevNull)
+	runtime.MemProfileRate = 0
+}
+
+// next waits for a request, unless one is pending. It is nil when whet has gone.
+func (s *server) next() *request {
+	if s.pending == nil && !s.closed {
+		s.pending, s.fromStart, s.leaves = new(request), false, nil
+		if s.requests.Decode(s.pending) != nil {
+			s.pending, s.closed = nil, true
+		}
+	}
+	return s.pending
+}
+
+func (s *server) send(r reply) {
+	line, err := json.Marshal(r)
+	if err != nil {
+		panic(err)
+	}
+	s.replies.WriteString("\n" + replyMark + string(line) + "\n")
+}
+
+func (s *server) answer(r reply) {
+	s.pending = nil
+	s.send(r)
+}
+
+func (s *server) Walk() bool {
+	if s.procs == 0 {
+		s.procs = runtime.GOMAXPROCS(0)
+	}
+	if s.pending != nil && s.fromStart {
+		s.answer(reply{Names: s.leaves}) // a whole walk has passed
+	}
+	waiting := s.next() != nil
+	s.fromStart = true
+	return waiting
+}
+
+func (s *server) Enter(name string) bool {
+	r := s.pending
+	if r == nil || !(r.List && s.fromStart) && !strings.HasPrefix(r.Seek+"/", name+"/") {
+		return false
+	}
+	s.send(reply{Entered: name})
+	s.entered = time.Now()
+	s.timer.begin()
+	return true
+}
+
+func (s *server) Left(b *testing.B, leaf bool) {
+	switch r := s.pending; {
+	case r == nil:
+	case b.Failed():
+		s.answerRun(b)
+	case leaf && r.List:
+		s.leaves = append(s.leaves, b.Name())
+	case leaf && r.Seek == b.Name():
+		s.hold(b)
+	}
+}
+
+// hold serves runs of a leaf until another is asked for.
+func (s *server) hold(b *testing.B) {
+	s.answerRun(b)
+	for r := s.next(); r != nil && r.Run != nil; r = s.next() {
+		s.run(b, r.Run)
+		s.answerRun(b)
+	}
+	s.setProcs(0)
+}
+
+func (s *server) run(b *testing.B, run *Run) {
+	s.setProcs(run.Procs)
+	s.timer.profile(run, func() {
+		s.entered = time.Now()
+		b.WhetSample(run.N, run.SkipGC)
+	})
+}
+
+func (s *server) setProcs(procs int) {
+	if procs == 0 {
+		procs = s.procs
+	}
+	if procs != runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(procs)
+	}
+}
+
+func (s *server) answerRun(b *testing.B) {
+	result := b.WhetResult()
+	switch {
+	case result.Failed:
+		s.answer(reply{Failed: b.Name(), Log: result.Log})
+	case result.Skipped:
+		s.answer(reply{})
+	default:
+		sample := &Sample{
+			N: result.N, Time: result.T, CPU: s.timer.cpu, Elapsed: time.Since(s.entered),
+			Allocs: result.MemAllocs, Bytes: result.MemBytes, GCs: result.GCs,
+			Procs: runtime.GOMAXPROCS(0), Parallel: result.Parallel, Processed: result.Bytes,
+			Metrics: map[string]string{},
+		}
+		for unit, value := range result.Extra {
+			sample.Metrics[unit] = strconv.FormatFloat(value, 'g', -1, 64)
+		}
+		s.answer(reply{Sample: sample})
+	}
+}

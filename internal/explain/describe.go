@@ -1,0 +1,258 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/compiler"
+	"github.com/whet/whet/internal/rules"
+	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/workspace"
+)
+
+// An activity is named as a cause if it has this share of a line, in any unit.
+const causeShare = 0.15
+
+// Describe explains tallies that were all taken of one version of the code.
+func (e *Explainer) Describe(ctx context.Context, tallies []*Tally) ([]Benchmark, error) {
+	var files []string
+	for _, t := range tallies {
+		files = append(files, t.Files()...)
+	}
+	d := describer{source: tallies[0].source}
+	if pkgs := e.packagesOf(files); len(pkgs) > 0 {
+		dir, err := d.source.tree.CompilerNotes(ctx, pkgs)
+		if err == nil {
+			d.notes, err = compiler.Read(dir)
+		}
+		if err == nil {
+			d.sites, err = e.Sites(ctx, d.source.tree, files)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	described := make([]Benchmark, len(tallies))
+	for i, t := range tallies {
+		described[i] = d.benchmark(t)
+	}
+	return described, nil
+}
+
+type describer struct {
+	source *source
+	notes  *compiler.Notes
+	sites  []Site
+}
+
+func (d describer) benchmark(t *Tally) Benchmark {
+	b := Benchmark{
+		Benchmark: t.name, Cost: t.total, Profile: t.profile, Parallel: t.parallel,
+		CPUSamples: int(t.samples), Collector: t.collector(), Notes: t.notes, Lines: []Line{},
+	}
+	stale := 0
+	for _, at := range slices.SortedFunc(maps.Keys(t.lines), comparePositions) {
+		tally := t.lines[at]
+		if tally.cost.settled() == (Cost{}) {
+			continue
+		}
+		current := !t.profile || d.source.file(at.file).matches(at.line, tally.function)
+		if !current {
+			stale++
+		}
+		b.Lines = append(b.Lines, d.line(t, at, current))
+		for act, cost := range tally.byActivity {
+			if act.kind == locking {
+				b.LockWait += max(cost.Wait, 0)
+			}
+		}
+	}
+	if stale > 0 {
+		b.Notes = append(b.Notes, fmt.Sprintf("The source has changed since this profile was taken: %s of it now lie in other functions, and the rest may have moved. Check out the revision that was built.", unit.Plural(stale, "line")))
+	}
+	attributed := t.attributed()
+	b.Wait = max(b.Wait, attributed.Wait)
+	b.Unattributed = b.Cost
+	b.Unattributed.Add(attributed, -1)
+	b.Cost, b.Unattributed = b.settled(), b.Unattributed.settled()
+	slices.SortStableFunc(b.Lines, func(x, y Line) int { return compareCosts(y.Cost, x.Cost) })
+	return b
+}
+
+func compareCosts(a, b Cost) int {
+	return cmp.Or(cmp.Compare(a.Ns, b.Ns), cmp.Compare(a.Bytes, b.Bytes), cmp.Compare(a.Allocs, b.Allocs), cmp.Compare(a.Wait, b.Wait))
+}
+
+// collector judges by the rule of thumb that under 5% is not worth work, and
+// that 25% is.
+func (t *Tally) collector() *Collector {
+	if t.samples == 0 {
+		return nil
+	}
+	c := &Collector{Share: t.collectorSamples / t.samples, Meaning: "noticeable; allocate less once the hot lines are dealt with"}
+	switch {
+	case c.Share < 0.05:
+		c.Meaning = "leave it"
+	case c.Share >= 0.25:
+		c.Meaning = "act: allocate fewer bytes, or raise GOGC if there is memory to spare"
+	}
+	return c
+}
+
+// line describes a tallied line. Unless it is current, today's source says
+// nothing about it.
+func (d describer) line(t *Tally, at position, current bool) Line {
+	tally := t.lines[at]
+	line := Line{Place: d.source.place(at, shortFunction(tally.function)), Cost: tally.cost.settled()}
+	for _, caller := range slices.SortedFunc(maps.Keys(tally.byCaller), comparePositions) {
+		if cost := tally.byCaller[caller].settled(); cost != (Cost{}) {
+			line.Callers = append(line.Callers, Caller{d.source.place(caller, shortFunction(t.lines[caller].function)), cost})
+		}
+	}
+	slices.SortStableFunc(line.Callers, func(x, y Caller) int { return compareCosts(y.Cost, x.Cost) })
+
+	var causes []string
+	for _, act := range mainActivities(tally) {
+		cost := tally.byActivity[act].settled()
+		if current {
+			act = d.refine(act, at, cost)
+		}
+		if cause := strings.ReplaceAll(act.cause, "{n}", howOften(cost.Allocs, t.profile)); !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+		line.Advice = cmp.Or(line.Advice, act.advice)
+	}
+	line.Cause = strings.Join(causes, "; ")
+	if current {
+		line.Source = d.source.file(at.file).text(at.line)
+		d.addRule(&line, at)
+	}
+	return line
+}
+
+// mainActivities returns the one to three that explain most of a line's cost.
+func mainActivities(tally *lineTally) []activity {
+	total := tally.cost.settled()
+	weight := func(act activity) float64 {
+		cost := tally.byActivity[act].settled()
+		return cost.Share(total) + Cost{Ns: cost.Ns}.Share(total)/100 // time breaks ties
+	}
+	all := slices.SortedFunc(maps.Keys(tally.byActivity), func(a, b activity) int {
+		return cmp.Or(cmp.Compare(weight(b), weight(a)), strings.Compare(a.cause, b.cause))
+	})
+	main := all[:1:1]
+	for _, act := range all[1:min(len(all), 3)] {
+		// Every line runs its own instructions, so that is news only when it leads.
+		if weight(act) >= causeShare && (act.kind != computing || tally.byActivity[act].Allocs > 0) {
+			main = append(main, act)
+		}
+	}
+	return main
+}
+
+func howOften(allocs float64, wholeProfile bool) string {
+	switch {
+	case allocs == 0 || wholeProfile:
+		return "as it fills"
+	case allocs == 1:
+		return "once an op"
+	}
+	return unit.Count(allocs) + " times an op"
+}
+
+// refine adds what the compiler and the source say to what the profile does.
+func (d describer) refine(act activity, at position, cost Cost) activity {
+	file := d.compilerName(at.file)
+	notes := d.notes.At(file, at.line)
+	// A heap profile from elsewhere shows no frame of the runtime.
+	hidden := act.kind == computing && cost.Bytes > 0
+	switch {
+	case act.kind == allocating, act.kind == boxing, hidden:
+		if refined, ok := escapes(notes, act.kind); ok {
+			return refined
+		}
+		if hidden && strings.Contains(d.source.file(at.file).text(at.line), "append(") {
+			return classifyCall("runtime.growslice")
+		}
+		if hidden {
+			return classifyCall("runtime.newobject")
+		}
+	case act.kind == computing:
+		checks := len(slices.DeleteFunc(slices.Clone(notes), func(n compiler.Note) bool { return n.Kind != compiler.BoundsCheck }))
+		if checks > 0 {
+			act.cause += ", with " + unit.Plural(checks, "bounds check")
+			act.advice += "; ranging over the slice, or slicing it to length first, removes bounds checks"
+		}
+		// The line of a declaration is charged for entering the function.
+		if reason, ok := d.notes.NotInlined(file, at.line); ok {
+			act.cause, act.advice = "pays for a call that is not inlined: "+reason, "call it less often, or move its rare paths to another function so that the rest inlines"
+		}
+	}
+	return act
+}
+
+// escapes words the compiler's reasons for a line's allocations.
+func escapes(notes []compiler.Note, seen kind) (activity, bool) {
+	found := classifyCall("runtime.newobject")
+	var causes []string
+	for _, note := range notes {
+		cause := note.Subject + " escapes to the heap"
+		switch {
+		case note.Kind == compiler.BoundsCheck, seen == boxing && !note.Boxed:
+			continue
+		case seen == allocating && note.Boxed && slices.ContainsFunc(notes, isPlainEscape):
+			continue // boxing has frames of its own
+		case note.Boxed:
+			cause, found = note.Subject+" is boxed into an interface", classifyCall("runtime.convT")
+		case note.Reason != "":
+			cause = note.Subject + " escapes because " + note.Reason
+		}
+		if len(causes) < 3 && !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	found.cause = strings.Join(causes, "; ")
+	return found, len(causes) > 0
+}
+
+func isPlainEscape(n compiler.Note) bool { return n.Kind != compiler.BoundsCheck && !n.Boxed }
+
+func (d describer) compilerName(file string) string {
+	if d.source.tree.Workspace().TrimsPaths() {
+		return path.Join(d.source.index.byFile[file].ImportPath, filepath.Base(file))
+	}
+	return filepath.ToSlash(file)
+}
+
+// addRule prefers a rule that can be tried to advice, and says why one can't.
+func (d describer) addRule(line *Line, at position) {
+	var refused *rules.Site
+	for _, site := range d.sites {
+		switch {
+		case site.File != at.file || !slices.Contains(site.Lines, at.line):
+		case len(site.Candidates) > 0:
+			line.Rule, line.Advice = site.Rule.Name, site.Rule.Summary
+			return
+		case refused == nil:
+			refused = &site.Site
+		}
+	}
+	if refused != nil {
+		line.Advice += fmt.Sprintf(" (%s cannot do it safely: %s)", refused.Rule.Name, refused.Refusal)
+	}
+}
+
+func (e *Explainer) packagesOf(files []string) (pkgs []*workspace.Package) {
+	for _, file := range files {
+		if pkg := e.index.byFile[file]; !slices.Contains(pkgs, pkg) {
+			pkgs = append(pkgs, pkg)
+		}
+	}
+	return pkgs
+}

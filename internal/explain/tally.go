@@ -1,0 +1,232 @@
+package explain
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/driver"
+	"github.com/whet/whet/internal/prof"
+)
+
+// A Tally sums the costs of one benchmark or profile by the user's line.
+type Tally struct {
+	source *source
+	name   bench.Benchmark
+	total  Cost
+	lines  map[position]*lineTally
+
+	samples, collectorSamples float64 // of CPU
+	harnessSamples            float64 // set-up and the testing package, while the timer ran
+
+	hiddenAllocs float64 // an operation: counted by the runtime, and in no profile
+
+	profile         bool // totals come from the profile, and not from a run
+	parallel, waits bool
+	notes           []string
+}
+
+// A position is a line of a scratch file.
+type position struct {
+	file string
+	line int
+}
+
+func comparePositions(a, b position) int {
+	return cmp.Or(strings.Compare(a.file, b.file), cmp.Compare(a.line, b.line))
+}
+
+type lineTally struct {
+	function string
+	cost     Cost
+	// samples counts the CPU samples charged to the line, and within adds those
+	// of the user's functions that it calls.
+	samples, within float64
+	byActivity      map[activity]*Cost
+	byCaller        map[position]*Cost // where it was inlined
+}
+
+func newTally(s *source, name bench.Benchmark) *Tally {
+	return &Tally{source: s, name: name, lines: map[position]*lineTally{}}
+}
+
+// Files returns the files that any CPU sample passed through, sorted.
+func (t *Tally) Files() []string {
+	files := map[string]bool{}
+	for at := range t.lines {
+		files[at.file] = true
+	}
+	return slices.Sorted(maps.Keys(files))
+}
+
+// Heat returns the CPU samples taken within some lines of a file, in what they
+// call too, and the share that those are of all the user's.
+func (t *Tally) Heat(file string, lines []int) (samples int, share float64) {
+	sum := 0.0
+	for _, line := range lines {
+		if l := t.lines[position{file, line}]; l != nil {
+			sum += l.within
+		}
+	}
+	if sum == 0 {
+		return 0, 0
+	}
+	return int(sum), min(sum/t.ownSamples(), 1)
+}
+
+func (t *Tally) ownSamples() (sum float64) {
+	for _, l := range t.lines {
+		sum += l.samples
+	}
+	return sum
+}
+
+// addBenchmarkCPU shares out an operation's CPU time by the samples. Lines
+// never add up to more than its wall time, as they would on several cores.
+func (t *Tally) addBenchmarkCPU(p *prof.Profile, cpuPerOp float64) {
+	count, _ := p.TypeIndex("samples")
+	for sample := range p.Samples() {
+		// Goroutines that set-up starts inherit its label, and yet do timed work.
+		if sample.Label(driver.UntimedLabel) == "" || !onBenchmarkGoroutine(sample.Stack) {
+			n := float64(sample.Values[count])
+			t.addCPU(sample.Stack, n, n)
+		}
+	}
+	if own := t.ownSamples(); own > 0 {
+		t.scale(Cost{Ns: min(cpuPerOp/t.samples, t.total.Ns/(own+t.harnessSamples))})
+	}
+}
+
+// onBenchmarkGoroutine takes a stack that lost its root for the benchmark's.
+func onBenchmarkGoroutine(stack []prof.Frame) bool {
+	const cpuStackDepth = 64
+	return len(stack) >= cpuStackDepth || slices.ContainsFunc(stack, func(f prof.Frame) bool { return f.Function == "testing.(*B).runN" })
+}
+
+func (t *Tally) addCPU(stack []prof.Frame, samples, ns float64) {
+	t.samples += samples
+	if slices.ContainsFunc(stack, isCollector) {
+		t.collectorSamples += samples
+	}
+	own := t.source.ownFrames(stack)
+	if !t.charge(stack, own, Cost{Ns: ns}) {
+		if len(own) > 0 && !inTimerCall(stack) {
+			t.harnessSamples += samples
+		}
+		return
+	}
+	t.line(own[0]).samples += samples
+	for i, frame := range own {
+		// A recursive line counts once.
+		if !slices.ContainsFunc(own[:i], func(f ownFrame) bool { return f.position == frame.position }) {
+			t.line(frame).within += samples
+		}
+	}
+}
+
+// addBreakdown adds those units in which pick is 1. It returns their sum over
+// all samples, whether the user's or not.
+func (t *Tally) addBreakdown(breakdown bench.Breakdown, pick Cost) (sum Cost) {
+	for _, term := range breakdown.Terms {
+		read := costReader(term.Profile)
+		for sample := range term.Profile.Samples() {
+			var cost Cost
+			cost.Add(read(sample.Values).times(pick), term.Factor)
+			if !inTimerCall(sample.Stack) {
+				sum.Add(cost, 1)
+				t.charge(sample.Stack, t.source.ownFrames(sample.Stack), cost)
+			}
+		}
+	}
+	return sum
+}
+
+// costReader matches sample types by name. Units that the profile lacks are 0.
+func costReader(p *prof.Profile) func(values []int64) Cost {
+	column := func(name string) func([]int64) float64 {
+		if i, ok := p.TypeIndex(name); ok {
+			return func(values []int64) float64 { return float64(values[i]) }
+		}
+		return func([]int64) float64 { return 0 }
+	}
+	ns, bytes, allocs, wait := column("cpu"), column("alloc_space"), column("alloc_objects"), column("delay")
+	return func(v []int64) Cost { return Cost{ns(v), bytes(v), allocs(v), wait(v)} }
+}
+
+func (c Cost) times(f Cost) Cost {
+	return Cost{c.Ns * f.Ns, c.Bytes * f.Bytes, c.Allocs * f.Allocs, c.Wait * f.Wait}
+}
+
+// charge gives a cost to the innermost of the user's frames, and reports whether
+// it did. The harness and set-up are charged to nobody.
+func (t *Tally) charge(stack []prof.Frame, own []ownFrame, cost Cost) bool {
+	if len(own) == 0 {
+		return false
+	}
+	frame, beneath := own[0], stack[:own[0].index]
+	if slices.ContainsFunc(beneath, isHarness) || slices.ContainsFunc(own, t.source.isSetup) {
+		return false
+	}
+	line := t.line(frame)
+	line.cost.Add(cost, 1)
+	entry(line.byActivity, classify(beneath)).Add(cost, 1)
+	if stack[frame.index].Inlined && len(own) > 1 && own[1].index == frame.index+1 {
+		t.line(own[1])
+		entry(line.byCaller, own[1].position).Add(cost, 1)
+	}
+	return true
+}
+
+func (t *Tally) line(frame ownFrame) *lineTally {
+	line := entry(t.lines, frame.position)
+	if line.byActivity == nil {
+		line.function, line.byActivity, line.byCaller = frame.function, map[activity]*Cost{}, map[position]*Cost{}
+	}
+	return line
+}
+
+func entry[K comparable, V any](m map[K]*V, key K) *V {
+	if m[key] == nil {
+		m[key] = new(V)
+	}
+	return m[key]
+}
+
+// scale multiplies every line's cost, unit by unit.
+func (t *Tally) scale(factors Cost) {
+	for _, line := range t.lines {
+		line.cost = line.cost.times(factors)
+		for _, cost := range slices.AppendSeq(slices.Collect(maps.Values(line.byActivity)), maps.Values(line.byCaller)) {
+			*cost = cost.times(factors)
+		}
+	}
+}
+
+func (t *Tally) attributed() (sum Cost) {
+	for _, line := range t.lines {
+		sum.Add(line.cost, 1)
+	}
+	return sum
+}
+
+func isHarness(f prof.Frame) bool {
+	return strings.HasPrefix(f.Function, "testing.") || strings.HasPrefix(f.Function, "testing/internal/")
+}
+
+// inTimerCall reports whether a sample is of starting or stopping the timer,
+// which no benchmark counts.
+func inTimerCall(stack []prof.Frame) bool {
+	return slices.ContainsFunc(stack, func(f prof.Frame) bool { return isHarness(f) && strings.HasSuffix(f.Function, "Timer") })
+}
+
+func isCollector(f prof.Frame) bool {
+	name, ok := strings.CutPrefix(f.Function, "runtime.")
+	return ok && (hasAnyPrefix(name, "gcBgMarkWorker", "gcAssistAlloc", "gcStart", "gcMark", "gcDrain", "gcWriteBarrier", "wbBufFlush") ||
+		hasAnyPrefix(name, "bgsweep", "bgscavenge", "sweepone", "(*sweepLocked).sweep", "_GC") || name == "GC")
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}

@@ -1,0 +1,75 @@
+package fix
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/unit"
+)
+
+const (
+	// A rewrite may add this share of bytes or allocations, or else up to the
+	// slack, which lets small counts move.
+	growthBound = 0.10
+	slackBytes  = 64
+	slackAllocs = 1
+
+	// Where only memory is better, time must be estimated no higher than it was,
+	// and shown to be below this.
+	timeCeiling = 1.10
+
+	// Candidates come best first, so a later one must beat an earlier by this.
+	betterCandidate = 0.97
+)
+
+// harm returns why an outcome rules a rewrite out, or "".
+func harm(o bench.Outcome) string {
+	switch {
+	case o.Time.Verdict == bench.Worse:
+		return "slower: " + describe(o)
+	case outgrows(o.Bytes, slackBytes), outgrows(o.Allocs, slackAllocs):
+		return fmt.Sprintf("memory grows by more than %s: %s", unit.Percent(growthBound), describe(o))
+	}
+	return ""
+}
+
+func outgrows(c bench.Comparison, slack float64) bool {
+	return c.Verdict == bench.Worse && c.Head-c.Base > max(growthBound*c.Base, slack)
+}
+
+func isGain(o bench.Outcome) bool {
+	if harm(o) != "" {
+		return false
+	}
+	return o.Time.Verdict == bench.Better || o.Any(bench.Better) && !o.Any(bench.Worse) && isNoSlower(o)
+}
+
+func isNoSlower(o bench.Outcome) bool {
+	return o.Time.Verdict == bench.Same || *o.Time.Ratio <= 1 && *o.Time.High <= timeCeiling
+}
+
+// isDecided lets a measurement stop once more of it could not change the search.
+func isDecided(o bench.Outcome) bool { return harm(o) != "" || isGain(o) }
+
+func beats(a, b bench.Outcome) bool {
+	return a.Time.Benchmark == b.Time.Benchmark && *a.Time.Ratio < betterCandidate**b.Time.Ratio
+}
+
+// describe gives an outcome's time, and whatever else changed.
+func describe(o bench.Outcome) string {
+	time := "time " + unit.Change(*o.Time.Ratio)
+	switch o.Time.Verdict {
+	case bench.Same:
+		time = "same time"
+	case bench.Unsure:
+		time = fmt.Sprintf("time unsure (%s to %s)", unit.Change(*o.Time.Low), unit.Change(*o.Time.High))
+	}
+	parts := []string{time}
+	for _, c := range []bench.Comparison{o.Bytes, o.Allocs} {
+		if c.Verdict == bench.Better || c.Verdict == bench.Worse {
+			parts = append(parts, fmt.Sprintf("%s → %s %s", unit.Count(c.Base), unit.Count(c.Head), c.Unit))
+		}
+	}
+	return strings.Join(parts, ", ") + " in " + o.Time.Benchmark.String()
+}

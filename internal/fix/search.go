@@ -1,0 +1,216 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/rules"
+)
+
+const (
+	// A candidate is measured on this many of its site's hottest benchmarks
+	// before it is given up. Verification measures the rest.
+	benchmarksToTry = 2
+	// A site that gained nothing is tried again once other gains have raised its
+	// share by this factor.
+	retryHeat = 2.5
+)
+
+type search struct {
+	original  *bench.Suite
+	explainer *explain.Explainer
+	profiles  map[bench.Benchmark]profile
+	steps     []step
+	attempts  []*attempt // a site each, in order
+	banned    map[candidateID]Rewrite
+	baseline  baseline
+	gaveUp    bool // the steps did not add up to a gain, so take no more
+}
+
+// A step is a kept rewrite, and the code with it and all those before it.
+type step struct {
+	candidate candidateID
+	rewrite   Rewrite
+	suite     *bench.Suite
+	outcome   bench.Outcome
+}
+
+type candidateID struct {
+	site  siteID
+	title string
+}
+
+// An attempt is the latest try at a site.
+type attempt struct {
+	site     siteID
+	heat     float64
+	depth    int // how many steps had been taken
+	rejected []Rewrite
+}
+
+func newSearch(original *bench.Suite, explainer *explain.Explainer) *search {
+	return &search{original: original, explainer: explainer, profiles: map[bench.Benchmark]profile{}, banned: map[candidateID]Rewrite{}}
+}
+
+// after returns the code after n steps.
+func (s *search) after(n int) *bench.Suite {
+	if n == 0 {
+		return s.original
+	}
+	return s.steps[n-1].suite
+}
+
+func (s *search) current() *bench.Suite { return s.after(len(s.steps)) }
+
+func (s *search) closeAll() {
+	for n := range len(s.steps) + 1 {
+		s.after(n).Close()
+	}
+}
+
+// climb takes steps until fresh profiles show no hot site left to try.
+func (s *search) climb(ctx context.Context) error {
+	for {
+		refreshed, err := s.refresh(ctx, s.original.Benchmarks)
+		if err != nil || !refreshed || s.gaveUp {
+			return err
+		}
+		for {
+			hot, err := s.hotSites(ctx)
+			if err != nil {
+				return err
+			}
+			i := slices.IndexFunc(hot, s.isWorthTrying)
+			if i < 0 {
+				break
+			}
+			if err := s.trySite(ctx, hot[i]); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (s *search) isWorthTrying(site hotSite) bool {
+	i := slices.IndexFunc(s.attempts, func(a *attempt) bool { return a.site == idOf(site.Site) })
+	return i < 0 || site.heat >= retryHeat*s.attempts[i].heat && s.attempts[i].depth < len(s.steps)
+}
+
+// trySite measures each candidate, and takes the best gain as a step.
+func (s *search) trySite(ctx context.Context, site hotSite) error {
+	try := &attempt{site: idOf(site.Site), heat: site.heat, depth: len(s.steps)}
+	s.attempts = append(slices.DeleteFunc(s.attempts, func(a *attempt) bool { return a.site == try.site }), try)
+	place, err := s.originalPlace(site.Site)
+	if err != nil {
+		return err
+	}
+	if len(site.Candidates) == 0 {
+		try.rejected = []Rewrite{{site.Rule.Name, place, site.Rule.Summary, "not safe: " + site.Refusal}}
+	}
+	var best *step
+	for _, candidate := range site.Candidates {
+		next := &step{candidate: candidateID{try.site, candidate.Title}, rewrite: Rewrite{Rule: site.Rule.Name, Place: place, Title: candidate.Title}}
+		if _, banned := s.banned[next.candidate]; banned {
+			continue
+		}
+		s.original.Status("%s:%d: trying %s (%d kept so far)", place.Path, place.Line, site.Rule.Name, len(s.steps))
+		gained, err := s.tryCandidate(ctx, site, candidate, next)
+		if err != nil {
+			return err
+		}
+		if gained && (best == nil || beats(next.outcome, best.outcome)) {
+			best, next = next, best
+		}
+		if next == nil {
+			continue
+		}
+		if gained {
+			next.rewrite.Reason = "another rewrite of this site gained as much or more; this one: " + next.rewrite.Reason
+		}
+		try.rejected = append(try.rejected, next.rewrite)
+	}
+	if best == nil {
+		return nil
+	}
+	s.current().Close()
+	s.steps = append(s.steps, *best)
+	_, err = s.refresh(ctx, []bench.Benchmark{best.outcome.Time.Benchmark})
+	return err
+}
+
+// tryCandidate fills in the step, with the reason why it is a gain or is not.
+func (s *search) tryCandidate(ctx context.Context, site hotSite, candidate rules.Candidate, next *step) (gained bool, err error) {
+	current := s.current()
+	var content []byte
+	err = current.Tree.Use(func() error {
+		content, err = candidate.Apply()
+		return err
+	})
+	if err == nil {
+		next.suite = current.Edited(current.Tree.Edit(site.File, content))
+		defer next.suite.Close()
+		err = next.suite.Build(ctx, site.benchmarks[0].Package)
+	}
+	if err != nil {
+		next.rewrite.Reason = "does not compile: " + lastLine(err.Error())
+		return false, ctx.Err()
+	}
+	for _, b := range site.benchmarks[:min(len(site.benchmarks), benchmarksToTry)] {
+		next.outcome, err = next.suite.Compare(ctx, current, b, isDecided)
+		if failure, ok := errors.AsType[*bench.Failure](err); ok && failure.Suite == next.suite {
+			next.rewrite.Reason = "with it, " + firstLine(failure.Summary())
+			return false, nil
+		}
+		if err != nil {
+			return false, err
+		}
+		if harm := harm(next.outcome); harm != "" {
+			next.rewrite.Reason = harm
+			return false, nil
+		}
+		if isGain(next.outcome) {
+			next.rewrite.Reason = describe(next.outcome)
+			return true, nil
+		}
+		next.rewrite.Reason = "no gain shown: " + describe(next.outcome)
+	}
+	return false, nil
+}
+
+// undo goes back to before step n, which is rejected for good.
+func (s *search) undo(n int, reason string) {
+	s.closeAll()
+	culprit := s.steps[n]
+	culprit.rewrite.Reason = reason
+	s.banned[culprit.candidate] = culprit.rewrite
+	s.steps = s.steps[:n]
+	// What was tried from here on was tried on code that is now gone.
+	s.attempts = slices.DeleteFunc(s.attempts, func(a *attempt) bool { return a.depth >= n })
+	clear(s.profiles)
+}
+
+func (s *search) rejections() []Rewrite {
+	rejected := []Rewrite{}
+	for _, rewrite := range s.banned {
+		rejected = append(rejected, rewrite)
+	}
+	for _, try := range s.attempts {
+		rejected = append(rejected, try.rejected...)
+	}
+	slices.SortStableFunc(rejected, func(a, b Rewrite) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Title, b.Title))
+	})
+	return rejected
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }

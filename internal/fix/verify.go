@@ -1,0 +1,94 @@
+package fix
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/workspace"
+)
+
+// verify checks the whole patch and records the evidence in the result. If it
+// fails, it undoes the step to blame and reports false.
+func (s *search) verify(ctx context.Context, result *Result) (bool, error) {
+	if len(s.steps) == 0 {
+		return true, nil
+	}
+	s.closeAll()
+	var edited []string
+	for _, step := range s.steps {
+		edited = append(edited, step.candidate.site.pkg)
+	}
+	affected, err := s.current().Tree.TestsReaching(ctx, workspace.ImportPaths(s.explainer.Packages), edited)
+	if err != nil {
+		return false, err
+	}
+	if ok, err := s.verifyTests(ctx, affected, &result.Tests); !ok || err != nil {
+		return false, err
+	}
+	return s.verifyGain(ctx, affected, result)
+}
+
+// verifyGain measures afresh, because the winners of a search were picked for
+// looking good, and so look better than they are.
+func (s *search) verifyGain(ctx context.Context, affected []string, result *Result) (bool, error) {
+	benchmarks := slices.DeleteFunc(slices.Clone(s.original.Benchmarks), func(b bench.Benchmark) bool { return !slices.Contains(affected, b.Package) })
+	for i, b := range benchmarks {
+		s.original.Status("measuring the whole patch: %s (%d of %d)", b, i+1, len(benchmarks))
+		outcome, harm, err := s.measureAfter(ctx, len(s.steps), b)
+		if err != nil {
+			return false, err
+		}
+		if harm != "" {
+			s.original.Status("finding the rewrite that harms %s", b)
+			return false, s.blame(harm, func(n int) (string, error) {
+				defer s.closeAll()
+				_, harm, err := s.measureAfter(ctx, n, b)
+				return harm, err
+			})
+		}
+		result.Outcomes = append(result.Outcomes, outcome)
+		result.Comparisons = append(result.Comparisons, outcome.Comparisons()...)
+	}
+	if slices.ContainsFunc(result.Outcomes, isGain) {
+		return true, nil
+	}
+	for n := len(s.steps) - 1; n >= 0; n-- {
+		s.undo(n, "its gain did not repeat when the whole patch was measured afresh")
+	}
+	s.gaveUp = true
+	return false, nil
+}
+
+// measureAfter compares the code after n steps with the original.
+func (s *search) measureAfter(ctx context.Context, n int, b bench.Benchmark) (_ bench.Outcome, harmDone string, err error) {
+	outcome, err := s.after(n).Compare(ctx, s.original, b, nil)
+	if failure, ok := errors.AsType[*bench.Failure](err); ok && failure.Suite != s.original {
+		return outcome, "with it, " + firstLine(failure.Summary()), nil
+	}
+	if err != nil {
+		return outcome, "", err
+	}
+	return outcome, harm(outcome), nil
+}
+
+// blame undoes the first step after which check finds fault, given the fault
+// that it found after the last.
+func (s *search) blame(fault string, check func(steps int) (fault string, err error)) error {
+	s.closeAll()
+	good, bad := 0, len(s.steps)
+	for bad-good > 1 {
+		n := (good + bad) / 2
+		switch found, err := check(n); {
+		case err != nil:
+			return err
+		case found == "":
+			good = n
+		default:
+			bad, fault = n, found
+		}
+	}
+	s.undo(bad-1, fault)
+	return nil
+}

@@ -1,0 +1,175 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/unit"
+)
+
+const (
+	// A line is listed from this share of a benchmark, in any unit.
+	listedShare = 0.02
+	// With fewer CPU samples than this, shares of time are rough.
+	fewSamples = 50
+	maxCallers = 3
+)
+
+// Explanation writes up to top lines of each benchmark, in the report's order.
+func Explanation(w io.Writer, report *explain.Report, top int) error {
+	var p page
+	for _, group := range runs(report.Benchmarks, func(b explain.Benchmark) string { return b.Package }) {
+		if pkg := group[0].Package; pkg != "" {
+			p.gap()
+			p.line("%s", faint(pkg))
+		}
+		for _, b := range group {
+			p.explained(b, top)
+			p.gap()
+		}
+	}
+	if slices.ContainsFunc(report.Benchmarks, func(b explain.Benchmark) bool {
+		return !b.Profile && slices.ContainsFunc(b.Lines, func(l explain.Line) bool { return l.Rule != "" && l.Share(b.Cost) >= listedShare })
+	}) {
+		p.line("`whet fix` tries the rules named above, and keeps what measures better.")
+	}
+	return p.writeTo(w)
+}
+
+func (p *page) explained(b explain.Benchmark, top int) {
+	p.line("%s  %s", bold(b.String()), totals(b))
+	p.remarks(b)
+	listed, rest := hottest(b, top)
+	rows := [][]string{costHeader(b)}
+	for _, line := range listed {
+		rows = append(rows, costCells(line.Cost, b))
+	}
+	rows = append(rows, costCells(rest, b), costCells(b.Unattributed, b))
+	costs := layOut("r", rows)
+	p.gap()
+	p.line("  %s", costs[0])
+	for i, line := range listed {
+		p.line("  %s  %s  %s", costs[i+1], place(fmt.Sprintf("%s:%d", line.Path, line.Line)), faint(line.Function))
+		p.lineDetail(line, "      ")
+	}
+	if others := len(b.Lines) - len(listed); others > 0 {
+		p.line("  %s  %s", costs[len(listed)+1], faint(unit.Plural(others, "other line")))
+	}
+	if b.Unattributed.Share(b.Cost) >= listedShare/2 {
+		p.line("  %s  %s", costs[len(listed)+2], faint("unattributed: on no line of yours"))
+	}
+}
+
+func totals(b explain.Benchmark) string {
+	if !b.Profile {
+		return fmt.Sprintf("%s/op  %s/op  %s allocs/op", unit.Duration(b.Ns), unit.Size(b.Bytes), unit.Count(b.Allocs))
+	}
+	var parts []string
+	if b.Ns > 0 {
+		parts = append(parts, unit.Duration(b.Ns)+" of CPU")
+	}
+	if b.Bytes > 0 {
+		parts = append(parts, unit.Size(b.Bytes)+" in "+unit.Count(b.Allocs)+" allocations")
+	}
+	if b.Wait > 0 {
+		parts = append(parts, unit.Duration(b.Wait)+" of waiting")
+	}
+	return strings.Join(parts, "  ")
+}
+
+func (p *page) remarks(b explain.Benchmark) {
+	if gc := b.Collector; gc != nil {
+		p.line("  Garbage collector: %s of CPU; %s.", unit.Percent(gc.Share), gc.Meaning)
+	}
+	switch {
+	case b.Profile:
+	case b.LockWait >= listedShare*b.Ns:
+		p.line("  Lock contention: goroutines wait %s an op for locks, so on average %s of them are waiting.", unit.Duration(b.LockWait), unit.Count(b.LockWait/b.Ns))
+	case b.Parallel:
+		p.line("  Lock contention: none to speak of.")
+	}
+	if b.Ns > 0 && b.CPUSamples < fewSamples {
+		p.line("  %s only %s, so times by line are rough; it mostly waits, or the profile is short.", doubt("note:"), unit.Plural(b.CPUSamples, "CPU sample"))
+	}
+	for _, note := range b.Notes {
+		p.line("  %s %s", doubt("note:"), note)
+	}
+}
+
+// hottest picks by the largest share in any unit, and keeps the given order.
+func hottest(b explain.Benchmark, top int) (listed []explain.Line, rest explain.Cost) {
+	byShare := make([]int, len(b.Lines))
+	for i := range byShare {
+		byShare[i] = i
+	}
+	share := func(i int) float64 { return b.Lines[i].Share(b.Cost) }
+	slices.SortStableFunc(byShare, func(i, j int) int { return cmp.Compare(share(j), share(i)) })
+	picked := byShare[:min(top, len(byShare))]
+	for i, line := range b.Lines {
+		if slices.Contains(picked, i) && share(i) >= listedShare {
+			listed = append(listed, line)
+		} else {
+			rest.Add(line.Cost, 1)
+		}
+	}
+	return listed, rest
+}
+
+func costHeader(b explain.Benchmark) []string {
+	return header(columns(b, "time", "", "bytes", "allocs", "waiting")...)
+}
+
+func costCells(c explain.Cost, b explain.Benchmark) []string {
+	show := func(value float64, format func(float64) string) string {
+		if value == 0 {
+			return faint("-")
+		}
+		return format(value)
+	}
+	share := ""
+	if c.Ns > 0 {
+		share = faint(unit.Percent(c.Ns / b.Ns))
+	}
+	return columns(b, show(c.Ns, unit.Duration), share, show(c.Bytes, unit.Size), show(c.Allocs, unit.Count), show(c.Wait, unit.Duration))
+}
+
+// columns leaves out the units in which the benchmark has no cost.
+func columns(b explain.Benchmark, cells ...string) (kept []string) {
+	for i, total := range []float64{b.Ns, b.Ns, b.Bytes, b.Allocs, b.Wait} {
+		if total > 0 {
+			kept = append(kept, cells[i])
+		}
+	}
+	return kept
+}
+
+func (p *page) lineDetail(line explain.Line, indent string) {
+	if line.Source != "" {
+		p.line("%s%s %s", indent, faint("│"), Plain(clip(line.Source, 110)))
+	}
+	p.line("%s%s %s", indent, faint("why:"), Plain(line.Cause))
+	if line.Rule != "" {
+		p.line("%s%s  %s %s", indent, faint("do:"), line.Advice, good("(whet fix: "+line.Rule+")"))
+	} else {
+		p.line("%s%s  %s", indent, faint("do:"), Plain(line.Advice))
+	}
+	for _, caller := range line.Callers[:min(len(line.Callers), maxCallers)] {
+		share := caller.Share(line.Cost)
+		if line.Ns > 0 {
+			share = caller.Ns / line.Ns
+		}
+		p.line("%s%s %s:%d %s, which pays %s", indent, faint("inlined into"), Plain(caller.Path), caller.Line, Plain(caller.Function), unit.Percent(share))
+	}
+	p.gap()
+}
+
+func clip(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}

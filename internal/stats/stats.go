@@ -1,0 +1,113 @@
+// Package stats turns noisy observations into intervals that stay valid however
+// often they are looked at, so that sampling can stop as soon as one suffices.
+package stats
+
+import (
+	"math"
+	"slices"
+)
+
+// An Interval is an estimate and its bounds. With too few observations the
+// bounds are infinite.
+type Interval struct{ Mid, Low, High float64 }
+
+// Bounded reports whether both bounds are finite.
+func (v Interval) Bounded() bool { return !math.IsInf(v.Low, 0) && !math.IsInf(v.High, 0) }
+
+// Map applies an increasing function to the estimate and its bounds.
+func (v Interval) Map(f func(float64) float64) Interval {
+	return Interval{f(v.Mid), f(v.Low), f(v.High)}
+}
+
+// Widen adds an independent error of the given size to each side.
+func (v Interval) Widen(radius float64) Interval {
+	return Interval{v.Mid, v.Mid - math.Hypot(v.Mid-v.Low, radius), v.Mid + math.Hypot(v.High-v.Mid, radius)}
+}
+
+// A Summary describes observations by their trimmed mean. Up to a fifth are
+// clipped at each end, so that a few interrupted samples don't swamp the rest.
+type Summary struct {
+	Mean   float64
+	StdErr float64 // of Mean; infinite for a single observation
+	kept   float64
+}
+
+// Summarize leaves xs as it is, and needs at least one value.
+func Summarize(xs []float64) Summary {
+	sorted := slices.Sorted(slices.Values(xs))
+	cut := max(len(xs)-3, 0) / 5
+	kept := sorted[cut : len(xs)-cut]
+	s := Summary{Mean: mean(kept), StdErr: math.Inf(1), kept: float64(len(kept))}
+	if len(kept) > 1 {
+		// Yuen's standard error, from the winsorized sample.
+		for i := range cut {
+			sorted[i], sorted[len(xs)-1-i] = kept[0], kept[len(kept)-1]
+		}
+		s.StdErr = math.Sqrt(squares(sorted) / (s.kept * (s.kept - 1)))
+	}
+	return s
+}
+
+// Interval returns the bounds that miss the true centre with probability at
+// most alpha over all the times that they are computed for a growing sample.
+//
+// It inverts the t-test's Gaussian mixture e-process (Wang and Ramdas,
+// "Anytime-valid t-tests and confidence sequences for Gaussian means with
+// unknown variance"). The prior is wide, so that a large effect shows in five
+// observations.
+func (s Summary) Interval(alpha float64) Interval {
+	const priorPrecision = 0.1
+	n := s.kept
+	a := math.Pow(alpha*alpha*priorPrecision/(n+priorPrecision), 1/n)
+	radius := math.Inf(1)
+	if room := (n+priorPrecision)*a - priorPrecision; room > 0 {
+		radius = s.StdErr * math.Sqrt((n-1)*(n+priorPrecision)*(1-a)/room)
+	}
+	return Interval{s.Mean, s.Mean - radius, s.Mean + radius}
+}
+
+// GroupError returns the standard error that the mean of all the groups' values
+// owes to each group having an offset of its own, beyond sampling noise.
+//
+// A few groups say little about such offsets, so their spread is averaged with
+// a prior spread that counts as one group more.
+func GroupError(groups [][]float64, prior float64) float64 {
+	var means []float64
+	var total, sizeSquares, noise float64
+	for _, group := range groups {
+		s := Summarize(group)
+		means = append(means, s.Mean)
+		total += float64(len(group))
+		sizeSquares += float64(len(group) * len(group))
+		if len(group) > 1 {
+			noise += s.StdErr * s.StdErr
+		}
+	}
+	k := float64(len(groups))
+	offsets := max(0, squares(means)-noise*(k-1)/k)
+	return math.Sqrt((offsets + prior*prior) / k * sizeSquares / (total * total))
+}
+
+// Median leaves xs as it is, and needs at least one value.
+func Median(xs []float64) float64 {
+	sorted := slices.Sorted(slices.Values(xs))
+	return (sorted[(len(xs)-1)/2] + sorted[len(xs)/2]) / 2
+}
+
+func mean(xs []float64) float64 {
+	// Summing offsets keeps the mean of equal values exact.
+	sum := 0.0
+	for _, x := range xs {
+		sum += x - xs[0]
+	}
+	return xs[0] + sum/float64(len(xs))
+}
+
+// squares returns the sum of squared deviations from the mean.
+func squares(xs []float64) (sum float64) {
+	m := mean(xs)
+	for _, x := range xs {
+		sum += (x - m) * (x - m)
+	}
+	return sum
+}

@@ -1,0 +1,186 @@
+package workspace
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/whet/whet/internal/proc"
+)
+
+// A Tree is one version of the project, in a scratch copy. It never changes:
+// Edit returns another. Its methods take and return scratch paths.
+type Tree struct {
+	*folder
+	edits map[string][]byte
+}
+
+// A folder is a scratch copy, which a tree and all its edits take turns to use.
+type folder struct {
+	ws   *Workspace
+	root string
+
+	mu        sync.Mutex
+	onDisk    map[string][]byte // the edits that the folder holds now
+	originals map[string][]byte // what was there before any edit
+}
+
+func (w *Workspace) newTree(name string) *Tree {
+	// Keep the project's own name: tests look for it, and unnamed packages take it.
+	root := filepath.Join(w.scratch.dir, name, filepath.Base(w.project.root))
+	return &Tree{folder: &folder{ws: w, root: root, originals: map[string][]byte{}}}
+}
+
+// Workspace returns the workspace that the tree is in.
+func (t *Tree) Workspace() *Workspace { return t.ws }
+
+// Dir returns the copy of the user's working directory.
+func (t *Tree) Dir() string { return t.scratchPath(t.ws.Dir) }
+
+// UserPath returns the user's own path for a scratch path, and any other as it is.
+func (t *Tree) UserPath(path string) string { return rebase(path, t.root, t.ws.project.root) }
+
+// ShortPath returns the user's path for a scratch path, as it is typed from
+// their working directory.
+func (t *Tree) ShortPath(path string) string {
+	if rel, err := filepath.Rel(t.Dir(), path); err == nil && within(path, t.root) {
+		return rel
+	}
+	return path
+}
+
+// UserText turns the scratch paths in a message into the user's.
+func (t *Tree) UserText(text string) string {
+	for _, form := range []func(string) string{filepath.FromSlash, filepath.ToSlash} {
+		text = strings.ReplaceAll(text, form(t.Dir()+"/"), "")
+		text = strings.ReplaceAll(text, form(t.root), form(t.ws.project.root))
+	}
+	return text
+}
+
+func (t *Tree) userError(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return errors.New(t.UserText(err.Error()))
+}
+
+func (t *Tree) scratchPath(path string) string {
+	if p := &t.ws.project; p.holds(path) || within(p.anchor, path) || within(path, p.anchor) || path == t.ws.Dir {
+		return rebase(path, p.root, t.root)
+	}
+	return path
+}
+
+// Editable reports whether a file is the user's to change: a real file of the
+// project, below the root that patches are relative to.
+func (t *Tree) Editable(file string) bool {
+	resolved, err := filepath.EvalSymlinks(file)
+	return err == nil && resolved == file && within(file, t.root) && within(t.UserPath(file), t.ws.PatchRoot())
+}
+
+// Edit returns the tree with new content for an Editable file.
+func (t *Tree) Edit(file string, content []byte) *Tree {
+	edits := map[string][]byte{}
+	maps.Copy(edits, t.edits)
+	edits[file] = content
+	return &Tree{t.folder, edits}
+}
+
+// Edited returns the files that Edit has changed, sorted.
+func (t *Tree) Edited() []string { return slices.Sorted(maps.Keys(t.edits)) }
+
+// ReadFile returns a file as this version has it.
+func (t *Tree) ReadFile(file string) (data []byte, err error) {
+	err = t.Use(func() error {
+		data, err = os.ReadFile(file)
+		return err
+	})
+	return data, err
+}
+
+// Use calls f while the folder holds this version. f must not call the tree's
+// other methods that read files.
+func (t *Tree) Use(f func() error) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for file := range t.edits {
+		if _, ok := t.originals[file]; !ok {
+			data, err := os.ReadFile(file)
+			if err != nil {
+				return err
+			}
+			t.originals[file] = data
+		}
+	}
+	for file := range t.originals {
+		if want := t.content(t.edits, file); !bytes.Equal(want, t.content(t.onDisk, file)) {
+			if err := t.replaceFile(file, want); err != nil {
+				return err
+			}
+		}
+	}
+	t.onDisk = t.edits
+	return f()
+}
+
+func (f *folder) content(edits map[string][]byte, file string) []byte {
+	if data, ok := edits[file]; ok {
+		return data
+	}
+	return f.originals[file]
+}
+
+// replaceFile writes a scratch file, never through a link to one outside.
+func (f *folder) replaceFile(file string, data []byte) error {
+	root, err := os.OpenRoot(f.root)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	name := rebase(file, f.root, ".")
+	if err := root.Remove(name); err != nil {
+		return err
+	}
+	return root.WriteFile(name, data, 0o666)
+}
+
+// Command prepares a program to run in dir as `go test` would run it, with its
+// temporary files in the scratch folder.
+func (t *Tree) Command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
+	goroot := t.ws.tool.GOROOT
+	cmd := proc.Command(ctx, name, args...)
+	cmd.Dir = dir
+	cmd.Env = append(append(cmd.Environ(), t.scratchEnv()...),
+		"GOROOT="+goroot, "GOTOOLCHAIN=local",
+		"PATH="+filepath.Join(goroot, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	// Inside a git hook these would point a test's git commands at the user's repository.
+	cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+	})
+	return cmd
+}
+
+func (t *Tree) scratchEnv() []string {
+	work := t.scratchPath(t.ws.project.work)
+	if !exists(work) {
+		work = "off"
+	}
+	tmp := t.ws.scratch.tmp()
+	return []string{"GOWORK=" + work, "TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "GOTMPDIR=" + tmp}
+}
+
+// runGo runs a go command that takes build flags. Call it within Use.
+func (t *Tree) runGo(ctx context.Context, verb string, args ...string) ([]byte, error) {
+	args = slices.Concat([]string{verb}, t.ws.flags.args(), args)
+	out, err := output(ctx, t.Command(ctx, t.Dir(), filepath.Join(t.ws.tool.GOROOT, "bin", "go"), args...))
+	return out, t.userError(err)
+}

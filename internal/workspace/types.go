@@ -1,0 +1,97 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// A Checker type-checks packages again and again as their function bodies are
+// rewritten. It runs the go command only once, since such rewrites change
+// nothing that an importer can see.
+type Checker struct {
+	fset   *token.FileSet
+	loaded map[string]*packages.Package
+}
+
+// NewChecker loads the types of what the packages import, and of the extra
+// imports that rewrites may add.
+func (t *Tree) NewChecker(ctx context.Context, pkgs []*Package, extra []string) (*Checker, error) {
+	c := &Checker{fset: token.NewFileSet(), loaded: map[string]*packages.Package{}}
+	config := &packages.Config{
+		Context: ctx,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedModule |
+			packages.NeedImports | packages.NeedDeps | packages.NeedTypes | packages.NeedTypesSizes,
+		Dir:        t.Dir(),
+		Env:        slices.Concat(os.Environ(), t.scratchEnv(), []string{"GOPACKAGESDRIVER=off"}),
+		BuildFlags: t.ws.flags.args(),
+		Fset:       c.fset,
+	}
+	err := t.Use(func() error {
+		roots, err := packages.Load(config, slices.Concat(ImportPaths(pkgs), extra)...)
+		for pkg := range packages.Postorder(roots) {
+			c.loaded[pkg.ID] = pkg
+		}
+		return err
+	})
+	return c, cmp.Or(ctx.Err(), t.userError(err))
+}
+
+// Check parses and type-checks one of the checker's packages, without its
+// tests, from the files on disk. Call it within [Tree.Use].
+func (c *Checker) Check(importPath string) (*packages.Package, error) {
+	loaded := c.loaded[importPath]
+	if loaded == nil {
+		return nil, fmt.Errorf("package %s was not loaded", importPath)
+	}
+	pkg := *loaded
+	pkg.Syntax, pkg.TypesInfo = nil, newInfo()
+	for _, file := range pkg.CompiledGoFiles {
+		syntax, err := parser.ParseFile(c.fset, file, nil, parser.ParseComments)
+		if err != nil {
+			return nil, err
+		}
+		pkg.Syntax = append(pkg.Syntax, syntax)
+	}
+	config := types.Config{Sizes: pkg.TypesSizes, Importer: importer{c, loaded}}
+	if pkg.Module != nil {
+		config.GoVersion = "go" + cmp.Or(pkg.Module.GoVersion, "1.16")
+	}
+	var err error
+	pkg.Types, err = config.Check(importPath, c.fset, pkg.Syntax, pkg.TypesInfo)
+	return &pkg, err
+}
+
+func newInfo() *types.Info {
+	return &types.Info{
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Scopes:       map[ast.Node]*types.Scope{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		FileVersions: map[*ast.File]string{},
+	}
+}
+
+// An importer resolves the imports of one package.
+type importer struct {
+	*Checker
+	from *packages.Package
+}
+
+func (i importer) Import(path string) (*types.Package, error) {
+	if pkg := cmp.Or(i.from.Imports[path], i.loaded[path]); pkg != nil {
+		return pkg.Types, nil
+	}
+	return nil, fmt.Errorf("package %s was not loaded", path)
+}

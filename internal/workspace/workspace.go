@@ -1,0 +1,108 @@
+// Package workspace keeps scratch copies of the user's code and is alone in
+// running go and git.
+//
+// Nothing is built or run in the user's own tree, since benchmarks, tests and
+// the go command itself may all write files.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+)
+
+// A Workspace is one run's view of the user's project.
+type Workspace struct {
+	// Head is the working tree as it was on Open, uncommitted and untracked
+	// files included.
+	Head *Tree
+	// Dir is the user's working directory, with symbolic links resolved.
+	Dir string
+
+	flags   BuildFlags
+	tool    toolchain
+	project project
+	scratch *scratch
+	ignored []string // the copied files that git ignores
+	serial  atomic.Int64
+}
+
+// Open copies the project around dir to a scratch folder, which Close removes.
+func Open(ctx context.Context, dir string, flags BuildFlags) (*Workspace, error) {
+	dir, err := realPath(dir)
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{Dir: dir, flags: flags}
+	if w.tool, err = findToolchain(ctx, dir); err != nil {
+		return nil, err
+	}
+	if w.project, err = findProject(ctx, dir, w.tool); err != nil {
+		return nil, err
+	}
+	if w.scratch, err = newScratch(w.project.root); err != nil {
+		return nil, fmt.Errorf("make a scratch folder: %w", err)
+	}
+	w.Head = w.newTree("head")
+	if err = w.tool.leaveModuleCache(w.scratch.dir); err == nil {
+		err = w.copyHead(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+// Close removes all that the workspace made.
+func (w *Workspace) Close() error { return w.scratch.remove() }
+
+// GOROOT returns the root of the toolchain that builds the user's code.
+func (w *Workspace) GOROOT() string { return w.tool.GOROOT }
+
+// TrimsPaths reports whether builds name files by import path.
+func (w *Workspace) TrimsPaths() bool { return w.flags.TrimPath || w.tool.flag("trimpath") == "true" }
+
+// PatchRoot returns the folder that a patch's paths are relative to: the git
+// root, or without git the working directory's module or workspace.
+func (w *Workspace) PatchRoot() string {
+	if w.project.gitRoot != "" {
+		return w.project.gitRoot
+	}
+	return w.project.anchor
+}
+
+// TempFile returns a fresh path in the scratch folder that ends in name.
+func (w *Workspace) TempFile(name string) string {
+	return filepath.Join(w.scratch.dir, fmt.Sprintf("%04d-%s", w.serial.Add(1), name))
+}
+
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// within reports whether path is dir or lies below it. Both must be clean.
+func within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+// rebase moves a path from below one folder to below another.
+func rebase(path, from, to string) string {
+	if !within(path, from) {
+		return path
+	}
+	return filepath.Join(to, path[len(from):])
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
