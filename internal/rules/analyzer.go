@@ -1,0 +1,109 @@
+package rules
+
+import (
+	"fmt"
+	"go/ast"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+// A finding is what a rule says about one site.
+type finding struct {
+	costly  []ast.Node // what would get cheaper; a reader should look at the first
+	detail  string     // tells it from the rule's other findings in the function
+	changes []*change  // alternatives, best first
+	refusal string
+}
+
+func offer(detail string, costly []ast.Node, changes ...*change) finding {
+	return finding{costly: costly, detail: detail, changes: changes}
+}
+
+func refuse(detail string, costly ast.Node, why string) finding {
+	return finding{costly: []ast.Node{costly}, detail: "refused " + detail, refusal: why}
+}
+
+// Refusals that several rules share.
+const (
+	becauseGoto    = "the function uses goto"
+	becauseOrder   = "moving it would change the order in which things are evaluated"
+	becauseStartup = "it would change the order in which package variables are initialised"
+)
+
+func newRule(name, summary string, find func(*facts.Func) []finding) *Rule {
+	rule := &Rule{Name: name, Summary: summary}
+	rule.Analyzer = &analysis.Analyzer{
+		Name:       strings.ReplaceAll(name, "-", ""),
+		Doc:        summary,
+		Requires:   []*analysis.Analyzer{facts.Analyzer},
+		ResultType: reflect.TypeFor[[]Site](),
+		Run:        func(pass *analysis.Pass) (any, error) { return rule.run(pass, find), nil },
+	}
+	return rule
+}
+
+func (r *Rule) run(pass *analysis.Pass, find func(*facts.Func) []finding) (sites []Site) {
+	seen := map[string]int{}
+	for _, fn := range pass.ResultOf[facts.Analyzer].(*facts.Package).Funcs {
+		for _, found := range find(fn) {
+			site := r.site(fn, found)
+			if seen[site.Key]++; seen[site.Key] > 1 {
+				site.Key += fmt.Sprintf(" #%d", seen[site.Key])
+			}
+			message := site.Refusal
+			if message == "" {
+				message = site.Candidates[0].Title
+			}
+			pass.Report(analysis.Diagnostic{Pos: found.costly[0].Pos(), End: found.costly[0].End(), Message: message})
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+func (r *Rule) site(fn *facts.Func, found finding) Site {
+	site := Site{
+		Rule: r, File: fn.File.Path, Function: fn.Name,
+		Line:    fn.File.Line(found.costly[0].Pos()),
+		Key:     strings.Join(strings.Fields(r.Name+" "+fn.Name+" "+found.detail), " "),
+		Refusal: found.refusal,
+	}
+	for _, n := range found.costly {
+		for line := fn.File.Line(n.Pos()); line <= fn.File.Line(n.End()); line++ {
+			site.Lines = append(site.Lines, line)
+		}
+	}
+	slices.Sort(site.Lines)
+	site.Lines = slices.Compact(site.Lines)
+	for _, c := range found.changes {
+		if name := c.hiddenBuiltin(); name != "" {
+			site.Candidates, site.Refusal = nil, "the rewrite needs the predeclared "+name+", which is redeclared here"
+			break
+		}
+		site.Candidates = append(site.Candidates, Candidate{Title: c.title, Apply: c.apply})
+	}
+	return site
+}
+
+// count gives "1 call" or "3 calls".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// abridged gives code on one short line, for a title.
+func abridged(code string) string {
+	const limit = 48
+	runes := []rune(strings.Join(strings.Fields(code), " "))
+	if len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return string(runes)
+}

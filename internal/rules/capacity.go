@@ -1,0 +1,130 @@
+package rules
+
+// This file decides whether a slice's capacity can change unnoticed.
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+const becauseCapacity = "the code may depend on the slice's capacity"
+
+// capacityUnseen reports whether the capacity of the slice in v makes no
+// difference to the package, short of what others do with a slice handed to them.
+func capacityUnseen(fn *facts.Func, v *types.Var) bool {
+	return (&capacityCheck{fn, map[*types.Var]bool{}}).variable(v, true)
+}
+
+// valueCapacityUnseen is capacityUnseen for the slice that e yields.
+func valueCapacityUnseen(fn *facts.Func, e ast.Expr) bool {
+	check := &capacityCheck{fn, map[*types.Var]bool{}}
+	if v := fn.Local(fn.Target(e)); v != nil {
+		return check.variable(v, true)
+	}
+	_, ok := check.use(e)
+	return ok
+}
+
+type capacityCheck struct {
+	fn   *facts.Func
+	seen map[*types.Var]bool
+}
+
+// variable checks the uses of v. Only its first owner may append, and only until
+// it shares the elements: after that, whether append copies them would show.
+func (c *capacityCheck) variable(v *types.Var, owner bool) bool {
+	if c.seen[v] {
+		return true
+	}
+	c.seen[v] = true
+	var appends, shares []ast.Node
+	for _, id := range c.fn.Uses(v) {
+		call, ok := c.fn.Parent(id).(*ast.CallExpr)
+		if ok && c.fn.Callee(call) == "append" && call.Args[0] == id && c.fn.Var(c.fn.Target(call)) == v {
+			appends = append(appends, call)
+			continue
+		}
+		shared, ok := c.use(id)
+		if !ok {
+			return false
+		}
+		if shared {
+			shares = append(shares, id)
+		}
+	}
+	return len(appends) == 0 || owner && !c.fn.Captured(v) && !slices.ContainsFunc(shares, func(share ast.Node) bool {
+		return slices.ContainsFunc(appends, func(grow ast.Node) bool { return c.mayPrecede(share, grow, v) })
+	})
+}
+
+func (c *capacityCheck) mayPrecede(a, b ast.Node, v *types.Var) bool {
+	for loop := c.fn.Loop(a); loop != nil && loop.Pos() > v.Pos(); loop = c.fn.Loop(loop) {
+		if facts.Contains(loop, b) {
+			return true
+		}
+	}
+	return a.Pos() < b.End()
+}
+
+// use checks one use of a slice, and reports whether it lets other code keep the elements.
+func (c *capacityCheck) use(e ast.Expr) (shared, ok bool) {
+	fn := c.fn
+	if access := fn.Access(e); access != facts.Read {
+		return false, access == facts.Write
+	}
+	switch parent := fn.Parent(e).(type) {
+	case *ast.ReturnStmt, *ast.BinaryExpr:
+		return false, true
+	case *ast.RangeStmt:
+		v := fn.Var(e) // the loop holds on to the old elements while its body appends
+		return v != nil && fn.Mentions(parent.Body, v), true
+	case *ast.IndexExpr:
+		return fn.Access(parent) == facts.Address, true
+	case *ast.SliceExpr:
+		_, ok := c.use(parent)
+		return true, ok && (parent.High == nil || withinLength(fn, parent))
+	case *ast.CallExpr:
+		return c.argument(e, parent)
+	}
+	if v := fn.Local(fn.Target(e)); v != nil {
+		return true, c.variable(v, false)
+	}
+	return true, true
+}
+
+func (c *capacityCheck) argument(e ast.Expr, call *ast.CallExpr) (shared, ok bool) {
+	switch c.fn.Callee(call) {
+	case "cap", "unsafe.SliceData":
+		return false, false
+	case "append":
+		return false, ast.Unparen(call.Args[0]) != e || c.isReturned(call)
+	case "len", "copy", "slices.Contains", "slices.Index", "strings.Join":
+		return false, true
+	}
+	if c.fn.Info.Types[call.Fun].IsType() {
+		return c.use(call)
+	}
+	param := c.fn.Parameter(e)
+	return true, param == nil || c.variable(param, false)
+}
+
+func (c *capacityCheck) isReturned(e ast.Expr) bool {
+	ret, ok := c.fn.Parent(e).(*ast.ReturnStmt)
+	return ok && len(ret.Results) == 1
+}
+
+// withinLength matches s[:len(s)] and s[:len(s)-n], which cannot reach spare capacity.
+func withinLength(fn *facts.Func, e *ast.SliceExpr) bool {
+	high := e.High
+	if less, ok := high.(*ast.BinaryExpr); ok && less.Op == token.SUB {
+		if n, ok := fn.Int(less.Y); ok && n >= 0 {
+			high = less.X
+		}
+	}
+	length := fn.Call(high, "len")
+	return !e.Slice3 && length != nil && fn.Same(length.Args[0], e.X)
+}

@@ -1,0 +1,222 @@
+package facts
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// An Effect is a set of things that running some code may do. Assignments are
+// not among them: see [Region].
+type Effect uint8
+
+// The effects.
+const (
+	NilPanic Effect = 1 << iota // dereference nil
+	Panic                       // panic for another reason, or not finish
+	Varies                      // give different values for the same operands
+	Stores                      // write to the elements of an operand, as append does
+	Unknown                     // anything at all
+)
+
+// Effects returns what running n may do.
+func (p *Package) Effects(n ast.Node) Effect { return p.effects(n, nil) }
+
+// Pure reports whether n changes nothing, though it may panic.
+func (p *Package) Pure(n ast.Node) bool { return p.Effects(n)&(Stores|Unknown) == 0 }
+
+// Harmless reports whether n changes nothing and cannot panic.
+func (p *Package) Harmless(n ast.Node) bool { return p.Effects(n)&^Varies == 0 }
+
+func (p *Package) effects(root ast.Node, callers []*ast.FuncDecl) (all Effect) {
+	ast.Inspect(root, func(n ast.Node) bool {
+		if e, ok := n.(ast.Expr); ok && (p.IsConstant(e) || p.Info.Types[e].IsType()) {
+			return false
+		}
+		all |= p.ownEffects(n, callers)
+		return !is[*ast.FuncLit](n)
+	})
+	return all
+}
+
+// ownEffects leaves out the effects of n's operands.
+func (p *Package) ownEffects(n ast.Node, callers []*ast.FuncDecl) Effect {
+	switch n := n.(type) {
+	case *ast.CallExpr:
+		return p.callEffects(n, callers)
+	case *ast.BinaryExpr:
+		return p.operatorEffects(n.Op, n.X, n.Y)
+	case *ast.AssignStmt:
+		return p.operatorEffects(n.Tok, n.Lhs[0], n.Rhs[0])
+	case *ast.UnaryExpr:
+		return when(n.Op == token.ARROW, Unknown) | when(n.Op == token.AND, Varies)
+	case *ast.SelectorExpr:
+		sel := p.Info.Selections[n]
+		return when(sel != nil && (sel.Indirect() || types.IsInterface(sel.Recv())), NilPanic)
+	case *ast.StarExpr:
+		return NilPanic
+	case *ast.IndexExpr:
+		return p.indexEffects(n)
+	case *ast.SliceExpr, *ast.TypeAssertExpr:
+		return Panic
+	case *ast.CompositeLit:
+		return Varies | when(is[*types.Map](p.Underlying(n)), Panic)
+	case *ast.FuncLit:
+		return Varies
+	case *ast.RangeStmt:
+		return p.rangeEffects(n)
+	case *ast.SwitchStmt:
+		return when(n.Tag != nil && !p.IsBasic(n.Tag, types.IsConstType), Panic)
+	case *ast.GoStmt, *ast.DeferStmt, *ast.SendStmt, *ast.SelectStmt:
+		return Unknown
+	}
+	return 0
+}
+
+func when(cond bool, e Effect) Effect {
+	if cond {
+		return e
+	}
+	return 0
+}
+
+func (p *Package) operatorEffects(op token.Token, x, y ast.Expr) Effect {
+	switch op {
+	case token.QUO, token.REM, token.QUO_ASSIGN, token.REM_ASSIGN:
+		return when(!p.IsConstant(y) && !p.IsBasic(x, types.IsFloat|types.IsComplex), Panic)
+	case token.SHL, token.SHR, token.SHL_ASSIGN, token.SHR_ASSIGN:
+		return when(!p.IsConstant(y) && !p.IsBasic(y, types.IsUnsigned), Panic)
+	case token.EQL, token.NEQ:
+		return when(!p.IsNil(x) && !p.IsNil(y) && !p.IsBasic(x, types.IsConstType), Panic)
+	}
+	return 0
+}
+
+func (p *Package) indexEffects(e *ast.IndexExpr) Effect {
+	switch t := p.Underlying(e.X).(type) {
+	case *types.Signature:
+		return 0
+	case *types.Array:
+		return when(!p.IsConstant(e.Index), Panic)
+	case *types.Map:
+		return Varies | when(!is[*types.Basic](t.Key().Underlying()) || p.Access(e) == Write, Panic)
+	case *types.Slice, *types.Basic:
+		return Panic
+	}
+	return Panic | Varies
+}
+
+func (p *Package) rangeEffects(loop *ast.RangeStmt) Effect {
+	switch p.Underlying(loop.X).(type) {
+	case *types.Slice, *types.Array, *types.Basic:
+		return 0
+	case *types.Map:
+		return Varies
+	}
+	return when(p.Call(loop.X, "strings.SplitSeq", "strings.SplitAfterSeq", "strings.FieldsSeq", "strings.Lines") == nil, Unknown)
+}
+
+func (p *Package) callEffects(call *ast.CallExpr, callers []*ast.FuncDecl) Effect {
+	if p.Info.Types[call.Fun].IsType() {
+		plain := p.IsBasic(call, types.IsConstType) && p.IsBasic(call.Args[0], types.IsConstType)
+		return when(!plain, Varies) | when(!plain && !p.IsBasic(call, types.IsString) && !is[*types.Slice](p.Underlying(call)), Panic)
+	}
+	if decl := p.Declaration(call); decl != nil {
+		return p.summary(decl, callers) | when(decl.Recv != nil, p.receiverEffects(call))
+	}
+	switch callee := typeutil.Callee(p.Info, call).(type) {
+	case *types.Builtin:
+		return p.builtinEffects(callee.Name(), call)
+	case *types.Func:
+		if p.Callee(call) != "" {
+			return p.libraryEffects(callee, call)
+		}
+	}
+	return Unknown
+}
+
+// receiverEffects covers the load of a method's receiver through a pointer.
+func (p *Package) receiverEffects(call *ast.CallExpr) Effect {
+	sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	return when(!ok || p.Info.Selections[sel] == nil || p.Info.Selections[sel].Indirect(), Varies)
+}
+
+func (p *Package) builtinEffects(name string, call *ast.CallExpr) Effect {
+	switch name {
+	case "min", "max", "real", "imag", "complex":
+		return 0
+	case "len", "cap":
+		t := p.Underlying(call.Args[0])
+		return when(!is[*types.Slice](t) && !is[*types.Basic](t) && !is[*types.Array](t), Varies)
+	case "new":
+		return Varies
+	case "make", "panic":
+		return Varies | Panic
+	case "append", "copy":
+		return Varies | Stores
+	}
+	return Unknown
+}
+
+// libraryEffects knows the parts of the standard library that only compute.
+func (p *Package) libraryEffects(callee *types.Func, call *ast.CallExpr) Effect {
+	name, sig := callee.FullName(), callee.Signature()
+	if method, ok := strings.CutPrefix(name, "(*regexp.Regexp)."); ok {
+		return when(method == "Longest" || !p.readsOnly(call) || strings.HasPrefix(method, "Expand") || strings.HasSuffix(method, "Text"), Unknown) | NilPanic | Varies
+	}
+	switch name {
+	case "(*bufio.Scanner).Text", "(*bufio.Scanner).Bytes":
+		return NilPanic | Varies
+	case "strings.Repeat", "bytes.Repeat", "strconv.FormatInt", "strconv.FormatUint", "strconv.FormatFloat",
+		"strconv.FormatComplex", "regexp.MustCompile", "regexp.MustCompilePOSIX":
+		return Panic | Varies
+	case "errors.New":
+		return Varies
+	case "fmt.Sprint", "fmt.Sprintf", "fmt.Sprintln", "fmt.Errorf":
+		return when(!p.passesOnlyScalars(call), Unknown) | Varies
+	}
+	computes := []string{"math", "strings", "bytes", "strconv", "unicode", "unicode/utf8", "regexp", "path"}
+	writes := strings.HasPrefix(callee.Name(), "Append") || strings.HasPrefix(callee.Name(), "Encode")
+	if sig.Recv() != nil || !slices.Contains(computes, callee.Pkg().Path()) || writes || !p.readsOnly(call) {
+		return Unknown
+	}
+	return when(!p.passesOnlyScalars(call) || !p.IsBasic(call, types.IsConstType), Varies)
+}
+
+// readsOnly reports whether no argument can bring code along.
+func (p *Package) readsOnly(call *ast.CallExpr) bool {
+	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		return !is[*types.Basic](p.Underlying(arg)) && !is[*types.Slice](p.Underlying(arg))
+	})
+}
+
+func (p *Package) passesOnlyScalars(call *ast.CallExpr) bool {
+	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !is[*types.Basic](types.Unalias(p.Info.TypeOf(arg))) })
+}
+
+// summary returns the effects of a call of decl, as its caller sees them.
+func (p *Package) summary(decl *ast.FuncDecl, callers []*ast.FuncDecl) Effect {
+	if known, ok := p.summaries.Load(decl); ok {
+		return known.(Effect)
+	}
+	if slices.Contains(callers, decl) {
+		return Unknown
+	}
+	effect := p.effects(decl.Body, append(slices.Clip(callers), decl))
+	effect |= when(effect&Stores != 0, Unknown)
+	for n := range ast.Preorder(decl.Body) {
+		effect |= when(is[*ast.ForStmt](n) || is[*ast.BranchStmt](n), Panic)
+		if e, ok := n.(ast.Expr); ok && p.isPlace(e) && !p.Private(p.root(e), e) {
+			effect |= Varies | when(p.Access(e) != Read, Unknown)
+		}
+		if loop, ok := n.(*ast.RangeStmt); ok {
+			effect |= when(!is[*types.Basic](p.Underlying(loop.X)), Varies)
+		}
+	}
+	p.summaries.Store(decl, effect)
+	return effect
+}

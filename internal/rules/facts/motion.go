@@ -1,0 +1,286 @@
+package facts
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// Visible reports whether every name in n means the same at pos.
+func (p *Package) Visible(n ast.Node, pos token.Pos) bool {
+	return !Any(n, func(id *ast.Ident) bool {
+		obj := p.Info.Uses[id]
+		if sel, ok := p.parents[id].(*ast.SelectorExpr); obj == nil || obj.Parent() == nil || ok && sel.Sel == id {
+			return false
+		}
+		return p.Lookup(id.Name, pos) != obj
+	})
+}
+
+// Lookup returns what name means at pos, or nil.
+func (p *Package) Lookup(name string, pos token.Pos) types.Object {
+	scope := p.Types.Scope().Innermost(pos)
+	if scope == nil {
+		scope = p.Types.Scope()
+	}
+	_, obj := scope.LookupParent(name, pos)
+	return obj
+}
+
+// Before returns the code that may run between the start of stmt and n, which is
+// in stmt or in a later statement of stmt's list.
+func (p *Package) Before(n ast.Node, stmt ast.Stmt) (nodes []ast.Node) {
+	for list := p.parents[stmt]; n != list; n = p.parents[n] {
+		parent := p.parents[n]
+		if LoopBody(parent) != nil && !startsWith(parent, n) || is[*ast.CaseClause](n) || is[*ast.CommClause](n) {
+			nodes = append(nodes, parent)
+			continue
+		}
+		for _, sibling := range children(parent) {
+			if sibling.Pos() >= stmt.Pos() && sibling.End() <= n.Pos() {
+				nodes = append(nodes, sibling)
+			}
+		}
+	}
+	return nodes
+}
+
+func children(parent ast.Node) (nodes []ast.Node) {
+	ast.Inspect(parent, func(n ast.Node) bool {
+		if n != nil && n != parent {
+			nodes = append(nodes, n)
+		}
+		return n == parent
+	})
+	return nodes
+}
+
+// startsWith reports whether running parent runs child, exactly once.
+func startsWith(parent, child ast.Node) bool {
+	switch parent := parent.(type) {
+	case *ast.BinaryExpr:
+		return child == parent.X || parent.Op != token.LAND && parent.Op != token.LOR
+	case *ast.IfStmt:
+		return child == parent.Init || child == parent.Cond
+	case *ast.SwitchStmt:
+		return child != parent.Body
+	case *ast.TypeSwitchStmt:
+		return child != parent.Body
+	case *ast.ForStmt:
+		return child == parent.Init
+	case *ast.RangeStmt:
+		return child == parent.X
+	case *ast.SelectStmt, *ast.FuncLit:
+		return false
+	}
+	return true
+}
+
+// alwaysRuns reports whether n runs exactly once when stmt does, panics aside.
+func (p *Package) alwaysRuns(n ast.Node, stmt ast.Stmt) bool {
+	for ; n != stmt; n = p.parents[n] {
+		// The operand of len may not be evaluated at all.
+		e, ok := n.(ast.Expr)
+		if ok && p.IsConstant(e) || !startsWith(p.parents[n], n) {
+			return false
+		}
+	}
+	return true
+}
+
+// Leads reports whether e can be evaluated just before its statement, and not
+// in its place, with nobody able to tell. Earlier operands that are in moved
+// will have been evaluated ahead of it.
+func (p *Package) Leads(e ast.Expr, moved ...ast.Node) bool {
+	stmt := p.Statement(e)
+	return p.alwaysRuns(e, stmt) && p.Visible(e, stmt.Pos()) && p.mayOvertake(e, p.Before(e, stmt), moved)
+}
+
+// mayOvertake reports whether e may run ahead of code that came before it.
+func (p *Package) mayOvertake(e ast.Expr, earlier, moved []ast.Node) bool {
+	var theirs Effect
+	for _, root := range earlier {
+		if stmt, ok := root.(ast.Stmt); ok && !p.onlyDeclares(stmt) {
+			return false
+		}
+		theirs |= p.effectsExcept(root, moved)
+	}
+	mine := p.Effects(e)
+	if mine&(Stores|Unknown) != 0 {
+		region := p.Region(e)
+		return theirs == 0 && !slices.ContainsFunc(earlier, func(n ast.Node) bool {
+			operand, ok := n.(ast.Expr)
+			return !ok || !region.Keeps(operand)
+		})
+	}
+	// All nil dereferences panic alike, so their order doesn't show.
+	clash := mine&(Panic|NilPanic) != 0 && theirs&(Panic|NilPanic) != 0 && (mine|theirs)&Panic != 0
+	return theirs&(Stores|Unknown) == 0 && !clash
+}
+
+func (p *Package) effectsExcept(root ast.Node, except []ast.Node) (all Effect) {
+	ast.Inspect(root, func(n ast.Node) bool {
+		if slices.Contains(except, n) {
+			return false
+		}
+		all |= p.ownEffects(n, nil)
+		return !is[*ast.FuncLit](n)
+	})
+	return all
+}
+
+// onlyDeclares reports whether stmt assigns nothing but its own new variables.
+func (p *Package) onlyDeclares(stmt ast.Stmt) bool {
+	assign, ok := stmt.(*ast.AssignStmt)
+	return is[*ast.DeclStmt](stmt) ||
+		ok && !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !IsBlank(e) && p.Declared(e) == nil })
+}
+
+// Settled reports whether it makes no difference when, in the course of its
+// statement, e is evaluated. Go orders only the calls of a statement, so this
+// must hold before an operand moves into or out of a call.
+func (p *Package) Settled(e ast.Expr) bool {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && p.Callee(call) != "len" && !p.Info.Types[call.Fun].IsType() {
+		return true
+	}
+	var later []ast.Node
+	for n := ast.Node(e); !is[ast.Stmt](n); n = p.parents[n] {
+		if logic, ok := p.parents[n].(*ast.BinaryExpr); ok && (logic.Op == token.LAND || logic.Op == token.LOR) {
+			continue
+		}
+		for _, sibling := range children(p.parents[n]) {
+			if is[ast.Expr](sibling) && sibling.Pos() >= n.End() && !p.Pure(sibling) {
+				later = append(later, sibling)
+			}
+		}
+	}
+	return len(later) == 0 || p.Harmless(e) && p.Region(later...).Keeps(e)
+}
+
+// SafeBefore reports whether evaluating e, which is in loop, just before the
+// loop adds no panic and moves none.
+func (p *Package) SafeBefore(e ast.Expr, loop ast.Stmt) bool {
+	return !Any(e, func(n ast.Node) bool { return p.mayPanicAt(n, loop) }) || p.runsFirst(e, loop)
+}
+
+// runsFirst reports whether loop is sure to reach e before it does anything else.
+func (p *Package) runsFirst(e ast.Expr, loop ast.Stmt) bool {
+	stmt, body := p.Statement(e), LoopBody(loop)
+	if p.parents[stmt] != body || !p.alwaysRuns(e, stmt) || !p.runsOnce(loop) {
+		return false
+	}
+	earlier := p.Before(e, body.List[0])
+	if loop, ok := loop.(*ast.RangeStmt); ok {
+		earlier = append(earlier, loop.X)
+	}
+	return p.mayOvertake(e, earlier, nil)
+}
+
+// runsOnce reports whether the body of loop runs at least once.
+func (p *Package) runsOnce(loop ast.Stmt) bool {
+	if _, limit := p.Counter(loop); limit != nil {
+		n, ok := p.Int(limit)
+		return ok && n > 0
+	}
+	over, ok := loop.(*ast.RangeStmt)
+	if !ok || over.Tok == token.ASSIGN {
+		return false
+	}
+	if split := p.Call(p.Resolve(over.X), "strings.Split", "strings.SplitSeq"); split != nil {
+		separator, _ := p.String(split.Args[1])
+		return separator != ""
+	}
+	array, ok := p.Underlying(over.X).(*types.Array)
+	return ok && array.Len() > 0
+}
+
+// Counter matches a loop that counts from zero up to a limit, by "i < limit" or
+// "range limit", and whose body leaves the counter alone. The counter may be nil.
+func (p *Package) Counter(loop ast.Stmt) (counter *types.Var, limit ast.Expr) {
+	switch loop := loop.(type) {
+	case *ast.RangeStmt:
+		if p.IsBasic(loop.X, types.IsInteger) && (loop.Key == nil || IsBlank(loop.Key) || p.Fixed(p.Declared(loop.Key))) {
+			return p.Declared(loop.Key), loop.X
+		}
+	case *ast.ForStmt:
+		init, _ := loop.Init.(*ast.AssignStmt)
+		cond, _ := loop.Cond.(*ast.BinaryExpr)
+		post, _ := loop.Post.(*ast.IncDecStmt)
+		if init == nil || cond == nil || post == nil || len(init.Lhs) != 1 || cond.Op != token.LSS || post.Tok != token.INC {
+			return nil, nil
+		}
+		i := p.Declared(init.Lhs[0])
+		changed := slices.ContainsFunc(p.uses[i], func(id *ast.Ident) bool { return id != post.X && p.Access(id) != Read })
+		if i != nil && !changed && p.IsInt(init.Rhs[0], 0) && p.Var(cond.X) == i && p.Var(post.X) == i && p.IsBasic(cond.X, types.IsInteger) {
+			return i, cond.Y
+		}
+	}
+	return nil, nil
+}
+
+// mayPanicAt reports whether n itself may panic if it is evaluated before stmt.
+func (p *Package) mayPanicAt(n ast.Node, stmt ast.Stmt) bool {
+	if p.ownEffects(n, nil)&(Panic|NilPanic) == 0 {
+		return false
+	}
+	switch n := n.(type) {
+	case *ast.SelectorExpr:
+		return len(p.Info.Selections[n].Index()) > 1 || !p.notNil(n.X, stmt)
+	case *ast.IndexExpr:
+		return !p.inBounds(n, stmt)
+	}
+	return true
+}
+
+// notNil reports whether pointer is a fixed variable that was given an address,
+// or that has been dereferenced on every way to stmt.
+func (p *Package) notNil(pointer ast.Expr, stmt ast.Stmt) bool {
+	v := p.Local(pointer)
+	if !p.Fixed(v) || !p.Private(v, stmt) {
+		return false
+	}
+	if address, ok := p.Resolve(pointer).(*ast.UnaryExpr); ok && address.Op == token.AND {
+		return true
+	}
+	return slices.ContainsFunc(p.uses[v], func(id *ast.Ident) bool {
+		sel, ok := p.Parent(id).(*ast.SelectorExpr)
+		earlier := p.Statement(id)
+		return ok && p.field(sel) != "" && earlier.End() <= stmt.Pos() && Contains(p.parents[earlier], stmt) &&
+			p.alwaysRuns(sel, earlier) && !is[*ast.RangeStmt](earlier)
+	})
+}
+
+// inBounds reports whether the index of e belongs to a loop around stmt that
+// runs over what e indexes.
+func (p *Package) inBounds(e *ast.IndexExpr, stmt ast.Stmt) bool {
+	index := p.Local(e.Index)
+	for loop := p.Loop(stmt); loop != nil && index != nil; loop = p.Loop(loop) {
+		var over ast.Expr
+		if counter, limit := p.Counter(loop); counter == index {
+			n, constant := p.Int(limit)
+			if array, ok := p.Underlying(e.X).(*types.Array); ok && constant {
+				return n <= array.Len()
+			}
+			if length := p.Call(limit, "len"); length != nil {
+				over = length.Args[0]
+			}
+		} else if r, ok := loop.(*ast.RangeStmt); ok && p.Declared(r.Key) == index && p.Fixed(index) {
+			over = r.X
+		}
+		if over != nil {
+			return p.Same(over, e.X) && (is[*types.Array](p.Underlying(over)) || p.Repeated(loop).Keeps(over))
+		}
+	}
+	return false
+}
+
+// MayStopEarly reports whether loop has a return, break, continue or goto of any kind.
+func MayStopEarly(loop ast.Stmt) bool {
+	found := false
+	ast.Inspect(loop, func(n ast.Node) bool {
+		found = found || is[*ast.ReturnStmt](n) || is[*ast.BranchStmt](n)
+		return !is[*ast.FuncLit](n)
+	})
+	return found
+}

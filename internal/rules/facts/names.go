@@ -1,0 +1,152 @@
+package facts
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// neighbours sums up the Go files in the package's folder that were not
+// type-checked with it: tests, and files for other build tags.
+type neighbours struct {
+	declared  map[string]bool // at the top level, imports included
+	mentioned map[string]bool
+	atStartup map[string]bool // mentioned in a file that makes calls to initialise variables
+}
+
+func (p *Package) readNeighbours() *neighbours {
+	n := &neighbours{declared: map[string]bool{}, mentioned: map[string]bool{}, atStartup: map[string]bool{}}
+	if len(p.Funcs) == 0 {
+		return n
+	}
+	checked := map[string]bool{}
+	for _, file := range p.syntax {
+		checked[p.Fset.File(file.FileStart).Name()] = true
+	}
+	dir := filepath.Dir(p.Funcs[0].File.Path)
+	entries, _ := os.ReadDir(dir) // a file was just read from it
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if checked[path] || filepath.Ext(path) != ".go" {
+			continue
+		}
+		// A file with syntax errors still gives the names that could be parsed.
+		file, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if file != nil && file.Name.Name == p.Types.Name() {
+			n.add(file, strings.HasSuffix(path, "_test.go"))
+		}
+	}
+	return n
+}
+
+func (n *neighbours) add(file *ast.File, isTest bool) {
+	calls := false
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			n.declared[decl.Name.Name] = n.declared[decl.Name.Name] || decl.Recv == nil
+		case *ast.GenDecl:
+			calls = calls || decl.Tok == token.VAR && Any(decl, func(*ast.CallExpr) bool { return true })
+			for _, spec := range decl.Specs {
+				for _, name := range specNames(spec) {
+					n.declared[name.Name] = true
+				}
+			}
+		}
+	}
+	for id := range All[*ast.Ident](file) {
+		n.mentioned[id.Name] = true
+		// The variables of test files are initialised after the package's own.
+		if calls && !isTest {
+			n.atStartup[id.Name] = true
+		}
+	}
+}
+
+func specNames(spec ast.Spec) []*ast.Ident {
+	switch spec := spec.(type) {
+	case *ast.ValueSpec:
+		return spec.Names
+	case *ast.TypeSpec:
+		return []*ast.Ident{spec.Name}
+	case *ast.ImportSpec:
+		if spec.Name != nil {
+			return []*ast.Ident{spec.Name}
+		}
+	}
+	return nil
+}
+
+// Mentioned reports whether the function declares or uses the unqualified name
+// for anything but the given object, which may be nil.
+func (f *Func) Mentioned(name string, except types.Object) bool {
+	return Any(f.Decl, func(id *ast.Ident) bool {
+		if id.Name != name {
+			return false
+		}
+		if sel, ok := f.parents[id].(*ast.SelectorExpr); ok && sel.Sel == id {
+			return false
+		}
+		obj := f.Info.ObjectOf(id)
+		v, isVar := obj.(*types.Var)
+		return (obj == nil || obj != except) && (!isVar || !v.IsField() || v.Embedded())
+	})
+}
+
+// FreeLocally reports whether a new variable of the function can take name
+// without clashing with anything or hiding it.
+func (f *Func) FreeLocally(name string) bool {
+	return token.IsIdentifier(name) && f.Lookup(name, f.Decl.Pos()) == nil && !f.Mentioned(name, nil)
+}
+
+// FreeInFile reports whether a new import of the function's file can take name.
+func (f *Func) FreeInFile(name string) bool {
+	return f.FreeLocally(name) && !f.neighbours().declared[name]
+}
+
+// FreeInPackage reports whether a new package-level declaration can take name,
+// under any build tags and with the tests.
+func (f *Func) FreeInPackage(name string) bool {
+	return f.FreeInFile(name) && !slices.ContainsFunc(f.syntax, func(file *ast.File) bool { return f.Lookup(name, file.Name.Pos()) != nil })
+}
+
+// Hides reports whether a predeclared name may mean something else in the function.
+func (f *Func) Hides(name string) bool {
+	builtin := types.Universe.Lookup(name)
+	return builtin != nil && (f.Lookup(name, f.Decl.Pos()) != builtin || f.Mentioned(name, builtin) || f.neighbours().declared[name])
+}
+
+// Internal reports whether [Package.Uses] has every use of a package-level object.
+func (p *Package) Internal(obj types.Object) bool {
+	return obj.Pkg() == p.Types && !obj.Exported() && !p.neighbours().mentioned[obj.Name()]
+}
+
+// Helper returns the source of the package's function called name, if f can call
+// it in every build and it uses only the given imports.
+func (f *Func) Helper(name string, imports []string) (source string, ok bool) {
+	obj := f.Types.Scope().Lookup(name)
+	decl, ok := f.parents[f.defs[obj]].(*ast.FuncDecl)
+	if !ok || decl == f.Decl || f.Mentioned(name, obj) {
+		return "", false
+	}
+	file := f.files[f.parents[decl].(*ast.File)]
+	foreign := Any(decl, func(id *ast.Ident) bool {
+		imported, ok := f.Info.Uses[id].(*types.PkgName)
+		return ok && !slices.Contains(imports, imported.Imported().Path())
+	})
+	if file == nil || foreign || file != f.File && file.mayBeExcluded() {
+		return "", false
+	}
+	return file.Text(decl), true
+}
+
+// mayBeExcluded reports whether the file's name or a build line may keep it out of a build.
+func (f *File) mayBeExcluded() bool {
+	header := string(f.Source[:f.Offset(f.Syntax.Package)])
+	return strings.Contains(header, "go:build") || strings.Contains(header, "+build") || strings.Contains(filepath.Base(f.Path), "_")
+}

@@ -1,0 +1,193 @@
+// Package facts answers the questions that rules ask about code: what an
+// expression may do, who can change a variable, whether code may move.
+//
+// Every answer errs on the side that refuses a rewrite. Answers assume that the
+// program has no data race.
+package facts
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"go/version"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+)
+
+// Analyzer indexes a package. Its result is a [*Package].
+var Analyzer = &analysis.Analyzer{
+	Name:       "facts",
+	Doc:        "index a package for the rewrite rules",
+	Run:        func(pass *analysis.Pass) (any, error) { return index(pass) },
+	ResultType: reflect.TypeFor[*Package](),
+}
+
+// A Package is a type-checked package. It is safe for concurrent use.
+type Package struct {
+	Fset  *token.FileSet
+	Types *types.Package
+	Info  *types.Info
+	Funcs []*Func // those that may be edited, in source order
+
+	syntax     []*ast.File
+	files      map[*ast.File]*File // those that may be edited
+	parents    map[ast.Node]ast.Node
+	uses       map[types.Object][]*ast.Ident
+	defs       map[types.Object]*ast.Ident
+	summaries  sync.Map // *ast.FuncDecl to the Effect of calling it
+	neighbours func() *neighbours
+	startup    func() []*initialiser
+}
+
+// A File is a source file that may be edited.
+type File struct {
+	Syntax *ast.File
+	Path   string
+	Source []byte
+
+	tokens    *token.File
+	goVersion string
+}
+
+// A Func is a declared function, or a function literal in the initial value of
+// a package-level variable. It includes the literals nested in it.
+type Func struct {
+	*Package
+	File *File
+	Decl ast.Decl
+	Body *ast.BlockStmt
+	Name string // "Parse", "Tree.Search"
+}
+
+func index(pass *analysis.Pass) (*Package, error) {
+	p := &Package{
+		Fset: pass.Fset, Types: pass.Pkg, Info: pass.TypesInfo,
+		syntax:  pass.Files,
+		files:   map[*ast.File]*File{},
+		parents: map[ast.Node]ast.Node{},
+		uses:    map[types.Object][]*ast.Ident{},
+		defs:    map[types.Object]*ast.Ident{},
+	}
+	p.neighbours = sync.OnceValue(p.readNeighbours)
+	p.startup = sync.OnceValue(p.initialisers)
+	for _, syntax := range pass.Files {
+		ast.PreorderStack(syntax, nil, p.indexNode)
+		if !editable(pass, syntax) {
+			continue
+		}
+		file, err := readFile(pass, syntax)
+		if err != nil {
+			return nil, err
+		}
+		p.files[syntax] = file
+		p.addFuncs(file)
+	}
+	return p, nil
+}
+
+func (p *Package) indexNode(n ast.Node, stack []ast.Node) bool {
+	if len(stack) > 0 {
+		p.parents[n] = stack[len(stack)-1]
+	}
+	if id, ok := n.(*ast.Ident); ok {
+		if obj := p.Info.Defs[id]; obj != nil {
+			p.defs[obj] = id
+		}
+		if obj := p.Info.Uses[id]; obj != nil {
+			p.uses[obj] = append(p.uses[obj], id)
+		}
+	}
+	return true
+}
+
+func editable(pass *analysis.Pass, syntax *ast.File) bool {
+	path := pass.Fset.File(syntax.FileStart).Name()
+	usesC := slices.ContainsFunc(syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
+	if usesC || ast.IsGenerated(syntax) || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
+		return false
+	}
+	if pass.Module != nil {
+		path = strings.TrimPrefix(path, pass.Module.Dir)
+	}
+	return !strings.Contains(filepath.ToSlash(path), "/vendor/")
+}
+
+func readFile(pass *analysis.Pass, syntax *ast.File) (*File, error) {
+	tokens := pass.Fset.File(syntax.FileStart)
+	source, err := pass.ReadFile(tokens.Name())
+	if err != nil {
+		return nil, err
+	}
+	if len(source) != tokens.Size() {
+		return nil, fmt.Errorf("%s has changed since it was parsed", tokens.Name())
+	}
+	return &File{Syntax: syntax, Path: tokens.Name(), Source: source, tokens: tokens, goVersion: goVersion(pass, syntax)}, nil
+}
+
+// goVersion returns the newest Go whose language and library a file may use.
+func goVersion(pass *analysis.Pass, syntax *ast.File) string {
+	module := pass.Pkg.GoVersion()
+	if pass.Module != nil {
+		module = "go" + pass.Module.GoVersion
+	}
+	if !version.IsValid(module) {
+		module = "go1.16"
+	}
+	if syntax.GoVersion == "" {
+		return module
+	}
+	// A build line can lower the module's version, but not below 1.21.
+	floor := slices.MinFunc([]string{module, "go1.21"}, version.Compare)
+	return slices.MaxFunc([]string{syntax.GoVersion, floor}, version.Compare)
+}
+
+func (p *Package) addFuncs(file *File) {
+	for _, decl := range file.Syntax.Decls {
+		ast.Inspect(decl, func(n ast.Node) bool {
+			body := Body(n)
+			if body != nil {
+				p.Funcs = append(p.Funcs, &Func{Package: p, File: file, Decl: decl, Body: body, Name: p.funcName(n)})
+			}
+			return body == nil
+		})
+	}
+}
+
+func (p *Package) funcName(fn ast.Node) string {
+	decl, ok := fn.(*ast.FuncDecl)
+	if !ok {
+		if spec := Enclosing[*ast.ValueSpec](p, fn); spec != nil {
+			return spec.Names[0].Name
+		}
+		return "_"
+	}
+	if decl.Recv != nil && len(decl.Recv.List) > 0 {
+		for receiver := range All[*ast.Ident](decl.Recv.List[0].Type) {
+			return receiver.Name + "." + decl.Name.Name
+		}
+	}
+	return decl.Name.Name
+}
+
+// Allows reports whether the file may use the features of a release: "go1.24".
+func (f *File) Allows(release string) bool {
+	return version.Compare(version.Lang(f.goVersion), release) >= 0
+}
+
+// Offset returns the index of pos in the file's source.
+func (f *File) Offset(pos token.Pos) int { return f.tokens.Offset(pos) }
+
+// Line returns the line of pos, whatever //line directives say.
+func (f *File) Line(pos token.Pos) int { return f.tokens.PositionFor(pos, false).Line }
+
+// Text returns the source of n.
+func (f *File) Text(n ast.Node) string { return f.Span(n.Pos(), n.End()) }
+
+// Span returns the source between two positions.
+func (f *File) Span(from, to token.Pos) string { return string(f.Source[f.Offset(from):f.Offset(to)]) }

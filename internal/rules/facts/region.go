@@ -1,0 +1,240 @@
+package facts
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// A Region is some code, summed up by what it may write.
+type Region struct {
+	p       *Package
+	places  []ast.Expr   // assigned
+	elems   []types.Type // written by append and copy
+	unknown bool         // anything shared may be written
+	ignored []*types.Var
+}
+
+// Region sums up nodes.
+func (p *Package) Region(nodes ...ast.Node) *Region {
+	r := &Region{p: p}
+	for _, n := range nodes {
+		ast.Inspect(n, r.add)
+	}
+	return r
+}
+
+// Repeated sums up what a loop may do before it goes round again, which leaves
+// out the branches that return.
+func (p *Package) Repeated(loop ast.Stmt) *Region {
+	r := &Region{p: p}
+	ast.Inspect(loop, func(n ast.Node) bool { return !p.alwaysReturns(n) && r.add(n) })
+	return r
+}
+
+// OnWayOut reports whether n is in a branch of loop that returns.
+func (p *Package) OnWayOut(n ast.Node, loop ast.Stmt) bool {
+	for ; n != loop; n = p.parents[n] {
+		if p.alwaysReturns(n) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Package) alwaysReturns(n ast.Node) bool {
+	block, ok := n.(*ast.BlockStmt)
+	return ok && is[*ast.IfStmt](p.parents[n]) && len(block.List) > 0 && is[*ast.ReturnStmt](block.List[len(block.List)-1]) &&
+		!Any(block, func(*ast.BranchStmt) bool { return true })
+}
+
+func (r *Region) add(n ast.Node) bool {
+	effect := r.p.ownEffects(n, nil)
+	r.unknown = r.unknown || effect&Unknown != 0
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		r.addPlaces(n.Lhs...)
+	case *ast.IncDecStmt:
+		r.addPlaces(n.X)
+	case *ast.RangeStmt:
+		r.addPlaces(n.Key, n.Value)
+	case *ast.ValueSpec:
+		for _, name := range n.Names {
+			r.addPlaces(name)
+		}
+	case *ast.UnaryExpr:
+		if n.Op == token.AND && r.p.lent(n) {
+			r.addPlaces(n.X)
+		}
+	case *ast.CallExpr:
+		if effect&Stores != 0 {
+			r.addElements(n.Args[0])
+		}
+	case *ast.CaseClause:
+		if v, ok := r.p.Info.Implicits[n].(*types.Var); ok {
+			for _, id := range r.p.uses[v] {
+				r.addPlaces(id)
+			}
+		}
+	}
+	return !is[*ast.FuncLit](n)
+}
+
+func (r *Region) addPlaces(places ...ast.Expr) {
+	for _, place := range places {
+		if place != nil && !IsBlank(place) && r.p.Info.TypeOf(place) != nil {
+			r.places = append(r.places, ast.Unparen(place))
+		}
+	}
+}
+
+func (r *Region) addElements(slice ast.Expr) {
+	if t, ok := r.p.Underlying(slice).(*types.Slice); ok {
+		r.elems = append(r.elems, t.Elem())
+	} else {
+		r.unknown = true
+	}
+}
+
+// Ignore makes the region overlook the declaration of v, which is moving out of it.
+func (r *Region) Ignore(v *types.Var) { r.ignored = append(r.ignored, v) }
+
+// Keeps reports whether e has the same value before, during and after the region.
+func (r *Region) Keeps(e ast.Expr) bool {
+	return r.p.Effects(e)&(Varies|Stores|Unknown) == 0 && !Any(e, func(load ast.Expr) bool {
+		return r.p.isPlace(load) && ast.Unparen(r.p.wholePlace(load)) == load && r.mayChange(load)
+	})
+}
+
+// KeepsElements reports whether the region leaves alone every slice element of type t.
+func (r *Region) KeepsElements(t types.Type) bool {
+	return !r.unknown && !r.p.usesUnsafe() &&
+		!slices.ContainsFunc(r.elems, func(elem types.Type) bool { return holds(elem, t, "") }) &&
+		!slices.ContainsFunc(r.places, func(store ast.Expr) bool {
+			return !r.p.Private(r.p.root(store), store) && holds(r.p.Info.TypeOf(store), t, "")
+		})
+}
+
+func (r *Region) mayChange(load ast.Expr) bool {
+	p, root := r.p, r.p.root(load)
+	if slices.Contains(r.ignored, root) {
+		return false
+	}
+	private := p.Private(root, load)
+	if !private && (r.unknown || slices.ContainsFunc(r.elems, func(t types.Type) bool { return p.overwrites(t, load) })) {
+		return true
+	}
+	return slices.ContainsFunc(r.places, func(store ast.Expr) bool {
+		other := p.root(store)
+		switch {
+		case root != nil && other != nil:
+			return root == other && !p.disjointFields(load, store)
+		case private || p.Private(other, store):
+			return false
+		}
+		return p.mayAlias(load, store)
+	})
+}
+
+// isPlace reports whether e reads a variable, a field, an element or a pointer's target.
+func (p *Package) isPlace(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.Ident:
+		return p.Var(e) != nil && p.Info.Uses[e] != nil
+	case *ast.SelectorExpr:
+		return p.field(e) != ""
+	case *ast.IndexExpr:
+		return p.Info.Types[e].IsValue() && !is[*types.Basic](p.Underlying(e.X)) && !is[*types.Signature](p.Underlying(e.X))
+	case *ast.StarExpr:
+		return p.Info.Types[e].IsValue()
+	}
+	return false
+}
+
+// root returns the variable whose own storage holds a place, or nil if the place
+// is reached through a pointer, a slice or a map.
+func (p *Package) root(place ast.Expr) *types.Var {
+	for p.container(place) != nil {
+		place = p.container(place)
+	}
+	if index, ok := place.(*ast.IndexExpr); ok && p.mayBeArray(index.X) {
+		return p.root(index.X)
+	}
+	return p.Var(place)
+}
+
+// field returns the name of the field that e selects, or "".
+func (p *Package) field(e ast.Expr) string {
+	if e, ok := e.(*ast.SelectorExpr); ok {
+		if sel := p.Info.Selections[e]; sel != nil && sel.Kind() == types.FieldVal {
+			return e.Sel.Name
+		}
+	}
+	return ""
+}
+
+// disjointFields reports whether two places in one variable go through different fields.
+func (p *Package) disjointFields(a, b ast.Expr) bool {
+	x, y := p.fieldPath(a), p.fieldPath(b)
+	n := min(len(x), len(y))
+	return !slices.Equal(x[:n], y[:n])
+}
+
+func (p *Package) fieldPath(place ast.Expr) []int {
+	if p.container(place) == nil {
+		return nil
+	}
+	path := p.fieldPath(p.container(place))
+	if sel, ok := place.(*ast.SelectorExpr); ok {
+		return append(path, p.Info.Selections[sel].Index()...)
+	}
+	return path
+}
+
+// mayAlias reports whether two places in shared memory may overlap, going by
+// their types and field names.
+func (p *Package) mayAlias(load, store ast.Expr) bool {
+	loaded, stored := p.Info.TypeOf(load), p.Info.TypeOf(store)
+	if p.usesUnsafe() || !types.Identical(loaded.Underlying(), stored.Underlying()) {
+		return p.overwrites(stored, load)
+	}
+	if is[*ast.StarExpr](load) || is[*ast.StarExpr](store) {
+		return true
+	}
+	return p.field(load) == p.field(store)
+}
+
+// overwrites reports whether storing a whole value of type t may change load.
+func (p *Package) overwrites(t types.Type, load ast.Expr) bool {
+	loaded := p.Info.TypeOf(load)
+	return p.usesUnsafe() || holds(t, loaded, p.field(load)) || isAggregate(loaded) && holds(loaded, t, "")
+}
+
+func isAggregate(t types.Type) bool {
+	return is[*types.Struct](t.Underlying()) || is[*types.Array](t.Underlying()) || is[*types.TypeParam](types.Unalias(t))
+}
+
+// holds reports whether a value of type outer may be or contain one of type
+// inner. If field is not empty, the inner value must be a field of that name.
+func holds(outer, inner types.Type, field string) bool {
+	if is[*types.TypeParam](types.Unalias(outer)) || is[*types.TypeParam](types.Unalias(inner)) {
+		return true
+	}
+	if field == "" && types.IdenticalIgnoreTags(outer.Underlying(), inner.Underlying()) {
+		return true
+	}
+	switch outer := outer.Underlying().(type) {
+	case *types.Array:
+		return holds(outer.Elem(), inner, field)
+	case *types.Struct:
+		for f := range outer.Fields() {
+			if f.Name() == field || holds(f.Type(), inner, field) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *Package) usesUnsafe() bool { return slices.Contains(p.Types.Imports(), types.Unsafe) }

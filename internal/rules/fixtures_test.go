@@ -1,0 +1,162 @@
+package rules_test
+
+import (
+	"flag"
+	"fmt"
+	"go/format"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/whet/whet/internal/rules"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+const fixtureGoLine = "1.24"
+
+// A fixture is a package under testdata/RULE, or under testdata/programs for all
+// rules together. A comment `// want "text"` marks a site, by a part of its title
+// or refusal. FILE.golden is FILE once every site is rewritten; a file without
+// one must not change. Exported functions are run, old against new.
+type fixture struct {
+	name  string
+	rule  string
+	files map[string]string // without the want comments
+	wants map[string]string // by position
+}
+
+var wantComment = regexp.MustCompile(`[ \t]*// want (".*")`)
+
+func loadFixtures(t *testing.T) (all []fixture) {
+	t.Helper()
+	err := filepath.WalkDir("testdata", func(dir string, _ fs.DirEntry, err error) error {
+		paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+		if len(paths) > 0 && filepath.Base(dir) != "driver" {
+			all = append(all, loadFixture(t, dir, paths))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+func loadFixture(t *testing.T, dir string, paths []string) fixture {
+	t.Helper()
+	f := fixture{name: strings.TrimPrefix(filepath.ToSlash(dir), "testdata/"), files: map[string]string{}, wants: map[string]string{}}
+	if f.rule, _, _ = strings.Cut(f.name, "/"); f.rule == "programs" {
+		f.rule = ""
+	}
+	for _, path := range paths {
+		text := readFile(t, path)
+		for i, line := range strings.Split(text, "\n") {
+			if want := wantComment.FindStringSubmatch(line); want != nil {
+				f.wants[position(path, i+1)], _ = strconv.Unquote(want[1])
+			}
+		}
+		clean, err := format.Source([]byte(wantComment.ReplaceAllString(text, "")))
+		if err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		f.files[filepath.Base(path)] = string(clean)
+	}
+	return f
+}
+
+func TestEveryRuleHasAFixtureAndAManualEntry(t *testing.T) {
+	fixtures, manual := loadFixtures(t), readFile(t, "../../docs/rules.md")
+	for _, rule := range rules.All() {
+		if !slices.ContainsFunc(fixtures, func(f fixture) bool { return f.rule == rule.Name }) {
+			t.Errorf("no fixture for %s", rule.Name)
+		}
+		if !strings.Contains(manual, "\n## "+rule.Name+"\n") {
+			t.Errorf("docs/rules.md has no section on %s", rule.Name)
+		}
+	}
+}
+
+func TestSitesAreWhereFixturesWantThem(t *testing.T) {
+	for _, f := range loadFixtures(t) {
+		t.Run(f.name, func(t *testing.T) {
+			for _, site := range newFolder(t, t.TempDir(), fixtureGoLine, f.files).sites(t) {
+				at := position(site.File, site.Line)
+				if site.Rule.Name != f.rule {
+					continue
+				}
+				if want, ok := f.wants[at]; !ok || !strings.Contains(describe(site), want) {
+					t.Errorf("%s: got %q, want %q", at, describe(site), want)
+				}
+				delete(f.wants, at)
+			}
+			for at, want := range f.wants {
+				t.Errorf("%s: no site, want %q", at, want)
+			}
+		})
+	}
+}
+
+func TestRewritesMatchGoldenFiles(t *testing.T) {
+	for _, f := range loadFixtures(t) {
+		t.Run(f.name, func(t *testing.T) {
+			pkg := newFolder(t, t.TempDir(), fixtureGoLine, f.files)
+			pkg.rewrite(t, strategy{rule: f.rule})
+			for name, want := range f.files {
+				got, golden := pkg.read(t, name), filepath.Join("testdata", f.name, name+".golden")
+				if *update && got != want {
+					writeFile(t, golden, got)
+				}
+				if text, err := os.ReadFile(golden); err == nil {
+					want = string(text)
+				}
+				if got != want {
+					t.Errorf("if this is right, run with -update:\n%s", udiff.Unified(golden, "got", want, got))
+				}
+			}
+		})
+	}
+}
+
+var exportedFunction = regexp.MustCompile(`(?m)^func ([A-Z]\w*)\(`)
+
+// One program holds every fixture, as it is and rewritten in two ways, and
+// testdata/driver compares them on seeded inputs.
+func TestRewritesKeepBehaviour(t *testing.T) {
+	root := t.TempDir()
+	var imports, pairs strings.Builder
+	for i, f := range loadFixtures(t) {
+		old := fmt.Sprintf("old%d", i)
+		newFolder(t, filepath.Join(root, old), fixtureGoLine, f.files)
+		fmt.Fprintf(&imports, "import %s %q\n", old, "fixtures/"+old)
+		for j, s := range []strategy{{rule: f.rule}, {backwards: true}} {
+			variant := fmt.Sprintf("new%d_%d", i, j)
+			newFolder(t, filepath.Join(root, variant), fixtureGoLine, f.files).rewrite(t, s)
+			fmt.Fprintf(&imports, "import %s %q\n", variant, "fixtures/"+variant)
+			for _, name := range slices.Sorted(maps.Keys(f.files)) {
+				for _, fn := range exportedFunction.FindAllStringSubmatch(f.files[name], -1) {
+					fmt.Fprintf(&pairs, "{%q, %s.%[4]s, %[3]s.%[4]s},\n", fmt.Sprintf("%s.%s %+v", f.name, fn[1], s), old, variant, fn[1])
+				}
+			}
+		}
+	}
+	newFolder(t, root, fixtureGoLine, map[string]string{
+		"go.mod":   "module fixtures\n\ngo " + fixtureGoLine + "\n",
+		"main.go":  readFile(t, "testdata/driver/main.go"),
+		"pairs.go": "package main\n" + imports.String() + "var pairs = []pair{\n" + pairs.String() + "}\n",
+	})
+	run := exec.CommandContext(t.Context(), "go", "run", "-trimpath", ".")
+	run.Dir, run.Env = root, append(os.Environ(), "GOWORK=off", "GOFLAGS=")
+	if out, err := run.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+}

@@ -1,0 +1,121 @@
+package rules
+
+// This file has what the rules about growing slices and maps share.
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+// selfAppend matches "s = append(s, value)".
+func selfAppend(fn *facts.Func, stmt ast.Node) (assign *ast.AssignStmt, value ast.Expr) {
+	assign, ok := stmt.(*ast.AssignStmt)
+	if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 {
+		return nil, nil
+	}
+	call := fn.Call(assign.Rhs[0], "append")
+	if v := fn.Local(assign.Lhs[0]); call == nil || len(call.Args) != 2 || v == nil || v != fn.Var(call.Args[0]) {
+		return nil, nil
+	}
+	return assign, call.Args[1]
+}
+
+// An emptyVariable is a variable that holds an empty slice or map when a loop starts.
+type emptyVariable struct {
+	v     *types.Var
+	stmt  ast.Stmt // nil for a named result
+	typ   ast.Expr
+	isNil bool
+	room  ast.Expr // the capacity or size that it was made with, or nil
+}
+
+// emptyBefore matches a variable that is declared empty in the block of loop,
+// and not mentioned until then.
+func emptyBefore(fn *facts.Func, v *types.Var, loop ast.Stmt) (emptyVariable, bool) {
+	if v == nil || fn.Declarer(v) == nil || fn.Captured(v) || fn.HasGoto() || fn.Uses(v)[0].Pos() < facts.LoopBody(loop).Pos() {
+		return emptyVariable{}, false
+	}
+	block := fn.Parent(fn.Statement(loop))
+	if field, ok := fn.Parent(fn.Declarer(v)).(*ast.Field); ok {
+		return emptyVariable{v: v, typ: field.Type, isNil: true}, v.Kind() == types.ResultVar && block == facts.Body(fn.Owner(loop))
+	}
+	def, _ := fn.Definition(v)
+	if !def.Alone || fn.Parent(def.Stmt) != block {
+		return emptyVariable{}, false
+	}
+	empty := emptyVariable{v: v, stmt: def.Stmt, typ: def.Type, isNil: def.Value == nil}
+	if def.Value == nil {
+		return empty, true
+	}
+	if !types.Identical(v.Type(), fn.Info.TypeOf(def.Value)) {
+		return empty, false
+	}
+	if literal, ok := def.Value.(*ast.CompositeLit); ok {
+		empty.typ = literal.Type
+		return empty, len(literal.Elts) == 0
+	}
+	made := fn.Call(def.Value, "make")
+	if made == nil {
+		return empty, false
+	}
+	empty.typ = made.Args[0]
+	if last := made.Args[len(made.Args)-1]; last != empty.typ && !fn.IsInt(last, 0) {
+		empty.room = last
+	}
+	return empty, len(made.Args) == 1 || fn.IsInt(made.Args[1], 0)
+}
+
+// canMoveTo reports whether the variable can be declared or filled at stmt, in
+// the same block and before the variable's first use.
+func (e emptyVariable) canMoveTo(fn *facts.Func, stmt ast.Stmt) bool {
+	if e.stmt == nil {
+		// A caller that recovers from a panic sees what a named result holds.
+		return fn.Mentions(stmt, e.v) || fn.Mentions(fn.Next(stmt), e.v)
+	}
+	return e.stmt.Pos() < stmt.Pos() || !fn.Mentioned(e.v.Name(), e.v)
+}
+
+// A loopSize is an upper bound on the iterations of a loop.
+type loopSize struct {
+	source   ast.Expr // what it is computed from
+	code     string
+	inMemory bool // a length or a small constant, so never negative or absurd
+}
+
+func sizeOf(fn *facts.Func, loop ast.Stmt) (loopSize, bool) {
+	const maxConstant = 1 << 20
+	var size loopSize
+	if _, limit := fn.Counter(loop); limit != nil {
+		n, constant := fn.Int(limit)
+		size = loopSize{limit, fn.File.Text(limit), fn.Call(limit, "len") != nil || constant && n > 0 && n <= maxConstant}
+		if constant && !size.inMemory || !fn.IsBasic(limit, types.IsInteger) {
+			return size, false
+		}
+	} else if over, ok := loop.(*ast.RangeStmt); ok {
+		switch fn.Underlying(over.X).(type) {
+		case *types.Slice, *types.Map, *types.Array:
+			size = loopSize{over.X, "len(" + fn.File.Text(over.X) + ")", true}
+		}
+	}
+	if size.source == nil || facts.Any(size.source, func(*ast.CompositeLit) bool { return true }) {
+		return size, false
+	}
+	// It will be evaluated twice, so it must be cheap.
+	calls := facts.Any(size.source, func(call *ast.CallExpr) bool { return fn.Callee(call) != "len" && !fn.Info.Types[call.Fun].IsType() })
+	return size, !calls && fn.Pure(size.source) && fn.Visible(size.source, loop.Pos())
+}
+
+// declareSized redeclares an empty variable with room made, next to its loop.
+func (c *change) declareSized(e emptyVariable, loop ast.Stmt, value string) {
+	code := e.v.Name() + " := " + value
+	if c.fn.Next(e.stmt) == c.fn.Statement(loop) {
+		c.replace(e.stmt, code)
+		return
+	}
+	comment := c.fn.File.Span(c.startWithComment(e.stmt), e.stmt.Pos())
+	c.above(loop, comment+code+c.fn.File.Span(e.stmt.End(), c.endWithComment(e.stmt)))
+	c.removeDeclaration(e.stmt)
+}

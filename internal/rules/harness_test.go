@@ -1,0 +1,140 @@
+package rules_test
+
+import (
+	"fmt"
+	"go/ast"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/whet/whet/internal/rules"
+)
+
+var standardLibrary = importer.ForCompiler(token.NewFileSet(), "gc", nil)
+
+// A folder is a package on disk that tests rewrite in place.
+type folder struct {
+	dir    string
+	goLine string
+}
+
+func newFolder(t *testing.T, dir, goLine string, files map[string]string) folder {
+	t.Helper()
+	for name, text := range files {
+		writeFile(t, filepath.Join(dir, name), text)
+	}
+	return folder{dir, goLine}
+}
+
+func writeFile(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func (f folder) read(t *testing.T, name string) string {
+	t.Helper()
+	return readFile(t, filepath.Join(f.dir, name))
+}
+
+func (f folder) sites(t *testing.T) []rules.Site {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(f.dir, "*.go"))
+	pkg := &packages.Package{Fset: token.NewFileSet(), Module: &packages.Module{Dir: f.dir, GoVersion: f.goLine}}
+	var sources string
+	for _, path := range paths {
+		text := readFile(t, path)
+		if strings.HasSuffix(path, "_test.go") || strings.HasPrefix(text, "//go:build never") {
+			continue
+		}
+		file, err := parser.ParseFile(pkg.Fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pkg.Syntax, sources = append(pkg.Syntax, file), sources+text
+	}
+	if err := typeCheck(pkg, standardLibrary); err != nil {
+		t.Fatalf("%v\n%s", err, sources)
+	}
+	sites, err := rules.Find(pkg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sites
+}
+
+func typeCheck(pkg *packages.Package, imports types.Importer) (err error) {
+	pkg.TypesInfo = &types.Info{
+		Types:      map[ast.Expr]types.TypeAndValue{},
+		Defs:       map[*ast.Ident]types.Object{},
+		Uses:       map[*ast.Ident]types.Object{},
+		Implicits:  map[ast.Node]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}
+	config := types.Config{Importer: imports}
+	if pkg.Module != nil && pkg.Module.GoVersion != "" {
+		config.GoVersion = "go" + pkg.Module.GoVersion
+	}
+	pkg.Types, err = config.Check(pkg.Syntax[0].Name.Name, pkg.Fset, pkg.Syntax, pkg.TypesInfo)
+	return err
+}
+
+// A strategy says which rewrites to apply, and in what order.
+type strategy struct {
+	rule      string // "" for all
+	backwards bool   // the last candidate of the last site first
+}
+
+// rewrite applies candidates one at a time, as fix does, until none is left.
+func (f folder) rewrite(t *testing.T, s strategy) {
+	t.Helper()
+	for range 200 {
+		sites := slices.DeleteFunc(f.sites(t), func(site rules.Site) bool {
+			return len(site.Candidates) == 0 || s.rule != "" && site.Rule.Name != s.rule
+		})
+		if len(sites) == 0 {
+			return
+		}
+		site, candidate := sites[0], sites[0].Candidates[0]
+		if s.backwards {
+			site = sites[len(sites)-1]
+			candidate = site.Candidates[len(site.Candidates)-1]
+		}
+		text, err := candidate.Apply()
+		if err != nil {
+			t.Fatalf("%s: %v", site.Key, err)
+		}
+		writeFile(t, site.File, string(text))
+	}
+	t.Fatal("the rules keep matching their own output")
+}
+
+func describe(site rules.Site) string {
+	if site.Refusal != "" {
+		return "refused: " + site.Refusal
+	}
+	return site.Candidates[0].Title
+}
+
+func position(file string, line int) string { return fmt.Sprintf("%s:%d", filepath.Base(file), line) }

@@ -1,0 +1,283 @@
+package rules
+
+// literal-regexp searches for plain text without the regexp engine:
+//
+//	regexp.MatchString(`^abc`, s)           to strings.HasPrefix, HasSuffix, Contains or ==
+//	regexp.MustCompile(`abc$`).Match(b)     likewise, with package bytes
+//	abcRE.MatchString(s)                    where abcRE is a fixed package-level variable
+//
+// A pattern that is not constant gets a check at run time:
+//
+//	regexp.MatchString(query, s)
+//	regexp.MustCompile(query).MatchString(s)
+//	re.MatchString(s)                       in a loop, where the function compiles re
+//
+// A compilation that loop-regexp can cache is left to that rule first, as it
+// speeds up every pattern. Its output then has the last shape.
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+var literalRegexp = newRule("literal-regexp", "search for plain text without a regexp", findLiteralRegexps)
+
+const isPlainText = `// $name reports whether a regexp pattern stands for its own text. U+FFFD also
+// matches invalid UTF-8, and a huge pattern does not compile.
+func $name(pattern string) bool {
+	return len(pattern) < 1<<16 && $regexp.QuoteMeta(pattern) == pattern && !$strings.ContainsRune(pattern, $utf8.RuneError)
+}`
+
+// These take the method's name, the text's type, the plain search, and the name of isPlainText.
+const (
+	matchCompiled = `// $name is re.%[1]s, with a shortcut for a pattern that is plain text.
+func $name(re *$regexp.Regexp, text %[2]s) bool {
+	if pattern, whole := re.LiteralPrefix(); whole && pattern == re.String() {
+		return %[3]s
+	}
+	return re.%[1]s(text)
+}`
+	matchPattern = `// $name is regexp.%[1]s, with a shortcut for a pattern that is plain text.
+func $name(pattern string, text %[2]s) (bool, error) {
+	if %[4]s(pattern) {
+		return %[3]s, nil
+	}
+	return $regexp.%[1]s(pattern, text)
+}`
+	mustMatchPattern = `// $name reports whether text has a match of pattern, which must be valid.
+func $name(pattern string, text %[2]s) bool {
+	if %[4]s(pattern) {
+		return %[3]s
+	}
+	return $regexp.MustCompile(pattern).%[1]s(text)
+}`
+)
+
+// A search is a call that only asks whether a pattern matches.
+type search struct {
+	*ast.CallExpr
+	method   string   // "Match" or "MatchString"
+	receiver ast.Expr // nil for the functions of package regexp
+	text     ast.Expr
+}
+
+func findLiteralRegexps(fn *facts.Func) (found []finding) {
+	for call := range facts.All[*ast.CallExpr](fn.Body) {
+		s, ok := asSearch(fn, call)
+		if !ok {
+			continue
+		}
+		if f, ok := s.rewrite(fn); ok {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func asSearch(fn *facts.Func, call *ast.CallExpr) (search, bool) {
+	if fn.Call(call, "regexp.Match", "regexp.MatchString", "(*regexp.Regexp).Match", "(*regexp.Regexp).MatchString") == nil {
+		return search{}, false
+	}
+	sel := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	s := search{CallExpr: call, method: sel.Sel.Name, text: call.Args[len(call.Args)-1]}
+	if len(call.Args) == 1 {
+		s.receiver = ast.Unparen(sel.X)
+	}
+	return s, !isWholeStatement(fn, call) && !fn.IsConstant(s.text) && !fn.IsNil(s.text) && !isShortcut(fn)
+}
+
+// isWholeStatement reports whether the results of call are thrown away.
+func isWholeStatement(fn *facts.Func, call *ast.CallExpr) bool {
+	switch fn.Parent(call).(type) {
+	case *ast.ExprStmt, *ast.GoStmt, *ast.DeferStmt:
+		return true
+	}
+	return false
+}
+
+// isShortcut reports whether the function tells plain patterns from others already.
+func isShortcut(fn *facts.Func) bool {
+	tests := func(call *ast.CallExpr) bool {
+		comparison, ok := fn.Parent(call).(*ast.BinaryExpr)
+		return ok && comparison.Op == token.EQL && fn.Callee(call) == "regexp.QuoteMeta" || fn.Callee(call) == "(*regexp.Regexp).LiteralPrefix"
+	}
+	return facts.Any(fn.Body, func(call *ast.CallExpr) bool {
+		decl := fn.Declaration(call)
+		return tests(call) || decl != nil && len(call.Args) == 1 && facts.Any(decl, tests)
+	})
+}
+
+func (s search) rewrite(fn *facts.Func) (finding, bool) {
+	source, direct := asCompilation(fn, s.CallExpr)
+	if s.receiver != nil {
+		source, direct = asCompilation(fn, s.receiver)
+	}
+	if !direct {
+		return s.rewriteVariable(fn)
+	}
+	if source.dialect() != "" {
+		return finding{}, false
+	}
+	if pattern, ok := source.constantPattern(fn); ok {
+		return s.rewriteConstant(fn, pattern, func(c *change) { c.retire(source.pattern()) })
+	}
+	if recompiledInLoop(fn, source) && whyNotCache(fn, source) == "" {
+		return finding{}, false
+	}
+	c, template, name := newChange(fn), matchPattern, "match"
+	if s.receiver != nil {
+		// A bad pattern would now panic after the text is evaluated.
+		if template, name = mustMatchPattern, "mustMatch"; !fn.Harmless(s.text) {
+			return finding{}, false
+		}
+	}
+	return s.guarded(c, template, name, source.pattern(), c.helper(isPlainText, "isPlainText", "isPlainPattern")), true
+}
+
+func (s search) rewriteVariable(fn *facts.Func) (finding, bool) {
+	v := fn.Var(s.receiver)
+	if v == nil {
+		return finding{}, false
+	}
+	if !facts.IsLocal(v) {
+		return s.rewriteGlobal(fn, v)
+	}
+	dynamic := slices.ContainsFunc(compilations(fn), func(call compilation) bool {
+		_, constant := call.constantPattern(fn)
+		return !constant && !call.matches() && fn.Var(fn.Target(call.CallExpr)) == v
+	})
+	if !dynamic || fn.Loop(s.CallExpr) == nil || v.Type().String() != "*regexp.Regexp" || !fn.Settled(s.receiver) {
+		return finding{}, false
+	}
+	return s.guarded(newChange(fn), matchCompiled, "match", s.receiver, ""), true
+}
+
+func (s search) guarded(c *change, template, name string, pattern ast.Expr, plainTest string) finding {
+	textType, noun, contains := "string", "string", "$strings.Contains(text, pattern)"
+	if s.method == "Match" {
+		textType, noun, contains = "[]byte", "bytes", "$bytes.Contains(text, []byte(pattern))"
+	}
+	helper := c.helper(fmt.Sprintf(template, s.method, textType, contains, plainTest), camel(name, noun), camel(name, "pattern"), camel(name, noun, "fast"))
+	c.replace(s, fmt.Sprintf("%s(%s, %s)", helper, c.text(pattern), c.text(s.text)))
+	detail := abridged(c.fn.File.Text(pattern))
+	return offer(detail, []ast.Node{s.CallExpr}, c.titled("skip the regexp engine when %s is plain text", detail))
+}
+
+func (s search) rewriteGlobal(fn *facts.Func, v *types.Var) (finding, bool) {
+	if fn.Declarer(v) == nil {
+		return finding{}, false
+	}
+	spec, _ := fn.Parent(fn.Declarer(v)).(*ast.ValueSpec)
+	if spec == nil || len(spec.Names) != 1 || len(spec.Values) != 1 {
+		return finding{}, false
+	}
+	source, ok := asCompilation(fn, spec.Values[0])
+	if !ok || source.dialect() != "" {
+		return finding{}, false
+	}
+	pattern, ok := source.constantPattern(fn)
+	if _, plain := parsePlain(pattern); !ok || !plain {
+		return finding{}, false
+	}
+	if !fn.Internal(v) || !fn.Fixed(v) || !variableOnlySearches(fn, v, map[*types.Var]bool{}) {
+		return refuse(quote(pattern), s, v.Name()+" may be changed elsewhere"), true
+	}
+	if fn.StartupWithout(v) != facts.Ordered {
+		return refuse(quote(pattern), s, becauseStartup), true
+	}
+	return s.rewriteConstant(fn, pattern, func(c *change) { c.removeUnused(v, spec) })
+}
+
+// removeUnused removes a variable that has lost its only use, if it is in this file.
+func (c *change) removeUnused(v *types.Var, spec *ast.ValueSpec) {
+	if len(c.fn.Uses(v)) > 1 || !facts.Contains(c.fn.File.Syntax, spec) {
+		return
+	}
+	if decl := c.fn.Parent(spec).(*ast.GenDecl); len(decl.Specs) == 1 {
+		c.removeDeclaration(decl)
+	} else {
+		c.removeDeclaration(spec)
+	}
+}
+
+func (s search) rewriteConstant(fn *facts.Func, pattern string, tidy func(*change)) (finding, bool) {
+	plain, ok := parsePlain(pattern)
+	if !ok || s.receiver == nil && !pairReplaceable(fn, s.CallExpr) || plain.isWhole() && !fn.Settled(s.text) {
+		return finding{}, false
+	}
+	c := newChange(fn)
+	tidy(c)
+	test, negation := plain.test(c, s)
+	not, negated := fn.Parent(s.CallExpr).(*ast.UnaryExpr)
+	switch {
+	case s.receiver == nil:
+		c.replaceInfallible(s.CallExpr, test, negation)
+	case !plain.isWhole():
+		c.replace(s, test)
+	case negated:
+		c.replaceWithOperation(not, token.NEQ, negation)
+	default:
+		c.replaceWithOperation(s.CallExpr, token.EQL, test)
+	}
+	return offer(quote(pattern), []ast.Node{s.CallExpr}, c.titled("use %s for the pattern %s", abridged(test), abridged(quote(pattern)))), true
+}
+
+// A plainPattern is text, perhaps tied to either end.
+type plainPattern struct {
+	text           string
+	atStart, atEnd bool
+}
+
+func (p plainPattern) isWhole() bool { return p.atStart && p.atEnd }
+
+func parsePlain(pattern string) (plain plainPattern, ok bool) {
+	re, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return plain, false
+	}
+	parts := []*syntax.Regexp{re}
+	if re.Op == syntax.OpConcat {
+		parts = re.Sub
+	}
+	if plain.atStart = parts[0].Op == syntax.OpBeginText; plain.atStart {
+		parts = parts[1:]
+	}
+	if plain.atEnd = len(parts) > 0 && parts[len(parts)-1].Op == syntax.OpEndText; plain.atEnd {
+		parts = parts[:len(parts)-1]
+	}
+	if len(parts) != 1 || parts[0].Op != syntax.OpLiteral || parts[0].Flags&syntax.FoldCase != 0 {
+		return plain, false
+	}
+	plain.text = string(parts[0].Rune)
+	return plain, !strings.ContainsRune(plain.text, utf8.RuneError)
+}
+
+// test returns code that says whether the text of s matches, and its negation.
+func (p plainPattern) test(c *change, s search) (test, negation string) {
+	text, literal, pkg := c.text(s.text), quote(p.text), "strings"
+	if p.isWhole() {
+		if s.method == "Match" {
+			text = "string(" + text + ")"
+		}
+		return text + " == " + literal, text + " != " + literal
+	}
+	if s.method == "Match" {
+		literal, pkg = "[]byte("+literal+")", "bytes"
+	}
+	function := "Contains"
+	if p.atStart {
+		function = "HasPrefix"
+	} else if p.atEnd {
+		function = "HasSuffix"
+	}
+	test = fmt.Sprintf("%s.%s(%s, %s)", c.pkg(pkg), function, text, literal)
+	return test, "!" + test
+}

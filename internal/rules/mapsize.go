@@ -1,0 +1,53 @@
+package rules
+
+// map-size tells make how many entries a loop will put in a map:
+//
+//	m := map[K]V{}          or make(map[K]V)
+//	for … range items {     or "i := 0; i < len(items); i++"
+//		m[k] = v            or m[k]++, m[k] += v
+//	}
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+var mapSize = newRule("map-size", "make the map with a size hint", findGrowingMaps)
+
+func findGrowingMaps(fn *facts.Func) (found []finding) {
+	seen := map[*types.Var]bool{}
+	for entry := range facts.All[*ast.IndexExpr](fn.Body) {
+		v, loop := fn.Local(entry.X), fn.Loop(entry)
+		if _, isMap := fn.Underlying(entry.X).(*types.Map); !isMap || loop == nil || seen[v] || fn.Access(entry) != facts.Write {
+			continue
+		}
+		empty, ok := emptyBefore(fn, v, loop)
+		if !ok || empty.isNil || empty.room != nil || !fn.Visible(empty.typ, loop.Pos()) {
+			continue
+		}
+		size, ok := sizeOf(fn, loop)
+		if !ok {
+			continue
+		}
+		if seen[v] = true; !size.inMemory {
+			found = append(found, refuse(v.Name(), entry, "the bound is not the length of data in memory"))
+			continue
+		}
+		c := newChange(fn)
+		c.declareSized(empty, loop, fmt.Sprintf("make(%s, %s)", c.text(empty.typ), size.code))
+		found = append(found, offer(v.Name(), entriesSet(fn, v, loop), c.titled("give %s a size of %s", v.Name(), abridged(size.code))))
+	}
+	return found
+}
+
+func entriesSet(fn *facts.Func, m *types.Var, loop ast.Stmt) (entries []ast.Node) {
+	for entry := range facts.All[*ast.IndexExpr](loop) {
+		if fn.Var(entry.X) == m && fn.Access(entry) == facts.Write {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}

@@ -1,0 +1,120 @@
+package rules
+
+// slice-capacity makes room in a slice for the loop that fills it:
+//
+//	var s []T                     or []T{}, make([]T, 0), or a named result
+//	for … range items {           or "i := 0; i < n; i++", or "range n"
+//		s = append(s, x)          perhaps under a condition
+//	}
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+var sliceCapacity = newRule("slice-capacity", "make the slice with its final capacity", findGrowingSlices)
+
+func findGrowingSlices(fn *facts.Func) (found []finding) {
+	for stmt := range facts.All[*ast.AssignStmt](fn.Body) {
+		loop := fn.Loop(stmt)
+		if assign, _ := selfAppend(fn, stmt); assign == nil || loop == nil || !fn.Listed(stmt) {
+			continue
+		}
+		v := fn.Var(stmt.Lhs[0])
+		empty, ok := emptyBefore(fn, v, loop)
+		writes := writesIn(fn, v, loop)
+		if !ok || empty.room != nil || writes[0] != stmt {
+			continue
+		}
+		size, ok := sizeOf(fn, loop)
+		if !ok || !fn.Visible(empty.typ, stmt.Pos()) || !fn.Visible(empty.typ, loop.Pos()) {
+			continue
+		}
+		g := growingSlice{empty, loop, size, writes}
+		if why := g.whyNot(fn); why != "" {
+			found = append(found, refuse(v.Name(), stmt, why))
+		} else {
+			found = append(found, offer(v.Name(), writes, g.rewrite(fn)))
+		}
+	}
+	return found
+}
+
+// writesIn returns the statements and expressions of loop that assign to v.
+func writesIn(fn *facts.Func, v *types.Var, loop ast.Stmt) (writes []ast.Node) {
+	for _, id := range fn.Uses(v) {
+		if facts.Contains(loop, id) && fn.Access(id) == facts.Write {
+			writes = append(writes, fn.Parent(id))
+		}
+	}
+	return writes
+}
+
+type growingSlice struct {
+	emptyVariable
+	loop   ast.Stmt
+	size   loopSize
+	writes []ast.Node
+}
+
+func (g growingSlice) whyNot(fn *facts.Func) string {
+	for _, write := range g.writes {
+		if assign, _ := selfAppend(fn, write); assign == nil || fn.Loop(write) != g.loop || !fn.Listed(write) {
+			return "the loop does more to " + g.v.Name() + " than append one element at a time"
+		}
+	}
+	switch {
+	case !capacityUnseen(fn, g.v):
+		return becauseCapacity
+	case !g.size.inMemory && !g.reachesBound(fn):
+		return "the bound may be huge, and the loop may stop long before it"
+	case g.isNil && !g.sizableAhead(fn) && !g.sizableAtAppend(fn):
+		return "a nil slice could become an empty one"
+	}
+	return ""
+}
+
+// alwaysAppends reports whether the slice ends up with elements if the loop runs at all.
+func (g growingSlice) alwaysAppends(fn *facts.Func) bool {
+	return fn.Parent(g.writes[0]) == facts.LoopBody(g.loop) && !facts.MayStopEarly(g.loop)
+}
+
+// reachesBound reports whether the old code would have needed all the room too.
+func (g growingSlice) reachesBound(fn *facts.Func) bool {
+	return g.alwaysAppends(fn) && fn.Effects(facts.LoopBody(g.loop))&^(facts.Varies|facts.Stores) == 0 && fn.Region(g.loop).Keeps(g.size.source)
+}
+
+// sizableAhead reports whether nothing sees the slice between the start of the
+// loop and an append. A named result can be seen after a panic.
+func (g growingSlice) sizableAhead(fn *facts.Func) bool {
+	_, value := selfAppend(fn, g.writes[0])
+	return g.alwaysAppends(fn) && !g.seenAfterPanic(fn) && facts.Contains(g.writes[0], fn.Uses(g.v)[0]) && !fn.Mentions(value, g.v)
+}
+
+// sizableAtAppend reports whether the slice can be made just before the first append.
+func (g growingSlice) sizableAtAppend(fn *facts.Func) bool {
+	_, value := selfAppend(fn, g.writes[0])
+	return !fn.Mentions(value, g.v) && (!g.seenAfterPanic(fn) || fn.Harmless(value)) && fn.Visible(g.size.source, g.writes[0].Pos()) &&
+		(fn.Harmless(g.size.source) || fn.Region(g.loop).Keeps(g.size.source))
+}
+
+func (g growingSlice) seenAfterPanic(fn *facts.Func) bool {
+	return g.stmt == nil && facts.Any(fn.Body, func(*ast.DeferStmt) bool { return true })
+}
+
+func (g growingSlice) rewrite(fn *facts.Func) *change {
+	c, name := newChange(fn), g.v.Name()
+	made := fmt.Sprintf("make(%s, 0, %s)", c.text(g.typ), g.size.code)
+	switch {
+	case !g.isNil && g.size.inMemory:
+		c.declareSized(g.emptyVariable, g.loop, made)
+	case !g.isNil || g.sizableAhead(fn):
+		c.above(g.loop, fmt.Sprintf("if %s > 0 {\n%s = %s\n}", g.size.code, name, made))
+	default:
+		c.before(g.writes[0], fmt.Sprintf("if %s == nil {\n%s = %s\n}", name, name, made))
+	}
+	return c.titled("give %s a capacity of %s", name, abridged(g.size.code))
+}

@@ -1,0 +1,217 @@
+package rules
+
+// split-nonempty splits a string and drops the empty parts in one step:
+//
+//	var kept []string
+//	for _, part := range strings.Split(s, sep) {    or SplitSeq, or a variable that holds either
+//		if part != "" { kept = append(kept, part) }     or len(part) > 0, or the form with continue
+//	}
+//
+//	dropEmpty(strings.Split(s, sep))    where dropEmpty is such a loop over its parameter
+//
+// A loop that only ranges over the result needs no slice at all:
+//
+//	for _, part := range segments(s)    where segments is either of the above
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+var splitNonEmpty = newRule("split-nonempty", "drop the empty parts while splitting", findSplitFilters)
+
+// Each form comes in two: one returns nil for no parts, the other an empty slice.
+const (
+	scanParts = `// $name returns the non-empty parts of s around the one-byte sep, or nil.
+func $name(s, sep string) []string {
+	var parts []string
+	start := 0
+	for i := 0; i <= len(s); i++ {
+		if i < len(s) && s[i] != sep[0] {
+			continue
+		}
+		if i > start {
+			if parts == nil {
+				parts = make([]string, 0, $strings.Count(s[i:], sep)+1)
+			}
+			parts = append(parts, s[start:i])
+		}
+		start = i + 1
+	}
+	return parts
+}`
+	scanPartsNeverNil = `// $name returns the non-empty parts of s around the one-byte sep.
+func $name(s, sep string) []string {
+	parts := make([]string, 0, $strings.Count(s, sep)+1)
+	start := 0
+	for i := 0; i <= len(s); i++ {
+		if i < len(s) && s[i] != sep[0] {
+			continue
+		}
+		if i > start {
+			parts = append(parts, s[start:i])
+		}
+		start = i + 1
+	}
+	return parts
+}`
+	compactParts = `// $name returns the non-empty parts of s around sep%s.
+func $name(s, sep string) []string {
+	parts := $strings.Split(s, sep)
+	n := 0
+	for _, part := range parts {
+		if part != "" {
+			parts[n] = part
+			n++
+		}
+	}%s
+	return parts[:n]
+}`
+	nilForNoParts = `
+	if n == 0 {
+		return nil
+	}`
+)
+
+func scanTemplate(neverNil bool) string { return choice(neverNil, scanPartsNeverNil, scanParts) }
+
+func compactTemplate(neverNil bool) string {
+	return fmt.Sprintf(compactParts, choice(neverNil, "", ", or nil"), choice(neverNil, "", nilForNoParts))
+}
+
+// A splitFilter is code whose value is the non-empty parts of a split.
+type splitFilter struct {
+	split    *ast.CallExpr
+	neverNil bool
+	costly   []ast.Node
+	replace  func(c *change, parts string)
+}
+
+func findSplitFilters(fn *facts.Func) (found []finding) {
+	for n := range ast.Preorder(fn.Body) {
+		if loop, ok := n.(*ast.RangeStmt); ok {
+			found = append(found, findPartsLoop(fn, loop)...)
+		}
+		f, ok := asSplitFilter(fn, n)
+		if !ok {
+			continue
+		}
+		detail := fn.File.Text(f.split.Args[0])
+		if slices.ContainsFunc(f.costly, func(n ast.Node) bool { return dependsOnCapacity(fn, n) }) {
+			found = append(found, refuse(detail, f.split, becauseCapacity))
+		} else {
+			found = append(found, offer(detail, f.costly, f.changes(fn)...))
+		}
+	}
+	return found
+}
+
+func asSplitFilter(fn *facts.Func, n ast.Node) (splitFilter, bool) {
+	switch n := n.(type) {
+	case *ast.RangeStmt:
+		return inlineFilter(fn, n)
+	case *ast.CallExpr:
+		return calledFilter(fn, n)
+	}
+	return splitFilter{}, false
+}
+
+// dependsOnCapacity reports whether the slice that n yields or appends to is put
+// to a use that its capacity could affect.
+func dependsOnCapacity(fn *facts.Func, n ast.Node) bool {
+	if assign, ok := n.(*ast.AssignStmt); ok {
+		return !capacityUnseen(fn, fn.Var(assign.Lhs[0]))
+	}
+	call, ok := n.(*ast.CallExpr)
+	return ok && fn.Declaration(call) != nil && !valueCapacityUnseen(fn, call)
+}
+
+func (f splitFilter) changes(fn *facts.Func) (changes []*change) {
+	build := func(template, how string) {
+		c := newChange(fn)
+		name := c.helper(template, "splitNonEmpty", "nonEmptyParts", "splitSkippingEmpty")
+		f.replace(c, fmt.Sprintf("%s(%s, %s)", name, c.text(f.split.Args[0]), c.text(f.split.Args[1])))
+		changes = append(changes, c.titled("%s, in %s", how, name))
+	}
+	if separator, _ := fn.String(f.split.Args[1]); len(separator) == 1 {
+		build(scanTemplate(f.neverNil), "collect the non-empty parts in one scan")
+	}
+	build(compactTemplate(f.neverNil), "drop the empty parts in place")
+	return changes
+}
+
+// inlineFilter matches a filtering loop over a split.
+func inlineFilter(fn *facts.Func, loop *ast.RangeStmt) (splitFilter, bool) {
+	filter, ok := asEmptyFilter(fn, loop)
+	if !ok || !fn.Listed(loop) {
+		return splitFilter{}, false
+	}
+	split := filter.split(fn)
+	if split == nil {
+		return splitFilter{}, false
+	}
+	// The split stays where it is, and the result is declared there.
+	home, result := fn.Statement(split), filter.result
+	if !result.canMoveTo(fn, home) {
+		return splitFilter{}, false
+	}
+	replace := func(c *change, parts string) {
+		code := result.v.Name() + choice(result.stmt == nil, " = ", " := ") + parts
+		if ret, ok := fn.Next(loop).(*ast.ReturnStmt); ok && filter.onlyReturnedBy(fn, ret) && (home == loop || filter.follows(fn, home)) {
+			code = "return " + parts
+			c.cutInto(ret, home)
+		}
+		for _, stmt := range []ast.Stmt{result.stmt, loop} {
+			if stmt != nil && stmt != home {
+				c.cutInto(stmt, home)
+			}
+		}
+		c.replace(home, code)
+	}
+	return splitFilter{split, !result.isNil, []ast.Node{split, filter.append}, replace}, true
+}
+
+// calledFilter matches a call of a filtering function on a split.
+func calledFilter(fn *facts.Func, call *ast.CallExpr) (splitFilter, bool) {
+	decl := fn.Declaration(call)
+	if decl == nil || decl.Recv != nil || len(call.Args) != 1 || isWholeStatement(fn, call) {
+		return splitFilter{}, false
+	}
+	arg, holder := call.Args[0], ast.Stmt(nil)
+	if v := fn.Local(arg); v != nil && len(fn.Uses(v)) == 1 {
+		def, _ := fn.Definition(v)
+		if def.Alone && def.Value != nil && fn.Next(def.Stmt) == fn.Statement(call) && fn.Harmless(def.Value) && fn.Leads(arg) && fn.Visible(def.Value, call.Pos()) && !fn.HasGoto() {
+			arg, holder = def.Value, def.Stmt
+		}
+	}
+	split, param := fn.Call(arg, "strings.Split"), fn.Parameter(call.Args[0])
+	if split == nil || param == nil || !isStrings(fn.Info.TypeOf(call)) {
+		return splitFilter{}, false
+	}
+	filter, ok := wholeFilter(fn, decl)
+	if !ok || fn.Var(filter.loop.X) != param {
+		return splitFilter{}, false
+	}
+	replace := func(c *change, parts string) {
+		if holder != nil {
+			c.cutInto(holder, fn.Statement(call))
+		}
+		c.replace(call, parts)
+		c.removeIfLastCall(decl)
+	}
+	return splitFilter{split, !filter.result.isNil, []ast.Node{split, call}, replace}, true
+}
+
+// removeIfLastCall removes a function of this file whose only call is going.
+func (c *change) removeIfLastCall(decl *ast.FuncDecl) {
+	obj := c.fn.Info.Defs[decl.Name]
+	if c.fn.Internal(obj) && len(c.fn.Uses(obj)) == 1 && facts.Contains(c.fn.File.Syntax, decl) {
+		c.removeDeclaration(decl)
+	}
+}
+
+func isStrings(t types.Type) bool { return types.Identical(t, types.NewSlice(types.Typ[types.String])) }

@@ -1,0 +1,75 @@
+package rules
+
+// split-seq ranges over the parts of a string without making a slice of them:
+//
+//	for _, part := range strings.Split(s, sep)    also SplitAfter, Fields and package bytes
+//	parts := strings.Split(s, sep); for _, part := range parts
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+var splitSeq = newRule("split-seq", "range over the parts without making a slice", findSplitLoops)
+
+func findSplitLoops(fn *facts.Func) (found []finding) {
+	for loop := range facts.All[*ast.RangeStmt](fn.Body) {
+		split := fn.Call(rangedOnce(fn, loop), "strings.Split", "strings.SplitAfter", "strings.Fields",
+			"bytes.Split", "bytes.SplitAfter", "bytes.Fields")
+		if split == nil {
+			continue
+		}
+		detail := fn.File.Text(split)
+		if why := whyNotSeq(fn, loop, split); why != "" {
+			found = append(found, refuse(detail, split, why))
+			continue
+		}
+		c := newChange(fn)
+		name := ast.Unparen(split.Fun).(*ast.SelectorExpr).Sel
+		c.replace(name, name.Name+"Seq")
+		if loop.Value != nil {
+			c.replaceSpan(loop.Key.Pos(), loop.Value.Pos(), "")
+		}
+		found = append(found, offer(detail, []ast.Node{split}, c.titled("range over %sSeq", fn.Callee(split))))
+	}
+	return found
+}
+
+// rangedOnce returns what loop ranges over, looking through a variable that is
+// declared in the same block and serves only this loop and the statements that
+// are going with it.
+func rangedOnce(fn *facts.Func, loop *ast.RangeStmt, going ...ast.Stmt) ast.Expr {
+	stays := func(use *ast.Ident) bool {
+		return use != loop.X && !slices.ContainsFunc(going, func(stmt ast.Stmt) bool { return stmt != nil && facts.Contains(stmt, use) })
+	}
+	if v := fn.Local(loop.X); v != nil && !slices.ContainsFunc(fn.Uses(v), stays) && !fn.HasGoto() {
+		def, _ := fn.Definition(v)
+		if def.Alone && def.Type == nil && def.Value != nil && fn.Parent(def.Stmt) == fn.Parent(fn.Statement(loop)) {
+			return def.Value
+		}
+	}
+	return loop.X
+}
+
+func whyNotSeq(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) string {
+	switch {
+	case loop.Key != nil && !facts.IsBlank(loop.Key):
+		return "the loop uses the index"
+	case !fn.File.Allows("go1.24"):
+		return "it needs go 1.24 or later in go.mod"
+	case facts.Any(loop.Body, func(call *ast.CallExpr) bool { return fn.Callee(call) == "recover" }):
+		return "the loop calls recover"
+	case strings.HasPrefix(fn.Callee(split), "bytes.") && !keepsBytes(fn, loop, split):
+		return "the bytes may be written while the loop runs"
+	}
+	return ""
+}
+
+func keepsBytes(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) bool {
+	between := fn.Before(loop.Body, fn.Statement(split))
+	return fn.Region(between...).KeepsElements(types.Typ[types.Byte])
+}

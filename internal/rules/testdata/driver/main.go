@@ -1,0 +1,164 @@
+// The driver calls the old and the new version of each function with the same
+// seeded inputs, and compares results, panics and the arguments afterwards.
+package main
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+const seeds = 400
+
+type pair struct {
+	name     string
+	old, new any
+}
+
+func main() {
+	status := 0
+	for _, p := range pairs {
+		if problem := compare(p); problem != "" {
+			fmt.Printf("%s: %s\n", p.name, problem)
+			status = 1
+		}
+	}
+	os.Exit(status)
+}
+
+func compare(p pair) string {
+	returned := false
+	for seed := range uint64(seeds) {
+		before, panicked := call(p.old, seed)
+		if after, _ := call(p.new, seed); after != before {
+			return fmt.Sprintf("seed %d\n  old: %s\n  new: %s", seed, before, after)
+		}
+		returned = returned || !panicked
+	}
+	if !returned {
+		return "panics on every input"
+	}
+	return ""
+}
+
+func call(fn any, seed uint64) (outcome string, panicked bool) {
+	f, random := reflect.ValueOf(fn), rand.New(rand.NewPCG(seed, 0))
+	var args []reflect.Value
+	for i := range f.Type().NumIn() {
+		args = append(args, reflect.New(f.Type().In(i)).Elem())
+		fill(args[i], random)
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			outcome, panicked = fmt.Sprint("panic: ", cause), true
+		}
+		outcome += ", leaving " + dumpAll(args)
+	}()
+	return dumpAll(f.Call(args)), false
+}
+
+var (
+	fragments = []string{"a", "a", "b", "A", "abc", "abc", "/", "/", "//", "\n", "\n", " ", ",", "-", "--", "42", "^", "$", ".", "(", "+", `\`, "%", "é", "İ", "ſ", "\ufffd", "\xff", "\xc3", "\x00"}
+	integers  = []int64{0, 0, 1, 2, 3, 5, -1, -255, 255, 100}
+	extremes  = []int64{math.MinInt64, math.MaxInt64, math.MinInt32, 0, -1, 255}
+	floats    = []float64{0, math.Copysign(0, -1), 1, -0.5, 0.005, math.Pi, 1e21, 1e-7, math.Inf(1), math.Inf(-1), math.NaN()}
+)
+
+func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
+
+// fill keeps an int small, since fixtures loop up to it.
+func fill(v reflect.Value, random *rand.Rand) {
+	switch kind := v.Kind(); {
+	case kind == reflect.Bool:
+		v.SetBool(random.IntN(2) == 0)
+	case kind == reflect.Int:
+		v.SetInt(pick(random, integers))
+	case v.CanInt():
+		v.SetInt(pick(random, extremes))
+	case v.CanUint():
+		v.SetUint(uint64(pick(random, extremes)))
+	case v.CanFloat():
+		v.SetFloat(pick(random, []float64{pick(random, floats), random.NormFloat64()}))
+	case kind == reflect.String:
+		v.SetString(text(random))
+	case kind == reflect.Struct:
+		for i := range v.NumField() {
+			fill(v.Field(i), random)
+		}
+	case random.IntN(8) == 0: // leave it nil
+	case kind == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem(), random)
+	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
+		v.SetBytes(slices.Clip(data(random)))
+	case kind == reflect.Slice:
+		n := random.IntN(6)
+		v.Set(reflect.MakeSlice(v.Type(), n, n))
+		for i := range n {
+			fill(v.Index(i), random)
+		}
+	}
+}
+
+func text(random *rand.Rand) (s string) {
+	for range pick(random, []int{0, 1, 1, 1, 2, 3, 6, 12}) {
+		s += pick(random, fragments)
+	}
+	return s
+}
+
+func data(random *rand.Rand) []byte {
+	if random.IntN(2) == 0 {
+		return []byte(text(random))
+	}
+	b := make([]byte, random.IntN(48))
+	for i := range b {
+		b[i] = pick(random, []byte{0, 1, 0x7f, 0x80, 0xff, byte(random.Uint32())})
+	}
+	return b
+}
+
+func dumpAll(values []reflect.Value) string {
+	var parts []string
+	for _, v := range values {
+		parts = append(parts, dump(v))
+	}
+	return "(" + strings.Join(parts, ", ") + ")"
+}
+
+// dump tells nil from empty and shows the bits of floats, but not which package a type is from.
+func dump(v reflect.Value) string {
+	var parts []reflect.Value
+	switch v.Kind() {
+	case reflect.Float32, reflect.Float64:
+		if math.IsNaN(v.Float()) {
+			return "NaN" // Go doesn't say which NaN an operation gives
+		}
+		return fmt.Sprintf("%x", v.Float())
+	case reflect.Pointer, reflect.Interface:
+		if v.IsNil() {
+			return "nil"
+		}
+		return "&" + dump(v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			parts = append(parts, v.Field(i))
+		}
+	case reflect.Slice:
+		if v.IsNil() {
+			return "nil"
+		}
+		for i := range v.Len() {
+			parts = append(parts, v.Index(i))
+		}
+	case reflect.Map:
+		return fmt.Sprint(v.IsNil(), v)
+	default:
+		return fmt.Sprintf("%q", fmt.Sprint(v))
+	}
+	return dumpAll(parts)
+}

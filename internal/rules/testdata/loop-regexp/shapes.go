@@ -1,0 +1,94 @@
+package fixture
+
+import (
+	"bufio"
+	"regexp"
+	"strings"
+)
+
+type Request struct{ Query string }
+
+func Checked(query string, lines []string) (n int, _ error) {
+	// Count the matches.
+	for _, line := range lines {
+		isMatch, err := regexp.MatchString(query, line) // want "as queryRE"
+		if err != nil {
+			return n, err
+		}
+		if isMatch {
+			n++
+		}
+	}
+	return n, nil
+}
+
+func CarriesOn(req *Request, text string) (errs []error, n int) {
+	report := func(err error) {
+		errs, req.Query = append(errs, err), req.Query[1:]
+	}
+	scanner := bufio.NewScanner(strings.NewReader(text))
+	for scanner.Scan() {
+		if ok, err := regexp.MatchString(req.Query, scanner.Text()); err != nil { // want "as queryRE"
+			report(err)
+		} else if ok {
+			n++
+		}
+	}
+	return errs, n
+}
+
+func Ignored(word string, lines [][]byte) (n int) {
+	for _, line := range lines {
+		if ok, _ := regexp.Match("^"+word, line); ok { // want "as wordRE"
+			n++
+		}
+	}
+	return n
+}
+
+func Must(queries, lines []string) (n int) {
+outer:
+	for _, query := range queries {
+		for _, line := range lines {
+			if regexp.MustCompile(query).MatchString(line) { // want "as queryRE"
+				n++
+				continue outer
+			}
+		}
+	}
+	return n
+}
+
+func Variable(pattern string, lines []string) (found []string, _ error) {
+	for _, line := range lines {
+		re, err := regexp.Compile(strings.ToLower(pattern)) // want "as re"
+		if err != nil {
+			return found, err
+		}
+		found = append(found, re.FindString(line))
+	}
+	return found, nil
+}
+
+func Captured(patterns []string, s string) (found []string) {
+	var finders []func() string
+	for _, pattern := range patterns {
+		for range 2 {
+			re := regexp.MustCompilePOSIX(pattern) // want "as lastRE"
+			finders = append(finders, func() string { return re.FindString(s) })
+		}
+	}
+	for _, find := range finders {
+		found = append(found, find())
+	}
+	return found
+}
+
+func Assigned(query string, lines []string) (ok bool, err error) {
+	for _, line := range lines {
+		if ok, err = regexp.MatchString(query, line); ok { // want "as queryRE"
+			query += line
+		}
+	}
+	return ok, err
+}

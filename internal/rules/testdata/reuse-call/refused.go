@@ -1,0 +1,70 @@
+package fixture
+
+import "math"
+
+func Reassigned(a float64) float64 {
+	x := math.Cos(a) * 2
+	a++
+	return x + math.Cos(a)
+}
+
+func Shadowed(a float64) float64 {
+	x := math.Cos(a) * 2
+	if a := x; a > 0 {
+		return math.Cos(a)
+	}
+	return x
+}
+
+func ChangedByClosure(a float64, n int) (sum float64) {
+	step := func() { a++ }
+	for range n {
+		sum += math.Sin(a)
+		step()
+	}
+	return sum
+}
+
+func ChangedLaterInLoop(a float64, n int) float64 {
+	sum := math.Sin(a) * 2
+	for range n {
+		sum += math.Sin(a)
+		a++
+	}
+	return sum
+}
+
+func Aliased(p *Point, n int) {
+	q := p
+	for i := 0; i < 3; i++ {
+		p.Y += math.Exp(p.X)
+		*q = Point{X: p.Y}
+	}
+}
+
+func SameSlice(angles []float64) {
+	for i := range 3 {
+		angles[i] = math.Cos(angles[1])
+	}
+}
+
+func MayPanic(angles []float64, n int) (sum float64) {
+	for range n {
+		sum += math.Cos(angles[2])
+	}
+	return sum
+}
+
+func Guarded(angles []float64) bool {
+	return len(angles) > 2 && math.Cos(angles[2]) > 0 && math.Cos(angles[2]) < 0.5
+}
+
+func Impure(n int) (sum float64) {
+	next := func() float64 { sum++; return sum }
+	for range n {
+		x := math.Sqrt(next())
+		x += math.Sqrt(next())
+		sum += x
+	}
+	return sum
+}

@@ -1,0 +1,32 @@
+package fixture
+
+import "fmt"
+
+func Methods(l level, err error) []string {
+	return []string{
+		fmt.Sprintf("%v", l), // want "has a method"
+		fmt.Sprint(err),      // want "has a method"
+	}
+}
+
+func Formats(format string, n int, f float64, b []byte) []string {
+	return []string{
+		fmt.Sprintf(format, n),  // want "not a constant"
+		fmt.Sprintf("%5d", n),   // want "plain verb"
+		fmt.Sprintf("%d %d", n), // want "plain verb"
+		fmt.Sprintf("%d", n, n), // want "plain verb"
+		fmt.Sprintf("%s", n),    // want "no exact match"
+		fmt.Sprintf("%v", f),    // want "no exact match"
+		fmt.Sprintf("%s", b),    // want "no exact match"
+		fmt.Sprintf("100%%") + "",
+	}
+}
+
+func Order(s string) string {
+	change := func() string { s = "changed"; return "" }
+	return fmt.Sprintf("%s.", s) + change() // want "order in which things"
+}
+
+func HiddenBuiltin(n int8, int64 string) string {
+	return fmt.Sprint(n) + int64 // want "predeclared int64"
+}

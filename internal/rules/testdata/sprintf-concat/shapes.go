@@ -1,0 +1,39 @@
+package fixture
+
+import "fmt"
+
+type (
+	name  string
+	level int8
+)
+
+func (level) String() string { return "level" }
+
+func Visitor(n int64) string {
+	return "You are visitor number " + fmt.Sprint(n) + "!" // want "build fmt.Sprint(n) without fmt"
+}
+
+func Verbs(s string, who name, n int, l level, u uint16, ok bool, f float64) []string {
+	return []string{
+		fmt.Sprintf("%s:%d 100%%", s, n), // want "build 5 strings"
+		fmt.Sprintf("%v %q", who, s),
+		fmt.Sprintf("%x %d %b", n, l, u),
+		fmt.Sprintf("%t %f %.2f", ok, f, f),
+		fmt.Sprintf("\"%s\"", "literal"+s),
+	}
+}
+
+func Spacing(s string, who name, n int, ok bool) string {
+	return fmt.Sprint(n, ok, s, n, who, 7, "x") + fmt.Sprintln(s, n) // want "build 2 strings"
+}
+
+func Sliced(s, t string) (string, byte) {
+	return fmt.Sprintf("x%s", s)[1:], fmt.Sprint(fmt.Sprintf("%s-%s", s, t))[0] // want "build 3 strings"
+}
+
+func Commented(host string, port int) string {
+	return fmt.Sprintf("%s:%d", // want "without fmt"
+		host, // not escaped
+		port,
+	)
+}

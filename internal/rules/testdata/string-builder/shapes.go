@@ -1,0 +1,30 @@
+package fixture
+
+func Join(words []string) string {
+	s := "" // grows by a word a turn
+	for _, word := range words {
+		if len(s) > 0 {
+			s += ", " // want "build s in"
+		}
+		s = s + "<" + word + ">"
+	}
+	return s
+}
+
+func FirstValue(name string, n int) string {
+	out := name + ":"
+	for i := 0; i < n%4; out += "." {
+		i++
+		out += "-" + out // want "build out in"
+	}
+	return out[1:]
+}
+
+func ShadowedImport(strings []string) (snapshots []string) {
+	var all string
+	for _, s := range strings {
+		all += s // want "build all in"
+		snapshots = append(snapshots, all)
+	}
+	return snapshots
+}
