@@ -107,3 +107,10 @@ func abridged(code string) string {
 	}
 	return string(runes)
 }
+
+func choice(cond bool, yes, no string) string {
+	if cond {
+		return yes
+	}
+	return no
+}

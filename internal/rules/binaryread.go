@@ -16,57 +16,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/whet/whet/internal/rules/facts"
 )
 
 var binaryRead = newRule("binary-read", "decode the numbers without binary.Read", findBinaryReads)
-
-// These take the type, its size, the decoding of buf, and a word on the byte order.
-const (
-	decodeScalar = `// $name decodes a %[4]s%[1]s from the start of buf, with the errors of binary.Read.
-func $name(buf []byte, v *%[1]s) error {
-	if len(buf) == 0 {
-		return $io.EOF
-	}$short
-	*v = %[3]s
-	return nil
-}`
-	shortSlice = `
-	if len(buf) < %[2]d {
-		return $io.ErrUnexpectedEOF
-	}`
-	readScalarInMemory = `// $name reads a %[4]s%[1]s, with the errors of binary.Read.
-func $name(r $reader, v *%[1]s) error {
-	buf := make([]byte, %[2]d)
-	if n, err := r.Read(buf); err != nil {
-		return err
-	} else if n < len(buf) {$drained
-		return $io.ErrUnexpectedEOF
-	}
-	*v = %[3]s
-	return nil
-}`
-	readByteInMemory = `// $name reads a %[1]s, with the errors of binary.Read.
-func $name(r $reader, v *%[1]s) error {
-	buf := make([]byte, %[2]d)
-	if _, err := r.Read(buf); err != nil {
-		return err
-	}
-	*v = %[3]s
-	return nil
-}`
-	readScalar = `// $name reads a %[4]s%[1]s by way of buf, with the errors of binary.Read.
-func $name(r $io.Reader, $order buf []byte, v *%[1]s) error {
-	buf = buf[:%[2]d]
-	if _, err := $io.ReadFull(r, buf); err != nil {
-		return err
-	}
-	*v = %[3]s
-	return nil
-}`
-)
 
 // A scalarRead is a binary.Read of one fixed-size number or bool.
 type scalarRead struct {
@@ -96,7 +50,7 @@ func findBinaryReads(fn *facts.Func) (found []finding) {
 	for _, read := range reads {
 		costly = append(costly, escapedByRead(fn, read)...)
 	}
-	return append(found, offer("", costly, rewriteReads(fn, reads)))
+	return append(found, offer("", costly, readChanges(fn, reads)...))
 }
 
 func asScalarRead(fn *facts.Func, call *ast.CallExpr) (read scalarRead, refusal string) {
@@ -154,18 +108,40 @@ func escapedByRead(fn *facts.Func, read scalarRead) (names []ast.Node) {
 	return names
 }
 
-func rewriteReads(fn *facts.Func, reads []scalarRead) *change {
-	c := newChange(fn)
-	buffers := map[ast.Node]string{} // a function literal may run concurrently, so it has its own
+// readChanges offers two ways to read from an io.Reader. A shared buffer suits
+// any reader, but costs an allocation each time the function runs.
+func readChanges(fn *facts.Func, reads []scalarRead) []*change {
 	slices.SortFunc(reads, func(a, b scalarRead) int { return int(a.End() - b.End()) })
+	title := "decode " + count(len(reads), "number") + " without binary.Read"
+	shared := rewriteReads(fn, reads, true)
+	if !slices.ContainsFunc(reads, func(r scalarRead) bool { return r.order != "" && types.IsInterface(fn.Info.TypeOf(r.Args[0])) }) {
+		return []*change{shared.titled("%s", title)}
+	}
+	changes := []*change{shared.titled("%s, through one buffer", title), rewriteReads(fn, reads, false).titled("%s, with a shortcut for readers in memory", title)}
+	if !slices.ContainsFunc(reads, func(r scalarRead) bool { return fn.Loop(r.CallExpr) != nil }) {
+		slices.Reverse(changes)
+	}
+	return changes
+}
+
+func rewriteReads(fn *facts.Func, reads []scalarRead, share bool) *change {
+	c := newChange(fn)
+	buffered := slices.DeleteFunc(slices.Clone(reads), func(r scalarRead) bool {
+		return r.memoryReader(fn) != "" || !share && r.order != "" && types.IsInterface(fn.Info.TypeOf(r.Args[0]))
+	})
+	buffers := map[ast.Node]string{} // a function literal may run concurrently, so it has its own
 	for _, read := range reads {
+		if !slices.Contains(buffered, read) {
+			read.rewrite(c, "")
+			continue
+		}
 		owner := fn.Owner(read.CallExpr)
-		if read.needsBuffer(fn) && buffers[owner] == "" {
-			buffers[owner] = declareReadBuffer(c, owner, reads)
+		if buffers[owner] == "" {
+			buffers[owner] = declareReadBuffer(c, owner, buffered)
 		}
 		read.rewrite(c, buffers[owner])
 	}
-	return c.titled("decode %s without binary.Read", count(len(reads), "number"))
+	return c
 }
 
 // declareReadBuffer declares the buffer in the innermost block that holds all
@@ -174,7 +150,7 @@ func declareReadBuffer(c *change, owner ast.Node, reads []scalarRead) string {
 	fn, size := c.fn, 0
 	var first, last ast.Node
 	for _, read := range reads {
-		if fn.Owner(read.CallExpr) == owner && read.needsBuffer(fn) {
+		if fn.Owner(read.CallExpr) == owner {
 			if size, last = max(size, read.size), read.CallExpr; first == nil {
 				first = read.CallExpr
 			}
@@ -190,84 +166,4 @@ func declareReadBuffer(c *change, owner ast.Node, reads []scalarRead) string {
 	name := c.local("buf", "scratch", "readBuf")
 	c.above(at, fmt.Sprintf("var %s [%d]byte", name, size))
 	return name
-}
-
-// slice returns the bytes of a reader that is made just for this read, or nil.
-func (r scalarRead) slice(fn *facts.Func) ast.Expr {
-	if fresh := fn.Call(r.Args[0], "bytes.NewReader", "bytes.NewBuffer"); fresh != nil && r.order != "" && fn.Settled(fresh.Args[0]) {
-		return fresh.Args[0]
-	}
-	return nil
-}
-
-// memoryReader returns "Reader" or "Buffer" if the reader is that type of package bytes.
-func (r scalarRead) memoryReader(fn *facts.Func) string {
-	if pointer, ok := types.Unalias(fn.Info.TypeOf(r.Args[0])).(*types.Pointer); ok && r.order != "" {
-		if name := types.Unalias(pointer.Elem()).String(); name == "bytes.Reader" || name == "bytes.Buffer" {
-			return strings.TrimPrefix(name, "bytes.")
-		}
-	}
-	return ""
-}
-
-func (r scalarRead) needsBuffer(fn *facts.Func) bool { return r.memoryReader(fn) == "" }
-
-func (r scalarRead) rewrite(c *change, buffer string) {
-	verb, from, args := "read", r.memoryReader(c.fn), []string{c.text(r.Args[0])}
-	var template string
-	switch slice := r.slice(c.fn); {
-	case slice != nil:
-		verb, from, args = "decode", "bytes", []string{c.text(slice)}
-		template = strings.Replace(decodeScalar, "$short", choice(r.size > 1, shortSlice, ""), 1)
-	case from != "":
-		// At the end of a Buffer, the second read of io.ReadFull resets it.
-		template = strings.NewReplacer("$reader", "*$bytes."+from, "$drained", choice(from == "Buffer", "\n\t\tr.Reset()", "")).
-			Replace(choice(r.size > 1, readScalarInMemory, readByteInMemory))
-	case r.order == "":
-		from, args = "order", append(args, c.text(r.Args[1]), buffer+"[:]")
-		template = strings.Replace(readScalar, "$order", choice(r.size > 1, "order", "_")+" $binary.ByteOrder,", 1)
-	default:
-		from, args = "stream", append(args, buffer+"[:]")
-		template = strings.Replace(readScalar, "$order ", "", 1)
-	}
-	target := c.text(r.Args[2])
-	if r.named {
-		target = fmt.Sprintf("(*%s)(%s)", r.kind, target)
-	}
-	suffix, adjective := r.orderWords()
-	name := camel(verb, r.kind.Name()) + suffix
-	code := strings.ReplaceAll(fmt.Sprintf(template, r.kind, r.size, r.decoding(), adjective), " a int", " an int")
-	helper := c.helper(code, name, camel(name, choice(from == "order", "in", "from"), from))
-	c.replace(r, fmt.Sprintf("%s(%s, %s)", helper, strings.Join(args, ", "), target))
-}
-
-func (r scalarRead) orderWords() (suffix, adjective string) {
-	if r.size == 1 || r.order == "" {
-		return "", ""
-	}
-	return r.order[:1] + "E", strings.ToLower(strings.TrimSuffix(r.order, "Endian")) + "-endian "
-}
-
-// decoding returns code for the value that is in buf.
-func (r scalarRead) decoding() string {
-	bits := "buf[0]"
-	if r.size > 1 {
-		bits = fmt.Sprintf("%s.Uint%d(buf)", choice(r.order == "", "order", "$binary."+r.order), 8*r.size)
-	}
-	switch info := r.kind.Info(); {
-	case info&types.IsBoolean != 0:
-		return bits + " != 0"
-	case info&types.IsFloat != 0:
-		return fmt.Sprintf("$math.Float%dfrombits(%s)", 8*r.size, bits)
-	case info&types.IsUnsigned == 0:
-		return fmt.Sprintf("%s(%s)", r.kind, bits)
-	}
-	return bits
-}
-
-func choice(cond bool, yes, no string) string {
-	if cond {
-		return yes
-	}
-	return no
 }

@@ -22,6 +22,7 @@ type change struct {
 	names   map[string]bool
 	helpers map[string]string // name by template
 	dropped []ast.Node
+	heirs   []ast.Expr // names in a ":=" that take over a dropped declaration
 }
 
 func newChange(fn *facts.Func) *change {
@@ -187,6 +188,18 @@ func (c *change) rename(v *types.Var, name string) {
 			c.replace(id, name)
 		}
 	}
+}
+
+// unwrapped returns the text of an argument that is leaving its call. In the
+// header of an if, for or switch, a composite literal then needs parentheses.
+func (c *change) unwrapped(arg ast.Expr) string {
+	switch c.fn.Statement(arg).(type) {
+	case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.LabeledStmt:
+		if facts.Has[*ast.CompositeLit](arg) {
+			return "(" + c.text(arg) + ")"
+		}
+	}
+	return c.text(arg)
 }
 
 // replaceWithOperation replaces e by code whose outermost operator is op, in

@@ -72,7 +72,7 @@ func (c *change) hasHelper(name, template string) bool {
 // something else here, or "".
 func (c *change) hiddenBuiltin() string {
 	// No rule writes these, so they can only be the user's own, copied.
-	copied := []string{"min", "max", "new", "cap", "copy", "real", "close"}
+	copied := []string{"min", "max", "new", "cap", "real", "close"}
 	for _, e := range c.edits {
 		for _, name := range builtinsIn([]byte(e.Text)) {
 			if !slices.Contains(copied, name) && c.fn.Hides(name) {

@@ -100,7 +100,7 @@ func sizeOf(fn *facts.Func, loop ast.Stmt) (loopSize, bool) {
 			size = loopSize{over.X, "len(" + fn.File.Text(over.X) + ")", true}
 		}
 	}
-	if size.source == nil || facts.Any(size.source, func(*ast.CompositeLit) bool { return true }) {
+	if size.source == nil || facts.Has[*ast.CompositeLit](size.source) {
 		return size, false
 	}
 	// It will be evaluated twice, so it must be cheap.

@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/importer"
@@ -58,33 +59,25 @@ func (f folder) read(t *testing.T, name string) string {
 	return readFile(t, filepath.Join(f.dir, name))
 }
 
-func (f folder) sites(t *testing.T) []rules.Site {
+// files lists the files of the package proper.
+func (f folder) files(t *testing.T) []string {
 	t.Helper()
 	paths, _ := filepath.Glob(filepath.Join(f.dir, "*.go"))
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return strings.HasSuffix(path, "_test.go") || strings.HasPrefix(readFile(t, path), "//go:build never")
+	})
+}
+
+func (f folder) load(t *testing.T, paths []string) *packages.Package {
+	t.Helper()
 	pkg := &packages.Package{Fset: token.NewFileSet(), Module: &packages.Module{Dir: f.dir, GoVersion: f.goLine}}
-	var sources string
 	for _, path := range paths {
-		text := readFile(t, path)
-		if strings.HasSuffix(path, "_test.go") || strings.HasPrefix(text, "//go:build never") {
-			continue
-		}
-		file, err := parser.ParseFile(pkg.Fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
+		file, err := parser.ParseFile(pkg.Fset, path, nil, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatal(err)
 		}
-		pkg.Syntax, sources = append(pkg.Syntax, file), sources+text
+		pkg.Syntax = append(pkg.Syntax, file)
 	}
-	if err := typeCheck(pkg, standardLibrary); err != nil {
-		t.Fatalf("%v\n%s", err, sources)
-	}
-	sites, err := rules.Find(pkg)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return sites
-}
-
-func typeCheck(pkg *packages.Package, imports types.Importer) (err error) {
 	pkg.TypesInfo = &types.Info{
 		Types:      map[ast.Expr]types.TypeAndValue{},
 		Defs:       map[*ast.Ident]types.Object{},
@@ -92,12 +85,22 @@ func typeCheck(pkg *packages.Package, imports types.Importer) (err error) {
 		Implicits:  map[ast.Node]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}
-	config := types.Config{Importer: imports}
-	if pkg.Module != nil && pkg.Module.GoVersion != "" {
-		config.GoVersion = "go" + pkg.Module.GoVersion
+	config := types.Config{Importer: standardLibrary, GoVersion: "go" + cmp.Or(f.goLine, "1.16"), FakeImportC: true}
+	var err error
+	if pkg.Types, err = config.Check("fixture", pkg.Fset, pkg.Syntax, pkg.TypesInfo); err != nil {
+		path, _, _ := strings.Cut(err.Error(), ".go:")
+		t.Fatalf("%v\n%s", err, readFile(t, path+".go"))
 	}
-	pkg.Types, err = config.Check(pkg.Syntax[0].Name.Name, pkg.Fset, pkg.Syntax, pkg.TypesInfo)
-	return err
+	return pkg
+}
+
+func (f folder) sites(t *testing.T) []rules.Site {
+	t.Helper()
+	sites, err := rules.Find(f.load(t, f.files(t)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sites
 }
 
 // A strategy says which rewrites to apply, and in what order.

@@ -102,8 +102,7 @@ func (h *hoisting) hoist(call compilation, pattern string) {
 func (h *hoisting) reference(call compilation, pattern string) string {
 	key := call.dialect() + " " + pattern
 	if _, ok := h.shared[key]; !ok {
-		free := func(name string) bool { return h.fn.FreeInPackage(name) && h.fn.FreeInPackage(name+"State") }
-		name := h.choose(free, patternNames(h.fn, call, pattern))
+		name := h.choose(func(name string) bool { return h.free(name, call) }, patternNames(h.fn, call, pattern))
 		literal := h.patternSource(call.pattern(), pattern)
 		value := fmt.Sprintf("%s.MustCompile%s(%s)", h.pkg("regexp"), call.dialect(), literal)
 		h.variables = append(h.variables, hoisted{name: name, pattern: literal, value: value})
@@ -112,6 +111,15 @@ func (h *hoisting) reference(call compilation, pattern string) string {
 		}
 	}
 	return h.shared[key]
+}
+
+// free lets the variable that gets the Regexp hand on its name.
+func (h *hoisting) free(name string, call compilation) bool {
+	if h.fn.Startup() == facts.Hidden {
+		return h.fn.FreeInPackage(name) && h.fn.FreeInPackage(name+"State")
+	}
+	v := h.fn.Declared(h.fn.Target(call.CallExpr))
+	return h.fn.FreeInPackage(name) || !call.matches() && h.fn.Fixed(v) && v.Name() == name && h.fn.CanPromote(v)
 }
 
 // patternSource keeps the author's spelling where it is valid at package level.

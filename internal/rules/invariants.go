@@ -47,7 +47,7 @@ func (r *reuse) hoist(loop ast.Stmt) {
 // newInvariants finds the definitions in the body of inner that can move ahead
 // of loop, which is inner or lies around it.
 func newInvariants(fn *facts.Func, inner, loop ast.Stmt) *invariants {
-	inv := &invariants{fn: fn, loop: loop, region: fn.Repeated(loop)}
+	inv := &invariants{fn: fn, loop: loop, region: fn.Repeated(loop, inner)}
 	for _, stmt := range facts.LoopBody(inner).List {
 		assign, ok := stmt.(*ast.AssignStmt)
 		if !ok || assign.Tok != token.DEFINE || slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return fn.Declared(e) == nil }) {

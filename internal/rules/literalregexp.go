@@ -127,7 +127,11 @@ func (s search) rewrite(fn *facts.Func) (finding, bool) {
 		return finding{}, false
 	}
 	if pattern, ok := source.constantPattern(fn); ok {
-		return s.rewriteConstant(fn, pattern, func(c *change) { c.retire(source.pattern()) })
+		return s.rewriteConstant(fn, pattern, func(c *change) {
+			if comment := c.retire(source.pattern()); comment != "" {
+				c.before(s.CallExpr, comment)
+			}
+		})
 	}
 	if recompiledInLoop(fn, source) && whyNotCache(fn, source) == "" {
 		return finding{}, false
@@ -165,7 +169,8 @@ func (s search) guarded(c *change, template, name string, pattern ast.Expr, plai
 	if s.method == "Match" {
 		textType, noun, contains = "[]byte", "bytes", "$bytes.Contains(text, []byte(pattern))"
 	}
-	helper := c.helper(fmt.Sprintf(template, s.method, textType, contains, plainTest), camel(name, noun), camel(name, "pattern"), camel(name, noun, "fast"))
+	code := strings.Replace(fmt.Sprintf(template, s.method, textType, contains, plainTest), "pattern string, text string", "pattern, text string", 1)
+	helper := c.helper(code, camel(name, noun), camel(name, "pattern"), camel(name, noun, "fast"))
 	c.replace(s, fmt.Sprintf("%s(%s, %s)", helper, c.text(pattern), c.text(s.text)))
 	detail := abridged(c.fn.File.Text(pattern))
 	return offer(detail, []ast.Node{s.CallExpr}, c.titled("skip the regexp engine when %s is plain text", detail))
@@ -264,9 +269,7 @@ func parsePlain(pattern string) (plain plainPattern, ok bool) {
 func (p plainPattern) test(c *change, s search) (test, negation string) {
 	text, literal, pkg := c.text(s.text), quote(p.text), "strings"
 	if p.isWhole() {
-		if s.method == "Match" {
-			text = "string(" + text + ")"
-		}
+		text = choice(s.method == "Match", "string("+text+")", c.unwrapped(s.text))
 		return text + " == " + literal, text + " != " + literal
 	}
 	if s.method == "Match" {

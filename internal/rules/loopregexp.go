@@ -106,7 +106,7 @@ func (c *regexpCache) declareCache(name string) {
 // cache nil, so it happens afresh each time.
 func (c *regexpCache) refresh(err string) string {
 	stale := c.re + " == nil"
-	if !c.fn.Repeated(c.loop).Keeps(c.call.pattern()) || c.pattern != c.fn.File.Text(c.call.pattern()) {
+	if !c.fn.Repeated(c.loop, c.call).Keeps(c.call.pattern()) || c.pattern != c.fn.File.Text(c.call.pattern()) {
 		stale += fmt.Sprintf(" || %s.String() != %s", c.re, c.pattern)
 	}
 	results, compile := c.re+", "+err, "Compile"

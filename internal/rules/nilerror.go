@@ -39,7 +39,7 @@ func (c *change) replaceInfallible(call *ast.CallExpr, value, negation string) {
 	case assign != nil && negation != "" && c.inlineIntoCondition(assign, value, negation):
 	case assign != nil && c.dropError(assign):
 		c.assignFirst(assign, value)
-	case assign != nil && c.fn.Declared(assign.Lhs[1]) != nil:
+	case assign != nil && c.declared(assign.Lhs[1]) != nil:
 		c.replace(call, value+", error(nil)")
 	default:
 		c.replace(call, value+", nil")
@@ -76,17 +76,18 @@ func (c *change) inlineIntoCondition(assign *ast.AssignStmt, value, negation str
 // dropError removes the checks of the error that assign declares, and reports
 // whether that leaves it unused. If not, it changes nothing.
 func (c *change) dropError(assign *ast.AssignStmt) bool {
-	err := c.fn.Declared(assign.Lhs[1])
+	err := c.declared(assign.Lhs[1])
 	if err == nil {
 		return facts.IsBlank(assign.Lhs[1])
 	}
 	var branches []*ast.IfStmt
 	var conditions []*ast.BinaryExpr
 	for _, use := range c.fn.Uses(err) {
-		if len(branches) > 0 && facts.Contains(branches[0], use) {
+		if use.Pos() < assign.End() || len(branches) > 0 && facts.Contains(branches[0], use) {
 			continue
 		}
 		if redeclares(c.fn, use, assign) {
+			c.heirs = append(c.heirs, use)
 			break
 		}
 		if branch := errorBranch(c.fn, use); branch != nil && branch == c.fn.Next(assign) && c.canDrop(branch, err) {
@@ -104,6 +105,14 @@ func (c *change) dropError(assign *ast.AssignStmt) bool {
 		c.replaceSpan(condition.Pos(), condition.Y.Pos(), "")
 	}
 	return true
+}
+
+// declared returns the variable that e declares once the change is made, or nil.
+func (c *change) declared(e ast.Expr) *types.Var {
+	if slices.Contains(c.heirs, e) {
+		return c.fn.Var(e)
+	}
+	return c.fn.Declared(e)
 }
 
 // redeclares reports whether use is in a later ":=" that would declare the same

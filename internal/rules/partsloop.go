@@ -29,6 +29,7 @@ func findPartsLoop(fn *facts.Func, loop *ast.RangeStmt) []finding {
 		}
 		c.cutInto(def.Stmt, fn.Statement(loop))
 	}
+	c.removeIfLastCall(fn.Declaration(call))
 	rest := c.local("rest", "remaining", camel("rest", "of", subject(fn, text)), "unread")
 	c.replaceSpan(loop.Key.Pos(), loop.X.End(), fmt.Sprintf(`%[1]s := %[2]s; %[1]s != "";`, rest, source))
 	c.above(loop.Body.List[0], fmt.Sprintf("var %[1]s string\n%[1]s, %[2]s, _ = %[3]s.Cut(%[2]s, %[4]s)\nif %[1]s == \"\" {\ncontinue\n}",
@@ -58,7 +59,7 @@ func nonEmptyPartsOf(fn *facts.Func, call *ast.CallExpr) (text ast.Expr, separat
 	value, _ := fn.String(split.Args[1])
 	id, named := split.Args[1].(*ast.Ident)
 	switch {
-	case value == "" || facts.Any(text, func(*ast.CompositeLit) bool { return true }):
+	case value == "" || facts.Has[*ast.CompositeLit](text):
 		return nil, ""
 	case named && fn.Visible(id, call.Pos()):
 		return text, id.Name

@@ -147,7 +147,7 @@ func (r *reuse) holder(first *ast.CallExpr, repeats []*ast.CallExpr) string {
 // canLift reports whether call can be made just before its statement.
 func (r *reuse) canLift(call *ast.CallExpr, moved []ast.Node) bool {
 	stmt := r.fn.Statement(call)
-	return r.fn.Leads(call, moved...) || r.fn.Harmless(call) && r.fn.Visible(call, stmt.Pos())
+	return r.fn.Leads(call, moved...) || r.fn.Speculable(call, stmt) && r.fn.Visible(call, stmt.Pos())
 }
 
 // memoise remembers the last operand and result of a string function, where the

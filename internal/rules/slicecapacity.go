@@ -102,7 +102,7 @@ func (g growingSlice) sizableAtAppend(fn *facts.Func) bool {
 }
 
 func (g growingSlice) seenAfterPanic(fn *facts.Func) bool {
-	return g.stmt == nil && facts.Any(fn.Body, func(*ast.DeferStmt) bool { return true })
+	return g.stmt == nil && facts.Has[*ast.DeferStmt](fn.Body)
 }
 
 func (g growingSlice) rewrite(fn *facts.Func) *change {

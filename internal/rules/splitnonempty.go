@@ -209,7 +209,7 @@ func calledFilter(fn *facts.Func, call *ast.CallExpr) (splitFilter, bool) {
 // removeIfLastCall removes a function of this file whose only call is going.
 func (c *change) removeIfLastCall(decl *ast.FuncDecl) {
 	obj := c.fn.Info.Defs[decl.Name]
-	if c.fn.Internal(obj) && len(c.fn.Uses(obj)) == 1 && facts.Contains(c.fn.File.Syntax, decl) {
+	if c.fn.Internal(obj) && len(c.fn.Uses(obj)) == 1 && facts.Contains(c.fn.File.Syntax, decl) && decl != c.fn.Decl {
 		c.removeDeclaration(decl)
 	}
 }

@@ -61,14 +61,19 @@ func whyNotConcat(fn *facts.Func, call *ast.CallExpr) string {
 	if !ok {
 		return "the format is not a constant with one plain verb for each operand"
 	}
+	var bare facts.Effect // of the operands so far that will not be in a call, and so are evaluated last
 	for _, p := range pieces {
 		switch {
 		case p.operand == nil:
-		case hasFormatMethod(fn.Info.TypeOf(p.operand), p.verb):
+		case hasFormatMethod(fn, fn.Info.TypeOf(p.operand), p.verb):
 			return abridged(fn.File.Text(p.operand)) + " has a method that formats it"
 		case p.conversion(fn) == "":
 			return "strconv has no exact match for %" + p.verb + " of " + abridged(fn.File.Text(p.operand))
 		case !fn.Settled(p.operand):
+			return becauseOrder
+		case !strings.HasPrefix(p.conversion(fn), "$strconv"):
+			bare |= fn.Effects(p.operand)
+		case bare.Races(fn.Effects(p.operand)):
 			return becauseOrder
 		}
 	}
@@ -116,9 +121,8 @@ func parseFormat(format string, operands []ast.Expr) (pieces []piece, ok bool) {
 }
 
 // hasFormatMethod reports whether fmt would let a value of type t format itself.
-func hasFormatMethod(t types.Type, verb string) bool {
-	methods := types.NewMethodSet(t)
-	has := func(name string) bool { return methods.Lookup(nil, name) != nil }
+func hasFormatMethod(fn *facts.Func, t types.Type, verb string) bool {
+	has := func(name string) bool { return fn.HasMethod(t, name) }
 	return has("Format") || verb != "d" && (has("String") || has("Error"))
 }
 
@@ -167,7 +171,7 @@ func concatenate(c *change, call *ast.CallExpr) {
 			p.text, _ = strconv.Unquote(literal.Value)
 		} else if p.operand != nil {
 			flush()
-			terms = append(terms, fmt.Sprintf(c.expand(p.conversion(c.fn)), c.text(p.operand)))
+			terms = append(terms, fmt.Sprintf(c.expand(p.conversion(c.fn)), c.unwrapped(p.operand)))
 			isSum = isSum || p.conversion(c.fn) == "%s" && mayBecomeSum(c.fn, p.operand)
 		}
 		text += p.text

@@ -68,6 +68,8 @@ func whyNotBuilder(fn *facts.Func, v *types.Var) string {
 	})
 	name := v.Name()
 	switch {
+	case !fn.File.Allows("go1.10"):
+		return "it needs go 1.10 or later in go.mod"
 	case v.Kind() != types.LocalVar:
 		return name + " is a parameter or a named result"
 	case !types.Identical(v.Type(), types.Typ[types.String]):

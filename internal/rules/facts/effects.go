@@ -23,6 +23,12 @@ const (
 	Unknown                     // anything at all
 )
 
+// Races reports whether the order of two pieces of code decides which panic
+// happens. All nil dereferences panic alike.
+func (e Effect) Races(other Effect) bool {
+	return e&(Panic|NilPanic) != 0 && other&(Panic|NilPanic) != 0 && (e|other)&Panic != 0
+}
+
 // Effects returns what running n may do.
 func (p *Package) Effects(n ast.Node) Effect { return p.effects(n, nil) }
 
@@ -55,8 +61,10 @@ func (p *Package) ownEffects(n ast.Node, callers []*ast.FuncDecl) Effect {
 	case *ast.UnaryExpr:
 		return when(n.Op == token.ARROW, Unknown) | when(n.Op == token.AND, Varies)
 	case *ast.SelectorExpr:
-		sel := p.Info.Selections[n]
-		return when(sel != nil && (sel.Indirect() || types.IsInterface(sel.Recv())), NilPanic)
+		if sel := p.Info.Selections[n]; sel != nil {
+			// The way to a promoted field may go through a pointer that the syntax doesn't show.
+			return when(sel.Indirect() || types.IsInterface(sel.Recv()), NilPanic) | when(sel.Indirect() && len(sel.Index()) > 1, Varies)
+		}
 	case *ast.StarExpr:
 		return NilPanic
 	case *ast.IndexExpr:
@@ -171,7 +179,7 @@ func (p *Package) libraryEffects(callee *types.Func, call *ast.CallExpr) Effect 
 	switch name {
 	case "(*bufio.Scanner).Text", "(*bufio.Scanner).Bytes":
 		return NilPanic | Varies
-	case "strings.Repeat", "bytes.Repeat", "strconv.FormatInt", "strconv.FormatUint", "strconv.FormatFloat",
+	case "strings.Repeat", "strings.NewReplacer", "bytes.Repeat", "strconv.FormatInt", "strconv.FormatUint", "strconv.FormatFloat",
 		"strconv.FormatComplex", "regexp.MustCompile", "regexp.MustCompilePOSIX":
 		return Panic | Varies
 	case "errors.New":

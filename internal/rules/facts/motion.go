@@ -114,9 +114,7 @@ func (p *Package) mayOvertake(e ast.Expr, earlier, moved []ast.Node) bool {
 			return !ok || !region.Keeps(operand)
 		})
 	}
-	// All nil dereferences panic alike, so their order doesn't show.
-	clash := mine&(Panic|NilPanic) != 0 && theirs&(Panic|NilPanic) != 0 && (mine|theirs)&Panic != 0
-	return theirs&(Stores|Unknown) == 0 && !clash
+	return theirs&(Stores|Unknown) == 0 && !mine.Races(theirs)
 }
 
 func (p *Package) effectsExcept(root ast.Node, except []ast.Node) (all Effect) {
@@ -141,7 +139,7 @@ func (p *Package) onlyDeclares(stmt ast.Stmt) bool {
 // statement, e is evaluated. Go orders only the calls of a statement, so this
 // must hold before an operand moves into or out of a call.
 func (p *Package) Settled(e ast.Expr) bool {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && p.Callee(call) != "len" && !p.Info.Types[call.Fun].IsType() {
+	if p.isOrdered(ast.Unparen(e)) {
 		return true
 	}
 	var later []ast.Node
@@ -150,7 +148,10 @@ func (p *Package) Settled(e ast.Expr) bool {
 			continue
 		}
 		for _, sibling := range children(p.parents[n]) {
-			if is[ast.Expr](sibling) && sibling.Pos() >= n.End() && !p.Pure(sibling) {
+			if !is[ast.Expr](sibling) || sibling.Pos() < n.End() || !Any(sibling, p.isOrdered) {
+				continue
+			}
+			if !p.Pure(sibling) || p.Effects(e).Races(p.Effects(sibling)) {
 				later = append(later, sibling)
 			}
 		}
@@ -158,10 +159,28 @@ func (p *Package) Settled(e ast.Expr) bool {
 	return len(later) == 0 || p.Harmless(e) && p.Region(later...).Keeps(e)
 }
 
+// isOrdered reports whether e is a call or a receive, which Go evaluates from left to right.
+func (p *Package) isOrdered(e ast.Expr) bool {
+	if call, ok := e.(*ast.CallExpr); ok {
+		return p.Callee(call) != "len" && !p.Info.Types[call.Fun].IsType()
+	}
+	receive, ok := e.(*ast.UnaryExpr)
+	return ok && receive.Op == token.ARROW
+}
+
 // SafeBefore reports whether evaluating e, which is in loop, just before the
 // loop adds no panic and moves none.
 func (p *Package) SafeBefore(e ast.Expr, loop ast.Stmt) bool {
-	return !Any(e, func(n ast.Node) bool { return p.mayPanicAt(n, loop) }) || p.runsFirst(e, loop)
+	return p.Speculable(e, loop) || p.runsFirst(e, loop)
+}
+
+// Speculable reports whether a pure e can be evaluated before stmt even when the
+// old code would not have reached it. A string in shared memory can't: it may be
+// half written just then.
+func (p *Package) Speculable(e ast.Expr, stmt ast.Stmt) bool {
+	return !Any(e, func(x ast.Expr) bool {
+		return p.mayPanicAt(x, stmt) || p.isPlace(x) && p.IsBasic(x, types.IsString) && !p.Private(p.root(x), x)
+	})
 }
 
 // runsFirst reports whether loop is sure to reach e before it does anything else.
@@ -226,7 +245,7 @@ func (p *Package) mayPanicAt(n ast.Node, stmt ast.Stmt) bool {
 	}
 	switch n := n.(type) {
 	case *ast.SelectorExpr:
-		return len(p.Info.Selections[n].Index()) > 1 || !p.notNil(n.X, stmt)
+		return !p.notNil(n.X, stmt)
 	case *ast.IndexExpr:
 		return !p.inBounds(n, stmt)
 	}
@@ -269,7 +288,7 @@ func (p *Package) inBounds(e *ast.IndexExpr, stmt ast.Stmt) bool {
 			over = r.X
 		}
 		if over != nil {
-			return p.Same(over, e.X) && (is[*types.Array](p.Underlying(over)) || p.Repeated(loop).Keeps(over))
+			return p.Same(over, e.X) && (is[*types.Array](p.Underlying(over)) || p.Repeated(loop, stmt).Keeps(over))
 		}
 	}
 	return false

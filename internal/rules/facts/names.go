@@ -15,12 +15,13 @@ import (
 // type-checked with it: tests, and files for other build tags.
 type neighbours struct {
 	declared  map[string]bool // at the top level, imports included
+	methods   map[string]bool // "Type.Method"
 	mentioned map[string]bool
 	atStartup map[string]bool // mentioned in a file that makes calls to initialise variables
 }
 
 func (p *Package) readNeighbours() *neighbours {
-	n := &neighbours{declared: map[string]bool{}, mentioned: map[string]bool{}, atStartup: map[string]bool{}}
+	n := &neighbours{declared: map[string]bool{}, methods: map[string]bool{}, mentioned: map[string]bool{}, atStartup: map[string]bool{}}
 	if len(p.Funcs) == 0 {
 		return n
 	}
@@ -49,9 +50,13 @@ func (n *neighbours) add(file *ast.File, isTest bool) {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			n.declared[decl.Name.Name] = n.declared[decl.Name.Name] || decl.Recv == nil
+			if decl.Recv == nil {
+				n.declared[decl.Name.Name] = true
+			} else {
+				n.methods[declName(decl)] = true
+			}
 		case *ast.GenDecl:
-			calls = calls || decl.Tok == token.VAR && Any(decl, func(*ast.CallExpr) bool { return true })
+			calls = calls || decl.Tok == token.VAR && Has[*ast.CallExpr](decl)
 			for _, spec := range decl.Specs {
 				for _, name := range specNames(spec) {
 					n.declared[name.Name] = true
@@ -112,13 +117,30 @@ func (f *Func) FreeInFile(name string) bool {
 // FreeInPackage reports whether a new package-level declaration can take name,
 // under any build tags and with the tests.
 func (f *Func) FreeInPackage(name string) bool {
-	return f.FreeInFile(name) && !slices.ContainsFunc(f.syntax, func(file *ast.File) bool { return f.Lookup(name, file.Name.Pos()) != nil })
+	return f.FreeInFile(name) && !f.visibleInSomeFile(name)
+}
+
+// CanPromote reports whether a local variable could keep its name at package level.
+func (f *Func) CanPromote(v *types.Var) bool {
+	return !f.Mentioned(v.Name(), v) && !f.neighbours().declared[v.Name()] && !f.visibleInSomeFile(v.Name())
+}
+
+func (p *Package) visibleInSomeFile(name string) bool {
+	return slices.ContainsFunc(p.syntax, func(file *ast.File) bool { return p.Lookup(name, file.Name.Pos()) != nil })
 }
 
 // Hides reports whether a predeclared name may mean something else in the function.
 func (f *Func) Hides(name string) bool {
 	builtin := types.Universe.Lookup(name)
 	return builtin != nil && (f.Lookup(name, f.Decl.Pos()) != builtin || f.Mentioned(name, builtin) || f.neighbours().declared[name])
+}
+
+// HasMethod reports whether a value of type t has an exported method, in this
+// build, in another, or in the tests.
+func (p *Package) HasMethod(t types.Type, name string) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return types.NewMethodSet(t).Lookup(nil, name) != nil ||
+		ok && named.Obj().Pkg() == p.Types && p.neighbours().methods[named.Obj().Name()+"."+name]
 }
 
 // Internal reports whether [Package.Uses] has every use of a package-level object.

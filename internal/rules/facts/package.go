@@ -160,13 +160,16 @@ func (p *Package) addFuncs(file *File) {
 }
 
 func (p *Package) funcName(fn ast.Node) string {
-	decl, ok := fn.(*ast.FuncDecl)
-	if !ok {
-		if spec := Enclosing[*ast.ValueSpec](p, fn); spec != nil {
-			return spec.Names[0].Name
-		}
-		return "_"
+	if decl, ok := fn.(*ast.FuncDecl); ok {
+		return declName(decl)
 	}
+	if spec := Enclosing[*ast.ValueSpec](p, fn); spec != nil {
+		return spec.Names[0].Name
+	}
+	return "_"
+}
+
+func declName(decl *ast.FuncDecl) string {
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
 		for receiver := range All[*ast.Ident](decl.Recv.List[0].Type) {
 			return receiver.Name + "." + decl.Name.Name

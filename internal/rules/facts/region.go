@@ -25,11 +25,11 @@ func (p *Package) Region(nodes ...ast.Node) *Region {
 	return r
 }
 
-// Repeated sums up what a loop may do before it goes round again, which leaves
-// out the branches that return.
-func (p *Package) Repeated(loop ast.Stmt) *Region {
+// Repeated sums up what a loop may do before it reaches a node inside it, which
+// leaves out the other branches that return.
+func (p *Package) Repeated(loop ast.Stmt, inside ast.Node) *Region {
 	r := &Region{p: p}
-	ast.Inspect(loop, func(n ast.Node) bool { return !p.alwaysReturns(n) && r.add(n) })
+	ast.Inspect(loop, func(n ast.Node) bool { return (!p.alwaysReturns(n) || Contains(n, inside)) && r.add(n) })
 	return r
 }
 
@@ -46,7 +46,7 @@ func (p *Package) OnWayOut(n ast.Node, loop ast.Stmt) bool {
 func (p *Package) alwaysReturns(n ast.Node) bool {
 	block, ok := n.(*ast.BlockStmt)
 	return ok && is[*ast.IfStmt](p.parents[n]) && len(block.List) > 0 && is[*ast.ReturnStmt](block.List[len(block.List)-1]) &&
-		!Any(block, func(*ast.BranchStmt) bool { return true })
+		!Has[*ast.BranchStmt](block)
 }
 
 func (r *Region) add(n ast.Node) bool {
@@ -143,7 +143,7 @@ func (p *Package) isPlace(e ast.Expr) bool {
 	case *ast.Ident:
 		return p.Var(e) != nil && p.Info.Uses[e] != nil
 	case *ast.SelectorExpr:
-		return p.field(e) != ""
+		return p.field(e) != "" || p.Var(e.Sel) != nil
 	case *ast.IndexExpr:
 		return p.Info.Types[e].IsValue() && !is[*types.Basic](p.Underlying(e.X)) && !is[*types.Signature](p.Underlying(e.X))
 	case *ast.StarExpr:
@@ -186,7 +186,7 @@ func (p *Package) fieldPath(place ast.Expr) []int {
 		return nil
 	}
 	path := p.fieldPath(p.container(place))
-	if sel, ok := place.(*ast.SelectorExpr); ok {
+	if sel, ok := place.(*ast.SelectorExpr); ok && p.field(sel) != "" {
 		return append(path, p.Info.Selections[sel].Index()...)
 	}
 	return path

@@ -32,6 +32,9 @@ func Any[N ast.Node](root ast.Node, test func(N) bool) bool {
 	return false
 }
 
+// Has reports whether there is a node of type N under root.
+func Has[N ast.Node](root ast.Node) bool { return Any(root, func(N) bool { return true }) }
+
 // Enclosing returns the nearest ancestor of n that has type N, or nil.
 func Enclosing[N ast.Node](p *Package, n ast.Node) (ancestor N) {
 	for n = p.parents[n]; n != nil; n = p.parents[n] {

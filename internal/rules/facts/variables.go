@@ -119,7 +119,9 @@ func (p *Package) container(e ast.Expr) ast.Expr {
 	case *ast.ParenExpr:
 		return e.X
 	case *ast.SelectorExpr:
-		if sel := p.Info.Selections[e]; sel != nil && sel.Kind() == types.FieldVal && !sel.Indirect() {
+		if sel := p.Info.Selections[e]; sel == nil {
+			return e.Sel // qualified by a package
+		} else if sel.Kind() == types.FieldVal && !sel.Indirect() {
 			return e.X
 		}
 	case *ast.IndexExpr:

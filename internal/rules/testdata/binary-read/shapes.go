@@ -33,6 +33,19 @@ func Stream(data []byte, x *Record) error {
 	return binary.Read(r, binary.BigEndian, &x.Offset)
 }
 
+func Interface(data []byte, buffer bool) (values []int32, err error) {
+	var r io.Reader = bytes.NewReader(data)
+	if buffer {
+		r = bytes.NewBuffer(data)
+	}
+	for err == nil {
+		var value int32
+		err = binary.Read(r, binary.BigEndian, &value) // want "through one buffer"
+		values = append(values, value)
+	}
+	return values, err
+}
+
 func Reader(data []byte) (sum float64, left int, err error) {
 	r := bytes.NewReader(data)
 	for err == nil {
@@ -51,11 +64,10 @@ func Buffer(data []byte, n *uint32) (err, unread error) {
 }
 
 func Fresh(data []byte, end int) (x Record, errs []error) {
-	return x, []error{
-		binary.Read(bytes.NewReader(data[0:2]), binary.LittleEndian, &x.Flag), // want "decode 3 numbers"
-		binary.Read(bytes.NewBuffer(data[2:end]), binary.LittleEndian, &x.Temp),
-		binary.Read(bytes.NewReader(data[3:]), binary.LittleEndian, &x.Valid),
-	}
+	errs = append(errs, binary.Read(bytes.NewReader(data[0:2]), binary.LittleEndian, &x.Flag)) // want "decode 3 numbers"
+	errs = append(errs, binary.Read(bytes.NewBuffer(data[2:end]), binary.LittleEndian, &x.Temp))
+	errs = append(errs, binary.Read(bytes.NewReader(data[3:]), binary.LittleEndian, &x.Valid))
+	return x, errs
 }
 
 func Ordered(data []byte, big bool) (values []uint16, tag int8) {

@@ -44,6 +44,18 @@ func CheckedError(s string) (int, error) {
 	return n, err
 }
 
+func TwoChecked(s string) (bool, error) {
+	lowerRegexp, err := regexp.Compile(`[a-z]`) // want "lowerRegexp, reUpper"
+	if err != nil {
+		return false, err
+	}
+	reUpper, err := regexp.Compile(`[A-Z]`)
+	if err != nil {
+		return false, err
+	}
+	return lowerRegexp.MatchString(s) && reUpper.MatchString(s), nil
+}
+
 func ErrorKept(line []byte) (bool, error) {
 	ok, err := regexp.Match(`a|b`, line) // want "lineRE"
 	return ok, err

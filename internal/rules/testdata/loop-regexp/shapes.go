@@ -92,3 +92,17 @@ func Assigned(query string, lines []string) (ok bool, err error) {
 	}
 	return ok, err
 }
+
+func InReturningBranch(query string, texts [][]string) (n int) {
+	for _, lines := range texts {
+		if len(lines) > 1 {
+			for _, line := range lines {
+				if ok, _ := regexp.MatchString(query, line); !ok { // want "as queryRE"
+					n, query = n+1, line
+				}
+			}
+			return n
+		}
+	}
+	return -1
+}

@@ -1,6 +1,9 @@
 package fixture
 
-import "math"
+import (
+	"math"
+	"runtime"
+)
 
 func Reassigned(a float64) float64 {
 	x := math.Cos(a) * 2
@@ -67,4 +70,24 @@ func Impure(n int) (sum float64) {
 		sum += x
 	}
 	return sum
+}
+
+type tracker struct{ *Point }
+
+func EmbeddedPointerMoves(a, b *Point) (sum float64) {
+	t := &tracker{a}
+	for range 2 {
+		sum += math.Cos(t.X)
+		t.Point = b
+	}
+	return sum
+}
+
+func nudge() { runtime.MemProfileRate++ }
+
+func ForeignVariable() float64 {
+	runtime.MemProfileRate = 1 << 20
+	x := math.Sqrt(float64(runtime.MemProfileRate)) + 1
+	nudge()
+	return x - math.Sqrt(float64(runtime.MemProfileRate))
 }

@@ -70,14 +70,26 @@ func OutOfBoth(query string, texts [][]string) (n int) {
 	return n
 }
 
-func CheckedPointer(req *Request, lines []string) (n int) {
-	if req.Query == "" {
-		return 0
+func CheckedPointer(b *Block, p *Point) {
+	if b.Azimuth == 0 {
+		return
 	}
-	for _, line := range lines {
-		n += strings.Count(line, strings.TrimSpace(req.Query)) // want "reuse strings.TrimSpace"
+	for _, r := range b.Ranges {
+		p.X += r * math.Cos(b.Azimuth) // want "reuse math.Cos"
 	}
-	return n
+}
+
+func InReturningBranch(a float64, n int) (sum float64) {
+	for i := range n {
+		if i > 1 {
+			a++
+			for range n {
+				sum += math.Cos(a) // want "reuse math.Cos"
+			}
+			return sum
+		}
+	}
+	return 0
 }
 
 // MayBeNil must not panic when there are no lines.

@@ -30,3 +30,13 @@ func Order(s string) string {
 func HiddenBuiltin(n int8, int64 string) string {
 	return fmt.Sprint(n) + int64 // want "predeclared int64"
 }
+
+func TwoPanics(keys []string, values []int) string {
+	return fmt.Sprintf("%s=%d", keys[2], values[3]) // want "order in which things"
+}
+
+type mode int
+
+func MethodInOtherBuild(m mode) string {
+	return fmt.Sprint(m) // want "has a method"
+}

@@ -37,3 +37,12 @@ func Commented(host string, port int) string {
 		port,
 	)
 }
+
+type label struct{ text string }
+
+func InHeader(s string) bool {
+	if fmt.Sprintf("%s!", label{s}.text) == "a!" { // want "without fmt"
+		return true
+	}
+	return false
+}

@@ -1,0 +1,5 @@
+//go:build never
+
+package fixture
+
+func (mode) String() string { return "mode" }
