@@ -101,7 +101,10 @@ func scalarSize(kind types.BasicKind) int {
 // escapedByRead returns the declarations whose allocation the rewrite may save.
 func escapedByRead(fn *facts.Func, read scalarRead) (names []ast.Node) {
 	for id := range facts.All[*ast.Ident](read.CallExpr) {
-		if def, ok := fn.Definition(fn.Info.Uses[id]); ok && !facts.Contains(read.Args[1], id) {
+		def, _ := fn.Definition(fn.Info.Uses[id])
+		_, declared := def.Stmt.(*ast.DeclStmt)
+		_, literal := def.Value.(*ast.CompositeLit)
+		if fn.Local(id) != nil && (declared && def.Value == nil || literal || fn.Call(def.Value, "bytes.NewReader", "bytes.NewBuffer") != nil) {
 			names = append(names, def.Name)
 		}
 	}

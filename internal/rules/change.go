@@ -36,9 +36,9 @@ func (c *change) titled(format string, args ...any) *change {
 
 func (c *change) apply() ([]byte, error) {
 	imports := slices.Clone(c.imports)
-	for id := range facts.All[*ast.Ident](c.fn.File.Syntax) {
-		if name, ok := c.fn.Info.Uses[id].(*types.PkgName); ok {
-			imports = appendNew(imports, edit.Import{Name: name.Name(), Path: name.Imported().Path()})
+	for _, spec := range c.fn.File.Syntax.Imports {
+		if name := c.fn.Info.PkgNameOf(spec); name != nil && len(c.fn.Uses(name)) > 0 {
+			imports = append(imports, edit.Import{Name: name.Name(), Path: strings.Trim(spec.Path.Value, "\"`"), Renamed: spec.Name != nil})
 		}
 	}
 	source, err := edit.File(c.fn.File.Source, c.edits, imports)

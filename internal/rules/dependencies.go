@@ -29,7 +29,7 @@ func (c *change) pkg(importPath string) string {
 	}
 	base := path.Base(importPath)
 	name := c.choose(c.fn.FreeInFile, []string{base, "std" + base})
-	c.imports = append(c.imports, edit.Import{Name: name, Path: importPath})
+	c.imports = append(c.imports, edit.Import{Name: name, Path: importPath, Renamed: name != base})
 	return name
 }
 

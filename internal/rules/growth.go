@@ -78,34 +78,12 @@ func (e emptyVariable) canMoveTo(fn *facts.Func, stmt ast.Stmt) bool {
 	return e.stmt.Pos() < stmt.Pos() || !fn.Mentioned(e.v.Name(), e.v)
 }
 
-// A loopSize is an upper bound on the iterations of a loop.
-type loopSize struct {
-	source   ast.Expr // what it is computed from
-	code     string
-	inMemory bool // a length or a small constant, so never negative or absurd
-}
-
-func sizeOf(fn *facts.Func, loop ast.Stmt) (loopSize, bool) {
-	const maxConstant = 1 << 20
-	var size loopSize
-	if _, limit := fn.Counter(loop); limit != nil {
-		n, constant := fn.Int(limit)
-		size = loopSize{limit, fn.File.Text(limit), fn.Call(limit, "len") != nil || constant && n > 0 && n <= maxConstant}
-		if constant && !size.inMemory || !fn.IsBasic(limit, types.IsInteger) {
-			return size, false
-		}
-	} else if over, ok := loop.(*ast.RangeStmt); ok {
-		switch fn.Underlying(over.X).(type) {
-		case *types.Slice, *types.Map, *types.Array:
-			size = loopSize{over.X, "len(" + fn.File.Text(over.X) + ")", true}
-		}
+// fillingLoop returns the outermost loop around n that v is declared outside of, or nil.
+func fillingLoop(fn *facts.Func, v *types.Var, n ast.Node) (outer ast.Stmt) {
+	for loop := fn.Loop(n); v != nil && loop != nil && loop.Pos() > v.Pos(); loop = fn.Loop(loop) {
+		outer = loop
 	}
-	if size.source == nil || facts.Has[*ast.CompositeLit](size.source) {
-		return size, false
-	}
-	// It will be evaluated twice, so it must be cheap.
-	calls := facts.Any(size.source, func(call *ast.CallExpr) bool { return fn.Callee(call) != "len" && !fn.Info.Types[call.Fun].IsType() })
-	return size, !calls && fn.Pure(size.source) && fn.Visible(size.source, loop.Pos())
+	return outer
 }
 
 // declareSized redeclares an empty variable with room made, next to its loop.

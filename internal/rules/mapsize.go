@@ -20,7 +20,8 @@ var mapSize = newRule("map-size", "make the map with a size hint", findGrowingMa
 func findGrowingMaps(fn *facts.Func) (found []finding) {
 	seen := map[*types.Var]bool{}
 	for entry := range facts.All[*ast.IndexExpr](fn.Body) {
-		v, loop := fn.Local(entry.X), fn.Loop(entry)
+		v := fn.Local(entry.X)
+		loop := fillingLoop(fn, v, entry)
 		if _, isMap := fn.Underlying(entry.X).(*types.Map); !isMap || loop == nil || seen[v] || fn.Access(entry) != facts.Write {
 			continue
 		}
@@ -28,7 +29,7 @@ func findGrowingMaps(fn *facts.Func) (found []finding) {
 		if !ok || empty.isNil || empty.room != nil || !fn.Visible(empty.typ, loop.Pos()) {
 			continue
 		}
-		size, ok := sizeOf(fn, loop)
+		size, ok := sizeOf(fn, fn.Loop(entry), loop)
 		if !ok {
 			continue
 		}

@@ -170,7 +170,11 @@ func (r *reuse) memoise(loop ast.Stmt) {
 // looksInvariant matches a variable, a field or a getter that the loop doesn't seem to set.
 func looksInvariant(fn *facts.Func, e ast.Expr, loop ast.Stmt) bool {
 	computes := facts.Any(e, func(call *ast.CallExpr) bool { return fn.Declaration(call) == nil || len(call.Args) > 0 })
-	return !computes && fn.Pure(e) && !fn.IsConstant(e) && !fn.Derives(e, loop) && !facts.Any(e, func(id *ast.Ident) bool {
-		return fn.Local(id) != nil && len(writesIn(fn, fn.Local(id), loop)) > 0
+	return !computes && fn.Pure(e) && !fn.IsConstant(e) && !facts.Any(e, func(id *ast.Ident) bool {
+		v := fn.Local(id)
+		if v != nil && v.Pos() > loop.Pos() {
+			return fn.Resolve(id) == id || !looksInvariant(fn, fn.Resolve(id), loop)
+		}
+		return v != nil && len(writesIn(fn, v, loop)) > 0
 	})
 }

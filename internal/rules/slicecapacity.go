@@ -4,7 +4,7 @@ package rules
 //
 //	var s []T                     or []T{}, make([]T, 0), or a named result
 //	for … range items {           or "i := 0; i < n; i++", or "range n"
-//		s = append(s, x)          perhaps under a condition
+//		s = append(s, x)          perhaps under a condition, or in a nested loop
 //	}
 
 import (
@@ -19,17 +19,17 @@ var sliceCapacity = newRule("slice-capacity", "make the slice with its final cap
 
 func findGrowingSlices(fn *facts.Func) (found []finding) {
 	for stmt := range facts.All[*ast.AssignStmt](fn.Body) {
-		loop := fn.Loop(stmt)
+		v := fn.Local(stmt.Lhs[0])
+		loop := fillingLoop(fn, v, stmt)
 		if assign, _ := selfAppend(fn, stmt); assign == nil || loop == nil || !fn.Listed(stmt) {
 			continue
 		}
-		v := fn.Var(stmt.Lhs[0])
 		empty, ok := emptyBefore(fn, v, loop)
 		writes := writesIn(fn, v, loop)
 		if !ok || empty.room != nil || writes[0] != stmt {
 			continue
 		}
-		size, ok := sizeOf(fn, loop)
+		size, ok := sizeOf(fn, fn.Loop(stmt), loop)
 		if !ok || !fn.Visible(empty.typ, stmt.Pos()) || !fn.Visible(empty.typ, loop.Pos()) {
 			continue
 		}
@@ -62,7 +62,7 @@ type growingSlice struct {
 
 func (g growingSlice) whyNot(fn *facts.Func) string {
 	for _, write := range g.writes {
-		if assign, _ := selfAppend(fn, write); assign == nil || fn.Loop(write) != g.loop || !fn.Listed(write) {
+		if assign, _ := selfAppend(fn, write); assign == nil || fn.Loop(write) != fn.Loop(g.writes[0]) || !fn.Listed(write) {
 			return "the loop does more to " + g.v.Name() + " than append one element at a time"
 		}
 	}
@@ -84,7 +84,7 @@ func (g growingSlice) alwaysAppends(fn *facts.Func) bool {
 
 // reachesBound reports whether the old code would have needed all the room too.
 func (g growingSlice) reachesBound(fn *facts.Func) bool {
-	return g.alwaysAppends(fn) && fn.Effects(facts.LoopBody(g.loop))&^(facts.Varies|facts.Stores) == 0 && fn.Region(g.loop).Keeps(g.size.source)
+	return g.alwaysAppends(fn) && fn.Effects(facts.LoopBody(g.loop))&^(facts.Varies|facts.Stores) == 0 && g.size.keptBy(fn, g.loop)
 }
 
 // sizableAhead reports whether nothing sees the slice between the start of the
@@ -97,8 +97,17 @@ func (g growingSlice) sizableAhead(fn *facts.Func) bool {
 // sizableAtAppend reports whether the slice can be made just before the first append.
 func (g growingSlice) sizableAtAppend(fn *facts.Func) bool {
 	_, value := selfAppend(fn, g.writes[0])
-	return !fn.Mentions(value, g.v) && (!g.seenAfterPanic(fn) || fn.Harmless(value)) && fn.Visible(g.size.source, g.writes[0].Pos()) &&
-		(fn.Harmless(g.size.source) || fn.Region(g.loop).Keeps(g.size.source))
+	return !fn.Mentions(value, g.v) && (!g.seenAfterPanic(fn) || fn.Harmless(value))
+}
+
+// sizeAtAppend returns code for the bound that works inside the loop.
+func (g growingSlice) sizeAtAppend(c *change) string {
+	if fn := c.fn; g.size.visibleAt(fn, g.writes[0]) && (g.size.keptBy(fn, g.loop) || fn.Harmless(g.size.varying)) {
+		return g.size.code
+	}
+	name := c.local(camel("max", g.v.Name()), "capacity")
+	c.above(g.loop, name+" := "+g.size.code)
+	return name
 }
 
 func (g growingSlice) seenAfterPanic(fn *facts.Func) bool {
@@ -107,14 +116,14 @@ func (g growingSlice) seenAfterPanic(fn *facts.Func) bool {
 
 func (g growingSlice) rewrite(fn *facts.Func) *change {
 	c, name := newChange(fn), g.v.Name()
-	made := fmt.Sprintf("make(%s, 0, %s)", c.text(g.typ), g.size.code)
+	made := func(size string) string { return fmt.Sprintf("make(%s, 0, %s)", c.text(g.typ), size) }
 	switch {
 	case !g.isNil && g.size.inMemory:
-		c.declareSized(g.emptyVariable, g.loop, made)
+		c.declareSized(g.emptyVariable, g.loop, made(g.size.code))
 	case !g.isNil || g.sizableAhead(fn):
-		c.above(g.loop, fmt.Sprintf("if %s > 0 {\n%s = %s\n}", g.size.code, name, made))
+		c.above(g.loop, fmt.Sprintf("if %s > 0 {\n%s = %s\n}", g.size.code, name, made(g.size.code)))
 	default:
-		c.before(g.writes[0], fmt.Sprintf("if %s == nil {\n%s = %s\n}", name, name, made))
+		c.before(g.writes[0], fmt.Sprintf("if %s == nil {\n%s = %s\n}", name, name, made(g.sizeAtAppend(c))))
 	}
 	return c.titled("give %s a capacity of %s", name, abridged(g.size.code))
 }

@@ -3,7 +3,6 @@ package edit
 import (
 	"go/ast"
 	"go/token"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,18 +11,18 @@ import (
 // An Import is a package and the name that a file knows it by.
 type Import struct {
 	Name, Path string
+	Renamed    bool // the name is written in the import
 }
 
 func (imp Import) String() string {
-	if imp.Name == path.Base(imp.Path) {
+	if !imp.Renamed {
 		return strconv.Quote(imp.Path)
 	}
 	return imp.Name + " " + strconv.Quote(imp.Path)
 }
 
 func (imp Import) is(spec *ast.ImportSpec) bool {
-	return importPath(spec) == imp.Path &&
-		(spec.Name == nil && imp.Name == path.Base(imp.Path) || spec.Name != nil && spec.Name.Name == imp.Name)
+	return importPath(spec) == imp.Path && imp.Renamed == (spec.Name != nil) && (spec.Name == nil || spec.Name.Name == imp.Name)
 }
 
 func importPath(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }

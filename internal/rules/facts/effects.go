@@ -215,7 +215,7 @@ func (p *Package) summary(decl *ast.FuncDecl, callers []*ast.FuncDecl) Effect {
 		return Unknown
 	}
 	effect := p.effects(decl.Body, append(slices.Clip(callers), decl))
-	effect |= when(effect&Stores != 0, Unknown)
+	effect = effect&^Stores | when(effect&Stores != 0, Unknown)
 	for n := range ast.Preorder(decl.Body) {
 		effect |= when(is[*ast.ForStmt](n) || is[*ast.BranchStmt](n), Panic)
 		if e, ok := n.(ast.Expr); ok && p.isPlace(e) && !p.Private(p.root(e), e) {

@@ -256,22 +256,38 @@ func (p *Package) Target(value ast.Expr) ast.Expr {
 	return nil
 }
 
-// Derives reports whether e is computed from a variable that a loop sets, going
-// back through the loop's fixed variables. It guesses at what is worth caching,
-// and says nothing about safety.
+// Derives reports whether e is computed from what a loop ranges over or counts.
+// It guesses at what is worth caching, and says nothing about safety.
 func (p *Package) Derives(e ast.Expr, loop ast.Stmt) bool {
+	return p.derives(e, loop, map[*types.Var]bool{})
+}
+
+func (p *Package) derives(e ast.Expr, loop ast.Stmt, seen map[*types.Var]bool) bool {
 	return Any(e, func(id *ast.Ident) bool {
 		v := p.Local(id)
-		if v == nil {
+		if v == nil || seen[v] || p.defs[v] == nil {
 			return false
 		}
-		if def := p.defs[v]; def != nil && Contains(loop, def) {
-			value := p.Resolve(id)
-			return value == id || p.Derives(value, loop)
-		}
-		return slices.ContainsFunc(p.uses[v], func(use *ast.Ident) bool {
-			unconditional := p.parents[p.Statement(use)] == LoopBody(loop) || !Contains(LoopBody(loop), use)
-			return Contains(loop, use) && unconditional && p.Access(use) == Write
+		seen[v] = true
+		return slices.ContainsFunc(append([]*ast.Ident{p.defs[v]}, p.uses[v]...), func(mention *ast.Ident) bool {
+			value, steps := p.assigned(mention)
+			everyTurn := p.parents[p.Statement(mention)] == LoopBody(loop) || !Contains(LoopBody(loop), mention) || mention == p.defs[v]
+			return Contains(loop, mention) && everyTurn && (steps || value != nil && p.derives(value, loop, seen))
 		})
 	})
+}
+
+// assigned returns what a mention gives its variable, or whether it moves it on a step.
+func (p *Package) assigned(mention *ast.Ident) (value ast.Expr, steps bool) {
+	switch parent := p.parents[mention].(type) {
+	case *ast.IncDecStmt:
+		return nil, true
+	case *ast.RangeStmt:
+		return nil, parent.X != mention
+	case *ast.AssignStmt:
+		if i := slices.Index(parent.Lhs, ast.Expr(mention)); i >= 0 {
+			return parent.Rhs[min(i, len(parent.Rhs)-1)], parent.Tok != token.DEFINE && parent.Tok != token.ASSIGN
+		}
+	}
+	return nil, false
 }

@@ -106,3 +106,13 @@ func InReturningBranch(query string, texts [][]string) (n int) {
 	}
 	return -1
 }
+
+func LoweredInPlace(query string, lines []string) (n int) {
+	for _, line := range lines {
+		line, query = strings.ToLower(line), strings.ToLower(query)
+		if ok, _ := regexp.MatchString(query, line); ok { // want "as queryRE"
+			n++
+		}
+	}
+	return n
+}

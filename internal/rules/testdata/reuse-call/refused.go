@@ -1,8 +1,10 @@
 package fixture
 
 import (
+	"bufio"
 	"math"
 	"runtime"
+	"strings"
 )
 
 func Reassigned(a float64) float64 {
@@ -90,4 +92,23 @@ func ForeignVariable() float64 {
 	x := math.Sqrt(float64(runtime.MemProfileRate)) + 1
 	nudge()
 	return x - math.Sqrt(float64(runtime.MemProfileRate))
+}
+
+func DiffersEachTurn(text string) (words []string) {
+	scanner := bufio.NewScanner(strings.NewReader(text))
+	for scanner.Scan() {
+		line := scanner.Text()
+		words = append(words, strings.ToLower(line))
+	}
+	return words
+}
+
+var weights = []float64{1}
+
+func double() { copy(weights, []float64{2 * weights[0]}) }
+
+func ChangedByCallee() float64 {
+	x := math.Log(weights[0]) + 1
+	double()
+	return x - math.Log(weights[0])
 }

@@ -73,3 +73,14 @@ func ImpureBound(ns []int) (s []int, calls int) {
 	}
 	return s, calls
 }
+
+func Quadratic(ns []int) (equal []int) {
+	for _, a := range ns {
+		for _, b := range ns {
+			if a == b {
+				equal = append(equal, a)
+			}
+		}
+	}
+	return equal
+}

@@ -51,3 +51,27 @@ func StopsEarly(words []string) []string {
 	}
 	return head
 }
+
+func Nested(rows []int) (cells []int) {
+	const columns = 3
+	for _, row := range rows {
+		for column := range columns {
+			for range [2]bool{} {
+				cells = append(cells, row*column) // want "len(rows)*columns*2"
+			}
+		}
+	}
+	return cells
+}
+
+type Shelf struct{ Words []string }
+
+func BoundGoesAway(shelf *Shelf) []string {
+	var kept []string
+	for _, word := range shelf.Words {
+		if shelf = nil; word != "" {
+			kept = append(kept, word) // want "give kept a capacity"
+		}
+	}
+	return kept
+}
