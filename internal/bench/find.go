@@ -72,7 +72,7 @@ func withHint(err error, hint string) error {
 	if hint == "" {
 		return err
 	}
-	return fmt.Errorf("%w; %s", err, hint)
+	return fmt.Errorf("%w\n%s", err, hint)
 }
 
 // elsewhere points to benchmarks below the working directory that the patterns
@@ -111,5 +111,5 @@ func describePlace(tree *workspace.Tree, file string, listed []*workspace.Packag
 			return fmt.Sprintf("%s (a nested module: run whet in %s)", tree.ShortPath(dir), tree.ShortPath(module))
 		}
 	}
-	return strings.TrimSuffix("./"+filepath.ToSlash(tree.ShortPath(dir)), "/.") + " (name it as the package)"
+	return strings.TrimSuffix("./"+filepath.ToSlash(tree.ShortPath(dir)), "/.")
 }

@@ -1,7 +1,9 @@
 package bench
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -24,8 +26,8 @@ var ErrNotExact = errors.New("the toolchain's allocator cannot be adapted")
 // A Breakdown is a cumulative profile of one operation: the sum of its terms.
 type Breakdown struct {
 	Terms []Term
-	// Allocs is the runtime's own count for an operation in the profiled runs.
-	Allocs float64
+	// Bytes and Allocs are the runtime's own counts for an operation in the profiled runs.
+	Bytes, Allocs float64
 }
 
 // A Term is a profile, and the factor by which its values count.
@@ -45,7 +47,25 @@ func (s *Suite) ProfileCPU(ctx context.Context, b Benchmark, d time.Duration) (*
 	return p, Run{Samples: []driver.Sample{sample}, Single: c.single}, err
 }
 
-// ProfileBlocking profiles where a benchmark's goroutines wait.
+// Snapshots returns goroutine profiles from about d of a benchmark's timed work.
+func (s *Suite) Snapshots(ctx context.Context, b Benchmark, d time.Duration) (snapshots []*prof.Profile, err error) {
+	subject, c, err := s.calibrated(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	data, _, err := subject.record(ctx, driver.Snapshots, c.iterationsFor(d))
+	for series := json.NewDecoder(bytes.NewReader(data)); err == nil && series.More(); {
+		var encoded []byte
+		var snapshot *prof.Profile
+		if err = series.Decode(&encoded); err == nil {
+			snapshot, err = prof.Parse(encoded)
+			snapshots = append(snapshots, snapshot)
+		}
+	}
+	return snapshots, err
+}
+
+// ProfileBlocking profiles where a benchmark's goroutines wait for each other.
 func (s *Suite) ProfileBlocking(ctx context.Context, b Benchmark) (Breakdown, error) {
 	subject, c, err := s.calibrated(ctx, b)
 	if err != nil {
@@ -55,8 +75,8 @@ func (s *Suite) ProfileBlocking(ctx context.Context, b Benchmark) (Breakdown, er
 }
 
 // ProfileAllocs records every allocation of a few iterations. Tiny objects that
-// share a block count as one, unless exact is set, which makes the bytes untrue
-// and rebuilds the standard library on first use.
+// share a block count as one, unless exact is set, which rebuilds the standard
+// library on first use.
 func (s *Suite) ProfileAllocs(ctx context.Context, b Benchmark, exact bool) (Breakdown, error) {
 	subject, c, err := s.calibrated(ctx, b)
 	if err == nil && exact {
@@ -115,19 +135,25 @@ func (l *liveSubject) profileEach(ctx context.Context, kind driver.Profile, n in
 			return Breakdown{}, err
 		}
 	}
-	return Breakdown{terms, (float64(samples[2].Allocs) - float64(samples[1].Allocs)) * each}, nil
+	added := func(before, after uint64) float64 { return max(float64(after)-float64(before), 0) * each }
+	return Breakdown{terms, added(samples[1].Bytes, samples[2].Bytes), added(samples[1].Allocs, samples[2].Allocs)}, nil
 }
 
 func (l *liveSubject) profile(ctx context.Context, kind driver.Profile, n int) (*prof.Profile, driver.Sample, error) {
+	data, sample, err := l.record(ctx, kind, n)
+	if err != nil {
+		return nil, sample, err
+	}
+	p, err := prof.Parse(data)
+	return p, sample, err
+}
+
+func (l *liveSubject) record(ctx context.Context, kind driver.Profile, n int) ([]byte, driver.Sample, error) {
 	file := l.suite.Tree.Workspace().TempFile(string(kind) + ".pprof")
 	sample, err := l.run(ctx, driver.Run{N: n, Profile: kind, File: file})
 	if err != nil {
 		return nil, sample, err
 	}
 	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, sample, err
-	}
-	p, err := prof.Parse(data)
-	return p, sample, err
+	return data, sample, err
 }

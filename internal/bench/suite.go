@@ -169,7 +169,7 @@ func (f *Failure) Summary() string { return f.Suite.Tree.UserText(f.cause.Error(
 func (f *Failure) Error() string {
 	next := "fix it, or leave it out with --skip-bench"
 	if f.cause.Benchmark == "" {
-		next = "`go test -run=^$ " + f.Package + "` should show the same"
+		next = "look at the package's initialisation and TestMain, and at any flags after --"
 	}
 	return fmt.Sprintf("%s: %s\n%s", f.Package, f.Summary(), next)
 }

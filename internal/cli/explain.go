@@ -91,6 +91,8 @@ func (a *app) openProfiles(ctx context.Context, j *explainJob) (profiles []expla
 		name := src
 		if u, err := url.Parse(src); err == nil && u.User != nil {
 			name = u.Redacted()
+		} else if src == "-" {
+			name = "standard input"
 		}
 		j.opts.Status("reading %s", name)
 		p, err := prof.Open(ctx, src, a.stdin)

@@ -30,9 +30,11 @@ func (p *Process) crashed() error {
 	output := p.output.String()
 	at := max(strings.LastIndex(output, "\npanic: "), strings.LastIndex(output, "\nfatal error: "))
 	if at < 0 {
+		output, _, _ = strings.Cut(output, "\nUsage of ") // a bad flag is named before a page of usage
 		return &Failure{p.current, "ended the process (" + p.cmd.ProcessState.String() + ")", lastLines(output, 15)}
 	}
 	message, stacks, _ := strings.Cut(output[at+1:], "\ngoroutine ")
+	message, _, _ = strings.Cut(message, "\nruntime stack:")
 	what := "panicked"
 	if strings.Contains(message, "deadlock!") {
 		what = "hangs"

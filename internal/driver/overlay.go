@@ -46,15 +46,18 @@ func Overlay(goroot string) (map[string][]byte, error) {
 }
 
 // ExactOverlay is like Overlay, but also stops the runtime from packing tiny
-// objects into one block, which hides all but the first from the profile. Its
-// binaries give true counts, and neither true bytes nor true times.
+// objects into one block, which hides all but the first from the profile. Each
+// is then profiled at its own size. Its binaries are for nothing else.
 func ExactOverlay(goroot string) (map[string][]byte, error) {
 	files, err := Overlay(goroot)
 	if err != nil {
 		return nil, err
 	}
 	o := overlay{src: filepath.Join(goroot, "src"), files: files}
-	const fits, never = `(<= maxTinySize && c\.tiny != 0) \{`, "$1 && false {"
+	const (
+		fits  = `(?s)(if off\+(\w+) <= maxTinySize && c\.tiny != 0) \{(.*?profilealloc\(mp, x, )[\w.]+\)`
+		never = "$1 && false {${3}uintptr($2))"
+	)
 	// Some releases also have copies of the allocator, one a size.
 	generated, _ := filepath.Glob(filepath.Join(o.src, "runtime", "malloc_*generated.go"))
 	for _, file := range generated {

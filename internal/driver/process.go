@@ -148,7 +148,8 @@ func (p *Process) Close() {
 func (p *Process) end(patience time.Duration) {
 	kill := time.AfterFunc(patience, func() { proc.Kill(p.cmd) })
 	defer kill.Stop()
-	for range p.replies { //nolint:revive // the output must be read for the process to go on
+	for range p.replies {
+		// The output must be read for the process to go on.
 	}
 	<-p.exited
 }

@@ -43,12 +43,17 @@ type Run struct {
 // last ResetTimer.
 type Profile string
 
-// The CPU profile is of one run, with UntimedLabel where the timer was stopped.
-// The others hold only timed work, summed over all the process's profiled runs.
+// The kinds of profile.
 const (
-	CPUProfile   Profile = "cpu"
-	AllocProfile Profile = "allocs" // every allocation, unscaled
+	// CPUProfile is of one run, with UntimedLabel where the timer was stopped.
+	CPUProfile Profile = "cpu"
+	// AllocProfile and BlockProfile hold only timed work, summed over all the
+	// process's profiled runs. Every allocation counts, unscaled.
+	AllocProfile Profile = "allocs"
 	BlockProfile Profile = "block"
+	// Snapshots is a series of goroutine profiles, taken while the timer ran.
+	// Each is a JSON string of its bytes.
+	Snapshots Profile = "goroutine"
 )
 
 // A Sample holds the totals of one run of N iterations. All but Elapsed cover

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -43,9 +44,11 @@ type pattern struct {
 // patterns is ordered: the first that fits wins.
 var patterns = []pattern{
 	{"", "regexp.compile", activity{other, "compiles a regexp on each call", "compile it once and keep the *regexp.Regexp"}},
-	{"", "sync.(*Mutex).lockSlow internal/sync.(*Mutex).lockSlow internal/sync.(*Mutex).unlockSlow sync.runtime_SemacquireRWMutex", activity{locking, "contends for a lock", adviseLock}},
+	{"", "sync.(*Mutex).lockSlow internal/sync.(*Mutex).lockSlow internal/sync.(*Mutex).unlockSlow sync.runtime_SemacquireRWMutex", contending},
 	{"sync.(*Mutex) sync.(*RWMutex)", "", activity{locking, "takes or releases a lock", adviseLock}},
 	{"sync.(*WaitGroup).Wait sync.(*Cond).Wait", "", activity{other, "waits for other goroutines", "look at what they do, and give each more work at a time"}},
+	{"time.Sleep", "", activity{other, "sleeps", "wait for the event itself, on a channel or a sync.Cond"}},
+	{"", "internal/poll.runtime_pollWait net/http.(*persistConn).roundTrip", activity{other, "waits for the network or a pipe ({f})", "make fewer round trips, or several at once"}},
 	{"sync/atomic.", "", activity{other, "updates shared memory atomically", "if several cores do this, count in each goroutine and add up later"}},
 	{"sync.(*Pool)", "", activity{other, "takes from or returns to a sync.Pool", "pool only what is costly to make"}},
 	{"text/template. html/template.", "text/template/parse.", activity{other, "parses a template on each call", "parse it once and keep the template"}},
@@ -85,6 +88,7 @@ var patterns = []pattern{
 	{"reflect.", "", activity{other, "uses reflection ({f})", "write it for the concrete type, or with generics"}},
 	{"strings.Split strings.Fields bytes.Split bytes.Fields", "", activity{other, "{f} makes a slice of all the parts", "range over them with SplitSeq or FieldsSeq, or use Cut if you need only the first"}},
 	{"strings.split strings.explodeSeq bytes.split", "", activity{other, "splits text", "split once and keep the parts"}},
+	{"strings.Index strings.Contains strings.Count strings.LastIndex bytes.Index bytes.Contains bytes.Count bytes.LastIndex", "", activity{other, "searches text with {f}", "search less text, or search once and keep the position"}},
 	{"strings.ToLower strings.ToUpper bytes.ToLower bytes.ToUpper", "", activity{other, "changes case with {f}, which copies the text", "convert once and keep the result"}},
 	{"strings.(*Builder) bytes.(*Buffer)", "runtime.growslice bytes.growSlice", activity{other, "buffer grows {n}", "call Grow with the final size first"}},
 	{"io.ReadAll io/ioutil.ReadAll", "", activity{other, "{f} grows a buffer as it reads", "read into a buffer of the known size, or process the stream as it comes"}},
@@ -96,14 +100,17 @@ var patterns = []pattern{
 
 const adviseLock = "hold it for less, split the data among several locks, or use an atomic"
 
-var computingActivity = activity{computing, "runs its own instructions", "do less work here, or come here less often"}
+var (
+	contending        = activity{locking, "contends for a lock", adviseLock}
+	computingActivity = activity{computing, "runs its own instructions", "do less work here, or come here less often"}
+)
 
 // classify names the activity of the frames beneath a user's line, leaf first.
 func classify(beneath []prof.Frame) activity {
 	if len(beneath) == 0 {
 		return computingActivity
 	}
-	called := beneath[len(beneath)-1].Function
+	called := calledName(beneath[len(beneath)-1])
 	found := activity{other, "calls {f}", adviseFewer}
 	for _, p := range patterns {
 		through := func(f prof.Frame) bool { return startsWithAny(f.Function, p.through) }
@@ -114,6 +121,18 @@ func classify(beneath []prof.Frame) activity {
 	}
 	found.cause = strings.ReplaceAll(found.cause, "{f}", shortFunction(called))
 	return found
+}
+
+// calledName undoes the naming of a library's closure after the user's function
+// that it was inlined into: "main.count.SplitSeq.splitSeq.func1" in strings/iter.go.
+func calledName(f prof.Frame) string {
+	importPath, name := splitFunction(f.Function)
+	parts := strings.Split(name, ".")
+	dir := path.Base(path.Dir(f.File))
+	if len(parts) < 3 || !strings.HasPrefix(parts[len(parts)-1], "func") || strings.HasPrefix(dir, path.Base(importPath)) {
+		return f.Function
+	}
+	return dir + "." + parts[len(parts)-2]
 }
 
 func startsWithAny(name, prefixes string) bool {

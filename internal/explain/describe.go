@@ -16,8 +16,12 @@ import (
 	"github.com/whet/whet/internal/workspace"
 )
 
-// An activity is named as a cause if it has this share of a line, in any unit.
-const causeShare = 0.15
+const (
+	// An activity is named as a cause if it has this share of a line, in any unit.
+	causeShare = 0.15
+	// With fewer CPU samples the collector's share would be a guess.
+	fewestForCollector = 10
+)
 
 // Describe explains tallies that were all taken of one version of the code.
 func (e *Explainer) Describe(ctx context.Context, tallies []*Tally) ([]Benchmark, error) {
@@ -54,7 +58,7 @@ type describer struct {
 func (d describer) benchmark(t *Tally) Benchmark {
 	b := Benchmark{
 		Benchmark: t.name, Cost: t.total, Profile: t.profile, Parallel: t.parallel,
-		CPUSamples: int(t.samples), Collector: t.collector(), Notes: t.notes, Lines: []Line{},
+		Samples: int(t.samples + t.waitSamples), Collector: t.collector(), Notes: t.notes, Lines: []Line{},
 	}
 	stale := 0
 	for _, at := range slices.SortedFunc(maps.Keys(t.lines), comparePositions) {
@@ -92,7 +96,7 @@ func compareCosts(a, b Cost) int {
 // collector judges by the rule of thumb that under 5% is not worth work, and
 // that 25% is.
 func (t *Tally) collector() *Collector {
-	if t.samples == 0 {
+	if t.samples < fewestForCollector {
 		return nil
 	}
 	c := &Collector{Share: t.collectorSamples / t.samples, Meaning: "noticeable; allocate less once the hot lines are dealt with"}
@@ -120,6 +124,9 @@ func (d describer) line(t *Tally, at position, current bool) Line {
 	var causes []string
 	for _, act := range mainActivities(tally) {
 		cost := tally.byActivity[act].settled()
+		if act.kind == locking && cost.Wait > 0 {
+			act = contending // a block profile shows no frame beneath Lock
+		}
 		if current {
 			act = d.refine(act, at, cost)
 		}

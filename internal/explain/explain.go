@@ -78,8 +78,8 @@ type Benchmark struct {
 	// Unattributed is the part of Cost that no line has: waiting, the runtime's
 	// own work, and allocations that the profile hides.
 	Unattributed Cost       `json:"unattributed"`
-	CPUSamples   int        `json:"cpu_samples"`
-	Collector    *Collector `json:"gc,omitempty"` // nil with no CPU samples
+	Samples      int        `json:"samples"`      // that the lines' times rest on
+	Collector    *Collector `json:"gc,omitempty"` // nil with too few CPU samples
 	Parallel     bool       `json:"parallel,omitempty"`
 	// LockWait is the part of Wait that was spent on mutexes.
 	LockWait float64  `json:"lock_wait_ns_per_op,omitempty"`
@@ -162,9 +162,17 @@ func (e *Explainer) profileAll(ctx context.Context, suite *bench.Suite, b bench.
 		if err != nil {
 			return nil, err
 		}
+		t.total.Bytes, t.total.Allocs = breakdown.Bytes, breakdown.Allocs // free of the CPU profiler's own
 		t.hiddenAllocs = breakdown.Allocs - t.addBreakdown(breakdown, Cost{Bytes: 1, Allocs: 1}).Allocs
 	}
-	if t.parallel || t.waits {
+	if t.waits {
+		snapshots, err := suite.Snapshots(ctx, b, length/2)
+		if err != nil {
+			return nil, err
+		}
+		t.addWaiting(snapshots)
+	}
+	if t.parallel {
 		breakdown, err := suite.ProfileBlocking(ctx, b)
 		if err != nil {
 			return nil, err
@@ -183,12 +191,12 @@ func (e *Explainer) ProfileTime(ctx context.Context, suite *bench.Suite, b bench
 	sample := run.Samples[0]
 	t := newTally(e.sourceOf(suite.Tree), b)
 	t.total = Cost{Ns: run.Typical(unit.Time), Bytes: run.Typical(unit.Bytes), Allocs: run.Typical(unit.Allocs)}
-	t.parallel, t.waits = sample.Parallel || sample.CPU > sample.Time*3/2, sample.CPU < sample.Time/2
+	t.parallel, t.waits = sample.Parallel, sample.CPU < sample.Time*3/4
 	t.addBenchmarkCPU(profile, float64(sample.CPU)/float64(sample.N))
 	return t, nil
 }
 
-// recountAllocs replaces the tally's counts with exact ones, where it can.
+// recountAllocs replaces the tally's allocations with exact ones, where it can.
 func (t *Tally) recountAllocs(ctx context.Context, suite *bench.Suite) error {
 	breakdown, err := suite.ProfileAllocs(ctx, t.name, true)
 	if errors.Is(err, bench.ErrNotExact) {
@@ -196,8 +204,8 @@ func (t *Tally) recountAllocs(ctx context.Context, suite *bench.Suite) error {
 		return nil
 	}
 	if err == nil {
-		t.scale(Cost{Ns: 1, Bytes: 1, Wait: 1})
-		t.addBreakdown(breakdown, Cost{Allocs: 1})
+		t.scale(Cost{Ns: 1, Wait: 1})
+		t.addBreakdown(breakdown, Cost{Bytes: 1, Allocs: 1})
 	}
 	return err
 }

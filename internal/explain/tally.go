@@ -19,6 +19,7 @@ type Tally struct {
 	lines  map[position]*lineTally
 
 	samples, collectorSamples float64 // of CPU
+	waitSamples               float64
 	harnessSamples            float64 // set-up and the testing package, while the timer ran
 
 	hiddenAllocs float64 // an operation: counted by the runtime, and in no profile
@@ -95,14 +96,50 @@ func (t *Tally) addBenchmarkCPU(p *prof.Profile, cpuPerOp float64) {
 		}
 	}
 	if own := t.ownSamples(); own > 0 {
-		t.scale(Cost{Ns: min(cpuPerOp/t.samples, t.total.Ns/(own+t.harnessSamples))})
+		cpuEach := cpuPerOp / t.samples
+		t.scale(Cost{Ns: min(cpuEach, t.total.Ns/(own+t.harnessSamples))})
+		t.parallel = t.parallel || own*cpuEach > 1.5*t.total.Ns
 	}
+}
+
+// addWaiting charges the time that the benchmark's own goroutines spent off the
+// CPU to the lines where snapshots found them.
+func (t *Tally) addWaiting(snapshots []*prof.Profile) {
+	var seen, parked float64
+	each := func(visit func(stack []prof.Frame, own []ownFrame, goroutines float64)) {
+		for _, snapshot := range snapshots {
+			for sample := range snapshot.Samples() {
+				own := t.source.ownFrames(sample.Stack)
+				if len(own) > 0 && onBenchmarkGoroutine(sample.Stack) && !slices.ContainsFunc(sample.Stack[:own[0].index], isHarness) {
+					visit(sample.Stack, own, float64(sample.Values[0]))
+				}
+			}
+		}
+	}
+	each(func(stack []prof.Frame, _ []ownFrame, goroutines float64) {
+		if seen += goroutines; isParked(stack) {
+			parked += goroutines
+		}
+	})
+	nsEach := min(t.total.Ns/seen, max(t.total.Ns-t.attributed().Ns, 0)/parked)
+	each(func(stack []prof.Frame, own []ownFrame, goroutines float64) {
+		if isParked(stack) {
+			t.charge(stack, own, Cost{Ns: nsEach * goroutines})
+		}
+	})
+	t.waitSamples = parked
+}
+
+func isParked(stack []prof.Frame) bool {
+	return hasAnyPrefix(stack[0].Function, "runtime.gopark", "syscall.", "internal/runtime/syscall", "runtime.cgocall")
 }
 
 // onBenchmarkGoroutine takes a stack that lost its root for the benchmark's.
 func onBenchmarkGoroutine(stack []prof.Frame) bool {
 	const cpuStackDepth = 64
-	return len(stack) >= cpuStackDepth || slices.ContainsFunc(stack, func(f prof.Frame) bool { return f.Function == "testing.(*B).runN" })
+	return len(stack) >= cpuStackDepth || slices.ContainsFunc(stack, func(f prof.Frame) bool {
+		return f.Function == "testing.(*B).runN" || strings.HasPrefix(f.Function, "testing.(*B).whet_RunParallel.")
+	})
 }
 
 func (t *Tally) addCPU(stack []prof.Frame, samples, ns float64) {

@@ -71,5 +71,5 @@ func describe(o bench.Outcome) string {
 			parts = append(parts, fmt.Sprintf("%s → %s %s", unit.Count(c.Base), unit.Count(c.Head), c.Unit))
 		}
 	}
-	return strings.Join(parts, ", ") + " in " + o.Time.Benchmark.String()
+	return strings.Join(parts, ", ") + " in " + o.Time.String()
 }

@@ -14,7 +14,7 @@ import (
 const (
 	// A line is listed from this share of a benchmark, in any unit.
 	listedShare = 0.02
-	// With fewer CPU samples than this, shares of time are rough.
+	// With fewer samples than this, shares of time are rough.
 	fewSamples = 50
 	maxCallers = 3
 )
@@ -65,20 +65,24 @@ func (p *page) explained(b explain.Benchmark, top int) {
 }
 
 func totals(b explain.Benchmark) string {
-	if !b.Profile {
-		return fmt.Sprintf("%s/op  %s/op  %s allocs/op", unit.Duration(b.Ns), unit.Size(b.Bytes), unit.Count(b.Allocs))
+	if b.Profile {
+		return inWords(b.Cost) + " in all"
 	}
+	return fmt.Sprintf("%s/op  %s/op  %s allocs/op", unit.Duration(b.Ns), unit.Size(b.Bytes), unit.Count(b.Allocs))
+}
+
+func inWords(c explain.Cost) string {
 	var parts []string
-	if b.Ns > 0 {
-		parts = append(parts, unit.Duration(b.Ns)+" of CPU")
+	if c.Ns > 0 {
+		parts = append(parts, unit.Duration(c.Ns))
 	}
-	if b.Bytes > 0 {
-		parts = append(parts, unit.Size(b.Bytes)+" in "+unit.Count(b.Allocs)+" allocations")
+	if c.Bytes > 0 {
+		parts = append(parts, unit.Size(c.Bytes)+", "+unit.Count(c.Allocs)+" allocs")
 	}
-	if b.Wait > 0 {
-		parts = append(parts, unit.Duration(b.Wait)+" of waiting")
+	if c.Wait > 0 {
+		parts = append(parts, unit.Duration(c.Wait)+" of waiting")
 	}
-	return strings.Join(parts, "  ")
+	return strings.Join(parts, ", ")
 }
 
 func (p *page) remarks(b explain.Benchmark) {
@@ -92,8 +96,8 @@ func (p *page) remarks(b explain.Benchmark) {
 	case b.Parallel:
 		p.line("  Lock contention: none to speak of.")
 	}
-	if b.Ns > 0 && b.CPUSamples < fewSamples {
-		p.line("  %s only %s, so times by line are rough; it mostly waits, or the profile is short.", doubt("note:"), unit.Plural(b.CPUSamples, "CPU sample"))
+	if b.Ns > 0 && b.Samples < fewSamples {
+		p.line("  %s only %s, so times by line are rough; profile for longer.", doubt("note:"), unit.Plural(b.Samples, "sample"))
 	}
 	for _, note := range b.Notes {
 		p.line("  %s %s", doubt("note:"), note)
@@ -157,12 +161,11 @@ func (p *page) lineDetail(line explain.Line, indent string) {
 	} else {
 		p.line("%s%s  %s", indent, faint("do:"), Plain(line.Advice))
 	}
-	for _, caller := range line.Callers[:min(len(line.Callers), maxCallers)] {
-		share := caller.Share(line.Cost)
-		if line.Ns > 0 {
-			share = caller.Ns / line.Ns
+	// That the benchmark itself pays for all is no news.
+	if len(line.Callers) > 1 || len(line.Callers) == 1 && !strings.HasSuffix(line.Callers[0].File, "_test.go") {
+		for _, caller := range line.Callers[:min(len(line.Callers), maxCallers)] {
+			p.line("%s%s %s:%d %s, which pays %s", indent, faint("inlined into"), Plain(caller.Path), caller.Line, Plain(caller.Function), inWords(caller.Cost))
 		}
-		p.line("%s%s %s:%d %s, which pays %s", indent, faint("inlined into"), Plain(caller.Path), caller.Line, Plain(caller.Function), unit.Percent(share))
 	}
 	p.gap()
 }

@@ -54,10 +54,11 @@ func Summarize(xs []float64) Summary {
 // It inverts the t-test's Gaussian mixture e-process (Wang and Ramdas,
 // "Anytime-valid t-tests and confidence sequences for Gaussian means with
 // unknown variance"). The prior is wide, so that a large effect shows in five
-// observations.
+// observations. That theory is for a plain mean: for a trimmed one, simulation
+// shows that half of alpha is margin enough.
 func (s Summary) Interval(alpha float64) Interval {
 	const priorPrecision = 0.1
-	n := s.kept
+	n, alpha := s.kept, alpha/2
 	a := math.Pow(alpha*alpha*priorPrecision/(n+priorPrecision), 1/n)
 	radius := math.Inf(1)
 	if room := (n+priorPrecision)*a - priorPrecision; room > 0 {

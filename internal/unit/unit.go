@@ -83,7 +83,7 @@ func Plural(n int, noun string) string {
 
 func scaled(value, step float64, format func(float64) string, names ...string) string {
 	for len(names) > 1 && math.Abs(value) >= step-0.5 {
-		value, names = value/step, names[1:]
+		value, names = math.Copysign(max(math.Abs(value)/step, 1), value), names[1:]
 	}
 	return format(value) + " " + names[0]
 }

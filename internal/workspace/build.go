@@ -98,10 +98,7 @@ func (t *Tree) BuildTests(ctx context.Context, builds ...Build) ([]string, error
 // linkerFlags adds to the user's flags. Debug tables only slow the link, and
 // aligned functions depend far less on what the linker put before them.
 func (w *Workspace) linkerFlags(layout int) string {
-	flags := withoutPattern(cmp.Or(w.flags.LDFlags, w.tool.flag("ldflags"))) + " -s -w"
-	if w.tool.atLeast("go1.25") {
-		flags += " -funcalign=64"
-	}
+	flags := withoutPattern(cmp.Or(w.flags.LDFlags, w.tool.flag("ldflags"))) + " -s -w -funcalign=64"
 	if layout > 0 {
 		flags += fmt.Sprintf(" -randlayout=%d", layout)
 	}

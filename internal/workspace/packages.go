@@ -69,7 +69,7 @@ func (t *Tree) List(ctx context.Context, patterns []string) ([]*Package, error) 
 	args := []string{"-find", "-json=" + packageFields, "--"}
 	for _, pattern := range patterns {
 		if strings.HasSuffix(pattern, ".go") {
-			return nil, fmt.Errorf("%s is a file; name its package, such as ./%s", pattern, strings.TrimPrefix(filepath.ToSlash(filepath.Dir(pattern)), "."))
+			return nil, fmt.Errorf("%s is a file; name the folder of its package instead", pattern)
 		}
 		if filepath.IsAbs(pattern) {
 			dir, all := strings.CutSuffix(filepath.ToSlash(pattern), "/...")

@@ -16,8 +16,8 @@ import (
 	"github.com/whet/whet/internal/proc"
 )
 
-// oldestGo is the first release whose linker can shuffle code layout.
-const oldestGo = "go1.23"
+// oldestGo is the first release whose linker can both align and shuffle functions.
+const oldestGo = "go1.25"
 
 // A toolchain is what `go env` says in the user's directory. The one toolchain
 // builds every revision.
@@ -45,7 +45,8 @@ func findToolchain(ctx context.Context, dir string) (toolchain, error) {
 }
 
 func (t toolchain) check() error {
-	if !t.atLeast(oldestGo) {
+	// A development version is taken for the newest.
+	if v, _, _ := strings.Cut(t.GOVERSION, " "); version.IsValid(v) && version.Compare(version.Lang(v), oldestGo) < 0 {
 		return fmt.Errorf("the toolchain is %s; install %s or later", t.GOVERSION, oldestGo)
 	}
 	if t.GOOS != runtime.GOOS {
@@ -57,12 +58,6 @@ func (t toolchain) check() error {
 		}
 	}
 	return nil
-}
-
-// atLeast takes a development version for the newest.
-func (t toolchain) atLeast(release string) bool {
-	v, _, _ := strings.Cut(t.GOVERSION, " ")
-	return !version.IsValid(v) || version.Compare(version.Lang(v), release) >= 0
 }
 
 // flag returns the value that GOFLAGS gives a flag.

@@ -6,10 +6,14 @@
 package testdeps
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"math/rand/v2"
 	"os"
 	"runtime"
 	"runtime/pprof"
+	"sync/atomic"
 	"time"
 )
 
@@ -17,8 +21,13 @@ import (
 // are used, so that does no harm.
 const cpuProfileHz = 1000
 
+const (
+	snapshotInterval = 2 * time.Millisecond
+	maxSnapshots     = 5000
+)
+
 type timer struct {
-	running    bool
+	running    atomic.Bool
 	cpu        time.Duration
 	cpuAtStart time.Duration
 
@@ -29,6 +38,7 @@ type timer struct {
 	file              *os.File
 	armed             bool
 	untimed           context.Context
+	stopSnapshots     chan struct{}
 }
 
 // flushed keeps an allocation from being optimised away.
@@ -36,7 +46,7 @@ var flushed *[32]byte
 
 func (t *timer) begin() {
 	t.lastReset, t.resets = t.resets, 0
-	t.running, t.armed = false, false
+	t.armed = false
 }
 
 // profile calls sample, under the profile that run asks for.
@@ -59,6 +69,8 @@ func (t *timer) profile(run *Run, sample func()) {
 	switch t.kind {
 	case CPUProfile:
 		pprof.StopCPUProfile()
+	case Snapshots:
+		t.stopSnapshots <- struct{}{}
 	case AllocProfile:
 		runtime.GC() // publishes the counts
 		fallthrough
@@ -77,19 +89,24 @@ func (t *timer) TimerResets() {
 }
 
 func (t *timer) TimerStarts() {
-	t.running, t.cpuAtStart = true, processCPU()
+	t.running.Store(true)
+	t.cpuAtStart = processCPU()
 	t.record()
 }
 
 func (t *timer) TimerStopped() {
-	t.running = false
+	t.running.Store(false)
 	t.cpu += processCPU() - t.cpuAtStart
 	t.record()
 }
 
 func (t *timer) arm() {
 	t.armed = true
-	if t.kind == CPUProfile {
+	switch t.kind {
+	case Snapshots:
+		t.stopSnapshots = make(chan struct{})
+		go t.takeSnapshots()
+	case CPUProfile:
 		// Setting the rate first is the only way to choose it. The runtime
 		// prints a warning, which whet doesn't show.
 		runtime.SetCPUProfileRate(cpuProfileHz)
@@ -98,13 +115,31 @@ func (t *timer) arm() {
 	t.record()
 }
 
+// takeSnapshots shows where goroutines wait, which no other profile does for
+// sleeps and I/O.
+func (t *timer) takeSnapshots() {
+	for range maxSnapshots {
+		select {
+		case <-t.stopSnapshots:
+			return
+		case <-time.After(snapshotInterval/2 + rand.N(snapshotInterval)): // out of step with the benchmark
+		}
+		if t.running.Load() {
+			var snapshot bytes.Buffer
+			must(pprof.Lookup(string(Snapshots)).WriteTo(&snapshot, 0))
+			must(json.NewEncoder(t.file).Encode(snapshot.Bytes()))
+		}
+	}
+	<-t.stopSnapshots
+}
+
 // record makes the profile follow the timer.
 func (t *timer) record() {
 	if !t.armed {
 		return
 	}
 	rate, labels := 1, context.Background()
-	if !t.running {
+	if !t.running.Load() {
 		rate, labels = 0, t.untimed
 	}
 	switch t.kind {

@@ -1,0 +1,99 @@
+package bench
+
+import (
+	"math"
+	"testing"
+	"time"
+)
+
+const testBudget = 3 * time.Second
+
+// verdicts compares a program with a changed copy on many seeded machines, and
+// returns the share of each verdict on time, and the mean time taken.
+func verdicts(t *testing.T, base program, change func(head *program)) (map[Verdict]float64, time.Duration) {
+	t.Helper()
+	const trials = 100
+	shares, total := map[Verdict]float64{}, time.Duration(0)
+	for seed := range uint64(trials) {
+		base := base
+		base.machine = newMachine(seed)
+		head := base
+		change(&head)
+		trial := trial{Options: Options{Budget: testBudget}, rule: newRule(0.02, 1)}
+		outcome, err := trial.run(t.Context(), &base, &head, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := outcome.Time
+		if *c.Low > *c.Ratio || *c.Ratio > *c.High || math.IsInf(*c.High, 0) || math.Abs(c.Head/c.Base / *c.Ratio - 1) > 1e-9 {
+			t.Fatalf("seed %d: %v to %v does not go with the ratio %v in [%v, %v]", seed, c.Base, c.Head, *c.Ratio, *c.Low, *c.High)
+		}
+		shares[c.Verdict] += 1.0 / trials
+		total += base.clock
+	}
+	return shares, total / trials
+}
+
+func TestIdenticalCodeIsNeitherBetterNorWorse(t *testing.T) {
+	for name, p := range map[string]program{
+		"computing":          {ns: 100},
+		"allocating":         {ns: 100, bytes: 64},
+		"slow":               {ns: 2e8},
+		"moved by layout":    {ns: 100, layoutSpread: 0.02},
+		"allocating, layout": {ns: 100, bytes: 64, layoutSpread: 0.02},
+	} {
+		if shares, _ := verdicts(t, p, func(*program) {}); shares[Better]+shares[Worse] > 0.011 {
+			t.Errorf("%s: %v", name, shares)
+		}
+	}
+}
+
+func TestIdenticalComputingCodeIsSoonTheSame(t *testing.T) {
+	shares, took := verdicts(t, program{ns: 100}, func(*program) {})
+	if shares[Same] < 0.95 || took > testBudget/4 {
+		t.Errorf("%v after %v", shares, took)
+	}
+}
+
+func TestChangesAreFound(t *testing.T) {
+	for name, c := range map[string]struct {
+		base   program
+		change func(*program)
+		want   Verdict
+	}{
+		"5% more computing":    {program{ns: 100}, func(p *program) { p.ns *= 1.05 }, Worse},
+		"10% less allocating":  {program{ns: 100, bytes: 64}, func(p *program) { p.ns *= 0.9 }, Better},
+		"15% with no pinning":  {program{ns: 100}, func(p *program) { p.ns, p.noPinning = 115, true }, Worse},
+		"a slow one halved":    {program{ns: 2e8}, func(p *program) { p.ns /= 2 }, Better},
+		"one call in 20,000":   {program{ns: 100}, func(p *program) { p.rareEvery, p.rareNs = 20_000, 600_000 }, Worse},
+		"quicker but for that": {program{ns: 100}, func(p *program) { p.ns, p.rareEvery, p.rareNs = 90, 20_000, 800_000 }, Worse},
+	} {
+		shares, _ := verdicts(t, c.base, c.change)
+		if shares[c.want] < 0.9 || shares[c.want]+shares[Unsure] < 0.999 {
+			t.Errorf("%s: %v, want %s", name, shares, c.want)
+		}
+	}
+}
+
+func TestLargeChangeStopsEarly(t *testing.T) {
+	shares, took := verdicts(t, program{ns: 1000, bytes: 512}, func(p *program) { p.ns /= 10 })
+	if shares[Better] < 0.999 || took > testBudget/3 {
+		t.Errorf("%v after %v", shares, took)
+	}
+}
+
+func TestCalibrationGivesTheTimeOfALongRun(t *testing.T) {
+	for name, p := range map[string]program{
+		"fast":                 {ns: 1},
+		"slow":                 {ns: 3e8},
+		"set-up with no reset": {ns: 100, timedSetup: 30 * time.Millisecond},
+		"timer stopped":        {ns: 50, untimedEach: time.Millisecond},
+	} {
+		p.machine = newMachine(1)
+		p.interrupts = 1e-9
+		c, err := p.calibrate(t.Context())
+		if got := nsPerOp(c.full); err != nil || math.Abs(got/p.ns-1) > 0.15 || p.clock > 3*time.Second {
+			t.Errorf("%s: %v ns/op after %v, want %v; error %v", name, got, p.clock, p.ns, err)
+		}
+	}
+}

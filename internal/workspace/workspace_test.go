@@ -1,0 +1,96 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func writeFiles(t *testing.T, files map[string]string) string {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func open(t *testing.T, dir string) *Workspace {
+	t.Helper()
+	t.Setenv("GOWORK", "off")
+	w, err := Open(t.Context(), dir, BuildFlags{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := w.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return w
+}
+
+func TestVersionsShareAFolderAndStayApart(t *testing.T) {
+	w := open(t, writeFiles(t, map[string]string{"go.mod": "module m", "a.go": "a0", "b.go": "b0"}))
+	a, b := filepath.Join(w.Head.Dir(), "a.go"), filepath.Join(w.Head.Dir(), "b.go")
+	first := w.Head.Edit(a, []byte("a1"))
+	trees := map[string]*Tree{"a0b0": w.Head, "a1b0": first, "a1b1": first.Edit(b, []byte("b1")), "a2b0": first.Edit(a, []byte("a2"))}
+	for _, want := range []string{"a1b1", "a0b0", "a2b0", "a1b1", "a1b0", "a0b0"} {
+		gotA, errA := trees[want].ReadFile(a)
+		gotB, errB := trees[want].ReadFile(b)
+		if got := string(gotA) + string(gotB); got != want {
+			t.Errorf("got %q (%v, %v), want %q", got, errA, errB, want)
+		}
+	}
+}
+
+func TestRunsAtOnceGetTheirOwnScratch(t *testing.T) {
+	dir := writeFiles(t, map[string]string{"go.mod": "module m"})
+	first, second := open(t, dir), open(t, dir)
+	if first.scratch.dir == second.scratch.dir || !exists(filepath.Join(first.Head.Dir(), "go.mod")) {
+		t.Errorf("the second run took the first's folder, %s", first.scratch.dir)
+	}
+}
+
+func TestLinksInTheCopyNeverLeadBackToTheProject(t *testing.T) {
+	dir := writeFiles(t, map[string]string{"go.mod": "module m", "real.go": "original"})
+	for link, target := range map[string]string{"absolute.go": filepath.Join(dir, "real.go"), "relative.go": "real.go", "self": dir} {
+		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	head := open(t, dir).Head
+	for _, name := range []string{"absolute.go", "relative.go", "self/real.go"} {
+		file := filepath.Join(head.Dir(), name)
+		if err := os.WriteFile(file, []byte("changed"), 0o600); err != nil || head.Editable(file) {
+			t.Errorf("%s: error %v, editable %v", name, err, head.Editable(file))
+		}
+	}
+	if got, _ := os.ReadFile(filepath.Join(dir, "real.go")); string(got) != "original" {
+		t.Errorf("the user's file now holds %q", got)
+	}
+}
+
+func TestApplyWritesAllFilesOrNone(t *testing.T) {
+	dir := writeFiles(t, map[string]string{"a.go": "old", "b.go": "edited meanwhile"})
+	change := func(name string) Change { return Change{filepath.Join(dir, name), []byte("old"), []byte("new")} }
+	err := Apply([]Change{change("a.go"), change("b.go")})
+	entries, _ := os.ReadDir(dir)
+	if got, _ := os.ReadFile(filepath.Join(dir, "a.go")); err == nil || !strings.Contains(err.Error(), "b.go was edited") || string(got) != "old" || len(entries) != 2 {
+		t.Errorf("error %v; a.go holds %q; the folder holds %v", err, got, entries)
+	}
+}
+
+func TestLinkerFlagsKeepTheUsers(t *testing.T) {
+	w := &Workspace{tool: toolchain{GOFLAGS: `-mod=mod '-ldflags=all=-X main.v=1' -trimpath`}}
+	if got := strings.Fields(w.linkerFlags(3)); !slices.Equal(got[:2], []string{"-X", "main.v=1"}) || !slices.Contains(got, "-randlayout=3") || !w.TrimsPaths() {
+		t.Errorf("flags are %q, and trimpath is %v", got, w.TrimsPaths())
+	}
+}
