@@ -128,8 +128,10 @@ func regexpName(word string) string {
 			return unexported(word)
 		}
 	}
-	if len(word) > 2 && strings.HasPrefix(word, "re") && token.IsExported(word[2:]) {
-		return word
+	for _, prefix := range []string{"r", "re", "rx", "reg", "regex"} {
+		if rest, ok := strings.CutPrefix(word, prefix); ok && token.IsExported(rest) {
+			return word
+		}
 	}
 	return camel(word, "RE")
 }
@@ -155,13 +157,25 @@ func describePattern(pattern, subject string) string {
 		}
 		return characterName(re)
 	case syntax.OpConcat:
-		for _, part := range re.Sub {
-			if word := nameFrom(string(part.Rune)); part.Op == syntax.OpLiteral && word != "" {
-				return word
-			}
-		}
+		return nameFrom(firstText(re.Sub))
 	}
 	return ""
+}
+
+// firstText returns the first run of literals that has a word in it. A class
+// such as [vV] parses as a literal of its own.
+func firstText(parts []*syntax.Regexp) (text string) {
+	for _, part := range parts {
+		switch {
+		case part.Op == syntax.OpLiteral:
+			text += string(part.Rune)
+		case nameFrom(text) != "":
+			return text
+		default:
+			text = ""
+		}
+	}
+	return text
 }
 
 func characterName(re *syntax.Regexp) string {

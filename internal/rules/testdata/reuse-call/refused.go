@@ -108,6 +108,7 @@ var weights = []float64{1}
 func double() { copy(weights, []float64{2 * weights[0]}) }
 
 func ChangedByCallee() float64 {
+	weights[0] = 1
 	x := math.Log(weights[0]) + 1
 	double()
 	return x - math.Log(weights[0])
