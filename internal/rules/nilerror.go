@@ -12,7 +12,7 @@ import (
 	"github.com/whet/whet/internal/rules/facts"
 )
 
-const becauseResultsPassed = "its results are neither assigned nor returned"
+const becauseResultsPassed = "its results don't go straight to an assignment or a return"
 
 // pairAssignment returns the statement that assigns both results of call, or nil.
 func pairAssignment(fn *facts.Func, call *ast.CallExpr) *ast.AssignStmt {

@@ -94,7 +94,43 @@ func (p *Package) alwaysRuns(n ast.Node, stmt ast.Stmt) bool {
 // will have been evaluated ahead of it.
 func (p *Package) Leads(e ast.Expr, moved ...ast.Node) bool {
 	stmt := p.Statement(e)
-	return p.alwaysRuns(e, stmt) && p.Visible(e, stmt.Pos()) && p.mayOvertake(e, p.Before(e, stmt), moved)
+	earlier := p.Before(e, stmt)
+	// The compiler treats math.Sqrt as an operator.
+	if p.isOrdered(e) && p.Pure(e) && p.Callee(e) != "math.Sqrt" {
+		earlier = p.withoutLoads(earlier)
+	}
+	return p.alwaysRuns(e, stmt) && p.Visible(e, stmt.Pos()) && p.mayOvertake(e, earlier, moved)
+}
+
+// withoutLoads leaves out the plain loads and arithmetic around the calls in
+// operands. Go gives them no order, and the compiler does them after all calls.
+func (p *Package) withoutLoads(nodes []ast.Node) (rest []ast.Node) {
+	for _, root := range nodes {
+		ast.Inspect(root, func(n ast.Node) bool {
+			plain := n == nil || p.isLoadOrArithmetic(n)
+			if !plain {
+				rest = append(rest, n)
+			}
+			return plain
+		})
+	}
+	return rest
+}
+
+func (p *Package) isLoadOrArithmetic(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.ParenExpr, *ast.KeyValueExpr, *ast.StarExpr:
+		return true
+	case *ast.SelectorExpr:
+		return p.field(n) != ""
+	case *ast.IndexExpr:
+		return is[*types.Slice](p.Underlying(n.X)) || is[*types.Array](p.Underlying(n.X))
+	case *ast.BinaryExpr:
+		return p.IsBasic(n, types.IsNumeric) && p.ownEffects(n, nil) == 0
+	case *ast.CallExpr:
+		return p.Info.Types[n.Fun].IsType() && p.IsBasic(n, types.IsNumeric)
+	}
+	return false
 }
 
 // mayOvertake reports whether e may run ahead of code that came before it.

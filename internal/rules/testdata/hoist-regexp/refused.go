@@ -32,7 +32,7 @@ func RenamesGroup(name string) string {
 }
 
 func PassesResults(s string) bool {
-	return first(regexp.MatchString(`a+`, s)) // want "neither assigned nor returned"
+	return first(regexp.MatchString(`a+`, s)) // want "straight to an assignment"
 }
 
 func first(ok bool, _ error) bool { return ok }

@@ -113,3 +113,7 @@ func ChangedByCallee() float64 {
 	double()
 	return x - math.Log(weights[0])
 }
+
+func EarlierCallMayPanic(angles []float64, i int) float64 {
+	return math.Sin(angles[i+1]) * math.Cos(angles[i]) * math.Cos(angles[i])
+}

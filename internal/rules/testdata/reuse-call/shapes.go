@@ -108,3 +108,9 @@ func ChangedThroughAlias(req Request, lines []string) (seen []string) {
 	}
 	return seen
 }
+
+// EitherMayPanic panics in the same way when both slices are too short.
+func EitherMayPanic(p *Point, ranges []int, angles []float64, i int) {
+	p.X = float64(ranges[i+1]) * math.Cos(angles[i]) // want "reuse math.Cos"
+	p.Y = 2 * math.Cos(angles[i])
+}
