@@ -7,7 +7,6 @@
 package bench
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -26,7 +25,8 @@ type Options struct {
 	MinRounds  int
 	Budget     time.Duration // a benchmark, once the fewest rounds that give an interval are in
 	Timeout    time.Duration // for one run of a benchmark
-	Threshold  float64       // the least change that matters: 0.02
+	Method     Method
+	Gate       Gate
 
 	// Status is told what is being done now. It must not be nil.
 	Status func(format string, args ...any)
@@ -71,43 +71,27 @@ type Comparison struct {
 	Low     *float64 `json:"low"`
 	High    *float64 `json:"high"`
 	Verdict Verdict  `json:"verdict"`
+	Method  Method   `json:"method,omitempty"` // by which the ratio of times was observed
 }
 
 // An Outcome holds a benchmark's comparisons in every unit.
 type Outcome struct {
 	Time, Bytes, Allocs Comparison
+	Metrics             []Comparison // the benchmark's own
+	Runs                [2]Run       // base, head
 	// Alone says that the two versions failed side by side, and so each sample
 	// ran in a process of its own.
 	Alone bool
 }
 
-// Comparisons returns time, bytes and allocations.
-func (o Outcome) Comparisons() []Comparison { return []Comparison{o.Time, o.Bytes, o.Allocs} }
+// Comparisons returns time, bytes, allocations and then the rest.
+func (o Outcome) Comparisons() []Comparison {
+	return append([]Comparison{o.Time, o.Bytes, o.Allocs}, o.Metrics...)
+}
 
-// Any reports whether any unit has the verdict.
+// Any reports whether time, bytes or allocations have the verdict.
 func (o Outcome) Any(v Verdict) bool {
 	return o.Time.Verdict == v || o.Bytes.Verdict == v || o.Allocs.Verdict == v
-}
-
-// Overall returns the verdict that matters most among the units.
-func (o Outcome) Overall() Verdict {
-	for _, v := range []Verdict{Worse, Better, Unsure} {
-		if o.Any(v) {
-			return v
-		}
-	}
-	return Same
-}
-
-// A Note is what a report must say beside its figures.
-type Note struct {
-	Benchmark
-	Message string `json:"message"`
-}
-
-// String names the benchmark, or the package if the note is about all of it.
-func (n Note) String() string {
-	return cmp.Or(n.Benchmark.String(), n.Package) + " " + n.Message
 }
 
 // A Run is one version's samples of a benchmark, in round order.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"time"
 
 	"github.com/whet/whet/internal/unit"
@@ -14,9 +15,13 @@ const (
 	minRounds = 6
 	// blockRounds is how many rounds a layout gets before the next has its turn.
 	blockRounds = 8
-	// Bursts miss rare costs, waiting and parallelism, so they count only while
-	// steady samples agree with them to within this.
-	burstAgreement = 0.05
+	// Steady samples bear a finer method out once they lie within noise of it,
+	// and rule out that it is wrong by this much, as a log ratio.
+	hiddenChange = 0.13
+	// The collector may take up to this share of allocating code's time.
+	collectorShare = 0.35
+	// With this standard error a method will not reach a verdict within the budget.
+	tooNoisy = 0.01
 	// A verdict is worth a little more time until its interval is this tight.
 	usefulRadius = 0.1
 )
@@ -26,19 +31,33 @@ const (
 // It stops at a verdict on time or at the end of the budget, or sooner if enough,
 // which may be nil, is content with the outcome so far.
 func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough func(Outcome) bool) (Outcome, error) {
-	t := trial{Options: s.Options, rule: newRule(s.Threshold, len(s.Benchmarks)), bench: b, enough: enough}
-	outcome, err := t.run(ctx, base.subject(b), s.subject(b), s.alone[b.Package])
-	if _, failed := errors.AsType[*Failure](err); failed && !s.alone[b.Package] {
-		// The versions may have clashed over a port, a file or a database.
+	t := trial{Options: s.Options, rule: newRule(s.Gate, len(s.Benchmarks)), bench: b, enough: enough}
+	closeBoth := func() {
 		base.Close()
 		s.Close()
-		outcome, err = t.run(ctx, base.subject(b), s.subject(b), true)
-		s.alone[b.Package] = err == nil
 	}
-	return outcome, err
+	return withRetryAlone(s, b.Package, closeBoth, func(alone bool) (Outcome, error) {
+		return t.run(ctx, base.subject(b), s.subject(b), alone, rand.New(rand.NewPCG(rand.Uint64(), 0)))
+	})
 }
 
-// A trial gathers evidence on one pair until it suffices.
+// withRetryAlone runs a measurement that keeps several processes of a package
+// alive. If it fails they may have clashed over a port, a file or a database,
+// so it runs again with one at a time, as does the rest of the package.
+func withRetryAlone[R any](s *Suite, pkg string, closeAll func(), measure func(alone bool) (R, error)) (R, error) {
+	result, err := measure(s.alone[pkg])
+	if _, failed := errors.AsType[*Failure](err); failed && !s.alone[pkg] {
+		closeAll()
+		s.alone[pkg] = true
+		result, err = measure(true)
+		s.alone[pkg] = err == nil
+	}
+	return result, err
+}
+
+// A trial gathers evidence on one pair until it suffices. It starts with steady
+// rounds, which settle large changes and all that concerns memory, and turns to
+// a finer method if time is still in doubt.
 type trial struct {
 	Options
 	rule
@@ -46,32 +65,31 @@ type trial struct {
 	enough func(Outcome) bool
 
 	*pair
-	steady, burst track
-	noBursts      bool
+	steady, fine track
+	fallbacks    []Method // for fine, should it prove too noisy
 }
 
 // A track is one method's observations, and the layout that it is on.
 type track struct {
+	method          Method // "" until it is chosen
 	series          series
 	rounds, inBlock int
 	layout          int
 	finding
 }
 
-func (t trial) run(ctx context.Context, base, head subject, alone bool) (_ Outcome, err error) {
-	if t.pair, err = newPair(ctx, base, head, alone); err != nil {
+func (t trial) run(ctx context.Context, base, head subject, alone bool, coin *rand.Rand) (_ Outcome, err error) {
+	if t.pair, err = newPair(ctx, base, head, alone, coin); err != nil {
 		return Outcome{}, err
 	}
-	t.steady.series, t.burst.series = series{}, series{}
+	t.steady, t.fine = track{method: Steady, series: series{}}, track{series: series{}}
 	for {
-		track, round := &t.steady, t.steadyRound
-		if t.wantsBurst() {
-			track, round = &t.burst, t.burstRound
-		}
-		observation, err := round(ctx, track.layout)
-		if errors.Is(err, errors.ErrUnsupported) {
-			t.noBursts = true
-			continue
+		var observation float64
+		track := t.nextTrack()
+		if track.method == Steady {
+			observation, err = t.steadyRound(ctx, track.layout)
+		} else {
+			observation, err = t.fineRound(ctx, track.method, track.layout)
 		}
 		if err != nil {
 			return Outcome{}, err
@@ -90,52 +108,116 @@ func (t *trial) observe(track *track, observation float64) {
 	track.series[track.layout] = append(track.series[track.layout], observation)
 	track.rounds++
 	track.inBlock++
-	track.finding = t.judgeTime(track.series)
+	track.finding = t.judgeTime(track.series, t.blindSpot(track.method))
 	// Slow rounds get short blocks, so that the fewest layouts fit the budget.
 	full := track.inBlock >= blockRounds || track.inBlock >= 2 && t.spent*minLayouts >= t.Budget*time.Duration(len(track.series))
-	// While bursts go through the layouts, steady rounds only check on them.
-	if full && track.suspect && (track == &t.burst || t.burst.rounds == 0 || !t.burstsAgree()) {
+	// While a finer method goes through the layouts, steady rounds only check on it.
+	if full && track.suspect && (track == &t.fine || t.fine.method == Steady || t.contradicted()) {
 		track.layout, track.inBlock = (track.layout+1)%maxLayouts, 0
 	}
 }
 
 func (t *trial) hasEnoughRounds() bool {
 	slow := t.spent > t.Budget/4
-	return t.steady.change.Bounded() && t.steady.rounds >= t.MinRounds && (slow || t.steady.rounds >= minRounds)
+	return t.steady.rounds > 0 && t.steady.change.Bounded() && t.steady.rounds >= t.MinRounds && (slow || t.steady.rounds >= minRounds)
 }
 
-func (t *trial) wantsBurst() bool {
-	if t.noBursts || t.steady.rounds == 0 || !t.hasEnoughRounds() || t.steady.verdict != Unsure {
+func (t *trial) nextTrack() *track {
+	if !t.hasEnoughRounds() || t.steady.verdict != Unsure {
+		return &t.steady
+	}
+	switch {
+	case t.fine.method == "":
+		t.useFine(t.chooseMethods())
+	case len(t.fallbacks) > 0 && t.spent > t.Budget/6 && t.fine.verdict == Unsure && t.hasFineResult() && t.fine.series.summary().StdErr > tooNoisy:
+		t.useFine(t.fallbacks)
+	}
+	if t.fine.method != Steady && (!t.hasFineResult() || t.fine.verdict == Unsure && t.borneOut()) {
+		return &t.fine
+	}
+	return &t.steady
+}
+
+func (t *trial) chooseMethods() []Method {
+	switch {
+	case t.alone:
+		return nil
+	case t.Method != Auto && t.Method != "":
+		return []Method{t.Method}
+	case t.SampleTime > 0 || t.Iterations > 0:
+		return nil // the user has said what a sample is
+	}
+	return t.fineMethods()
+}
+
+func (t *trial) useFine(methods []Method) {
+	t.fine, t.fallbacks = track{method: Steady, series: series{}}, nil
+	if len(methods) > 0 {
+		t.fine.method, t.fallbacks = methods[0], methods[1:]
+	}
+}
+
+// blindSpot allows for the collector's work, which bursts miss and which follows
+// the bytes allocated.
+func (t *trial) blindSpot(method Method) blindSpot {
+	if method != Burst || !t.any(calibration.allocatesHeavily) {
+		return blindSpot{}
+	}
+	bytes := func(i int) float64 { return t.sides[i].run.Typical(unit.Bytes) + 1 }
+	return blindSpot{collectorShare, math.Log(bytes(1) / bytes(0))}
+}
+
+func (t *trial) hasFineResult() bool { return t.fine.rounds >= minRounds && t.fine.change.Bounded() }
+
+// gap returns how far steady samples lie from the finer method's result, and
+// how much of that could be their noise.
+func (t *trial) gap() (gap, noise float64) {
+	steady := t.steady.series.summary()
+	return math.Abs(steady.Mean - t.fine.change.Mid), 2 * steady.StdErr
+}
+
+func (t *trial) contradicted() bool {
+	if !t.hasFineResult() {
 		return false
 	}
-	if t.burst.rounds == 0 {
-		t.noBursts = t.SampleTime > 0 || t.Iterations > 0 || !t.suitsBursts()
-		return !t.noBursts
-	}
-	return t.burst.rounds < minRounds || t.burst.verdict == Unsure && t.burstsAgree()
+	gap, noise := t.gap()
+	return gap > noise+(t.fine.change.High-t.fine.change.Mid)+math.Log1p(t.rule.Threshold(unit.Time))
 }
 
-func (t *trial) burstsAgree() bool {
-	steady, burst := t.steady.change, t.burst.change
-	return math.Abs(steady.Mid-burst.Mid) <= burstAgreement && steady.Low <= burst.High && burst.Low <= steady.High
+func (t *trial) borneOut() bool {
+	if !t.hasFineResult() || t.contradicted() {
+		return false
+	}
+	gap, noise := t.gap()
+	// The larger a change, the more it can be off and keep its verdict.
+	return gap+noise <= max(hiddenChange, math.Abs(t.fine.change.Mid))
 }
 
 // best returns the track whose finding stands.
 func (t *trial) best() *track {
-	if t.steady.verdict == Unsure && t.burst.rounds >= minRounds && t.burst.change.Bounded() && t.burstsAgree() {
-		return &t.burst
+	if t.steady.verdict == Unsure && t.borneOut() {
+		return &t.fine
 	}
 	return &t.steady
 }
 
 func (t *trial) outcome() Outcome {
 	base, head := t.sides[0].run, t.sides[1].run
-	return Outcome{
-		Time:   compareTime(t.bench, base, t.best().finding),
-		Bytes:  t.compareMemory(t.bench, unit.Bytes, base, head),
-		Allocs: t.compareMemory(t.bench, unit.Allocs, base, head),
+	o := Outcome{
+		Time:   compareTime(t.bench, base.Typical(unit.Time), t.best()),
+		Bytes:  t.compareAmounts(t.bench, unit.Bytes, base, head),
+		Allocs: t.compareAmounts(t.bench, unit.Allocs, base, head),
+		Runs:   [2]Run{base, head},
 		Alone:  t.alone,
 	}
+	for _, name := range head.OtherUnits() {
+		// The rate that SetBytes gives only repeats the time.
+		_, reported := head.Samples[0].Metrics[name]
+		if reported && len(base.Values(name)) == len(base.Samples) && len(head.Values(name)) == len(head.Samples) {
+			o.Metrics = append(o.Metrics, t.compareAmounts(t.bench, name, base, head))
+		}
+	}
+	return o
 }
 
 func (t *trial) done(o Outcome) bool {

@@ -19,8 +19,8 @@ func verdicts(t *testing.T, base program, change func(head *program)) (map[Verdi
 		base.machine = newMachine(seed)
 		head := base
 		change(&head)
-		trial := trial{Options: Options{Budget: testBudget}, rule: newRule(0.02, 1)}
-		outcome, err := trial.run(t.Context(), &base, &head, false)
+		trial := trial{Options: Options{Budget: testBudget}, rule: newRule(Gate{}, 1)}
+		outcome, err := trial.run(t.Context(), &base, &head, false, base.rand)
 		if err != nil {
 			t.Fatal(err)
 		}

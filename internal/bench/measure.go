@@ -3,6 +3,8 @@ package bench
 import (
 	"context"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/whet/whet/internal/driver"
@@ -22,64 +24,160 @@ type Measurement struct {
 	AllocsPerOp float64            `json:"allocs_per_op"`
 	Metrics     map[string]float64 `json:"metrics,omitempty"` // the benchmark's own, by unit
 	Samples     int                `json:"samples"`
+
+	Run     Run   `json:"-"`
+	layouts []int // of each round
+}
+
+// A Survey is the measurements of some benchmarks.
+type Survey struct {
+	Benchmarks []Measurement `json:"benchmarks"` // in go test's order
+	Notes      []Note        `json:"notes,omitempty"`
+	Gate       Gate          `json:"-"`
 }
 
 // measureAlpha is the chance that a measurement's interval misses.
 const measureAlpha = 0.05
 
-// measure samples one benchmark until its time is known to within the threshold.
-// Precision is less urgent than a verdict, so it gets a quarter of the budget.
-func (s *Suite) measure(ctx context.Context, b Benchmark) (Measurement, error) {
-	subject, c, err := s.calibrated(ctx, b)
-	run := Run{Single: c.single}
-	for start := time.Now(); err == nil; {
-		var sample driver.Sample
-		if sample, err = subject.run(ctx, driver.Run{N: c.full.N}); err != nil {
-			break
-		}
-		run.Samples = append(run.Samples, sample)
-		ns := stats.Summarize(logs(run.Values(unit.Time))).Interval(measureAlpha)
-		spent := time.Since(start) >= s.Budget/4
-		precise := len(run.Samples) >= minRounds && ns.High-ns.Mid <= s.Threshold
-		if ns.Bounded() && len(run.Samples) >= s.MinRounds && (spent || precise) {
-			return measurement(b, run, ns.Map(math.Exp)), nil
-		}
-	}
-	return Measurement{}, err
-}
-
-func measurement(b Benchmark, run Run, ns stats.Interval) Measurement {
-	m := Measurement{
-		Benchmark: b, NsPerOp: ns.Mid, Low: ns.Low, High: ns.High, Samples: len(run.Samples),
-		BytesPerOp: run.Typical(unit.Bytes), AllocsPerOp: run.Typical(unit.Allocs), Metrics: map[string]float64{},
-	}
-	for _, name := range run.otherUnits() {
-		m.Metrics[name] = stats.Median(run.Values(name))
-	}
-	return m
-}
-
-func logs(xs []float64) []float64 {
-	out := make([]float64, len(xs))
-	for i, x := range xs {
-		out[i] = math.Log(x)
-	}
-	return out
-}
-
 // MeasureAll measures the selected benchmarks of the working tree.
-func MeasureAll(ctx context.Context, ws *workspace.Workspace, patterns []string, opts Options) ([]Measurement, error) {
+//
+// rivals picks groups of benchmarks, each of one package, that will be compared
+// with each other. A group's are sampled in turn, as a base and a head are.
+func MeasureAll(ctx context.Context, ws *workspace.Workspace, patterns []string, opts Options, rivals func([]Benchmark) ([][]Benchmark, error)) (*Survey, error) {
 	s, err := Open(ctx, ws.Head, patterns, opts)
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
-	all := make([]Measurement, len(s.Benchmarks))
-	for i, b := range s.Benchmarks {
-		s.Status("measuring %s (%d of %d)", b, i+1, len(all))
-		if all[i], err = s.measure(ctx, b); err != nil {
+	groups, err := rivals(s.Benchmarks)
+	if err != nil {
+		return nil, err
+	}
+	lanes := &lanes{suites: []*Suite{s}}
+	defer lanes.close()
+	survey, measured := &Survey{Gate: opts.Gate}, map[Benchmark]Measurement{}
+	for _, b := range s.Benchmarks {
+		if _, ok := measured[b]; !ok {
+			group := []Benchmark{b}
+			if i := slices.IndexFunc(groups, func(g []Benchmark) bool { return slices.Contains(g, b) }); i >= 0 {
+				group = groups[i]
+			}
+			s.Status("measuring %s (%d of %d)", b, len(measured)+1, len(s.Benchmarks))
+			measurements, err := lanes.measure(ctx, group)
+			if err != nil {
+				return nil, err
+			}
+			for _, m := range measurements {
+				measured[m.Benchmark] = m
+			}
+		}
+		survey.Benchmarks = append(survey.Benchmarks, measured[b])
+	}
+	return survey, nil
+}
+
+// Against compares a measurement with another of its group, round by round, in
+// one of the three standard units.
+func (m Measurement) Against(base Measurement, name string, gate Gate) Comparison {
+	r := newRule(gate, 1)
+	if name != unit.Time {
+		return r.compareAmounts(m.Benchmark, name, base.Run, m.Run)
+	}
+	t := track{method: Steady, series: series{}}
+	for i, layout := range m.layouts {
+		t.series[layout] = append(t.series[layout], math.Log(nsPerOp(m.Run.Samples[i])/nsPerOp(base.Run.Samples[i])))
+	}
+	t.finding = r.judgeTime(t.series, blindSpot{})
+	return compareTime(m.Benchmark, base.NsPerOp, &t)
+}
+
+// lanes are processes of one version, so that each of a group's benchmarks can
+// be held at once.
+type lanes struct{ suites []*Suite }
+
+func (l *lanes) close() {
+	for _, s := range l.suites {
+		s.Close()
+	}
+}
+
+func (l *lanes) measure(ctx context.Context, group []Benchmark) ([]Measurement, error) {
+	first := l.suites[0]
+	for len(l.suites) < min(len(group), maxLanes) {
+		l.suites = append(l.suites, first.twin())
+	}
+	for _, idle := range l.suites[min(len(group), maxLanes):] {
+		idle.Close()
+	}
+	return withRetryAlone(first, group[0].Package, l.close, func(alone bool) ([]Measurement, error) {
+		subjects := make([]subject, len(group))
+		for i, b := range group {
+			// Benchmarks that share a lane pay for their parents' set-up at each turn.
+			subjects[i] = l.suites[i%maxLanes].subject(b)
+			if alone {
+				subjects[i] = first.subject(b)
+			}
+		}
+		return measureInTurn(ctx, group, subjects, first.Options)
+	})
+}
+
+// maxLanes bounds the processes that are alive at once.
+const maxLanes = 16
+
+// measureInTurn samples until every time is known to within the threshold.
+// Precision is less urgent than a verdict, so each gets a quarter of the budget.
+func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, opts Options) ([]Measurement, error) {
+	all, counts := make([]Measurement, len(group)), make([]int, len(group))
+	for i, s := range subjects {
+		c, err := s.calibrate(ctx)
+		if err != nil {
 			return nil, err
 		}
+		all[i], counts[i] = Measurement{Benchmark: group[i], Run: Run{Single: c.single}}, c.full.N
 	}
-	return all, nil
+	var spent time.Duration
+	for round := 0; ; round++ {
+		layout := 0
+		if len(group) > 1 {
+			layout = round / 3 % minLayouts // one layout could favour one rival
+		}
+		for _, i := range rand.Perm(len(group)) {
+			sample, err := sampleIn(ctx, subjects[i], layout, counts[i])
+			if err != nil {
+				return nil, err
+			}
+			all[i].add(sample, layout)
+			spent += sample.Elapsed
+		}
+		outOfTime := spent >= opts.Budget/4*time.Duration(len(group))
+		fair := len(group) == 1 || round+1 >= 3*minLayouts
+		if round+1 >= opts.MinRounds && fair && !slices.ContainsFunc(all, func(m Measurement) bool {
+			precise := m.Samples >= minRounds && m.High/m.NsPerOp-1 <= opts.Gate.Threshold(unit.Time)
+			return math.IsInf(m.High, 0) || !outOfTime && !precise
+		}) {
+			return all, nil
+		}
+	}
+}
+
+func sampleIn(ctx context.Context, s subject, layout, n int) (driver.Sample, error) {
+	if _, err := warmUp(ctx, s, layout, n); err != nil {
+		return driver.Sample{}, err
+	}
+	return s.run(ctx, driver.Run{N: n})
+}
+
+func (m *Measurement) add(sample driver.Sample, layout int) {
+	m.Run.Samples, m.layouts = append(m.Run.Samples, sample), append(m.layouts, layout)
+	times, first := m.Run.Values(unit.Time), nsPerOp(m.Run.Samples[0])
+	for i, ns := range times {
+		times[i] = math.Log(ns / first)
+	}
+	m.Samples, m.Metrics = len(times), map[string]float64{}
+	m.BytesPerOp, m.AllocsPerOp = m.Run.Typical(unit.Bytes), m.Run.Typical(unit.Allocs)
+	for _, name := range m.Run.OtherUnits() {
+		m.Metrics[name] = m.Run.Typical(name)
+	}
+	ns := stats.Summarize(times).Interval(measureAlpha).Map(func(x float64) float64 { return first * math.Exp(x) })
+	m.NsPerOp, m.Low, m.High = ns.Mid, ns.Low, ns.High
 }

@@ -2,31 +2,25 @@ package bench
 
 import (
 	"context"
-	"errors"
 	"math"
+	"math/rand/v2"
 	"time"
 
 	"github.com/whet/whet/internal/driver"
 )
 
-const (
-	// A burst sample is so short that most run undisturbed, and the best of a
-	// few is nearly free of noise.
-	burstSample = 300 * time.Microsecond
-	burstBestOf = 4
-	// Past this an operation is too long for that.
-	burstSlowestOp = 2 * time.Millisecond
-
-	// Both versions run the same iterations, since their cost may vary, unless
-	// one is so much faster that its samples would be too short to trust.
-	sameCountRatio = 3
-)
+// Both versions run the same iterations, since their cost may vary, unless one
+// is this much faster, when its samples would be too short to trust.
+const sameCountRatio = 3
 
 // A pair is two versions of a benchmark that are sampled in turn.
 type pair struct {
 	sides [2]side // base, head
 	alone bool    // never keep both versions' processes alive at once
 	spent time.Duration
+
+	coin          *rand.Rand
+	rounds, first int
 }
 
 type side struct {
@@ -36,9 +30,9 @@ type side struct {
 	run Run
 }
 
-func newPair(ctx context.Context, base, head subject, alone bool) (*pair, error) {
-	p := &pair{sides: [2]side{{subject: base}, {subject: head}}, alone: alone}
-	for i := range p.sides {
+func newPair(ctx context.Context, base, head subject, alone bool, coin *rand.Rand) (*pair, error) {
+	p := &pair{sides: [2]side{{subject: base}, {subject: head}}, alone: alone, coin: coin}
+	for _, i := range coin.Perm(2) {
 		s := &p.sides[i]
 		if alone {
 			p.sides[1-i].release()
@@ -62,19 +56,38 @@ func (p *pair) similar() bool {
 
 // ready brings one side's process of a layout to where it can be sampled.
 func (p *pair) ready(ctx context.Context, i, layout int) error {
-	s := &p.sides[i]
-	if err := s.link(ctx, layout); err != nil {
-		return err
-	}
 	if p.alone {
 		p.sides[1-i].release()
 	}
-	cold, err := s.use(ctx, layout)
-	if cold && s.n > 1 {
-		// This also teaches RunParallel how much work to hand out at a time.
-		_, err = p.sample(ctx, i, driver.Run{N: s.n})
-	}
+	took, err := warmUp(ctx, p.sides[i].subject, layout, p.sides[i].n)
+	p.spent += took
 	return err
+}
+
+// warmUp turns a subject to a layout. A new process gets a sample that doesn't
+// count, which also teaches RunParallel how much work to hand out at a time.
+func warmUp(ctx context.Context, s subject, layout, n int) (took time.Duration, err error) {
+	if err := s.link(ctx, layout); err != nil {
+		return 0, err
+	}
+	cold, err := s.use(ctx, layout)
+	if !cold || n == 1 {
+		return 0, err
+	}
+	sample, err := s.run(ctx, driver.Run{N: n})
+	return sample.Elapsed, err
+}
+
+// nextOrder says which side goes first in a round. Each two rounds have both
+// orders, and a coin decides between them, since any fixed pattern can fall in
+// step with the collector or the scheduler and favour one side.
+func (p *pair) nextOrder() [2]int {
+	if p.rounds++; p.rounds%2 == 1 {
+		p.first = p.coin.IntN(2)
+	} else {
+		p.first = 1 - p.first
+	}
+	return [2]int{p.first, 1 - p.first}
 }
 
 func (p *pair) sample(ctx context.Context, i int, run driver.Run) (driver.Sample, error) {
@@ -84,17 +97,17 @@ func (p *pair) sample(ctx context.Context, i int, run driver.Run) (driver.Sample
 }
 
 // steadyRound takes a full sample of each side, as go test would run it, and
-// returns the log ratio of their times. Rounds alternate their order.
+// returns the log ratio of their times.
 func (p *pair) steadyRound(ctx context.Context, layout int) (float64, error) {
+	order := p.nextOrder()
 	// Where both can be readied first, nothing comes between the two samples.
-	for i := 0; i < len(p.sides) && !p.alone; i++ {
-		if err := p.ready(ctx, i, layout); err != nil {
+	for i := 0; i < len(order) && !p.alone; i++ {
+		if err := p.ready(ctx, order[i], layout); err != nil {
 			return 0, err
 		}
 	}
 	var ns [2]float64
-	first := len(p.sides[0].run.Samples) % 2
-	for _, i := range []int{first, 1 - first} {
+	for _, i := range order {
 		if err := p.ready(ctx, i, layout); err != nil {
 			return 0, err
 		}
@@ -106,48 +119,4 @@ func (p *pair) steadyRound(ctx context.Context, layout int) (float64, error) {
 		s.run.Samples, ns[i] = append(s.run.Samples, sample), nsPerOp(sample)
 	}
 	return math.Log(ns[1] / ns[0]), nil
-}
-
-// burstRound returns the log ratio of each side's best of a few very short
-// samples, all on one CPU.
-func (p *pair) burstRound(ctx context.Context, layout int) (float64, error) {
-	for i := range p.sides {
-		if err := p.ready(ctx, i, layout); err != nil {
-			return 0, err
-		}
-		unpin, err := p.sides[i].pin()
-		if err != nil {
-			return 0, errors.ErrUnsupported
-		}
-		defer func() { _ = unpin() }() // fails only if the process has gone, which the sample reports
-	}
-	slower := max(nsPerOp(p.sides[0].full), nsPerOp(p.sides[1].full))
-	run := driver.Run{N: int(math.Ceil(float64(burstSample) / slower)), Procs: 1, SkipGC: true}
-	best := [2]float64{math.Inf(1), math.Inf(1)}
-	for turn := range 2 * burstBestOf {
-		i := (turn + 1) / 2 % 2 // ABBA
-		sample, err := p.sample(ctx, i, run)
-		if err != nil {
-			return 0, err
-		}
-		best[i] = min(best[i], nsPerOp(sample))
-	}
-	return math.Log(best[1] / best[0]), nil
-}
-
-// suitsBursts reports whether both versions, by their steady samples so far,
-// only compute: on one goroutine, briefly, with little garbage or set-up.
-func (p *pair) suitsBursts() bool {
-	for _, s := range p.sides {
-		busiest, idlest := 0.0, math.Inf(1)
-		for _, sample := range s.run.Samples {
-			cores := float64(sample.CPU) / float64(sample.Time)
-			busiest, idlest = max(busiest, cores), min(idlest, cores)
-		}
-		if busiest < 0.9 || idlest > 1.2 || s.full.Parallel || s.allocatesHeavily() || len(s.full.Metrics) > 0 ||
-			nsPerOp(s.full) > float64(burstSlowestOp) || s.fixedTime() > burstSample/10 || s.setupTime() > shortestSample {
-			return false
-		}
-	}
-	return !p.alone && p.similar()
 }

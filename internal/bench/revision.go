@@ -10,19 +10,6 @@ import (
 	"github.com/whet/whet/internal/workspace"
 )
 
-// A Report compares the working tree with a revision.
-type Report struct {
-	Base        workspace.Revision `json:"base"`
-	Comparisons []Comparison       `json:"comparisons"`
-	Notes       []Note             `json:"notes,omitempty"`
-	Outcomes    []Outcome          `json:"-"`
-}
-
-// Regressed reports whether any benchmark is worse in any unit.
-func (r *Report) Regressed() bool {
-	return slices.ContainsFunc(r.Outcomes, func(o Outcome) bool { return o.Any(Worse) })
-}
-
 // CompareWith compares the working tree's benchmarks with a revision's. One that
 // is new, gone or broken on the base gets a note, but if none can be compared
 // that is an error.
@@ -44,7 +31,7 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, revision string, 
 	base := newSuite(head.setup, tree, withBenchmarks(pkgs, opts.Bench))
 	defer base.Close()
 
-	report := &Report{Base: rev}
+	report := &Report{Base: revision, Head: "the working tree", Revision: &rev, Gate: opts.Gate, Runs: map[Benchmark][2]Run{}}
 	if err := report.openBase(ctx, base, head); err != nil {
 		return nil, err
 	}
@@ -54,7 +41,7 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, revision string, 
 			return nil, err
 		}
 	}
-	if len(report.Outcomes) == 0 {
+	if len(report.Comparisons) == 0 {
 		return nil, report.nothingCompared()
 	}
 	return report, nil
@@ -63,7 +50,7 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, revision string, 
 // openBase builds the base, and gives it those of the head's benchmarks that it
 // may have.
 func (r *Report) openBase(ctx context.Context, base, head *Suite) error {
-	base.Status("building %s", r.Base.Name)
+	base.Status("building %s", r.Base)
 	if err := base.Build(ctx, workspace.ImportPaths(base.Packages)...); ctx.Err() != nil {
 		return err // other errors come again below, each with its package
 	}
@@ -114,12 +101,14 @@ func (r *Report) compare(ctx context.Context, base, head *Suite, b Benchmark) er
 	if outcome.Alone && !wasAlone {
 		r.note(Benchmark{Package: b.Package}, "fails while another copy of it runs, so each sample got a process of its own; that is slower and less sure")
 	}
-	r.Outcomes = append(r.Outcomes, outcome)
+	r.Runs[b] = outcome.Runs
 	r.Comparisons = append(r.Comparisons, outcome.Comparisons()...)
 	return nil
 }
 
-func (r *Report) note(b Benchmark, message string) { r.Notes = append(r.Notes, Note{b, message}) }
+func (r *Report) note(b Benchmark, message string) {
+	r.Notes = append(r.Notes, Note{Benchmark: b, Message: message})
+}
 
 func (r *Report) nothingCompared() error {
 	var lines []string
@@ -127,5 +116,5 @@ func (r *Report) nothingCompared() error {
 		lines = append(lines, note.String())
 	}
 	return fmt.Errorf("no benchmark runs on both %s and the working tree; commit the benchmark before the change, or choose another --base\n%s",
-		r.Base.Name, strings.Join(lines, "\n"))
+		r.Base, strings.Join(lines, "\n"))
 }

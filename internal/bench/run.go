@@ -24,8 +24,8 @@ func (r Run) Values(name string) []float64 {
 	return values
 }
 
-// Typical returns the median in one of the three standard units, to the
-// precision that it has.
+// Typical returns the median in a unit that the run has, to the precision that
+// the unit has.
 func (r Run) Typical(name string) float64 { return settle(stats.Median(r.Values(name)), name) }
 
 // settle rounds away the runtime's own few allocations in a long sample.
@@ -54,8 +54,8 @@ func (r Run) value(s driver.Sample, name string) (float64, bool) {
 	return float64(s.Processed) * 1e3 / nsPerOp(s), s.Processed > 0
 }
 
-// otherUnits returns the units that the benchmark adds to the standard three.
-func (r Run) otherUnits() []string {
+// OtherUnits returns the units that the benchmark adds to the standard three.
+func (r Run) OtherUnits() []string {
 	names := map[string]bool{throughput: true}
 	for _, s := range r.Samples {
 		for name := range s.Metrics {

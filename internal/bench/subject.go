@@ -37,7 +37,7 @@ type process struct {
 // others come and go, since each may hold a large set-up.
 func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, error) {
 	s.live = slices.DeleteFunc(s.live, func(p *process) bool {
-		keep := p.build == build || build.Layout > 0 && p.build == s.layout(build.Package.ImportPath, 0)
+		keep := p.build == build || build.Layout > 0 && !s.alone[build.Package.ImportPath] && p.build == s.layout(build.Package.ImportPath, 0)
 		if !keep {
 			p.Close()
 		}

@@ -85,6 +85,13 @@ func (s *Suite) Edited(tree *workspace.Tree) *Suite {
 	return edited
 }
 
+// twin returns the same version with processes of its own.
+func (s *Suite) twin() *Suite {
+	twin := *s
+	twin.live = nil
+	return &twin
+}
+
 // Close ends the suite's processes. They start again if it is used again.
 func (s *Suite) Close() {
 	for _, p := range s.live {

@@ -23,18 +23,18 @@ const (
 
 // A rule turns evidence into verdicts.
 type rule struct {
-	alpha     float64 // the chance that an interval misses
-	threshold float64
+	alpha float64 // the chance that an interval misses
+	Gate
 }
 
 // newRule keeps the chance of any miss among all the benchmarks under 5%.
-func newRule(threshold float64, benchmarks int) rule {
-	return rule{alpha: min(0.01, 0.05/float64(max(benchmarks, 1))), threshold: threshold}
+func newRule(gate Gate, benchmarks int) rule {
+	return rule{alpha: min(0.01, 0.05/float64(max(benchmarks, 1))), Gate: gate}
 }
 
-// judge gives the verdict on a change, for which larger is worse. A change must
+// Judge gives the verdict on a change, for which larger is worse. A change must
 // be estimated past the tolerance, and be shown to exceed half of it.
-func judge(change stats.Interval, tolerance float64) Verdict {
+func Judge(change stats.Interval, tolerance float64) Verdict {
 	switch {
 	case change.Low >= -tolerance && change.High <= tolerance:
 		return Same
@@ -68,15 +68,26 @@ type finding struct {
 	suspect, shown bool
 }
 
-func (r rule) judgeTime(s series) finding {
-	summary, tolerance := s.summary(), math.Log1p(r.threshold)
-	sampled := summary.Interval(r.alpha)
+// A blindSpot is a share of time that a method may not see, and the change that
+// is expected of it.
+type blindSpot struct{ share, change float64 }
+
+// allow widens an interval to hold the whole change, whatever the share turns
+// out to be.
+func (b blindSpot) allow(v stats.Interval) stats.Interval {
+	whole := v.Map(func(seen float64) float64 { return (1-b.share)*seen + b.share*b.change })
+	return stats.Interval{Mid: v.Mid, Low: min(v.Low, whole.Low), High: max(v.High, whole.High)}
+}
+
+func (r rule) judgeTime(s series, blind blindSpot) finding {
+	summary, tolerance := s.summary(), math.Log1p(r.Threshold(unit.Time))
+	sampled := blind.allow(summary.Interval(r.alpha))
 	// Layouts that agree by chance are too rare to allow for.
-	if change := sampled.Widen(layoutZ * stats.GroupError(s.groups(), 0)); judge(change, tolerance) == Same {
+	if change := sampled.Widen(layoutZ * stats.GroupError(s.groups(), 0)); Judge(change, tolerance) == Same {
 		return finding{change: change, verdict: Same}
 	}
 	f := finding{change: sampled.Widen(layoutZ * stats.GroupError(s.groups(), layoutPrior))}
-	f.verdict = judge(f.change, tolerance)
+	f.verdict = Judge(f.change, tolerance)
 	large := f.change.Low > layoutReach || f.change.High < -layoutReach
 	if f.verdict == Same || len(s) < minLayouts && !large {
 		f.verdict = Unsure
@@ -85,21 +96,21 @@ func (r rule) judgeTime(s series) finding {
 		// More samples cost less than more links, so let them settle what looks large.
 		size := math.Abs(summary.Mean)
 		f.suspect = size > max(tolerance/2, 2.5*summary.StdErr) && size < 2*layoutReach
-		f.shown = f.suspect && judge(sampled, tolerance) != Unsure
+		f.shown = f.suspect && Judge(sampled, tolerance) != Unsure
 	}
 	return f
 }
 
 // compareTime shows the base as measured, and the head as the paired ratio
 // implies: that is far steadier than the head's own median.
-func compareTime(b Benchmark, base Run, f finding) Comparison {
-	ratio := f.change.Map(func(x float64) float64 { return math.Exp(min(x, 700)) })
-	typical := base.Typical(unit.Time)
-	return Comparison{b, unit.Time, typical, typical * ratio.Mid, &ratio.Mid, &ratio.Low, &ratio.High, f.verdict}
+func compareTime(b Benchmark, typical float64, t *track) Comparison {
+	ratio := t.change.Map(func(x float64) float64 { return math.Exp(min(x, 700)) })
+	return Comparison{b, unit.Time, typical, typical * ratio.Mid, &ratio.Mid, &ratio.Low, &ratio.High, t.verdict, t.method}
 }
 
-// compareMemory works on differences, since either side may be 0.
-func (r rule) compareMemory(b Benchmark, name string, base, head Run) Comparison {
+// compareAmounts compares in a unit other than time, which every sample must
+// have. It works on differences, since either side may be 0.
+func (r rule) compareAmounts(b Benchmark, name string, base, head Run) Comparison {
 	c := Comparison{Benchmark: b, Unit: name, Base: base.Typical(name), Head: head.Typical(name)}
 	differences := head.Values(name)
 	for i, v := range base.Values(name) {
@@ -107,13 +118,14 @@ func (r rule) compareMemory(b Benchmark, name string, base, head Run) Comparison
 	}
 	change := stats.Summarize(differences).Interval(r.alpha)
 	floor := map[string]float64{unit.Bytes: 1, unit.Allocs: 0.02}[name]
-	tolerance := max(r.threshold*c.Base, floor)
-	if c.Verdict = judge(change, tolerance); c.Verdict == Unsure && c.Base == 0 && c.Head == 0 {
+	tolerance := max(r.Threshold(name)*math.Abs(c.Base), floor)
+	if c.Verdict = Judge(change, tolerance); c.Verdict == Unsure && c.Base == 0 && c.Head == 0 {
 		c.Verdict = Same // only the runtime's own stray allocations differ
 	}
+	c.Verdict = r.Orient(name, c.Verdict)
 	if c.Base > 0 {
 		ratio := c.Head / c.Base
-		bounds := change.Map(func(d float64) float64 { return max(c.Base+settle(d, name), 0) / c.Base })
+		bounds := change.Map(func(d float64) float64 { return max(c.Base+settle(d, name), min(c.Head, 0)) / c.Base })
 		c.Ratio, c.Low, c.High = &ratio, new(min(bounds.Low, ratio)), new(max(bounds.High, ratio))
 	}
 	return c

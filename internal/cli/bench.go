@@ -43,16 +43,16 @@ unsure. The exit status is 1 if any is worse.`,
 }
 
 func (a *app) measure(ctx context.Context, j *job) error {
-	measurements, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) ([]bench.Measurement, error) {
-		return bench.MeasureAll(ctx, ws, j.packages(), j.opts)
+	survey, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) (*bench.Survey, error) {
+		return bench.MeasureAll(ctx, ws, j.packages(), j.opts, func([]bench.Benchmark) ([][]bench.Benchmark, error) { return nil, nil })
 	})
 	switch {
 	case err != nil:
 		return err
 	case j.json:
-		return render.JSON(a.stdout, map[string]any{"benchmarks": measurements})
+		return render.JSON(a.stdout, survey)
 	}
-	return render.Measurements(a.styledOut, measurements)
+	return render.Measurements(a.styledOut, survey)
 }
 
 func (a *app) compare(ctx context.Context, j *job, base string) error {
@@ -64,7 +64,7 @@ func (a *app) compare(ctx context.Context, j *job, base string) error {
 	case j.json:
 		err = render.JSON(a.stdout, report)
 	default:
-		err = render.Comparison(a.styledOut, report, j.opts.Threshold)
+		err = render.Comparison(a.styledOut, report)
 	}
 	if err == nil && report.Regressed() {
 		return errCheckFailed

@@ -24,7 +24,6 @@ type job struct {
 	json     bool
 
 	benchtime string
-	threshold string
 }
 
 // addFlags adds the flags that select and build benchmarks.
@@ -50,9 +49,10 @@ func (j *job) addFlags(cmd *cobra.Command) {
 // addSamplingFlags adds the flags of the commands that give intervals.
 func (j *job) addSamplingFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&j.threshold, "threshold", "2%", "the least change that matters, as a `percentage`")
+	addGateFlags(cmd, &j.opts.Gate)
 	flags.DurationVar(&j.opts.Budget, "budget", 3*time.Second, "stop sampling a benchmark after about this long")
 	flags.StringVar(&j.benchtime, "benchtime", "", "make each sample last `t`, such as 100ms or 500x (default: calibrated)")
+	flags.StringVar((*string)(&j.opts.Method), "method", string(bench.Auto), "observe small changes by this `method`: auto, steady, burst, cpu or parallel")
 	flags.IntVar(&j.opts.MinRounds, "count", 0, "take at least `n` samples")
 }
 
@@ -76,24 +76,12 @@ func (j *job) parse(cmd *cobra.Command, args []string) error {
 		return errors.New("--timeout must be positive, such as 5m")
 	case cmd.Flags().Changed("budget") && j.opts.Budget <= 0:
 		return errors.New("--budget must be positive, such as 10s")
+	case cmd.Flags().Changed("method") && !slices.Contains(bench.Methods(), j.opts.Method):
+		return fmt.Errorf("--method %q is none of %v", j.opts.Method, bench.Methods())
 	case j.opts.MinRounds < 0:
 		return errors.New("--count must not be negative")
 	}
-	return errors.Join(j.parseThreshold(cmd), j.parseBenchtime())
-}
-
-func (j *job) parseThreshold(cmd *cobra.Command) error {
-	if cmd.Flags().Lookup("threshold") == nil {
-		return nil
-	}
-	// Without the sign, 0.05 could mean 5% or 0.05%.
-	number, signed := strings.CutSuffix(j.threshold, "%")
-	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if inRange := percent > 0 && percent <= 1000; err != nil || !signed || !inRange {
-		return fmt.Errorf("--threshold %q is not a positive percentage, such as 5%%", j.threshold)
-	}
-	j.opts.Threshold = percent / 100
-	return nil
+	return j.parseBenchtime()
 }
 
 func (j *job) parseBenchtime() (err error) {

@@ -27,8 +27,7 @@ type Result struct {
 	// numbers in the patched files.
 	Remaining []explain.Benchmark `json:"remaining"`
 
-	Outcomes []bench.Outcome    `json:"-"` // Comparisons, by benchmark
-	Changes  []workspace.Change `json:"-"`
+	Changes []workspace.Change `json:"-"`
 }
 
 // A Rewrite is a candidate that was tried, or a hot site that has none.

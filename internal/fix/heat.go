@@ -12,7 +12,10 @@ import (
 )
 
 const (
-	profileTime = 500 * time.Millisecond
+	shortestProfile = 300 * time.Millisecond
+	longestProfile  = 600 * time.Millisecond
+	allProfiles     = 2400 * time.Millisecond
+
 	// A site matters from this share of a benchmark's time.
 	hotShare      = 0.02
 	fewestSamples = 2
@@ -38,17 +41,20 @@ type hotSite struct {
 	benchmarks []bench.Benchmark
 }
 
-// refresh profiles those of the benchmarks that the current code is new to, and
-// reports whether there were any.
-func (s *search) refresh(ctx context.Context, benchmarks []bench.Benchmark) (bool, error) {
+func (s *search) isStale(b bench.Benchmark) bool { return s.profiles[b].tree != s.current().Tree }
+
+// refresh profiles those of the benchmarks that the current code is new to.
+func (s *search) refresh(ctx context.Context, benchmarks []bench.Benchmark) error {
 	suite := s.current()
-	stale := slices.DeleteFunc(slices.Clone(benchmarks), func(b bench.Benchmark) bool { return s.profiles[b].tree == suite.Tree })
+	stale := slices.DeleteFunc(slices.Clone(benchmarks), func(b bench.Benchmark) bool { return !s.isStale(b) })
+	// Many benchmarks mostly share their lines, and so each needs fewer samples.
+	length := max(shortestProfile, min(longestProfile, allProfiles/time.Duration(len(s.original.Benchmarks))))
 	var files []string
 	for i, b := range stale {
 		suite.Status("profiling %s (%d of %d)", b, i+1, len(stale))
-		tally, err := s.explainer.ProfileTime(ctx, suite, b, profileTime)
+		tally, err := s.explainer.ProfileTime(ctx, suite, b, length)
 		if err != nil {
-			return false, err
+			return err
 		}
 		s.profiles[b] = profile{suite.Tree, tally, map[siteID]float64{}}
 		files = append(files, tally.Files()...)
@@ -62,7 +68,7 @@ func (s *search) refresh(ctx context.Context, benchmarks []bench.Benchmark) (boo
 			}
 		}
 	}
-	return len(stale) > 0, err
+	return err
 }
 
 // hotSites returns the current code's, hottest first.

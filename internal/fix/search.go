@@ -75,20 +75,24 @@ func (s *search) closeAll() {
 
 // climb takes steps until fresh profiles show no hot site left to try.
 func (s *search) climb(ctx context.Context) error {
-	for {
-		refreshed, err := s.refresh(ctx, s.original.Benchmarks)
-		if err != nil || !refreshed || s.gaveUp {
+	for due := s.original.Benchmarks; ; {
+		if err := s.refresh(ctx, due); err != nil {
 			return err
 		}
-		for {
-			hot, err := s.hotSites(ctx)
-			if err != nil {
-				return err
-			}
-			i := slices.IndexFunc(hot, s.isWorthTrying)
-			if i < 0 {
-				break
-			}
+		hot, err := s.hotSites(ctx)
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(hot, s.isWorthTrying)
+		if due = s.original.Benchmarks; i >= 0 {
+			// Earlier steps may have cooled the site, and a profile costs less than a try.
+			due = hot[i].benchmarks[:1]
+		}
+		switch {
+		case slices.ContainsFunc(due, s.isStale):
+		case i < 0:
+			return nil
+		default:
 			if err := s.trySite(ctx, hot[i]); err != nil {
 				return err
 			}
@@ -98,7 +102,7 @@ func (s *search) climb(ctx context.Context) error {
 
 func (s *search) isWorthTrying(site hotSite) bool {
 	i := slices.IndexFunc(s.attempts, func(a *attempt) bool { return a.site == idOf(site.Site) })
-	return i < 0 || site.heat >= retryHeat*s.attempts[i].heat && s.attempts[i].depth < len(s.steps)
+	return !s.gaveUp && (i < 0 || site.heat >= retryHeat*s.attempts[i].heat && s.attempts[i].depth < len(s.steps))
 }
 
 // trySite measures each candidate, and takes the best gain as a step.
@@ -134,13 +138,13 @@ func (s *search) trySite(ctx context.Context, site hotSite) error {
 		}
 		try.rejected = append(try.rejected, next.rewrite)
 	}
-	if best == nil {
-		return nil
+	if best != nil {
+		s.current().Close()
+		s.steps = append(s.steps, *best)
+		// A twin of the site now takes its key, and is yet to be tried.
+		try.site.key += " (kept)"
 	}
-	s.current().Close()
-	s.steps = append(s.steps, *best)
-	_, err = s.refresh(ctx, []bench.Benchmark{best.outcome.Time.Benchmark})
-	return err
+	return nil
 }
 
 // tryCandidate fills in the step, with the reason why it is a gain or is not.

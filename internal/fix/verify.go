@@ -34,6 +34,7 @@ func (s *search) verify(ctx context.Context, result *Result) (bool, error) {
 // looking good, and so look better than they are.
 func (s *search) verifyGain(ctx context.Context, affected []string, result *Result) (bool, error) {
 	benchmarks := slices.DeleteFunc(slices.Clone(s.original.Benchmarks), func(b bench.Benchmark) bool { return !slices.Contains(affected, b.Package) })
+	gained := false
 	for i, b := range benchmarks {
 		s.original.Status("measuring the whole patch: %s (%d of %d)", b, i+1, len(benchmarks))
 		outcome, harm, err := s.measureAfter(ctx, len(s.steps), b)
@@ -48,10 +49,10 @@ func (s *search) verifyGain(ctx context.Context, affected []string, result *Resu
 				return harm, err
 			})
 		}
-		result.Outcomes = append(result.Outcomes, outcome)
+		gained = gained || isGain(outcome)
 		result.Comparisons = append(result.Comparisons, outcome.Comparisons()...)
 	}
-	if slices.ContainsFunc(result.Outcomes, isGain) {
+	if gained {
 		return true, nil
 	}
 	for n := len(s.steps) - 1; n >= 0; n-- {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -12,9 +13,9 @@ import (
 )
 
 // Measurements writes a table for each package.
-func Measurements(w io.Writer, all []bench.Measurement) error {
+func Measurements(w io.Writer, survey *bench.Survey) error {
 	var p page
-	for _, group := range runs(all, func(m bench.Measurement) string { return m.Package }) {
+	for _, group := range runs(survey.Benchmarks, func(m bench.Measurement) string { return m.Package }) {
 		rows := [][]string{header("", "time/op", "", "bytes/op", "allocs/op")}
 		for _, m := range group {
 			row := []string{
@@ -33,39 +34,40 @@ func Measurements(w io.Writer, all []bench.Measurement) error {
 	return p.writeTo(w)
 }
 
-// Comparison writes the verdicts of the working tree against a revision.
-func Comparison(w io.Writer, report *bench.Report, threshold float64) error {
+// Comparison writes the verdicts of a head against a base.
+func Comparison(w io.Writer, report *bench.Report) error {
 	var p page
-	base := report.Base.Name
-	if report.Base.MergeBase {
-		base = "the merge base with " + base
+	base := report.Base
+	if rev := report.Revision; rev != nil {
+		if base = fmt.Sprintf("%s (%.10s)", base, rev.Commit); rev.MergeBase {
+			base = "the merge base with " + base
+		}
 	}
-	p.line("The working tree against %s (%.10s)", Plain(base), report.Base.Commit)
-	p.outcomes(report.Outcomes, "base", "head")
+	p.line("Comparing %s against %s", Plain(report.Head), Plain(base))
+	p.comparisons(report.Comparisons, "base", "head")
 	p.gap()
 	for _, note := range report.Notes {
 		p.line("%s %s", doubt("note:"), Plain(note.String()))
 	}
 	p.gap()
-	p.summary(report.Outcomes, threshold)
+	p.summary(report)
 	return p.writeTo(w)
 }
 
-// outcomes writes a row for each benchmark's time, and for memory that changed.
-func (p *page) outcomes(outcomes []bench.Outcome, base, head string) {
-	for _, group := range runs(outcomes, func(o bench.Outcome) string { return o.Time.Package }) {
+// comparisons writes a row for each benchmark's time, and for what else changed.
+func (p *page) comparisons(all []bench.Comparison, base, head string) {
+	for _, group := range runs(all, func(c bench.Comparison) string { return c.Package }) {
 		rows := [][]string{header("", "", base, head, "change", "interval", "verdict")}
-		for _, o := range group {
-			rows = append(rows, comparisonRow(Plain(o.Time.String()), "time", o.Time))
-			if o.Bytes.Verdict != bench.Same {
-				rows = append(rows, comparisonRow("", "bytes", o.Bytes))
-			}
-			if o.Allocs.Verdict != bench.Same {
-				rows = append(rows, comparisonRow("", "allocs", o.Allocs))
+		for i, c := range group {
+			what := cmp.Or(map[string]string{unit.Time: "time", unit.Bytes: "bytes", unit.Allocs: "allocs"}[c.Unit], c.Unit)
+			if i == 0 || c.Benchmark != group[i-1].Benchmark {
+				rows = append(rows, comparisonRow(Plain(c.String()), what, c))
+			} else if c.Verdict != bench.Same {
+				rows = append(rows, comparisonRow("", what, c))
 			}
 		}
 		p.gap()
-		p.line("%s", bold(group[0].Time.Package))
+		p.line("%s", bold(group[0].Package))
 		p.table("llrrrll", rows)
 	}
 }
@@ -94,10 +96,10 @@ func verdict(c bench.Comparison) string {
 	return text
 }
 
-func (p *page) summary(outcomes []bench.Outcome, threshold float64) {
+func (p *page) summary(report *bench.Report) {
 	counts := map[bench.Verdict]int{}
-	for _, o := range outcomes {
-		counts[o.Overall()]++
+	for _, units := range runs(report.Comparisons, func(c bench.Comparison) string { return c.Package + " " + c.String() }) {
+		counts[bench.Overall(units)]++
 	}
 	var parts []string
 	for _, v := range []bench.Verdict{bench.Worse, bench.Better, bench.Same, bench.Unsure} {
@@ -105,7 +107,7 @@ func (p *page) summary(outcomes []bench.Outcome, threshold float64) {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[v], v))
 		}
 	}
-	p.line("%s. %s", strings.Join(parts, ", "), faint(fmt.Sprintf("Same means within %s%%; bytes and allocations that are the same are not listed.", unit.Count(threshold*100))))
+	p.line("%s. %s", strings.Join(parts, ", "), faint(fmt.Sprintf("Same means within %s%%; bytes and allocations that are the same are not listed.", unit.Count(report.Gate.Threshold(unit.Time)*100))))
 	if counts[bench.Unsure] > 0 {
 		p.line("%s", faint("Unsure means that the samples were too noisy to tell: try a larger --budget, or a quieter machine."))
 	}

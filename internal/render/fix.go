@@ -21,7 +21,7 @@ func Fix(w io.Writer, result *fix.Result) error {
 	p.rewrites("Rejected", bad("-"), result.Rejected)
 	if len(result.Kept) > 0 {
 		p.line("%s", bold("The whole patch, measured afresh"))
-		p.outcomes(result.Outcomes, "before", "after")
+		p.comparisons(result.Comparisons, "before", "after")
 		p.gap()
 		p.tests(result.Tests)
 		p.remaining("Hot lines that remain, as numbered after the patch", result.Remaining)

@@ -1,0 +1,159 @@
+package bench
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"time"
+
+	"github.com/whet/whet/internal/driver"
+)
+
+// A Method is a way to observe the ratio of two versions' times.
+//
+// Steady samples are what go test would measure, and as noisy. The other methods
+// are far quieter, but each is blind to something, so its result counts only
+// while steady samples bear it out. None runs both versions at the same moment.
+type Method string
+
+// The methods. Auto picks among the others.
+const (
+	Auto Method = "auto"
+	// Steady times samples of 10 ms or more.
+	Steady Method = "steady"
+	// Burst takes the best of a few very short samples, most of which run
+	// undisturbed. It is blind to rare costs and to the collector.
+	Burst Method = "burst"
+	// CPUTime takes steady samples on one CPU and counts CPU time, the
+	// collector's included. It is blind to waiting.
+	CPUTime Method = "cpu"
+	// Parallel times short samples on every CPU. It is blind to rare costs.
+	Parallel Method = "parallel"
+)
+
+// Methods lists the methods that a user can choose.
+func Methods() []Method { return []Method{Auto, Steady, Burst, CPUTime, Parallel} }
+
+const (
+	// Past these lengths of an operation a method gains too little on Steady.
+	slowestBurst   = time.Millisecond
+	slowestCPUTime = 40 * time.Millisecond
+)
+
+// A plan says how a method other than Steady takes one observation.
+type plan struct {
+	slice   time.Duration // of a sample; 0 for a steady one
+	samples int           // of each version
+	oneCPU  bool
+	cost    func([]driver.Sample) float64 // of an operation
+}
+
+func (p *pair) plan(method Method) plan {
+	switch method {
+	case Burst:
+		// On one CPU the collector's work would land in every sample.
+		if p.any(calibration.allocatesHeavily) && !p.any(isParallel) {
+			return plan{500 * time.Microsecond, 4, false, bestTime}
+		}
+		return plan{300 * time.Microsecond, 4, true, bestTime}
+	case CPUTime:
+		return plan{0, 1, true, func(s []driver.Sample) float64 { return float64(max(s[0].CPU, 1)) / float64(s[0].N) }}
+	}
+	return plan{time.Millisecond, 2, false, func(s []driver.Sample) float64 { return nsPerOp(s[0]) + nsPerOp(s[1]) }}
+}
+
+func bestTime(samples []driver.Sample) float64 {
+	best := math.Inf(1)
+	for _, s := range samples {
+		best = min(best, nsPerOp(s))
+	}
+	return best
+}
+
+// fineRound takes one observation by a method other than Steady.
+func (p *pair) fineRound(ctx context.Context, method Method, layout int) (float64, error) {
+	plan, order := p.plan(method), p.nextOrder()
+	var runs [2]driver.Run
+	for _, i := range order {
+		if err := p.ready(ctx, i, layout); err != nil {
+			return 0, err
+		}
+		runs[i] = driver.Run{N: p.sides[i].n}
+		if plan.slice > 0 {
+			runs[i] = driver.Run{N: p.sliceCount(plan.slice), SkipGC: true}
+		}
+		if !plan.oneCPU {
+			continue
+		}
+		runs[i].Procs = 1
+		// Without pinning the method is noisier, and as sound.
+		if unpin, err := p.sides[i].pin(); err == nil {
+			defer func() { _ = unpin() }() // fails only if the process has gone, which a sample reports
+		}
+	}
+	var samples [2][]driver.Sample
+	for turn := range 2 * plan.samples {
+		i := order[(turn+1)/2%2] // ABBA
+		sample, err := p.sample(ctx, i, runs[i])
+		if err != nil {
+			return 0, err
+		}
+		samples[i] = append(samples[i], sample)
+	}
+	return math.Log(plan.cost(samples[1]) / plan.cost(samples[0])), nil
+}
+
+// sliceCount returns the iterations of a short sample, the same for both sides.
+func (p *pair) sliceCount(slice time.Duration) int {
+	n := 1.0
+	for _, s := range p.sides {
+		n = max(n, float64(max(slice, time.Duration(float64(s.fixedTime())/fixedShare)))/nsPerOp(s.full))
+	}
+	return int(math.Round(n))
+}
+
+// fineMethods returns those that suit both versions, by their steady samples so
+// far. A later one is for when the machine is too busy for an earlier.
+func (p *pair) fineMethods() []Method {
+	var parallel, waits bool
+	for _, s := range p.sides {
+		most, least := 0.0, math.Inf(1)
+		for _, sample := range s.run.Samples {
+			cores := float64(sample.CPU) / float64(sample.Time)
+			most, least = max(most, cores), min(least, cores)
+		}
+		// A busy machine keeps even a computing benchmark waiting half the time.
+		waits = waits || most < 0.4
+		// The collector alone keeps less than one more CPU busy.
+		parallel = parallel || s.full.Parallel || least > 2 || least > 1.2 && !s.allocatesHeavily()
+	}
+	brief := !p.any(func(c calibration) bool {
+		return nsPerOp(c.full) > float64(slowestBurst) || c.setupTime() > shortestSample/2 || c.fixedTime() > slowestBurst/10
+	})
+	// Windows counts CPU time in steps of 16 ms.
+	countsCPU := runtime.GOOS != "windows" && !p.any(func(c calibration) bool { return nsPerOp(c.full) > float64(slowestCPUTime) })
+	switch {
+	case waits || p.alone || !p.similar() || p.any(calibration.keepsOwnTime):
+		return nil
+	case brief && parallel:
+		return []Method{Parallel, Burst}
+	case brief:
+		return []Method{Burst}
+	case countsCPU && !parallel:
+		return []Method{CPUTime}
+	}
+	return nil
+}
+
+func (p *pair) any(is func(calibration) bool) bool {
+	return is(p.sides[0].calibration) || is(p.sides[1].calibration)
+}
+
+func isParallel(c calibration) bool { return c.full.Parallel }
+
+// keepsOwnTime reports whether the benchmark reports its own ns/op, or stops its
+// timer in the loop. Either way CPU time and short samples say little of it.
+func (c calibration) keepsOwnTime() bool {
+	_, reports := c.full.Metrics["ns/op"]
+	return reports || c.full.Elapsed-c.full.Time-c.setupTime() > c.full.Time/2
+}

@@ -1,0 +1,69 @@
+package bench
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/whet/whet/internal/workspace"
+)
+
+// A Report compares a head with a base: the working tree with a revision, or one
+// saved run with another.
+type Report struct {
+	Base string `json:"-"` // names for a reader: "main", "old.txt"
+	Head string `json:"-"`
+	// Revision is the base, if that came from git.
+	Revision *workspace.Revision `json:"base,omitempty"`
+	// Unpaired says that the two sides were not sampled in turn.
+	Unpaired bool `json:"unpaired,omitempty"`
+	Gate     Gate `json:"-"`
+
+	Comparisons []Comparison `json:"comparisons"` // a benchmark's together, time first
+	Notes       []Note       `json:"notes,omitempty"`
+	Shifts      []Shift      `json:"shifts,omitempty"` // a benchmark's together, largest first
+
+	// Runs holds the base's and the head's steady samples, where whet took them.
+	Runs map[Benchmark][2]Run `json:"-"`
+}
+
+// Regressed reports whether any benchmark is worse in any unit.
+func (r *Report) Regressed() bool { return Overall(r.Comparisons) == Worse }
+
+// Overall returns the verdict that matters most among some comparisons.
+func Overall(comparisons []Comparison) Verdict {
+	for _, v := range []Verdict{Worse, Better, Unsure} {
+		if slices.ContainsFunc(comparisons, func(c Comparison) bool { return c.Verdict == v }) {
+			return v
+		}
+	}
+	return Same
+}
+
+// A Note is what a report must say beside its figures. With no Name it is about
+// a package, and with no Package either, about the whole report.
+type Note struct {
+	Benchmark
+	Message string `json:"message"` // reads on from the name: "is new: …"
+	// Fix is what to do, where the note is about a fault in the benchmark itself.
+	Fix string `json:"fix,omitempty"`
+}
+
+// String returns the message, after the name of what it is about.
+func (n Note) String() string {
+	if subject := cmp.Or(n.Benchmark.String(), n.Package); subject != "" {
+		return subject + " " + n.Message
+	}
+	return n.Message
+}
+
+// A Shift is a function or a line whose cost changed in a benchmark that is worse.
+type Shift struct {
+	Benchmark
+	Function string  `json:"function"`
+	File     string  `json:"file,omitempty"`   // from the module's root; "" for a whole function
+	Line     int     `json:"line,omitempty"`   // in the head
+	Source   string  `json:"source,omitempty"` // of the line
+	Unit     string  `json:"unit"`
+	Base     float64 `json:"base"`
+	Head     float64 `json:"head"`
+}

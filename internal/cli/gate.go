@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/unit"
+)
+
+// addGateFlags adds the flags that say what counts as a regression.
+func addGateFlags(cmd *cobra.Command, gate *bench.Gate) {
+	gate.Thresholds, gate.Directions = map[string]float64{}, map[string]bench.Direction{}
+	cmd.Flags().Func("threshold", "the least change that matters, as a `list` such as 5% or time=5%,allocs=0% (default 2%)", func(list string) error {
+		return eachSetting(list, func(name, value string) (err error) {
+			gate.Thresholds[name], err = parsePercentage(value)
+			if err == nil && gate.Thresholds[name] == 0 && (name == "" || name == unit.Time) {
+				return fmt.Errorf("no two times are ever equal; give 0%% for one unit, such as allocs=0%%")
+			}
+			return err
+		})
+	})
+	cmd.Flags().Func("better", "which way custom metrics get better, as a `list` such as hits=higher,p99=lower", func(list string) error {
+		return eachSetting(list, func(name, value string) error {
+			direction := bench.Direction(value)
+			if name == "" || direction != bench.Higher && direction != bench.Lower {
+				return fmt.Errorf("%q is not UNIT=higher or UNIT=lower", list)
+			}
+			if name == unit.Time || name == unit.Bytes || name == unit.Allocs {
+				return fmt.Errorf("%s is always better lower", name)
+			}
+			gate.Directions[name] = direction
+			return nil
+		})
+	})
+}
+
+// eachSetting splits "a=1,2" into ("a", "1") and ("", "2").
+func eachSetting(list string, set func(unit, value string) error) error {
+	for setting := range strings.SplitSeq(list, ",") {
+		at := strings.LastIndexByte(setting, '=')
+		name := strings.TrimSpace(setting[:max(at, 0)])
+		if standard, ok := map[string]string{"time": unit.Time, "sec/op": unit.Time, "bytes": unit.Bytes, "allocs": unit.Allocs}[name]; ok {
+			name = standard
+		}
+		if err := set(name, strings.TrimSpace(setting[at+1:])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func parsePercentage(text string) (float64, error) {
+	// Without the sign, 0.05 could mean 5% or 0.05%.
+	number, signed := strings.CutSuffix(text, "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if inRange := percent >= 0 && percent <= 1e6; err != nil || !signed || !inRange {
+		return 0, fmt.Errorf("%q is not a percentage, such as 5%%", text)
+	}
+	return percent / 100, nil
+}
