@@ -14,6 +14,7 @@ import (
 func (a *app) benchCommand() *cobra.Command {
 	var j job
 	var base string
+	var out *output
 	cmd := &cobra.Command{
 		Use:   "bench [flags] [packages] [-- test binary flags]",
 		Short: "Measure benchmarks, alone or against a git revision",
@@ -28,7 +29,7 @@ unsure. The exit status is 1 if any is worse.`,
 			case err != nil:
 				return err
 			case base != "":
-				return a.compare(cmd.Context(), &j, base)
+				return a.compare(cmd.Context(), &j, base, out)
 			case cmd.Flags().Changed("base"):
 				// In a script that is an unset variable, and the check must not pass.
 				return errors.New("--base is empty; give a branch, tag or commit")
@@ -39,6 +40,7 @@ unsure. The exit status is 1 if any is worse.`,
 	cmd.Flags().StringVar(&base, "base", "", "compare with this git `revision`; a branch stands for its merge base")
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
+	out = addOutputFlags(cmd)
 	return cmd
 }
 
@@ -55,19 +57,12 @@ func (a *app) measure(ctx context.Context, j *job) error {
 	return render.Measurements(a.styledOut, survey)
 }
 
-func (a *app) compare(ctx context.Context, j *job, base string) error {
+func (a *app) compare(ctx context.Context, j *job, base string, out *output) error {
 	report, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) (*bench.Report, error) {
 		return bench.CompareWith(ctx, ws, base, j.packages(), j.opts)
 	})
-	switch {
-	case err != nil:
-	case j.json:
-		err = render.JSON(a.stdout, report)
-	default:
-		err = render.Comparison(a.styledOut, report)
+	if err != nil {
+		return err
 	}
-	if err == nil && report.Regressed() {
-		return errCheckFailed
-	}
-	return err
+	return a.writeReports(out, report)
 }
