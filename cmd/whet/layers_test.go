@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"cli"},
 	{"render"},
 	{"fix"},
-	{"explain"},
+	{"explain", "saved"},
 	{"bench"},
 	{"rules", "prof", "compiler", "workspace", "driver"},
 	{"proc", "stats", "unit"},

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/saved"
+)
+
+func (a *app) compareCommand() *cobra.Command {
+	var gate bench.Gate
+	cmd := &cobra.Command{
+		Use:   "compare [flags] OLD NEW...",
+		Short: "Compare saved output of go test -bench",
+		Long: `Compare each NEW file with OLD. A file holds the output of go test -bench: plain,
+-v or -json, or a CI log of it. One file may be -, for standard input.
+
+Each benchmark gets a verdict: better, worse, same or unsure. The exit status is
+1 if any is worse. A machine drifts between runs, so saved output shows only
+large changes in time; whet bench --base finds small ones.`,
+		Example: "  go test -run='^$' -bench=. -benchmem -count=10 > old.txt\n  whet compare old.txt new.txt",
+		Args:    checkFileNames,
+	}
+	addGateFlags(cmd, &gate)
+	out := addOutputFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		reports, err := a.compareFiles(cmd.Context(), names, gate)
+		if err != nil {
+			return err
+		}
+		return a.writeReports(out, reports...)
+	}
+	return cmd
+}
+
+func checkFileNames(_ *cobra.Command, names []string) error {
+	if len(names) < 2 {
+		return errors.New("compare needs two files or more: whet compare old.txt new.txt")
+	}
+	if at := slices.Index(names, "-"); at >= 0 && slices.Contains(names[at+1:], "-") {
+		return errors.New("only one file can be -, as standard input is read once")
+	}
+	return nil
+}
+
+func (a *app) compareFiles(ctx context.Context, names []string, gate bench.Gate) ([]*bench.Report, error) {
+	older, err := a.awaitSaved(ctx, names[0])
+	if err != nil {
+		return nil, err
+	}
+	var reports []*bench.Report
+	for _, name := range names[1:] {
+		newer, err := a.awaitSaved(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		report, err := saved.Compare(older, newer, gate)
+		if err != nil {
+			return nil, err
+		}
+		reports = append(reports, report)
+	}
+	return reports, nil
+}
+
+// awaitSaved lets Ctrl-C end a read that is waiting on a terminal or a pipe.
+func (a *app) awaitSaved(ctx context.Context, name string) (*saved.File, error) {
+	var file *saved.File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		file, err = a.readSaved(name)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return file, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (a *app) readSaved(name string) (*saved.File, error) {
+	if name == "-" {
+		return saved.Read("standard input", a.stdin)
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, fmt.Errorf("%w; give a file that holds the output of go test -bench", err)
+	}
+	defer f.Close()
+	return saved.Read(name, f)
+}
