@@ -13,6 +13,7 @@ const internal = "github.com/whet/whet/internal/"
 var layers = [][]string{
 	{"cli"},
 	{"render"},
+	{"grid", "chart"},
 	{"fix"},
 	{"explain", "saved"},
 	{"bench"},

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/grid"
 	"github.com/whet/whet/internal/render"
 	"github.com/whet/whet/internal/workspace"
 )
@@ -15,46 +16,56 @@ func (a *app) benchCommand() *cobra.Command {
 	var j job
 	var base string
 	var out *output
+	var layout grid.Options
 	cmd := &cobra.Command{
 		Use:   "bench [flags] [packages] [-- test binary flags]",
 		Short: "Measure benchmarks, alone or against a git revision",
-		Long: `Measure the time, bytes and allocations of each benchmark.
+		Long: `Measure the time, bytes and allocations of each benchmark. Those with names like
+BenchmarkSort/impl=quick/n=100 are set side by side, and ranked.
 
 With --base, compare the working tree, uncommitted and untracked files included,
 with a git revision. Each benchmark gets a verdict: better, worse, same or
 unsure. The exit status is 1 if any is worse.`,
-		Example: "  whet bench ./...\n  whet bench --base main --bench Parse ./parser",
+		Example: "  whet bench ./...\n  whet bench --base main --bench Parse ./parser\n  whet bench --columns impl --baseline std --html report.html",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch err := j.parse(cmd, args); {
 			case err != nil:
 				return err
+			case base != "" && (layout.Columns != "" || len(layout.Rows) > 0 || layout.Baseline != ""):
+				return errors.New("--columns, --rows and --baseline set one version's benchmarks side by side; leave them or --base out")
 			case base != "":
 				return a.compare(cmd.Context(), &j, base, out)
 			case cmd.Flags().Changed("base"):
 				// In a script that is an unset variable, and the check must not pass.
 				return errors.New("--base is empty; give a branch, tag or commit")
 			}
-			return a.measure(cmd.Context(), &j)
+			return a.measure(cmd.Context(), &j, layout, out)
 		},
 	}
 	cmd.Flags().StringVar(&base, "base", "", "compare with this git `revision`; a branch stands for its merge base")
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
 	out = addOutputFlags(cmd)
+	out.addFormat("text", "the samples as go test would", render.GoText)
+	cmd.Flags().StringVar(&layout.Columns, "columns", "", "set side by side the values of this `key`, such as impl, or 1 for a name's first part")
+	cmd.Flags().StringSliceVar(&layout.Rows, "rows", nil, "make rows of these `keys`, and a table for each value of the rest")
+	cmd.Flags().StringVar(&layout.Baseline, "baseline", "", "give ratios to the column with this `value` (default: the first)")
 	return cmd
 }
 
-func (a *app) measure(ctx context.Context, j *job) error {
-	survey, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) (*bench.Survey, error) {
-		return bench.MeasureAll(ctx, ws, j.packages(), j.opts, func([]bench.Benchmark) ([][]bench.Benchmark, error) { return nil, nil })
-	})
-	switch {
-	case err != nil:
-		return err
-	case j.json:
-		return render.JSON(a.stdout, survey)
+func (a *app) measure(ctx context.Context, j *job, layout grid.Options, out *output) error {
+	var grids []*grid.Grid
+	rivals := func(benchmarks []bench.Benchmark) (_ [][]bench.Benchmark, err error) {
+		grids, err = grid.Plan(benchmarks, layout)
+		return grid.Rivals(grids), err
 	}
-	return render.Measurements(a.styledOut, survey)
+	survey, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) (*bench.Survey, error) {
+		return bench.MeasureAll(ctx, ws, j.packages(), j.opts, rivals)
+	})
+	if err != nil {
+		return err
+	}
+	return a.writeResults(out, render.Measured(survey, grid.Tables(grids, survey)))
 }
 
 func (a *app) compare(ctx context.Context, j *job, base string, out *output) error {

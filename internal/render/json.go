@@ -1,12 +1,18 @@
 package render
 
-import "github.com/whet/whet/internal/bench"
+import (
+	"slices"
 
-// Merged returns the one JSON object for some reports that share a base. Where
-// there are several, each entry names its head.
-func Merged(reports []*bench.Report) any {
-	if len(reports) == 1 {
-		return reports[0]
+	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/grid"
+)
+
+// Object merges several reports into one, whose entries each name their head.
+func (c compared) Object() any {
+	if len(c) == 1 {
+		report := *c[0].Report
+		report.Comparisons = append([]bench.Comparison{}, report.Comparisons...) // never null
+		return report
 	}
 	type head struct {
 		File string `json:"head_file"`
@@ -24,14 +30,22 @@ func Merged(reports []*bench.Report) any {
 		Comparisons []comparison `json:"comparisons"`
 		Notes       []note       `json:"notes,omitempty"`
 	}{Comparisons: []comparison{}}
-	for _, r := range reports {
-		merged.Unpaired = merged.Unpaired || r.Unpaired
-		for _, c := range r.Comparisons {
-			merged.Comparisons = append(merged.Comparisons, comparison{c, head{r.Head}})
+	for _, d := range c {
+		merged.Unpaired = merged.Unpaired || d.Unpaired
+		for _, entry := range d.Comparisons {
+			merged.Comparisons = append(merged.Comparisons, comparison{entry, head{d.Head}})
 		}
-		for _, n := range r.Notes {
-			merged.Notes = append(merged.Notes, note{n, head{r.Head}})
+		for _, entry := range d.Notes {
+			merged.Notes = append(merged.Notes, note{entry, head{d.Head}})
 		}
 	}
 	return merged
+}
+
+// Object adds the tables to the survey.
+func (m measured) Object() any {
+	return struct {
+		*bench.Survey
+		Tables []grid.Table `json:"tables,omitempty"`
+	}{m.Survey, slices.Concat(m.sheets...)}
 }

@@ -21,7 +21,10 @@ func JSON(w io.Writer, v any) error {
 }
 
 // A page gathers a report, so that only the one write can fail.
-type page struct{ strings.Builder }
+type page struct {
+	strings.Builder
+	width int // that tables of rivals keep to
+}
 
 func (p *page) line(format string, args ...any) {
 	p.WriteString(strings.TrimRight(fmt.Sprintf(format, args...), " ") + "\n")
