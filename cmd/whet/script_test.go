@@ -135,7 +135,7 @@ func fingerprint(ts *testscript.TestScript, dir string) string {
 // await FILE waits until the file exists. ! await FILE waits until every process
 // whose id it lists is gone.
 func await(ts *testscript.TestScript, neg bool, args []string) {
-	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		data, err := os.ReadFile(ts.MkAbs(args[0]))
 		if err == nil && len(data) > 0 && (!neg || !anyRunning(strings.Fields(string(data)))) {
 			return

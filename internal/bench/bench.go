@@ -7,6 +7,7 @@
 package bench
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -27,6 +28,12 @@ type Options struct {
 	Timeout    time.Duration // for one run of a benchmark
 	Method     Method
 	Gate       Gate
+
+	// These are for CompareWith alone.
+	All   bool          // compare packages whose inputs are unchanged too
+	Total time.Duration // for all the benchmarks, which cuts each one's budget; 0 for no limit
+	// Diagnose says where the benchmarks that are worse lost their time or memory.
+	Diagnose func(context.Context, []Regression) ([]Shift, error)
 
 	// Status is told what is being done now. It must not be nil.
 	Status func(format string, args ...any)
@@ -71,7 +78,8 @@ type Comparison struct {
 	Low     *float64 `json:"low"`
 	High    *float64 `json:"high"`
 	Verdict Verdict  `json:"verdict"`
-	Method  Method   `json:"method,omitempty"` // by which the ratio of times was observed
+	Method  Method   `json:"method,omitempty"`  // by which the ratio of times was observed
+	Seconds float64  `json:"seconds,omitempty"` // that the comparison took, given with its time
 }
 
 // An Outcome holds a benchmark's comparisons in every unit.
@@ -79,6 +87,7 @@ type Outcome struct {
 	Time, Bytes, Allocs Comparison
 	Metrics             []Comparison // the benchmark's own
 	Runs                [2]Run       // base, head
+	Faults              []Note       // in the head's benchmark itself
 	// Alone says that the two versions failed side by side, and so each sample
 	// ran in a process of its own.
 	Alone bool

@@ -31,7 +31,7 @@ const (
 // It stops at a verdict on time or at the end of the budget, or sooner if enough,
 // which may be nil, is content with the outcome so far.
 func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough func(Outcome) bool) (Outcome, error) {
-	t := trial{Options: s.Options, rule: newRule(s.Gate, len(s.Benchmarks)), bench: b, enough: enough}
+	t := trial{Options: s.Options, rule: newRule(s.Gate, s.family), bench: b, enough: enough}
 	closeBoth := func() {
 		base.Close()
 		s.Close()
@@ -99,9 +99,21 @@ func (t trial) run(ctx context.Context, base, head subject, alone bool, coin *ra
 			continue
 		}
 		if outcome := t.outcome(); t.done(outcome) {
-			return outcome, nil
+			return t.inspected(ctx, outcome)
 		}
 	}
+}
+
+// inspected adds the faults of the head's benchmark to the outcome.
+func (t *trial) inspected(ctx context.Context, o Outcome) (_ Outcome, err error) {
+	if err := t.ready(ctx, 1, 0); err != nil {
+		return o, err
+	}
+	head, drifts := t.sides[1], false
+	if o.Faults, drifts, err = inspect(ctx, head.subject, t.bench, head.calibration, head.run); drifts {
+		o.Time.Verdict = Unsure // the two sides' histories differ
+	}
+	return o, err
 }
 
 func (t *trial) observe(track *track, observation float64) {

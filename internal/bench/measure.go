@@ -27,6 +27,7 @@ type Measurement struct {
 
 	Run     Run   `json:"-"`
 	layouts []int // of each round
+	faults  []Note
 }
 
 // A Survey is the measurements of some benchmarks.
@@ -71,6 +72,7 @@ func MeasureAll(ctx context.Context, ws *workspace.Workspace, patterns []string,
 			}
 		}
 		survey.Benchmarks = append(survey.Benchmarks, measured[b])
+		survey.Notes = append(survey.Notes, measured[b].faults...)
 	}
 	return survey, nil
 }
@@ -121,43 +123,59 @@ func (l *lanes) measure(ctx context.Context, group []Benchmark) ([]Measurement, 
 	})
 }
 
-// maxLanes bounds the processes that are alive at once.
-const maxLanes = 16
+const (
+	maxLanes          = 16 // bounds the processes that are alive at once
+	blockRoundsInTurn = 3  // a layout, when rivals are sampled
+)
 
 // measureInTurn samples until every time is known to within the threshold.
 // Precision is less urgent than a verdict, so each gets a quarter of the budget.
 func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, opts Options) ([]Measurement, error) {
-	all, counts := make([]Measurement, len(group)), make([]int, len(group))
+	all, calibrations := make([]Measurement, len(group)), make([]calibration, len(group))
 	for i, s := range subjects {
 		c, err := s.calibrate(ctx)
 		if err != nil {
 			return nil, err
 		}
-		all[i], counts[i] = Measurement{Benchmark: group[i], Run: Run{Single: c.single}}, c.full.N
+		all[i], calibrations[i] = Measurement{Benchmark: group[i], Run: Run{Single: c.single}}, c
 	}
 	var spent time.Duration
 	for round := 0; ; round++ {
 		layout := 0
 		if len(group) > 1 {
-			layout = round / 3 % minLayouts // one layout could favour one rival
+			layout = round / blockRoundsInTurn % minLayouts // one layout could favour one rival
 		}
 		for _, i := range rand.Perm(len(group)) {
-			sample, err := sampleIn(ctx, subjects[i], layout, counts[i])
+			sample, err := sampleIn(ctx, subjects[i], layout, calibrations[i].full.N)
 			if err != nil {
 				return nil, err
 			}
 			all[i].add(sample, layout)
 			spent += sample.Elapsed
 		}
-		outOfTime := spent >= opts.Budget/4*time.Duration(len(group))
-		fair := len(group) == 1 || round+1 >= 3*minLayouts
-		if round+1 >= opts.MinRounds && fair && !slices.ContainsFunc(all, func(m Measurement) bool {
-			precise := m.Samples >= minRounds && m.High/m.NsPerOp-1 <= opts.Gate.Threshold(unit.Time)
-			return math.IsInf(m.High, 0) || !outOfTime && !precise
-		}) {
-			return all, nil
+		fair := len(group) == 1 || round+1 >= blockRoundsInTurn*minLayouts
+		if round+1 >= opts.MinRounds && fair && areSettled(all, opts, spent) {
+			break
 		}
 	}
+	for i, s := range subjects {
+		_, err := s.use(ctx, 0)
+		if err == nil {
+			all[i].faults, _, err = inspect(ctx, s, group[i], calibrations[i], all[i].Run)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func areSettled(all []Measurement, opts Options, spent time.Duration) bool {
+	outOfTime := spent >= opts.Budget/4*time.Duration(len(all))
+	return !slices.ContainsFunc(all, func(m Measurement) bool {
+		precise := m.Samples >= minRounds && m.High/m.NsPerOp-1 <= opts.Gate.Threshold(unit.Time)
+		return math.IsInf(m.High, 0) || !outOfTime && !precise
+	})
 }
 
 func sampleIn(ctx context.Context, s subject, layout, n int) (driver.Sample, error) {

@@ -18,7 +18,8 @@ type Report struct {
 	Unpaired bool `json:"unpaired,omitempty"`
 	Gate     Gate `json:"-"`
 
-	Comparisons []Comparison `json:"comparisons"` // a benchmark's together, time first
+	Comparisons []Comparison `json:"comparisons"`         // a benchmark's together, time first
+	Unchanged   []string     `json:"unchanged,omitempty"` // packages that were skipped, as their inputs are the same
 	Notes       []Note       `json:"notes,omitempty"`
 	Shifts      []Shift      `json:"shifts,omitempty"` // a benchmark's together, largest first
 

@@ -6,103 +6,222 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/whet/whet/internal/workspace"
 )
 
+// A Regression is a benchmark that is worse, and its two versions.
+type Regression struct {
+	Outcome
+	Base, Head *Suite
+}
+
+// A comparer holds a comparison with a revision while it is made.
+type comparer struct {
+	*Report
+	patterns    []string
+	base, head  *Suite
+	pending     []pairing
+	regressions []Regression
+}
+
+// A pairing is one of the head's benchmarks, and the base to run it on.
+type pairing struct {
+	Benchmark
+	base *Suite
+}
+
 // CompareWith compares the working tree's benchmarks with a revision's. One that
-// is new, gone or broken on the base gets a note, but if none can be compared
-// that is an error.
+// is gone, or that cannot run on the base, gets a note. If that leaves nothing
+// that was compared or is known to be unchanged, it is an error.
 func CompareWith(ctx context.Context, ws *workspace.Workspace, revision string, patterns []string, opts Options) (*Report, error) {
+	start := time.Now()
 	opts.Status("checking out %s", revision)
 	tree, rev, err := ws.Checkout(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	head, err := Open(ctx, ws.Head, patterns, opts)
-	if err != nil {
+	c := &comparer{patterns: patterns, Report: &Report{
+		Base: rev.Name, Head: "the working tree", Revision: &rev, Gate: opts.Gate,
+		Comparisons: []Comparison{}, Runs: map[Benchmark][2]Run{},
+	}}
+	if err := c.open(ctx, ws.Head, tree, opts); err != nil {
 		return nil, err
 	}
-	defer head.Close()
-	pkgs, err := tree.List(ctx, patterns)
-	if err != nil {
-		return nil, fmt.Errorf("at %s: %w", revision, err)
-	}
-	base := newSuite(head.setup, tree, withBenchmarks(pkgs, opts.Bench))
-	defer base.Close()
-
-	report := &Report{Base: revision, Head: "the working tree", Revision: &rev, Gate: opts.Gate, Runs: map[Benchmark][2]Run{}}
-	if err := report.openBase(ctx, base, head); err != nil {
+	defer c.closeAll()
+	if err := c.pairUp(ctx); err != nil {
 		return nil, err
 	}
-	for i, b := range base.Benchmarks {
-		opts.Status("comparing %s (%d of %d)", b, i+1, len(base.Benchmarks))
-		if err := report.compare(ctx, base, head, b); err != nil {
+	c.head.family = len(c.pending)
+	for i, p := range c.pending {
+		opts.Status("comparing %s (%d of %d)", p.Benchmark, i+1, len(c.pending))
+		if opts.Total > 0 {
+			c.head.Budget = max(min(opts.Budget, (opts.Total-time.Since(start))/time.Duration(len(c.pending)-i)), 1)
+		}
+		if i > 0 && p.base != c.pending[i-1].base {
+			c.pending[i-1].base.Close()
+		}
+		if err := c.compare(ctx, p); err != nil {
 			return nil, err
 		}
 	}
-	if len(report.Comparisons) == 0 {
-		return nil, report.nothingCompared()
+	if len(c.Comparisons) == 0 && len(c.Unchanged) == 0 {
+		return nil, c.nothingCompared()
 	}
-	return report, nil
+	c.closeAll()
+	c.Shifts, err = opts.Diagnose(ctx, c.regressions)
+	return c.Report, err
 }
 
-// openBase builds the base, and gives it those of the head's benchmarks that it
-// may have.
-func (r *Report) openBase(ctx context.Context, base, head *Suite) error {
-	base.Status("building %s", r.Base)
-	if err := base.Build(ctx, workspace.ImportPaths(base.Packages)...); ctx.Err() != nil {
-		return err // other errors come again below, each with its package
+func (c *comparer) closeAll() {
+	c.head.Close()
+	for _, p := range c.pending {
+		p.base.Close()
 	}
-	var listed []Benchmark
-	unlisted, unbuilt := map[string]bool{}, map[string]bool{}
-	for _, pkg := range base.Packages {
-		found, err := base.list(ctx, pkg)
-		switch failure, failed := errors.AsType[*Failure](err); {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case failed && failure.cause.Benchmark != "":
-			unlisted[pkg.ImportPath] = true // its other benchmarks may work
-		case failed:
-			err = errors.New(failure.Summary())
-			fallthrough
-		case err != nil:
-			unbuilt[pkg.ImportPath] = true
-			r.note(Benchmark{Package: pkg.ImportPath}, "not compared; on the base, "+err.Error())
+}
+
+// open builds and lists the head. It leaves the base with the packages that may
+// differ, and builds them meanwhile.
+func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Options) (err error) {
+	if c.head, err = find(ctx, head, c.patterns, opts); err != nil {
+		return err
+	}
+	pkgs, err := base.List(ctx, c.patterns)
+	if err != nil {
+		return fmt.Errorf("at %s: %w", c.Base, err)
+	}
+	// A package with no benchmark on the base may still run the head's.
+	pkgs = slices.DeleteFunc(pkgs, func(p *workspace.Package) bool {
+		return p.Name == "" || c.head.Package(p.ImportPath) == nil && len(withBenchmarks([]*workspace.Package{p}, opts.Bench)) == 0
+	})
+	c.base = newSuite(c.head.setup, base, pkgs)
+	sameCode, err := c.sameCode(ctx)
+	if err != nil {
+		return err
+	}
+	var building errgroup.Group
+	building.Go(func() error {
+		changed := slices.DeleteFunc(withBenchmarks(pkgs, opts.Bench), func(p *workspace.Package) bool { return sameCode[p.ImportPath] })
+		return c.base.Build(ctx, workspace.ImportPaths(changed)...)
+	})
+	err = c.head.discover(ctx, c.patterns)
+	_ = building.Wait() // an error comes again, with its package, when that is listed
+	for _, pkg := range c.head.Packages {
+		if name := pkg.ImportPath; sameCode[name] && head.SameFiles(base, c.head.opened[name]) {
+			c.Unchanged = append(c.Unchanged, name)
 		}
-		listed = append(listed, found...)
 	}
-	for _, b := range head.Benchmarks {
-		switch {
-		case unlisted[b.Package] || slices.Contains(listed, b):
-			base.Benchmarks = append(base.Benchmarks, b)
-		case !unbuilt[b.Package]:
-			r.note(b, "is new: the base has no such benchmark")
+	return err
+}
+
+func (c *comparer) sameCode(ctx context.Context) (map[string]bool, error) {
+	if c.head.All {
+		return nil, nil
+	}
+	var head, base map[string]string
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		base, _ = c.base.Tree.Fingerprints(ctx, c.base.Packages) // what can't be listed is not the same
+		return nil
+	})
+	group.Go(func() (err error) {
+		head, err = c.head.Tree.Fingerprints(ctx, c.head.Packages)
+		return err
+	})
+	err := group.Wait()
+	same := map[string]bool{}
+	for pkg, print := range head {
+		same[pkg] = base[pkg] == print
+	}
+	return same, err
+}
+
+// pairUp finds a base for each of the head's benchmarks, or notes why it has none.
+func (c *comparer) pairUp(ctx context.Context) (err error) {
+	// Bases that borrow the head's tests come last, as they change files that others may read.
+	added := map[string][]Benchmark{}
+	for _, pkg := range c.base.Packages {
+		if slices.Contains(c.Unchanged, pkg.ImportPath) {
+			continue
+		}
+		if added[pkg.ImportPath], err = c.pairPackage(ctx, pkg); err != nil {
+			return err
 		}
 	}
-	for _, b := range listed {
-		if !slices.Contains(head.Benchmarks, b) {
-			r.note(b, "is gone: only the base has it")
+	for _, pkg := range c.head.Packages {
+		if c.base.Package(pkg.ImportPath) == nil {
+			c.note(Benchmark{Package: pkg.ImportPath}, "is new: the base has no such package")
+		} else if err := c.pairAdded(ctx, pkg, added[pkg.ImportPath]); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (r *Report) compare(ctx context.Context, base, head *Suite, b Benchmark) error {
-	wasAlone := head.alone[b.Package]
-	outcome, err := head.Compare(ctx, base, b, nil)
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.Suite == base {
-		r.note(b, "not compared; on the base, "+failure.Summary())
+// pairPackage pairs the benchmarks that the base has, and returns the others.
+func (c *comparer) pairPackage(ctx context.Context, pkg *workspace.Package) (missing []Benchmark, err error) {
+	var listed []Benchmark
+	if len(withBenchmarks([]*workspace.Package{pkg}, c.base.Bench)) > 0 {
+		listed, err = c.base.list(ctx, pkg)
+	}
+	failure, failed := errors.AsType[*Failure](err)
+	// The list stopped at a broken benchmark, and those after it may work.
+	partial := failed && failure.cause.Benchmark != ""
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil && !partial {
+		c.note(Benchmark{Package: pkg.ImportPath}, "was not compared; on the base, "+brief(err))
+		return nil, nil
+	}
+	for _, b := range c.head.Benchmarks {
+		switch {
+		case b.Package != pkg.ImportPath:
+		case partial || slices.Contains(listed, b):
+			c.pending = append(c.pending, pairing{b, c.base})
+		default:
+			missing = append(missing, b)
+		}
+	}
+	for _, b := range listed {
+		if !slices.Contains(c.head.Benchmarks, b) {
+			c.note(b, "is gone: only the base has it")
+		}
+	}
+	return missing, nil
+}
+
+func (c *comparer) compare(ctx context.Context, p pairing) error {
+	wasAlone, start := c.head.alone[p.Package], time.Now()
+	outcome, err := c.head.Compare(ctx, p.base, p.Benchmark, nil)
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Suite == p.base {
+		c.note(p.Benchmark, "was not compared; on the base, "+failure.Summary())
 		return nil
 	}
 	if err != nil {
 		return err
 	}
 	if outcome.Alone && !wasAlone {
-		r.note(Benchmark{Package: b.Package}, "fails while another copy of it runs, so each sample got a process of its own; that is slower and less sure")
+		c.note(Benchmark{Package: p.Package}, "fails while another copy of it runs, so each sample got a process of its own; that is slower and less sure")
 	}
-	r.Runs[b] = outcome.Runs
-	r.Comparisons = append(r.Comparisons, outcome.Comparisons()...)
+	if p.base != c.base {
+		c.note(p.Benchmark, "is new, so it ran on the base with the working tree's test files")
+	}
+	for _, m := range outcome.Metrics {
+		if m.Verdict == Unsure && c.Gate.Direction(m.Unit) == UnknownDirection {
+			c.note(p.Benchmark, fmt.Sprintf("has %s, which could be better either way; say --better %[1]s=higher or lower", m.Unit))
+		}
+	}
+	c.Notes = append(c.Notes, outcome.Faults...)
+	outcome.Time.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
+	c.Runs[p.Benchmark] = outcome.Runs
+	c.Comparisons = append(c.Comparisons, outcome.Comparisons()...)
+	if outcome.Any(Worse) {
+		c.regressions = append(c.regressions, Regression{outcome, p.base, c.head})
+	}
 	return nil
 }
 
@@ -110,11 +229,19 @@ func (r *Report) note(b Benchmark, message string) {
 	r.Notes = append(r.Notes, Note{Benchmark: b, Message: message})
 }
 
+// brief leaves out the advice that a failure has, which is for the head.
+func brief(err error) string {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure.Summary()
+	}
+	return err.Error()
+}
+
 func (r *Report) nothingCompared() error {
 	var lines []string
 	for _, note := range r.Notes[:min(len(r.Notes), 5)] {
 		lines = append(lines, note.String())
 	}
-	return fmt.Errorf("no benchmark runs on both %s and the working tree; commit the benchmark before the change, or choose another --base\n%s",
+	return fmt.Errorf("no benchmark runs on both %s and the working tree; choose another --base, or leave it out to measure the working tree alone\n%s",
 		r.Base, strings.Join(lines, "\n"))
 }

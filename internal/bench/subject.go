@@ -29,7 +29,7 @@ type subject interface {
 type process struct {
 	*driver.Process
 	build workspace.Build
-	held  string
+	held  Benchmark
 	first driver.Sample // of the held benchmark
 }
 
@@ -86,14 +86,14 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 	if err != nil {
 		return false, err
 	}
-	if l.current = p; p.held == l.bench.Name {
+	if l.current = p; p.held == l.bench {
 		return false, nil
 	}
-	p.held = ""
+	p.held = Benchmark{}
 	if p.first, err = p.Seek(ctx, l.bench.Name); err != nil {
 		return false, l.blame(err)
 	}
-	p.held = l.bench.Name
+	p.held = l.bench
 	return true, nil
 }
 

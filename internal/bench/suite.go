@@ -21,7 +21,8 @@ type Suite struct {
 	*setup
 	binaries     map[workspace.Build]string
 	calibrations map[Benchmark]calibration
-	live         []*process // of one package; at most its first layout and one other
+	opened       map[string][]string // by package: the files that its benchmarks read
+	live         []*process          // of one package; at most its first layout and one other
 }
 
 // A setup is what all the versions in one run share.
@@ -29,44 +30,57 @@ type setup struct {
 	Options
 	overlay workspace.Overlay
 	exact   workspace.Overlay // made on first use
+	family  int               // how many benchmarks get a verdict
 	alone   map[string]bool   // packages whose binaries cannot run side by side
 }
 
 // Open builds the benchmarks that the patterns and options select, and runs each
 // once to learn its sub-benchmarks. Finding none is an error.
 func Open(ctx context.Context, tree *workspace.Tree, patterns []string, opts Options) (*Suite, error) {
+	s, err := find(ctx, tree, patterns, opts)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.discover(ctx, patterns)
+}
+
+// find returns a suite with its packages, and no benchmarks yet.
+func find(ctx context.Context, tree *workspace.Tree, patterns []string, opts Options) (*Suite, error) {
 	opts.Status("finding benchmarks")
 	listed, err := tree.ListValid(ctx, patterns)
 	if err != nil {
 		return nil, withHint(err, elsewhere(tree, nil))
 	}
 	pkgs := withBenchmarks(listed, opts.Bench)
+	if len(pkgs) == 0 {
+		return nil, noBenchmarkError(tree, patterns, listed, opts)
+	}
 	overlay, err := newOverlay(tree, driver.Overlay)
-	if err != nil {
-		return nil, err
+	return newSuite(&setup{Options: opts, overlay: overlay, alone: map[string]bool{}}, tree, pkgs), err
+}
+
+func (s *Suite) discover(ctx context.Context, patterns []string) error {
+	s.Status("building %s", unit.Plural(len(s.Packages), "package"))
+	if err := s.Build(ctx, workspace.ImportPaths(s.Packages)...); err != nil {
+		return err
 	}
-	s := newSuite(&setup{Options: opts, overlay: overlay, alone: map[string]bool{}}, tree, pkgs)
-	opts.Status("building %s", unit.Plural(len(pkgs), "package"))
-	if err := s.Build(ctx, workspace.ImportPaths(pkgs)...); err != nil {
-		return nil, err
-	}
-	for _, pkg := range pkgs {
+	for _, pkg := range s.Packages {
 		found, err := s.list(ctx, pkg)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		s.Benchmarks = append(s.Benchmarks, found...)
 	}
-	if len(s.Benchmarks) == 0 {
-		return nil, noBenchmarkError(tree, patterns, listed, opts)
+	if s.family = len(s.Benchmarks); s.family == 0 {
+		return noBenchmarkError(s.Tree, patterns, s.Packages, s.Options)
 	}
-	return s, nil
+	return nil
 }
 
 func newSuite(setup *setup, tree *workspace.Tree, pkgs []*workspace.Package) *Suite {
 	return &Suite{
 		Tree: tree, Packages: pkgs, setup: setup,
-		binaries: map[workspace.Build]string{}, calibrations: map[Benchmark]calibration{},
+		binaries: map[workspace.Build]string{}, calibrations: map[Benchmark]calibration{}, opened: map[string][]string{},
 	}
 }
 
@@ -135,7 +149,7 @@ func (s *Suite) link(ctx context.Context, builds ...workspace.Build) error {
 	}
 	paths, err := s.Tree.BuildTests(ctx, missing...)
 	if err != nil {
-		return err
+		return driver.Blame(err)
 	}
 	for i, build := range missing {
 		s.binaries[build] = paths[i]
@@ -150,7 +164,8 @@ func (s *Suite) list(ctx context.Context, pkg *workspace.Package) (found []Bench
 	if err != nil {
 		return nil, err
 	}
-	names, err := p.List(ctx)
+	names, opened, err := p.List(ctx)
+	s.opened[pkg.ImportPath] = opened
 	cpus := s.CPUs
 	if len(cpus) == 0 {
 		cpus = []int{0}

@@ -105,7 +105,10 @@ func (r rule) judgeTime(s series, blind blindSpot) finding {
 // implies: that is far steadier than the head's own median.
 func compareTime(b Benchmark, typical float64, t *track) Comparison {
 	ratio := t.change.Map(func(x float64) float64 { return math.Exp(min(x, 700)) })
-	return Comparison{b, unit.Time, typical, typical * ratio.Mid, &ratio.Mid, &ratio.Low, &ratio.High, t.verdict, t.method}
+	return Comparison{
+		Benchmark: b, Unit: unit.Time, Base: typical, Head: typical * ratio.Mid,
+		Ratio: &ratio.Mid, Low: &ratio.Low, High: &ratio.High, Verdict: t.verdict, Method: t.method,
+	}
 }
 
 // compareAmounts compares in a unit other than time, which every sample must

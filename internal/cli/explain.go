@@ -11,6 +11,7 @@ import (
 	"github.com/whet/whet/internal/explain"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -77,9 +78,7 @@ func (a *app) explain(ctx context.Context, j *explainJob) error {
 	if err != nil {
 		return err
 	}
-	report.SortBy(func(c explain.Cost) float64 {
-		return map[string]float64{"time": c.Ns, "bytes": c.Bytes, "allocs": c.Allocs}[j.order]
-	})
+	report.SortBy(unit.Named(j.order))
 	if j.json {
 		return render.JSON(a.stdout, report)
 	}

@@ -42,10 +42,7 @@ func addGateFlags(cmd *cobra.Command, gate *bench.Gate) {
 func eachSetting(list string, set func(unit, value string) error) error {
 	for setting := range strings.SplitSeq(list, ",") {
 		at := strings.LastIndexByte(setting, '=')
-		name := strings.TrimSpace(setting[:max(at, 0)])
-		if standard, ok := map[string]string{"time": unit.Time, "sec/op": unit.Time, "bytes": unit.Bytes, "allocs": unit.Allocs}[name]; ok {
-			name = standard
-		}
+		name := unit.Named(strings.TrimSpace(setting[:max(at, 0)]))
 		if err := set(name, strings.TrimSpace(setting[at+1:])); err != nil {
 			return err
 		}

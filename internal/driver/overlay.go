@@ -16,10 +16,21 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 )
 
 //go:embed protocol.go std/*.go
 var sources embed.FS
+
+var errUnknownRelease = errors.New("whet cannot drive the testing package of this Go release; update whet")
+
+// Blame rewords a build error that is the overlay's fault, and not the user's.
+func Blame(err error) error {
+	if _, details, ok := strings.Cut(err.Error(), "\n# testing"); ok {
+		return fmt.Errorf("%w\n# testing%s", errUnknownRelease, details)
+	}
+	return err
+}
 
 // Overlay returns the files that put the driver into test binaries, by their
 // paths below goroot.
@@ -30,14 +41,14 @@ func Overlay(goroot string) (map[string][]byte, error) {
 		cpu = "std/cpu_windows.go"
 	}
 	err := errors.Join(
-		o.add("testing", "std/hooks.go"),
+		o.add("testing", "std/hooks.go", "std/opened.go"),
 		o.add("testing/internal/testdeps", "protocol.go", "std/serve.go", "std/timer.go", cpu),
-		o.edit("testing/benchmark.go", 6,
-			`(?m)^(func (?:\(b \*B\) )?)(runBenchmarks|run1|RunParallel|StartTimer|StopTimer|ResetTimer)\(`, "${1}whet_$2("),
+		o.edit("testing/benchmark.go", 7,
+			`(?m)^(func (?:\(b \*B\) )?)(runBenchmarks|run1|loopSlowPath|RunParallel|StartTimer|StopTimer|ResetTimer)\(`, "${1}whet_$2("),
 		o.edit("testing/benchmark.go", 1, `(?m)^\truntime\.GC\(\)$`, "\twhetGC()"),
 	)
 	if err != nil {
-		return nil, fmt.Errorf("this Go release is not one that whet can drive (%w); update whet", err)
+		return nil, fmt.Errorf("%w: %w", errUnknownRelease, err)
 	}
 	// Heap profiles drop the runtime's frames, which tell a boxed value from a
 	// growing slice. Without them causes are only less precise.

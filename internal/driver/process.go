@@ -80,10 +80,11 @@ func (p *Process) read(stdout *os.File) {
 	}
 }
 
-// List runs each benchmark once, and returns the names of those without subs.
-func (p *Process) List(ctx context.Context) ([]string, error) {
+// List runs each benchmark once, and returns the names of those without subs,
+// and the paths that the process has opened.
+func (p *Process) List(ctx context.Context) (names, opened []string, err error) {
 	r, err := p.call(ctx, request{List: true})
-	return r.Names, err
+	return r.Names, r.Opened, err
 }
 
 // Seek runs a benchmark once and holds it for Run. Seeking in the order of List

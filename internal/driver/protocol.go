@@ -27,6 +27,7 @@ type reply struct {
 	Failed  string   `json:",omitempty"` // the benchmark that failed
 	Log     string   `json:",omitempty"` // and what it logged
 	Names   []string `json:",omitempty"`
+	Opened  []string `json:",omitempty"` // with Names: the files opened since the process began
 	Sample  *Sample  `json:",omitempty"` // nil if the benchmark is missing or skips itself
 }
 
@@ -66,6 +67,8 @@ type Sample struct {
 	Allocs, Bytes uint64
 	GCs           uint32
 	Procs         int
+	File          string            `json:",omitempty"` // of the benchmark's function
+	Line          int               `json:",omitempty"`
 	Parallel      bool              `json:",omitempty"` // it called RunParallel
 	Processed     int64             `json:",omitempty"` // SetBytes
 	Metrics       map[string]string `json:",omitempty"` // ReportMetric; as text, since JSON has no NaN

@@ -48,6 +48,17 @@ func (c Cost) settled() Cost {
 	return c
 }
 
+// In returns the cost in one of a benchmark's standard units.
+func (c Cost) In(name string) float64 {
+	switch name {
+	case unit.Bytes:
+		return c.Bytes
+	case unit.Allocs:
+		return c.Allocs
+	}
+	return c.Ns
+}
+
 // Share returns the largest share that c has of a total, in any unit.
 func (c Cost) Share(total Cost) (share float64) {
 	for _, pair := range [][2]float64{{c.Ns, total.Ns}, {c.Bytes, total.Bytes}, {c.Allocs, total.Allocs}, {c.Wait, total.Wait}} {
@@ -64,9 +75,9 @@ type Report struct {
 }
 
 // SortBy ranks each benchmark's lines by a unit, the costliest first.
-func (r *Report) SortBy(value func(Cost) float64) {
+func (r *Report) SortBy(name string) {
 	for _, b := range r.Benchmarks {
-		slices.SortStableFunc(b.Lines, func(x, y Line) int { return cmp.Compare(value(y.Cost), value(x.Cost)) })
+		slices.SortStableFunc(b.Lines, func(x, y Line) int { return cmp.Compare(y.In(name), x.In(name)) })
 	}
 }
 
@@ -165,12 +176,8 @@ func (e *Explainer) profileAll(ctx context.Context, suite *bench.Suite, b bench.
 		t.total.Bytes, t.total.Allocs = breakdown.Bytes, breakdown.Allocs // free of the CPU profiler's own
 		t.hiddenAllocs = breakdown.Allocs - t.addBreakdown(breakdown, Cost{Bytes: 1, Allocs: 1}).Allocs
 	}
-	if t.waits {
-		snapshots, err := suite.Snapshots(ctx, b, length/2)
-		if err != nil {
-			return nil, err
-		}
-		t.addWaiting(snapshots)
+	if err := t.profileWaiting(ctx, suite, length/2); err != nil {
+		return nil, err
 	}
 	if t.parallel {
 		breakdown, err := suite.ProfileBlocking(ctx, b)
@@ -194,6 +201,18 @@ func (e *Explainer) ProfileTime(ctx context.Context, suite *bench.Suite, b bench
 	t.parallel, t.waits = sample.Parallel, sample.CPU < sample.Time*3/4
 	t.addBenchmarkCPU(profile, float64(sample.CPU)/float64(sample.N))
 	return t, nil
+}
+
+// profileWaiting adds the time spent off the CPU, if there is much.
+func (t *Tally) profileWaiting(ctx context.Context, suite *bench.Suite, length time.Duration) error {
+	if !t.waits {
+		return nil
+	}
+	snapshots, err := suite.Snapshots(ctx, t.name, length)
+	if err == nil {
+		t.addWaiting(snapshots)
+	}
+	return err
 }
 
 // recountAllocs replaces the tally's allocations with exact ones, where it can.

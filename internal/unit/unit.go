@@ -15,6 +15,19 @@ const (
 	Allocs = "allocs/op"
 )
 
+// Named returns the unit that users mean by a word, such as "time".
+func Named(word string) string {
+	switch word {
+	case "time", "sec/op":
+		return Time
+	case "bytes":
+		return Bytes
+	case "allocs":
+		return Allocs
+	}
+	return word
+}
+
 // Format writes a value of a benchmark's unit for a reader: "1.25 µs".
 func Format(value float64, unit string) string {
 	switch unit {

@@ -47,28 +47,32 @@ func (w *Workspace) resolveRevision(ctx context.Context, name string) (Revision,
 		out, _ := git(ctx, w.Dir, "", args...) // a failure prints nothing
 		return strings.TrimSpace(out)
 	}
-	rev.Commit = ask("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
-	if rev.Commit == "" {
-		return rev, w.unknownRevision(ctx, name, ask("rev-parse", "--is-shallow-repository") == "true")
+	commitOf := func(name string) string {
+		return ask("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 	}
-	ref := ask("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", name)
-	if strings.HasPrefix(ref, "refs/heads/") || strings.HasPrefix(ref, "refs/remotes/") {
-		if fork := ask("merge-base", rev.Commit, "HEAD"); fork != "" && fork != rev.Commit {
-			rev.Commit, rev.MergeBase = fork, true
-		}
+	// A clone made for CI often has no local branch.
+	if commitOf(name) == "" && commitOf("refs/remotes/origin/"+name) != "" {
+		rev.Name = "origin/" + name
 	}
-	return rev, ctx.Err()
-}
-
-func (w *Workspace) unknownRevision(ctx context.Context, name string, shallow bool) error {
-	if err := ctx.Err(); err != nil {
-		return err
+	rev.Commit = commitOf(rev.Name)
+	fork, ref := rev.Commit, ask("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", rev.Name)
+	if name != "HEAD" && (strings.HasPrefix(ref, "refs/heads/") || strings.HasPrefix(ref, "refs/remotes/")) {
+		fork = ask("merge-base", rev.Commit, "HEAD")
 	}
-	next := "give a branch, tag or commit that `git log --all` shows, or fetch it"
-	if shallow {
-		next = "this clone is shallow, so deepen it with `git fetch --unshallow`"
+	const deepen = "this clone is shallow: deepen it with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or in GitHub Actions check out with `fetch-depth: 0`"
+	switch shallow := fork == "" && ask("rev-parse", "--is-shallow-repository") == "true"; {
+	case ctx.Err() != nil:
+		return rev, ctx.Err()
+	case rev.Commit == "" && shallow:
+		return rev, fmt.Errorf("unknown revision %q; %s", name, deepen)
+	case rev.Commit == "":
+		return rev, fmt.Errorf("unknown revision %q in %s; give a branch, tag or commit that `git log --all` shows, or fetch it", name, w.project.gitRoot)
+	case shallow:
+		return rev, fmt.Errorf("cannot find where HEAD left %s; %s", rev.Name, deepen)
+	case fork != "" && fork != rev.Commit:
+		rev.Commit, rev.MergeBase = fork, true
 	}
-	return fmt.Errorf("unknown revision %q in %s; %s", name, w.project.gitRoot, next)
+	return rev, nil
 }
 
 // extract writes a commit's files below dest, with those of its submodules. It

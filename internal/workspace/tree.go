@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -19,7 +20,7 @@ import (
 // Edit returns another. Its methods take and return scratch paths.
 type Tree struct {
 	*folder
-	edits map[string][]byte
+	edits map[string][]byte // nil for a file that is not there
 }
 
 // A folder is a scratch copy, which a tree and all its edits take turns to use.
@@ -88,10 +89,14 @@ func (t *Tree) Editable(file string) bool {
 
 // Edit returns the tree with new content for an Editable file.
 func (t *Tree) Edit(file string, content []byte) *Tree {
-	edits := map[string][]byte{}
-	maps.Copy(edits, t.edits)
-	edits[file] = content
-	return &Tree{t.folder, edits}
+	return t.withEdits(map[string][]byte{file: content})
+}
+
+func (t *Tree) withEdits(edits map[string][]byte) *Tree {
+	all := map[string][]byte{}
+	maps.Copy(all, t.edits)
+	maps.Copy(all, edits)
+	return &Tree{t.folder, all}
 }
 
 // Edited returns the files that Edit has changed, sorted.
@@ -114,14 +119,15 @@ func (t *Tree) Use(f func() error) error {
 	for file := range t.edits {
 		if _, ok := t.originals[file]; !ok {
 			data, err := os.ReadFile(file)
-			if err != nil {
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 			t.originals[file] = data
 		}
 	}
 	for file := range t.originals {
-		if want := t.content(t.edits, file); !bytes.Equal(want, t.content(t.onDisk, file)) {
+		want, have := t.content(t.edits, file), t.content(t.onDisk, file)
+		if !bytes.Equal(want, have) || (want == nil) != (have == nil) {
 			if err := t.replaceFile(file, want); err != nil {
 				return err
 			}
@@ -138,7 +144,7 @@ func (f *folder) content(edits map[string][]byte, file string) []byte {
 	return f.originals[file]
 }
 
-// replaceFile writes a scratch file, never through a link to one outside.
+// replaceFile writes a scratch file, or for nil removes it, and never through a link to one outside.
 func (f *folder) replaceFile(file string, data []byte) error {
 	root, err := os.OpenRoot(f.root)
 	if err != nil {
@@ -146,7 +152,10 @@ func (f *folder) replaceFile(file string, data []byte) error {
 	}
 	defer root.Close()
 	name := rebase(file, f.root, ".")
-	if err := root.Remove(name); err != nil {
+	if err := root.RemoveAll(name); err != nil || data == nil {
+		return err
+	}
+	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
 	}
 	return root.WriteFile(name, data, 0o666)

@@ -6,6 +6,7 @@
 package testing
 
 import (
+	"reflect"
 	"runtime"
 	"time"
 )
@@ -33,38 +34,67 @@ var Whet WhetDriver
 var whetRun struct {
 	skipGC, parallel bool
 	gcs, gcsAtStart  uint32
+	stay, waiting    bool
+	resume, done     chan struct{}
 }
 
 // A WhetResult is the outcome of a benchmark's latest run.
 type WhetResult struct {
 	BenchmarkResult
 	GCs             uint32
-	Parallel        bool
+	Parallel, Loops bool // it calls RunParallel, or Loop
 	Failed, Skipped bool
 	Log             string
+	Function        *runtime.Func
 }
 
 // WhetResult describes the latest run.
 func (b *B) WhetResult() WhetResult {
 	return WhetResult{
 		BenchmarkResult{N: b.N, T: b.duration, Bytes: b.bytes, MemAllocs: b.netAllocs, MemBytes: b.netBytes, Extra: b.extra},
-		whetRun.gcs, whetRun.parallel, b.failed, b.skipped, string(b.output),
+		whetRun.gcs, whetRun.parallel, b.loop.n > 0, b.failed, b.skipped, string(b.output),
+		runtime.FuncForPC(reflect.ValueOf(b.benchFunc).Pointer()),
 	}
 }
 
 // WhetSample runs n iterations as `go test -benchtime=Nx` would, but without
-// its trial run.
-func (b *B) WhetSample(n int, skipGC bool) {
+// its trial run. With stay, a b.Loop loop then waits for the next sample in place
+// of ending, so that the set-up before it runs only once. n = 0 ends it.
+func (b *B) WhetSample(n int, skipGC, stay bool) {
 	b.benchTime = durationOrCountFlag{d: time.Second, n: n}
 	b.output = b.output[:0]
-	whetRun.skipGC = skipGC
-	done := make(chan struct{})
-	go func() {
-		defer close(done) // FailNow ends the goroutine
-		b.runN(n)
-	}()
-	<-done
-	whetRun.skipGC = false
+	whetRun.skipGC, whetRun.stay = skipGC, stay
+	if whetRun.waiting {
+		whetRun.resume <- struct{}{}
+	} else {
+		whetRun.resume, whetRun.done = make(chan struct{}), make(chan struct{})
+		go func() {
+			defer func() { whetRun.done <- struct{}{} }() // FailNow ends the goroutine
+			b.runN(n)
+		}()
+	}
+	<-whetRun.done
+	whetRun.skipGC, whetRun.stay = false, false
+}
+
+// WhetWaiting reports whether a b.Loop loop is waiting for the next sample.
+func WhetWaiting() bool { return whetRun.waiting }
+
+func (b *B) loopSlowPath() bool {
+	if more := b.whet_loopSlowPath(); more || !whetRun.stay || !b.whetSteered() {
+		return more
+	}
+	whetRun.waiting = true
+	whetRun.done <- struct{}{}
+	<-whetRun.resume
+	whetRun.waiting = false
+	if b.benchTime.n == 0 {
+		return false
+	}
+	whetGC()
+	b.loop.n, b.loop.i, b.loop.done = 0, 0, false
+	b.StartTimer()
+	return b.whet_loopSlowPath()
 }
 
 func whetGC() {

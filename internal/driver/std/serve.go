@@ -46,6 +46,8 @@ func (s *server) next() *request {
 		s.pending, s.fromStart, s.leaves = new(request), false, nil
 		if s.requests.Decode(s.pending) != nil {
 			s.pending, s.closed = nil, true
+		} else if s.pending.Seek != "" {
+			testing.WhetOpened()
 		}
 	}
 	return s.pending
@@ -69,7 +71,7 @@ func (s *server) Walk() bool {
 		s.procs = runtime.GOMAXPROCS(0)
 	}
 	if s.pending != nil && s.fromStart {
-		s.answer(reply{Names: s.leaves}) // a whole walk has passed
+		s.answer(reply{Names: s.leaves, Opened: testing.WhetOpened()}) // a whole walk has passed
 	}
 	waiting := s.next() != nil
 	s.fromStart = true
@@ -99,22 +101,31 @@ func (s *server) Left(b *testing.B, leaf bool) {
 	}
 }
 
+// costlySetup is from where a b.Loop loop is kept going between samples.
+const costlySetup = 2 * time.Millisecond
+
 // hold serves runs of a leaf until another is asked for.
 func (s *server) hold(b *testing.B) {
+	// Metrics are reported after the loop, so then it must end each time.
+	first := b.WhetResult()
+	stay := first.Loops && len(first.Extra) == 0 && time.Since(s.entered)-first.T > costlySetup
 	s.answerRun(b)
 	for r := s.next(); r != nil && r.Run != nil; r = s.next() {
-		s.run(b, r.Run)
+		s.setProcs(r.Run.Procs)
+		if stay && !testing.WhetWaiting() {
+			b.WhetSample(1, false, true)
+			s.timer.resets = 1 // as each sample will now have
+		}
+		s.timer.profile(r.Run, func() {
+			s.entered = time.Now()
+			b.WhetSample(r.Run.N, r.Run.SkipGC, stay)
+		})
 		s.answerRun(b)
 	}
+	if testing.WhetWaiting() {
+		b.WhetSample(0, false, false)
+	}
 	s.setProcs(0)
-}
-
-func (s *server) run(b *testing.B, run *Run) {
-	s.setProcs(run.Procs)
-	s.timer.profile(run, func() {
-		s.entered = time.Now()
-		b.WhetSample(run.N, run.SkipGC)
-	})
 }
 
 func (s *server) setProcs(procs int) {
@@ -140,6 +151,7 @@ func (s *server) answerRun(b *testing.B) {
 			Procs: runtime.GOMAXPROCS(0), Parallel: result.Parallel, Processed: result.Bytes,
 			Metrics: map[string]string{},
 		}
+		sample.File, sample.Line = result.Function.FileLine(result.Function.Entry())
 		for unit, value := range result.Extra {
 			sample.Metrics[unit] = strconv.FormatFloat(value, 'g', -1, 64)
 		}

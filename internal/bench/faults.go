@@ -1,0 +1,214 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/whet/whet/internal/driver"
+	"github.com/whet/whet/internal/unit"
+)
+
+const (
+	// A run of this many times fewer iterations shows whether cost depends on the count.
+	growthSpan = 32
+	// Short runs escape the collector and fit in caches, so only more than this is growth.
+	clearGrowth = 2.5
+	// Less will do where the source passes b.N on as a number.
+	sizeGrowth = 1.25
+
+	slowTimedSetup   = 20 * time.Millisecond
+	slowUntimedSetup = 100 * time.Millisecond
+)
+
+// An inspection looks for mistakes in a benchmark itself.
+type inspection struct {
+	bench Benchmark
+	calibration
+	run   Run
+	short []driver.Sample // of far fewer iterations than the run's
+}
+
+// inspect returns the mistakes that it finds, and whether one of them makes the
+// benchmark's time depend on what has run before.
+func inspect(ctx context.Context, s subject, b Benchmark, c calibration, run Run) (faults []Note, drifts bool, err error) {
+	in := inspection{bench: b, calibration: c, run: run}
+	if _, ownTime := c.full.Metrics[unit.Time]; ownTime {
+		return nil, false, nil
+	}
+	if n := run.Samples[0].N / growthSpan; n > 0 && c.setupTime() < slowUntimedSetup && c.fixedTime() < time.Millisecond {
+		for range 3 {
+			sample, err := s.run(ctx, driver.Run{N: n})
+			if err != nil {
+				return nil, false, err
+			}
+			in.short = append(in.short, sample)
+		}
+	}
+	drift := in.drift()
+	for _, fault := range []Note{in.noWork(), in.growth(), drift, in.setup()} {
+		if fault.Message != "" {
+			fault.Benchmark = b
+			faults = append(faults, fault)
+		}
+	}
+	return faults, drift.Message != "", nil
+}
+
+// busyNs is the time of an operation, less what a busy machine or a second CPU adds.
+func busyNs(s driver.Sample) float64 {
+	if s.CPU > 0 {
+		s.Time = min(s.Time, s.CPU)
+	}
+	return nsPerOp(s)
+}
+
+func leastBusyNs(samples []driver.Sample) float64 {
+	least := math.Inf(1)
+	for _, s := range samples {
+		least = min(least, busyNs(s))
+	}
+	return least
+}
+
+func (in inspection) ignoresCount() bool {
+	return in.full.N == maxIterations && leastBusyNs(in.run.Samples) < emptyLoopNs()/2
+}
+
+func (in inspection) noWork() Note {
+	switch ns := leastBusyNs(in.run.Samples); {
+	case ns > 2 || in.full.Parallel:
+	case in.ignoresCount():
+		return Note{
+			Message: "ignores b.N: it takes as long for one iteration as for a billion, so its ns/op means nothing",
+			Fix:     "put the work in `for b.Loop() { … }`",
+		}
+	case ns < 1.4*emptyLoopNs():
+		return Note{
+			Message: fmt.Sprintf("takes %s, like an empty loop, so the compiler has probably optimised its work away", unit.Duration(ns)),
+			Fix:     "loop with `for b.Loop()`, or pass inputs that are not constants and store the result in a package variable",
+		}
+	}
+	return Note{}
+}
+
+// emptyLoopNs is this machine's time for an iteration that does nothing.
+var emptyLoopNs = sync.OnceValue(func() float64 {
+	const n = 200_000
+	best := time.Hour
+	for range 20 {
+		start := time.Now()
+		spin(n)
+		best = min(best, time.Since(start))
+	}
+	return float64(best) / n
+})
+
+//go:noinline
+func spin(n int) {
+	for range n { //nolint:revive // the empty loop is what is timed
+	}
+}
+
+func (in inspection) growth() Note {
+	if len(in.short) == 0 {
+		return Note{}
+	}
+	factor := leastBusyNs(in.run.Samples) / leastBusyNs(in.short)
+	seen := fmt.Sprintf("an op takes %s as long in a run of %d as in a run of %d", unit.Factor(factor), in.run.Samples[0].N, in.short[0].N)
+	switch {
+	case factor > sizeGrowth && usesCountAsSize(in.full.File, in.full.Line):
+		return Note{Message: "uses b.N as a size: " + seen, Fix: "give the input a fixed size, and repeat the work in `for b.Loop()`"}
+	case factor > clearGrowth:
+		return Note{Message: "costs more with each iteration: " + seen, Fix: "start each iteration from the same state, or keep what it adds to bounded"}
+	}
+	return Note{}
+}
+
+// drift finds state that outlives a run, in the samples of the first process.
+func (in inspection) drift() Note {
+	samples := in.run.Samples[:min(len(in.run.Samples), minRounds)]
+	if len(samples) < 4 || !slices.IsSortedFunc(samples, func(a, b driver.Sample) int { return int(math.Copysign(1, busyNs(a)-1.02*busyNs(b))) }) {
+		return Note{}
+	}
+	factor := leastBusyNs(samples[len(samples)-2:]) / busyNs(samples[0])
+	if factor < 2 {
+		return Note{}
+	}
+	return Note{
+		Message: fmt.Sprintf("costs more each time it runs, %s over %d runs, so its time depends on what ran before", unit.Factor(factor), len(samples)),
+		Fix:     "make the state that it adds to inside the benchmark, and start each iteration from the same state",
+	}
+}
+
+func (in inspection) setup() Note {
+	untimed := in.full.Elapsed - in.full.Time - in.setupTime()
+	switch {
+	case in.ignoresCount():
+	case in.fixedTime() >= slowTimedSetup && in.fixedTime() > 10*in.full.Time/time.Duration(in.full.N):
+		return Note{
+			Message: fmt.Sprintf("times its set-up, which takes %s and so dominates any short run", unit.Duration(float64(in.fixedTime()))),
+			Fix:     "loop with `for b.Loop()`, or call b.ResetTimer after the set-up",
+		}
+	case in.setupTime() >= slowUntimedSetup && in.setupTime() > in.full.Time:
+		return Note{
+			Message: fmt.Sprintf("spends %s on set-up for every sample, which leaves time for few", unit.Duration(float64(in.setupTime()))),
+			Fix:     "loop with `for b.Loop()`, or set up once and put the loop in b.Run",
+		}
+	case untimed > 3*in.full.Time && in.full.N >= growthSpan:
+		return Note{
+			Message: "spends most of its loop with the timer stopped, which is slow and disturbs what is timed",
+			Fix:     "prepare the inputs before the loop, in place of b.StopTimer",
+		}
+	}
+	return Note{}
+}
+
+// usesCountAsSize reports whether the function at a line passes b.N to a call,
+// and has no loop that counts to it.
+func usesCountAsSize(file string, line int) bool {
+	fset := token.NewFileSet()
+	syntax, err := parser.ParseFile(fset, file, nil, parser.SkipObjectResolution)
+	if err != nil {
+		return false
+	}
+	var function ast.Node
+	for n := range ast.Preorder(syntax) {
+		switch n.(type) {
+		case *ast.FuncDecl, *ast.FuncLit:
+			if fset.Position(n.Pos()).Line <= line && line <= fset.Position(n.End()).Line {
+				function = n
+			}
+		}
+	}
+	if function == nil {
+		return false
+	}
+	passed, counted := false, false
+	for n := range ast.Preorder(function) {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			passed = passed || slices.ContainsFunc(n.Args, mentionsCount)
+		case *ast.ForStmt:
+			counted = counted || n.Cond != nil && mentionsCount(n.Cond)
+		case *ast.RangeStmt:
+			counted = counted || mentionsCount(n.X)
+		}
+	}
+	return passed && !counted
+}
+
+func mentionsCount(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if sel, ok := n.(*ast.SelectorExpr); ok && sel.Sel.Name == "N" {
+			return true
+		}
+	}
+	return false
+}

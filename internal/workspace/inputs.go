@@ -1,0 +1,139 @@
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Fingerprints returns, for each package, a digest of what goes into its test
+// binary, and of the data kept beside that. Trees of one workspace share their
+// toolchain and flags, so equal digests there mean equal programs. A package
+// that cannot be listed gets none.
+func (t *Tree) Fingerprints(ctx context.Context, pkgs []*Package) (map[string]string, error) {
+	if len(pkgs) == 0 {
+		return nil, nil
+	}
+	listed, err := goList[inputs](ctx, t, append([]string{"-deps", "-test", "-json=" + inputFields}, ImportPaths(pkgs)...)...)
+	if err != nil {
+		return nil, err
+	}
+	digests := map[string]string{}
+	for _, p := range listed {
+		digests[p.ImportPath] = t.digestPackage(p)
+	}
+	prints := map[string]string{}
+	for _, p := range listed {
+		name, isBinary := strings.CutSuffix(p.ImportPath, ".test")
+		if isBinary && p.Name == "main" && !p.Incomplete {
+			sum := sha256.New()
+			fmt.Fprintln(sum, p.DefaultGODEBUG, digestPath(filepath.Join(p.Dir, "testdata"), true))
+			for _, dep := range p.Deps {
+				fmt.Fprintln(sum, dep, digests[dep])
+			}
+			prints[name] = string(sum.Sum(nil))
+		}
+	}
+	return prints, nil
+}
+
+const inputFields = "ImportPath,Name,Dir,Module,DefaultGODEBUG,Incomplete,Deps,GoFiles,CgoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles"
+
+type inputs struct {
+	Package
+	DefaultGODEBUG                              string
+	Incomplete                                  bool
+	Deps                                        []string
+	EmbedFiles, TestEmbedFiles, XTestEmbedFiles []string
+}
+
+func (t *Tree) digestPackage(p *inputs) string {
+	if !within(p.Dir, t.root) {
+		return p.Dir // in the module cache, that names a version
+	}
+	files := p.paths(p.GoFiles, p.CgoFiles, p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles)
+	// Assembly, C, a PGO profile, and data that initialisation may read. C may
+	// also include any header below it.
+	entries, _ := os.ReadDir(p.Dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		isCode := strings.HasSuffix(name, ".go") || strings.HasPrefix(name, "go.")
+		if !isCode && !strings.HasSuffix(name, ".md") && name[0] != '.' && (!entry.IsDir() || len(p.CgoFiles) > 0) {
+			files = append(files, filepath.Join(p.Dir, name))
+		}
+	}
+	sum := sha256.New()
+	if p.Module != nil {
+		fmt.Fprintln(sum, p.Module.GoVersion)
+	}
+	for _, file := range files {
+		if within(file, p.Dir) { // the generated main file is not
+			fmt.Fprintln(sum, file[len(p.Dir):], digestPath(file, true))
+		}
+	}
+	return string(sum.Sum(nil))
+}
+
+// SameFiles reports whether the files that a program opened in this tree are the
+// same in another. A program that it ran may have read anything.
+func (t *Tree) SameFiles(other *Tree, opened []string) bool {
+	return !slices.ContainsFunc(opened, func(path string) bool {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || filepath.Ext(path) == ".exe") {
+			return true
+		}
+		return within(path, t.root) && digestPath(path, false) != digestPath(rebase(path, t.root, other.root), false)
+	})
+}
+
+// digestPath digests a file, or the names in a folder and with deep their content too.
+func digestPath(path string, deep bool) string {
+	sum := sha256.New()
+	if entries, err := os.ReadDir(path); err == nil {
+		for _, entry := range entries {
+			fmt.Fprintln(sum, entry.Name())
+			// A link to a folder could lead in a circle.
+			if inner := filepath.Join(path, entry.Name()); deep {
+				fmt.Fprintln(sum, digestPath(inner, entry.Type()&fs.ModeSymlink == 0))
+			}
+		}
+	} else if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "none"
+	} else if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		_, _ = io.Copy(sum, file) // a file that can't be read can't be an input
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}
+
+// WithTestsOf returns the tree with a package's test files replaced by those of
+// the same package in another tree, and with the test data that only that has.
+func (t *Tree) WithTestsOf(pkg *Package, other *Tree, otherPkg *Package) (*Tree, error) {
+	edits := map[string][]byte{}
+	for _, file := range pkg.TestFiles() {
+		edits[file] = nil
+	}
+	files := otherPkg.TestFiles()
+	err := filepath.WalkDir(filepath.Join(otherPkg.Dir, "testdata"), func(path string, d fs.DirEntry, err error) error {
+		if err == nil && d.Type().IsRegular() && !exists(rebase(path, otherPkg.Dir, pkg.Dir)) {
+			files = append(files, path)
+		}
+		return unlessUnreadable(err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		data, err := other.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		edits[rebase(file, otherPkg.Dir, pkg.Dir)] = data
+	}
+	return t.withEdits(edits), nil
+}
