@@ -1,0 +1,128 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+type tool string
+
+const (
+	whetTool        tool = "whet"
+	interleavedTool tool = "interleaved"
+	plainTool       tool = "plain"
+)
+
+// A result is one run of one tool, builds included.
+type result struct {
+	machine, scenario string
+	tool              tool
+	took              time.Duration
+	verdicts          []verdict
+}
+
+// A verdict is on one benchmark's time.
+type verdict struct {
+	Name, Unit, Verdict  string
+	Base, Ratio, Seconds float64
+}
+
+func (r result) String() string {
+	line := fmt.Sprintf("%s %s %s %.1fs:", r.machine, r.scenario, r.tool, r.took.Seconds())
+	for _, v := range r.verdicts {
+		line += fmt.Sprintf(" %s(%+.1f%% %.1fs)", v.Verdict, (v.Ratio-1)*100, v.Seconds)
+	}
+	return line
+}
+
+func (l *lab) measure(ctx context.Context, t tool, bench string) (r result, err error) {
+	start := time.Now()
+	switch r.tool = t; t {
+	case whetTool:
+		r.verdicts, err = l.runWhet(ctx, bench)
+	case interleavedTool:
+		r.verdicts, err = l.runBenchstat(ctx, 10, "-test.bench="+bench, "-test.benchtime=100ms")
+	case plainTool:
+		r.verdicts, err = l.runBenchstat(ctx, 1, "-test.bench="+bench, "-test.count=10")
+	}
+	r.took = time.Since(start)
+	return r, err
+}
+
+func (l *lab) runWhet(ctx context.Context, bench string) (verdicts []verdict, err error) {
+	out, err := command(ctx, l.head, l.whet, "bench", "--base=HEAD", "--json", "--bench="+bench)
+	if err != nil {
+		return nil, err
+	}
+	var report struct{ Comparisons []verdict }
+	err = json.Unmarshal(out, &report)
+	for _, v := range report.Comparisons {
+		if v.Unit == "ns/op" {
+			verdicts = append(verdicts, v)
+		}
+	}
+	return verdicts, err
+}
+
+// runBenchstat builds each side once, and runs the two in turn for some rounds.
+func (l *lab) runBenchstat(ctx context.Context, rounds int, flags ...string) ([]verdict, error) {
+	dirs := []string{l.base, l.head}
+	for _, dir := range dirs {
+		if _, err := command(ctx, dir, "go", "test", "-c", "-o", dir+".test"); err != nil {
+			return nil, err
+		}
+	}
+	texts := map[string][]byte{}
+	for turn := range 2 * rounds {
+		dir := dirs[(turn+1)/2%2]
+		out, err := command(ctx, dir, append([]string{dir + ".test", "-test.run=^$"}, flags...)...)
+		if err != nil {
+			return nil, err
+		}
+		texts[dir] = append(texts[dir], out...)
+	}
+	for dir, text := range texts {
+		if err := os.WriteFile(dir+".txt", text, 0o600); err != nil {
+			return nil, err
+		}
+	}
+	out, err := command(ctx, l.dir, l.benchstat, "-format=csv", filepath.Base(l.base)+".txt", filepath.Base(l.head)+".txt")
+	if err != nil {
+		return nil, err
+	}
+	return readBenchstat(out)
+}
+
+// readBenchstat gives benchstat whet's threshold. It cannot say "same", so what
+// it does not call a change is "none".
+func readBenchstat(out []byte) (verdicts []verdict, err error) {
+	reader := csv.NewReader(bytes.NewReader(out))
+	reader.FieldsPerRecord = -1
+	rows, err := reader.ReadAll()
+	for _, row := range rows {
+		if len(row) < 7 || !strings.HasPrefix(row[6], "p=") {
+			continue
+		}
+		base, _ := strconv.ParseFloat(row[1], 64)
+		head, _ := strconv.ParseFloat(row[3], 64)
+		name, _, _ := strings.Cut(row[0], "-")
+		v := verdict{Name: "Benchmark" + name, Verdict: "none", Base: base * 1e9, Ratio: head / base}
+		switch {
+		case row[5] == "~":
+		case v.Ratio > 1.02:
+			v.Verdict = "worse"
+		case v.Ratio < 1/1.02:
+			v.Verdict = "better"
+		}
+		verdicts = append(verdicts, v)
+	}
+	return verdicts, err
+}
