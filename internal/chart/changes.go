@@ -30,7 +30,8 @@ const (
 	Bad     Tone = "bad"
 )
 
-// SVG cuts intervals off at the axis's ends.
+// SVG cuts intervals off at the axis's ends, and an arrow stands for a ratio
+// beyond them.
 func (ch Changes) SVG() string {
 	const pitch, labelLimit = 22.0, 44
 	var labels, texts float64
@@ -57,7 +58,11 @@ func (ch Changes) SVG() string {
 		y := top + pitch*(float64(i)+0.5)
 		c.text(margin, y, "", shorten(row.Label, labelLimit))
 		c.line(x.at(row.Low-1), y, x.at(row.High-1), y, "line "+string(row.Tone))
-		c.marker(x.at(row.Ratio-1), y, map[Tone]int{Bad: 1, Good: 3}[row.Tone], string(row.Tone))
+		if row.Ratio-1 > x.high {
+			c.add(`<path d="M%.1f %.1fl10 5l-10 5z" class="mark %s"/>`, x.to+2, y-5, row.Tone)
+		} else {
+			c.marker(x.at(row.Ratio-1), y, map[Tone]int{Bad: 1, Good: 3}[row.Tone], string(row.Tone))
+		}
 		c.text(width-margin, y, "end", row.Text)
 	}
 	return c.finish(ch.Title, ch.Subtitle, bottom+36)

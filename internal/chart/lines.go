@@ -63,11 +63,23 @@ func (l Lines) valueTicks() (ticks []float64, log bool) {
 	}
 	switch {
 	case low <= 0 || low > high:
-		return evenTicks(min(low, 0), high), false
+		return l.linearTicks(min(low, 0), high), false
 	case l.Binary:
 		return logTicks(low, high, 2), true
 	}
 	return logTicks(low, high, 10), true
+}
+
+func (l Lines) linearTicks(low, high float64) []float64 {
+	multiple := 1.0
+	for l.Binary && high >= 1024*multiple {
+		multiple *= 1024
+	}
+	ticks := evenTicks(low/multiple, high/multiple)
+	for i := range ticks {
+		ticks[i] *= multiple
+	}
+	return ticks
 }
 
 // drawSizes leaves out a label that would touch the one before.

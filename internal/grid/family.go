@@ -90,12 +90,13 @@ func (f *family) chooseAxes(opts Options) (axes, bool) {
 
 // defaultColumn returns the key that most likely names implementations, or -1.
 func (f *family) defaultColumn(baseline string, rows []int, invited bool) int {
+	const mostGuessed = 12 // more values are likelier to be inputs than rivals
 	usual := strings.Fields("impl implementation lib library pkg algo algorithm router engine backend codec variant version")
 	for _, suits := range []func(key) bool{
 		func(k key) bool { return k.baseline(baseline) != "" },
 		func(k key) bool { return slices.Contains(usual, strings.ToLower(k.name)) },
-		func(k key) bool { return k.named && k.wordy() },
-		func(k key) bool { return invited && k.wordy() },
+		func(k key) bool { return k.named && k.wordy() && len(k.values) <= mostGuessed },
+		func(k key) bool { return invited && k.wordy() && len(k.values) <= mostGuessed },
 	} {
 		for i, k := range f.keys {
 			if len(k.values) > 1 && !slices.Contains(rows, i) && suits(k) {

@@ -64,7 +64,7 @@ func lineCharts(t grid.Table) (figures []figure) {
 		title, fileName := chartTitle(t, sweep.Where)
 		lines := chart.Lines{
 			Title: title, Subtitle: direction(t.Unit), Axis: sweep.Key, Sizes: sweep.Sizes, Labels: sweep.Labels,
-			Format: func(value float64) string { return valueText(value, t.Unit) }, Binary: t.Unit == unit.Bytes,
+			Format: func(value float64) string { return tickText(value, t.Unit) }, Binary: t.Unit == unit.Bytes,
 		}
 		for i, column := range t.Columns {
 			series := chart.Series{Label: column}
@@ -80,6 +80,11 @@ func lineCharts(t grid.Table) (figures []figure) {
 		figures = append(figures, figure{fileName + " by " + sweep.Key, lines})
 	}
 	return figures
+}
+
+// tickText drops the zeros that mark the precision of a measurement.
+func tickText(value float64, name string) string {
+	return strings.NewReplacer(".00 ", " ", ".0 ", " ").Replace(valueText(value, name))
 }
 
 // timeBars groups one package's benchmarks by function.

@@ -35,7 +35,7 @@ func (s sheet) blocks() []block {
 		}
 	}
 	if len(zeros) > 0 {
-		blocks = append(blocks, aside("All have 0 "+strings.Join(zeros, " and 0 ")+"."))
+		blocks = append(blocks, block{Paragraph: codeTone.of(s[0].Name).and(faintTone, "has 0 "+strings.Join(zeros, " and 0 ")+" throughout.")})
 	}
 	return blocks
 }
@@ -136,7 +136,7 @@ func ratioText(ratio *float64) string {
 	switch {
 	case ratio == nil:
 		return ""
-	case *ratio >= 9.995:
+	case *ratio >= 9.995 || *ratio == 0:
 		return unit.Count(*ratio) + "x"
 	case *ratio > 0 && *ratio < 0.0995:
 		return fmt.Sprintf("%#.2gx", *ratio)

@@ -119,6 +119,9 @@ func (t *table) alignedSpans(i int) []phrase {
 		}
 		cells[r] = nil
 		for s, span := range cell {
+			if span.Text == "" {
+				span.Tone = plainTone // so that it can be trimmed from a line's end
+			}
 			cells[r] = cells[r].and(span.Tone, strings.Repeat(" ", widths[s]-lipgloss.Width(span.Text))+span.Text)
 		}
 	}
