@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -98,14 +99,21 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// abridged gives code on one short line, for a title.
+// titleRoom is how many characters of code a title may quote.
+const titleRoom = 48
+
+// abridged gives code on one short line, for a title. It cuts between words.
 func abridged(code string) string {
-	const limit = 48
 	runes := []rune(strings.Join(strings.Fields(code), " "))
-	if len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
+	if len(runes) <= titleRoom {
+		return string(runes)
 	}
-	return string(runes)
+	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(`_.%\`, r) }
+	end := titleRoom - 1
+	for end > titleRoom/3 && inWord(runes[end-1]) && inWord(runes[end]) {
+		end--
+	}
+	return string(runes[:end]) + "…"
 }
 
 func choice(cond bool, yes, no string) string {

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/whet/whet/internal/rules/facts"
 )
@@ -27,6 +28,32 @@ func valueCapacityUnseen(fn *facts.Func, e ast.Expr) bool {
 	}
 	_, ok := check.use(e)
 	return ok
+}
+
+// onlyLookedAt reports whether the slice in v is neither kept nor grown, so that
+// even an append elsewhere can't depend on its capacity.
+func onlyLookedAt(fn *facts.Func, v *types.Var) bool {
+	return !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool { return fn.Access(id) != facts.Write && !looksAt(fn, id, v) })
+}
+
+// looksAt checks one use of the slice that came from v.
+func looksAt(fn *facts.Func, e ast.Expr, v *types.Var) bool {
+	if target := fn.Target(e); target != nil {
+		// Only later variables are followed, so the search ends.
+		next := fn.Local(target)
+		return next == v || fn.Declared(target) != nil && onlyLookedAt(fn, next)
+	}
+	shared, ok := (&capacityCheck{fn, map[*types.Var]bool{}}).use(e)
+	switch parent := fn.Parent(e).(type) {
+	case *ast.ReturnStmt:
+		return false
+	case *ast.SliceExpr:
+		return ok && looksAt(fn, parent, v)
+	case *ast.CallExpr:
+		trims := strings.HasPrefix(fn.Callee(parent), "bytes.Trim")
+		return ok && (!shared || fn.IsBasic(parent, types.IsConstType) || trims && looksAt(fn, parent, v))
+	}
+	return ok && !shared
 }
 
 type capacityCheck struct {
@@ -101,7 +128,10 @@ func (c *capacityCheck) argument(e ast.Expr, call *ast.CallExpr) (shared, ok boo
 	case "cap", "unsafe.SliceData":
 		return false, false
 	case "append":
-		return false, ast.Unparen(call.Args[0]) != e || c.isReturned(call)
+		if ast.Unparen(call.Args[0]) == e {
+			return false, c.isReturned(call)
+		}
+		return !call.Ellipsis.IsValid(), true // as an element, the slice itself is kept
 	case "len", "copy", "slices.Contains", "slices.Index", "strings.Join":
 		return false, true
 	}

@@ -15,14 +15,15 @@ import (
 
 // An emptyFilter is a loop that appends its non-empty elements to an empty slice.
 type emptyFilter struct {
-	loop   *ast.RangeStmt
+	loop   ast.Stmt
+	source ast.Expr // the sequence
 	append *ast.AssignStmt
 	result emptyVariable
 }
 
 // split returns the split that the loop ranges over, or nil.
 func (f emptyFilter) split(fn *facts.Func) *ast.CallExpr {
-	return fn.Call(rangedOnce(fn, f.loop, f.result.stmt), "strings.Split", "strings.SplitSeq")
+	return fn.Call(heldFor(fn, f.source, f.loop, f.loop, f.result.stmt), "strings.Split", "strings.SplitSeq")
 }
 
 // wholeFilter matches a function that does nothing but filter, perhaps after a
@@ -32,12 +33,11 @@ func wholeFilter(fn *facts.Func, decl *ast.FuncDecl) (filter emptyFilter, ok boo
 	if len(body) < 2 {
 		return filter, false
 	}
-	loop, isLoop := body[len(body)-2].(*ast.RangeStmt)
 	ret, isReturn := body[len(body)-1].(*ast.ReturnStmt)
-	if !isLoop || !isReturn {
+	if !isReturn {
 		return filter, false
 	}
-	if filter, ok = asEmptyFilter(fn, loop); !ok {
+	if filter, ok = asEmptyFilter(fn, body[len(body)-2]); !ok {
 		return filter, false
 	}
 	stray := func(stmt ast.Stmt) bool {
@@ -47,55 +47,109 @@ func wholeFilter(fn *facts.Func, decl *ast.FuncDecl) (filter emptyFilter, ok boo
 	return filter, returns && !slices.ContainsFunc(body[:len(body)-2], stray)
 }
 
-func asEmptyFilter(fn *facts.Func, loop *ast.RangeStmt) (emptyFilter, bool) {
-	element := loop.Key
-	if _, isSeq := fn.Underlying(loop.X).(*types.Signature); !isSeq {
-		if element = loop.Value; !facts.IsBlank(loop.Key) {
-			return emptyFilter{}, false
-		}
-	}
-	part := fn.Declared(element)
-	if part == nil {
+func asEmptyFilter(fn *facts.Func, loop ast.Stmt) (emptyFilter, bool) {
+	w, ok := asWalk(fn, loop)
+	if !ok {
 		return emptyFilter{}, false
 	}
-	assign, value := selfAppend(fn, keptUnlessEmpty(fn, loop.Body.List, part))
-	if assign == nil || fn.Var(value) != part {
+	kept, ok := w.unlessEmpty(fn)
+	if !ok || len(kept) != 1 {
+		return emptyFilter{}, false
+	}
+	assign, value := selfAppend(fn, kept[0])
+	if assign == nil || !w.isElement(fn, value) {
 		return emptyFilter{}, false
 	}
 	result, ok := emptyBefore(fn, fn.Local(assign.Lhs[0]), loop)
-	return emptyFilter{loop, assign, result}, ok && isStrings(result.v.Type()) && hasPlainRoom(fn, result, loop)
+	return emptyFilter{loop, w.source, assign, result}, ok && isStrings(result.v.Type()) && hasPlainRoom(fn, result, w.source)
+}
+
+// A walk is a loop that visits each element of a sequence in turn.
+type walk struct {
+	source         ast.Expr
+	index, element *types.Var // either may be nil
+	body           []ast.Stmt // after any "element := source[index]"
+}
+
+func asWalk(fn *facts.Func, loop ast.Stmt) (walk, bool) {
+	var w walk
+	counter, limit := fn.Counter(loop)
+	over, ranges := loop.(*ast.RangeStmt)
+	switch length := fn.Call(limit, "len"); {
+	case length != nil:
+		w = walk{source: length.Args[0], index: counter}
+	case !ranges || over.Tok != token.DEFINE:
+		return w, false
+	case isSeq(fn, over.X):
+		w = walk{source: over.X, element: fn.Declared(over.Key)}
+	default:
+		w = walk{source: over.X, index: fn.Declared(over.Key), element: fn.Declared(over.Value)}
+	}
+	if w.body = facts.LoopBody(loop).List; len(w.body) == 0 {
+		return w, false
+	}
+	if test, ok := w.body[0].(*ast.IfStmt); ok && test.Init != nil {
+		named := w.namesElement(fn, test.Init)
+		return w, named
+	}
+	if w.namesElement(fn, w.body[0]) {
+		w.body = w.body[1:]
+		return w, len(w.body) > 0 && !hasInit(w.body[0])
+	}
+	return w, true
+}
+
+func hasInit(stmt ast.Stmt) bool {
+	test, ok := stmt.(*ast.IfStmt)
+	return ok && test.Init != nil
+}
+
+// namesElement matches "element := source[index]", and notes the variable.
+func (w *walk) namesElement(fn *facts.Func, stmt ast.Stmt) bool {
+	assign, ok := stmt.(*ast.AssignStmt)
+	if !ok || w.element != nil || len(assign.Lhs) != 1 || assign.Tok != token.DEFINE || !w.isElement(fn, assign.Rhs[0]) {
+		return false
+	}
+	w.element = fn.Declared(assign.Lhs[0])
+	return true
+}
+
+func isSeq(fn *facts.Func, e ast.Expr) bool {
+	_, ok := fn.Underlying(e).(*types.Signature)
+	return ok
+}
+
+func (w walk) isElement(fn *facts.Func, e ast.Expr) bool {
+	if at, ok := ast.Unparen(e).(*ast.IndexExpr); ok {
+		return w.index != nil && fn.Var(at.Index) == w.index && fn.Local(at.X) != nil && fn.Local(at.X) == fn.Local(w.source)
+	}
+	return w.element != nil && fn.Var(e) == w.element
 }
 
 // hasPlainRoom reports whether the result's capacity, if it has one, is a literal
-// or the length of what loop ranges over, so that nothing is lost with it.
-func hasPlainRoom(fn *facts.Func, result emptyVariable, loop *ast.RangeStmt) bool {
+// or the length of the source, so that nothing is lost with it.
+func hasPlainRoom(fn *facts.Func, result emptyVariable, source ast.Expr) bool {
 	_, literal := result.room.(*ast.BasicLit)
 	length := fn.Call(result.room, "len")
-	return result.room == nil || literal || length != nil && fn.Var(loop.X) != nil && fn.Same(length.Args[0], loop.X)
+	return result.room == nil || literal || length != nil && fn.Var(source) != nil && fn.Same(length.Args[0], source)
 }
 
-// keptUnlessEmpty returns the one statement that body runs, if it does so just when part is not empty.
-func keptUnlessEmpty(fn *facts.Func, body []ast.Stmt, part *types.Var) ast.Stmt {
-	if len(body) == 0 {
-		return nil
+// unlessEmpty returns the statements that the loop runs, if it does nothing for an empty element.
+func (w walk) unlessEmpty(fn *facts.Func) (kept []ast.Stmt, ok bool) {
+	test, ok := w.body[0].(*ast.IfStmt)
+	if !ok || test.Else != nil || len(test.Body.List) == 0 {
+		return nil, false
 	}
-	test, ok := body[0].(*ast.IfStmt)
-	if !ok || test.Init != nil || test.Else != nil || len(test.Body.List) != 1 {
-		return nil
+	empty, ok := w.testsEmptiness(fn, test.Cond)
+	if !empty {
+		return test.Body.List, ok && len(w.body) == 1
 	}
-	empty, ok := testsEmptiness(fn, test.Cond, part)
 	skip, _ := test.Body.List[0].(*ast.BranchStmt)
-	switch {
-	case ok && !empty && len(body) == 1:
-		return test.Body.List[0]
-	case ok && empty && len(body) == 2 && skip != nil && skip.Tok == token.CONTINUE && skip.Label == nil:
-		return body[1]
-	}
-	return nil
+	return w.body[1:], ok && skip != nil && skip.Tok == token.CONTINUE && skip.Label == nil
 }
 
-// testsEmptiness reports whether cond says that part is empty, or says that it is not.
-func testsEmptiness(fn *facts.Func, cond ast.Expr, part *types.Var) (empty, ok bool) {
+// testsEmptiness reports whether cond says that the element is empty, or says that it is not.
+func (w walk) testsEmptiness(fn *facts.Func, cond ast.Expr) (empty, ok bool) {
 	test, ok := ast.Unparen(cond).(*ast.BinaryExpr)
 	if !ok {
 		return false, false
@@ -104,11 +158,11 @@ func testsEmptiness(fn *facts.Func, cond ast.Expr, part *types.Var) (empty, ok b
 	if fn.IsConstant(x) {
 		x, op, y = y, strings.NewReplacer("<", ">", ">", "<").Replace(op), x
 	}
-	if length := fn.Call(x, "len"); length != nil && fn.Var(length.Args[0]) == part {
+	if length := fn.Call(x, "len"); length != nil && w.isElement(fn, length.Args[0]) {
 		if n, ok := fn.Int(y); ok {
 			op += fmt.Sprint(n)
 		}
-	} else if s, ok := fn.String(y); ok && s == "" && fn.Var(x) == part {
+	} else if s, ok := fn.String(y); ok && s == "" && w.isElement(fn, x) {
 		op += "0"
 	}
 	empty = slices.Contains([]string{"==0", "<=0", "<1"}, op)

@@ -10,6 +10,8 @@ import (
 	"github.com/whet/whet/internal/rules/facts"
 )
 
+const becauseRoom = "the room could be far larger than the data, and the loop may not need it"
+
 // selfAppend matches "s = append(s, value)".
 func selfAppend(fn *facts.Func, stmt ast.Node) (assign *ast.AssignStmt, value ast.Expr) {
 	assign, ok := stmt.(*ast.AssignStmt)

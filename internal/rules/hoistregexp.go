@@ -86,7 +86,7 @@ func (h *hoisting) hoist(call compilation, pattern string) {
 	case call.matches():
 		value := fmt.Sprintf("%s.%s(%s)", re, call.name, h.text(call.Args[1]))
 		h.replaceInfallible(call.CallExpr, value, "!"+value)
-	case h.fn.Fixed(v) && (def.Alone || assign != nil && h.fn.Listed(assign) && h.dropError(assign)):
+	case h.fn.Fixed(v) && (def.Alone || assign != nil && h.fn.Listed(assign.stmt) && h.dropError(assign)):
 		h.rescueComments(def.Stmt.Pos(), def.Stmt.End(), "")
 		comment += h.cut(def.Stmt)
 		h.rename(v, re)

@@ -17,10 +17,11 @@ type invariants struct {
 	loop        ast.Stmt
 	region      *facts.Region
 	definitions []facts.Definition // that could move, in order
+	inPlace     bool               // nothing will move, so only the values matter
 }
 
 func (r *reuse) hoist(loop ast.Stmt) {
-	best := newInvariants(r.fn, loop, loop)
+	best := newInvariants(r.fn, loop, loop, false)
 	calls := slices.DeleteFunc(slices.Clone(r.calls), func(call *ast.CallExpr) bool {
 		return r.fn.OnWayOut(call, loop) || !best.holds(call)
 	})
@@ -28,7 +29,7 @@ func (r *reuse) hoist(loop ast.Stmt) {
 		return
 	}
 	for outer := r.fn.Loop(loop); outer != nil; outer = r.fn.Loop(outer) {
-		further := newInvariants(r.fn, loop, outer)
+		further := newInvariants(r.fn, loop, outer, false)
 		if slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !further.holds(call) }) {
 			break
 		}
@@ -46,29 +47,59 @@ func (r *reuse) hoist(loop ast.Stmt) {
 
 // newInvariants finds the definitions in the body of inner that can move ahead
 // of loop, which is inner or lies around it.
-func newInvariants(fn *facts.Func, inner, loop ast.Stmt) *invariants {
-	inv := &invariants{fn: fn, loop: loop, region: fn.Repeated(loop, inner)}
+func newInvariants(fn *facts.Func, inner, loop ast.Stmt, inPlace bool) *invariants {
+	inv := &invariants{fn: fn, loop: loop, region: fn.Repeated(loop, inner), inPlace: inPlace}
 	for _, stmt := range facts.LoopBody(inner).List {
 		assign, ok := stmt.(*ast.AssignStmt)
-		if !ok || assign.Tok != token.DEFINE || slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return fn.Declared(e) == nil }) {
+		if !ok || len(assign.Lhs) != len(assign.Rhs) {
 			continue
 		}
-		for _, name := range assign.Lhs {
-			v := fn.Declared(name)
-			def, _ := fn.Definition(v)
-			if def.Value != nil && fn.IsBasic(name, types.IsConstType) && fn.Fixed(v) && !fn.Mentioned(v.Name(), v) && inv.holds(def.Value) {
-				inv.definitions = append(inv.definitions, def)
-				inv.region.Ignore(v)
+		for i, target := range assign.Lhs {
+			if name, ok := target.(*ast.Ident); ok && fn.Local(name) != nil && fn.IsBasic(name, types.IsConstType) && inv.canMove(assign, name, assign.Rhs[i]) {
+				inv.definitions = append(inv.definitions, facts.Definition{Stmt: assign, Name: name, Value: assign.Rhs[i]})
+				inv.region.Ignore(fn.Local(name))
 			}
 		}
 	}
 	return inv
 }
 
+// canMove reports whether the part of assign that gives value to name can leave the loop.
+func (inv *invariants) canMove(assign *ast.AssignStmt, name *ast.Ident, value ast.Expr) bool {
+	fn, v := inv.fn, inv.fn.Local(name)
+	switch assign.Tok {
+	case token.DEFINE:
+		allNew := !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return fn.Declared(e) == nil })
+		return allNew && fn.Fixed(v) && (inv.inPlace || !fn.Mentioned(v.Name(), v)) && inv.holds(value)
+	case token.ASSIGN:
+		// Each of these leaves its own result as it is.
+		again := fn.Call(value, "strings.ToLower", "strings.ToUpper", "strings.TrimSpace")
+		settles := again != nil && fn.Var(again.Args[0]) == v && fn.Visible(again, inv.loop.Pos())
+		return fn.Visible(name, inv.loop.Pos()) && onlyReadAfter(fn, assign, name, value) && (settles || inv.holds(value))
+	}
+	return false
+}
+
+// onlyReadAfter reports whether, once the loops around assign have started, the
+// variable is set nowhere else and is read only by value and the rest of that
+// turn. Nobody can then tell if it is set earlier, or by a loop that makes no turn.
+func onlyReadAfter(fn *facts.Func, assign *ast.AssignStmt, name *ast.Ident, value ast.Expr) bool {
+	v := fn.Local(name)
+	outermost := fillingLoop(fn, v, assign)
+	if outermost == nil || v.Kind() == types.ResultVar || fn.Captured(v) || !fn.Private(v, assign) || fn.Declarer(v) == nil ||
+		!facts.Contains(fn.Owner(assign), fn.Declarer(v)) || facts.LoopBody(fn.Parent(fn.Parent(fn.Declarer(v)))) != nil {
+		return false
+	}
+	return !slices.ContainsFunc(fn.Uses(v), func(use *ast.Ident) bool {
+		later := use.Pos() > assign.End() && facts.Contains(fn.Parent(assign), use) && fn.Access(use) == facts.Read
+		return !later && use != name && !facts.Contains(value, use) && use.Pos() > outermost.Pos()
+	})
+}
+
 // holds reports whether e can be evaluated before the loop in place of inside it.
 func (inv *invariants) holds(e ast.Expr) bool {
 	unseen := facts.Any(e, func(id *ast.Ident) bool { return inv.definitionOf(id) < 0 && !inv.fn.Visible(id, inv.loop.Pos()) })
-	return !unseen && inv.region.Keeps(e) && inv.fn.SafeBefore(e, inv.loop)
+	return inv.region.Keeps(e) && (inv.inPlace || !unseen && inv.fn.SafeBefore(e, inv.loop))
 }
 
 func (inv *invariants) definitionOf(id *ast.Ident) int {
@@ -102,7 +133,7 @@ func (r *reuse) moveDefinitions(definitions []facts.Definition, loop ast.Stmt) {
 		}
 		for i, name := range assign.Lhs {
 			if slices.Contains(moving, name) {
-				r.above(loop, r.text(name)+" := "+r.text(assign.Rhs[i]))
+				r.above(loop, r.text(name)+" "+assign.Tok.String()+" "+r.text(assign.Rhs[i]))
 				r.dropped = append(r.dropped, assign.Rhs[i])
 			}
 		}

@@ -10,6 +10,7 @@ package rules
 //
 //	regexp.MatchString(query, s)
 //	regexp.MustCompile(query).MatchString(s)
+//	re.MatchString(s)                       just after re is compiled for this one search
 //	re.MatchString(s)                       in a loop, where the function compiles re
 //
 // A compilation that loop-regexp can cache is left to that rule first, as it
@@ -154,6 +155,9 @@ func (s search) rewriteVariable(fn *facts.Func) (finding, bool) {
 	if !facts.IsLocal(v) {
 		return s.rewriteGlobal(fn, v)
 	}
+	if source, ok := s.soleUseOf(fn, v); ok {
+		return s.mergeWithCompilation(fn, source), true
+	}
 	dynamic := slices.ContainsFunc(compilations(fn), func(call compilation) bool {
 		_, constant := call.constantPattern(fn)
 		return !constant && !call.matches() && fn.Var(fn.Target(call.CallExpr)) == v
@@ -164,16 +168,61 @@ func (s search) rewriteVariable(fn *facts.Func) (finding, bool) {
 	return s.guarded(newChange(fn), matchCompiled, "match", s.receiver, ""), true
 }
 
+// soleUseOf returns the compilation that declares re, if the search is its only
+// use and can be done in that statement, and loop-regexp has nothing to offer.
+func (s search) soleUseOf(fn *facts.Func, re *types.Var) (source compilation, ok bool) {
+	def, _ := fn.Definition(re)
+	assign, ok := def.Stmt.(*ast.AssignStmt)
+	if !ok || len(assign.Rhs) != 1 || !fn.Listed(assign) || len(fn.Uses(re)) != 1 || fn.HasGoto() {
+		return source, false
+	}
+	if source, ok = asCompilation(fn, assign.Rhs[0]); !ok || source.dialect() != "" || recompiledInLoop(fn, source) && whyNotCache(fn, source) == "" {
+		return source, false
+	}
+	next := fn.Next(assign)
+	if !source.panics() {
+		check, isIf := next.(*ast.IfStmt)
+		err := fn.Declared(assign.Lhs[1])
+		if !isIf || err == nil || check != errorBranch(fn, fn.Uses(err)[0]) || check.Init != nil || check.Else != nil || !leaves(fn, check.Body) {
+			return source, false
+		}
+		next = fn.Next(check)
+	}
+	_, constant := source.constantPattern(fn)
+	return source, !constant && next == fn.Statement(s.CallExpr) && fn.Leads(s.CallExpr) && fn.Harmless(s.text) &&
+		fn.Visible(s.text, assign.Pos()) && fn.Region(assign).Keeps(s.text) && fn.Settled(source.pattern())
+}
+
+func (s search) mergeWithCompilation(fn *facts.Func, source compilation) finding {
+	c := newChange(fn)
+	template, name := choice(source.panics(), mustMatchPattern, matchPattern), choice(source.panics(), "mustMatch", "match")
+	call := s.shortcut(c, template, name, source.pattern(), c.helper(isPlainText, "isPlainText", "isPlainPattern"))
+	result := c.local("matched", "found", "isMatch")
+	c.replace(fn.Target(source.CallExpr), result)
+	c.replace(source, call)
+	c.replace(s, result)
+	return offerShortcut(c, source.pattern(), source.CallExpr, s.CallExpr)
+}
+
 func (s search) guarded(c *change, template, name string, pattern ast.Expr, plainTest string) finding {
+	c.replace(s, s.shortcut(c, template, name, pattern, plainTest))
+	return offerShortcut(c, pattern, s.CallExpr)
+}
+
+// shortcut returns a call of the template's function that does the search.
+func (s search) shortcut(c *change, template, name string, pattern ast.Expr, plainTest string) string {
 	textType, noun, contains := "string", "string", "$strings.Contains(text, pattern)"
 	if s.method == "Match" {
 		textType, noun, contains = "[]byte", "bytes", "$bytes.Contains(text, []byte(pattern))"
 	}
 	code := strings.Replace(fmt.Sprintf(template, s.method, textType, contains, plainTest), "pattern string, text string", "pattern, text string", 1)
 	helper := c.helper(code, camel(name, noun), camel(name, "pattern"), camel(name, noun, "fast"))
-	c.replace(s, fmt.Sprintf("%s(%s, %s)", helper, c.text(pattern), c.text(s.text)))
+	return fmt.Sprintf("%s(%s, %s)", helper, c.text(pattern), c.text(s.text))
+}
+
+func offerShortcut(c *change, pattern ast.Expr, costly ...ast.Node) finding {
 	detail := abridged(c.fn.File.Text(pattern))
-	return offer(detail, []ast.Node{s.CallExpr}, c.titled("skip the regexp engine when %s is plain text", detail))
+	return offer(detail, costly, c.titled("skip the regexp engine when %s is plain text", detail))
 }
 
 func (s search) rewriteGlobal(fn *facts.Func, v *types.Var) (finding, bool) {

@@ -3,7 +3,9 @@ package rules
 // This file bounds how often the body of a loop runs.
 
 import (
+	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -17,12 +19,20 @@ const (
 	maxLengthFactor = 1 << 8
 )
 
+// Limits on room that a loop may leave unused: in bytes for a constant bound, and
+// otherwise as a multiple of the data that it runs over.
+const (
+	maxConstantRoom = 1 << 24
+	maxRoomRatio    = 64
+)
+
 // A loopSize is an upper bound on the runs of a loop's body.
 type loopSize struct {
 	code     string
 	names    []ast.Expr // what code mentions
 	varying  ast.Expr   // the part that isn't constant, or nil
 	factor   int64      // the part that is
+	stride   int64      // if not 0, varying is divided by it and the size is only an estimate
 	inMemory bool       // made of a length and small constants, so never negative or absurd
 }
 
@@ -48,6 +58,8 @@ func ownSize(fn *facts.Func, loop, outer ast.Stmt) (loopSize, bool) {
 			return constantSize(fn, n, size.code, limit, outer)
 		}
 		size.inMemory = fn.Call(limit, "len") != nil
+	} else if length, stride := strideOver(fn, loop); length != nil {
+		source, size.stride, size.code = length, stride, fmt.Sprintf("%s/%d", fn.File.Text(length), stride)
 	} else if over, ok := loop.(*ast.RangeStmt); ok {
 		source, size.code = over.X, "len("+fn.File.Text(over.X)+")"
 		switch t := fn.Underlying(over.X).(type) {
@@ -60,6 +72,24 @@ func ownSize(fn *facts.Func, loop, outer ast.Stmt) (loopSize, bool) {
 	}
 	size.varying, size.names = source, []ast.Expr{source}
 	return size, source != nil && isCheap(fn, source) && (loop == outer || fn.Harmless(source))
+}
+
+// strideOver matches "for …; i < len(s); i += stride", also with "i+n" and "<=".
+func strideOver(fn *facts.Func, loop ast.Stmt) (length ast.Expr, stride int64) {
+	steps, ok := loop.(*ast.ForStmt)
+	if !ok {
+		return nil, 0
+	}
+	cond, _ := steps.Cond.(*ast.BinaryExpr)
+	post, _ := steps.Post.(*ast.AssignStmt)
+	if cond == nil || post == nil || post.Tok != token.ADD_ASSIGN || cond.Op != token.LSS && cond.Op != token.LEQ {
+		return nil, 0
+	}
+	stride, _ = fn.Int(post.Rhs[0])
+	if stride < 2 || !fn.Mentions(cond.X, fn.Var(post.Lhs[0])) || fn.Call(cond.Y, "len") == nil || !fn.Harmless(cond.Y) {
+		return nil, 0
+	}
+	return cond.Y, stride
 }
 
 // constantSize spells n as the source does, where that works as an int.
@@ -81,7 +111,7 @@ func isCheap(fn *facts.Func, e ast.Expr) bool {
 
 // times allows one length in the product: two could ask for far more than is in memory.
 func (s loopSize) times(inner loopSize) (loopSize, bool) {
-	product := loopSize{s.code + "*" + inner.code, slices.Concat(s.names, inner.names), s.varying, s.factor * inner.factor, true}
+	product := loopSize{s.code + "*" + inner.code, slices.Concat(s.names, inner.names), s.varying, s.factor * inner.factor, max(s.stride, inner.stride), true}
 	if s.varying == nil {
 		product.varying = inner.varying
 	}
@@ -101,4 +131,48 @@ func (s loopSize) visibleAt(fn *facts.Func, n ast.Node) bool {
 // keptBy reports whether the bound is the same all through loop.
 func (s loopSize) keptBy(fn *facts.Func, loop ast.Stmt) bool {
 	return s.varying == nil || fn.Region(loop).Keeps(s.varying)
+}
+
+// affords reports whether a value of each type for every run is in proportion to
+// the loop's data, so that reserving it can't fail where the old code went on.
+func (s loopSize) affords(fn *facts.Func, each ...types.Type) bool {
+	room := 0.0
+	for _, t := range each {
+		room += float64(s.factor) * roughSize(t, 16)
+	}
+	source := s.varying
+	if source == nil {
+		return room <= maxConstantRoom
+	}
+	if length := fn.Call(source, "len"); length != nil {
+		source = length.Args[0]
+	}
+	// What an element refers to is in memory too.
+	unit := 1.0
+	switch t := fn.Underlying(source).(type) {
+	case *types.Map:
+		unit = roughSize(t.Key(), 64) + roughSize(t.Elem(), 64)
+	case interface{ Elem() types.Type }:
+		unit = roughSize(t.Elem(), 64)
+	}
+	return room <= maxRoomRatio*unit*float64(max(s.stride, 1))
+}
+
+// roughSize returns the bytes in a value of type t, counting each string,
+// reference and type parameter as indirect.
+func roughSize(t types.Type, indirect float64) (size float64) {
+	switch t := t.Underlying().(type) {
+	case *types.Array:
+		return float64(t.Len()) * roughSize(t.Elem(), indirect)
+	case *types.Struct:
+		for field := range t.Fields() {
+			size += roughSize(field.Type(), indirect)
+		}
+		return size
+	case *types.Basic:
+		if t.Info()&(types.IsNumeric|types.IsBoolean) != 0 {
+			return float64(types.SizesFor("gc", "amd64").Sizeof(t))
+		}
+	}
+	return indirect
 }

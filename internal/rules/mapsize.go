@@ -22,7 +22,8 @@ func findGrowingMaps(fn *facts.Func) (found []finding) {
 	for entry := range facts.All[*ast.IndexExpr](fn.Body) {
 		v := fn.Local(entry.X)
 		loop := fillingLoop(fn, v, entry)
-		if _, isMap := fn.Underlying(entry.X).(*types.Map); !isMap || loop == nil || seen[v] || fn.Access(entry) != facts.Write {
+		table, isMap := fn.Underlying(entry.X).(*types.Map)
+		if !isMap || loop == nil || seen[v] || fn.Access(entry) != facts.Write {
 			continue
 		}
 		empty, ok := emptyBefore(fn, v, loop)
@@ -35,6 +36,10 @@ func findGrowingMaps(fn *facts.Func) (found []finding) {
 		}
 		if seen[v] = true; !size.inMemory {
 			found = append(found, refuse(v.Name(), entry, "the bound is not the length of data in memory"))
+			continue
+		}
+		if !size.affords(fn, table.Key(), table.Elem()) {
+			found = append(found, refuse(v.Name(), entry, becauseRoom))
 			continue
 		}
 		c := newChange(fn)

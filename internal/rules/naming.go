@@ -91,6 +91,9 @@ func subject(fn *facts.Func, e ast.Expr) string {
 }
 
 func singular(word string) string {
+	if stem, ok := strings.CutSuffix(word, "ies"); ok && len(stem) > 1 {
+		return stem + "y"
+	}
 	if len(word) > 3 && !strings.HasSuffix(word, "ss") {
 		return strings.TrimSuffix(word, "s")
 	}
@@ -141,6 +144,12 @@ func describePattern(pattern, subject string) string {
 	re, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
 		return ""
+	}
+	switch {
+	case strings.Contains(pattern, "://"):
+		return "url"
+	case strings.Contains(pattern, "+@"):
+		return "email"
 	}
 	switch re.Op {
 	case syntax.OpLiteral:

@@ -15,7 +15,11 @@ func findPartsLoop(fn *facts.Func, loop *ast.RangeStmt) []finding {
 	if !ok || part == nil || !facts.IsBlank(loop.Key) || !fn.File.Allows("go1.18") || len(loop.Body.List) == 0 {
 		return nil
 	}
-	text, separator := nonEmptyPartsOf(fn, call)
+	text, separator := nonEmptyPartsOf(fn, loop, call)
+	skips := skipsEmptyParts(fn, loop, call)
+	if skips {
+		text, separator = cutOperands(fn, loop, call.Args[0], call.Args[1])
+	}
 	// Before Go 1.22, iterations share the variable, and now they won't.
 	if text == nil || fn.Captured(part) || fn.Accessed(part, facts.Address) || redeclaredIn(fn, loop.Body, part.Name()) {
 		return nil
@@ -29,11 +33,13 @@ func findPartsLoop(fn *facts.Func, loop *ast.RangeStmt) []finding {
 		}
 		c.cutInto(def.Stmt, fn.Statement(loop))
 	}
-	c.removeIfLastCall(fn.Declaration(call))
+	if !skips {
+		c.removeIfLastCall(fn.Declaration(call))
+	}
 	rest := c.local("rest", "remaining", camel("rest", "of", subject(fn, text)), "unread")
 	c.replaceSpan(loop.Key.Pos(), loop.X.End(), fmt.Sprintf(`%[1]s := %[2]s; %[1]s != "";`, rest, source))
-	c.above(loop.Body.List[0], fmt.Sprintf("var %[1]s string\n%[1]s, %[2]s, _ = %[3]s.Cut(%[2]s, %[4]s)\nif %[1]s == \"\" {\ncontinue\n}",
-		part.Name(), rest, c.pkg("strings"), separator))
+	head := fmt.Sprintf("var %[1]s string\n%[1]s, %[2]s, _ = %[3]s.Cut(%[2]s, %[4]s)", part.Name(), rest, c.pkg("strings"), separator)
+	c.above(loop.Body.List[0], head+choice(skips, "", fmt.Sprintf("\nif %s == \"\" {\ncontinue\n}", part.Name())))
 	c.titled("cut the non-empty parts off %s one by one, with no slice", abridged(source))
 	return []finding{offer("range "+source, []ast.Node{call}, c)}
 }
@@ -43,71 +49,79 @@ func redeclaredIn(fn *facts.Func, body *ast.BlockStmt, name string) bool {
 	return scope.Lookup(name) != nil
 }
 
+// skipsEmptyParts matches a loop over a split that ignores the empty parts
+// itself, and that neither split-seq nor a filter's rewrite can take.
+func skipsEmptyParts(fn *facts.Func, loop *ast.RangeStmt, call *ast.CallExpr) bool {
+	w, ok := asWalk(fn, loop)
+	if !ok || fn.Call(call, "strings.Split") == nil || fn.File.Allows("go1.24") {
+		return false
+	}
+	_, skips := w.unlessEmpty(fn)
+	_, filters := inlineFilter(fn, loop)
+	return skips && !filters
+}
+
 // nonEmptyPartsOf matches a call that gives the non-empty parts of a string
 // around a constant separator. It returns the string and code for the separator.
-func nonEmptyPartsOf(fn *facts.Func, call *ast.CallExpr) (text ast.Expr, separator string) {
-	split := splitBehind(fn, call)
-	if split == nil {
+func nonEmptyPartsOf(fn *facts.Func, loop *ast.RangeStmt, call *ast.CallExpr) (text ast.Expr, separator string) {
+	text, around := splitBehind(fn, call)
+	if text == nil {
 		return nil, ""
 	}
-	text = split.Args[0]
-	if !facts.Contains(call, split) {
-		if text = call.Args[0]; fn.Var(split.Args[0]) == nil || fn.Var(split.Args[0]) != fn.Parameter(text) {
+	if !facts.Contains(call, text) {
+		if fn.Var(text) == nil || fn.Var(text) != fn.Parameter(call.Args[0]) {
 			return nil, ""
 		}
+		text = call.Args[0]
 	}
-	value, _ := fn.String(split.Args[1])
-	id, named := split.Args[1].(*ast.Ident)
+	return cutOperands(fn, loop, text, around)
+}
+
+// cutOperands returns text and code for the separator, if strings.Cut can use them in loop.
+func cutOperands(fn *facts.Func, loop *ast.RangeStmt, text, separator ast.Expr) (ast.Expr, string) {
+	value, _ := fn.String(separator)
+	id, named := separator.(*ast.Ident)
 	switch {
 	case value == "" || facts.Has[*ast.CompositeLit](text):
 		return nil, ""
-	case named && fn.Visible(id, call.Pos()):
+	case named && fn.Visible(id, loop.Body.List[0].Pos()):
 		return text, id.Name
 	}
 	return text, quote(value)
 }
 
-// splitBehind returns the call, with a string and a separator, whose non-empty
-// parts call gives. It is call itself, its argument, or in the function called.
-func splitBehind(fn *facts.Func, call *ast.CallExpr) *ast.CallExpr {
+// splitBehind returns the string and the separator whose non-empty parts call
+// gives, or nil. They are in call or in the function called.
+func splitBehind(fn *facts.Func, call *ast.CallExpr) (text, separator ast.Expr) {
+	operands := func(split *ast.CallExpr) (ast.Expr, ast.Expr) {
+		if split == nil {
+			return nil, nil
+		}
+		return split.Args[0], split.Args[1]
+	}
 	if isOwnSplitter(fn, call) {
-		return call
+		return operands(call)
 	}
 	decl := fn.Declaration(call)
 	if decl == nil || decl.Recv != nil || len(call.Args) != 1 || len(decl.Body.List) == 0 {
-		return nil
+		return nil, nil
 	}
 	if filter, ok := calledFilter(fn, call); ok && facts.Contains(call, filter.split) {
-		return filter.split
+		return operands(filter.split)
 	}
 	if ret, ok := decl.Body.List[0].(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
 		inner, ok := ret.Results[0].(*ast.CallExpr)
 		if !ok {
-			return nil
+			return nil, nil
 		}
 		if isOwnSplitter(fn, inner) {
-			return inner
+			return operands(inner)
 		}
 		filter, _ := calledFilter(fn, inner)
-		return filter.split
+		return operands(filter.split)
 	}
 	if filter, ok := wholeFilter(fn, decl); ok {
-		return filter.split(fn)
+		return operands(filter.split(fn))
 	}
-	return nil
-}
-
-// isOwnSplitter reports whether call is of a function that split-nonempty wrote.
-func isOwnSplitter(fn *facts.Func, call *ast.CallExpr) bool {
-	decl := fn.Declaration(call)
-	if decl == nil || decl.Recv != nil || len(call.Args) != 2 {
-		return false
-	}
-	c := newChange(fn)
-	for _, neverNil := range []bool{false, true} {
-		if c.hasHelper(decl.Name.Name, scanTemplate(neverNil)) || c.hasHelper(decl.Name.Name, compactTemplate(neverNil)) {
-			return true
-		}
-	}
-	return false
+	return ownSplitterBody(fn, decl)
 }

@@ -3,6 +3,7 @@ package rules
 // reuse-call stops a costly pure function being called again with the same operands:
 //
 //	for … { x = r * math.Cos(phi) }               before the loop, if phi doesn't change in it
+//	for … { x = r * math.Cos(p.Phi) }             on first use, if it can't be read any earlier
 //	x, y = math.Cos(a)*u, math.Cos(a)*v           once, in a variable
 //	for … { f(strings.ToLower(req.Query)) }       again only if req.Query has changed
 //
@@ -13,7 +14,6 @@ package rules
 // The calls directly in one loop, or outside all loops, are one site.
 
 import (
-	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -47,8 +47,9 @@ func findRepeatedCalls(fn *facts.Func) (found []finding) {
 	calls := map[ast.Stmt][]*ast.CallExpr{}
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
 		if resultWord(fn.Callee(call)) != "" && !fn.Spreads(call) && !isWholeStatement(fn, call) {
-			loop := fn.Loop(call)
-			loops, calls[loop] = appendNew(loops, loop), append(calls[loop], call)
+			if loop := fn.Loop(call); loop == nil || !isFirstUse(fn, call, loop) {
+				loops, calls[loop] = appendNew(loops, loop), append(calls[loop], call)
+			}
 		}
 	}
 	if len(loops) == 0 || fn.HasGoto() {
@@ -59,11 +60,12 @@ func findRepeatedCalls(fn *facts.Func) (found []finding) {
 		if loop != nil {
 			r.hoist(loop)
 			r.memoise(loop)
+			r.computeOnFirstUse(loop)
 		}
 		r.share()
 		if len(r.saved) > 0 {
 			slices.SortFunc(r.saved, func(a, b ast.Node) int { return int(a.Pos() - b.Pos()) })
-			found = append(found, offer(fn.File.Text(r.saved[0]), r.saved, r.titled("reuse %s", abridged(strings.Join(r.values, ", ")))))
+			found = append(found, offer(fn.File.Text(r.saved[0]), r.saved, r.titled("reuse %s", r.summary())))
 		}
 	}
 	return found
@@ -74,6 +76,18 @@ type reuse struct {
 	calls  []*ast.CallExpr
 	saved  []ast.Node // the calls that are dealt with
 	values []string   // one of each, for the title
+}
+
+// summary quotes the calls if they are short, and otherwise names their functions.
+func (r *reuse) summary() string {
+	if all := strings.Join(r.values, ", "); abridged(all) == all {
+		return all
+	}
+	var callees []string
+	for _, call := range r.saved {
+		callees = appendNew(callees, r.fn.Callee(call))
+	}
+	return choice(len(r.values) == 1, "the result of ", "the results of ") + strings.Join(callees, ", ")
 }
 
 // open reports whether call is clear of those that are dealt with.
@@ -148,33 +162,4 @@ func (r *reuse) holder(first *ast.CallExpr, repeats []*ast.CallExpr) string {
 func (r *reuse) canLift(call *ast.CallExpr, moved []ast.Node) bool {
 	stmt := r.fn.Statement(call)
 	return r.fn.Leads(call, moved...) || r.fn.Speculable(call, stmt) && r.fn.Visible(call, stmt.Pos())
-}
-
-// memoise remembers the last operand and result of a string function, where the
-// operand looks invariant but can't be shown to be.
-func (r *reuse) memoise(loop ast.Stmt) {
-	fn := r.fn
-	for _, call := range r.calls {
-		arg := call.Args[0]
-		if !r.open(call) || !fn.IsBasic(call, types.IsString) || !looksInvariant(fn, arg, loop) || fn.OnWayOut(call, loop) || !fn.Leads(arg) {
-			continue
-		}
-		name, last := r.nameFor(call), r.local(camel("last", subject(fn, arg)), "lastInput")
-		r.above(loop, fmt.Sprintf("var %s, %s string", last, name))
-		r.before(call, fmt.Sprintf("if %[1]s != %[2]s {\n%[2]s = %[1]s\n%[3]s = %[4]s(%[2]s)\n}", r.text(arg), last, name, r.text(call.Fun)))
-		r.replace(call, name)
-		r.note(call)
-	}
-}
-
-// looksInvariant matches a variable, a field or a getter that the loop doesn't seem to set.
-func looksInvariant(fn *facts.Func, e ast.Expr, loop ast.Stmt) bool {
-	computes := facts.Any(e, func(call *ast.CallExpr) bool { return fn.Declaration(call) == nil || len(call.Args) > 0 })
-	return !computes && fn.Pure(e) && !fn.IsConstant(e) && !facts.Any(e, func(id *ast.Ident) bool {
-		v := fn.Local(id)
-		if v != nil && v.Pos() > loop.Pos() {
-			return fn.Resolve(id) == id || !looksInvariant(fn, fn.Resolve(id), loop)
-		}
-		return v != nil && len(writesIn(fn, v, loop)) > 0
-	})
 }

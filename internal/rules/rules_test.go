@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
@@ -162,7 +163,7 @@ func TestKeysOutliveOtherRewrites(t *testing.T) {
 	pkg := newFolder(t, t.TempDir(), fixtureGoLine, map[string]string{"search.go": readFile(t, "testdata/programs/search.go")})
 	keys := func() (keys []string) {
 		for _, site := range pkg.sites(t) {
-			if site.Rule.Name == "split-seq" || site.Rule.Name == "reuse-call" {
+			if site.Rule.Name == "split-seq" || site.Rule.Name == "reuse-call" && site.Function != "MustSearch" {
 				keys = append(keys, site.Key)
 			}
 		}
@@ -191,6 +192,27 @@ func (*Tree[T]) Search(s string) bool {
 `)[0]
 	if site.Function != "Tree.Search" || site.Line != 8 || !slices.Equal(site.Lines, []int{8, 10, 11}) {
 		t.Errorf("got %s, line %d, lines %v", site.Function, site.Line, site.Lines)
+	}
+}
+
+func TestTitlesAreCutBetweenWords(t *testing.T) {
+	site := sitesOfFile(t, "p.go", `package p
+
+import "fmt"
+
+func Greet(n int) string { return fmt.Sprintf("Welcome back, most distinguished visitor %d", n) }
+`)[0]
+	if got, want := describe(site), `build fmt.Sprintf("Welcome back, most distinguished … without fmt`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// reuse-call relies on this to take "s = strings.ToLower(s)" out of a loop.
+func TestChangingCaseTwiceIsTheSameAsOnce(t *testing.T) {
+	for r := range unicode.MaxRune + 1 {
+		if lower, upper := unicode.ToLower(r), unicode.ToUpper(r); unicode.ToLower(lower) != lower || unicode.ToUpper(upper) != upper {
+			t.Errorf("%U changes again", r)
+		}
 	}
 }
 

@@ -27,10 +27,12 @@ func $name(buf []byte, v *%[1]s) error {
 	}`
 	readScalarInMemory = `// $name reads a %[4]s%[1]s, with the errors of binary.Read.
 func $name(r $reader, v *%[1]s) error {
-	buf := make([]byte, %[2]d)
-	if n, err := r.Read(buf); err != nil {
+	var buf [%[2]d]byte
+	n, err := r.Read(buf[:])
+	if err != nil {
 		return err
-	} else if n < len(buf) {$drained
+	}
+	if n < len(buf) {$drained
 		return $io.ErrUnexpectedEOF
 	}
 	*v = %[3]s
@@ -38,8 +40,8 @@ func $name(r $reader, v *%[1]s) error {
 }`
 	readByteInMemory = `// $name reads a %[1]s, with the errors of binary.Read.
 func $name(r $reader, v *%[1]s) error {
-	buf := make([]byte, %[2]d)
-	if _, err := r.Read(buf); err != nil {
+	var buf [%[2]d]byte
+	if _, err := r.Read(buf[:]); err != nil {
 		return err
 	}
 	*v = %[3]s
@@ -47,8 +49,8 @@ func $name(r $reader, v *%[1]s) error {
 }`
 	readScalarUnshared = `// $name reads a %[4]s%[1]s, with the errors of binary.Read.
 func $name(r $io.Reader, v *%[1]s) error {
-	buf := make([]byte, %[2]d)
-	if err := $fill(r, buf); err != nil {
+	var buf [%[2]d]byte
+	if err := $fill(r, buf[:]); err != nil {
 		return err
 	}
 	*v = %[3]s
@@ -126,7 +128,7 @@ func (r scalarRead) rewrite(c *change, buffer string) {
 	}
 	suffix, adjective := r.orderWords()
 	name := camel(verb, r.kind.Name()) + suffix
-	code := strings.ReplaceAll(fmt.Sprintf(template, r.kind, r.size, r.decoding(), adjective), " a int", " an int")
+	code := strings.ReplaceAll(fmt.Sprintf(template, r.kind, r.size, r.decoding(choice(strings.Contains(template, "var buf"), "buf[:]", "buf")), adjective), " a int", " an int")
 	helper := c.helper(code, name, camel(name, choice(from == "order", "in", "from"), from))
 	c.replace(r, fmt.Sprintf("%s(%s, %s)", helper, strings.Join(args, ", "), target))
 }
@@ -138,11 +140,11 @@ func (r scalarRead) orderWords() (suffix, adjective string) {
 	return r.order[:1] + "E", strings.ToLower(strings.TrimSuffix(r.order, "Endian")) + "-endian "
 }
 
-// decoding returns code for the value that is in buf.
-func (r scalarRead) decoding() string {
+// decoding returns code for the value that is in buf, given code for buf as a slice.
+func (r scalarRead) decoding(slice string) string {
 	bits := "buf[0]"
 	if r.size > 1 {
-		bits = fmt.Sprintf("%s.Uint%d(buf)", choice(r.order == "", "order", "$binary."+r.order), 8*r.size)
+		bits = fmt.Sprintf("%s.Uint%d(%s)", choice(r.order == "", "order", "$binary."+r.order), 8*r.size, slice)
 	}
 	switch info := r.kind.Info(); {
 	case info&types.IsBoolean != 0:

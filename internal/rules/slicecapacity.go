@@ -71,15 +71,25 @@ func (g growingSlice) whyNot(fn *facts.Func) string {
 		return becauseCapacity
 	case !g.size.inMemory && !g.reachesBound(fn):
 		return "the bound may be huge, and the loop may stop long before it"
+	case !g.size.affords(fn, g.elementType(fn)) && !g.reachesBound(fn):
+		return becauseRoom
 	case g.isNil && !g.sizableAhead(fn) && !g.sizableAtAppend(fn):
 		return "a nil slice could become an empty one"
 	}
 	return ""
 }
 
-// alwaysAppends reports whether the slice ends up with elements if the loop runs at all.
+func (g growingSlice) elementType(fn *facts.Func) types.Type {
+	assign, value := selfAppend(fn, g.writes[0])
+	if slice, ok := fn.Underlying(assign.Lhs[0]).(*types.Slice); ok {
+		return slice.Elem()
+	}
+	return fn.Info.TypeOf(value)
+}
+
+// alwaysAppends reports whether the slice ends up with as many elements as the bound says.
 func (g growingSlice) alwaysAppends(fn *facts.Func) bool {
-	return fn.Parent(g.writes[0]) == facts.LoopBody(g.loop) && !facts.MayStopEarly(g.loop)
+	return g.size.stride == 0 && fn.Parent(g.writes[0]) == facts.LoopBody(g.loop) && !facts.MayStopEarly(g.loop)
 }
 
 // reachesBound reports whether the old code would have needed all the room too.

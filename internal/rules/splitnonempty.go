@@ -5,13 +5,14 @@ package rules
 //	var kept []string
 //	for _, part := range strings.Split(s, sep) {    or SplitSeq, or a variable that holds either
 //		if part != "" { kept = append(kept, part) }     or len(part) > 0, or the form with continue
-//	}
+//	}                                               or the same by index
 //
 //	dropEmpty(strings.Split(s, sep))    where dropEmpty is such a loop over its parameter
 //
 // A loop that only ranges over the result needs no slice at all:
 //
 //	for _, part := range segments(s)    where segments is either of the above
+//	for _, part := range strings.Split(s, sep) { if part == "" { continue }; … }    before go 1.24
 
 import (
 	"fmt"
@@ -24,71 +25,13 @@ import (
 
 var splitNonEmpty = newRule("split-nonempty", "drop the empty parts while splitting", findSplitFilters)
 
-// Each form comes in two: one returns nil for no parts, the other an empty slice.
-const (
-	scanParts = `// $name returns the non-empty parts of s around the one-byte sep, or nil.
-func $name(s, sep string) []string {
-	var parts []string
-	start := 0
-	for i := 0; i <= len(s); i++ {
-		if i < len(s) && s[i] != sep[0] {
-			continue
-		}
-		if i > start {
-			if parts == nil {
-				parts = make([]string, 0, $strings.Count(s[i:], sep)+1)
-			}
-			parts = append(parts, s[start:i])
-		}
-		start = i + 1
-	}
-	return parts
-}`
-	scanPartsNeverNil = `// $name returns the non-empty parts of s around the one-byte sep.
-func $name(s, sep string) []string {
-	parts := make([]string, 0, $strings.Count(s, sep)+1)
-	start := 0
-	for i := 0; i <= len(s); i++ {
-		if i < len(s) && s[i] != sep[0] {
-			continue
-		}
-		if i > start {
-			parts = append(parts, s[start:i])
-		}
-		start = i + 1
-	}
-	return parts
-}`
-	compactParts = `// $name returns the non-empty parts of s around sep%s.
-func $name(s, sep string) []string {
-	parts := $strings.Split(s, sep)
-	n := 0
-	for _, part := range parts {
-		if part != "" {
-			parts[n] = part
-			n++
-		}
-	}%s
-	return parts[:n]
-}`
-	nilForNoParts = `
-	if n == 0 {
-		return nil
-	}`
-)
-
-func scanTemplate(neverNil bool) string { return choice(neverNil, scanPartsNeverNil, scanParts) }
-
-func compactTemplate(neverNil bool) string {
-	return fmt.Sprintf(compactParts, choice(neverNil, "", ", or nil"), choice(neverNil, "", nilForNoParts))
-}
-
 // A splitFilter is code whose value is the non-empty parts of a split.
 type splitFilter struct {
 	split    *ast.CallExpr
 	neverNil bool
 	costly   []ast.Node
 	replace  func(c *change, parts string)
+	rewrite  func(c *change, template string) // if the filter is a whole function, and the new code fits there
 }
 
 func findSplitFilters(fn *facts.Func) (found []finding) {
@@ -112,8 +55,8 @@ func findSplitFilters(fn *facts.Func) (found []finding) {
 
 func asSplitFilter(fn *facts.Func, n ast.Node) (splitFilter, bool) {
 	switch n := n.(type) {
-	case *ast.RangeStmt:
-		return inlineFilter(fn, n)
+	case *ast.RangeStmt, *ast.ForStmt:
+		return inlineFilter(fn, n.(ast.Stmt))
 	case *ast.CallExpr:
 		return calledFilter(fn, n)
 	}
@@ -133,6 +76,11 @@ func dependsOnCapacity(fn *facts.Func, n ast.Node) bool {
 func (f splitFilter) changes(fn *facts.Func) (changes []*change) {
 	build := func(template, how string) {
 		c := newChange(fn)
+		if f.rewrite != nil {
+			f.rewrite(c, template)
+			changes = append(changes, c.titled("%s", how))
+			return
+		}
 		name := c.helper(template, "splitNonEmpty", "nonEmptyParts", "splitSkippingEmpty")
 		f.replace(c, fmt.Sprintf("%s(%s, %s)", name, c.text(f.split.Args[0]), c.text(f.split.Args[1])))
 		changes = append(changes, c.titled("%s, in %s", how, name))
@@ -145,7 +93,7 @@ func (f splitFilter) changes(fn *facts.Func) (changes []*change) {
 }
 
 // inlineFilter matches a filtering loop over a split.
-func inlineFilter(fn *facts.Func, loop *ast.RangeStmt) (splitFilter, bool) {
+func inlineFilter(fn *facts.Func, loop ast.Stmt) (splitFilter, bool) {
 	filter, ok := asEmptyFilter(fn, loop)
 	if !ok || !fn.Listed(loop) {
 		return splitFilter{}, false
@@ -159,20 +107,30 @@ func inlineFilter(fn *facts.Func, loop *ast.RangeStmt) (splitFilter, bool) {
 	if !result.canMoveTo(fn, home) {
 		return splitFilter{}, false
 	}
-	replace := func(c *change, parts string) {
-		code := result.v.Name() + choice(result.stmt == nil, " = ", " := ") + parts
-		if ret, ok := fn.Next(loop).(*ast.ReturnStmt); ok && filter.onlyReturnedBy(fn, ret) && (home == loop || filter.follows(fn, home)) {
-			code = "return " + parts
-			c.cutInto(ret, home)
-		}
-		for _, stmt := range []ast.Stmt{result.stmt, loop} {
+	f := splitFilter{split: split, neverNil: !result.isNil, costly: []ast.Node{split, filter.append}}
+	ret, _ := fn.Next(loop).(*ast.ReturnStmt)
+	put := func(c *change, code string, going ...ast.Stmt) {
+		for _, stmt := range going {
 			if stmt != nil && stmt != home {
 				c.cutInto(stmt, home)
 			}
 		}
 		c.replace(home, code)
 	}
-	return splitFilter{split, !result.isNil, []ast.Node{split, filter.append}, replace}, true
+	f.replace = func(c *change, parts string) {
+		if ret != nil && filter.onlyReturnedBy(fn, ret) && (home == loop || filter.follows(fn, home)) {
+			put(c, "return "+parts, result.stmt, loop, ret)
+		} else {
+			put(c, result.v.Name()+choice(result.stmt == nil, " = ", " := ")+parts, result.stmt, loop)
+		}
+	}
+	body := splitterBody{split.Args[0], split.Args[1], result.v}
+	if decl, ok := fn.Decl.(*ast.FuncDecl); ok && body.fits(fn, home) {
+		if whole, ok := wholeFilter(fn, decl); ok && whole.loop == loop && decl.Type.Results.NumFields() == 1 {
+			f.rewrite = func(c *change, template string) { put(c, body.code(c, template), result.stmt, loop, ret) }
+		}
+	}
+	return f, true
 }
 
 // calledFilter matches a call of a filtering function on a split.
@@ -193,7 +151,7 @@ func calledFilter(fn *facts.Func, call *ast.CallExpr) (splitFilter, bool) {
 		return splitFilter{}, false
 	}
 	filter, ok := wholeFilter(fn, decl)
-	if !ok || fn.Var(filter.loop.X) != param {
+	if !ok || fn.Var(filter.source) != param {
 		return splitFilter{}, false
 	}
 	replace := func(c *change, parts string) {
@@ -203,7 +161,7 @@ func calledFilter(fn *facts.Func, call *ast.CallExpr) (splitFilter, bool) {
 		c.replace(call, parts)
 		c.removeIfLastCall(decl)
 	}
-	return splitFilter{split, !filter.result.isNil, []ast.Node{split, call}, replace}, true
+	return splitFilter{split: split, neverNil: !filter.result.isNil, costly: []ast.Node{split, call}, replace: replace}, true
 }
 
 // removeIfLastCall removes a function of this file whose only call is going.

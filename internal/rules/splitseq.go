@@ -39,20 +39,22 @@ func findSplitLoops(fn *facts.Func) (found []finding) {
 	return found
 }
 
-// rangedOnce returns what loop ranges over, looking through a variable that is
-// declared in the same block and serves only this loop and the statements that
-// are going with it.
-func rangedOnce(fn *facts.Func, loop *ast.RangeStmt, going ...ast.Stmt) ast.Expr {
+// rangedOnce returns what loop ranges over, looking through a variable that serves only that.
+func rangedOnce(fn *facts.Func, loop *ast.RangeStmt) ast.Expr { return heldFor(fn, loop.X, loop) }
+
+// heldFor returns source, or its value if it is a variable that is declared in
+// the block of loop and has no other use outside the statements that are going.
+func heldFor(fn *facts.Func, source ast.Expr, loop ast.Stmt, going ...ast.Stmt) ast.Expr {
 	stays := func(use *ast.Ident) bool {
-		return use != loop.X && !slices.ContainsFunc(going, func(stmt ast.Stmt) bool { return stmt != nil && facts.Contains(stmt, use) })
+		return use != source && !slices.ContainsFunc(going, func(stmt ast.Stmt) bool { return stmt != nil && facts.Contains(stmt, use) })
 	}
-	if v := fn.Local(loop.X); v != nil && !slices.ContainsFunc(fn.Uses(v), stays) && !fn.HasGoto() {
+	if v := fn.Local(source); v != nil && !slices.ContainsFunc(fn.Uses(v), stays) && !fn.HasGoto() {
 		def, _ := fn.Definition(v)
 		if def.Alone && def.Type == nil && def.Value != nil && fn.Parent(def.Stmt) == fn.Parent(fn.Statement(loop)) {
 			return def.Value
 		}
 	}
-	return loop.X
+	return source
 }
 
 func whyNotSeq(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) string {
@@ -65,6 +67,9 @@ func whyNotSeq(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) string 
 		return "the loop calls recover"
 	case strings.HasPrefix(fn.Callee(split), "bytes.") && !keepsBytes(fn, loop, split):
 		return "the bytes may be written while the loop runs"
+	case strings.HasPrefix(fn.Callee(split), "bytes.Split") && loop.Value != nil && !facts.IsBlank(loop.Value) &&
+		(fn.Declared(loop.Value) == nil || !onlyLookedAt(fn, fn.Declared(loop.Value))):
+		return "the parts are kept, and the last would lose its spare capacity"
 	}
 	return ""
 }

@@ -211,12 +211,16 @@ func (p *Package) SafeBefore(e ast.Expr, loop ast.Stmt) bool {
 }
 
 // Speculable reports whether a pure e can be evaluated before stmt even when the
-// old code would not have reached it. A string in shared memory can't: it may be
-// half written just then.
+// old code would not have reached it. A read of shared memory can't: another
+// goroutine may be writing there just then.
 func (p *Package) Speculable(e ast.Expr, stmt ast.Stmt) bool {
-	return !Any(e, func(x ast.Expr) bool {
-		return p.mayPanicAt(x, stmt) || p.isPlace(x) && p.IsBasic(x, types.IsString) && !p.Private(p.root(x), x)
-	})
+	return !Any(e, func(x ast.Expr) bool { return p.mayPanicAt(x, stmt) || p.isPlace(x) && p.isShared(x) })
+}
+
+// isShared reports whether another goroutine may write to a place.
+func (p *Package) isShared(place ast.Expr) bool {
+	v := p.root(place)
+	return !p.Private(v, place) && (v == nil || IsLocal(v) || !p.Internal(v) || !p.Fixed(v))
 }
 
 // runsFirst reports whether loop is sure to reach e before it does anything else.

@@ -120,3 +120,40 @@ func Generic(label string) bool { return box[int]{label}.valid() }
 func Taken(host string) bool {
 	return regexp.MustCompile(`a.?b`).MatchString(host) // want "takenRE"
 }
+
+func Declared(code string) (bool, error) {
+	var ok, err = regexp.MatchString(`^a+$`, code) // want "codeRE"
+	if err != nil {
+		return false, err
+	}
+	return ok, nil
+}
+
+func CheckedInChain(key string) string {
+	if ok, err := regexp.MatchString(`b+`, key); err != nil { // want "keyRE"
+		return err.Error()
+	} else if !ok {
+		return "no"
+	}
+	return "yes"
+}
+
+func ErrorReused(digits string) (int, error) {
+	n, err := strconv.Atoi(digits)
+	if n < 0 {
+		return 0, err
+	}
+	ok, err := regexp.MatchString(`^4.`, digits) // want "digitsRE"
+	if !ok || err != nil {
+		return -1, err
+	}
+	n, err = strconv.Atoi(digits + "0")
+	return n, err
+}
+
+func ErrorSeenLater(link string) (failed bool) {
+	ok, err := regexp.MatchString(`https?://.+`, link) // want "urlRE"
+	defer func() { failed = err != nil || ok }()
+	n, err := strconv.Atoi(link)
+	return n > 0 && err == nil
+}

@@ -43,3 +43,19 @@ func Compiled(query string, lines []string, anchored bool) (matches []bool) {
 	}
 	return matches
 }
+
+func CompiledForOneSearch(query, line string) (bool, error) {
+	re, err := regexp.Compile(query) // want "plain text"
+	if err != nil {
+		return true, err
+	}
+	return re.MatchString(line + "."), nil
+}
+
+func MustCompiledForOneSearch(query, line string) int {
+	re := regexp.MustCompile(query) // want "plain text"
+	if re.MatchString(line) {
+		return 1
+	}
+	return 0
+}

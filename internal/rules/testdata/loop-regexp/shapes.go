@@ -116,3 +116,52 @@ func LoweredInPlace(query string, lines []string) (n int) {
 	}
 	return n
 }
+
+func Declared(query string, lines []string) (n int, errs []error) {
+	for i := range lines {
+		var ok, err = regexp.MatchString(query, lines[i+i%2]) // want "compile query once"
+		// A bad query is reported for every line.
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		} // checked
+		if ok {
+			n++
+		}
+	}
+	return n, errs
+}
+
+func CheckReadsResult(query string, lines []string) (bool, error) {
+	for _, line := range lines {
+		ok, err := regexp.MatchString(query, line) // want "as queryRE"
+		if err != nil {
+			return ok, err
+		}
+	}
+	return true, nil
+}
+
+func CheckChangesPattern(query string, lines []string) (n int) {
+	for _, line := range lines {
+		lower := strings.ToLower(query)
+		ok, err := regexp.MatchString(lower, line) // want "only when it changes"
+		if err != nil {
+			query = line
+			continue
+		}
+		if ok {
+			n, query = n+1, query+"a"
+		}
+	}
+	return n
+}
+
+func BothMayPanic(queries, lines []string) (n int) {
+	for i := range 3 {
+		if ok, err := regexp.MatchString(queries[1], lines[i]); !ok || err != nil { // want "compile queries[1] once"
+			n++
+		}
+	}
+	return n
+}

@@ -53,13 +53,6 @@ func SameSlice(angles []float64) {
 	}
 }
 
-func MayPanic(angles []float64, n int) (sum float64) {
-	for range n {
-		sum += math.Cos(angles[2])
-	}
-	return sum
-}
-
 func Guarded(angles []float64) bool {
 	return len(angles) > 2 && math.Cos(angles[2]) > 0 && math.Cos(angles[2]) < 0.5
 }

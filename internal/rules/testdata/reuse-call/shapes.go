@@ -39,7 +39,7 @@ func Cloud(blocks []Block, elevations []float64) (points []Point) {
 			// The block's heading.
 			theta := radians(blocks[i].Azimuth)
 			points = append(points, Point{
-				X: r * math.Cos(elevations[j]) * math.Sin(theta), // want "reuse math.Sin(theta)"
+				X: r * math.Cos(elevations[j]) * math.Sin(theta), // want "reuse the results of math.Cos, math.Sin"
 				Y: r * math.Cos(elevations[j]) * math.Cos(theta),
 				Z: r * math.Sin(elevations[j]),
 			})

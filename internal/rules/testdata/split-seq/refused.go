@@ -47,3 +47,10 @@ func RangedTwice(text string) (n int) {
 	}
 	return n
 }
+
+func KeepsParts(text []byte) (lines [][]byte) {
+	for _, line := range bytes.Split(text, []byte("\n")) { // want "spare capacity"
+		lines = append(lines, line[min(1, len(line)):])
+	}
+	return lines
+}
