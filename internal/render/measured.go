@@ -93,7 +93,7 @@ func (m measured) legend() []block {
 	if !slices.ContainsFunc(m.sheets, func(s sheet) bool { return s[0].SideBySide() }) {
 		return nil
 	}
-	return []block{aside("A cell has its value, its ratio to the baseline and its rank. Ranks tie unless one is shown to be better.")}
+	return []block{aside("A cell has its value, its ratio to the baseline and its rank. Noise makes ranks tie; a larger --budget may part them.")}
 }
 
 func (m measured) figures() (figures []figure) {
