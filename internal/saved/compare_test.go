@@ -96,7 +96,7 @@ func TestVerdicts(t *testing.T) {
 		{"faster", "", "ns/op", around(100, 5), around(80, 5), bench.Better},
 		{"within reach of drift", "", "ns/op", around(100, 1000), around(96, 1000), bench.Unsure},
 		{"a calm moment after a noisy one", "", "ns/op", noisy, around(90, 10), bench.Unsure},
-		{"far beyond the noise", "", "ns/op", noisy, around(300, 10), bench.Worse},
+		{"far beyond the noise", "", "ns/op", noisy, around(500, 10), bench.Worse},
 		{"one interrupted sample", "", "ns/op", append(around(100, 9), 900), around(130, 10), bench.Worse},
 		{"too few times", "", "ns/op", around(100, 4), around(900, 4), bench.Unsure},
 		{"too few on one side", "", "ns/op", around(100, 500), around(900, 1), bench.Unsure},

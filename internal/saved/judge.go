@@ -19,7 +19,7 @@ const (
 	calmSpread   = 0.08
 	busyFactor   = 4
 	leastDrift   = 0.05 // before any time is called changed
-	busiestDrift = 0.95 // 2.6 times as slow
+	busiestDrift = 1.1  // three times as slow
 )
 
 // drift returns how far a block of times with this spread may be off.

@@ -59,6 +59,7 @@ var readCases = []struct {
 	{"two packages under one header", header + sum + "pkg: shop/till\n" + sum, []string{gotSum, "shop/till BenchmarkSum-4 210.5 ns/op"}, nil},
 	{"a printed pkg line", header + "pkg: fmt\n" + sum + "ok  \tshop/cart\t1.2s\n", []string{gotSum}, nil},
 	{"printed lines", header + "BenchmarkSum-4 \t3 4 items\npkg: fmt\n7\t8 rows\nBenchmarking\tnow\n\n    5000\t       210.5 ns/op\n", []string{gotSum}, nil},
+	{"its own name printed", header + "BenchmarkSum-4 \tBenchmarkSum\t100\nBenchmarkSum\t5000\n    5000\t       210.5 ns/op\n", []string{gotSum}, []string{"(f:6)"}},
 	{"glued text", header + "warm 9BenchmarkSum-4 \twarm 9    5000\t       210.5 ns/op\n", []string{gotSum}, nil},
 	{"a trimmed tab", header + "BenchmarkSum-4\nseed: 3\n    5000\t       210.5 ns/op\n", []string{gotSum}, nil},
 	{"a printed result", header + "BenchmarkSum-4 \tBenchmarkOther 1 2 ns/op\n    5000\t       210.5 ns/op\n", []string{gotSum}, nil},

@@ -82,7 +82,7 @@ func (s *stream) endLine() {
 
 // readResult reads a name, its numbers, or both.
 func (s *stream) readResult(line string) bool {
-	if name, rest, ok := cutName(line); ok {
+	if name, rest, ok := cutName(line); ok && !s.echoes(name) {
 		s.abandon()
 		s.awaited, s.awaitedAt = name, s.line
 		line = rest
@@ -103,6 +103,13 @@ func (s *stream) readResult(line string) bool {
 		return true
 	}
 	return s.awaited == "" && s.readSpaced(line)
+}
+
+// echoes reports whether a name is the running benchmark's b.Name(), which it
+// must have printed itself.
+func (s *stream) echoes(name string) bool {
+	stem, procs := cutProcs(s.awaited)
+	return procs > 1 && name == stem
 }
 
 // readSpaced reads a name alone, or a result that has no tab after its name.
