@@ -7,7 +7,6 @@
 package bench
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -28,12 +27,6 @@ type Options struct {
 	Timeout    time.Duration // for one run of a benchmark
 	Method     Method
 	Gate       Gate
-
-	// These are for CompareWith alone.
-	All   bool          // compare packages whose inputs are unchanged too
-	Total time.Duration // for all the benchmarks, which cuts each one's budget; 0 for no limit
-	// Diagnose says where the benchmarks that are worse lost their time or memory.
-	Diagnose func(context.Context, []Regression) ([]Shift, error)
 
 	// Status is told what is being done now. It must not be nil.
 	Status func(format string, args ...any)

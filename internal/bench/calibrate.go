@@ -69,7 +69,7 @@ func calibrate(ctx context.Context, s subject, first driver.Sample, opts Options
 			}
 			c.single.Time, checked = min(c.single.Time, again.Time), true
 		}
-		if c.full.N == 2 && c.fixedTime() == 0 && c.single.Time >= c.wantedLength(opts) {
+		if c.full.N == 2 && c.fixedTime() == 0 && c.single.Time >= c.wantedLength(opts) && !c.needsSecond() {
 			c.full = c.single
 			return c, nil
 		}
@@ -84,6 +84,12 @@ func (c calibration) fixedTime() time.Duration {
 		return 0 // within noise
 	}
 	return c.single.Time - max(c.full.Time-c.single.Time, 0)/(n-1)
+}
+
+// needsSecond reports whether a slow operation is worth running twice a sample,
+// to tell its few allocations from those that a run makes only once.
+func (c calibration) needsSecond() bool {
+	return c.single.Time < longestSample/4 && c.single.Bytes > 0 && c.single.Bytes < 1<<20
 }
 
 // setupTime is the untimed work that each sample repeats.

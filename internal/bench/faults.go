@@ -18,8 +18,10 @@ import (
 const (
 	// A run of this many times fewer iterations shows whether cost depends on the count.
 	growthSpan = 32
-	// Short runs escape the collector and fit in caches, so only more than this is growth.
+	// Short runs fit in caches, so only more than this is growth.
 	clearGrowth = 2.5
+	// They escape the collector too, which can be worth this much again.
+	collectorFactor = 3
 	// Less will do where the source passes b.N on as a number.
 	sizeGrowth = 1.25
 
@@ -122,6 +124,9 @@ func (in inspection) growth() Note {
 	}
 	factor := leastBusyNs(in.run.Samples) / leastBusyNs(in.short)
 	seen := fmt.Sprintf("an op takes %s as long in a run of %d as in a run of %d", unit.Factor(factor), in.run.Samples[0].N, in.short[0].N)
+	if in.allocatesHeavily() {
+		factor /= collectorFactor
+	}
 	switch {
 	case factor > sizeGrowth && usesCountAsSize(in.full.File, in.full.Line):
 		return Note{Message: "uses b.N as a size: " + seen, Fix: "give the input a fixed size, and repeat the work in `for b.Loop()`"}

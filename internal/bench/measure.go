@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -128,8 +129,6 @@ const (
 	blockRoundsInTurn = 3  // a layout, when rivals are sampled
 )
 
-// measureInTurn samples until every time is known to within the threshold.
-// Precision is less urgent than a verdict, so each gets a quarter of the budget.
 func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, opts Options) ([]Measurement, error) {
 	all, calibrations := make([]Measurement, len(group)), make([]calibration, len(group))
 	for i, s := range subjects {
@@ -170,12 +169,23 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 	return all, nil
 }
 
+// areSettled lets a lone benchmark stop once its time is precise, and rivals once
+// each is known to be ahead of the next or level with it. Precision is less
+// urgent than a verdict, so it gets less of the budget.
 func areSettled(all []Measurement, opts Options, spent time.Duration) bool {
-	outOfTime := spent >= opts.Budget/4*time.Duration(len(all))
-	return !slices.ContainsFunc(all, func(m Measurement) bool {
-		precise := m.Samples >= minRounds && m.High/m.NsPerOp-1 <= opts.Gate.Threshold(unit.Time)
-		return math.IsInf(m.High, 0) || !outOfTime && !precise
-	})
+	if slices.ContainsFunc(all, func(m Measurement) bool { return math.IsInf(m.High, 0) }) {
+		return false
+	}
+	if m := all[0]; len(all) == 1 {
+		return spent >= opts.Budget/4 || m.Samples >= minRounds && m.High/m.NsPerOp-1 <= opts.Gate.Threshold(unit.Time)
+	}
+	ranked := slices.SortedFunc(slices.Values(all), func(a, b Measurement) int { return cmp.Compare(a.NsPerOp, b.NsPerOp) })
+	for i, m := range ranked[1:] {
+		if c := m.Against(ranked[i], unit.Time, opts.Gate); c.Verdict == Unsure || math.IsInf(*c.High, 0) {
+			return spent >= opts.Budget/2*time.Duration(len(all))
+		}
+	}
+	return true
 }
 
 func sampleIn(ctx context.Context, s subject, layout, n int) (driver.Sample, error) {

@@ -13,6 +13,16 @@ import (
 	"github.com/whet/whet/internal/workspace"
 )
 
+// A Request asks for the working tree to be compared with a revision.
+type Request struct {
+	Against  string
+	Patterns []string
+	All      bool          // compare packages whose inputs are unchanged too
+	Total    time.Duration // for all the benchmarks, which cuts each one's budget; 0 for no limit
+	// Diagnose says where the benchmarks that are worse lost their time or memory.
+	Diagnose func(context.Context, []Regression) ([]Shift, error)
+}
+
 // A Regression is a benchmark that is worse, and its two versions.
 type Regression struct {
 	Outcome
@@ -22,7 +32,7 @@ type Regression struct {
 // A comparer holds a comparison with a revision while it is made.
 type comparer struct {
 	*Report
-	patterns    []string
+	Request
 	base, head  *Suite
 	pending     []pairing
 	regressions []Regression
@@ -37,14 +47,14 @@ type pairing struct {
 // CompareWith compares the working tree's benchmarks with a revision's. One that
 // is gone, or that cannot run on the base, gets a note. If that leaves nothing
 // that was compared or is known to be unchanged, it is an error.
-func CompareWith(ctx context.Context, ws *workspace.Workspace, revision string, patterns []string, opts Options) (*Report, error) {
+func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts Options) (*Report, error) {
 	start := time.Now()
-	opts.Status("checking out %s", revision)
-	tree, rev, err := ws.Checkout(ctx, revision)
+	opts.Status("checking out %s", req.Against)
+	tree, rev, err := ws.Checkout(ctx, req.Against)
 	if err != nil {
 		return nil, err
 	}
-	c := &comparer{patterns: patterns, Report: &Report{
+	c := &comparer{Request: req, Report: &Report{
 		Base: rev.Name, Head: "the working tree", Revision: &rev, Gate: opts.Gate,
 		Comparisons: []Comparison{}, Runs: map[Benchmark][2]Run{},
 	}}
@@ -58,8 +68,8 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, revision string, 
 	c.head.family = len(c.pending)
 	for i, p := range c.pending {
 		opts.Status("comparing %s (%d of %d)", p.Benchmark, i+1, len(c.pending))
-		if opts.Total > 0 {
-			c.head.Budget = max(min(opts.Budget, (opts.Total-time.Since(start))/time.Duration(len(c.pending)-i)), 1)
+		if req.Total > 0 {
+			c.head.Budget = max(min(opts.Budget, (req.Total-time.Since(start))/time.Duration(len(c.pending)-i)), 1)
 		}
 		if i > 0 && p.base != c.pending[i-1].base {
 			c.pending[i-1].base.Close()
@@ -72,7 +82,7 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, revision string, 
 		return nil, c.nothingCompared()
 	}
 	c.closeAll()
-	c.Shifts, err = opts.Diagnose(ctx, c.regressions)
+	c.Shifts, err = req.Diagnose(ctx, c.regressions)
 	return c.Report, err
 }
 
@@ -86,10 +96,10 @@ func (c *comparer) closeAll() {
 // open builds and lists the head. It leaves the base with the packages that may
 // differ, and builds them meanwhile.
 func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Options) (err error) {
-	if c.head, err = find(ctx, head, c.patterns, opts); err != nil {
+	if c.head, err = find(ctx, head, c.Patterns, opts); err != nil {
 		return err
 	}
-	pkgs, err := base.List(ctx, c.patterns)
+	pkgs, err := base.List(ctx, c.Patterns)
 	if err != nil {
 		return fmt.Errorf("at %s: %w", c.Base, err)
 	}
@@ -107,7 +117,7 @@ func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Op
 		changed := slices.DeleteFunc(withBenchmarks(pkgs, opts.Bench), func(p *workspace.Package) bool { return sameCode[p.ImportPath] })
 		return c.base.Build(ctx, workspace.ImportPaths(changed)...)
 	})
-	err = c.head.discover(ctx, c.patterns)
+	err = c.head.discover(ctx, c.Patterns)
 	_ = building.Wait() // an error comes again, with its package, when that is listed
 	for _, pkg := range c.head.Packages {
 		if name := pkg.ImportPath; sameCode[name] && head.SameFiles(base, c.head.opened[name]) {
@@ -118,7 +128,7 @@ func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Op
 }
 
 func (c *comparer) sameCode(ctx context.Context) (map[string]bool, error) {
-	if c.head.All {
+	if c.All {
 		return nil, nil
 	}
 	var head, base map[string]string

@@ -54,6 +54,18 @@ func (r Run) value(s driver.Sample, name string) (float64, bool) {
 	return float64(s.Processed) * 1e3 / nsPerOp(s), s.Processed > 0
 }
 
+// whole returns each sample's bytes or allocations an operation, with what a run
+// does only once left in.
+func (r Run) whole(name string) []float64 {
+	values := make([]float64, len(r.Samples))
+	for i, s := range r.Samples {
+		if values[i] = float64(s.Allocs) / float64(s.N); name == unit.Bytes {
+			values[i] = float64(s.Bytes) / float64(s.N)
+		}
+	}
+	return values
+}
+
 // OtherUnits returns the units that the benchmark adds to the standard three.
 func (r Run) OtherUnits() []string {
 	names := map[string]bool{throughput: true}

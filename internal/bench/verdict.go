@@ -111,19 +111,33 @@ func compareTime(b Benchmark, typical float64, t *track) Comparison {
 	}
 }
 
+// memoryNoise is what the runtime's own allocations, and pools that a collection
+// has emptied, can add to an operation of a long run and to a run of one.
+var memoryNoise = map[string]struct{ anOp, aRun float64 }{unit.Bytes: {1, 16 << 10}, unit.Allocs: {0.02, 24}}
+
+func (r rule) difference(base, head []float64) stats.Interval {
+	for i := range head {
+		head[i] -= base[i]
+	}
+	return stats.Summarize(head).Interval(r.alpha)
+}
+
 // compareAmounts compares in a unit other than time, which every sample must
 // have. It works on differences, since either side may be 0.
 func (r rule) compareAmounts(b Benchmark, name string, base, head Run) Comparison {
 	c := Comparison{Benchmark: b, Unit: name, Base: base.Typical(name), Head: head.Typical(name)}
-	differences := head.Values(name)
-	for i, v := range base.Values(name) {
-		differences[i] -= v
-	}
-	change := stats.Summarize(differences).Interval(r.alpha)
-	floor := map[string]float64{unit.Bytes: 1, unit.Allocs: 0.02}[name]
-	tolerance := max(r.Threshold(name)*math.Abs(c.Base), floor)
-	if c.Verdict = Judge(change, tolerance); c.Verdict == Unsure && c.Base == 0 && c.Head == 0 {
-		c.Verdict = Same // only the runtime's own stray allocations differ
+	noise, isMemory := memoryNoise[name]
+	tolerance := max(r.Threshold(name)*math.Abs(c.Base), noise.anOp)
+	change := r.difference(base.Values(name), head.Values(name))
+	if c.Verdict = Judge(change, tolerance); isMemory && c.Verdict != Same {
+		// What a run does only once rests on one sample a side, so a change must
+		// show whether that is taken off or not.
+		switch whole := Judge(r.difference(base.whole(name), head.whole(name)), tolerance); {
+		case whole == Same, c.Base == 0 && c.Head == 0:
+			c.Verdict = Same
+		case whole != c.Verdict, head.Samples[0].N == 1 && math.Abs(change.Mid) <= noise.aRun:
+			c.Verdict = Unsure
+		}
 	}
 	c.Verdict = r.Orient(name, c.Verdict)
 	if c.Base > 0 {

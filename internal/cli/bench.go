@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/explain"
 	"github.com/whet/whet/internal/grid"
 	"github.com/whet/whet/internal/render"
 	"github.com/whet/whet/internal/workspace"
@@ -14,7 +15,7 @@ import (
 
 func (a *app) benchCommand() *cobra.Command {
 	var j job
-	var base string
+	req := bench.Request{Diagnose: explain.Shifts}
 	var out *output
 	var layout grid.Options
 	cmd := &cobra.Command{
@@ -31,10 +32,10 @@ unsure. The exit status is 1 if any is worse.`,
 			switch err := j.parse(cmd, args); {
 			case err != nil:
 				return err
-			case base != "" && (layout.Columns != "" || len(layout.Rows) > 0 || layout.Baseline != ""):
+			case req.Against != "" && (layout.Columns != "" || len(layout.Rows) > 0 || layout.Baseline != ""):
 				return errors.New("--columns, --rows and --baseline set one version's benchmarks side by side; leave them or --base out")
-			case base != "":
-				return a.compare(cmd.Context(), &j, base, out)
+			case req.Against != "":
+				return a.compare(cmd.Context(), &j, req, out)
 			case cmd.Flags().Changed("base"):
 				// In a script that is an unset variable, and the check must not pass.
 				return errors.New("--base is empty; give a branch, tag or commit")
@@ -42,7 +43,9 @@ unsure. The exit status is 1 if any is worse.`,
 			return a.measure(cmd.Context(), &j, layout, out)
 		},
 	}
-	cmd.Flags().StringVar(&base, "base", "", "compare with this git `revision`; a branch stands for its merge base")
+	cmd.Flags().StringVar(&req.Against, "base", "", "compare with this git `revision`; a branch stands for its merge base")
+	cmd.Flags().BoolVar(&req.All, "all", false, "with --base, compare packages whose inputs are unchanged too")
+	cmd.Flags().DurationVar(&req.Total, "total", 0, "with --base, cut the benchmarks' budgets so as to finish in about this long")
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
 	out = addOutputFlags(cmd)
@@ -68,9 +71,10 @@ func (a *app) measure(ctx context.Context, j *job, layout grid.Options, out *out
 	return a.writeResults(out, render.Measured(survey, grid.Tables(grids, survey)))
 }
 
-func (a *app) compare(ctx context.Context, j *job, base string, out *output) error {
+func (a *app) compare(ctx context.Context, j *job, req bench.Request, out *output) error {
+	req.Patterns = j.packages()
 	report, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) (*bench.Report, error) {
-		return bench.CompareWith(ctx, ws, base, j.packages(), j.opts)
+		return bench.CompareWith(ctx, ws, req, j.opts)
 	})
 	if err != nil {
 		return err

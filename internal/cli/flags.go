@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/bench"
-	"github.com/whet/whet/internal/explain"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -50,13 +49,8 @@ func (j *job) addFlags(cmd *cobra.Command) {
 // addSamplingFlags adds the flags of the commands that give intervals.
 func (j *job) addSamplingFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	if flags.Lookup("base") != nil {
-		flags.BoolVar(&j.opts.All, "all", false, "with --base, compare packages whose inputs are unchanged too")
-		flags.DurationVar(&j.opts.Total, "total", 0, "with --base, cut the benchmarks' budgets so as to finish in about this long")
-		j.opts.Diagnose = explain.Shifts
-	}
 	addGateFlags(cmd, &j.opts.Gate)
-	flags.DurationVar(&j.opts.Budget, "budget", 3*time.Second, "stop sampling a benchmark after about this long")
+	flags.DurationVar(&j.opts.Budget, "budget", 4*time.Second, "stop sampling a benchmark after about this long")
 	flags.StringVar(&j.benchtime, "benchtime", "", "make each sample last `t`, such as 100ms or 500x (default: calibrated)")
 	flags.StringVar((*string)(&j.opts.Method), "method", string(bench.Auto), "observe small changes by this `method`: auto, steady, burst, cpu or parallel")
 	flags.IntVar(&j.opts.MinRounds, "count", 0, "take at least `n` samples")

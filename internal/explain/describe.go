@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// An activity is named as a cause if it has this share of a line, in any unit.
+	// An activity is named as a cause if it has this share of its line's weight.
 	causeShare = 0.15
 	// With fewer CPU samples the collector's share would be a guess.
 	fewestForCollector = 10
@@ -122,7 +122,7 @@ func (d describer) line(t *Tally, at position, current bool) Line {
 	slices.SortStableFunc(line.Callers, func(x, y Caller) int { return compareCosts(y.Cost, x.Cost) })
 
 	var causes []string
-	for _, act := range mainActivities(tally) {
+	for _, act := range mainActivities(tally, t.total) {
 		cost := tally.byActivity[act].settled()
 		if act.kind == locking && cost.Wait > 0 {
 			act = contending // a block profile shows no frame beneath Lock
@@ -144,11 +144,13 @@ func (d describer) line(t *Tally, at position, current bool) Line {
 }
 
 // mainActivities returns the one to three that explain most of a line's cost.
-func mainActivities(tally *lineTally) []activity {
-	total := tally.cost.settled()
+// Each is weighed by its share of the whole, so that a stray CPU sample cannot
+// outrank a line's allocations.
+func mainActivities(tally *lineTally, whole Cost) []activity {
+	whole.Wait = max(whole.Wait, tally.cost.Wait)
 	weight := func(act activity) float64 {
 		cost := tally.byActivity[act].settled()
-		return cost.Share(total) + Cost{Ns: cost.Ns}.Share(total)/100 // time breaks ties
+		return cost.Share(whole) + Cost{Ns: cost.Ns}.Share(whole)/100 // time breaks ties
 	}
 	all := slices.SortedFunc(maps.Keys(tally.byActivity), func(a, b activity) int {
 		return cmp.Or(cmp.Compare(weight(b), weight(a)), strings.Compare(a.cause, b.cause))
@@ -156,7 +158,7 @@ func mainActivities(tally *lineTally) []activity {
 	main := all[:1:1]
 	for _, act := range all[1:min(len(all), 3)] {
 		// Every line runs its own instructions, so that is news only when it leads.
-		if weight(act) >= causeShare && (act.kind != computing || tally.byActivity[act].Allocs > 0) {
+		if weight(act) >= causeShare*tally.cost.Share(whole) && (act.kind != computing || tally.byActivity[act].Allocs > 0) {
 			main = append(main, act)
 		}
 	}
