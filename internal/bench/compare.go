@@ -22,7 +22,8 @@ const (
 	collectorShare = 0.35
 	// With this standard error a method will not reach a verdict within the budget.
 	tooNoisy = 0.01
-	// A verdict is worth a little more time until its interval is this tight.
+	// A verdict is worth a little more time until its interval is this tight,
+	// or for a small change half of its size.
 	usefulRadius = 0.1
 )
 
@@ -75,6 +76,7 @@ type track struct {
 	series          series
 	rounds, inBlock int
 	layout          int
+	blockStart      time.Duration // what had been spent by then
 	finding
 }
 
@@ -121,11 +123,11 @@ func (t *trial) observe(track *track, observation float64) {
 	track.rounds++
 	track.inBlock++
 	track.finding = t.judgeTime(track.series, t.blindSpot(track.method))
-	// Slow rounds get short blocks, so that the fewest layouts fit the budget.
-	full := track.inBlock >= blockRounds || track.inBlock >= 2 && t.spent*minLayouts >= t.Budget*time.Duration(len(track.series))
+	// Slow rounds get short blocks, so that all the layouts fit the budget.
+	full := track.inBlock >= blockRounds || track.inBlock >= 2 && t.spent-track.blockStart >= t.Budget/(3*layouts)
 	// While a finer method goes through the layouts, steady rounds only check on it.
-	if full && track.suspect && (track == &t.fine || t.fine.method == Steady || t.contradicted()) {
-		track.layout, track.inBlock = (track.layout+1)%maxLayouts, 0
+	if full && (track.suspect || len(track.series) > 1) && (track == &t.fine || t.fine.method == Steady || t.contradicted()) {
+		track.layout, track.inBlock, track.blockStart = (track.layout+1)%layouts, 0, t.spent
 	}
 }
 
@@ -141,7 +143,7 @@ func (t *trial) nextTrack() *track {
 	switch {
 	case t.fine.method == "":
 		t.useFine(t.chooseMethods())
-	case len(t.fallbacks) > 0 && t.spent > t.Budget/6 && t.fine.verdict == Unsure && t.hasFineResult() && t.fine.series.summary().StdErr > tooNoisy:
+	case len(t.fallbacks) > 0 && t.spent > t.Budget/6 && t.fine.verdict == Unsure && t.hasFineResult() && t.fine.stdErr > tooNoisy:
 		t.useFine(t.fallbacks)
 	}
 	if t.fine.method != Steady && (!t.hasFineResult() || t.fine.verdict == Unsure && t.borneOut()) {
@@ -163,7 +165,7 @@ func (t *trial) chooseMethods() []Method {
 }
 
 func (t *trial) useFine(methods []Method) {
-	t.fine, t.fallbacks = track{method: Steady, series: series{}}, nil
+	t.fine, t.fallbacks = track{method: Steady, series: series{}, blockStart: t.spent}, nil
 	if len(methods) > 0 {
 		t.fine.method, t.fallbacks = methods[0], methods[1:]
 	}
@@ -184,8 +186,7 @@ func (t *trial) hasFineResult() bool { return t.fine.rounds >= minRounds && t.fi
 // gap returns how far steady samples lie from the finer method's result, and
 // how much of that could be their noise.
 func (t *trial) gap() (gap, noise float64) {
-	steady := t.steady.series.summary()
-	return math.Abs(steady.Mean - t.fine.change.Mid), 2 * steady.StdErr
+	return math.Abs(t.steady.change.Mid - t.fine.change.Mid), 2 * t.steady.stdErr
 }
 
 func (t *trial) contradicted() bool {
@@ -238,9 +239,11 @@ func (t *trial) done(o Outcome) bool {
 	case t.enough != nil && t.enough(o):
 		return true
 	case best.verdict != Unsure:
-		settled := best.change.High-best.change.Mid <= usefulRadius && !o.Any(Unsure)
-		return settled || t.spent >= t.Budget/3
+		settled := best.change.High-best.change.Mid <= min(max(math.Abs(best.change.Mid)/2, 0.03), usefulRadius) && !o.Any(Unsure)
+		return settled || t.spent >= t.Budget/4
+	case best.stuck && t.spent >= t.Budget/3:
+		return true
 	}
-	// A change that has been shown deserves its fewest layouts, whatever they take.
-	return t.spent >= t.Budget && (!best.shown || len(best.series) >= minLayouts)
+	// A change that has been shown deserves its layouts, whatever they take.
+	return t.spent >= t.Budget && !(best.shown && best.suspect)
 }

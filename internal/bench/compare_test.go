@@ -39,8 +39,8 @@ func TestIdenticalCodeIsNeitherBetterNorWorse(t *testing.T) {
 		"computing":          {ns: 100},
 		"allocating":         {ns: 100, bytes: 64},
 		"slow":               {ns: 2e8},
-		"moved by layout":    {ns: 100, layoutSpread: 0.02},
-		"allocating, layout": {ns: 100, bytes: 64, layoutSpread: 0.02},
+		"moved by layout":    {ns: 100, layoutSpread: 0.01},
+		"allocating, layout": {ns: 100, bytes: 64, layoutSpread: 0.01},
 	} {
 		if shares, _ := verdicts(t, p, func(*program) {}); shares[Better]+shares[Worse] > 0.011 {
 			t.Errorf("%s: %v", name, shares)

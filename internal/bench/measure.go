@@ -142,7 +142,7 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 	for round := 0; ; round++ {
 		layout := 0
 		if len(group) > 1 {
-			layout = round / blockRoundsInTurn % minLayouts // one layout could favour one rival
+			layout = round / blockRoundsInTurn % layouts // one layout could favour one rival
 		}
 		for _, i := range rand.Perm(len(group)) {
 			sample, err := sampleIn(ctx, subjects[i], layout, calibrations[i].full.N)
@@ -152,7 +152,7 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 			all[i].add(sample, layout)
 			spent += sample.Elapsed
 		}
-		fair := len(group) == 1 || round+1 >= blockRoundsInTurn*minLayouts
+		fair := len(group) == 1 || round+1 >= blockRoundsInTurn*layouts
 		if round+1 >= opts.MinRounds && fair && areSettled(all, opts, spent) {
 			break
 		}

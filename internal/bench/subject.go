@@ -70,8 +70,8 @@ func (s *Suite) subject(b Benchmark) *liveSubject { return &liveSubject{suite: s
 
 func (l *liveSubject) link(ctx context.Context, layout int) error {
 	builds := []workspace.Build{l.suite.layout(l.bench.Package, layout)}
-	// A change that needs a second layout needs all of the fewest.
-	for next := layout + 1; layout > 0 && next < minLayouts; next++ {
+	// What needs a second layout will need them all, and they link in parallel.
+	for next := layout + 1; layout > 0 && next < layouts; next++ {
 		builds = append(builds, l.suite.layout(l.bench.Package, next))
 	}
 	return l.suite.link(ctx, builds...)

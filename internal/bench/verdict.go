@@ -7,6 +7,7 @@ import (
 
 	"github.com/whet/whet/internal/stats"
 	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/workspace"
 )
 
 // Where the linker puts code, and where a process puts data, can move the time
@@ -14,11 +15,12 @@ import (
 // other layouts, each in processes of its own, or be larger than any layout
 // could make it.
 const (
-	minLayouts  = 4
-	maxLayouts  = 8
-	layoutReach = 0.22 // as a log ratio: a quarter slower
-	layoutPrior = 0.02 // the spread between layouts that is assumed before any is seen
-	layoutZ     = 3
+	layouts     = workspace.Layouts
+	layoutReach = 0.15  // as a log ratio
+	layoutPrior = 0.012 // the spread between layouts that is assumed before any is seen
+	// How many standard errors of layout an interval allows for. A false change
+	// does more harm than a false "same", which layouts must conspire to give.
+	changeErrors, sameErrors = 2.5, 1.5
 )
 
 // A rule turns evidence into verdicts.
@@ -27,7 +29,11 @@ type rule struct {
 	Gate
 }
 
-// newRule keeps the chance of any miss among all the benchmarks under 5%.
+// sameAlpha is the chance that the interval of a "same" misses. That is no alarm,
+// so it need not shrink with the number of benchmarks.
+const sameAlpha = 0.05
+
+// newRule keeps the chance of any false alarm among all the benchmarks under 5%.
 func newRule(gate Gate, benchmarks int) rule {
 	return rule{alpha: min(0.01, 0.05/float64(max(benchmarks, 1))), Gate: gate}
 }
@@ -49,23 +55,27 @@ func Judge(change stats.Interval, tolerance float64) Verdict {
 // A series holds observations of log(head/base) by layout.
 type series map[int][]float64
 
-func (s series) groups() [][]float64 {
+// pool leaves out a layout whose turn has only just begun.
+func (s series) pool() (_ stats.Pool, used int) {
 	var groups [][]float64
 	for _, layout := range slices.Sorted(maps.Keys(s)) {
-		groups = append(groups, s[layout])
+		if len(s[layout]) > 1 || len(groups) == 0 {
+			groups = append(groups, s[layout])
+		}
 	}
-	return groups
+	return stats.Combine(groups), len(groups)
 }
-
-func (s series) summary() stats.Summary { return stats.Summarize(slices.Concat(s.groups()...)) }
 
 // A finding is what a series shows so far.
 type finding struct {
 	change  stats.Interval // of the log ratio
 	verdict Verdict
+	stdErr  float64 // of sampling
 	// suspect says that there seems to be a change, which only other layouts can
 	// confirm. shown says that layout is all that is left in doubt.
 	suspect, shown bool
+	// stuck says that the layouts disagree, so that no more samples would help.
+	stuck bool
 }
 
 // A blindSpot is a share of time that a method may not see, and the change that
@@ -80,23 +90,26 @@ func (b blindSpot) allow(v stats.Interval) stats.Interval {
 }
 
 func (r rule) judgeTime(s series, blind blindSpot) finding {
-	summary, tolerance := s.summary(), math.Log1p(r.Threshold(unit.Time))
-	sampled := blind.allow(summary.Interval(r.alpha))
-	// Layouts that agree by chance are too rare to allow for.
-	if change := sampled.Widen(layoutZ * stats.GroupError(s.groups(), 0)); Judge(change, tolerance) == Same {
-		return finding{change: change, verdict: Same}
+	pool, used := s.pool()
+	tolerance := math.Log1p(r.Threshold(unit.Time))
+	sameRadius, changeRadius := sameErrors*pool.GroupError(0), changeErrors*pool.GroupError(layoutPrior)
+	sampled := blind.allow(pool.Interval(r.alpha))
+	f := finding{change: blind.allow(pool.Interval(sameAlpha)).Widen(sameRadius), verdict: Same, stdErr: pool.StdErr}
+	if sampled.Bounded() && Judge(f.change, tolerance) == Same {
+		return f
 	}
-	f := finding{change: sampled.Widen(layoutZ * stats.GroupError(s.groups(), layoutPrior))}
+	f.change = sampled.Widen(changeRadius)
+	exact := stats.Interval{Mid: pool.Mean, Low: pool.Mean, High: pool.Mean}
+	f.stuck = used == layouts && sameRadius > 2*pool.StdErr &&
+		Judge(exact.Widen(sameRadius), tolerance) != Same && Judge(exact.Widen(changeRadius), tolerance) == Unsure
 	f.verdict = Judge(f.change, tolerance)
 	large := f.change.Low > layoutReach || f.change.High < -layoutReach
-	if f.verdict == Same || len(s) < minLayouts && !large {
-		f.verdict = Unsure
-	}
-	if f.verdict == Unsure {
+	if f.verdict == Same || used < layouts && !large {
 		// More samples cost less than more links, so let them settle what looks large.
-		size := math.Abs(summary.Mean)
-		f.suspect = size > max(tolerance/2, 2.5*summary.StdErr) && size < 2*layoutReach
-		f.shown = f.suspect && Judge(sampled, tolerance) != Unsure
+		size := math.Abs(pool.Mean)
+		f.verdict = Unsure
+		f.suspect = size > max(tolerance*3/4, 3*pool.StdErr) && size < 2*layoutReach
+		f.shown = Judge(sampled, tolerance) != Unsure
 	}
 	return f
 }

@@ -67,26 +67,40 @@ func (s Summary) Interval(alpha float64) Interval {
 	return Interval{s.Mean, s.Mean - radius, s.Mean + radius}
 }
 
-// GroupError returns the standard error that the mean of all the groups' values
-// owes to each group having an offset of its own, beyond sampling noise.
-//
-// A few groups say little about such offsets, so their spread is averaged with
-// a prior spread that counts as one group more.
-func GroupError(groups [][]float64, prior float64) float64 {
-	var means []float64
-	var total, sizeSquares, noise float64
+// A Pool describes groups of observations that may each have an offset of their
+// own. Its Mean weighs the groups equally, and its StdErr is of sampling alone.
+type Pool struct {
+	Summary
+	groups  float64
+	offsets float64 // the sum of their squares, less what sampling explains
+}
+
+// Combine pools groups, none of which may be empty.
+func Combine(groups [][]float64) Pool {
+	var means, residuals []float64
+	var inverseSizes float64
 	for _, group := range groups {
-		s := Summarize(group)
-		means = append(means, s.Mean)
-		total += float64(len(group))
-		sizeSquares += float64(len(group) * len(group))
-		if len(group) > 1 {
-			noise += s.StdErr * s.StdErr
+		m := Summarize(group).Mean
+		for _, x := range group {
+			residuals = append(residuals, x-m)
 		}
+		means, inverseSizes = append(means, m), inverseSizes+1/float64(len(group))
 	}
-	k := float64(len(groups))
-	offsets := max(0, squares(means)-noise*(k-1)/k)
-	return math.Sqrt((offsets + prior*prior) / k * sizeSquares / (total * total))
+	k, n := float64(len(groups)), float64(len(residuals))
+	p := Pool{Summary: Summarize(residuals), groups: k}
+	// Each group's mean has used up one observation.
+	p.kept = max(p.kept-k+1, 1)
+	p.Mean, p.StdErr = mean(means), p.StdErr*math.Sqrt(n*inverseSizes*max(n-1, 1)/max(n-k, 1))/k
+	if k > 1 {
+		p.offsets = max(0, squares(means)-(k-1)*k*p.StdErr*p.StdErr)
+	}
+	return p
+}
+
+// GroupError returns the standard error that the mean owes to the offsets. A few
+// groups say little about those, so a prior spread counts as one group more.
+func (p Pool) GroupError(prior float64) float64 {
+	return math.Sqrt(p.offsets+prior*prior) / p.groups
 }
 
 // Median leaves xs as it is, and needs at least one value.

@@ -57,14 +57,24 @@ func TestEqualValuesAndOneOutlierGiveThatValue(t *testing.T) {
 
 func TestGroupErrorSeesOffsetsAndNotNoise(t *testing.T) {
 	offset := [][]float64{{1, 1, 1}, {-1, -1, -1}, {1, 1, 1}, {-1, -1, -1}}
-	if got := GroupError(offset, 0); math.Abs(got-0.5) > 1e-9 {
+	if got := Combine(offset).GroupError(0); math.Abs(got-0.5) > 1e-9 {
 		t.Errorf("four groups a unit apart: got %v, want 0.5", got)
 	}
 	noisy := [][]float64{{5, -4, 1}, {-5, 4, -1}}
-	if got := GroupError(noisy, 0); got != 0 {
+	if got := Combine(noisy).GroupError(0); got != 0 {
 		t.Errorf("groups that differ by less than their noise: got %v, want 0", got)
 	}
-	if got := GroupError(noisy[:1], 0.02); got != 0.02 {
+	if got := Combine(noisy[:1]).GroupError(0.02); got != 0.02 {
 		t.Errorf("one group: got %v, want the prior", got)
+	}
+}
+
+func TestGroupsWeighTheSameWhateverTheirSize(t *testing.T) {
+	if got := Combine([][]float64{{1, 1}, slices.Repeat([]float64{3}, 100)}).Mean; got != 2 {
+		t.Errorf("got %v, want 2", got)
+	}
+	xs := []float64{1, 4, 2, 8, 5, 7}
+	if one, plain := Combine([][]float64{xs}).Interval(0.01), Summarize(xs).Interval(0.01); math.Abs(one.High-plain.High) > 1e-9 {
+		t.Errorf("one group gives %v, and its values alone %v", one, plain)
 	}
 }

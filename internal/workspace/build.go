@@ -62,12 +62,19 @@ func (w *Workspace) NewOverlay(files map[string][]byte) (Overlay, error) {
 	return Overlay(file), os.WriteFile(file, index, 0o600)
 }
 
+// Layouts is how many ways there are to lay out a binary's code.
+//
+// Each aligns functions to twice as many bytes as the last, from 64, which moves
+// them against each other. The linker's -randlayout would too, but it also
+// scatters the runtime, differently in each version, and so adds several times
+// the noise that a real change brings.
+const Layouts = 4
+
 // A Build asks for one test binary.
 type Build struct {
 	Package *Package
 	Overlay Overlay
-	// Layout 0 is the linker's own order of functions. Others shuffle it.
-	Layout int
+	Layout  int // less than Layouts
 }
 
 // BuildTests links test binaries, and returns their paths in order.
@@ -98,11 +105,8 @@ func (t *Tree) BuildTests(ctx context.Context, builds ...Build) ([]string, error
 // linkerFlags adds to the user's flags. Debug tables only slow the link, and
 // aligned functions depend far less on what the linker put before them.
 func (w *Workspace) linkerFlags(layout int) string {
-	flags := withoutPattern(cmp.Or(w.flags.LDFlags, w.tool.flag("ldflags"))) + " -s -w -funcalign=64"
-	if layout > 0 {
-		flags += fmt.Sprintf(" -randlayout=%d", layout)
-	}
-	return strings.TrimSpace(flags)
+	user := withoutPattern(cmp.Or(w.flags.LDFlags, w.tool.flag("ldflags")))
+	return strings.TrimSpace(fmt.Sprintf("%s -s -w -funcalign=%d", user, 64<<layout))
 }
 
 // withoutPattern drops the "all=" that per-package flags may start with.

@@ -16,7 +16,7 @@ import (
 	"github.com/whet/whet/internal/proc"
 )
 
-// oldestGo is the first release whose linker can both align and shuffle functions.
+// oldestGo is the first release whose linker can align functions.
 const oldestGo = "go1.25"
 
 // A toolchain is what `go env` says in the user's directory. The one toolchain
