@@ -18,10 +18,8 @@ const (
 	// Steady samples bear a finer method out once they lie within noise of it,
 	// and rule out that it is wrong by this much, as a log ratio.
 	hiddenChange = 0.13
-	// The collector may take up to this share of allocating code's time.
-	collectorShare = 0.35
-	// With this standard error a method will not reach a verdict within the budget.
-	tooNoisy = 0.01
+	// With a larger standard error than this, a change cannot be shown to be small.
+	tooNoisy = 0.004
 	// A verdict is worth a little more time until its interval is this tight,
 	// or for a small change half of its size.
 	usefulRadius = 0.1
@@ -72,11 +70,11 @@ type trial struct {
 
 // A track is one method's observations, and the layout that it is on.
 type track struct {
-	method          Method // "" until it is chosen
-	series          series
-	rounds, inBlock int
-	layout          int
-	blockStart      time.Duration // what had been spent by then
+	method            Method // "" until it is chosen
+	series            series
+	rounds, inBlock   int
+	layout            int
+	spent, blockStart time.Duration // in all, and when the block began
 	finding
 }
 
@@ -87,7 +85,7 @@ func (t trial) run(ctx context.Context, base, head subject, alone bool, coin *ra
 	t.steady, t.fine = track{method: Steady, series: series{}}, track{series: series{}}
 	for {
 		var observation float64
-		track := t.nextTrack()
+		track, before := t.nextTrack(), t.spent
 		if track.method == Steady {
 			observation, err = t.steadyRound(ctx, track.layout)
 		} else {
@@ -96,6 +94,7 @@ func (t trial) run(ctx context.Context, base, head subject, alone bool, coin *ra
 		if err != nil {
 			return Outcome{}, err
 		}
+		track.spent += t.spent - before
 		t.observe(track, observation)
 		if !t.hasEnoughRounds() {
 			continue
@@ -122,12 +121,16 @@ func (t *trial) observe(track *track, observation float64) {
 	track.series[track.layout] = append(track.series[track.layout], observation)
 	track.rounds++
 	track.inBlock++
-	track.finding = t.judgeTime(track.series, t.blindSpot(track.method))
+	var blind blindSpot
+	if track.method == Burst {
+		blind = t.burstBlindSpot()
+	}
+	track.finding = t.judgeTime(track.series, blind)
 	// Slow rounds get short blocks, so that all the layouts fit the budget.
-	full := track.inBlock >= blockRounds || track.inBlock >= 2 && t.spent-track.blockStart >= t.Budget/(3*layouts)
+	full := track.inBlock >= blockRounds || track.inBlock >= 2 && track.spent-track.blockStart >= t.Budget/(3*layouts)
 	// While a finer method goes through the layouts, steady rounds only check on it.
 	if full && (track.suspect || len(track.series) > 1) && (track == &t.fine || t.fine.method == Steady || t.contradicted()) {
-		track.layout, track.inBlock, track.blockStart = (track.layout+1)%layouts, 0, t.spent
+		track.layout, track.inBlock, track.blockStart = (track.layout+1)%layouts, 0, track.spent
 	}
 }
 
@@ -143,13 +146,28 @@ func (t *trial) nextTrack() *track {
 	switch {
 	case t.fine.method == "":
 		t.useFine(t.chooseMethods())
-	case len(t.fallbacks) > 0 && t.spent > t.Budget/6 && t.fine.verdict == Unsure && t.hasFineResult() && t.fine.stdErr > tooNoisy:
+	case t.fineIsFutile():
 		t.useFine(t.fallbacks)
 	}
-	if t.fine.method != Steady && (!t.hasFineResult() || t.fine.verdict == Unsure && t.borneOut()) {
+	if t.fine.method != Steady && (!t.hasFineResult() || t.fine.verdict == Unsure && (t.borneOut() || t.fine.stdErr > t.steady.stdErr)) {
 		return &t.fine
 	}
 	return &t.steady
+}
+
+// fineIsFutile reports whether the finer method should give way: to the next, if
+// it is too noisy or is contradicted, or at last to steady samples, if those
+// would do better.
+func (t *trial) fineIsFutile() bool {
+	if t.fine.method == t.Method || !t.hasFineResult() || t.fine.spent < t.Budget/40 && !t.contradicted() {
+		return false
+	}
+	// The standard error that a track would reach with the whole budget.
+	reach := func(k track) float64 { return k.stdErr * math.Sqrt(float64(k.spent)/float64(t.Budget)) }
+	if len(t.fallbacks) == 0 {
+		return t.fine.verdict == Unsure && reach(t.fine) > max(tooNoisy, 1.5*reach(t.steady))
+	}
+	return t.fine.verdict == Unsure && reach(t.fine) > tooNoisy || t.contradicted() && t.steady.rounds >= 3*minRounds
 }
 
 func (t *trial) chooseMethods() []Method {
@@ -165,20 +183,10 @@ func (t *trial) chooseMethods() []Method {
 }
 
 func (t *trial) useFine(methods []Method) {
-	t.fine, t.fallbacks = track{method: Steady, series: series{}, blockStart: t.spent}, nil
+	t.fine, t.fallbacks = track{method: Steady, series: series{}}, nil
 	if len(methods) > 0 {
 		t.fine.method, t.fallbacks = methods[0], methods[1:]
 	}
-}
-
-// blindSpot allows for the collector's work, which bursts miss and which follows
-// the bytes allocated.
-func (t *trial) blindSpot(method Method) blindSpot {
-	if method != Burst || !t.any(calibration.allocatesHeavily) {
-		return blindSpot{}
-	}
-	bytes := func(i int) float64 { return t.sides[i].run.Typical(unit.Bytes) + 1 }
-	return blindSpot{collectorShare, math.Log(bytes(1) / bytes(0))}
 }
 
 func (t *trial) hasFineResult() bool { return t.fine.rounds >= minRounds && t.fine.change.Bounded() }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/driver"
+	"github.com/whet/whet/internal/unit"
 )
 
 // A Method is a way to observe the ratio of two versions' times.
@@ -114,8 +115,8 @@ func (p *pair) sliceCount(slice time.Duration) int {
 }
 
 // fineMethods returns those that suit both versions, by their steady samples so
-// far. A later one is for when the machine is too busy for an earlier.
-func (p *pair) fineMethods() []Method {
+// far. A later one is for when an earlier proves too noisy.
+func (p *pair) fineMethods() (methods []Method) {
 	var parallel, waits bool
 	for _, s := range p.sides {
 		most, least := 0.0, math.Inf(1)
@@ -140,12 +141,31 @@ func (p *pair) fineMethods() []Method {
 		return nil
 	case brief && parallel:
 		return []Method{Parallel, Burst}
-	case brief:
-		return []Method{Burst}
-	case countsCPU && !parallel:
-		return []Method{CPUTime}
+	case parallel:
+		return nil
+	case brief && (!countsCPU || math.Abs(p.burstBlindSpot().change) < garbageChange):
+		methods = append(methods, Burst)
 	}
-	return nil
+	if countsCPU {
+		methods = append(methods, CPUTime)
+	}
+	return methods
+}
+
+const (
+	// The collector may take up to this share of allocating code's time.
+	collectorShare = 0.35
+	// Past this change in bytes, as a log ratio, a burst would miss too much.
+	garbageChange = 0.15
+)
+
+// burstBlindSpot is the collector's work, which follows the bytes allocated.
+func (p *pair) burstBlindSpot() blindSpot {
+	if !p.any(calibration.allocatesHeavily) {
+		return blindSpot{}
+	}
+	bytes := func(i int) float64 { return p.sides[i].run.Typical(unit.Bytes) + 1 }
+	return blindSpot{collectorShare, math.Log(bytes(1) / bytes(0))}
 }
 
 func (p *pair) any(is func(calibration) bool) bool {

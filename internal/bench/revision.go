@@ -101,7 +101,7 @@ func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Op
 	}
 	pkgs, err := base.List(ctx, c.Patterns)
 	if err != nil {
-		return fmt.Errorf("at %s: %w", c.Base, err)
+		return fmt.Errorf("the module cannot be loaded as it was at %s; choose a --base that builds:\n%w", c.Base, err)
 	}
 	// A package with no benchmark on the base may still run the head's.
 	pkgs = slices.DeleteFunc(pkgs, func(p *workspace.Package) bool {

@@ -50,7 +50,10 @@ func isNoSlower(o bench.Outcome) bool {
 }
 
 // isDecided lets a measurement stop once more of it could not change the search.
-func isDecided(o bench.Outcome) bool { return harm(o) != "" || isGain(o) }
+// A gain in memory still waits for a time that is good enough to rank it by.
+func isDecided(o bench.Outcome) bool {
+	return harm(o) != "" || isGain(o) && *o.Time.High / *o.Time.Low < 1.3
+}
 
 func beats(a, b bench.Outcome) bool {
 	return a.Time.Benchmark == b.Time.Benchmark && *a.Time.Ratio < betterCandidate**b.Time.Ratio
@@ -63,7 +66,10 @@ func describe(o bench.Outcome) string {
 	case bench.Same:
 		time = "same time"
 	case bench.Unsure:
-		time = fmt.Sprintf("time unsure (%s to %s)", unit.Change(*o.Time.Low), unit.Change(*o.Time.High))
+		if time = "time unsure"; isGain(o) {
+			time = "no slower"
+		}
+		time += fmt.Sprintf(" (%s to %s)", unit.Change(*o.Time.Low), unit.Change(*o.Time.High))
 	}
 	parts := []string{time}
 	for _, c := range []bench.Comparison{o.Bytes, o.Allocs} {

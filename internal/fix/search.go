@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,6 +39,7 @@ type step struct {
 	rewrite   Rewrite
 	suite     *bench.Suite
 	outcome   bench.Outcome
+	hotIn     []bench.Benchmark
 }
 
 type candidateID struct {
@@ -118,7 +120,7 @@ func (s *search) trySite(ctx context.Context, site hotSite) error {
 	}
 	var best *step
 	for _, candidate := range site.Candidates {
-		next := &step{candidate: candidateID{try.site, candidate.Title}, rewrite: Rewrite{Rule: site.Rule.Name, Place: place, Title: candidate.Title}}
+		next := &step{candidate: candidateID{try.site, candidate.Title}, rewrite: Rewrite{Rule: site.Rule.Name, Place: place, Title: candidate.Title}, hotIn: site.benchmarks}
 		if _, banned := s.banned[next.candidate]; banned {
 			continue
 		}
@@ -195,7 +197,7 @@ func (s *search) undo(n int, reason string) {
 	s.steps = s.steps[:n]
 	// What was tried from here on was tried on code that is now gone.
 	s.attempts = slices.DeleteFunc(s.attempts, func(a *attempt) bool { return a.depth >= n })
-	clear(s.profiles)
+	maps.DeleteFunc(s.profiles, func(b bench.Benchmark, _ profile) bool { return s.isStale(b) })
 }
 
 func (s *search) rejections() []Rewrite {

@@ -34,9 +34,12 @@ func (s *search) verify(ctx context.Context, result *Result) (bool, error) {
 // looking good, and so look better than they are.
 func (s *search) verifyGain(ctx context.Context, affected []string, result *Result) (bool, error) {
 	benchmarks := slices.DeleteFunc(slices.Clone(s.original.Benchmarks), func(b bench.Benchmark) bool { return !slices.Contains(affected, b.Package) })
-	gained := false
-	for i, b := range benchmarks {
-		s.original.Status("measuring the whole patch: %s (%d of %d)", b, i+1, len(benchmarks))
+	// A fault costs another search, so look first where one is likeliest.
+	byRisk := slices.Clone(benchmarks)
+	slices.SortStableFunc(byRisk, func(a, b bench.Benchmark) int { return s.lastUnmeasuredStep(b) - s.lastUnmeasuredStep(a) })
+	outcomes := map[bench.Benchmark]bench.Outcome{}
+	for i, b := range byRisk {
+		s.original.Status("measuring the whole patch: %s (%d of %d)", b, i+1, len(byRisk))
 		outcome, harm, err := s.measureAfter(ctx, len(s.steps), b)
 		if err != nil {
 			return false, err
@@ -49,10 +52,12 @@ func (s *search) verifyGain(ctx context.Context, affected []string, result *Resu
 				return harm, err
 			})
 		}
-		gained = gained || isGain(outcome)
-		result.Comparisons = append(result.Comparisons, outcome.Comparisons()...)
+		outcomes[b] = outcome
 	}
-	if gained {
+	if slices.ContainsFunc(benchmarks, func(b bench.Benchmark) bool { return isGain(outcomes[b]) }) {
+		for _, b := range benchmarks {
+			result.Comparisons = append(result.Comparisons, outcomes[b].Comparisons()...)
+		}
 		return true, nil
 	}
 	for n := len(s.steps) - 1; n >= 0; n-- {
@@ -62,9 +67,22 @@ func (s *search) verifyGain(ctx context.Context, affected []string, result *Resu
 	return false, nil
 }
 
+// lastUnmeasuredStep returns the last step at a site that was hot in a benchmark
+// but was measured on another, or -1.
+func (s *search) lastUnmeasuredStep(b bench.Benchmark) int {
+	for n, step := range slices.Backward(s.steps) {
+		if slices.Contains(step.hotIn, b) && step.outcome.Time.Benchmark != b {
+			return n
+		}
+	}
+	return -1
+}
+
 // measureAfter compares the code after n steps with the original.
 func (s *search) measureAfter(ctx context.Context, n int, b bench.Benchmark) (_ bench.Outcome, harmDone string, err error) {
-	outcome, err := s.after(n).Compare(ctx, s.original, b, nil)
+	// Where no rewrite is hot, it is enough to see that no harm is done.
+	cold := !slices.ContainsFunc(s.steps[:n], func(step step) bool { return slices.Contains(step.hotIn, b) })
+	outcome, err := s.after(n).Compare(ctx, s.original, b, func(o bench.Outcome) bool { return cold && isNoSlower(o) })
 	if failure, ok := errors.AsType[*bench.Failure](err); ok && failure.Suite != s.original {
 		return outcome, "with it, " + firstLine(failure.Summary()), nil
 	}
