@@ -202,7 +202,7 @@ func (t *trial) contradicted() bool {
 		return false
 	}
 	gap, noise := t.gap()
-	return gap > noise+(t.fine.change.High-t.fine.change.Mid)+math.Log1p(t.rule.Threshold(unit.Time))
+	return gap > noise+(t.fine.change.High-t.fine.change.Mid)+math.Log1p(t.Threshold(unit.Time))
 }
 
 func (t *trial) borneOut() bool {
@@ -253,5 +253,5 @@ func (t *trial) done(o Outcome) bool {
 		return true
 	}
 	// A change that has been shown deserves its layouts, whatever they take.
-	return t.spent >= t.Budget && !(best.shown && best.suspect)
+	return t.spent >= t.Budget && (!best.shown || !best.suspect)
 }

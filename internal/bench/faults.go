@@ -114,7 +114,7 @@ var emptyLoopNs = sync.OnceValue(func() float64 {
 
 //go:noinline
 func spin(n int) {
-	for range n { //nolint:revive // the empty loop is what is timed
+	for range n {
 	}
 }
 

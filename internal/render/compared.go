@@ -162,11 +162,6 @@ func (d digest) unsureMeans() []block {
 
 // caveats say what the verdicts don't cover.
 func (d digest) caveats() (blocks []block) {
-	noted := slices.ContainsFunc(d.Notes, func(n bench.Note) bool { return strings.HasPrefix(n.Message, "unpaired") })
-	if d.Unpaired && !noted {
-		blocks = append(blocks, block{Paragraph: doubtTone.of("Unpaired runs are weaker evidence:").
-			and(plainTone, "a change in the machine between them looks like a change in the code. `whet bench --base` samples both sides in turn.")})
-	}
 	if n := len(d.Unchanged); n > 0 {
 		const most = 5
 		text := plainTone.of("Skipped "+unit.Plural(n, "package")+" whose inputs are unchanged:").and(codeTone, strings.Join(d.Unchanged[:min(n, most)], ", "))
