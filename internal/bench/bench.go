@@ -81,9 +81,6 @@ type Outcome struct {
 	Metrics             []Comparison // the benchmark's own
 	Runs                [2]Run       // base, head
 	Faults              []Note       // in the head's benchmark itself
-	// Alone says that the two versions failed side by side, and so each sample
-	// ran in a process of its own.
-	Alone bool
 }
 
 // Comparisons returns time, bytes, allocations and then the rest.

@@ -47,6 +47,7 @@ func calibrate(ctx context.Context, s subject, first driver.Sample, opts Options
 		return c, err
 	}
 	c.single.Time = min(c.single.Time, first.Time)
+	c.single.Allocs, c.single.Bytes = min(c.single.Allocs, first.Allocs), min(c.single.Bytes, first.Bytes)
 	c.full = c.single
 	if opts.Iterations > 0 {
 		c.full, err = s.run(ctx, driver.Run{N: opts.Iterations})
@@ -94,6 +95,9 @@ func (c calibration) needsSecond() bool {
 
 // setupTime is the untimed work that each sample repeats.
 func (c calibration) setupTime() time.Duration { return c.single.Elapsed - c.single.Time }
+
+// untimed is the work that a sample does in its loop with the timer stopped.
+func (c calibration) untimed() time.Duration { return c.full.Elapsed - c.full.Time - c.setupTime() }
 
 func (c calibration) allocatesHeavily() bool {
 	return float64(c.full.Bytes) > heavyAllocRate*float64(c.full.Time)

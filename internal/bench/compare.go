@@ -2,9 +2,9 @@ package bench
 
 import (
 	"context"
-	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/whet/whet/internal/unit"
@@ -23,6 +23,8 @@ const (
 	// A verdict is worth a little more time until its interval is this tight,
 	// or for a small change half of its size.
 	usefulRadius = 0.1
+	// A wider interval says nothing, and a few more rounds narrow it fast.
+	vagueRadius = 0.4
 )
 
 // Compare measures a benchmark in this suite against the same one in base.
@@ -35,23 +37,9 @@ func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough fu
 		base.Close()
 		s.Close()
 	}
-	return withRetryAlone(s, b.Package, closeBoth, func(alone bool) (Outcome, error) {
+	return withRetryAlone(ctx, s, b.Package, closeBoth, func(alone bool) (Outcome, error) {
 		return t.run(ctx, base.subject(b), s.subject(b), alone, rand.New(rand.NewPCG(rand.Uint64(), 0)))
 	})
-}
-
-// withRetryAlone runs a measurement that keeps several processes of a package
-// alive. If it fails they may have clashed over a port, a file or a database,
-// so it runs again with one at a time, as does the rest of the package.
-func withRetryAlone[R any](s *Suite, pkg string, closeAll func(), measure func(alone bool) (R, error)) (R, error) {
-	result, err := measure(s.alone[pkg])
-	if _, failed := errors.AsType[*Failure](err); failed && !s.alone[pkg] {
-		closeAll()
-		s.alone[pkg] = true
-		result, err = measure(true)
-		s.alone[pkg] = err == nil
-	}
-	return result, err
 }
 
 // A trial gathers evidence on one pair until it suffices. It starts with steady
@@ -100,21 +88,32 @@ func (t trial) run(ctx context.Context, base, head subject, alone bool, coin *ra
 			continue
 		}
 		if outcome := t.outcome(); t.done(outcome) {
-			return t.inspected(ctx, outcome)
+			return t.conclude(ctx, outcome)
 		}
 	}
 }
 
-// inspected adds the faults of the head's benchmark to the outcome.
-func (t *trial) inspected(ctx context.Context, o Outcome) (_ Outcome, err error) {
+// conclude lets both versions finish, and adds the faults of the head's benchmark
+// to the outcome.
+func (t *trial) conclude(ctx context.Context, o Outcome) (_ Outcome, err error) {
+	base, head := t.sides[0], t.sides[1]
+	if err := t.ready(ctx, 0, 0); err != nil {
+		return o, err
+	}
+	if err := finish(ctx, base.subject); err != nil {
+		return o, err
+	}
 	if err := t.ready(ctx, 1, 0); err != nil {
 		return o, err
 	}
-	head, drifts := t.sides[1], false
-	if o.Faults, drifts, err = inspect(ctx, head.subject, t.bench, head.calibration, head.run); drifts {
+	var drifts bool
+	if o.Faults, drifts, err = inspect(ctx, head.subject, t.bench, head.calibration, head.run); err != nil {
+		return o, err
+	}
+	if drifts {
 		o.Time.Verdict = Unsure // the two sides' histories differ
 	}
-	return o, err
+	return o, finish(ctx, head.subject)
 }
 
 func (t *trial) observe(track *track, observation float64) {
@@ -129,7 +128,7 @@ func (t *trial) observe(track *track, observation float64) {
 	// Slow rounds get short blocks, so that all the layouts fit the budget.
 	full := track.inBlock >= blockRounds || track.inBlock >= 2 && track.spent-track.blockStart >= t.Budget/(3*layouts)
 	// While a finer method goes through the layouts, steady rounds only check on it.
-	if full && (track.suspect || len(track.series) > 1) && (track == &t.fine || t.fine.method == Steady || t.contradicted()) {
+	if full && (track.suspect || len(track.series) > 1) && (track == &t.fine || t.fine.method == Steady || t.hasFineResult() && !t.borneOut() && track.shown || t.contradicted()) {
 		track.layout, track.inBlock, track.blockStart = (track.layout+1)%layouts, 0, track.spent
 	}
 }
@@ -229,7 +228,6 @@ func (t *trial) outcome() Outcome {
 		Bytes:  t.compareAmounts(t.bench, unit.Bytes, base, head),
 		Allocs: t.compareAmounts(t.bench, unit.Allocs, base, head),
 		Runs:   [2]Run{base, head},
-		Alone:  t.alone,
 	}
 	for _, name := range head.OtherUnits() {
 		// The rate that SetBytes gives only repeats the time.
@@ -246,12 +244,21 @@ func (t *trial) done(o Outcome) bool {
 	switch {
 	case t.enough != nil && t.enough(o):
 		return true
+	case t.spent < t.Budget && slices.ContainsFunc(o.Metrics, t.isUndecided):
+		return false
 	case best.verdict != Unsure:
 		settled := best.change.High-best.change.Mid <= min(max(math.Abs(best.change.Mid)/2, 0.03), usefulRadius) && !o.Any(Unsure)
 		return settled || t.spent >= t.Budget/4
+	case t.steady.change.High-t.steady.change.Mid > vagueRadius && best == &t.steady && t.steady.rounds < 2*minRounds:
+		return false
 	case best.stuck && t.spent >= t.Budget/3:
 		return true
 	}
-	// A change that has been shown deserves its layouts, whatever they take.
-	return t.spent >= t.Budget && (!best.shown || !best.suspect)
+	// A change that has been shown deserves its layouts, even past the budget.
+	awaitsLayouts := best.shown && best.suspect && best.rounds < 4*blockRounds*layouts
+	return t.spent >= t.Budget && !awaitsLayouts
+}
+
+func (t *trial) isUndecided(metric Comparison) bool {
+	return metric.Verdict == Unsure && t.Direction(metric.Unit) != UnknownDirection
 }

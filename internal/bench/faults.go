@@ -153,7 +153,6 @@ func (in inspection) drift() Note {
 }
 
 func (in inspection) setup() Note {
-	untimed := in.full.Elapsed - in.full.Time - in.setupTime()
 	switch {
 	case in.ignoresCount():
 	case in.fixedTime() >= slowTimedSetup && in.fixedTime() > 10*in.full.Time/time.Duration(in.full.N):
@@ -166,7 +165,7 @@ func (in inspection) setup() Note {
 			Message: fmt.Sprintf("spends %s on set-up for every sample, which leaves time for few", unit.Duration(float64(in.setupTime()))),
 			Fix:     "loop with `for b.Loop()`, or set up once and put the loop in b.Run",
 		}
-	case untimed > 3*in.full.Time && in.full.N >= growthSpan:
+	case in.untimed() > 3*in.full.Time && in.full.N >= growthSpan:
 		return Note{
 			Message: "spends most of its loop with the timer stopped, which is slow and disturbs what is timed",
 			Fix:     "prepare the inputs before the loop, in place of b.StopTimer",

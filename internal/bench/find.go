@@ -56,13 +56,10 @@ func benchmarkNames(file string) (names []string, err error) {
 	return names, nil
 }
 
-func noBenchmarkError(tree *workspace.Tree, patterns []string, listed []*workspace.Package, opts Options) error {
+func noBenchmarkError(tree *workspace.Tree, patterns []string, listed []*workspace.Package) error {
 	where := strings.Join(patterns, " ")
-	switch having := withBenchmarks(listed, "."); {
-	case len(having) > 0 && (opts.Bench != "." || opts.Skip != ""):
-		return fmt.Errorf("no benchmark in %s is selected and runs; check --bench and --skip-bench, or leave them out", where)
-	case len(having) > 0:
-		return fmt.Errorf("no benchmark in %s runs, as each is skipped; `go test -v -run=^$ -bench=. %[1]s` says why", where)
+	if len(withBenchmarks(listed, ".")) > 0 {
+		return fmt.Errorf("no benchmark in %s is selected; check --bench and --skip-bench, or leave them out", where)
 	}
 	hint := cmp.Or(elsewhere(tree, listed), "add a func BenchmarkXxx(b *testing.B) to a _test.go file")
 	return withHint(fmt.Errorf("no benchmark in %s", where), hint)
@@ -108,6 +105,9 @@ func describePlace(tree *workspace.Tree, file string, listed []*workspace.Packag
 	}
 	for module := dir; module != tree.Dir(); module = filepath.Dir(module) {
 		if _, err := os.Stat(filepath.Join(module, "go.mod")); err == nil {
+			if tree.Workspace().InWork(tree.UserPath(module)) {
+				return "./" + filepath.ToSlash(tree.ShortPath(dir)) + " (a module of the workspace: the pattern `work` takes them all)"
+			}
 			return fmt.Sprintf("%s (a nested module: run whet in %s)", tree.ShortPath(dir), tree.ShortPath(module))
 		}
 	}

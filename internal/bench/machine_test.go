@@ -57,6 +57,9 @@ func (p *program) use(_ context.Context, layout int) (bool, error) {
 }
 
 func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) {
+	if run.N == 0 {
+		return driver.Sample{}, nil
+	}
 	ns := p.ns * float64(run.N)
 	if p.rareEvery > 0 {
 		ns += p.rareNs * float64((p.calls+run.N)/p.rareEvery-p.calls/p.rareEvery)

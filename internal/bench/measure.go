@@ -75,6 +75,7 @@ func MeasureAll(ctx context.Context, ws *workspace.Workspace, patterns []string,
 		survey.Benchmarks = append(survey.Benchmarks, measured[b])
 		survey.Notes = append(survey.Notes, measured[b].faults...)
 	}
+	survey.Notes = append(survey.Notes, s.Notes()...)
 	return survey, nil
 }
 
@@ -111,7 +112,7 @@ func (l *lanes) measure(ctx context.Context, group []Benchmark) ([]Measurement, 
 	for _, idle := range l.suites[min(len(group), maxLanes):] {
 		idle.Close()
 	}
-	return withRetryAlone(first, group[0].Package, l.close, func(alone bool) ([]Measurement, error) {
+	return withRetryAlone(ctx, first, group[0].Package, l.close, func(alone bool) ([]Measurement, error) {
 		subjects := make([]subject, len(group))
 		for i, b := range group {
 			// Benchmarks that share a lane pay for their parents' set-up at each turn.
@@ -162,6 +163,9 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 		if err == nil {
 			all[i].faults, _, err = inspect(ctx, s, group[i], calibrations[i], all[i].Run)
 		}
+		if err == nil {
+			err = finish(ctx, s)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -173,7 +177,9 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 // each is known to be ahead of the next or level with it. Precision is less
 // urgent than a verdict, so it gets less of the budget.
 func areSettled(all []Measurement, opts Options, spent time.Duration) bool {
-	if slices.ContainsFunc(all, func(m Measurement) bool { return math.IsInf(m.High, 0) }) {
+	if slices.ContainsFunc(all, func(m Measurement) bool {
+		return math.IsInf(m.High, 0) || math.Log(m.High/m.NsPerOp) > vagueRadius && m.Samples < 2*minRounds
+	}) {
 		return false
 	}
 	if m := all[0]; len(all) == 1 {

@@ -135,13 +135,13 @@ func (p *pair) fineMethods() (methods []Method) {
 			c.setupTime() > shortestSample/2 || c.fixedTime() > max(op/2, 100*time.Microsecond)
 	})
 	// Windows counts CPU time in steps of 16 ms.
-	countsCPU := runtime.GOOS != "windows" && !p.any(func(c calibration) bool { return nsPerOp(c.full) > float64(slowestCPUTime) })
+	countsCPU := !waits && runtime.GOOS != "windows" && !p.any(func(c calibration) bool { return nsPerOp(c.full) > float64(slowestCPUTime) })
 	switch {
-	case waits || p.alone || !p.similar() || p.any(calibration.keepsOwnTime):
+	case p.alone || !p.similar() || p.any(calibration.keepsOwnTime):
 		return nil
-	case brief && parallel:
+	case brief && parallel && !waits:
 		return []Method{Parallel, Burst}
-	case parallel:
+	case parallel && !brief:
 		return nil
 	case brief && (!countsCPU || math.Abs(p.burstBlindSpot().change) < garbageChange):
 		methods = append(methods, Burst)
@@ -178,5 +178,5 @@ func isParallel(c calibration) bool { return c.full.Parallel }
 // timer in the loop. Either way CPU time and short samples say little of it.
 func (c calibration) keepsOwnTime() bool {
 	_, reports := c.full.Metrics["ns/op"]
-	return reports || c.full.Elapsed-c.full.Time-c.setupTime() > c.full.Time/2
+	return reports || c.untimed() > c.full.Time/2
 }

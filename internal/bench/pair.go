@@ -78,6 +78,13 @@ func warmUp(ctx context.Context, s subject, layout, n int) (took time.Duration, 
 	return sample.Elapsed, err
 }
 
+// finish lets a benchmark whose loop was kept going run to its end, where it may
+// check its results.
+func finish(ctx context.Context, s subject) error {
+	_, err := s.run(ctx, driver.Run{N: 0})
+	return err
+}
+
 // nextOrder says which side goes first in a round. Each two rounds have both
 // orders, and a coin decides between them, since any fixed pattern can fall in
 // step with the collector or the scheduler and favour one side.

@@ -85,6 +85,9 @@ func (s *Suite) ProfileAllocs(ctx context.Context, b Benchmark, exact bool) (Bre
 	if err != nil {
 		return Breakdown{}, err
 	}
+	if c.untimed() > c.full.Time/10 {
+		subject.procs = 1 // each other CPU would record an allocation after each stop
+	}
 	perOp := max(float64(c.full.Allocs)/float64(c.full.N), 1)
 	return subject.profileEach(ctx, driver.AllocProfile, roundCount(min(float64(c.full.N), maxProfiledAllocs/perOp)))
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -45,8 +44,7 @@ type pairing struct {
 }
 
 // CompareWith compares the working tree's benchmarks with a revision's. One that
-// is gone, or that cannot run on the base, gets a note. If that leaves nothing
-// that was compared or is known to be unchanged, it is an error.
+// is gone, or that cannot run on the base, gets a note.
 func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts Options) (*Report, error) {
 	start := time.Now()
 	opts.Status("checking out %s", req.Against)
@@ -78,12 +76,17 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts
 			return nil, err
 		}
 	}
-	if len(c.Comparisons) == 0 && len(c.Unchanged) == 0 {
-		return nil, c.nothingCompared()
-	}
 	c.closeAll()
-	c.Shifts, err = req.Diagnose(ctx, c.regressions)
-	return c.Report, err
+	order := map[Benchmark]int{}
+	for i, b := range c.head.Benchmarks {
+		order[b] = i
+	}
+	slices.SortStableFunc(c.Comparisons, func(a, b Comparison) int { return order[a.Benchmark] - order[b.Benchmark] })
+	c.Notes = append(c.Notes, c.head.Notes()...)
+	if c.Shifts, err = req.Diagnose(ctx, c.regressions); err != nil {
+		c.note(Benchmark{}, "the regressions could not be profiled: "+brief(err)) // the verdicts stand
+	}
+	return c.Report, ctx.Err()
 }
 
 func (c *comparer) closeAll() {
@@ -100,8 +103,8 @@ func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Op
 		return err
 	}
 	pkgs, err := base.List(ctx, c.Patterns)
-	if err != nil {
-		return fmt.Errorf("the module cannot be loaded as it was at %s; choose a --base that builds:\n%w", c.Base, err)
+	if err != nil && ctx.Err() == nil {
+		c.note(Benchmark{}, "the module is new, or does not load on the base: "+err.Error())
 	}
 	// A package with no benchmark on the base may still run the head's.
 	pkgs = slices.DeleteFunc(pkgs, func(p *workspace.Package) bool {
@@ -151,7 +154,6 @@ func (c *comparer) sameCode(ctx context.Context) (map[string]bool, error) {
 
 // pairUp finds a base for each of the head's benchmarks, or notes why it has none.
 func (c *comparer) pairUp(ctx context.Context) (err error) {
-	// Bases that borrow the head's tests come last, as they change files that others may read.
 	added := map[string][]Benchmark{}
 	for _, pkg := range c.base.Packages {
 		if slices.Contains(c.Unchanged, pkg.ImportPath) {
@@ -205,7 +207,7 @@ func (c *comparer) pairPackage(ctx context.Context, pkg *workspace.Package) (mis
 }
 
 func (c *comparer) compare(ctx context.Context, p pairing) error {
-	wasAlone, start := c.head.alone[p.Package], time.Now()
+	start := time.Now()
 	outcome, err := c.head.Compare(ctx, p.base, p.Benchmark, nil)
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.Suite == p.base {
 		c.note(p.Benchmark, "was not compared; on the base, "+failure.Summary())
@@ -213,9 +215,6 @@ func (c *comparer) compare(ctx context.Context, p pairing) error {
 	}
 	if err != nil {
 		return err
-	}
-	if outcome.Alone && !wasAlone {
-		c.note(Benchmark{Package: p.Package}, "fails while another copy of it runs, so each sample got a process of its own; that is slower and less sure")
 	}
 	if p.base != c.base {
 		c.note(p.Benchmark, "is new, so it ran on the base with the working tree's test files")
@@ -245,13 +244,4 @@ func brief(err error) string {
 		return failure.Summary()
 	}
 	return err.Error()
-}
-
-func (r *Report) nothingCompared() error {
-	var lines []string
-	for _, note := range r.Notes[:min(len(r.Notes), 5)] {
-		lines = append(lines, note.String())
-	}
-	return fmt.Errorf("no benchmark runs on both %s and the working tree; choose another --base, or leave it out to measure the working tree alone\n%s",
-		r.Base, strings.Join(lines, "\n"))
 }

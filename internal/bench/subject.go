@@ -31,13 +31,14 @@ type process struct {
 	build workspace.Build
 	held  Benchmark
 	first driver.Sample // of the held benchmark
+	runs  int           // of that
 }
 
 // process returns a process of the build. The first layout's lives on while
 // others come and go, since each may hold a large set-up.
 func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, error) {
 	s.live = slices.DeleteFunc(s.live, func(p *process) bool {
-		keep := p.build == build || build.Layout > 0 && !s.alone[build.Package.ImportPath] && p.build == s.layout(build.Package.ImportPath, 0)
+		keep := p.build == build || build.Layout > 0 && s.alone[build.Package.ImportPath] == nil && p.build == s.layout(build.Package.ImportPath, 0)
 		if !keep {
 			p.Close()
 		}
@@ -50,7 +51,11 @@ func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, e
 		return nil, err
 	}
 	args := []string{"-test.run=^$", "-test.bench=" + s.Bench, "-test.skip=" + s.Skip, "-test.benchtime=1x", fmt.Sprint("-test.short=", s.Short)}
-	started, err := driver.Start(s.Tree.Command(ctx, build.Package.Dir, s.binaries[build], append(args, s.Args...)...), s.Timeout)
+	var started *driver.Process
+	err := s.Tree.Use(func() (err error) { // so that it finds this version's test data
+		started, err = driver.Start(s.Tree.Command(ctx, build.Package.Dir, s.binaries[build], append(args, s.Args...)...), s.Timeout)
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("start the benchmarks of %s: %w", build.Package.ImportPath, err)
 	}
@@ -64,9 +69,12 @@ type liveSubject struct {
 	suite   *Suite
 	bench   Benchmark
 	current *process
+	procs   int // of runs that don't say
 }
 
-func (s *Suite) subject(b Benchmark) *liveSubject { return &liveSubject{suite: s, bench: b} }
+func (s *Suite) subject(b Benchmark) *liveSubject {
+	return &liveSubject{suite: s, bench: b, procs: b.Procs}
+}
 
 func (l *liveSubject) link(ctx context.Context, layout int) error {
 	builds := []workspace.Build{l.suite.layout(l.bench.Package, layout)}
@@ -89,7 +97,7 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 	if l.current = p; p.held == l.bench {
 		return false, nil
 	}
-	p.held = Benchmark{}
+	p.held, p.runs = Benchmark{}, 0
 	if p.first, err = p.Seek(ctx, l.bench.Name); err != nil {
 		return false, l.blame(err)
 	}
@@ -99,8 +107,9 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 
 func (l *liveSubject) run(ctx context.Context, run driver.Run) (driver.Sample, error) {
 	if run.Procs == 0 {
-		run.Procs = l.bench.Procs
+		run.Procs = l.procs
 	}
+	l.current.runs++
 	sample, err := l.current.Run(ctx, run)
 	return sample, l.blame(err)
 }
@@ -127,5 +136,9 @@ func (l *liveSubject) blame(err error) error {
 	if errors.Is(err, driver.ErrMissing) {
 		err = &driver.Failure{Benchmark: l.bench.Name, What: "skipped itself, or did not come under that name again"}
 	}
-	return l.suite.blame(l.bench.Package, err)
+	err = l.suite.blame(l.bench.Package, err)
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		failure.bench, failure.runs = l.bench, l.current.runs
+	}
+	return err
 }

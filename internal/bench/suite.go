@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/whet/whet/internal/driver"
 	"github.com/whet/whet/internal/unit"
@@ -21,17 +23,18 @@ type Suite struct {
 	*setup
 	binaries     map[workspace.Build]string
 	calibrations map[Benchmark]calibration
-	opened       map[string][]string // by package: the files that its benchmarks read
-	live         []*process          // of one package; at most its first layout and one other
+	opened       map[string]map[string]bool // by package: the files that its benchmarks read
+	skipped      []Note
+	live         []*process // of one package; at most its first layout and one other
 }
 
 // A setup is what all the versions in one run share.
 type setup struct {
 	Options
 	overlay workspace.Overlay
-	exact   workspace.Overlay // made on first use
-	family  int               // how many benchmarks get a verdict
-	alone   map[string]bool   // packages whose binaries cannot run side by side
+	exact   workspace.Overlay   // made on first use
+	family  int                 // how many benchmarks get a verdict
+	alone   map[string]*Failure // of the packages whose binaries cannot run side by side
 }
 
 // Open builds the benchmarks that the patterns and options select, and runs each
@@ -49,14 +52,17 @@ func find(ctx context.Context, tree *workspace.Tree, patterns []string, opts Opt
 	opts.Status("finding benchmarks")
 	listed, err := tree.ListValid(ctx, patterns)
 	if err != nil {
-		return nil, withHint(err, elsewhere(tree, nil))
+		if message := err.Error(); strings.Contains(message, "no Go files") || strings.Contains(message, "does not contain") || strings.Contains(message, "exclude all") {
+			err = withHint(err, elsewhere(tree, nil))
+		}
+		return nil, err
 	}
 	pkgs := withBenchmarks(listed, opts.Bench)
 	if len(pkgs) == 0 {
-		return nil, noBenchmarkError(tree, patterns, listed, opts)
+		return nil, noBenchmarkError(tree, patterns, listed)
 	}
 	overlay, err := newOverlay(tree, driver.Overlay)
-	return newSuite(&setup{Options: opts, overlay: overlay, alone: map[string]bool{}}, tree, pkgs), err
+	return newSuite(&setup{Options: opts, overlay: overlay, alone: map[string]*Failure{}}, tree, pkgs), err
 }
 
 func (s *Suite) discover(ctx context.Context, patterns []string) error {
@@ -71,16 +77,19 @@ func (s *Suite) discover(ctx context.Context, patterns []string) error {
 		}
 		s.Benchmarks = append(s.Benchmarks, found...)
 	}
-	if s.family = len(s.Benchmarks); s.family == 0 {
-		return noBenchmarkError(s.Tree, patterns, s.Packages, s.Options)
+	switch s.family = len(s.Benchmarks); {
+	case s.family > 0:
+		return nil
+	case len(s.skipped) > 0:
+		return fmt.Errorf("no benchmark in %s runs: %s", strings.Join(patterns, " "), s.skipped[0])
 	}
-	return nil
+	return noBenchmarkError(s.Tree, patterns, s.Packages)
 }
 
 func newSuite(setup *setup, tree *workspace.Tree, pkgs []*workspace.Package) *Suite {
 	return &Suite{
 		Tree: tree, Packages: pkgs, setup: setup,
-		binaries: map[workspace.Build]string{}, calibrations: map[Benchmark]calibration{}, opened: map[string][]string{},
+		binaries: map[workspace.Build]string{}, calibrations: map[Benchmark]calibration{}, opened: map[string]map[string]bool{},
 	}
 }
 
@@ -164,13 +173,17 @@ func (s *Suite) list(ctx context.Context, pkg *workspace.Package) (found []Bench
 	if err != nil {
 		return nil, err
 	}
-	names, opened, err := p.List(ctx)
-	s.opened[pkg.ImportPath] = opened
+	listing, err := p.List(ctx)
+	s.opened[pkg.ImportPath] = listing.Files
+	for _, name := range slices.Sorted(maps.Keys(listing.Skipped)) {
+		why := strings.Join(strings.Fields(listing.Skipped[name]), " ")
+		s.skipped = append(s.skipped, Note{Benchmark: Benchmark{Package: pkg.ImportPath, Name: name}, Message: strings.TrimSuffix("skips itself: "+why, ": ")})
+	}
 	cpus := s.CPUs
 	if len(cpus) == 0 {
 		cpus = []int{0}
 	}
-	for _, name := range names {
+	for _, name := range listing.Names {
 		for _, procs := range cpus {
 			found = append(found, Benchmark{pkg.ImportPath, name, procs})
 		}
@@ -183,13 +196,16 @@ type Failure struct {
 	Suite   *Suite
 	Package string
 	cause   *driver.Failure
+	// What the process had run by then, if it had got as far as a benchmark.
+	bench Benchmark
+	runs  int
 }
 
 // Summary says what happened, without what to do about it.
 func (f *Failure) Summary() string { return f.Suite.Tree.UserText(f.cause.Error()) }
 
 func (f *Failure) Error() string {
-	next := "fix it, or leave it out with --skip-bench"
+	next := "fix it, or leave it out with --skip-bench (it ran in a copy of the project, so reach files outside that by absolute paths)"
 	if f.cause.Benchmark == "" {
 		next = "look at the package's initialisation and TestMain, and at any flags after --"
 	}
@@ -200,7 +216,7 @@ func (f *Failure) Error() string {
 func (s *Suite) blame(importPath string, err error) error {
 	if cause, ok := errors.AsType[*driver.Failure](err); ok {
 		s.Close()
-		return &Failure{s, importPath, cause}
+		return &Failure{Suite: s, Package: importPath, cause: cause}
 	}
 	return err
 }

@@ -41,7 +41,11 @@ type app struct {
 // Main runs whet with the process's arguments, and returns its exit status.
 func Main() int {
 	// The handler stays for the whole run, so that a second Ctrl-C cannot cut clean-up short.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	a := &app{os.Stdin, os.Stdout, os.Stderr, styled(os.Stdout), styled(os.Stderr)}
 	root := a.rootCommand()

@@ -45,7 +45,7 @@ With --profile, explain a CPU, heap, mutex or block profile instead.`,
 	flags.StringArrayVar(&j.sources, "profile", nil, "explain the profile at `src`: a file, a /debug/pprof URL, or - for standard input")
 	flags.StringVar(&j.order, "sort", "time", "rank lines by this `unit`: time, bytes or allocs")
 	flags.IntVar(&j.top, "top", 8, "show at most `n` lines of each benchmark; --json has all")
-	flags.DurationVar(&j.length, "benchtime", time.Second, "profile each benchmark's CPU for this long")
+	flags.DurationVar(&j.length, "benchtime", time.Second, "profile each benchmark's CPU for this long; for a URL, add ?seconds=N to it")
 	j.addFlags(cmd)
 	return cmd
 }

@@ -61,7 +61,7 @@ func (a *app) fix(ctx context.Context, j *job, write bool) error {
 	case write:
 		fmt.Fprintf(a.stderr, "\nWrote %s.\n", files)
 	default:
-		fmt.Fprintf(a.stderr, "\nThe patch changes %s. To apply it, use `git apply`, or run again with --write.\n", files)
+		fmt.Fprintf(a.stderr, "\nThe patch changes %s. To apply it, use `git apply` at the root of the repository, or run again with --write.\n", files)
 	}
 	return writeErr
 }

@@ -43,6 +43,10 @@ func (j *job) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&j.build.Mod, "mod", "", "`mode` as for go build")
 	flags.StringVar(&j.build.PGO, "pgo", "", "`file` as for go build")
 	flags.BoolVar(&j.build.Race, "race", false, "as for go build")
+	// Go users type these by habit.
+	flags.Bool("benchmem", true, "memory is always measured")
+	flags.String("run", "", "no test runs with the benchmarks")
+	flags.Lookup("benchmem").Hidden, flags.Lookup("run").Hidden = true, true
 	flags.BoolVar(&j.build.TrimPath, "trimpath", false, "as for go build")
 }
 

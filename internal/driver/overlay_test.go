@@ -12,18 +12,12 @@ import (
 // The files of std compile only inside the standard library, where no linter
 // looks, so vet them there.
 func TestDriverPassesVet(t *testing.T) {
-	goroot, err := exec.Command("go", "env", "GOROOT", "GOMODCACHE").Output()
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	env := strings.Split(strings.TrimSpace(string(goroot)), "\n")
-	dir, root := t.TempDir(), env[0]
-	if strings.HasPrefix(root, env[1]) { // which takes no overlay
-		root = filepath.Join(dir, "goroot")
-		if err := os.Symlink(env[0], root); err != nil {
-			t.Fatal(err)
-		}
-	}
+	dir, root := t.TempDir(), t.TempDir()
+	mirror(t, strings.TrimSpace(string(goroot)), root, "src", "internal", "whetfiles") // vet runs in each package's folder
 	files, err := Overlay(root)
 	if err != nil {
 		t.Fatal(err)
@@ -44,6 +38,25 @@ func TestDriverPassesVet(t *testing.T) {
 	if out, err := vet.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
+}
+
+// mirror fills a folder with links to another's entries, but with real folders along a path.
+func mirror(t *testing.T, from, to string, path ...string) {
+	t.Helper()
+	if len(path) == 0 {
+		return
+	}
+	err := os.Mkdir(filepath.Join(to, path[0]), 0o700)
+	entries, _ := os.ReadDir(from)
+	for _, entry := range entries {
+		if err == nil && entry.Name() != path[0] {
+			err = os.Symlink(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()))
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	mirror(t, filepath.Join(from, path[0]), filepath.Join(to, path[0]), path[1:]...)
 }
 
 func TestUnknownReleaseIsRefused(t *testing.T) {

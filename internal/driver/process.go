@@ -80,11 +80,17 @@ func (p *Process) read(stdout *os.File) {
 	}
 }
 
-// List runs each benchmark once, and returns the names of those without subs,
-// and the paths that the process has opened.
-func (p *Process) List(ctx context.Context) (names, opened []string, err error) {
+// A Listing is what a run of each benchmark shows.
+type Listing struct {
+	Names   []string          // of the benchmarks that have no subs
+	Skipped map[string]string // what each that skips itself logged
+	Files   map[string]bool   // the paths looked at, true where they were opened
+}
+
+// List runs each benchmark once.
+func (p *Process) List(ctx context.Context) (Listing, error) {
 	r, err := p.call(ctx, request{List: true})
-	return r.Names, r.Opened, err
+	return Listing{r.Names, r.Skipped, r.Files}, err
 }
 
 // Seek runs a benchmark once and holds it for Run. Seeking in the order of List

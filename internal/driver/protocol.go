@@ -23,17 +23,18 @@ type request struct {
 }
 
 type reply struct {
-	Entered string   `json:",omitempty"` // progress, and not yet the answer
-	Failed  string   `json:",omitempty"` // the benchmark that failed
-	Log     string   `json:",omitempty"` // and what it logged
-	Names   []string `json:",omitempty"`
-	Opened  []string `json:",omitempty"` // with Names: the files opened since the process began
-	Sample  *Sample  `json:",omitempty"` // nil if the benchmark is missing or skips itself
+	Entered string            `json:",omitempty"` // progress, and not yet the answer
+	Failed  string            `json:",omitempty"` // the benchmark that failed
+	Log     string            `json:",omitempty"` // and what it logged
+	Names   []string          `json:",omitempty"`
+	Skipped map[string]string `json:",omitempty"` // with Names: what each benchmark that skips itself logged
+	Files   map[string]bool   `json:",omitempty"` // with Names: the paths looked at so far, and whether each was opened
+	Sample  *Sample           `json:",omitempty"` // nil if the benchmark is missing or skips itself
 }
 
 // A Run asks for one sample of the benchmark that is held.
 type Run struct {
-	N       int
+	N       int     // 0 only ends a b.Loop loop that was kept going, so that what follows it runs
 	Procs   int     `json:",omitempty"` // GOMAXPROCS; 0 for the process's own
 	SkipGC  bool    `json:",omitempty"` // leave out the collection that precedes a run
 	Profile Profile `json:",omitempty"`

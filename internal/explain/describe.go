@@ -124,9 +124,7 @@ func (d describer) line(t *Tally, at position, current bool) Line {
 	var causes []string
 	for _, act := range mainActivities(tally, t.total) {
 		cost := tally.byActivity[act].settled()
-		if act.kind == locking && cost.Wait > 0 {
-			act = contending // a block profile shows no frame beneath Lock
-		}
+		act = whenWaiting(act, cost)
 		if current {
 			act = d.refine(act, at, cost)
 		}
@@ -141,6 +139,21 @@ func (d describer) line(t *Tally, at position, current bool) Line {
 		d.addRule(&line, at)
 	}
 	return line
+}
+
+// whenWaiting rewords what block and mutex profiles show, which have no frame
+// beneath the call that waited or was waited for.
+func whenWaiting(act activity, cost Cost) activity {
+	switch {
+	case cost.Wait == 0:
+	case act == releasing:
+		act.cause = "releases a lock that others waited for, here or by a defer"
+	case act.kind == locking:
+		return contending
+	case act.kind == signalling:
+		act.cause, act.advice = "waits on a channel", "nothing, if it is idle; otherwise speed up the other end"
+	}
+	return act
 }
 
 // mainActivities returns the one to three that explain most of a line's cost.
@@ -181,12 +194,17 @@ func (d describer) refine(act activity, at position, cost Cost) activity {
 	notes := d.notes.At(file, at.line)
 	// A heap profile from elsewhere shows no frame of the runtime.
 	hidden := act.kind == computing && cost.Bytes > 0
+	text := d.source.file(at.file).text(at.line)
 	switch {
+	case (act.kind == growing || hidden) && strings.Contains(text, "append([]"):
+		return activity{other, "copies into a new slice", "share or reuse a slice; to add at the front, append and reverse once at the end"}
+	case act.kind == allocating && strings.HasPrefix(text, "go "):
+		return classifyCall("runtime.newproc")
 	case act.kind == allocating, act.kind == boxing, hidden:
 		if refined, ok := escapes(notes, act.kind); ok {
 			return refined
 		}
-		if hidden && strings.Contains(d.source.file(at.file).text(at.line), "append(") {
+		if hidden && strings.Contains(text, "append(") {
 			return classifyCall("runtime.growslice")
 		}
 		if hidden {
@@ -200,7 +218,7 @@ func (d describer) refine(act activity, at position, cost Cost) activity {
 		}
 		// The line of a declaration is charged for entering the function.
 		if reason, ok := d.notes.NotInlined(file, at.line); ok {
-			act.cause, act.advice = "pays for a call that is not inlined: "+reason, "call it less often, or move its rare paths to another function so that the rest inlines"
+			act.cause, act.advice = "pays for a call that is not inlined: "+reason, "call it less often; if it has rare paths, moving them out may let the rest inline"
 		}
 	}
 	return act

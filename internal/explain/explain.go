@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/workspace"
 )
@@ -86,8 +87,8 @@ type Benchmark struct {
 	bench.Benchmark
 	Cost
 	Profile bool `json:"profile,omitempty"` // costs are the profile's totals
-	// Unattributed is the part of Cost that no line has: waiting, the runtime's
-	// own work, and allocations that the profile hides.
+	// Unattributed is the part of Cost that no line has: the harness, the
+	// runtime's own work, and allocations that the profile hides.
 	Unattributed Cost       `json:"unattributed"`
 	Samples      int        `json:"samples"`      // that the lines' times rest on
 	Collector    *Collector `json:"gc,omitempty"` // nil with too few CPU samples
@@ -107,6 +108,7 @@ type Collector struct {
 // A Place is a line of the user's source.
 type Place struct {
 	File     string `json:"file"` // relative to its module's root, with slashes
+	Module   string `json:"module,omitempty"`
 	Line     int    `json:"line"`
 	Function string `json:"function"`
 	Path     string `json:"-"` // as typed from the working directory
@@ -176,9 +178,6 @@ func (e *Explainer) profileAll(ctx context.Context, suite *bench.Suite, b bench.
 		t.total.Bytes, t.total.Allocs = breakdown.Bytes, breakdown.Allocs // free of the CPU profiler's own
 		t.hiddenAllocs = breakdown.Allocs - t.addBreakdown(breakdown, Cost{Bytes: 1, Allocs: 1}).Allocs
 	}
-	if err := t.profileWaiting(ctx, suite, length/2); err != nil {
-		return nil, err
-	}
 	if t.parallel {
 		breakdown, err := suite.ProfileBlocking(ctx, b)
 		if err != nil {
@@ -198,21 +197,16 @@ func (e *Explainer) ProfileTime(ctx context.Context, suite *bench.Suite, b bench
 	sample := run.Samples[0]
 	t := newTally(e.sourceOf(suite.Tree), b)
 	t.total = Cost{Ns: run.Typical(unit.Time), Bytes: run.Typical(unit.Bytes), Allocs: run.Typical(unit.Allocs)}
-	t.parallel, t.waits = sample.Parallel, sample.CPU < sample.Time*3/4
-	t.addBenchmarkCPU(profile, float64(sample.CPU)/float64(sample.N))
+	busy := t.addBenchmarkCPU(profile, float64(sample.CPU)/float64(sample.N))
+	t.parallel = sample.Parallel || busy > 1.5*t.total.Ns
+	var snapshots []*prof.Profile
+	if busy < 0.75*t.total.Ns {
+		if snapshots, err = suite.Snapshots(ctx, b, length/3); err != nil {
+			return nil, err
+		}
+	}
+	t.fitToClock(busy, snapshots)
 	return t, nil
-}
-
-// profileWaiting adds the time spent off the CPU, if there is much.
-func (t *Tally) profileWaiting(ctx context.Context, suite *bench.Suite, length time.Duration) error {
-	if !t.waits {
-		return nil
-	}
-	snapshots, err := suite.Snapshots(ctx, t.name, length)
-	if err == nil {
-		t.addWaiting(snapshots)
-	}
-	return err
 }
 
 // recountAllocs replaces the tally's allocations with exact ones, where it can.

@@ -26,38 +26,50 @@ const (
 // Shifts profiles both versions of each benchmark that is worse, and returns the
 // functions and lines whose cost changed most, by more than the profiles' noise.
 func Shifts(ctx context.Context, regressions []bench.Regression) (shifts []bench.Shift, err error) {
+	length := max(shortestShiftProfile, min(longestShiftProfile, allShiftProfiles/time.Duration(2*max(len(regressions), 1))))
 	explainers := map[*bench.Suite]*Explainer{}
 	for _, r := range regressions {
-		length := max(shortestShiftProfile, min(longestShiftProfile, allShiftProfiles/time.Duration(2*len(regressions))))
-		c := r.Comparisons()[slices.IndexFunc(r.Comparisons(), func(c bench.Comparison) bool { return c.Verdict == bench.Worse })]
-		r.Head.Status("finding where %s got worse", c.Benchmark)
-		var tallies [2]*Tally
-		for i, suite := range []*bench.Suite{r.Base, r.Head} {
-			if explainers[suite] == nil {
-				if explainers[suite], err = New(ctx, suite.Tree, suite.Packages); err != nil {
-					return nil, err
-				}
+		r.Head.Status("finding where %s got worse", r.Time.Benchmark)
+		var found []bench.Shift
+		// A profile of time may be too rough to name a line, where one of memory is exact.
+		for _, c := range []bench.Comparison{r.Time, r.Allocs, r.Bytes} {
+			if c.Verdict != bench.Worse || slices.ContainsFunc(found, func(s bench.Shift) bool { return s.Line > 0 }) {
+				continue
 			}
-			tallies[i], err = explainers[suite].profileUnit(ctx, suite, c, length)
-			suite.Close() // the versions may not bear each other
+			more, err := shiftsIn(ctx, explainers, r, c, length)
 			if err != nil {
 				return nil, err
 			}
+			found = append(found, more...)
 		}
-		for _, byLine := range []bool{false, true} {
-			shifts = append(shifts, largestShifts(c, sharesOf(tallies[0], c.Unit, byLine), sharesOf(tallies[1], c.Unit, byLine))...)
+		shifts = append(shifts, found...)
+	}
+	return shifts, nil
+}
+
+func shiftsIn(ctx context.Context, explainers map[*bench.Suite]*Explainer, r bench.Regression, c bench.Comparison, length time.Duration) (shifts []bench.Shift, err error) {
+	var tallies [2]*Tally
+	for i, suite := range []*bench.Suite{r.Base, r.Head} {
+		if explainers[suite] == nil {
+			if explainers[suite], err = New(ctx, suite.Tree, suite.Packages); err != nil {
+				return nil, err
+			}
 		}
+		tallies[i], err = explainers[suite].profileUnit(ctx, suite, c, length)
+		suite.Close() // the versions may not bear each other
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, byLine := range []bool{false, true} {
+		shifts = append(shifts, largestShifts(c, sharesOf(tallies[0], c.Unit, byLine), sharesOf(tallies[1], c.Unit, byLine))...)
 	}
 	return shifts, nil
 }
 
 func (e *Explainer) profileUnit(ctx context.Context, suite *bench.Suite, c bench.Comparison, length time.Duration) (*Tally, error) {
 	if c.Unit == unit.Time {
-		t, err := e.ProfileTime(ctx, suite, c.Benchmark, length)
-		if err == nil {
-			err = t.profileWaiting(ctx, suite, length)
-		}
-		return t, err
+		return e.ProfileTime(ctx, suite, c.Benchmark, length)
 	}
 	t := newTally(e.sourceOf(suite.Tree), c.Benchmark)
 	breakdown, err := suite.ProfileAllocs(ctx, c.Benchmark, false)
@@ -106,6 +118,9 @@ func sharesOf(t *Tally, name string, byLine bool) shares {
 // largestShifts spreads the comparison's own totals by the profiles' shares, so
 // that the machine's drift between the two profiles doesn't show.
 func largestShifts(c bench.Comparison, base, head shares) (shifts []bench.Shift) {
+	if len(head.of) == 0 || len(base.of) == 0 && c.Base > c.Head/10 {
+		return nil // a profile has missed a cost that matters
+	}
 	spots := maps.Clone(base.of)
 	maps.Copy(spots, head.of)
 	for key := range spots {

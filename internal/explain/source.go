@@ -115,17 +115,23 @@ func shortFunction(symbol string) string {
 
 func (s *source) place(at position, function string) Place {
 	pkg := s.index.byFile[at.file]
-	root := pkg.Dir
+	root, module := pkg.Dir, ""
 	if pkg.Module != nil {
-		root = cmp.Or(pkg.Module.Dir, root)
+		root, module = cmp.Or(pkg.Module.Dir, root), pkg.Module.Path
 	}
 	rel, _ := filepath.Rel(root, at.file)
-	return Place{filepath.ToSlash(rel), at.line, function, s.tree.ShortPath(at.file)}
+	return Place{filepath.ToSlash(rel), module, at.line, function, s.tree.ShortPath(at.file)}
 }
 
 // isSetup reports whether a frame is in a benchmark function, before its loop.
+// So is one on a line that its function doesn't have: that is b.Loop, which the
+// compiler inlines without a frame of its own.
 func (s *source) isSetup(frame ownFrame) bool {
-	return strings.HasSuffix(frame.file, "_test.go") && s.file(frame.file).setup[frame.line]
+	if !strings.HasSuffix(frame.file, "_test.go") {
+		return false
+	}
+	file := s.file(frame.file)
+	return file.setup[frame.line] || !file.matches(frame.line, frame.function)
 }
 
 // A sourceFile is what can be read of a file. One that can't be parsed only

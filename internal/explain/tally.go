@@ -24,9 +24,9 @@ type Tally struct {
 
 	hiddenAllocs float64 // an operation: counted by the runtime, and in no profile
 
-	profile         bool // totals come from the profile, and not from a run
-	parallel, waits bool
-	notes           []string
+	profile  bool // totals come from the profile, and not from a run
+	parallel bool
+	notes    []string
 }
 
 // A position is a line of a scratch file.
@@ -84,9 +84,9 @@ func (t *Tally) ownSamples() (sum float64) {
 	return sum
 }
 
-// addBenchmarkCPU shares out an operation's CPU time by the samples. Lines
-// never add up to more than its wall time, as they would on several cores.
-func (t *Tally) addBenchmarkCPU(p *prof.Profile, cpuPerOp float64) {
+// addBenchmarkCPU charges each sample its share of an operation's CPU time. It
+// returns the time so spent by the user's code and the harness.
+func (t *Tally) addBenchmarkCPU(p *prof.Profile, cpuPerOp float64) (busy float64) {
 	count, _ := p.TypeIndex("samples")
 	for sample := range p.Samples() {
 		// Goroutines that set-up starts inherit its label, and yet do timed work.
@@ -95,17 +95,17 @@ func (t *Tally) addBenchmarkCPU(p *prof.Profile, cpuPerOp float64) {
 			t.addCPU(sample.Stack, n, n)
 		}
 	}
-	if own := t.ownSamples(); own > 0 {
-		cpuEach := cpuPerOp / t.samples
-		t.scale(Cost{Ns: min(cpuEach, t.total.Ns/(own+t.harnessSamples))})
-		t.parallel = t.parallel || own*cpuEach > 1.5*t.total.Ns
-	}
+	each := cpuPerOp / max(t.samples, 1)
+	t.scale(Cost{Ns: each})
+	return each * (t.ownSamples() + t.harnessSamples)
 }
 
-// addWaiting charges the time that the benchmark's own goroutines spent off the
-// CPU to the lines where snapshots found them.
-func (t *Tally) addWaiting(snapshots []*prof.Profile) {
-	var seen, parked float64
+// fitToClock makes the lines add up to an operation's wall time. What snapshots
+// found the benchmark's goroutines waiting for goes to those lines. The rest goes
+// by CPU time, which is more than the clock's on several cores, and less on a
+// busy machine.
+func (t *Tally) fitToClock(busy float64, snapshots []*prof.Profile) {
+	var seen float64
 	each := func(visit func(stack []prof.Frame, own []ownFrame, goroutines float64)) {
 		for _, snapshot := range snapshots {
 			for sample := range snapshot.Samples() {
@@ -118,16 +118,18 @@ func (t *Tally) addWaiting(snapshots []*prof.Profile) {
 	}
 	each(func(stack []prof.Frame, _ []ownFrame, goroutines float64) {
 		if seen += goroutines; isParked(stack) {
-			parked += goroutines
+			t.waitSamples += goroutines
 		}
 	})
-	nsEach := min(t.total.Ns/seen, max(t.total.Ns-t.attributed().Ns, 0)/parked)
+	waiting := min(t.total.Ns*t.waitSamples/max(seen, 1), max(t.total.Ns-busy, 0))
+	if busy > 0 {
+		t.scale(Cost{Ns: (t.total.Ns - waiting) / busy})
+	}
 	each(func(stack []prof.Frame, own []ownFrame, goroutines float64) {
 		if isParked(stack) {
-			t.charge(stack, own, Cost{Ns: nsEach * goroutines})
+			t.charge(stack, own, Cost{Ns: waiting * goroutines / t.waitSamples})
 		}
 	})
-	t.waitSamples = parked
 }
 
 func isParked(stack []prof.Frame) bool {

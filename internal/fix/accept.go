@@ -59,6 +59,14 @@ func beats(a, b bench.Outcome) bool {
 	return a.Time.Benchmark == b.Time.Benchmark && *a.Time.Ratio < betterCandidate**b.Time.Ratio
 }
 
+// noGain says why a harmless outcome is not enough.
+func noGain(o bench.Outcome) string {
+	if o.Time.Verdict == bench.Unsure && o.Any(bench.Better) && !o.Any(bench.Worse) {
+		return "less memory, but too noisy to rule out a slowdown, so try a larger --budget: " + describe(o)
+	}
+	return "no gain shown: " + describe(o)
+}
+
 // describe gives an outcome's time, and whatever else changed.
 func describe(o bench.Outcome) string {
 	time := "time " + unit.Change(*o.Time.Ratio)
@@ -66,10 +74,7 @@ func describe(o bench.Outcome) string {
 	case bench.Same:
 		time = "same time"
 	case bench.Unsure:
-		if time = "time unsure"; isGain(o) {
-			time = "no slower"
-		}
-		time += fmt.Sprintf(" (%s to %s)", unit.Change(*o.Time.Low), unit.Change(*o.Time.High))
+		time = fmt.Sprintf("time between %s and %s", unit.Change(*o.Time.Low), unit.Change(*o.Time.High))
 	}
 	parts := []string{time}
 	for _, c := range []bench.Comparison{o.Bytes, o.Allocs} {

@@ -22,6 +22,7 @@ type Result struct {
 	// Comparisons are of the whole patch against the original, from samples that
 	// played no part in the search.
 	Comparisons []bench.Comparison `json:"comparisons"`
+	Notes       []bench.Note       `json:"notes,omitempty"`
 	Tests       Tests              `json:"tests"`
 	// Remaining gives the time that lines take with the patch applied, by their
 	// numbers in the patched files.
@@ -81,7 +82,7 @@ func (s *search) report(ctx context.Context, result *Result) (err error) {
 	for _, step := range s.steps {
 		result.Kept = append(result.Kept, step.rewrite)
 	}
-	result.Rejected = s.rejections()
+	result.Rejected, result.Notes = s.rejections(), s.original.Notes()
 	tree := s.current().Tree
 	if result.Changes, err = tree.Changes(); err != nil {
 		return err

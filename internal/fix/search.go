@@ -183,7 +183,7 @@ func (s *search) tryCandidate(ctx context.Context, site hotSite, candidate rules
 			next.rewrite.Reason = describe(next.outcome)
 			return true, nil
 		}
-		next.rewrite.Reason = "no gain shown: " + describe(next.outcome)
+		next.rewrite.Reason = noGain(next.outcome)
 	}
 	return false, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/workspace"
@@ -41,8 +42,8 @@ func (s *search) verifyTests(ctx context.Context, pkgs []string, summary *Tests)
 	})
 }
 
-// testAfter tests the code after n steps. Broken are the tests that fail there,
-// and not on the original.
+// testAfter tests the code after n steps. Broken are the tests that pass on the
+// original, and not there.
 func (s *search) testAfter(ctx context.Context, n int, pkgs []string) (_ workspace.TestResults, broken []workspace.TestID, err error) {
 	flags := []string{fmt.Sprint("-short=", s.original.Short)}
 	results, err := s.after(n).Tree.Test(ctx, pkgs, flags)
@@ -59,7 +60,14 @@ func (s *search) testAfter(ctx context.Context, n int, pkgs []string) (_ workspa
 		maps.Copy(before, s.baseline.results)
 		s.baseline = baseline{append(s.baseline.tested, untested...), before}
 	}
-	return results, slices.DeleteFunc(failed, func(id workspace.TestID) bool { return !s.baseline.results[id] }), nil
+	// A crash can keep a test from starting at all. Subtests may be named at random.
+	failing := packagesOf(failed)
+	for id := range s.baseline.results {
+		if _, ran := results[id]; !ran && s.baseline.results[id] && slices.Contains(failing, id.Package) && !strings.Contains(id.Name, "/") {
+			results[id] = false
+		}
+	}
+	return results, slices.DeleteFunc(results.Failed(), func(id workspace.TestID) bool { return !s.baseline.results[id] }), nil
 }
 
 func (s *search) summarize(pkgs []string, results workspace.TestResults, flaky []workspace.TestID) Tests {

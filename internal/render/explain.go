@@ -94,7 +94,7 @@ func (p *page) remarks(b explain.Benchmark) {
 	case b.LockWait >= listedShare*b.Ns:
 		p.line("  Lock contention: goroutines wait %s an op for locks, so on average %s of them are waiting.", unit.Duration(b.LockWait), unit.Count(b.LockWait/b.Ns))
 	case b.Parallel:
-		p.line("  Lock contention: none to speak of.")
+		p.line("  Lock contention: goroutines hardly ever block on a lock.")
 	}
 	if b.Ns > 0 && b.Samples < fewSamples {
 		p.line("  %s only %s, so times by line are rough; profile for longer.", doubt("note:"), unit.Plural(b.Samples, "sample"))

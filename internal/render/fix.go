@@ -19,6 +19,10 @@ func Fix(w io.Writer, result *fix.Result) error {
 	var p page
 	p.rewrites("Kept", good("+"), result.Kept)
 	p.rewrites("Rejected", bad("-"), result.Rejected)
+	for _, note := range result.Notes {
+		p.line("%s %s", doubt("note:"), Plain(note.String()))
+		p.gap()
+	}
 	if len(result.Kept) > 0 {
 		p.line("%s", bold("The whole patch, measured afresh"))
 		p.comparisons(result.Comparisons, "before", "after")
@@ -55,7 +59,7 @@ func (p *page) tests(tests fix.Tests) {
 	} else {
 		p.line("Tests: %d passed in %s, and none that passed now fails.", tests.Passed, unit.Plural(tests.Packages, "package"))
 	}
-	p.testList("Failing without the patch too", tests.Failing)
+	p.testList("Failing in the scratch copy without the patch too", tests.Failing)
 	p.testList("Failed once with the patch and then passed", tests.Flaky)
 }
 

@@ -64,7 +64,7 @@ func TestEveryFormatForAReaderSaysEverything(t *testing.T) {
 	for name, write := range map[string]func(io.Writer, Results) error{"terminal": terminal, "markdown": Markdown, "html": HTML} {
 		t.Run(name, func(t *testing.T) {
 			text := strings.ReplaceAll(written(t, write, Compared(mixedReport())), "&#43;", "+")
-			for _, part := range []string{"2 worse, 1 better, 1 same, 1 unsure", "weaker evidence", "m/quiet", "does no work", "b.Loop", "p/f.go:7", "+10.0 ns", "2.0x as fast", "hits/s"} {
+			for _, part := range []string{"2 worse, 1 better, 1 same, 1 unsure", "m/quiet", "does no work", "b.Loop", "p/f.go:7", "+10.0 ns", "2.0x as fast", "hits/s"} {
 				wantInOrder(t, text, part)
 			}
 			wantInOrder(t, written(t, write, Compared(&bench.Report{Unchanged: []string{"m/quiet"}})), "Skipped 1 package whose inputs are unchanged", "m/quiet")

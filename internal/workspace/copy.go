@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/sync/errgroup"
@@ -35,6 +36,7 @@ func (w *Workspace) copyHead(ctx context.Context) error {
 			return err
 		}
 	}
+	inGit := ignored != nil
 	if work := w.project.work; work != "" {
 		listed = append(listed, work, work+".sum", filepath.Join(w.project.anchor, "vendor"))
 	}
@@ -44,10 +46,27 @@ func (w *Workspace) copyHead(ctx context.Context) error {
 		}
 	}
 	w.ignored = list.shared(w.project.gitRoot)
+	native := digestNative(list.paths)
+	w.hasC, w.Head = native != "", w.newTree("head", native)
 	if err := w.Head.copyIn(ctx, list.paths); err != nil {
 		return err
 	}
+	if inGit {
+		if err := w.Head.standInForGit(ctx, "HEAD"); err != nil {
+			return err
+		}
+	}
 	return w.Head.relocate()
+}
+
+// digestNative digests the files that C or assembly could include or link, if any.
+func digestNative(paths []string) (digest string) {
+	for _, path := range paths {
+		if slices.Contains(strings.Fields(".h .hh .hpp .hxx .inc .def .c .cc .cpp .cxx .a .o"), filepath.Ext(path)) {
+			digest += path + digestPath(path, false)
+		}
+	}
+	return digest
 }
 
 // A fileList gathers the paths to copy, each folder before its files.

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"crypto/sha1"
 	"errors"
 	"fmt"
 	"os"
@@ -28,23 +29,27 @@ func (w *Workspace) Checkout(ctx context.Context, name string) (*Tree, Revision,
 	if err != nil {
 		return nil, rev, err
 	}
-	tree := w.newTree("base")
-	if err := w.extract(ctx, w.project.gitRoot, rev.Commit, tree.scratchPath(w.project.gitRoot)); err != nil {
+	native := ""
+	if w.hasC {
+		native = rev.Commit + digestNative(w.ignored)
+	}
+	tree := w.newTree("base", native)
+	if err := tree.extract(ctx, w.project.gitRoot, rev.Commit); err != nil {
 		return nil, rev, fmt.Errorf("check out %s: %w", name, err)
 	}
 	if err := tree.copyIn(ctx, w.ignored); err != nil {
 		return nil, rev, err
 	}
-	return tree, rev, tree.relocate()
+	return tree, rev, errors.Join(tree.standInForGit(ctx, rev.Commit), tree.relocate())
 }
 
 func (w *Workspace) resolveRevision(ctx context.Context, name string) (Revision, error) {
 	rev := Revision{Name: name}
-	if _, err := git(ctx, w.Dir, "", "rev-parse", "--show-toplevel"); err != nil {
-		return rev, fmt.Errorf("--base needs a git repository: %w", err)
+	if _, err := git(ctx, w.Dir, nil, "rev-parse", "--show-toplevel"); err != nil {
+		return rev, fmt.Errorf("--base needs a git repository; without one, save two runs of go test -bench for `whet compare`\n%w", err)
 	}
 	ask := func(args ...string) string {
-		out, _ := git(ctx, w.Dir, "", args...) // a failure prints nothing
+		out, _ := git(ctx, w.Dir, nil, args...) // a failure prints nothing
 		return strings.TrimSpace(out)
 	}
 	commitOf := func(name string) string {
@@ -65,6 +70,8 @@ func (w *Workspace) resolveRevision(ctx context.Context, name string) (Revision,
 		return rev, ctx.Err()
 	case rev.Commit == "" && shallow:
 		return rev, fmt.Errorf("unknown revision %q; %s", name, deepen)
+	case rev.Commit == "" && commitOf("HEAD") == "":
+		return rev, fmt.Errorf("unknown revision %q: the repository has no commits yet; commit the code to compare with", name)
 	case rev.Commit == "":
 		return rev, fmt.Errorf("unknown revision %q in %s; give a branch, tag or commit that `git log --all` shows, or fetch it", name, w.project.gitRoot)
 	case shallow:
@@ -75,34 +82,86 @@ func (w *Workspace) resolveRevision(ctx context.Context, name string) (Revision,
 	return rev, nil
 }
 
-// extract writes a commit's files below dest, with those of its submodules. It
+// extract writes a commit's files into the tree, with those of its submodules. It
 // goes through a private index, as `git archive` drops export-ignore files.
-func (w *Workspace) extract(ctx context.Context, repo, commit, dest string) error {
-	index := w.TempFile("index")
-	if _, err := git(ctx, repo, index, "read-tree", commit); err != nil {
-		return err
-	}
-	if _, err := git(ctx, repo, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dest)+"/"); err != nil {
-		return err
-	}
-	entries, err := git(ctx, repo, index, "ls-files", "-z", "--stage")
+func (t *Tree) extract(ctx context.Context, repo, commit string) error {
+	private, err := t.ws.privateState(ctx, repo)
 	if err != nil {
 		return err
 	}
+	var entries string
+	for _, args := range [][]string{
+		{"read-tree", commit},
+		{"checkout-index", "--all", "--prefix=" + filepath.ToSlash(t.scratchPath(repo)) + "/"},
+		{"ls-files", "-z", "--stage"},
+	} {
+		if entries, err = git(ctx, repo, private, args...); err != nil {
+			return err
+		}
+	}
 	for entry := range strings.SplitSeq(entries, "\x00") {
-		meta, path, _ := strings.Cut(entry, "\t")
-		fields := strings.Fields(meta) // mode, object, stage
-		if len(fields) == 3 && fields[0] == "160000" && exists(filepath.Join(repo, path, ".git")) {
-			if err := w.extract(ctx, filepath.Join(repo, path), fields[1], filepath.Join(dest, path)); err != nil {
-				return fmt.Errorf("submodule %s: %w", path, err)
-			}
+		meta, name, _ := strings.Cut(entry, "\t")
+		switch fields, path := strings.Split(meta, " "), filepath.Join(repo, name); { // mode, object, stage
+		case fields[0] == "120000":
+			err = t.redirectLink(path)
+		case fields[0] == "160000" && exists(filepath.Join(path, ".git")):
+			err = t.extract(ctx, path, fields[1])
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return nil
 }
 
+// privateState returns the environment under which git keeps its index in the
+// scratch folder, and also the objects that a partial clone has yet to fetch.
+func (w *Workspace) privateState(ctx context.Context, repo string) ([]string, error) {
+	objects := w.TempFile("objects")
+	return []string{"GIT_INDEX_FILE=" + w.TempFile("index"), "GIT_OBJECT_DIRECTORY=" + objects}, borrowObjects(ctx, repo, objects)
+}
+
+// borrowObjects makes an object folder that reads the repository's, and takes all writes.
+func borrowObjects(ctx context.Context, repo, dir string) error {
+	objects, err := git(ctx, repo, nil, "rev-parse", "--git-path", "objects")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Join(dir, "info"), 0o700); err != nil {
+		return err
+	}
+	alternate := filepath.ToSlash(resolve(repo, strings.TrimSuffix(objects, "\n"))) + "\n"
+	return os.WriteFile(filepath.Join(dir, "info", "alternates"), []byte(alternate), 0o600)
+}
+
+// standInForGit gives the copy a repository of its own, with only a HEAD, since
+// tests often find their files by the git root.
+func (t *Tree) standInForGit(ctx context.Context, commit string) error {
+	repo := t.ws.project.gitRoot
+	dir := filepath.Join(t.scratchPath(repo), ".git")
+	head, err := git(ctx, repo, nil, "rev-parse", "--verify", commit)
+	if err != nil || len(head) != len("\n")+2*sha1.Size {
+		head = "ref: refs/heads/main\n"
+	}
+	return errors.Join(
+		borrowObjects(ctx, repo, filepath.Join(dir, "objects")),
+		os.MkdirAll(filepath.Join(dir, "refs"), 0o700),
+		os.WriteFile(filepath.Join(dir, "HEAD"), []byte(head), 0o600),
+	)
+}
+
+// redirectLink treats a link that git has checked out as a copied one is treated.
+func (t *Tree) redirectLink(path string) error {
+	link := t.scratchPath(path)
+	target, err := os.Readlink(link)
+	if err != nil {
+		return nil //nolint:nilerr // without core.symlinks it is a plain file
+	}
+	return errors.Join(os.Remove(link), os.Symlink(t.linkTarget(path, target), link))
+}
+
 func findGitRoot(ctx context.Context, dir string) string {
-	out, err := git(ctx, dir, "", "rev-parse", "--show-toplevel")
+	out, err := git(ctx, dir, nil, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return ""
 	}
@@ -120,7 +179,7 @@ func (p *project) gitFiles(ctx context.Context) (listed []string, ignored map[st
 		return nil, nil, nil
 	}
 	list := func(args ...string) (paths []string) {
-		out, listErr := git(ctx, p.gitRoot, "", append([]string{"ls-files", "-z"}, args...)...)
+		out, listErr := git(ctx, p.gitRoot, nil, append([]string{"ls-files", "-z"}, args...)...)
 		err = errors.Join(err, listErr)
 		for path := range strings.SplitSeq(out, "\x00") {
 			if path != "" {
@@ -143,18 +202,18 @@ func (p *project) gitFiles(ctx context.Context) (listed []string, ignored map[st
 }
 
 // git runs a command that writes nothing in the repository and runs no hook.
-// With an index, that file stands in for the repository's own.
-func git(ctx context.Context, dir, index string, args ...string) (string, error) {
-	quiet := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false"}
-	if index != "" {
-		quiet = append(quiet, "-c", "core.sparseCheckout=false")
+// private is from privateState, or nil.
+func git(ctx context.Context, dir string, private []string, args ...string) (string, error) {
+	settings := []string{"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0", "maintenance.auto=false"}
+	if private != nil {
+		settings = append(settings, "core.sparseCheckout=false")
 	}
-	cmd := proc.Command(ctx, "git", append(quiet, args...)...)
+	for _, setting := range settings {
+		args = append([]string{"-c", setting}, args...)
+	}
+	cmd := proc.Command(ctx, "git", args...)
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "GIT_OPTIONAL_LOCKS=0")
-	if index != "" {
-		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+index)
-	}
+	cmd.Env = slices.Concat(cmd.Environ(), []string{"GIT_OPTIONAL_LOCKS=0"}, private)
 	out, err := output(ctx, cmd)
 	return string(out), err
 }

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -43,13 +42,13 @@ func (t *Tree) Fingerprints(ctx context.Context, pkgs []*Package) (map[string]st
 	return prints, nil
 }
 
-const inputFields = "ImportPath,Name,Dir,Module,DefaultGODEBUG,Incomplete,Deps,GoFiles,CgoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles"
+const inputFields = "ImportPath,Name,Dir,Module,DefaultGODEBUG,Incomplete,Deps,GoFiles,CgoFiles,SFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles"
 
 type inputs struct {
 	Package
 	DefaultGODEBUG                              string
 	Incomplete                                  bool
-	Deps                                        []string
+	Deps, SFiles                                []string
 	EmbedFiles, TestEmbedFiles, XTestEmbedFiles []string
 }
 
@@ -57,14 +56,16 @@ func (t *Tree) digestPackage(p *inputs) string {
 	if !within(p.Dir, t.root) {
 		return p.Dir // in the module cache, that names a version
 	}
-	files := p.paths(p.GoFiles, p.CgoFiles, p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles)
-	// Assembly, C, a PGO profile, and data that initialisation may read. C may
-	// also include any header below it.
+	if len(p.CgoFiles) > 0 {
+		return p.Dir // which no other tree shares: C may include or link any file
+	}
+	files := p.paths(p.GoFiles, p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles)
+	// Assembly with the headers below it, a PGO profile, and data.
 	entries, _ := os.ReadDir(p.Dir)
 	for _, entry := range entries {
 		name := entry.Name()
 		isCode := strings.HasSuffix(name, ".go") || strings.HasPrefix(name, "go.")
-		if !isCode && !strings.HasSuffix(name, ".md") && name[0] != '.' && (!entry.IsDir() || len(p.CgoFiles) > 0) {
+		if !isCode && !strings.HasSuffix(name, ".md") && name[0] != '.' && (!entry.IsDir() || len(p.SFiles) > 0) {
 			files = append(files, filepath.Join(p.Dir, name))
 		}
 	}
@@ -80,15 +81,22 @@ func (t *Tree) digestPackage(p *inputs) string {
 	return string(sum.Sum(nil))
 }
 
-// SameFiles reports whether the files that a program opened in this tree are the
-// same in another. A program that it ran may have read anything.
-func (t *Tree) SameFiles(other *Tree, opened []string) bool {
-	return !slices.ContainsFunc(opened, func(path string) bool {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || filepath.Ext(path) == ".exe") {
-			return true
+// SameFiles reports whether the paths that a program looked at in this tree, true
+// where it opened them, are the same in another. A program that it started may
+// have read anything.
+func (t *Tree) SameFiles(other *Tree, seen map[string]bool) bool {
+	for path, opened := range seen {
+		info, err := os.Stat(path)
+		twin := rebase(path, t.root, other.root)
+		switch {
+		case err == nil && opened && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || filepath.Ext(path) == ".exe"):
+			return false
+		case !within(path, t.root), err == nil && !opened && info.IsDir() && exists(twin):
+		case digestPath(path, false) != digestPath(twin, false):
+			return false
 		}
-		return within(path, t.root) && digestPath(path, false) != digestPath(rebase(path, t.root, other.root), false)
-	})
+	}
+	return true
 }
 
 // digestPath digests a file, or the names in a folder and with deep their content too.

@@ -3,7 +3,9 @@ package workspace
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -33,9 +35,12 @@ type folder struct {
 	originals map[string][]byte // what was there before any edit
 }
 
-func (w *Workspace) newTree(name string) *Tree {
-	// Keep the project's own name: tests look for it, and unnamed packages take it.
-	root := filepath.Join(w.scratch.dir, name, filepath.Base(w.project.root))
+// newTree makes native part of the folder's name. The build cache knows nothing of
+// a C file outside its package's folder, and would serve an earlier run's code.
+func (w *Workspace) newTree(name, native string) *Tree {
+	sum := sha256.Sum256([]byte(native))
+	// Keep the project's own name: tests look for it.
+	root := filepath.Join(w.scratch.dir, fmt.Sprintf("%s-%x", name, sum[:6]), filepath.Base(w.project.root))
 	return &Tree{folder: &folder{ws: w, root: root, originals: map[string][]byte{}}}
 }
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 )
@@ -28,6 +29,7 @@ type Workspace struct {
 	project project
 	scratch *scratch
 	ignored []string // the copied files that git ignores
+	hasC    bool     // whether any of the files is C or its like
 	serial  atomic.Int64
 }
 
@@ -47,7 +49,6 @@ func Open(ctx context.Context, dir string, flags BuildFlags) (*Workspace, error)
 	if w.scratch, err = newScratch(w.project.root); err != nil {
 		return nil, fmt.Errorf("make a scratch folder: %w", err)
 	}
-	w.Head = w.newTree("head")
 	if err = w.tool.leaveModuleCache(w.scratch.dir); err == nil {
 		err = w.copyHead(ctx)
 	}
@@ -62,6 +63,9 @@ func (w *Workspace) Close() error { return w.scratch.remove() }
 
 // GOROOT returns the root of the toolchain that builds the user's code.
 func (w *Workspace) GOROOT() string { return w.tool.GOROOT }
+
+// InWork reports whether go.work uses the module in a folder of the user's.
+func (w *Workspace) InWork(dir string) bool { return slices.Contains(w.project.mains, dir) }
 
 // TrimsPaths reports whether builds name files by import path.
 func (w *Workspace) TrimsPaths() bool { return w.flags.TrimPath || w.tool.flag("trimpath") == "true" }

@@ -35,6 +35,7 @@ var whetRun struct {
 	skipGC, parallel bool
 	gcs, gcsAtStart  uint32
 	stay, waiting    bool
+	looped           int // iterations, over all the samples of one loop
 	resume, done     chan struct{}
 }
 
@@ -67,7 +68,7 @@ func (b *B) WhetSample(n int, skipGC, stay bool) {
 	if whetRun.waiting {
 		whetRun.resume <- struct{}{}
 	} else {
-		whetRun.resume, whetRun.done = make(chan struct{}), make(chan struct{})
+		whetRun.resume, whetRun.done, whetRun.looped = make(chan struct{}), make(chan struct{}), 0
 		go func() {
 			defer func() { whetRun.done <- struct{}{} }() // FailNow ends the goroutine
 			b.runN(n)
@@ -84,11 +85,12 @@ func (b *B) loopSlowPath() bool {
 	if more := b.whet_loopSlowPath(); more || !whetRun.stay || !b.whetSteered() {
 		return more
 	}
-	whetRun.waiting = true
+	whetRun.waiting, whetRun.looped = true, whetRun.looped+b.N
 	whetRun.done <- struct{}{}
 	<-whetRun.resume
 	whetRun.waiting = false
 	if b.benchTime.n == 0 {
+		b.N = whetRun.looped // what follows the loop may count on it
 		return false
 	}
 	whetGC()

@@ -1,59 +1,54 @@
 //go:build ignore
 
-// This file joins package testing. It notes the files that benchmarks open, as
-// go test does for its cache.
-
-package testing
+// Package whetfiles notes the files that a process looks at, as go test does for
+// its cache. It becomes internal/whetfiles, which needs less than os does and
+// sorts before it, and so is initialised before any code that can open a file.
+package whetfiles
 
 import (
-	oslog "internal/testlog"
-	"os"
-	"path/filepath"
+	"internal/testlog"
 	"sync"
 	"sync/atomic"
 	"syscall"
 )
 
-type whetFiles struct {
+type log struct {
 	mu     sync.Mutex
-	paths  map[string]bool
-	closed atomic.Bool
+	opened map[[2]string]bool // by working directory and name
+	ended  atomic.Bool
 }
 
-var whetOpened = &whetFiles{paths: map[string]bool{}}
+var files = &log{opened: map[[2]string]bool{}}
 
-// Noting starts here, and not with the rest of the driver, to come before the
-// initialisation of tests.
 func init() {
-	if os.Getenv("WHET_DRIVER") != "" {
-		oslog.SetLogger(whetOpened)
+	if active, _ := syscall.Getenv("WHET_DRIVER"); active != "" {
+		testlog.SetLogger(files)
 	}
 }
 
-func (f *whetFiles) Getenv(string) {}
-func (f *whetFiles) Chdir(string)  {}
-func (f *whetFiles) Stat(string)   {}
+func (l *log) Getenv(string)    {}
+func (l *log) Chdir(string)     {}
+func (l *log) Stat(name string) { l.add(name, false) }
+func (l *log) Open(name string) { l.add(name, true) }
 
-func (f *whetFiles) Open(name string) {
-	if f.closed.Load() {
+func (l *log) add(name string, opened bool) {
+	if l.ended.Load() {
 		return
 	}
-	if dir, err := syscall.Getwd(); err == nil && !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.paths[filepath.Clean(name)] = true
+	dir, _ := syscall.Getwd()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.opened[[2]string{dir, name}] = opened || l.opened[[2]string{dir, name}]
 }
 
-// WhetOpened returns the files opened so far, and stops noting them, since that
-// would slow what is timed.
-func WhetOpened() (paths []string) {
-	whetOpened.closed.Store(true)
-	whetOpened.mu.Lock()
-	defer whetOpened.mu.Unlock()
-	for path := range whetOpened.paths {
-		paths = append(paths, path)
+// End stops the noting, which would slow what is timed, and visits the files.
+func End(visit func(dir, name string, opened bool)) {
+	if files.ended.Swap(true) {
+		return
 	}
-	return paths
+	files.mu.Lock()
+	defer files.mu.Unlock()
+	for file, opened := range files.opened {
+		visit(file[0], file[1], opened)
+	}
 }

@@ -8,7 +8,9 @@ package testdeps
 
 import (
 	"encoding/json"
+	"internal/whetfiles"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -25,6 +27,7 @@ type server struct {
 	closed    bool
 	fromStart bool     // the walk began after the pending request came
 	leaves    []string // found so far, for a list
+	skipped   map[string]string
 
 	entered time.Time
 	timer
@@ -43,11 +46,11 @@ func init() {
 // next waits for a request, unless one is pending. It is nil when whet has gone.
 func (s *server) next() *request {
 	if s.pending == nil && !s.closed {
-		s.pending, s.fromStart, s.leaves = new(request), false, nil
+		s.pending, s.fromStart, s.leaves, s.skipped = new(request), false, nil, map[string]string{}
 		if s.requests.Decode(s.pending) != nil {
 			s.pending, s.closed = nil, true
 		} else if s.pending.Seek != "" {
-			testing.WhetOpened()
+			filesSeen()
 		}
 	}
 	return s.pending
@@ -71,11 +74,23 @@ func (s *server) Walk() bool {
 		s.procs = runtime.GOMAXPROCS(0)
 	}
 	if s.pending != nil && s.fromStart {
-		s.answer(reply{Names: s.leaves, Opened: testing.WhetOpened()}) // a whole walk has passed
+		s.answer(reply{Names: s.leaves, Skipped: s.skipped, Files: filesSeen()}) // a whole walk has passed
 	}
 	waiting := s.next() != nil
 	s.fromStart = true
 	return waiting
+}
+
+func filesSeen() map[string]bool {
+	files := map[string]bool{}
+	whetfiles.End(func(dir, name string, opened bool) {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(dir, name)
+		}
+		name = filepath.Clean(name)
+		files[name] = files[name] || opened
+	})
+	return files
 }
 
 func (s *server) Enter(name string) bool {
@@ -94,6 +109,8 @@ func (s *server) Left(b *testing.B, leaf bool) {
 	case r == nil:
 	case b.Failed():
 		s.answerRun(b)
+	case r.List && b.Skipped():
+		s.skipped[b.Name()] = b.WhetResult().Log
 	case leaf && r.List:
 		s.leaves = append(s.leaves, b.Name())
 	case leaf && r.Seek == b.Name():
@@ -111,21 +128,35 @@ func (s *server) hold(b *testing.B) {
 	stay := first.Loops && len(first.Extra) == 0 && time.Since(s.entered)-first.T > costlySetup
 	s.answerRun(b)
 	for r := s.next(); r != nil && r.Run != nil; r = s.next() {
-		s.setProcs(r.Run.Procs)
-		if stay && !testing.WhetWaiting() {
-			b.WhetSample(1, false, true)
-			s.timer.resets = 1 // as each sample will now have
+		if r.Run.N == 0 {
+			endLoop(b)
+		} else {
+			s.run(b, r.Run, stay)
 		}
-		s.timer.profile(r.Run, func() {
-			s.entered = time.Now()
-			b.WhetSample(r.Run.N, r.Run.SkipGC, stay)
-		})
 		s.answerRun(b)
 	}
+	if endLoop(b); b.Failed() && s.pending != nil {
+		s.answerRun(b)
+	}
+	s.setProcs(0)
+}
+
+func (s *server) run(b *testing.B, run *Run, stay bool) {
+	s.setProcs(run.Procs)
+	if stay && !testing.WhetWaiting() {
+		b.WhetSample(1, false, true)
+		s.timer.resets = 1 // as each sample will now have
+	}
+	s.timer.profile(run, func() {
+		s.entered = time.Now()
+		b.WhetSample(run.N, run.SkipGC, stay)
+	})
+}
+
+func endLoop(b *testing.B) {
 	if testing.WhetWaiting() {
 		b.WhetSample(0, false, false)
 	}
-	s.setProcs(0)
 }
 
 func (s *server) setProcs(procs int) {

@@ -1,0 +1,57 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/whet/whet/internal/driver"
+)
+
+// withRetryAlone runs a measurement that keeps several processes of a package
+// alive. If it fails they may have clashed over a port, a file or a database,
+// so it runs again with one at a time, as does the rest of the package.
+func withRetryAlone[R any](ctx context.Context, s *Suite, pkg string, closeAll func(), measure func(alone bool) (R, error)) (R, error) {
+	result, err := measure(s.alone[pkg] != nil)
+	failure, failed := errors.AsType[*Failure](err)
+	if !failed || s.alone[pkg] != nil {
+		return result, err
+	}
+	closeAll()
+	if err := failure.replay(ctx); err != nil {
+		return result, err
+	}
+	s.alone[pkg] = failure
+	if result, err = measure(true); err != nil {
+		delete(s.alone, pkg)
+	}
+	return result, err
+}
+
+// replay runs the version that failed on its own, for longer than it lasted.
+// Short-lived processes would hide a fault that takes many runs to show.
+func (f *Failure) replay(ctx context.Context) error {
+	defer f.Suite.Close()
+	subject, c, err := f.Suite.calibrated(ctx, f.bench)
+	for run := 0; run <= f.runs && err == nil; run++ {
+		_, err = subject.run(ctx, driver.Run{N: c.full.N})
+	}
+	if err != nil {
+		return err
+	}
+	return finish(ctx, subject)
+}
+
+// Notes says which benchmarks skip themselves, and which packages had to run one
+// process at a time.
+func (s *Suite) Notes() []Note {
+	notes := slices.Clone(s.skipped)
+	for _, pkg := range slices.Sorted(maps.Keys(s.alone)) {
+		notes = append(notes, Note{
+			Benchmark: Benchmark{Package: pkg},
+			Message:   "fails while another copy of it runs, so each sample got a process of its own, which is slower and less sure. Side by side, " + s.alone[pkg].Summary(),
+		})
+	}
+	return notes
+}
