@@ -74,6 +74,11 @@ func (t trial) run(ctx context.Context, base, head subject, alone bool, coin *ra
 	for {
 		var observation float64
 		track, before := t.nextTrack(), t.spent
+		if track.layout > 0 && track.inBlock == 0 {
+			if err := t.link(ctx, track.layout); err != nil {
+				return Outcome{}, err
+			}
+		}
 		if track.method == Steady {
 			observation, err = t.steadyRound(ctx, track.layout)
 		} else {
@@ -128,9 +133,15 @@ func (t *trial) observe(track *track, observation float64) {
 	// Slow rounds get short blocks, so that all the layouts fit the budget.
 	full := track.inBlock >= blockRounds || track.inBlock >= 2 && track.spent-track.blockStart >= t.Budget/(3*layouts)
 	// While a finer method goes through the layouts, steady rounds only check on it.
-	if full && (track.suspect || len(track.series) > 1) && (track == &t.fine || t.fine.method == Steady || t.hasFineResult() && !t.borneOut() && track.shown || t.contradicted()) {
-		track.layout, track.inBlock, track.blockStart = (track.layout+1)%layouts, 0, track.spent
+	leads := track == &t.fine || t.fine.method == Steady || t.hasFineResult() && !t.borneOut() && track.shown || t.contradicted()
+	if !full || !leads || !track.suspect && !track.calm && len(track.series) == 1 {
+		return
 	}
+	inUse := max(len(track.series), 2)
+	if track.suspect || track.disputed {
+		inUse = layouts
+	}
+	track.layout, track.inBlock, track.blockStart = (track.layout+1)%inUse, 0, track.spent
 }
 
 func (t *trial) hasEnoughRounds() bool {
@@ -158,7 +169,7 @@ func (t *trial) nextTrack() *track {
 // it is too noisy or is contradicted, or at last to steady samples, if those
 // would do better.
 func (t *trial) fineIsFutile() bool {
-	if t.fine.method == t.Method || !t.hasFineResult() || t.fine.spent < t.Budget/40 && !t.contradicted() {
+	if t.fine.method == t.Method || !t.hasFineResult() || (t.fine.spent < t.Budget/16 || t.fine.rounds < 2*minRounds) && !t.contradicted() {
 		return false
 	}
 	// The standard error that a track would reach with the whole budget.
@@ -201,7 +212,7 @@ func (t *trial) contradicted() bool {
 		return false
 	}
 	gap, noise := t.gap()
-	return gap > noise+(t.fine.change.High-t.fine.change.Mid)+math.Log1p(t.Threshold(unit.Time))
+	return gap > 1.5*noise+(t.fine.change.High-t.fine.change.Mid)+math.Log1p(t.Threshold(unit.Time))
 }
 
 func (t *trial) borneOut() bool {
@@ -251,7 +262,7 @@ func (t *trial) done(o Outcome) bool {
 		return settled || t.spent >= t.Budget/4
 	case t.steady.change.High-t.steady.change.Mid > vagueRadius && best == &t.steady && t.steady.rounds < 2*minRounds:
 		return false
-	case best.stuck && t.spent >= t.Budget/3:
+	case best.stuck && best.rounds >= blockRounds*layouts && t.spent >= t.Budget/3:
 		return true
 	}
 	// A change that has been shown deserves its layouts, even past the budget.

@@ -97,3 +97,12 @@ func TestCalibrationGivesTheTimeOfALongRun(t *testing.T) {
 		}
 	}
 }
+
+func TestOneFreakLayoutDecidesNothing(t *testing.T) {
+	for layout := range layouts {
+		freak := func(p *program) { p.layouts = map[int]float64{layout: 0.22} }
+		if shares, _ := verdicts(t, program{ns: 100}, freak); shares[Same] < 0.6 || shares[Same]+shares[Unsure] < 0.999 {
+			t.Errorf("layout %d is a quarter slower: %v", layout, shares)
+		}
+	}
+}

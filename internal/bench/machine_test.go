@@ -40,17 +40,15 @@ type program struct {
 	layouts       map[int]float64
 }
 
-func (p *program) link(_ context.Context, layout int) error {
+func (p *program) link(context.Context, int) error { return nil }
+
+func (p *program) use(_ context.Context, layout int) (bool, error) {
 	if p.layouts == nil {
 		p.layouts = map[int]float64{}
 	}
 	if _, ok := p.layouts[layout]; !ok {
 		p.layouts[layout] = p.rand.NormFloat64() * p.layoutSpread
 	}
-	return nil
-}
-
-func (p *program) use(_ context.Context, layout int) (bool, error) {
 	cold := layout != p.layout
 	p.layout = layout
 	return cold, nil

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/whet/whet/internal/driver"
 )
 
@@ -52,6 +54,15 @@ func newPair(ctx context.Context, base, head subject, alone bool, coin *rand.Ran
 
 func (p *pair) similar() bool {
 	return math.Abs(math.Log(nsPerOp(p.sides[0].full)/nsPerOp(p.sides[1].full))) < math.Log(sameCountRatio)
+}
+
+// link builds a layout of both sides at once.
+func (p *pair) link(ctx context.Context, layout int) error {
+	var group errgroup.Group
+	for _, s := range p.sides {
+		group.Go(func() error { return s.link(ctx, layout) })
+	}
+	return group.Wait()
 }
 
 // ready brings one side's process of a layout to where it can be sampled.

@@ -78,8 +78,8 @@ func (s *Suite) subject(b Benchmark) *liveSubject {
 
 func (l *liveSubject) link(ctx context.Context, layout int) error {
 	builds := []workspace.Build{l.suite.layout(l.bench.Package, layout)}
-	// What needs a second layout will need them all, and they link in parallel.
-	for next := layout + 1; layout > 0 && next < layouts; next++ {
+	// What needs a third layout will need the rest, and they link in parallel.
+	for next := layout + 1; layout > 1 && next < layouts; next++ {
 		builds = append(builds, l.suite.layout(l.bench.Package, next))
 	}
 	return l.suite.link(ctx, builds...)

@@ -10,13 +10,16 @@ import (
 	"github.com/whet/whet/internal/workspace"
 )
 
-// Where the linker puts code, and where a process puts data, can move the time
-// of identical source by several percent. So a change must either repeat in
-// other layouts, each in processes of its own, or be larger than any layout
-// could make it.
+// Where the linker puts code, and where a process puts data, moves the time of
+// identical source by a percent or two, and now and then by a quarter. So a
+// change must hold in several layouts, each in processes of its own: the smaller
+// it is, the more of them.
 const (
-	layouts     = workspace.Layouts
-	layoutReach = 0.15  // as a log ratio
+	layouts         = workspace.Layouts
+	oneLayoutReach  = 0.28 // as log ratios
+	twoLayoutsReach = 0.07
+	// A layout that lies this far from three that agree is left out.
+	freakLayout = 0.05
 	layoutPrior = 0.012 // the spread between layouts that is assumed before any is seen
 	// How many standard errors of layout an interval allows for. A false change
 	// does more harm than a false "same", which layouts must conspire to give.
@@ -55,12 +58,19 @@ func Judge(change stats.Interval, tolerance float64) Verdict {
 // A series holds observations of log(head/base) by layout.
 type series map[int][]float64
 
-// pool leaves out a layout whose turn has only just begun.
+// pool leaves out a layout whose turn has only just begun, and a freak.
 func (s series) pool() (_ stats.Pool, used int) {
 	var groups [][]float64
 	for _, layout := range slices.Sorted(maps.Keys(s)) {
 		if len(s[layout]) > 1 || len(groups) == 0 {
 			groups = append(groups, s[layout])
+		}
+	}
+	for i := 0; i < layouts && len(groups) == layouts; i++ {
+		rest := stats.Combine(slices.Delete(slices.Clone(groups), i, i+1))
+		own := stats.Summarize(groups[i])
+		if math.Abs(own.Mean-rest.Mean) > max(freakLayout, 4*own.StdErr, 8*math.Hypot(rest.GroupError(0), rest.StdErr)) {
+			return rest, layouts
 		}
 	}
 	return stats.Combine(groups), len(groups)
@@ -74,8 +84,11 @@ type finding struct {
 	// suspect says that there seems to be a change, which only other layouts can
 	// confirm. shown says that layout is all that is left in doubt.
 	suspect, shown bool
-	// stuck says that the layouts disagree, so that no more samples would help.
-	stuck bool
+	// calm says that there seems to be none, which one more layout can confirm.
+	calm bool
+	// disputed says that the layouts disagree, and stuck that they all do, so that
+	// no more samples would help.
+	disputed, stuck bool
 }
 
 // A blindSpot is a share of time that a method may not see, and the change that
@@ -95,21 +108,24 @@ func (r rule) judgeTime(s series, blind blindSpot) finding {
 	sameRadius, changeRadius := sameErrors*pool.GroupError(0), changeErrors*pool.GroupError(layoutPrior)
 	sampled := blind.allow(pool.Interval(r.alpha))
 	f := finding{change: blind.allow(pool.Interval(sameAlpha)).Widen(sameRadius), verdict: Same, stdErr: pool.StdErr}
-	if sampled.Bounded() && Judge(f.change, tolerance) == Same {
+	if sampled.Bounded() && Judge(f.change, tolerance) == Same && used > 1 {
 		return f
 	}
 	f.change = sampled.Widen(changeRadius)
 	exact := stats.Interval{Mid: pool.Mean, Low: pool.Mean, High: pool.Mean}
+	f.disputed = sameRadius > tolerance/2
 	f.stuck = used == layouts && sameRadius > 2*pool.StdErr &&
 		Judge(exact.Widen(sameRadius), tolerance) != Same && Judge(exact.Widen(changeRadius), tolerance) == Unsure
 	f.verdict = Judge(f.change, tolerance)
-	large := f.change.Low > layoutReach || f.change.High < -layoutReach
+	least := max(f.change.Low, -f.change.High)
+	large := least > oneLayoutReach || used > 1 && least > twoLayoutsReach
 	if f.verdict == Same || used < layouts && !large {
 		// More samples cost less than more links, so let them settle what looks large.
 		size := math.Abs(pool.Mean)
 		f.verdict = Unsure
-		f.suspect = size > max(tolerance*3/4, 3*pool.StdErr) && size < 2*layoutReach
+		f.suspect = size > max(tolerance*3/4, 3*pool.StdErr) && size < 1.5*oneLayoutReach
 		f.shown = Judge(sampled, tolerance) != Unsure
+		f.calm = size+2*pool.StdErr < tolerance
 	}
 	return f
 }
