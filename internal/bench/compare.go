@@ -216,12 +216,20 @@ func (t *trial) contradicted() bool {
 }
 
 func (t *trial) borneOut() bool {
-	if !t.hasFineResult() || t.contradicted() {
+	if !t.hasFineResult() || t.contradicted() || t.fine.method == Burst && t.parallelismDiffers() {
 		return false
 	}
 	gap, noise := t.gap()
 	// The larger a change, the more it can be off and keep its verdict.
 	return gap+noise <= max(hiddenChange, math.Abs(t.fine.change.Mid))
+}
+
+// parallelismDiffers sees a lost speed-up that a busy machine hides from the
+// clock, by the CPUs that each version used at best.
+func (t *trial) parallelismDiffers() bool {
+	_, base := t.sides[0].run.cores()
+	_, head := t.sides[1].run.cores()
+	return max(base, head) > 1.3 && max(base, head) > 1.25*min(base, head) && !t.any(calibration.allocatesHeavily)
 }
 
 // best returns the track whose finding stands.

@@ -119,11 +119,7 @@ func (p *pair) sliceCount(slice time.Duration) int {
 func (p *pair) fineMethods() (methods []Method) {
 	var parallel, waits bool
 	for _, s := range p.sides {
-		most, least := 0.0, math.Inf(1)
-		for _, sample := range s.run.Samples {
-			cores := float64(sample.CPU) / float64(sample.Time)
-			most, least = max(most, cores), min(least, cores)
-		}
+		least, most := s.run.cores()
 		// A busy machine keeps even a computing benchmark waiting half the time.
 		waits = waits || most < 0.4
 		// The collector alone keeps less than one more CPU busy.

@@ -66,6 +66,16 @@ func (r Run) whole(name string) []float64 {
 	return values
 }
 
+// cores returns the least and the most CPUs that a sample kept busy on average.
+func (r Run) cores() (least, most float64) {
+	least = math.Inf(1)
+	for _, s := range r.Samples {
+		cores := float64(s.CPU) / float64(max(s.Time, 1))
+		least, most = min(least, cores), max(most, cores)
+	}
+	return least, most
+}
+
 // OtherUnits returns the units that the benchmark adds to the standard three.
 func (r Run) OtherUnits() []string {
 	names := map[string]bool{throughput: true}

@@ -3,7 +3,6 @@ package fix
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -167,17 +166,9 @@ func (s *search) tryCandidate(ctx context.Context, site hotSite, candidate rules
 		return false, ctx.Err()
 	}
 	for _, b := range site.benchmarks[:min(len(site.benchmarks), benchmarksToTry)] {
-		next.outcome, err = next.suite.Compare(ctx, current, b, isDecided)
-		if failure, ok := errors.AsType[*bench.Failure](err); ok && failure.Suite == next.suite {
-			next.rewrite.Reason = "with it, " + firstLine(failure.Summary())
-			return false, nil
-		}
-		if err != nil {
+		next.outcome, next.rewrite.Reason, err = compare(ctx, current, next.suite, b, isDecided)
+		if err != nil || next.rewrite.Reason != "" {
 			return false, err
-		}
-		if harm := harm(next.outcome); harm != "" {
-			next.rewrite.Reason = harm
-			return false, nil
 		}
 		if isGain(next.outcome) {
 			next.rewrite.Reason = describe(next.outcome)

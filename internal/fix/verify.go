@@ -27,7 +27,44 @@ func (s *search) verify(ctx context.Context, result *Result) (bool, error) {
 	if ok, err := s.verifyTests(ctx, affected, &result.Tests); !ok || err != nil {
 		return false, err
 	}
+	if ok, err := s.verifySteps(ctx); !ok || err != nil {
+		return false, err
+	}
 	return s.verifyGain(ctx, affected, result)
+}
+
+// verifySteps measures a step alone on each benchmark where another step's gain
+// could hide its harm from a measurement of the whole patch.
+func (s *search) verifySteps(ctx context.Context) (bool, error) {
+	isClear := func(o bench.Outcome) bool { return harm(o) != "" || *o.Time.High <= timeCeiling }
+	for n, step := range s.steps {
+		for _, b := range step.hotIn {
+			if b == step.outcome.Time.Benchmark || s.stepsHotIn(b, len(s.steps)) < 2 {
+				continue
+			}
+			s.original.Status("checking %s at %s:%d on %s", step.rewrite.Rule, step.rewrite.Path, step.rewrite.Line, b)
+			_, harm, err := compare(ctx, s.after(n), s.after(n+1), b, isClear)
+			if err != nil {
+				return false, err
+			}
+			if harm != "" {
+				s.undo(n, harm)
+				return false, nil
+			}
+		}
+		s.closeAll()
+	}
+	return true, nil
+}
+
+// stepsHotIn counts those of the first n steps whose sites were hot in a benchmark.
+func (s *search) stepsHotIn(b bench.Benchmark, n int) (count int) {
+	for _, step := range s.steps[:n] {
+		if slices.Contains(step.hotIn, b) {
+			count++
+		}
+	}
+	return count
 }
 
 // verifyGain measures afresh, because the winners of a search were picked for
@@ -81,9 +118,15 @@ func (s *search) lastUnmeasuredStep(b bench.Benchmark) int {
 // measureAfter compares the code after n steps with the original.
 func (s *search) measureAfter(ctx context.Context, n int, b bench.Benchmark) (_ bench.Outcome, harmDone string, err error) {
 	// Where no rewrite is hot, it is enough to see that no harm is done.
-	cold := !slices.ContainsFunc(s.steps[:n], func(step step) bool { return slices.Contains(step.hotIn, b) })
-	outcome, err := s.after(n).Compare(ctx, s.original, b, func(o bench.Outcome) bool { return cold && isNoSlower(o) })
-	if failure, ok := errors.AsType[*bench.Failure](err); ok && failure.Suite != s.original {
+	cold := s.stepsHotIn(b, n) == 0
+	return compare(ctx, s.original, s.after(n), b, func(o bench.Outcome) bool { return cold && isNoSlower(o) })
+}
+
+// compare measures rewritten code, and says what harm it does, if any. A
+// benchmark that fails only there is harm, and no error.
+func compare(ctx context.Context, before, after *bench.Suite, b bench.Benchmark, enough func(bench.Outcome) bool) (_ bench.Outcome, harmDone string, err error) {
+	outcome, err := after.Compare(ctx, before, b, enough)
+	if failure, ok := errors.AsType[*bench.Failure](err); ok && failure.Suite == after {
 		return outcome, "with it, " + firstLine(failure.Summary()), nil
 	}
 	if err != nil {
