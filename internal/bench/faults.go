@@ -80,7 +80,7 @@ func leastBusyNs(samples []driver.Sample) float64 {
 }
 
 func (in inspection) ignoresCount() bool {
-	return in.full.N == maxIterations && leastBusyNs(in.run.Samples) < emptyLoopNs()/2
+	return leastBusyNs(in.run.Samples) < emptyLoopNs()/10
 }
 
 func (in inspection) noWork() Note {
@@ -88,7 +88,7 @@ func (in inspection) noWork() Note {
 	case ns > 2 || in.full.Parallel:
 	case in.ignoresCount():
 		return Note{
-			Message: "ignores b.N: it takes as long for one iteration as for a billion, so its ns/op means nothing",
+			Message: "ignores b.N: it takes no longer for more iterations, so its ns/op means nothing",
 			Fix:     "put the work in `for b.Loop() { … }`",
 		}
 	case ns < 1.4*emptyLoopNs():
@@ -160,7 +160,7 @@ func (in inspection) setup() Note {
 			Message: fmt.Sprintf("times its set-up, which takes %s and so dominates any short run", unit.Duration(float64(in.fixedTime()))),
 			Fix:     "loop with `for b.Loop()`, or call b.ResetTimer after the set-up",
 		}
-	case in.setupTime() >= slowUntimedSetup && in.setupTime() > in.full.Time:
+	case in.setupTime() >= slowUntimedSetup && in.setupTime() > in.single.Time:
 		return Note{
 			Message: fmt.Sprintf("spends %s on set-up for every sample, which leaves time for few", unit.Duration(float64(in.setupTime()))),
 			Fix:     "loop with `for b.Loop()`, or set up once and put the loop in b.Run",
