@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"explain", "saved"},
 	{"bench"},
 	{"rules", "prof", "compiler", "workspace", "driver"},
-	{"proc", "stats", "unit"},
+	{"proc", "interrupt", "stats", "unit"},
 }
 
 func TestImportsPointDownward(t *testing.T) {

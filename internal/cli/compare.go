@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/interrupt"
 	"github.com/whet/whet/internal/saved"
 )
 
@@ -50,13 +51,13 @@ func checkFileNames(_ *cobra.Command, names []string) error {
 }
 
 func (a *app) compareFiles(ctx context.Context, names []string, gate bench.Gate) ([]*bench.Report, error) {
-	older, err := a.awaitSaved(ctx, names[0])
+	older, err := interrupt.Await(ctx, func() (*saved.File, error) { return a.readSaved(names[0]) })
 	if err != nil {
 		return nil, err
 	}
 	var reports []*bench.Report
 	for _, name := range names[1:] {
-		newer, err := a.awaitSaved(ctx, name)
+		newer, err := interrupt.Await(ctx, func() (*saved.File, error) { return a.readSaved(name) })
 		if err != nil {
 			return nil, err
 		}
@@ -67,23 +68,6 @@ func (a *app) compareFiles(ctx context.Context, names []string, gate bench.Gate)
 		reports = append(reports, report)
 	}
 	return reports, nil
-}
-
-// awaitSaved lets Ctrl-C end a read that is waiting on a terminal or a pipe.
-func (a *app) awaitSaved(ctx context.Context, name string) (*saved.File, error) {
-	var file *saved.File
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		file, err = a.readSaved(name)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return file, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 func (a *app) readSaved(name string) (*saved.File, error) {

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"github.com/whet/whet/internal/interrupt"
 )
 
 // Open reads and parses the profile at src, which is a file, "-" for stdin, or
@@ -30,37 +32,19 @@ func Open(ctx context.Context, src string, stdin io.Reader) (*Profile, error) {
 // load returns the content of src, and what to call src in an error.
 func load(ctx context.Context, src string, stdin io.Reader) (name string, data []byte, err error) {
 	if src == "-" {
-		data, err = interruptibly(ctx, func() ([]byte, error) { return readLimited(stdin, 0, maxSize) })
+		data, err = interrupt.Await(ctx, func() ([]byte, error) { return readLimited(stdin, 0, maxSize) })
 		return "standard input", data, err
 	}
 	if strings.Contains(src, "://") {
 		data, err = download(ctx, src)
 		return redact(src), data, err
 	}
-	data, err = interruptibly(ctx, func() ([]byte, error) { return readFile(src) })
+	data, err = interrupt.Await(ctx, func() ([]byte, error) { return readFile(src) })
 	if errors.Is(err, fs.ErrNotExist) && strings.Contains(src, pprofIndex) {
 		name = strings.TrimPrefix(redact("http://"+src), "http://")
 		return name, nil, fmt.Errorf("%w; start a URL with http:// or https://", err)
 	}
 	return src, data, err
-}
-
-// interruptibly returns when read does or ctx ends. A read from a terminal or
-// a pipe cannot be cancelled, so it is left to finish unobserved.
-func interruptibly(ctx context.Context, read func() ([]byte, error)) ([]byte, error) {
-	var data []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = read()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return data, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 func readFile(path string) ([]byte, error) {
