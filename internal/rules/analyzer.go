@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"embed"
 	"fmt"
 	"go/ast"
 	"reflect"
@@ -36,8 +37,12 @@ const (
 	becauseStartup = "it would change the order in which package variables are initialised"
 )
 
+//go:embed doc/*.md
+var docs embed.FS
+
 func newRule(name, summary string, find func(*facts.Func) []finding) *Rule {
-	rule := &Rule{Name: name, Summary: summary}
+	doc, _ := docs.ReadFile("doc/" + name + ".md") // a test holds that each rule has one
+	rule := &Rule{Name: name, Summary: summary, Doc: string(doc)}
 	rule.Analyzer = &analysis.Analyzer{
 		Name:       strings.ReplaceAll(name, "-", ""),
 		Doc:        summary,
@@ -86,7 +91,7 @@ func (r *Rule) site(fn *facts.Func, found finding) Site {
 			site.Candidates, site.Refusal = nil, "the rewrite needs the predeclared "+name+", which is redeclared here"
 			break
 		}
-		site.Candidates = append(site.Candidates, Candidate{Title: c.title, Apply: c.apply})
+		site.Candidates = append(site.Candidates, Candidate{Title: c.title, Shared: c.shared, Apply: c.apply})
 	}
 	return site
 }

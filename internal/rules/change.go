@@ -23,6 +23,7 @@ type change struct {
 	helpers map[string]string // name by template
 	dropped []ast.Node
 	heirs   []ast.Expr // names in a ":=" that take over a dropped declaration
+	shared  bool       // it declares a package variable
 }
 
 func newChange(fn *facts.Func) *change {
@@ -121,7 +122,10 @@ func (c *change) above(n ast.Node, code string) {
 }
 
 // declare adds a package-level declaration above the function and its comment.
-func (c *change) declare(code string) { c.insert(c.startWithComment(c.fn.Decl), code+"\n\n") }
+func (c *change) declare(code string) {
+	c.shared = c.shared || strings.Contains("\n"+code, "\nvar ")
+	c.insert(c.startWithComment(c.fn.Decl), code+"\n\n")
+}
 
 // startWithComment returns where n starts, or the comment on the lines just above it.
 func (c *change) startWithComment(n ast.Node) token.Pos {

@@ -75,13 +75,13 @@ func loadFixture(t *testing.T, dir string, paths []string) fixture {
 }
 
 func TestEveryRuleHasAFixtureAndAManualEntry(t *testing.T) {
-	fixtures, manual := loadFixtures(t), readFile(t, "../../docs/rules.md")
+	fixtures := loadFixtures(t)
 	for _, rule := range rules.All() {
 		if !slices.ContainsFunc(fixtures, func(f fixture) bool { return f.rule == rule.Name }) {
 			t.Errorf("no fixture for %s", rule.Name)
 		}
-		if !strings.Contains(manual, "\n## "+rule.Name+"\n") {
-			t.Errorf("docs/rules.md has no section on %s", rule.Name)
+		if !strings.HasPrefix(rule.Doc, "```diff\n") {
+			t.Errorf("doc/%s.md does not start with an example", rule.Name)
 		}
 	}
 }

@@ -23,6 +23,7 @@ import (
 type Rule struct {
 	Name    string // as users see it: "hoist-regexp"
 	Summary string // what to do, in a few imperative words
+	Doc     string // an example and the preconditions, in Markdown, from doc/NAME.md
 
 	// Analyzer reports a diagnostic for each site. Its result is a []Site.
 	Analyzer *analysis.Analyzer
@@ -49,6 +50,8 @@ type Site struct {
 // A Candidate is one way to rewrite a site.
 type Candidate struct {
 	Title string // "compile `^\w*$` once, as colorRE"
+	// Shared says that calls would share a new package variable.
+	Shared bool
 
 	// Apply returns the whole of the site's file, rewritten and formatted,
 	// with its imports put right.
@@ -58,7 +61,7 @@ type Candidate struct {
 // All returns the rules. Where two fit one line, the one that tends to gain more
 // comes first.
 func All() []*Rule {
-	return []*Rule{
+	return slices.Concat([]*Rule{
 		literalRegexp,
 		hoistRegexp,
 		loopRegexp,
@@ -70,12 +73,12 @@ func All() []*Rule {
 		sprintfConcat,
 		sliceCapacity,
 		mapSize,
-	}
+	}, bufferRules(), loopRules(), scalarRules())
 }
 
 // Imports lists the standard packages that a rewrite may start to import.
 func Imports() []string {
-	return []string{"bytes", "encoding/binary", "io", "math", "regexp", "strconv", "strings", "sync", "unicode/utf8"}
+	return []string{"bytes", "encoding/binary", "io", "maps", "math", "regexp", "slices", "strconv", "strings", "sync", "unicode", "unicode/utf8"}
 }
 
 // Find returns the sites in pkg, in source order. It needs the package's name,

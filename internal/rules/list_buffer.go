@@ -1,0 +1,3 @@
+package rules
+
+func bufferRules() []*Rule { return []*Rule{} }

@@ -1,0 +1,3 @@
+package rules
+
+func loopRules() []*Rule { return []*Rule{} }

@@ -1,0 +1,3 @@
+package rules
+
+func scalarRules() []*Rule { return []*Rule{} }
