@@ -2,20 +2,18 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/fix"
-	"github.com/whet/whet/internal/render"
-	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/workspace"
 )
 
 func (a *app) fixCommand() *cobra.Command {
 	var j job
 	var write bool
+	var report *fixReport
 	cmd := &cobra.Command{
 		Use:   "fix [flags] [packages] [-- test binary flags]",
 		Short: "Try safe rewrites on hot lines, and print a patch of the measured gains",
@@ -29,17 +27,18 @@ to standard error. Your files change only with --write.`,
 			if err := j.parse(cmd, args); err != nil {
 				return err
 			}
-			return a.fix(cmd.Context(), &j, write)
+			return a.fix(cmd.Context(), &j, report, write)
 		},
 	}
 	cmd.Flags().BoolVarP(&write, "write", "w", false, "apply the patch to your files as well")
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
+	report = addFixReportFlags(cmd, &j)
 	return cmd
 }
 
 // fix prints the patch even if it cannot be written, so that the work is not lost.
-func (a *app) fix(ctx context.Context, j *job, write bool) error {
+func (a *app) fix(ctx context.Context, j *job, report *fixReport, write bool) error {
 	result, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) (*fix.Result, error) {
 		return fix.Run(ctx, ws, j.packages(), j.opts)
 	})
@@ -53,28 +52,5 @@ func (a *app) fix(ctx context.Context, j *job, write bool) error {
 	if write {
 		writeErr = workspace.Apply(result.Changes)
 	}
-	if err := a.printFix(j, result); err != nil {
-		return err
-	}
-	switch files := unit.Plural(len(result.Changes), "file"); {
-	case writeErr != nil || j.json || len(result.Changes) == 0:
-	case write:
-		fmt.Fprintf(a.stderr, "\nWrote %s.\n", files)
-	default:
-		fmt.Fprintf(a.stderr, "\nThe patch changes %s. To apply it, use `git apply` at the root of the repository, or run again with --write.\n", files)
-	}
-	return writeErr
-}
-
-func (a *app) printFix(j *job, result *fix.Result) error {
-	if j.json {
-		return render.JSON(a.stdout, result)
-	}
-	if _, err := io.WriteString(a.stdout, result.Patch); err != nil {
-		return err
-	}
-	if result.Patch != "" {
-		fmt.Fprintln(a.stderr)
-	}
-	return render.Fix(a.styledErr, result)
+	return errors.Join(a.printFix(report, result, write, write && writeErr == nil), writeErr)
 }

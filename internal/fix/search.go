@@ -115,7 +115,7 @@ func (s *search) trySite(ctx context.Context, site hotSite) error {
 		return err
 	}
 	if len(site.Candidates) == 0 {
-		try.rejected = []Rewrite{{site.Rule.Name, place, site.Rule.Summary, "not safe: " + site.Refusal}}
+		try.rejected = []Rewrite{{Rule: site.Rule.Name, Place: place, Title: site.Rule.Summary, Reason: "not safe: " + site.Refusal}}
 	}
 	var best *step
 	for _, candidate := range site.Candidates {
