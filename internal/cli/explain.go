@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"net/url"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -87,12 +86,7 @@ func (a *app) explain(ctx context.Context, j *explainJob) error {
 
 func (a *app) openProfiles(ctx context.Context, j *explainJob) (profiles []explain.Profile, err error) {
 	for _, src := range j.sources {
-		name := src
-		if u, err := url.Parse(src); err == nil && u.User != nil {
-			name = u.Redacted()
-		} else if src == "-" {
-			name = "standard input"
-		}
+		name := prof.Name(src)
 		j.opts.Status("reading %s", name)
 		p, err := prof.Open(ctx, src, a.stdin)
 		if err != nil {

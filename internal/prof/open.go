@@ -16,35 +16,47 @@ import (
 // an http or https URL such as http://localhost:6060/debug/pprof/profile?seconds=5.
 // A URL that ends in /debug/pprof means the CPU profile.
 //
-// Errors name src, with any password redacted.
+// Errors start with the [Name] of src.
 func Open(ctx context.Context, src string, stdin io.Reader) (*Profile, error) {
-	name, data, err := load(ctx, src, stdin)
+	data, err := load(ctx, src, stdin)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", Name(src), err)
 	}
 	p, err := Parse(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", Name(src), err)
 	}
 	return p, nil
 }
 
-// load returns the content of src, and what to call src in an error.
-func load(ctx context.Context, src string, stdin io.Reader) (name string, data []byte, err error) {
+// Name returns what to call src in a message. It hides a URL's password, even
+// where the scheme was forgotten.
+func Name(src string) string {
+	switch {
+	case src == "-":
+		return "standard input"
+	case isURL(src):
+		return redact(src)
+	case strings.Contains(src, pprofIndex) && strings.Contains(src, "@"):
+		return strings.TrimPrefix(redact("http://"+src), "http://")
+	}
+	return src
+}
+
+func isURL(src string) bool { return strings.Contains(src, "://") }
+
+func load(ctx context.Context, src string, stdin io.Reader) ([]byte, error) {
 	if src == "-" {
-		data, err = interrupt.Await(ctx, func() ([]byte, error) { return readLimited(stdin, 0, maxSize) })
-		return "standard input", data, err
+		return interrupt.Await(ctx, func() ([]byte, error) { return readLimited(stdin, 0, maxSize) })
 	}
-	if strings.Contains(src, "://") {
-		data, err = download(ctx, src)
-		return redact(src), data, err
+	if isURL(src) {
+		return download(ctx, src)
 	}
-	data, err = interrupt.Await(ctx, func() ([]byte, error) { return readFile(src) })
+	data, err := interrupt.Await(ctx, func() ([]byte, error) { return readFile(src) })
 	if errors.Is(err, fs.ErrNotExist) && strings.Contains(src, pprofIndex) {
-		name = strings.TrimPrefix(redact("http://"+src), "http://")
-		return name, nil, fmt.Errorf("%w; start a URL with http:// or https://", err)
+		return nil, fmt.Errorf("%w; start a URL with http:// or https://", err)
 	}
-	return src, data, err
+	return data, err
 }
 
 func readFile(path string) ([]byte, error) {
