@@ -40,8 +40,10 @@ const (
 //go:embed doc/*.md
 var docs embed.FS
 
+func docFile(rule string) string { return "doc/" + rule + ".md" }
+
 func newRule(name, summary string, find func(*facts.Func) []finding) *Rule {
-	doc, _ := docs.ReadFile("doc/" + name + ".md") // a test holds that each rule has one
+	doc, _ := docs.ReadFile(docFile(name)) // a test holds that each rule has one
 	rule := &Rule{Name: name, Summary: summary, Doc: string(doc)}
 	rule.Analyzer = &analysis.Analyzer{
 		Name:       strings.ReplaceAll(name, "-", ""),
@@ -57,7 +59,10 @@ func (r *Rule) run(pass *analysis.Pass, find func(*facts.Func) []finding) (sites
 	seen := map[string]int{}
 	for _, fn := range pass.ResultOf[facts.Analyzer].(*facts.Package).Funcs {
 		for _, found := range find(fn) {
-			site := r.site(fn, found)
+			site, ok := r.site(fn, found)
+			if !ok {
+				continue
+			}
 			if seen[site.Key]++; seen[site.Key] > 1 {
 				site.Key += fmt.Sprintf(" #%d", seen[site.Key])
 			}
@@ -72,7 +77,8 @@ func (r *Rule) run(pass *analysis.Pass, find func(*facts.Func) []finding) (sites
 	return sites
 }
 
-func (r *Rule) site(fn *facts.Func, found finding) Site {
+// site reports false if a //whet:ignore comment protects the site itself.
+func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 	site := Site{
 		Rule: r, File: fn.File.Path, Function: fn.Name,
 		Line:    fn.File.Line(found.costly[0].Pos()),
@@ -86,14 +92,22 @@ func (r *Rule) site(fn *facts.Func, found finding) Site {
 	}
 	slices.Sort(site.Lines)
 	site.Lines = slices.Compact(site.Lines)
-	for _, c := range found.changes {
+	protected := protectedFrom(r.Name, fn.File)
+	if slices.ContainsFunc(site.Lines, protected.hasLine) {
+		return site, false
+	}
+	changes := slices.DeleteFunc(slices.Clone(found.changes), func(c *change) bool { return slices.ContainsFunc(c.edits, protected.forbids) })
+	if len(changes) == 0 && site.Refusal == "" {
+		site.Refusal = "it would edit code that //whet:ignore protects"
+	}
+	for _, c := range changes {
 		if name := c.hiddenBuiltin(); name != "" {
 			site.Candidates, site.Refusal = nil, "the rewrite needs the predeclared "+name+", which is redeclared here"
 			break
 		}
 		site.Candidates = append(site.Candidates, Candidate{Title: c.title, Shared: c.shared, Apply: c.apply})
 	}
-	return site
+	return site, true
 }
 
 // count gives "1 call" or "3 calls".
