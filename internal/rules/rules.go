@@ -7,6 +7,8 @@
 // checks its preconditions with package facts, and builds a change.
 package rules
 
+//go:generate go run ./manual ../../docs/rules.md
+
 import (
 	"cmp"
 	"fmt"
@@ -21,12 +23,12 @@ import (
 
 // A Rule is one kind of rewrite.
 type Rule struct {
-	Name    string // as users see it: "hoist-regexp"
-	Summary string // what to do, in a few imperative words
-	Doc     string // an example and the preconditions, in Markdown, from doc/NAME.md
+	Name    string `json:"name"`    // as users see it: "hoist-regexp"
+	Summary string `json:"summary"` // what to do, in a few imperative words
+	Doc     string `json:"doc"`     // an example and the preconditions, in Markdown, from doc/NAME.md
 
 	// Analyzer reports a diagnostic for each site. Its result is a []Site.
-	Analyzer *analysis.Analyzer
+	Analyzer *analysis.Analyzer `json:"-"`
 }
 
 // A Site is a place in a file that has the shape that a rule looks for.
@@ -76,6 +78,16 @@ func All() []*Rule {
 	}, bufferRules(), loopRules(), scalarRules())
 }
 
+// Named returns the rule that users know by a name.
+func Named(name string) (*Rule, error) {
+	for _, rule := range All() {
+		if rule.Name == name {
+			return rule, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no rule %q; `whet rules` lists them", name)
+}
+
 // Imports lists the standard packages that a rewrite may start to import.
 func Imports() []string {
 	return []string{"bytes", "encoding/binary", "io", "maps", "math", "regexp", "slices", "strconv", "strings", "sync", "unicode", "unicode/utf8"}
@@ -85,11 +97,11 @@ func Imports() []string {
 // files, module, syntax, types, type information and sizes. It reads source
 // from disk, which must hold what was parsed.
 func Find(pkg *packages.Package) ([]Site, error) {
-	pass := newPass(pkg)
-	index, err := facts.Analyzer.Run(pass)
+	index, err := Index(pkg)
 	if err != nil {
-		return nil, fmt.Errorf("read package %s: %w", pkg.Name, err)
+		return nil, err
 	}
+	pass := newPass(pkg)
 	pass.ResultOf = map[*analysis.Analyzer]any{facts.Analyzer: index}
 	var sites []Site
 	for _, rule := range All() {
@@ -102,6 +114,15 @@ func Find(pkg *packages.Package) ([]Site, error) {
 	}
 	slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return sites, nil
+}
+
+// Index returns the facts about a package, of which it needs what [Find] does.
+func Index(pkg *packages.Package) (*facts.Package, error) {
+	index, err := facts.Analyzer.Run(newPass(pkg))
+	if err != nil {
+		return nil, fmt.Errorf("read package %s: %w", pkg.Name, err)
+	}
+	return index.(*facts.Package), nil
 }
 
 func newPass(pkg *packages.Package) *analysis.Pass {
