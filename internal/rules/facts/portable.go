@@ -1,0 +1,48 @@
+package facts
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// Portable reports whether the constant e has the same value in every build.
+func (p *Package) Portable(e ast.Expr) bool {
+	return !Any(e, func(x ast.Expr) bool {
+		switch x := x.(type) {
+		case *ast.CallExpr:
+			length := p.Call(x, "len")
+			return !p.Info.Types[x.Fun].IsType() && p.Call(x, "min", "max") == nil && (length == nil || !p.IsConstant(length.Args[0]))
+		case *ast.UnaryExpr:
+			return x.Op == token.XOR && p.IsBasic(x, types.IsUnsigned)
+		case *ast.Ident:
+			named, ok := p.Info.Uses[x].(*types.Const)
+			return ok && !p.portableName(named)
+		}
+		return false
+	})
+}
+
+func (p *Package) portableName(obj *types.Const) bool {
+	switch {
+	case obj.Pkg() == nil:
+		return true
+	case obj.Pkg() != p.Types:
+		tree, _, _ := strings.Cut(obj.Pkg().Path(), "/")
+		return slices.Contains([]string{"bufio", "bytes", "crypto", "encoding", "hash", "math", "net", "time", "unicode"}, tree) &&
+			!slices.Contains([]string{"MaxInt", "MinInt", "MaxUint", "UintSize"}, obj.Name())
+	}
+	spec := p.parents[p.defs[obj]].(*ast.ValueSpec)
+	specs := p.parents[spec].(*ast.GenDecl).Specs
+	for i := slices.Index(specs, ast.Spec(spec)); len(spec.Values) == 0; i-- {
+		spec = specs[i].(*ast.ValueSpec)
+	}
+	// One value may name another of its own line, which would be followed for ever.
+	if len(spec.Names) > 1 && Any(spec, func(id *ast.Ident) bool { return is[*types.Const](p.Info.Uses[id]) && p.Info.Uses[id].Pkg() != nil }) {
+		return false
+	}
+	redeclared := !IsLocal(obj) && p.neighbours().declared[obj.Name()]
+	return !redeclared && !slices.ContainsFunc(spec.Values, func(value ast.Expr) bool { return !p.Portable(value) })
+}
