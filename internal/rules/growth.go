@@ -34,18 +34,34 @@ type emptyVariable struct {
 	room  ast.Expr // the capacity or size that it was made with, or nil
 }
 
-// emptyBefore matches a variable that is declared empty in the block of loop,
-// and not mentioned until then.
+// emptyBefore matches a variable that is declared empty, on its own, in the block
+// of loop, and not mentioned until then.
 func emptyBefore(fn *facts.Func, v *types.Var, loop ast.Stmt) (emptyVariable, bool) {
+	empty, ok := emptyAt(fn, v, loop)
+	return empty, ok && empty.standsBy(fn, loop)
+}
+
+// standsBy reports whether the variable is declared on its own in the block of loop.
+func (e emptyVariable) standsBy(fn *facts.Func, loop ast.Stmt) bool {
+	block := fn.Parent(fn.Statement(loop))
+	if e.stmt == nil {
+		return block == facts.Body(fn.Owner(loop))
+	}
+	def, _ := fn.Definition(e.v)
+	return def.Alone && fn.Parent(e.stmt) == block
+}
+
+// emptyAt matches a variable that is declared empty and not mentioned before the
+// body of loop. That must be the outermost loop that the variable is outside of.
+func emptyAt(fn *facts.Func, v *types.Var, loop ast.Stmt) (emptyVariable, bool) {
 	if v == nil || fn.Declarer(v) == nil || fn.Captured(v) || fn.HasGoto() || fn.Uses(v)[0].Pos() < facts.LoopBody(loop).Pos() {
 		return emptyVariable{}, false
 	}
-	block := fn.Parent(fn.Statement(loop))
 	if field, ok := fn.Parent(fn.Declarer(v)).(*ast.Field); ok {
-		return emptyVariable{v: v, typ: field.Type, isNil: true}, v.Kind() == types.ResultVar && block == facts.Body(fn.Owner(loop))
+		return emptyVariable{v: v, typ: field.Type, isNil: true}, v.Kind() == types.ResultVar
 	}
-	def, _ := fn.Definition(v)
-	if !def.Alone || fn.Parent(def.Stmt) != block {
+	def, ok := fn.Definition(v)
+	if !ok || !fn.Listed(def.Stmt) || def.Value == nil && !declaresZero(fn, def) {
 		return emptyVariable{}, false
 	}
 	empty := emptyVariable{v: v, stmt: def.Stmt, typ: def.Type, isNil: def.Value == nil}
@@ -67,7 +83,13 @@ func emptyBefore(fn *facts.Func, v *types.Var, loop ast.Stmt) (emptyVariable, bo
 	if last := made.Args[len(made.Args)-1]; last != empty.typ && !fn.IsInt(last, 0) {
 		empty.room = last
 	}
-	return empty, len(made.Args) == 1 || fn.IsInt(made.Args[1], 0)
+	_, isMap := fn.Underlying(made).(*types.Map)
+	return empty, isMap || len(made.Args) == 1 || fn.IsInt(made.Args[1], 0)
+}
+
+func declaresZero(fn *facts.Func, def facts.Definition) bool {
+	spec, ok := fn.Parent(def.Name).(*ast.ValueSpec)
+	return ok && len(spec.Values) == 0
 }
 
 // canMoveTo reports whether the variable can be declared or filled at stmt, in
@@ -88,8 +110,13 @@ func fillingLoop(fn *facts.Func, v *types.Var, n ast.Node) (outer ast.Stmt) {
 	return outer
 }
 
-// declareSized redeclares an empty variable with room made, next to its loop.
+// declareSized redeclares an empty variable with room made, next to its loop, or
+// assigns it there if its declaration cannot move.
 func (c *change) declareSized(e emptyVariable, loop ast.Stmt, value string) {
+	if !e.standsBy(c.fn, loop) {
+		c.above(loop, e.v.Name()+" = "+value)
+		return
+	}
 	code := e.v.Name() + " := " + value
 	if c.fn.Next(e.stmt) == c.fn.Statement(loop) {
 		c.replace(e.stmt, code)

@@ -18,18 +18,6 @@ import (
 
 var hoistRegexp = newRule("hoist-regexp", "compile the pattern once, in a package-level variable", findConstantRegexps)
 
-// A lazy accessor has no initial value, so it works however early it is called.
-const lazyRegexp = `var %[1]sState struct {
-	once $sync.Once
-	re   *$regexp.Regexp
-}
-
-// %[1]s compiles on first use, which may come while the package is being initialised.
-func %[1]s() *$regexp.Regexp {
-	%[1]sState.once.Do(func() { %[1]sState.re = %[2]s })
-	return %[1]sState.re
-}`
-
 func findConstantRegexps(fn *facts.Func) (found []finding) {
 	if fn.Name == "init" {
 		return nil
@@ -116,7 +104,7 @@ func (h *hoisting) reference(call compilation, pattern string) string {
 // free lets the variable that gets the Regexp hand on its name.
 func (h *hoisting) free(name string, call compilation) bool {
 	if h.fn.Startup() == facts.Hidden {
-		return h.fn.FreeInPackage(name) && h.fn.FreeInPackage(name+"State")
+		return freeForAccessor(h.fn, name)
 	}
 	v := h.fn.Declared(h.fn.Target(call.CallExpr))
 	return h.fn.FreeInPackage(name) || !call.matches() && h.fn.Fixed(v) && v.Name() == name && h.fn.CanPromote(v)
@@ -144,7 +132,7 @@ func (h *hoisting) finish() *change {
 	switch {
 	case h.fn.Startup() == facts.Hidden:
 		for _, v := range h.variables {
-			h.declare(fmt.Sprintf(h.expand(lazyRegexp), v.name, v.value) + v.comment)
+			h.declare(h.lazyAccessor(v.name, "compiles", "re", "*"+h.pkg("regexp")+".Regexp", v.value) + v.comment)
 		}
 	case len(lines) == 1:
 		h.declare("var " + lines[0])

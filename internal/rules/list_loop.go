@@ -1,3 +1,5 @@
 package rules
 
-func loopRules() []*Rule { return []*Rule{} }
+func loopRules() []*Rule {
+	return []*Rule{hoistLiteral, deepEqual, sliceInsert, sortSlice, fillLoop, copyLoop, rangeValue, rangeIndex}
+}

@@ -60,6 +60,8 @@ func ownSize(fn *facts.Func, loop, outer ast.Stmt) (loopSize, bool) {
 		size.inMemory = fn.Call(limit, "len") != nil
 	} else if length, stride := strideOver(fn, loop); length != nil {
 		source, size.stride, size.code = length, stride, fmt.Sprintf("%s/%d", fn.File.Text(length), stride)
+	} else if length := stepsThrough(fn, loop); length != nil {
+		source, size.stride, size.code = length, 1, fn.File.Text(length)
 	} else if over, ok := loop.(*ast.RangeStmt); ok {
 		source, size.code = over.X, "len("+fn.File.Text(over.X)+")"
 		switch t := fn.Underlying(over.X).(type) {
@@ -67,7 +69,9 @@ func ownSize(fn *facts.Func, loop, outer ast.Stmt) (loopSize, bool) {
 			return constantSize(fn, t.Len(), size.code, over.X, outer)
 		case *types.Slice, *types.Map:
 		default:
-			return size, false
+			if size.stride = 1; !fn.IsBasic(over.X, types.IsString) || fn.IsConstant(over.X) {
+				return size, false
+			}
 		}
 	}
 	size.varying, size.names = source, []ast.Expr{source}
@@ -90,6 +94,33 @@ func strideOver(fn *facts.Func, loop ast.Stmt) (length ast.Expr, stride int64) {
 		return nil, 0
 	}
 	return cond.Y, stride
+}
+
+// stepsThrough matches "for …; i < len(s); i++" and "for i := len(s) - 1; …; i--",
+// wherever they start or stop.
+func stepsThrough(fn *facts.Func, loop ast.Stmt) (length ast.Expr) {
+	steps, ok := loop.(*ast.ForStmt)
+	if !ok {
+		return nil
+	}
+	init, _ := steps.Init.(*ast.AssignStmt)
+	cond, _ := steps.Cond.(*ast.BinaryExpr)
+	post, _ := steps.Post.(*ast.IncDecStmt)
+	switch {
+	case cond == nil || post == nil || !fn.Same(cond.X, post.X):
+		return nil
+	case post.Tok == token.INC && (cond.Op == token.LSS || cond.Op == token.LEQ):
+		length = cond.Y
+	case post.Tok == token.DEC && init != nil && fn.Same(init.Lhs[0], post.X):
+		length = init.Rhs[0]
+	}
+	if less, ok := length.(*ast.BinaryExpr); ok && less.Op == token.SUB && fn.IsConstant(less.Y) {
+		length = less.X
+	}
+	if fn.Call(length, "len") == nil || !fn.Harmless(length) {
+		return nil
+	}
+	return length
 }
 
 // constantSize spells n as the source does, where that works as an int.

@@ -26,7 +26,7 @@ func findGrowingMaps(fn *facts.Func) (found []finding) {
 		if !isMap || loop == nil || seen[v] || fn.Access(entry) != facts.Write {
 			continue
 		}
-		empty, ok := emptyBefore(fn, v, loop)
+		empty, ok := emptyAt(fn, v, loop)
 		if !ok || empty.isNil || empty.room != nil || !fn.Visible(empty.typ, loop.Pos()) {
 			continue
 		}

@@ -24,7 +24,7 @@ func findGrowingSlices(fn *facts.Func) (found []finding) {
 		if assign, _ := selfAppend(fn, stmt); assign == nil || loop == nil || !fn.Listed(stmt) {
 			continue
 		}
-		empty, ok := emptyBefore(fn, v, loop)
+		empty, ok := emptyAt(fn, v, loop)
 		writes := writesIn(fn, v, loop)
 		if !ok || empty.room != nil || writes[0] != stmt {
 			continue

@@ -5,6 +5,9 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A Region is some code, summed up by what it may write.
@@ -12,6 +15,7 @@ type Region struct {
 	p       *Package
 	places  []ast.Expr   // assigned
 	elems   []types.Type // written by append and copy
+	buffers []types.Type // the builders and buffers that are written to
 	unknown bool         // anything shared may be written
 	ignored []*types.Var
 }
@@ -50,6 +54,10 @@ func (p *Package) alwaysReturns(n ast.Node) bool {
 }
 
 func (r *Region) add(n ast.Node) bool {
+	if buffer := r.p.writtenBuffer(n); buffer != nil {
+		r.buffers, r.elems = append(r.buffers, buffer), append(r.elems, types.Typ[types.Byte])
+		return true
+	}
 	effect := r.p.ownEffects(n, nil)
 	r.unknown = r.unknown || effect&Unknown != 0
 	switch n := n.(type) {
@@ -81,6 +89,31 @@ func (r *Region) add(n ast.Node) bool {
 	return !is[*ast.FuncLit](n)
 }
 
+// writtenBuffer returns strings.Builder or bytes.Buffer, if n writes to one. Such
+// a call changes nothing but its receiver and some bytes.
+func (p *Package) writtenBuffer(n ast.Node) types.Type {
+	receiver, method, _ := strings.Cut(p.Callee(n), ").")
+	if receiver != "(*strings.Builder" && receiver != "(*bytes.Buffer" || !slices.Contains([]string{"Write", "WriteString", "WriteByte", "WriteRune"}, method) {
+		return nil
+	}
+	return typeutil.Callee(p.Info, n.(*ast.CallExpr)).(*types.Func).Signature().Recv().Type().(*types.Pointer).Elem()
+}
+
+// Until sums up what may run between the start of stmt and the evaluation of e,
+// which is in stmt or in a later statement of its list. That includes the
+// operands after e, since Go orders only calls.
+func (p *Package) Until(e ast.Expr, stmt ast.Stmt) *Region {
+	nodes := p.Before(e, stmt)
+	for n := ast.Node(e); !is[ast.Stmt](n); n = p.parents[n] {
+		for _, sibling := range children(p.parents[n]) {
+			if is[ast.Expr](sibling) && sibling.Pos() >= n.End() {
+				nodes = append(nodes, sibling)
+			}
+		}
+	}
+	return p.Region(nodes...)
+}
+
 func (r *Region) addPlaces(places ...ast.Expr) {
 	for _, place := range places {
 		if place != nil && !IsBlank(place) && r.p.Info.TypeOf(place) != nil {
@@ -97,6 +130,12 @@ func (r *Region) addElements(slice ast.Expr) {
 	}
 }
 
+// Storing adds writes to the elements of slice to the region, and returns it.
+func (r *Region) Storing(slice ast.Expr) *Region {
+	r.addElements(slice)
+	return r
+}
+
 // Ignore makes the region overlook the declaration of v, which is moving out of it.
 func (r *Region) Ignore(v *types.Var) { r.ignored = append(r.ignored, v) }
 
@@ -107,13 +146,57 @@ func (r *Region) Keeps(e ast.Expr) bool {
 	})
 }
 
-// KeepsElements reports whether the region leaves alone every slice element of type t.
+// KeepsElements reports whether the region leaves alone every part of every slice element of type t.
 func (r *Region) KeepsElements(t types.Type) bool {
 	return !r.unknown && !r.p.usesUnsafe() &&
-		!slices.ContainsFunc(r.elems, func(elem types.Type) bool { return holds(elem, t, "") }) &&
-		!slices.ContainsFunc(r.places, func(store ast.Expr) bool {
-			return !r.p.Private(r.p.root(store), store) && holds(r.p.Info.TypeOf(store), t, "")
-		})
+		!slices.ContainsFunc(r.buffers, func(buffer types.Type) bool { return holds(t, buffer, "") }) &&
+		!slices.ContainsFunc(r.elems, func(elem types.Type) bool { return elementsOverlap(elem, t) }) &&
+		!slices.ContainsFunc(r.places, func(store ast.Expr) bool { return r.p.mayHitElement(store, t) })
+}
+
+// mayHitElement reports whether a store may change a slice element of type t.
+func (p *Package) mayHitElement(store ast.Expr, t types.Type) bool {
+	stored := p.Info.TypeOf(store)
+	if p.Private(p.root(store), store) {
+		return false
+	}
+	switch store := store.(type) {
+	case *ast.Ident:
+		return holds(stored, t, "")
+	case *ast.IndexExpr:
+		return !is[*types.Map](p.Underlying(store.X)) && elementsOverlap(stored, t)
+	}
+	return holds(stored, t, "") || holds(t, stored, p.field(store))
+}
+
+// elementsOverlap reports whether elements of two slices or arrays may share memory.
+func elementsOverlap(stored, t types.Type) bool {
+	return holds(stored, t, "") || holdsArray(t) && holds(t, stored, "")
+}
+
+func holdsArray(t types.Type) bool {
+	if t, ok := t.Underlying().(*types.Struct); ok {
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return holdsArray(f.Type()) })
+	}
+	return isAggregate(t)
+}
+
+// KeepsEntries reports whether the region, which is in scope, leaves the entries of the map m alone.
+func (r *Region) KeepsEntries(m ast.Expr, scope ast.Stmt) bool {
+	p := r.p
+	return (!r.unknown || p.Unshared(p.Local(m), scope)) && !slices.ContainsFunc(r.places, func(store ast.Expr) bool {
+		entry, ok := store.(*ast.IndexExpr)
+		if !ok || p.Apart(entry.X, m, scope) {
+			return false
+		}
+		return p.inGeneric(m) && !is[*types.Slice](p.Underlying(entry.X)) || types.IdenticalIgnoreTags(p.Underlying(entry.X), p.Underlying(m))
+	})
+}
+
+// inGeneric reports whether types that differ at n may be the same at run time.
+func (p *Package) inGeneric(n ast.Node) bool {
+	decl := Enclosing[*ast.FuncDecl](p, n)
+	return decl != nil && (decl.Type.TypeParams != nil || decl.Recv != nil && (Has[*ast.IndexExpr](decl.Recv) || Has[*ast.IndexListExpr](decl.Recv)))
 }
 
 func (r *Region) mayChange(load ast.Expr) bool {
@@ -122,7 +205,7 @@ func (r *Region) mayChange(load ast.Expr) bool {
 		return false
 	}
 	private := p.Private(root, load)
-	if !private && (r.unknown || slices.ContainsFunc(r.elems, func(t types.Type) bool { return p.overwrites(t, load) })) {
+	if !private && (r.unknown || slices.ContainsFunc(slices.Concat(r.elems, r.buffers), func(t types.Type) bool { return p.overwrites(t, load) })) {
 		return true
 	}
 	return slices.ContainsFunc(r.places, func(store ast.Expr) bool {

@@ -1,0 +1,82 @@
+package rules
+
+// This file has the part of fill-loop that adds the same text again and again.
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+// A repetition adds the same text to something, a number of times.
+type repetition struct {
+	loop   ast.Stmt
+	times  ast.Expr
+	target ast.Expr
+	unit   string // code for the text
+	form   string // the new statement, given the target and the repeated text
+}
+
+func asRepetition(fn *facts.Func, loop ast.Stmt) (repetition, bool) {
+	body := facts.LoopBody(loop).List
+	_, times := fn.Counter(loop)
+	if times == nil || len(body) != 1 || !isPlainInt(fn, times) || !isCheap(fn, times) || !fn.Region(loop).Keeps(times) {
+		return repetition{}, false
+	}
+	r := repetition{loop: loop, times: times}
+	value, isRune := r.match(fn, body[0])
+	switch {
+	case value == nil || !steadyIn(fn, value, loop) || !isCheap(fn, r.target) || !fn.Visible(r.target, loop.Pos()):
+		return r, false
+	case types.Identical(types.Default(fn.Info.TypeOf(value)), types.Typ[types.String]):
+		r.unit = fn.File.Text(value)
+	case fn.IsConstant(value) && fn.IsBasic(value, types.IsInteger):
+		r.unit = constantText(fn, value, isRune)
+	}
+	return r, r.unit != ""
+}
+
+// match notes what stmt adds to, and returns what it adds.
+func (r *repetition) match(fn *facts.Func, stmt ast.Stmt) (value ast.Expr, isRune bool) {
+	if assign, value := selfAppend(fn, stmt); assign != nil && hasByteElements(fn, assign.Lhs[0]) {
+		r.target, r.form = assign.Lhs[0], "%[1]s = append(%[1]s, %[2]s...)"
+		return value, false
+	}
+	switch stmt := stmt.(type) {
+	case *ast.AssignStmt:
+		if stmt.Tok == token.ADD_ASSIGN && fn.Local(stmt.Lhs[0]) != nil && types.Identical(fn.Info.TypeOf(stmt.Lhs[0]), types.Typ[types.String]) {
+			r.target, r.form = stmt.Lhs[0], "%s += %s"
+			return stmt.Rhs[0], false
+		}
+	case *ast.ExprStmt:
+		call := fn.Call(stmt.X, "(*strings.Builder).WriteString", "(*strings.Builder).WriteByte", "(*strings.Builder).WriteRune",
+			"(*bytes.Buffer).WriteString", "(*bytes.Buffer).WriteByte", "(*bytes.Buffer).WriteRune")
+		if call == nil {
+			break
+		}
+		// A type that embeds the buffer may have a WriteString of its own.
+		if method := ast.Unparen(call.Fun).(*ast.SelectorExpr); len(fn.Info.Selections[method].Index()) == 1 {
+			r.target, r.form = method.X, "%s.WriteString(%s)"
+			return call.Args[0], strings.HasSuffix(method.Sel.Name, "Rune")
+		}
+	}
+	return nil, false
+}
+
+func (r repetition) finding(fn *facts.Func) finding {
+	target := fn.File.Text(r.target)
+	if isSlice(fn, r.target) && !ownsItsArray(fn, fn.Local(r.target)) {
+		return refuse(target, r.loop, becauseArrayShared)
+	}
+	c := newChange(fn)
+	code := fmt.Sprintf(r.form, target, fmt.Sprintf("%s.Repeat(%s, %s)", c.pkg("strings"), r.unit, c.text(r.times)))
+	if n, _ := fn.Int(r.times); n <= 0 {
+		code = fmt.Sprintf("if %s > 0 {\n%s\n}", c.text(r.times), code)
+	}
+	c.replace(r.loop, code)
+	return offer(target, []ast.Node{r.loop}, c.titled("add to %s with strings.Repeat", abridged(target)))
+}

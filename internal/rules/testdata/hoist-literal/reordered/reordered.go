@@ -1,0 +1,20 @@
+package fixture
+
+var log []string
+
+// If first waited for a new variable, second would overtake it.
+var (
+	first  = spell(1)
+	second = note("second")
+)
+
+func note(s string) string {
+	log = append(log, s)
+	return s
+}
+
+func spell(n int) string {
+	return note(map[int]string{1: "one"}[n]) // want "order in which package variables"
+}
+
+func Log() []string { return log }
