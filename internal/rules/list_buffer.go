@@ -1,3 +1,5 @@
 package rules
 
-func bufferRules() []*Rule { return []*Rule{} }
+func bufferRules() []*Rule {
+	return []*Rule{joinBuilder, fprintfWrite, splitWrite, strconvAppend, dropConversion, bufferGrow, writeChar}
+}

@@ -79,6 +79,9 @@ func subject(fn *facts.Func, e ast.Expr) string {
 		}
 		return subject(fn, e.X)
 	case *ast.CallExpr:
+		if method, ok := e.Fun.(*ast.SelectorExpr); ok && len(e.Args) == 0 && slices.Contains([]string{"String", "Error", "Len"}, method.Sel.Name) {
+			return subject(fn, method.X)
+		}
 		if len(e.Args) == 0 {
 			return strings.TrimPrefix(subject(fn, e.Fun), "Get")
 		}

@@ -8,13 +8,9 @@ package rules
 // The calls directly in one block are one site.
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/whet/whet/internal/rules/facts"
@@ -22,16 +18,8 @@ import (
 
 var sprintfConcat = newRule("sprintf-concat", "concatenate and use strconv in place of fmt", findSprintfs)
 
-// A piece is text, or an operand with the verb that formats it.
-type piece struct {
-	text    string
-	operand ast.Expr
-	verb    string // "d", ".2f"
-}
-
 func findSprintfs(fn *facts.Func) (found []finding) {
-	var blocks []ast.Node
-	calls := map[ast.Node][]ast.Node{}
+	var all []ast.Node
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
 		if fn.Call(call, "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln") == nil || isWholeStatement(fn, call) ||
 			!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !fn.IsConstant(arg) }) {
@@ -39,148 +27,67 @@ func findSprintfs(fn *facts.Func) (found []finding) {
 		}
 		if why := whyNotConcat(fn, call); why != "" {
 			found = append(found, refuse(fn.File.Text(call), call, why))
-			continue
+		} else {
+			all = append(all, call)
 		}
-		block := fn.Parent(fn.Statement(call))
-		blocks, calls[block] = appendNew(blocks, block), append(calls[block], call)
 	}
-	for _, block := range blocks {
+	for _, calls := range byBlock(fn, all, func(call ast.Node) ast.Node { return call }) {
 		c := newChange(fn)
-		for _, call := range slices.Backward(calls[block]) {
-			concatenate(c, call.(*ast.CallExpr))
+		for _, call := range slices.Backward(calls) {
+			pieces, _ := printed(fn, call.(*ast.CallExpr))
+			c.concatenate(call.(*ast.CallExpr), pieces)
 		}
-		first := calls[block][0].(*ast.CallExpr)
-		what := choice(len(calls[block]) == 1, abridged(fn.File.Text(first)), count(len(calls[block]), "string"))
-		found = append(found, offer(fn.File.Text(first), calls[block], c.titled("build %s without fmt", what)))
+		first := calls[0].(*ast.CallExpr)
+		what := choice(len(calls) == 1, abridged(fn.File.Text(first)), count(len(calls), "string"))
+		found = append(found, offer(fn.File.Text(first), calls, c.titled("build %s without fmt", what)))
 	}
 	return found
 }
 
 func whyNotConcat(fn *facts.Func, call *ast.CallExpr) string {
-	pieces, ok := piecesOf(fn, call)
-	if !ok {
-		return "the format is not a constant with one plain verb for each operand"
+	pieces, why := printed(fn, call)
+	if why == "" && !canConcatenate(fn, pieces) {
+		return becauseOrder
 	}
-	var bare facts.Effect // of the operands so far that will not be in a call, and so are evaluated last
+	return why
+}
+
+// canConcatenate reports whether operands can leave their call to be the terms of a sum.
+func canConcatenate(fn *facts.Func, pieces []piece) bool {
+	var bare facts.Effect // of the operands so far that will not be in a call, and so may be evaluated last
 	for _, p := range pieces {
-		switch {
-		case p.operand == nil:
-		case hasFormatMethod(fn, fn.Info.TypeOf(p.operand), p.verb):
-			return abridged(fn.File.Text(p.operand)) + " has a method that formats it"
-		case p.conversion(fn) == "":
-			return "strconv has no exact match for %" + p.verb + " of " + abridged(fn.File.Text(p.operand))
-		case !fn.Settled(p.operand):
-			return becauseOrder
-		case !strings.HasPrefix(p.conversion(fn), "$strconv"):
-			bare |= fn.Effects(p.operand)
-		case bare.Races(fn.Effects(p.operand)):
-			return becauseOrder
+		if p.operand == nil {
+			continue
+		}
+		effects := fn.Effects(p.operand)
+		if !fn.Settled(p.operand) || p.form != formString && bare.Races(effects) || p.form == formBytes && !pureAfter(fn, p.operand, facts.Enclosing[ast.Stmt](fn.Package, p.operand)) {
+			return false
+		}
+		if !p.usesStrconv() {
+			bare |= effects
 		}
 	}
-	return ""
+	return true
 }
 
-func piecesOf(fn *facts.Func, call *ast.CallExpr) (pieces []piece, ok bool) {
-	if fn.Callee(call) == "fmt.Sprintf" {
-		format, ok := fn.String(call.Args[0])
-		if !ok {
-			return nil, false
-		}
-		return parseFormat(format, call.Args[1:])
-	}
-	line := fn.Callee(call) == "fmt.Sprintln"
-	for i, arg := range call.Args {
-		// Sprint puts a space only between two operands that are not strings.
-		if i > 0 && (line || !fn.IsBasic(arg, types.IsString) && !fn.IsBasic(call.Args[i-1], types.IsString)) {
-			pieces = append(pieces, piece{text: " "})
-		}
-		pieces = append(pieces, piece{operand: arg, verb: "v"})
-	}
-	return append(pieces, piece{text: choice(line, "\n", "")}), true
+// pureAfter reports whether the operands that follow e in a call or a statement change nothing.
+func pureAfter(fn *facts.Func, e ast.Expr, within ast.Node) bool {
+	stmt := facts.Enclosing[ast.Stmt](fn.Package, e)
+	return !facts.Any(within, func(later ast.Expr) bool {
+		return later.Pos() >= e.End() && facts.Enclosing[ast.Stmt](fn.Package, later) == stmt && !fn.Pure(later)
+	})
 }
 
-var plainVerb = regexp.MustCompile(`^([%a-z]|\.[0-9]f)`)
-
-func parseFormat(format string, operands []ast.Expr) (pieces []piece, ok bool) {
-	for {
-		text, rest, found := strings.Cut(format, "%")
-		pieces = append(pieces, piece{text: text})
-		verb := plainVerb.FindString(rest)
-		switch {
-		case !found:
-			return pieces, len(operands) == 0
-		case verb == "%":
-			pieces = append(pieces, piece{text: "%"})
-		case verb == "" || len(operands) == 0:
-			return nil, false
-		default:
-			pieces, operands = append(pieces, piece{operand: operands[0], verb: verb}), operands[1:]
-		}
-		format = rest[len(verb):]
-	}
-}
-
-// hasFormatMethod reports whether fmt would let a value of type t format itself.
-func hasFormatMethod(fn *facts.Func, t types.Type, verb string) bool {
-	has := func(name string) bool { return fn.HasMethod(t, name) }
-	return has("Format") || verb != "d" && (has("String") || has("Error"))
-}
-
-// conversion returns a format that turns the operand's code into its text, or "".
-func (p piece) conversion(fn *facts.Func) string {
-	t := types.Default(fn.Info.TypeOf(p.operand))
-	basic, ok := t.Underlying().(*types.Basic)
-	if !ok {
-		return ""
-	}
-	as := func(kind types.BasicKind) string {
-		return choice(types.Identical(t, types.Typ[kind]), "%s", types.Typ[kind].Name()+"(%s)")
-	}
-	base := map[string]string{"v": "10", "d": "10", "x": "16", "o": "8", "b": "2"}[p.verb]
-	switch info := basic.Info(); {
-	case info&types.IsString != 0 && (p.verb == "s" || p.verb == "v"):
-		return as(types.String)
-	case info&types.IsString != 0 && p.verb == "q":
-		return "$strconv.Quote(" + as(types.String) + ")"
-	case info&types.IsBoolean != 0 && (p.verb == "t" || p.verb == "v"):
-		return "$strconv.FormatBool(" + as(types.Bool) + ")"
-	case basic.Kind() == types.Int && base == "10":
-		return "$strconv.Itoa(" + as(types.Int) + ")"
-	case info&types.IsUnsigned != 0 && base != "":
-		return "$strconv.FormatUint(" + as(types.Uint64) + ", " + base + ")"
-	case info&types.IsInteger != 0 && base != "":
-		return "$strconv.FormatInt(" + as(types.Int64) + ", " + base + ")"
-	case basic.Kind() == types.Float64 && strings.HasSuffix(p.verb, "f"):
-		return "$strconv.FormatFloat(" + as(types.Float64) + ", 'f', " + choice(p.verb == "f", "6", strings.Trim(p.verb, ".f")) + ", 64)"
-	}
-	return ""
-}
-
-func concatenate(c *change, call *ast.CallExpr) {
-	pieces, _ := piecesOf(c.fn, call)
+// concatenate replaces e by the sum of pieces.
+func (c *change) concatenate(e ast.Expr, pieces []piece) {
 	var terms []string
-	var text string
-	flush := func() {
-		if text != "" {
-			terms, text = append(terms, quote(text)), ""
-		}
-	}
-	isSum := false
 	for _, p := range pieces {
-		if literal, ok := p.operand.(*ast.BasicLit); ok && p.conversion(c.fn) == "%s" {
-			p.text, _ = strconv.Unquote(literal.Value)
-		} else if p.operand != nil {
-			flush()
-			terms = append(terms, fmt.Sprintf(c.expand(p.conversion(c.fn)), c.unwrapped(p.operand)))
-			isSum = isSum || p.conversion(c.fn) == "%s" && mayBecomeSum(c.fn, p.operand)
-		}
-		text += p.text
+		terms = append(terms, c.asString(p))
 	}
-	flush()
-	if len(terms) == 1 && !isSum {
-		c.replace(call, terms[0])
+	if len(terms) == 1 && (pieces[0].form != formString || !mayBecomeSum(c.fn, pieces[0].operand)) {
+		c.replace(e, terms[0])
 	} else {
-		c.replaceWithOperation(call, token.ADD, strings.Join(terms, " + "))
+		c.replaceWithOperation(e, token.ADD, strings.Join(terms, " + "))
 	}
 }
 

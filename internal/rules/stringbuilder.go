@@ -6,6 +6,8 @@ package rules
 //	for … {
 //		s += x        or s = s + x
 //	}
+//
+// If the variable itself can't become the Builder, one stands in for it while the loop runs.
 
 import (
 	"go/ast"
@@ -19,23 +21,44 @@ import (
 
 var stringBuilder = newRule("string-builder", "build the string in a strings.Builder", findGrowingStrings)
 
+// A growingString is a variable and the outermost loops that append to it.
+type growingString struct {
+	v       *types.Var
+	loops   []ast.Stmt
+	appends []ast.Node // in those loops
+}
+
 func findGrowingStrings(fn *facts.Func) (found []finding) {
-	var grown []*types.Var
-	costly := map[*types.Var][]ast.Node{}
-	for assign := range facts.All[*ast.AssignStmt](fn.Body) {
-		v, loop := fn.Local(assign.Lhs[0]), fn.Loop(assign)
-		if v != nil && loop != nil && v.Pos() < facts.LoopBody(loop).Pos() && appendedStrings(fn, assign) != nil {
-			grown, costly[v] = appendNew(grown, v), append(costly[v], assign)
-		}
-	}
-	for _, v := range grown {
-		if why := whyNotBuilder(fn, v); why != "" {
-			found = append(found, finding{costly: costly[v], detail: v.Name(), refusal: why})
-		} else {
-			found = append(found, offer(v.Name(), costly[v], useBuilder(fn, v)))
+	for _, g := range growingStrings(fn) {
+		name := g.v.Name()
+		switch why := g.whyNot(fn); {
+		case why != "":
+			found = append(found, finding{costly: g.appends, detail: name, refusal: why})
+		case g.canBecomeBuilder(fn):
+			found = append(found, offer(name, g.appends, g.becomeBuilder(fn)))
+		default:
+			found = append(found, offer(name, g.appends, g.standIn(fn)))
 		}
 	}
 	return found
+}
+
+func growingStrings(fn *facts.Func) (all []*growingString) {
+	byVariable := map[*types.Var]*growingString{}
+	for assign := range facts.All[*ast.AssignStmt](fn.Body) {
+		v := fn.Local(assign.Lhs[0])
+		outer := fillingLoop(fn, v, assign)
+		if outer == nil || appendedStrings(fn, assign) == nil {
+			continue
+		}
+		if byVariable[v] == nil {
+			byVariable[v] = &growingString{v: v}
+			all = append(all, byVariable[v])
+		}
+		g := byVariable[v]
+		g.loops, g.appends = appendNew(g.loops, outer), append(g.appends, assign)
+	}
+	return all
 }
 
 // appendedStrings returns the operands that n adds to a string variable, or nil.
@@ -54,73 +77,145 @@ func appendedStrings(fn *facts.Func, n ast.Node) []ast.Expr {
 	return nil
 }
 
-func summands(fn *facts.Func, e ast.Expr) []ast.Expr {
-	if sum, ok := e.(*ast.BinaryExpr); ok && sum.Op == token.ADD && !fn.IsConstant(e) {
-		return append(summands(fn, sum.X), sum.Y)
-	}
-	return []ast.Expr{e}
+// isReset matches an assignment of "".
+func isReset(fn *facts.Func, n ast.Node) bool {
+	assign, ok := n.(*ast.AssignStmt)
+	return ok && assign.Tok == token.ASSIGN && len(assign.Lhs) == 1 && isEmptyLiteral(fn, assign.Rhs[0])
 }
 
-func whyNotBuilder(fn *facts.Func, v *types.Var) string {
-	def, _ := fn.Definition(v)
-	reassigned := slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool {
-		return fn.Access(id) == facts.Write && appendedStrings(fn, fn.Parent(id)) == nil
+func isEmptyLiteral(fn *facts.Func, e ast.Expr) bool {
+	text, ok := fn.String(e)
+	return ok && text == "" && isLiteral(e)
+}
+
+// reassignedIn reports whether n does more to the variable than read it, append to it and empty it.
+func (g growingString) reassignedIn(fn *facts.Func, n ast.Node) bool {
+	return slices.ContainsFunc(fn.Uses(g.v), func(id *ast.Ident) bool {
+		return facts.Contains(n, id) && fn.Access(id) == facts.Write && appendedStrings(fn, fn.Parent(id)) == nil && !isReset(fn, fn.Parent(id))
 	})
-	name := v.Name()
+}
+
+func (g growingString) whyNot(fn *facts.Func) string {
+	name := g.v.Name()
 	switch {
 	case !fn.File.Allows("go1.10"):
 		return "it needs go 1.10 or later in go.mod"
-	case v.Kind() != types.LocalVar:
-		return name + " is a parameter or a named result"
-	case !types.Identical(v.Type(), types.Typ[types.String]):
-		return name + " has a named type"
-	case !def.Alone:
-		return name + " is not declared in a statement of its own"
-	case fn.Captured(v):
+	case fn.Captured(g.v):
 		return "a closure uses " + name
-	case fn.Accessed(v, facts.Address):
+	case fn.Accessed(g.v, facts.Address):
 		return "the address of " + name + " is taken"
-	case reassigned:
-		return name + " is also assigned to"
-	case def.Value != nil && facts.Any(def.Value, func(id *ast.Ident) bool { return id.Name == name }):
-		return "the first value of " + name + " uses another " + name
+	case g.canBecomeBuilder(fn):
+		return ""
+	case !types.Identical(g.v.Type(), types.Typ[types.String]):
+		return name + " has a named type"
+	case fn.HasGoto():
+		return becauseGoto
+	}
+	for _, loop := range g.loops {
+		if why := g.whyNoStandIn(fn, loop); why != "" {
+			return why
+		}
 	}
 	return ""
 }
 
-func useBuilder(fn *facts.Func, v *types.Var) *change {
-	c, name := newChange(fn), v.Name()
-	var appends []*ast.AssignStmt
-	for _, id := range fn.Uses(v) {
-		switch parent := fn.Parent(id); {
-		case fn.Access(id) == facts.Write:
-			appends = append(appends, parent.(*ast.AssignStmt))
-		case fn.Callee(parent) == "len":
-			c.replace(parent, name+".Len()")
-		default:
-			c.replace(id, name+".String()")
-		}
+func (g growingString) whyNoStandIn(fn *facts.Func, loop ast.Stmt) string {
+	name := g.v.Name()
+	endless, _ := loop.(*ast.ForStmt)
+	switch {
+	case g.reassignedIn(fn, loop):
+		return name + " is also assigned to in the loop"
+	case g.v.Kind() == types.ResultVar && (facts.Has[*ast.DeferStmt](fn.Body) || facts.Any(loop, func(r *ast.ReturnStmt) bool { return r.Results == nil })):
+		return name + " is a named result that may be returned while the loop runs"
+	case endless != nil && endless.Cond == nil && fn.Next(fn.Statement(loop)) == nil || jumpsOut(fn, loop):
+		return "the loop doesn't end at its last line"
 	}
-	for _, assign := range appends {
-		c.replace(assign, writeStrings(c, v, appendedStrings(fn, assign), fn.Listed(assign)))
+	return ""
+}
+
+// jumpsOut reports whether loop has a break or continue for a statement around it.
+func jumpsOut(fn *facts.Func, loop ast.Stmt) bool {
+	return facts.Any(loop, func(b *ast.BranchStmt) bool {
+		return b.Label != nil && fn.Info.Uses[b.Label].Pos() < fn.Statement(loop).Pos()
+	})
+}
+
+func (g growingString) canBecomeBuilder(fn *facts.Func) bool {
+	def, _ := fn.Definition(g.v)
+	return g.v.Kind() == types.LocalVar && def.Alone && types.Identical(g.v.Type(), types.Typ[types.String]) && !g.reassignedIn(fn, fn.Body) &&
+		(def.Value == nil || !facts.Any(def.Value, func(id *ast.Ident) bool { return id.Name == g.v.Name() }))
+}
+
+func (g growingString) becomeBuilder(fn *facts.Func) *change {
+	c, name := newChange(fn), g.v.Name()
+	g.redirect(c, fn.Body, name)
+	def, _ := fn.Definition(g.v)
+	lines := []string{"var " + name + " " + c.pkg("strings") + ".Builder"}
+	if def.Value != nil && !isEmptyLiteral(fn, def.Value) {
+		lines = append(lines, g.writes(c, name, summands(fn, def.Value), true))
 	}
-	def, _ := fn.Definition(v)
-	code := "var " + name + " " + c.pkg("strings") + ".Builder"
-	if first, constant := fn.String(def.Value); def.Value != nil && (!constant || first != "") {
-		code += "\n" + writeStrings(c, v, summands(fn, def.Value), true)
-	}
-	c.replace(def.Stmt, code)
+	c.replace(def.Stmt, strings.Join(lines, "\n"))
 	return c.titled("build %s in a strings.Builder", name)
 }
 
-// writeStrings writes each operand on its own, unless an operand could tell.
-func writeStrings(c *change, builder *types.Var, operands []ast.Expr, mayAddStatements bool) string {
+func (g growingString) standIn(fn *facts.Func) *change {
+	c, name := newChange(fn), g.v.Name()
+	for _, loop := range g.loops {
+		builder := c.local("b", "sb", camel(name, "builder"))
+		g.redirect(c, loop, builder)
+		code := "var " + builder + " " + c.pkg("strings") + ".Builder"
+		c.above(loop, code+choice(g.emptyAt(fn, loop), "", "\n"+builder+".WriteString("+name+")"))
+		c.insert(c.endWithComment(loop), "\n"+name+" = "+builder+".String()")
+	}
+	return c.titled("build %s in a strings.Builder while the loop runs", name)
+}
+
+// emptyAt reports whether the variable is sure to be "" when an outermost loop
+// starts, and has a later use that keeps the compiler content.
+func (g growingString) emptyAt(fn *facts.Func, loop ast.Stmt) bool {
+	def, declared := fn.Definition(g.v)
+	_, isSpec := def.Stmt.(*ast.DeclStmt)
+	zero := g.v.Kind() == types.ResultVar || isSpec && fn.Parent(def.Name).(*ast.ValueSpec).Values == nil
+	usedLater := g.v.Kind() == types.ResultVar || slices.ContainsFunc(fn.Uses(g.v), func(id *ast.Ident) bool {
+		return id.Pos() > loop.End() && fn.Access(id) == facts.Read
+	})
+	return (zero || declared && isEmptyLiteral(fn, def.Value)) && fn.Uses(g.v)[0].Pos() > loop.Pos() && usedLater
+}
+
+// redirect makes the mentions of the variable in n go to a Builder.
+func (g growingString) redirect(c *change, n ast.Node, builder string) {
+	fn := c.fn
+	var assigns []ast.Node
+	for _, id := range fn.Uses(g.v) {
+		switch parent := fn.Parent(id); {
+		case !facts.Contains(n, id):
+		case fn.Access(id) == facts.Write:
+			assigns = append(assigns, parent)
+		case fn.Callee(parent) == "len":
+			c.replace(parent, builder+".Len()")
+		default:
+			c.replace(id, builder+".String()")
+		}
+	}
+	for _, assign := range assigns {
+		if isReset(fn, assign) {
+			c.replace(assign, builder+".Reset()")
+		} else {
+			c.replace(assign, g.writes(c, builder, appendedStrings(fn, assign), fn.Listed(assign)))
+		}
+	}
+}
+
+// writes writes each piece on its own, unless an operand could tell.
+func (g growingString) writes(c *change, builder string, operands []ast.Expr, mayAddStatements bool) string {
+	pieces, why := stringsInTurn(c.fn, operands)
+	mentions := slices.ContainsFunc(operands, func(e ast.Expr) bool { return c.fn.Mentions(e, g.v) })
+	if why == "" && !mentions && (len(pieces) == 1 || len(pieces) > 1 && mayAddStatements) {
+		return strings.Join(c.writes(builder, pieces, false), "\n")
+	}
 	var texts []string
-	separately := mayAddStatements
 	for _, e := range operands {
 		texts = append(texts, c.text(e))
-		separately = separately && !c.fn.Mentions(e, builder) && c.fn.Settled(e)
 	}
-	write := builder.Name() + ".WriteString("
-	return write + strings.Join(texts, choice(separately, ")\n"+write, " + ")) + ")"
+	return builder + ".WriteString(" + strings.Join(texts, " + ") + ")"
 }

@@ -16,8 +16,10 @@ func Formats(format string, n int, f float64, b []byte) []string {
 		fmt.Sprintf("%d %d", n), // want "plain verb"
 		fmt.Sprintf("%d", n, n), // want "plain verb"
 		fmt.Sprintf("%s", n),    // want "no exact match"
-		fmt.Sprintf("%v", f),    // want "no exact match"
-		fmt.Sprintf("%s", b),    // want "no exact match"
+		fmt.Sprintf("%x", f),    // want "no exact match"
+		fmt.Sprintf("%v", b),    // want "no exact match"
+		fmt.Sprintf("%c", n),    // want "no exact match"
+		fmt.Sprintf("%x", 1<<n), // want "no exact match"
 		fmt.Sprintf("100%%") + "",
 	}
 }
@@ -39,4 +41,9 @@ type mode int
 
 func MethodInOtherBuild(m mode) string {
 	return fmt.Sprint(m) // want "has a method"
+}
+
+func BytesChange(b []byte) string {
+	wipe := func() string { clear(b); return "" }
+	return fmt.Sprintf("%s.", b) + wipe() // want "order in which things"
 }

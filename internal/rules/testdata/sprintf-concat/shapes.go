@@ -46,3 +46,11 @@ func InHeader(s string) bool {
 	}
 	return false
 }
+
+func Characters(r rune, b byte, u uint32, l level, data []byte) string {
+	return fmt.Sprintf("%c%c%c%c %q %q %s", r, b, u, l, r, u, data) // want "without fmt"
+}
+
+func Floats(f float64, g float32) string {
+	return fmt.Sprintf("%v %v %g %.3g %e %.12E %G %.0f %f", f, g, f, f, g, f, f, f, g) + fmt.Sprint(f*1e6, g) // want "build 2 strings"
+}

@@ -4,6 +4,9 @@ type html string
 
 func NamedResult(words []string) (s string) {
 	for _, word := range words {
+		if word == "" {
+			return
+		}
 		s += word // want "named result"
 	}
 	return
@@ -22,18 +25,7 @@ func Reset(words []string) string {
 	s := ""
 	for _, word := range words {
 		s += word // want "also assigned"
-	}
-	s = "[" + s + "]"
-	return s
-}
-
-func Block(words []string) string {
-	var (
-		s   string
-		sep = ","
-	)
-	for _, word := range words {
-		s += word + sep // want "statement of its own"
+		s = "[" + s + "]"
 	}
 	return s
 }
@@ -54,12 +46,41 @@ func NamedType(words []html) html {
 	return s
 }
 
-func Redeclared(s string, words []string) string {
-	{
-		s := s + ":"
-		for _, word := range words {
-			s += word // want "another s"
-		}
-		return s
+func Recovered(words []string) (s string) {
+	defer func() { _ = recover() }()
+	for _, word := range words {
+		s += word[1:] // want "named result"
 	}
+	return s
+}
+
+func JumpsOut(s string, words []string) string {
+all:
+	switch {
+	default:
+		for _, word := range words {
+			if s += word; word == "" { // want "last line"
+				break all
+			}
+		}
+	}
+	return s
+}
+
+func Endless(s string) string {
+	for {
+		if s += "."; len(s) > 5 { // want "last line"
+			return s
+		}
+	}
+}
+
+func Goto(s string, words []string) string {
+	for _, word := range words {
+		if s += word; word == "" { // want "goto"
+			goto done
+		}
+	}
+done:
+	return s
 }

@@ -28,3 +28,16 @@ func ShadowedImport(strings []string) (snapshots []string) {
 	}
 	return snapshots
 }
+
+func Characters(text string, data []byte) (words []string) {
+	word := ""
+	for i, r := range text {
+		if r == ' ' {
+			words = append(words, word)
+			word = ""
+		}
+		word += string(r) + string(text[i]) // want "build word in"
+		word = word + string(data)
+	}
+	return append(words, word)
+}

@@ -1,0 +1,262 @@
+package rules
+
+// buffer-grow makes room in a new Builder or Buffer for what will be written:
+//
+//	var b strings.Builder        or a bytes.Buffer, or a pointer to a new one
+//	for … range data {           or "i < len(data)"
+//		b.WriteByte(c)
+//	}
+//
+//	var b strings.Builder
+//	b.WriteString(key)           three writes or more
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/whet/whet/internal/rules/facts"
+)
+
+var bufferGrow = newRule("buffer-grow", "grow the buffer once, before it is written", findGrowingBuffers)
+
+// Sizes, in bytes.
+const (
+	guessedOperand = 8  // for a string or a number of unknown length
+	smallBuffer    = 64 // what a bytes.Buffer starts with
+	maxTurnSize    = 64
+)
+
+// A growingBuffer is a new Builder or Buffer and its function's writes to it.
+type growingBuffer struct {
+	v      *types.Var
+	typ    string
+	writes []write
+}
+
+func findGrowingBuffers(fn *facts.Func) (found []finding) {
+	for id := range facts.All[*ast.Ident](fn.Body) {
+		v := fn.Declared(id)
+		if !isFreshBuffer(fn, v) || fn.Captured(v) {
+			continue
+		}
+		g, grown := growingBuffer{v: v}, false
+		var costly []ast.Node
+		for _, id := range fn.Uses(v) {
+			use, call := bufferUse(fn, id)
+			if grown = grown || use == "Grow"; use == "Write" {
+				w, _ := writeOf(fn, call)
+				g.typ, g.writes, costly = w.typ, append(g.writes, w), append(costly, call)
+			}
+		}
+		if grown || costly == nil {
+			continue
+		}
+		changes := g.changes(fn)
+		if why := g.whyNot(fn, v, nil); changes != nil && why != "" {
+			found = append(found, refuse(v.Name(), costly[0], why))
+		} else if changes != nil {
+			found = append(found, offer(v.Name(), costly, changes...))
+		}
+	}
+	return found
+}
+
+// whyNot checks that no use of v, which is the buffer or a parameter that gets it,
+// can tell that it has grown.
+func (g growingBuffer) whyNot(fn *facts.Func, v *types.Var, seen []*types.Var) string {
+	for _, id := range fn.Uses(v) {
+		use, _ := bufferUse(fn, id)
+		var pointer ast.Node = id
+		if address, ok := fn.Parent(id).(*ast.UnaryExpr); ok {
+			pointer = address
+		}
+		switch param := fn.Parameter(pointer); {
+		case slices.Contains([]string{"Write", "String", "Len", "Reset", "Truncate", "Grow"}, use):
+		case use == "Bytes" && v == g.v && g.filledBefore(fn, id) && facts.Enclosing[*ast.ReturnStmt](fn.Package, id) != nil:
+		case use == "Bytes":
+			return "Bytes could become empty where it was nil, or share what it did not"
+		case param != nil && (param == v || slices.Contains(seen, param)):
+		case param != nil && isPointer(param.Type()):
+			if why := g.whyNot(fn, param, append(seen, v)); why != "" {
+				return why
+			}
+		default:
+			return g.v.Name() + " may be copied, or its capacity read"
+		}
+	}
+	return ""
+}
+
+func isPointer(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.Pointer)
+	return ok
+}
+
+// filledBefore reports whether a byte is sure to be written before n runs.
+func (g growingBuffer) filledBefore(fn *facts.Func, n ast.Node) bool {
+	return !fn.HasGoto() && slices.ContainsFunc(g.writes, func(w write) bool {
+		stmt := w.statement(fn)
+		return stmt != nil && stmt.End() <= n.Pos() && facts.Contains(fn.Parent(stmt), n) &&
+			slices.ContainsFunc(w.pieces(fn), func(p piece) bool { return p.neverEmpty(fn) })
+	})
+}
+
+// pieces describes what is written, well enough to guess its size.
+func (w write) pieces(fn *facts.Func) []piece {
+	switch {
+	case w.method == "":
+		if pieces, why := printed(fn, w.call); why == "" {
+			return pieces
+		}
+	case w.text(fn) != nil:
+		return piecesOf(fn, w.text(fn))
+	case w.method != "Write":
+		return []piece{{operand: w.arg, form: formRune}}
+	}
+	return []piece{{operand: w.call.Args[len(w.call.Args)-1], form: formBytes}}
+}
+
+// changes returns a candidate for each estimate of the size, best first.
+func (g growingBuffer) changes(fn *facts.Func) (changes []*change) {
+	var loop ast.Stmt
+	for _, w := range slices.Backward(g.writes) {
+		if outer := fillingLoop(fn, g.v, w.call); outer != nil {
+			loop = outer
+		}
+	}
+	first := g.firstStatement(fn)
+	if loop != nil {
+		changes = g.forLoop(fn, loop)
+	} else if len(g.writes) < 3 {
+		return nil
+	} else if size := sizeOfWrites(fn, g.writes, first); size.lengths != nil && first != nil {
+		changes = append(changes, g.grow(newChange(fn), first, size.code()))
+	}
+	if g.typ == builderType && first != nil {
+		changes = append(changes, g.grow(newChange(fn), first, strconv.Itoa(smallBuffer)))
+	}
+	return changes
+}
+
+// firstStatement returns the statement that first uses the buffer, in the block that declares it, or nil.
+func (g growingBuffer) firstStatement(fn *facts.Func) ast.Stmt {
+	def, _ := fn.Definition(g.v)
+	list, i := fn.Siblings(def.Stmt)
+	for _, stmt := range list[i+1:] {
+		if fn.Mentions(stmt, g.v) {
+			return stmt
+		}
+	}
+	return nil
+}
+
+func (g growingBuffer) grow(c *change, stmt ast.Stmt, size string) *change {
+	c.above(stmt, fmt.Sprintf("%s.Grow(%s)", g.v.Name(), size))
+	return c.titled("grow %s by %s first", g.v.Name(), abridged(size))
+}
+
+func (g growingBuffer) forLoop(fn *facts.Func, loop ast.Stmt) (changes []*change) {
+	data := loopData(fn, loop)
+	if data == nil {
+		return nil
+	}
+	length := "len(" + fn.File.Text(data) + ")"
+	if fn.IsBasic(data, types.IsString) || fn.HoldsBytes(data) {
+		// The output is about as long as the input, or has escapes.
+		return []*change{g.grow(newChange(fn), loop, length), g.grow(newChange(fn), loop, "2 * "+length)}
+	}
+	inLoop := slices.DeleteFunc(slices.Clone(g.writes), func(w write) bool { return !facts.Contains(loop, w.call) })
+	if c := g.measured(fn, loop, inLoop); c != nil {
+		changes = append(changes, c)
+	}
+	each := min(sizeOfWrites(fn, inLoop, nil).rest, maxTurnSize)
+	if container, ok := fn.Underlying(data).(interface{ Elem() types.Type }); ok && each > 0 && float64(each) <= 8*roughSize(container.Elem(), 16) {
+		changes = append(changes, g.grow(newChange(fn), loop, choice(each > 1, strconv.Itoa(each)+" * ", "")+length))
+	}
+	return changes
+}
+
+// loopData returns the string, slice or map that loop runs over, if its length can be taken just before.
+func loopData(fn *facts.Func, loop ast.Stmt) (data ast.Expr) {
+	switch loop := loop.(type) {
+	case *ast.RangeStmt:
+		data = loop.X
+		if length := fn.Call(data, "len"); length != nil {
+			data = length.Args[0]
+		}
+	case *ast.ForStmt:
+		cond, _ := loop.Cond.(*ast.BinaryExpr)
+		if cond == nil || cond.Op != token.LSS || fn.Call(cond.Y, "len") == nil || !fn.Harmless(cond.Y) {
+			return nil
+		}
+		data = fn.Call(cond.Y, "len").Args[0]
+	}
+	_, isSlice := fn.Underlying(data).(*types.Slice)
+	_, isMap := fn.Underlying(data).(*types.Map)
+	if !isSlice && !isMap && !fn.IsBasic(data, types.IsString) || !isCheap(fn, data) || !fn.Visible(data, loop.Pos()) {
+		return nil
+	}
+	return data
+}
+
+// measured adds up the lengths in a loop of its own, if each turn writes parts of its element.
+func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write) *change {
+	loop, ok := stmt.(*ast.RangeStmt)
+	if !ok || facts.MayStopEarly(loop) || fn.HasGoto() || fn.Declared(loop.Value) == nil || len(loop.Body.List) == 0 {
+		return nil
+	}
+	element := fn.Declared(loop.Value)
+	size := estimateSize(fn, writes, func(e ast.Expr) bool {
+		onlyElement := !facts.Any(e, func(id *ast.Ident) bool { return fn.Local(id) != nil && fn.Local(id) != element })
+		return fn.Mentions(e, element) && onlyElement && fn.Visible(e, loop.Body.Pos()+1) && fn.Parent(fn.Statement(e)) == loop.Body
+	})
+	if size.lengths == nil {
+		return nil
+	}
+	c := newChange(fn)
+	total := c.local("size", "total")
+	c.above(loop, fmt.Sprintf("%s := 0\nfor _, %s := range %s {\n%[1]s += %[4]s\n}", total, element.Name(), c.text(loop.X), size.code()))
+	return g.grow(c, loop, total).titled("grow %s by the sum of the lengths first", g.v.Name())
+}
+
+// A textSize is an estimate: some lengths, and a number of bytes for the rest.
+type textSize struct {
+	lengths []string
+	rest    int
+}
+
+func (s textSize) code() string {
+	return strings.Join(s.lengths, " + ") + choice(s.rest > 0, " + "+strconv.Itoa(s.rest), "")
+}
+
+// sizeOfWrites uses the lengths that can be taken before stmt, or none if it is nil.
+func sizeOfWrites(fn *facts.Func, writes []write, stmt ast.Stmt) textSize {
+	return estimateSize(fn, writes, func(e ast.Expr) bool {
+		return stmt != nil && fn.Visible(e, stmt.Pos()) && fn.Parent(fn.Statement(e)) == fn.Parent(stmt)
+	})
+}
+
+// estimateSize uses the lengths of the operands that are known, and safe to read early.
+func estimateSize(fn *facts.Func, writes []write, known func(ast.Expr) bool) (size textSize) {
+	for _, w := range writes {
+		for _, p := range w.pieces(fn) {
+			text, constant := fn.String(p.operand)
+			switch {
+			case p.operand == nil || constant:
+				size.rest += len(p.text) + len(text)
+			case p.form == formRune:
+				size.rest++
+			case (p.form == formString || fn.HoldsBytes(p.operand)) && isCheap(fn, p.operand) && fn.Speculable(p.operand, fn.Statement(p.operand)) && fn.Harmless(p.operand) && known(p.operand):
+				size.lengths = append(size.lengths, "len("+fn.File.Text(p.operand)+")")
+			default:
+				size.rest += guessedOperand
+			}
+		}
+	}
+	return size
+}

@@ -1,0 +1,46 @@
+package fixture
+
+import (
+	"fmt"
+	"strconv"
+)
+
+func OtherSlice(b []byte, s string) ([]byte, []byte) {
+	longer := append(b, s+s...) // want "neither assigned"
+	return b, longer
+}
+
+func Prefix(data []byte, s string, f float64) ([]byte, []byte) {
+	b := data[:len(data)/2]
+	b = append(b, "-"+s...)                                      // want "past its length"
+	return b, append(data[:1], strconv.FormatFloat(f, 'f', 9, 64)...) // want "past its length"
+}
+
+func Capacity(b []byte, s string, n int) int {
+	b = append(b, s+s...)             // want "capacity"
+	digits := []byte(strconv.Itoa(n)) // want "capacity"
+	return min(cap(b), cap(digits), 0)
+}
+
+func Replaced(b []byte) []byte {
+	reset := func() string { b = nil; return "x" }
+	b = append(b, "-"+reset()...) // want "more than once"
+	return b
+}
+
+func TwoPanics(rows [][]byte, ns []int) []byte {
+	return append(rows[2], strconv.Itoa(ns[3])...) // want "order in which things"
+}
+
+func Width(b []byte, n int) []byte {
+	return fmt.Appendf(b, "%03d", n) // want "plain verb"
+}
+
+func Unchanged(b line, n int64, base int, ok bool) (any, []byte) {
+	b = append(b, strconv.FormatInt(n, base)...)
+	b = append(b, strconv.FormatInt(1<<(n&63), 10)...)
+	b = append(b, strconv.FormatBool(ok)...)
+	var typed any = append(b, strconv.FormatInt(n, 10)...)
+	_, isLine := typed.(line)
+	return isLine, b
+}
