@@ -16,9 +16,9 @@ var layers = [][]string{
 	{"grid", "chart"},
 	{"fix"},
 	{"explain", "saved"},
-	{"bench"},
+	{"bench", "advice"},
 	{"rules", "prof", "compiler", "workspace", "driver"},
-	{"proc", "interrupt", "stats", "unit"},
+	{"proc", "interrupt", "stats", "unit", "finding"},
 }
 
 func TestImportsPointDownward(t *testing.T) {

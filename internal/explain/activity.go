@@ -26,7 +26,14 @@ const (
 	boxing
 	growing // a slice
 	locking
-	signalling // by a channel
+	signalling  // by a channel
+	buffering   // making or growing a library's buffer
+	loading     // a file, a template or the like
+	calculating // in package math
+	spawning    // goroutines
+	coding      // JSON
+	comparing
+	copying
 )
 
 const (
@@ -45,19 +52,22 @@ type pattern struct {
 
 // patterns is ordered: the first that fits wins.
 var patterns = []pattern{
-	{"", "regexp.compile", activity{other, "compiles a regexp on each call", "compile it once and keep the *regexp.Regexp"}},
+	{"", "regexp.compile", activity{loading, "compiles a regexp on each call", "compile it once and keep the *regexp.Regexp"}},
 	{"", "sync.(*Mutex).lockSlow internal/sync.(*Mutex).lockSlow internal/sync.(*Mutex).unlockSlow sync.runtime_SemacquireRWMutex", contending},
 	{"sync.(*Mutex).Unlock sync.(*RWMutex).Unlock sync.(*RWMutex).RUnlock", "", releasing},
 	{"sync.(*Mutex) sync.(*RWMutex)", "", activity{locking, "takes a lock", adviseLock}},
 	{"sync.(*WaitGroup).Wait sync.(*Cond).Wait", "", activity{other, "waits for other goroutines", "look at what they do, and give each more work at a time"}},
+	{"sync.(*WaitGroup).Go golang.org/x/sync/errgroup.(*Group).Go", "", starting},
+	{"sync.(*WaitGroup)", "", activity{spawning, "counts goroutines in a WaitGroup", starting.advice}},
 	{"time.Sleep", "", activity{other, "sleeps", "wait for the event itself, on a channel or a sync.Cond"}},
 	{"", "internal/poll.runtime_pollWait net/http.(*persistConn).roundTrip", activity{other, "waits for the network or a pipe ({f})", "make fewer round trips, or several at once"}},
 	{"sync/atomic.", "", activity{other, "updates shared memory atomically", "if several cores do this, count in each goroutine and add up later"}},
 	{"sync.(*Pool)", "", activity{other, "takes from or returns to a sync.Pool", "pool only what is costly to make"}},
-	{"text/template. html/template.", "text/template/parse.", activity{other, "parses a template on each call", "parse it once and keep the template"}},
+	{"text/template. html/template.", "text/template/parse.", parsingTemplate},
+	{"text/template.New html/template.New text/template.Parse html/template.Parse text/template.(*Template).Parse html/template.(*Template).Parse", "", parsingTemplate},
 	{"strings.NewReplacer strings.(*Replacer)", "strings.NewReplacer strings.(*Replacer).build", activity{other, "builds a strings.Replacer on each call", "build it once, in a package variable"}},
-	{"time.LoadLocation", "", activity{other, "loads a time zone on each call", "load it once and keep the *time.Location"}},
-	{"os.ReadFile os.ReadDir os.Open io/ioutil.ReadFile io/ioutil.ReadDir path/filepath.Walk path/filepath.Glob", "", activity{other, "reads from the file system on each call ({f})", "read it once and keep it, if it cannot change meanwhile"}},
+	{"time.LoadLocation", "", activity{loading, "loads a time zone on each call", "load it once and keep the *time.Location"}},
+	{"os.ReadFile io/fs.ReadFile embed.FS.ReadFile os.ReadDir os.Open io/ioutil.ReadFile io/ioutil.ReadDir path/filepath.Walk path/filepath.Glob", "", activity{loading, "reads from the file system on each call ({f})", "read it once and keep it, if it cannot change meanwhile"}},
 	{"", "runtime.cgocall", activity{other, "calls C ({f})", "profile the C code apart; if each call is brief, do more work in each"}},
 	{"os.WriteFile os.Create os.(*File)", "", activity{other, "makes system calls ({f})", adviseBuffer}},
 	{"", "syscall.", activity{other, "makes system calls ({f})", adviseBuffer}},
@@ -74,15 +84,15 @@ var patterns = []pattern{
 	{"runtime.mapaccess", "", activity{other, "looks up a map", "look up once and keep the value, or index a slice if the keys are small integers"}},
 	{"runtime.mapiter runtime.mapIter", "", activity{other, "iterates over a map", "keep the entries in a slice as well"}},
 	{"runtime.newobject runtime.makeslice runtime.makemap runtime.makechan runtime.mallocgc runtime.newarray", "", activity{allocating, "allocates on the heap", adviseReuse}},
-	{"runtime.memmove runtime.typedmemmove runtime.typedslicecopy runtime.duffcopy runtime.wbMove", "", activity{other, "copies memory", "copy less: share the data, or pass a pointer in place of a large value"}},
+	{"runtime.memmove runtime.typedmemmove runtime.typedslicecopy runtime.duffcopy runtime.wbMove", "", activity{copying, "copies memory", "copy less: share the data, or pass a pointer in place of a large value"}},
 	{"runtime.memclr runtime.duffzero", "", activity{other, "clears memory", "use a smaller value, or reuse one without clearing it"}},
-	{"runtime.memequal runtime.cmpstring memeqbody cmpbody runtime.efaceeq runtime.ifaceeq", "", activity{other, "compares strings or other values", "if this is a linear search, use a map or a sorted slice"}},
+	{"runtime.memequal runtime.cmpstring memeqbody cmpbody runtime.efaceeq runtime.ifaceeq", "", activity{comparing, "compares strings or other values", "if this is a linear search, use a map or a sorted slice"}},
 	{"runtime.chan runtime.select runtime.closechan", "", activity{signalling, "uses a channel", "send batches, or buffer the channel"}},
-	{"runtime.newproc", "", activity{other, "starts a goroutine", "give each goroutine more work, or keep a bounded pool of them"}},
+	{"runtime.newproc", "", starting},
 	{"runtime.gcWriteBarrier gcWriteBarrier runtime.wbBufFlush", "", activity{other, "stores pointers while the collector runs", "allocate less, so that it runs less often"}},
 	{"runtime.decoderune runtime.countrunes", "", activity{other, "decodes UTF-8", "index bytes where only ASCII matters"}},
 	{"runtime.typeAssert runtime.assertE2I runtime.interfaceSwitch runtime.getitab", "", activity{other, "asserts an interface's type", "assert once, outside the loop"}},
-	{"runtime.morestack runtime.newstack", "", activity{other, "grows the goroutine's stack", "reuse goroutines, or recurse less deeply"}},
+	{"runtime.morestack runtime.newstack", "", activity{spawning, "grows the goroutine's stack", "reuse goroutines, or recurse less deeply"}},
 	{"runtime.asyncPreempt", "", computingActivity},
 
 	{"regexp.", "", activity{other, "matches a regexp", "where the pattern is simple, a strings function or a loop is several times faster"}},
@@ -90,18 +100,20 @@ var patterns = []pattern{
 	{"fmt.Errorf", "", activity{other, "builds an error with fmt.Errorf", "where the text never varies, make the error once, in a package variable"}},
 	{"fmt.", "", activity{other, "formats with {f}, which reads its arguments at run time", "use concatenation or package strconv on a hot path"}},
 	{"encoding/binary.Read encoding/binary.Write", "", activity{other, "{f} inspects the type and allocates a buffer on each call", "read or write the bytes once, and convert them with binary.LittleEndian or BigEndian"}},
-	{"encoding/json. encoding/xml. encoding/gob.", "", activity{other, "encodes or decodes by reflection ({f})", "use structs in place of maps, reuse an encoder, or try a faster library"}},
+	{"encoding/json. encoding/xml. encoding/gob.", "", activity{coding, "encodes or decodes by reflection ({f})", "use structs in place of maps, reuse an encoder, or try a faster library"}},
 	{"reflect.", "", activity{other, "uses reflection ({f})", "write it for the concrete type, or with generics"}},
 	{"strings.Split strings.Fields bytes.Split bytes.Fields", "", activity{other, "{f} makes a slice of all the parts", "range over them with SplitSeq or FieldsSeq, or use Cut if you need only the first"}},
 	{"strings.split strings.explodeSeq bytes.split", "", activity{other, "splits text", "split once and keep the parts"}},
 	{"strings.Index strings.Contains strings.Count strings.LastIndex bytes.Index bytes.Contains bytes.Count bytes.LastIndex", "", activity{other, "searches text with {f}", "search less text, or search once and keep the position"}},
 	{"strings.ToLower strings.ToUpper bytes.ToLower bytes.ToUpper", "", activity{other, "changes case with {f}, which copies the text", "convert once and keep the result"}},
-	{"strings.(*Builder) bytes.(*Buffer)", "runtime.growslice bytes.growSlice", activity{other, "buffer grows {n}", "call Grow with the final size first"}},
-	{"bufio.NewReader bufio.NewWriter", "", activity{other, "{f} allocates a buffer", "keep one and Reset it"}},
+	{"strings.(*Builder) bytes.(*Buffer)", "runtime.growslice bytes.growSlice", activity{buffering, "buffer grows {n}", "call Grow with the final size first"}},
+	{"bufio.NewReader bufio.NewWriter", "", activity{buffering, "{f} allocates a buffer", "keep one and Reset it"}},
+	{"compress/", "compress/flate.NewWriter", activity{buffering, "{f} allocates the compressor's tables", "keep one writer and Reset it"}},
+	{"slices.Contains slices.Index", "", activity{comparing, "scans a slice with {f}", "if the slice is long and searched often, use a map"}},
 	{"bufio.(*Scanner).Scan", "runtime.makeslice", activity{other, "the Scanner allocates its buffer", "give it one that you reuse, with Buffer"}},
 	{"io.ReadAll io/ioutil.ReadAll", "", activity{other, "{f} grows a buffer as it reads", "read into a buffer of the known size, or process the stream as it comes"}},
 	{"sort.Slice sort.Sort sort.Stable", "", activity{other, "sorts through an interface ({f})", "use slices.Sort or slices.SortFunc"}},
-	{"math.Sin math.Cos math.Tan math.Asin math.Acos math.Atan math.Exp math.Log math.Pow math.Mod", "", activity{other, "computes {f}", "reuse the result for equal arguments, or look it up in a table"}},
+	{"math.Sin math.Cos math.Tan math.Asin math.Acos math.Atan math.Exp math.Log math.Pow math.Mod math.Cbrt math.Gamma math.Erf", "", activity{calculating, "computes {f}", "reuse the result for equal arguments, or look it up in a table"}},
 	{"time.Now time.Since", "", activity{other, "reads the clock", "read it once for a batch"}},
 	{"log. log/slog.", "", activity{other, "logs ({f})", "log less often on this path"}},
 }
@@ -111,7 +123,9 @@ const adviseLock = "hold it for less, split the data among several locks, or use
 var (
 	contending        = activity{locking, "contends for a lock", adviseLock}
 	releasing         = activity{locking, "releases a lock", adviseLock}
-	computingActivity = activity{computing, "runs its own instructions", "do less work here, such as copying large values, or come here less often"}
+	starting          = activity{spawning, "starts a goroutine", "give each goroutine more work, or keep a bounded pool of them"}
+	parsingTemplate   = activity{loading, "parses a template on each call", "parse it once and keep the template"}
+	computingActivity = activity{computing, "runs its own instructions", "do less work here, or come here less often"}
 )
 
 // classify names the activity of the frames beneath a user's line, leaf first.

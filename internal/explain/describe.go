@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/advice"
 	"github.com/whet/whet/internal/compiler"
 	"github.com/whet/whet/internal/rules"
 	"github.com/whet/whet/internal/unit"
@@ -38,6 +39,9 @@ func (e *Explainer) Describe(ctx context.Context, tallies []*Tally) ([]Benchmark
 		if err == nil {
 			d.sites, err = e.Sites(ctx, d.source.tree, files)
 		}
+		if err == nil {
+			d.reading, err = e.read(d.source.tree, pkgs)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -53,6 +57,7 @@ type describer struct {
 	source *source
 	notes  *compiler.Notes
 	sites  []Site
+	reading
 }
 
 func (d describer) benchmark(t *Tally) Benchmark {
@@ -60,17 +65,18 @@ func (d describer) benchmark(t *Tally) Benchmark {
 		Benchmark: t.name, Cost: t.total, Profile: t.profile, Parallel: t.parallel,
 		Samples: int(t.samples + t.waitSamples), Collector: t.collector(), Notes: t.notes, Lines: []Line{},
 	}
-	stale := 0
+	b.Wait = max(b.Wait, t.attributed().Wait)
+	advised, stale := d.advise(&b, t), 0
 	for _, at := range slices.SortedFunc(maps.Keys(t.lines), comparePositions) {
 		tally := t.lines[at]
 		if tally.cost.settled() == (Cost{}) {
 			continue
 		}
-		current := !t.profile || d.source.file(at.file).matches(at.line, tally.function)
+		current := d.isCurrent(t, at)
 		if !current {
 			stale++
 		}
-		b.Lines = append(b.Lines, d.line(t, at, current))
+		b.Lines = append(b.Lines, d.line(t, at, current, advised[at]))
 		for act, cost := range tally.byActivity {
 			if act.kind == locking {
 				b.LockWait += max(cost.Wait, 0)
@@ -80,13 +86,16 @@ func (d describer) benchmark(t *Tally) Benchmark {
 	if stale > 0 {
 		b.Notes = append(b.Notes, fmt.Sprintf("The source has changed since this profile was taken: %s of it now lie in other functions, and the rest may have moved. Check out the revision that was built.", unit.Plural(stale, "line")))
 	}
-	attributed := t.attributed()
-	b.Wait = max(b.Wait, attributed.Wait)
 	b.Unattributed = b.Cost
-	b.Unattributed.Add(attributed, -1)
+	b.Unattributed.Add(t.attributed(), -1)
 	b.Cost, b.Unattributed = b.settled(), b.Unattributed.settled()
 	slices.SortStableFunc(b.Lines, func(x, y Line) int { return compareCosts(y.Cost, x.Cost) })
 	return b
+}
+
+// isCurrent reports whether a tallied line is still in the function that it was in.
+func (d describer) isCurrent(t *Tally, at position) bool {
+	return !t.profile || d.source.file(at.file).matches(at.line, t.lines[at].function)
 }
 
 func compareCosts(a, b Cost) int {
@@ -111,7 +120,7 @@ func (t *Tally) collector() *Collector {
 
 // line describes a tallied line. Unless it is current, today's source says
 // nothing about it.
-func (d describer) line(t *Tally, at position, current bool) Line {
+func (d describer) line(t *Tally, at position, current bool, advised advice.Suggestion) Line {
 	tally := t.lines[at]
 	line := Line{Place: d.source.place(at, shortFunction(tally.function)), Cost: tally.cost.settled()}
 	for _, caller := range slices.SortedFunc(maps.Keys(tally.byCaller), comparePositions) {
@@ -134,6 +143,7 @@ func (d describer) line(t *Tally, at position, current bool) Line {
 		line.Advice = cmp.Or(line.Advice, act.advice)
 	}
 	line.Cause = strings.Join(causes, "; ")
+	line.Advice, line.AdviceKind = cmp.Or(advised.Title, line.Advice), advised.Kind
 	if current {
 		line.Source = d.source.file(at.file).text(at.line)
 		d.addRule(&line, at)
@@ -195,11 +205,14 @@ func (d describer) refine(act activity, at position, cost Cost) activity {
 	// A heap profile from elsewhere shows no frame of the runtime.
 	hidden := act.kind == computing && cost.Bytes > 0
 	text := d.source.file(at.file).text(at.line)
+	large, copies := d.copies[advice.Line{File: at.file, Number: at.line}]
 	switch {
+	case copies && !hidden && (act.kind == computing || act.kind == copying):
+		act.cause, act.advice = large.Cause, large.Remedy
 	case (act.kind == growing || hidden) && strings.Contains(text, "append([]"):
 		return activity{other, "copies into a new slice", "share or reuse a slice; to add at the front, append and reverse once at the end"}
 	case act.kind == allocating && strings.HasPrefix(text, "go "):
-		return classifyCall("runtime.newproc")
+		return starting
 	case act.kind == allocating, act.kind == boxing, hidden:
 		if refined, ok := escapes(notes, act.kind); ok {
 			return refined
@@ -259,20 +272,21 @@ func (d describer) compilerName(file string) string {
 
 // addRule prefers a rule that can be tried to advice, and says why one can't.
 func (d describer) addRule(line *Line, at position) {
-	var refused *rules.Site
-	for _, site := range d.sites {
-		switch {
-		case site.File != at.file || !slices.Contains(site.Lines, at.line):
-		case len(site.Candidates) > 0:
-			line.Rule, line.Advice = site.Rule.Name, site.Rule.Summary
-			return
-		case refused == nil:
-			refused = &site.Site
-		}
-	}
-	if refused != nil {
+	if site := d.siteAt(at, true); site != nil {
+		line.Rule, line.Advice = site.Rule.Name, site.Rule.Summary
+	} else if refused := d.siteAt(at, false); refused != nil {
 		line.Advice += fmt.Sprintf(" (%s cannot do it safely: %s)", refused.Rule.Name, refused.Refusal)
 	}
+}
+
+// siteAt returns the first site over a line that has candidates, or that has none.
+func (d describer) siteAt(at position, fixable bool) *rules.Site {
+	for i, site := range d.sites {
+		if site.File == at.file && slices.Contains(site.Lines, at.line) && len(site.Candidates) > 0 == fixable {
+			return &d.sites[i].Site
+		}
+	}
+	return nil
 }
 
 func (e *Explainer) packagesOf(files []string) (pkgs []*workspace.Package) {

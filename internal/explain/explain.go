@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/whet/whet/internal/advice"
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/unit"
@@ -95,7 +96,8 @@ type Benchmark struct {
 	Parallel     bool       `json:"parallel,omitempty"`
 	// LockWait is the part of Wait that was spent on mutexes.
 	LockWait float64  `json:"lock_wait_ns_per_op,omitempty"`
-	Lines    []Line   `json:"lines"` // the costliest first
+	Lines    []Line   `json:"lines"`            // the costliest first
+	Advice   []Advice `json:"advice,omitempty"` // the costliest first
 	Notes    []string `json:"notes,omitempty"`
 }
 
@@ -122,6 +124,8 @@ type Line struct {
 	Cause  string `json:"cause"`
 	Advice string `json:"advice"`
 	Rule   string `json:"rule,omitempty"` // one that fix can try here
+	// AdviceKind is that of the benchmark's advice that is about most of this cost.
+	AdviceKind advice.Kind `json:"advice_kind,omitempty"`
 	// Callers are the lines that this one was inlined into, the costliest first.
 	Callers []Caller `json:"callers,omitempty"`
 }
