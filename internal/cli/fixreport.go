@@ -9,24 +9,40 @@ import (
 	"github.com/whet/whet/internal/fix"
 	"github.com/whet/whet/internal/render"
 	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/workspace"
 )
 
 // A fixReport says in which forms a result of fix is wanted.
 type fixReport struct {
-	json *bool
+	formats[*fix.Result]
 }
 
-// addFixReportFlags adds the flags that choose those forms, beside the job's --json.
-func addFixReportFlags(_ *cobra.Command, j *job) *fixReport {
-	return &fixReport{json: &j.json}
-}
-
-// printFix prints the patch and its report. wanted says that --write was given,
-// and written that it succeeded.
-func (a *app) printFix(report *fixReport, result *fix.Result, wanted, written bool) error {
-	if *report.json {
-		return render.JSON(a.stdout, result)
+// addFixReportFlags adds the flags that choose those forms. It sets the command's
+// PreRunE to check them, so that a bad path doesn't waste a search.
+func addFixReportFlags(cmd *cobra.Command, _ *job) *fixReport {
+	report := &fixReport{newFormats(cmd, func(result *fix.Result) any { return result })}
+	report.addFormat("markdown", "the report and the patch as Markdown for a pull request", render.FixMarkdown)
+	report.addFormat("sarif", "SARIF 2.1.0 for code scanning", func(w io.Writer, result *fix.Result) error {
+		here, err := workspace.Locate(cmd.Context(), ".")
+		if err != nil {
+			return err
+		}
+		return render.SARIF(w, version(), render.FixFindings(result, here))
+	})
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		profiles, _ := cmd.Flags().GetStringArray("profile") // none, if it fails
+		return report.check(profiles)
 	}
+	return report
+}
+
+// printFix writes the wanted forms. wanted says that --write was given, and
+// written that it succeeded.
+func (a *app) printFix(report *fixReport, result *fix.Result, wanted, written bool) error {
+	return report.write(a.stdout, result, func() error { return a.printPatch(result, wanted, written) })
+}
+
+func (a *app) printPatch(result *fix.Result, wanted, written bool) error {
 	if _, err := io.WriteString(a.stdout, result.Patch); err != nil {
 		return err
 	}

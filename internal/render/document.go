@@ -40,6 +40,15 @@ func (t tone) of(text string) phrase {
 
 func (p phrase) and(t tone, text string) phrase { return append(p[:len(p):len(p)], t.of(text)...) }
 
+// plain returns the text alone.
+func (p phrase) plain() string {
+	var words []string
+	for _, s := range p {
+		words = append(words, s.Text)
+	}
+	return strings.Join(words, " ")
+}
+
 // figureSpans is the length of a phrase that holds a value, a ratio and a rank.
 // Any may be blank, so that those of a column can line up.
 const figureSpans = 3
@@ -78,8 +87,12 @@ type block struct {
 	Notes      []remark
 	Table      *table
 	Fold       *fold
+	Code       *listing    // only Markdown shows it
 	Chart      chart.Chart // only HTML shows it
 }
+
+// A listing is lines of raw text in a language.
+type listing struct{ Language, Text string }
 
 // A remark is a note, and what to do about it.
 type remark struct{ Note, Fix phrase }

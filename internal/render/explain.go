@@ -32,6 +32,8 @@ func Explanation(w io.Writer, report *explain.Report, top int) error {
 			p.gap()
 		}
 	}
+	p.advice(report.Benchmarks)
+	p.gap()
 	if slices.ContainsFunc(report.Benchmarks, func(b explain.Benchmark) bool {
 		return !b.Profile && slices.ContainsFunc(b.Lines, func(l explain.Line) bool { return l.Rule != "" && l.Share(b.Cost) >= listedShare })
 	}) {
@@ -53,7 +55,10 @@ func (p *page) explained(b explain.Benchmark, top int) {
 	p.gap()
 	p.line("  %s", costs[0])
 	for i, line := range listed {
-		p.line("  %s  %s  %s", costs[i+1], place(fmt.Sprintf("%s:%d", line.Path, line.Line)), faint(line.Function))
+		p.line("  %s  %s  %s", costs[i+1], place(where(line.Place)), faint(line.Function))
+		if line.AdviceKind != "" && line.Rule == "" && slices.ContainsFunc(listed[:i], func(l explain.Line) bool { return l.Advice == line.Advice }) {
+			line.Advice = "as above"
+		}
 		p.lineDetail(line, "      ")
 	}
 	if others := len(b.Lines) - len(listed); others > 0 {
@@ -156,11 +161,13 @@ func (p *page) lineDetail(line explain.Line, indent string) {
 		p.line("%s%s %s", indent, faint("│"), Plain(clip(line.Source, 110)))
 	}
 	p.line("%s%s %s", indent, faint("why:"), Plain(line.Cause))
+	more := ""
 	if line.Rule != "" {
-		p.line("%s%s  %s %s", indent, faint("do:"), line.Advice, good("(whet fix: "+line.Rule+")"))
-	} else {
-		p.line("%s%s  %s", indent, faint("do:"), Plain(line.Advice))
+		more = good("(whet fix: " + line.Rule + ")")
+	} else if line.AdviceKind != "" {
+		more = faint("(advice below: " + string(line.AdviceKind) + ")")
 	}
+	p.line("%s%s  %s %s", indent, faint("do:"), Plain(line.Advice), more)
 	// That the benchmark itself pays for all is no news.
 	if len(line.Callers) > 1 || len(line.Callers) == 1 && !strings.HasSuffix(line.Callers[0].File, "_test.go") {
 		for _, caller := range line.Callers[:min(len(line.Callers), maxCallers)] {
@@ -169,6 +176,8 @@ func (p *page) lineDetail(line explain.Line, indent string) {
 	}
 	p.gap()
 }
+
+func where(p explain.Place) string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
 
 func clip(text string, limit int) string {
 	if runes := []rune(text); len(runes) > limit {

@@ -1,10 +1,8 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/explain"
@@ -12,33 +10,52 @@ import (
 	"github.com/whet/whet/internal/unit"
 )
 
-const remainingLines = 5
+const (
+	remainingLines = 5
+
+	measuredTitle   = "The whole patch, measured afresh"
+	untriedTitle    = "Left untried at the time limit"
+	unmeasuredTitle = "Hot in production, but no benchmark reaches it"
+)
 
 // Fix writes the report that goes with a patch.
 func Fix(w io.Writer, result *fix.Result) error {
 	var p page
 	p.rewrites("Kept", good("+"), result.Kept)
 	p.rewrites("Rejected", bad("-"), result.Rejected)
+	p.rewrites(untriedTitle, doubt("?"), result.Untried)
+	p.unmeasured(result.Unmeasured)
 	for _, note := range result.Notes {
 		p.line("%s %s", doubt("note:"), Plain(note.String()))
 		p.gap()
 	}
 	if len(result.Kept) > 0 {
-		p.line("%s", bold("The whole patch, measured afresh"))
+		p.line("%s", bold(measuredTitle))
 		p.comparisons(result.Comparisons, "before", "after")
 		p.gap()
-		p.tests(result.Tests)
-		p.remaining("Hot lines that remain, as numbered after the patch", result.Remaining)
-		return p.writeTo(w)
+		for _, line := range testLines(result.Tests) {
+			p.line("%s", line.styled(Plain))
+		}
 	}
-	p.remaining("Hot lines", result.Remaining)
-	p.gap()
-	if len(result.Rejected) > 0 {
-		p.line("Nothing to rewrite: no rewrite was both safe and a measured gain.")
-	} else {
-		p.line("Nothing to rewrite: no rule fits a hot line. `whet explain` says more about each.")
+	p.remaining(result)
+	p.advice(result.Remaining)
+	if len(result.Kept) == 0 {
+		p.gap()
+		p.line("%s", nothingKept(result))
 	}
 	return p.writeTo(w)
+}
+
+func nothingKept(result *fix.Result) string {
+	switch {
+	case len(result.Untried) > 0:
+		return "No patch: the time limit came before any gain was verified."
+	case len(result.Unmeasured) > 0:
+		return "No patch: what is hot in production needs a benchmark first."
+	case len(result.Rejected) > 0:
+		return "Nothing to rewrite: no rewrite was both safe and a measured gain."
+	}
+	return "Nothing to rewrite: no rule fits a hot line. `whet explain` says more about each."
 }
 
 func (p *page) rewrites(title, mark string, rewrites []fix.Rewrite) {
@@ -47,57 +64,118 @@ func (p *page) rewrites(title, mark string, rewrites []fix.Rewrite) {
 	}
 	p.line("%s", bold(title))
 	for _, r := range rewrites {
-		p.line("  %s %s  %s %s", mark, place(fmt.Sprintf("%s:%d", r.Path, r.Line)), Plain(r.Title), faint("("+r.Rule+")"))
-		p.line("    %s", faint(r.Reason))
+		p.rewrite(mark, r)
 	}
 	p.gap()
 }
 
-func (p *page) tests(tests fix.Tests) {
-	if tests.Passed == 0 {
-		p.line("%s no passing test can see the patch, so only the rules' preconditions checked it.", doubt("Tests:"))
-	} else {
-		p.line("Tests: %d passed in %s, and none that passed now fails.", tests.Passed, unit.Plural(tests.Packages, "package"))
+func (p *page) rewrite(mark string, r fix.Rewrite) {
+	p.line("  %s %s  %s %s", mark, place(where(r.Place)), Plain(r.Title), faint("("+r.Rule+")"))
+	if r.Reason != "" {
+		p.line("    %s", faint(r.Reason))
 	}
-	p.testList("Failing in the scratch copy without the patch too", tests.Failing)
-	p.testList("Failed once with the patch and then passed", tests.Flaky)
 }
 
-func (p *page) testList(title string, names []string) {
+func (p *page) unmeasured(sites []fix.Unmeasured) {
+	for i, group := range bySkeleton(sites) {
+		if i == 0 {
+			p.line("%s", bold(unmeasuredTitle))
+		}
+		for _, u := range group {
+			p.rewrite(doubt("?"), u.Rewrite)
+		}
+		if u := group[0]; u.Skeleton != "" {
+			p.line("    Save this as %s, give it realistic arguments, and run again:", place(u.SkeletonPath))
+			p.gap()
+			p.diff("      ", u.Skeleton)
+		}
+		p.gap()
+	}
+}
+
+// bySkeleton groups the sites that one benchmark would reach, keeping the order.
+func bySkeleton(sites []fix.Unmeasured) (groups [][]fix.Unmeasured) {
+	index := map[[2]string]int{}
+	for _, u := range sites {
+		key := [2]string{u.SkeletonPath, u.Skeleton}
+		if _, ok := index[key]; !ok {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], u)
+	}
+	return groups
+}
+
+// testLines says what checked the patch, and what did not.
+func testLines(tests fix.Tests) []phrase {
+	lines := []phrase{plainTone.of(fmt.Sprintf("Tests: %d passed in %s, and none that passed now fails.", tests.Passed, unit.Plural(tests.Packages, "package")))}
+	if tests.Passed == 0 {
+		lines[0] = doubtTone.of("Tests:").and(plainTone, "no passing test can see the patch, so only the rules' preconditions checked it.")
+	}
+	lines = append(lines, testList("Failing in the scratch copy without the patch too", tests.Failing)...)
+	lines = append(lines, testList("Flaky, as they both passed and failed on the same code", tests.Flaky)...)
+	race := tests.Race
+	switch {
+	case race == nil:
+		return lines
+	case race.Skipped != "":
+		lines = append(lines, doubtTone.of("Race detector:").and(plainTone, "not run, though the patch makes calls share a variable: "+race.Skipped))
+	case race.Passed == 0:
+		lines = append(lines, doubtTone.of("Race detector:").and(plainTone, "no test passes under it, so it checked nothing."))
+	default:
+		lines = append(lines, plainTone.of(fmt.Sprintf("Race detector: %d passed in %s.", race.Passed, unit.Plural(race.Packages, "package"))))
+	}
+	return append(lines, testList("Failing under the detector without the patch too", race.Failing)...)
+}
+
+// testList returns one line or none.
+func testList(title string, names []string) []phrase {
 	const most = 5
+	if len(names) == 0 {
+		return nil
+	}
 	if len(names) > most {
 		names = append(names[:most:most], fmt.Sprintf("and %d more", len(names)-most))
 	}
-	if len(names) > 0 {
-		p.line("  %s %s", doubt(title+":"), Plain(strings.Join(names, ", ")))
-	}
+	return []phrase{doubtTone.of(title+":").and(plainTone, strings.Join(names, ", "))}
 }
 
-// remaining lists each line once, by its largest share of any benchmark's time.
-func (p *page) remaining(title string, benchmarks []explain.Benchmark) {
-	type hotLine struct {
-		explain.Line
-		share     float64
-		benchmark string
-	}
-	var all, hot []hotLine
+// hotLines lists each line once, by its largest share of any benchmark's time.
+func hotLines(benchmarks []explain.Benchmark) []ranked[explain.Line] {
+	var all []ranked[explain.Line]
 	for _, b := range benchmarks {
 		for _, line := range b.Lines {
-			all = append(all, hotLine{line, line.Ns / b.Ns, b.String()})
+			if share := line.Ns / b.Ns; share >= 2*listedShare {
+				all = append(all, ranked[explain.Line]{line, share, b})
+			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b hotLine) int { return cmp.Compare(b.share, a.share) })
-	for _, line := range all {
-		if len(hot) < remainingLines && line.share >= 2*listedShare && !slices.ContainsFunc(hot, func(h hotLine) bool { return h.Place == line.Place }) {
-			hot = append(hot, line)
+	all = largestFirst(all, func(line explain.Line) explain.Place { return line.Place })
+	return all[:min(len(all), remainingLines)]
+}
+
+func hotLinesTitle(result *fix.Result) string {
+	if len(result.Kept) > 0 {
+		return "Hot lines that remain, as numbered after the patch"
+	}
+	return "Hot lines"
+}
+
+// remedy says what is left to do about a line. Its rule has had its turn.
+func remedy(line explain.Line) string {
+	if line.AdviceKind != "" {
+		return "see the advice (" + string(line.AdviceKind) + ")"
+	}
+	return line.Advice
+}
+
+func (p *page) remaining(result *fix.Result) {
+	for i, hot := range hotLines(result.Remaining) {
+		if i == 0 {
+			p.gap()
+			p.line("%s", bold(hotLinesTitle(result)))
 		}
-	}
-	if len(hot) > 0 {
-		p.gap()
-		p.line("%s", bold(title))
-	}
-	for _, line := range hot {
-		p.line("  %4s  %s  %s %s", unit.Percent(line.share), place(fmt.Sprintf("%s:%d", line.Path, line.Line.Line)), Plain(line.Cause), faint("("+line.benchmark+")"))
-		p.line("        %s", faint(line.Advice))
+		p.line("  %4s  %s  %s %s", unit.Percent(hot.share), place(where(hot.item.Place)), Plain(hot.item.Cause), faint("("+hot.in.String()+")"))
+		p.line("        %s", faint(remedy(hot.item)))
 	}
 }

@@ -15,13 +15,17 @@ const markdownLimit = 60_000
 // Markdown writes GitHub's dialect, short enough for a comment on a pull
 // request. What doesn't fit is cut from the end, where the least urgent is.
 func Markdown(w io.Writer, r Results) error {
+	return writeMarkdown(w, "the HTML, CSV and JSON reports", r.articles()...)
+}
+
+// writeMarkdown takes the name of what has the lines that are cut.
+func writeMarkdown(w io.Writer, whole string, articles ...[]block) error {
 	var p page
-	articles := r.articles()
 	for _, article := range articles {
 		m := markdown{room: markdownLimit/len(articles) - 200}
 		m.blocks(article)
 		if m.omitted > 0 {
-			m.line("\n**Cut to fit a comment: %d more lines are in the HTML, CSV and JSON reports.**", m.omitted)
+			m.line("\n**Cut to fit a comment: %d more lines are in %s.**", m.omitted, whole)
 		}
 		p.gap()
 		p.line("%s", strings.TrimSpace(m.String()))
@@ -62,6 +66,8 @@ func (m *markdown) blocks(blocks []block) {
 			m.table(b.Table)
 		case b.Fold != nil:
 			m.fold(b.Fold)
+		case b.Code != nil:
+			m.put(b.Code.markdown())
 		}
 		for _, r := range b.Notes {
 			if line := "- " + r.Note.markdown(true); r.Fix == nil {
@@ -79,6 +85,15 @@ func (m *markdown) fold(f *fold) {
 		m.gap()
 		m.line("</details>")
 	}
+}
+
+// markdown uses a fence that no line of the text can close.
+func (l listing) markdown() string {
+	fence := "```"
+	for strings.Contains(l.Text, fence) {
+		fence += "`"
+	}
+	return fence + l.Language + "\n" + strings.TrimSuffix(l.Text, "\n") + "\n" + fence
 }
 
 func (m *markdown) table(t *table) {

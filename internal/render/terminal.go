@@ -84,11 +84,7 @@ func (p *page) wrappedTable(t *table) {
 
 // terminalColumn returns the header and then the cells.
 func (t *table) terminalColumn(i int) []string {
-	var name []string
-	for _, s := range t.Header[i] {
-		name = append(name, s.Text)
-	}
-	column := []string{faint(strings.Join(name, " "))}
+	column := []string{faint(t.Header[i].plain())}
 	if t.Labels == 0 || i < t.Labels {
 		for _, row := range t.Rows {
 			column = append(column, row[i].styled(Plain))

@@ -1,0 +1,45 @@
+// Package finding is what a command has to say about a place in the user's
+// code, in a form that any report can take.
+package finding
+
+// A Finding is one thing to say about some lines.
+type Finding struct {
+	Kind  Kind
+	Level Level
+	// Path is relative to the repository's root, with slashes.
+	Path string
+	// Lines are those of the user's source as it was found. EndLine may be 0.
+	Line, EndLine int
+	Function      string
+	Message       string // plain text
+	Fix           *Fix   // nil if there is none that can be applied by itself
+}
+
+// A Kind is a sort of finding, with the text that explains it.
+type Kind struct {
+	Name    string // "hoist-regexp"
+	Summary string // one line
+	Help    string // Markdown
+}
+
+// A Level says how much a finding matters. Its values are SARIF's.
+type Level string
+
+// The levels.
+const (
+	Note    Level = "note"
+	Warning Level = "warning"
+	Error   Level = "error"
+)
+
+// A Fix is changes that must be made together.
+type Fix struct {
+	Description string
+	Changes     []Change
+}
+
+// A Change gives a file's whole text, before and after.
+type Change struct {
+	Path     string // as a finding's
+	Old, New string
+}
