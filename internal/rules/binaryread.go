@@ -25,10 +25,7 @@ var binaryRead = newRule("binary-read", "decode the numbers without binary.Read"
 // A scalarRead is a binary.Read of one fixed-size number or bool.
 type scalarRead struct {
 	*ast.CallExpr
-	kind  *types.Basic
-	size  int
-	named bool
-	order string // "LittleEndian", or "" if it is known only at run time
+	scalar
 }
 
 func findBinaryReads(fn *facts.Func) (found []finding) {
@@ -57,13 +54,9 @@ func asScalarRead(fn *facts.Func, call *ast.CallExpr) (read scalarRead, refusal 
 	read.CallExpr = call
 	target := call.Args[2]
 	if pointer, ok := types.Unalias(fn.Info.TypeOf(target)).(*types.Pointer); ok {
-		read.kind, _ = pointer.Elem().Underlying().(*types.Basic)
-		read.named = read.kind != types.Unalias(pointer.Elem())
+		read.scalar = scalarOf(pointer.Elem())
 	}
-	if read.kind != nil {
-		read.kind = types.Typ[read.kind.Kind()] // uint8 for byte
-		read.size = scalarSize(read.kind.Kind())
-	}
+	read.order = byteOrder(fn, call.Args[1])
 	address, _ := ast.Unparen(target).(*ast.UnaryExpr)
 	_, started := fn.Parent(call).(*ast.GoStmt)
 	switch {
@@ -76,26 +69,7 @@ func asScalarRead(fn *facts.Func, call *ast.CallExpr) (read scalarRead, refusal 
 	case started:
 		return read, "it runs in a goroutine of its own"
 	}
-	if sel, ok := ast.Unparen(call.Args[1]).(*ast.SelectorExpr); ok {
-		if v, ok := fn.Info.Uses[sel.Sel].(*types.Var); ok && v.Pkg().Path() == "encoding/binary" {
-			read.order = v.Name()
-		}
-	}
 	return read, ""
-}
-
-func scalarSize(kind types.BasicKind) int {
-	switch kind {
-	case types.Bool, types.Int8, types.Uint8:
-		return 1
-	case types.Int16, types.Uint16:
-		return 2
-	case types.Int32, types.Uint32, types.Float32:
-		return 4
-	case types.Int64, types.Uint64, types.Float64:
-		return 8
-	}
-	return 0
 }
 
 // escapedByRead returns the declarations whose allocation the rewrite may save.

@@ -20,19 +20,24 @@ import (
 	"github.com/whet/whet/internal/rules"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden files")
+var (
+	update = flag.Bool("update", false, "rewrite the golden files")
+	only   = flag.String("fixtures", "", "use only the fixtures whose folder matches this regexp")
+)
 
 const fixtureGoLine = "1.24"
 
 // A fixture is a package under testdata/RULE, or under testdata/programs for all
 // rules together. A comment `// want "text"` marks a site, by a part of its title
 // or refusal. FILE.golden is FILE once every site is rewritten; a file without
-// one must not change. Exported functions are run, old against new.
+// one must not change. Exported functions are run, old against new. A folder
+// named like go1.13 is rewritten under that go line.
 type fixture struct {
-	name  string
-	rule  string
-	files map[string]string // without the want comments
-	wants map[string]string // by position
+	name   string
+	rule   string
+	goLine string
+	files  map[string]string // without the want comments
+	wants  map[string]string // by position
 }
 
 var wantComment = regexp.MustCompile(`[ \t]*// want (".*")`)
@@ -41,7 +46,7 @@ func loadFixtures(t *testing.T) (all []fixture) {
 	t.Helper()
 	err := filepath.WalkDir("testdata", func(dir string, _ fs.DirEntry, err error) error {
 		paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))
-		if len(paths) > 0 && filepath.Base(dir) != "driver" {
+		if len(paths) > 0 && filepath.Base(dir) != "driver" && regexp.MustCompile(*only).MatchString(dir) {
 			all = append(all, loadFixture(t, dir, paths))
 		}
 		return err
@@ -57,6 +62,10 @@ func loadFixture(t *testing.T, dir string, paths []string) fixture {
 	f := fixture{name: strings.TrimPrefix(filepath.ToSlash(dir), "testdata/"), files: map[string]string{}, wants: map[string]string{}}
 	if f.rule, _, _ = strings.Cut(f.name, "/"); f.rule == "programs" {
 		f.rule = ""
+	}
+	f.goLine = fixtureGoLine
+	if minor, ok := strings.CutPrefix(filepath.Base(dir), "go1."); ok {
+		f.goLine = "1." + minor
 	}
 	for _, path := range paths {
 		text := readFile(t, path)
@@ -77,7 +86,7 @@ func loadFixture(t *testing.T, dir string, paths []string) fixture {
 func TestEveryRuleHasAFixtureAndAManualEntry(t *testing.T) {
 	fixtures := loadFixtures(t)
 	for _, rule := range rules.All() {
-		if !slices.ContainsFunc(fixtures, func(f fixture) bool { return f.rule == rule.Name }) {
+		if *only == "" && !slices.ContainsFunc(fixtures, func(f fixture) bool { return f.rule == rule.Name }) {
 			t.Errorf("no fixture for %s", rule.Name)
 		}
 		if !strings.HasPrefix(rule.Doc, "```diff\n") {
@@ -89,7 +98,7 @@ func TestEveryRuleHasAFixtureAndAManualEntry(t *testing.T) {
 func TestSitesAreWhereFixturesWantThem(t *testing.T) {
 	for _, f := range loadFixtures(t) {
 		t.Run(f.name, func(t *testing.T) {
-			for _, site := range newFolder(t, t.TempDir(), fixtureGoLine, f.files).sites(t) {
+			for _, site := range newFolder(t, t.TempDir(), f.goLine, f.files).sites(t) {
 				at := position(site.File, site.Line)
 				if site.Rule.Name != f.rule {
 					continue
@@ -109,7 +118,7 @@ func TestSitesAreWhereFixturesWantThem(t *testing.T) {
 func TestRewritesMatchGoldenFiles(t *testing.T) {
 	for _, f := range loadFixtures(t) {
 		t.Run(f.name, func(t *testing.T) {
-			pkg := newFolder(t, t.TempDir(), fixtureGoLine, f.files)
+			pkg := newFolder(t, t.TempDir(), f.goLine, f.files)
 			pkg.rewrite(t, strategy{rule: f.rule})
 			for name, want := range f.files {
 				got, golden := pkg.read(t, name), filepath.Join("testdata", f.name, name+".golden")
@@ -136,11 +145,11 @@ func TestRewritesKeepBehaviour(t *testing.T) {
 	var imports, pairs strings.Builder
 	for i, f := range loadFixtures(t) {
 		old := fmt.Sprintf("old%d", i)
-		newFolder(t, filepath.Join(root, old), fixtureGoLine, f.files)
+		newFolder(t, filepath.Join(root, old), f.goLine, f.files)
 		fmt.Fprintf(&imports, "import %s %q\n", old, "fixtures/"+old)
 		for j, s := range []strategy{{rule: f.rule}, {backwards: true}} {
 			variant := fmt.Sprintf("new%d_%d", i, j)
-			newFolder(t, filepath.Join(root, variant), fixtureGoLine, f.files).rewrite(t, s)
+			newFolder(t, filepath.Join(root, variant), f.goLine, f.files).rewrite(t, s)
 			fmt.Fprintf(&imports, "import %s %q\n", variant, "fixtures/"+variant)
 			for _, name := range slices.Sorted(maps.Keys(f.files)) {
 				for _, fn := range exportedFunction.FindAllStringSubmatch(f.files[name], -1) {

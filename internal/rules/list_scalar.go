@@ -1,3 +1,5 @@
 package rules
 
-func scalarRules() []*Rule { return []*Rule{} }
+func scalarRules() []*Rule {
+	return []*Rule{hoistReplacer, binaryWrite, binarySize, lengthOnly, splitCut, equalFold, firstRune, rangeRunes, signedShift}
+}

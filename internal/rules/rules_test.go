@@ -77,7 +77,7 @@ func TestFixturesComeOutTheSameWithCRLF(t *testing.T) {
 		for name := range files {
 			files[name] = strings.ReplaceAll(files[name], "\n", "\r\n")
 		}
-		lf, crlf := newFolder(t, t.TempDir(), fixtureGoLine, f.files), newFolder(t, t.TempDir(), fixtureGoLine, files)
+		lf, crlf := newFolder(t, t.TempDir(), f.goLine, f.files), newFolder(t, t.TempDir(), f.goLine, files)
 		lf.rewrite(t, strategy{rule: f.rule})
 		crlf.rewrite(t, strategy{rule: f.rule})
 		for name := range files {
@@ -218,7 +218,7 @@ func TestChangingCaseTwiceIsTheSameAsOnce(t *testing.T) {
 
 func TestImportsListsWhatFixturesGain(t *testing.T) {
 	for _, f := range loadFixtures(t) {
-		pkg := newFolder(t, t.TempDir(), fixtureGoLine, f.files)
+		pkg := newFolder(t, t.TempDir(), f.goLine, f.files)
 		allowed := rules.Imports()
 		for _, imported := range pkg.load(t, pkg.files(t)).Types.Imports() {
 			allowed = append(allowed, imported.Path())

@@ -93,10 +93,8 @@ func (r scalarRead) slice(fn *facts.Func) ast.Expr {
 
 // memoryReader returns "Reader" or "Buffer" if the reader is that type of package bytes.
 func (r scalarRead) memoryReader(fn *facts.Func) string {
-	if pointer, ok := types.Unalias(fn.Info.TypeOf(r.Args[0])).(*types.Pointer); ok && r.order != "" {
-		if name := types.Unalias(pointer.Elem()).String(); name == "bytes.Reader" || name == "bytes.Buffer" {
-			return strings.TrimPrefix(name, "bytes.")
-		}
+	if name := pointee(fn, r.Args[0]); r.order != "" && (name == "bytes.Reader" || name == "bytes.Buffer") {
+		return strings.TrimPrefix(name, "bytes.")
 	}
 	return ""
 }
@@ -131,13 +129,6 @@ func (r scalarRead) rewrite(c *change, buffer string) {
 	code := strings.ReplaceAll(fmt.Sprintf(template, r.kind, r.size, r.decoding(choice(strings.Contains(template, "var buf"), "buf[:]", "buf")), adjective), " a int", " an int")
 	helper := c.helper(code, name, camel(name, choice(from == "order", "in", "from"), from))
 	c.replace(r, fmt.Sprintf("%s(%s, %s)", helper, strings.Join(args, ", "), target))
-}
-
-func (r scalarRead) orderWords() (suffix, adjective string) {
-	if r.size == 1 || r.order == "" {
-		return "", ""
-	}
-	return r.order[:1] + "E", strings.ToLower(strings.TrimSuffix(r.order, "Endian")) + "-endian "
 }
 
 // decoding returns code for the value that is in buf, given code for buf as a slice.

@@ -29,6 +29,12 @@ func (p *Package) PlainlyNonNegative(e ast.Expr) bool {
 	return ranges{p: p, bits: 64, shallow: true}.nonNegative(e, e)
 }
 
+// LengthRange returns bounds on the length of the string or slice e where it is evaluated.
+func (p *Package) LengthRange(e ast.Expr) (least, most int64) {
+	narrow, wide := ranges{p: p, bits: 32}.lengthAt(e), ranges{p: p, bits: 64}.lengthAt(e)
+	return min(narrow.low.Int64(), wide.low.Int64()), max(narrow.high.Int64(), wide.high.Int64())
+}
+
 // ranges is the analysis for one size of int.
 type ranges struct {
 	p       *Package
@@ -38,6 +44,15 @@ type ranges struct {
 
 func (r ranges) nonNegative(e ast.Expr, at ast.Node) bool {
 	return r.p.IsBasic(e, types.IsInteger) && (r.eval(e, known{}).nonNegative() || r.eval(e, r.knownAt(at)).nonNegative())
+}
+
+func (r ranges) lengthAt(e ast.Expr) interval {
+	if t, ok := r.lengthTerm(e); ok {
+		if bounds, ok := r.knownAt(e).bounds[t]; ok {
+			return bounds
+		}
+	}
+	return r.length(e)
 }
 
 // An interval includes both its ends, which are never changed in place.

@@ -130,7 +130,9 @@ func (f *flow) assign(places, values []ast.Expr, before known) known {
 		} else if len(values) == 0 {
 			value = between(0, 0)
 		}
-		after = f.set(place, value, after)
+		if after = f.set(place, value, after); len(values) == len(places) {
+			after = f.setLength(place, values[i], after)
+		}
 	}
 	return after
 }

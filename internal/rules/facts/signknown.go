@@ -27,16 +27,21 @@ type known struct {
 	unreachable bool
 }
 
-func (r ranges) term(e ast.Expr) (t term, ok bool) {
+func (r ranges) term(e ast.Expr) (term, bool) {
 	if length := r.p.Call(e, "len"); length != nil {
-		e, t.length = length.Args[0], true
-		ok = is[*types.Slice](r.p.Underlying(e)) || r.p.IsBasic(e, types.IsString)
-	} else {
-		ok = r.p.IsBasic(e, types.IsInteger)
+		return r.lengthTerm(length.Args[0])
 	}
-	t.v = r.p.Local(e)
+	return term{v: r.p.Local(e)}, r.p.IsBasic(e, types.IsInteger) && r.tracks(e)
+}
+
+func (r ranges) lengthTerm(e ast.Expr) (term, bool) {
+	return term{v: r.p.Local(e), length: true}, (is[*types.Slice](r.p.Underlying(e)) || r.p.IsBasic(e, types.IsString)) && r.tracks(e)
+}
+
+func (r ranges) tracks(e ast.Expr) bool {
+	v := r.p.Local(e)
 	// Private lets a call borrow the address, and so write in the middle of an expression.
-	return t, ok && r.p.Private(t.v, e) && !slices.ContainsFunc(r.p.uses[t.v], func(id *ast.Ident) bool {
+	return r.p.Private(v, e) && !slices.ContainsFunc(r.p.uses[v], func(id *ast.Ident) bool {
 		unary, ok := r.p.Parent(id).(*ast.UnaryExpr)
 		return ok && unary.Op == token.AND
 	})
@@ -88,6 +93,20 @@ func (r ranges) set(place ast.Expr, value interval, k known) known {
 	return r.bound(place, r.fit(place, value), k.forget(func(other *types.Var) bool { return other == v }))
 }
 
+// setLength notes that a split at a separator gives at least one part.
+func (r ranges) setLength(place, value ast.Expr, k known) known {
+	split := r.p.Call(value, "strings.Split", "strings.SplitN")
+	if split == nil {
+		return k
+	}
+	separator, _ := r.p.String(split.Args[1])
+	nonZero := len(split.Args) == 2 || r.eval(split.Args[2], known{}).low.Sign() > 0
+	if t, ok := r.lengthTerm(place); ok && separator != "" && nonZero {
+		k.bounds = with(k.bounds, t, r.length(place).atLeast(big.NewInt(1)))
+	}
+	return k
+}
+
 // join returns what holds whichever of two ways was taken.
 func (k known) join(other known) known {
 	if k.unreachable {
@@ -127,7 +146,10 @@ func (r ranges) stretch(t term, before, now interval) interval {
 	if t.length {
 		limits = r.length(mention)
 	}
-	if now.high.Cmp(before.high) > 0 {
+	// A stop on the way up leaves room for the step in "i = (i + 1) % 8".
+	if stop := limits.atMost(powerOfTwo(20)); now.high.Cmp(before.high) > 0 && now.high.Cmp(stop.high) <= 0 {
+		now.high = stop.high
+	} else if now.high.Cmp(before.high) > 0 {
 		now.high = limits.high
 	}
 	switch {

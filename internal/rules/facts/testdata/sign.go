@@ -125,6 +125,9 @@ func loops(n int, m map[int]int, xs []int) {
 		no(a)
 		a, b, c = b, c, -1
 	}
+	for at := 0; no(n); at = (at + 1) % 8 {
+		yes(at)
+	}
 	j := 0
 	for _, j = range xs {
 	}
