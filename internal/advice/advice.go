@@ -60,6 +60,8 @@ type Opening struct {
 	Line     // where a reader should look
 	Function string
 	Costly   []Line // those whose cost it would cut
+	// ByCall says that they are in a function that Line calls, as others may.
+	ByCall bool
 }
 
 // A Line is a line of a file, whose path is absolute.

@@ -14,6 +14,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/whet/whet/internal/rules/facts"
 )
@@ -55,7 +56,7 @@ func isAny(t types.Type) bool {
 func (c code) isBoxed(e ast.Expr) bool {
 	switch c.Underlying(e).(type) {
 	case *types.Basic, *types.Struct, *types.Array, *types.Slice:
-		return !c.IsConstant(e) && !c.IsNil(e)
+		return !c.IsConstant(e) && !c.IsNil(e) && c.Underlying(e) != types.Typ[types.UnsafePointer]
 	}
 	return false
 }
@@ -108,7 +109,7 @@ func unboxed(holder *types.Var, flows []flow) []Opening {
 	typ := first.Info.TypeOf(first.value)
 	differs := func(f flow) bool { return !types.Identical(f.Info.TypeOf(f.value), typ) }
 	boxed := slices.DeleteFunc(slices.Clone(flows), func(f flow) bool { return !f.isBoxed(f.value) })
-	if len(boxed) == 0 || slices.ContainsFunc(flows, differs) || holder.Kind() == types.ParamVar && first.passesOn(holder) {
+	if len(boxed) == 0 || slices.ContainsFunc(flows, differs) || first.needsAny(holder) {
 		return nil
 	}
 	name, concrete := holder.Name(), first.typeName(typ)
@@ -124,10 +125,19 @@ func unboxed(holder *types.Var, flows []flow) []Opening {
 	return []Opening{o}
 }
 
-// passesOn reports whether a parameter goes to another package, which would box it anyway.
-func (c code) passesOn(param *types.Var) bool {
-	return slices.ContainsFunc(c.Uses(param), func(use *ast.Ident) bool {
-		return is[*ast.CallExpr](c.Parent(use)) && !c.calls(c.Parent(use), "append", "")
+// needsAny reports whether a holder is meant for several types: it is a plain
+// local, an exported field, switched on, or handed to another package.
+func (c code) needsAny(holder *types.Var) bool {
+	if holder.Exported() || holder.Kind() == types.LocalVar && isAny(holder.Type()) {
+		return true
+	}
+	return slices.ContainsFunc(c.Uses(holder), func(id *ast.Ident) bool {
+		parent := c.Parent(id)
+		for is[*ast.SelectorExpr](parent) || is[*ast.IndexExpr](parent) {
+			parent = c.Parent(parent)
+		}
+		assertion, ok := parent.(*ast.TypeAssertExpr)
+		return ok && assertion.Type == nil || strings.Contains(c.callee(parent), ".")
 	})
 }
 

@@ -54,6 +54,10 @@ func pools(c code) (found []Opening) {
 func (c code) poolFor(def facts.Definition, b buffer) Suggestion {
 	name := def.Name.Name
 	pool := name + "Pool"
+	use := sketch("defer "+pool+".Put("+b.name+")", b.reset)
+	if c.Loop(def.Stmt) != nil {
+		use = sketch(b.reset, "…", pool+".Put("+b.name+") // or just make one before the loop")
+	}
 	return Suggestion{
 		Kind: Pool, Title: "reuse " + name + " through a sync.Pool",
 		Before: c.quote(def.Stmt),
@@ -61,8 +65,7 @@ func (c code) poolFor(def facts.Definition, b buffer) Suggestion {
 			"var "+pool+" = sync.Pool{New: func() any { return "+b.fresh+" }}",
 			"…",
 			b.name+" := "+pool+".Get().("+b.pooled+")",
-			"defer "+pool+".Put("+b.name+")",
-			b.reset),
+			use),
 		Caution: c.needing(b.release, "Nothing may use "+name+", or any slice of it, after Put. It comes back with its old contents, and one huge input keeps it huge, so don't put back outsized ones."),
 	}
 }

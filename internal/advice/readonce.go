@@ -8,6 +8,7 @@ package advice
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,9 @@ var (
 		{"regexp.Compile regexp.MustCompile", "compile", "pattern", "Callers share the Regexp, so none may call Longest."},
 	}
 )
+
+// A kernelFile changes by itself.
+var kernelFile = regexp.MustCompile(`"/(proc|sys|dev)\b`)
 
 func inTemplatePackages(names string) string {
 	return strings.ReplaceAll(names, "#", "text/template") + " " + strings.ReplaceAll(names, "#", "html/template")
@@ -80,6 +84,9 @@ func (c code) isResource(path ast.Expr) bool {
 		return false
 	}
 	path = c.Resolve(path)
+	if kernelFile.MatchString(c.File.Text(path)) {
+		return false
+	}
 	if v := c.Local(path); v != nil {
 		loop, ok := c.Parent(c.Declarer(v)).(*ast.RangeStmt)
 		if !ok {

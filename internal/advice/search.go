@@ -35,7 +35,9 @@ func linearSearches(c code) (found []Opening) {
 			s, ok = c.searchCall(call)
 		}
 		if ok && c.isIndexable(s) && c.isRepeated(s) {
-			found = append(found, c.opening(c.mapFor(s), append([]ast.Node{s.at}, s.helper...)...))
+			o := c.opening(c.mapFor(s), append([]ast.Node{s.at}, s.helper...)...)
+			o.ByCall = s.helper != nil
+			found = append(found, o)
 		}
 	}
 	return found

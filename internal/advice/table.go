@@ -17,7 +17,10 @@ import (
 	"github.com/whet/whet/internal/rules/facts"
 )
 
-const largestTable = 1 << 16
+const (
+	largestTable = 1 << 16
+	otherCalls   = "; so too the calls near it"
+)
 
 func lookupTables(c code) (found []Opening) {
 	if o, ok := c.tabulateFunction(); ok {
@@ -34,6 +37,7 @@ func lookupTables(c code) (found []Opening) {
 		}
 		if i := slices.IndexFunc(keys, func(k ast.Expr) bool { return c.Same(k, key) }); i >= 0 {
 			found[i].add(c.lines(call))
+			found[i].Title = strings.TrimSuffix(found[i].Title, otherCalls) + otherCalls
 			continue
 		}
 		name := strings.ToLower(strings.TrimPrefix(c.callee(call), "math."))

@@ -91,6 +91,10 @@ func (d describer) advise(b *Benchmark, t *Tally) map[position]advice.Suggestion
 		for _, cost := range costs {
 			a.Add(cost, 1)
 		}
+		if o.ByCall {
+			_, share := t.Heat(o.File, []int{o.Number})
+			a.Ns = min(a.Ns, share*t.attributed().Ns)
+		}
 		a.Cost = a.settled()
 		if a.Share = a.Cost.Share(b.Cost); b.Ns > 0 {
 			a.Share = min(a.Ns/b.Ns, 1)

@@ -139,7 +139,7 @@ func markdownProse(text string) string {
 			out.WriteString(markdownCode(s.Text))
 			continue
 		}
-		words := strings.Split(s.Text, " ")
+		words := splitOutsideCalls(s.Text)
 		for i, word := range words {
 			if !isInert(word) {
 				words[i] = markdownCode(word)
@@ -148,6 +148,21 @@ func markdownProse(text string) string {
 		out.WriteString(strings.Join(words, " "))
 	}
 	return out.String()
+}
+
+// splitOutsideCalls splits text into words, and takes "f(a, b)" for one.
+func splitOutsideCalls(text string) (words []string) {
+	inCall := false
+	for word := range strings.SplitSeq(text, " ") {
+		if inCall {
+			words[len(words)-1] += " " + word
+		} else {
+			words = append(words, word)
+		}
+		last := words[len(words)-1]
+		inCall = strings.Index(last, "(") > 0 && strings.Count(last, "(") > strings.Count(last, ")")
+	}
+	return words
 }
 
 func isInert(word string) bool {

@@ -68,6 +68,7 @@ var once sync.Once
 
 func (s *server) readOnceNone(path string) {
 	_, _ = os.ReadFile(path)
+	_, _ = os.ReadFile("/proc/stat")
 	s.zone, _ = time.LoadLocation("Asia/Tokyo")
 	once.Do(func() { _, _ = os.ReadFile("config") })
 	_, _ = os.ReadFile("ignored") //whet:ignore
@@ -160,6 +161,11 @@ type cache struct {
 	queue  heap.Interface
 }
 
+func switched(v any) {
+	switch v.(type) {
+	}
+}
+
 func record(v any) { _ = v }
 
 func (c *cache) box(key string, n int, b []byte) {
@@ -170,6 +176,9 @@ func (c *cache) box(key string, n int, b []byte) {
 	c.order.PushBack(n)   // want boxing: keep c.order in a []int
 	heap.Push(c.queue, n) // want boxing: heap.Fix(c.queue
 	c.free.Put(&b)
+	switched(n)
+	var local any = n
+	_ = local
 }
 
 type user struct{ name string }
