@@ -18,7 +18,7 @@ type Advice struct {
 	// Cost is what its lines spend in the way that it would mend, and so the most
 	// that it could save.
 	Cost
-	// Share is that cost's part of the time, or in a profile without time, of what it has.
+	// Share is that cost's part of the time, or in a profile without time, of the bytes or the waiting.
 	Share float64 `json:"share"`
 }
 
@@ -96,9 +96,7 @@ func (d describer) advise(b *Benchmark, t *Tally) map[position]advice.Suggestion
 			a.Ns = min(a.Ns, share*t.attributed().Ns)
 		}
 		a.Cost = a.settled()
-		if a.Share = a.Cost.Share(b.Cost); b.Ns > 0 {
-			a.Share = min(a.Ns/b.Ns, 1)
-		}
+		a.Share = min(a.mainShare(b.Cost), 1)
 		if !a.isWorthGiving(b) {
 			continue
 		}
@@ -112,6 +110,14 @@ func (d describer) advise(b *Benchmark, t *Tally) map[position]advice.Suggestion
 	}
 	slices.SortStableFunc(b.Advice, func(x, y Advice) int { return cmp.Compare(y.Share, x.Share) })
 	return byLine
+}
+
+// mainShare is the share of time, or where the whole has none, of bytes or waiting.
+func (c Cost) mainShare(whole Cost) float64 {
+	if whole.Ns > 0 {
+		return c.Ns / whole.Ns
+	}
+	return c.Share(Cost{Bytes: whole.Bytes, Wait: whole.Wait})
 }
 
 // costsOf returns what each of an opening's lines spends on what it would mend.
