@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -10,37 +11,77 @@ import (
 	"github.com/whet/whet/internal/workspace"
 )
 
+type fixJob struct {
+	job
+	report     *fixReport
+	write      bool
+	sources    []string
+	only, skip []string // rules
+	total      time.Duration
+}
+
 func (a *app) fixCommand() *cobra.Command {
-	var j job
-	var write bool
-	var report *fixReport
+	var j fixJob
 	cmd := &cobra.Command{
 		Use:   "fix [flags] [packages] [-- test binary flags]",
 		Short: "Try safe rewrites on hot lines, and print a patch of the measured gains",
 		Long: `Profile the benchmarks, try safe rewrites on the hot lines, run the tests, and
 measure each rewrite against the code without it.
 
+With --profile, try only the lines that are hot in a production profile, and list
+those that no benchmark measures. The packages are then ./... by default.
+
 The patch goes to standard output, with paths from the git root, and the report
 to standard error. Your files change only with --write.`,
-		Example: "  whet fix ./... > faster.patch\n  whet fix --write --bench Parse ./parser",
+		Example: "  whet fix ./... > faster.patch\n  whet fix --write --bench Parse ./parser\n  whet fix --profile cpu.pprof --total 5m",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := j.parse(cmd, args); err != nil {
 				return err
 			}
-			return a.fix(cmd.Context(), &j, report, write)
+			req, err := j.request(cmd)
+			if err != nil {
+				return err
+			}
+			return a.fix(cmd.Context(), &j, req)
 		},
 	}
-	cmd.Flags().BoolVarP(&write, "write", "w", false, "apply the patch to your files as well")
+	flags := cmd.Flags()
+	flags.BoolVarP(&j.write, "write", "w", false, "apply the patch to your files as well")
+	flags.StringArrayVar(&j.sources, "profile", nil, "take the sites from the profile at `src`: a file, a /debug/pprof URL, or - for standard input")
+	flags.StringSliceVar(&j.only, "rule", nil, "try only the rules with these `names`")
+	flags.StringSliceVar(&j.skip, "skip", nil, "leave out the rules with these `names`")
+	flags.DurationVar(&j.total, "total", 0, "finish in about this long, with the best patch verified by then")
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
-	report = addFixReportFlags(cmd, &j)
+	flags.Lookup("timeout").Usage = "take a benchmark or a test for hung if one run lasts this long"
+	j.report = addFixReportFlags(cmd, &j.job)
 	return cmd
 }
 
+// request starts the clock of --total.
+func (j *fixJob) request(cmd *cobra.Command) (req fix.Request, err error) {
+	switch {
+	case j.total < 0:
+		return req, errors.New("--total must be positive, such as 5m")
+	case cmd.Flags().Changed("rule") && len(j.only) == 0:
+		return req, errors.New("--rule is empty, which selects nothing; leave it out to select all")
+	case j.total > 0:
+		req.Deadline = time.Now().Add(j.total)
+	}
+	if req.Patterns = j.packages(); len(j.patterns) == 0 && len(j.sources) > 0 {
+		req.Patterns = []string{"./..."}
+	}
+	req.Rules, err = chooseRules(j.only, j.skip)
+	return req, err
+}
+
 // fix prints the patch even if it cannot be written, so that the work is not lost.
-func (a *app) fix(ctx context.Context, j *job, report *fixReport, write bool) error {
-	result, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) (*fix.Result, error) {
-		return fix.Run(ctx, ws, j.packages(), j.opts)
+func (a *app) fix(ctx context.Context, j *fixJob, req fix.Request) error {
+	result, err := inWorkspace(ctx, a, &j.job, func(ws *workspace.Workspace) (_ *fix.Result, err error) {
+		if req.Profiles, err = a.openProfiles(ctx, &explainJob{job: j.job, sources: j.sources}); err != nil {
+			return nil, err
+		}
+		return fix.Run(ctx, ws, req, j.opts)
 	})
 	if err == nil {
 		err = ctx.Err()
@@ -49,8 +90,8 @@ func (a *app) fix(ctx context.Context, j *job, report *fixReport, write bool) er
 		return err
 	}
 	var writeErr error
-	if write {
+	if j.write {
 		writeErr = workspace.Apply(result.Changes)
 	}
-	return errors.Join(a.printFix(report, result, write, write && writeErr == nil), writeErr)
+	return errors.Join(a.printFix(j.report, result, j.write, j.write && writeErr == nil), writeErr)
 }

@@ -4,7 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	"golang.org/x/tools/go/packages"
+
+	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/rules"
 	"github.com/whet/whet/internal/workspace"
 )
@@ -17,13 +21,17 @@ type Explainer struct {
 	index    *index
 	sources  map[*workspace.Tree]*source
 	checkers map[*workspace.Package]*workspace.Checker
-	sites    map[siteScope][]Site
+	analyses map[*workspace.Package][]analysis // the latest last
 }
 
-type siteScope struct {
-	tree *workspace.Tree
-	pkg  *workspace.Package
+// An analysis is the sites in one version of a package.
+type analysis struct {
+	stamp string
+	sites []Site
 }
+
+// keptAnalyses bounds those of a package, since each holds its syntax and types.
+const keptAnalyses = 4
 
 // A Site is a rule's site in one of the user's packages.
 type Site struct {
@@ -42,13 +50,13 @@ func New(ctx context.Context, tree *workspace.Tree, benchmarked []*workspace.Pac
 		index:    newIndex(slices.Concat(own, benchmarked)),
 		sources:  map[*workspace.Tree]*source{},
 		checkers: map[*workspace.Package]*workspace.Checker{},
-		sites:    map[siteScope][]Site{},
+		analyses: map[*workspace.Package][]analysis{},
 	}, nil
 }
 
 func (e *Explainer) sourceOf(tree *workspace.Tree) *source {
 	if e.sources[tree] == nil {
-		e.sources[tree] = &source{tree: tree, index: e.index, resolved: map[[2]string]string{}, files: map[string]*sourceFile{}}
+		e.sources[tree] = &source{tree: tree, index: e.index, resolved: map[[2]string]string{}, files: map[string]*sourceFile{}, vendored: map[string]string{}}
 	}
 	return e.sources[tree]
 }
@@ -66,15 +74,46 @@ func (e *Explainer) Sites(ctx context.Context, tree *workspace.Tree, files []str
 		return nil, err
 	}
 	for _, pkg := range pkgs {
-		scope := siteScope{tree, pkg}
-		if _, ok := e.sites[scope]; !ok {
-			if e.sites[scope], err = e.find(tree, pkg); err != nil {
-				return nil, fmt.Errorf("analyse %s: %s", pkg.ImportPath, tree.UserText(err.Error()))
-			}
+		found, err := e.analyse(tree, pkg)
+		if err != nil {
+			return nil, fmt.Errorf("analyse %s: %s", pkg.ImportPath, tree.UserText(err.Error()))
 		}
-		sites = append(sites, e.sites[scope]...)
+		sites = append(sites, found...)
 	}
 	return sites, nil
+}
+
+func (e *Explainer) analyse(tree *workspace.Tree, pkg *workspace.Package) (_ []Site, err error) {
+	latest, kept := analysis{stamp: tree.Stamp(pkg)}, e.analyses[pkg]
+	if i := slices.IndexFunc(kept, func(a analysis) bool { return a.stamp == latest.stamp }); i >= 0 {
+		latest = kept[i]
+		kept = slices.Delete(kept, i, i+1)
+	} else if latest.sites, err = e.find(tree, pkg); err != nil {
+		return nil, err
+	}
+	if len(kept) == keptAnalyses {
+		kept = slices.Delete(kept, 0, 1)
+	}
+	e.analyses[pkg] = append(kept, latest)
+	return latest.sites, nil
+}
+
+// PackageOf returns the package that one of the user's files is in.
+func (e *Explainer) PackageOf(file string) *workspace.Package { return e.index.byFile[file] }
+
+// TypeCheck checks the package of a site's file, with the source of extra test files.
+func (e *Explainer) TypeCheck(tree *workspace.Tree, site Site, extra ...string) (checked *packages.Package, err error) {
+	err = tree.Use(func() error {
+		checked, err = e.checkers[e.PackageOf(site.File)].Check(site.Package, extra...)
+		return err
+	})
+	return checked, err
+}
+
+// Profile tallies a benchmark's time, memory and waiting. Tiny allocations that
+// share a block count as one.
+func (e *Explainer) Profile(ctx context.Context, suite *bench.Suite, b bench.Benchmark, length time.Duration) (*Tally, error) {
+	return e.profileAll(ctx, suite, b, length)
 }
 
 func (e *Explainer) load(ctx context.Context, tree *workspace.Tree, pkgs []*workspace.Package) error {
@@ -82,7 +121,7 @@ func (e *Explainer) load(ctx context.Context, tree *workspace.Tree, pkgs []*work
 	if len(missing) == 0 {
 		return nil
 	}
-	checker, err := tree.NewChecker(ctx, missing, rules.Imports())
+	checker, err := tree.NewChecker(ctx, missing, append(rules.Imports(), "testing"))
 	if err != nil {
 		return err
 	}

@@ -30,14 +30,23 @@ func Profiles(ctx context.Context, ws *workspace.Workspace, patterns []string, p
 		}
 		e.index = newIndex(e.Packages)
 	}
-	tallies := make([]*Tally, len(profiles))
-	for i, p := range profiles {
-		if tallies[i], err = e.tallyProfile(ws.Head, p); err != nil {
-			return nil, fmt.Errorf("%s: %w", p.Name, err)
-		}
+	tallies, err := e.TallyProfiles(ws.Head, profiles)
+	if err != nil {
+		return nil, err
 	}
 	described, err := e.Describe(ctx, tallies)
 	return &Report{described}, err
+}
+
+// TallyProfiles sums each profile by the lines of a tree.
+func (e *Explainer) TallyProfiles(tree *workspace.Tree, profiles []Profile) (tallies []*Tally, err error) {
+	tallies = make([]*Tally, len(profiles))
+	for i, p := range profiles {
+		if tallies[i], err = e.tallyProfile(tree, p); err != nil {
+			return nil, fmt.Errorf("%s: %w", p.Name, err)
+		}
+	}
+	return tallies, nil
 }
 
 func (e *Explainer) tallyProfile(tree *workspace.Tree, p Profile) (*Tally, error) {

@@ -21,6 +21,7 @@ type source struct {
 	index    *index
 	resolved map[[2]string]string // a frame's file and function to a scratch file, or ""
 	files    map[string]*sourceFile
+	vendored map[string]string // a frame's file to a vendored one, or ""
 }
 
 // An index lists the user's packages, which edits don't change.
@@ -63,6 +64,22 @@ func (s *source) ownFrames(stack []prof.Frame) (own []ownFrame) {
 		}
 	}
 	return own
+}
+
+// vendoredFrame returns the innermost line of a stack that is in a vendored file.
+func (s *source) vendoredFrame(stack []prof.Frame) (position, bool) {
+	for _, frame := range stack {
+		if _, seen := s.vendored[frame.File]; !seen {
+			s.vendored[frame.File] = ""
+			if file, ok := s.tree.Vendored(frame.File); ok {
+				s.vendored[frame.File] = file
+			}
+		}
+		if file := s.vendored[frame.File]; file != "" {
+			return position{file, frame.Line}, true
+		}
+	}
+	return position{}, false
 }
 
 // resolve finds a frame's file, which may have been built in another folder or
@@ -140,6 +157,7 @@ type sourceFile struct {
 	lines     []string
 	functions []function
 	setup     map[int]bool // by line
+	generated bool
 }
 
 type function struct {
@@ -155,7 +173,7 @@ func (s *source) file(name string) *sourceFile {
 	f := &sourceFile{lines: strings.Split(string(data), "\n")}
 	s.files[name] = f
 	fset := token.NewFileSet()
-	syntax, err := parser.ParseFile(fset, name, data, parser.SkipObjectResolution)
+	syntax, err := parser.ParseFile(fset, name, data, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		return f
 	}
@@ -165,7 +183,7 @@ func (s *source) file(name string) *sourceFile {
 			f.functions = append(f.functions, function{fn.Name.Name, line(fn.Pos()), line(fn.End())})
 		}
 	}
-	f.setup = setupLines(syntax, line)
+	f.setup, f.generated = setupLines(syntax, line), ast.IsGenerated(syntax)
 	return f
 }
 

@@ -22,6 +22,8 @@ type Tally struct {
 	waitSamples               float64
 	harnessSamples            float64 // set-up and the testing package, while the timer ran
 
+	vendored map[position]float64 // CPU samples by their innermost vendored line
+
 	hiddenAllocs float64 // an operation: counted by the runtime, and in no profile
 
 	profile  bool // totals come from the profile, and not from a run
@@ -45,36 +47,22 @@ type lineTally struct {
 	// samples counts the CPU samples charged to the line, and within adds those
 	// of the user's functions that it calls.
 	samples, within float64
+	memoryWithin    Cost // bytes and allocations, those of its callees too
 	byActivity      map[activity]*Cost
 	byCaller        map[position]*Cost // where it was inlined
 }
 
 func newTally(s *source, name bench.Benchmark) *Tally {
-	return &Tally{source: s, name: name, lines: map[position]*lineTally{}}
+	return &Tally{source: s, name: name, lines: map[position]*lineTally{}, vendored: map[position]float64{}}
 }
 
-// Files returns the files that any CPU sample passed through, sorted.
+// Files returns the files that any sample passed through, sorted.
 func (t *Tally) Files() []string {
 	files := map[string]bool{}
 	for at := range t.lines {
 		files[at.file] = true
 	}
 	return slices.Sorted(maps.Keys(files))
-}
-
-// Heat returns the CPU samples taken within some lines of a file, in what they
-// call too, and the share that those are of all the user's.
-func (t *Tally) Heat(file string, lines []int) (samples int, share float64) {
-	sum := 0.0
-	for _, line := range lines {
-		if l := t.lines[position{file, line}]; l != nil {
-			sum += l.within
-		}
-	}
-	if sum == 0 {
-		return 0, 0
-	}
-	return int(sum), min(sum/t.ownSamples(), 1)
 }
 
 func (t *Tally) ownSamples() (sum float64) {
@@ -157,10 +145,17 @@ func (t *Tally) addCPU(stack []prof.Frame, samples, ns float64) {
 		return
 	}
 	t.line(own[0]).samples += samples
+	t.eachLine(own, func(line *lineTally) { line.within += samples })
+	if at, ok := t.source.vendoredFrame(stack[:own[0].index]); ok {
+		t.vendored[at] += samples
+	}
+}
+
+// eachLine visits the lines of a stack, a recursive one only once.
+func (t *Tally) eachLine(own []ownFrame, visit func(*lineTally)) {
 	for i, frame := range own {
-		// A recursive line counts once.
 		if !slices.ContainsFunc(own[:i], func(f ownFrame) bool { return f.position == frame.position }) {
-			t.line(frame).within += samples
+			visit(t.line(frame))
 		}
 	}
 }
@@ -210,6 +205,9 @@ func (t *Tally) charge(stack []prof.Frame, own []ownFrame, cost Cost) bool {
 	}
 	line := t.line(frame)
 	line.cost.Add(cost, 1)
+	if memory := (Cost{Bytes: cost.Bytes, Allocs: cost.Allocs}); memory != (Cost{}) {
+		t.eachLine(own, func(line *lineTally) { line.memoryWithin.Add(memory, 1) })
+	}
 	entry(line.byActivity, classify(beneath)).Add(cost, 1)
 	if stack[frame.index].Inlined && len(own) > 1 && own[1].index == frame.index+1 {
 		t.line(own[1])
@@ -236,7 +234,7 @@ func entry[K comparable, V any](m map[K]*V, key K) *V {
 // scale multiplies every line's cost, unit by unit.
 func (t *Tally) scale(factors Cost) {
 	for _, line := range t.lines {
-		line.cost = line.cost.times(factors)
+		line.cost, line.memoryWithin = line.cost.times(factors), line.memoryWithin.times(factors)
 		for _, cost := range slices.AppendSeq(slices.Collect(maps.Values(line.byActivity)), maps.Values(line.byCaller)) {
 			*cost = cost.times(factors)
 		}

@@ -19,8 +19,12 @@ const (
 	// and shown to be below this.
 	timeCeiling = 1.10
 
-	// Candidates come best first, so a later one must beat an earlier by this.
-	betterCandidate = 0.97
+	// An interval of time whose ends differ by this factor is not worth showing.
+	vagueTime = 10
+
+	// Candidates come best first, so a later one that cannot beat an earlier by
+	// this is not worth more time.
+	closeCandidate = 0.93
 )
 
 // harm returns why an outcome rules a rewrite out, or "".
@@ -55,8 +59,12 @@ func isDecided(o bench.Outcome) bool {
 	return harm(o) != "" || isGain(o) && *o.Time.High / *o.Time.Low < 1.3
 }
 
-func beats(a, b bench.Outcome) bool {
-	return a.Time.Benchmark == b.Time.Benchmark && *a.Time.Ratio < betterCandidate**b.Time.Ratio
+// isHarmless lets a measurement stop that only has to rule out a slowdown.
+func isHarmless(o bench.Outcome) bool { return harm(o) != "" || *o.Time.High <= timeCeiling }
+
+// isRanked lets a measurement of one candidate against the best so far stop.
+func isRanked(o bench.Outcome) bool {
+	return isDecided(o) || !o.Any(bench.Better) && *o.Time.Low > closeCandidate
 }
 
 // noGain says why a harmless outcome is not enough.
@@ -77,6 +85,9 @@ func describe(o bench.Outcome) string {
 		time = fmt.Sprintf("time between %s and %s", unit.Change(*o.Time.Low), unit.Change(*o.Time.High))
 	}
 	parts := []string{time}
+	if o.Time.Verdict == bench.Unsure && *o.Time.High > vagueTime**o.Time.Low && (o.Any(bench.Better) || o.Any(bench.Worse)) {
+		parts = nil
+	}
 	for _, c := range []bench.Comparison{o.Bytes, o.Allocs} {
 		if c.Verdict == bench.Better || c.Verdict == bench.Worse {
 			parts = append(parts, fmt.Sprintf("%s → %s %s", unit.Count(c.Base), unit.Count(c.Head), c.Unit))

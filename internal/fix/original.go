@@ -9,7 +9,7 @@ import (
 func (r *Result) OriginalLine(place explain.Place, here workspace.Location) int {
 	for _, c := range r.Changes {
 		if here.FromRoot(c.File) == here.FromRoot(place.Path) {
-			return originalLine(string(c.Old), string(c.New), place.Line)
+			return lineMap(string(c.Old), string(c.New))(place.Line)
 		}
 	}
 	return place.Line

@@ -8,7 +8,6 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/whet/whet/internal/explain"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -41,32 +40,4 @@ func gitName(prefix, path string) string {
 		return strconv.Quote(name)
 	}
 	return name
-}
-
-// originalPlace returns where a site of the current code is in the user's.
-func (s *search) originalPlace(site explain.Site) (explain.Place, error) {
-	before, err := s.original.Tree.ReadFile(site.File)
-	if err != nil {
-		return explain.Place{}, err
-	}
-	now, err := s.current().Tree.ReadFile(site.File)
-	if err != nil {
-		return explain.Place{}, err
-	}
-	return s.explainer.Place(s.original.Tree, site.File, originalLine(string(before), string(now), site.Line), site.Function), nil
-}
-
-// originalLine maps a line of the edited text back. One that an edit wrote maps
-// to where that edit starts.
-func originalLine(before, now string, line int) int {
-	added := 0
-	for _, edit := range udiff.Lines(before, now) {
-		start := strings.Count(before[:edit.Start], "\n") + 1
-		written := strings.Count(edit.New, "\n")
-		if line < start+added+written {
-			return min(line-added, start)
-		}
-		added += written - strings.Count(before[edit.Start:edit.End], "\n")
-	}
-	return line - added
 }

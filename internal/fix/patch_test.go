@@ -43,7 +43,7 @@ func TestGitAppliesAnyPatch(t *testing.T) {
 func TestLinesMapBackToTheOriginal(t *testing.T) {
 	before, now := "a\nb\nc\nd\ne\n", "new\nnew\na\nB1\nB2\nc\ne\n"
 	for line, want := range map[int]int{1: 1, 3: 1, 4: 2, 5: 2, 6: 3, 7: 5} {
-		if got := originalLine(before, now, line); got != want {
+		if got := lineMap(before, now)(line); got != want {
 			t.Errorf("line %d maps to %d, want %d", line, got, want)
 		}
 	}

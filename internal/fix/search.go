@@ -3,206 +3,250 @@ package fix
 import (
 	"cmp"
 	"context"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/explain"
-	"github.com/whet/whet/internal/rules"
+	"github.com/whet/whet/internal/workspace"
 )
 
-const (
-	// A candidate is measured on this many of its site's hottest benchmarks
-	// before it is given up. Verification measures the rest.
-	benchmarksToTry = 2
-	// A site that gained nothing is tried again once other gains have raised its
-	// share by this factor.
-	retryHeat = 2.5
-)
+// A site that gained nothing is tried again once other gains have raised its
+// share by this factor.
+const retryHeat = 2.5
 
 type search struct {
-	original  *bench.Suite
-	explainer *explain.Explainer
-	profiles  map[bench.Benchmark]profile
-	steps     []step
-	attempts  []*attempt // a site each, in order
-	banned    map[candidateID]Rewrite
-	baseline  baseline
-	gaveUp    bool // the steps did not add up to a gain, so take no more
+	Request
+	opts       bench.Options
+	explainer  *explain.Explainer
+	benchmarks []bench.Benchmark
+	pause      time.Time // when to stop and verify; zero for never
+
+	original, current *version
+	live              []*version // whose processes may be running
+	kept              map[edit]*step
+	attempts          map[siteID]*attempt
+	dropped           map[edit]Rewrite // from the patch, and for good
+
+	profiles, firstProfiles map[bench.Benchmark]profile
+	production              []*explain.Tally
+	productionHeat          map[siteID]float64 // of the original's sites
+	reach                   reach
+	lines                   map[functionIn][]int
+	origins                 map[siteID][]int
+
+	measured     map[bench.Benchmark]measurement
+	plain, raced *testTrial
+	verified     checkpoint
 }
 
-// A step is a kept rewrite, and the code with it and all those before it.
+// A step is what is known of an edit.
 type step struct {
-	candidate candidateID
-	rewrite   Rewrite
-	suite     *bench.Suite
-	outcome   bench.Outcome
-	hotIn     []bench.Benchmark
-}
-
-type candidateID struct {
-	site  siteID
-	title string
+	edit
+	rewrite    Rewrite
+	shared     bool
+	benchmarks []bench.Benchmark // in which to look for its gain, the likeliest first
+	// doubted says that the patch has changed since its gain was shown.
+	doubted bool
+	cleared []bench.Benchmark // that it has been shown not to harm
 }
 
 // An attempt is the latest try at a site.
 type attempt struct {
-	site     siteID
+	on       *version
 	heat     float64
-	depth    int // how many steps had been taken
 	rejected []Rewrite
+	// open says that nothing speaks against the site: it was refused, or it lost
+	// to a rewrite of another site. It is tried again if it can be.
+	open bool
 }
 
-func newSearch(original *bench.Suite, explainer *explain.Explainer) *search {
-	return &search{original: original, explainer: explainer, profiles: map[bench.Benchmark]profile{}, banned: map[candidateID]Rewrite{}}
-}
-
-// after returns the code after n steps.
-func (s *search) after(n int) *bench.Suite {
-	if n == 0 {
-		return s.original
+func newSearch(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.Options) (_ *search, err error) {
+	original := &version{tree: ws.Head, next: map[edit]*version{}}
+	s := &search{
+		Request: req, opts: opts, original: original, current: original,
+		kept: map[edit]*step{}, attempts: map[siteID]*attempt{}, dropped: map[edit]Rewrite{},
+		profiles: map[bench.Benchmark]profile{}, firstProfiles: map[bench.Benchmark]profile{},
+		lines: map[functionIn][]int{}, origins: map[siteID][]int{}, measured: map[bench.Benchmark]measurement{},
+		plain: newTestTrial(ws.Head, opts, false), raced: newTestTrial(ws.Head, opts, true),
 	}
-	return s.steps[n-1].suite
-}
-
-func (s *search) current() *bench.Suite { return s.after(len(s.steps)) }
-
-func (s *search) closeAll() {
-	for n := range len(s.steps) + 1 {
-		s.after(n).Close()
-	}
-}
-
-// climb takes steps until fresh profiles show no hot site left to try.
-func (s *search) climb(ctx context.Context) error {
-	for due := s.original.Benchmarks; ; {
-		if err := s.refresh(ctx, due); err != nil {
-			return err
+	s.checkpoint(Tests{})
+	needsSuite := len(req.Profiles) == 0
+	if !needsSuite {
+		if needsSuite, err = bench.Exist(ctx, ws.Head, req.Patterns); err != nil {
+			return nil, err
 		}
-		hot, err := s.hotSites(ctx)
+	}
+	var benchmarked []*workspace.Package
+	if needsSuite {
+		if original.suite, err = bench.Open(ctx, ws.Head, req.Patterns, opts); err != nil {
+			return nil, err
+		}
+		s.benchmarks, benchmarked = original.suite.Benchmarks, original.suite.Packages
+	}
+	if s.explainer, err = explain.New(ctx, ws.Head, benchmarked); err != nil {
+		return nil, err
+	}
+	return s, s.readProduction(ctx)
+}
+
+func (s *search) isPaused() bool { return !s.pause.IsZero() && time.Now().After(s.pause) }
+
+func (s *search) isLate() bool { return !s.Deadline.IsZero() && time.Now().After(s.Deadline) }
+
+// climb tries hot sites until it is time to pause, or until fresh profiles show
+// none left, which it reports.
+func (s *search) climb(ctx context.Context) (exhausted bool, err error) {
+	for {
+		profiled, err := s.refreshAll(ctx)
 		if err != nil {
-			return err
+			return false, err
 		}
-		i := slices.IndexFunc(hot, s.isWorthTrying)
-		if due = s.original.Benchmarks; i >= 0 {
-			// Earlier steps may have cooled the site, and a profile costs less than a try.
-			due = hot[i].benchmarks[:1]
+		due, err := s.dueSites(ctx)
+		if err != nil || len(due) == 0 {
+			return profiled, err
 		}
-		switch {
-		case slices.ContainsFunc(due, s.isStale):
-		case i < 0:
-			return nil
-		default:
-			if err := s.trySite(ctx, hot[i]); err != nil {
-				return err
+		for len(due) > 0 {
+			if err := s.tryWave(ctx, due); err != nil || s.isPaused() {
+				return false, err
+			}
+			if due, err = s.dueSites(ctx); err != nil {
+				return false, err
 			}
 		}
 	}
 }
 
-func (s *search) isWorthTrying(site hotSite) bool {
-	i := slices.IndexFunc(s.attempts, func(a *attempt) bool { return a.site == idOf(site.Site) })
-	return !s.gaveUp && (i < 0 || site.heat >= retryHeat*s.attempts[i].heat && s.attempts[i].depth < len(s.steps))
+// refreshAll reports whether it got to every benchmark. It leaves half of the
+// time before a pause for trying what it finds.
+func (s *search) refreshAll(ctx context.Context) (bool, error) {
+	start := time.Now()
+	for _, b := range s.benchmarks {
+		if s.fits(b, s.current) {
+			continue
+		}
+		if err := s.refresh(ctx, b); err != nil {
+			return false, err
+		}
+		if !s.pause.IsZero() && time.Since(start) > time.Until(s.pause) {
+			return false, nil
+		}
+	}
+	return true, nil
 }
 
-// trySite measures each candidate, and takes the best gain as a step.
-func (s *search) trySite(ctx context.Context, site hotSite) error {
-	try := &attempt{site: idOf(site.Site), heat: site.heat, depth: len(s.steps)}
-	s.attempts = append(slices.DeleteFunc(s.attempts, func(a *attempt) bool { return a.site == try.site }), try)
-	place, err := s.originalPlace(site.Site)
+// dueSites returns the hot sites that are worth a try, hottest first. It records
+// those that no rule can rewrite safely.
+func (s *search) dueSites(ctx context.Context) (due []hotSite, _ error) {
+	hot, err := s.hotSites(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, site := range hot {
+		rewrite, err := s.rewriteAt(s.current, site.site)
+		switch last := s.attempts[site.id]; {
+		case err != nil:
+			return nil, err
+		case len(site.Candidates) == 0 && last == nil:
+			rewrite.Reason, rewrite.Share = "not safe: "+site.Refusal, site.share
+			s.attempts[site.id] = &attempt{rejected: []Rewrite{rewrite}, open: true}
+		case len(site.Candidates) == 0, len(site.benchmarks) == 0:
+		case last == nil, last.open, site.heat >= retryHeat*last.heat && last.on != s.current:
+			due = append(due, site)
+		}
+	}
+	return due, nil
+}
+
+// keep adds steps that were measured together to the patch.
+func (s *search) keep(next *version, steps []*step) {
+	for _, earlier := range s.kept {
+		for _, step := range steps {
+			earlier.doubted = earlier.doubted || s.runs(earlier.benchmarks[0], step.site.function)
+		}
+	}
+	for _, step := range steps {
+		s.kept[step.edit] = step
+	}
+	s.current = next
+}
+
+// drop takes an edit out of the patch for good, and with it those that need it.
+func (s *search) drop(ctx context.Context, culprit edit, reason string) error {
+	rest, err := s.without(ctx, culprit)
 	if err != nil {
 		return err
 	}
-	if len(site.Candidates) == 0 {
-		try.rejected = []Rewrite{{Rule: site.Rule.Name, Place: place, Title: site.Rule.Summary, Reason: "not safe: " + site.Refusal}}
-	}
-	var best *step
-	for _, candidate := range site.Candidates {
-		next := &step{candidate: candidateID{try.site, candidate.Title}, rewrite: Rewrite{Rule: site.Rule.Name, Place: place, Title: candidate.Title}, hotIn: site.benchmarks}
-		if _, banned := s.banned[next.candidate]; banned {
+	cause := s.kept[culprit].rewrite
+	for _, e := range s.current.edits {
+		step := s.kept[e]
+		if slices.Contains(rest.edits, e) {
+			step.doubted = step.doubted || e.site.function == culprit.site.function
 			continue
 		}
-		s.original.Status("%s:%d: trying %s (%d kept so far)", place.Path, place.Line, site.Rule.Name, len(s.steps))
-		gained, err := s.tryCandidate(ctx, site, candidate, next)
-		if err != nil {
-			return err
+		rewrite := step.rewrite
+		if rewrite.Reason, rewrite.Evidence = reason, nil; e != culprit {
+			rewrite.Reason = fmt.Sprintf("needs %s at line %d, which was dropped", cause.Rule, cause.Line)
 		}
-		if gained && (best == nil || beats(next.outcome, best.outcome)) {
-			best, next = next, best
-		}
-		if next == nil {
-			continue
-		}
-		if gained {
-			next.rewrite.Reason = "another rewrite of this site gained as much or more; this one: " + next.rewrite.Reason
-		}
-		try.rejected = append(try.rejected, next.rewrite)
+		s.dropped[e] = rewrite
+		delete(s.kept, e)
 	}
-	if best != nil {
-		s.current().Close()
-		s.steps = append(s.steps, *best)
-		// A twin of the site now takes its key, and is yet to be tried.
-		try.site.key += " (kept)"
-	}
+	s.current = rest
 	return nil
 }
 
-// tryCandidate fills in the step, with the reason why it is a gain or is not.
-func (s *search) tryCandidate(ctx context.Context, site hotSite, candidate rules.Candidate, next *step) (gained bool, err error) {
-	current := s.current()
-	var content []byte
-	err = current.Tree.Use(func() error {
-		content, err = candidate.Apply()
-		return err
-	})
-	if err == nil {
-		next.suite = current.Edited(current.Tree.Edit(site.File, content))
-		defer next.suite.Close()
-		err = next.suite.Build(ctx, site.benchmarks[0].Package)
-	}
-	if err != nil {
-		next.rewrite.Reason = "does not compile: " + lastLine(err.Error())
-		return false, ctx.Err()
-	}
-	for _, b := range site.benchmarks[:min(len(site.benchmarks), benchmarksToTry)] {
-		next.outcome, next.rewrite.Reason, err = compare(ctx, current, next.suite, b, isDecided)
-		if err != nil || next.rewrite.Reason != "" {
-			return false, err
-		}
-		if isGain(next.outcome) {
-			next.rewrite.Reason = describe(next.outcome)
-			return true, nil
-		}
-		next.rewrite.Reason = noGain(next.outcome)
-	}
-	return false, nil
-}
-
-// undo goes back to before step n, which is rejected for good.
-func (s *search) undo(n int, reason string) {
-	s.closeAll()
-	culprit := s.steps[n]
-	culprit.rewrite.Reason = reason
-	s.banned[culprit.candidate] = culprit.rewrite
-	s.steps = s.steps[:n]
-	// What was tried from here on was tried on code that is now gone.
-	s.attempts = slices.DeleteFunc(s.attempts, func(a *attempt) bool { return a.depth >= n })
-	maps.DeleteFunc(s.profiles, func(b bench.Benchmark, _ profile) bool { return s.isStale(b) })
+// dropHarmful also gives the site's other candidates their turn.
+func (s *search) dropHarmful(ctx context.Context, culprit edit, harm string) error {
+	delete(s.attempts, culprit.site)
+	return s.drop(ctx, culprit, harm)
 }
 
 func (s *search) rejections() []Rewrite {
 	rejected := []Rewrite{}
-	for _, rewrite := range s.banned {
-		rejected = append(rejected, rewrite)
+	for e, rewrite := range s.dropped {
+		// At the time limit an older patch may stand, which still has it.
+		if !slices.Contains(s.verified.version.edits, e) {
+			rejected = append(rejected, rewrite)
+		}
 	}
 	for _, try := range s.attempts {
 		rejected = append(rejected, try.rejected...)
 	}
-	slices.SortStableFunc(rejected, func(a, b Rewrite) int {
+	slices.SortFunc(rejected, func(a, b Rewrite) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Title, b.Title))
 	})
 	return rejected
+}
+
+// addUntried says what the time limit left undone.
+func (s *search) addUntried(ctx context.Context, result *Result) error {
+	for _, e := range s.current.edits {
+		if rewrite := s.kept[e].rewrite; !slices.Contains(s.verified.version.edits, e) {
+			rewrite.Reason, rewrite.Evidence = "looked like a gain, but time ran out before it was verified", nil
+			result.Untried = append(result.Untried, rewrite)
+		}
+	}
+	due, err := s.dueSites(ctx)
+	if err != nil {
+		return err
+	}
+	for _, site := range due {
+		rewrite, err := s.rewriteAt(s.current, site.site)
+		if err != nil {
+			return err
+		}
+		rewrite.Reason, rewrite.Share = "time ran out before it was tried", site.share
+		result.Untried = append(result.Untried, rewrite)
+	}
+	slices.SortStableFunc(result.Untried, func(a, b Rewrite) int { return cmp.Compare(b.Share, a.Share) })
+	message := "--total ran out before the search ended, so a longer run may find more"
+	if left := len(s.benchmarks) - len(s.profiles); left > 0 {
+		message += fmt.Sprintf("; %d of %d benchmarks were not profiled", left, len(s.benchmarks))
+	}
+	result.Notes = append(result.Notes, bench.Note{Message: message})
+	return nil
 }
 
 func firstLine(text string) string {

@@ -2,107 +2,182 @@ package fix
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
+	"time"
 
+	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/workspace"
 )
 
-// A baseline is the original code's test results. A package is tested only once
-// something in it fails with the patch, since until then they cannot matter.
-type baseline struct {
-	tested  []string
-	results workspace.TestResults
+const (
+	// Tests that pass are run again, while that is quick, to catch one that fails
+	// only now and then. So are those that fail with the patch and without it.
+	quickRuns, quickTime = 8, time.Second
+	// A failure that may be the patch's gets more runs, on each side.
+	fewestRuns, mostRuns, doubtTime = 3, 30, 10 * time.Second
+)
+
+// A testTrial is one way to run the tests: plainly, or under the race detector.
+type testTrial struct {
+	opts workspace.TestOptions
+	// baseline is of the original. A package is tested there only once something
+	// in it fails with the patch, since until then it cannot matter.
+	baseline *record
+	hanging  []workspace.TestID // on both sides, and so not run again
 }
 
-// verifyTests reports whether every test that passed still does. If not, it
-// undoes the step to blame.
-func (s *search) verifyTests(ctx context.Context, pkgs []string, summary *Tests) (bool, error) {
-	s.original.Status("running the tests of %s", unit.Plural(len(pkgs), "package"))
-	results, broken, err := s.testAfter(ctx, len(s.steps), pkgs)
+func newTestTrial(original *workspace.Tree, opts bench.Options, race bool) *testTrial {
+	t := &testTrial{opts: workspace.TestOptions{Race: race, Short: opts.Short, Patience: opts.Timeout}}
+	t.baseline = newRecord(original.NewTester(t.opts))
+	return t
+}
+
+// verifyTests runs the tests that can see the patch, and again under the race
+// detector those that can see a shared variable. If the patch breaks one, it
+// drops the edit to blame.
+func (s *search) verifyTests(ctx context.Context) (summary Tests, _ error) {
+	checked := s.current
+	pkgs, err := s.testsSeeing(ctx, checked.edits)
+	if err != nil || len(checked.edits) == 0 {
+		return summary, err
+	}
+	s.use()
+	s.opts.Status("running the tests of %s", unit.Plural(len(pkgs), "package"))
+	plain, err := s.test(ctx, s.plain, pkgs)
+	if err != nil || s.current != checked {
+		return summary, err
+	}
+	summary = s.plain.summarize(plain)
+	if shared := slices.DeleteFunc(slices.Clone(checked.edits), func(e edit) bool { return !s.kept[e].shared }); len(shared) > 0 {
+		summary.Race, err = s.verifyRaces(ctx, shared, plain)
+	}
+	return summary, err
+}
+
+func (s *search) testsSeeing(ctx context.Context, edits []edit) ([]*workspace.Package, error) {
+	var edited []string
+	for _, e := range edits {
+		edited = append(edited, s.explainer.PackageOf(e.site.file).ImportPath)
+	}
+	return s.current.tree.TestsReaching(ctx, s.explainer.Packages, edited)
+}
+
+func (s *search) verifyRaces(ctx context.Context, shared []edit, plain *record) (*Race, error) {
+	pkgs, err := s.testsSeeing(ctx, shared)
+	if pkgs = slices.DeleteFunc(pkgs, func(p *workspace.Package) bool { return !plain.hasTests(p) }); err != nil || len(pkgs) == 0 {
+		return &Race{}, err
+	}
+	s.opts.Status("running the tests of %s under the race detector", unit.Plural(len(pkgs), "package"))
+	if why, err := s.current.tree.WhyNoRace(ctx); why != "" || err != nil {
+		return &Race{Skipped: why}, err
+	}
+	s.raced.hanging = append(s.raced.hanging, s.plain.hanging...)
+	raced, err := s.test(ctx, s.raced, pkgs)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	*summary = s.summarize(pkgs, results, broken)
-	if len(broken) == 0 {
-		return true, nil
+	summary := s.raced.summarize(raced)
+	return &Race{Packages: summary.Packages, Passed: summary.Passed, Failing: append(summary.Failing, summary.Flaky...)}, nil
+}
+
+// test tests the current code. If that breaks a test, it drops the edit to blame.
+func (s *search) test(ctx context.Context, t *testTrial, pkgs []*workspace.Package) (*record, error) {
+	patched, broken, err := t.run(ctx, s.current.tree, pkgs)
+	if err != nil || len(broken) == 0 {
+		return patched, err
 	}
-	s.original.Status("running the failed tests again")
-	if _, broken, err = s.testAfter(ctx, len(s.steps), packagesOf(broken)); len(broken) == 0 || err != nil {
-		return err == nil, err
-	}
-	s.original.Status("finding the rewrite that breaks %s", broken[0])
-	suspects := packagesOf(broken)
-	return false, s.blame(breakage(broken), func(n int) (string, error) {
-		_, broken, err := s.testAfter(ctx, n, suspects)
-		return breakage(broken), err
+	s.opts.Status("finding the rewrite that breaks %s", broken[0])
+	return patched, s.blame(ctx, s.current.edits, t.breakage(broken), func(v *version) (string, error) {
+		_, found, err := t.run(ctx, v.tree, packagesOf(pkgs, broken[:1]))
+		return t.breakage(found), err
 	})
 }
 
-// testAfter tests the code after n steps. Broken are the tests that pass on the
-// original, and not there.
-func (s *search) testAfter(ctx context.Context, n int, pkgs []string) (_ workspace.TestResults, broken []workspace.TestID, err error) {
-	flags := []string{fmt.Sprint("-short=", s.original.Short)}
-	results, err := s.after(n).Tree.Test(ctx, pkgs, flags)
-	if err != nil {
-		return nil, nil, err
-	}
-	failed := results.Failed()
-	untested := slices.DeleteFunc(packagesOf(failed), func(pkg string) bool { return slices.Contains(s.baseline.tested, pkg) })
-	if len(untested) > 0 {
-		before, err := s.original.Tree.Test(ctx, untested, flags)
-		if err != nil {
+// run tests a tree, and the original as need be, until it is clear which tests
+// the tree breaks.
+func (t *testTrial) run(ctx context.Context, tree *workspace.Tree, pkgs []*workspace.Package) (patched *record, broken []workspace.TestID, _ error) {
+	patched = newRecord(tree.NewTester(t.opts))
+	baseSpent := t.baseline.spent
+	for runs, due := 1, pkgs; len(due) > 0; runs++ {
+		if err := t.runOnce(ctx, patched, due); err != nil {
 			return nil, nil, err
 		}
-		maps.Copy(before, s.baseline.results)
-		s.baseline = baseline{append(s.baseline.tested, untested...), before}
-	}
-	// A crash can keep a test from starting at all. Subtests may be named at random.
-	failing := packagesOf(failed)
-	for id := range s.baseline.results {
-		if _, ran := results[id]; !ran && s.baseline.results[id] && slices.Contains(failing, id.Package) && !strings.Contains(id.Name, "/") {
-			results[id] = false
+		if broken = t.those(patched, tally.isBroken); len(broken) > 0 {
+			return patched, broken, nil
+		}
+		switch spent := patched.spent + t.baseline.spent - baseSpent; {
+		case runs < quickRuns && spent < quickTime:
+		case runs < fewestRuns || runs < mostRuns && spent < doubtTime:
+			due = packagesOf(pkgs, t.those(patched, tally.isDoubtful))
+		default:
+			due = nil
 		}
 	}
-	return results, slices.DeleteFunc(results.Failed(), func(id workspace.TestID) bool { return !s.baseline.results[id] }), nil
+	return patched, t.those(patched, tally.looksBroken), nil
 }
 
-func (s *search) summarize(pkgs []string, results workspace.TestResults, flaky []workspace.TestID) Tests {
-	summary := Tests{Packages: len(pkgs)}
-	for id, passed := range results {
-		if passed && id.Name != "" {
-			summary.Passed++
+// runOnce runs packages with the patch, and then those that have failed with it
+// on the original, until they have run as often there.
+func (t *testTrial) runOnce(ctx context.Context, patched *record, pkgs []*workspace.Package) error {
+	if err := patched.run(ctx, pkgs, t.hanging); err != nil {
+		return err
+	}
+	for {
+		behind := slices.DeleteFunc(slices.Clone(pkgs), func(p *workspace.Package) bool {
+			whole := t.tally(patched, workspace.TestID{Package: p.ImportPath})
+			return whole.fails == 0 || whole.baseRuns >= whole.runs
+		})
+		if len(behind) == 0 {
+			return nil
+		}
+		if err := t.baseline.run(ctx, behind, t.hanging); err != nil {
+			return err
+		}
+		for id, count := range patched.counts {
+			if count[workspace.Hung] > 0 && t.baseline.counts[id][workspace.Hung] > 0 && !slices.Contains(t.hanging, id) {
+				t.hanging = append(t.hanging, id)
+			}
 		}
 	}
+}
+
+func (t *testTrial) summarize(patched *record) Tests {
+	summary := Tests{Packages: len(patched.runs)}
 	explained := map[string]bool{} // packages with a failing test, which come first
-	for _, id := range results.Failed() {
-		switch {
-		case id.Name == "" && explained[id.Package]:
-		case slices.Contains(flaky, id):
-			summary.Flaky = append(summary.Flaky, id.String())
-		default:
+	for _, id := range t.those(patched, func(tally) bool { return true }) {
+		switch n := t.tally(patched, id); {
+		case slices.Contains(t.hanging, id):
 			summary.Failing = append(summary.Failing, id.String())
+		case n.fails+n.baseFails == 0:
+			if id.Name != "" && patched.counts[id][workspace.Passed] > 0 {
+				summary.Passed++
+			}
+			continue
+		case id.Name == "" && explained[id.Package]:
+		case n.fails == n.runs && n.baseFails == n.baseRuns:
+			summary.Failing = append(summary.Failing, id.String())
+		default:
+			summary.Flaky = append(summary.Flaky, id.String())
 		}
 		explained[id.Package] = true
 	}
 	return summary
 }
 
-func packagesOf(ids []workspace.TestID) (pkgs []string) {
-	for _, id := range ids {
-		if !slices.Contains(pkgs, id.Package) {
-			pkgs = append(pkgs, id.Package)
-		}
-	}
-	return pkgs
-}
-
-func breakage(broken []workspace.TestID) string {
-	if len(broken) == 0 {
+func (t *testTrial) breakage(broken []workspace.TestID) string {
+	switch {
+	case len(broken) == 0:
 		return ""
+	case t.opts.Race:
+		return "breaks " + broken[0].String() + " under the race detector"
 	}
 	return "breaks " + broken[0].String()
+}
+
+// packagesOf returns those of the packages that hold any of the tests.
+func packagesOf(pkgs []*workspace.Package, ids []workspace.TestID) []*workspace.Package {
+	return slices.DeleteFunc(slices.Clone(pkgs), func(p *workspace.Package) bool {
+		return !slices.ContainsFunc(ids, func(id workspace.TestID) bool { return id.Package == p.ImportPath })
+	})
 }

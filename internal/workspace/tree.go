@@ -107,6 +107,29 @@ func (t *Tree) withEdits(edits map[string][]byte) *Tree {
 // Edited returns the files that Edit has changed, sorted.
 func (t *Tree) Edited() []string { return slices.Sorted(maps.Keys(t.edits)) }
 
+// Stamp is the same for two edits of one tree that agree on a package's files.
+func (t *Tree) Stamp(pkg *Package) string {
+	sum := sha256.New()
+	for _, file := range t.Edited() {
+		if filepath.Dir(file) == pkg.Dir {
+			fmt.Fprintf(sum, "%q %d %s", file, len(t.edits[file]), t.edits[file])
+		}
+	}
+	return fmt.Sprintf("%x %s", sum.Sum(nil), t.root)
+}
+
+// Vendored returns the scratch path of a file that a binary of this tree names,
+// if that file is in the project's vendor folder.
+func (t *Tree) Vendored(built string) (file string, ok bool) {
+	vendor := filepath.Join(t.scratchPath(t.ws.project.anchor), "vendor")
+	if file = filepath.FromSlash(built); !filepath.IsAbs(file) { // trimmed to module@version/file
+		module, rest, _ := strings.Cut(built, "@")
+		_, rest, _ = strings.Cut(rest, "/")
+		file = filepath.Join(vendor, module, rest)
+	}
+	return file, within(file, vendor) && exists(file)
+}
+
 // ReadFile returns a file as this version has it.
 func (t *Tree) ReadFile(file string) (data []byte, err error) {
 	err = t.Use(func() error {

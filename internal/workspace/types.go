@@ -46,8 +46,9 @@ func (t *Tree) NewChecker(ctx context.Context, pkgs []*Package, extra []string) 
 }
 
 // Check parses and type-checks one of the checker's packages, without its
-// tests, from the files on disk. Call it within [Tree.Use].
-func (c *Checker) Check(importPath string) (*packages.Package, error) {
+// tests, from the files on disk and the source of any extra ones. Call it within
+// [Tree.Use].
+func (c *Checker) Check(importPath string, extra ...string) (*packages.Package, error) {
 	loaded := c.loaded[importPath]
 	if loaded == nil {
 		return nil, fmt.Errorf("package %s was not loaded", importPath)
@@ -56,6 +57,13 @@ func (c *Checker) Check(importPath string) (*packages.Package, error) {
 	pkg.Syntax, pkg.TypesInfo = nil, newInfo()
 	for _, file := range pkg.CompiledGoFiles {
 		syntax, err := parser.ParseFile(c.fset, file, nil, parser.ParseComments)
+		if err != nil {
+			return nil, err
+		}
+		pkg.Syntax = append(pkg.Syntax, syntax)
+	}
+	for _, source := range extra {
+		syntax, err := parser.ParseFile(c.fset, "", source, 0)
 		if err != nil {
 			return nil, err
 		}

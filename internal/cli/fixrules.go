@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/rules"
+)
+
+// chooseRules reads --rule and --skip.
+func chooseRules(only, skip []string) ([]*rules.Rule, error) {
+	if err := errors.Join(checkRuleNames("rule", only), checkRuleNames("skip", skip)); err != nil {
+		return nil, err
+	}
+	chosen := slices.DeleteFunc(rules.All(), func(r *rules.Rule) bool {
+		return len(only) > 0 && !slices.Contains(only, r.Name) || slices.Contains(skip, r.Name)
+	})
+	if len(chosen) == 0 {
+		return nil, errors.New("--skip leaves no rule to try; take a name out of it")
+	}
+	return chosen, nil
+}
+
+func checkRuleNames(flag string, names []string) error {
+	for _, name := range names {
+		_, err := rules.Named(name)
+		switch near := rulesNear(name); {
+		case err == nil:
+		case flag == "skip" && strings.Contains(name, "Benchmark"):
+			return fmt.Errorf("--skip: %w\nto leave out a benchmark, use --skip-bench", err)
+		case len(near) > 0:
+			return fmt.Errorf("--%s: %w\ndid you mean %s?", flag, err, strings.Join(near, " or "))
+		default:
+			return fmt.Errorf("--%s: %w", flag, err)
+		}
+	}
+	return nil
+}
+
+// rulesNear returns the rules that a name is a slip for, or else those that hold
+// one of its words.
+func rulesNear(name string) []string {
+	const slips, shortestWord = 2, 3
+	name = strings.ToLower(name)
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_ ", r) })
+	var mistyped, related []string
+	for _, rule := range rules.All() {
+		switch {
+		case editDistance(name, rule.Name) <= slips:
+			mistyped = append(mistyped, rule.Name)
+		case slices.ContainsFunc(words, func(w string) bool { return len(w) >= shortestWord && strings.Contains(rule.Name, w) }):
+			related = append(related, rule.Name)
+		}
+	}
+	if len(mistyped) > 0 {
+		return mistyped
+	}
+	return related
+}
+
+// editDistance counts the bytes to add, drop or replace to turn a into b.
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

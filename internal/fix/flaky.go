@@ -1,0 +1,120 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/whet/whet/internal/workspace"
+)
+
+// luck is the chance below which a test's failures with the patch are not put
+// down to flakiness. Six of six, against none of six, is the least that passes it.
+const luck = 0.002
+
+// A record counts how the tests of one version ended, over many runs.
+type record struct {
+	tester *workspace.Tester
+	runs   map[string]int // by package
+	counts map[workspace.TestID]map[workspace.TestStatus]int
+	spent  time.Duration // running, not building
+}
+
+func newRecord(tester *workspace.Tester) *record {
+	return &record{tester: tester, runs: map[string]int{}, counts: map[workspace.TestID]map[workspace.TestStatus]int{}}
+}
+
+func (r *record) run(ctx context.Context, pkgs []*workspace.Package, skip []workspace.TestID) error {
+	if err := r.tester.Build(ctx, pkgs); err != nil {
+		return err
+	}
+	start := time.Now()
+	results, err := r.tester.Run(ctx, pkgs, skip)
+	r.spent += time.Since(start)
+	for _, pkg := range pkgs {
+		r.runs[pkg.ImportPath]++
+	}
+	for _, id := range skip {
+		if _, ran := results[workspace.TestID{Package: id.Package}]; ran {
+			results[id] = workspace.Hung
+		}
+	}
+	for id, status := range results {
+		if r.counts[id] == nil {
+			r.counts[id] = map[workspace.TestStatus]int{}
+		}
+		r.counts[id][status]++
+	}
+	return err
+}
+
+func (r *record) hasTests(pkg *workspace.Package) bool {
+	for id := range r.counts {
+		if id.Package == pkg.ImportPath && id.Name != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// failures counts a test that a crash kept from starting as failed. It does not
+// so count a subtest, which may be named at random.
+func (r *record) failures(id workspace.TestID) (fails, runs int) {
+	count := r.counts[id]
+	fine := count[workspace.Passed] + count[workspace.Skipped]
+	if runs = r.runs[id.Package]; strings.Contains(id.Name, "/") {
+		runs = fine + count[workspace.Failed] + count[workspace.Hung]
+	}
+	return runs - fine, runs
+}
+
+// A tally is how often a test failed with the patch, and without it.
+type tally struct{ fails, runs, baseFails, baseRuns int }
+
+func (t *testTrial) tally(patched *record, id workspace.TestID) (n tally) {
+	n.fails, n.runs = patched.failures(id)
+	n.baseFails, n.baseRuns = t.baseline.failures(id)
+	return n
+}
+
+// those returns the tests and packages whose tallies are of a kind: tests first, sorted.
+func (t *testTrial) those(patched *record, kind func(tally) bool) []workspace.TestID {
+	known := maps.Clone(patched.counts)
+	maps.Copy(known, t.baseline.counts)
+	ids := slices.DeleteFunc(slices.Collect(maps.Keys(known)), func(id workspace.TestID) bool {
+		return patched.runs[id.Package] == 0 || !kind(t.tally(patched, id))
+	})
+	slices.SortFunc(ids, func(a, b workspace.TestID) int {
+		return cmp.Or(cmp.Compare(min(len(b.Name), 1), min(len(a.Name), 1)), cmp.Compare(a.Package, b.Package), cmp.Compare(a.Name, b.Name))
+	})
+	return ids
+}
+
+// isBroken holds where luck cannot explain the patch's failures, by Fisher's exact test.
+func (n tally) isBroken() bool {
+	all, chance := n.fails+n.baseFails, 0.0
+	for fails := n.fails; fails <= min(all, n.runs); fails++ {
+		chance += math.Exp(logChoose(n.runs, fails) + logChoose(n.baseRuns, all-fails) - logChoose(n.runs+n.baseRuns, all))
+	}
+	return chance < luck
+}
+
+func logChoose(n, k int) float64 {
+	logFactorial := func(n int) float64 {
+		v, _ := math.Lgamma(float64(n + 1))
+		return v
+	}
+	return logFactorial(n) - logFactorial(k) - logFactorial(n-k)
+}
+
+// isDoubtful holds where the patch's failures are the more frequent so far.
+func (n tally) isDoubtful() bool { return n.fails*n.baseRuns > n.baseFails*n.runs }
+
+// looksBroken decides against the patch where time allows no more runs.
+func (n tally) looksBroken() bool {
+	return n.baseRuns > 0 && n.baseFails == 0 && n.fails > 1 && 4*n.fails >= n.runs
+}

@@ -1,0 +1,64 @@
+package workspace
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+const crashingTests = `package p
+
+import (
+	"fmt"
+	"os"
+	"testing"
+	"time"
+)
+
+func TestWaits(t *testing.T)  { t.Parallel() }
+func TestOpenLine(t *testing.T) { fmt.Print("--- FAIL: TestOpenLine (0s)\nno newline") }
+func TestPanics(t *testing.T) { panic("x") }
+func TestExits(t *testing.T)  { os.Exit(0) }
+func TestQuits(t *testing.T)  { os.Exit(1) }
+func TestSkips(t *testing.T)  { t.Skip() }
+func TestTable(t *testing.T) {
+	t.Run("a(", func(*testing.T) { go func() { panic("x") }(); time.Sleep(time.Minute) })
+	t.Run("b", func(*testing.T) { panic("x") })
+	t.Run("c", func(*testing.T) {})
+}
+func TestHangs(t *testing.T) { time.Sleep(time.Hour) }
+func TestLast(t *testing.T)  {}
+`
+
+func TestNoCrashHidesATest(t *testing.T) {
+	t.Setenv("GOWORK", "off")
+	dir := t.TempDir()
+	for name, text := range map[string]string{"go.mod": "module p\n\ngo 1.24\n", "p_test.go": crashingTests} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	ws, err := Open(t.Context(), dir, BuildFlags{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer ws.Close()
+	pkgs, err := ws.Head.Own(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	results, err := ws.Head.NewTester(TestOptions{Patience: 2 * time.Second}).Run(t.Context(), pkgs, nil)
+	got := map[string]TestStatus{}
+	for id, status := range results {
+		got[id.Name] = status
+	}
+	want := map[string]TestStatus{
+		"": Failed, "TestWaits": Passed, "TestOpenLine": Passed, "TestPanics": Failed, "TestExits": Failed, "TestQuits": Failed, "TestSkips": Skipped,
+		"TestTable": Failed, "TestTable/a(": Failed, "TestTable/b": Failed, "TestTable/c": Passed, "TestHangs": Hung, "TestLast": Passed,
+	}
+	if err != nil || !maps.Equal(got, want) {
+		t.Errorf("error %v\ngot  %v\nwant %v", err, got, want)
+	}
+}
