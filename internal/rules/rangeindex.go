@@ -76,7 +76,7 @@ func rangeByIndex(fn *facts.Func, loop *ast.RangeStmt, element *types.Var) *chan
 		index = c.local("i", "j", "index")
 	}
 	c.replaceSpan(loop.Key.Pos(), loop.Value.End(), index)
-	c.above(loop.Body.List[0], fmt.Sprintf("%s := &%s[%s]", element.Name(), c.primary(loop.X), index))
+	c.above(loop.Body.List[0], fmt.Sprintf("%s := &%s[%s]", element.Name(), c.primary(wholeOfPrefix(fn, loop.X)), index))
 	for _, use := range fn.Uses(element) {
 		// A selector and an index go through a pointer by themselves.
 		_, selected := fn.Parent(use).(*ast.SelectorExpr)
@@ -86,6 +86,15 @@ func rangeByIndex(fn *facts.Func, loop *ast.RangeStmt, element *types.Var) *chan
 		}
 	}
 	return c.titled("range over %s by index", abridged(fn.File.Text(loop.X)))
+}
+
+// wholeOfPrefix returns the slice s for "s[:n]", whose indices are the same, and
+// any other expression as it is.
+func wholeOfPrefix(fn *facts.Func, e ast.Expr) ast.Expr {
+	if prefix, ok := e.(*ast.SliceExpr); ok && prefix.Low == nil && prefix.High != nil && isSlice(fn, prefix.X) && withinLength(fn, prefix) {
+		return prefix.X
+	}
+	return e
 }
 
 // primary returns the text of e, in parentheses if an index or a selector after it needs them.

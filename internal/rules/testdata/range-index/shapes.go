@@ -54,3 +54,10 @@ func Rows(n int) (total int) {
 	}
 	return total
 }
+
+func AllButLast(orders []Order) (total int) {
+	for _, order := range orders[:len(orders)-1] { // want "by index"
+		total += order.Price
+	}
+	return total
+}
