@@ -73,6 +73,10 @@ func (n *neighbours) add(file *ast.File, isTest bool) {
 	}
 }
 
+func (n *neighbours) redeclares(decl *ast.FuncDecl) bool {
+	return n.declared[declName(decl)] || n.methods[declName(decl)]
+}
+
 func specNames(spec ast.Spec) []*ast.Ident {
 	switch spec := spec.(type) {
 	case *ast.ValueSpec:

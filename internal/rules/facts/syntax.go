@@ -201,13 +201,14 @@ func (p *Package) Spreads(call *ast.CallExpr) bool {
 	return call.Ellipsis.IsValid()
 }
 
-// Declaration returns the function of this package that call is sure to call, or nil.
+// Declaration returns the function of this package that call is sure to call, or
+// nil. One that other builds declare in their own way does not count.
 func (p *Package) Declaration(call *ast.CallExpr) *ast.FuncDecl {
 	callee := typeutil.StaticCallee(p.Info, call)
 	if callee == nil {
 		return nil
 	}
-	if decl, ok := p.parents[p.defs[callee.Origin()]].(*ast.FuncDecl); ok && decl.Body != nil {
+	if decl, ok := p.parents[p.defs[callee.Origin()]].(*ast.FuncDecl); ok && decl.Body != nil && !p.neighbours().redeclares(decl) {
 		return decl
 	}
 	return nil

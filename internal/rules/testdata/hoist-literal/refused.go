@@ -78,3 +78,10 @@ func Unhashable(n int) int {
 	}
 	return n
 }
+
+func first(ns []int) int { return ns[0] }
+
+func WrittenInAnotherBuild() int {
+	ns := []int{1, 2, 3, 4} // want "may be changed"
+	return first(ns)
+}
