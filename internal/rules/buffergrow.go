@@ -80,6 +80,8 @@ func (g growingBuffer) whyNot(fn *facts.Func, v *types.Var, seen []*types.Var) s
 		case use == "Bytes" && v == g.v && g.filledBefore(fn, id) && facts.Enclosing[*ast.ReturnStmt](fn.Package, id) != nil:
 		case use == "Bytes":
 			return "Bytes could become empty where it was nil, or share what it did not"
+		case param != nil && (isPostponed(fn, fn.Parent(pointer)) || fn.Captured(param)):
+			return "another goroutine may be using " + g.v.Name()
 		case param != nil && (param == v || slices.Contains(seen, param)):
 		case param != nil && isPointer(param.Type()):
 			if why := g.whyNot(fn, param, append(seen, v)); why != "" {
@@ -207,7 +209,7 @@ func loopData(fn *facts.Func, loop ast.Stmt) (data ast.Expr) {
 // measured adds up the lengths in a loop of its own, if each turn writes parts of its element.
 func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write) *change {
 	loop, ok := stmt.(*ast.RangeStmt)
-	if !ok || facts.MayStopEarly(loop) || fn.HasGoto() || fn.Declared(loop.Value) == nil || len(loop.Body.List) == 0 {
+	if !ok || facts.MayStopEarly(loop) || fn.HasGoto() || fn.Declared(loop.Value) == nil || !onlyWrites(fn, loop.Body, writes) {
 		return nil
 	}
 	element := fn.Declared(loop.Value)
@@ -222,6 +224,15 @@ func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write) *
 	total := c.local("size", "total")
 	c.above(loop, fmt.Sprintf("%s := 0\nfor _, %s := range %s {\n%[1]s += %[4]s\n}", total, element.Name(), c.text(loop.X), size.code()))
 	return g.grow(c, loop, total).titled("grow %s by the sum of the lengths first", g.v.Name())
+}
+
+// onlyWrites reports whether the writes are all that body does to the outside, so
+// that it can't be waiting for another goroutine to fill the elements.
+func onlyWrites(fn *facts.Func, body *ast.BlockStmt, writes []write) bool {
+	return !facts.Any(body, func(n ast.Node) bool {
+		isWrite := func(w write) bool { return facts.Contains(n, w.call) }
+		return !slices.ContainsFunc(writes, isWrite) && !fn.Pure(n)
+	})
 }
 
 // A textSize is an estimate: some lengths, and a number of bytes for the rest.
@@ -241,6 +252,11 @@ func sizeOfWrites(fn *facts.Func, writes []write, stmt ast.Stmt) textSize {
 	})
 }
 
+// isAtHand reports whether e can be read anywhere that its names are visible.
+func isAtHand(fn *facts.Func, e ast.Expr) bool {
+	return isCheap(fn, e) && fn.Harmless(e) && fn.Speculable(e, fn.Statement(e))
+}
+
 // estimateSize uses the lengths of the operands that are known, and safe to read early.
 func estimateSize(fn *facts.Func, writes []write, known func(ast.Expr) bool) (size textSize) {
 	for _, w := range writes {
@@ -251,7 +267,7 @@ func estimateSize(fn *facts.Func, writes []write, known func(ast.Expr) bool) (si
 				size.rest += len(p.text) + len(text)
 			case p.form == formRune:
 				size.rest++
-			case (p.form == formString || fn.HoldsBytes(p.operand)) && isCheap(fn, p.operand) && fn.Speculable(p.operand, fn.Statement(p.operand)) && fn.Harmless(p.operand) && known(p.operand):
+			case (p.form == formString || fn.HoldsBytes(p.operand)) && isAtHand(fn, p.operand) && known(p.operand):
 				size.lengths = append(size.lengths, "len("+fn.File.Text(p.operand)+")")
 			default:
 				size.rest += guessedOperand

@@ -22,13 +22,14 @@ func findCallEdits(fn *facts.Func, title string, matchers ...func(*facts.Func, *
 	var all []callEdit
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
 		for _, match := range matchers {
-			e := match(fn, call)
-			e.call = call
 			// A call inside another that is edited waits for the next round.
-			nested := len(all) > 0 && facts.Contains(all[len(all)-1].call, call)
-			if e.why != "" {
+			if len(all) > 0 && facts.Contains(all[len(all)-1].call, call) {
+				break
+			}
+			e := match(fn, call)
+			if e.call = call; e.why != "" {
 				found = append(found, refuse(fn.File.Text(call), call, e.why))
-			} else if e.apply != nil && !nested {
+			} else if e.apply != nil {
 				all = append(all, e)
 			}
 		}

@@ -99,6 +99,9 @@ func joinedListOf(fn *facts.Func, join *ast.CallExpr) (*joinedList, bool) {
 	if v == nil {
 		return nil, false
 	}
+	if _, unnamed := v.Type().(*types.Slice); !unnamed {
+		return nil, false
+	}
 	def, _ := fn.Definition(v)
 	list := &joinedList{v: v, def: def, join: join, adds: []addition{{stmt: def.Stmt}}}
 	literal, isLiteral := ast.Unparen(def.Value).(*ast.CompositeLit)
@@ -248,11 +251,12 @@ func isSumOfLengths(fn *facts.Func, e ast.Expr) bool {
 	return fn.Call(e, "len") != nil
 }
 
-// holdsLastUse reports whether a local variable would be unused without e.
+// holdsLastUse reports whether a local variable or an import would be unused without e.
 func holdsLastUse(fn *facts.Func, e ast.Expr) bool {
 	return facts.Any(e, func(id *ast.Ident) bool {
+		_, isImport := fn.Info.Uses[id].(*types.PkgName)
 		v := fn.Local(id)
-		return v != nil && v.Kind() == types.LocalVar && !slices.ContainsFunc(fn.Uses(v), func(use *ast.Ident) bool {
+		return (isImport || v != nil && v.Kind() == types.LocalVar) && !slices.ContainsFunc(fn.Uses(fn.Info.Uses[id]), func(use *ast.Ident) bool {
 			return !facts.Contains(e, use) && fn.Access(use) != facts.Write
 		})
 	})

@@ -1,5 +1,5 @@
 package rules
 
 func bufferRules() []*Rule {
-	return []*Rule{joinBuilder, fprintfWrite, splitWrite, strconvAppend, dropConversion, bufferGrow, writeChar}
+	return []*Rule{joinBuilder, fprintfWrite, splitWrite, strconvAppend, formatInto, dropConversion, bufferGrow, writeChar}
 }

@@ -207,7 +207,7 @@ func shortName(fn *facts.Func) string {
 
 // quote writes a string constant, raw where that is easier to read.
 func quote(s string) string {
-	if strings.ContainsAny(s, `\"`) && strconv.CanBackquote(s) {
+	if strings.ContainsAny(s, `\"`) && !strings.Contains(s, "\t") && strconv.CanBackquote(s) {
 		return "`" + s + "`"
 	}
 	return strconv.Quote(s)

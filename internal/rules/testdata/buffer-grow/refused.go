@@ -53,3 +53,20 @@ func Unchanged(s string, n int) string {
 	}
 	return grown.String() + b.String()
 }
+
+func Shared(s string) string {
+	var b strings.Builder
+	turn := make(chan bool)
+	go open(&b, turn)
+	for _, r := range s {
+		<-turn
+		b.WriteRune(r) // want "another goroutine"
+	}
+	<-turn
+	return b.String()
+}
+
+func open(b *strings.Builder, done chan bool) {
+	b.WriteByte('(')
+	close(done)
+}

@@ -1,0 +1,21 @@
+package fixture
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+)
+
+func Written(n int, words []string) (string, string, int) {
+	var b strings.Builder
+	b.WriteString(fmt.Sprintf("%5d", n)) // want "make no string in 3 calls"
+	io.WriteString(&b, fmt.Sprintln(words))
+	out := new(bytes.Buffer)
+	size, _ := out.Write([]byte(fmt.Sprint(words, n)))
+	return b.String(), out.String(), size
+}
+
+func Appended(b []byte, format string, n int) ([]byte, []byte) {
+	return append(b, fmt.Sprintf(format, n)...), []byte(fmt.Sprintf("n=%02d", n)) // want "2 calls"
+}
