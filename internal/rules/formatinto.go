@@ -92,5 +92,5 @@ func startsWithText(fn *facts.Func, call *ast.CallExpr) bool {
 		return false
 	}
 	format, _ := fn.String(call.Args[0])
-	return format != "" && format[0] != '%'
+	return format != "" && format[0] != '%' && fn.Portable(call.Args[0])
 }

@@ -59,7 +59,7 @@ func (p piece) usesStrconv() bool {
 func (p piece) neverEmpty(fn *facts.Func) bool {
 	if p.form == formString {
 		text, _ := fn.String(p.operand)
-		return text != ""
+		return text != "" && fn.Portable(p.operand)
 	}
 	return p.text != "" || p.operand != nil && p.form != formBytes
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/whet/whet/internal/rules/facts"
 )
 
-const becauseFormat = "the format is not a constant with one plain verb for each operand"
+const becauseFormat = "the format is not a constant, the same in every build, with one plain verb for each operand"
 
 // A directive is text, or an operand with the verb that formats it.
 type directive struct {
@@ -47,7 +47,7 @@ func directivesOf(fn *facts.Func, call *ast.CallExpr) (directives []directive, o
 		args = args[1:]
 	}
 	if strings.HasSuffix(name, "f") {
-		if format, ok := fn.String(args[0]); ok {
+		if format, ok := fn.String(args[0]); ok && fn.Portable(args[0]) {
 			return parseFormat(format, args[1:])
 		}
 		return nil, false
@@ -87,7 +87,7 @@ func parseFormat(format string, operands []ast.Expr) (directives []directive, ok
 // hasFormatMethod reports whether fmt would let a value of type t format itself.
 func hasFormatMethod(fn *facts.Func, t types.Type, verb string) bool {
 	has := func(name string) bool { return fn.HasMethod(t, name) }
-	return has("Format") || strings.Contains("vsxq", verb) && (has("String") || has("Error"))
+	return has("Format") || strings.ContainsAny(verb, "vsxq") && (has("String") || has("Error"))
 }
 
 func (d directive) piece(fn *facts.Func) (piece, bool) {

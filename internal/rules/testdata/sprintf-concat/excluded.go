@@ -3,3 +3,5 @@
 package fixture
 
 func (mode) String() string { return "mode" }
+
+const lineFormat = "%d\r\n"

@@ -47,3 +47,9 @@ func BytesChange(b []byte) string {
 	wipe := func() string { clear(b); return "" }
 	return fmt.Sprintf("%s.", b) + wipe() // want "order in which things"
 }
+
+const lineFormat = "%d\n"
+
+func FormatOfThisBuild(n int) string {
+	return fmt.Sprintf(lineFormat, n) // want "same in every build"
+}
