@@ -19,6 +19,9 @@ const (
 	// and shown to be below this.
 	timeCeiling = 1.10
 
+	// A candidate that cannot bring time below this is given up.
+	smallestGain = 1 - bench.DefaultThreshold
+
 	// An interval of time whose ends differ by this factor is not worth showing.
 	vagueTime = 10
 
@@ -56,7 +59,15 @@ func isNoSlower(o bench.Outcome) bool {
 // isDecided lets a measurement stop once more of it could not change the search.
 // A gain in memory still waits for a time that is good enough to rank it by.
 func isDecided(o bench.Outcome) bool {
-	return harm(o) != "" || isGain(o) && *o.Time.High / *o.Time.Low < 1.3
+	return harm(o) != "" || isGain(o) && *o.Time.High / *o.Time.Low < 1.3 || gainsLessThan(o, smallestGain)
+}
+
+// gainsLessThan holds where memory is no better, and time is shown to be above a ratio.
+func gainsLessThan(o bench.Outcome, ratio float64) bool {
+	mayBeBetter := func(c bench.Comparison) bool {
+		return c.Verdict == bench.Better || c.Verdict == bench.Unsure && c.Head < c.Base
+	}
+	return !mayBeBetter(o.Bytes) && !mayBeBetter(o.Allocs) && *o.Time.Low > ratio
 }
 
 // isHarmless lets a measurement stop that only has to rule out a slowdown.
@@ -64,7 +75,7 @@ func isHarmless(o bench.Outcome) bool { return harm(o) != "" || *o.Time.High <= 
 
 // isRanked lets a measurement of one candidate against the best so far stop.
 func isRanked(o bench.Outcome) bool {
-	return isDecided(o) || !o.Any(bench.Better) && *o.Time.Low > closeCandidate
+	return isDecided(o) || gainsLessThan(o, closeCandidate)
 }
 
 // noGain says why a harmless outcome is not enough.

@@ -70,7 +70,7 @@ func (s *search) stepsAt(v *version, site site, c *contest, share float64) (step
 		e := edit{site.id, choice}
 		if _, dropped := s.dropped[e]; !dropped {
 			rewrite.Title, rewrite.Share = candidate.Title, share
-			steps = append(steps, &step{edit: e, rewrite: rewrite, shared: candidate.Shared, benchmarks: c.benchmarks})
+			steps = append(steps, &step{edit: e, rewrite: rewrite, benchmarks: c.benchmarks})
 		}
 	}
 	return steps, err

@@ -39,14 +39,13 @@ type search struct {
 
 	measured     map[bench.Benchmark]measurement
 	plain, raced *testTrial
-	verified     checkpoint
+	verified     *checkpoint
 }
 
 // A step is what is known of an edit.
 type step struct {
 	edit
 	rewrite    Rewrite
-	shared     bool
 	benchmarks []bench.Benchmark // in which to look for its gain, the likeliest first
 	// doubted says that the patch has changed since its gain was shown.
 	doubted bool
@@ -197,8 +196,12 @@ func (s *search) drop(ctx context.Context, culprit edit, reason string) error {
 	return nil
 }
 
-// dropHarmful also gives the site's other candidates their turn.
+// dropHarmful also withdraws each checkpoint that has the edit, and gives the
+// site's other candidates their turn.
 func (s *search) dropHarmful(ctx context.Context, culprit edit, harm string) error {
+	for slices.Contains(s.verified.version.edits, culprit) {
+		s.verified = s.verified.previous
+	}
 	delete(s.attempts, culprit.site)
 	return s.drop(ctx, culprit, harm)
 }

@@ -49,7 +49,13 @@ func (s *search) verifyTests(ctx context.Context) (summary Tests, _ error) {
 		return summary, err
 	}
 	summary = s.plain.summarize(plain)
-	if shared := slices.DeleteFunc(slices.Clone(checked.edits), func(e edit) bool { return !s.kept[e].shared }); len(shared) > 0 {
+	var shared []edit
+	for i, e := range checked.edits {
+		if checked.made[i].shared {
+			shared = append(shared, e)
+		}
+	}
+	if len(shared) > 0 {
 		summary.Race, err = s.verifyRaces(ctx, shared, plain)
 	}
 	return summary, err

@@ -10,7 +10,8 @@ import (
 
 // A checkpoint is a verified patch, and the evidence for it.
 type checkpoint struct {
-	version *version
+	version  *version
+	previous *checkpoint
 	Result
 }
 
@@ -44,13 +45,14 @@ func (s *search) verify(ctx context.Context) (dropped bool, err error) {
 
 func (s *search) checkpoint(tests Tests) {
 	result := Result{Kept: []Rewrite{}, Comparisons: []bench.Comparison{}, Tests: tests, Remaining: []explain.Benchmark{}}
-	for _, e := range s.current.edits {
+	for i, e := range s.current.edits {
 		result.Kept = append(result.Kept, s.kept[e].rewrite)
+		result.Kept[i].Title = s.current.made[i].title
 	}
 	for _, b := range s.affected() {
 		result.Comparisons = append(result.Comparisons, s.measured[b].outcome.Comparisons()...)
 	}
-	s.verified = checkpoint{s.current, result}
+	s.verified = &checkpoint{s.current, s.verified, result}
 }
 
 // affected returns the benchmarks that run any of the patch.

@@ -34,9 +34,16 @@ type edit struct {
 // same edits always give the same version, and so share its builds.
 type version struct {
 	edits []edit
+	// made says what each edit came to here. Fresh names depend on the other edits.
+	made  []made
 	tree  *workspace.Tree
 	suite *bench.Suite // nil where there is no benchmark
 	next  map[edit]*version
+}
+
+type made struct {
+	title  string
+	shared bool
 }
 
 // An unfitError says why an edit cannot be made in a version.
@@ -104,14 +111,18 @@ func (s *search) derive(ctx context.Context, v *version, e edit) (*version, erro
 	if e.choice >= len(site.Candidates) {
 		return nil, errSiteGone
 	}
-	tree, err := rewritten(v.tree, site.File, site.Candidates[e.choice])
+	candidate := site.Candidates[e.choice]
+	tree, err := rewritten(v.tree, site.File, candidate)
 	if err == nil {
 		_, err = s.explainer.Sites(ctx, tree, []string{site.File}) // checks the types
 	}
 	if err != nil {
 		return nil, doesNotCompile(err)
 	}
-	return &version{append(slices.Clip(v.edits), e), tree, v.suite.Edited(tree), map[edit]*version{}}, nil
+	return &version{
+		edits: append(slices.Clip(v.edits), e), made: append(slices.Clip(v.made), made{candidate.Title, candidate.Shared}),
+		tree: tree, suite: v.suite.Edited(tree), next: map[edit]*version{},
+	}, nil
 }
 
 func rewritten(tree *workspace.Tree, file string, candidate rules.Candidate) (_ *workspace.Tree, err error) {
