@@ -24,6 +24,7 @@ type Options struct {
 	Iterations int           // of a sample; 0 to calibrate
 	MinRounds  int
 	Budget     time.Duration // a benchmark, once the fewest rounds that give an interval are in
+	BusyBudget time.Duration // if larger, replaces Budget for a comparison that a busy machine disturbs
 	Timeout    time.Duration // for one run of a benchmark
 	Method     Method
 	Gate       Gate

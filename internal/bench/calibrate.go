@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// shortestSample is long enough to include costs that are paid only once in
-	// many thousands of fast calls.
 	shortestSample = 10 * time.Millisecond
+	// A sample of a fast operation includes a cost that is paid once in this many calls.
+	rareCalls, fastOperation = 20_000, time.Microsecond
 	// longestSample is go test's own default, which no sample need exceed.
 	longestSample = time.Second
 
@@ -46,7 +46,7 @@ func calibrate(ctx context.Context, s subject, first driver.Sample, opts Options
 	if c.single, err = s.run(ctx, driver.Run{N: 1}); err != nil {
 		return c, err
 	}
-	c.single.Time = min(c.single.Time, first.Time)
+	c.shortenSingle(first)
 	c.single.Allocs, c.single.Bytes = min(c.single.Allocs, first.Allocs), min(c.single.Bytes, first.Bytes)
 	c.full = c.single
 	if opts.Iterations > 0 {
@@ -68,7 +68,8 @@ func calibrate(ctx context.Context, s subject, first driver.Sample, opts Options
 			if err != nil {
 				return c, err
 			}
-			c.single.Time, checked = min(c.single.Time, again.Time), true
+			c.shortenSingle(again)
+			checked = true
 		}
 		if c.full.N == 2 && c.fixedTime() == 0 && c.single.Time >= c.wantedLength(opts) && !c.needsSecond() {
 			c.full = c.single
@@ -114,6 +115,21 @@ func (c calibration) needsSecond() bool {
 // setupTime is the untimed work that each sample repeats.
 func (c calibration) setupTime() time.Duration { return c.single.Elapsed - c.single.Time }
 
+// shortenSingle takes the less disturbed of two runs of one iteration.
+func (c *calibration) shortenSingle(other driver.Sample) {
+	setup := min(c.setupTime(), other.Elapsed-other.Time)
+	c.single.Time = min(c.single.Time, other.Time)
+	c.single.Elapsed = c.single.Time + setup
+}
+
+// boundSetup learns from any sample, as an interruption can pass for set-up in one.
+func (c *calibration) boundSetup(s driver.Sample) {
+	c.single.Elapsed = c.single.Time + min(c.setupTime(), s.Elapsed-s.Time)
+	if s.N >= c.full.N {
+		c.full.Elapsed = min(c.full.Elapsed, c.full.Time+s.Elapsed-s.Time)
+	}
+}
+
 // untimed is the work that a sample does in its loop with the timer stopped.
 func (c calibration) untimed() time.Duration { return c.full.Elapsed - c.full.Time - c.setupTime() }
 
@@ -126,6 +142,9 @@ func (c calibration) wantedLength(opts Options) time.Duration {
 		return opts.SampleTime
 	}
 	want := max(shortestSample, min(c.setupTime()/2, longestForGCs), time.Duration(float64(c.fixedTime())/fixedShare))
+	if op := c.full.Time / time.Duration(c.full.N); op < fastOperation {
+		want = max(want, rareCalls*op)
+	}
 	if c.allocatesHeavily() && c.full.Time > shortestSample/2 {
 		// With none seen yet, try twice the length.
 		forGCs := c.full.Time * sampleGCs * 2 / time.Duration(max(2*c.full.GCs, sampleGCs))

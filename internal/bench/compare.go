@@ -1,11 +1,11 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/whet/whet/internal/unit"
 )
@@ -13,8 +13,6 @@ import (
 const (
 	// minRounds is the fewest rounds of a benchmark that is not slow.
 	minRounds = 6
-	// blockRounds is how many rounds a layout gets before the next has its turn.
-	blockRounds = 8
 	// Steady samples bear a finer method out once they lie within noise of it,
 	// and rule out that it is wrong by this much, as a log ratio.
 	hiddenChange = 0.13
@@ -32,6 +30,9 @@ const (
 // It stops at a verdict on time or at the end of the budget, or sooner if enough,
 // which may be nil, is content with the outcome so far.
 func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough func(Outcome) bool) (Outcome, error) {
+	if err := matchLayouts(ctx, [2]*Suite{base, s}, b.Package); err != nil {
+		return Outcome{}, err
+	}
 	t := trial{Options: s.Options, rule: newRule(s.Gate, s.family), bench: b, enough: enough}
 	closeBoth := func() {
 		base.Close()
@@ -44,7 +45,7 @@ func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough fu
 
 // A trial gathers evidence on one pair until it suffices. It starts with steady
 // rounds, which settle large changes and all that concerns memory, and turns to
-// a finer method if time is still in doubt.
+// finer methods if time is still in doubt.
 type trial struct {
 	Options
 	rule
@@ -52,50 +53,60 @@ type trial struct {
 	enough func(Outcome) bool
 
 	*pair
-	steady, fine track
-	fallbacks    []Method // for fine, should it prove too noisy
-}
-
-// A track is one method's observations, and the layout that it is on.
-type track struct {
-	method            Method // "" until it is chosen
-	series            series
-	rounds, inBlock   int
-	layout            int
-	spent, blockStart time.Duration // in all, and when the block began
-	finding
+	steady *track
+	fine   []*track // those that have been started
+	spare  []Method // to start if those prove too noisy
+	chosen bool     // whether the methods have been
 }
 
 func (t trial) run(ctx context.Context, base, head subject, alone bool, coin *rand.Rand) (_ Outcome, err error) {
 	if t.pair, err = newPair(ctx, base, head, alone, coin); err != nil {
 		return Outcome{}, err
 	}
-	t.steady, t.fine = track{method: Steady, series: series{}}, track{series: series{}}
-	for {
-		var observation float64
-		track, before := t.nextTrack(), t.spent
-		if track.layout > 0 && track.inBlock == 0 {
-			if err := t.link(ctx, track.layout); err != nil {
-				return Outcome{}, err
-			}
-		}
-		if track.method == Steady {
-			observation, err = t.steadyRound(ctx, track.layout)
-		} else {
-			observation, err = t.fineRound(ctx, track.method, track.layout)
-		}
-		if err != nil {
+	t.steady = newTrack(Steady)
+	for best := t.steady; ; {
+		if err := t.round(ctx, t.nextTrack(best)); err != nil {
 			return Outcome{}, err
 		}
-		track.spent += t.spent - before
-		t.observe(track, observation)
 		if !t.hasEnoughRounds() {
 			continue
 		}
-		if outcome := t.outcome(); t.done(outcome) {
+		best = t.best()
+		if outcome := t.outcome(best); t.done(outcome, best) {
 			return t.conclude(ctx, outcome)
 		}
 	}
+}
+
+func (t *trial) round(ctx context.Context, k *track) (err error) {
+	if k.layout > 0 && k.inBlock == 0 {
+		if err := t.link(ctx, k.layout); err != nil {
+			return err
+		}
+	}
+	var observation float64
+	var blind blindSpot
+	before := t.spent
+	if k.method == Steady {
+		observation, err = t.steadyRound(ctx, k.layout)
+	} else {
+		observation, err = t.fineRound(ctx, k.method, k.layout)
+	}
+	if err != nil {
+		return err
+	}
+	if k.method == Burst {
+		blind = t.burstBlindSpot()
+	}
+	k.add(observation, t.spent-before)
+	k.finding = t.judgeTime(k.series, blind)
+	// What looks like a layout's effect may be its processes', which new ones average out.
+	if k.turn(t.Budget) && k.disputed && len(k.series[k.layout]) > 0 {
+		for _, s := range t.sides {
+			s.renew(k.layout)
+		}
+	}
+	return nil
 }
 
 // conclude lets both versions finish, and adds the faults of the head's benchmark
@@ -121,68 +132,47 @@ func (t *trial) conclude(ctx context.Context, o Outcome) (_ Outcome, err error) 
 	return o, finish(ctx, head.subject)
 }
 
-func (t *trial) observe(track *track, observation float64) {
-	track.series[track.layout] = append(track.series[track.layout], observation)
-	track.rounds++
-	track.inBlock++
-	var blind blindSpot
-	if track.method == Burst {
-		blind = t.burstBlindSpot()
-	}
-	track.finding = t.judgeTime(track.series, blind)
-	// Slow rounds get short blocks, so that all the layouts fit the budget.
-	full := track.inBlock >= blockRounds || track.inBlock >= 2 && track.spent-track.blockStart >= t.Budget/(3*layouts)
-	// While a finer method goes through the layouts, steady rounds only check on it.
-	leads := track == &t.fine || t.fine.method == Steady || t.hasFineResult() && !t.borneOut() && track.shown || t.contradicted()
-	if !full || !leads || !track.suspect && !track.calm && len(track.series) == 1 {
-		return
-	}
-	inUse := max(len(track.series), 2)
-	if track.suspect || track.disputed {
-		inUse = layouts
-	}
-	track.layout, track.inBlock, track.blockStart = (track.layout+1)%inUse, 0, track.spent
-}
-
 func (t *trial) hasEnoughRounds() bool {
 	slow := t.spent > t.Budget/4
 	return t.steady.rounds > 0 && t.steady.change.Bounded() && t.steady.rounds >= t.MinRounds && (slow || t.steady.rounds >= minRounds)
 }
 
-func (t *trial) nextTrack() *track {
-	if !t.hasEnoughRounds() || t.steady.verdict != Unsure {
-		return &t.steady
-	}
+func (t *trial) nextTrack(best *track) *track {
 	switch {
-	case t.fine.method == "":
-		t.useFine(t.chooseMethods())
-	case t.fineIsFutile():
-		t.useFine(t.fallbacks)
+	case !t.hasEnoughRounds() || t.steady.verdict != Unsure:
+		return t.steady
+	case t.spent >= t.Budget && t.needsMore(best):
+		return best
 	}
-	if t.fine.method != Steady && (!t.hasFineResult() || t.fine.verdict == Unsure && (t.borneOut() || t.fine.stdErr > t.steady.stdErr)) {
-		return &t.fine
+	if !t.chosen {
+		t.spare, t.chosen = t.chooseMethods(), true
 	}
-	return &t.steady
-}
-
-// fineIsFutile reports whether the finer method should give way: to the next, if
-// it is too noisy or is contradicted, or at last to steady samples, if those
-// would do better.
-func (t *trial) fineIsFutile() bool {
-	if t.fine.method == t.Method || !t.hasFineResult() || (t.fine.spent < t.Budget/16 || t.fine.rounds < 2*minRounds) && !t.contradicted() {
-		return false
+	var open []*track // that could yet give a verdict
+	for _, k := range t.fine {
+		switch contradicted := t.contradicted(k); {
+		case !k.hasResult(), k.verdict == Unsure && len(k.series[k.layout]) < minRounds:
+			return k // a layout counts in full from its second round
+		case contradicted && (t.steady.shown || t.steady.rounds < 3*minRounds), !contradicted && k.verdict != Unsure && !t.isOpposed(k):
+			return t.steady
+		case !contradicted && k.verdict == Unsure:
+			open = append(open, k)
+		}
 	}
-	// The standard error that a track would reach with the whole budget.
-	reach := func(k track) float64 { return k.stdErr * math.Sqrt(float64(k.spent)/float64(t.Budget)) }
-	if len(t.fallbacks) == 0 {
-		return t.fine.verdict == Unsure && reach(t.fine) > max(tooNoisy, 1.5*reach(t.steady))
+	isPromising := func(k *track) bool { return k.rounds < 2*minRounds || k.errorAfter(t.Budget/6) < tooNoisy }
+	if len(t.spare) > 0 && !slices.ContainsFunc(open, isPromising) {
+		t.fine, t.spare = append(t.fine, newTrack(t.spare[0])), t.spare[1:]
+		return t.fine[len(t.fine)-1]
 	}
-	return t.fine.verdict == Unsure && reach(t.fine) > tooNoisy || t.contradicted() && t.steady.rounds >= 3*minRounds
+	if len(open) == 0 || open[0].method != t.Method {
+		open = append(open, t.steady)
+	}
+	// Each gets time in step with its precision, so that none is given up for one bad spell.
+	return slices.MinFunc(open, func(a, b *track) int { return cmp.Compare(a.stdErr*float64(a.spent), b.stdErr*float64(b.spent)) })
 }
 
 func (t *trial) chooseMethods() []Method {
 	switch {
-	case t.alone:
+	case t.alone, t.Method == Steady:
 		return nil
 	case t.Method != Auto && t.Method != "":
 		return []Method{t.Method}
@@ -192,36 +182,34 @@ func (t *trial) chooseMethods() []Method {
 	return t.fineMethods()
 }
 
-func (t *trial) useFine(methods []Method) {
-	t.fine, t.fallbacks = track{method: Steady, series: series{}}, nil
-	if len(methods) > 0 {
-		t.fine.method, t.fallbacks = methods[0], methods[1:]
-	}
-}
+func (t *trial) tolerance() float64 { return math.Log1p(t.Threshold(unit.Time)) }
 
-func (t *trial) hasFineResult() bool { return t.fine.rounds >= minRounds && t.fine.change.Bounded() }
-
-// gap returns how far steady samples lie from the finer method's result, and
-// how much of that could be their noise.
-func (t *trial) gap() (gap, noise float64) {
-	return math.Abs(t.steady.change.Mid - t.fine.change.Mid), 2 * t.steady.stdErr
-}
-
-func (t *trial) contradicted() bool {
-	if !t.hasFineResult() {
+// contradicts reports whether one track clearly shows something else than a finer one.
+func (t *trial) contradicts(k, fine *track) bool {
+	if !fine.hasResult() || k != t.steady && !k.hasResult() {
 		return false
 	}
-	gap, noise := t.gap()
-	return gap > 1.5*noise+(t.fine.change.High-t.fine.change.Mid)+math.Log1p(t.Threshold(unit.Time))
+	gap, noise := k.gapTo(fine)
+	return gap > 1.5*noise+(fine.change.High-fine.change.Mid)+t.tolerance()
 }
 
-func (t *trial) borneOut() bool {
-	if !t.hasFineResult() || t.contradicted() || t.fine.method == Burst && t.parallelismDiffers() {
+func (t *trial) contradicted(fine *track) bool { return t.contradicts(t.steady, fine) }
+
+// isOpposed reports whether a method that sees more than a burst contradicts it.
+func (t *trial) isOpposed(fine *track) bool {
+	return fine.method == Burst && slices.ContainsFunc(t.fine, func(k *track) bool {
+		return k != fine && t.contradicts(k, fine) && math.Abs(k.change.Mid) > math.Abs(fine.change.Mid)
+	})
+}
+
+func (t *trial) borneOut(fine *track) bool {
+	if !fine.hasResult() || t.contradicted(fine) || t.isOpposed(fine) || fine.method != Parallel && t.parallelismDiffers() {
 		return false
 	}
-	gap, noise := t.gap()
+	gap, noise := t.steady.gapTo(fine)
 	// The larger a change, the more it can be off and keep its verdict.
-	return gap+noise <= max(hiddenChange, math.Abs(t.fine.change.Mid))
+	size := math.Abs(fine.change.Mid)
+	return gap+noise <= max(hiddenChange, size) && gap <= noise+max(t.tolerance(), size/2)
 }
 
 // parallelismDiffers sees a lost speed-up that a busy machine hides from the
@@ -234,16 +222,19 @@ func (t *trial) parallelismDiffers() bool {
 
 // best returns the track whose finding stands.
 func (t *trial) best() *track {
-	if t.steady.verdict == Unsure && t.borneOut() {
-		return &t.fine
+	best := t.steady
+	for _, k := range t.fine {
+		if best.verdict == Unsure && (k.verdict != Unsure || k.stdErr < best.stdErr) && t.borneOut(k) {
+			best = k
+		}
 	}
-	return &t.steady
+	return best
 }
 
-func (t *trial) outcome() Outcome {
+func (t *trial) outcome(best *track) Outcome {
 	base, head := t.sides[0].run, t.sides[1].run
 	o := Outcome{
-		Time:   compareTime(t.bench, base.Typical(unit.Time), t.best()),
+		Time:   compareTime(t.bench, base.Typical(unit.Time), best),
 		Bytes:  t.compareAmounts(t.bench, unit.Bytes, base, head),
 		Allocs: t.compareAmounts(t.bench, unit.Allocs, base, head),
 		Runs:   [2]Run{base, head},
@@ -258,8 +249,7 @@ func (t *trial) outcome() Outcome {
 	return o
 }
 
-func (t *trial) done(o Outcome) bool {
-	best := t.best()
+func (t *trial) done(o Outcome, best *track) bool {
 	switch {
 	case t.enough != nil && t.enough(o):
 		return true
@@ -268,14 +258,16 @@ func (t *trial) done(o Outcome) bool {
 	case best.verdict != Unsure:
 		settled := best.change.High-best.change.Mid <= min(max(math.Abs(best.change.Mid)/2, 0.03), usefulRadius) && !o.Any(Unsure)
 		return settled || t.spent >= t.Budget/4
-	case t.steady.change.High-t.steady.change.Mid > vagueRadius && best == &t.steady && t.steady.rounds < 2*minRounds:
-		return false
-	case best.stuck && best.rounds >= blockRounds*layouts && t.spent >= t.Budget/3:
+	case best.stuck && best.rounds >= 4*blockRounds*layouts && t.spent >= t.Budget/2:
 		return true
 	}
-	// A change that has been shown deserves its layouts, even past the budget.
-	awaitsLayouts := best.shown && best.suspect && best.rounds < 4*blockRounds*layouts
-	return t.spent >= t.Budget && !awaitsLayouts
+	return t.spent >= t.Budget && !t.needsMore(best) && (t.spent >= t.BusyBudget || !t.isDisturbed())
+}
+
+// needsMore reports whether a track deserves rounds even past the budget: for the
+// layouts of a change that has been shown, or for an interval that says something.
+func (t *trial) needsMore(k *track) bool {
+	return k.shown && k.suspect && k.rounds < 4*blockRounds*layouts || k.change.High-k.change.Mid > vagueRadius && k.rounds < 2*minRounds
 }
 
 func (t *trial) isUndecided(metric Comparison) bool {

@@ -89,4 +89,6 @@ func (p *program) pin() (func() error, error) {
 	return func() error { return nil }, nil
 }
 
+func (p *program) renew(int) {}
+
 func (p *program) release() {}

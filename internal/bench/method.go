@@ -37,9 +37,8 @@ func Methods() []Method { return []Method{Auto, Steady, Burst, CPUTime, Parallel
 
 // Past these lengths of an operation a method gains too little on the next.
 const (
-	slowestAllocatingBurst = time.Millisecond
-	slowestBurst           = 5 * time.Millisecond
-	slowestCPUTime         = 40 * time.Millisecond
+	slowestBurst   = 5 * time.Millisecond
+	slowestCPUTime = 40 * time.Millisecond
 )
 
 // A plan says how a method other than Steady takes one observation.
@@ -57,9 +56,9 @@ func (p *pair) plan(method Method) plan {
 		if p.any(calibration.allocatesHeavily) && !p.any(isParallel) {
 			return plan{500 * time.Microsecond, 4, false, bestTime}
 		}
-		return plan{300 * time.Microsecond, 4, true, bestTime}
+		return plan{700 * time.Microsecond, 4, true, bestTime}
 	case CPUTime:
-		return plan{0, 2, true, func(s []driver.Sample) float64 { return float64(max(s[0].CPU+s[1].CPU, 1)) / float64(s[0].N) }}
+		return plan{0, 1, true, func(s []driver.Sample) float64 { return float64(max(s[0].CPU, 1)) / float64(s[0].N) }}
 	}
 	return plan{time.Millisecond, 2, false, func(s []driver.Sample) float64 { return nsPerOp(s[0]) + nsPerOp(s[1]) }}
 }
@@ -127,8 +126,7 @@ func (p *pair) fineMethods() (methods []Method) {
 	}
 	brief := !p.any(func(c calibration) bool {
 		op := time.Duration(nsPerOp(c.full))
-		return op > slowestBurst || op > slowestAllocatingBurst && c.allocatesHeavily() ||
-			c.setupTime() > shortestSample/2 || c.fixedTime() > max(op/2, 100*time.Microsecond)
+		return op > slowestBurst || c.setupTime() > shortestSample/2 || c.fixedTime() > max(op/2, 100*time.Microsecond)
 	})
 	// Windows counts CPU time in steps of 16 ms.
 	countsCPU := !waits && runtime.GOOS != "windows" && !p.any(func(c calibration) bool { return nsPerOp(c.full) > float64(slowestCPUTime) })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -20,6 +21,8 @@ type pair struct {
 	sides [2]side // base, head
 	alone bool    // never keep both versions' processes alive at once
 	spent time.Duration
+	// The CPU time and the time of all the samples that ran on one CPU.
+	confined driver.Sample
 
 	coin          *rand.Rand
 	rounds, first int
@@ -110,8 +113,24 @@ func (p *pair) nextOrder() [2]int {
 
 func (p *pair) sample(ctx context.Context, i int, run driver.Run) (driver.Sample, error) {
 	sample, err := p.sides[i].subject.run(ctx, run)
-	p.spent += sample.Elapsed
+	if p.spent += sample.Elapsed; run.Procs == 1 {
+		p.confined.CPU, p.confined.Time = p.confined.CPU+sample.CPU, p.confined.Time+sample.Time
+	}
 	return sample, err
+}
+
+// isDisturbed reports whether other work keeps taking the CPUs, so that samples
+// get much less of them on average than at best.
+func (p *pair) isDisturbed() bool {
+	// On several CPUs the collector makes the share vary by itself.
+	const steadyShare, confinedShare = 0.82, 0.92
+	steady := Run{Samples: slices.Concat(p.sides[0].run.Samples, p.sides[1].run.Samples)}
+	var sum driver.Sample
+	for _, s := range steady.Samples {
+		sum.CPU, sum.Time = sum.CPU+s.CPU, sum.Time+s.Time
+	}
+	_, most := steady.cores()
+	return cores(sum) < steadyShare*most || p.confined.Time > 0 && cores(p.confined) < confinedShare*min(most, 1)
 }
 
 // steadyRound takes a full sample of each side, as go test would run it, and
@@ -135,6 +154,7 @@ func (p *pair) steadyRound(ctx context.Context, layout int) (float64, error) {
 			return 0, err
 		}
 		s.run.Samples, ns[i] = append(s.run.Samples, sample), nsPerOp(sample)
+		s.boundSetup(sample)
 	}
 	return math.Log(ns[1] / ns[0]), nil
 }

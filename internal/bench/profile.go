@@ -120,7 +120,7 @@ func (l *liveSubject) useExact(ctx context.Context) (err error) {
 		}
 	}
 	build := s.layout(l.bench.Package, 0)
-	build.Overlay = s.exact
+	build.Overlay, build.Padding = s.exact, ""
 	_, err = l.useBuild(ctx, build)
 	return err
 }

@@ -67,7 +67,8 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts
 	for i, p := range c.pending {
 		opts.Status("comparing %s (%d of %d)", p.Benchmark, i+1, len(c.pending))
 		if req.Total > 0 {
-			c.head.Budget = max(min(opts.Budget, (req.Total-time.Since(start))/time.Duration(len(c.pending)-i)), 1)
+			share := max((req.Total-time.Since(start))/time.Duration(len(c.pending)-i), 1)
+			c.head.Budget, c.head.BusyBudget = min(opts.Budget, share), min(opts.BusyBudget, share)
 		}
 		if i > 0 && p.base != c.pending[i-1].base {
 			c.pending[i-1].base.Close()

@@ -70,11 +70,12 @@ func (r Run) whole(name string) []float64 {
 func (r Run) cores() (least, most float64) {
 	least = math.Inf(1)
 	for _, s := range r.Samples {
-		cores := float64(s.CPU) / float64(max(s.Time, 1))
-		least, most = min(least, cores), max(most, cores)
+		least, most = min(least, cores(s)), max(most, cores(s))
 	}
 	return least, most
 }
+
+func cores(s driver.Sample) float64 { return float64(s.CPU) / float64(max(s.Time, 1)) }
 
 // OtherUnits returns the units that the benchmark adds to the standard three.
 func (r Run) OtherUnits() []string {

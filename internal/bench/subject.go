@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/whet/whet/internal/driver"
 	"github.com/whet/whet/internal/workspace"
@@ -21,6 +22,8 @@ type subject interface {
 	run(ctx context.Context, run driver.Run) (driver.Sample, error)
 	calibrate(ctx context.Context) (calibration, error)
 	pin() (unpin func() error, err error)
+	// renew makes the layout's next use start another process, if that costs little.
+	renew(layout int)
 	// release ends the subject's processes.
 	release()
 }
@@ -32,17 +35,20 @@ type process struct {
 	held  Benchmark
 	first driver.Sample // of the held benchmark
 	runs  int           // of that
+	setUp time.Duration // the longest that it has taken to reach a benchmark
 }
 
-// process returns a process of the build. The first layout's lives on while
-// others come and go, since each may hold a large set-up.
+// largeProcess is the memory from which a process does not wait for its layout's
+// next turn, unless that is the first layout.
+const largeProcess = 256 << 20
+
+// process returns a process of the build. Those of the package's other layouts
+// live on, so that their set-up need not run again.
 func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, error) {
-	s.live = slices.DeleteFunc(s.live, func(p *process) bool {
-		keep := p.build == build || build.Layout > 0 && s.alone[build.Package.ImportPath] == nil && p.build == s.layout(build.Package.ImportPath, 0)
-		if !keep {
-			p.Close()
-		}
-		return !keep
+	pkg := build.Package.ImportPath
+	s.closeWhere(func(p *process) bool {
+		waits := s.alone[pkg] == nil && p.build == s.layout(pkg, p.build.Layout) && (p.build.Layout == 0 || p.first.Memory < largeProcess)
+		return p.build != build && (!waits || build.Overlay != s.overlay)
 	})
 	if i := slices.IndexFunc(s.live, func(p *process) bool { return p.build == build }); i >= 0 {
 		return s.live[i], nil
@@ -53,7 +59,7 @@ func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, e
 	args := []string{"-test.run=^$", "-test.bench=" + s.Bench, "-test.skip=" + s.Skip, "-test.benchtime=1x", fmt.Sprint("-test.short=", s.Short)}
 	var started *driver.Process
 	err := s.Tree.Use(func() (err error) { // so that it finds this version's test data
-		started, err = driver.Start(s.Tree.Command(ctx, build.Package.Dir, s.binaries[build], append(args, s.Args...)...), s.Timeout)
+		started, err = driver.Start(s.Tree.Command(ctx, build.Package.Dir, s.binaries[build].Path, append(args, s.Args...)...), s.Timeout)
 		return err
 	})
 	if err != nil {
@@ -98,10 +104,11 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 		return false, nil
 	}
 	p.held, p.runs = Benchmark{}, 0
+	start := time.Now()
 	if p.first, err = p.Seek(ctx, l.bench.Name); err != nil {
 		return false, l.blame(err)
 	}
-	p.held = l.bench
+	p.held, p.setUp = l.bench, max(p.setUp, time.Since(start))
 	return true, nil
 }
 
@@ -129,6 +136,15 @@ func (l *liveSubject) calibrate(ctx context.Context) (c calibration, err error) 
 }
 
 func (l *liveSubject) pin() (func() error, error) { return l.current.Pin() }
+
+// quickSetUp is the longest set-up that is worth repeating for a fresh process.
+const quickSetUp = 100 * time.Millisecond
+
+func (l *liveSubject) renew(layout int) {
+	l.suite.closeWhere(func(p *process) bool {
+		return p.build == l.suite.layout(l.bench.Package, layout) && p.setUp < quickSetUp
+	})
+}
 
 func (l *liveSubject) release() { l.suite.Close() }
 

@@ -21,11 +21,12 @@ type Suite struct {
 	Benchmarks []Benchmark // in the order in which they are cheapest to run
 
 	*setup
-	binaries     map[workspace.Build]string
+	binaries     map[workspace.Build]workspace.Binary
+	matches      map[string]match // by package
 	calibrations map[Benchmark]calibration
 	opened       map[string]map[string]bool // by package: the files that its benchmarks read
 	skipped      []Note
-	live         []*process // of one package; at most its first layout and one other
+	live         []*process // of one package
 }
 
 // A setup is what all the versions in one run share.
@@ -89,7 +90,8 @@ func (s *Suite) discover(ctx context.Context, patterns []string) error {
 func newSuite(setup *setup, tree *workspace.Tree, pkgs []*workspace.Package) *Suite {
 	return &Suite{
 		Tree: tree, Packages: pkgs, setup: setup,
-		binaries: map[workspace.Build]string{}, calibrations: map[Benchmark]calibration{}, opened: map[string]map[string]bool{},
+		binaries: map[workspace.Build]workspace.Binary{}, matches: map[string]match{},
+		calibrations: map[Benchmark]calibration{}, opened: map[string]map[string]bool{},
 	}
 }
 
@@ -116,11 +118,16 @@ func (s *Suite) twin() *Suite {
 }
 
 // Close ends the suite's processes. They start again if it is used again.
-func (s *Suite) Close() {
-	for _, p := range s.live {
+func (s *Suite) Close() { s.closeWhere(func(*process) bool { return true }) }
+
+func (s *Suite) closeWhere(unwanted func(*process) bool) {
+	s.live = slices.DeleteFunc(s.live, func(p *process) bool {
+		if !unwanted(p) {
+			return false
+		}
 		p.Close()
-	}
-	s.live = nil
+		return true
+	})
 }
 
 // Package returns the suite's package of that import path, or nil.
@@ -143,25 +150,25 @@ func (s *Suite) Build(ctx context.Context, importPaths ...string) error {
 }
 
 func (s *Suite) layout(importPath string, layout int) workspace.Build {
-	return workspace.Build{Package: s.Package(importPath), Overlay: s.overlay, Layout: layout}
+	return workspace.Build{Package: s.Package(importPath), Overlay: s.overlay, Layout: layout, Padding: s.matches[importPath].padding[layout]}
 }
 
 func (s *Suite) link(ctx context.Context, builds ...workspace.Build) error {
 	var missing []workspace.Build
 	for _, build := range builds {
-		if s.binaries[build] == "" && !slices.Contains(missing, build) {
+		if s.binaries[build].Path == "" && !slices.Contains(missing, build) {
 			missing = append(missing, build)
 		}
 	}
 	if len(missing) == 0 {
 		return nil
 	}
-	paths, err := s.Tree.BuildTests(ctx, missing...)
+	binaries, err := s.Tree.BuildTests(ctx, missing...)
 	if err != nil {
 		return driver.Blame(err)
 	}
 	for i, build := range missing {
-		s.binaries[build] = paths[i]
+		s.binaries[build] = binaries[i]
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,9 @@ import (
 	"github.com/whet/whet/internal/render"
 	"github.com/whet/whet/internal/workspace"
 )
+
+// busyBudget is what the default budget grows to on a busy machine.
+const busyBudget = 12 * time.Second
 
 func (a *app) benchCommand() *cobra.Command {
 	var j job
@@ -35,6 +39,9 @@ unsure. The exit status is 1 if any is worse.`,
 			case req.Against != "" && (layout.Columns != "" || len(layout.Rows) > 0 || layout.Baseline != ""):
 				return errors.New("--columns, --rows and --baseline set one version's benchmarks side by side; leave them or --base out")
 			case req.Against != "":
+				if !cmd.Flags().Changed("budget") {
+					j.opts.BusyBudget = busyBudget
+				}
 				return a.compare(cmd.Context(), &j, req, out)
 			case cmd.Flags().Changed("base"):
 				// In a script that is an unset variable, and the check must not pass.

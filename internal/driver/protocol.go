@@ -67,6 +67,7 @@ type Sample struct {
 	Elapsed       time.Duration // with set-up
 	Allocs, Bytes uint64
 	GCs           uint32
+	Memory        uint64 // that the runtime has taken from the system
 	Procs         int
 	File          string            `json:",omitempty"` // of the benchmark's function
 	Line          int               `json:",omitempty"`

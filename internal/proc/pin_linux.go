@@ -9,36 +9,56 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Pin confines every thread of a process to one CPU, the same for all
-// processes. The function that it returns lifts that again.
+// Pin confines a Go process to one CPU, the same for all processes. The function
+// that it returns lifts that again.
+//
+// The runtime's monitor thread goes to the other CPUs. It wakes every few dozen
+// microseconds after an idle spell, and so would interrupt each short sample.
 func Pin(pid int) (unpin func() error, err error) {
 	var allowed, one unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
 		return nil, err
 	}
 	// The last CPU, as the first takes most interrupts.
-	for cpu, left := 0, allowed.Count(); left > 0; cpu++ {
-		if allowed.IsSet(cpu) {
+	last := -1
+	for left := allowed.Count(); left > 0; {
+		if last++; allowed.IsSet(last) {
 			left--
-			one.Zero()
-			one.Set(cpu)
 		}
 	}
-	if err := setAffinity(pid, &one); err != nil {
+	one.Set(last)
+	others := allowed
+	if others.Count() > 1 {
+		others.Clear(last)
+	}
+	if err := setAffinity(pid, &one, &others); err != nil {
 		return nil, err
 	}
-	return func() error { return setAffinity(pid, &allowed) }, nil
+	return func() error { return setAffinity(pid, &allowed, &allowed) }, nil
 }
 
-func setAffinity(pid int, cpus *unix.CPUSet) error {
-	threads, err := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
+// monitorThread is its place among a process's threads, which the kernel lists
+// in the order of their birth.
+const monitorThread = 1
+
+func setAffinity(pid int, cpus, monitorCPUs *unix.CPUSet) error {
+	dir, err := os.Open(fmt.Sprintf("/proc/%d/task", pid))
 	if err != nil {
 		return err
 	}
-	for _, thread := range threads {
-		tid, err := strconv.Atoi(thread.Name())
+	defer dir.Close()
+	threads, err := dir.Readdirnames(0)
+	if err != nil {
+		return err
+	}
+	for i, thread := range threads {
+		set := cpus
+		if i == monitorThread {
+			set = monitorCPUs
+		}
+		tid, err := strconv.Atoi(thread)
 		if err == nil {
-			err = unix.SchedSetaffinity(tid, cpus)
+			err = unix.SchedSetaffinity(tid, set)
 		}
 		if err != nil && !errors.Is(err, unix.ESRCH) {
 			return err

@@ -5,13 +5,19 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/whet/whet/internal/workspace/layout"
 )
 
 // BuildFlags are passed to every go command.
@@ -70,43 +76,110 @@ func (w *Workspace) NewOverlay(files map[string][]byte) (Overlay, error) {
 // the noise that a real change brings.
 const Layouts = 4
 
+func alignment(layout int) int { return 64 << layout }
+
 // A Build asks for one test binary.
 type Build struct {
 	Package *Package
 	Overlay Overlay
-	Layout  int // less than Layouts
+	Layout  int     // less than Layouts
+	Padding Padding // for that layout, or none
 }
 
-// BuildTests links test binaries, and returns their paths in order.
-func (t *Tree) BuildTests(ctx context.Context, builds ...Build) ([]string, error) {
-	paths := make([]string, len(builds))
-	return paths, t.Use(func() error {
+// A Binary is a linked test binary.
+type Binary struct {
+	Path string
+	work string // the go command's folder, with the linker's input
+}
+
+// BuildTests links test binaries, and returns them in order.
+func (t *Tree) BuildTests(ctx context.Context, builds ...Build) ([]Binary, error) {
+	binaries := make([]Binary, len(builds))
+	return binaries, t.Use(func() error {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(runtime.GOMAXPROCS(0))
 		for i, b := range builds {
-			// Programs look for ".test" in their own name to see that they are under test.
-			paths[i] = t.ws.TempFile(b.Package.Name + ".test")
-			if runtime.GOOS == "windows" {
-				paths[i] += ".exe"
-			}
-			group.Go(func() error {
-				_, err := t.runGo(ctx, "test", "-c", "-vet=off", "-o="+paths[i], "-overlay="+string(b.Overlay),
-					"-ldflags="+t.ws.linkerFlags(b.Layout), b.Package.ImportPath)
-				if err != nil {
-					return fmt.Errorf("%s does not compile:\n%w", b.Package.ImportPath, err)
-				}
-				return nil
+			group.Go(func() (err error) {
+				binaries[i], err = t.buildTest(ctx, b)
+				return err
 			})
 		}
 		return group.Wait()
 	})
 }
 
+func (t *Tree) buildTest(ctx context.Context, b Build) (Binary, error) {
+	// Programs look for ".test" in their own name to see that they are under test.
+	binary := Binary{Path: t.ws.TempFile(b.Package.Name + ".test"), work: t.ws.TempFile("work")}
+	if runtime.GOOS == "windows" {
+		binary.Path += ".exe"
+	}
+	if err := os.Mkdir(binary.work, 0o700); err != nil {
+		return binary, err
+	}
+	args := slices.Concat([]string{"test"}, t.ws.flags.args(), []string{"-c", "-vet=off", fmt.Sprint("-work=", b.Layout == 0 && b.Padding == ""), "-o=" + binary.Path,
+		"-overlay=" + string(b.Overlay), "-ldflags=" + t.ws.linkerFlags(b), b.Package.ImportPath})
+	cmd := t.Command(ctx, t.Dir(), filepath.Join(t.ws.tool.GOROOT, "bin", "go"), args...)
+	cmd.Env = append(cmd.Env, "GOTMPDIR="+binary.work)
+	if _, err := output(ctx, cmd); err != nil {
+		return binary, fmt.Errorf("%s does not compile:\n%w", b.Package.ImportPath, t.userError(withoutWorkLine(err)))
+	}
+	return binary, nil
+}
+
+var workLine = regexp.MustCompile(`(?m)^WORK=.*\n?`)
+
+func withoutWorkLine(err error) error {
+	if !workLine.MatchString(err.Error()) {
+		return err
+	}
+	return errors.New(workLine.ReplaceAllString(err.Error(), ""))
+}
+
+// A Padding is a linker input in which some functions take more room.
+type Padding string
+
+// MatchLayouts returns, for each of two versions of a test binary and for each
+// layout, the padding that puts their common functions at the same addresses. The
+// binaries must be of the first layout, and not padded.
+func (w *Workspace) MatchLayouts(binaries [2]Binary) (padding [2][Layouts]Padding, err error) {
+	var funcs [2][]layout.Func
+	for side, binary := range binaries {
+		if funcs[side], err = layout.Funcs(binary.Path); err != nil {
+			return padding, err
+		}
+	}
+	var sets [2][]layout.Sizes
+	for n := range Layouts {
+		for side, sizes := range layout.Match(funcs, alignment(n)) {
+			sets[side] = append(sets[side], sizes)
+		}
+	}
+	for side, binary := range binaries {
+		inputs, _ := fs.Glob(os.DirFS(binary.work), "*/*/importcfg.link")
+		if len(inputs) != 1 {
+			return padding, errors.ErrUnsupported
+		}
+		configs, err := layout.Pad(filepath.Join(binary.work, inputs[0]), sets[side], w.TempFile)
+		if err != nil {
+			return padding, err
+		}
+		for n, config := range configs {
+			padding[side][n] = Padding(config)
+		}
+	}
+	return padding, nil
+}
+
 // linkerFlags adds to the user's flags. Debug tables only slow the link, and
 // aligned functions depend far less on what the linker put before them.
-func (w *Workspace) linkerFlags(layout int) string {
+func (w *Workspace) linkerFlags(b Build) string {
 	user := withoutPattern(cmp.Or(w.flags.LDFlags, w.tool.flag("ldflags")))
-	return strings.TrimSpace(fmt.Sprintf("%s -s -w -funcalign=%d", user, 64<<layout))
+	flags := strings.TrimSpace(fmt.Sprintf("%s -s -w -funcalign=%d", user, alignment(b.Layout)))
+	if b.Padding != "" {
+		flags += fmt.Sprintf(" '-importcfg=%s'", b.Padding) // replaces the go command's own
+	}
+	return flags
 }
 
 // withoutPattern drops the "all=" that per-package flags may start with.

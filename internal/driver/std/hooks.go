@@ -43,6 +43,7 @@ var whetRun struct {
 type WhetResult struct {
 	BenchmarkResult
 	GCs             uint32
+	Memory          uint64
 	Parallel, Loops bool // it calls RunParallel, or Loop
 	Failed, Skipped bool
 	Log             string
@@ -53,7 +54,7 @@ type WhetResult struct {
 func (b *B) WhetResult() WhetResult {
 	return WhetResult{
 		BenchmarkResult{N: b.N, T: b.duration, Bytes: b.bytes, MemAllocs: b.netAllocs, MemBytes: b.netBytes, Extra: b.extra},
-		whetRun.gcs, whetRun.parallel, b.loop.n > 0, b.failed, b.skipped, string(b.output),
+		whetRun.gcs, memStats.Sys, whetRun.parallel, b.loop.n > 0, b.failed, b.skipped, string(b.output),
 		runtime.FuncForPC(reflect.ValueOf(b.benchFunc).Pointer()),
 	}
 }

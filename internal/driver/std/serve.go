@@ -178,7 +178,7 @@ func (s *server) answerRun(b *testing.B) {
 	default:
 		sample := &Sample{
 			N: result.N, Time: result.T, CPU: s.timer.cpu, Elapsed: time.Since(s.entered),
-			Allocs: result.MemAllocs, Bytes: result.MemBytes, GCs: result.GCs,
+			Allocs: result.MemAllocs, Bytes: result.MemBytes, GCs: result.GCs, Memory: result.Memory,
 			Procs: runtime.GOMAXPROCS(0), Parallel: result.Parallel, Processed: result.Bytes,
 			Metrics: map[string]string{},
 		}
