@@ -24,6 +24,7 @@ type piece struct {
 	form    form
 	as      string // the predeclared type that form takes, or "" for bytes
 	options string // the arguments of strconv after the operand: ", 10"
+	inHex   bool   // the bytes or the string are shown in hexadecimal
 	held    string // a new variable that has the operand's value, or ""
 }
 
@@ -143,7 +144,7 @@ func printedInTurn(fn *facts.Func, call *ast.CallExpr) (pieces []piece, why stri
 func inTurn(fn *facts.Func, siblings []piece) (pieces []piece, why string) {
 	parts := make([][]piece, len(siblings))
 	for i, p := range siblings {
-		if parts[i] = []piece{p}; p.form == formString {
+		if parts[i] = []piece{p}; p.form == formString && !p.inHex {
 			parts[i] = piecesOf(fn, p.operand)
 		}
 	}
@@ -242,6 +243,8 @@ func (c *change) asString(p piece) string {
 	switch {
 	case p.operand == nil:
 		return choice(p.literal != "", p.literal, quote(p.text))
+	case p.inHex:
+		return c.pkg("encoding/hex") + ".EncodeToString(" + c.asBytes(p) + ")"
 	case p.form == formString:
 		return c.value(p)
 	case !p.usesStrconv():
@@ -252,6 +255,18 @@ func (c *change) asString(p piece) string {
 	}
 	name := choice(strings.HasPrefix(string(p.form), "Quote"), "", "Format") + string(p.form)
 	return c.pkg("strconv") + "." + name + "(" + c.value(p) + p.options + ")"
+}
+
+// asBytes returns code for an operand that is a string, an array or a slice, as a slice.
+func (c *change) asBytes(p piece) string {
+	switch c.fn.Underlying(p.operand).(type) {
+	case *types.Basic:
+		p.as = ""
+		return "[]byte(" + c.value(p) + ")"
+	case *types.Array:
+		return c.value(p) + "[:]"
+	}
+	return c.value(p)
 }
 
 // asByte returns a character literal for a piece that is one byte of ASCII, or "".
@@ -269,7 +284,7 @@ func (c *change) appended(dst string, p piece) string {
 		return "append(" + dst + ", " + p.asByte() + ")"
 	case p.usesStrconv():
 		return c.pkg("strconv") + ".Append" + string(p.form) + "(" + dst + ", " + c.value(p) + p.options + ")"
-	case p.form == formBytes:
+	case p.form == formBytes && !p.inHex:
 		return "append(" + dst + ", " + c.value(p) + "...)"
 	case p.form == formRune && c.fn.File.Allows("go1.18"):
 		return c.pkg("unicode/utf8") + ".AppendRune(" + dst + ", " + c.value(p) + ")"
@@ -283,7 +298,7 @@ func (c *change) written(p piece, onStack bool) string {
 	switch {
 	case p.asByte() != "":
 		return "WriteByte(" + p.asByte() + ")"
-	case p.form == formBytes:
+	case p.form == formBytes && !p.inHex:
 		return "Write(" + c.value(p) + ")"
 	case p.form == formRune:
 		return "WriteRune(" + c.value(p) + ")"

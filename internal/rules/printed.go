@@ -96,13 +96,16 @@ func (d directive) piece(fn *facts.Func) (piece, bool) {
 	}
 	basic, ok := types.Default(fn.Info.TypeOf(d.operand)).Underlying().(*types.Basic)
 	if !ok {
-		return piece{operand: d.operand, form: formBytes}, d.verb == "s" && fn.HoldsBytes(d.operand)
+		p := piece{operand: d.operand, form: formBytes, inHex: d.verb == "x"}
+		return p, (d.verb == "s" || p.inHex) && fn.HoldsBytes(d.operand) || p.inHex && isByteArrayVariable(fn, d.operand)
 	}
 	p := piece{operand: d.operand}
 	base := map[string]string{"v": ", 10", "d": ", 10", "x": ", 16", "o": ", 8", "b": ", 2"}[d.verb]
 	switch info := basic.Info(); {
 	case info&types.IsString != 0 && (d.verb == "s" || d.verb == "v"):
 		p = stringPiece(d.operand)
+	case info&types.IsString != 0 && d.verb == "x":
+		p.form, p.inHex = formString, true
 	case info&types.IsString != 0 && d.verb == "q":
 		p.form, p.as = formQuote, "string"
 	case info&types.IsBoolean != 0 && (d.verb == "t" || d.verb == "v"):
@@ -121,6 +124,12 @@ func (d directive) piece(fn *facts.Func) (piece, bool) {
 		return p, false
 	}
 	return p, true
+}
+
+// isByteArrayVariable matches what can be sliced, such as a checksum in a variable.
+func isByteArrayVariable(fn *facts.Func, e ast.Expr) bool {
+	array, ok := fn.Info.TypeOf(e).Underlying().(*types.Array)
+	return ok && types.Identical(array.Elem(), types.Typ[types.Byte]) && fn.Var(e) != nil
 }
 
 // floatOptions returns the format and the precision that fmt hands to strconv.

@@ -60,7 +60,7 @@ func canConcatenate(fn *facts.Func, pieces []piece) bool {
 			continue
 		}
 		effects := fn.Effects(p.operand)
-		if !fn.Settled(p.operand) || p.form != formString && bare.Races(effects) || p.form == formBytes && !pureAfter(fn, p.operand, facts.Enclosing[ast.Stmt](fn.Package, p.operand)) {
+		if !fn.Settled(p.operand) || (p.form != formString || p.inHex) && bare.Races(effects) || p.form == formBytes && !pureAfter(fn, p.operand, facts.Enclosing[ast.Stmt](fn.Package, p.operand)) {
 			return false
 		}
 		if !p.usesStrconv() {

@@ -89,7 +89,8 @@ func (c *change) holdEarly(t target, pieces []piece) (lines []string, rest []pie
 		p := &rest[i]
 		code, word := c.text(p.operand), camel(subject(c.fn, p.operand))
 		if t.copies(*p) {
-			code, p.form = c.asString(*p), formString
+			code = c.asString(*p)
+			p.form, p.inHex = formString, false
 		}
 		p.held = c.local(word, camel(word, choice(p.as == "string" || p.as == "", "text", "value")), "part")
 		lines = append(lines, p.held+" := "+code)

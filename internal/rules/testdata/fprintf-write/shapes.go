@@ -91,3 +91,11 @@ func Buffered(words []string) []string {
 	w.Flush()
 	return got
 }
+
+func Hexadecimal(data []byte, s string) string {
+	var local strings.Builder
+	fmt.Fprintf(&local, "%x:%x", data, s+"!") // want "write 2 strings"
+	shared := bytes.NewBufferString(s)
+	fmt.Fprintf(shared, "%x:%x", data, s[1:])
+	return local.String() + shared.String()
+}

@@ -54,3 +54,9 @@ func Characters(r rune, b byte, u uint32, l level, data []byte) string {
 func Floats(f float64, g float32) string {
 	return fmt.Sprintf("%v %v %g %.3g %e %.12E %G %.0f %f", f, g, f, f, g, f, f, f, g) + fmt.Sprint(f*1e6, g) // want "build 2 strings"
 }
+
+func Hexadecimal(data []byte, who name) string {
+	var sum [4]byte
+	copy(sum[:], data)
+	return fmt.Sprintf("%x %x %x %x", data, who, sum, "a") // want "without fmt"
+}
