@@ -74,14 +74,6 @@ func (q sizeQuery) refusal(fn *facts.Func) string {
 	return ""
 }
 
-func isResultUsed(parent ast.Node) bool {
-	switch parent.(type) {
-	case *ast.ExprStmt, *ast.GoStmt, *ast.DeferStmt:
-		return false
-	}
-	return true
-}
-
 func hasFixedSize(t types.Type) bool {
 	switch t := t.Underlying().(type) {
 	case *types.Array:

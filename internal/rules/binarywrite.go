@@ -101,18 +101,12 @@ func asScalarWrite(fn *facts.Func, call *ast.CallExpr) (write scalarWrite, refus
 func (w scalarWrite) orderFree(fn *facts.Func) bool {
 	for i, arg := range w.Args {
 		for j, other := range []ast.Expr{w.Args[0], w.Args[1], w.value} {
-			fixed := j == 1 && w.order != "" || isAddressOfVariable(fn, other) || fn.Region(arg).Keeps(other)
-			if i != j && !fn.Pure(arg) && !fixed {
+			if dropped := j == 1 && w.order != ""; i != j && !dropped && !unchangedBy(fn, other, arg) {
 				return false
 			}
 		}
 	}
 	return true
-}
-
-func isAddressOfVariable(fn *facts.Func, e ast.Expr) bool {
-	address, ok := ast.Unparen(e).(*ast.UnaryExpr)
-	return ok && address.Op == token.AND && fn.Var(address.X) != nil
 }
 
 func (w scalarWrite) rewrite(c *change) {

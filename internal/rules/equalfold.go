@@ -15,9 +15,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/whet/whet/internal/rules/facts"
 )
@@ -143,7 +141,7 @@ func (cc caseComparison) keepsOrder(fn *facts.Func) bool {
 }
 
 func (cc caseComparison) isOwnHelper(fn *facts.Func) bool {
-	return cc.second != nil && newChange(fn).isHelper(cc.template())
+	return cc.second != nil && !helperTemplate{code: cc.template()}.fits(fn)
 }
 
 // foldAgrees reports whether EqualFold gives the same answer on every input. Outside
@@ -155,8 +153,7 @@ func (cc caseComparison) foldAgrees(fn *facts.Func) bool {
 	if cc.caseName == "Upper" {
 		inCase, troubled = strings.ToUpper(want), "IK"
 	}
-	ascii := !strings.ContainsFunc(want, func(r rune) bool { return r >= utf8.RuneSelf })
-	return ok && ascii && inCase == want && !strings.ContainsAny(want, troubled) && fn.Portable(cc.constant)
+	return ok && isASCII(want) && inCase == want && !strings.ContainsAny(want, troubled) && fn.Portable(cc.constant)
 }
 
 func (cc caseComparison) template() string {
@@ -183,14 +180,4 @@ func (cc caseComparison) rewrite(c *change) {
 		function, other = c.pkg("strings")+".EqualFold", c.text(cc.constant)
 	}
 	c.replace(cc.whole, fmt.Sprintf("%s%s(%s, %s)", choice(cc.negated, "!", ""), function, c.text(cc.call.Args[0]), other))
-}
-
-// isHelper reports whether the function being changed is the template's.
-func (c *change) isHelper(template string) bool {
-	decl, ok := c.fn.Decl.(*ast.FuncDecl)
-	if !ok {
-		return false
-	}
-	_, code, _ := strings.Cut(strings.ReplaceAll(c.expand(template), "$name", decl.Name.Name), "\nfunc ")
-	return slices.Equal(strings.Fields(c.fn.File.Text(decl)), strings.Fields("func "+code))
 }

@@ -59,23 +59,6 @@ func measurableApart(fn *facts.Func, sum ast.Expr) bool {
 	return fn.Pure(sum) && fn.Settled(sum)
 }
 
-// constantChars returns the value of a string constant, or of one converted to bytes, or "".
-func constantChars(fn *facts.Func, e ast.Expr) string {
-	if operand := convertedOperand(fn, e); operand != nil && types.Identical(fn.Info.TypeOf(e), types.NewSlice(types.Typ[types.Byte])) {
-		e = operand
-	}
-	text, _ := fn.String(e)
-	return text
-}
-
-// convertedOperand returns x if e is a conversion T(x), or nil.
-func convertedOperand(fn *facts.Func, e ast.Expr) ast.Expr {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && fn.Info.Types[call.Fun].IsType() {
-		return call.Args[0]
-	}
-	return nil
-}
-
 func sumOfLengths(c *change, sum ast.Expr) string {
 	var lengths []string
 	for _, operand := range summands(c.fn, sum) {

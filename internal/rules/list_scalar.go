@@ -1,5 +1,8 @@
 package rules
 
 func scalarRules() []*Rule {
-	return []*Rule{hoistReplacer, binaryWrite, binarySize, lengthOnly, splitCut, equalFold, firstRune, rangeRunes, signedShift}
+	return []*Rule{
+		hoistReplacer, binaryWrite, binarySize, lengthOnly, splitCut, equalFold, firstRune, rangeRunes,
+		smallBigInt, indexAny, bufferedRead, signedShift,
+	}
 }

@@ -124,11 +124,12 @@ func (s pickedSplit) rewriteTest(r *cutResults, test limitTest) bool {
 	if two != more {
 		conditions = append(conditions, fmt.Sprintf("%s%s.Contains(%s, %s)", choice(more, "", "!"), r.pkg("strings"), r.name(1), r.text(s.Args[1])))
 	}
-	if len(conditions) == 1 {
+	switch {
+	case len(conditions) == 1:
 		r.replace(test.BinaryExpr, conditions[0])
-	} else if two {
+	case two:
 		r.replaceWithOperation(test.BinaryExpr, token.LAND, strings.Join(conditions, " && "))
-	} else {
+	default:
 		r.replaceWithOperation(test.BinaryExpr, token.LOR, strings.Join(conditions, " || "))
 	}
 	return true
