@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/whet/whet/internal/bench"
@@ -11,8 +12,12 @@ import (
 )
 
 const (
-	// A line that does not run in this long, nor in any profile, is too rare to matter.
-	traceLength = 30 * time.Millisecond
+	// A function that runs neither in a trace nor in a profile is too rare to matter.
+	shortestTrace = 3 * time.Millisecond
+	longestTrace  = 30 * time.Millisecond
+	allTraces     = 3 * time.Second
+	// Past this many benchmarks, a process for each would take too long.
+	mostTracedApart = 100
 	// A trace that takes this much longer than a few operations is given up.
 	tracePatience = 3 * time.Second
 )
@@ -43,34 +48,62 @@ func (s *search) trace(ctx context.Context) error {
 		return nil
 	}
 	tracers := map[string]*workspace.Tracer{}
-	for i, b := range s.benchmarks {
-		s.opts.Status("finding what %s runs (%d of %d)", b, i+1, len(s.benchmarks))
-		if _, built := tracers[b.Package]; !built {
-			tracers[b.Package] = nil
-			if tracer, err := s.original.tree.NewTracer(ctx, s.original.suite.Package(b.Package), s.reach.traced); err == nil {
-				tracers[b.Package] = tracer
+	groups := traceGroups(s.benchmarks)
+	for i, group := range groups {
+		s.opts.Status("finding what %s runs (%d of %d)", group.Benchmark, i+1, len(groups))
+		if _, built := tracers[group.Package]; !built {
+			tracers[group.Package] = nil
+			if tracer, err := s.original.tree.NewTracer(ctx, s.original.suite.Package(group.Package), s.reach.traced); err == nil {
+				tracers[group.Package] = tracer
 			}
 		}
-		if tracer := tracers[b.Package]; tracer != nil {
-			s.traceBenchmark(ctx, tracer, b)
+		if tracer := tracers[group.Package]; tracer != nil {
+			s.traceGroup(ctx, tracer, group)
 		}
 	}
 	return ctx.Err()
 }
 
-func (s *search) traceBenchmark(ctx context.Context, tracer *workspace.Tracer, b bench.Benchmark) {
+// A traceGroup is benchmarks that are traced in one run, under their parent's
+// name. Each counts as running what any does.
+type traceGroup struct {
+	bench.Benchmark
+	members []bench.Benchmark
+}
+
+func traceGroups(benchmarks []bench.Benchmark) (groups []traceGroup) {
+	for _, b := range benchmarks {
+		name := b
+		if len(benchmarks) > mostTracedApart {
+			name.Name, _, _ = strings.Cut(b.Name, "/")
+		}
+		i := slices.IndexFunc(groups, func(g traceGroup) bool { return g.Benchmark == name })
+		if i < 0 {
+			i, groups = len(groups), append(groups, traceGroup{Benchmark: name})
+		}
+		groups[i].members = append(groups[i].members, b)
+	}
+	return groups
+}
+
+func (s *search) traceGroup(ctx context.Context, tracer *workspace.Tracer, group traceGroup) {
+	length := max(shortestTrace, min(longestTrace, allTraces/time.Duration(len(s.benchmarks))))
 	patience := tracePatience
-	if p, ok := s.profiles[b]; ok {
-		patience += 3 * time.Duration(p.tally.Total().Ns)
+	for _, b := range group.members {
+		if patience += 3 * length; s.profiles[b].tally != nil {
+			patience += 3 * time.Duration(s.profiles[b].tally.Total().Ns)
+		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	flags := []string{fmt.Sprint("-test.benchtime=", traceLength), fmt.Sprint("-test.short=", s.opts.Short)}
-	if b.Procs > 0 {
-		flags = append(flags, fmt.Sprint("-test.cpu=", b.Procs))
+	flags := []string{fmt.Sprint("-test.benchtime=", length), fmt.Sprint("-test.short=", s.opts.Short), "-test.skip=" + s.opts.Skip}
+	if group.Procs > 0 {
+		flags = append(flags, fmt.Sprint("-test.cpu=", group.Procs))
 	}
-	if ran, err := tracer.Benchmark(ctx, b.Name, append(flags, s.opts.Args...)); err == nil {
-		s.reach.ran[b] = ran
+	if ran, err := tracer.Benchmark(ctx, group.Name, append(flags, s.opts.Args...)); err == nil {
+		for _, b := range group.members {
+			s.reach.ran[b] = ran
+		}
 	}
 }
 

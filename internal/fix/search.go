@@ -97,43 +97,49 @@ func (s *search) isLate() bool { return !s.Deadline.IsZero() && time.Now().After
 
 // climb tries hot sites until it is time to pause, or until fresh profiles show
 // none left, which it reports.
-func (s *search) climb(ctx context.Context) (exhausted bool, err error) {
+func (s *search) climb(ctx context.Context) (exhausted bool, _ error) {
 	for {
-		profiled, err := s.refreshAll(ctx)
-		if err != nil {
-			return false, err
-		}
 		due, err := s.dueSites(ctx)
-		if err != nil || len(due) == 0 {
-			return profiled, err
+		switch stale := s.stale(); {
+		case err != nil:
+		case len(due) > 0:
+			err = s.tryWave(ctx, due)
+		case len(stale) > 0:
+			err = s.refreshSome(ctx, stale)
+		default:
+			return true, nil
 		}
-		for len(due) > 0 {
-			if err := s.tryWave(ctx, due); err != nil || s.isPaused() {
-				return false, err
-			}
-			if due, err = s.dueSites(ctx); err != nil {
-				return false, err
-			}
+		// Under a time limit a first gain is secured before any other is sought.
+		first := !s.pause.IsZero() && s.verified.version == s.original && s.current != s.original
+		if err != nil || first || s.isPaused() {
+			return false, err
 		}
 	}
 }
 
-// refreshAll reports whether it got to every benchmark. It leaves half of the
-// time before a pause for trying what it finds.
-func (s *search) refreshAll(ctx context.Context) (bool, error) {
-	start := time.Now()
+// stale returns the benchmarks that need a profile, those that have none first.
+func (s *search) stale() []bench.Benchmark {
+	var unseen, changed []bench.Benchmark
 	for _, b := range s.benchmarks {
-		if s.fits(b, s.current) {
-			continue
-		}
-		if err := s.refresh(ctx, b); err != nil {
-			return false, err
-		}
-		if !s.pause.IsZero() && time.Since(start) > time.Until(s.pause) {
-			return false, nil
+		if _, seen := s.profiles[b]; !seen {
+			unseen = append(unseen, b)
+		} else if !s.fits(b, s.current) {
+			changed = append(changed, b)
 		}
 	}
-	return true, nil
+	return append(unseen, changed...)
+}
+
+// refreshSome profiles benchmarks, but leaves half of the time before a pause for
+// trying what it finds.
+func (s *search) refreshSome(ctx context.Context, benchmarks []bench.Benchmark) error {
+	start := time.Now()
+	for _, b := range benchmarks {
+		if err := s.refresh(ctx, b); err != nil || !s.pause.IsZero() && time.Since(start) > time.Until(s.pause) {
+			return err
+		}
+	}
+	return nil
 }
 
 // dueSites returns the hot sites that are worth a try, hottest first. It records
