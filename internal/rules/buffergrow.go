@@ -200,7 +200,7 @@ func loopData(fn *facts.Func, loop ast.Stmt) (data ast.Expr) {
 	}
 	_, isSlice := fn.Underlying(data).(*types.Slice)
 	_, isMap := fn.Underlying(data).(*types.Map)
-	if !isSlice && !isMap && !fn.IsBasic(data, types.IsString) || !isCheap(fn, data) || !fn.Visible(data, loop.Pos()) {
+	if !isSlice && !isMap && !fn.IsBasic(data, types.IsString) || !fn.PortableType(data) || !isCheap(fn, data) || !fn.Visible(data, loop.Pos()) {
 		return nil
 	}
 	return data

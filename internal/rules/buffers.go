@@ -30,7 +30,7 @@ func writerOf(fn *facts.Func, e ast.Expr) writer {
 	if address, ok := ast.Unparen(e).(*ast.UnaryExpr); ok && address.Op == token.AND && !facts.Has[*ast.CompositeLit](e) {
 		e = address.X
 	}
-	w := writer{expr: e, typ: methodOwner(fn, e, "Write")}
+	w := writer{expr: ast.Unparen(e), typ: methodOwner(fn, e, "Write")}
 	methods := map[string][]string{
 		builderType: {"WriteString", "WriteByte", "WriteRune"},
 		bufferType:  {"WriteString", "WriteByte", "WriteRune"},
@@ -38,7 +38,7 @@ func writerOf(fn *facts.Func, e ast.Expr) writer {
 		fileType:    {"WriteString"},
 	}[w.typ]
 	// A type that embeds the writer may have some of the methods for itself.
-	if methods == nil || slices.ContainsFunc(methods, func(name string) bool { return methodOwner(fn, e, name) != w.typ }) {
+	if methods == nil || !fn.PortableType(e) || slices.ContainsFunc(methods, func(name string) bool { return methodOwner(fn, e, name) != w.typ }) {
 		return writer{}
 	}
 	return w
@@ -91,7 +91,7 @@ func (w write) text(fn *facts.Func) ast.Expr {
 	if w.method == "WriteString" {
 		return w.arg
 	}
-	if inner := fn.Converted(w.arg); w.method == "Write" && inner != nil && fn.IsBasic(inner, types.IsString) {
+	if inner := droppableConversion(fn, w.arg); w.method == "Write" && inner != nil && fn.IsBasic(inner, types.IsString) {
 		return inner
 	}
 	return nil
@@ -162,7 +162,7 @@ func bufferUse(fn *facts.Func, id *ast.Ident) (use string, call *ast.CallExpr) {
 	if !ok || isMethod && ast.Unparen(call.Fun) != sel || isPostponed(fn, call) {
 		return "", nil
 	}
-	if w, ok := writeOf(fn, call); ok && ast.Unparen(w.expr) == id {
+	if w, ok := writeOf(fn, call); ok && w.expr == id {
 		return "Write", call
 	}
 	if isMethod {

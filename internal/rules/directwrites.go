@@ -20,7 +20,7 @@ import (
 var (
 	fprintfWrite = newRule("fprintf-write", "write to the buffer directly in place of fmt", func(fn *facts.Func) []finding {
 		return findDirectWrites(fn, "without fmt", func(w directWrite) bool {
-			return w.method == "" && w.typ != fileType || w.inMemory() && fn.Call(w.source, "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln") != nil
+			return w.method == "" && w.typ != fileType || w.inMemory() && sprintCall(fn, w.source) != nil
 		})
 	})
 	splitWrite = newRule("split-write", "write the parts without concatenating them", func(fn *facts.Func) []finding {
@@ -81,10 +81,18 @@ func (w *directWrite) plan(fn *facts.Func) (why string) {
 		return "it needs go 1.18 or later in go.mod"
 	case w.typ == bufioType && fn.HasGoto():
 		return becauseGoto
+	case w.inMemory() && w.readsCapacity(fn):
+		return "the function reads the buffer's capacity"
 	case w.interleaves(fn):
 		return ""
 	}
 	return w.target(fn).whyNot(fn, w.pieces)
+}
+
+func (w writer) readsCapacity(fn *facts.Func) bool {
+	return facts.Any(fn.Body, func(sel *ast.SelectorExpr) bool {
+		return (sel.Sel.Name == "Cap" || sel.Sel.Name == "Available") && fn.Same(sel.X, w.expr)
+	})
 }
 
 // interleaves reports whether operands may be evaluated between the writes.
@@ -93,7 +101,11 @@ func (w directWrite) interleaves(fn *facts.Func) bool {
 }
 
 func (w directWrite) target(fn *facts.Func) target {
-	return target{expr: w.expr, during: fn.Region(operandsOf(w.pieces)...), mayAlias: w.typ != builderType, isBusy: w.typ == bufioType}
+	t := target{expr: w.expr, during: fn.Region(operandsOf(w.pieces)...), mayAlias: w.typ != builderType, isBusy: w.typ == bufioType}
+	if t.mayAlias {
+		t.during.StoringBytes()
+	}
+	return t
 }
 
 func offerDirectWrites(fn *facts.Func, writes []directWrite, how string) finding {

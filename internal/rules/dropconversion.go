@@ -39,7 +39,7 @@ func crossingOf(fn *facts.Func, arg ast.Expr) (x crossing, ok bool) {
 			x.call = ast.Unparen(def.Value)
 		}
 	}
-	if x.from = fn.Converted(x.call); x.from == nil {
+	if x.from = droppableConversion(fn, x.call); x.from == nil {
 		return x, false
 	}
 	x.toString = fn.IsBasic(x.call, types.IsString) && fn.HoldsBytes(x.from)

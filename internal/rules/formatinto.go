@@ -22,7 +22,10 @@ var formatInto = newRule("format-into", "let fmt write to the buffer without mak
 
 // neededSprintf returns e if it is a call of the Sprint family that needs fmt, or nil.
 func neededSprintf(fn *facts.Func, e ast.Expr) *ast.CallExpr {
-	call := fn.Call(e, "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln")
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && call.Ellipsis.IsValid() && strings.HasPrefix(fn.Callee(call), "fmt.Sprint") {
+		return call
+	}
+	call := sprintCall(fn, e)
 	if call == nil {
 		return nil
 	}
@@ -39,7 +42,7 @@ func (c *change) printInto(outer, sprintf *ast.CallExpr, family, dst string) {
 		args = append(args, c.text(arg))
 	}
 	name := ast.Unparen(sprintf.Fun).(*ast.SelectorExpr)
-	c.replace(outer, c.text(name.X)+"."+strings.Replace(name.Sel.Name, "Sprint", family, 1)+"("+strings.Join(args, ", ")+")")
+	c.replace(outer, c.text(name.X)+"."+strings.Replace(name.Sel.Name, "Sprint", family, 1)+"("+strings.Join(args, ", ")+choice(sprintf.Ellipsis.IsValid(), "...)", ")"))
 }
 
 // whyNotFirst checks that dst can be evaluated before the methods that sprintf calls, not after.
@@ -73,7 +76,7 @@ func appendedSprintf(fn *facts.Func, call *ast.CallExpr) callEdit {
 }
 
 func convertedSprintf(fn *facts.Func, call *ast.CallExpr) callEdit {
-	sprintf := neededSprintf(fn, fn.Converted(call))
+	sprintf := neededSprintf(fn, droppableConversion(fn, call))
 	if sprintf == nil || !isPlainBytes(fn, call) || !fn.File.Allows("go1.19") {
 		return callEdit{}
 	}

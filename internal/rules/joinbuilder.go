@@ -208,7 +208,7 @@ func turnCounter(fn *facts.Func, loop ast.Stmt) (counter *types.Var, over ast.Ex
 		}
 		return counter, nil
 	}
-	if r, ok := loop.(*ast.RangeStmt); ok && fn.Fixed(fn.Declared(r.Key)) {
+	if r, ok := loop.(*ast.RangeStmt); ok && fn.Fixed(fn.Declared(r.Key)) && fn.PortableType(r.X) {
 		switch fn.Underlying(r.X).(type) {
 		case *types.Slice, *types.Array:
 			return fn.Declared(r.Key), r.X

@@ -85,7 +85,7 @@ func mayBeEmpty(fn *facts.Func, e ast.Expr) bool {
 }
 
 func (j *joiner) declaration() []string {
-	lines := []string{j.buffer + " := make([]byte, 0, 64)"}
+	lines := []string{j.buffer + " := " + stackBytes(textRoom)}
 	if !j.asBytes {
 		lines[0] = "var " + j.buffer + " " + j.pkg("strings") + ".Builder"
 	}

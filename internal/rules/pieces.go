@@ -7,6 +7,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,10 +107,10 @@ func takeApart(fn *facts.Func, e ast.Expr) (pieces []piece, why string) {
 	if terms := summands(fn, e); len(terms) > 1 {
 		return stringsInTurn(fn, terms)
 	}
-	if call := fn.Call(e, "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln"); call != nil {
+	if call := sprintCall(fn, e); call != nil {
 		return printedInTurn(fn, call)
 	}
-	if inner := fn.Converted(e); inner != nil && fn.IsBasic(inner, types.IsString) {
+	if inner := droppableConversion(fn, e); inner != nil && fn.IsBasic(inner, types.IsString) {
 		return takeApart(fn, inner)
 	}
 	if p, ok := convertedPiece(fn, e); ok {
@@ -173,13 +174,23 @@ func overtaken(fn *facts.Func, e ast.Expr, own, later []piece) bool {
 	})
 }
 
+// droppableConversion returns the operand of a conversion that is the same in every
+// build, or nil. One that names an import stays, so that the package is still initialised.
+func droppableConversion(fn *facts.Func, e ast.Expr) ast.Expr {
+	inner := fn.Converted(e)
+	if inner == nil || facts.Has[*ast.SelectorExpr](ast.Unparen(e).(*ast.CallExpr).Fun) || !fn.PortableType(e) || !fn.PortableType(inner) {
+		return nil
+	}
+	return inner
+}
+
 // convertedPiece matches a conversion to a string, or a call of strconv that makes one.
 func convertedPiece(fn *facts.Func, e ast.Expr) (piece, bool) {
-	if inner := fn.Converted(e); inner != nil {
+	if inner := droppableConversion(fn, e); inner != nil {
 		if fn.HoldsBytes(inner) {
 			return piece{operand: inner, form: formBytes}, true
 		}
-		return piece{operand: inner, form: formRune, as: "rune"}, fitsRune(fn.Info.TypeOf(inner)) && !fn.TypedByContext(inner)
+		return piece{operand: inner, form: formRune, as: "rune"}, fitsRune(fn, inner) && !fn.TypedByContext(inner)
 	}
 	call, ok := ast.Unparen(e).(*ast.CallExpr)
 	if !ok || fn.Spreads(call) {
@@ -216,10 +227,12 @@ func cannotPanicWith(fn *facts.Func, f form, options []ast.Expr) bool {
 	return 2 <= last && last <= 36
 }
 
-// fitsRune reports whether a conversion to rune keeps the character that an integer of type t stands for.
-func fitsRune(t types.Type) bool {
-	basic, ok := types.Default(t).Underlying().(*types.Basic)
-	return ok && slices.Contains([]types.BasicKind{types.Int8, types.Int16, types.Int32, types.Uint8, types.Uint16, types.Uint32}, basic.Kind())
+// fitsRune reports whether a conversion to rune compiles, and keeps the character that e stands for.
+func fitsRune(fn *facts.Func, e ast.Expr) bool {
+	basic, ok := types.Default(fn.Info.TypeOf(e)).Underlying().(*types.Basic)
+	constant, _ := fn.Int(e)
+	return ok && constant <= math.MaxInt32 &&
+		slices.Contains([]types.BasicKind{types.Int8, types.Int16, types.Int32, types.Uint8, types.Uint16, types.Uint32}, basic.Kind())
 }
 
 // value returns code for the operand, in the type that its form takes.
@@ -284,7 +297,8 @@ func (c *change) appended(dst string, p piece) string {
 		return "append(" + dst + ", " + p.asByte() + ")"
 	case p.usesStrconv():
 		return c.pkg("strconv") + ".Append" + string(p.form) + "(" + dst + ", " + c.value(p) + p.options + ")"
-	case p.form == formBytes && !p.inHex:
+	case (p.form == formBytes || p.form == formString) && !p.inHex:
+		p.as = "" // append takes any kind of string
 		return "append(" + dst + ", " + c.value(p) + "...)"
 	case p.form == formRune && c.fn.File.Allows("go1.18"):
 		return c.pkg("unicode/utf8") + ".AppendRune(" + dst + ", " + c.value(p) + ")"
@@ -303,9 +317,22 @@ func (c *change) written(p piece, onStack bool) string {
 	case p.form == formRune:
 		return "WriteRune(" + c.value(p) + ")"
 	case onStack && p.allocates():
-		return "Write(" + c.appended("make([]byte, 0, "+choice(p.form == formQuote, "64", "32")+")", p) + ")"
+		return "Write(" + c.onStack(p) + ")"
 	}
 	return "WriteString(" + c.asString(p) + ")"
+}
+
+// Sizes of buffers on the stack, in bytes.
+const (
+	numberRoom = 32
+	textRoom   = 64
+)
+
+func stackBytes(room int) string { return "make([]byte, 0, " + strconv.Itoa(room) + ")" }
+
+// onStack returns code for the bytes of a piece, in a buffer of their own.
+func (c *change) onStack(p piece) string {
+	return c.appended(choice(p.form == formQuote, stackBytes(textRoom), stackBytes(numberRoom)), p)
 }
 
 // allocates reports whether strconv may have to make a string for the piece.

@@ -14,11 +14,20 @@ import (
 
 const becauseFormat = "the format is not a constant, the same in every build, with one plain verb for each operand"
 
+func becauseType(code string) string {
+	return abridged(code) + " may have another type in another build"
+}
+
 // A directive is text, or an operand with the verb that formats it.
 type directive struct {
 	text    string
 	operand ast.Expr
 	verb    string // "d", ".2f"
+}
+
+// sprintCall returns e if it calls one of the Sprint family with an expression for each operand, or nil.
+func sprintCall(fn *facts.Func, e ast.Expr) *ast.CallExpr {
+	return fn.Call(e, "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln")
 }
 
 // printed returns the pieces that a call of fmt's Sprint, Fprint or Append
@@ -33,6 +42,8 @@ func printed(fn *facts.Func, call *ast.CallExpr) (pieces []piece, why string) {
 		switch {
 		case d.operand != nil && hasFormatMethod(fn, fn.Info.TypeOf(d.operand), d.verb):
 			return nil, abridged(fn.File.Text(d.operand)) + " has a method that formats it"
+		case d.operand != nil && !fn.PortableType(d.operand):
+			return nil, becauseType(fn.File.Text(d.operand))
 		case !ok || fn.TypedByContext(d.operand):
 			return nil, "strconv has no exact match for %" + d.verb + " of " + abridged(fn.File.Text(d.operand))
 		}
@@ -114,9 +125,9 @@ func (d directive) piece(fn *facts.Func) (piece, bool) {
 		p.form, p.as, p.options = formUint, "uint64", base
 	case info&types.IsInteger != 0 && base != "":
 		p.form, p.as, p.options = formInt, "int64", base
-	case fitsRune(basic) && d.verb == "c":
+	case fitsRune(fn, d.operand) && d.verb == "c":
 		p.form, p.as = formRune, "rune"
-	case fitsRune(basic) && d.verb == "q":
+	case fitsRune(fn, d.operand) && d.verb == "q":
 		p.form, p.as = formQuoteRune, "rune"
 	case info&types.IsFloat != 0 && strings.ContainsAny(d.verb, "vefgEG"):
 		p.form, p.as, p.options = formFloat, "float64", floatOptions(d.verb)+choice(basic.Kind() == types.Float32, ", 32", ", 64")

@@ -21,7 +21,7 @@ var sprintfConcat = newRule("sprintf-concat", "concatenate and use strconv in pl
 func findSprintfs(fn *facts.Func) (found []finding) {
 	var all []ast.Node
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
-		if fn.Call(call, "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln") == nil || isWholeStatement(fn, call) ||
+		if sprintCall(fn, call) == nil || isWholeStatement(fn, call) ||
 			!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !fn.IsConstant(arg) }) {
 			continue
 		}
@@ -84,15 +84,18 @@ func (c *change) concatenate(e ast.Expr, pieces []piece) {
 	for _, p := range pieces {
 		terms = append(terms, c.asString(p))
 	}
-	if len(terms) == 1 && (pieces[0].form != formString || !mayBecomeSum(c.fn, pieces[0].operand)) {
+	if len(terms) == 1 && (pieces[0].form != formString || pieces[0].inHex || !mayHaveOperator(c.fn, pieces[0].operand)) {
 		c.replace(e, terms[0])
 	} else {
 		c.replaceWithOperation(e, token.ADD, strings.Join(terms, " + "))
 	}
 }
 
-// mayBecomeSum reports whether e is a concatenation, or may just have been rewritten as one.
-func mayBecomeSum(fn *facts.Func, e ast.Expr) bool {
-	_, ok := e.(*ast.BinaryExpr)
-	return ok || strings.HasPrefix(fn.Callee(e), "fmt.")
+// mayHaveOperator reports whether e is an operation, or may just have been rewritten as one.
+func mayHaveOperator(fn *facts.Func, e ast.Expr) bool {
+	switch e.(type) {
+	case *ast.BinaryExpr, *ast.UnaryExpr, *ast.StarExpr:
+		return true
+	}
+	return strings.HasPrefix(fn.Callee(e), "fmt.")
 }

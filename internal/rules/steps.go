@@ -92,10 +92,18 @@ func (c *change) holdEarly(t target, pieces []piece) (lines []string, rest []pie
 			code = c.asString(*p)
 			p.form, p.inHex = formString, false
 		}
-		p.held = c.local(word, camel(word, choice(p.as == "string" || p.as == "", "text", "value")), "part")
+		p.held = c.local(word, camel(word, p.noun(c.fn)), "part")
 		lines = append(lines, p.held+" := "+code)
 	}
 	return lines, rest
+}
+
+// noun tells a variable that holds the operand from what it is taken from.
+func (p piece) noun(fn *facts.Func) string {
+	if name := fn.Callee(p.operand); name == "len" || strings.HasSuffix(name, ").Len") {
+		return "len"
+	}
+	return choice(p.as == "string" || p.as == "", "text", "value")
 }
 
 // heldJustBefore looks through a variable that the statement before stmt declares

@@ -9,27 +9,26 @@ package rules
 //	[]byte(strconv.Itoa(n))                     strconv.AppendInt(nil, int64(n), 10)
 //	buf.WriteString(strconv.Itoa(n))            through bytes on the stack
 //
-// The calls directly in one block are one site.
+// Text that takes several appends is put together on the stack first, unless the
+// slice's spare capacity is the function's own. The calls directly in one block are one site.
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"github.com/whet/whet/internal/rules/facts"
 )
 
 var strconvAppend = newRule("strconv-append", "format into the bytes without making a string", findFormattedCopies)
 
-const becausePrefix = "the slice may have elements past its length that are in use"
-
 func findFormattedCopies(fn *facts.Func) []finding {
 	return findCallEdits(fn, "make no string in %s", appendedText, convertedNumber, writtenNumber)
 }
 
 func convertedNumber(fn *facts.Func, call *ast.CallExpr) callEdit {
-	inner := fn.Converted(call)
+	inner := droppableConversion(fn, call)
 	if inner == nil || !isPlainBytes(fn, call) || !fn.Ordered(inner) || !fn.IsBasic(inner, types.IsString) {
 		return callEdit{}
 	}
@@ -45,7 +44,7 @@ func convertedNumber(fn *facts.Func, call *ast.CallExpr) callEdit {
 
 func isPlainBytes(fn *facts.Func, e ast.Expr) bool {
 	_, unnamed := types.Unalias(fn.Info.TypeOf(e)).(*types.Slice)
-	return unnamed && fn.HoldsBytes(e)
+	return unnamed && fn.HoldsBytes(e) && fn.PortableType(e)
 }
 
 func writtenNumber(fn *facts.Func, call *ast.CallExpr) callEdit {
@@ -79,13 +78,27 @@ func appendedText(fn *facts.Func, call *ast.CallExpr) callEdit {
 	case a.stmt == nil:
 		return callEdit{why: "the result is neither assigned to the same slice nor returned"}
 	}
-	return callEdit{why: a.whyNotSteps(fn), apply: a.inSteps, also: operandsOf(a.pieces)}
+	if a.isDirect(fn) {
+		return callEdit{why: a.target(fn).whyNot(fn, a.pieces), apply: a.inSteps, also: operandsOf(a.pieces)}
+	}
+	why = cmp.Or(a.target(fn).whyNot(fn, a.pieces), choice(fn.HasGoto(), becauseGoto, ""))
+	return callEdit{why: why, apply: a.throughStack, also: operandsOf(a.pieces)}
+}
+
+// isDirect reports whether the pieces may go straight into the slice.
+func (a textAppend) isDirect(fn *facts.Func) bool {
+	return len(a.pieces) == 1 && a.pieces[0].appendsAtOnce(fn) || ownsRoom(fn, a.dst)
+}
+
+// appendsAtOnce is false where strconv makes an append for a sign, a quote or a digit.
+func (p piece) appendsAtOnce(fn *facts.Func) bool {
+	return !p.allocates() || p.form == formUint || p.form == formInt && fn.NonNegative(p.operand)
 }
 
 // textAppendOf leaves out the pieces if there is nothing to gain.
 func textAppendOf(fn *facts.Func, call *ast.CallExpr) (a textAppend, why string) {
 	isAppend := fn.Callee(call) == "append" && call.Ellipsis.IsValid()
-	if !isAppend && fn.Call(call, "fmt.Append", "fmt.Appendf", "fmt.Appendln") == nil || !fn.HoldsBytes(call.Args[0]) {
+	if !isAppend && fn.Call(call, "fmt.Append", "fmt.Appendf", "fmt.Appendln") == nil || !fn.HoldsBytes(call.Args[0]) || !fn.PortableType(call.Args[0]) {
 		return a, ""
 	}
 	a = textAppend{call: call, dst: call.Args[0], stmt: growingStatement(fn, call)}
@@ -94,7 +107,7 @@ func textAppendOf(fn *facts.Func, call *ast.CallExpr) (a textAppend, why string)
 		return a, why
 	}
 	text := call.Args[1]
-	if inner := fn.Converted(text); inner != nil && fn.HoldsBytes(text) {
+	if inner := droppableConversion(fn, text); inner != nil && fn.HoldsBytes(text) {
 		text = inner
 	}
 	if text, a.holder = heldJustBefore(fn, text, a.stmt); !fn.IsBasic(text, types.IsString) {
@@ -128,25 +141,12 @@ func (a textAppend) inPlace(fn *facts.Func) callEdit {
 	switch {
 	case a.stmt == nil && (!isPlainBytes(fn, a.dst) || isWholeStatement(fn, a.call)):
 		return callEdit{}
-	case (p.form == formFloat || p.form == formQuote || p.form == formQuoteRune) && isPrefix(fn, a.dst):
-		// strconv appends these bit by bit, and so writes to the old array before it outgrows it.
-		return callEdit{why: becausePrefix}
 	case p.operand != nil && (!p.usesStrconv() && !fn.Settled(p.operand) || fn.Effects(a.dst)&facts.Panic != 0 && !fn.Harmless(p.operand)):
 		return callEdit{why: becauseOrder}
+	case !a.isDirect(fn):
+		return callEdit{apply: func(c *change) { c.replace(a.call, "append("+c.text(a.dst)+", "+c.onStack(p)+"...)") }}
 	}
 	return callEdit{apply: func(c *change) { c.replace(a.call, c.appended(c.text(a.dst), p)) }}
-}
-
-// isPrefix reports whether e is, or is a variable that is given, the start of another slice.
-func isPrefix(fn *facts.Func, e ast.Expr) bool {
-	if prefix, ok := ast.Unparen(e).(*ast.SliceExpr); ok {
-		_, isSlice := fn.Underlying(prefix.X).(*types.Slice)
-		return isSlice && prefix.High != nil && !prefix.Slice3 && !fn.IsInt(prefix.High, 0)
-	}
-	v := fn.Local(e)
-	return v != nil && facts.Any(fn.Body, func(prefix *ast.SliceExpr) bool {
-		return fn.Var(fn.Target(prefix)) == v && fn.Var(prefix.X) != v && isPrefix(fn, prefix)
-	})
 }
 
 func (a textAppend) target(fn *facts.Func) target {
@@ -154,24 +154,25 @@ func (a textAppend) target(fn *facts.Func) target {
 	if assign, ok := a.stmt.(*ast.AssignStmt); ok {
 		during = append(during, assign)
 	}
-	return target{expr: a.dst, during: fn.Region(during...), mayAlias: true, grows: fn.Local(a.dst)}
-}
-
-func (a textAppend) whyNotSteps(fn *facts.Func) string {
-	switch {
-	case isPrefix(fn, a.dst):
-		return becausePrefix
-	case facts.Any(fn.Body, func(call *ast.CallExpr) bool { return fn.Callee(call) == "cap" && fn.Same(call.Args[0], a.dst) }):
-		return becauseCapacity
-	}
-	return a.target(fn).whyNot(fn, a.pieces)
+	return target{expr: a.dst, during: fn.Region(during...), grows: fn.Local(a.dst)}
 }
 
 func (a textAppend) inSteps(c *change) {
 	dst := c.text(a.dst)
 	lines, pieces := c.holdEarly(a.target(c.fn), a.pieces)
 	last := len(pieces) - 1
+	a.finish(c, append(lines, c.appends(dst, pieces[:last])...), c.appended(dst, pieces[last]))
+}
+
+// throughStack keeps the one append of the whole text.
+func (a textAppend) throughStack(c *change) {
+	text := c.local("text", "part")
+	lines := append([]string{text + " := " + stackBytes(textRoom)}, c.appends(text, a.pieces)...)
+	a.finish(c, lines, "append("+c.text(a.dst)+", "+text+"...)")
+}
+
+// finish replaces the statement by lines and one that assigns or returns result.
+func (a textAppend) finish(c *change, lines []string, result string) {
 	_, returns := a.stmt.(*ast.ReturnStmt)
-	lines = slices.Concat(lines, c.appends(dst, pieces[:last]), []string{choice(returns, "return ", dst+" = ") + c.appended(dst, pieces[last])})
-	c.replaceStatements(a.holder, a.stmt, lines)
+	c.replaceStatements(a.holder, a.stmt, append(lines, choice(returns, "return ", c.text(a.dst)+" = ")+result))
 }

@@ -104,6 +104,8 @@ func (g growingString) whyNot(fn *facts.Func) string {
 		return "a closure uses " + name
 	case fn.Accessed(g.v, facts.Address):
 		return "the address of " + name + " is taken"
+	case !fn.PortableType(fn.Uses(g.v)[0]):
+		return becauseType(name)
 	case g.canBecomeBuilder(fn):
 		return ""
 	case !types.Identical(g.v.Type(), types.Typ[types.String]):

@@ -41,7 +41,7 @@ func findCharacterWrites(fn *facts.Func) []finding {
 // characterWrite returns a call of the method to use in place of w, or "".
 func characterWrite(c *change, w write) string {
 	fn, text := c.fn, w.text(c.fn)
-	inner := fn.Converted(text)
+	inner := droppableConversion(fn, text)
 	if p, ok := convertedPiece(fn, text); ok && p.form == formRune && !fn.IsConstant(text) && fn.Settled(inner) {
 		return c.written(p, false)
 	}
@@ -55,7 +55,7 @@ func characterWrite(c *change, w write) string {
 	if isLiteral(text) && stringPiece(text).asByte() != "" {
 		return c.written(stringPiece(text), false)
 	}
-	if list, ok := inner.(*ast.CompositeLit); ok && fn.HoldsBytes(list) && len(list.Elts) == 1 && !facts.Has[*ast.KeyValueExpr](list) {
+	if list, ok := inner.(*ast.CompositeLit); ok && fn.HoldsBytes(list) && len(list.Elts) == 1 && isPlainList(list) {
 		return "WriteByte(" + c.text(list.Elts[0]) + ")"
 	}
 	return ""

@@ -19,3 +19,11 @@ func Written(n int, words []string) (string, string, int) {
 func Appended(b []byte, format string, n int) ([]byte, []byte) {
 	return append(b, fmt.Sprintf(format, n)...), []byte(fmt.Sprintf("n=%02d", n)) // want "2 calls"
 }
+
+func Spread(b []byte, format string, n int) (string, []byte) {
+	var out strings.Builder
+	args := []any{n, format}
+	out.WriteString(fmt.Sprintf(format, args...)) // want "2 calls"
+	b = append(b, fmt.Sprintln(args...)...)
+	return out.String(), b
+}

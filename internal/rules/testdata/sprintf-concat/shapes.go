@@ -60,3 +60,10 @@ func Hexadecimal(data []byte, who name) string {
 	copy(sum[:], data)
 	return fmt.Sprintf("%x %x %x %x", data, who, sum, "a") // want "without fmt"
 }
+
+func SlicedOperation(p *string, s string) (string, byte) {
+	ch := make(chan string, 1)
+	ch <- s
+	tail := fmt.Sprintf("%s", *p)[1:] // want "2 strings"
+	return tail, fmt.Sprint(<-ch)[0]
+}

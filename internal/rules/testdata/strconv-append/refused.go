@@ -10,16 +10,18 @@ func OtherSlice(b []byte, s string) ([]byte, []byte) {
 	return b, longer
 }
 
-func Prefix(data []byte, s string, f float64) ([]byte, []byte) {
-	b := data[:len(data)/2]
-	b = append(b, "-"+s...)                                      // want "past its length"
-	return b, append(data[:1], strconv.FormatFloat(f, 'f', 9, 64)...) // want "past its length"
+func Capacity(n int) int {
+	digits := []byte(strconv.Itoa(n)) // want "capacity"
+	return min(cap(digits), 0)
 }
 
-func Capacity(b []byte, s string, n int) int {
-	b = append(b, s+s...)             // want "capacity"
-	digits := []byte(strconv.Itoa(n)) // want "capacity"
-	return min(cap(b), cap(digits), 0)
+func Jump(b []byte, s string) []byte {
+	if s == "" {
+		goto done
+	}
+	b = append(b, "-"+s...) // want "goto"
+done:
+	return b
 }
 
 func Replaced(b []byte) []byte {

@@ -1,0 +1,7 @@
+//go:build never
+
+package fixture
+
+import "bufio"
+
+type sink = bufio.Writer
