@@ -195,6 +195,8 @@ func (g growingString) redirect(c *change, n ast.Node, builder string) {
 			assigns = append(assigns, parent)
 		case fn.Callee(parent) == "len":
 			c.replace(parent, builder+".Len()")
+		case emptinessTest(fn, parent) != "":
+			c.replace(parent, builder+".Len()"+emptinessTest(fn, parent))
 		default:
 			c.replace(id, builder+".String()")
 		}
@@ -206,6 +208,14 @@ func (g growingString) redirect(c *change, n ast.Node, builder string) {
 			c.replace(assign, g.writes(c, builder, appendedStrings(fn, assign), fn.Listed(assign)))
 		}
 	}
+}
+
+// emptinessTest returns the test of a length that matches a comparison with "", or "".
+func emptinessTest(fn *facts.Func, n ast.Node) string {
+	if test, ok := n.(*ast.BinaryExpr); ok && isEmptyLiteral(fn, test.Y) {
+		return map[token.Token]string{token.EQL: " == 0", token.NEQ: " > 0"}[test.Op]
+	}
+	return ""
 }
 
 // writes writes each piece on its own, unless an operand could tell.

@@ -41,3 +41,14 @@ func Characters(text string, data []byte) (words []string) {
 	}
 	return append(words, word)
 }
+
+func ComparedWithEmpty(words []string) (string, bool) {
+	s := ""
+	for _, word := range words {
+		if s != "" {
+			s += "|" // want "build s"
+		}
+		s += word
+	}
+	return s, s == ""
+}
