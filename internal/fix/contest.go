@@ -95,7 +95,7 @@ func (s *search) tryOption(ctx context.Context, c *contest, o *option, v *versio
 		return nil
 	}
 	for _, rival := range slices.Clone(c.neighbours) {
-		if left, _ := findSite(after, rival.id); len(left.Candidates) == 0 {
+		if len(candidatesOf(after, rival.id)) == 0 {
 			if err := s.enter(c, rival); err != nil {
 				return err
 			}
@@ -112,7 +112,7 @@ func (s *search) enterSequels(ctx context.Context, c *contest, o *option, after 
 	}
 	var sequels []*step
 	for _, site := range after {
-		if was, _ := findSite(before, site.id); site.id.function == c.function && len(was.Candidates) == 0 {
+		if site.id.function == c.function && len(candidatesOf(before, site.id)) == 0 {
 			steps, err := s.stepsAt(o.version, site, c, o.steps[0].rewrite.Share)
 			if err != nil {
 				return err

@@ -79,11 +79,12 @@ func (s *search) sites(ctx context.Context, v *version, files ...string) (sites 
 	return sites, err
 }
 
-func findSite(sites []site, id siteID) (site, bool) {
+// candidatesOf returns those of one of the sites, or none if it is not among them.
+func candidatesOf(sites []site, id siteID) []rules.Candidate {
 	if i := slices.IndexFunc(sites, func(s site) bool { return s.id == id }); i >= 0 {
-		return sites[i], true
+		return sites[i].Candidates
 	}
-	return site{}, false
+	return nil
 }
 
 // apply makes edits in turn, each on freshly parsed source, since edits that were
@@ -107,14 +108,14 @@ func (s *search) derive(ctx context.Context, v *version, e edit) (*version, erro
 	if err != nil {
 		return nil, err
 	}
-	site, _ := findSite(sites, e.site)
-	if e.choice >= len(site.Candidates) {
+	candidates := candidatesOf(sites, e.site)
+	if e.choice >= len(candidates) {
 		return nil, errSiteGone
 	}
-	candidate := site.Candidates[e.choice]
-	tree, err := rewritten(v.tree, site.File, candidate)
+	candidate := candidates[e.choice]
+	tree, err := rewritten(v.tree, e.site.file, candidate)
 	if err == nil {
-		_, err = s.explainer.Sites(ctx, tree, []string{site.File}) // checks the types
+		_, err = s.explainer.Sites(ctx, tree, []string{e.site.file}) // checks the types
 	}
 	if err != nil {
 		return nil, doesNotCompile(err)
