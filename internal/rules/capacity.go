@@ -84,17 +84,8 @@ func (c *capacityCheck) variable(v *types.Var, owner bool) bool {
 		}
 	}
 	return len(appends) == 0 || owner && !c.fn.Captured(v) && !slices.ContainsFunc(shares, func(share ast.Node) bool {
-		return slices.ContainsFunc(appends, func(grow ast.Node) bool { return c.mayPrecede(share, grow, v) })
+		return slices.ContainsFunc(appends, func(grow ast.Node) bool { return c.fn.MayRunBefore(share, grow, v) })
 	})
-}
-
-func (c *capacityCheck) mayPrecede(a, b ast.Node, v *types.Var) bool {
-	for loop := c.fn.Loop(a); loop != nil && loop.Pos() > v.Pos(); loop = c.fn.Loop(loop) {
-		if facts.Contains(loop, b) {
-			return true
-		}
-	}
-	return a.Pos() < b.End()
 }
 
 // use checks one use of a slice, and reports whether it lets other code keep the elements.
@@ -125,7 +116,7 @@ func (c *capacityCheck) use(e ast.Expr) (shared, ok bool) {
 
 func (c *capacityCheck) argument(e ast.Expr, call *ast.CallExpr) (shared, ok bool) {
 	switch c.fn.Callee(call) {
-	case "cap", "unsafe.SliceData":
+	case "cap", "SliceData":
 		return false, false
 	case "append":
 		if ast.Unparen(call.Args[0]) == e {

@@ -86,13 +86,23 @@ func (e equality) rewrite(c *change) (refusal string) {
 	case !fn.Settled(e.a) || plain && !fn.Settled(e.b):
 		return becauseOrder
 	case plain:
-		c.replaceWithOperation(e.call, token.EQL, c.comparand(e.a)+" == "+c.comparand(e.b))
+		e.replace(c, token.EQL, "%s == %s", token.NEQ, "%s != %s", c.comparand(e.a), c.comparand(e.b))
 		c.titled("compare %s with ==", abridged(fn.File.Text(e.a)))
 		return ""
 	case table != nil:
 		return e.compareElements(c, "maps", equalMaps)
 	}
 	return e.compareElements(c, choice(hasByteElements(fn, e.a), "bytes", "slices"), equalSlices)
+}
+
+// replace puts the operation for equal in place of the call, or the one for
+// unequal in place of its negation.
+func (e equality) replace(c *change, equalOp token.Token, equal string, unequalOp token.Token, unequal string, operands ...any) {
+	if not, ok := c.fn.Parent(e.call).(*ast.UnaryExpr); ok {
+		c.replaceWithOperation(not, unequalOp, fmt.Sprintf(unequal, operands...))
+	} else {
+		c.replaceWithOperation(e.call, equalOp, fmt.Sprintf(equal, operands...))
+	}
 }
 
 // comparand returns the text of an argument that becomes an operand of ==.
@@ -108,8 +118,10 @@ func (c *change) comparand(arg ast.Expr) string {
 func (e equality) compareElements(c *change, library, template string) (refusal string) {
 	fn := c.fn
 	a, b := c.text(e.a), c.text(e.b)
-	if (library == "bytes" || fn.File.Allows("go1.21")) && isCheap(fn, e.a) && isCheap(fn, e.b) && !fn.Effects(e.a).Races(fn.Effects(e.b)) {
-		c.replaceWithOperation(e.call, token.LAND, fmt.Sprintf("(%[1]s == nil) == (%[2]s == nil) && %[3]s.Equal(%[1]s, %[2]s)", a, b, c.pkg(library)))
+	repeatable := func(x ast.Expr) bool { return isCheap(fn, x) && fn.Converted(x) == nil }
+	if (library == "bytes" || fn.File.Allows("go1.21")) && repeatable(e.a) && repeatable(e.b) && !fn.Effects(e.a).Races(fn.Effects(e.b)) {
+		e.replace(c, token.LAND, "(%[1]s == nil) == (%[2]s == nil) && %[3]s.Equal(%[1]s, %[2]s)",
+			token.LOR, "(%[1]s == nil) != (%[2]s == nil) || !%[3]s.Equal(%[1]s, %[2]s)", a, b, c.pkg(library))
 		c.titled("compare %s with %s.Equal", abridged(a), library)
 		return ""
 	}

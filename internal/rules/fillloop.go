@@ -5,6 +5,7 @@ package rules
 //	b := make([]byte, n); for i := range b { b[i] = ' ' }; string(b)
 //	for i := range s { s[i] = x }         or "i := 0; i < len(s); i++"
 //	for range n { text += x }             or b = append(b, ' '), or builder.WriteString(x)
+//	for i := len(text); i < width; i++ { text += x }
 
 import (
 	"fmt"
@@ -65,7 +66,7 @@ func (f fill) clears(fn *facts.Func) bool {
 	if value == nil || !facts.MadeOf(sliceElement(fn, f.source), types.IsConstType) {
 		return fn.IsNil(f.value)
 	}
-	return slices.Contains([]string{"0", `""`, "false"}, value.ExactString())
+	return slices.Contains([]string{"0", `""`, "false"}, value.ExactString()) && fn.Portable(f.value)
 }
 
 func (f fill) finding(fn *facts.Func) finding {
@@ -100,7 +101,7 @@ func isPlainInt(fn *facts.Func, e ast.Expr) bool {
 
 // onlyConverted returns the uses of constant bytes after the loop, if each makes a string of them.
 func (f fill) onlyConverted(fn *facts.Func) (conversions []*ast.CallExpr) {
-	if !hasByteElements(fn, f.source) || !fn.IsConstant(f.value) {
+	if !hasByteElements(fn, f.source) || !fn.IsConstant(f.value) || !fn.Portable(f.value) {
 		return nil
 	}
 	for _, use := range fn.Uses(fn.Local(f.source)) {

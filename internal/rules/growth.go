@@ -64,8 +64,8 @@ func emptyAt(fn *facts.Func, v *types.Var, loop ast.Stmt) (emptyVariable, bool) 
 	if !ok || !fn.Listed(def.Stmt) || def.Value == nil && !declaresZero(fn, def) {
 		return emptyVariable{}, false
 	}
-	empty := emptyVariable{v: v, stmt: def.Stmt, typ: def.Type, isNil: def.Value == nil}
-	if def.Value == nil {
+	empty := emptyVariable{v: v, stmt: def.Stmt, typ: def.Type, isNil: def.Value == nil || fn.IsNil(def.Value)}
+	if empty.isNil {
 		return empty, true
 	}
 	if !types.Identical(v.Type(), fn.Info.TypeOf(def.Value)) {
@@ -113,7 +113,7 @@ func fillingLoop(fn *facts.Func, v *types.Var, n ast.Node) (outer ast.Stmt) {
 // declareSized redeclares an empty variable with room made, next to its loop, or
 // assigns it there if its declaration cannot move.
 func (c *change) declareSized(e emptyVariable, loop ast.Stmt, value string) {
-	if !e.standsBy(c.fn, loop) {
+	if e.stmt == nil || !e.standsBy(c.fn, loop) {
 		c.above(loop, e.v.Name()+" = "+value)
 		return
 	}

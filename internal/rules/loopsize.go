@@ -75,7 +75,29 @@ func ownSize(fn *facts.Func, loop, outer ast.Stmt) (loopSize, bool) {
 		}
 	}
 	size.varying, size.names = source, []ast.Expr{source}
-	return size, source != nil && isCheap(fn, source) && (loop == outer || fn.Harmless(source))
+	if source == nil || !isCheap(fn, source) {
+		return size, false
+	}
+	counted, _ := loop.(*ast.ForStmt)
+	readFirst := loop == outer && (counted == nil || counted.Init == nil || fn.Pure(counted.Init))
+	return size, readFirst || measurableAround(fn, source, outer)
+}
+
+// measurableAround reports whether a bound can be read before loop or anywhere in
+// it. If the loop may take or release a lock, no other goroutine may reach the bound.
+func measurableAround(fn *facts.Func, bound ast.Expr, loop ast.Stmt) bool {
+	data := measured(fn, bound)
+	_, isMap := fn.Underlying(data).(*types.Map)
+	private := fn.Speculable(bound, loop) && (!isMap || fn.Unshared(fn.Local(data), loop))
+	return fn.Harmless(bound) && (private || fn.Effects(loop)&facts.Unknown == 0)
+}
+
+// measured returns x for "len(x)", and any other expression as it is.
+func measured(fn *facts.Func, e ast.Expr) ast.Expr {
+	if length := fn.Call(e, "len"); length != nil {
+		return length.Args[0]
+	}
+	return e
 }
 
 // strideOver matches "for …; i < len(s); i += stride", also with "i+n" and "<=".
@@ -130,6 +152,8 @@ func constantSize(fn *facts.Func, n int64, code string, source ast.Expr, outer a
 	isInt := !fn.IsConstant(source) || types.Default(fn.Info.TypeOf(source)) == types.Typ[types.Int]
 	if isInt && !isSum && isCheap(fn, source) && fn.Visible(source, outer.Pos()) {
 		size.code, size.names = code, []ast.Expr{source}
+	} else if fn.IsConstant(source) && !fn.Portable(source) {
+		return size, false
 	}
 	return size, n > 0 && n <= maxConstantSize
 }
@@ -159,6 +183,11 @@ func (s loopSize) visibleAt(fn *facts.Func, n ast.Node) bool {
 	return true
 }
 
+// portable reports whether the constants in the bound are the same in every build.
+func (s loopSize) portable(fn *facts.Func) bool {
+	return !slices.ContainsFunc(s.names, func(e ast.Expr) bool { return !fn.Portable(e) })
+}
+
 // keptBy reports whether the bound is the same all through loop.
 func (s loopSize) keptBy(fn *facts.Func, loop ast.Stmt) bool {
 	return s.varying == nil || fn.Region(loop).Keeps(s.varying)
@@ -171,16 +200,12 @@ func (s loopSize) affords(fn *facts.Func, each ...types.Type) bool {
 	for _, t := range each {
 		room += float64(s.factor) * roughSize(t, 16)
 	}
-	source := s.varying
-	if source == nil {
+	if s.varying == nil {
 		return room <= maxConstantRoom
-	}
-	if length := fn.Call(source, "len"); length != nil {
-		source = length.Args[0]
 	}
 	// What an element refers to is in memory too.
 	unit := 1.0
-	switch t := fn.Underlying(source).(type) {
+	switch t := fn.Underlying(measured(fn, s.varying)).(type) {
 	case *types.Map:
 		unit = roughSize(t.Key(), 64) + roughSize(t.Elem(), 64)
 	case interface{ Elem() types.Type }:

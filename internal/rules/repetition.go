@@ -15,7 +15,8 @@ import (
 // A repetition adds the same text to something, a number of times.
 type repetition struct {
 	loop   ast.Stmt
-	times  ast.Expr
+	start  ast.Expr // nil for zero
+	limit  ast.Expr
 	target ast.Expr
 	unit   string // code for the text
 	form   string // the new statement, given the target and the repeated text
@@ -23,18 +24,23 @@ type repetition struct {
 
 func asRepetition(fn *facts.Func, loop ast.Stmt) (repetition, bool) {
 	body := facts.LoopBody(loop).List
-	_, times := fn.Counter(loop)
-	if times == nil || len(body) != 1 || !isPlainInt(fn, times) || !isCheap(fn, times) || !fn.Region(loop).Keeps(times) {
+	_, start, limit := fn.CounterFrom(loop)
+	if limit == nil || len(body) != 1 || !isPlainInt(fn, limit) || !isCheap(fn, limit) || !fn.Region(loop).Keeps(limit) {
 		return repetition{}, false
 	}
-	r := repetition{loop: loop, times: times}
+	r := repetition{loop: loop, limit: limit}
+	if start != nil && !fn.IsInt(start, 0) {
+		if r.start = start; !isCheap(fn, start) || fn.IsConstant(start) && fn.IsConstant(limit) {
+			return r, false
+		}
+	}
 	value, isRune := r.match(fn, body[0])
 	switch {
 	case value == nil || !steadyIn(fn, value, loop) || !isCheap(fn, r.target) || !fn.Visible(r.target, loop.Pos()):
 		return r, false
 	case types.Identical(types.Default(fn.Info.TypeOf(value)), types.Typ[types.String]):
 		r.unit = fn.File.Text(value)
-	case fn.IsConstant(value) && fn.IsBasic(value, types.IsInteger):
+	case fn.IsConstant(value) && fn.IsBasic(value, types.IsInteger) && fn.Portable(value):
 		r.unit = constantText(fn, value, isRune)
 	}
 	return r, r.unit != ""
@@ -73,10 +79,28 @@ func (r repetition) finding(fn *facts.Func) finding {
 		return refuse(target, r.loop, becauseArrayShared)
 	}
 	c := newChange(fn)
-	code := fmt.Sprintf(r.form, target, fmt.Sprintf("%s.Repeat(%s, %s)", c.pkg("strings"), r.unit, c.text(r.times)))
-	if n, _ := fn.Int(r.times); n <= 0 {
-		code = fmt.Sprintf("if %s > 0 {\n%s\n}", c.text(r.times), code)
+	times, guard := r.count(c)
+	code := fmt.Sprintf(r.form, target, fmt.Sprintf("%s.Repeat(%s, %s)", c.pkg("strings"), r.unit, times))
+	if guard != "" {
+		code = fmt.Sprintf("if %s {\n%s\n}", guard, code)
 	}
 	c.replace(r.loop, code)
 	return offer(target, []ast.Node{r.loop}, c.titled("add to %s with strings.Repeat", abridged(target)))
+}
+
+// count returns code for the number of turns, and for the test that there are
+// any, which is empty if there must be.
+func (r repetition) count(c *change) (times, guard string) {
+	limit := c.text(r.limit)
+	switch n, _ := c.fn.Int(r.limit); {
+	case r.start == nil && n > 0 && c.fn.Portable(r.limit):
+		return limit, ""
+	case r.start == nil:
+		return limit, limit + " > 0"
+	case c.fn.IsConstant(r.start):
+		guard = limit + " > " + c.text(r.start)
+	default:
+		guard = c.text(r.start) + " < " + limit
+	}
+	return limit + "-" + c.primary(r.start), guard
 }

@@ -112,7 +112,9 @@ func (g growingSlice) sizableAtAppend(fn *facts.Func) bool {
 
 // sizeAtAppend returns code for the bound that works inside the loop.
 func (g growingSlice) sizeAtAppend(c *change) string {
-	if fn := c.fn; g.size.visibleAt(fn, g.writes[0]) && (g.size.keptBy(fn, g.loop) || fn.Harmless(g.size.varying)) {
+	fn := c.fn
+	undisturbed := g.size.keptBy(fn, g.loop) && (g.size.varying == nil || fn.Effects(g.loop)&facts.Unknown == 0)
+	if g.size.visibleAt(fn, g.writes[0]) && (undisturbed || measurableAround(fn, g.size.varying, g.loop)) {
 		return g.size.code
 	}
 	name := c.local(camel("max", g.v.Name()), "capacity")
@@ -128,7 +130,7 @@ func (g growingSlice) rewrite(fn *facts.Func) *change {
 	c, name := newChange(fn), g.v.Name()
 	made := func(size string) string { return fmt.Sprintf("make(%s, 0, %s)", c.text(g.typ), size) }
 	switch {
-	case !g.isNil && g.size.inMemory:
+	case !g.isNil && g.size.inMemory, g.size.varying == nil && g.sizableAhead(fn) && g.size.portable(fn):
 		c.declareSized(g.emptyVariable, g.loop, made(g.size.code))
 	case !g.isNil || g.sizableAhead(fn):
 		c.above(g.loop, fmt.Sprintf("if %s > 0 {\n%s = %s\n}", g.size.code, name, made(g.size.code)))

@@ -109,11 +109,7 @@ func (in insertion) foundBySearch(fn *facts.Func) bool {
 	if search == nil || !def.Alone || fn.Owner(def.Stmt) != fn.Owner(in.call) {
 		return false
 	}
-	searched := search.Args[0]
-	if length := fn.Call(searched, "len"); length != nil {
-		searched = length.Args[0]
-	}
-	return fn.Same(searched, in.slice) && fn.Until(in.head, def.Stmt).Keeps(in.slice)
+	return fn.Same(measured(fn, search.Args[0]), in.slice) && fn.Until(in.head, def.Stmt).Keeps(in.slice)
 }
 
 func (in insertion) rewrite(fn *facts.Func) *change {

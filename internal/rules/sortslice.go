@@ -50,6 +50,7 @@ type sorting struct {
 	key        ast.Expr // of element i
 	element    ast.Expr // in key
 	descending bool
+	greater    bool // the comparison is written with >
 }
 
 func asSorting(fn *facts.Func, stmt *ast.ExprStmt) (s sorting, ok bool) {
@@ -65,7 +66,8 @@ func asSorting(fn *facts.Func, stmt *ast.ExprStmt) (s sorting, ok bool) {
 	}
 	params := fn.Info.TypeOf(s.less).(*types.Signature).Params()
 	left, right := test.X, test.Y
-	if s.descending = test.Op == token.GTR; !fn.Mentions(left, params.At(0)) {
+	s.greater = test.Op == token.GTR
+	if s.descending = s.greater; !fn.Mentions(left, params.At(0)) {
 		left, right, s.descending = right, left, !s.descending
 	}
 	s.key, s.element = left, s.elementIn(fn, left, params.At(0))
@@ -154,18 +156,19 @@ func (s sorting) code(c *change) (code, refusal string) {
 func (s sorting) byKey(c *change) (code, refusal string) {
 	fn := c.fn
 	element, ok := spellType(fn, sliceElement(fn, s.slice), s.stmt.Pos())
-	if !ok || !facts.Contains(s.call, s.less) {
+	hidden := func(id *ast.Ident) bool { return !facts.Contains(s.element, id) && !fn.Visible(id, s.stmt.Pos()) }
+	if !ok || facts.Any(s.key, hidden) {
 		return "", "the type of the elements, or the key, cannot be written here"
 	}
 	a, b := c.local("a", "x"), c.local("b", "y")
 	first, second := keyOf(fn, s.key, s.element, a), keyOf(fn, s.key, s.element, b)
-	if s.descending {
+	// Keys that may panic in different ways are evaluated in the order that they were.
+	negated := s.greater && fn.EffectsExcept(s.key, s.element)&facts.Panic != 0
+	if s.descending != negated {
 		first, second = second, first
 	}
-	body := fmt.Sprintf("switch {\ncase %[1]s < %[2]s:\nreturn -1\ncase %[1]s > %[2]s:\nreturn 1\n}\nreturn 0", first, second)
-	if types.Identical(fn.Info.TypeOf(s.key), types.Typ[types.String]) {
-		body = fmt.Sprintf("return %s.Compare(%s, %s)", c.pkg("strings"), first, second)
-	}
+	library := choice(types.Identical(fn.Info.TypeOf(s.key), types.Typ[types.String]), "strings", "cmp")
+	body := fmt.Sprintf("return %s%s.Compare(%s, %s)", choice(negated, "-", ""), c.pkg(library), first, second)
 	sorter := choice(fn.Callee(s.call) == "sort.SliceStable", "SortStableFunc", "SortFunc")
 	return fmt.Sprintf("%s.%s(%s, func(%s, %s %s) int {\n%s\n})", c.pkg("slices"), sorter, c.text(s.slice), a, b, element, body), ""
 }

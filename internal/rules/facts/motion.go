@@ -140,7 +140,7 @@ func (p *Package) mayOvertake(e ast.Expr, earlier, moved []ast.Node) bool {
 		if stmt, ok := root.(ast.Stmt); ok && !p.onlyDeclares(stmt) {
 			return false
 		}
-		theirs |= p.effectsExcept(root, moved)
+		theirs |= p.EffectsExcept(root, moved...)
 	}
 	mine := p.Effects(e)
 	if mine&(Stores|Unknown) != 0 {
@@ -153,7 +153,8 @@ func (p *Package) mayOvertake(e ast.Expr, earlier, moved []ast.Node) bool {
 	return theirs&(Stores|Unknown) == 0 && !mine.Races(theirs)
 }
 
-func (p *Package) effectsExcept(root ast.Node, except []ast.Node) (all Effect) {
+// EffectsExcept returns what running root may do, leaving out some of its parts.
+func (p *Package) EffectsExcept(root ast.Node, except ...ast.Node) (all Effect) {
 	ast.Inspect(root, func(n ast.Node) bool {
 		if slices.Contains(except, n) {
 			return false
@@ -240,7 +241,7 @@ func (p *Package) runsFirst(e ast.Expr, loop ast.Stmt) bool {
 func (p *Package) runsOnce(loop ast.Stmt) bool {
 	if _, limit := p.Counter(loop); limit != nil {
 		n, ok := p.Int(limit)
-		return ok && n > 0
+		return ok && n > 0 && p.Portable(limit)
 	}
 	over, ok := loop.(*ast.RangeStmt)
 	if !ok || over.Tok == token.ASSIGN {
@@ -257,25 +258,34 @@ func (p *Package) runsOnce(loop ast.Stmt) bool {
 // Counter matches a loop that counts from zero up to a limit, by "i < limit" or
 // "range limit", and whose body leaves the counter alone. The counter may be nil.
 func (p *Package) Counter(loop ast.Stmt) (counter *types.Var, limit ast.Expr) {
+	counter, start, limit := p.CounterFrom(loop)
+	if start != nil && !p.IsInt(start, 0) {
+		return nil, nil
+	}
+	return counter, limit
+}
+
+// CounterFrom is [Package.Counter] for a loop that may start anywhere. A range has a nil start.
+func (p *Package) CounterFrom(loop ast.Stmt) (counter *types.Var, start, limit ast.Expr) {
 	switch loop := loop.(type) {
 	case *ast.RangeStmt:
 		if p.IsBasic(loop.X, types.IsInteger) && (loop.Key == nil || IsBlank(loop.Key) || p.Fixed(p.Declared(loop.Key))) {
-			return p.Declared(loop.Key), loop.X
+			return p.Declared(loop.Key), nil, loop.X
 		}
 	case *ast.ForStmt:
 		init, _ := loop.Init.(*ast.AssignStmt)
 		cond, _ := loop.Cond.(*ast.BinaryExpr)
 		post, _ := loop.Post.(*ast.IncDecStmt)
 		if init == nil || cond == nil || post == nil || len(init.Lhs) != 1 || cond.Op != token.LSS || post.Tok != token.INC {
-			return nil, nil
+			return nil, nil, nil
 		}
 		i := p.Declared(init.Lhs[0])
 		changed := slices.ContainsFunc(p.uses[i], func(id *ast.Ident) bool { return id != post.X && p.Access(id) != Read })
-		if i != nil && !changed && p.IsInt(init.Rhs[0], 0) && p.Var(cond.X) == i && p.Var(post.X) == i && p.IsBasic(cond.X, types.IsInteger) {
-			return i, cond.Y
+		if i != nil && !changed && p.Var(cond.X) == i && p.Var(post.X) == i && p.IsBasic(cond.X, types.IsInteger) {
+			return i, init.Rhs[0], cond.Y
 		}
 	}
-	return nil, nil
+	return nil, nil, nil
 }
 
 // mayPanicAt reports whether n itself may panic if it is evaluated before stmt.

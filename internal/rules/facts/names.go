@@ -17,11 +17,15 @@ type neighbours struct {
 	declared  map[string]bool // at the top level, imports included
 	methods   map[string]bool // "Type.Method"
 	mentioned map[string]bool
+	selected  map[string]bool // before a dot, as the name of an import is
 	atStartup map[string]bool // mentioned in a file that makes calls to initialise variables
 }
 
 func (p *Package) readNeighbours() *neighbours {
-	n := &neighbours{declared: map[string]bool{}, methods: map[string]bool{}, mentioned: map[string]bool{}, atStartup: map[string]bool{}}
+	n := &neighbours{
+		declared: map[string]bool{}, methods: map[string]bool{},
+		mentioned: map[string]bool{}, selected: map[string]bool{}, atStartup: map[string]bool{},
+	}
 	if len(p.Funcs) == 0 {
 		return n
 	}
@@ -62,6 +66,11 @@ func (n *neighbours) add(file *ast.File, isTest bool) {
 					n.declared[name.Name] = true
 				}
 			}
+		}
+	}
+	for sel := range All[*ast.SelectorExpr](file) {
+		if id, ok := sel.X.(*ast.Ident); ok {
+			n.selected[id.Name] = true
 		}
 	}
 	for id := range All[*ast.Ident](file) {
@@ -121,16 +130,17 @@ func (f *Func) FreeInFile(name string) bool {
 // FreeInPackage reports whether a new package-level declaration can take name,
 // under any build tags and with the tests.
 func (f *Func) FreeInPackage(name string) bool {
-	return f.FreeInFile(name) && !f.visibleInSomeFile(name)
+	return f.FreeLocally(name) && !f.takenInPackage(name)
 }
 
 // CanPromote reports whether a local variable could keep its name at package level.
 func (f *Func) CanPromote(v *types.Var) bool {
-	return !f.Mentioned(v.Name(), v) && !f.neighbours().declared[v.Name()] && !f.visibleInSomeFile(v.Name())
+	return !f.Mentioned(v.Name(), v) && !f.takenInPackage(v.Name())
 }
 
-func (p *Package) visibleInSomeFile(name string) bool {
-	return slices.ContainsFunc(p.syntax, func(file *ast.File) bool { return p.Lookup(name, file.Name.Pos()) != nil })
+func (p *Package) takenInPackage(name string) bool {
+	return name == "init" || p.neighbours().declared[name] || p.neighbours().selected[name] ||
+		slices.ContainsFunc(p.syntax, func(file *ast.File) bool { return p.Lookup(name, file.Name.Pos()) != nil })
 }
 
 // Hides reports whether a predeclared name may mean something else in the function.

@@ -309,7 +309,9 @@ func holds(outer, inner types.Type, field string) bool {
 	}
 	switch outer := outer.Underlying().(type) {
 	case *types.Array:
-		return holds(outer.Elem(), inner, field)
+		// A slice of outer converts to a pointer to a shorter array.
+		part, ok := inner.Underlying().(*types.Array)
+		return holds(outer.Elem(), inner, field) || ok && field == "" && types.IdenticalIgnoreTags(outer.Elem(), part.Elem())
 	case *types.Struct:
 		for f := range outer.Fields() {
 			if f.Name() == field || holds(f.Type(), inner, field) {

@@ -248,10 +248,10 @@ func (p *Package) Int(e ast.Expr) (int64, bool) {
 	return 0, false
 }
 
-// IsInt reports whether e is the constant n.
+// IsInt reports whether e is the constant n, in every build.
 func (p *Package) IsInt(e ast.Expr, n int64) bool {
 	value, ok := p.Int(e)
-	return ok && value == n
+	return ok && value == n && p.Portable(e)
 }
 
 // String returns the value of a string constant.

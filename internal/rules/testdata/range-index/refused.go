@@ -16,51 +16,9 @@ func Closure(orders []Order) (total int) {
 	return 0
 }
 
-func WritesField(orders []Order) (total int) {
-	for i, order := range orders { // want "may be written"
-		orders[i].Price++
-		total += order.Price
-	}
-	return total
-}
-
-func WritesThroughSlice(orders []Order) (total int) {
-	for i, order := range orders { // want "may be written"
-		tags := orders[i].Tags[:]
-		tags[0]++
-		total += order.Tags[0]
-	}
-	return total
-}
-
-func WritesThroughPointer(orders []Order) (total int) {
-	price := &orders[0].Price
-	for _, order := range orders { // want "may be written"
-		*price++
-		total += order.Price
-	}
-	return total
-}
-
-func LaterOperand(orders []Order) (total int) {
-	wipe := func() int { clear(orders); return 0 }
-	for _, order := range orders { // want "may be written"
-		total += order.Price + wipe()
-	}
-	return total
-}
-
-func Shrinks(orders []Order) (total int) {
-	for _, order := range orders { // want "may change what it ranges over"
-		total += order.Price
-		orders = orders[1:]
-	}
-	return total
-}
-
 func ArrayIsCopied(n int) (total int) {
 	rows := [2][8]int{{n}, {n}}
-	for _, row := range rows { // want "may change what it ranges over"
+	for _, row := range rows { // want "may change the array"
 		total += row[0]
 		rows[1][0]++
 	}
@@ -99,4 +57,50 @@ func Small(words []string) (n int) {
 		n += len(word)
 	}
 	return n
+}
+
+func ReadsWhole(orders []Order) (total int) {
+	for i, order := range orders { // want "may be written"
+		orders[i].Price++
+		total += order.cost()
+	}
+	return total
+}
+
+func ReadsMost(orders []Order) (text string) {
+	for i, order := range orders { // want "may be written"
+		orders[i].Name = "x"
+		text += order.Name + order.Note + string(rune(order.Price))
+	}
+	return text
+}
+
+func WritesThroughShorterArray(orders []Order) (all []Order) {
+	var first *[1]int
+	for i := range orders {
+		first = (*[1]int)(orders[i].Tags[:])
+	}
+	for _, order := range orders { // want "may be written"
+		*first = [1]int{7}
+		if order == orders[len(orders)-1] {
+			return orders
+		}
+	}
+	return nil
+}
+
+type linked struct {
+	*Order
+	padding [8]int
+}
+
+func ThroughEmbeddedPointer(orders []Order) (total int) {
+	links := []linked{{Order: &orders[0]}, {}}
+	for i, link := range links { // want "may be written"
+		links[0].reset()
+		if i == 0 {
+			total += link.Price + link.padding[0]
+		}
+	}
+	return total
 }

@@ -46,3 +46,26 @@ func NotEmpty(ns []int) []int {
 	}
 	return all
 }
+
+func ExplicitNil(words []string) []int {
+	var sizes []int = nil
+	for _, word := range words {
+		sizes = append(sizes, len(word)) // want "capacity of len(words)"
+	}
+	return sizes
+}
+
+func ConstantBound(n int) []int {
+	var all []int
+	for i := range 8 {
+		all = append(all, i*n) // want "capacity of 8"
+	}
+	return all
+}
+
+func ConstantBoundOfResult(n int) (all []int) {
+	for i := range 8 {
+		all = append(all, i*n) // want "capacity of 8"
+	}
+	return all
+}

@@ -39,3 +39,12 @@ func LocalTypeIsHidden(n int) []entry {
 	sort.Slice(all, func(i, j int) bool { return all[i].key < all[j].key }) // want "cannot be written"
 	return all[entry:]
 }
+
+func KeyIsHidden(ids []int, step int) {
+	if step != 0 {
+		less := func(i, j int) bool { return ids[i]%step < ids[j]%step }
+		step := 7
+		sort.Slice(ids, less) // want "cannot be written"
+		ids[0] += step
+	}
+}

@@ -57,3 +57,27 @@ func Stable(n, step int) []entry {
 func ByLength(words []string) {
 	sort.Slice(words, func(i, j int) bool { return len(words[i]) < len(words[j]) }) // want "slices.SortFunc"
 }
+
+type rank uint8
+
+func HeldKey(n, step int) []entry {
+	all := entries(n, step)
+	less := func(i, j int) bool { return rank(all[i].key%5) < rank(all[j].key%5) }
+	sort.Slice(all, less) // want "slices.SortFunc"
+	return all
+}
+
+func (e *entry) label() string { return e.name }
+
+func Pointers(n, step int) (all []*entry) {
+	for _, e := range entries(n, step) {
+		all = append(all, &e)
+	}
+	sort.Slice(all, func(a, b int) bool { return all[b].label() > all[a].label() }) // want "slices.SortFunc"
+	return all
+}
+
+func KeysPanicInOrder(rows, others [][]int) {
+	sort.Slice(rows, func(i, j int) bool { return rows[i][2] > rows[j][2] })       // want "slices.SortFunc"
+	sort.Slice(others, func(i, j int) bool { return others[j][2] > others[i][2] }) // want "slices.SortFunc"
+}

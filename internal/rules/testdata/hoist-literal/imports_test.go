@@ -1,0 +1,5 @@
+package fixture
+
+import "errors"
+
+var errTest = errors.New("a test imports a name that a table has")
