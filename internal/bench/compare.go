@@ -79,8 +79,8 @@ func (t trial) run(ctx context.Context, base, head subject, alone bool, coin *ra
 }
 
 func (t *trial) round(ctx context.Context, k *track) (err error) {
-	if k.layout > 0 && k.inBlock == 0 {
-		if err := t.link(ctx, k.layout); err != nil {
+	if k.layout() > 0 && k.inBlock == 0 {
+		if err := t.link(ctx, k.layout()); err != nil {
 			return err
 		}
 	}
@@ -88,9 +88,9 @@ func (t *trial) round(ctx context.Context, k *track) (err error) {
 	var blind blindSpot
 	before := t.spent
 	if k.method == Steady {
-		observation, err = t.steadyRound(ctx, k.layout)
+		observation, err = t.steadyRound(ctx, k.layout())
 	} else {
-		observation, err = t.fineRound(ctx, k.method, k.layout)
+		observation, err = t.fineRound(ctx, k.method, k.layout())
 	}
 	if err != nil {
 		return err
@@ -99,13 +99,8 @@ func (t *trial) round(ctx context.Context, k *track) (err error) {
 		blind = t.burstBlindSpot()
 	}
 	k.add(observation, t.spent-before)
-	k.finding = t.judgeTime(k.series, blind)
-	// What looks like a layout's effect may be its processes', which new ones average out.
-	if k.turn(t.Budget) && k.disputed && len(k.series[k.layout]) > 0 {
-		for _, s := range t.sides {
-			s.renew(k.layout)
-		}
-	}
+	k.finding = t.judgeTime(k.series, blind, t.takes())
+	k.turn(t.Budget, t.takes(), t.renew)
 	return nil
 }
 
@@ -150,8 +145,8 @@ func (t *trial) nextTrack(best *track) *track {
 	var open []*track // that could yet give a verdict
 	for _, k := range t.fine {
 		switch contradicted := t.contradicted(k); {
-		case !k.hasResult(), k.verdict == Unsure && len(k.series[k.layout]) < minRounds:
-			return k // a layout counts in full from its second round
+		case !k.hasResult(), k.verdict == Unsure && len(k.series[k.take]) < minRounds:
+			return k // a take counts in full from its second round
 		case contradicted && (t.steady.shown || t.steady.rounds < 3*minRounds), !contradicted && k.verdict != Unsure && !t.isOpposed(k):
 			return t.steady
 		case !contradicted && k.verdict == Unsure:
@@ -265,9 +260,12 @@ func (t *trial) done(o Outcome, best *track) bool {
 }
 
 // needsMore reports whether a track deserves rounds even past the budget: for the
-// layouts of a change that has been shown, or for an interval that says something.
+// layouts of a change that has been shown, for one that is hinted at, or for an
+// interval that says something.
 func (t *trial) needsMore(k *track) bool {
-	return k.shown && k.suspect && k.rounds < 4*blockRounds*layouts || k.change.High-k.change.Mid > vagueRadius && k.rounds < 2*minRounds
+	hinted := math.Abs(k.change.Mid) > max(t.tolerance(), 2*k.stdErr)
+	return k.shown && k.suspect && k.rounds < 4*blockRounds*layouts ||
+		k.rounds < 2*minRounds && (hinted || k.change.High-k.change.Mid > vagueRadius)
 }
 
 func (t *trial) isUndecided(metric Comparison) bool {

@@ -36,11 +36,13 @@ func verdicts(t *testing.T, base program, change func(head *program)) (map[Verdi
 
 func TestIdenticalCodeIsNeitherBetterNorWorse(t *testing.T) {
 	for name, p := range map[string]program{
-		"computing":          {ns: 100},
-		"allocating":         {ns: 100, bytes: 64},
-		"slow":               {ns: 2e8},
-		"moved by layout":    {ns: 100, layoutSpread: 0.01},
-		"allocating, layout": {ns: 100, bytes: 64, layoutSpread: 0.01},
+		"computing":            {ns: 100},
+		"allocating":           {ns: 100, bytes: 64},
+		"slow":                 {ns: 2e8},
+		"moved by layout":      {ns: 100, layoutSpread: 0.01},
+		"two kinds of process": {ns: 100, bytes: 64, slowProcess: 0.3},
+		"those, slow to start": {ns: 100, slowProcess: 0.12, startUp: time.Second},
+		"allocating, layout":   {ns: 100, bytes: 64, layoutSpread: 0.01},
 	} {
 		if shares, _ := verdicts(t, p, func(*program) {}); shares[Better]+shares[Worse] > 0.011 {
 			t.Errorf("%s: %v", name, shares)
@@ -61,12 +63,14 @@ func TestChangesAreFound(t *testing.T) {
 		change func(*program)
 		want   Verdict
 	}{
-		"5% more computing":    {program{ns: 100}, func(p *program) { p.ns *= 1.05 }, Worse},
-		"10% less allocating":  {program{ns: 100, bytes: 64}, func(p *program) { p.ns *= 0.9 }, Better},
-		"15% with no pinning":  {program{ns: 100}, func(p *program) { p.ns, p.noPinning = 115, true }, Worse},
-		"a slow one halved":    {program{ns: 2e8}, func(p *program) { p.ns /= 2 }, Better},
-		"one call in 20,000":   {program{ns: 100}, func(p *program) { p.rareEvery, p.rareNs = 20_000, 600_000 }, Worse},
-		"quicker but for that": {program{ns: 100}, func(p *program) { p.ns, p.rareEvery, p.rareNs = 90, 20_000, 800_000 }, Worse},
+		"5% more computing":     {program{ns: 100}, func(p *program) { p.ns *= 1.05 }, Worse},
+		"10% less allocating":   {program{ns: 100, bytes: 64}, func(p *program) { p.ns *= 0.9 }, Better},
+		"15% with no pinning":   {program{ns: 100}, func(p *program) { p.ns, p.noPinning = 115, true }, Worse},
+		"20%, slow to start":    {program{ns: 100, startUp: time.Second}, func(p *program) { p.ns *= 1.2 }, Worse},
+		"30%, processes differ": {program{ns: 100, slowProcess: 0.1}, func(p *program) { p.ns *= 1.3 }, Worse},
+		"a slow one halved":     {program{ns: 2e8}, func(p *program) { p.ns /= 2 }, Better},
+		"one call in 20,000":    {program{ns: 100}, func(p *program) { p.rareEvery, p.rareNs = 20_000, 600_000 }, Worse},
+		"quicker but for that":  {program{ns: 100}, func(p *program) { p.ns, p.rareEvery, p.rareNs = 90, 20_000, 800_000 }, Worse},
 	} {
 		shares, _ := verdicts(t, c.base, c.change)
 		if shares[c.want] < 0.9 || shares[c.want]+shares[Unsure] < 0.999 {
@@ -79,6 +83,27 @@ func TestLargeChangeStopsEarly(t *testing.T) {
 	shares, took := verdicts(t, program{ns: 1000, bytes: 512}, func(p *program) { p.ns /= 10 })
 	if shares[Better] < 0.999 || took > testBudget/3 {
 		t.Errorf("%v after %v", shares, took)
+	}
+}
+
+func TestSlowBenchmarkWithNoSignOfChangeStopsSoon(t *testing.T) {
+	if _, took := verdicts(t, program{ns: 2e9}, func(*program) {}); took > 16*2*time.Second {
+		t.Errorf("took %v at 2 s an operation", took)
+	}
+}
+
+func TestABusyMachineGetsTheLargerBudget(t *testing.T) {
+	for _, busy := range []bool{false, true} {
+		base := program{machine: newMachine(1), ns: 1e8}
+		if base.jitter = 0.2; busy {
+			base.interrupts = 0.01
+			base.pause = 100 * time.Millisecond
+		}
+		head := base
+		trial := trial{Options: Options{Budget: testBudget, BusyBudget: 3 * testBudget}, rule: newRule(Gate{}, 1)}
+		if _, err := trial.run(t.Context(), &base, &head, false, base.rand); err != nil || (base.clock > 3*testBudget) != busy {
+			t.Errorf("busy %v: took %v, error %v", busy, base.clock, err)
+		}
 	}
 }
 

@@ -14,15 +14,16 @@ import (
 // interrupt it. Its clock is the sum of the samples, so tests take no real time.
 type machine struct {
 	rand       *rand.Rand
-	jitter     float64 // of each sample
-	drift      float64 // the log of its present slowness
-	interrupts float64 // a millisecond
+	jitter     float64       // of each sample
+	drift      float64       // the log of its present slowness
+	interrupts float64       // a millisecond
+	pause      time.Duration // of one, on average
 	noPinning  bool
 	clock      time.Duration
 }
 
 func newMachine(seed uint64) *machine {
-	return &machine{rand: rand.New(rand.NewPCG(seed, 0)), jitter: 0.005, interrupts: 0.05}
+	return &machine{rand: rand.New(rand.NewPCG(seed, 0)), jitter: 0.005, interrupts: 0.05, pause: time.Millisecond}
 }
 
 // A program is a simulated benchmark on a machine.
@@ -31,13 +32,15 @@ type program struct {
 	ns           float64
 	bytes        uint64
 	layoutSpread float64
+	slowProcess  float64 // the log of how much slower half of its processes are
+	startUp      time.Duration
 	rareEvery    int // calls, of which one costs rareNs more
 	rareNs       float64
 	timedSetup   time.Duration
 	untimedEach  time.Duration
 
-	calls, layout int
-	layouts       map[int]float64
+	calls, layout      int
+	layouts, processes map[int]float64
 }
 
 func (p *program) link(context.Context, int) error { return nil }
@@ -49,9 +52,14 @@ func (p *program) use(_ context.Context, layout int) (bool, error) {
 	if _, ok := p.layouts[layout]; !ok {
 		p.layouts[layout] = p.rand.NormFloat64() * p.layoutSpread
 	}
-	cold := layout != p.layout
-	p.layout = layout
-	return cold, nil
+	if p.processes == nil {
+		p.processes = map[int]float64{}
+	}
+	_, warm := p.processes[layout]
+	if p.layout = layout; !warm {
+		p.processes[layout] = p.slowProcess * float64(p.rand.IntN(2))
+	}
+	return !warm, nil
 }
 
 func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) {
@@ -64,10 +72,10 @@ func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) 
 		p.calls += run.N
 	}
 	p.drift = 0.99*p.drift + 0.02*p.rand.NormFloat64()*math.Sqrt(min(ns/1e7, 1))
-	cpu := time.Duration(ns*math.Exp(p.drift+p.layouts[p.layout]+p.jitter*p.rand.NormFloat64())) + p.timedSetup
+	cpu := time.Duration(ns*math.Exp(p.drift+p.layouts[p.layout]+p.processes[p.layout]+p.jitter*p.rand.NormFloat64())) + p.timedSetup
 	wall := cpu
 	for at := p.rand.ExpFloat64() / p.interrupts; at < ns/1e6; at += p.rand.ExpFloat64() / p.interrupts {
-		wall += time.Duration(p.rand.ExpFloat64() * 1e6)
+		wall += time.Duration(p.rand.ExpFloat64() * float64(p.pause))
 	}
 	s := driver.Sample{N: run.N, Time: wall, CPU: cpu, Elapsed: wall + 50*time.Microsecond + p.untimedEach*time.Duration(run.N)}
 	if s.Bytes = p.bytes * uint64(run.N); p.bytes > 0 {
@@ -89,6 +97,8 @@ func (p *program) pin() (func() error, error) {
 	return func() error { return nil }, nil
 }
 
-func (p *program) renew(int) {}
+func (p *program) setUp() time.Duration { return p.startUp }
+
+func (p *program) end(layout int) { delete(p.processes, layout) }
 
 func (p *program) release() {}

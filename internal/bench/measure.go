@@ -90,7 +90,7 @@ func (m Measurement) Against(base Measurement, name string, gate Gate) Compariso
 	for i, layout := range m.layouts {
 		t.series[layout] = append(t.series[layout], math.Log(nsPerOp(m.Run.Samples[i])/nsPerOp(base.Run.Samples[i])))
 	}
-	t.finding = r.judgeTime(t.series, blindSpot{})
+	t.finding = r.judgeTime(t.series, blindSpot{}, layouts)
 	return compareTime(m.Benchmark, base.NsPerOp, t)
 }
 

@@ -68,6 +68,32 @@ func (p *pair) link(ctx context.Context, layout int) error {
 	return group.Wait()
 }
 
+// quickSetUp is the longest set-up that is worth repeating for a new process.
+const quickSetUp = 100 * time.Millisecond
+
+func (p *pair) startsQuickly() bool { return max(p.sides[0].setUp(), p.sides[1].setUp()) <= quickSetUp }
+
+// takes returns how many a change of moderate size must hold in. Code that
+// allocates heavily may be a third slower in every other process, as its heap
+// happens to lie, and then four takes agree too often.
+func (p *pair) takes() int {
+	if p.any(calibration.allocatesHeavily) && p.startsQuickly() {
+		return layouts + 2
+	}
+	return layouts
+}
+
+// renew makes the layout's next round start new processes, if they cost little.
+func (p *pair) renew(layout int) bool {
+	if !p.startsQuickly() {
+		return false
+	}
+	for _, s := range p.sides {
+		s.end(layout)
+	}
+	return true
+}
+
 // ready brings one side's process of a layout to where it can be sampled.
 func (p *pair) ready(ctx context.Context, i, layout int) error {
 	if p.alone {

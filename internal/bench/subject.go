@@ -1,10 +1,12 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/whet/whet/internal/driver"
@@ -22,8 +24,10 @@ type subject interface {
 	run(ctx context.Context, run driver.Run) (driver.Sample, error)
 	calibrate(ctx context.Context) (calibration, error)
 	pin() (unpin func() error, err error)
-	// renew makes the layout's next use start another process, if that costs little.
-	renew(layout int)
+	// setUp returns how long a new process takes to reach the benchmark, at most.
+	setUp() time.Duration
+	// end ends the layout's process, so that its next use starts another.
+	end(layout int)
 	// release ends the subject's processes.
 	release()
 }
@@ -35,7 +39,10 @@ type process struct {
 	held  Benchmark
 	first driver.Sample // of the held benchmark
 	runs  int           // of that
-	setUp time.Duration // the longest that it has taken to reach a benchmark
+	// setUp is the longest that it has taken to reach a benchmark, since it entered
+	// the top-level benchmark that it is in.
+	setUp   time.Duration
+	startUp time.Duration // to reach its first benchmark
 }
 
 // largeProcess is the memory from which a process does not wait for its layout's
@@ -103,13 +110,22 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 	if l.current = p; p.held == l.bench {
 		return false, nil
 	}
+	if topLevel(p.held) != topLevel(l.bench) {
+		p.setUp = p.startUp
+	}
 	p.held, p.runs = Benchmark{}, 0
 	start := time.Now()
 	if p.first, err = p.Seek(ctx, l.bench.Name); err != nil {
 		return false, l.blame(err)
 	}
-	p.held, p.setUp = l.bench, max(p.setUp, time.Since(start))
+	took := time.Since(start) - p.first.Time
+	p.held, p.setUp, p.startUp = l.bench, max(p.setUp, took), cmp.Or(p.startUp, took-p.first.Elapsed+p.first.Time)
 	return true, nil
+}
+
+func topLevel(b Benchmark) string {
+	name, _, _ := strings.Cut(b.Name, "/")
+	return name
 }
 
 func (l *liveSubject) run(ctx context.Context, run driver.Run) (driver.Sample, error) {
@@ -137,13 +153,10 @@ func (l *liveSubject) calibrate(ctx context.Context) (c calibration, err error) 
 
 func (l *liveSubject) pin() (func() error, error) { return l.current.Pin() }
 
-// quickSetUp is the longest set-up that is worth repeating for a fresh process.
-const quickSetUp = 100 * time.Millisecond
+func (l *liveSubject) setUp() time.Duration { return l.current.setUp }
 
-func (l *liveSubject) renew(layout int) {
-	l.suite.closeWhere(func(p *process) bool {
-		return p.build == l.suite.layout(l.bench.Package, layout) && p.setUp < quickSetUp
-	})
+func (l *liveSubject) end(layout int) {
+	l.suite.closeWhere(func(p *process) bool { return p.build.Layout == layout })
 }
 
 func (l *liveSubject) release() { l.suite.Close() }

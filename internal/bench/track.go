@@ -7,42 +7,68 @@ import (
 	"github.com/whet/whet/internal/stats"
 )
 
-// blockRounds is how many rounds a layout gets before the next has its turn.
-const blockRounds = 6
+const (
+	// blockRounds is how many rounds a take gets before the next has its turn.
+	blockRounds = 6
+	maxTakes    = 4 * layouts
+)
 
-// A track is one method's observations, and the layout that it is on.
+// A track is one method's observations, and the take that it is on.
 type track struct {
 	method            Method
 	series            series
 	rounds, inBlock   int
-	layout            int
+	take              int
 	spent, blockStart time.Duration // in all, and when the block began
 	finding
 }
 
 func newTrack(method Method) *track { return &track{method: method, series: series{}} }
 
+func (k *track) layout() int { return k.take % layouts }
+
 func (k *track) add(observation float64, took time.Duration) {
-	k.series[k.layout] = append(k.series[k.layout], observation)
+	k.series[k.take] = append(k.series[k.take], observation)
 	k.rounds++
 	k.inBlock++
 	k.spent += took
 }
 
-// turn goes on to the next layout once this one has had its block, and there is
-// something for another to confirm. Slow rounds get short blocks, so that all the
-// layouts fit the budget.
-func (k *track) turn(budget time.Duration) (turned bool) {
-	full := k.inBlock >= blockRounds || k.inBlock >= 2 && k.spent-k.blockStart >= budget/(3*layouts)
+// turn goes on to another take once this one has had its block, and there is
+// something for another to confirm. Blocks are short where a change is plain to
+// see, and where rounds are slow, so that all the layouts fit the budget.
+//
+// A change needs that many takes. renew gives a layout new processes, or reports that they would cost too much.
+func (k *track) turn(budget time.Duration, takes int, renew func(layout int) bool) {
+	size := math.Abs(k.change.Mid)
+	large := k.shown && size > 2*twoLayoutsReach
+	full := k.inBlock >= blockRounds || k.inBlock >= 2 && (large || k.spent-k.blockStart >= budget/(3*layouts))
 	if !full || !k.suspect && !k.calm && len(k.series) == 1 {
-		return false
+		return
 	}
-	inUse := max(len(k.series), 2)
-	if k.suspect || k.disputed {
+	// A new process costs less than a link, and will do for a large change.
+	inUse := 2
+	if len(k.series[2]) > 0 || (k.suspect || k.disputed) && (!large || len(k.series) >= takes) {
 		inUse = layouts
 	}
-	k.layout, k.inBlock, k.blockStart = (k.layout+1)%inUse, 0, k.spent
-	return true
+	next := k.latestTake((k.layout() + 1) % inUse)
+	wanted := len(k.series) < maxTakes && k.disputed || len(k.series) < takes && k.suspect
+	switch {
+	case !wanted || len(k.series[next]) == 0:
+	case renew(next % layouts):
+		next += layouts
+	case inUse < layouts:
+		next = inUse
+	}
+	k.take, k.inBlock, k.blockStart = next, 0, k.spent
+}
+
+func (k *track) latestTake(layout int) int {
+	take := layout
+	for len(k.series[take+layouts]) > 0 {
+		take += layouts
+	}
+	return take
 }
 
 func (k *track) hasResult() bool { return k.rounds >= minRounds && k.change.Bounded() }
@@ -56,10 +82,10 @@ func (k *track) errorAfter(d time.Duration) float64 {
 // how much of that could be its own noise.
 func (k *track) gapTo(fine *track) (gap, noise float64) {
 	var differences []float64
-	for layout, observations := range k.series {
+	for take, observations := range k.series {
 		expected := fine.change.Mid
-		if len(fine.series[layout]) >= minRounds {
-			expected = stats.Summarize(fine.series[layout]).Mean
+		if alike := fine.series.inLayout(take % layouts); len(alike) > 1 {
+			expected = stats.Summarize(alike).Mean
 		}
 		for _, x := range observations {
 			differences = append(differences, x-expected)

@@ -11,18 +11,19 @@ import (
 )
 
 // Where the linker puts code, and where a process puts data, moves the time of
-// identical source by a percent or two, and now and then by a quarter. So a
-// change must hold in several layouts, each in processes of its own: the smaller
-// it is, the more of them.
+// identical source by a percent or two, and now and then by a third or more. So a
+// change must hold in several takes, each a pair of processes of one layout: the
+// smaller it is, the more of them.
 const (
-	layouts         = workspace.Layouts
-	oneLayoutReach  = 0.28 // as log ratios
-	twoLayoutsReach = 0.07
-	// A layout that lies this far from three that agree is left out.
+	layouts = workspace.Layouts
+	// Past these log ratios it needs one take, two, or the full number in any two layouts.
+	// Below them it needs every layout.
+	oneTakeReach, twoTakesReach, twoLayoutsReach = 1.0, 0.5, 0.07
+	// A layout that lies this far from three that show no change is left out.
 	freakLayout = 0.05
-	layoutPrior = 0.012 // the spread between layouts that is assumed before any is seen
-	// How many standard errors of layout an interval allows for. A false change
-	// does more harm than a false "same", which layouts must conspire to give.
+	usualSpread = 0.012 // between takes
+	// How many standard errors of that an interval allows for. A false change does
+	// more harm than a false "same", which takes must conspire to give.
 	changeErrors, sameErrors = 2.5, 1.5
 )
 
@@ -55,25 +56,40 @@ func Judge(change stats.Interval, tolerance float64) Verdict {
 	return Unsure
 }
 
-// A series holds observations of log(head/base) by layout.
+// A series holds observations of log(head/base) by take. A take's number, modulo
+// that of the layouts, is its layout.
 type series map[int][]float64
 
-// pool leaves out a layout whose turn has only just begun, and a freak.
-func (s series) pool() (_ stats.Pool, used int) {
-	var groups [][]float64
-	for _, layout := range slices.Sorted(maps.Keys(s)) {
-		if len(s[layout]) > 1 || len(groups) == 0 {
-			groups = append(groups, s[layout])
+// groups leaves out a take that has only just begun, and those of one layout.
+func (s series) groups(withoutLayout int) (groups [][]float64) {
+	for _, take := range slices.Sorted(maps.Keys(s)) {
+		if (len(s[take]) > 1 || take == 0) && take%layouts != withoutLayout {
+			groups = append(groups, s[take])
 		}
 	}
-	for i := 0; i < layouts && len(groups) == layouts; i++ {
-		rest := stats.Combine(slices.Delete(slices.Clone(groups), i, i+1))
-		own := stats.Summarize(groups[i])
-		if math.Abs(own.Mean-rest.Mean) > max(freakLayout, 4*own.StdErr, 8*math.Hypot(rest.GroupError(0), rest.StdErr)) {
-			return rest, layouts
+	return groups
+}
+
+func (s series) inLayout(layout int) (observations []float64) {
+	for take, own := range s {
+		if take%layouts == layout {
+			observations = append(observations, own...)
 		}
 	}
-	return stats.Combine(groups), len(groups)
+	return observations
+}
+
+func (s series) hasEveryLayout() bool { return len(s[layouts-1]) > 1 && len(s[layouts-2]) > 1 }
+
+// withoutFreak pools all the takes but those of a layout that lies far from the rest.
+func (s series) withoutFreak() (_ stats.Pool, found bool) {
+	for layout := 0; layout < layouts && s.hasEveryLayout(); layout++ {
+		rest, own := stats.Combine(s.groups(layout)), stats.Summarize(s.inLayout(layout))
+		if math.Abs(own.Mean-rest.Mean) > max(freakLayout, 4*own.StdErr, 8*math.Hypot(rest.GroupError(), rest.StdErr)) {
+			return rest, true
+		}
+	}
+	return stats.Pool{}, false
 }
 
 // A finding is what a series shows so far.
@@ -81,13 +97,13 @@ type finding struct {
 	change  stats.Interval // of the log ratio
 	verdict Verdict
 	stdErr  float64 // of sampling
-	// suspect says that there seems to be a change, which only other layouts can
-	// confirm. shown says that layout is all that is left in doubt.
+	// suspect says that there seems to be a change, which only other takes can
+	// confirm. shown says that they are all that is left in doubt.
 	suspect, shown bool
 	// calm says that there seems to be none, which one more layout can confirm.
 	calm bool
-	// disputed says that the layouts disagree, and stuck that they all do, so that
-	// no more samples would help.
+	// disputed says that the takes disagree, and stuck that they do in every
+	// layout, so that more samples of the same takes would not help.
 	disputed, stuck bool
 }
 
@@ -102,30 +118,49 @@ func (b blindSpot) allow(v stats.Interval) stats.Interval {
 	return stats.Interval{Mid: v.Mid, Low: min(v.Low, whole.Low), High: max(v.High, whole.High)}
 }
 
-func (r rule) judgeTime(s series, blind blindSpot) finding {
-	pool, used := s.pool()
+// judgeTime wants that many takes for a change of moderate size.
+func (r rule) judgeTime(s series, blind blindSpot, takes int) finding {
+	groups := s.groups(-1)
+	pool := stats.Combine(groups)
 	tolerance := math.Log1p(r.Threshold(unit.Time))
-	sameRadius, changeRadius := sameErrors*pool.GroupError(0), changeErrors*pool.GroupError(layoutPrior)
-	sampled := blind.allow(pool.Interval(r.alpha))
-	f := finding{change: blind.allow(pool.Interval(sameAlpha)).Widen(sameRadius), verdict: Same, stdErr: pool.StdErr}
-	if sampled.Bounded() && Judge(f.change, tolerance) == Same && used > 1 {
+	if rest, found := s.withoutFreak(); found {
+		// That is no way to show a change: three takes can agree on one by chance.
+		if f := r.judgeSame(rest, blind); f.verdict == Same {
+			return f
+		}
+	}
+	f := r.judgeSame(pool, blind)
+	if f.verdict == Same && len(groups) > 1 {
 		return f
 	}
+	sampled := blind.allow(pool.Interval(r.alpha))
+	if f.verdict = Unsure; !sampled.Bounded() {
+		return f // with the looser interval, which lets a slow benchmark stop here
+	}
+	sameRadius, changeRadius := sameErrors*pool.GroupError(), pool.GroupRadius(usualSpread, changeErrors, r.alpha)
 	f.change = sampled.Widen(changeRadius)
-	exact := stats.Interval{Mid: pool.Mean, Low: pool.Mean, High: pool.Mean}
-	f.disputed = sameRadius > tolerance/2
-	f.stuck = used == layouts && sameRadius > 2*pool.StdErr &&
-		Judge(exact.Widen(sameRadius), tolerance) != Same && Judge(exact.Widen(changeRadius), tolerance) == Unsure
-	f.verdict = Judge(f.change, tolerance)
 	least := max(f.change.Low, -f.change.High)
-	large := least > oneLayoutReach || used > 1 && least > twoLayoutsReach
-	if f.verdict == Same || used < layouts && !large {
-		// More samples cost less than more links, so let them settle what looks large.
-		size := math.Abs(pool.Mean)
-		f.verdict = Unsure
-		f.suspect = size > max(tolerance*3/4, 3*pool.StdErr) && size < 1.5*oneLayoutReach
-		f.shown = Judge(sampled, tolerance) != Unsure
-		f.calm = size+2*pool.StdErr < tolerance
+	confirmed := least > oneTakeReach || least > twoTakesReach && len(groups) >= 2 ||
+		len(groups) >= takes && (least > twoLayoutsReach || s.hasEveryLayout())
+	if verdict := Judge(f.change, tolerance); verdict != Same && confirmed {
+		f.verdict = verdict
+	}
+	size, exact := math.Abs(pool.Mean), stats.Interval{Mid: pool.Mean, Low: pool.Mean, High: pool.Mean}
+	// More samples cost less than more links, so let them settle what looks huge.
+	f.suspect = f.verdict == Unsure && size > max(tolerance*3/4, 3*pool.StdErr) && size < 1.5*oneTakeReach
+	f.shown = Judge(sampled, tolerance) != Unsure
+	f.calm = size+2*pool.StdErr < tolerance
+	f.disputed = sameRadius > tolerance/2
+	f.stuck = s.hasEveryLayout() && sameRadius > 2*pool.StdErr &&
+		Judge(exact.Widen(sameRadius), tolerance) != Same && Judge(exact.Widen(changeRadius), tolerance) == Unsure
+	return f
+}
+
+// judgeSame gives the verdict Same, or Unsure.
+func (r rule) judgeSame(pool stats.Pool, blind blindSpot) finding {
+	f := finding{change: blind.allow(pool.Interval(sameAlpha)).Widen(sameErrors * pool.GroupError()), verdict: Unsure, stdErr: pool.StdErr}
+	if Judge(f.change, math.Log1p(r.Threshold(unit.Time))) == Same && pool.Interval(r.alpha).Bounded() {
+		f.verdict = Same
 	}
 	return f
 }

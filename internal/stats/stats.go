@@ -5,6 +5,8 @@ package stats
 import (
 	"math"
 	"slices"
+
+	"github.com/aclements/go-moremath/stats"
 )
 
 // An Interval is an estimate and its bounds. With too few observations the
@@ -97,10 +99,27 @@ func Combine(groups [][]float64) Pool {
 	return p
 }
 
-// GroupError returns the standard error that the mean owes to the offsets. A few
-// groups say little about those, so a prior spread counts as one group more.
-func (p Pool) GroupError(prior float64) float64 {
-	return math.Sqrt(p.offsets+prior*prior) / p.groups
+// Spread returns the standard deviation of the groups' offsets, or 0 for one group.
+func (p Pool) Spread() float64 { return math.Sqrt(p.offsets / max(p.groups-1, 1)) }
+
+// GroupError returns the standard error that the mean owes to the offsets, if
+// their spread is as it seems.
+func (p Pool) GroupError() float64 { return math.Sqrt(p.offsets) / p.groups }
+
+// GroupRadius returns how far the offsets may have moved the mean. Up to the
+// usual spread they are known, count as one group more, and get that many
+// standard errors. Of any more, a few groups say little, so that part gets
+// Student's quantile, for an alpha that is shared among looks as groups are added.
+func (p Pool) GroupRadius(usual, errors, alpha float64) float64 {
+	const looks = 5
+	const mostErrors = 25 // keeps the radius of two groups meaningful
+	known := min(p.Spread(), usual)
+	radius := errors * math.Sqrt((p.groups-1)*known*known+usual*usual) / p.groups
+	if p.Spread() <= usual {
+		return radius
+	}
+	student := min(stats.InvCDF(stats.TDist{V: p.groups - 1})(1-alpha/looks/2), mostErrors)
+	return math.Hypot(radius, student*math.Sqrt((p.Spread()*p.Spread()-usual*usual)/p.groups))
 }
 
 // Median leaves xs as it is, and needs at least one value.

@@ -57,15 +57,23 @@ func TestEqualValuesAndOneOutlierGiveThatValue(t *testing.T) {
 
 func TestGroupErrorSeesOffsetsAndNotNoise(t *testing.T) {
 	offset := [][]float64{{1, 1, 1}, {-1, -1, -1}, {1, 1, 1}, {-1, -1, -1}}
-	if got := Combine(offset).GroupError(0); math.Abs(got-0.5) > 1e-9 {
+	if got := Combine(offset).GroupError(); math.Abs(got-0.5) > 1e-9 {
 		t.Errorf("four groups a unit apart: got %v, want 0.5", got)
 	}
 	noisy := [][]float64{{5, -4, 1}, {-5, 4, -1}}
-	if got := Combine(noisy).GroupError(0); got != 0 {
+	if got := Combine(noisy).GroupError(); got != 0 {
 		t.Errorf("groups that differ by less than their noise: got %v, want 0", got)
 	}
-	if got := Combine(noisy[:1]).GroupError(0.02); got != 0.02 {
-		t.Errorf("one group: got %v, want the prior", got)
+}
+
+func TestAnUnusualSpreadGetsStudentsQuantile(t *testing.T) {
+	groups := [][]float64{{1, 1, 1}, {-1, -1, -1}, {1, 1, 1}, {-1, -1, -1}}
+	if got := Combine(groups[:1]).GroupRadius(0.02, 2, 0.01); got != 0.04 {
+		t.Errorf("one group: got %v, want twice the usual spread", got)
+	}
+	// For a fifth of that alpha and three degrees of freedom the quantile is 5.841.
+	if got, want := Combine(groups).GroupRadius(0, 2, 0.05), 5.841/math.Sqrt(3); math.Abs(got-want) > 0.001 {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
