@@ -63,19 +63,14 @@ type Candidate struct {
 // All returns the rules. Where two fit one line, the one that tends to gain more
 // comes first.
 func All() []*Rule {
-	return slices.Concat([]*Rule{
-		literalRegexp,
-		hoistRegexp,
-		loopRegexp,
-		binaryRead,
-		splitNonEmpty,
-		reuseCall,
-		splitSeq,
-		stringBuilder,
-		sprintfConcat,
-		sliceCapacity,
-		mapSize,
-	}, bufferRules(), loopRules(), scalarRules())
+	return []*Rule{
+		literalRegexp, hoistRegexp, loopRegexp, binaryRead, splitNonEmpty, reuseCall, splitSeq,
+		stringBuilder, sprintfConcat, joinBuilder, sliceCapacity, mapSize,
+		fprintfWrite, splitWrite, strconvAppend, formatInto, dropConversion, bufferGrow, writeChar,
+		hoistLiteral, deepEqual, sliceInsert, sortSlice, fillLoop, copyLoop, rangeValue, rangeIndex,
+		hoistReplacer, binaryWrite, binarySize, lengthOnly, splitCut, equalFold, firstRune, rangeRunes,
+		smallBigInt, indexAny, bufferedRead, signedShift,
+	}
 }
 
 // Named returns the rule that users know by a name.

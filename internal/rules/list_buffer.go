@@ -1,5 +1,0 @@
-package rules
-
-func bufferRules() []*Rule {
-	return []*Rule{joinBuilder, fprintfWrite, splitWrite, strconvAppend, formatInto, dropConversion, bufferGrow, writeChar}
-}
