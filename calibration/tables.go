@@ -13,18 +13,19 @@ type measure struct {
 	title, scenario string
 	bench           string
 	counts          []string // the verdicts that count
+	target          string
 }
 
 var measures = []measure{
-	{"unrelated code: false `better` or `worse`", "unrelated", "", []string{"better", "worse"}},
-	{"unrelated code: `unsure`", "unrelated", "", []string{"unsure"}},
-	{"computing +3%: `worse`", "small", "Computing", []string{"worse"}},
-	{"allocating +10%: `worse`", "small", "Allocating", []string{"worse"}},
-	{"parallel +10%: `worse`", "small", "Parallel", []string{"worse"}},
-	{"allocating +5%: `worse`", "smaller", "Allocating", []string{"worse"}},
-	{"parallel +5%: `worse`", "smaller", "Parallel", []string{"worse"}},
-	{"rare cost, sleep, lock or lost speed-up: `worse`", "hidden", "", []string{"worse"}},
-	{"the same: `same` or `better`", "hidden", "", []string{"same", "better"}},
+	{"unrelated code: false `better` or `worse`", "unrelated", "", []string{"better", "worse"}, "at most 1%"},
+	{"unrelated code: `unsure`", "unrelated", "", []string{"unsure"}, "at most 10%; 25% noisy"},
+	{"computing +3%: `worse`", "small", "Computing", []string{"worse"}, "95%"},
+	{"allocating +10%: `worse`", "small", "Allocating", []string{"worse"}, "95%"},
+	{"parallel +10%: `worse`", "small", "Parallel", []string{"worse"}, "95%"},
+	{"allocating +5%: `worse`", "smaller", "Allocating", []string{"worse"}, "80%"},
+	{"parallel +5%: `worse`", "smaller", "Parallel", []string{"worse"}, "80%"},
+	{"rare cost, sleep, lock or lost speed-up: `worse`", "hidden", "", []string{"worse"}, "95%"},
+	{"the same: `same` or `better`", "hidden", "", []string{"same", "better"}, "never"},
 }
 
 // pick returns the verdicts that match. An empty scenario or pattern matches all.
@@ -44,10 +45,10 @@ func tables(results []result) string {
 	var out strings.Builder
 	row := func(cells ...string) { fmt.Fprintf(&out, "| %s |\n", strings.Join(cells, " | ")) }
 
-	row("", "whet, quiet", "whet, noisy", "interleaved, quiet", "interleaved, noisy", "plain, quiet", "plain, noisy")
-	row(slices.Repeat([]string{"---"}, 7)...)
+	row("", "target", "whet, quiet", "whet, noisy", "interleaved, quiet", "interleaved, noisy", "plain, quiet", "plain, noisy")
+	row(slices.Repeat([]string{"---"}, 8)...)
 	for _, m := range measures {
-		cells := []string{m.title}
+		cells := []string{m.title, m.target}
 		for _, t := range []tool{whetTool, interleavedTool, plainTool} {
 			for _, machine := range []string{"quiet", "noisy"} {
 				cells = append(cells, m.rate(t, pick(results, machine, t, m.scenario, m.bench)))
@@ -57,13 +58,13 @@ func tables(results []result) string {
 	}
 
 	out.WriteString("\n")
-	row("on the quiet machine", "measured")
-	row("---", "---")
-	row("computing +3%: time a benchmark", secondsEach(pick(results, "quiet", whetTool, "small", "Computing")))
-	row("allocating or parallel: time a benchmark", secondsEach(pick(results, "quiet", whetTool, "", "Allocating|Parallel")))
-	row("whole command, unrelated code", wholeCommand(results, "unrelated"))
-	row("whole command, all nine worse", wholeCommand(results, "small"))
-	row("ns/op against `go test -count=10`", accuracy(results))
+	row("on the quiet machine", "target", "measured")
+	row("---", "---", "---")
+	row("computing +3%: time a benchmark", "median 0.5 s", secondsEach(pick(results, "quiet", whetTool, "small", "Computing")))
+	row("allocating or parallel: time a benchmark", "at most 5 s", secondsEach(pick(results, "quiet", whetTool, "", "Allocating|Parallel")))
+	row("whole command, unrelated code", "2x and 20x", wholeCommand(results, "unrelated"))
+	row("whole command, all nine worse", "2x", wholeCommand(results, "small"))
+	row("ns/op against `go test -count=10`", "within 10%", accuracy(results))
 	return out.String()
 }
 
