@@ -21,10 +21,15 @@ import (
 
 var standardLibrary = importer.ForCompiler(token.NewFileSet(), "gc", nil)
 
+// otherBuild starts a file that is not part of the package in this build.
+const otherBuild = "//go:build never"
+
 // A folder is a package on disk that tests rewrite in place.
 type folder struct {
-	dir    string
-	goLine string
+	dir     string
+	goLine  string
+	path    string // its import path
+	imports types.Importer
 }
 
 func newFolder(t *testing.T, dir, goLine string, files map[string]string) folder {
@@ -32,7 +37,7 @@ func newFolder(t *testing.T, dir, goLine string, files map[string]string) folder
 	for name, text := range files {
 		writeFile(t, filepath.Join(dir, name), text)
 	}
-	return folder{dir, goLine}
+	return folder{dir, goLine, "fixture", standardLibrary}
 }
 
 func writeFile(t *testing.T, path, text string) {
@@ -64,7 +69,7 @@ func (f folder) files(t *testing.T) []string {
 	t.Helper()
 	paths, _ := filepath.Glob(filepath.Join(f.dir, "*.go"))
 	return slices.DeleteFunc(paths, func(path string) bool {
-		return strings.HasSuffix(path, "_test.go") || strings.HasPrefix(readFile(t, path), "//go:build never")
+		return strings.HasSuffix(path, "_test.go") || strings.HasPrefix(readFile(t, path), otherBuild)
 	})
 }
 
@@ -85,9 +90,9 @@ func (f folder) load(t *testing.T, paths []string) *packages.Package {
 		Implicits:  map[ast.Node]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}
-	config := types.Config{Importer: standardLibrary, GoVersion: "go" + cmp.Or(f.goLine, "1.16"), FakeImportC: true}
+	config := types.Config{Importer: f.imports, GoVersion: "go" + cmp.Or(f.goLine, "1.16"), FakeImportC: true}
 	var err error
-	if pkg.Types, err = config.Check("fixture", pkg.Fset, pkg.Syntax, pkg.TypesInfo); err != nil {
+	if pkg.Types, err = config.Check(f.path, pkg.Fset, pkg.Syntax, pkg.TypesInfo); err != nil {
 		path, _, _ := strings.Cut(err.Error(), ".go:")
 		t.Fatalf("%v\n%s", err, readFile(t, path+".go"))
 	}
@@ -110,14 +115,15 @@ type strategy struct {
 }
 
 // rewrite applies candidates one at a time, as fix does, until none is left.
-func (f folder) rewrite(t *testing.T, s strategy) {
+// It returns how many that was.
+func (f folder) rewrite(t *testing.T, s strategy) int {
 	t.Helper()
-	for range 200 {
+	for applied := range 200 {
 		sites := slices.DeleteFunc(f.sites(t), func(site rules.Site) bool {
 			return len(site.Candidates) == 0 || s.rule != "" && site.Rule.Name != s.rule
 		})
 		if len(sites) == 0 {
-			return
+			return applied
 		}
 		site, candidate := sites[0], sites[0].Candidates[0]
 		if s.backwards {
@@ -131,6 +137,7 @@ func (f folder) rewrite(t *testing.T, s strategy) {
 		writeFile(t, site.File, string(text))
 	}
 	t.Fatal("the rules keep matching their own output")
+	return 0
 }
 
 func describe(site rules.Site) string {
