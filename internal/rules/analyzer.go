@@ -34,6 +34,7 @@ func refuse(detail string, costly ast.Node, why string) finding {
 const (
 	becauseGoto    = "the function uses goto"
 	becauseOrder   = "moving it would change the order in which things are evaluated"
+	becauseBuilds  = "a type or a constant that it relies on may differ between builds"
 	becauseStartup = "it would change the order in which package variables are initialised"
 )
 
@@ -101,8 +102,8 @@ func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 		site.Refusal = "it would edit code that //whet:ignore protects"
 	}
 	for _, c := range changes {
-		if name := c.hiddenBuiltin(); name != "" {
-			site.Candidates, site.Refusal = nil, "the rewrite needs the predeclared "+name+", which is redeclared here"
+		if why := c.missingDependency(); why != "" {
+			site.Candidates, site.Refusal = nil, why
 			break
 		}
 		site.Candidates = append(site.Candidates, Candidate{Title: c.title, Shared: c.shared, Apply: c.apply})

@@ -62,9 +62,13 @@ func (q sizeQuery) refusal(fn *facts.Func) string {
 		return "the type has no fixed size"
 	case !isBasic && (!isNamed || named.TypeArgs().Len() > 0 || fn.Lookup(named.Obj().Name(), fn.Decl.Pos()) != named.Obj()):
 		return "the type is neither a number nor declared at the top of this package"
+	case !fn.PortableType(q.Args[0]):
+		return becauseBuilds
+	case isBasic && !q.slice && q.shiftsConstant(fn):
+		return "a shift by a constant would no longer wrap round"
 	case isNamed && fn.Startup() != facts.Ordered:
 		return becauseStartup
-	case !isResultUsed(fn.Parent(q.CallExpr)):
+	case isWholeStatement(fn, q.CallExpr):
 		return "its result is not used"
 	case q.slice && !fn.Settled(q.Args[0]):
 		return becauseOrder
@@ -72,6 +76,13 @@ func (q sizeQuery) refusal(fn *facts.Func) string {
 		return "the operand cannot be dropped"
 	}
 	return ""
+}
+
+// shiftsConstant reports whether the size is in the count of a shift such as 1<<n.
+func (q sizeQuery) shiftsConstant(fn *facts.Func) bool {
+	return facts.Any(fn.Statement(q.CallExpr), func(e *ast.BinaryExpr) bool {
+		return e.Op == token.SHL && fn.IsConstant(e.X) && facts.Contains(e.Y, q.CallExpr)
+	})
 }
 
 func hasFixedSize(t types.Type) bool {

@@ -86,6 +86,8 @@ func asScalarWrite(fn *facts.Func, call *ast.CallExpr) (write scalarWrite, refus
 	switch {
 	case write.size == 0:
 		return write, "it writes something other than one fixed-size number"
+	case !fn.PortableType(write.value):
+		return write, becauseBuilds
 	case write.named && write.kind.Kind() == types.Float32:
 		return write, "binary.Write changes the bits of some NaNs in a named float32"
 	case byAddress && (started || deferred):
@@ -117,7 +119,7 @@ func (w scalarWrite) rewrite(c *change) {
 	if w.order != "" {
 		args = []string{args[0], args[2]}
 	}
-	toBuffer := pointee(c.fn, w.Args[0]) == "bytes.Buffer"
+	toBuffer := pointee(c.fn, w.Args[0]) == "bytes.Buffer" && c.fn.PortableType(w.Args[0])
 	suffix, _ := w.orderWords()
 	name := camel("write", w.kind.Name()) + suffix
 	to := camel(name, choice(toBuffer, "toBuffer", "toStream"))

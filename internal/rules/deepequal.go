@@ -50,7 +50,7 @@ type equality struct {
 
 func findDeepEquals(fn *facts.Func) (found []finding) {
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
-		if fn.Call(call, "reflect.DeepEqual") == nil || !isUsed(fn, call) {
+		if fn.Call(call, "reflect.DeepEqual") == nil || isWholeStatement(fn, call) {
 			continue
 		}
 		e := equality{call, call.Args[0], call.Args[1]}
@@ -67,14 +67,6 @@ func findDeepEquals(fn *facts.Func) (found []finding) {
 	return found
 }
 
-func isUsed(fn *facts.Func, call *ast.CallExpr) bool {
-	switch fn.Parent(call).(type) {
-	case *ast.ExprStmt, *ast.GoStmt, *ast.DeferStmt:
-		return false
-	}
-	return true
-}
-
 func (e equality) rewrite(c *change) (refusal string) {
 	fn := c.fn
 	// DeepEqual finds a slice or map equal to itself without looking, even if it holds a NaN.
@@ -83,6 +75,8 @@ func (e equality) rewrite(c *change) (refusal string) {
 	switch plain := isPlainValue(fn.Info.TypeOf(e.a)); {
 	case !plain && (table == nil || !isExact(table.Key()) || !isExact(table.Elem())) && (!isSlice(fn, e.a) || !isExact(sliceElement(fn, e.a))):
 		return "== may differ from DeepEqual on these values"
+	case !fn.PortableType(e.a) || !fn.PortableType(e.b):
+		return becauseBuilds
 	case !fn.Settled(e.a) || plain && !fn.Settled(e.b):
 		return becauseOrder
 	case plain:

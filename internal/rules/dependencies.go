@@ -4,6 +4,7 @@ package rules
 // predeclared names.
 
 import (
+	"go/ast"
 	"go/scanner"
 	"go/token"
 	"go/types"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/rules/edit"
+	"github.com/whet/whet/internal/rules/facts"
 )
 
 // pkg returns the name under which the function can use a standard package.
@@ -61,11 +63,41 @@ func (c *change) helper(template string, names ...string) string {
 // hasHelper reports whether the package has the template's function under name.
 func (c *change) hasHelper(name, template string) bool {
 	source, ok := c.fn.Helper(name, Imports())
-	if !ok {
-		return false
-	}
+	return ok && c.follows(template, name, source)
+}
+
+// isHelper reports whether fn is the template's function, which holds the very
+// code that its rule replaces.
+func isHelper(fn *facts.Func, template string) bool {
+	decl, ok := fn.Decl.(*ast.FuncDecl)
+	return ok && newChange(fn).follows(template, decl.Name.Name, fn.File.Text(decl))
+}
+
+// follows reports whether source is the template's function under name.
+func (c *change) follows(template, name, source string) bool {
 	_, decl, _ := strings.Cut(strings.ReplaceAll(c.expand(template), "$name", name), "\nfunc ")
 	return slices.Equal(strings.Fields(source), strings.Fields("func "+decl))
+}
+
+// missingDependency says what the new code needs and cannot have, or returns "".
+func (c *change) missingDependency() string {
+	if name := c.hiddenBuiltin(); name != "" {
+		return "the rewrite needs the predeclared " + name + ", which is redeclared here"
+	}
+	for _, imp := range c.imports {
+		imported := slices.ContainsFunc(c.fn.Types.Imports(), func(pkg *types.Package) bool { return pkg.Path() == imp.Path })
+		if !imported && underliesImports(c.fn.Types.Path()) {
+			return "importing " + imp.Path + " here may make a cycle"
+		}
+	}
+	return ""
+}
+
+// underliesImports reports whether a package is among [Imports] or may be one that they depend on.
+func underliesImports(importPath string) bool {
+	tree, _, _ := strings.Cut(importPath, "/")
+	below := []string{"errors", "fmt", "io/fs", "iter", "math/bits", "math/rand", "os", "path", "reflect", "regexp/syntax", "sort", "sync/atomic", "syscall", "time", "unicode/utf16", "unsafe"}
+	return tree == "internal" || tree == "runtime" || slices.Contains(append(below, Imports()...), importPath)
 }
 
 // hiddenBuiltin returns a predeclared name in the new code that may mean

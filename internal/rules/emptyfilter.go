@@ -159,10 +159,10 @@ func (w walk) testsEmptiness(fn *facts.Func, cond ast.Expr) (empty, ok bool) {
 		x, op, y = y, strings.NewReplacer("<", ">", ">", "<").Replace(op), x
 	}
 	if length := fn.Call(x, "len"); length != nil && w.isElement(fn, length.Args[0]) {
-		if n, ok := fn.Int(y); ok {
+		if n, ok := fn.Int(y); ok && fn.Portable(y) {
 			op += fmt.Sprint(n)
 		}
-	} else if s, ok := fn.String(y); ok && s == "" && w.isElement(fn, x) {
+	} else if s, ok := fn.String(y); ok && s == "" && fn.Portable(y) && w.isElement(fn, x) {
 		op += "0"
 	}
 	empty = slices.Contains([]string{"==0", "<=0", "<1"}, op)

@@ -103,7 +103,7 @@ func asCaseComparison(fn *facts.Func, call *ast.CallExpr, use ast.Expr) (cc case
 		if fn.Call(outer, "bytes.Equal") != nil {
 			return cc.withBytesEqual(fn, outer)
 		}
-		if convertedOperand(fn, outer) != nil && types.Identical(fn.Info.TypeOf(outer), types.Typ[types.String]) {
+		if fn.Converted(outer) != nil && types.Identical(fn.Info.TypeOf(outer), types.Typ[types.String]) {
 			use = outer
 		}
 	}
@@ -123,12 +123,11 @@ func asCaseComparison(fn *facts.Func, call *ast.CallExpr, use ast.Expr) (cc case
 
 func (cc caseComparison) withBytesEqual(fn *facts.Func, equal *ast.CallExpr) (caseComparison, bool) {
 	for _, arg := range equal.Args {
-		text := convertedOperand(fn, arg)
-		if text != nil && constantChars(fn, arg) != "" && types.Identical(types.Default(fn.Info.TypeOf(text)), types.Typ[types.String]) {
+		if text := textOf(fn, arg); fn.IsConstant(text) && types.Identical(types.Default(fn.Info.TypeOf(text)), types.Typ[types.String]) {
 			cc.whole, cc.constant = equal, text
 		}
 	}
-	return cc, cc.constant != nil && isResultUsed(fn.Parent(equal))
+	return cc, cc.constant != nil && !isWholeStatement(fn, equal)
 }
 
 // keepsOrder reports whether the first operand can wait until the second has been evaluated.
@@ -141,7 +140,7 @@ func (cc caseComparison) keepsOrder(fn *facts.Func) bool {
 }
 
 func (cc caseComparison) isOwnHelper(fn *facts.Func) bool {
-	return cc.second != nil && !helperTemplate{code: cc.template()}.fits(fn)
+	return cc.second != nil && isHelper(fn, cc.template())
 }
 
 // foldAgrees reports whether EqualFold gives the same answer on every input. Outside

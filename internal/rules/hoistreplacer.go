@@ -29,6 +29,8 @@ func findConstantReplacers(fn *facts.Func) (found []finding) {
 			found = append(found, refuse(detail, call, "an odd number of arguments makes it panic"))
 		case replacements == nil:
 			found = append(found, refuse(detail, call, "the Replacer is kept, or may be changed"))
+		case slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return namesLocal(fn, arg) && !fn.Portable(arg) }):
+			found = append(found, refuse(detail, call, becauseBuilds))
 		case fn.Startup() == facts.Reordered:
 			found = append(found, refuse(detail, call, becauseStartup))
 		default:
@@ -55,11 +57,16 @@ func replacementsBy(fn *facts.Func, replacer *ast.CallExpr) (calls []ast.Node) {
 	return calls
 }
 
+// namesLocal reports whether a constant must be spelt as its value outside the function.
+func namesLocal(fn *facts.Func, constant ast.Expr) bool {
+	return facts.Any(constant, func(id *ast.Ident) bool { return facts.IsLocal(fn.Info.Uses[id]) })
+}
+
 func shareReplacer(fn *facts.Func, call *ast.CallExpr) *change {
 	c := newChange(fn)
 	var comment string
 	for _, arg := range call.Args {
-		if facts.Any(arg, func(id *ast.Ident) bool { return facts.IsLocal(fn.Info.Uses[id]) }) {
+		if namesLocal(fn, arg) {
 			value, _ := fn.String(arg)
 			c.replace(arg, quote(value))
 			comment += c.retire(arg)

@@ -29,8 +29,9 @@ type joinedList struct {
 	v       *types.Var
 	def     facts.Definition
 	join    *ast.CallExpr
-	adds    []addition // the first is the declaration
-	lengths []ast.Node // calls of len
+	adds    []addition  // the first is the declaration
+	lengths []ast.Node  // calls of len
+	room    *ast.IfStmt // gives the list a capacity; may be nil
 }
 
 // An addition is a statement that adds elements to the end of a list.
@@ -117,6 +118,8 @@ func (l *joinedList) collect(fn *facts.Func) string {
 	for _, id := range fn.Uses(l.v) {
 		if add, ok := l.additionAt(fn, id); ok {
 			l.adds = append(l.adds, add)
+		} else if guard := facts.Enclosing[*ast.IfStmt](fn.Package, id); guard != nil && (l.room == guard || l.room == nil && l.onlyMakesRoom(fn, guard)) {
+			l.room = guard
 		} else if parent := fn.Parent(id); fn.Callee(parent) == "len" {
 			l.lengths = append(l.lengths, parent)
 		} else if parent != l.join && (fn.Callee(parent) != "append" || fn.Parent(parent) != l.adds[len(l.adds)-1].stmt) {
@@ -136,6 +139,26 @@ func (l *joinedList) collect(fn *facts.Func) string {
 		return "the size of " + name + " may panic, or is all that a variable is used for"
 	}
 	return l.whyNotInTurn(fn)
+}
+
+// onlyMakesRoom matches what slice-capacity writes for a list that is still empty:
+// "s = make([]string, 0, n)" under "if s == nil", or under "if n > 0" ahead of the loop.
+func (l *joinedList) onlyMakesRoom(fn *facts.Func, guard *ast.IfStmt) bool {
+	test, compares := guard.Cond.(*ast.BinaryExpr)
+	if !compares || guard.Init != nil || guard.Else != nil || len(guard.Body.List) != 1 || !fn.Listed(guard) {
+		return false
+	}
+	assign, ok := guard.Body.List[0].(*ast.AssignStmt)
+	if !ok || len(assign.Lhs) != 1 || fn.Var(assign.Lhs[0]) != l.v {
+		return false
+	}
+	made := fn.Call(assign.Rhs[0], "make")
+	if made == nil || len(made.Args) != 3 || !fn.IsInt(made.Args[1], 0) || !canDropSize(fn, made.Args[2], guard) {
+		return false
+	}
+	stillEmpty := len(l.adds) == 1 && len(l.adds[0].elements) == 0 && fn.Parent(guard) == fn.Parent(l.def.Stmt)
+	return test.Op == token.EQL && fn.Var(test.X) == l.v && fn.IsNil(test.Y) ||
+		stillEmpty && fn.Same(test.X, made.Args[2]) && fn.IsInt(test.Y, 0)
 }
 
 func (l *joinedList) mayHoldTwo(fn *facts.Func) bool {
@@ -227,17 +250,20 @@ func (l *joinedList) addsEveryTurn(fn *facts.Func, loop ast.Stmt) bool {
 // sizeCanGo reports whether the sizes given to make can be dropped unnoticed.
 func (l *joinedList) sizeCanGo(fn *facts.Func) bool {
 	made := fn.Call(l.def.Value, "make")
-	return made == nil || !slices.ContainsFunc(made.Args[1:], func(size ast.Expr) bool {
-		// A loop that follows at once would meet the same panic.
-		_, over := turnCounter(fn, fn.Next(l.def.Stmt))
-		if r, ok := fn.Next(l.def.Stmt).(*ast.RangeStmt); ok {
-			over = r.X
-		}
-		if length := fn.Call(size, "len"); length != nil && over != nil && fn.Same(length.Args[0], over) {
-			return !isCheap(fn, size)
-		}
-		return !isSumOfLengths(fn, size) || !fn.Pure(size) || fn.MayPanicAfter(size) || holdsLastUse(fn, size)
-	})
+	return made == nil || !slices.ContainsFunc(made.Args[1:], func(size ast.Expr) bool { return !canDropSize(fn, size, l.def.Stmt) })
+}
+
+// canDropSize reports whether nobody could tell if stmt, which gives size to make, went.
+func canDropSize(fn *facts.Func, size ast.Expr, stmt ast.Stmt) bool {
+	// A loop that follows at once would meet the same panic.
+	_, over := turnCounter(fn, fn.Next(stmt))
+	if r, ok := fn.Next(stmt).(*ast.RangeStmt); ok {
+		over = r.X
+	}
+	if length := fn.Call(size, "len"); length != nil && over != nil && fn.Same(length.Args[0], over) {
+		return isCheap(fn, size)
+	}
+	return isSumOfLengths(fn, size) && fn.Pure(size) && !fn.MayPanicAfter(size) && !holdsLastUse(fn, stmt, size)
 }
 
 // isSumOfLengths matches lengths and constants under + and *.
@@ -251,13 +277,13 @@ func isSumOfLengths(fn *facts.Func, e ast.Expr) bool {
 	return fn.Call(e, "len") != nil
 }
 
-// holdsLastUse reports whether a local variable or an import would be unused without e.
-func holdsLastUse(fn *facts.Func, e ast.Expr) bool {
+// holdsLastUse reports whether a local variable or an import in e would be unused without stmt.
+func holdsLastUse(fn *facts.Func, stmt ast.Stmt, e ast.Expr) bool {
 	return facts.Any(e, func(id *ast.Ident) bool {
 		_, isImport := fn.Info.Uses[id].(*types.PkgName)
 		v := fn.Local(id)
 		return (isImport || v != nil && v.Kind() == types.LocalVar) && !slices.ContainsFunc(fn.Uses(fn.Info.Uses[id]), func(use *ast.Ident) bool {
-			return !facts.Contains(e, use) && fn.Access(use) != facts.Write
+			return !facts.Contains(stmt, use) && fn.Access(use) != facts.Write
 		})
 	})
 }

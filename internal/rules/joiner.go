@@ -27,6 +27,9 @@ func (l *joinedList) rewrite(fn *facts.Func, asBytes bool) *change {
 	j := joiner{change: newChange(fn), list: l, asBytes: asBytes}
 	j.buffer = j.local("b", choice(asBytes, "buf", "sb"), "joined")
 	j.trackStart()
+	if l.room != nil {
+		j.remove(l.room)
+	}
 	for _, length := range l.lengths {
 		j.replace(length, j.counter)
 	}

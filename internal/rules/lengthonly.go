@@ -32,7 +32,7 @@ func findMeasuredValues(fn *facts.Func) []finding {
 			b.refuse(value, becauseOrder)
 		case isSum:
 			b.add(value, func(c *change) { c.replaceMeasured(value, sumOfLengths(c, sum)) })
-		case constantChars(fn, split.Args[1]) == "":
+		case !fn.NeverEmpty(textOf(fn, split.Args[1])):
 			b.refuse(value, "the separator may be empty")
 		default:
 			b.add(value, func(c *change) { countParts(c, split) })

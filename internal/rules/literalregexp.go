@@ -95,15 +95,6 @@ func asSearch(fn *facts.Func, call *ast.CallExpr) (search, bool) {
 	return s, !isWholeStatement(fn, call) && !fn.IsConstant(s.text) && !fn.IsNil(s.text) && !isShortcut(fn)
 }
 
-// isWholeStatement reports whether the results of call are thrown away.
-func isWholeStatement(fn *facts.Func, call *ast.CallExpr) bool {
-	switch fn.Parent(call).(type) {
-	case *ast.ExprStmt, *ast.GoStmt, *ast.DeferStmt:
-		return true
-	}
-	return false
-}
-
 // isShortcut reports whether the function tells plain patterns from others already.
 func isShortcut(fn *facts.Func) bool {
 	tests := func(call *ast.CallExpr) bool {

@@ -12,34 +12,25 @@ import (
 	"github.com/whet/whet/internal/rules/facts"
 )
 
-// constantChars returns the value of a string constant, or of one converted to bytes, or "".
-func constantChars(fn *facts.Func, e ast.Expr) string {
-	if operand := convertedOperand(fn, e); operand != nil && types.Identical(fn.Info.TypeOf(e), types.NewSlice(types.Typ[types.Byte])) {
-		e = operand
+// textOf returns x if e is []byte(x), and otherwise e.
+func textOf(fn *facts.Func, e ast.Expr) ast.Expr {
+	if operand := fn.Converted(e); operand != nil && types.Identical(fn.Info.TypeOf(e), types.NewSlice(types.Typ[types.Byte])) {
+		return operand
 	}
-	text, _ := fn.String(e)
-	return text
-}
-
-// convertedOperand returns x if e is a conversion T(x), or nil.
-func convertedOperand(fn *facts.Func, e ast.Expr) ast.Expr {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && fn.Info.Types[call.Fun].IsType() {
-		return call.Args[0]
-	}
-	return nil
+	return e
 }
 
 func isASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-// isResultUsed reports whether a call with this parent could be any other expression.
-func isResultUsed(parent ast.Node) bool {
-	switch parent.(type) {
+// isWholeStatement reports whether call stands where no other expression could.
+func isWholeStatement(fn *facts.Func, call *ast.CallExpr) bool {
+	switch fn.Parent(call).(type) {
 	case *ast.ExprStmt, *ast.GoStmt, *ast.DeferStmt:
-		return false
+		return true
 	}
-	return true
+	return false
 }
 
 // unchangedBy reports whether operand is the same before and after other is evaluated.

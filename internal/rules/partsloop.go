@@ -5,6 +5,7 @@ package rules
 import (
 	"fmt"
 	"go/ast"
+	"go/types"
 
 	"github.com/whet/whet/internal/rules/facts"
 )
@@ -80,12 +81,14 @@ func nonEmptyPartsOf(fn *facts.Func, loop *ast.RangeStmt, call *ast.CallExpr) (t
 // cutOperands returns text and code for the separator, if strings.Cut can use them in loop.
 func cutOperands(fn *facts.Func, loop *ast.RangeStmt, text, separator ast.Expr) (ast.Expr, string) {
 	value, _ := fn.String(separator)
-	id, named := separator.(*ast.Ident)
+	_, named := separator.(*ast.Ident)
 	switch {
-	case value == "" || facts.Has[*ast.CompositeLit](text):
+	case !fn.NeverEmpty(separator) || facts.Has[*ast.CompositeLit](text):
 		return nil, ""
-	case named && fn.Visible(id, loop.Body.List[0].Pos()):
-		return text, id.Name
+	case (named || !fn.Portable(separator)) && fn.Visible(separator, loop.Body.List[0].Pos()):
+		return text, types.ExprString(separator)
+	case !fn.Portable(separator):
+		return nil, ""
 	}
 	return text, quote(value)
 }

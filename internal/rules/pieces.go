@@ -60,8 +60,7 @@ func (p piece) usesStrconv() bool {
 // neverEmpty reports whether the piece always has a byte.
 func (p piece) neverEmpty(fn *facts.Func) bool {
 	if p.form == formString {
-		text, _ := fn.String(p.operand)
-		return text != "" && fn.Portable(p.operand)
+		return fn.NeverEmpty(p.operand)
 	}
 	return p.text != "" || p.operand != nil && p.form != formBytes
 }

@@ -63,15 +63,17 @@ func (c compilation) accepts(pattern string) bool {
 	return err == nil
 }
 
-// constantPattern returns the pattern if it is a constant, or a local variable
-// that is declared on its own with one.
+// constantPattern returns the pattern if it is a constant that is the same in
+// every build, or a local variable that is declared on its own with one.
 func (c compilation) constantPattern(fn *facts.Func) (string, bool) {
 	if v := fn.Local(c.pattern()); v != nil {
 		if def, _ := fn.Definition(v); !def.Alone {
 			return "", false
 		}
 	}
-	return fn.String(fn.Resolve(c.pattern()))
+	value := fn.Resolve(c.pattern())
+	pattern, ok := fn.String(value)
+	return pattern, ok && fn.Portable(value)
 }
 
 // retire notes that a constant expression is gone from the function, and removes

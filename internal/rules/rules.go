@@ -85,7 +85,10 @@ func Named(name string) (*Rule, error) {
 
 // Imports lists the standard packages that a rewrite may start to import.
 func Imports() []string {
-	return []string{"bytes", "cmp", "encoding/binary", "encoding/hex", "io", "maps", "math", "regexp", "slices", "strconv", "strings", "sync", "unicode", "unicode/utf8"}
+	return []string{
+		"bufio", "bytes", "cmp", "encoding/binary", "encoding/hex", "io", "maps", "math", "math/big",
+		"regexp", "slices", "strconv", "strings", "sync", "unicode", "unicode/utf8",
+	}
 }
 
 // Find returns the sites in pkg, in source order. It needs the package's name,

@@ -3,6 +3,7 @@ package rules_test
 import (
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -212,6 +213,19 @@ func TestChangingCaseTwiceIsTheSameAsOnce(t *testing.T) {
 	for r := range unicode.MaxRune + 1 {
 		if lower, upper := unicode.ToLower(r), unicode.ToUpper(r); unicode.ToLower(lower) != lower || unicode.ToUpper(upper) != upper {
 			t.Errorf("%U changes again", r)
+		}
+	}
+}
+
+func TestNoRewriteMakesAnImportCycle(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", append([]string{"list", "-deps"}, rules.Imports()...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pkg := newFolder(t, t.TempDir(), fixtureGoLine, map[string]string{"p.go": slowSource})
+	for pkg.path = range strings.FieldsSeq(string(out)) {
+		if got := describe(pkg.sites(t)[0]); !strings.Contains(got, "may make a cycle") {
+			t.Errorf("in package %s: %s", pkg.path, got)
 		}
 	}
 }

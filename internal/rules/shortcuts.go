@@ -24,7 +24,7 @@ var (
 
 const (
 	readBuffered = `// $name is io.ReadFull, with a shortcut for bytes that r already holds.
-func $name(r *$import.Reader, buf []byte) (int, error) {
+func $name(r *$bufio.Reader, buf []byte) (int, error) {
 	if len(buf) > 0 && r.Buffered() >= len(buf) {
 		return r.Read(buf)
 	}
@@ -47,7 +47,7 @@ func $name(s, chars string) int {
 }`
 	// The two ways leave a zero with different insides, which reflect.DeepEqual would see.
 	setDecimal = `// $name is z.SetString(s, 10), with a shortcut for numbers that fit in an int64.
-func $name(z *$import.Int, s string) (*$import.Int, bool) {
+func $name(z *$big.Int, s string) (*$big.Int, bool) {
 	if len(s) <= 18 {
 		if n, err := $strconv.ParseInt(s, 10, 64); err == nil && n != 0 {
 			return z.SetInt64(n), true
@@ -58,14 +58,16 @@ func $name(z *$import.Int, s string) (*$import.Int, bool) {
 )
 
 func findBufferedReads(fn *facts.Func) []finding {
-	b, helper := batch{fn: fn}, helperTemplate{readBuffered, "bufio"}
+	b := batch{fn: fn}
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
 		switch {
-		case fn.Call(call, "io.ReadFull") == nil || pointee(fn, call.Args[0]) != "bufio.Reader" || !helper.fits(fn):
+		case fn.Call(call, "io.ReadFull") == nil || pointee(fn, call.Args[0]) != "bufio.Reader" || isHelper(fn, readBuffered):
+		case !fn.PortableType(call.Args[0]):
+			b.refuse(call, becauseBuilds)
 		case !unchangedBy(fn, call.Args[0], call.Args[1]):
 			b.refuse(call, becauseOrder)
 		default:
-			b.add(call, func(c *change) { c.replace(call.Fun, helper.declare(c, "readBuffered", "readFullBuffered")) })
+			b.add(call, func(c *change) { c.replace(call.Fun, c.helper(readBuffered, "readBuffered", "readFullBuffered")) })
 		}
 	}
 	return b.findings("give %s a shortcut for buffered bytes", "io.ReadFull call")
@@ -80,7 +82,7 @@ func findIndexAny(fn *facts.Func) []finding {
 		chars, _ := fn.String(call.Args[1])
 		contains := fn.Callee(call) == "strings.ContainsAny"
 		switch {
-		case len(chars) < 2 || contains && !isResultUsed(fn.Parent(call)):
+		case len(chars) < 2 || contains && isWholeStatement(fn, call):
 		case !isASCII(chars) || !fn.Portable(call.Args[1]):
 			b.refuse(call, "the characters may not all be ASCII")
 		default:
@@ -100,7 +102,7 @@ func searchBytes(c *change, call *ast.CallExpr, contains bool) {
 }
 
 func findBigParses(fn *facts.Func) []finding {
-	b, helper := batch{fn: fn}, helperTemplate{setDecimal, "math/big"}
+	b := batch{fn: fn}
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
 		if fn.Call(call, "(*math/big.Int).SetString") == nil || !fn.IsInt(call.Args[1], 10) || !fn.Portable(call.Args[1]) {
 			continue
@@ -109,12 +111,14 @@ func findBigParses(fn *facts.Func) []finding {
 		address := choice(types.Unalias(fn.Info.TypeOf(z)).String() == "math/big.Int", "&", "")
 		switch {
 		case address == "" && pointee(fn, z) != "math/big.Int": // the method is promoted
-		case !helper.fits(fn):
+		case isHelper(fn, setDecimal):
+		case !fn.PortableType(z):
+			b.refuse(call, becauseBuilds)
 		case !unchangedBy(fn, z, call.Args[0]):
 			b.refuse(call, becauseOrder)
 		default:
 			b.add(call, func(c *change) {
-				c.replace(call, fmt.Sprintf("%s(%s%s, %s)", helper.declare(c, "setDecimal", "setBigDecimal"), address, c.text(z), c.text(call.Args[0])))
+				c.replace(call, fmt.Sprintf("%s(%s%s, %s)", c.helper(setDecimal, "setDecimal", "setBigDecimal"), address, c.text(z), c.text(call.Args[0])))
 			})
 		}
 	}

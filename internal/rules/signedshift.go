@@ -34,8 +34,8 @@ func findSignedDivisions(fn *facts.Func) []finding {
 		d, ok := asDivision(fn, n)
 		switch {
 		case !ok || d.onlyTestedForZero(fn) || fn.PlainlyNonNegative(d.x): // the compiler sees to these
-		case fn.NonNegative(d.x) || d.panicsIfNegative(fn):
-			if !facts.Has[*ast.Ident](d.y) {
+		case (fn.NonNegative(d.x) || d.panicsIfNegative(fn)) && fn.PortableType(d.x):
+			if !d.hasNamedDivisor() {
 				b.add(n, d.shift)
 			} else if basic, ok := types.Unalias(fn.Info.TypeOf(d.x)).(*types.Basic); ok && !d.assigns() {
 				b.add(n, func(c *change) { d.divideUnsigned(c, types.Typ[basic.Kind()].Name()) })
@@ -64,6 +64,8 @@ func asDivision(fn *facts.Func, n ast.Node) (d division, ok bool) {
 
 func (d division) assigns() bool { return d.op == token.QUO_ASSIGN || d.op == token.REM_ASSIGN }
 
+func (d division) hasNamedDivisor() bool { return facts.Has[*ast.Ident](d.y) }
+
 func (d division) onlyTestedForZero(fn *facts.Func) bool {
 	if d.op != token.REM {
 		return false
@@ -74,10 +76,11 @@ func (d division) onlyTestedForZero(fn *facts.Func) bool {
 
 // panicsIfNegative matches "mid := (lo + hi) / 2" where lo and hi are not negative
 // and mid is at once used as an index. If the sum overflows, it is -2 or less, so
-// the quotient and the shift are both negative, and the index panics.
+// the quotient and the shift are both negative, and the index panics. An
+// unsigned division would not be.
 func (d division) panicsIfNegative(fn *facts.Func) bool {
 	sum, ok := ast.Unparen(d.x).(*ast.BinaryExpr)
-	if !ok || sum.Op != token.ADD || d.op != token.QUO || d.divisor != 2 {
+	if !ok || sum.Op != token.ADD || d.op != token.QUO || d.divisor != 2 || d.hasNamedDivisor() {
 		return false
 	}
 	mid, def := keeperOf(fn, d.Node.(ast.Expr))

@@ -113,6 +113,8 @@ func (s sorting) finding(fn *facts.Func) finding {
 	switch {
 	case !isOrdered(fn.Info.TypeOf(s.key)):
 		return refuse(detail, s.call, "floats have NaN and two zeros, which the sorts may order differently")
+	case !fn.PortableType(s.key):
+		return refuse(detail, s.call, becauseBuilds)
 	case !isCheap(fn, s.slice) || !fn.Region().Storing(s.slice).Keeps(s.slice):
 		return refuse(detail, s.call, "the comparison may look at another slice than is sorted")
 	case !fn.Pure(s.key) || fn.Access(s.element) != facts.Read || facts.Has[*ast.FuncLit](s.key) || facts.Has[*ast.CompositeLit](s.key):

@@ -31,8 +31,7 @@ func $name(s, sep string) string {
 
 // byCut returns nil if Cut cannot say the same.
 func (s pickedSplit) byCut(fn *facts.Func) *change {
-	separator, _ := fn.String(s.Args[1])
-	if s.pkg != "strings" || separator == "" || s.most == 1 || slices.ContainsFunc(s.picks, func(pick *ast.IndexExpr) bool { return !s.cutGives(fn, pick) }) {
+	if s.pkg != "strings" || !fn.NeverEmpty(s.Args[1]) || s.most == 1 || slices.ContainsFunc(s.picks, func(pick *ast.IndexExpr) bool { return !s.cutGives(fn, pick) }) {
 		return nil
 	}
 	c := newChange(fn).titled("cut %s at %s", abridged(fn.File.Text(s.Args[0])), abridged(fn.File.Text(s.Args[1])))

@@ -85,7 +85,7 @@ func (f splitFilter) changes(fn *facts.Func) (changes []*change) {
 		f.replace(c, fmt.Sprintf("%s(%s, %s)", name, c.text(f.split.Args[0]), c.text(f.split.Args[1])))
 		changes = append(changes, c.titled("%s, in %s", how, name))
 	}
-	if separator, _ := fn.String(f.split.Args[1]); len(separator) == 1 {
+	if separator, _ := fn.String(f.split.Args[1]); len(separator) == 1 && fn.Portable(f.split.Args[1]) {
 		build(scanTemplate(f.neverNil), "collect the non-empty parts in one scan")
 	}
 	build(compactTemplate(f.neverNil), "drop the empty parts in place")

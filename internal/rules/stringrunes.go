@@ -36,7 +36,7 @@ func $name(s string) rune {
 func runeConversions(fn *facts.Func) iter.Seq[*ast.CallExpr] {
 	return func(yield func(*ast.CallExpr) bool) {
 		for call := range facts.All[*ast.CallExpr](fn.Body) {
-			text := convertedOperand(fn, call)
+			text := fn.Converted(call)
 			ofRunes := text != nil && types.Identical(fn.Info.TypeOf(call).Underlying(), types.NewSlice(types.Typ[types.Rune]))
 			if ofRunes && fn.IsBasic(text, types.IsString) && !yield(call) {
 				return

@@ -248,8 +248,7 @@ func (p *Package) runsOnce(loop ast.Stmt) bool {
 		return false
 	}
 	if split := p.Call(p.Resolve(over.X), "strings.Split", "strings.SplitSeq"); split != nil {
-		separator, _ := p.String(split.Args[1])
-		return separator != ""
+		return p.NeverEmpty(split.Args[1])
 	}
 	array, ok := p.Underlying(over.X).(*types.Array)
 	return ok && array.Len() > 0

@@ -25,6 +25,13 @@ func (p *Package) Portable(e ast.Expr) bool {
 	})
 }
 
+// NeverEmpty reports whether e is a string constant that is empty in no build.
+func (p *Package) NeverEmpty(e ast.Expr) bool {
+	text, _ := p.String(e)
+	character := p.Converted(e)
+	return text != "" && (p.Portable(e) || character != nil && p.IsBasic(character, types.IsInteger))
+}
+
 func (p *Package) portableName(obj *types.Const) bool {
 	switch {
 	case obj.Pkg() == nil:

@@ -99,9 +99,8 @@ func (r ranges) setLength(place, value ast.Expr, k known) known {
 	if split == nil {
 		return k
 	}
-	separator, _ := r.p.String(split.Args[1])
 	nonZero := len(split.Args) == 2 || r.eval(split.Args[2], known{}).low.Sign() > 0
-	if t, ok := r.lengthTerm(place); ok && separator != "" && nonZero {
+	if t, ok := r.lengthTerm(place); ok && r.p.NeverEmpty(split.Args[1]) && nonZero {
 		k.bounds = with(k.bounds, t, r.length(place).atLeast(big.NewInt(1)))
 	}
 	return k

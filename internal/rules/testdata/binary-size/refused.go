@@ -29,3 +29,7 @@ func Unsettled(words []uint16) int {
 	drop := func() int { words = nil; return 0 }
 	return binary.Size(words) + drop() // want "order"
 }
+
+func ShiftThatWraps() uint8 {
+	return 1 << binary.Size(uint64(0)) >> 1 // want "wrap round"
+}

@@ -41,3 +41,15 @@ func NotAMatch(data []byte, u uint, f float64) (sum int) {
 	}
 	return sum
 }
+
+const halves = 2
+
+func MidpointByName(data []byte, lo, hi int8) (sum int) {
+	lo, hi = lo&127, hi&127
+	data = append(data, make([]byte, 128)...)
+	for range 2 {
+		mid := (lo + hi) / halves // want "may overflow"
+		sum += int(data[mid])
+	}
+	return sum
+}
