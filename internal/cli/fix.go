@@ -54,7 +54,7 @@ to standard error. Your files change only with --write.`,
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
 	flags.Lookup("timeout").Usage = "take a benchmark or a test for hung if one run lasts this long"
-	j.report = addFixReportFlags(cmd, &j.job)
+	j.report = addFixReportFlags(cmd)
 	return cmd
 }
 

@@ -19,7 +19,7 @@ type fixReport struct {
 
 // addFixReportFlags adds the flags that choose those forms. It sets the command's
 // PreRunE to check them, so that a bad path doesn't waste a search.
-func addFixReportFlags(cmd *cobra.Command, _ *job) *fixReport {
+func addFixReportFlags(cmd *cobra.Command) *fixReport {
 	report := &fixReport{newFormats(cmd, func(result *fix.Result) any { return result })}
 	report.addFormat("markdown", "the report and the patch as Markdown for a pull request", render.FixMarkdown)
 	report.addFormat("sarif", "SARIF 2.1.0 for code scanning", func(w io.Writer, result *fix.Result) error {

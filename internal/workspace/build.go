@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -108,18 +109,22 @@ func (t *Tree) BuildTests(ctx context.Context, builds ...Build) ([]Binary, error
 	})
 }
 
-func (t *Tree) buildTest(ctx context.Context, b Build) (Binary, error) {
+// testCompiler prepares the command that builds a package's test binary at path.
+func (t *Tree) testCompiler(ctx context.Context, pkg *Package, flags ...string) (_ *exec.Cmd, path string) {
 	// Programs look for ".test" in their own name to see that they are under test.
-	binary := Binary{Path: t.ws.TempFile(b.Package.Name + ".test"), work: t.ws.TempFile("work")}
-	if runtime.GOOS == "windows" {
-		binary.Path += ".exe"
+	if path = t.ws.TempFile(pkg.Name + ".test"); runtime.GOOS == "windows" {
+		path += ".exe"
 	}
+	return t.goCommand(ctx, "test", slices.Concat([]string{"-c", "-vet=off", "-o=" + path}, flags, []string{pkg.ImportPath})...), path
+}
+
+func (t *Tree) buildTest(ctx context.Context, b Build) (Binary, error) {
+	cmd, path := t.testCompiler(ctx, b.Package,
+		fmt.Sprint("-work=", b.Layout == 0 && b.Padding == ""), "-overlay="+string(b.Overlay), "-ldflags="+t.ws.linkerFlags(b))
+	binary := Binary{Path: path, work: t.ws.TempFile("work")}
 	if err := os.Mkdir(binary.work, 0o700); err != nil {
 		return binary, err
 	}
-	args := slices.Concat([]string{"test"}, t.ws.flags.args(), []string{"-c", "-vet=off", fmt.Sprint("-work=", b.Layout == 0 && b.Padding == ""), "-o=" + binary.Path,
-		"-overlay=" + string(b.Overlay), "-ldflags=" + t.ws.linkerFlags(b), b.Package.ImportPath})
-	cmd := t.Command(ctx, t.Dir(), filepath.Join(t.ws.tool.GOROOT, "bin", "go"), args...)
 	cmd.Env = append(cmd.Env, "GOTMPDIR="+binary.work)
 	if _, err := output(ctx, cmd); err != nil {
 		return binary, fmt.Errorf("%s does not compile:\n%w", b.Package.ImportPath, t.userError(withoutWorkLine(err)))

@@ -143,12 +143,9 @@ func (t *Tester) binary(ctx context.Context, pkg *Package) string {
 
 // compileTests builds a test binary as go test would. Call it within Use.
 func (t *Tree) compileTests(ctx context.Context, pkg *Package, flags ...string) (string, error) {
-	path := t.ws.TempFile(pkg.Name + ".test")
-	if runtime.GOOS == "windows" {
-		path += ".exe"
-	}
-	_, err := t.runGo(ctx, "test", slices.Concat([]string{"-c", "-vet=off", "-o=" + path}, flags, []string{pkg.ImportPath})...)
-	return path, err
+	cmd, path := t.testCompiler(ctx, pkg, flags...)
+	_, err := output(ctx, cmd)
+	return path, t.userError(err)
 }
 
 // exactly returns the pattern for go test that selects some tests or benchmarks.

@@ -2,8 +2,6 @@ package workspace
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 )
@@ -33,18 +31,7 @@ func TestLast(t *testing.T)  {}
 `
 
 func TestNoCrashHidesATest(t *testing.T) {
-	t.Setenv("GOWORK", "off")
-	dir := t.TempDir()
-	for name, text := range map[string]string{"go.mod": "module p\n\ngo 1.24\n", "p_test.go": crashingTests} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	ws, err := Open(t.Context(), dir, BuildFlags{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer ws.Close()
+	ws := open(t, writeFiles(t, map[string]string{"go.mod": "module p\n\ngo 1.24\n", "p_test.go": crashingTests}))
 	pkgs, err := ws.Head.Own(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -215,9 +215,13 @@ func (t *Tree) scratchEnv() []string {
 	return []string{"GOWORK=" + work, "TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "GOTMPDIR=" + tmp}
 }
 
-// runGo runs a go command that takes build flags. Call it within Use.
+// goCommand prepares a go command that takes build flags.
+func (t *Tree) goCommand(ctx context.Context, verb string, args ...string) *exec.Cmd {
+	return t.Command(ctx, t.Dir(), filepath.Join(t.ws.tool.GOROOT, "bin", "go"), slices.Concat([]string{verb}, t.ws.flags.args(), args)...)
+}
+
+// runGo runs one. Call it within Use.
 func (t *Tree) runGo(ctx context.Context, verb string, args ...string) ([]byte, error) {
-	args = slices.Concat([]string{verb}, t.ws.flags.args(), args)
-	out, err := output(ctx, t.Command(ctx, t.Dir(), filepath.Join(t.ws.tool.GOROOT, "bin", "go"), args...))
+	out, err := output(ctx, t.goCommand(ctx, verb, args...))
 	return out, t.userError(err)
 }
