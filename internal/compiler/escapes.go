@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 const (
@@ -65,7 +66,22 @@ func (log *escapeLog) note(e escape) (Note, bool) {
 	if e.variable {
 		note.Kind = Moved
 	}
+	if e.site.inlined() && strings.HasPrefix(note.Subject, "make(") {
+		note = forAnySize(note)
+	}
 	return note, true
+}
+
+var constantSize = regexp.MustCompile(`, \d+\b`)
+
+// forAnySize words the note of an inlined make so that it holds for every call,
+// since the compiler has put in the constants of this one.
+func forAnySize(note Note) Note {
+	note.Subject = constantSize.ReplaceAllString(note.Subject, ", …")
+	if note.Reason == tooLarge {
+		note.Reason = "its size is not constant, or is too large for the stack"
+	}
+	return note
 }
 
 // noMemory matches what an interface can hold without allocating: constants,

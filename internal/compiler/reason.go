@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-const returned = "it is returned"
+const (
+	returned = "it is returned"
+	tooLarge = "it is too large for the stack"
+)
 
 // reason tells where e ends up, as seen from the function that holds its
 // subject. It returns "" rather than guess.
@@ -93,7 +96,7 @@ func (e ending) describe() string {
 func (e ending) describeHeap() string {
 	switch e.why {
 	case "too large for stack":
-		return "it is too large for the stack"
+		return tooLarge
 	case "non-constant size": // before Go 1.25
 		return "its size is not constant"
 	case "send":

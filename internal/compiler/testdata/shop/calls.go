@@ -54,3 +54,13 @@ func link(n *node, depth int) {
 	root.next = leaf(depth - 1)
 	root.next = branch(depth - 1)
 }
+
+func first(n int) byte {
+	buf := make([]byte, n) // escape make([]byte, …): its size is not constant, or is too large for the stack
+	for _, c := range buf {
+		return c
+	}
+	return 0
+}
+
+func Sizes(n int) byte { return first(n) + first(1<<17) }
