@@ -69,15 +69,24 @@ func (s *search) run(ctx context.Context) error {
 		if !s.Deadline.IsZero() {
 			s.pause = time.Now().Add(time.Duration(searchShare * float64(time.Until(s.Deadline))))
 		}
-		exhausted, err := s.climb(ctx)
-		if err != nil {
-			return err
+		done, err := s.advance(ctx)
+		if broken, ok := errors.AsType[*brokenError](err); ok && ctx.Err() == nil {
+			err = s.blameHarm(ctx, broken.benchmark, broken.harm)
 		}
-		dropped, err := s.verify(ctx)
-		if err != nil || exhausted && !dropped {
+		if err != nil || done {
 			return err
 		}
 	}
+}
+
+// advance searches until it is time to pause, and verifies what it has.
+func (s *search) advance(ctx context.Context) (done bool, _ error) {
+	exhausted, err := s.climb(ctx)
+	if err != nil {
+		return false, err
+	}
+	dropped, err := s.verify(ctx)
+	return err == nil && exhausted && !dropped, err
 }
 
 // report describes the last patch that was verified.

@@ -52,7 +52,7 @@ func (s *search) refresh(ctx context.Context, b bench.Benchmark) error {
 	length := max(shortestProfile, min(longestProfile, allProfiles/time.Duration(len(s.benchmarks))))
 	tally, err := s.explainer.Profile(ctx, s.current.suite, b, length)
 	if err != nil {
-		return err
+		return s.ifBroken(b, err)
 	}
 	sites, err := s.sites(ctx, s.current, tally.Files()...)
 	if err != nil {

@@ -67,11 +67,11 @@ func (s *search) unmeasured(ctx context.Context) (listed []Unmeasured, _ error) 
 
 func (s *search) isUnmeasured(site hotSite) bool {
 	_, original := s.productionHeat[site.id]
-	tried := s.attempts[site.id] != nil && s.attempts[site.id].on != nil
-	return original && !tried && len(site.Candidates) > 0 && len(site.benchmarks) == 0
+	return original && !s.wasTried(site.id) && len(site.Candidates) > 0 && len(site.benchmarks) == 0
 }
 
 func (s *search) whyUnmeasured(site hotSite) string {
+	reason := "no benchmark reaches it"
 	for _, b := range s.reaching(site.id.function) {
 		if _, profiled := s.profiles[b]; !profiled {
 			return "time ran out before a benchmark was found that reaches it"
@@ -79,6 +79,7 @@ func (s *search) whyUnmeasured(site hotSite) string {
 		if _, traced := s.reach.ran[b]; traced {
 			return fmt.Sprintf("%s runs %s, but spends under %s here, which is too little to show a gain", b, site.Function, unit.Percent(hotShare))
 		}
+		reason = fmt.Sprintf("no benchmark spends %s here", unit.Percent(hotShare)) // this one may run it
 	}
-	return "no benchmark reaches it"
+	return reason
 }

@@ -14,7 +14,7 @@ type Result struct {
 	// Untried are the hot sites that the time limit left, hottest first.
 	Untried []Rewrite `json:"untried,omitempty"`
 	// Unmeasured are the sites that are hot in a production profile and that no
-	// benchmark reaches, hottest first. They stay out of the patch.
+	// benchmark measures, hottest first. They stay out of the patch.
 	Unmeasured []Unmeasured `json:"unmeasured,omitempty"`
 	// Comparisons are of the whole patch against the original, from samples that
 	// played no part in the search.
@@ -26,6 +26,8 @@ type Result struct {
 	Remaining []explain.Benchmark `json:"remaining"`
 
 	Changes []workspace.Change `json:"-"`
+	// TimedOut says that the time limit ended the search, as a note does too.
+	TimedOut bool `json:"-"`
 }
 
 // A Rewrite is a candidate that was tried, or a hot site that has none.

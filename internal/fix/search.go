@@ -93,6 +93,8 @@ func newSearch(ctx context.Context, ws *workspace.Workspace, req Request, opts b
 
 func (s *search) isPaused() bool { return !s.pause.IsZero() && time.Now().After(s.pause) }
 
+func (s *search) wasTried(id siteID) bool { return s.attempts[id] != nil && s.attempts[id].on != nil }
+
 func (s *search) isLate() bool { return !s.Deadline.IsZero() && time.Now().After(s.Deadline) }
 
 // climb tries hot sites until it is time to pause, or until fresh profiles show
@@ -241,12 +243,13 @@ func (s *search) addUntried(ctx context.Context, result *Result) error {
 	if err != nil {
 		return err
 	}
-	for _, site := range due {
+	// A site that is due for another try is among the rejected already.
+	for _, site := range slices.DeleteFunc(due, func(h hotSite) bool { return s.wasTried(h.id) }) {
 		rewrite, err := s.rewriteAt(s.current, site.site)
 		if err != nil {
 			return err
 		}
-		rewrite.Reason, rewrite.Share = "time ran out before it was tried", site.share
+		rewrite.Reason, rewrite.Share = "time ran out before it was measured", site.share
 		result.Untried = append(result.Untried, rewrite)
 	}
 	slices.SortStableFunc(result.Untried, func(a, b Rewrite) int { return cmp.Compare(b.Share, a.Share) })
@@ -254,7 +257,7 @@ func (s *search) addUntried(ctx context.Context, result *Result) error {
 	if left := len(s.benchmarks) - len(s.profiles); left > 0 {
 		message += fmt.Sprintf("; %d of %d benchmarks were not profiled", left, len(s.benchmarks))
 	}
-	result.Notes = append(result.Notes, bench.Note{Message: message})
+	result.Notes, result.TimedOut = append(result.Notes, bench.Note{Message: message}), true
 	return nil
 }
 

@@ -67,7 +67,7 @@ func (k *skeletons) freeNames(site site) (benchmark, file string) {
 		base += string(unicode.ToUpper(letters[0])) + string(letters[1:])
 	}
 	for n, name := 2, base; ; n, name = n+1, fmt.Sprint(base, n) {
-		benchmark, file = "Benchmark"+name, "bench"+strings.ToLower(name)+"_test.go"
+		benchmark, file = "Benchmark"+name, cmp.Or(strings.ToLower(name), "init")+"_bench_test.go"
 		full := filepath.Join(filepath.Dir(site.File), file)
 		if !slices.Contains(k.names, full) && !slices.Contains(files, full) && !strings.Contains(string(tests), "func "+benchmark+"(") {
 			k.names = append(k.names, full)

@@ -76,11 +76,7 @@ func (s *search) verifyGain(ctx context.Context) error {
 			return err
 		}
 		if harm != "" {
-			s.opts.Status("finding the rewrite that harms %s", b)
-			return s.blame(ctx, reached, harm, func(v *version) (string, error) {
-				_, harm, err := s.measure(ctx, v, b)
-				return harm, err
-			})
+			return s.blameHarm(ctx, b, harm)
 		}
 		s.measured[b] = measurement{reached, outcome}
 	}
@@ -109,6 +105,15 @@ func (s *search) dropUnrepeated(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// blameHarm drops the edit by which the current code harms a benchmark.
+func (s *search) blameHarm(ctx context.Context, b bench.Benchmark, harm string) error {
+	s.opts.Status("finding the rewrite that harms %s", b)
+	return s.blame(ctx, s.reached(s.current, b), harm, func(v *version) (string, error) {
+		_, harm, err := s.measure(ctx, v, b)
+		return harm, err
+	})
 }
 
 // blame drops the first of some edits after which check finds fault, given the

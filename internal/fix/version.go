@@ -176,13 +176,38 @@ func (s *search) compare(ctx context.Context, before, after *version, b bench.Be
 	if ctx.Err() != nil {
 		return outcome, "", ctx.Err()
 	}
-	if failure, ok := errors.AsType[*bench.Failure](err); ok && failure.Suite == after.suite {
-		return outcome, "with it, " + firstLine(failure.Summary()), nil
+	if harm := after.failure(err); harm != "" {
+		return outcome, harm, nil
 	}
 	if err != nil {
-		return outcome, "", err
+		return outcome, "", s.ifBroken(b, err)
 	}
 	return outcome, harm(outcome), nil
+}
+
+// failure words an error that is this version's benchmark failing, and gives "" for any other.
+func (v *version) failure(err error) string {
+	if failure, ok := errors.AsType[*bench.Failure](err); ok && failure.Suite == v.suite {
+		return "with it, " + firstLine(failure.Summary())
+	}
+	return ""
+}
+
+// A brokenError says that a benchmark fails with the edits kept so far. It ends
+// the work in hand, so that the edit to blame can be dropped.
+type brokenError struct {
+	benchmark bench.Benchmark
+	harm      string
+}
+
+func (e *brokenError) Error() string { return e.harm }
+
+// ifBroken turns a benchmark's error into a [*brokenError] where it is one.
+func (s *search) ifBroken(b bench.Benchmark, err error) error {
+	if harm := s.current.failure(err); harm != "" && len(s.reached(s.current, b)) > 0 {
+		return &brokenError{b, harm}
+	}
+	return err
 }
 
 // An evidence is what a comparison of two versions showed.

@@ -15,7 +15,7 @@ const (
 
 	measuredTitle   = "The whole patch, measured afresh"
 	untriedTitle    = "Left untried at the time limit"
-	unmeasuredTitle = "Hot in production, but no benchmark reaches it"
+	unmeasuredTitle = "Hot in production, but no benchmark measures it"
 )
 
 // Fix writes the report that goes with a patch.
@@ -48,7 +48,7 @@ func Fix(w io.Writer, result *fix.Result) error {
 
 func nothingKept(result *fix.Result) string {
 	switch {
-	case len(result.Untried) > 0:
+	case result.TimedOut:
 		return "No patch: the time limit came before any gain was verified."
 	case len(result.Unmeasured) > 0:
 		return "No patch: what is hot in production needs a benchmark first."

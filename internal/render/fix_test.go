@@ -175,3 +175,10 @@ func TestACallIsOnePieceOfCodeInMarkdown(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestASearchThatRanOutOfTimeDoesNotSayThatNothingFits(t *testing.T) {
+	got := written(t, func(w io.Writer) error { return render.Fix(w, &fix.Result{TimedOut: true}) })
+	if !strings.Contains(got, "No patch: the time limit") {
+		t.Errorf("got\n%s", got)
+	}
+}
