@@ -113,7 +113,8 @@ func (t *Tester) runPackage(ctx context.Context, pkg *Package, skip []string) (m
 		for name, status := range log.ended {
 			statuses[name] = max(statuses[name], status)
 		}
-		if log.succeeded && restarts == 0 {
+		// A TestMain may lose the exit status.
+		if log.succeeded && !log.anyFailed() && restarts == 0 {
 			statuses[""] = Passed
 		}
 		settled := log.settled()

@@ -30,8 +30,10 @@ func TestHangs(t *testing.T) { time.Sleep(time.Hour) }
 func TestLast(t *testing.T)  {}
 `
 
-func TestNoCrashHidesATest(t *testing.T) {
-	ws := open(t, writeFiles(t, map[string]string{"go.mod": "module p\n\ngo 1.24\n", "p_test.go": crashingTests}))
+// checkStatuses runs a test file. It wants the package's own status under "".
+func checkStatuses(t *testing.T, source string, want map[string]TestStatus) {
+	t.Helper()
+	ws := open(t, writeFiles(t, map[string]string{"go.mod": "module p\n\ngo 1.24\n", "p_test.go": source}))
 	pkgs, err := ws.Head.Own(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -41,11 +43,27 @@ func TestNoCrashHidesATest(t *testing.T) {
 	for id, status := range results {
 		got[id.Name] = status
 	}
-	want := map[string]TestStatus{
-		"": Failed, "TestWaits": Passed, "TestOpenLine": Passed, "TestPanics": Failed, "TestExits": Failed, "TestQuits": Failed, "TestSkips": Skipped,
-		"TestTable": Failed, "TestTable/a(": Failed, "TestTable/b": Failed, "TestTable/c": Passed, "TestHangs": Hung, "TestLast": Passed,
-	}
 	if err != nil || !maps.Equal(got, want) {
 		t.Errorf("error %v\ngot  %v\nwant %v", err, got, want)
 	}
+}
+
+func TestNoCrashHidesATest(t *testing.T) {
+	checkStatuses(t, crashingTests, map[string]TestStatus{
+		"": Failed, "TestWaits": Passed, "TestOpenLine": Passed, "TestPanics": Failed, "TestExits": Failed, "TestQuits": Failed, "TestSkips": Skipped,
+		"TestTable": Failed, "TestTable/a(": Failed, "TestTable/b": Failed, "TestTable/c": Passed, "TestHangs": Hung, "TestLast": Passed,
+	})
+}
+
+func TestAFailingTestFailsItsPackageWhateverTheExitStatus(t *testing.T) {
+	checkStatuses(t, `package p
+
+import (
+	"os"
+	"testing"
+)
+
+func TestMain(m *testing.M)  { m.Run(); os.Exit(0) }
+func TestFails(t *testing.T) { t.Fail() }
+`, map[string]TestStatus{"": Failed, "TestFails": Failed})
 }

@@ -95,8 +95,7 @@ func (l *testLog) blameRunning(hung bool) {
 	running := slices.Collect(maps.Keys(l.running))
 	suspects := slices.DeleteFunc(slices.Clone(running), func(name string) bool { return hasSubtest(name, running) })
 	// A test that panics reports its own failure.
-	confessed := slices.Contains(slices.Collect(maps.Values(l.ended)), Failed)
-	if !hung && (len(suspects) > 1 || confessed) && len(l.settled()) > 0 {
+	if !hung && (len(suspects) > 1 || l.anyFailed()) && len(l.settled()) > 0 {
 		return
 	}
 	for _, name := range running {
@@ -104,6 +103,10 @@ func (l *testLog) blameRunning(hung bool) {
 			l.ended[name] = Hung
 		}
 	}
+}
+
+func (l *testLog) anyFailed() bool {
+	return slices.Contains(slices.Collect(maps.Values(l.ended)), Failed)
 }
 
 // settled returns the tests that need not run again: whole tests that ended well,
