@@ -107,6 +107,8 @@ var patterns = []pattern{
 	{"strings.Index strings.Contains strings.Count strings.LastIndex bytes.Index bytes.Contains bytes.Count bytes.LastIndex", "", activity{other, "searches text with {f}", "search less text, or search once and keep the position"}},
 	{"strings.ToLower strings.ToUpper bytes.ToLower bytes.ToUpper", "", activity{other, "changes case with {f}, which copies the text", "convert once and keep the result"}},
 	{"strings.(*Builder) bytes.(*Buffer)", "runtime.growslice bytes.growSlice", activity{buffering, "buffer grows {n}", "call Grow with the final size first"}},
+	{"strings.(*Builder).Grow", "", activity{other, "{f} allocates the string", "ask for no more than it needs, or write straight to the output"}},
+	{"strings.(*Builder).Write", "", activity{other, "copies into a strings.Builder", "write fewer and longer pieces"}},
 	{"bufio.NewReader bufio.NewWriter", "", activity{buffering, "{f} allocates a buffer", "keep one and Reset it"}},
 	{"compress/", "compress/flate.NewWriter", activity{buffering, "{f} allocates the compressor's tables", "keep one writer and Reset it"}},
 	{"slices.Contains slices.Index", "", activity{comparing, "scans a slice with {f}", "if the slice is long and searched often, use a map"}},

@@ -29,6 +29,7 @@ func TestCauseComesFromWhatRanBeneathTheLine(t *testing.T) {
 	for want, beneath := range map[string][]prof.Frame{
 		"compiles a regexp on each call": {{Function: "runtime.growslice"}, {Function: "regexp.compile"}, {Function: "regexp.MatchString"}},
 		"matches a regexp":               {{Function: "regexp.(*Regexp).doExecute"}, {Function: "regexp.MatchString"}},
+		"copies into a strings.Builder":  {{Function: "runtime.memmove"}, {Function: "strings.(*Builder).WriteString"}},
 		"buffer grows {n}":               {{Function: "runtime.growslice"}, {Function: "strings.(*Builder).WriteString"}},
 		"calls zip.Open":                 {{Function: "runtime.growslice"}, {Function: "example.org/zip.Open[...]"}},
 		"splits text":                    {{Function: "main.count.SplitSeq.splitSeq.func1", File: "/go/src/strings/iter.go"}},

@@ -77,7 +77,7 @@ func (s *search) whyUnmeasured(site hotSite) string {
 			return "time ran out before a benchmark was found that reaches it"
 		}
 		if _, traced := s.reach.ran[b]; traced {
-			return fmt.Sprintf("%s runs %s, but spends under %s here, which is too little to show a gain", b, site.Function, unit.Percent(hotShare))
+			return fmt.Sprintf("%s runs %s, but spends under %s here, too little to show a gain; give it inputs like production's, or add a benchmark", b, site.Function, unit.Percent(hotShare))
 		}
 		reason = fmt.Sprintf("no benchmark spends %s here", unit.Percent(hotShare)) // this one may run it
 	}

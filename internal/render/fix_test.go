@@ -170,8 +170,8 @@ func TestSARIFEscapesPathsPlaceholdersAndLinks(t *testing.T) {
 }
 
 func TestACallIsOnePieceOfCodeInMarkdown(t *testing.T) {
-	result, _ := fullResult(" make([]int, 0, n) (as it says)")
-	if got := written(t, func(w io.Writer) error { return render.FixMarkdown(w, result) }); !strings.Contains(got, "first `make([]int, 0, n)` (as it says) |") {
+	result, _ := fullResult(" make([]int, 0, n); (as it says)")
+	if got := written(t, func(w io.Writer) error { return render.FixMarkdown(w, result) }); !strings.Contains(got, "first `make([]int, 0, n)`; (as it says) |") {
 		t.Errorf("got\n%s", got)
 	}
 }

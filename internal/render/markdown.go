@@ -141,8 +141,8 @@ func markdownProse(text string) string {
 		}
 		words := splitOutsideCalls(s.Text)
 		for i, word := range words {
-			if !isInert(word) {
-				words[i] = markdownCode(word)
+			if code := strings.TrimRight(word, ",;"); !isInert(code) {
+				words[i] = markdownCode(code) + word[len(code):]
 			}
 		}
 		out.WriteString(strings.Join(words, " "))
