@@ -10,6 +10,7 @@ import (
 const (
 	// blockRounds is how many rounds a take gets before the next has its turn.
 	blockRounds = 6
+	shortBlock  = 60 * time.Millisecond
 	maxTakes    = 4 * layouts
 )
 
@@ -42,7 +43,11 @@ func (k *track) add(observation float64, took time.Duration) {
 func (k *track) turn(budget time.Duration, takes int, renew func(layout int) bool) {
 	size := math.Abs(k.change.Mid)
 	large := k.shown && size > 2*twoLayoutsReach
-	full := k.inBlock >= blockRounds || k.inBlock >= 2 && (large || k.spent-k.blockStart >= budget/(3*layouts))
+	longest := budget / (3 * layouts)
+	if large {
+		longest = min(longest, shortBlock)
+	}
+	full := k.inBlock >= blockRounds || k.inBlock >= 2 && k.spent-k.blockStart >= longest
 	if !full || !k.suspect && !k.calm && len(k.series) == 1 {
 		return
 	}

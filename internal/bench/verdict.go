@@ -33,8 +33,8 @@ type rule struct {
 	Gate
 }
 
-// sameAlpha is the chance that the interval of a "same" misses. That is no alarm,
-// so it need not shrink with the number of benchmarks.
+// sameAlpha is the chance that the interval of a "same" misses, or any that is
+// shown. That is no alarm, so it need not shrink with the number of benchmarks.
 const sameAlpha = 0.05
 
 // newRule keeps the chance of any false alarm among all the benchmarks under 5%.
@@ -144,6 +144,11 @@ func (r rule) judgeTime(s series, blind blindSpot, takes int) finding {
 		len(groups) >= takes && (least > twoLayoutsReach || s.hasEveryLayout())
 	if verdict := Judge(f.change, tolerance); verdict != Same && confirmed {
 		f.verdict = verdict
+	}
+	// Only the verdict must allow for the other benchmarks, but what is shown must not seem to gainsay it.
+	shown := blind.allow(pool.Interval(sameAlpha)).Widen(pool.GroupRadius(usualSpread, changeErrors, sameAlpha))
+	if Judge(shown, tolerance) == f.verdict {
+		f.change = shown
 	}
 	size, exact := math.Abs(pool.Mean), stats.Interval{Mid: pool.Mean, Low: pool.Mean, High: pool.Mean}
 	// More samples cost less than more links, so let them settle what looks huge.
