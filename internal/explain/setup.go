@@ -28,8 +28,9 @@ func setupLines(file *ast.File, line func(token.Pos) int) map[int]bool {
 			mark(n, false) // set-up may define it for the loop to call
 		}
 		if body != nil {
-			for _, stmt := range beforeLoop(body, benchmarkParams(signature)) {
+			for i, stmt := range beforeLoop(body, benchmarkParams(signature)) {
 				mark(stmt, true)
+				mark(body.List[i+1], false) // the loop may share a line with it
 			}
 		}
 		return true

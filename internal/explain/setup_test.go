@@ -30,6 +30,8 @@ func BenchmarkParallel(b *testing.B) {
 	})
 }
 
+func BenchmarkOneLine(b *testing.B) { data := load(); for b.Loop() { use(data) } }
+
 func BenchmarkHelper(b *testing.B) {
 	loopIn(b)
 	b.ReportMetric(total/float64(b.N), "x/op")
