@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/whet/whet/internal/stats"
 	"github.com/whet/whet/internal/unit"
 )
 
@@ -226,10 +227,23 @@ func (t *trial) best() *track {
 	return best
 }
 
+// sized returns a track's finding, with the size that steady samples give a change
+// where they see it clearly and differ. One CPU can make much more of a change in
+// garbage than go test would.
+func (t *trial) sized(k *track) finding {
+	f := k.finding
+	gap, noise := t.steady.gapTo(k)
+	mid := t.steady.change.Mid
+	if k != t.steady && f.verdict != Same && gap > noise && mid*f.change.Mid > 0 && math.Abs(mid) > 2*noise+t.tolerance() {
+		f.change = stats.Interval{Mid: mid, Low: min(f.change.Low, mid-noise), High: max(f.change.High, mid+noise)}
+	}
+	return f
+}
+
 func (t *trial) outcome(best *track) Outcome {
 	base, head := t.sides[0].run, t.sides[1].run
 	o := Outcome{
-		Time:   compareTime(t.bench, base.Typical(unit.Time), best),
+		Time:   compareTime(t.bench, base.Typical(unit.Time), best.method, t.sized(best)),
 		Bytes:  t.compareAmounts(t.bench, unit.Bytes, base, head),
 		Allocs: t.compareAmounts(t.bench, unit.Allocs, base, head),
 		Runs:   [2]Run{base, head},

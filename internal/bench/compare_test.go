@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 	"time"
+
+	"github.com/whet/whet/internal/stats"
 )
 
 const testBudget = 3 * time.Second
@@ -76,6 +78,24 @@ func TestChangesAreFound(t *testing.T) {
 		if shares[c.want] < 0.9 || shares[c.want]+shares[Unsure] < 0.999 {
 			t.Errorf("%s: %v, want %s", name, shares, c.want)
 		}
+	}
+}
+
+func TestTheSizeOfAGainIsWhatGoTestWouldSee(t *testing.T) {
+	var ratios []float64
+	for seed := range uint64(40) {
+		base := program{machine: newMachine(seed), ns: 100, collectorNs: 30, bytes: 512}
+		head := base
+		head.ns, head.collectorNs, head.bytes = 70, 10, 128
+		trial := trial{Options: Options{Budget: testBudget}, rule: newRule(Gate{}, 1)}
+		outcome, err := trial.run(t.Context(), &base, &head, false, base.rand)
+		if err != nil || outcome.Time.Verdict != Better {
+			t.Fatalf("seed %d: %s, error %v", seed, outcome.Time.Verdict, err)
+		}
+		ratios = append(ratios, *outcome.Time.Ratio)
+	}
+	if got := stats.Median(ratios); math.Abs(got-0.7) > 0.03 {
+		t.Errorf("the ratio is %.2f, want 0.70", got)
 	}
 }
 

@@ -33,6 +33,7 @@ type program struct {
 	bytes        uint64
 	layoutSpread float64
 	slowProcess  float64 // the log of how much slower half of its processes are
+	collectorNs  float64 // an operation, which another CPU spends if there is one
 	startUp      time.Duration
 	rareEvery    int // calls, of which one costs rareNs more
 	rareNs       float64
@@ -67,6 +68,9 @@ func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) 
 		return driver.Sample{}, nil
 	}
 	ns := p.ns * float64(run.N)
+	if run.Procs == 1 {
+		ns += p.collectorNs * float64(run.N)
+	}
 	if p.rareEvery > 0 {
 		ns += p.rareNs * float64((p.calls+run.N)/p.rareEvery-p.calls/p.rareEvery)
 		p.calls += run.N

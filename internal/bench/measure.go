@@ -86,12 +86,11 @@ func (m Measurement) Against(base Measurement, name string, gate Gate) Compariso
 	if name != unit.Time {
 		return r.compareAmounts(m.Benchmark, name, base.Run, m.Run)
 	}
-	t := newTrack(Steady)
+	s := series{}
 	for i, layout := range m.layouts {
-		t.series[layout] = append(t.series[layout], math.Log(nsPerOp(m.Run.Samples[i])/nsPerOp(base.Run.Samples[i])))
+		s[layout] = append(s[layout], math.Log(nsPerOp(m.Run.Samples[i])/nsPerOp(base.Run.Samples[i])))
 	}
-	t.finding = r.judgeTime(t.series, blindSpot{}, layouts)
-	return compareTime(m.Benchmark, base.NsPerOp, t)
+	return compareTime(m.Benchmark, base.NsPerOp, Steady, r.judgeTime(s, blindSpot{}, layouts))
 }
 
 // lanes are processes of one version, so that each of a group's benchmarks can

@@ -172,11 +172,11 @@ func (r rule) judgeSame(pool stats.Pool, blind blindSpot) finding {
 
 // compareTime shows the base as measured, and the head as the paired ratio
 // implies: that is far steadier than the head's own median.
-func compareTime(b Benchmark, typical float64, t *track) Comparison {
-	ratio := t.change.Map(func(x float64) float64 { return math.Exp(min(x, 700)) })
+func compareTime(b Benchmark, typical float64, method Method, f finding) Comparison {
+	ratio := f.change.Map(func(x float64) float64 { return math.Exp(min(x, 700)) })
 	return Comparison{
 		Benchmark: b, Unit: unit.Time, Base: typical, Head: typical * ratio.Mid,
-		Ratio: &ratio.Mid, Low: &ratio.Low, High: &ratio.High, Verdict: t.verdict, Method: t.method,
+		Ratio: &ratio.Mid, Low: &ratio.Low, High: &ratio.High, Verdict: f.verdict, Method: method,
 	}
 }
 
