@@ -62,6 +62,10 @@ func asScalarRead(fn *facts.Func, call *ast.CallExpr) (read scalarRead, refusal 
 	switch {
 	case read.size == 0:
 		return read, "it reads something other than one fixed-size number"
+	case !fn.PortableType(target):
+		return read, becauseBuilds
+	case raceToPanic(fn, call.Args...):
+		return read, becauseOrder
 	case read.named && read.kind.Kind() == types.Float32:
 		return read, "binary.Read changes the bits of some NaNs in a named float32"
 	case read.named && (address == nil || address.Op != token.AND):

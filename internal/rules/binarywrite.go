@@ -98,9 +98,12 @@ func asScalarWrite(fn *facts.Func, call *ast.CallExpr) (write scalarWrite, refus
 	return write, ""
 }
 
-// orderFree reports whether no argument can change another. Go fixes only the
-// order of calls, and a conversion to an interface can move the rest.
+// orderFree reports whether no argument can change another or race it to a panic.
+// Go fixes only the order of calls, and a conversion to an interface can move the rest.
 func (w scalarWrite) orderFree(fn *facts.Func) bool {
+	if raceToPanic(fn, w.Args...) {
+		return false
+	}
 	for i, arg := range w.Args {
 		for j, other := range []ast.Expr{w.Args[0], w.Args[1], w.value} {
 			if dropped := j == 1 && w.order != ""; i != j && !dropped && !unchangedBy(fn, other, arg) {

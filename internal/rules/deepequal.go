@@ -77,7 +77,7 @@ func (e equality) rewrite(c *change) (refusal string) {
 		return "== may differ from DeepEqual on these values"
 	case !fn.PortableType(e.a) || !fn.PortableType(e.b):
 		return becauseBuilds
-	case !fn.Settled(e.a) || plain && !fn.Settled(e.b):
+	case !fn.Settled(e.a) || plain && (!fn.Settled(e.b) || racesEarlier(fn, e.call, fn.Effects(e.a)|fn.Effects(e.b))):
 		return becauseOrder
 	case plain:
 		e.replace(c, token.EQL, "%s == %s", token.NEQ, "%s != %s", c.comparand(e.a), c.comparand(e.b))

@@ -49,14 +49,7 @@ func onlyMeasured(fn *facts.Func, value ast.Expr) bool {
 
 // measurableApart reports whether the order in which the operands are evaluated makes no difference.
 func measurableApart(fn *facts.Func, sum ast.Expr) bool {
-	var earlier facts.Effect
-	for _, operand := range summands(fn, sum) {
-		if earlier.Races(fn.Effects(operand)) {
-			return false
-		}
-		earlier |= fn.Effects(operand)
-	}
-	return fn.Pure(sum) && fn.Settled(sum)
+	return !raceToPanic(fn, summands(fn, sum)...) && fn.Pure(sum) && fn.Settled(sum)
 }
 
 func sumOfLengths(c *change, sum ast.Expr) string {

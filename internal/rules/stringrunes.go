@@ -10,7 +10,6 @@ package rules
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"iter"
 	"slices"
@@ -100,17 +99,7 @@ func testsEmptiness(fn *facts.Func, runes ast.Expr) bool {
 // mayPanicSooner reports whether an index can become a call, which runs ahead of
 // the later calls of its statement and of the earlier indexes and loads.
 func mayPanicSooner(fn *facts.Func, pick *ast.IndexExpr) bool {
-	overtakes := func(n ast.Node) bool {
-		operand, ok := n.(ast.Expr)
-		if !ok {
-			return false
-		}
-		logic, _ := fn.Parent(operand).(*ast.BinaryExpr)
-		_, guard := fn.Parent(operand).(*ast.IfStmt)
-		guard = guard || logic != nil && logic.Op.Precedence() <= token.LAND.Precedence()
-		return !guard && fn.Effects(operand).Races(facts.Panic)
-	}
-	return fn.Settled(pick) && !slices.ContainsFunc(fn.Before(pick, fn.Statement(pick)), overtakes)
+	return fn.Settled(pick) && !racesEarlier(fn, pick, facts.Panic)
 }
 
 func decodeFirst(c *change, text ast.Expr, uses []ast.Expr, declaration ast.Stmt) {

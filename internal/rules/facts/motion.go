@@ -185,7 +185,7 @@ func (p *Package) Settled(e ast.Expr) bool {
 			continue
 		}
 		for _, sibling := range children(p.parents[n]) {
-			if !is[ast.Expr](sibling) || sibling.Pos() < n.End() || !Any(sibling, p.isOrdered) {
+			if !is[ast.Expr](sibling) || sibling.Pos() < n.End() || !p.Eager(sibling.(ast.Expr)) {
 				continue
 			}
 			if !p.Pure(sibling) || p.Effects(e).Races(p.Effects(sibling)) {

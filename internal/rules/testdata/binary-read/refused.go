@@ -24,3 +24,8 @@ func Named(data []byte, temp *celsius) (m metres) {
 func concurrent(r *bytes.Reader, n *uint16) {
 	go binary.Read(r, binary.BigEndian, n) // want "goroutine"
 }
+
+func TwoPanics(data []byte, words []uint16) error {
+	readers := []*bytes.Reader{bytes.NewReader(data)}
+	return binary.Read(readers[len(words)%2], binary.BigEndian, &words[3]) // want "order"
+}

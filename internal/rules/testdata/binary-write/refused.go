@@ -33,3 +33,8 @@ func ChangedByAnArgument(n uint16) string {
 	binary.Write(next(), binary.BigEndian, &n) // want "order"
 	return b.String()
 }
+
+func TwoPanics(words []uint16) error {
+	writers := []io.Writer{io.Discard}
+	return binary.Write(writers[len(words)%2], binary.BigEndian, words[3]) // want "order"
+}

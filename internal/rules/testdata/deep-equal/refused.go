@@ -38,3 +38,11 @@ func LocalType(n int) bool {
 	type id int
 	return reflect.DeepEqual([]id{id(n)}, []id{1}) // want "cannot be written"
 }
+
+func AfterALoad(xs, ys []int) (int, bool) {
+	return xs[3], reflect.DeepEqual(ys[2], 1) // want "order"
+}
+
+func BeforeASlicing(xs []int, s string) (bool, string) {
+	return reflect.DeepEqual(xs[3], 1), s[2:] // want "order"
+}

@@ -3,7 +3,7 @@ package fixture
 import "reflect"
 
 func Slices(a, b []int) (bool, bool) {
-	same := reflect.DeepEqual(a, b)               // want "compare a with slices.Equal"
+	same := reflect.DeepEqual(a, b)           // want "compare a with slices.Equal"
 	return same, !reflect.DeepEqual(a[:0], b) // want "slices.Equal"
 }
 

@@ -24,3 +24,7 @@ func CallComesFirst(s string, calls *int) rune {
 func OtherPanicComesFirst(s string, offsets []rune) rune {
 	return offsets[3] + []rune(s)[0] // want "order"
 }
+
+func BeforeASlicing(s, t string) (rune, string) {
+	return []rune(s)[0], t[3:] // want "order"
+}

@@ -39,6 +39,11 @@ func Write(n word) (string, error) {
 	return b.String(), err
 }
 
+func Read(data []byte) (n word, err error) {
+	err = binary.Read(bytes.NewReader(data), binary.BigEndian, &n)
+	return n, err
+}
+
 func Size(n word) int { return binary.Size(n) }
 
 func Count(s string) int { return len(strings.Split(s, suffix)) }
