@@ -17,6 +17,10 @@ import (
 
 var mapSize = newRule("map-size", "make the map with a size hint", findGrowingMaps)
 
+// A few entries need no allocation, so a hint only harms a map that keeps a few
+// of up to this many.
+const smallMap = 32
+
 func findGrowingMaps(fn *facts.Func) (found []finding) {
 	seen := map[*types.Var]bool{}
 	for entry := range facts.All[*ast.IndexExpr](fn.Body) {
@@ -42,9 +46,16 @@ func findGrowingMaps(fn *facts.Func) (found []finding) {
 			found = append(found, refuse(v.Name(), entry, becauseRoom))
 			continue
 		}
-		c := newChange(fn)
-		c.declareSized(empty, loop, fmt.Sprintf("make(%s, %s)", c.text(empty.typ), size.code))
-		found = append(found, offer(v.Name(), entriesSet(fn, v, loop), c.titled("give %s a size of %s", v.Name(), abridged(size.code))))
+		made := fmt.Sprintf("make(%s, %s)", fn.File.Text(empty.typ), size.code)
+		always := newChange(fn).titled("give %s a size of %s", v.Name(), abridged(size.code))
+		always.declareSized(empty, loop, made)
+		changes := []*change{always}
+		if size.varying != nil && fn.Parent(fn.Statement(entry)) != facts.LoopBody(loop) {
+			large := newChange(fn).titled("%s, if that is over %d", always.title, smallMap)
+			large.above(loop, fmt.Sprintf("if %s > %d {\n%s = %s\n}", size.code, smallMap, v.Name(), made))
+			changes = append(changes, large)
+		}
+		found = append(found, offer(v.Name(), entriesSet(fn, v, loop), changes...))
 	}
 	return found
 }

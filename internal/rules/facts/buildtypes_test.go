@@ -26,3 +26,19 @@ func TestANameOrABuildLineKeepsAFileToSomeBuilds(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherPackagesConstantIsTrustedOnlyAsALiteralOfEveryBuild(t *testing.T) {
+	const source = "package p\n\nconst (\n\tWord = `\\w` + \"+\"\n\tPath = Word + separator\n)\n"
+	for _, c := range []struct {
+		file, name string
+		want       bool
+	}{{"p.go", "Word", true}, {"p.go", "Path", false}, {"p.go", "Absent", false}, {"p_linux.go", "Word", false}} {
+		path := filepath.Join(t.TempDir(), c.file)
+		if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := isLiteralEverywhere(path, c.name); got != c.want {
+			t.Errorf("%s in %s: got %v", c.name, c.file, got)
+		}
+	}
+}

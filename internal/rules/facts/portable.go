@@ -2,6 +2,8 @@ package facts
 
 import (
 	"go/ast"
+	"go/constant"
+	"go/parser"
 	"go/token"
 	"go/types"
 	"slices"
@@ -39,7 +41,8 @@ func (p *Package) portableName(obj *types.Const) bool {
 	case obj.Pkg() != p.Types:
 		tree, _, _ := strings.Cut(obj.Pkg().Path(), "/")
 		return slices.Contains([]string{"bufio", "bytes", "crypto", "encoding", "hash", "math", "net", "time", "unicode"}, tree) &&
-			!slices.Contains([]string{"MaxInt", "MinInt", "MaxUint", "UintSize"}, obj.Name())
+			!slices.Contains([]string{"MaxInt", "MinInt", "MaxUint", "UintSize"}, obj.Name()) ||
+			obj.Val().Kind() == constant.String && isLiteralEverywhere(p.Fset.PositionFor(obj.Pos(), false).Filename, obj.Name())
 	}
 	spec := p.parents[p.defs[obj]].(*ast.ValueSpec)
 	specs := p.parents[spec].(*ast.GenDecl).Specs
@@ -52,4 +55,19 @@ func (p *Package) portableName(obj *types.Const) bool {
 	}
 	redeclared := !IsLocal(obj) && p.neighbours().declared[obj.Name()]
 	return !redeclared && !slices.ContainsFunc(spec.Values, func(value ast.Expr) bool { return !p.Portable(value) })
+}
+
+// isLiteralEverywhere reports whether a file that every build has makes a
+// package-level name of literals alone.
+func isLiteralEverywhere(path, name string) bool {
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+	if err != nil || isForSomeBuilds(path) {
+		return false
+	}
+	return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+		return is[*ast.GenDecl](decl) && slices.ContainsFunc(decl.(*ast.GenDecl).Specs, func(s ast.Spec) bool {
+			spec, ok := s.(*ast.ValueSpec)
+			return ok && len(spec.Values) == 1 && spec.Names[0].Name == name && !Has[*ast.Ident](spec.Values[0])
+		})
+	})
 }

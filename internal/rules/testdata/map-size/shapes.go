@@ -20,3 +20,14 @@ func GuardedBetween(shelf *Shelf) map[int]string {
 	}
 	return byIndex
 }
+
+func FewOfMany(text string) map[int]rune {
+	runes := []rune(text + text + text + text + text + text + text + text)
+	odd := map[int]rune{}
+	for i, r := range runes {
+		if r%2 == 1 {
+			odd[i] = r // want "give odd a size"
+		}
+	}
+	return odd
+}
