@@ -39,7 +39,8 @@ func (k *track) add(observation float64, took time.Duration) {
 // something for another to confirm. Blocks are short where a change is plain to
 // see, and where rounds are slow, so that all the layouts fit the budget.
 //
-// A change needs that many takes. renew gives a layout new processes, or reports that they would cost too much.
+// A change needs that many takes. renew gives a layout new processes, or reports
+// that they would cost too much.
 func (k *track) turn(budget time.Duration, takes int, renew func(layout int) bool) {
 	size := math.Abs(k.change.Mid)
 	large := k.shown && size > 2*twoLayoutsReach
