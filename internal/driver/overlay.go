@@ -42,7 +42,7 @@ func Overlay(goroot string) (map[string][]byte, error) {
 	}
 	err := errors.Join(
 		o.add("testing", "std/hooks.go"),
-		o.add("internal/whetfiles", "std/opened.go"),
+		o.add("internal/platform", "std/opened.go"),
 		o.add("testing/internal/testdeps", "protocol.go", "std/serve.go", "std/timer.go", cpu),
 		o.edit("testing/benchmark.go", 7,
 			`(?m)^(func (?:\(b \*B\) )?)(runBenchmarks|run1|loopSlowPath|RunParallel|StartTimer|StopTimer|ResetTimer)\(`, "${1}whet_$2("),

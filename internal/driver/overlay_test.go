@@ -17,7 +17,11 @@ func TestDriverPassesVet(t *testing.T) {
 		t.Fatal(err)
 	}
 	dir, root := t.TempDir(), t.TempDir()
-	mirror(t, strings.TrimSpace(string(goroot)), root, "src", "internal", "whetfiles") // vet runs in each package's folder
+	// The go command takes no overlay for a toolchain in the module cache.
+	root = filepath.Join(root, "goroot")
+	if err := os.Symlink(strings.TrimSpace(string(goroot)), root); err != nil {
+		t.Fatal(err)
+	}
 	files, err := Overlay(root)
 	if err != nil {
 		t.Fatal(err)
@@ -38,25 +42,6 @@ func TestDriverPassesVet(t *testing.T) {
 	if out, err := vet.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
-}
-
-// mirror fills a folder with links to another's entries, but with real folders along a path.
-func mirror(t *testing.T, from, to string, path ...string) {
-	t.Helper()
-	if len(path) == 0 {
-		return
-	}
-	err := os.Mkdir(filepath.Join(to, path[0]), 0o700)
-	entries, _ := os.ReadDir(from)
-	for _, entry := range entries {
-		if err == nil && entry.Name() != path[0] {
-			err = os.Symlink(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()))
-		}
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	mirror(t, filepath.Join(from, path[0]), filepath.Join(to, path[0]), path[1:]...)
 }
 
 func TestUnknownReleaseIsRefused(t *testing.T) {

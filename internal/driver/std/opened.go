@@ -1,9 +1,11 @@
 //go:build ignore
 
-// Package whetfiles notes the files that a process looks at, as go test does for
-// its cache. It becomes internal/whetfiles, which needs less than os does and
-// sorts before it, and so is initialised before any code that can open a file.
-package whetfiles
+// This file notes the files that a process looks at, as go test does for its
+// cache. It joins internal/platform, which needs less than os does and sorts
+// before it, and so is initialised before any code that can open a file. Go 1.25
+// finds no standard package that only an overlay has.
+
+package platform
 
 import (
 	"internal/testlog"
@@ -41,8 +43,8 @@ func (l *log) add(name string, opened bool) {
 	l.opened[[2]string{dir, name}] = opened || l.opened[[2]string{dir, name}]
 }
 
-// End stops the noting, which would slow what is timed, and visits the files.
-func End(visit func(dir, name string, opened bool)) {
+// WhetFiles stops the noting, which would slow what is timed, and visits the files.
+func WhetFiles(visit func(dir, name string, opened bool)) {
 	if files.ended.Swap(true) {
 		return
 	}

@@ -8,7 +8,7 @@ package testdeps
 
 import (
 	"encoding/json"
-	"internal/whetfiles"
+	"internal/platform"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -83,7 +83,7 @@ func (s *server) Walk() bool {
 
 func filesSeen() map[string]bool {
 	files := map[string]bool{}
-	whetfiles.End(func(dir, name string, opened bool) {
+	platform.WhetFiles(func(dir, name string, opened bool) {
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(dir, name)
 		}
