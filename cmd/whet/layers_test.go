@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"grid", "chart"},
 	{"fix"},
 	{"explain", "saved"},
-	{"bench", "advice"},
+	{"bench", "advice", "oldnew"},
 	{"rules", "prof", "compiler", "workspace", "driver"},
 	{"proc", "interrupt", "stats", "unit", "finding"},
 }
