@@ -1,6 +1,7 @@
 package prof
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,36 +22,36 @@ const (
 	downloadGrace = time.Minute
 )
 
-func download(ctx context.Context, src string) ([]byte, error) {
+func download(ctx context.Context, data *bytes.Buffer, src string) error {
 	u, err := profileURL(src)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	limit := profileTime(u) + downloadGrace
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no complete reply in %v: %w", limit, context.DeadlineExceeded))
 	defer cancel()
 
-	data, err := get(ctx, u)
+	err = get(ctx, data, u)
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
 		err = urlErr.Err // Open names the URL.
 	}
-	return data, err
+	return err
 }
 
-func get(ctx context.Context, u *url.URL) ([]byte, error) {
+func get(ctx context.Context, data *bytes.Buffer, u *url.URL) error {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
-		return nil, statusError(resp)
+		return statusError(resp)
 	}
-	return readLimited(resp.Body, 0, maxSize)
+	return readLimited(data, resp.Body, 0, maxSize)
 }
 
 func profileURL(src string) (*url.URL, error) {

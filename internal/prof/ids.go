@@ -3,6 +3,7 @@ package prof
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // An idMap translates the ids of a file to indices of the model. Writers
@@ -13,8 +14,11 @@ type idMap[ID ~uint32] struct {
 	sparse map[uint64]ID
 }
 
-func newIDMap[ID ~uint32](what string, count int) idMap[ID] {
-	return idMap[ID]{what: what, dense: make([]ID, count+1), sparse: make(map[uint64]ID)}
+// reset empties the map for a file that has count entries.
+func (m *idMap[ID]) reset(what string, count int) {
+	m.what, m.sparse = what, map[uint64]ID{}
+	m.dense = slices.Grow(m.dense[:0], count+1)[:count+1]
+	clear(m.dense)
 }
 
 func (m *idMap[ID]) define(id uint64, index ID) error {

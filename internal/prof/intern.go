@@ -6,14 +6,15 @@ import (
 	"slices"
 )
 
-// A set numbers distinct values from 0, in the order first seen.
+// A set numbers distinct values in the order first seen. The zero value is number 0.
 type set[ID ~uint32, T comparable] struct {
 	items []T
 	ids   map[T]ID
 }
 
-func newSet[ID ~uint32, T comparable](sizeHint int) set[ID, T] {
-	return set[ID, T]{items: make([]T, 0, sizeHint), ids: make(map[T]ID, sizeHint)}
+func newSet[ID ~uint32, T comparable]() set[ID, T] {
+	var zero T
+	return set[ID, T]{items: []T{zero}, ids: map[T]ID{zero: 0}}
 }
 
 func (s *set[ID, T]) intern(item T) ID {
@@ -24,6 +25,75 @@ func (s *set[ID, T]) intern(item T) ID {
 		s.items = append(s.items, item)
 	}
 	return id
+}
+
+// An index finds the entries of a table by their hash. It is two to three times
+// as fast as a map, as it stores no keys and its callers hash a word or two.
+// Entry 0 is never indexed.
+type index[ID ~uint32] struct {
+	slots []slot[ID] // open addressing; at most half are used
+	used  int
+}
+
+type slot[ID ~uint32] struct {
+	hash uint32
+	id   ID
+}
+
+// intern returns the entry that has this hash and satisfies equal. If there is
+// none, it records and returns next, which the caller must then append.
+func (x *index[ID]) intern(hash uint64, next int, equal func(ID) bool) ID {
+	if 2*x.used >= len(x.slots) {
+		x.grow()
+	}
+	short, mask := uint32(hash), uint32(len(x.slots)-1)
+	for i := short & mask; ; i = (i + 1) & mask {
+		switch s := &x.slots[i]; {
+		case s.id == 0:
+			*s = slot[ID]{short, ID(next)}
+			x.used++
+			return s.id
+		case s.hash == short && equal(s.id):
+			return s.id
+		}
+	}
+}
+
+func (x *index[ID]) grow() {
+	old := x.slots
+	x.slots = make([]slot[ID], max(256, 2*len(old)))
+	mask := uint32(len(x.slots) - 1)
+	for _, s := range old {
+		if s.id == 0 {
+			continue
+		}
+		i := s.hash & mask
+		for x.slots[i].id != 0 {
+			i = (i + 1) & mask
+		}
+		x.slots[i] = s
+	}
+}
+
+// A hasher has a random seed, so that no input can be made to collide.
+type hasher struct {
+	seed  maphash.Seed
+	start uint64
+}
+
+func newHasher() hasher {
+	seed := maphash.MakeSeed()
+	return hasher{seed, maphash.String(seed, "start")}
+}
+
+func (h hasher) pair(high, low uint32) uint64 { return mix(h.start, pack(high, low)) }
+
+func pack(high, low uint32) uint64 { return uint64(high)<<32 | uint64(low) }
+
+func mix(hash, value uint64) uint64 {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	high, low := bits.Mul64(hash^value, goldenRatio)
+	return high ^ low
 }
 
 // lists holds many short lists in one slice. List 0 is the empty one.
@@ -39,62 +109,33 @@ func (l *lists[T]) at(id listID) []T {
 	return l.items[l.ends[id-1]:l.ends[id]]
 }
 
-// A listSet builds lists in which no two are equal.
-type listSet[T comparable] struct {
-	lists[T]
-	hash func(maphash.Seed, []T) uint64
-	seed maphash.Seed
-	ids  map[uint64]listID // by hash; after a collision, by the next free number
+// A stackTree numbers distinct stacks. Most are the first to extend the one
+// just before them; those are found by looking there, and stay out of the index.
+type stackTree struct {
+	hasher
+	stacks   []stack
+	branches index[stackID]
 }
 
-func newListSet[T comparable](sizeHint int, hash func(maphash.Seed, []T) uint64) listSet[T] {
-	return listSet[T]{
-		lists: lists[T]{ends: make([]uint32, 1, 1+sizeHint)},
-		hash:  hash,
-		seed:  maphash.MakeSeed(),
-		ids:   make(map[uint64]listID, sizeHint),
+func newStackTree() stackTree { return stackTree{hasher: newHasher(), stacks: []stack{{}}} }
+
+// call returns the stack that extends caller by leaf.
+func (t *stackTree) call(caller stackID, leaf locationID) stackID {
+	wanted, id := stack{caller, leaf}, caller+1
+	if int(id) < len(t.stacks) && t.stacks[id] != wanted {
+		id = t.branches.intern(t.pair(uint32(caller), uint32(leaf)), len(t.stacks), func(id stackID) bool { return t.stacks[id] == wanted })
 	}
+	if int(id) == len(t.stacks) {
+		t.stacks = append(doubled(t.stacks, 1), wanted)
+	}
+	return id
 }
 
-// intern returns the id of list, which it copies if it is new.
-func (s *listSet[T]) intern(list []T) listID {
-	if len(list) == 0 {
-		return 0
+// doubled makes room for more items. Append alone grows a large slice by a
+// quarter at a time, which copies it five times over.
+func doubled[T any](items []T, more int) []T {
+	if cap(items)-len(items) < more {
+		return slices.Grow(items, len(items)+more)
 	}
-	for key := s.hash(s.seed, list); ; key++ {
-		id, taken := s.ids[key]
-		if !taken {
-			id = listID(len(s.ends))
-			s.ids[key] = id
-			s.items = append(s.items, list...)
-			s.ends = append(s.ends, uint32(len(s.items)))
-			return id
-		}
-		if slices.Equal(s.at(id), list) {
-			return id
-		}
-	}
-}
-
-func hashList[T comparable](seed maphash.Seed, list []T) uint64 {
-	var hash uint64
-	for _, item := range list {
-		hash = mix(hash, maphash.Comparable(seed, item))
-	}
-	return hash
-}
-
-// hashStack spares hashList's call for each item: frames are most of a profile.
-func hashStack(seed maphash.Seed, stack []locationID) uint64 {
-	hash := maphash.Comparable(seed, len(stack))
-	for _, id := range stack {
-		hash = mix(hash, uint64(id))
-	}
-	return hash
-}
-
-func mix(hash, value uint64) uint64 {
-	const goldenRatio = 0x9e3779b97f4a7c15
-	high, low := bits.Mul64(hash^value, goldenRatio)
-	return high ^ low
+	return items
 }

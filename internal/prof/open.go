@@ -1,32 +1,74 @@
 package prof
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
+	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/whet/whet/internal/interrupt"
 )
 
-// Open reads and parses the profile at src, which is a file, "-" for stdin, or
-// an http or https URL such as http://localhost:6060/debug/pprof/profile?seconds=5.
+// maxDownloads is how many URLs are read at once.
+const maxDownloads = 64
+
+// Open reads the profile at src, which is a file, "-" for stdin, or an http or
+// https URL such as http://localhost:6060/debug/pprof/profile?seconds=5.
 // A URL that ends in /debug/pprof means the CPU profile.
 //
 // Errors start with the [Name] of src.
 func Open(ctx context.Context, src string, stdin io.Reader) (*Profile, error) {
-	data, err := load(ctx, src, stdin)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", Name(src), err)
+	return OpenAll(ctx, []string{src}, stdin)
+}
+
+// OpenAll reads one or more sources as [Open] does, and adds them up as [Merge]
+// does. It takes memory for the sum, not for each. URLs are read at the same time.
+func OpenAll(ctx context.Context, srcs []string, stdin io.Reader) (*Profile, error) {
+	workers := runtime.GOMAXPROCS(0)
+	if slices.ContainsFunc(srcs, isURL) {
+		workers = maxDownloads
 	}
-	p, err := Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", Name(src), err)
+	shares := slices.Collect(slices.Chunk(srcs, (len(srcs)+workers-1)/workers))
+	sums := make([]*builder, len(shares))
+	group, groupCtx := errgroup.WithContext(ctx)
+	for i, share := range shares {
+		group.Go(func() (err error) {
+			sums[i], err = interrupt.Await(groupCtx, func() (*builder, error) { return sum(groupCtx, share, stdin) })
+			return err
+		})
 	}
-	return p, nil
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	for i, b := range sums[1:] {
+		if err := sums[0].add(b.profile()); err != nil {
+			return nil, fmt.Errorf("%s: %w", Name(shares[i+1][0]), err)
+		}
+	}
+	return sums[0].profile(), nil
+}
+
+func sum(ctx context.Context, srcs []string, stdin io.Reader) (*builder, error) {
+	r := newReader()
+	var data bytes.Buffer
+	for _, src := range srcs {
+		err := load(ctx, &data, src, stdin)
+		if err == nil {
+			err = r.add(data.Bytes())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", Name(src), err)
+		}
+	}
+	return r.b, nil
 }
 
 // Name returns what to call src in a message. It hides a URL's password, even
@@ -45,35 +87,36 @@ func Name(src string) string {
 
 func isURL(src string) bool { return strings.Contains(src, "://") }
 
-func load(ctx context.Context, src string, stdin io.Reader) ([]byte, error) {
-	if src == "-" {
-		return interrupt.Await(ctx, func() ([]byte, error) { return readLimited(stdin, 0, maxSize) })
+func load(ctx context.Context, data *bytes.Buffer, src string, stdin io.Reader) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case src == "-":
+		return readLimited(data, stdin, 0, maxSize)
+	case isURL(src):
+		return download(ctx, data, src)
 	}
-	if isURL(src) {
-		return download(ctx, src)
-	}
-	data, err := interrupt.Await(ctx, func() ([]byte, error) { return readFile(src) })
+	err := withoutPath(readFile(data, src))
 	if errors.Is(err, fs.ErrNotExist) && strings.Contains(src, pprofIndex) {
-		return nil, fmt.Errorf("%w; start a URL with http:// or https://", err)
+		return fmt.Errorf("%w; start a URL with http:// or https://", err)
 	}
-	return data, err
+	return err
 }
 
-func readFile(path string) ([]byte, error) {
+func readFile(data *bytes.Buffer, path string) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, withoutPath(err)
+		return err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, withoutPath(err)
+		return err
 	}
 	if info.Size() > maxSize {
-		return nil, errTooLarge
+		return tooLarge(maxSize)
 	}
-	data, err := readLimited(file, int(info.Size()), maxSize)
-	return data, withoutPath(err)
+	return readLimited(data, file, int(info.Size()), maxSize)
 }
 
 // withoutPath drops the path from err, since Open names the file.

@@ -2,6 +2,7 @@ package prof
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"reflect"
 	"runtime/pprof"
@@ -44,92 +45,87 @@ func mustParse(t failer, data []byte) *Profile {
 // checkAgainstPprof compares all that the model keeps with google/pprof's reading.
 func checkAgainstPprof(t failer, data []byte) {
 	t.Helper()
-	got := mustParse(t, data)
 	want, err := profile.ParseData(data)
 	if err != nil {
 		t.Fatalf("pprof: %v", err)
 	}
-	if got, want := dump(got), dumpPprof(want); got != want {
+	if got, want := dump(mustParse(t, data)), dumpPprof(want); got != want {
 		t.Fatalf("model:\n%s\npprof:\n%s", got, want)
-	}
-	i := 0
-	for s := range got.Samples() {
-		checkSample(t, s, want.Sample[i])
-		i++
-	}
-	if i != len(want.Sample) {
-		t.Fatalf("got %d samples, want %d", i, len(want.Sample))
 	}
 }
 
-func checkSample(t failer, got Sample, want *profile.Sample) {
-	t.Helper()
-	var stack []Frame
-	for _, loc := range want.Location {
-		if len(loc.Line) == 0 {
-			stack = append(stack, Frame{Function: fmt.Sprintf("0x%x", loc.Address)})
-		}
-		for i, l := range loc.Line {
-			stack = append(stack, Frame{l.Function.Name, l.Function.Filename, int(l.Line), i+1 < len(loc.Line)})
-		}
+// sampleSums adds up the values of samples that are described alike.
+type sampleSums map[string][]int64
+
+func (sums sampleSums) add(description string, values []int64) {
+	if sums[description] == nil {
+		sums[description] = make([]int64, len(values))
 	}
-	if !slices.Equal(got.Stack, stack) || !slices.Equal(got.Values, want.Value) {
-		t.Fatalf("sample = %v %v, want %v %v", got.Stack, got.Values, stack, want.Value)
-	}
-	for key, values := range want.Label {
-		if got := got.Label(key); got != values[0] {
-			t.Fatalf("Label(%q) = %q, want %q", key, got, values[0])
-		}
+	for i, value := range values {
+		sums[description][i] += value
 	}
 }
 
 func dump(p *Profile) string {
-	var out strings.Builder
-	fmt.Fprintln(&out, p.Types(), p.defaultType, p.periodType, p.period, p.startNanos, p.Duration().Nanoseconds())
-	for _, s := range p.samples {
-		for _, id := range p.stacks.at(s.stack) {
-			loc := p.locations[id]
-			m := p.mappings[loc.mapping]
-			fmt.Fprintln(&out, " at", loc.address, m.start, m.limit, m.offset, p.strings[m.file], p.strings[m.buildID])
-			for _, l := range p.lines.at(loc.lines) {
-				fn := p.functions[l.function]
-				fmt.Fprintln(&out, "  in", p.strings[fn.systemName], fn.startLine)
+	return fmt.Sprintln(p.Types(), p.defaultType, p.periodType, p.period, p.startNanos, p.Duration().Nanoseconds(), sumsOf(p))
+}
+
+func sumsOf(p *Profile) sampleSums {
+	sums, i := sampleSums{}, 0
+	for s := range p.Samples() {
+		var out strings.Builder
+		for id := p.samples[i].stack; id != 0; id = p.stacks[id].caller {
+			loc := p.locations[p.stacks[id].leaf]
+			fmt.Fprintln(&out, " at", loc.address, p.mapping(loc.mapping))
+			for _, l := range p.linesOf(p.stacks[id].leaf) {
+				if fn := p.functions[l.function]; l.function != 0 {
+					fmt.Fprintln(&out, "  in", p.strings[fn.systemName], fn.startLine)
+				}
 			}
 		}
 		labels := map[string][]string{}
-		for _, l := range p.labels.at(s.labels) {
-			value := p.strings[l.text]
+		for _, l := range s.labels {
+			value := s.Label(p.strings[l.key])
 			if l.text == 0 {
 				value = fmt.Sprint(l.number, p.strings[l.unit])
+			} else if len(labels[p.strings[l.key]]) > 0 {
+				value = p.strings[l.text]
 			}
 			labels[p.strings[l.key]] = append(labels[p.strings[l.key]], value)
 		}
-		fmt.Fprintln(&out, labels)
+		sums.add(fmt.Sprintln(out.String(), s.Stack, labels), s.Values)
+		i++
 	}
-	return out.String()
+	return sums
 }
 
 func dumpPprof(p *profile.Profile) string {
-	var out strings.Builder
 	var types []SampleType
 	for _, t := range p.SampleType {
 		types = append(types, SampleType{t.Type, t.Unit})
 	}
-	fmt.Fprintln(&out, types, p.DefaultSampleType, SampleType{p.PeriodType.Type, p.PeriodType.Unit}, p.Period, p.TimeNanos, p.DurationNanos)
+	return fmt.Sprintln(types, p.DefaultSampleType, SampleType{p.PeriodType.Type, p.PeriodType.Unit}, p.Period, p.TimeNanos, p.DurationNanos, sumsOfPprof(p))
+}
+
+func sumsOfPprof(p *profile.Profile) sampleSums {
+	sums := sampleSums{}
 	for _, s := range p.Sample {
+		var out strings.Builder
+		var stack []Frame
 		for _, loc := range s.Location {
-			m := loc.Mapping
-			if m == nil {
-				m = new(profile.Mapping)
+			m := cmp.Or(loc.Mapping, new(profile.Mapping))
+			fmt.Fprintln(&out, " at", loc.Address, Mapping{m.File, m.BuildID, m.Start, m.Limit, m.Offset})
+			if len(loc.Line) == 0 {
+				stack = append(stack, Frame{Function: fmt.Sprintf("0x%x", loc.Address)})
 			}
-			fmt.Fprintln(&out, " at", loc.Address, m.Start, m.Limit, m.Offset, m.File, m.BuildID)
-			for _, l := range loc.Line {
+			for i, l := range loc.Line {
 				fmt.Fprintln(&out, "  in", l.Function.SystemName, l.Function.StartLine)
+				stack = append(stack, Frame{l.Function.Name, l.Function.Filename, int(l.Line), i+1 < len(loc.Line)})
 			}
 		}
-		fmt.Fprintln(&out, pprofLabels(s))
+		sums.add(fmt.Sprintln(out.String(), stack, pprofLabels(s)), s.Value)
 	}
-	return out.String()
+	return sums
 }
 
 func pprofLabels(s *profile.Sample) map[string][]string {
@@ -158,8 +154,8 @@ func TestTablesHoldNoDuplicates(t *testing.T) {
 	forSeeds(t, func(t *testing.T, seed int) {
 		p := mustParse(t, encode(t, rapid.Custom(drawProfile).Example(seed), false))
 		for name, table := range map[string]any{
-			"strings": p.strings, "mappings": p.mappings, "functions": p.functions, "locations": p.locations,
-			"lines": unpack(p.lines), "stacks": unpack(p.stacks), "labels": unpack(p.labels),
+			"strings": p.strings, "mappings": p.mappings, "functions": p.functions[1:], "locations": locationsOf(p),
+			"stacks": p.stacks, "samples": p.samples, "labels": unpack(p.labels),
 		} {
 			seen := map[string]bool{}
 			for _, entry := range reflect.ValueOf(table).Seq2() {
@@ -181,6 +177,13 @@ func forSeeds(t *testing.T, check func(t *testing.T, seed int)) {
 	}
 }
 
+func locationsOf(p *Profile) (all []string) {
+	for id, loc := range p.locations {
+		all = append(all, fmt.Sprint(loc.address, loc.mapping, p.linesOf(locationID(id))))
+	}
+	return all
+}
+
 func unpack[T any](l lists[T]) [][]T {
 	var all [][]T
 	for id := range l.ends {
@@ -191,11 +194,7 @@ func unpack[T any](l lists[T]) [][]T {
 
 func TestRuntimeProfilesReadAsInPprof(t *testing.T) {
 	for _, name := range []string{"heap", "allocs", "goroutine", "mutex", "block"} {
-		for debug, format := range []string{"binary", "text"} {
-			t.Run(name+"/"+format, func(t *testing.T) {
-				checkAgainstPprof(t, runtimeProfile(t, name, debug))
-			})
-		}
+		t.Run(name, func(t *testing.T) { checkAgainstPprof(t, runtimeProfile(t, name, 0)) })
 	}
 }
 

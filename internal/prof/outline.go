@@ -15,6 +15,7 @@ const (
 	fieldLocation    = 4
 	fieldFunction    = 5
 	fieldString      = 6
+	fieldDropFrames  = 7
 	fieldTime        = 9
 	fieldDuration    = 10
 	fieldPeriodType  = 11
@@ -40,13 +41,13 @@ type section struct {
 func readOutline(data []byte) (*outline, error) {
 	var o outline
 	var starts [len(o)]int
-	s := scanner{rest: data}
-	for start := 0; s.next(); start = len(data) - len(s.rest) {
+	s := scanner{data: data}
+	for start := 0; s.next(); start = s.at {
 		switch s.number {
-		case fieldTime, fieldDuration, fieldPeriod, fieldDefaultType:
+		case fieldDropFrames, fieldTime, fieldDuration, fieldPeriod, fieldDefaultType:
 			o[s.number].integer = s.integer()
 		case fieldSampleType, fieldSample, fieldMapping, fieldLocation, fieldFunction, fieldString, fieldPeriodType:
-			s.expect(protowire.BytesType)
+			s.isMessage()
 		default:
 			continue
 		}
@@ -55,34 +56,32 @@ func readOutline(data []byte) (*outline, error) {
 			sec.number, starts[s.number] = s.number, start
 		}
 		sec.count++
-		sec.span = data[starts[s.number] : len(data)-len(s.rest)]
+		sec.span = data[starts[s.number]:s.at]
 	}
-	if s.err != nil {
+	switch {
+	case s.err != nil:
 		return nil, s.err
-	}
-	if o[fieldTime].count > 1 || o[fieldPeriodType].count > 1 {
+	case o[fieldTime].count > 1 || o[fieldPeriodType].count > 1:
 		return nil, errConcatenated
+	case o[fieldSampleType].count == 0:
+		return nil, errNotProfile
+	case o[fieldString].count == 0:
+		return nil, errTruncated // Writers put the strings last.
 	}
 	return &o, nil
 }
 
 // each calls decode for each occurrence, and names the one that fails as what.
 func (sec *section) each(what string, decode func(message []byte) error) error {
-	s := scanner{rest: sec.span}
+	s := scanner{data: sec.span}
 	for n := 1; s.next(); {
 		if s.number != sec.number {
 			continue
 		}
-		if err := decode(s.payload); err != nil {
+		if err := decode(s.payload()); err != nil {
 			return fmt.Errorf("invalid profile: %s %d: %w", what, n, err)
 		}
 		n++
 	}
 	return s.err
-}
-
-// sizeHint is capped because an entry that takes two bytes in a damaged file
-// takes dozens in a table.
-func (sec *section) sizeHint() int {
-	return min(sec.count, 1<<19)
 }

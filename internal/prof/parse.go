@@ -12,56 +12,80 @@ import (
 
 // Limits on input, far above real profiles. Go records at most 1,024 frames.
 const (
-	maxSize  = 256 << 20
-	maxDepth = 16384
-	maxTypes = 256
+	maxSize   = 256 << 20
+	maxDepth  = 16384
+	maxFrames = 50_000_000 // in the tree of all stacks
+	maxTypes  = 256
 )
 
 var (
-	errEmpty      = errors.New("it is empty; a CPU profile is written only when profiling stops")
-	errNotProfile = errors.New("not a pprof profile")
-	errTooLarge   = fmt.Errorf("larger than the limit of %d MiB, uncompressed; profile a shorter time", maxSize>>20)
-	errTooDeep    = fmt.Errorf("its stack is deeper than the limit of %d frames", maxDepth)
+	errEmpty         = errors.New("it is empty; a CPU profile is written only when profiling stops")
+	errNotProfile    = errors.New("not a pprof profile")
+	errTooDeep       = fmt.Errorf("its stack is deeper than the limit of %d frames", maxDepth)
+	errTooManyFrames = fmt.Errorf("the call tree has more than the limit of %d million frames", maxFrames/1_000_000)
+
+	// ErrTooLarge marks input that is over the limit of size.
+	ErrTooLarge = errors.New("larger than the limit")
 )
 
-// Parse reads a profile in pprof's format, or in one of the legacy text
-// formats, gzipped or not. It keeps no reference to data.
+func tooLarge(limit int) error {
+	return fmt.Errorf("%w of %d MiB, uncompressed; profile a shorter time", ErrTooLarge, limit>>20)
+}
+
+// Parse reads a profile in pprof's format, or in one of the legacy formats,
+// gzipped or not. It keeps no reference to data.
 //
 // It refuses more than 256 MiB, before or after decompression, and stacks of
 // more than 16,384 frames, inlined ones included.
 func Parse(data []byte) (*Profile, error) {
-	data, err := decompress(data, maxSize)
-	if err != nil {
+	r := newReader()
+	if err := r.add(data); err != nil {
 		return nil, err
 	}
-	if len(data) == 0 {
-		return nil, errEmpty
-	}
-	p, err := decode(data)
-	switch {
-	case err == nil:
-		return p, nil
-	case isText(data):
-		return parseText(data)
-	case errors.Is(err, errEncoding):
-		return nil, fmt.Errorf("%w: %w", errNotProfile, err)
-	default:
-		return nil, err
-	}
+	return r.b.profile(), nil
 }
 
-// decompress returns data itself unless it is gzipped.
-func decompress(data []byte, limit int) ([]byte, error) {
+// A reader adds up encoded profiles, with the same buffers for all.
+type reader struct {
+	decoder
+	gzip  gzip.Reader
+	plain bytes.Buffer
+}
+
+func newReader() *reader { return &reader{decoder: decoder{b: newBuilder()}} }
+
+func (r *reader) add(data []byte) error {
+	data, err := r.decompress(data, maxSize)
+	if err != nil {
+		return err
+	}
+	if len(data) == 0 {
+		return errEmpty
+	}
+	o, err := readOutline(data)
+	if err != nil || o[fieldDropFrames].integer != 0 {
+		if data, err = modernise(data, err); err != nil {
+			return err
+		}
+		if o, err = readOutline(data); err != nil {
+			return err
+		}
+	}
+	return r.decode(o)
+}
+
+// decompress returns data itself unless it is gzipped. Otherwise the result is
+// valid until the next call.
+func (r *reader) decompress(data []byte, limit int) ([]byte, error) {
 	if len(data) > limit {
-		return nil, errTooLarge
+		return nil, tooLarge(limit)
 	}
 	if !bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
 		return data, nil
 	}
-	plain, err := gunzip(data, limit)
-	switch {
-	case err == nil || errors.Is(err, errTooLarge):
-		return plain, err
+	switch err := r.gunzip(data, limit); {
+	case err == nil || errors.Is(err, ErrTooLarge):
+		return r.plain.Bytes(), err
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
 		return nil, errTruncated
 	default:
@@ -69,24 +93,24 @@ func decompress(data []byte, limit int) ([]byte, error) {
 	}
 }
 
-func gunzip(data []byte, limit int) ([]byte, error) {
-	r, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
+func (r *reader) gunzip(data []byte, limit int) error {
+	if err := r.gzip.Reset(bytes.NewReader(data)); err != nil {
+		return err
 	}
 	// The last four bytes state the size, but are noise in a truncated file.
 	stated := binary.LittleEndian.Uint32(data[len(data)-4:])
-	return readLimited(r, int(min(int64(stated), 32*int64(len(data)), int64(limit))), limit)
+	return readLimited(&r.plain, &r.gzip, int(min(int64(stated), 32*int64(len(data)), int64(limit))), limit)
 }
 
-// readLimited reads all of r, or fails with errTooLarge just past limit.
-func readLimited(r io.Reader, sizeHint, limit int) ([]byte, error) {
-	buf := bytes.NewBuffer(make([]byte, 0, sizeHint+bytes.MinRead))
+// readLimited replaces buf by all of r, or fails with ErrTooLarge just past limit.
+func readLimited(buf *bytes.Buffer, r io.Reader, sizeHint, limit int) error {
+	buf.Reset()
+	buf.Grow(sizeHint + bytes.MinRead)
 	if _, err := buf.ReadFrom(io.LimitReader(r, int64(limit)+1)); err != nil {
-		return nil, err
+		return err
 	}
 	if buf.Len() > limit {
-		return nil, errTooLarge
+		return tooLarge(limit)
 	}
-	return buf.Bytes(), nil
+	return nil
 }

@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
-	"hash/maphash"
+	"io"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/pprof/profile"
+	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 )
 
@@ -153,28 +155,55 @@ func TestDepthLimitCountsInlinedFrames(t *testing.T) {
 
 func TestSizeLimitHoldsBeforeAndAfterDecompression(t *testing.T) {
 	const limit = 4096
-	for size, want := range map[int]error{limit: nil, limit + 1: errTooLarge} {
+	for size, want := range map[int]error{limit: nil, limit + 1: ErrTooLarge} {
 		plain := make([]byte, size)
 		for _, data := range [][]byte{plain, gzipped(t, plain)} {
-			if _, err := decompress(data, limit); !errors.Is(err, want) {
+			if _, err := newReader().decompress(data, limit); !errors.Is(err, want) {
 				t.Errorf("error for %d bytes stored in %d = %v, want %v", size, len(data), err, want)
 			}
 		}
 	}
 }
 
-func TestListsWithEqualHashesStayApart(t *testing.T) {
-	s := newListSet(0, func(maphash.Seed, []int) uint64 { return 7 })
-	got := []listID{s.intern([]int{1, 2}), s.intern([]int{2, 1}), s.intern(nil), s.intern([]int{2, 1}), s.intern([]int{1, 2})}
-	if want := []listID{1, 2, 0, 2, 1}; !slices.Equal(got, want) {
-		t.Errorf("ids = %v, want %v", got, want)
+func TestEntriesWithEqualHashesStayApart(t *testing.T) {
+	var x index[uint32]
+	table := []int{0}
+	for round := range 2 {
+		for value := 1; value <= 500; value++ {
+			id := x.intern(7, len(table), func(id uint32) bool { return table[id] == value })
+			if int(id) == len(table) {
+				table = append(table, value)
+			}
+			if int(id) != value {
+				t.Fatalf("round %d: value %d has id %d", round, value, id)
+			}
+		}
 	}
 }
 
-// FuzzParse holds that whatever is accepted can be walked, and has pprof's values.
+func TestTextProfilesTakeNamesFromTheirComments(t *testing.T) {
+	const self = "github.com/whet/whet/internal/prof.runtimeProfile"
+	text := runtimeProfile(t, "goroutine", 1)
+	crlf := bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(crlf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := topOf(t, mustParse(t, text), Query{})
+	if got := want[self]; got != (Cost{Total: 1}) {
+		t.Errorf("%s costs %v, want a total of 1 in %v", self, got, want)
+	}
+	for name, saved := range map[string][]byte{"CRLF": crlf, "BOM": append([]byte("\ufeff"), text...), "UTF-16": utf16} {
+		if got := topOf(t, mustParse(t, saved), Query{}); !maps.Equal(got, want) {
+			t.Errorf("%s: costs = %v, want %v", name, got, want)
+		}
+	}
+}
+
+// FuzzParse holds that whatever is accepted can be viewed, and has pprof's total.
 func FuzzParse(f *testing.F) {
 	f.Add(encode(f, smallProfile(), true))
-	f.Add([]byte("heap profile: 1: 64 [2: 128] @ heap/1048576\n1: 64 [2: 128] @ 0x4a11 0x4b22\n"))
+	f.Add([]byte("heap profile: 1: 64 [2: 128] @ heap/1048576\n1: 64 [2: 128] @ 0x4a11 0x4b22\n#\t0x4a10\tmain.f+0x10\t/f.go:3\n"))
 	f.Add([]byte("goroutine profile: total 2\n2 @ 0x4a11 0x4b22\n"))
 	f.Add([]byte("--- mutex:\ncycles/second=1000\nsampling period=1\n50 2 @ 0x4a11\n"))
 	for seed := range 8 {
@@ -185,17 +214,29 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		oracle, err := profile.ParseData(data)
-		i := 0
+		var sum int64
 		for s := range p.Samples() {
 			if len(s.Values) != len(p.Types()) || len(s.Stack) > maxDepth {
-				t.Fatalf("sample %d has %d values and %d frames", i, len(s.Values), len(s.Stack))
+				t.Fatalf("a sample has %d values and %d frames", len(s.Values), len(s.Stack))
 			}
-			// pprof also checks fields that the model skips, so it accepts less.
-			if err == nil && !slices.Equal(s.Values, oracle.Sample[i].Value) {
-				t.Fatalf("sample %d has values %v, want %v", i, s.Values, oracle.Sample[i].Value)
+			sum += s.Values[0]
+		}
+		// pprof also checks fields that the model skips, so it accepts less.
+		if oracle, err := profile.ParseData(data); err == nil {
+			for _, s := range oracle.Sample {
+				sum -= s.Value[0]
 			}
-			i++
+			if sum != 0 {
+				t.Fatalf("the total is off by %d", sum)
+			}
+		}
+		for _, q := range []Query{{}, {Hide: "f", ShowFrom: "m"}} {
+			v := mustView(t, p, p, q)
+			v.Top()
+			v.Graph(10)
+			if err := errors.Join(v.WriteFolded(io.Discard), v.WritePprof(io.Discard)); err != nil {
+				t.Fatal(err)
+			}
 		}
 	})
 }

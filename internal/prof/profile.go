@@ -1,8 +1,9 @@
-// Package prof reads pprof profiles into one immutable model.
+// Package prof reads pprof profiles into one immutable model, and derives every
+// view from it.
 //
 // A [Profile] is a few flat tables that refer to each other by index, and each
-// distinct string, function, location and stack is stored once. So indices
-// compare as their values do, and a view can sum into a slice, with no maps.
+// distinct string, function, location and stack is stored once. Stacks form a
+// tree, so a [View] costs one pass over that tree, however deep they are.
 package prof
 
 import (
@@ -13,28 +14,44 @@ import (
 // A Profile is a validated set of samples. It never changes, and is safe for
 // concurrent use.
 type Profile struct {
+	header
+	tables
+
+	samples []sample // no two are equal
+	values  []int64  // len(types) for each sample
+}
+
+type header struct {
 	types       []SampleType
 	defaultType string
+	kind        Kind
 	periodType  SampleType
 	period      int64
 	startNanos  int64 // since the Unix epoch; 0 if unknown
 	duration    time.Duration
 
-	strings   []string  // the first is ""
-	mappings  []mapping // the first is zero, and stands for none
+	scale    float64 // multiplies every value
+	per      string  // what views divide the values among, or ""
+	perCount float64
+}
+
+// tables holds what samples refer to. Entry 0 of each is zero, and stands for none.
+type tables struct {
+	strings   []string
+	mappings  []mapping
 	functions []function
 	locations []location
-	lines     lists[line]       // of a location, innermost first
-	stacks    lists[locationID] // leaf first
+	lines     []line
+	stacks    []stack
 	labels    lists[label]
-
-	samples []sample
-	values  []int64 // len(types) for each sample
 }
 
 // A SampleType says what one value of each sample measures, such as
 // {"cpu", "nanoseconds"} or {"alloc_space", "bytes"}.
-type SampleType struct{ Name, Unit string }
+type SampleType struct {
+	Name string `json:"name"`
+	Unit string `json:"unit"`
+}
 
 // Indices into the tables of a Profile. They are not the ids in the file.
 type (
@@ -42,6 +59,8 @@ type (
 	mappingID  uint32
 	functionID uint32
 	locationID uint32
+	lineID     uint32
+	stackID    uint32
 	listID     uint32
 )
 
@@ -53,20 +72,27 @@ type mapping struct {
 
 type function struct {
 	name, systemName, file stringID
-	startLine              int64
+	startLine              int32
 }
 
-// A location is one instruction. It has several lines where code was inlined,
-// and none where the profile lacks symbols.
+// A location is one instruction. Its lines are [first, end), innermost first:
+// several where code was inlined, and one with no function where the profile
+// lacks symbols.
 type location struct {
-	address uint64
-	mapping mappingID
-	lines   listID
+	address    uint64
+	mapping    mappingID
+	first, end lineID
 }
 
 type line struct {
 	function functionID
-	number   int64
+	number   int32
+}
+
+// A stack is a shorter one, whose index is lower, and one more call.
+type stack struct {
+	caller stackID
+	leaf   locationID
 }
 
 // A label holds either text or a number with an optional unit.
@@ -76,7 +102,17 @@ type label struct {
 }
 
 type sample struct {
-	stack, labels listID
+	stack  stackID
+	labels listID
+}
+
+func (t *tables) linesOf(id locationID) []line {
+	loc := &t.locations[id]
+	return t.lines[loc.first:loc.end]
+}
+
+func (p *Profile) valuesOf(sample int) []int64 {
+	return p.values[sample*len(p.types):][:len(p.types)]
 }
 
 // Types returns the sample types, in the order of each sample's values.
@@ -90,7 +126,61 @@ func (p *Profile) TypeIndex(name string) (int, bool) {
 	return i, i >= 0
 }
 
+// DefaultType returns the type that the profile asks to be shown, or else its last.
+func (p *Profile) DefaultType() SampleType {
+	if i, ok := p.TypeIndex(p.defaultType); ok {
+		return p.types[i]
+	}
+	return p.types[len(p.types)-1]
+}
+
+// Kind returns what was profiled.
+func (p *Profile) Kind() Kind { return p.kind }
+
+// Start returns when the profile began, or the zero time if it does not say.
+func (p *Profile) Start() time.Time {
+	if p.startNanos == 0 {
+		return time.Time{}
+	}
+	return time.Unix(0, p.startNanos)
+}
+
 // Duration returns the time that the profile covers, or 0 if it does not say.
 func (p *Profile) Duration() time.Duration {
 	return p.duration
+}
+
+// Scaled returns p with every value multiplied by factor, in views and exports.
+func (p *Profile) Scaled(factor float64) *Profile {
+	scaled := *p
+	scaled.scale *= factor
+	return &scaled
+}
+
+// Per returns p with its values shared among count of something, such as
+// "op", "request" or "second". Views show a share; exports keep the sums.
+func (p *Profile) Per(what string, count float64) *Profile {
+	shared := *p
+	shared.per, shared.perCount = what, count
+	return &shared
+}
+
+// A Mapping is the part of a binary that was loaded at [Start, Limit), from
+// Offset in its file.
+type Mapping struct {
+	File, BuildID        string
+	Start, Limit, Offset uint64
+}
+
+// Mappings returns the binaries that the profile names, the main one first.
+func (p *Profile) Mappings() (all []Mapping) {
+	for id := 1; id < len(p.mappings); id++ {
+		all = append(all, p.mapping(mappingID(id)))
+	}
+	return all
+}
+
+func (t *tables) mapping(id mappingID) Mapping {
+	m := t.mappings[id]
+	return Mapping{t.strings[m.file], t.strings[m.buildID], m.start, m.limit, m.offset}
 }

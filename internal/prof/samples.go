@@ -33,17 +33,20 @@ func (s Sample) Label(key string) string {
 	return ""
 }
 
-// Samples yields the samples in the order of the file. Several can have the
-// same stack.
+// Samples yields a sample for each distinct stack and set of labels, in the
+// order first seen, with its values as they were read.
 func (p *Profile) Samples() iter.Seq[Sample] {
 	return func(yield func(Sample) bool) {
 		out := Sample{Values: make([]int64, len(p.types)), strings: p.strings}
 		for i, s := range p.samples {
 			out.Stack = out.Stack[:0]
-			for _, id := range p.stacks.at(s.stack) {
-				out.Stack = p.appendFrames(out.Stack, p.locations[id])
+			for id := s.stack; id != 0; id = p.stacks[id].caller {
+				loc := p.locations[p.stacks[id].leaf]
+				for l := loc.first; l < loc.end; l++ {
+					out.Stack = append(out.Stack, p.frame(loc, l))
+				}
 			}
-			copy(out.Values, p.values[i*len(p.types):])
+			copy(out.Values, p.valuesOf(i))
 			out.labels = p.labels.at(s.labels)
 			if !yield(out) {
 				return
@@ -52,19 +55,25 @@ func (p *Profile) Samples() iter.Seq[Sample] {
 	}
 }
 
-func (p *Profile) appendFrames(frames []Frame, loc location) []Frame {
-	lines := p.lines.at(loc.lines)
-	if len(lines) == 0 {
-		return append(frames, Frame{Function: fmt.Sprintf("%#x", loc.address)})
+// frame describes one of a location's lines.
+func (t *tables) frame(loc location, id lineID) Frame {
+	l := t.lines[id]
+	if l.function == 0 {
+		return Frame{Function: fmt.Sprintf("%#x", loc.address)}
 	}
-	for i, l := range lines {
-		fn := &p.functions[l.function]
-		frames = append(frames, Frame{
-			Function: p.strings[fn.name],
-			File:     p.strings[fn.file],
-			Line:     int(l.number),
-			Inlined:  i < len(lines)-1,
-		})
+	fn := &t.functions[l.function]
+	return Frame{Function: t.strings[fn.name], File: t.strings[fn.file], Line: int(l.number), Inlined: id+1 < loc.end}
+}
+
+// Where returns p with only the samples for which keep holds.
+func (p *Profile) Where(keep func(Sample) bool) *Profile {
+	kept := &Profile{header: p.header, tables: p.tables}
+	i := 0
+	for s := range p.Samples() {
+		if keep(s) {
+			kept.samples, kept.values = append(kept.samples, p.samples[i]), append(kept.values, p.valuesOf(i)...)
+		}
+		i++
 	}
-	return frames
+	return kept
 }

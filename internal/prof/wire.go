@@ -16,32 +16,64 @@ var (
 // A scanner steps through the fields of one protocol buffer message. The first
 // error sticks, and ends the scan.
 type scanner struct {
-	rest []byte
+	data []byte
+	at   int // the end of the current field
 	err  error
 
 	// The current field.
-	number  protowire.Number
-	kind    protowire.Type
-	varint  uint64
-	payload []byte
+	number protowire.Number
+	kind   protowire.Type
+	value  uint64 // an integer, or the length of a payload
+}
+
+// shortVarint reads a varint of one or two bytes, as nearly all in a profile are,
+// without the cost of a call. For any other it returns a size of 0.
+func shortVarint(data []byte, at int) (value uint64, size int) {
+	if at < len(data) && data[at] < 0x80 {
+		return uint64(data[at]), 1
+	}
+	if at+1 < len(data) && data[at+1] < 0x80 {
+		return uint64(data[at]&0x7f) | uint64(data[at+1])<<7, 2
+	}
+	return 0, 0
 }
 
 func (s *scanner) next() bool {
-	if len(s.rest) == 0 || s.err != nil {
+	data, at := s.data, s.at
+	if at >= len(data) || s.err != nil {
 		return false
 	}
+	// Tags below 16 take a byte; the mask leaves integers and payloads.
+	tag := data[at]
+	value, size := shortVarint(data, at+1)
+	if tag&0x85 != 0 || tag < 8 || size == 0 {
+		return s.nextLong()
+	}
+	s.number, s.kind, s.value, s.at = protowire.Number(tag>>3), protowire.Type(tag&7), value, at+1+size
+	if s.kind == protowire.BytesType {
+		if s.at += int(value); s.at > len(data) {
+			s.err = errTruncated
+			return false
+		}
+	}
+	return true
+}
+
+// nextLong reads any field.
+func (s *scanner) nextLong() bool {
 	var size int
-	s.number, s.kind, size = protowire.ConsumeTag(s.rest)
+	s.number, s.kind, size = protowire.ConsumeTag(s.data[s.at:])
 	if !s.advance(size) {
 		return false
 	}
-	switch s.kind {
+	switch rest := s.data[s.at:]; s.kind {
 	case protowire.VarintType:
-		s.varint, size = protowire.ConsumeVarint(s.rest)
+		s.value, size = protowire.ConsumeVarint(rest)
 	case protowire.BytesType:
-		s.payload, size = protowire.ConsumeBytes(s.rest)
+		rest, size = protowire.ConsumeBytes(rest)
+		s.value = uint64(len(rest))
 	case protowire.Fixed32Type, protowire.Fixed64Type:
-		size = protowire.ConsumeFieldValue(s.number, s.kind, s.rest)
+		size = protowire.ConsumeFieldValue(s.number, s.kind, rest)
 	default:
 		s.err = errEncoding
 		return false
@@ -55,7 +87,7 @@ func (s *scanner) advance(size int) bool {
 		s.err = wireError(size)
 		return false
 	}
-	s.rest = s.rest[size:]
+	s.at += size
 	return true
 }
 
@@ -66,27 +98,28 @@ func wireError(code int) error {
 	return errEncoding
 }
 
-func (s *scanner) expect(kind protowire.Type) bool {
-	if s.kind != kind {
-		s.err = fmt.Errorf("%w: field %d has the wrong type", errEncoding, s.number)
-	}
-	return s.kind == kind
+func (s *scanner) wrongType() {
+	s.err = fmt.Errorf("%w: field %d has the wrong type", errEncoding, s.number)
 }
 
 // integer returns the current field, which must be an integer.
 func (s *scanner) integer() uint64 {
-	if !s.expect(protowire.VarintType) {
-		return 0
+	if s.kind != protowire.VarintType {
+		s.wrongType()
 	}
-	return s.varint
+	return s.value
 }
 
-// nested passes the current field, which must be a message, to decode.
-func (s *scanner) nested(decode func(message []byte) error) {
-	if s.expect(protowire.BytesType) {
-		s.err = decode(s.payload)
+// isMessage reports whether the current field has a payload, as it must.
+func (s *scanner) isMessage() bool {
+	if s.kind != protowire.BytesType {
+		s.wrongType()
 	}
+	return s.err == nil
 }
+
+// payload returns the current field, for which isMessage holds.
+func (s *scanner) payload() []byte { return s.data[s.at-int(s.value) : s.at] }
 
 // appendIntegers appends the current field, which must be a repeated integer,
 // packed or not. It stops early once dst is longer than limit.
@@ -95,18 +128,20 @@ func (s *scanner) appendIntegers(dst []uint64, limit int) []uint64 {
 		return dst
 	}
 	if s.kind == protowire.VarintType {
-		return append(dst, s.varint)
+		return append(dst, s.value)
 	}
-	if !s.expect(protowire.BytesType) {
+	if !s.isMessage() {
 		return dst
 	}
-	for packed := s.payload; len(packed) > 0 && len(dst) <= limit; {
-		value, size := protowire.ConsumeVarint(packed)
-		if size < 0 {
-			s.err = wireError(size)
-			break
+	for packed, at := s.payload(), 0; at < len(packed) && len(dst) <= limit; {
+		value, size := shortVarint(packed, at)
+		if size == 0 {
+			if value, size = protowire.ConsumeVarint(packed[at:]); size < 0 {
+				s.err = wireError(size)
+				break
+			}
 		}
-		dst, packed = append(dst, value), packed[size:]
+		dst, at = append(dst, value), at+size
 	}
 	return dst
 }
@@ -114,14 +149,13 @@ func (s *scanner) appendIntegers(dst []uint64, limit int) []uint64 {
 // A record holds the first fields of a message of integers, by field number.
 type record [7]uint64
 
-// readRecord reads fields 1 to last of message, and skips the others.
-func readRecord(message []byte, last protowire.Number) (record, error) {
-	var r record
-	s := scanner{rest: message}
+// read reads fields 1 to last of message, and skips the others.
+func (r *record) read(message []byte, last protowire.Number) error {
+	s := scanner{data: message}
 	for s.next() {
 		if s.number <= last {
 			r[s.number] = s.integer()
 		}
 	}
-	return r, s.err
+	return s.err
 }

@@ -1,0 +1,135 @@
+package prof
+
+import (
+	"hash/maphash"
+	"slices"
+)
+
+// An interner grows tables in which no two entries are equal. It only appends,
+// so a copy of its tables stays valid.
+type interner struct {
+	tables // but for stacks, which tree holds
+	hasher
+	tree stackTree
+
+	mappingSet    set[mappingID, mapping]
+	stringIndex   index[stringID]
+	functionIndex index[functionID]
+	locationIndex index[locationID]
+	labelIndex    index[listID]
+}
+
+func newInterner() interner {
+	return interner{
+		tables: tables{
+			strings: []string{""}, functions: []function{{}}, locations: []location{{}}, lines: []line{{}},
+			labels: lists[label]{ends: []uint32{0}},
+		},
+		hasher: newHasher(), tree: newStackTree(), mappingSet: newSet[mappingID, mapping](),
+	}
+}
+
+func (in *interner) snapshot() tables {
+	t := in.tables
+	t.mappings, t.stacks = in.mappingSet.items, in.tree.stacks
+	return t
+}
+
+func (in *interner) string(text []byte) stringID {
+	if len(text) == 0 {
+		return 0
+	}
+	id := in.stringIndex.intern(maphash.Bytes(in.seed, text), len(in.strings), func(id stringID) bool { return in.strings[id] == string(text) })
+	if int(id) == len(in.strings) {
+		in.strings = append(in.strings, string(text))
+	}
+	return id
+}
+
+func (in *interner) function(fn function) functionID {
+	hash := mix(in.pair(uint32(fn.name), uint32(fn.file)), pack(uint32(fn.systemName), uint32(fn.startLine)))
+	id := in.functionIndex.intern(hash, len(in.functions), func(id functionID) bool { return in.functions[id] == fn })
+	if int(id) == len(in.functions) {
+		in.functions = append(in.functions, fn)
+	}
+	return id
+}
+
+// location copies lines, of which there must be at least one.
+func (in *interner) location(address uint64, m mappingID, lines []line) locationID {
+	hash := mix(in.pair(0, uint32(m)), address)
+	for _, l := range lines {
+		hash = mix(hash, pack(uint32(l.function), uint32(l.number)))
+	}
+	id := in.locationIndex.intern(hash, len(in.locations), func(id locationID) bool {
+		loc := &in.locations[id]
+		return loc.address == address && loc.mapping == m && slices.Equal(in.lines[loc.first:loc.end], lines)
+	})
+	if int(id) == len(in.locations) {
+		first := lineID(len(in.lines))
+		in.lines = append(in.lines, lines...)
+		in.locations = append(in.locations, location{address, m, first, lineID(len(in.lines))})
+	}
+	return id
+}
+
+func (in *interner) labelList(list []label) listID {
+	if len(list) == 0 {
+		return 0
+	}
+	hash := in.start
+	for _, l := range list {
+		hash = mix(mix(mix(hash, pack(uint32(l.key), uint32(l.text))), uint64(l.unit)), uint64(l.number))
+	}
+	all := &in.labels
+	id := in.labelIndex.intern(hash, len(all.ends), func(id listID) bool { return slices.Equal(all.at(id), list) })
+	if int(id) == len(all.ends) {
+		all.items = append(all.items, list...)
+		all.ends = append(all.ends, uint32(len(all.items)))
+	}
+	return id
+}
+
+// A builder sums profiles into one.
+type builder struct {
+	interner
+	header
+	lacking []bool // for each type, whether some profile did not have it
+
+	samples     []sample
+	values      []int64
+	sampleIndex index[uint32] // of 1 + the position in samples
+}
+
+func newBuilder() *builder { return &builder{interner: newInterner()} }
+
+// valuesOf returns the sums of a sample, to be added to at once.
+func (b *builder) valuesOf(s sample) []int64 {
+	hash := b.pair(uint32(s.stack), uint32(s.labels))
+	n := int(b.sampleIndex.intern(hash, len(b.samples)+1, func(n uint32) bool { return b.samples[n-1] == s }))
+	width := len(b.types)
+	if n > len(b.samples) {
+		b.samples = append(doubled(b.samples, 1), s)
+		b.values = doubled(b.values, width)[:n*width]
+	}
+	return b.values[(n-1)*width : n*width]
+}
+
+// profile ends the builder's use.
+func (b *builder) profile() *Profile {
+	p := &Profile{header: b.header, tables: b.snapshot(), samples: b.samples, values: b.values}
+	p.scale = 1
+	if slices.Contains(b.lacking, true) {
+		p.types, p.values = withoutColumns(p.types, b.lacking), withoutColumns(p.values, b.lacking)
+	}
+	return p
+}
+
+func withoutColumns[T any](rows []T, dropped []bool) (kept []T) {
+	for i, cell := range rows {
+		if !dropped[i%len(dropped)] {
+			kept = append(kept, cell)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,143 @@
+package prof
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A labelTest is a condition on a sample's labels.
+type labelTest struct {
+	text string // as it was typed
+	key  string // "" for any
+
+	// With a key, one of the patterns must match its value. Without, each must
+	// match some key:value.
+	patterns []*regexp.Regexp
+
+	isRange   bool
+	low, high float64
+	value     string // a text label that equals it is in range too
+}
+
+func newLabelTest(text string) (*labelTest, error) {
+	t := &labelTest{text: text, value: text}
+	if key, value, ok := strings.Cut(text, "="); ok {
+		t.key, t.value = key, value
+	}
+	if t.low, t.high, t.isRange = parseRange(t.value); t.isRange {
+		return t, nil
+	}
+	for expr := range strings.SplitSeq(t.value, ",") {
+		re, err := regexp.Compile(expr)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a regular expression: %w", expr, err)
+		}
+		t.patterns = append(t.patterns, re)
+	}
+	return t, nil
+}
+
+// parseRange reads 4kb, 4kb:, :4kb or 1kb:4kb.
+func parseRange(text string) (low, high float64, ok bool) {
+	from, to, isPair := strings.Cut(text, ":")
+	if !isPair {
+		to = from
+	}
+	low, lowOK := parseAmount(from, math.Inf(-1))
+	high, highOK := parseAmount(to, math.Inf(1))
+	return low, high, lowOK && highOK && from+to != ""
+}
+
+func parseAmount(text string, absent float64) (float64, bool) {
+	if text == "" {
+		return absent, true
+	}
+	digits := strings.TrimRight(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz")
+	number, err := strconv.ParseInt(digits, 10, 64)
+	size, known := unitSize(strings.ToLower(text)[len(digits):])
+	return float64(number) * size, err == nil && known
+}
+
+// unitSize returns a unit in bytes or nanoseconds; 1 if it is neither.
+func unitSize(unit string) (size float64, known bool) {
+	switch unit {
+	case "", "b", "bytes", "ns", "nanoseconds":
+		return 1, true
+	case "kb", "kib", "kilobytes":
+		return 1 << 10, true
+	case "mb", "mib", "megabytes":
+		return 1 << 20, true
+	case "gb", "gib", "gigabytes":
+		return 1 << 30, true
+	case "us", "microseconds":
+		return 1e3, true
+	case "ms", "milliseconds":
+		return 1e6, true
+	case "s", "seconds":
+		return 1e9, true
+	}
+	return 1, false
+}
+
+func (t *labelTest) holds(labels []label, texts []string) bool {
+	some := func(test func(key, text string, l label) bool) bool {
+		return slices.ContainsFunc(labels, func(l label) bool {
+			return (t.key == "" || texts[l.key] == t.key) && test(texts[l.key], texts[l.text], l)
+		})
+	}
+	if t.isRange {
+		return some(func(_, text string, l label) bool {
+			size, _ := unitSize(texts[l.unit])
+			amount := float64(l.number) * size
+			return text == t.value || text == "" && t.low <= amount && amount <= t.high
+		})
+	}
+	if t.key != "" {
+		return slices.ContainsFunc(t.patterns, func(re *regexp.Regexp) bool {
+			return some(func(_, text string, _ label) bool { return text != "" && re.MatchString(text) })
+		})
+	}
+	return !slices.ContainsFunc(t.patterns, func(re *regexp.Regexp) bool {
+		return !some(func(key, text string, _ label) bool { return text != "" && re.MatchString(key+":"+text) })
+	})
+}
+
+// A LabelCost is the cost of the samples that have one text label.
+type LabelCost struct {
+	Key   string  `json:"key"`
+	Value string  `json:"value"`
+	Total float64 `json:"total"`
+}
+
+// Labels returns the text labels of the samples that pass the filters, by key
+// and then heaviest first. The base's are left out.
+func (v *View) Labels() []LabelCost {
+	s := v.sides[0]
+	byList := make([]int64, len(s.labels.ends))
+	for i, sample := range s.samples {
+		if s.keeps(sample) {
+			byList[sample.labels] += s.valuesOf(i)[s.column]
+		}
+	}
+	sums := map[label]int64{}
+	for id, sum := range byList {
+		for _, l := range s.labels.at(listID(id)) {
+			if l.text != 0 && sum != 0 {
+				sums[label{key: l.key, text: l.text}] += sum
+			}
+		}
+	}
+	var costs []LabelCost
+	for l, sum := range sums {
+		costs = append(costs, LabelCost{s.strings[l.key], s.strings[l.text], s.amount(sum)})
+	}
+	slices.SortFunc(costs, func(a, b LabelCost) int {
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(b.Total, a.Total), cmp.Compare(a.Value, b.Value))
+	})
+	return costs
+}

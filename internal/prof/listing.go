@@ -1,0 +1,77 @@
+package prof
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Listing is a function with the cost of each of its lines.
+type Listing struct {
+	Row
+	// Lines come by file and number. There are several files where the base
+	// was built elsewhere, or line directives say so.
+	Lines []Row `json:"lines"`
+}
+
+// Listings returns the functions that match, heaviest first. Code that was
+// inlined counts in the function that it was written in.
+func (v *View) Listings(match func(function string) bool) []Listing {
+	lines := map[string][]Row{}
+	for _, row := range v.rows(ByLine, match) {
+		lines[row.Name] = append(lines[row.Name], row)
+	}
+	functions := v.rows(ByFunction, match)
+	SortRows(functions, true)
+	listings := make([]Listing, len(functions))
+	for i, fn := range functions {
+		listings[i] = Listing{fn, lines[fn.Name]}
+		slices.SortFunc(listings[i].Lines, func(a, b Row) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	}
+	return listings
+}
+
+// An Instruction is an address that samples passed through.
+type Instruction struct {
+	// Address is as the profile has it, where the Mapping was loaded. In a
+	// caller, Go writes one that lies within the call instruction.
+	Address uint64
+	Mapping Mapping // zero if the profile has none
+	// Frames are innermost first: the last is the function that holds the code.
+	Frames []Frame
+	Costs
+}
+
+// Instructions returns the addresses at which a matching function has code,
+// inlined or not, by binary and address. Those of the base join the others
+// only where binary, address and function are the same.
+func (v *View) Instructions(match func(function string) bool) []Instruction {
+	type identity struct {
+		address  uint64
+		mapping  Mapping
+		function string
+	}
+	keys := map[identity]key{}
+	all := []Instruction{{}}
+	costs := v.tally(byLine(func(s *side, loc location, _ lineID) key {
+		in := Instruction{Address: loc.address, Mapping: s.mapping(loc.mapping)}
+		for l := loc.first; l < loc.end; l++ {
+			in.Frames = append(in.Frames, s.frame(loc, l))
+		}
+		if !slices.ContainsFunc(in.Frames, func(f Frame) bool { return match(f.Function) }) {
+			return 0
+		}
+		id := identity{in.Address, in.Mapping, in.Frames[len(in.Frames)-1].Function}
+		if keys[id] == 0 {
+			keys[id], all = key(len(all)), append(all, in)
+		}
+		return keys[id]
+	}))
+	for k := range costs {
+		all[k].Costs = costs[k]
+	}
+	all = all[1:]
+	slices.SortStableFunc(all, func(a, b Instruction) int {
+		return cmp.Or(cmp.Compare(a.Mapping.File, b.Mapping.File), cmp.Compare(a.Mapping.BuildID, b.Mapping.BuildID), cmp.Compare(a.Address, b.Address))
+	})
+	return all
+}
