@@ -28,7 +28,7 @@ const (
 const style = `.chart{--bg:#fff;--ink:#1f2328;--dim:#59636e;--rule:#dde1e6;--band:#eef0f3;--blue:#0072b2;--red:#c85200;font:12px system-ui,sans-serif}
 @media (prefers-color-scheme:dark){.chart{--bg:#14181e;--ink:#e6eaef;--dim:#9aa4af;--rule:#323943;--band:#232932;--blue:#3d9be0;--red:#f0803c}}
 .chart text{fill:var(--ink,#000)}.chart .dim{fill:var(--dim,#555)}.chart .title{font-size:15px;font-weight:600}.chart .bold{font-weight:600}
-.chart .end{text-anchor:end}.chart .mid{text-anchor:middle}
+.chart .box{fill:#1f2328;font-size:11px}.chart .end{text-anchor:end}.chart .mid{text-anchor:middle}
 .chart .bg{fill:var(--bg,#fff)}.chart .band{fill:var(--band,#eee)}.chart .rule{stroke:var(--rule,#ddd)}.chart .axis{stroke:var(--dim,#555)}
 .chart .mark{fill:currentColor}.chart .line{fill:none;stroke:currentColor;stroke-width:2;stroke-linejoin:round}
 .chart .dash1{stroke-dasharray:7 4}.chart .dash2{stroke-dasharray:2 3}
@@ -60,12 +60,16 @@ func (c *canvas) marker(x, y float64, shape int, class string) {
 
 // finish puts the elements under their titles, in an svg element.
 func (c *canvas) finish(title, subtitle string, height float64) string {
+	return c.finishWide(title, subtitle, width, height)
+}
+
+func (c *canvas) finishWide(title, subtitle string, width, height float64) string {
 	var svg canvas
 	svg.add(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width="%.0f" height="%.0f" viewBox="0 0 %[1].0f %[2].0f">`, width, height)
 	svg.add("<title>%s</title>\n<style>%s</style>", escape(title), style)
 	svg.rect(0, 0, width, height, "bg")
-	svg.text(margin, 20, "title", shorten(title, 88))
-	svg.text(margin, 40, "dim", shorten(subtitle, 120))
+	svg.text(margin, 20, "title", shorten(title, int(width*0.11)))
+	svg.text(margin, 40, "dim", shorten(subtitle, int(width*0.15)))
 	return svg.String() + c.String() + "</svg>\n"
 }
 

@@ -140,7 +140,7 @@ func (v *View) WriteFolded(w io.Writer) error {
 	t, head := v.Tree(), v.sides[0]
 	names := make([]string, len(t.Functions))
 	for i, fn := range t.Functions {
-		names[i] = strings.Map(foldedRune, fn.Name)
+		names[i] = strings.ReplaceAll(printable(fn.Name), ";", ",") // as in the shape of a struct
 	}
 	out := bufio.NewWriter(w)
 	var path []byte
@@ -158,15 +158,4 @@ func (v *View) WriteFolded(w io.Writer) error {
 		_, _ = out.Write(append(path[1:], '\n')) // Flush reports any error.
 	}
 	return out.Flush()
-}
-
-// foldedRune replaces what would end a frame or a line.
-func foldedRune(r rune) rune {
-	switch {
-	case r == ';': // as in the shape of a struct
-		return ','
-	case r < ' ' || r >= 0x7f && r < 0xa0:
-		return '?'
-	}
-	return r
 }

@@ -24,14 +24,13 @@ import (
 // A pprofRun is everything that pprof's driver asks of its host.
 type pprofRun struct {
 	*flag.FlagSet
-	bytes.Buffer
+	report   bytes.Buffer
 	args     []string
 	profiles []*profile.Profile
 }
 
-func (r *pprofRun) String(name, def, usage string) *string { return r.FlagSet.String(name, def, usage) }
 func (r *pprofRun) StringList(name, def, usage string) *[]*string {
-	return &[]*string{r.FlagSet.String(name, def, usage)}
+	return &[]*string{r.String(name, def, usage)}
 }
 func (r *pprofRun) ExtraUsage() string   { return "" }
 func (r *pprofRun) AddExtraUsage(string) {}
@@ -47,6 +46,7 @@ func (r *pprofRun) Fetch(src string, _, _ time.Duration) (*profile.Profile, stri
 	return r.profiles[i].Copy(), "", err
 }
 func (r *pprofRun) Open(string) (io.WriteCloser, error) { return r, nil }
+func (r *pprofRun) Write(p []byte) (int, error)         { return r.report.Write(p) }
 func (r *pprofRun) Close() error                        { return nil }
 func (r *pprofRun) ReadLine(string) (string, error)     { return "", io.EOF }
 func (r *pprofRun) Print(...any)                        {}
@@ -54,6 +54,13 @@ func (r *pprofRun) PrintErr(...any)                     {}
 func (r *pprofRun) IsTerminal() bool                    { return false }
 func (r *pprofRun) WantBrowser() bool                   { return false }
 func (r *pprofRun) SetAutoComplete(func(string) string) {}
+
+// noBinaries spares pprof a search for objdump.
+type noBinaries struct{ driver.ObjTool }
+
+func (noBinaries) Open(string, uint64, uint64, uint64, string) (driver.ObjFile, error) {
+	return nil, os.ErrNotExist
+}
 
 // runPprof returns an untrimmed report, in the profiles' own unit. The driver
 // remembers its flags, so each is always given.
@@ -71,10 +78,10 @@ func runPprof(t failer, report string, q Query, profiles ...*profile.Profile) st
 		}
 		r.args, r.profiles = append(r.args, strconv.Itoa(i)), append(r.profiles, p)
 	}
-	if err := driver.PProf(&driver.Options{Flagset: r, Fetch: r, Writer: r, UI: r}); err != nil {
+	if err := driver.PProf(&driver.Options{Flagset: r, Fetch: r, Writer: r, UI: r, Obj: noBinaries{}}); err != nil {
 		t.Fatalf("pprof %v: %v", r.args, err)
 	}
-	return r.Buffer.String()
+	return r.report.String()
 }
 
 func number(text string) float64 {

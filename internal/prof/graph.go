@@ -33,10 +33,7 @@ const (
 // Graph returns at most limit functions, and the calls between them.
 func (v *View) Graph(limit int) Graph {
 	rows := v.rows(ByFunction, nil)
-	whole := math.Abs(v.summary.Kept)
-	if base := v.summary.Base; base != nil {
-		whole = max(whole, math.Abs(base.Kept))
-	}
+	whole := v.summary.whole()
 	nodes := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return larger(r.Total, r.Base.Total) < leastNodeShare*whole })
 	// Self counts for more, or a long chain of callers would crowd out the hot code.
 	weight := func(r Row) float64 {

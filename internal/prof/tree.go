@@ -22,7 +22,7 @@ type Tree struct {
 	Scale, BaseScale float64
 }
 
-// Tree returns the call tree.
+// Tree returns the call tree, which chart.Flame draws as SVG.
 func (v *View) Tree() *Tree {
 	functions := newUnits(ByFunction)
 	merged := newStackTree() // whose leaves are the keys of functions

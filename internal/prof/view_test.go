@@ -216,3 +216,18 @@ func TestUnlikeProfilesAreNeitherMergedNorCompared(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesStayTextInExports(t *testing.T) {
+	p := smallProfile()
+	p.Function[1].Name = "a\"];\\N&lt;\n\x1b\xff"
+	v := mustView(t, mustParse(t, encode(t, p, false)), nil, Query{Focus: "main"})
+	if got, want := folded(t, v), "0x4a10;main.main;a\"],\\N&lt,??\ufffd 30\n"; got != want {
+		t.Errorf("folded = %q, want %q", got, want)
+	}
+	dot := v.Graph(10).DOT()
+	for _, want := range []string{`label="a\"];\\N&amp;lt;??` + "\ufffd" + `\ntotal 30.0 ns (75.0%)\nself 30.0 ns (75.0%)"`, `label=" 30.0 ns (inlined)"`} {
+		if !strings.Contains(dot, want) {
+			t.Errorf("no %s in:\n%s", want, dot)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package prof
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+
+	"github.com/whet/whet/internal/unit"
+)
+
+// Format writes a figure of the view for a reader: "1.25 ms".
+func (s Summary) Format(value float64) string {
+	size, known := unitSize(s.Unit)
+	switch {
+	case value == 0:
+		return "0"
+	case known && strings.HasSuffix(s.Unit, "seconds"):
+		return unit.Duration(value * size)
+	case known && strings.HasSuffix(s.Unit, "bytes"):
+		return unit.Size(value * size)
+	}
+	return unit.Count(value)
+}
+
+// Describe writes a figure with its share of the total. Beside a base it writes
+// before, after, and the change as a share of the base's total.
+func (s Summary) Describe(value, base float64) string {
+	if s.Base == nil {
+		return fmt.Sprintf("%s (%.1f%%)", s.Format(value), 100*ratio(value, s.Total))
+	}
+	return fmt.Sprintf("%s → %s (%+.1f%%)", s.Format(base), s.Format(value), 100*ratio(value-base, s.Base.Total))
+}
+
+// Caption says what the figures are, and what [Summary.Describe]'s percentages are of.
+func (s Summary) Caption() string {
+	what := s.Sample
+	if s.Per != "" {
+		what += " per " + s.Per
+	}
+	if s.Base == nil {
+		return fmt.Sprintf("%s; percentages are of the total, %s", what, s.Format(s.Total))
+	}
+	caption := fmt.Sprintf("%s, before → after; changes are shares of the total before, %s", what, s.Format(s.Base.Total))
+	if s.Base.Normalized != NormalizeNone {
+		caption += fmt.Sprintf(", scaled by %.3g to the same %s", s.Base.Scale, s.Base.Normalized)
+	}
+	return caption
+}
+
+func ratio(part, whole float64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return part / whole
+}
+
+// whole returns the size of what passes the filters, on the larger side.
+func (s Summary) whole() float64 {
+	if s.Base == nil {
+		return math.Abs(s.Kept)
+	}
+	return larger(s.Kept, s.Base.Kept)
+}
+
+// printable keeps a profile's text from ending a line or steering a terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return '?'
+		}
+		return r
+	}, text)
+}
