@@ -103,6 +103,27 @@ type builder struct {
 
 func newBuilder() *builder { return &builder{interner: newInterner()} }
 
+// expect sizes an empty builder's tables and indexes for some samples, since
+// growing by steps costs a large profile a quarter of its time.
+func (b *builder) expect(samples int) {
+	if len(b.samples) == 0 {
+		b.makeRoom(samples)
+		b.sampleIndex.grow(min(samples, mostExpected) + 1)
+		b.tree.branches.grow(min(samples, mostExpected) + 1)
+	}
+}
+
+// mostExpected bounds what a damaged file's count of samples can claim.
+const mostExpected = 1 << 20
+
+// makeRoom sizes only the tables. What stays unused is never touched.
+func (b *builder) makeRoom(samples int) {
+	if samples = min(samples, mostExpected); len(b.samples) == 0 && cap(b.samples) < samples {
+		b.samples, b.values = newTable[sample](samples)[:0], newTable[int64](samples * min(len(b.types), 8))[:0]
+		b.tree.stacks = append(newTable[stack](1 + 12*samples)[:0], b.tree.stacks...)
+	}
+}
+
 // valuesOf returns the sums of a sample, to be added to at once.
 func (b *builder) valuesOf(s sample) []int64 {
 	hash := b.pair(uint32(s.stack), uint32(s.labels))

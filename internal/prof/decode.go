@@ -3,7 +3,6 @@ package prof
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -11,8 +10,9 @@ import (
 // another. Bare numbers in its methods are field numbers of the message at hand.
 // After an error the builder is of no use.
 type decoder struct {
-	b      *builder
-	frames int // in the builder's stacks, inlined ones included
+	b          *builder
+	processors int // for one file's samples
+	frames     int // in the builder's stacks, inlined ones included
 
 	// Of the file at hand.
 	header      header
@@ -21,13 +21,15 @@ type decoder struct {
 	mappingIDs  idMap[mappingID]
 	functionIDs idMap[functionID]
 	locationIDs idMap[locationID]
+	shortcuts   []shortcut
 	mostLines   int    // of any location
 	leaf        string // the innermost function of some sample
 
 	// Reused from one message to the next.
-	ids, values []uint64
-	lines       []line
-	labels      []label
+	packedIDs, packedValues []byte
+	ids, values             []uint64
+	lines                   []line
+	labels                  []label
 }
 
 // decode adds an uncompressed protocol buffer.
@@ -61,7 +63,7 @@ func (d *decoder) decode(o *outline) (err error) {
 	if d.columns, err = d.b.admit(d.header); err != nil {
 		return err
 	}
-	if err := o[fieldSample].each("sample", d.sample); err != nil {
+	if err := d.samples(&o[fieldSample]); err != nil {
 		return err
 	}
 	return d.b.admitKind(kindOf(d.header.types, d.leaf))
@@ -188,19 +190,22 @@ func (d *decoder) line(message []byte) error {
 }
 
 func (d *decoder) sample(message []byte) error {
-	d.ids, d.values, d.labels = d.ids[:0], d.values[:0], d.labels[:0]
+	d.packedIDs, d.packedValues, d.labels = d.packedIDs[:0], d.packedValues[:0], d.labels[:0]
 	s := scanner{data: message}
 	for s.next() {
 		switch s.number {
 		case 1:
-			d.ids = s.appendIntegers(d.ids, maxDepth)
+			d.packedIDs = s.appendPacked(d.packedIDs)
 		case 2:
-			d.values = s.appendIntegers(d.values, maxTypes)
+			d.packedValues = s.appendPacked(d.packedValues)
 		case 3:
 			if s.isMessage() {
 				s.err = d.label(s.payload())
 			}
 		}
+	}
+	if s.err == nil {
+		d.values, s.err = appendVarints(d.values[:0], d.packedValues, maxTypes)
 	}
 	if s.err != nil {
 		return s.err
@@ -208,9 +213,12 @@ func (d *decoder) sample(message []byte) error {
 	if len(d.values) != len(d.columns) {
 		return fmt.Errorf("it has %d values for %d sample types", len(d.values), len(d.columns))
 	}
-	stack, err := d.stack(d.ids)
+	stack, err := d.stack(d.packedIDs)
 	if err != nil {
 		return err
+	}
+	if d.leaf == "" && stack != 0 {
+		d.leaf = d.b.strings[d.b.functions[d.b.linesOf(d.b.tree.stacks[stack].leaf)[0].function].name]
 	}
 	sums := d.b.valuesOf(sample{stack, d.b.labelList(d.labels)})
 	for i, column := range d.columns {
@@ -219,38 +227,6 @@ func (d *decoder) sample(message []byte) error {
 		}
 	}
 	return nil
-}
-
-func (d *decoder) stack(ids []uint64) (id stackID, err error) {
-	tree := &d.b.tree
-	known := len(tree.stacks)
-	for _, fileID := range slices.Backward(ids) {
-		leaf, ok := d.locationIDs.lookup(fileID)
-		if !ok {
-			return 0, d.locationIDs.missing(fileID)
-		}
-		id = tree.call(id, leaf)
-	}
-	if d.leaf == "" && id != 0 {
-		d.leaf = d.b.strings[d.b.functions[d.b.linesOf(tree.stacks[id].leaf)[0].function].name]
-	}
-	for _, added := range tree.stacks[known:] {
-		d.frames += len(d.b.linesOf(added.leaf))
-	}
-	if d.frames > maxFrames {
-		return 0, errTooManyFrames
-	}
-	if len(ids)*d.mostLines > maxDepth && d.depth(id) > maxDepth {
-		return 0, errTooDeep
-	}
-	return id, nil
-}
-
-func (d *decoder) depth(id stackID) (frames int) {
-	for stacks := d.b.tree.stacks; id != 0; id = stacks[id].caller {
-		frames += len(d.b.linesOf(stacks[id].leaf))
-	}
-	return frames
 }
 
 func (d *decoder) label(message []byte) error {

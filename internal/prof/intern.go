@@ -3,7 +3,6 @@ package prof
 import (
 	"hash/maphash"
 	"math/bits"
-	"slices"
 )
 
 // A set numbers distinct values in the order first seen. The zero value is number 0.
@@ -44,7 +43,7 @@ type slot[ID ~uint32] struct {
 // none, it records and returns next, which the caller must then append.
 func (x *index[ID]) intern(hash uint64, next int, equal func(ID) bool) ID {
 	if 2*x.used >= len(x.slots) {
-		x.grow()
+		x.grow(x.used + 1)
 	}
 	short, mask := uint32(hash), uint32(len(x.slots)-1)
 	for i := short & mask; ; i = (i + 1) & mask {
@@ -59,9 +58,10 @@ func (x *index[ID]) intern(hash uint64, next int, equal func(ID) bool) ID {
 	}
 }
 
-func (x *index[ID]) grow() {
+// grow makes room for a number of entries.
+func (x *index[ID]) grow(entries int) {
 	old := x.slots
-	x.slots = make([]slot[ID], max(256, 2*len(old)))
+	x.slots = newTable[slot[ID]](max(256, len(old), 2<<bits.Len(uint(entries-1))))
 	mask := uint32(len(x.slots) - 1)
 	for _, s := range old {
 		if s.id == 0 {
@@ -135,7 +135,7 @@ func (t *stackTree) call(caller stackID, leaf locationID) stackID {
 // quarter at a time, which copies it five times over.
 func doubled[T any](items []T, more int) []T {
 	if cap(items)-len(items) < more {
-		return slices.Grow(items, len(items)+more)
+		return append(newTable[T](2*len(items) + more)[:0], items...)
 	}
 	return items
 }

@@ -41,7 +41,7 @@ func OpenAll(ctx context.Context, srcs []string, stdin io.Reader) (*Profile, err
 	group, groupCtx := errgroup.WithContext(ctx)
 	for i, share := range shares {
 		group.Go(func() (err error) {
-			sums[i], err = interrupt.Await(groupCtx, func() (*builder, error) { return sum(groupCtx, share, stdin) })
+			sums[i], err = interrupt.Await(groupCtx, func() (*builder, error) { return newReader(len(srcs)).sum(groupCtx, share, stdin) })
 			return err
 		})
 	}
@@ -56,8 +56,7 @@ func OpenAll(ctx context.Context, srcs []string, stdin io.Reader) (*Profile, err
 	return sums[0].profile(), nil
 }
 
-func sum(ctx context.Context, srcs []string, stdin io.Reader) (*builder, error) {
-	r := newReader()
+func (r *reader) sum(ctx context.Context, srcs []string, stdin io.Reader) (*builder, error) {
 	var data bytes.Buffer
 	for _, src := range srcs {
 		err := load(ctx, &data, src, stdin)

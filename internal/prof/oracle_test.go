@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"runtime/pprof"
 	"slices"
@@ -205,4 +206,25 @@ func runtimeProfile(t failer, name string, debug int) []byte {
 		t.Fatalf("write %s profile: %v", name, err)
 	}
 	return buf.Bytes()
+}
+
+func TestLargeProfileReadsAlikeOnAnyNumberOfProcessors(t *testing.T) {
+	large := largeProfile(3 * leastShard)
+	data := encode(t, large, false)
+	want := topOfPprof(t, Query{By: ByFunction, Sample: "alloc_space", Labels: []string{"bytes=64b:"}}, large)
+	large.Sample[2*leastShard+4].Value = nil
+	damaged := encode(t, large, false)
+	for processors := 1; processors <= 4; processors++ {
+		r := &reader{decoder: decoder{b: newBuilder(), processors: processors}}
+		if err := r.add(data); err != nil {
+			t.Fatal(err)
+		}
+		if !maps.Equal(topOf(t, r.b.profile(), Query{Sample: "alloc_space", Labels: []string{"bytes=64b:"}}), want) {
+			t.Errorf("on %d processors the figures are not pprof's", processors)
+		}
+		r = &reader{decoder: decoder{b: newBuilder(), processors: processors}}
+		if err := r.add(damaged); err == nil || !strings.Contains(err.Error(), "sample 20005:") {
+			t.Errorf("error on %d processors = %v", processors, err)
+		}
+	}
 }

@@ -34,6 +34,7 @@ type outline [fieldDefaultType + 1]section
 type section struct {
 	number  protowire.Number
 	count   int
+	skipped int    // occurrences before the span
 	span    []byte // from the first to the last, with any other fields between
 	integer uint64 // the value, if it is an integer
 }
@@ -74,7 +75,7 @@ func readOutline(data []byte) (*outline, error) {
 // each calls decode for each occurrence, and names the one that fails as what.
 func (sec *section) each(what string, decode func(message []byte) error) error {
 	s := scanner{data: sec.span}
-	for n := 1; s.next(); {
+	for n := sec.skipped + 1; s.next(); {
 		if s.number != sec.number {
 			continue
 		}
@@ -84,4 +85,21 @@ func (sec *section) each(what string, decode func(message []byte) error) error {
 		n++
 	}
 	return s.err
+}
+
+// split cuts the section into at most n with about as many occurrences each.
+func (sec *section) split(n int) (parts []section) {
+	rest := *sec
+	for ; n > 1; n-- {
+		part, s := section{number: sec.number, skipped: rest.skipped}, scanner{data: rest.span}
+		for part.count < rest.count/n && s.next() {
+			if s.number == sec.number {
+				part.count++
+			}
+		}
+		part.span, rest.span = rest.span[:s.at], rest.span[s.at:]
+		rest.count, rest.skipped = rest.count-part.count, rest.skipped+part.count
+		parts = append(parts, part)
+	}
+	return append(parts, rest)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -38,7 +39,7 @@ func tooLarge(limit int) error {
 // It refuses more than 256 MiB, before or after decompression, and stacks of
 // more than 16,384 frames, inlined ones included.
 func Parse(data []byte) (*Profile, error) {
-	r := newReader()
+	r := newReader(1)
 	if err := r.add(data); err != nil {
 		return nil, err
 	}
@@ -52,7 +53,14 @@ type reader struct {
 	plain bytes.Buffer
 }
 
-func newReader() *reader { return &reader{decoder: decoder{b: newBuilder()}} }
+// newReader takes the number of files that will be read, by it and by others.
+func newReader(files int) *reader {
+	r := &reader{decoder: decoder{b: newBuilder()}}
+	if files == 1 {
+		r.processors = min(runtime.GOMAXPROCS(0), 4) // More would repeat too many stacks.
+	}
+	return r
+}
 
 func (r *reader) add(data []byte) error {
 	data, err := r.decompress(data, maxSize)
@@ -104,8 +112,9 @@ func (r *reader) gunzip(data []byte, limit int) error {
 
 // readLimited replaces buf by all of r, or fails with ErrTooLarge just past limit.
 func readLimited(buf *bytes.Buffer, r io.Reader, sizeHint, limit int) error {
-	buf.Reset()
-	buf.Grow(sizeHint + bytes.MinRead)
+	if buf.Reset(); buf.Cap() < sizeHint+bytes.MinRead {
+		*buf = *bytes.NewBuffer(newTable[byte](sizeHint + bytes.MinRead)[:0])
+	}
 	if _, err := buf.ReadFrom(io.LimitReader(r, int64(limit)+1)); err != nil {
 		return err
 	}

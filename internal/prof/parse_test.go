@@ -158,7 +158,7 @@ func TestSizeLimitHoldsBeforeAndAfterDecompression(t *testing.T) {
 	for size, want := range map[int]error{limit: nil, limit + 1: ErrTooLarge} {
 		plain := make([]byte, size)
 		for _, data := range [][]byte{plain, gzipped(t, plain)} {
-			if _, err := newReader().decompress(data, limit); !errors.Is(err, want) {
+			if _, err := newReader(1).decompress(data, limit); !errors.Is(err, want) {
 				t.Errorf("error for %d bytes stored in %d = %v, want %v", size, len(data), err, want)
 			}
 		}

@@ -2,7 +2,7 @@
 // view from it.
 //
 // A [Profile] is a few flat tables that refer to each other by index, and each
-// distinct string, function, location and stack is stored once. Stacks form a
+// distinct string, function and location is stored once. Stacks form a
 // tree, so a [View] costs one pass over that tree, however deep they are.
 package prof
 
@@ -17,8 +17,8 @@ type Profile struct {
 	header
 	tables
 
-	samples []sample // no two are equal
-	values  []int64  // len(types) for each sample
+	samples []sample
+	values  []int64 // len(types) for each sample
 }
 
 type header struct {

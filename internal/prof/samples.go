@@ -33,8 +33,8 @@ func (s Sample) Label(key string) string {
 	return ""
 }
 
-// Samples yields a sample for each distinct stack and set of labels, in the
-// order first seen, with its values as they were read.
+// Samples yields the samples with their values as they were read. Those with
+// the same stack and labels may have been added up.
 func (p *Profile) Samples() iter.Seq[Sample] {
 	return func(yield func(Sample) bool) {
 		out := Sample{Values: make([]int64, len(p.types)), strings: p.strings}

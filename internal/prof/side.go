@@ -11,12 +11,12 @@ type side struct {
 
 // A node links the stacks that cost something to those that extend them.
 type node struct {
-	self, total    int64
+	total          int64
 	child, sibling stackID
 }
 
 func newSide(kept sieve, column int) *side {
-	s := &side{sieve: kept, column: column, factor: kept.scale, nodes: make([]node, len(kept.stacks))}
+	s := &side{sieve: kept, column: column, factor: kept.scale, nodes: newTable[node](len(kept.stacks))}
 	if s.per != "" && s.perCount > 0 {
 		s.factor /= s.perCount
 	}
@@ -25,7 +25,7 @@ func newSide(kept sieve, column int) *side {
 		value := s.values[i*width+column]
 		s.size += max(value, -value)
 		if value != 0 && s.keeps(sample) {
-			s.nodes[sample.stack].self += value
+			s.nodes[s.lastVisible(sample.stack)].total += value
 		}
 	}
 	s.sumUp()
@@ -34,23 +34,22 @@ func newSide(kept sieve, column int) *side {
 
 // sumUp goes backwards, which brings each stack before the one that it extends.
 func (s *side) sumUp() {
-	var lines []lineID
 	for id := stackID(len(s.nodes) - 1); id > 0; id-- {
-		n := &s.nodes[id]
-		if n.self == 0 && n.child == 0 {
-			continue
+		if n := &s.nodes[id]; n.total != 0 || n.child != 0 {
+			caller := &s.nodes[s.stacks[id].caller]
+			caller.total += n.total
+			n.sibling, caller.child = caller.child, id
 		}
-		caller := &s.nodes[s.stacks[id].caller]
-		if s.lineMarks != nil && n.self != 0 {
-			if lines = s.appendVisible(lines[:0], id); len(lines) == 0 {
-				caller.self, n.self = caller.self+n.self, 0
-			}
-		}
-		n.total += n.self
-		caller.total += n.total
-		n.sibling, caller.child = caller.child, id
 	}
-	s.nodes[0].total += s.nodes[0].self
+}
+
+// self returns the part of a stack's total that no longer stack has.
+func (s *side) self(id stackID) int64 {
+	self := s.nodes[id].total
+	for child := s.nodes[id].child; child != 0; child = s.nodes[child].sibling {
+		self -= s.nodes[child].total
+	}
+	return self
 }
 
 func (s *side) amount(sum int64) float64 { return float64(sum) * s.factor }
@@ -86,7 +85,7 @@ func (s *side) walk(visit func(step)) {
 			for i, l := range lines {
 				frame := step{depth: depth, location: s.stacks[id].leaf, line: l, total: n.total}
 				if i == len(lines)-1 {
-					frame.self = n.self
+					frame.self = s.self(id)
 				}
 				visit(frame)
 				depth++

@@ -68,11 +68,11 @@ func newLabelTests(param string, texts []string) (tests []*labelTest, err error)
 // A sieve is a filter applied to a profile.
 type sieve struct {
 	*Profile
-	lineMarks  []marks // nil if the filter has no patterns
-	stackMarks []marks
-	needed     marks  // by a stack that is kept
-	labelsPass []bool // for each list
-	matched    marks  // by some frame
+	lineMarks                 []marks // nil if the filter has no patterns
+	locationMarks, stackMarks []marks // the unions of their lines'
+	needed                    marks   // by a stack that is kept
+	labelsPass                []bool  // for each list
+	matched                   marks   // by some frame
 }
 
 func (f *filter) apply(p *Profile) sieve {
@@ -87,17 +87,16 @@ func (f *filter) apply(p *Profile) sieve {
 		return s
 	}
 	s.needed = focused | started | visible
-	byLocation := s.markLines(f)
+	s.markLines(f)
 	s.stackMarks = make([]marks, len(p.stacks))
 	s.stackMarks[0] = (focused | started) &^ f.given
 	for id := 1; id < len(p.stacks); id++ {
-		s.stackMarks[id] = s.stackMarks[p.stacks[id].caller] | byLocation[p.stacks[id].leaf]
+		s.stackMarks[id] = s.stackMarks[p.stacks[id].caller] | s.locationMarks[p.stacks[id].leaf]
 	}
 	return s
 }
 
-// markLines sets lineMarks, and returns their union for each location.
-func (s *sieve) markLines(f *filter) []marks {
+func (s *sieve) markLines(f *filter) {
 	byString := make([]marks, len(s.strings))
 	for id := 1; id < len(s.strings); id++ {
 		for _, p := range f.patterns {
@@ -107,7 +106,7 @@ func (s *sieve) markLines(f *filter) []marks {
 		}
 	}
 	s.lineMarks = make([]marks, len(s.lines))
-	byLocation := make([]marks, len(s.locations))
+	s.locationMarks = make([]marks, len(s.locations))
 	for id, loc := range s.locations {
 		for l := loc.first; l < loc.end; l++ {
 			fn := s.functions[s.lines[l].function]
@@ -119,10 +118,9 @@ func (s *sieve) markLines(f *filter) []marks {
 				m &^= started
 			}
 			s.lineMarks[l] = m
-			byLocation[id] |= m
+			s.locationMarks[id] |= m
 		}
 	}
-	return byLocation
 }
 
 // keeps reports whether a sample passes the filter.
@@ -148,4 +146,13 @@ func (s *sieve) appendVisible(lines []lineID, id stackID) []lineID {
 		}
 	}
 	return lines
+}
+
+// lastVisible returns a stack that is kept, without the calls at its end that
+// the filter leaves nothing of.
+func (s *sieve) lastVisible(id stackID) stackID {
+	for s.lineMarks != nil && s.locationMarks[s.stacks[id].leaf]&visible == 0 {
+		id = s.stacks[id].caller
+	}
+	return id
 }

@@ -28,7 +28,7 @@ func (v *View) Tree() *Tree {
 	merged := newStackTree() // whose leaves are the keys of functions
 	selves := make([][]int64, len(v.sides))
 	for i, s := range v.sides {
-		self := []int64{s.nodes[0].self}
+		self := []int64{s.self(0)}
 		keyOf, path := byLine(functions.keyOf)(s), []stackID{0}
 		s.walk(func(frame step) {
 			id := merged.call(path[frame.depth], locationID(keyOf(frame)))
@@ -48,13 +48,13 @@ func (v *View) Tree() *Tree {
 
 // layOut sets Function and Depth, and returns each stack's place among the nodes.
 func (t *Tree) layOut(stacks []stack) []uint32 {
-	sizes := make([]uint32, len(stacks)) // of a subtree
+	sizes := newTable[uint32](len(stacks)) // of a subtree
 	for id := len(stacks) - 1; id > 0; id-- {
 		sizes[id]++
 		sizes[stacks[id].caller] += sizes[id]
 	}
 	// First a place relative to the caller: after it, and after earlier siblings.
-	places, taken := make([]uint32, len(stacks)), make([]uint32, len(stacks))
+	places, taken := newTable[uint32](len(stacks)), newTable[uint32](len(stacks))
 	for _, id := range t.byName(stacks) {
 		caller := stacks[id].caller
 		places[id] = 1 + taken[caller]
@@ -85,7 +85,7 @@ func (t *Tree) byName(stacks []stack) []stackID {
 	for _, fn := range functions {
 		next[fn], start = start, start+next[fn]
 	}
-	sorted := make([]stackID, len(stacks)-1)
+	sorted := newTable[stackID](len(stacks) - 1)
 	for id := 1; id < len(stacks); id++ {
 		sorted[next[stacks[id].leaf]] = stackID(id)
 		next[stacks[id].leaf]++
@@ -94,7 +94,7 @@ func (t *Tree) byName(stacks []stack) []stackID {
 }
 
 func inOrder(values []int64, places []uint32) []int64 {
-	ordered := make([]int64, len(places))
+	ordered := newTable[int64](len(places))
 	for id, value := range values {
 		ordered[places[id]] = value
 	}

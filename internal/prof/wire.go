@@ -121,29 +121,33 @@ func (s *scanner) isMessage() bool {
 // payload returns the current field, for which isMessage holds.
 func (s *scanner) payload() []byte { return s.data[s.at-int(s.value) : s.at] }
 
-// appendIntegers appends the current field, which must be a repeated integer,
-// packed or not. It stops early once dst is longer than limit.
-func (s *scanner) appendIntegers(dst []uint64, limit int) []uint64 {
-	if len(dst) > limit {
-		return dst
-	}
+// appendPacked appends the current field, which must be a repeated integer,
+// packed or not, as varints.
+func (s *scanner) appendPacked(packed []byte) []byte {
 	if s.kind == protowire.VarintType {
-		return append(dst, s.value)
+		return protowire.AppendVarint(packed, s.value)
 	}
 	if !s.isMessage() {
-		return dst
+		return packed
 	}
-	for packed, at := s.payload(), 0; at < len(packed) && len(dst) <= limit; {
+	if packed = append(packed, s.payload()...); len(packed) > 0 && packed[len(packed)-1] >= 0x80 {
+		s.err = errTruncated
+	}
+	return packed
+}
+
+// appendVarints stops early once dst is longer than limit.
+func appendVarints(dst []uint64, packed []byte, limit int) ([]uint64, error) {
+	for at := 0; at < len(packed) && len(dst) <= limit; {
 		value, size := shortVarint(packed, at)
 		if size == 0 {
 			if value, size = protowire.ConsumeVarint(packed[at:]); size < 0 {
-				s.err = wireError(size)
-				break
+				return dst, wireError(size)
 			}
 		}
 		dst, at = append(dst, value), at+size
 	}
-	return dst
+	return dst, nil
 }
 
 // A record holds the first fields of a message of integers, by field number.
