@@ -1,0 +1,3 @@
+module github.com/whet/whet/router
+
+go 1.23

@@ -1,0 +1,93 @@
+package router
+
+import (
+	"net/url"
+	"strings"
+)
+
+// A requestPath is a path in which every slash divides two segments. Nearly
+// always that is URL.Path, which needs no decoding. If decoding would make a
+// slash or a dot segment, it is escapedMark and the escaped path.
+type requestPath string
+
+const escapedMark = "%"
+
+// pathOf returns the path of u, as it is and cleaned.
+func pathOf(u *url.URL) (sent, clean requestPath) {
+	if strings.HasPrefix(u.Path, escapedMark) || hidesSlashOrDot(u.RawPath) {
+		escaped := u.EscapedPath()
+		return requestPath(escapedMark + escaped), requestPath(escapedMark + cleanPath(escaped))
+	}
+	return requestPath(u.Path), requestPath(cleanPath(u.Path))
+}
+
+func hidesSlashOrDot(escaped string) bool {
+	for {
+		_, after, found := strings.Cut(escaped, "%2")
+		if !found || after == "" || strings.Contains("EeFf", after[:1]) {
+			return found
+		}
+		escaped = after
+	}
+}
+
+func (p requestPath) escaped() bool     { return strings.HasPrefix(string(p), escapedMark) }
+func (p requestPath) text() string      { return strings.TrimPrefix(string(p), escapedMark) }
+func (p requestPath) endsInSlash() bool { return strings.HasSuffix(string(p), "/") }
+
+// decode unescapes a part of p.
+func (p requestPath) decode(part string) string {
+	if p.escaped() {
+		return unescape(part)
+	}
+	return part
+}
+
+// skipSegments returns what follows the nth slash of s.
+func skipSegments(s string, n int) string {
+	for range n {
+		i := strings.IndexByte(s, '/')
+		if i < 0 {
+			return ""
+		}
+		s = s[i+1:]
+	}
+	return s
+}
+
+// value returns what v matched, unescaped, given p from its segment on.
+func (p requestPath) value(v *param, rest string) string {
+	if !v.catchAll {
+		rest, _ = cutSegment(rest)
+	}
+	rest = p.decode(rest)
+	return rest[:max(0, len(rest)-v.suffix)]
+}
+
+// values yields the name and value of each of params, in one pass over p.
+func (p requestPath) values(params []param, yield func(name, value string) bool) bool {
+	rest, segment := string(p), -1
+	for i := range params {
+		v := &params[i]
+		rest, segment = skipSegments(rest, v.segment-segment), v.segment
+		if !yield(v.name, p.value(v, rest)) {
+			return false
+		}
+	}
+	return true
+}
+
+// satisfies reports whether p meets the constraints of a route that it otherwise matches.
+func (p requestPath) satisfies(rt *route) bool { return !rt.constrained || p.meets(rt.segments) }
+
+func (p requestPath) meets(segments []segment) bool {
+	rest := p.text()
+	for _, seg := range segments {
+		var text string
+		text, rest = cutSegment(strings.TrimPrefix(rest, "/"))
+		if seg.constraint != nil && !seg.constraint.accepts(p.decode(text)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,207 @@
+package router
+
+import (
+	"fmt"
+	"net/http"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A route is a pattern and its handler. What a request reads comes first.
+type route struct {
+	serve  func(http.ResponseWriter, *http.Request, Params)
+	layout *layout
+	pattern
+
+	order   string       // pattern.rank
+	handler http.Handler // nil if the handler takes Params
+	mounted http.Handler
+	caller  [1]uintptr
+}
+
+// source says where the route was registered.
+func (rt *route) source() string {
+	frame, _ := runtime.CallersFrames(rt.caller[:]).Next()
+	return fmt.Sprintf("%q (%s:%d)", rt.text, frame.File, frame.Line)
+}
+
+// A table holds a router's routes. They are added to an index under a lock,
+// and requests read an immutable snapshot, which one of them builds when it is
+// missing. Until then they use the index.
+type table struct {
+	snapshot atomic.Pointer[snapshot]
+	direct   atomic.Pointer[automaton] // the snapshot's only one, if there is no detour
+
+	// The detours.
+	wrapped  atomic.Bool // there is global middleware
+	inherits atomic.Bool // the router is mounted under a prefix with wildcards
+
+	// A snapshot is built only when requests and new routes have made up for
+	// the cost of the last one, or else adding routes between requests would
+	// take quadratic time.
+	debt     atomic.Int64
+	building sync.Mutex
+
+	mu          sync.RWMutex
+	routes      []*route
+	segments    int               // in all routes
+	hosts       map[string]*index // "" is any host
+	byShape     map[string]*route
+	byText      map[string]*route
+	layouts     map[string]*layout
+	constraints constraints
+}
+
+// Amounts of debt, in the units of a builder's budget.
+const (
+	negligibleDebt = 1024
+	requestRepays  = 8
+	segmentRepays  = 8
+)
+
+type snapshot struct {
+	anyHost *automaton
+	hosts   map[string]*automaton
+}
+
+// firstFor returns the automaton whose matches, if any, win on a host.
+func (s *snapshot) firstFor(host string) *automaton {
+	if len(s.hosts) > 0 {
+		if a := s.hosts[withoutPort(host)]; a != nil {
+			return a
+		}
+	}
+	return s.anyHost
+}
+
+func (t *table) parse(text string) (pattern, *layout, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.hosts == nil {
+		t.hosts, t.layouts, t.constraints = map[string]*index{}, map[string]*layout{}, constraints{}
+		t.byShape, t.byText = map[string]*route{}, map[string]*route{}
+	}
+	p, err := parsePattern(text, t.constraints)
+	if err != nil {
+		return p, nil, fmt.Errorf("pattern %q: %w", text, err)
+	}
+	l := newLayout(p.segments)
+	key := l.key()
+	if t.layouts[key] == nil {
+		l.hashNames()
+		t.layouts[key] = l
+	}
+	return p, t.layouts[key], nil
+}
+
+// add adds rt, unless it conflicts with another route.
+func (t *table) add(rt *route, allowAmbiguous bool) error {
+	rt.order = rt.rank()
+	shape := rt.shape()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if old := t.byShape[shape]; old != nil {
+		return fmt.Errorf("pattern %s conflicts with %s: they match the same requests", rt.source(), old.source())
+	}
+	x := t.hosts[rt.host]
+	if x == nil {
+		x = &index{plainByMethod: map[string]set{}}
+		t.hosts[rt.host] = x
+	}
+	if !allowAmbiguous && !rt.constrained {
+		if old := x.ambiguousWith(&rt.pattern); old != nil {
+			return fmt.Errorf("pattern %s conflicts with %s: both match %s, and neither is more specific; change one, or set Router.LeftmostLiteral",
+				rt.source(), old.source(), rt.sharedRequest(&old.pattern))
+		}
+	}
+	x.add(rt)
+	t.routes = append(t.routes, rt)
+	t.byShape[shape], t.byText[rt.text] = rt, rt
+	t.segments += len(rt.segments)
+	t.debt.Add(int64(-segmentRepays * len(rt.segments)))
+	t.snapshot.Store(nil)
+	t.direct.Store(nil)
+	return nil
+}
+
+// detour sets a reason for requests not to go straight to an automaton.
+func (t *table) detour(reason *atomic.Bool) {
+	if reason.Load() {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.direct.Store(nil)
+	reason.Store(true)
+}
+
+// current returns the snapshot, or nil if it is not yet worth building.
+func (t *table) current() *snapshot {
+	if s := t.snapshot.Load(); s != nil {
+		return s
+	}
+	if t.debt.Add(-requestRepays) > negligibleDebt || !t.building.TryLock() {
+		return nil
+	}
+	defer t.building.Unlock()
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	if t.snapshot.Load() == nil {
+		t.build()
+	}
+	return t.snapshot.Load()
+}
+
+func (t *table) build() {
+	var anyHost []*route
+	if x := t.hosts[""]; x != nil {
+		anyHost = x.routes
+	}
+	b := newBuilder(t.segments)
+	s := &snapshot{anyHost: b.build(anyHost), hosts: map[string]*automaton{}}
+	for host, x := range t.hosts {
+		if host != "" {
+			s.hosts[host] = b.build(x.routes)
+		}
+	}
+	t.debt.Store(int64(b.spent + t.segments))
+	t.snapshot.Store(s)
+	if len(s.hosts) == 0 && !t.wrapped.Load() && !t.inherits.Load() {
+		t.direct.Store(s.anyHost)
+	}
+}
+
+// match appends to direct the routes that match the host and the path, and to
+// slashed those that would with a slash added, if constraints are ignored.
+func (t *table) match(direct, slashed []*route, host string, path requestPath, clean bool) (_, _ []*route) {
+	if s := t.current(); s != nil && clean && !path.escaped() {
+		if direct, slashed, ok := s.match(direct, slashed, host, string(path)); ok {
+			return direct, slashed
+		}
+	}
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	if x := t.hosts[host]; x != nil && host != "" {
+		direct, slashed = x.match(direct, slashed, path)
+	}
+	if x := t.hosts[""]; x != nil {
+		direct, slashed = x.match(direct, slashed, path)
+	}
+	return direct, slashed
+}
+
+// match is table.match for a clean path. It fails if it meets an unbuilt state.
+func (s *snapshot) match(direct, slashed []*route, host, path string) (_, _ []*route, ok bool) {
+	for _, a := range [...]*automaton{s.hosts[host], s.anyHost} {
+		if a == nil {
+			continue
+		}
+		end, _ := a.walk(path)
+		if end == &a.endings[unbuilt] {
+			return nil, nil, false
+		}
+		direct, slashed = append(direct, end.routes...), append(slashed, a.endings[end.slash].routes...)
+	}
+	return direct, slashed, true
+}
