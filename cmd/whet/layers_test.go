@@ -14,9 +14,9 @@ var layers = [][]string{
 	{"cli"},
 	{"render"},
 	{"grid", "chart"},
-	{"fix"},
+	{"fix", "inspect"},
 	{"explain", "saved"},
-	{"bench", "advice", "oldnew"},
+	{"bench", "advice", "oldnew", "source"},
 	{"rules", "prof", "compiler", "workspace", "driver"},
 	{"proc", "interrupt", "stats", "unit", "finding"},
 }

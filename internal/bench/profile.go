@@ -17,6 +17,7 @@ const (
 	// maxProfiledAllocs bounds a run that records every allocation, at a
 	// microsecond or more each.
 	maxProfiledAllocs = 50_000
+	maxSnapshotAllocs = 4 * maxProfiledAllocs
 	blockProfileTime  = 100 * time.Millisecond
 )
 
@@ -26,6 +27,8 @@ var ErrNotExact = errors.New("the toolchain's allocator cannot be adapted")
 // A Breakdown is a cumulative profile of one operation: the sum of its terms.
 type Breakdown struct {
 	Terms []Term
+	// Ops is the number of operations at which the factors are whole numbers.
+	Ops int
 	// Bytes and Allocs are the runtime's own counts for an operation in the profiled runs.
 	Bytes, Allocs float64
 }
@@ -36,24 +39,29 @@ type Term struct {
 	Factor  float64
 }
 
-// ProfileCPU profiles about d of a benchmark's timed work, and returns the run
-// that it covers. Samples with [driver.UntimedLabel] fell outside that work.
-func (s *Suite) ProfileCPU(ctx context.Context, b Benchmark, d time.Duration) (*prof.Profile, Run, error) {
+// Profile profiles about d of a benchmark's timed work, and returns the run that
+// it covers. CPU samples with [driver.UntimedLabel] fell outside that work. Other
+// kinds hold the profiled runs before it too, unless the suite was closed since.
+func (s *Suite) Profile(ctx context.Context, b Benchmark, kind driver.Profile, d time.Duration) (*prof.Profile, Run, error) {
 	subject, c, err := s.calibrated(ctx, b)
 	if err != nil {
 		return nil, Run{}, err
 	}
-	p, sample, err := subject.profile(ctx, driver.CPUProfile, max(c.iterationsFor(d), c.full.N))
+	p, sample, err := subject.profile(ctx, kind, max(c.iterationsFor(d), c.full.N))
 	return p, Run{Samples: []driver.Sample{sample}, Single: c.single}, err
 }
 
-// Snapshots returns goroutine profiles from about d of a benchmark's timed work.
-func (s *Suite) Snapshots(ctx context.Context, b Benchmark, d time.Duration) (snapshots []*prof.Profile, err error) {
+// Snapshots returns goroutine or heap profiles from about d of a benchmark's timed work.
+func (s *Suite) Snapshots(ctx context.Context, b Benchmark, kind driver.Profile, d time.Duration) (snapshots []*prof.Profile, err error) {
 	subject, c, err := s.calibrated(ctx, b)
 	if err != nil {
 		return nil, err
 	}
-	data, _, err := subject.record(ctx, driver.Snapshots, c.iterationsFor(d))
+	n := c.iterationsFor(d)
+	if kind == driver.HeapSnapshots {
+		n = min(n, max(int(maxSnapshotAllocs/c.allocsPerOp()), 1))
+	}
+	data, _, err := subject.record(ctx, kind, n)
 	for series := json.NewDecoder(bytes.NewReader(data)); err == nil && series.More(); {
 		var encoded []byte
 		var snapshot *prof.Profile
@@ -88,8 +96,19 @@ func (s *Suite) ProfileAllocs(ctx context.Context, b Benchmark, exact bool) (Bre
 	if c.untimed() > c.full.Time/10 {
 		subject.procs = 1 // each other CPU would record an allocation after each stop
 	}
-	perOp := max(float64(c.full.Allocs)/float64(c.full.N), 1)
-	return subject.profileEach(ctx, driver.AllocProfile, roundCount(min(float64(c.full.N), maxProfiledAllocs/perOp)))
+	return subject.profileEach(ctx, driver.AllocProfile, roundCount(min(float64(c.full.N), maxProfiledAllocs/c.allocsPerOp())))
+}
+
+// allocsPerOp is at least 1.
+func (c calibration) allocsPerOp() float64 { return max(float64(c.full.Allocs)/float64(c.full.N), 1) }
+
+// LastBinary returns the path of the binary that started last, which lasts as long
+// as the workspace. It is "" once the suite is closed.
+func (s *Suite) LastBinary() string {
+	if len(s.live) == 0 {
+		return ""
+	}
+	return s.binaries[s.live[len(s.live)-1].build].Path
 }
 
 // roundCount rounds down to a multiple of 2, 4, 6, 12, 60 or 240, so that a loop
@@ -139,7 +158,7 @@ func (l *liveSubject) profileEach(ctx context.Context, kind driver.Profile, n in
 		}
 	}
 	added := func(before, after uint64) float64 { return max(float64(after)-float64(before), 0) * each }
-	return Breakdown{terms, added(samples[1].Bytes, samples[2].Bytes), added(samples[1].Allocs, samples[2].Allocs)}, nil
+	return Breakdown{terms, n, added(samples[1].Bytes, samples[2].Bytes), added(samples[1].Allocs, samples[2].Allocs)}, nil
 }
 
 func (l *liveSubject) profile(ctx context.Context, kind driver.Profile, n int) (*prof.Profile, driver.Sample, error) {

@@ -49,13 +49,17 @@ type Profile string
 const (
 	// CPUProfile is of one run, with UntimedLabel where the timer was stopped.
 	CPUProfile Profile = "cpu"
-	// AllocProfile and BlockProfile hold only timed work, summed over all the
-	// process's profiled runs. Every allocation counts, unscaled.
+	// AllocProfile, BlockProfile and MutexProfile hold only timed work, summed over
+	// all the process's profiled runs. Every allocation counts, unscaled.
 	AllocProfile Profile = "allocs"
 	BlockProfile Profile = "block"
+	MutexProfile Profile = "mutex"
 	// Snapshots is a series of goroutine profiles, taken while the timer ran.
 	// Each is a JSON string of its bytes.
 	Snapshots Profile = "goroutine"
+	// HeapSnapshots is such a series of heap profiles, each after a collection.
+	// They hold what the process's timed work allocated, unscaled.
+	HeapSnapshots Profile = "heap"
 )
 
 // A Sample holds the totals of one run of N iterations. All but Elapsed cover

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/source"
 )
 
 // An activity is what a line was doing in a sample, in words. In cause, "{f}"
@@ -144,7 +145,7 @@ func classify(beneath []prof.Frame) activity {
 			break
 		}
 	}
-	name := shortFunction(called)
+	name := source.ShortFunction(called)
 	if _, cName, ok := strings.Cut(name, "._Cfunc_"); ok {
 		name = "C." + cName
 	}
@@ -155,7 +156,7 @@ func classify(beneath []prof.Frame) activity {
 // calledName undoes the naming of a library's closure after the user's function
 // that it was inlined into: "main.count.SplitSeq.splitSeq.func1" in strings/iter.go.
 func calledName(f prof.Frame) string {
-	importPath, name := splitFunction(f.Function)
+	importPath, name := source.SplitFunction(f.Function)
 	parts := strings.Split(name, ".")
 	dir := path.Base(path.Dir(f.File))
 	if len(parts) < 3 || !strings.HasPrefix(parts[len(parts)-1], "func") || strings.HasPrefix(dir, path.Base(importPath)) {

@@ -13,16 +13,13 @@ import (
 	"github.com/whet/whet/internal/advice"
 	"github.com/whet/whet/internal/compiler"
 	"github.com/whet/whet/internal/rules"
+	"github.com/whet/whet/internal/source"
 	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/workspace"
 )
 
-const (
-	// An activity is named as a cause if it has this share of its line's weight.
-	causeShare = 0.15
-	// With fewer CPU samples the collector's share would be a guess.
-	fewestForCollector = 10
-)
+// An activity is named as a cause if it has this share of its line's weight.
+const causeShare = 0.15
 
 // Describe explains tallies that were all taken of one version of the code.
 func (e *Explainer) Describe(ctx context.Context, tallies []*Tally) ([]Benchmark, error) {
@@ -54,7 +51,7 @@ func (e *Explainer) Describe(ctx context.Context, tallies []*Tally) ([]Benchmark
 }
 
 type describer struct {
-	source *source
+	source *locator
 	notes  *compiler.Notes
 	sites  []Site
 	reading
@@ -63,7 +60,7 @@ type describer struct {
 func (d describer) benchmark(t *Tally) Benchmark {
 	b := Benchmark{
 		Benchmark: t.name, Cost: t.total, Profile: t.profile, Parallel: t.parallel,
-		Samples: int(t.samples + t.waitSamples), Collector: t.collector(), Notes: t.notes, Lines: []Line{},
+		Samples: int(t.samples + t.waitSamples), Collector: judgeCollector(t.collectorSamples, t.samples), Notes: t.notes, Lines: []Line{},
 	}
 	b.Wait = max(b.Wait, t.attributed().Wait)
 	advised, stale := d.advise(&b, t), 0
@@ -95,37 +92,21 @@ func (d describer) benchmark(t *Tally) Benchmark {
 
 // isCurrent reports whether a tallied line is still in the function that it was in.
 func (d describer) isCurrent(t *Tally, at position) bool {
-	return !t.profile || d.source.file(at.file).matches(at.line, t.lines[at].function)
+	return !t.profile || d.source.file(at.file).Matches(at.line, t.lines[at].function)
 }
 
 func compareCosts(a, b Cost) int {
 	return cmp.Or(cmp.Compare(a.Ns, b.Ns), cmp.Compare(a.Bytes, b.Bytes), cmp.Compare(a.Allocs, b.Allocs), cmp.Compare(a.Wait, b.Wait))
 }
 
-// collector judges by the rule of thumb that under 5% is not worth work, and
-// that 25% is.
-func (t *Tally) collector() *Collector {
-	if t.samples < fewestForCollector {
-		return nil
-	}
-	c := &Collector{Share: t.collectorSamples / t.samples, Meaning: "noticeable; allocate less once the hot lines are dealt with"}
-	switch {
-	case c.Share < 0.05:
-		c.Meaning = "leave it"
-	case c.Share >= 0.25:
-		c.Meaning = "act: allocate fewer bytes, or raise GOGC if there is memory to spare"
-	}
-	return c
-}
-
 // line describes a tallied line. Unless it is current, today's source says
 // nothing about it.
 func (d describer) line(t *Tally, at position, current bool, advised advice.Suggestion) Line {
 	tally := t.lines[at]
-	line := Line{Place: d.source.place(at, shortFunction(tally.function)), Cost: tally.cost.settled()}
+	line := Line{Place: d.source.place(at, source.ShortFunction(tally.function)), Cost: tally.cost.settled()}
 	for _, caller := range slices.SortedFunc(maps.Keys(tally.byCaller), comparePositions) {
 		if cost := tally.byCaller[caller].settled(); cost != (Cost{}) {
-			line.Callers = append(line.Callers, Caller{d.source.place(caller, shortFunction(t.lines[caller].function)), cost})
+			line.Callers = append(line.Callers, Caller{d.source.place(caller, source.ShortFunction(t.lines[caller].function)), cost})
 		}
 	}
 	slices.SortStableFunc(line.Callers, func(x, y Caller) int { return compareCosts(y.Cost, x.Cost) })

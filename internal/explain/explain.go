@@ -15,6 +15,7 @@ import (
 
 	"github.com/whet/whet/internal/advice"
 	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/driver"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/workspace"
@@ -194,7 +195,7 @@ func (e *Explainer) profileAll(ctx context.Context, suite *bench.Suite, b bench.
 
 // ProfileTime tallies a benchmark's time, and only its totals of memory.
 func (e *Explainer) ProfileTime(ctx context.Context, suite *bench.Suite, b bench.Benchmark, length time.Duration) (*Tally, error) {
-	profile, run, err := suite.ProfileCPU(ctx, b, length)
+	profile, run, err := suite.Profile(ctx, b, driver.CPUProfile, length)
 	if err != nil {
 		return nil, err
 	}
@@ -205,7 +206,7 @@ func (e *Explainer) ProfileTime(ctx context.Context, suite *bench.Suite, b bench
 	t.parallel = sample.Parallel || busy > 1.5*t.total.Ns
 	var snapshots []*prof.Profile
 	if busy < 0.75*t.total.Ns {
-		if snapshots, err = suite.Snapshots(ctx, b, length/3); err != nil {
+		if snapshots, err = suite.Snapshots(ctx, b, driver.Snapshots, length/3); err != nil {
 			return nil, err
 		}
 	}

@@ -19,7 +19,7 @@ type Explainer struct {
 	Packages []*workspace.Package
 
 	index    *index
-	sources  map[*workspace.Tree]*source
+	sources  map[*workspace.Tree]*locator
 	checkers map[*workspace.Package]*workspace.Checker
 	analyses map[*workspace.Package][]analysis // the latest last
 }
@@ -48,15 +48,15 @@ func New(ctx context.Context, tree *workspace.Tree, benchmarked []*workspace.Pac
 	return &Explainer{
 		Packages: own,
 		index:    newIndex(slices.Concat(own, benchmarked)),
-		sources:  map[*workspace.Tree]*source{},
+		sources:  map[*workspace.Tree]*locator{},
 		checkers: map[*workspace.Package]*workspace.Checker{},
 		analyses: map[*workspace.Package][]analysis{},
 	}, nil
 }
 
-func (e *Explainer) sourceOf(tree *workspace.Tree) *source {
+func (e *Explainer) sourceOf(tree *workspace.Tree) *locator {
 	if e.sources[tree] == nil {
-		e.sources[tree] = &source{tree: tree, index: e.index, resolved: map[[2]string]string{}, files: map[string]*sourceFile{}, vendored: map[string]string{}}
+		e.sources[tree] = &locator{tree: tree, index: e.index, resolved: map[[2]string]string{}, files: map[string]*sourceFile{}, vendored: map[string]string{}}
 	}
 	return e.sources[tree]
 }

@@ -42,7 +42,7 @@ func (t *Tally) Heat(file string, lines []int) (cost Cost, share float64) {
 
 // isCurrent is false for a line of a profile that was taken of other source.
 func (t *Tally) isCurrent(at position) bool {
-	return !t.profile || t.source.file(at.file).matches(at.line, t.lines[at].function)
+	return !t.profile || t.source.file(at.file).Matches(at.line, t.lines[at].function)
 }
 
 // Moved returns the tally as it would be of another tree, in which the same code

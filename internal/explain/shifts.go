@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/source"
 	"github.com/whet/whet/internal/unit"
 )
 
@@ -105,7 +106,7 @@ func sharesOf(t *Tally, name string, byLine bool) shares {
 		if cost == 0 || total == 0 {
 			continue
 		}
-		key := spot{function: shortFunction(line.function)}
+		key := spot{function: source.ShortFunction(line.function)}
 		if byLine {
 			key.text = t.source.file(at.file).text(at.line)
 			s.places[key] = t.source.place(at, key.function)

@@ -11,7 +11,7 @@ import (
 func TestFramesBuiltElsewhereFindOnlyTheirOwnFile(t *testing.T) {
 	dir := filepath.FromSlash("/scratch/shop/yaml")
 	own := filepath.Join(dir, "decode.go")
-	s := &source{index: newIndex([]*workspace.Package{{ImportPath: "example.com/shop/yaml.v2", Name: "yaml", Dir: dir, GoFiles: []string{"decode.go"}}})}
+	s := &locator{index: newIndex([]*workspace.Package{{ImportPath: "example.com/shop/yaml.v2", Name: "yaml", Dir: dir, GoFiles: []string{"decode.go"}}})}
 	for frame, want := range map[prof.Frame]string{
 		{Function: "example.com/shop/yaml%2ev2.Parse", File: "/build/src/yaml/decode.go"}:                   own,
 		{Function: "example.com/shop/yaml%2ev2.(*T[go.shape.struct{a/b.C}]).M", File: `C:\src\decode.go`}:   own,

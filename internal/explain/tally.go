@@ -7,13 +7,12 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/bench"
-	"github.com/whet/whet/internal/driver"
 	"github.com/whet/whet/internal/prof"
 )
 
 // A Tally sums the costs of one benchmark or profile by the user's line.
 type Tally struct {
-	source *source
+	source *locator
 	name   bench.Benchmark
 	total  Cost
 	lines  map[position]*lineTally
@@ -52,7 +51,7 @@ type lineTally struct {
 	byCaller        map[position]*Cost // where it was inlined
 }
 
-func newTally(s *source, name bench.Benchmark) *Tally {
+func newTally(s *locator, name bench.Benchmark) *Tally {
 	return &Tally{source: s, name: name, lines: map[position]*lineTally{}, vendored: map[position]float64{}}
 }
 
@@ -77,8 +76,7 @@ func (t *Tally) ownSamples() (sum float64) {
 func (t *Tally) addBenchmarkCPU(p *prof.Profile, cpuPerOp float64) (busy float64) {
 	count, _ := p.TypeIndex("samples")
 	for sample := range p.Samples() {
-		// Goroutines that set-up starts inherit its label, and yet do timed work.
-		if sample.Label(driver.UntimedLabel) == "" || !onBenchmarkGoroutine(sample.Stack) {
+		if IsTimed(sample) {
 			n := float64(sample.Values[count])
 			t.addCPU(sample.Stack, n, n)
 		}
@@ -256,12 +254,6 @@ func isHarness(f prof.Frame) bool {
 // which no benchmark counts.
 func inTimerCall(stack []prof.Frame) bool {
 	return slices.ContainsFunc(stack, func(f prof.Frame) bool { return isHarness(f) && strings.HasSuffix(f.Function, "Timer") })
-}
-
-func isCollector(f prof.Frame) bool {
-	name, ok := strings.CutPrefix(f.Function, "runtime.")
-	return ok && (hasAnyPrefix(name, "gcBgMarkWorker", "gcAssistAlloc", "gcStart", "gcMark", "gcDrain", "gcWriteBarrier", "wbBufFlush") ||
-		hasAnyPrefix(name, "bgsweep", "bgscavenge", "sweepone", "(*sweepLocked).sweep", "_GC") || name == "GC")
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {

@@ -69,7 +69,7 @@ func (t *timer) profile(run *Run, sample func()) {
 	switch t.kind {
 	case CPUProfile:
 		pprof.StopCPUProfile()
-	case Snapshots:
+	case Snapshots, HeapSnapshots:
 		t.stopSnapshots <- struct{}{}
 	case AllocProfile:
 		runtime.GC() // publishes the counts
@@ -103,7 +103,7 @@ func (t *timer) TimerStopped() {
 func (t *timer) arm() {
 	t.armed = true
 	switch t.kind {
-	case Snapshots:
+	case Snapshots, HeapSnapshots:
 		t.stopSnapshots = make(chan struct{})
 		go t.takeSnapshots()
 	case CPUProfile:
@@ -124,9 +124,12 @@ func (t *timer) takeSnapshots() {
 			return
 		case <-time.After(snapshotInterval/2 + rand.N(snapshotInterval)): // out of step with the benchmark
 		}
+		if t.kind == HeapSnapshots {
+			runtime.GC()
+		}
 		if t.running.Load() {
 			var snapshot bytes.Buffer
-			must(pprof.Lookup(string(Snapshots)).WriteTo(&snapshot, 0))
+			must(pprof.Lookup(string(t.kind)).WriteTo(&snapshot, 0))
 			must(json.NewEncoder(t.file).Encode(snapshot.Bytes()))
 		}
 	}
@@ -147,7 +150,9 @@ func (t *timer) record() {
 		pprof.SetGoroutineLabels(labels)
 	case BlockProfile:
 		runtime.SetBlockProfileRate(rate * 10_000)
-	case AllocProfile:
+	case MutexProfile:
+		runtime.SetMutexProfileFraction(rate)
+	case AllocProfile, HeapSnapshots:
 		runtime.MemProfileRate = rate
 		flushed = new([32]byte) // the first allocation after a change of rate is always recorded
 	}
