@@ -19,7 +19,7 @@ const redrawInterval = 250 * time.Millisecond
 
 // A progress is one line that says what whet is doing. It is drawn only on a terminal.
 type progress struct {
-	status  atomic.Value
+	status  atomic.Pointer[any]
 	stopped chan struct{}
 	drawing sync.WaitGroup
 }
@@ -33,9 +33,10 @@ func startProgress(w io.Writer) *progress {
 	return p
 }
 
-func (p *progress) set(format string, args ...any) {
-	p.status.Store(render.Plain(fmt.Sprintf(format, args...)))
-}
+func (p *progress) set(format string, args ...any) { p.show(fmt.Sprintf(format, args...)) }
+
+// show takes text, or a [fmt.Stringer] that is asked anew for each redrawing.
+func (p *progress) show(status any) { p.status.Store(&status) }
 
 func (p *progress) stop() {
 	close(p.stopped)
@@ -53,7 +54,7 @@ func (p *progress) draw(terminal *os.File) {
 			return
 		case <-ticker.C:
 		}
-		line := fmt.Sprintf("%3.0fs  %s", time.Since(start).Seconds(), p.status.Load())
+		line := fmt.Sprintf("%3.0fs  %s", time.Since(start).Seconds(), render.Plain(fmt.Sprint(*p.status.Load())))
 		if width, _, err := term.GetSize(int(terminal.Fd())); err == nil && width > 0 {
 			line = ansi.Truncate(line, width-1, "…")
 		}

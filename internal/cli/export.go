@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whet/whet/internal/chart"
+	"github.com/whet/whet/internal/inspect"
+	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/render"
+)
+
+type exportJob struct {
+	profileJob
+	path, format string
+	nodes        int
+}
+
+// An export is a finished file, and what it holds.
+type export struct {
+	inspect.Overview
+	File   string `json:"file"`
+	Format string `json:"format"`
+	data   []byte
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	var j exportJob
+	cmd := &cobra.Command{
+		Use:   "export [flags] [SRC...]",
+		Short: "Write a profile as pprof, folded stacks, DOT or a flame graph",
+		Long: `Write what passes the filters as one pprof file, which is fit for default.pgo;
+as folded stacks; as a call graph in DOT; or as a flame graph in SVG.
+
+` + sourcesHelp,
+		Example: "  whet export -o default.pgo profiles/\n  whet export -o flame.svg --base old.pprof new.pprof\n  whet export --format folded ./parser",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := errors.Join(j.parse(cmd, args, 0), j.check(a.stdout)); err != nil {
+				return err
+			}
+			result, err := inspecting(cmd.Context(), a, &j.profileJob, j.export)
+			if err != nil {
+				return err
+			}
+			return a.writeExport(result, j.json)
+		},
+	}
+	cmd.Flags().StringVarP(&j.path, "output", "o", "-", "write to `file`, or with - to stdout")
+	cmd.Flags().StringVar(&j.format, "format", "", "write this `format`: pprof, folded, dot or svg (default: by the file's name)")
+	cmd.Flags().IntVarP(&j.nodes, "limit", "n", 80, "draw at most `n` functions in a call graph")
+	j.addFlags(cmd)
+	return cmd
+}
+
+func formatOf(path string) string {
+	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+	case "", ".pprof", ".pgo", ".prof", ".profile", ".pb", ".gz", ".out":
+		return "pprof"
+	case ".txt", ".collapsed":
+		return "folded"
+	case ".gv":
+		return "dot"
+	default:
+		return extension[1:]
+	}
+}
+
+// check settles the format, before any time is spent on a profile.
+func (j *exportJob) check(stdout io.Writer) error {
+	if j.format == "" {
+		j.format = formatOf(j.path)
+	}
+	switch {
+	case !slices.Contains([]string{"pprof", "folded", "dot", "svg"}, j.format):
+		return fmt.Errorf("whet does not export %s; --format takes pprof, folded, dot or svg", j.format)
+	case j.nodes < 1:
+		return errors.New("--limit must be at least 1")
+	case !isStdout(j.path):
+		if err := checkFile(j.path); err != nil {
+			return fmt.Errorf("--output: %w", err)
+		}
+	case j.json:
+		return errors.New("--json and the export both write to stdout; give --output a file")
+	case j.format == "pprof" && isTerminal(stdout):
+		return errors.New("pprof is binary, and stdout is a terminal; give --output a file, or choose another --format")
+	}
+	return nil
+}
+
+func (j *exportJob) export(set *inspect.Set) (_ *export, err error) {
+	if slices.ContainsFunc(set.Inputs, func(input string) bool { return sameFile(j.path, input) }) {
+		return nil, fmt.Errorf("--output would overwrite the input %s; give another file", j.path)
+	}
+	subject := set.Subjects[0]
+	if len(set.Subjects) > 1 {
+		if subject, err = set.Whole(); err != nil {
+			return nil, err
+		}
+	}
+	if filepath.Ext(j.path) == ".pgo" && (subject.Head.Kind() != prof.CPU || subject.Base != nil || j.format != "pprof") {
+		return nil, fmt.Errorf("the compiler reads %s as one CPU profile in pprof's format; give it that, with no --base", j.path)
+	}
+	view, err := subject.View(j.query)
+	if err != nil {
+		return nil, err
+	}
+	var data bytes.Buffer
+	switch j.format {
+	case "pprof":
+		err = view.WritePprof(&data)
+	case "folded":
+		err = view.WriteFolded(&data)
+	case "dot":
+		data.WriteString(view.Graph(j.nodes).DOT())
+	case "svg":
+		data.WriteString(chart.Flame{Title: subject.Name, View: view}.SVG())
+	}
+	return &export{subject.Overview(view, j.query), j.path, j.format, data.Bytes()}, err
+}
+
+func (a *app) writeExport(e *export, asJSON bool) error {
+	if err := render.ProfileNotes(a.styledErr, e.Notes); err != nil {
+		return err
+	}
+	if isStdout(e.File) {
+		_, err := a.stdout.Write(e.data)
+		return err
+	}
+	if err := saveFile(e.File, e.data); err != nil || !asJSON {
+		return err
+	}
+	return render.JSON(a.stdout, e)
+}

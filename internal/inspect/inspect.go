@@ -1,0 +1,218 @@
+// Package inspect turns the arguments of top, list, disasm and view into profiles,
+// and sets their costs beside source and machine code.
+//
+// [Open] returns a [Set] of subjects. A subject's figures come from [Subject.View];
+// its source, binary and causes are read only when they are asked for.
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/workspace"
+)
+
+// A Request names what to inspect.
+type Request struct {
+	// Sources are profiles, which are added up: files, folders, patterns, URLs and
+	// "-". Or they are packages, "." if there is none. Executables among them join Binaries.
+	Sources []string
+	// Base is profiles too, or for packages one git revision.
+	Base []string
+
+	// Kind is what to ask of a benchmark or a bare address. If it is "", Sample
+	// decides, which is a sample type or a kind.
+	Kind   Kind
+	Sample string
+	// Length is how long a URL or a benchmark is profiled for; 0 for the default.
+	Length time.Duration
+
+	SourceDirs []string // beside the module, GOROOT and the module cache
+	Binaries   []string
+
+	Bench bench.Options // its Status is used for files too
+	Build workspace.BuildFlags
+	Stdin io.Reader
+	// Recording is told when a live program starts to record, and for how long. It must not be nil.
+	Recording func(name string, length time.Duration)
+}
+
+// A Set is what a request names.
+type Set struct {
+	// Subjects has one for each benchmark, or one for all the profiles.
+	Subjects []*Subject
+	// Inputs are the files and URLs that were read.
+	Inputs []string
+
+	study *study
+}
+
+// Open reads or takes the profiles. The caller must close the set.
+func Open(ctx context.Context, r Request) (*Set, error) {
+	if r.Kind != "" && !slices.Contains(Kinds(), r.Kind) {
+		return nil, fmt.Errorf("--type %q is none of %v", r.Kind, Kinds())
+	}
+	args, err := sortArguments(ctx, r.Sources)
+	if err != nil {
+		return nil, err
+	}
+	if r.Binaries = slices.Concat(r.Binaries, args.binaries); len(args.profiles) == 0 && len(r.Binaries) > 0 {
+		return nil, fmt.Errorf("%s is a program; give a profile of it as well", r.Binaries[0])
+	}
+	if r.SourceDirs, err = absoluteFolders(r.SourceDirs); err != nil {
+		return nil, fmt.Errorf("--source: %w", err)
+	}
+	set := &Set{study: &study{build: r.Build}}
+	if len(args.profiles) > 0 {
+		err = set.read(ctx, r, args.profiles)
+	} else {
+		err = set.profileBenchmarks(ctx, r, args.packages)
+	}
+	if err != nil {
+		return nil, errors.Join(err, set.Close())
+	}
+	return set, nil
+}
+
+// Close removes any scratch copy. Views stay valid, but source and binaries do not.
+func (s *Set) Close() error { return s.study.close() }
+
+// Whole returns one subject for the set. For benchmarks it holds the sums of their
+// runs, with each base scaled to as many operations, and it has no source.
+func (s *Set) Whole() (*Subject, error) {
+	if s.Subjects[0].Package == "" {
+		return s.Subjects[0], nil
+	}
+	var heads, bases []*prof.Profile
+	compared := slices.IndexFunc(s.Subjects, func(s *Subject) bool { return s.Base != nil })
+	for _, subject := range s.Subjects {
+		if subject.Base != nil {
+			bases = append(bases, subject.Base.Scaled(subject.head.ops/subject.base.ops))
+		}
+		if subject.Base != nil || compared < 0 {
+			heads = append(heads, subject.Head)
+		}
+	}
+	head, err := sumOfRuns(heads)
+	if err != nil {
+		return nil, err
+	}
+	base, err := sumOfRuns(bases)
+	if err != nil {
+		return nil, err
+	}
+	first := s.Subjects[max(compared, 0)]
+	whole := NewSubject(first.Name, head, base, nil)
+	if whole.BaseName, whole.sample = first.BaseName, first.sample; len(heads) > 1 {
+		whole.Name = unit.Plural(len(heads), "benchmark")
+	}
+	return whole, nil
+}
+
+func sumOfRuns(runs []*prof.Profile) (*prof.Profile, error) {
+	if len(runs) == 0 {
+		return nil, nil
+	}
+	sum, err := prof.Merge(runs...)
+	if err != nil {
+		return nil, err
+	}
+	return sum.Per("run", 1), nil
+}
+
+// read makes one subject of files and URLs.
+func (s *Set) read(ctx context.Context, r Request, sources []string) error {
+	baseArgs, err := sortArguments(ctx, r.Base)
+	switch {
+	case err != nil:
+		return fmt.Errorf("--base: %w", err)
+	case len(r.Base) > 0 && len(baseArgs.profiles) == 0:
+		return fmt.Errorf("--base: %s is not a profile, and only a profile compares with one", r.Base[0])
+	}
+	switch s.Inputs = slices.Concat(sources, baseArgs.profiles); {
+	case slices.Contains(s.Inputs[slices.Index(s.Inputs, "-")+1:], "-"):
+		return errors.New("standard input can be read only once; give - once")
+	case r.Length > 0 && !slices.ContainsFunc(s.Inputs, isURL):
+		return errors.New("--seconds is for a URL or a package, and a file's length is settled; leave it out")
+	}
+	var head, base reading
+	group, groupCtx := errgroup.WithContext(ctx)
+	if slices.ContainsFunc(baseArgs.profiles, func(src string) bool { return isURL(src) && slices.Contains(sources, src) }) {
+		group.SetLimit(1) // a program records one CPU profile at a time
+	}
+	if len(r.Base) > 0 {
+		group.Go(func() error { return base.open(groupCtx, r, baseArgs.profiles) })
+	}
+	group.Go(func() error { return head.open(groupCtx, r, sources) })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	subject := &Subject{Name: head.name, BaseName: base.name, Head: head.profile, Base: base.profile, Notes: head.notes}
+	subject.equip(r.localCode(ctx, slices.Concat(r.Binaries, baseArgs.binaries), sources[0]))
+	s.add(r, subject)
+	return nil
+}
+
+func (s *Set) add(r Request, subject *Subject) {
+	subject.sample, subject.study = r.Sample, s.study
+	if r.Sample == "" {
+		subject.sample = string(r.Kind)
+	}
+	s.Subjects = append(s.Subjects, subject)
+}
+
+// A reading is the sum of some files and URLs.
+type reading struct {
+	name    string
+	profile *prof.Profile
+	notes   []string
+}
+
+func (g *reading) open(ctx context.Context, r Request, sources []string) (err error) {
+	sources = slices.Clone(sources)
+	var longest endpoint
+	for i, src := range sources {
+		if !isURL(src) {
+			continue
+		}
+		e, err := r.endpoint(src)
+		if err != nil {
+			return err
+		}
+		if sources[i] = e.url; e.wait > longest.wait {
+			longest = e
+		}
+	}
+	g.name = nameOf(sources)
+	if longest.wait == 0 {
+		r.Bench.Status("reading %s", g.name)
+	} else {
+		r.Recording(g.name, longest.wait)
+	}
+	if longest.kind == Heap || longest.kind == Goroutine {
+		g.notes = append(g.notes, fmt.Sprintf("These figures are the change over %v; without seconds they would be the state now.", longest.wait))
+	}
+	g.profile, err = prof.OpenAll(ctx, sources, r.Stdin)
+	return err
+}
+
+func nameOf(sources []string) string {
+	if len(sources) > 2 {
+		return fmt.Sprintf("%s + %d more", prof.Name(sources[0]), len(sources)-1)
+	}
+	names := make([]string, len(sources))
+	for i, src := range sources {
+		names[i] = prof.Name(src)
+	}
+	return strings.Join(names, " + ")
+}

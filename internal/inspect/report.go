@@ -1,0 +1,125 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/prof"
+)
+
+// maxHints bounds the names that a note or an error suggests.
+const maxHints = 5
+
+// An Overview says what the figures of one view of a subject are.
+type Overview struct {
+	Name     string `json:"name"`
+	Package  string `json:"package,omitempty"`
+	BaseName string `json:"base_name,omitempty"`
+	prof.Summary
+	Collector *explain.Collector `json:"gc,omitempty"`
+	LabelKeys []string           `json:"label_keys,omitempty"`
+	Filters   []string           `json:"filters,omitempty"` // the names of those in force
+	Notes     []string           `json:"notes,omitempty"`
+}
+
+// A Report is an overview, and something about each function.
+type Report[T any] struct {
+	Overview
+	Functions []T `json:"functions"`
+}
+
+// Overview describes the view that q gave. Its notes say why one is empty.
+func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
+	o := Overview{Name: s.Name, Package: s.Package, BaseName: s.BaseName, Summary: view.Summary(), Collector: s.Collector(), Notes: slices.Clone(s.Notes)}
+	for _, label := range view.Labels() {
+		o.LabelKeys = append(o.LabelKeys, label.Key)
+	}
+	o.LabelKeys = slices.Compact(o.LabelKeys)
+	q.Sample, q.By, q.Normalize = "", "", ""
+	values := q.Values()
+	o.Filters = slices.Sorted(maps.Keys(values))
+	for _, filter := range o.Unmatched {
+		o.Notes = append(o.Notes, fmt.Sprintf("--%s %s matches no function or file%s.", filter, values.Get(filter), s.hint(o.Sample, values.Get(filter))))
+	}
+	base := cmp.Or(o.Base, new(prof.BaseExtent))
+	switch {
+	case o.Total == 0 && base.Total == 0:
+		o.Notes = append(o.Notes, s.whyEmpty(o.Sample))
+	case o.Kept != 0 || base.Kept != 0 || len(o.Unmatched) > 0:
+	case len(q.Labels)+len(q.IgnoreLabels) > 0:
+		o.Notes = append(o.Notes, "No sample passes the filters. "+s.labelHint(o.Sample))
+	case len(o.Filters) > 0:
+		o.Notes = append(o.Notes, "No sample passes the filters.")
+	}
+	return o
+}
+
+func (s *Subject) whyEmpty(sample string) string {
+	switch {
+	case s.Package != "":
+		return "The benchmark's operations have no " + sample + "."
+	case slices.Contains(Mutex.sampleTypes(), sample):
+		return "The profile is empty. Nothing waited, or the program does not call runtime.SetMutexProfileFraction or runtime.SetBlockProfileRate."
+	case slices.Contains(CPU.sampleTypes(), sample):
+		return "The profile is empty: the program was idle. Take one under load."
+	case slices.Contains(Heap.sampleTypes(), sample):
+		return "Nothing that was sampled is still in use; --sample alloc_space shows what was allocated."
+	}
+	return "The profile has no " + sample + "."
+}
+
+func (s *Subject) labelHint(sample string) string {
+	var known []string
+	if view, err := s.View(prof.Query{Sample: sample}); err == nil {
+		for _, label := range view.Labels() {
+			known = append(known, label.Key+"="+label.Value)
+		}
+	}
+	if len(known) == 0 {
+		return "The profile has no text labels; only CPU and goroutine profiles can."
+	}
+	return "Its labels include " + strings.Join(known[:min(len(known), 2*maxHints)], ", ") + "."
+}
+
+// NoMatch is the error for a pattern that matches no function in the view of q.
+func (s *Subject) NoMatch(pattern string, q prof.Query) error {
+	unfiltered, err := s.View(prof.Query{Sample: q.Sample})
+	if err != nil {
+		return err
+	}
+	sample := unfiltered.Summary().Sample
+	if p, err := prof.NewPattern(pattern); err == nil && len(unfiltered.Listings(p.Match)) > 0 {
+		return fmt.Errorf("the filters leave no function that matches %s; loosen them", pattern)
+	}
+	return fmt.Errorf("no function with any %s matches %s%s", sample, pattern, s.hint(sample, pattern))
+}
+
+// hint names functions that are like the last word of a pattern, or else the heaviest.
+func (s *Subject) hint(sample, pattern string) string {
+	view, err := s.View(prof.Query{Sample: sample})
+	if err != nil {
+		return ""
+	}
+	word := strings.ToLower(strings.Trim(pattern[strings.LastIndexByte(strings.TrimRight(pattern, ".*$"), '.')+1:], `^$.*\`))
+	var heaviest, alike []string
+	for _, row := range view.Top().Functions {
+		name := prof.ShortName(row.Name)
+		if len(heaviest) < maxHints {
+			heaviest = append(heaviest, name)
+		}
+		if len(alike) < maxHints && strings.Contains(strings.ToLower(name), word) {
+			alike = append(alike, name)
+		}
+	}
+	switch {
+	case len(alike) > 0:
+		return "; did you mean " + strings.Join(alike, " or ")
+	case len(heaviest) > 0:
+		return "; the heaviest are " + strings.Join(heaviest, ", ")
+	}
+	return "; the profile is empty"
+}

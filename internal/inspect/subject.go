@@ -1,0 +1,142 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/source"
+	"github.com/whet/whet/internal/workspace"
+)
+
+// A Subject is a profile, perhaps with a base, and the way to its code. It is safe
+// for concurrent use.
+type Subject struct {
+	Name     string   `json:"name"`
+	Package  string   `json:"package,omitempty"` // of a benchmark
+	BaseName string   `json:"base_name,omitempty"`
+	Notes    []string `json:"notes,omitempty"`
+
+	Head, Base *prof.Profile `json:"-"` // Base may be nil
+
+	sample     string // that the request asked for
+	head, base side
+	study      *study // nil where nothing may be built
+	causes     *Causes
+}
+
+// A side is what goes with one of a subject's profiles.
+type side struct {
+	*code
+	startLines func() map[string]int
+	ops        float64 // that a benchmark's profile covers
+}
+
+// code is where the source and the binary of a profile may be.
+type code struct {
+	finder func() *source.Finder
+	// tree is the source as it was built, and nil for a profile from elsewhere.
+	tree *workspace.Tree
+	// built maps the user's paths, which a benchmark's profile has, to the tree's.
+	built map[string]string
+
+	binaries *binaries // nil where none may be read
+}
+
+// NewSubject returns a subject for profiles from strangers. It reads only source,
+// through the finder, which may be nil; it opens no binary and runs nothing.
+func NewSubject(name string, head, base *prof.Profile, finder *source.Finder) *Subject {
+	s := &Subject{Name: name, Head: head, Base: base}
+	finder = cmp.Or(finder, source.NewFinder(source.Roots{}))
+	s.equip(&code{finder: func() *source.Finder { return finder }})
+	return s
+}
+
+// equip gives both profiles the same code.
+func (s *Subject) equip(c *code) {
+	s.head, s.base = newSide(s.Head, c), newSide(s.Base, c)
+}
+
+func newSide(p *prof.Profile, c *code) side {
+	return side{code: c, startLines: sync.OnceValue(p.StartLines), ops: 1}
+}
+
+// localCode is that around the working directory. The go command runs only once
+// source is wanted.
+func (r Request) localCode(ctx context.Context, given []string, profile string) *code {
+	folders := []string{"."}
+	if !isURL(profile) {
+		folders = append(folders, filepath.Dir(profile))
+	}
+	return &code{
+		finder:   sync.OnceValue(func() *source.Finder { return r.newFinder(workspace.FindSourceRoots(ctx, ".")) }),
+		binaries: &binaries{given: given, folders: folders},
+	}
+}
+
+func (r Request) newFinder(roots workspace.SourceRoots) *source.Finder {
+	roots.Modules = slices.Concat(r.SourceDirs, roots.Modules)
+	return source.NewFinder(source.Roots(roots))
+}
+
+func absoluteFolders(dirs []string) (absolute []string, err error) {
+	for _, dir := range dirs {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("there is no folder %s", dir)
+		}
+		if dir, err = filepath.Abs(dir); err != nil {
+			return nil, err
+		}
+		absolute = append(absolute, dir)
+	}
+	return absolute, nil
+}
+
+// find returns a frame's file, or nil, and what to call it: its path from the
+// working directory if it is below that.
+func (c *code) find(frame prof.Frame) (*source.File, string) {
+	named := frame.File
+	frame.File = cmp.Or(c.built[named], named)
+	file, path := c.finder().Find(frame)
+	switch {
+	case file == nil:
+		return nil, named
+	case c.tree != nil:
+		return file, c.tree.ShortPath(path)
+	}
+	return file, fromWorkingDirectory(path)
+}
+
+func fromWorkingDirectory(path string) string {
+	dir, _ := os.Getwd() // without one, the path stays whole
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
+}
+
+// View applies a query. Its sample type may be a kind, such as heap, and is by
+// default the one that the request named.
+func (s *Subject) View(q prof.Query) (*prof.View, error) {
+	q.Sample = cmp.Or(q.Sample, s.sample)
+	if _, ok := s.Head.TypeIndex(q.Sample); !ok && slices.Contains(Kinds(), Kind(q.Sample)) {
+		if is := Kind(s.Head.Kind()); (is == Mutex || is == Block) && is != Kind(q.Sample) {
+			return nil, fmt.Errorf("%s is a %s profile, and not a %s profile", s.Name, is, q.Sample)
+		}
+		q.Sample = Kind(q.Sample).sampleTypes()[0]
+	}
+	return prof.NewView(s.Head, s.Base, q)
+}
+
+// Collector returns the garbage collector's share of the head, whatever the
+// filters. It is nil unless that is a CPU profile with enough samples.
+func (s *Subject) Collector() *explain.Collector { return explain.CollectorIn(s.Head) }
