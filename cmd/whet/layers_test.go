@@ -12,7 +12,7 @@ const internal = "github.com/whet/whet/internal/"
 // layers lists the internal packages from the top down, as docs/architecture.md does.
 var layers = [][]string{
 	{"cli"},
-	{"render"},
+	{"render", "web"},
 	{"grid", "chart"},
 	{"fix", "inspect"},
 	{"explain", "saved"},

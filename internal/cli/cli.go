@@ -88,7 +88,7 @@ changes your files.`,
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.benchCommand(), a.compareCommand(), a.explainCommand(), a.fixCommand(), a.rulesCommand(),
-		a.topCommand(), a.listCommand(), a.disasmCommand(), a.callersCommand(), a.exportCommand())
+		a.topCommand(), a.listCommand(), a.disasmCommand(), a.callersCommand(), a.exportCommand(), a.viewCommand())
 	return root
 }
 

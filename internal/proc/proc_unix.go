@@ -18,3 +18,6 @@ func Kill(cmd *exec.Cmd) {
 func DumpStacks(cmd *exec.Cmd) error {
 	return cmd.Process.Signal(syscall.SIGQUIT)
 }
+
+// detached keeps a child from the terminal's Ctrl-C and hang-up.
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

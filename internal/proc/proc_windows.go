@@ -21,3 +21,6 @@ func Kill(cmd *exec.Cmd) {
 
 // DumpStacks asks a Go program to print its goroutines and exit.
 func DumpStacks(*exec.Cmd) error { return errors.ErrUnsupported }
+
+// detached keeps a child from the console's Ctrl-C.
+func detached() *syscall.SysProcAttr { return ownGroup() }

@@ -1,0 +1,96 @@
+// Small CPU profiles with known figures, and the module that they are of.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratch } from "./harness.js";
+
+const source = join(scratch, "main.go");
+writeFileSync(join(scratch, "go.mod"), "module shop\n\ngo 1.26\n");
+writeFileSync(
+  source,
+  `package main
+
+func main() { serve() }
+
+func serve() {
+	parse()
+	render()
+}
+
+func parse() {
+	scan("<b>bold</b>")
+}
+
+func render() { scan("") }
+
+func scan(string) {}
+`,
+);
+
+/** Each stack is function:line from the root, then milliseconds, and perhaps a route label. */
+export const after = write("after.pprof", [
+  ["main.main:3 main.serve:6 main.parse:11 main.scan:16", 500, "/cart"],
+  ["main.main:3 main.serve:6 main.parse:11", 200, "/cart"],
+  ["main.main:3 main.serve:7 main.render:14 main.scan:16", 300, "/home"],
+]);
+
+export const before = write("before.pprof", [
+  ["main.main:3 main.serve:6 main.parse:11 main.scan:16", 250],
+  ["main.main:3 main.serve:6 main.parse:11", 200],
+  ["main.main:3 main.serve:7 main.legacy:14", 800],
+]);
+
+export const idle = write("idle.pprof", []);
+
+export const MARKUP = [
+  "main.</script><script>alert(1)</script>",
+  "main.<img src=x onerror=alert(2)>",
+  'main."];<!--&amp;\\N',
+  "__proto__",
+];
+
+export const markup = write("markup.pprof", [[MARKUP.map((name) => `${name}:3`), 100, MARKUP[1]]]);
+
+export const wide = write(
+  "wide.pprof",
+  Array.from({ length: 3000 }, (_, i) => [`main.main:3 main.f${i}:3`, i + 1]),
+);
+
+function varint(value) {
+  return value < 128 ? [value] : [128 + (value % 128), ...varint(Math.floor(value / 128))];
+}
+
+/** Encodes protobuf fields, given as [number, value]: a number, or bytes. */
+function message(...fields) {
+  return fields.flatMap(([id, value]) =>
+    typeof value === "number" ? [id << 3, ...varint(value)] : [(id << 3) | 2, ...varint(value.length), ...value],
+  );
+}
+
+/** Returns a function that numbers what it is given, from `first`, and has them `all` in order. */
+function numbering(first) {
+  const all = new Map();
+  const number = (item) => all.get(item) ?? all.set(item, all.size + first).get(item);
+  return Object.assign(number, { all });
+}
+
+/** Writes the fields of pprof's profile.proto. */
+function write(name, stacks) {
+  const [text, fn, location] = [numbering(0), numbering(1), numbering(1)];
+  text("");
+  const type = (name, unit) => [1, message([1, text(name)], [2, text(unit)])];
+  const fields = [type("samples", "count"), type("cpu", "nanoseconds")];
+  for (const [stack, ms, route] of stacks) {
+    const frames = (Array.isArray(stack) ? stack : stack.split(" ")).toReversed().map((frame) => [1, location(frame)]);
+    const labels = route ? [[3, message([1, text("route")], [2, text(route)])]] : [];
+    fields.push([2, message(...frames, [2, Math.ceil(ms / 10)], [2, ms * 1e6], ...labels)]);
+  }
+  for (const [frame, id] of location.all) {
+    const [, name, line] = frame.match(/(.*):(\d+)$/);
+    fields.push([4, message([1, id], [4, message([1, fn(name)], [2, Number(line)])])]);
+  }
+  for (const [name, id] of fn.all) fields.push([5, message([1, id], [2, text(name)], [4, text(source)])]);
+  for (const string of text.all.keys()) fields.push([6, Buffer.from(string)]);
+  writeFileSync(join(scratch, name), Buffer.from(message(...fields)));
+  return name;
+}

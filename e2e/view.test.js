@@ -1,0 +1,235 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import * as profiles from "./fixtures.js";
+import { launch, painted, pointAt, root, run, scratch, serve, shows, visit } from "./harness.js";
+
+let browser;
+before(async () => {
+  browser = await launch();
+});
+after(() => browser.close());
+
+/** Serves for the tests of a group, and returns what opens a page. */
+function served(args, cwd) {
+  let server;
+  before(async () => {
+    server = await serve(args, cwd);
+  });
+  after(() => server.stop());
+  return (t, query = "", options = {}) => visit(t, browser, server.url + query, options);
+}
+
+function saved(args, cwd) {
+  const file = join(scratch, `${args.join("").replace(/\W/g, "")}.html`);
+  before(() => run(["view", "--html", file, ...args], cwd));
+  return (t, query = "") => visit(t, browser, pathToFileURL(file) + query, { offline: true });
+}
+
+async function type(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+const names = (page) => page.locator("tbody .function").allTextContents();
+
+for (const [where, start] of Object.entries({ served, saved })) {
+  describe(`a profile, ${where}`, () => {
+    const open = start([profiles.after]);
+
+    test("the flame graph has tooltips, and Back and reloading keep to the zoom", async (t) => {
+      const page = await open(t);
+      await painted(page);
+      await shows(page, ".overview", /1\.00 s.*Time spent running on a CPU/);
+      await page.mouse.move(...(await pointAt(page, 3, 0.3)));
+      await shows(page, ".tooltip", /main\.parseTotal700 ms70\.0%Self200 ms20\.0%/);
+      await page.mouse.click(...(await pointAt(page, 3, 0.9)));
+      await painted(page, "main.render");
+      await shows(page, ".crumbs", "allmain.mainmain.servemain.render");
+      await page.goBack();
+      await painted(page, "all");
+      await page.goForward();
+      await page.reload();
+      await painted(page, "main.render");
+    });
+
+    test("the keyboard searches, zooms, inverts and picks a sample type", async (t) => {
+      const page = await open(t);
+      await painted(page);
+      await type(page, "/", "s", "c", "a", "n");
+      await shows(page, "output", "1 function · 800 ms (80.0%)");
+      await type(page, "Enter", "Enter", "Escape", "ArrowUp", "Enter");
+      await painted(page, "main.render");
+      await type(page, "i", "ArrowDown", "ArrowDown");
+      await shows(page, ".tooltip", "main.scanSelf800 ms");
+      await type(page, "s");
+      await shows(page, ".overview", /Total100.*How often/);
+    });
+
+    test("the table sorts, and opens a function's callers and callees", async (t) => {
+      const page = await open(t, "?view=functions");
+      await shows(page, "tbody tr", "main.scan800 ms80.0%800 ms80.0%");
+      await page.getByRole("button", { name: "Function", exact: true }).click();
+      assert.deepEqual(await names(page), ["main.main", "main.parse", "main.render", "main.scan", "main.serve"]);
+      await page.getByText("main.parse").dblclick();
+      await painted(page, "main.parse");
+      await page.mouse.move(...(await pointAt(page, 1, 0.1)));
+      await shows(page, ".tooltip", "main.scanTotal500 ms");
+    });
+
+    test("the call graph zooms, pans and selects", async (t) => {
+      const page = await open(t, "?view=graph");
+      const node = page.locator(".node", { hasText: "main.parse" });
+      const first = await node.boundingBox();
+      await type(page, "-", "ArrowLeft");
+      const moved = await node.boundingBox();
+      assert.ok(moved.width < first.width && moved.x > first.x);
+      await node.click();
+      await shows(page, ".details", /main\.parse.*200 ms.*700 ms/);
+      assert.equal(await page.locator(".call").count(), 5);
+    });
+
+    test("source has a cost a line, and disassembly says what it lacks", async (t) => {
+      const page = await open(t, "?view=source&fn=main.parse");
+      await shows(page, ".hottest", /200 ms.*700 ms.*11\s+scan\("<b>bold<\/b>"\)/);
+      await type(page, "6");
+      await shows(page, "[role=alert]", /binary/);
+    });
+
+    test("folded stacks download", async (t) => {
+      const page = await open(t);
+      await painted(page);
+      await type(page, "d");
+      const [file] = await Promise.all([page.waitForEvent("download"), page.getByText("Folded stacks").click()]);
+      assert.match(readFileSync(await file.path(), "utf8"), /^main.main;main.serve;main.parse 200000000$/m);
+    });
+  });
+
+  describe(`a comparison, ${where}`, () => {
+    const open = start(["--base", profiles.before, profiles.after]);
+
+    test("every view has before, after and change, with what is new and gone", async (t) => {
+      const page = await open(t);
+      await painted(page);
+      await shows(page, ".overview", /1\.25 s.*1\.00 s.*−250 ms−20\.0%/);
+      await page.mouse.move(...(await pointAt(page, 3, 0.7)));
+      await shows(page, ".tooltip", /main\.legacy.*Total800 ms64\.0%00%−800 msgone/);
+      await type(page, "3");
+      await shows(page, "tbody tr", /main\.render.*\+300 msnew/);
+      assert.equal((await names(page))[0], "main.legacy");
+      await type(page, "4");
+      await shows(page, ".node", "main.parsetotal 450 ms → 700 ms (+55.6%)");
+      await page.locator(".node", { hasText: "main.parse" }).click();
+      await type(page, "5");
+      await shows(page, ".hottest", /450 ms700 ms\+250 ms\+55\.6%11/);
+    });
+  });
+
+  describe(`names that look like markup, ${where}`, () => {
+    const open = start([profiles.markup]);
+
+    test("stay text in every view", async (t) => {
+      const page = await open(t);
+      await painted(page);
+      await page.mouse.move(...(await pointAt(page, 2, 0.5)));
+      await shows(page, ".tooltip", profiles.MARKUP[1]);
+      await type(page, "f", "Escape");
+      for (const key of "23456") {
+        await page.getByTitle(`(${key})`).first().click();
+        for (const name of profiles.MARKUP.slice(1)) await shows(page, "main", name);
+        assert.equal(await page.locator("#app :is(img, script)").count(), 0);
+      }
+    });
+  });
+}
+
+describe("filters", () => {
+  const open = served([profiles.after]);
+  const openSaved = saved(["--focus", "render", profiles.after]);
+
+  test("come from the form and from the selection, and can be removed", async (t) => {
+    const page = await open(t, "?view=functions");
+    await shows(page, "tbody", "main.render");
+    await type(page, "f");
+    await page.getByLabel("Label", { exact: true }).fill("route=/cart");
+    await type(page, "Enter");
+    await shows(page, ".overview", "700 ms70.0% of 1.00 s");
+    await page.getByText("main.scan").click();
+    await type(page, "Shift+I");
+    await shows(page, ".overview", "200 ms20.0% of 1.00 s");
+    await page.getByLabel("Remove Ignore").click();
+    await shows(page, ".overview", "700 ms");
+  });
+
+  test("that are wrong, or leave nothing, say so and offer a way back", async (t) => {
+    await shows(await open(t, "?focus=nowhere"), ".notice", "The filters leave nothing");
+    const page = await open(t, "?focus=(");
+    await shows(page, "[role=alert]", "not a regular expression");
+    await page.getByText("Clear the filters").click();
+    await painted(page);
+  });
+
+  test("are fixed in a saved page, which says so", async (t) => {
+    const page = await openSaved(t);
+    await shows(page, ".chips", "Focus render");
+    await shows(page, ".overview", "300 ms");
+    await type(page, "f");
+    await shows(page, ".filters", "filters need the server");
+  });
+});
+
+describe("the page", () => {
+  const open = served([profiles.wide]);
+
+  test("holds only the rows in sight", async (t) => {
+    const page = await open(t, "?view=functions");
+    await shows(page, "tbody", "main.f2999");
+    await type(page, "End");
+    await shows(page, "tbody", "main.main");
+    assert.ok((await names(page)).length < 60);
+  });
+
+  test("follows the system's theme, has a key for the other, and lists its keys", async (t) => {
+    const page = await open(t, "", { colorScheme: "dark" });
+    const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    await painted(page);
+    assert.equal(await paper(), "rgb(20, 23, 28)");
+    await type(page, "t", "?");
+    await shows(page, "dialog", "Light or dark");
+    assert.equal(await paper(), "rgb(255, 255, 255)");
+  });
+
+  test("fits a narrow window, and draws at the screen's density", async (t) => {
+    const page = await open(t, "", { viewport: { width: 390, height: 760 }, deviceScaleFactor: 3 });
+    await painted(page);
+    assert.equal(await page.locator("canvas").evaluate((canvas) => canvas.width / canvas.clientWidth), 3);
+    for (const key of "2345") {
+      await type(page, key);
+      await page.locator("main [data-primary]").waitFor();
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+    }
+  });
+});
+
+test("an empty profile, and a server that has gone, are explained", async (t) => {
+  const server = await serve([profiles.idle]);
+  t.after(server.stop);
+  const page = await visit(t, browser, server.url);
+  await shows(page, ".notice", "No cpu in this profile");
+  await server.stop();
+  await type(page, "s");
+  await shows(page, "[role=alert]", "The server does not answer");
+});
+
+describe("a package's benchmark", () => {
+  const open = served(["./examples/visitors"], root);
+
+  test("opens at the user's code, with causes, the collector's share and instructions", async (t) => {
+    const page = await open(t, "?view=source");
+    await shows(page, ".overview", "Garbage collector");
+    await shows(page, ".remark", /regular expression|regexp/i);
+    await type(page, "6");
+    await shows(page, ".instruction.costly", /CALL/);
+  });
+});

@@ -1,0 +1,122 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/url"
+	"slices"
+
+	"github.com/whet/whet/internal/chart"
+	"github.com/whet/whet/internal/inspect"
+	"github.com/whet/whet/internal/prof"
+)
+
+// A selection is a subject under a query.
+type selection struct {
+	subject  *inspect.Subject
+	query    prof.Query
+	view     *prof.View
+	function string // for source and disassembly
+}
+
+func newSelection(subject *inspect.Subject, query prof.Query) (selection, error) {
+	view, err := subject.View(query)
+	return selection{subject: subject, query: query, view: view}, err
+}
+
+// An endpoint is one reply about a selection.
+type endpoint struct {
+	name, contentType string
+	reply             func(context.Context, selection) ([]byte, error)
+	// scope says how a saved page holds it.
+	scope scope
+}
+
+type scope int
+
+const (
+	wholeView   scope = iota
+	bulkExport        // it grows with the profile, and no view needs it
+	oneFunction       // it takes the parameter "function"
+)
+
+const (
+	jsonType   = "application/json"
+	binaryType = "application/octet-stream"
+	textType   = "text/plain; charset=utf-8"
+)
+
+// Limits on what is drawn or offered.
+const (
+	graphNodes = 50
+	maxLabels  = 500
+)
+
+func endpoints() []endpoint {
+	return []endpoint{
+		{"summary", jsonType, summaryReply, wholeView},
+		{"tree", binaryType, treeReply, wholeView},
+		{"top", jsonType, topReply, wholeView},
+		{"graph", jsonType, graphReply, wholeView},
+		{"causes", jsonType, causesReply, wholeView},
+		{"source", jsonType, sourceReply, oneFunction},
+		{"disasm", jsonType, disassemblyReply, oneFunction},
+		{"dot", textType, dotReply, wholeView},
+		{"svg", "image/svg+xml", svgReply, bulkExport},
+		{"pprof", binaryType, exportReply((*prof.View).WritePprof), bulkExport},
+		{"folded", textType, exportReply((*prof.View).WriteFolded), bulkExport},
+	}
+}
+
+type summary struct {
+	inspect.Overview
+	Samples []string         `json:"samples"`
+	Query   url.Values       `json:"query"`
+	Labels  []prof.LabelCost `json:"labels,omitempty"`
+}
+
+func summaryReply(_ context.Context, s selection) ([]byte, error) {
+	labels := s.view.Labels()
+	reply := summary{Overview: s.subject.Overview(s.view, s.query), Query: s.query.Values(), Labels: labels[:min(len(labels), maxLabels)]}
+	for _, t := range sampleTypes(s.subject) {
+		reply.Samples = append(reply.Samples, t.Name)
+	}
+	return json.Marshal(reply)
+}
+
+// sampleTypes leaves out those that a base lacks.
+func sampleTypes(subject *inspect.Subject) []prof.SampleType {
+	return slices.DeleteFunc(subject.Head.Types(), func(t prof.SampleType) bool {
+		return subject.Base != nil && !slices.Contains(subject.Base.Types(), t)
+	})
+}
+
+func treeReply(_ context.Context, s selection) ([]byte, error) {
+	return encodeTree(s.view.Tree())
+}
+
+func topReply(_ context.Context, s selection) ([]byte, error) {
+	return json.Marshal(s.view.Top())
+}
+
+func graphReply(_ context.Context, s selection) ([]byte, error) {
+	return json.Marshal(s.view.Graph(graphNodes))
+}
+
+func dotReply(_ context.Context, s selection) ([]byte, error) {
+	return []byte(s.view.Graph(graphNodes).DOT()), nil
+}
+
+func svgReply(_ context.Context, s selection) ([]byte, error) {
+	return []byte(chart.Flame{Title: s.subject.Name, View: s.view}.SVG()), nil
+}
+
+func exportReply(write func(*prof.View, io.Writer) error) func(context.Context, selection) ([]byte, error) {
+	return func(_ context.Context, s selection) ([]byte, error) {
+		var body bytes.Buffer
+		err := write(s.view, &body)
+		return body.Bytes(), err
+	}
+}

@@ -1,0 +1,109 @@
+// The JSON replies of package web. Fields that start with "base" are there only in a comparison.
+
+export interface Cost {
+  self: number;
+  total: number;
+  base?: { self: number; total: number };
+}
+
+export interface Catalog {
+  subjects: string[];
+}
+
+export interface Extent {
+  /** The sum before filters, which shares are of. */
+  total: number;
+  kept: number;
+  duration_ns?: number;
+}
+
+export interface Summary extends Extent {
+  name: string;
+  base_name?: string;
+  sample: string;
+  unit: string;
+  /** Such as "op": each figure is the share of one. */
+  per?: string;
+  meaning: string;
+  base?: Extent & { scale: number; normalized: string };
+  samples: string[];
+  /** The parameters in force, and the names of those that are filters. */
+  query: Record<string, string[]>;
+  filters?: string[];
+  labels?: { key: string; value: string }[];
+  gc?: { share: number; meaning: string };
+  notes?: string[];
+}
+
+export interface FunctionCost extends Cost {
+  name: string;
+}
+
+export interface Top {
+  functions: FunctionCost[];
+}
+
+export interface Call {
+  /** Indices into the nodes. */
+  caller: number;
+  callee: number;
+  total: number;
+  base?: number;
+  /** The call goes through functions that were left out. */
+  indirect?: boolean;
+}
+
+export interface Graph {
+  nodes: FunctionCost[];
+  calls: Call[];
+  omitted: number;
+}
+
+export interface SourceLine extends Cost {
+  line: number;
+  text: string;
+  /** Where the base's source is known. */
+  change?: "added" | "removed";
+}
+
+export interface Source {
+  listings: {
+    path: string;
+    lines: SourceLine[] | null;
+    /** Why the lines have no text, or may have the wrong one. */
+    note?: string;
+  }[];
+}
+
+export interface Cause {
+  function: string;
+  line: number;
+  cause: string;
+  advice: string;
+  rule?: string;
+}
+
+export interface Instruction extends Cost {
+  address: string;
+  text: string;
+}
+
+/** A run of instructions from one line of source. */
+export interface Passage {
+  path: string;
+  line: number;
+  source: string;
+  instructions: Instruction[];
+}
+
+export interface Routine {
+  name: string;
+  /** Set where the two profiles are of different binaries. */
+  only?: "head" | "base";
+  passages: Passage[] | null;
+}
+
+export interface Disassembly {
+  routines: Routine[];
+  notes?: string[];
+}

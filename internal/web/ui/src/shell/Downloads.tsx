@@ -1,0 +1,54 @@
+import { useRef, useState } from "preact/hooks";
+import { sentence } from "../model/format";
+import { useKeys } from "../parts/hooks";
+import { Icon } from "../parts/Icon";
+import { useSession } from "./session";
+
+const FORMATS = [
+  { endpoint: "pprof", file: "profile.pb.gz", title: "pprof", help: "for go tool pprof, or as default.pgo" },
+  { endpoint: "folded", file: "profile.folded", title: "Folded stacks", help: "for other flame graph tools" },
+  { endpoint: "svg", file: "flame.svg", title: "Flame graph", help: "as SVG" },
+  { endpoint: "dot", file: "graph.dot", title: "Call graph", help: "as DOT" },
+  { endpoint: "top", file: "top.json", title: "Functions", help: "as JSON" },
+];
+
+export function Downloads() {
+  const { client, query } = useSession();
+  const menu = useRef<HTMLDivElement>(null);
+  const [error, setError] = useState("");
+  useKeys({ d: () => menu.current?.togglePopover() });
+
+  async function download(endpoint: string, file: string) {
+    try {
+      const href = URL.createObjectURL(await (await client.get(endpoint, query)).blob());
+      Object.assign(document.createElement("a"), { href, download: file }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      menu.current?.hidePopover();
+    } catch (error) {
+      setError((error as Error).message);
+    }
+  }
+
+  return (
+    <>
+      <button type="button" class="quiet square" title="Download (d)" aria-label="Download" popovertarget="downloads">
+        <Icon name="download" />
+      </button>
+      <div id="downloads" class="menu" popover="auto" ref={menu} onToggle={() => setError("")}>
+        <h2>Download, with the filters in force</h2>
+        {FORMATS.map(({ endpoint, file, title, help }, i) => (
+          <button
+            key={endpoint}
+            type="button"
+            class="quiet"
+            autofocus={i === 0}
+            onClick={() => download(endpoint, file)}
+          >
+            {title} <span class="muted">{help}</span>
+          </button>
+        ))}
+        {error && <p role="alert">{sentence(error)}</p>}
+      </div>
+    </>
+  );
+}

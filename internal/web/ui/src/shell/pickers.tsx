@@ -1,0 +1,51 @@
+import { useJSON } from "../api/reply";
+import type { Catalog, Summary } from "../api/types";
+import { focusView, useKeys } from "../parts/hooks";
+import { useSession } from "./session";
+
+export function SubjectPicker({ summary }: { summary?: Summary }) {
+  const { client, state, go } = useSession();
+  const subjects = useJSON<Catalog>(client, "subjects", new URLSearchParams()).value?.subjects ?? [];
+  const current = state.get("subject") ?? subjects[0];
+  const pick = (subject: string) => go({ subject, zoom: "", fn: "" });
+  useKeys({ "]": () => cycle(subjects, current, 1, pick), "[": () => cycle(subjects, current, -1, pick) });
+  if (subjects.length > 1) return <Picker label="Profile ([ and ])" options={subjects} value={current} onPick={pick} />;
+  return (
+    <span class="subject clip" title={summary?.name}>
+      {summary?.name}
+    </span>
+  );
+}
+
+export function SamplePicker({ summary }: { summary: Summary }) {
+  const { state, go } = useSession();
+  const options = summary.samples;
+  const current = options.find((name) => name === state.get("sample")) ?? summary.sample;
+  const pick = (sample: string) => go({ sample });
+  useKeys({ s: () => cycle(options, current, 1, pick), S: () => cycle(options, current, -1, pick) });
+  return <Picker label="Sample type (s)" options={options} value={current} onPick={pick} />;
+}
+
+function cycle(options: string[], current: string, by: number, pick: (value: string) => void) {
+  const index = options.indexOf(current);
+  if (options.length > 1) pick(options[(index + by + options.length) % options.length]);
+}
+
+export function Picker(props: { label: string; options: string[]; value: string; onPick(value: string): void }) {
+  const { label, options, value, onPick } = props;
+  return (
+    <select
+      aria-label={label}
+      title={label}
+      value={value}
+      onChange={(event) => onPick(event.currentTarget.value)}
+      onKeyDown={(event) => event.key === "Escape" && focusView()}
+    >
+      {options.map((value) => (
+        <option key={value} value={value}>
+          {value}
+        </option>
+      ))}
+    </select>
+  );
+}

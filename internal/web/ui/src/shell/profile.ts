@@ -1,0 +1,70 @@
+import { createContext } from "preact";
+import { useContext, useMemo } from "preact/hooks";
+import { type Outcome, useOutcome } from "../api/reply";
+import type { FunctionCost, Summary, Top } from "../api/types";
+import { type Palette, palette, rankPackages } from "../model/colors";
+import { change, quantity, share } from "../model/format";
+import { type Matches, search } from "../model/search";
+import { type CallTree, decodeTree, type Func } from "../model/tree";
+import { useSession } from "./session";
+
+/** What the query selects, with what all views derive from it. */
+export interface Profile {
+  summary: Summary;
+  unit: string;
+  compared: boolean;
+  tree: CallTree;
+  palette: Palette;
+  /** Absent without a search. */
+  matches?: Matches;
+  /** It comes after the tree, so as not to hold up the first paint. */
+  top: Outcome<FunctionCost[]>;
+  /** Returns an index into the tree's functions. */
+  indexOf(name: string): number | undefined;
+  describe(name: string): Func;
+}
+
+export const ProfileContext = createContext<Profile>(undefined as never);
+
+export const useProfile = () => useContext(ProfileContext);
+
+export function useLoadedProfile(summary: Summary | undefined, dark: boolean): Outcome<Profile> {
+  const { client, query, state } = useSession();
+  const { value: tree, error } = useOutcome(String(query), async (signal) => {
+    const reply = await client.get("tree", query, signal);
+    return decodeTree(new Uint8Array(await reply.arrayBuffer()));
+  });
+  const top = useOutcome(tree ?? null, async (signal) => {
+    const reply: Top | undefined = tree && (await (await client.get("top", query, signal)).json());
+    return reply?.functions ?? [];
+  });
+  const text = state.get("q") ?? "";
+  const packages = useMemo(() => (tree ? rankPackages(tree) : []), [tree]);
+  const colors = useMemo(() => palette(dark, packages), [dark, packages]);
+  const indices = useMemo(() => new Map(tree?.functions.map((fn, i) => [fn.name, i])), [tree]);
+  const matches = useMemo(() => (tree && text ? search(tree, text) : undefined), [tree, text]);
+  if (!tree || !summary) return { error };
+  const value: Profile = {
+    summary,
+    unit: summary.unit,
+    compared: summary.base !== undefined,
+    tree,
+    palette: colors,
+    matches,
+    top,
+    indexOf: (name) => indices.get(name),
+    describe: (name) => tree.functions[indices.get(name) ?? -1] ?? { name, short: name, package: "" },
+  };
+  return { value };
+}
+
+/** Reports whether a function passes the search, if there is one. */
+export function isMatch({ matches, indexOf }: Profile, name: string): boolean {
+  return !matches || matches.marked[indexOf(name) ?? -1] === 1;
+}
+
+/** Writes a cost with its share of the whole, or in a comparison, with its change. */
+export function costText({ compared, unit, summary }: Profile, before: number, after: number): string {
+  if (compared) return `${quantity(before, unit)} → ${quantity(after, unit)} (${change(before, after)})`;
+  return `${quantity(after, unit)} (${share(after, summary.total)})`;
+}

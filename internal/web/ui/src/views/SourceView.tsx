@@ -1,0 +1,79 @@
+import { Fragment } from "preact";
+import { useJSON } from "../api/reply";
+import type { Cause, Source, SourceLine } from "../api/types";
+import { sentence } from "../model/format";
+import { peak } from "../model/table";
+import { Pending } from "../parts/Notice";
+import { useSession } from "../shell/session";
+import { WithFunctionList } from "./FunctionList";
+import { Code, Listing, Row, useListing } from "./Listing";
+
+export function SourceView() {
+  const { client, query } = useSession();
+  const { value, error } = useJSON<{ causes: Cause[] }>(client, "causes", query);
+  const status = error === undefined ? "Compiling the module, to find causes…" : `No causes: ${error}`;
+  return (
+    <WithFunctionList>
+      {(name) => (
+        <>
+          <FunctionSource key={name} name={name} causes={value?.causes.filter((cause) => cause.function === name)} />
+          {!value && (
+            <p class={`status clip ${error === undefined ? "loading" : ""}`} title={status}>
+              {status}
+            </p>
+          )}
+        </>
+      )}
+    </WithFunctionList>
+  );
+}
+
+function FunctionSource({ name, causes }: { name: string; causes?: Cause[] }) {
+  const { value, error } = useListing<Source>("source", name);
+  if (!value) return <Pending what="the source" error={error} />;
+  const all = value.listings.flatMap(({ lines }) => lines ?? []);
+  const most = peak(all, "total");
+  const causeOf = ({ line, change }: SourceLine) =>
+    change !== "removed" && causes?.find((cause) => cause.line === line);
+  return (
+    <Listing label="Source">
+      {value.listings.map(({ path, note, lines }) => (
+        <Fragment key={path}>
+          <h3>{path}</h3>
+          {note && <p class="problem">{note}</p>}
+          {lines?.map((line) => (
+            <Line key={`${line.line} ${line.change}`} line={line} most={most} cause={causeOf(line) || undefined} />
+          ))}
+        </Fragment>
+      ))}
+    </Listing>
+  );
+}
+
+function Line({ line, most, cause }: { line: SourceLine; most: number; cause?: Cause }) {
+  return (
+    <>
+      <Row cost={line} most={most} place={line.line} class={line.change}>
+        <Code text={line.text} />
+      </Row>
+      {cause && (
+        <Row most={most}>
+          <Remark {...cause} />
+        </Row>
+      )}
+    </>
+  );
+}
+
+function Remark({ cause, advice, rule }: Cause) {
+  return (
+    <aside class="remark">
+      <b>{sentence(cause)}</b> {sentence(advice)}{" "}
+      {rule && (
+        <span class="muted">
+          <code>whet fix</code> can try <code>{rule}</code> here.
+        </span>
+      )}
+    </aside>
+  );
+}
