@@ -1,0 +1,3 @@
+module github.com/whet/whet/agent
+
+go 1.21
