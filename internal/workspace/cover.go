@@ -13,6 +13,43 @@ import (
 	"golang.org/x/tools/cover"
 )
 
+// Coverage holds the blocks of code of each file, in order, and how often each ran.
+type Coverage map[string][]cover.ProfileBlock
+
+// Add counts in what another binary of the same tree ran.
+func (c Coverage) Add(other Coverage) {
+	for file, blocks := range other {
+		if len(c[file]) != len(blocks) {
+			c[file] = slices.Clone(blocks)
+			continue
+		}
+		for i, block := range blocks {
+			c[file][i].Count += block.Count
+		}
+	}
+}
+
+func coverFlag(covered []*Package) string {
+	return "-coverpkg=" + strings.Join(ImportPaths(covered), ",")
+}
+
+// readCoverage returns the files that it can place, even with an error.
+func readCoverage(file string, covered []*Package) (Coverage, error) {
+	profiles, err := cover.ParseProfiles(file)
+	if err != nil {
+		return nil, err
+	}
+	coverage := Coverage{}
+	for _, p := range profiles {
+		if i := slices.IndexFunc(covered, func(pkg *Package) bool { return pkg.ImportPath == path.Dir(p.FileName) }); i >= 0 {
+			coverage[filepath.Join(covered[i].Dir, path.Base(p.FileName))] = p.Blocks
+		} else {
+			err = fmt.Errorf("%s is in no covered package", p.FileName)
+		}
+	}
+	return coverage, err
+}
+
 // A Tracer is a package's test binary, built to record which lines it runs.
 type Tracer struct {
 	tree   *Tree
@@ -25,7 +62,7 @@ type Tracer struct {
 func (t *Tree) NewTracer(ctx context.Context, pkg *Package, traced []*Package) (*Tracer, error) {
 	tracer := &Tracer{tree: t, pkg: pkg, traced: traced}
 	return tracer, t.Use(func() (err error) {
-		tracer.binary, err = t.compileTests(ctx, pkg, "-coverpkg="+strings.Join(ImportPaths(traced), ","))
+		tracer.binary, err = t.compileTests(ctx, pkg, coverFlag(traced))
 		return err
 	})
 }
@@ -46,15 +83,10 @@ func (t *Tracer) Benchmark(ctx context.Context, name string, flags []string) (ma
 	if err != nil {
 		return nil, err
 	}
-	profiles, err := cover.ParseProfiles(file)
+	coverage, err := readCoverage(file, t.traced)
 	ran := map[string][]int{}
-	for _, p := range profiles {
-		i := slices.IndexFunc(t.traced, func(pkg *Package) bool { return pkg.ImportPath == path.Dir(p.FileName) })
-		if i < 0 {
-			return nil, fmt.Errorf("%s is in no traced package", p.FileName)
-		}
-		source := filepath.Join(t.traced[i].Dir, path.Base(p.FileName))
-		for _, block := range p.Blocks {
+	for source, blocks := range coverage {
+		for _, block := range blocks {
 			if block.Count > 0 {
 				ran[source] = append(ran[source], block.StartLine)
 			}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"runtime"
@@ -41,14 +42,40 @@ type TestOptions struct {
 	Race, Short bool
 	// Patience is how long a package may go without a test starting or ending.
 	Patience time.Duration
+	// Cover gives, by the import path of the tests, the packages whose lines they record.
+	Cover     map[string][]*Package
+	Run, Skip string   // as for go test
+	Args      []string // for the test binaries
 }
+
+// A TestRun is all that was seen of one package's tests. In its maps, "" stands
+// for the package as a whole.
+type TestRun struct {
+	Package  *Package
+	Statuses map[string]TestStatus
+	Output   map[string]string // the start of it, for what failed
+	// BuildError is the compiler's, where the tests could not run at all.
+	BuildError error
+	RaceLog    string
+	// Coverage is nil unless it was asked for and a binary lived to write it. It
+	// lacks the lines of a test that crashed or hung.
+	Coverage Coverage
+}
+
+// A Selection narrows a run of tests. The zero value takes them all.
+type Selection struct{ Only, Skip []TestID }
 
 // A Tester runs the tests of one tree, as often as it is asked, from binaries
 // that it builds once.
 type Tester struct {
 	tree     *Tree
 	opts     TestOptions
-	binaries sync.Map // import path to file, or to "" where the tests don't compile
+	binaries sync.Map // import path to testBinary
+}
+
+type testBinary struct {
+	path string
+	err  error
 }
 
 // NewTester returns a tester that has built nothing yet.
@@ -73,21 +100,29 @@ func (t *Tester) each(pkgs []*Package, work func(int, *Package) error) error {
 	})
 }
 
-// Run runs the packages' tests, but for those to skip. A test that crashes or
-// hangs keeps no other from running. A failure is a result, not an error.
+// Run is like Observe, for a caller that needs only the statuses.
 func (t *Tester) Run(ctx context.Context, pkgs []*Package, skip []TestID) (TestResults, error) {
-	each := make([]map[string]TestStatus, len(pkgs))
-	err := t.each(pkgs, func(i int, pkg *Package) (err error) {
-		each[i], err = t.runPackage(ctx, pkg, namesIn(pkg, skip))
-		return err
-	})
+	runs, err := t.Observe(ctx, pkgs, Selection{Skip: skip})
+	if err != nil {
+		return nil, err
+	}
 	results := TestResults{}
-	for i, statuses := range each {
-		for name, status := range statuses {
-			results[TestID{pkgs[i].ImportPath, name}] = status
+	for _, run := range runs {
+		for name, status := range run.Statuses {
+			results[TestID{run.Package.ImportPath, name}] = status
 		}
 	}
-	return results, err
+	return results, nil
+}
+
+// Observe runs the selected tests of each package. A test that crashes or hangs
+// keeps no other from running. A failure is a result, not an error.
+func (t *Tester) Observe(ctx context.Context, pkgs []*Package, selected Selection) ([]*TestRun, error) {
+	runs := make([]*TestRun, len(pkgs))
+	return runs, t.each(pkgs, func(i int, pkg *Package) (err error) {
+		runs[i], err = t.runPackage(ctx, pkg, namesIn(pkg, selected.Only), namesIn(pkg, selected.Skip))
+		return err
+	})
 }
 
 func namesIn(pkg *Package, ids []TestID) (names []string) {
@@ -102,44 +137,76 @@ func namesIn(pkg *Package, ids []TestID) (names []string) {
 // maxRestarts bounds the crashes of one package that are got past.
 const maxRestarts = 20
 
-func (t *Tester) runPackage(ctx context.Context, pkg *Package, skip []string) (map[string]TestStatus, error) {
-	statuses := map[string]TestStatus{"": Failed}
-	binary := t.binary(ctx, pkg)
-	for restarts := 0; binary != "" && restarts <= maxRestarts; restarts++ {
-		log, err := t.runBinary(ctx, pkg, binary, skip)
+func (t *Tester) runPackage(ctx context.Context, pkg *Package, only, skip []string) (*TestRun, error) {
+	run := &TestRun{Package: pkg, Statuses: map[string]TestStatus{"": Failed}, Output: map[string]string{}, BuildError: t.binary(ctx, pkg).err}
+	if run.BuildError != nil {
+		return run, ctx.Err()
+	}
+	done := slices.Clone(skip)
+	for restarts := 0; restarts <= maxRestarts; restarts++ {
+		log, err := t.runTests(ctx, pkg, only, done)
 		if err != nil {
 			return nil, err
 		}
-		for name, status := range log.ended {
-			statuses[name] = max(statuses[name], status)
-		}
+		run.add(log)
 		// A TestMain may lose the exit status.
 		if log.succeeded && !log.anyFailed() && restarts == 0 {
-			statuses[""] = Passed
+			run.Statuses[""] = Passed
 		}
 		settled := log.settled()
 		if log.complete || len(settled) == 0 {
-			break
+			if restarts == 0 || run.Coverage == nil {
+				break
+			}
+			// A crash took with it the coverage of the tests before it.
+			if log, err = t.runTests(ctx, pkg, only, append(skip, run.Failures()...)); err == nil {
+				run.Coverage.Add(log.coverage)
+			}
+			return run, err
 		}
-		skip = append(skip, settled...)
+		done = append(done, settled...)
 	}
-	return statuses, ctx.Err()
+	return run, ctx.Err()
 }
 
-func (t *Tester) binary(ctx context.Context, pkg *Package) string {
-	if path, ok := t.binaries.Load(pkg.ImportPath); ok {
-		return path.(string)
+func (r *TestRun) add(log *testLog) {
+	for name, status := range log.ended {
+		if status >= Failed && r.Output[name] == "" {
+			r.Output[name] = log.outputOf(name)
+		}
+		r.Statuses[name] = max(r.Statuses[name], status)
+	}
+	r.Output[""] = log.outputOf("")
+	r.RaceLog += log.races
+	r.Coverage = log.coverage
+}
+
+// Failures returns the tests that failed or hung and have no subtest that did, sorted.
+func (r *TestRun) Failures() []string { return innermostFailures(r.Statuses) }
+
+func (t *Tester) runTests(ctx context.Context, pkg *Package, only, skip []string) (*testLog, error) {
+	skipped := exactly(skip...)
+	if t.opts.Skip != "" {
+		skipped = strings.TrimPrefix(skipped+"|", "|") + t.opts.Skip
+	}
+	return t.runBinary(ctx, pkg, "-test.run="+cmp.Or(exactly(only...), t.opts.Run), "-test.skip="+skipped)
+}
+
+func (t *Tester) binary(ctx context.Context, pkg *Package) testBinary {
+	if built, ok := t.binaries.Load(pkg.ImportPath); ok {
+		return built.(testBinary)
 	}
 	var flags []string
 	if t.opts.Race {
 		flags = append(flags, "-race")
 	}
-	path, err := t.tree.compileTests(ctx, pkg, flags...)
-	if err != nil {
-		path = ""
+	if covered := t.opts.Cover[pkg.ImportPath]; len(covered) > 0 {
+		flags = append(flags, coverFlag(covered))
 	}
-	t.binaries.Store(pkg.ImportPath, path)
-	return path
+	var built testBinary
+	built.path, built.err = t.tree.compileTests(ctx, pkg, flags...)
+	t.binaries.Store(pkg.ImportPath, built)
+	return built
 }
 
 // compileTests builds a test binary as go test would. Call it within Use.
@@ -174,22 +241,43 @@ func (t *Tree) WhyNoRace(ctx context.Context) (why string, _ error) {
 	return why, err
 }
 
+// BuildError returns what the compiler says of a package, without its tests, or
+// nil if it compiles.
+func (t *Tree) BuildError(ctx context.Context, pkg *Package) error {
+	return t.Use(func() error {
+		_, err := t.runGo(ctx, "list", "-export", "-f={{.Name}}", pkg.ImportPath)
+		return err
+	})
+}
+
 // TestsReaching returns those of the packages whose test binaries are built
 // from any of the targets. Targets are import paths.
-func (t *Tree) TestsReaching(ctx context.Context, pkgs []*Package, targets []string) (reaching []*Package, _ error) {
-	type testBinary struct {
+func (t *Tree) TestsReaching(ctx context.Context, pkgs []*Package, targets []string) ([]*Package, error) {
+	deps, err := t.Dependencies(ctx, pkgs)
+	return slices.DeleteFunc(slices.Clone(pkgs), func(p *Package) bool {
+		return len(p.TestFiles()) == 0 || !slices.ContainsFunc(targets, func(target string) bool { return deps[p.ImportPath][target] })
+	}), err
+}
+
+// Dependencies returns, by import path, the set of packages that each package and
+// its tests are built from, itself included.
+func (t *Tree) Dependencies(ctx context.Context, pkgs []*Package) (map[string]map[string]bool, error) {
+	type importer struct {
 		ImportPath string
 		Deps       []string
 	}
-	listed, err := goList[testBinary](ctx, t, append([]string{"-test", "-json=ImportPath,Deps"}, ImportPaths(pkgs)...)...)
-	for _, binary := range listed {
-		i := slices.IndexFunc(pkgs, func(p *Package) bool { return p.ImportPath+".test" == binary.ImportPath })
-		if i >= 0 && slices.ContainsFunc(binary.Deps, func(dep string) bool {
-			dep, _, _ = strings.Cut(dep, " ") // "p [q.test]" is p, compiled for q's tests
-			return slices.Contains(targets, dep)
-		}) {
-			reaching = append(reaching, pkgs[i])
+	deps := map[string]map[string]bool{}
+	for _, pkg := range pkgs {
+		deps[pkg.ImportPath] = map[string]bool{pkg.ImportPath: true}
+	}
+	listed, err := goList[importer](ctx, t, append([]string{"-test", "-json=ImportPath,Deps"}, ImportPaths(pkgs)...)...)
+	for _, p := range listed {
+		if set := deps[strings.TrimSuffix(p.ImportPath, ".test")]; set != nil {
+			for _, dep := range p.Deps {
+				dep, _, _ = strings.Cut(dep, " ") // "p [q.test]" is p, compiled for q's tests
+				set[dep] = true
+			}
 		}
 	}
-	return reaching, err
+	return deps, err
 }

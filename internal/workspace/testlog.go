@@ -2,12 +2,15 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -23,66 +26,141 @@ type testLog struct {
 	// then exited with status 0.
 	complete, succeeded bool
 
+	races    string // the detector's reports
+	coverage Coverage
+
 	onEvent func()
 	partial []byte // of a line
+	current string // the test that is printing, or ""
+	output  map[string][]byte
 }
 
-// eventMark starts the lines that -test.v=test2json writes for programs to read.
-const eventMark = '\x16'
+const (
+	// eventMark starts the lines that -test.v=test2json writes for programs to read.
+	eventMark = '\x16'
+	// longestOutput is what is kept of one test's.
+	longestOutput = 1 << 16
+	// dumpTime is how long a hung binary gets to print its goroutines.
+	dumpTime = time.Second
+)
 
-// runBinary runs a test binary once. Call it within Use.
-func (t *Tester) runBinary(ctx context.Context, pkg *Package, binary string, skip []string) (*testLog, error) {
-	patient, giveUp := context.WithCancel(ctx)
-	defer giveUp()
-	watchdog := time.AfterFunc(t.opts.Patience, giveUp)
-	defer watchdog.Stop()
-	log := &testLog{ended: map[string]TestStatus{}, running: map[string]bool{}, onEvent: func() { watchdog.Reset(t.opts.Patience) }}
-	cmd := t.tree.Command(patient, pkg.Dir, binary,
-		"-test.v=test2json", "-test.paniconexit0", fmt.Sprint("-test.short=", t.opts.Short), "-test.skip="+exactly(skip...))
-	// The race detector would otherwise wait a second at each exit.
-	cmd.Env = append(cmd.Env, "GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE"))
-	cmd.Stdout, cmd.Stderr = log, log
-	if err := cmd.Start(); err != nil {
-		return nil, fmt.Errorf("start the tests of %s: %w", pkg.ImportPath, err)
+// runBinary runs a package's test binary once. Call it within Use.
+func (t *Tester) runBinary(ctx context.Context, pkg *Package, flags ...string) (*testLog, error) {
+	records := t.tree.ws.TempFile("records")
+	if err := os.Mkdir(records, 0o700); err != nil {
+		return nil, err
 	}
-	err := cmd.Wait()
-	proc.Kill(cmd)
-	log.succeeded = err == nil || errors.Is(err, exec.ErrWaitDelay)
-	log.blameRunning(patient.Err() != nil)
+	defer os.RemoveAll(records)
+	flags = append(flags, "-test.v=test2json", "-test.paniconexit0", fmt.Sprint("-test.short=", t.opts.Short))
+	// The race detector would otherwise wait a second at each exit.
+	env := []string{fmt.Sprintf(`GORACE=atexit_sleep_ms=0 %s strip_path_prefix="" log_path="%s"`, os.Getenv("GORACE"), filepath.Join(records, "race"))}
+	covered, profile := t.opts.Cover[pkg.ImportPath], filepath.Join(records, "cover.out")
+	if len(covered) > 0 {
+		flags, env = append(flags, "-test.coverprofile="+profile, "-test.gocoverdir="+records), append(env, "GOCOVERDIR="+records)
+	}
+	cmd := t.tree.Command(ctx, pkg.Dir, t.binary(ctx, pkg).path, append(flags, t.opts.Args...)...)
+	cmd.Env = append(cmd.Env, env...)
+	log, err := follow(cmd, t.opts.Patience)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("start the tests of %s: %w", pkg.ImportPath, err))
+	}
+	log.coverage, _ = readCoverage(profile, covered) // a binary that died wrote none
+	raceLogs, _ := fs.Glob(os.DirFS(records), "race.*")
+	for _, name := range raceLogs {
+		data, _ := os.ReadFile(filepath.Join(records, name))
+		log.races += string(data)
+	}
 	return log, ctx.Err()
 }
 
+// follow runs a test binary, and ends it if it goes too long without an event.
+func follow(cmd *exec.Cmd, patience time.Duration) (*testLog, error) {
+	events := make(chan struct{}, 1)
+	log := &testLog{ended: map[string]TestStatus{}, running: map[string]bool{}, output: map[string][]byte{}, onEvent: func() {
+		select {
+		case events <- struct{}{}:
+		default:
+		}
+	}}
+	cmd.Stdout, cmd.Stderr = log, log
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	exited := make(chan error)
+	go func() { exited <- cmd.Wait() }()
+	for hung := false; ; {
+		select {
+		case <-events:
+		case <-time.After(patience):
+			if hung || proc.DumpStacks(cmd) != nil {
+				proc.Kill(cmd)
+			}
+			hung, patience = true, dumpTime
+		case err := <-exited:
+			proc.Kill(cmd)
+			log.succeeded = err == nil || errors.Is(err, exec.ErrWaitDelay)
+			log.keep(log.partial)
+			log.blameRunning(hung)
+			return log, nil
+		}
+	}
+}
+
 func (l *testLog) Write(data []byte) (int, error) {
-	const longestEvent = 1 << 16
 	for line := range bytes.Lines(data) {
 		l.partial = append(l.partial, line...)
 		// A test's own output may leave a line open before an event.
-		if mark := bytes.LastIndexByte(l.partial, eventMark); mark < 0 || len(l.partial)-mark > longestEvent {
-			l.partial = l.partial[:0]
-		} else if line[len(line)-1] == '\n' {
-			l.read(strings.Fields(string(l.partial[mark+1:])))
-			l.partial = l.partial[:0]
+		mark := bytes.LastIndexByte(l.partial, eventMark)
+		if mark < 0 || len(l.partial)-mark > longestOutput {
+			mark = len(l.partial)
+		}
+		l.keep(l.partial[:mark])
+		if l.partial = l.partial[mark:]; bytes.HasSuffix(l.partial, []byte("\n")) {
+			l.read(strings.Fields(string(l.partial[1:])))
+			l.partial = nil
 		}
 	}
 	return len(data), nil
 }
 
+// keep adds to the current test's output. Of one that is too long it keeps the
+// start, or else a crash's report.
+func (l *testLog) keep(text []byte) {
+	kept := l.output[l.current]
+	if len(kept) > longestOutput/2 && (bytes.HasPrefix(text, []byte("panic: ")) || bytes.HasPrefix(text, []byte("SIGQUIT: "))) {
+		kept = nil
+	}
+	l.output[l.current] = append(kept, text[:min(len(text), longestOutput-len(kept))]...)
+}
+
+func (l *testLog) outputOf(name string) string { return string(l.output[name]) }
+
 // read takes an event such as "=== RUN TestA" or "--- PASS: TestA (0.00s)".
 func (l *testLog) read(fields []string) {
 	if len(fields) == 1 && (fields[0] == "PASS" || fields[0] == "FAIL") {
-		l.complete = true
+		l.complete, l.current = true, ""
 	}
 	if len(fields) < 3 {
 		return
 	}
 	switch event, name := fields[1], fields[2]; event {
 	case "RUN", "CONT":
-		l.running[name], l.complete = true, false // a test may run its own binary
+		l.running[name], l.current, l.complete = true, name, false // a test may run its own binary
+	case "NAME":
+		l.current = name
+		return
 	case "PAUSE":
 		delete(l.running, name)
-	case "PASS:", "SKIP:", "FAIL:":
+	case "PASS:", "SKIP:":
 		delete(l.running, name)
-		l.ended[name] = map[string]TestStatus{"PASS:": Passed, "SKIP:": Skipped, "FAIL:": Failed}[event]
+		delete(l.output, name)
+		l.ended[name], l.current = map[string]TestStatus{"PASS:": Passed, "SKIP:": Skipped}[event], ""
+	case "FAIL:":
+		delete(l.running, name)
+		// A subtest's panic is printed after its parents have failed.
+		if l.ended[name] = Failed; !strings.HasPrefix(l.current, name+"/") {
+			l.current = name
+		}
 	default:
 		return
 	}
@@ -99,8 +177,14 @@ func (l *testLog) blameRunning(hung bool) {
 		return
 	}
 	for _, name := range running {
-		if l.ended[name] = Failed; hung && slices.Contains(suspects, name) {
+		l.ended[name] = Failed
+	}
+	for _, name := range suspects {
+		if hung {
 			l.ended[name] = Hung
+		}
+		if name != l.current {
+			l.output[name] = append(l.output[name], l.output[l.current]...)
 		}
 	}
 }
@@ -111,21 +195,31 @@ func (l *testLog) anyFailed() bool {
 
 // settled returns the tests that need not run again: whole tests that ended well,
 // and of those that failed the innermost, since the rest may have more to run.
-func (l *testLog) settled() (names []string) {
-	var failed []string
+func (l *testLog) settled() []string {
+	names := innermostFailures(l.ended)
 	for name, status := range l.ended {
-		if status >= Failed {
-			failed = append(failed, name)
-		} else if !strings.Contains(name, "/") {
-			names = append(names, name)
-		}
-	}
-	for _, name := range failed {
-		if !hasSubtest(name, failed) {
+		if status < Failed && !strings.Contains(name, "/") {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+func innermostFailures(statuses map[string]TestStatus) (names []string) {
+	parents := map[string]bool{}
+	for name, status := range statuses {
+		if status < Failed || name == "" {
+			continue
+		}
+		names = append(names, name)
+		for i, r := range name {
+			if r == '/' {
+				parents[name[:i]] = true
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(names, func(name string) bool { return parents[name] })
 }
 
 func hasSubtest(name string, among []string) bool {
