@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"cli"},
 	{"render", "web"},
 	{"grid", "chart"},
-	{"fix", "inspect"},
+	{"fix", "check", "inspect"},
 	{"explain", "saved"},
 	{"bench", "advice", "oldnew", "source"},
 	{"rules", "prof", "compiler", "workspace", "driver"},

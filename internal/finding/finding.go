@@ -13,6 +13,14 @@ type Finding struct {
 	Function      string
 	Message       string // plain text
 	Fix           *Fix   // nil if there is none that can be applied by itself
+	Related       []Related
+}
+
+// A Related is another line that a finding is about.
+type Related struct {
+	Path    string // as a finding's
+	Line    int
+	Message string
 }
 
 // A Kind is a sort of finding, with the text that explains it.

@@ -23,7 +23,8 @@ const (
 type fields = map[string]any
 
 // SARIF writes findings as a log of one run, in version 2.1.0 of the format.
-func SARIF(w io.Writer, toolVersion string, findings []finding.Finding) error {
+// What went unchecked becomes the run's notifications.
+func SARIF(w io.Writer, toolVersion string, findings []finding.Finding, unchecked ...string) error {
 	var kinds []string
 	rules, results := []fields{}, []fields{}
 	for _, f := range findings {
@@ -32,16 +33,20 @@ func SARIF(w io.Writer, toolVersion string, findings []finding.Finding) error {
 		}
 		results = append(results, sarifResult(f, slices.Index(kinds, f.Kind.Name)))
 	}
-	return JSON(w, fields{
-		"$schema": sarifSchema,
-		"version": "2.1.0",
-		"runs": []fields{{
-			"tool":               fields{"driver": fields{"name": "whet", "version": toolVersion, "rules": rules}},
-			"originalUriBaseIds": fields{sarifRoot: fields{"description": sarifText("The root of the repository.")}},
-			"columnKind":         "utf16CodeUnits",
-			"results":            results,
-		}},
-	})
+	run := fields{
+		"tool":               fields{"driver": fields{"name": "whet", "version": toolVersion, "rules": rules}},
+		"originalUriBaseIds": fields{sarifRoot: fields{"description": sarifText("The root of the repository.")}},
+		"columnKind":         "utf16CodeUnits",
+		"results":            results,
+	}
+	var notifications []fields
+	for _, text := range unchecked {
+		notifications = append(notifications, fields{"level": finding.Note, "message": sarifText("Not checked: " + text)})
+	}
+	if notifications != nil {
+		run["invocations"] = []fields{{"executionSuccessful": true, "toolExecutionNotifications": notifications}}
+	}
+	return JSON(w, fields{"$schema": sarifSchema, "version": "2.1.0", "runs": []fields{run}})
 }
 
 func sarifRule(kind finding.Kind) fields {
@@ -55,14 +60,19 @@ func sarifRule(kind finding.Kind) fields {
 }
 
 func sarifResult(f finding.Finding, rule int) fields {
-	location := fields{"physicalLocation": fields{
-		"artifactLocation": sarifArtifact(f.Path),
-		"region":           fields{"startLine": f.Line, "endLine": max(f.Line, f.EndLine)},
-	}}
+	location := sarifLocation(f.Path, f.Line, f.EndLine)
 	if f.Function != "" {
 		location["logicalLocations"] = []fields{{"name": f.Function, "kind": "function"}}
 	}
 	result := fields{"ruleId": f.Kind.Name, "ruleIndex": rule, "level": f.Level, "message": sarifText(f.Message), "locations": []fields{location}}
+	var related []fields
+	for i, r := range f.Related {
+		related = append(related, sarifLocation(r.Path, r.Line, 0))
+		related[i]["id"], related[i]["message"] = i+1, sarifText(r.Message)
+	}
+	if related != nil {
+		result["relatedLocations"] = related
+	}
 	if f.Fix != nil {
 		var changes []fields
 		for _, c := range f.Fix.Changes {
@@ -71,6 +81,13 @@ func sarifResult(f finding.Finding, rule int) fields {
 		result["fixes"] = []fields{{"description": sarifText(f.Fix.Description), "artifactChanges": changes}}
 	}
 	return result
+}
+
+func sarifLocation(path string, line, endLine int) fields {
+	return fields{"physicalLocation": fields{
+		"artifactLocation": sarifArtifact(path),
+		"region":           fields{"startLine": line, "endLine": max(line, endLine)},
+	}}
 }
 
 // sarifText keeps the user's text from being read as a placeholder or a link.

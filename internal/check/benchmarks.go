@@ -1,0 +1,68 @@
+package check
+
+import (
+	"go/ast"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/whet/whet/internal/rules/facts"
+	"github.com/whet/whet/internal/workspace"
+)
+
+const (
+	// The goroutines of RunParallel overlap only if there is work left when the
+	// later ones start, and threads to run them. A count of one gives neither.
+	raceProcs                         = 4
+	shortestParallel, longestParallel = 10 * time.Millisecond, 100 * time.Millisecond
+	shortestSerial, longestSerial     = time.Millisecond, 10 * time.Millisecond
+	// A profile has a sample every 10 ms.
+	shortestProfile, longestProfile = 10 * time.Millisecond, 300 * time.Millisecond
+	// A run takes several times its nominal length, to find its count and for its sub-benchmarks.
+	overhead = 4
+)
+
+// benchmarks returns a run for each of a package's selected benchmark functions.
+func (c *checker) benchmarks(v *version, pkg *workspace.Package) (runs []*workspace.BriefRun) {
+	first, subs, _ := strings.Cut(c.Bench, "/")
+	selected, err := regexp.Compile(first)
+	for _, d := range v.testFunctions(pkg, "Benchmark") {
+		if err != nil || selected.MatchString(d.name) {
+			runs = append(runs, &workspace.BriefRun{Package: pkg, Name: d.name, Subs: subs})
+		}
+	}
+	return runs
+}
+
+// raceRuns puts first, and gives most time to, the benchmarks that start goroutines.
+func (c *checker) raceRuns(v *version, pkg *workspace.Package) []*workspace.BriefRun {
+	concurrent := v.concurrentFunctions(pkg)
+	all := c.benchmarks(v, pkg)
+	parallel := those(all, func(run *workspace.BriefRun) bool { return concurrent[run.Name] })
+	serial := those(all, func(run *workspace.BriefRun) bool { return !concurrent[run.Name] })
+	for _, run := range parallel {
+		run.Time, run.Fewest = shareOf(c.Benchmarks.Budget/overhead, len(parallel), shortestParallel, longestParallel), raceProcs
+	}
+	for _, run := range serial {
+		run.Time = shareOf(c.Benchmarks.Budget/overhead/overhead, len(serial), shortestSerial, longestSerial)
+	}
+	return slices.Concat(parallel, serial)
+}
+
+// concurrentFunctions returns the names of those in a package's test files that
+// start goroutines, or mention one that does.
+func (v *version) concurrentFunctions(pkg *workspace.Package) map[string]bool {
+	concurrent := map[string]bool{"RunParallel": true, "Go": true}
+	for known := 0; known != len(concurrent); {
+		known = len(concurrent)
+		for _, file := range pkg.TestFiles() {
+			for _, d := range v.source(file).declarations {
+				if facts.Has[*ast.GoStmt](d.node) || facts.Any(d.node, func(id *ast.Ident) bool { return concurrent[id.Name] }) {
+					concurrent[d.name[strings.IndexByte(d.name, '.')+1:]] = true
+				}
+			}
+		}
+	}
+	return concurrent
+}

@@ -1,0 +1,149 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/oldnew"
+	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/workspace"
+)
+
+// touched sorts the files that differ from the base by what they can affect.
+type touched struct {
+	code, tests map[*workspace.Package]bool
+	goFiles     []string
+	unbuilt     []string // Go files that are in no package, as the user would type them
+	// anything is set by a file that any build or test may read: go.mod, data, a vendored file.
+	anything bool
+}
+
+// planChange narrows the check to what the change can reach.
+func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error {
+	c.Status("checking out %s", c.Base)
+	tree, rev, err := ws.Checkout(ctx, c.Base)
+	if err != nil {
+		return err
+	}
+	if c.base, err = newVersion(ctx, tree, c.Tests); err != nil && ctx.Err() == nil {
+		c.unchecked("The base: the module is new, or does not load there, so everything counts as changed.")
+	}
+	files, err := c.head.tree.Differing(tree)
+	if err != nil {
+		return err
+	}
+	c.report.Base, c.report.Change = &rev, &Change{Files: len(files), Functions: []oldnew.Function{}}
+	t := c.sortFiles(files)
+	c.diff = newDiff(c.base, c.head, t.goFiles)
+	c.subjects = those(c.imported(c.named...), func(p *workspace.Package) bool { return t.code[p] })
+	c.tested = those(c.head.Packages, func(p *workspace.Package) bool {
+		named := slices.Contains(c.named, p)
+		return hasTestFiles(p) && (named && (t.anything || t.tests[p]) || (named || c.Importers) && c.reaches(p, c.subjects))
+	})
+	c.noteOutOfScope(t)
+	c.noteRemovedTests(t)
+	return ctx.Err()
+}
+
+func (c *checker) sortFiles(files []string) touched {
+	t := touched{code: map[*workspace.Package]bool{}, tests: map[*workspace.Package]bool{}}
+	byDir := map[string]*workspace.Package{}
+	for _, pkg := range c.head.Packages {
+		byDir[pkg.Dir] = pkg
+	}
+	for _, file := range files {
+		pkg, isGo := byDir[filepath.Dir(file)], strings.HasSuffix(file, ".go")
+		_, absent := os.Stat(file)
+		_, vendored := c.head.tree.Vendored(file)
+		short := c.head.tree.ShortPath(file)
+		inBuild := isGo && (c.head.PackageOf(file) != nil || absent != nil)
+		switch {
+		case inBuild && pkg != nil && isCode(file):
+			t.code[pkg] = true
+		case inBuild && pkg != nil:
+			t.tests[pkg] = true
+		case isProse(short):
+		case !isGo && pkg != nil && !isTestData(short): // assembly, C, or a file to embed
+			t.code[pkg], t.anything = t.code[pkg] || !strings.HasPrefix(filepath.Base(file), "go."), true
+		default:
+			t.anything = true
+		}
+		if inBuild {
+			t.goFiles = append(t.goFiles, file)
+		} else if isGo && !vendored && !isTestData(short) {
+			t.unbuilt = append(t.unbuilt, short)
+		}
+	}
+	return t
+}
+
+func isTestData(file string) bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(file), "/"), "testdata")
+}
+
+func isProse(file string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(filepath.Base(file)), ".")
+	return !isTestData(file) && !strings.HasSuffix(file, ".go") && slices.Contains([]string{"README", "CHANGELOG", "LICENSE", "CONTRIBUTING"}, name)
+}
+
+func (c *checker) noteOutOfScope(t touched) {
+	outside := those(c.head.Packages, func(p *workspace.Package) bool {
+		return t.code[p] && !slices.Contains(c.subjects, p) || t.tests[p] && hasTestFiles(p) && !slices.Contains(c.tested, p)
+	})
+	if len(outside) > 0 {
+		c.unchecked("%s outside %s: %s. Name them too, as ./... does from the module's root.",
+			unit.Plural(len(outside), "changed package"), strings.Join(c.Patterns, " "), someOf(workspace.ImportPaths(outside)))
+	}
+	if len(t.unbuilt) > 0 {
+		c.unchecked("%s that this build leaves out: %s. Try --tags, or run whet in a nested module.", unit.Plural(len(t.unbuilt), "changed file"), someOf(t.unbuilt))
+	}
+}
+
+func (c *checker) noteRemovedTests(t touched) {
+	for _, pkg := range c.head.Packages {
+		old := c.base.byPath[pkg.ImportPath]
+		if old == nil || !t.tests[pkg] || !slices.Contains(c.named, pkg) && !slices.Contains(c.tested, pkg) {
+			continue
+		}
+		var removed []string
+		for _, test := range c.base.tests(old) {
+			if !slices.ContainsFunc(c.head.tests(pkg), func(d declaration) bool { return d.name == test.name }) {
+				removed = append(removed, test.name)
+			}
+		}
+		if len(removed) > 0 {
+			f := c.head.findingFor(Test, pkg, "")
+			f.Message = fmt.Sprintf("the change removes or renames %s: %s", unit.Plural(len(removed), "test"), someOf(removed))
+			c.note(f)
+		}
+	}
+}
+
+// compareOldAndNew runs each changed function against its earlier self.
+func (c *checker) compareOldAndNew(ctx context.Context) error {
+	pkgs := those(c.subjects, func(p *workspace.Package) bool { return !c.broken[p] })
+	if c.base == nil || len(pkgs) == 0 || len(c.base.Packages) == 0 {
+		return nil
+	}
+	c.Status("running the changed functions against their earlier selves")
+	compared, err := oldnew.Compare(ctx, c.base.tree, c.head.tree, pkgs, c.OldNew)
+	if err != nil {
+		c.report.Incomplete = "old against new could not run: " + c.head.tree.UserText(err.Error())
+		c.unchecked("Behaviour: %s", c.report.Incomplete)
+		return ctx.Err()
+	}
+	c.report.Change.Functions = append(c.report.Change.Functions, compared.Functions...)
+	for _, fn := range compared.Functions {
+		if d := fn.Difference; d != nil {
+			f := c.head.findingAt(Behaviour, fn.Path, fn.Line)
+			f.Function, f.Difference = fn.Name, d
+			f.Message = fmt.Sprintf("for %s the old code gives %s, the new gives %s", d.Input, d.Old, d.New)
+			c.add(f)
+		}
+	}
+	return nil
+}

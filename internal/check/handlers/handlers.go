@@ -1,0 +1,251 @@
+// Package handlers finds package-level state that HTTP handlers write with no
+// synchronisation. A server runs its handlers at the same time, which tests
+// seldom do, so the race detector misses these.
+//
+// Wherever it cannot tell, it keeps quiet. Any lock counts as the right one, and
+// it follows no call through an interface or a function value.
+package handlers
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// A Write changes a package-level variable, or what it refers to.
+type Write struct {
+	Position token.Position
+	Variable string
+	Kind     Kind
+	Method   string // for Call: "bytes.Buffer.Write"
+	// ReadLocked says that a read lock is held, which does not protect a write.
+	ReadLocked bool
+	// Handler is where the first handler that reaches the write is declared.
+	Handler token.Position
+}
+
+// A Kind is a way to write.
+type Kind int
+
+// The kinds.
+const (
+	Assign Kind = iota
+	Count       // ++, += and the like, of a number
+	Append
+	Map
+	Call // of a library function that is not safe for concurrent use
+)
+
+// A function is a declaration or a literal.
+type function struct {
+	pkg       *packages.Package
+	node      ast.Node
+	body      *ast.BlockStmt
+	signature *types.Signature
+
+	called, referenced bool // by name, and as a value
+	guarded            bool // it is handed to middleware that holds a lock
+	summary            *summary
+}
+
+// A program is the functions of some packages, which are type-checked apart. So
+// declarations are known by their full names, and not by their objects.
+type program struct {
+	pkgs      []*packages.Package
+	functions []*function
+	declared  map[string]*function
+	literals  map[*ast.FuncLit]*function
+	// serialised has the packages where middleware holds a lock around handlers unknown.
+	serialised map[*packages.Package]bool
+	ownRandom  bool // some type is a source of random numbers, perhaps a locked one
+}
+
+// Find returns the unsynchronised writes that the packages' handlers can reach
+// within those packages, one for each line and variable, in order.
+func Find(pkgs []*packages.Package) (writes []Write) {
+	p := newProgram(pkgs)
+	p.findLockingMiddleware()
+	for _, f := range p.functions {
+		if !p.isHandler(f) {
+			continue
+		}
+		for _, e := range p.summarise(f).effects {
+			if e.target == f.signature.Recv() {
+				e.target = p.globalOfType(f)
+			}
+			if e.target != nil && isGlobal(e.target) {
+				e.Variable, e.Handler = e.target.Name(), f.pkg.Fset.Position(f.node.Pos())
+				writes = append(writes, e.Write)
+			}
+		}
+	}
+	compare := func(a, b Write) int {
+		return cmp.Or(cmp.Compare(a.Position.Filename, b.Position.Filename), a.Position.Line-b.Position.Line, cmp.Compare(a.Variable, b.Variable))
+	}
+	slices.SortStableFunc(writes, compare)
+	return slices.CompactFunc(writes, func(a, b Write) bool { return compare(a, b) == 0 })
+}
+
+func newProgram(pkgs []*packages.Package) *program {
+	p := &program{pkgs: pkgs, declared: map[string]*function{}, literals: map[*ast.FuncLit]*function{}, serialised: map[*packages.Package]bool{}}
+	p.inspect(p.declare)
+	callees := map[ast.Node]bool{}
+	p.inspect(func(pkg *packages.Package, n ast.Node) {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			callees[nameIn(n.Fun)] = true
+		case *ast.Ident, *ast.FuncLit:
+			if f := p.functionAt(pkg, n.(ast.Expr)); f != nil {
+				f.called, f.referenced = f.called || callees[n], f.referenced || !callees[n]
+			}
+		}
+	})
+	return p
+}
+
+func (p *program) inspect(visit func(*packages.Package, ast.Node)) {
+	for _, pkg := range p.pkgs {
+		for _, file := range pkg.Syntax {
+			for n := range ast.Preorder(file) {
+				visit(pkg, n)
+			}
+		}
+	}
+}
+
+func (p *program) declare(pkg *packages.Package, n ast.Node) {
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		if obj, ok := pkg.TypesInfo.Defs[n.Name].(*types.Func); ok && n.Body != nil {
+			p.declared[obj.FullName()] = &function{pkg: pkg, node: n, body: n.Body, signature: obj.Signature()}
+			p.functions = append(p.functions, p.declared[obj.FullName()])
+			p.ownRandom = p.ownRandom || n.Recv != nil && (obj.Name() == "Int63" || obj.Name() == "Uint64")
+		}
+	case *ast.FuncLit:
+		if signature, ok := pkg.TypesInfo.TypeOf(n).(*types.Signature); ok {
+			p.literals[n] = &function{pkg: pkg, node: n, body: n.Body, signature: signature}
+			p.functions = append(p.functions, p.literals[n])
+		}
+	}
+}
+
+// nameIn returns the identifier or literal that an expression for a function ends in.
+func nameIn(e ast.Expr) ast.Expr {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		return e.Sel
+	case *ast.IndexExpr:
+		return nameIn(e.X)
+	case *ast.IndexListExpr:
+		return nameIn(e.X)
+	default:
+		return e
+	}
+}
+
+// functionAt returns the function that an expression names, or nil.
+func (p *program) functionAt(pkg *packages.Package, e ast.Expr) *function {
+	switch e := nameIn(e).(type) {
+	case *ast.FuncLit:
+		return p.literals[e]
+	case *ast.Ident:
+		if obj, ok := pkg.TypesInfo.Uses[e].(*types.Func); ok {
+			return p.declared[obj.Origin().FullName()]
+		}
+	}
+	return nil
+}
+
+// isHandler leaves out a function that is only ever called by name, since its
+// callers may hold a lock.
+func (p *program) isHandler(f *function) bool {
+	return takesRequest(f.signature) && !f.guarded && !p.serialised[f.pkg] && (f.referenced || !f.called || f.isServeHTTP())
+}
+
+func (f *function) isServeHTTP() bool {
+	decl, ok := f.node.(*ast.FuncDecl)
+	return ok && decl.Recv != nil && decl.Name.Name == "ServeHTTP"
+}
+
+// globalOfType returns a package-level variable that a method may be called on, or nil.
+func (p *program) globalOfType(method *function) *types.Var {
+	receiver := typeName(method.signature.Recv().Type())
+	for _, pkg := range p.pkgs {
+		for _, name := range pkg.Types.Scope().Names() {
+			if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && typeName(v.Type()) == receiver && p.isServed(v, method) {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+// isServed reports whether a variable's method is taken as a value, or for
+// ServeHTTP whether the variable is passed to a function as a handler.
+func (p *program) isServed(v *types.Var, method *function) (served bool) {
+	p.inspect(func(pkg *packages.Package, n ast.Node) {
+		call, ok := n.(*ast.CallExpr)
+		if !ok {
+			return
+		}
+		for _, arg := range call.Args {
+			if selector, ok := arg.(*ast.SelectorExpr); ok && p.functionAt(pkg, arg) == method {
+				arg = selector.X
+			} else if !method.isServeHTTP() {
+				continue
+			}
+			if address, ok := arg.(*ast.UnaryExpr); ok {
+				arg = address.X
+			}
+			id, ok := arg.(*ast.Ident)
+			served = served || ok && pkg.TypesInfo.Uses[id] == v
+		}
+	})
+	return served
+}
+
+// findLockingMiddleware marks the handlers that may run only under its lock.
+func (p *program) findLockingMiddleware() {
+	locking := map[*function]bool{}
+	var outer *function
+	for _, f := range p.functions { // a declaration comes before its literals
+		if _, ok := f.node.(*ast.FuncDecl); ok {
+			outer = f
+		}
+		if takesRequest(f.signature) && p.summarise(f).servesLocked {
+			if outer == nil || outer == f || outer.node.End() < f.node.Pos() || !outer.called {
+				p.serialised[f.pkg] = true
+			}
+			locking[outer] = true
+		}
+	}
+	p.inspect(func(pkg *packages.Package, n ast.Node) {
+		call, ok := n.(*ast.CallExpr)
+		if !ok {
+			return
+		}
+		if callee := p.functionAt(pkg, call.Fun); callee != nil && locking[callee] && !p.guard(pkg, call.Args) {
+			p.serialised[pkg] = true
+		}
+	})
+}
+
+// guard marks the handlers that are named in some arguments, and reports whether there are any.
+func (p *program) guard(pkg *packages.Package, args []ast.Expr) (found bool) {
+	for _, arg := range args {
+		for n := range ast.Preorder(arg) {
+			if e, ok := n.(ast.Expr); ok {
+				if f := p.functionAt(pkg, e); f != nil && takesRequest(f.signature) {
+					f.guarded, found = true, true
+				}
+			}
+		}
+	}
+	return found
+}
+
+func isGlobal(v *types.Var) bool { return v.Pkg() != nil && v.Parent() == v.Pkg().Scope() }

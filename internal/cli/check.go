@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whet/whet/internal/check"
+	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/workspace"
+)
+
+type checkJob struct {
+	explainJob
+	asked  check.Options
+	unsafe string
+	out    formats[*check.Report]
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var j checkJob
+	cmd := &cobra.Command{
+		Use:   "check [flags] [packages] [-- test binary flags]",
+		Short: "Say whether code is safe to optimise, or whether a change was safe",
+		Long: `Before you optimise: run the tests, and briefly the benchmarks, under the race
+detector, find state that HTTP handlers share with no lock, and show the hot
+lines that no test reaches.
+
+Afterwards, with --base: find tests that passed and now fail, new races and
+changed lines that no test reaches, and run each changed function against its
+earlier self on generated inputs.
+
+The exit status is 1 for a race, a failing test or a change of behaviour.`,
+		Example: "  whet check ./...\n  whet check --base main ./...\n  whet check --profile cpu.pprof --html check.html ./...",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := errors.Join(j.parse(cmd, args), j.parseOwn(cmd), j.out.check(j.sources)); err != nil {
+				return err
+			}
+			return a.check(cmd.Context(), &j)
+		},
+	}
+	j.addCheckFlags(cmd)
+	j.addReportFlags(cmd)
+	return cmd
+}
+
+func (j *checkJob) addCheckFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&j.asked.Base, "base", "", "check the change since this git `revision`; a branch stands for its merge base")
+	flags.StringArrayVar(&j.sources, "profile", nil, "take what is hot from the profile at `src`: a file, a /debug/pprof URL, or -")
+	flags.StringVar(&j.unsafe, "unsafe", "", "with --base, run the functions that match `regexp` though they can reach files, the network or other processes")
+	flags.DurationVar(&j.asked.OldNew.Budget, "fuzztime", 0, "with --base, try inputs for about this long in all (default: a few seconds)")
+	flags.DurationVar(&j.opts.Budget, "budget", 5*time.Second, "run a package's benchmarks for at most this long, for races and again for heat")
+	flags.BoolVar(&j.asked.Importers, "importers", true, "also run the tests of your packages that import these")
+	flags.IntVar(&j.top, "top", 10, "show at most `n` of each sort of thing that cannot fail the check")
+	flags.StringVar(&j.asked.Tests.Skip, "skip", "", "leave out the tests that match `regexp`, as go test does")
+	j.addFlags(cmd)
+	flags.Lookup("timeout").Usage = "take a test for hung if it lasts this long"
+	flags.Lookup("cpu").Usage = "run benchmarks under the race detector with each GOMAXPROCS in the `list` (default 4)"
+	flags.Lookup("run").Usage, flags.Lookup("run").Hidden = "run only the tests that match `regexp`, as go test does", false
+	flags.Lookup("race").Hidden = true // it is always on
+}
+
+func (j *checkJob) addReportFlags(cmd *cobra.Command) {
+	j.out = newFormats(cmd, func(r *check.Report) any { return r })
+	j.out.addFormat("html", "the report with annotated source", render.CheckHTML)
+	j.out.addFormat("markdown", "Markdown for a pull request", func(w io.Writer, r *check.Report) error { return render.CheckMarkdown(w, r, j.top) })
+	j.out.addFormat("sarif", "SARIF 2.1.0 for code scanning", func(w io.Writer, r *check.Report) error {
+		here, err := workspace.Locate(cmd.Context(), ".")
+		if err != nil {
+			return err
+		}
+		findings, unchecked := render.CheckFindings(r, here)
+		return render.SARIF(w, version(), findings, unchecked...)
+	})
+}
+
+// parseOwn checks the flags that only check has, and gathers the options.
+func (j *checkJob) parseOwn(cmd *cobra.Command) (err error) {
+	flags, o := cmd.Flags(), &j.asked
+	o.Patterns, o.Bench, o.Annotate = j.packages(), j.opts.Bench, flags.Changed("html")
+	o.Tests.Run, o.Tests.Short, o.Tests.Patience, o.Tests.Args = cmd.Flag("run").Value.String(), j.opts.Short, j.opts.Timeout, j.opts.Args
+	o.Benchmarks = workspace.BriefOptions{Skip: j.opts.Skip, CPUs: j.opts.CPUs, Budget: j.opts.Budget}
+	j.build.Race = false
+	for name, pattern := range map[string]string{"run": o.Tests.Run, "skip": o.Tests.Skip, "unsafe": j.unsafe} {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return fmt.Errorf("--%s: %w", name, err)
+		}
+	}
+	switch {
+	case flags.Changed("base") && o.Base == "":
+		// In a script that is an unset variable, and the check must not pass.
+		return errors.New("--base is empty; give a branch, tag or commit")
+	case o.Base == "" && (flags.Changed("unsafe") || flags.Changed("fuzztime")):
+		return errors.New("--unsafe and --fuzztime are for old against new; give --base too")
+	case flags.Changed("fuzztime") && o.OldNew.Budget <= 0:
+		return errors.New("--fuzztime must be positive, such as 30s")
+	case j.top < 1:
+		return errors.New("--top must be at least 1")
+	case j.unsafe != "":
+		o.OldNew.Unsafe, err = regexp.Compile(j.unsafe)
+	}
+	return err
+}
+
+func (a *app) check(ctx context.Context, j *checkJob) error {
+	report, err := inWorkspace(ctx, a, &j.job, func(ws *workspace.Workspace) (_ *check.Report, err error) {
+		j.asked.Status = j.opts.Status
+		if j.asked.Profiles, err = a.openProfiles(ctx, &j.explainJob); err != nil {
+			return nil, err
+		}
+		return check.Run(ctx, ws, j.asked)
+	})
+	if err != nil {
+		return err
+	}
+	switch err := j.out.write(a.stdout, report, func() error { return render.Check(a.styledOut, report, j.top) }); {
+	case err != nil:
+		return err
+	case report.Failed():
+		return errCheckFailed
+	case report.Incomplete != "":
+		return errors.New(report.Incomplete)
+	}
+	return nil
+}
