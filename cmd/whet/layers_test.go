@@ -16,9 +16,9 @@ var layers = [][]string{
 	{"grid", "chart"},
 	{"fix", "check", "inspect"},
 	{"explain", "saved"},
-	{"bench", "advice", "oldnew", "source"},
+	{"bench", "store", "advice", "oldnew", "source"},
 	{"rules", "prof", "compiler", "workspace", "driver"},
-	{"proc", "interrupt", "stats", "unit", "finding"},
+	{"proc", "interrupt", "stats", "unit", "varint", "finding"},
 }
 
 func TestImportsPointDownward(t *testing.T) {

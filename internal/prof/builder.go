@@ -10,7 +10,8 @@ import (
 type interner struct {
 	tables // but for stacks, which tree holds
 	hasher
-	tree stackTree
+	tree      stackTree
+	textBytes int
 
 	mappingSet    set[mappingID, mapping]
 	stringIndex   index[stringID]
@@ -42,6 +43,7 @@ func (in *interner) string(text []byte) stringID {
 	id := in.stringIndex.intern(maphash.Bytes(in.seed, text), len(in.strings), func(id stringID) bool { return in.strings[id] == string(text) })
 	if int(id) == len(in.strings) {
 		in.strings = append(in.strings, string(text))
+		in.textBytes += len(text)
 	}
 	return id
 }
@@ -124,22 +126,27 @@ func (b *builder) makeRoom(samples int) {
 	}
 }
 
-// valuesOf returns the sums of a sample, to be added to at once.
-func (b *builder) valuesOf(s sample) []int64 {
+// number returns a sample's position in samples.
+func (b *builder) number(s sample) int {
 	hash := b.pair(uint32(s.stack), uint32(s.labels))
 	n := int(b.sampleIndex.intern(hash, len(b.samples)+1, func(n uint32) bool { return b.samples[n-1] == s }))
-	width := len(b.types)
 	if n > len(b.samples) {
 		b.samples = append(doubled(b.samples, 1), s)
-		b.values = doubled(b.values, width)[:n*width]
+		b.values = doubled(b.values, len(b.types))[:n*len(b.types)]
 	}
-	return b.values[(n-1)*width : n*width]
+	return n - 1
+}
+
+// valuesOf returns the sums of a sample, to be added to at once.
+func (b *builder) valuesOf(s sample) []int64 {
+	start := b.number(s) * len(b.types)
+	return b.values[start : start+len(b.types)]
 }
 
 // profile ends the builder's use.
 func (b *builder) profile() *Profile {
 	p := &Profile{header: b.header, tables: b.snapshot(), samples: b.samples, values: b.values}
-	p.scale = 1
+	p.scale, p.divisor = 1, 1
 	if slices.Contains(b.lacking, true) {
 		p.types, p.values = withoutColumns(p.types, b.lacking), withoutColumns(p.values, b.lacking)
 	}

@@ -12,6 +12,7 @@ import (
 type decoder struct {
 	b          *builder
 	processors int // for one file's samples
+	frameLimit int
 	frames     int // in the builder's stacks, inlined ones included
 
 	// Of the file at hand.

@@ -22,10 +22,10 @@ func (v *View) WritePprof(w io.Writer) error {
 	for _, t := range head.types {
 		out.SampleType = append(out.SampleType, valueType(t))
 	}
-	newExporter(out, head).addSamples(head.types, head.scale)
+	newExporter(out, head).addSamples(head.types, head.multiplier())
 	if len(v.sides) > 1 {
 		base, first := v.sides[1], len(out.Sample)
-		newExporter(out, base).addSamples(head.types, -head.scale*base.factor/head.factor)
+		newExporter(out, base).addSamples(head.types, -head.multiplier()*base.amount(1)/head.amount(1))
 		for _, s := range out.Sample[first:] {
 			s.Label = appendLabel(s.Label, "pprof::base", "true")
 		}
@@ -64,7 +64,7 @@ func (e *exporter) addSamples(types []SampleType, factor float64) {
 		}
 	}
 	for i, sample := range e.s.samples {
-		if !e.s.keeps(sample) {
+		if isZero(e.s.valuesOf(i)) || !e.s.keeps(sample) {
 			continue
 		}
 		out := &profile.Sample{Value: make([]int64, len(types))}
@@ -152,9 +152,9 @@ func (v *View) WriteFolded(w io.Writer) error {
 			continue
 		}
 		if t.BaseSelf != nil {
-			path = strconv.AppendInt(append(path, ' '), scaled(t.BaseSelf[i], head.scale*t.BaseScale/t.Scale), 10)
+			path = strconv.AppendInt(append(path, ' '), scaled(t.BaseSelf[i], head.multiplier()*t.BaseScale/t.Scale), 10)
 		}
-		path = strconv.AppendInt(append(path, ' '), scaled(t.Self[i], head.scale), 10)
+		path = strconv.AppendInt(append(path, ' '), scaled(t.Self[i], head.multiplier()), 10)
 		_, _ = out.Write(append(path[1:], '\n')) // Flush reports any error.
 	}
 	return out.Flush()

@@ -115,3 +115,9 @@ func largeProfile(samples int) *profile.Profile {
 	}
 	return p
 }
+
+func hasMappedSample(p *profile.Profile) bool {
+	return slices.ContainsFunc(p.Sample, func(s *profile.Sample) bool {
+		return s.Value[0] != 0 && slices.ContainsFunc(s.Location, func(loc *profile.Location) bool { return loc.Mapping != nil })
+	})
+}

@@ -47,17 +47,15 @@ func parseLegacy(data []byte, cause error) (*profile.Profile, error) {
 		return p, nil
 	}
 	if text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil && isText(text) {
-		return parseText(text)
+		data = text
 	}
-	if bytes.HasPrefix(data, []byte{0, 0, 0, 0}) { // as the binary CPU format does
-		if p, err := profile.ParseData(data); err == nil {
+	if isText(data) || bytes.HasPrefix(data, []byte{0, 0, 0, 0}) { // as the binary CPU format does
+		if p, err := profile.ParseData(data); err == nil && len(p.SampleType) > 0 {
+			nameFromComments(p, data)
 			return p, nil
 		}
 	}
-	if errors.Is(cause, errEncoding) {
-		return nil, fmt.Errorf("%w: %w", errNotProfile, cause)
-	}
-	return nil, cause
+	return nil, explainUnread(data, cause)
 }
 
 // isText reports whether data starts with no control characters but spacing.
@@ -68,21 +66,8 @@ func isText(data []byte) bool {
 	})
 }
 
-// parseText reads the formats that /debug/pprof serves with debug=1.
-func parseText(text []byte) (*profile.Profile, error) {
-	if isHTML(text) {
-		return nil, errHTML
-	}
-	p, err := profile.ParseData(text)
-	if err != nil || len(p.SampleType) == 0 {
-		return nil, fmt.Errorf("%w: it is text that starts %q", errNotProfile, firstLine(text))
-	}
-	nameFromComments(p, text)
-	return p, nil
-}
-
 // nameFromComments gives locations the symbols that Go writes beneath each
-// stack, which pprof would need the binary for. Frames that the comments leave
+// stack with debug=1, which pprof would need the binary for. Frames that the comments leave
 // out are the runtime's own, and are dropped.
 func nameFromComments(p *profile.Profile, text []byte) {
 	comment := regexp.MustCompile(`(?m)^#\s+0x([0-9a-f]+)\s+(\S.*)\+0x[0-9a-f]+\s+(\S.*):(\d+)\s*$`)

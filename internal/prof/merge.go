@@ -14,16 +14,43 @@ var ErrIncompatible = errors.New("it cannot be merged")
 // Merge adds profiles up. Sample types are matched by name and unit, and those
 // that some profile lacks are left out. There must be at least one profile.
 func Merge(profiles ...*Profile) (*Profile, error) {
-	if len(profiles) == 1 {
-		return profiles[0], nil
-	}
-	b := newBuilder()
+	var m Merger
 	for i, p := range profiles {
-		if err := b.add(p); err != nil {
+		if err := m.Add(p); err != nil {
 			return nil, fmt.Errorf("profile %d: %w", i+1, err)
 		}
 	}
-	return b.profile(), nil
+	return m.Profile(), nil
+}
+
+// A Merger does what [Merge] does, a profile at a time. Its zero value is ready.
+type Merger struct {
+	only *Profile // which needs no copy
+	b    *builder
+}
+
+// Add adds a profile.
+func (m *Merger) Add(p *Profile) error {
+	switch {
+	case m.b == nil && m.only == nil:
+		m.only = p
+		return nil
+	case m.b == nil:
+		first := m.only
+		m.b, m.only = newBuilder(), nil
+		if err := m.b.add(first); err != nil {
+			return err
+		}
+	}
+	return m.b.add(p)
+}
+
+// Profile returns the sum, or nil if nothing was added, and ends the merger's use.
+func (m *Merger) Profile() *Profile {
+	if m.b == nil {
+		return m.only
+	}
+	return m.b.profile()
 }
 
 func (b *builder) add(p *Profile) error {
@@ -36,14 +63,21 @@ func (b *builder) add(p *Profile) error {
 	}
 	from := b.importing(&p.tables)
 	for i, s := range p.samples {
+		if isZero(p.valuesOf(i)) {
+			continue
+		}
 		sums := b.valuesOf(sample{from.stack(s.stack), from.labelList(s.labels)})
 		for j, value := range p.valuesOf(i) {
 			if columns[j] >= 0 {
-				sums[columns[j]] += scaled(value, p.scale)
+				sums[columns[j]] += scaled(value, p.multiplier())
 			}
 		}
 	}
 	return nil
+}
+
+func isZero(values []int64) bool {
+	return !slices.ContainsFunc(values, func(value int64) bool { return value != 0 })
 }
 
 func scaled(value int64, factor float64) int64 {
@@ -105,90 +139,4 @@ func typeNames(types []SampleType) string {
 		names[i] = t.Name + " (" + t.Unit + ")"
 	}
 	return strings.Join(names, ", ")
-}
-
-// An importer copies entries of other tables as they are asked for, once each.
-type importer struct {
-	to   *interner
-	from *tables
-
-	strings   []stringID
-	functions []functionID
-	locations []locationID
-	stacks    []stackID
-	labels    []listID
-	lines     []line
-	path      []stackID
-}
-
-func (in *interner) importing(from *tables) *importer {
-	im := &importer{
-		to: in, from: from,
-		strings:   make([]stringID, len(from.strings)),
-		functions: make([]functionID, len(from.functions)),
-		locations: make([]locationID, len(from.locations)),
-		stacks:    make([]stackID, len(from.stacks)),
-		labels:    make([]listID, len(from.labels.ends)),
-	}
-	if len(from.mappings) > 1 {
-		im.mapping(1) // The main binary stays first.
-	}
-	return im
-}
-
-func (im *importer) string(id stringID) stringID {
-	if id != 0 && im.strings[id] == 0 {
-		im.strings[id] = im.to.string([]byte(im.from.strings[id]))
-	}
-	return im.strings[id]
-}
-
-func (im *importer) mapping(id mappingID) mappingID {
-	m := im.from.mappings[id]
-	m.file, m.buildID = im.string(m.file), im.string(m.buildID)
-	return im.to.mappingSet.intern(m)
-}
-
-func (im *importer) function(id functionID) functionID {
-	if id != 0 && im.functions[id] == 0 {
-		fn := im.from.functions[id]
-		im.functions[id] = im.to.function(function{im.string(fn.name), im.string(fn.systemName), im.string(fn.file), fn.startLine})
-	}
-	return im.functions[id]
-}
-
-func (im *importer) location(id locationID) locationID {
-	if im.locations[id] == 0 {
-		im.lines = im.lines[:0]
-		for _, l := range im.from.linesOf(id) {
-			im.lines = append(im.lines, line{im.function(l.function), l.number})
-		}
-		loc := im.from.locations[id]
-		im.locations[id] = im.to.location(loc.address, im.mapping(loc.mapping), im.lines)
-	}
-	return im.locations[id]
-}
-
-func (im *importer) stack(id stackID) stackID {
-	im.path = im.path[:0]
-	for ; id != 0 && im.stacks[id] == 0; id = im.from.stacks[id].caller {
-		im.path = append(im.path, id)
-	}
-	copied := im.stacks[id]
-	for _, id := range slices.Backward(im.path) {
-		copied = im.to.tree.call(copied, im.location(im.from.stacks[id].leaf))
-		im.stacks[id] = copied
-	}
-	return copied
-}
-
-func (im *importer) labelList(id listID) listID {
-	if id != 0 && im.labels[id] == 0 {
-		list := slices.Clone(im.from.labels.at(id))
-		for i, l := range list {
-			list[i] = label{im.string(l.key), im.string(l.text), im.string(l.unit), l.number}
-		}
-		im.labels[id] = im.to.labelList(list)
-	}
-	return im.labels[id]
 }

@@ -215,14 +215,14 @@ func TestLargeProfileReadsAlikeOnAnyNumberOfProcessors(t *testing.T) {
 	large.Sample[2*leastShard+4].Value = nil
 	damaged := encode(t, large, false)
 	for processors := 1; processors <= 4; processors++ {
-		r := &reader{decoder: decoder{b: newBuilder(), processors: processors}}
+		r := &reader{decoder: decoder{b: newBuilder(), processors: processors, frameLimit: maxFrames}}
 		if err := r.add(data); err != nil {
 			t.Fatal(err)
 		}
 		if !maps.Equal(topOf(t, r.b.profile(), Query{Sample: "alloc_space", Labels: []string{"bytes=64b:"}}), want) {
 			t.Errorf("on %d processors the figures are not pprof's", processors)
 		}
-		r = &reader{decoder: decoder{b: newBuilder(), processors: processors}}
+		r = &reader{decoder: decoder{b: newBuilder(), processors: processors, frameLimit: maxFrames}}
 		if err := r.add(damaged); err == nil || !strings.Contains(err.Error(), "sample 20005:") {
 			t.Errorf("error on %d processors = %v", processors, err)
 		}

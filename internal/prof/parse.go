@@ -20,10 +20,9 @@ const (
 )
 
 var (
-	errEmpty         = errors.New("it is empty; a CPU profile is written only when profiling stops")
-	errNotProfile    = errors.New("not a pprof profile")
-	errTooDeep       = fmt.Errorf("its stack is deeper than the limit of %d frames", maxDepth)
-	errTooManyFrames = fmt.Errorf("the call tree has more than the limit of %d million frames", maxFrames/1_000_000)
+	errEmpty      = errors.New("it is empty; a CPU profile is written only when profiling stops")
+	errNotProfile = errors.New("not a pprof profile")
+	errTooDeep    = fmt.Errorf("its stack is deeper than the limit of %d frames", maxDepth)
 
 	// ErrTooLarge marks input that is over the limit of size.
 	ErrTooLarge = errors.New("larger than the limit")
@@ -31,6 +30,10 @@ var (
 
 func tooLarge(limit int) error {
 	return fmt.Errorf("%w of %d MiB, uncompressed; profile a shorter time", ErrTooLarge, limit>>20)
+}
+
+func tooManyFrames(limit int) error {
+	return fmt.Errorf("its call tree is %w of %d frames", ErrTooLarge, limit)
 }
 
 // Parse reads a profile in pprof's format, or in one of the legacy formats,
@@ -46,6 +49,54 @@ func Parse(data []byte) (*Profile, error) {
 	return r.b.profile(), nil
 }
 
+// Limits on an upload, which bound the memory that a server needs for one.
+const (
+	MaxUploadSize   = 32 << 20 // before and after decompression
+	MaxUploadFrames = 3_000_000
+)
+
+// An UploadParser reads profiles that others send, one at a time, with the same
+// buffers for all. Its zero value is ready.
+type UploadParser struct{ r reader }
+
+// Parse is like the function [Parse], with lower limits and no legacy formats.
+func (u *UploadParser) Parse(data []byte) (*Profile, error) {
+	r := &u.r
+	r.b, r.frames, r.frameLimit = newBuilder(), 0, MaxUploadFrames
+	defer func() {
+		if r.b = nil; r.plain.Cap() > 1<<20 {
+			*r = reader{} // Only small buffers are worth keeping.
+		}
+	}()
+	data, err := r.decompress(data, MaxUploadSize)
+	if err != nil {
+		return nil, err
+	}
+	o, err := readOutline(data)
+	if err != nil {
+		return nil, explainUnread(data, err)
+	}
+	if err := r.decode(o); err != nil {
+		return nil, err
+	}
+	return r.b.profile(), nil
+}
+
+// explainUnread says why data has no outline.
+func explainUnread(data []byte, cause error) error {
+	switch {
+	case len(data) == 0:
+		return errEmpty
+	case isText(data) && isHTML(data):
+		return errHTML
+	case isText(data):
+		return fmt.Errorf("%w: it is text that starts %q", errNotProfile, firstLine(data))
+	case errors.Is(cause, errEncoding):
+		return fmt.Errorf("%w: %w", errNotProfile, cause)
+	}
+	return cause
+}
+
 // A reader adds up encoded profiles, with the same buffers for all.
 type reader struct {
 	decoder
@@ -55,7 +106,7 @@ type reader struct {
 
 // newReader takes the number of files that will be read, by it and by others.
 func newReader(files int) *reader {
-	r := &reader{decoder: decoder{b: newBuilder()}}
+	r := &reader{decoder: decoder{b: newBuilder(), frameLimit: maxFrames}}
 	if files == 1 {
 		r.processors = min(runtime.GOMAXPROCS(0), 4) // More would repeat too many stacks.
 	}
@@ -66,9 +117,6 @@ func (r *reader) add(data []byte) error {
 	data, err := r.decompress(data, maxSize)
 	if err != nil {
 		return err
-	}
-	if len(data) == 0 {
-		return errEmpty
 	}
 	o, err := readOutline(data)
 	if err != nil || o[fieldDropFrames].integer != 0 {

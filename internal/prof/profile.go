@@ -30,9 +30,9 @@ type header struct {
 	startNanos  int64 // since the Unix epoch; 0 if unknown
 	duration    time.Duration
 
-	scale    float64 // multiplies every value
-	per      string  // what views divide the values among, or ""
-	perCount float64
+	scale, divisor float64 // of every value; apart, so that a whole quotient is exact
+	per            string  // what views divide the values among, or ""
+	perCount       float64
 }
 
 // tables holds what samples refer to. Entry 0 of each is zero, and stands for none.
@@ -156,6 +156,15 @@ func (p *Profile) Scaled(factor float64) *Profile {
 	scaled.scale *= factor
 	return &scaled
 }
+
+// Divided returns p with every value divided, in views and exports.
+func (p *Profile) Divided(divisor float64) *Profile {
+	divided := *p
+	divided.divisor *= divisor
+	return &divided
+}
+
+func (h *header) multiplier() float64 { return h.scale / h.divisor }
 
 // Per returns p with its values shared among count of something, such as
 // "op", "request" or "second". Views show a share; exports keep the sums.

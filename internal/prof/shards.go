@@ -31,8 +31,8 @@ func (d *decoder) samples(all *section) error {
 		return err
 	}
 	for _, shard := range shards[1:] {
-		if d.frames += shard.frames; d.frames > maxFrames {
-			return errTooManyFrames
+		if d.frames += shard.frames; d.frames > d.frameLimit {
+			return tooManyFrames(d.frameLimit)
 		}
 		d.leaf = cmp.Or(d.leaf, shard.leaf)
 		d.b.graft(shard.b)
@@ -46,7 +46,7 @@ func (d *decoder) shard() *decoder {
 	b := newBuilder()
 	b.header = d.b.header
 	b.strings, b.functions, b.locations, b.lines = d.b.strings, d.b.functions, d.b.locations, d.b.lines
-	return &decoder{b: b, columns: d.columns, stringIDs: d.stringIDs, locationIDs: d.locationIDs, mostLines: d.mostLines}
+	return &decoder{b: b, frameLimit: d.frameLimit, columns: d.columns, stringIDs: d.stringIDs, locationIDs: d.locationIDs, mostLines: d.mostLines}
 }
 
 // graft appends a shard's stacks and samples.

@@ -3,10 +3,10 @@ package prof
 // A side is one profile of a view: the tree of its stacks, with a sum for each.
 type side struct {
 	sieve
-	column int
-	factor float64 // from a sum to a figure
-	size   int64   // of all samples, kept or not
-	nodes  []node  // for each stack
+	column       int
+	factor, over float64 // a sum times one and over the other is a figure
+	size         int64   // of all samples, kept or not
+	nodes        []node  // for each stack
 }
 
 // A node links the stacks that cost something to those that extend them.
@@ -16,9 +16,9 @@ type node struct {
 }
 
 func newSide(kept sieve, column int) *side {
-	s := &side{sieve: kept, column: column, factor: kept.scale, nodes: newTable[node](len(kept.stacks))}
+	s := &side{sieve: kept, column: column, factor: kept.scale, over: kept.divisor, nodes: newTable[node](len(kept.stacks))}
 	if s.per != "" && s.perCount > 0 {
-		s.factor /= s.perCount
+		s.over *= s.perCount
 	}
 	width := len(s.types)
 	for i, sample := range s.samples {
@@ -52,7 +52,7 @@ func (s *side) self(id stackID) int64 {
 	return self
 }
 
-func (s *side) amount(sum int64) float64 { return float64(sum) * s.factor }
+func (s *side) amount(sum int64) float64 { return float64(sum) * s.factor / s.over }
 
 func (s *side) extent() Extent {
 	return Extent{Total: s.amount(s.size), Kept: s.amount(s.nodes[0].total), Duration: s.duration}

@@ -42,8 +42,8 @@ func (d *decoder) stack(packed []byte) (id stackID, err error) {
 	for _, added := range tree.stacks[known:] {
 		d.frames += len(d.b.linesOf(added.leaf))
 	}
-	if d.frames > maxFrames {
-		return 0, errTooManyFrames
+	if d.frames > d.frameLimit {
+		return 0, tooManyFrames(d.frameLimit)
 	}
 	if mayBeDeep && d.depth(id) > maxDepth {
 		return 0, errTooDeep

@@ -37,11 +37,11 @@ func (v *View) Tree() *Tree {
 		})
 		selves[i] = self
 	}
-	t := &Tree{Functions: functions.rows, Scale: v.sides[0].factor}
+	t := &Tree{Functions: functions.rows, Scale: v.sides[0].amount(1)}
 	order := t.layOut(merged.stacks)
 	t.Self = inOrder(selves[0], order)
 	if len(v.sides) > 1 {
-		t.BaseSelf, t.BaseScale = inOrder(selves[1], order), v.sides[1].factor
+		t.BaseSelf, t.BaseScale = inOrder(selves[1], order), v.sides[1].amount(1)
 	}
 	return t
 }

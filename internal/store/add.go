@@ -1,0 +1,239 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/whet/whet/internal/prof"
+)
+
+// An Upload is a profile, and what it is of.
+type Upload struct {
+	Service  string
+	Labels   map[string]string // [VersionLabel] among them; not the instance
+	Instance string
+	Kind     prof.Kind // if "", the profile's own
+
+	// Counters must hold only what they gained in this window. A duration of 0
+	// is unknown, and keeps the profile out of rates.
+	Start    time.Time
+	Duration time.Duration
+
+	// Work is the requests that were served in the window, if Counted.
+	Work    int64
+	Counted bool
+
+	// Key is the same for an upload and its retries, and for no other upload to
+	// the same service, labels, instance and kind.
+	Key     []byte
+	Profile *prof.Profile
+}
+
+const (
+	maxNameBytes = 1024
+	maxBatch     = 64
+)
+
+// Add returns once the profile is durable. It reports false for a retry of one
+// that is already stored. After an error it may have been stored or not.
+func (s *Store) Add(ctx context.Context, u Upload) (added bool, err error) {
+	if err := u.validate(); err != nil {
+		return false, fmt.Errorf("%w upload: %w", ErrInvalid, err)
+	}
+	p := &pendingUpload{Upload: u, done: make(chan struct{})}
+	select {
+	case s.uploads <- p:
+	case <-s.closing.Done():
+		return false, errors.New("the store is closed")
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
+	select {
+	case <-p.done:
+		return p.added && p.err == nil, p.err
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
+}
+
+func (u *Upload) validate() error {
+	switch {
+	case u.Service == "" || len(u.Key) == 0:
+		return errors.New("it needs a service and a key")
+	case !isText(u.Service) || !isText(u.Instance) || max(len(u.Service), len(u.Instance)) > maxNameBytes:
+		return fmt.Errorf("its service and instance must be UTF-8 text of at most %d bytes", maxNameBytes)
+	case u.Start.Before(time.Unix(0, 0)) || !u.Start.Before(endOfTime()):
+		return fmt.Errorf("it starts at %v, which is not from 1970 to 2200", u.Start.UTC())
+	case u.Duration < 0 || u.Work < 0:
+		return errors.New("its duration and work can't be negative")
+	}
+	for _, t := range u.Profile.Types() {
+		if len(t.Name)+len(t.Unit) > maxNameBytes {
+			return fmt.Errorf("a sample type's name and unit can have at most %d bytes", maxNameBytes)
+		}
+	}
+	return nil
+}
+
+func endOfTime() time.Time { return time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC) }
+
+type pendingUpload struct {
+	Upload
+	done  chan struct{}
+	added bool
+	err   error
+}
+
+// commitUploads writes the uploads that are waiting as one transaction, since
+// syncing the disk costs as much as all the rest.
+func (s *Store) commitUploads() {
+	defer close(s.closed)
+	for {
+		var waiting []*pendingUpload
+		select {
+		case p := <-s.uploads:
+			waiting = append(waiting, p)
+		case <-s.closing.Done():
+			return
+		}
+		for more := true; more && len(waiting) < maxBatch; {
+			select {
+			case p := <-s.uploads:
+				waiting = append(waiting, p)
+			default:
+				more = false
+			}
+		}
+		err := s.commit(waiting)
+		for _, p := range waiting {
+			p.err = cmp.Or(err, p.err)
+			close(p.done)
+		}
+	}
+}
+
+// A batch is a transaction that adds uploads.
+type batch struct {
+	tx
+	*Store
+	locked map[int64]*dictionary
+}
+
+func (s *Store) commit(uploads []*pendingUpload) error {
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
+	defer cancel()
+	b := batch{Store: s, locked: map[int64]*dictionary{}}
+	err := s.db.write(ctx, func(t tx) error {
+		b.tx = t
+		for _, p := range uploads {
+			if p.added, p.err = b.add(&p.Upload); p.err != nil && !errors.Is(p.err, ErrLimit) {
+				return p.err
+			}
+		}
+		return nil
+	})
+	for _, d := range b.locked {
+		if err != nil {
+			d.forget() // It has numbers that the database may not.
+		}
+		s.dictionaries.unlock(d)
+	}
+	if err != nil {
+		return fmt.Errorf("store the profile: %w", err)
+	}
+	return nil
+}
+
+// add writes nothing before it fails with ErrLimit.
+func (b *batch) add(u *Upload) (bool, error) {
+	traits := traits{Kind: cmp.Or(u.Kind, u.Profile.Kind()), Types: u.Profile.Types(), Labels: u.Labels, Timed: u.Duration > 0, Counted: u.Counted}
+	encoded, err := json.Marshal(traits)
+	if err != nil {
+		return false, err
+	}
+	key := digest(u.Service, string(encoded), u.Instance, string(u.Key))
+	if err := b.row(`SELECT id FROM whet_profiles WHERE upload_key = $1`, key).Scan(new(int64)); !errors.Is(err, sql.ErrNoRows) {
+		return false, err
+	}
+	openFor := hashID(u.Service, u.Labels[VersionLabel], string(traits.Kind))
+	dictionary, chunks := rand.Int64(), 0
+	err = b.row(`SELECT id, chunks FROM whet_dictionaries WHERE open_for = $1`, openFor).Scan(&dictionary, &chunks)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return false, err
+	}
+	stream, err := b.stream(u.Service, dictionary, string(encoded))
+	if err != nil {
+		return false, err
+	}
+	entries, err := b.number(u.Profile, dictionary, chunks, openFor)
+	if err != nil {
+		return false, err
+	}
+	return true, b.insert(u, stream, key, tableOf(entries, len(traits.Types)))
+}
+
+// stream returns the id of a stream, which it adds if need be.
+func (b *batch) stream(service string, dictionary int64, traits string) (int64, error) {
+	id := hashID(strconv.FormatInt(dictionary, 10), service, traits)
+	if err := b.row(`SELECT id FROM whet_streams WHERE id = $1`, id).Scan(&id); !errors.Is(err, sql.ErrNoRows) {
+		return id, err
+	}
+	var own, all int
+	if err := b.row(`SELECT COUNT(*), (SELECT COUNT(*) FROM whet_streams) FROM whet_streams WHERE service = $1`, service).Scan(&own, &all); err != nil {
+		return 0, err
+	}
+	if own >= b.limits.serviceStreams || all >= b.limits.streams {
+		return 0, fmt.Errorf("%w of %d series for a service or %d in all; drop any label that differs for each process or request",
+			ErrLimit, b.limits.serviceStreams, b.limits.streams)
+	}
+	return id, b.exec(`INSERT INTO whet_streams VALUES ($1, $2, $3, $4)`, id, dictionary, service, traits)
+}
+
+// number puts a profile's samples in a dictionary that has some chunks, and stores what is new.
+func (b *batch) number(p *prof.Profile, id int64, chunks int, openFor int64) ([]prof.Entry, error) {
+	if b.locked[id] == nil {
+		b.locked[id] = b.dictionaries.lock(id)
+	}
+	d := b.locked[id]
+	if d.chunks > chunks { // The database went back to a backup.
+		d.forget()
+	}
+	if err := d.catchUp(b.tx, chunks); err != nil {
+		return nil, err
+	}
+	entries := d.Add(p)
+	if chunk := d.Chunk(); chunk != nil {
+		if err := b.exec(`INSERT INTO whet_chunks VALUES ($1, $2, $3)`, id, d.chunks, chunk); err != nil {
+			return nil, err
+		}
+		d.chunks++
+	} else if chunks > 0 {
+		return entries, nil
+	}
+	stillOpen := sql.NullInt64{Int64: openFor, Valid: d.Size() < b.limits.dictionaryBytes}
+	return entries, b.exec(`INSERT INTO whet_dictionaries VALUES ($1, $2, $3)
+		ON CONFLICT (id) DO UPDATE SET open_for = excluded.open_for, chunks = excluded.chunks`, id, stillOpen, d.chunks)
+}
+
+func (b *batch) insert(u *Upload, stream int64, key []byte, counts table) error {
+	start := u.Start.UnixNano()
+	var id int64
+	err := b.row(`INSERT INTO whet_profiles VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM whet_profiles), $1, $2, $3, $4, $5) RETURNING id`,
+		stream, start, u.Instance, key, tallyOf(u, counts).encode()).Scan(&id)
+	if err == nil {
+		err = b.exec(`INSERT INTO whet_counts VALUES ($1, $2)`, id, counts.encode())
+	}
+	if err != nil {
+		return err
+	}
+	return b.exec(`INSERT INTO whet_spans VALUES ($1, $2, $3, $6, NULL, NULL), ($1, $4, $5, $6, NULL, NULL)
+		ON CONFLICT (stream, width, start) DO UPDATE SET received = excluded.received, tally = NULL, counts = NULL`,
+		stream, hour, start-start%hour, day, start-start%day, b.now().UnixNano())
+}

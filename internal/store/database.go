@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite" // the driver
+)
+
+// A database is all that differs between SQLite and PostgreSQL.
+type database struct {
+	name            string
+	writer, readers *sql.DB
+	lock            string // takes the write lock, unless beginning does
+	key             string // the type of a 64-bit primary key
+	snapshot        sql.IsolationLevel
+}
+
+const (
+	readConnections = 4
+	writeTimeout    = time.Minute
+)
+
+func openDatabase(place string) (db *database, err error) {
+	switch {
+	case strings.HasPrefix(place, "postgres://") || strings.HasPrefix(place, "postgresql://"):
+		db, err = openPostgres(place)
+	case place == "" || strings.Contains(place, ":/") && filepath.VolumeName(place) == "" || strings.Contains(place, "password="):
+		err = errors.New("the data must be in a folder, or at a URL that starts postgres://")
+	default:
+		db, err = openSQLite(place)
+	}
+	if err != nil {
+		return nil, err
+	}
+	db.writer.SetMaxOpenConns(1)
+	db.readers.SetMaxOpenConns(readConnections)
+	db.readers.SetMaxIdleConns(readConnections)
+	return db, nil
+}
+
+func openSQLite(dir string) (*database, error) {
+	file, err := filepath.Abs(filepath.Join(dir, "whet.db"))
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("make the data folder: %w", err)
+	}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/")}
+	common := uri.String() + "?_busy_timeout=30000"
+	db := &database{name: file, key: "INTEGER"}
+	// A profile takes 2 or 3 kB, which would leave smaller pages a third empty.
+	db.writer, err = sql.Open("sqlite", common+"&_txlock=immediate&_pragma=page_size(16384)&_journal_mode=WAL&_synchronous=FULL"+
+		"&_pragma=fullfsync(1)&_pragma=wal_autocheckpoint(256)&_pragma=journal_size_limit(8388608)")
+	if err == nil {
+		db.readers, err = sql.Open("sqlite", common+"&_query_only=1")
+	}
+	return db, err
+}
+
+func openPostgres(address string) (*database, error) {
+	// A password with a bare / or @ would be taken for a host or a name, and shown.
+	u, urlErr := url.Parse(address)
+	config, err := pgx.ParseConfig(address)
+	if urlErr != nil || err != nil || strings.Contains(u.Path+u.Fragment, "@") {
+		return nil, errors.New("the PostgreSQL URL is not valid; check its options, and percent-encode any special characters in the password")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 10 * time.Second
+	}
+	return &database{
+		name:   fmt.Sprintf("PostgreSQL database %q at %s:%d", config.Database, config.Host, config.Port),
+		writer: stdlib.OpenDB(*config), readers: stdlib.OpenDB(*config), key: "BIGINT", snapshot: sql.LevelRepeatableRead,
+		// The timeout frees the lock of a server that has vanished. The number is "whet".
+		lock: `SELECT set_config('idle_in_transaction_session_timeout', '20s', true), pg_advisory_xact_lock(2003330420)`,
+	}, nil
+}
+
+func (db *database) close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }
+
+// read runs f on one snapshot.
+func (db *database) read(ctx context.Context, f func(tx) error) error {
+	return transact(ctx, db.readers, &sql.TxOptions{ReadOnly: true, Isolation: db.snapshot}, f)
+}
+
+// write runs f while no other writer does, and returns once the result is durable.
+func (db *database) write(ctx context.Context, f func(tx) error) error {
+	return transact(ctx, db.writer, nil, func(t tx) error {
+		if db.lock != "" {
+			if err := t.exec(db.lock); err != nil {
+				return err
+			}
+		}
+		return f(t)
+	})
+}
+
+func transact(ctx context.Context, pool *sql.DB, opts *sql.TxOptions, f func(tx) error) error {
+	t, err := pool.BeginTx(ctx, opts)
+	if err != nil {
+		return err
+	}
+	defer t.Rollback() //nolint:errcheck // it fails only after a commit, or with the connection
+	if err := f(tx{ctx, t}); err != nil {
+		return err
+	}
+	return t.Commit()
+}

@@ -1,0 +1,124 @@
+package store
+
+import (
+	"bytes"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/store/storetest"
+)
+
+// A cluster is servers that share a database and a clock.
+type cluster struct {
+	*testing.T
+	place   string
+	elapsed atomic.Int64
+}
+
+// midnight is where the tests' clock starts.
+func midnight() time.Time { return time.Date(2030, 3, 1, 0, 0, 0, 0, time.UTC) }
+
+func newCluster(t *testing.T) *cluster {
+	t.Parallel()
+	return &cluster{T: t, place: storetest.Place(t)}
+}
+
+func (c *cluster) wait(d time.Duration) { c.elapsed.Add(int64(d)) }
+
+func (c *cluster) must(err error) {
+	c.Helper()
+	if err != nil {
+		c.Fatal(err)
+	}
+}
+
+func (c *cluster) start() *Store {
+	c.Helper()
+	s, err := Open(c.Context(), c.place)
+	c.must(err)
+	s.now = func() time.Time { return midnight().Add(time.Duration(c.elapsed.Load())) }
+	c.Cleanup(func() { c.must(s.Close()) })
+	return s
+}
+
+const (
+	cpuTypes  = "samples/count cpu/nanoseconds"
+	heapTypes = "alloc_space/bytes inuse_space/bytes"
+)
+
+// upload makes a 10 s profile of "shop" from lines such as "main;f 1 10".
+func (c *cluster) upload(at time.Duration, types string, lines ...string) Upload {
+	c.Helper()
+	p := &profile.Profile{}
+	for text := range strings.FieldsSeq(types) {
+		name, unit, _ := strings.Cut(text, "/")
+		p.SampleType = append(p.SampleType, &profile.ValueType{Type: name, Unit: unit})
+	}
+	for _, line := range lines {
+		fields, s := strings.Fields(line), &profile.Sample{}
+		for _, name := range slices.Backward(strings.Split(fields[0], ";")) {
+			fn := &profile.Function{ID: uint64(len(p.Function) + 1), Name: name}
+			loc := &profile.Location{ID: fn.ID, Line: []profile.Line{{Function: fn}}}
+			p.Function, p.Location, s.Location = append(p.Function, fn), append(p.Location, loc), append(s.Location, loc)
+		}
+		for _, field := range fields[1:] {
+			value, err := strconv.ParseInt(field, 10, 64)
+			c.must(err)
+			s.Value = append(s.Value, value)
+		}
+		p.Sample = append(p.Sample, s)
+	}
+	var file bytes.Buffer
+	c.must(p.WriteUncompressed(&file))
+	parsed, err := prof.Parse(file.Bytes())
+	c.must(err)
+	return Upload{Service: "shop", Start: midnight().Add(at), Duration: 10 * time.Second, Key: []byte(rand.Text()), Profile: parsed}
+}
+
+func (c *cluster) add(s *Store, uploads ...Upload) {
+	c.Helper()
+	for _, u := range uploads {
+		if added, err := s.Add(c.Context(), u); err != nil || !added {
+			c.Fatalf("Add = %v, %v", added, err)
+		}
+	}
+}
+
+// selves returns each function's own cost, where it has any.
+func (c *cluster) selves(s *Store, sel Selection) map[string]float64 {
+	c.Helper()
+	sel.Service = "shop"
+	p, _, err := s.Profile(c.Context(), sel)
+	c.must(err)
+	view, err := prof.NewView(p, nil, prof.Query{})
+	c.must(err)
+	selves := map[string]float64{}
+	for _, row := range view.Top().Functions {
+		if row.Self != 0 {
+			selves[row.Name] = row.Self
+		}
+	}
+	return selves
+}
+
+func (c *cluster) want(s *Store, sel Selection, want string) {
+	c.Helper()
+	if got := fmt.Sprint(c.selves(s, sel)); got != "map["+want+"]" {
+		c.Errorf("%+v gives %s, want %s", sel, got, want)
+	}
+}
+
+func (c *cluster) count(s *Store, from string) (rows int) {
+	c.Helper()
+	c.must(s.db.read(c.Context(), func(t tx) error { return t.row(`SELECT COUNT(*) FROM ` + from).Scan(&rows) }))
+	return rows
+}

@@ -1,0 +1,109 @@
+// Package store keeps a server's profiles in SQLite or PostgreSQL.
+//
+// A profile is stored as counts for the numbers of a [prof.Dictionary], which all
+// profiles of one service, version and kind share. Those with the same labels
+// form a stream, whose hours and days are summed ahead of queries. All writes,
+// of all servers, take turns under one lock in the database, and reads see one
+// snapshot, so both databases behave alike. docs/storage.md has the formats.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Errors that are the caller's fault. Any other is the database's.
+var (
+	ErrInvalid = errors.New("invalid")        // a bad upload or selection
+	ErrLimit   = errors.New("over the limit") // too many series or deployments
+)
+
+// A Store is safe for concurrent use, and several can share a database.
+type Store struct {
+	db           *database
+	dictionaries *dictionaryCache
+	limits       limits
+	now          func() time.Time
+
+	uploads chan *pendingUpload
+	closing context.Context
+	close   context.CancelFunc
+	closed  chan struct{}
+}
+
+type limits struct {
+	serviceStreams, streams, deployments int
+	dictionaryBytes                      int // past which a new one is begun
+}
+
+// Open opens the store in a folder, which it makes if need be, or at a
+// postgres:// URL. It migrates an older schema, and refuses a newer one.
+// No error holds a password.
+func Open(ctx context.Context, place string) (*Store, error) {
+	db, err := openDatabase(place)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.migrate(ctx, migrations()); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", db.name, err), db.close())
+	}
+	s := &Store{
+		db: db, dictionaries: newDictionaryCache(96 << 20), now: time.Now,
+		limits:  limits{serviceStreams: 10_000, streams: 100_000, deployments: 100_000, dictionaryBytes: 48 << 20},
+		uploads: make(chan *pendingUpload), closed: make(chan struct{}),
+	}
+	s.closing, s.close = context.WithCancel(context.Background())
+	go s.commitUploads()
+	return s, nil
+}
+
+// Name says where the store is, with no password.
+func (s *Store) Name() string { return s.db.name }
+
+// Ping fails if the database can't be read.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.db.read(ctx, func(t tx) error { return t.row(`SELECT version FROM whet_schema`).Scan(new(int)) })
+}
+
+// Close finishes the uploads that are being written, and refuses others.
+func (s *Store) Close() error {
+	s.close()
+	<-s.closed
+	return s.db.close()
+}
+
+// A tx is a transaction with its context.
+type tx struct {
+	ctx context.Context
+	sql *sql.Tx
+}
+
+func (t tx) exec(query string, args ...any) error {
+	_, err := t.sql.ExecContext(t.ctx, query, args...)
+	return err
+}
+
+func (t tx) row(query string, args ...any) *sql.Row {
+	return t.sql.QueryRowContext(t.ctx, query, args...)
+}
+
+// each scans every row into dest, and calls visit, which must not use t.
+func (t tx) each(dest []any, visit func() error, query string, args ...any) error {
+	rows, err := t.sql.QueryContext(t.ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(dest...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

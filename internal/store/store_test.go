@@ -1,0 +1,232 @@
+// These tests are the conformance suite: with -tags postgres they run on PostgreSQL.
+
+package store
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/whet/whet/internal/prof"
+)
+
+func TestCountersAreSummedAveragedOrDividedByWork(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	busy, idle, pushed := c.upload(0, cpuTypes, "main;f 3 300"), c.upload(time.Minute, cpuTypes, "main;f 1 100"), c.upload(time.Hour, cpuTypes, "main;g 2 200")
+	busy.Work, busy.Counted, idle.Counted, pushed.Duration = 50, true, true, 0
+	c.add(s, busy, idle, pushed)
+	c.want(s, Selection{}, "f:400 g:200")
+	c.want(s, Selection{Sample: "samples", Mode: Mean, To: midnight().Add(time.Hour)}, "f:2")
+	c.want(s, Selection{Mode: Rate}, "f:20")
+	c.want(s, Selection{Mode: PerRequest}, "f:8")
+	c.want(s, Selection{Mode: PerRequest, From: midnight().Add(time.Second)}, "")
+	c.want(s, Selection{Heaviest: 50}, "f:300 g:200")
+	c.want(s, Selection{Heaviest: 1}, "f:300")
+
+	singles, count, err := s.Singles(t.Context(), Selection{Service: "shop"}, false, 2)
+	c.must(err)
+	if count != 3 || len(singles) != 2 || singles[1].Total != 100 || !singles[1].Start.Equal(idle.Start) {
+		t.Fatalf("singles = %+v of %d", singles, count)
+	}
+	c.want(s, Selection{Profile: singles[1].ID}, "f:100")
+}
+
+func TestGaugesAreAveragedOverTimeAndAddedOverInstances(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	for _, u := range []struct {
+		instance string
+		seconds  time.Duration
+		inUse    int
+	}{{"a", 0, 100}, {"a", 15, 200}, {"a", 30, 600}, {"b", 5, 50}, {"restarted", 60, 250}} {
+		upload := c.upload(u.seconds*time.Second, heapTypes, fmt.Sprint("f 10 ", u.inUse))
+		upload.Instance = u.instance
+		c.add(s, upload)
+	}
+	for range 2 {
+		c.want(s, Selection{Sample: "inuse_space", To: midnight().Add(time.Minute)}, "f:350")
+		c.want(s, Selection{Sample: "inuse_space"}, "f:300")
+		c.want(s, Selection{Sample: "inuse_space", Mode: Mean}, "f:200")
+		c.want(s, Selection{Sample: "inuse_space", Instance: "b"}, "f:50")
+		c.want(s, Selection{Sample: "alloc_space"}, "f:50")
+		c.wait(48 * time.Hour)
+		c.must(s.Maintain(t.Context(), 0))
+	}
+}
+
+func TestVastGaugesKeepTheirSizeAndVastSumsAreRefused(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	c.add(s, c.upload(0, heapTypes, fmt.Sprint("f ", 1<<62, " ", 1<<60)), c.upload(time.Minute, heapTypes, fmt.Sprint("f ", 1<<62, " ", 1<<60)))
+	c.want(s, Selection{Sample: "inuse_space"}, fmt.Sprint("f:", float64(1<<60)))
+	if _, _, err := s.Profile(t.Context(), Selection{Service: "shop", Sample: "alloc_space"}); !errors.Is(err, ErrInvalid) {
+		t.Errorf("error = %v", err)
+	}
+}
+
+func TestServiceListsItsTypesAndLatestVersionFirst(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	for i, kind := range []prof.Kind{prof.Mutex, prof.Block} {
+		u := c.upload(time.Duration(i)*time.Hour, "delay/nanoseconds", string(kind)+" 5")
+		u.Kind, u.Labels = kind, map[string]string{"version": fmt.Sprint("'v", i, "\x00")}
+		c.add(s, u)
+	}
+	c.want(s, Selection{Sample: "mutex_delay"}, "mutex:5")
+	c.want(s, Selection{Sample: "block_delay", Labels: map[string]string{"version": "'v1\x00", "zone": ""}}, "block:5")
+	service, err := s.Service(t.Context(), "shop")
+	c.must(err)
+	if len(service.Samples) != 2 || service.Labels["version"][0].Value != "'v1\x00" || service.Last.Sub(service.First) != time.Hour {
+		t.Errorf("service = %+v", service)
+	}
+	for want, sel := range map[string]Selection{`named "\x00"`: {Service: "\x00"}, "there are mutex_delay, block_delay": {Service: "shop", Sample: "cpu"}} {
+		if _, _, err := s.Profile(t.Context(), sel); !errors.Is(err, ErrNotFound) || !strings.Contains(err.Error(), want) {
+			t.Errorf("error = %v, want %s", err, want)
+		}
+	}
+}
+
+func TestConcurrentRetriesOnTwoServersCountOnce(t *testing.T) {
+	c := newCluster(t)
+	servers := []*Store{c.start(), c.start()}
+	var group sync.WaitGroup
+	var stored atomic.Int64
+	for i := range 40 {
+		u := c.upload(time.Duration(i)*time.Second, cpuTypes, fmt.Sprintf("main;new%d;f 1 10", i))
+		for retry := range 3 {
+			group.Go(func() {
+				added, err := servers[retry%2].Add(t.Context(), u)
+				if _, _, queryErr := servers[i%2].Profile(t.Context(), Selection{Service: "shop"}); err != nil || queryErr != nil {
+					t.Error(err, queryErr)
+				}
+				if added {
+					stored.Add(1)
+				}
+			})
+		}
+	}
+	group.Wait()
+	if stored.Load() != 40 {
+		t.Errorf("%d uploads were added, want 40", stored.Load())
+	}
+	for _, s := range append(servers, c.start()) {
+		c.want(s, Selection{}, "f:400")
+	}
+}
+
+func TestAFailedWriteLeavesNoTrace(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	rename := func(from, to string) {
+		c.must(s.db.write(t.Context(), func(t tx) error { return t.exec(`ALTER TABLE ` + from + ` RENAME TO ` + to) }))
+	}
+	c.add(s, c.upload(0, cpuTypes, "f 1 1"))
+	rename("whet_counts", "away")
+	lost := c.upload(0, cpuTypes, "lost 1 2")
+	if _, err := s.Add(t.Context(), lost); err == nil {
+		t.Fatal("the upload was stored without its counts")
+	}
+	rename("away", "whet_counts")
+	c.add(c.start(), c.upload(0, cpuTypes, "g 1 3"))
+	c.add(s, lost)
+	c.want(s, Selection{}, "f:1 g:3 lost:2")
+	c.want(c.start(), Selection{}, "f:1 g:3 lost:2")
+}
+
+func TestRetentionCountsFromTheUploadAndFreesEverything(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	const retention = 30 * 24 * time.Hour
+	c.add(s, c.upload(-time.Hour, cpuTypes, "early 1 1"))
+	c.wait(retention / 2)
+	c.add(s, c.upload(-2*time.Hour, cpuTypes, "pushed 1 1"))
+	for _, want := range []string{"early:1 pushed:1", "pushed:1"} {
+		c.wait(retention / 3)
+		c.must(s.Maintain(t.Context(), retention))
+		c.want(s, Selection{}, want)
+	}
+	c.wait(retention)
+	c.must(s.Maintain(t.Context(), retention))
+	for table := range strings.FieldsSeq("dictionaries chunks streams profiles counts spans") {
+		if rows := c.count(s, "whet_"+table); rows > 0 {
+			t.Errorf("%d rows are left in %s", rows, table)
+		}
+	}
+	c.add(s, c.upload(0, cpuTypes, "anew 1 1"))
+	c.want(c.start(), Selection{}, "anew:1")
+}
+
+func TestSeriesAreLimitedAndKnownOnesGoOn(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	s.limits.serviceStreams = 2
+	for i, want := range []error{nil, nil, ErrLimit, nil} {
+		u := c.upload(0, cpuTypes, "f 1 1")
+		u.Labels = map[string]string{"version": fmt.Sprint(i % 3)}
+		if _, err := s.Add(t.Context(), u); !errors.Is(err, want) {
+			t.Errorf("upload %d: error = %v, want %v", i, err, want)
+		}
+	}
+	c.want(s, Selection{}, "f:3")
+}
+
+func TestOneTurnAPeriodAcrossServers(t *testing.T) {
+	c := newCluster(t)
+	servers := []*Store{c.start(), c.start()}
+	for _, step := range []struct {
+		wait  time.Duration
+		eager bool
+		want  int64
+	}{{0, false, 1}, {9 * time.Second, true, 0}, {time.Second, false, 0}, {0, true, 1}, {59 * time.Second, false, 0}, {time.Second, false, 1}} {
+		c.wait(step.wait)
+		var granted atomic.Int64
+		var group sync.WaitGroup
+		for i := range 10 {
+			group.Go(func() {
+				turn, err := servers[i%2].TakeTurn(t.Context(), TurnRequest{"shop", 10 * time.Second, time.Minute, step.eager})
+				if err != nil || !turn.Next.After(servers[0].now()) {
+					t.Error(turn, err)
+				}
+				if turn.Granted {
+					granted.Add(1)
+				}
+			})
+		}
+		if group.Wait(); granted.Load() != step.want {
+			t.Errorf("%+v: %d turns were granted", step, granted.Load())
+		}
+	}
+}
+
+func TestMigrationsAreWholeAndANewerSchemaIsRefused(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	c.add(s, c.upload(0, cpuTypes, "f 1 1"))
+	const step = `ALTER TABLE whet_profiles ADD COLUMN note TEXT;`
+	if err := s.db.migrate(t.Context(), append(migrations(), step, `NOT SQL;`)); err == nil {
+		t.Error("a bad step passed")
+	}
+	c.want(c.start(), Selection{}, "f:1")
+	c.must(s.db.migrate(t.Context(), append(migrations(), step)))
+	c.want(s, Selection{}, "f:1")
+	if _, err := Open(t.Context(), c.place); err == nil || !strings.Contains(err.Error(), "run a newer whet") {
+		t.Errorf("error = %v", err)
+	}
+}
+
+func TestPasswordsStayOutOfErrors(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, place := range []string{
+		"postgres://u:se/cret@db/x", "postgres://u:123/secret@db/x", "postgres://u:secret@db/x?sslmode=wrong", "postgres://u:%secret@db/x",
+		"mysql://u:secret@db/x", "postgres:/u:secret@db/x", "host=db password=secret",
+	} {
+		if _, err := openDatabase(place); err == nil || strings.Contains(err.Error(), "cret") {
+			t.Errorf("%s: error = %v", place, err)
+		}
+	}
+}

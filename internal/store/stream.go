@@ -1,0 +1,86 @@
+package store
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/whet/whet/internal/prof"
+)
+
+// VersionLabel is the label that tells a service's builds apart.
+const VersionLabel = "version"
+
+// A stream is the profiles of a service that have the same traits and dictionary.
+type stream struct {
+	id, dictionary int64
+	traits
+}
+
+// traits are stored as JSON.
+type traits struct {
+	Kind    prof.Kind         `json:"kind"`
+	Types   []prof.SampleType `json:"types"`
+	Labels  map[string]string `json:"labels,omitempty"`
+	Timed   bool              `json:"timed"`   // its profiles have durations
+	Counted bool              `json:"counted"` // and say how much work was done
+}
+
+// sampleName is what selections call a type. Mutex and block profiles have the
+// same types, so theirs are named apart.
+func (t traits) sampleName(column int) string {
+	switch name := t.Types[column].Name; {
+	case t.Kind == prof.Mutex || t.Kind == prof.Block:
+		return string(t.Kind) + "_" + name
+	case name == "goroutines":
+		return "goroutine"
+	default:
+		return name
+	}
+}
+
+func (t traits) column(sample string) int {
+	for column := range t.Types {
+		if t.sampleName(column) == sample {
+			return column
+		}
+	}
+	return -1
+}
+
+// streamsOf returns a service's streams, by dictionary.
+func streamsOf(t tx, service string) (streams []stream, err error) {
+	if !isText(service) {
+		return nil, nil
+	}
+	var s stream
+	var encoded []byte
+	err = t.each([]any{&s.id, &s.dictionary, &encoded}, func() error {
+		s.traits = traits{}
+		err := json.Unmarshal(encoded, &s.traits)
+		streams = append(streams, s)
+		return err
+	}, `SELECT id, dictionary, traits FROM whet_streams WHERE service = $1`, service)
+	slices.SortFunc(streams, func(a, b stream) int { return cmp.Or(cmp.Compare(a.dictionary, b.dictionary), cmp.Compare(a.id, b.id)) })
+	return streams, err
+}
+
+// isText reports whether PostgreSQL can hold s.
+func isText(s string) bool { return utf8.ValidString(s) && !strings.Contains(s, "\x00") }
+
+// digest is stored, and so must never change.
+func digest(parts ...string) []byte {
+	var joined []byte
+	for _, part := range parts {
+		joined = fmt.Appendf(joined, "%d:%s", len(part), part)
+	}
+	sum := sha256.Sum256(joined)
+	return sum[:16]
+}
+
+func hashID(parts ...string) int64 { return int64(binary.BigEndian.Uint64(digest(parts...)) >> 1) }

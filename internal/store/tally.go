@@ -1,0 +1,123 @@
+package store
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/varint"
+)
+
+// Lengths of time in nanoseconds.
+const (
+	minute = int64(time.Minute)
+	hour   = 60 * minute
+	day    = 24 * hour
+)
+
+// A tally is all that is known of some profiles but their stacks.
+//
+// Gauges are averaged over time and added over instances. So a profile's gauges
+// are weighted by 1 over the number that its instance sent in that minute, and
+// sums of them are divided by the minutes that have any.
+type tally struct {
+	profiles, work int64
+	seconds        float64   // of the profiles' windows
+	levels         float64   // the sum of the gauges' weights
+	minutes        []minutes // by rising hour
+	totals         []float64 // for each sample type
+}
+
+// minutes has a bit for each minute of an hour in which a profile starts.
+type minutes struct {
+	hour int64 // since the Unix epoch
+	bits uint64
+}
+
+func tallyOf(u *Upload, counts table) *tally {
+	start := u.Start.UnixNano()
+	t := &tally{profiles: 1, seconds: u.Duration.Seconds(), levels: 1, minutes: []minutes{{start / hour, 1 << (start % hour / minute)}}}
+	if u.Counted {
+		t.work = u.Work
+	}
+	for _, column := range counts.columns {
+		var total float64
+		for _, value := range column {
+			total += value
+		}
+		t.totals = append(t.totals, total)
+	}
+	return t
+}
+
+// add takes in all of a part but its totals, which depend on the stream.
+func (t *tally) add(p *part) {
+	t.profiles, t.work, t.seconds = t.profiles+p.profiles, t.work+p.work, t.seconds+p.seconds
+	t.levels += p.levels * p.gaugeWeight
+	for _, m := range p.minutes {
+		i, found := slices.BinarySearchFunc(t.minutes, m.hour, func(m minutes, hour int64) int { return cmp.Compare(m.hour, hour) })
+		if found {
+			t.minutes[i].bits |= m.bits
+		} else {
+			t.minutes = slices.Insert(t.minutes, i, m)
+		}
+	}
+}
+
+// divisor returns what sums are divided by in some mode, and a word for it.
+func (t *tally) divisor(mode Mode, sample prof.SampleType) (count float64, per string) {
+	switch {
+	case sample.IsGauge() && mode == Mean:
+		return t.levels, ""
+	case sample.IsGauge():
+		for _, m := range t.minutes {
+			count += float64(bits.OnesCount64(m.bits))
+		}
+		return count, ""
+	case mode == Mean:
+		return float64(t.profiles), "profile"
+	case mode == Rate:
+		return t.seconds, "second"
+	case mode == PerRequest:
+		return float64(t.work), "request"
+	}
+	return 1, ""
+}
+
+func (t *tally) encode() []byte {
+	var w varint.Writer
+	w.Uint(uint64(t.profiles), uint64(t.work))
+	w.Float(t.seconds)
+	w.Float(t.levels)
+	w.Uint(uint64(len(t.minutes)))
+	for _, m := range t.minutes {
+		w.Uint(uint64(m.hour), m.bits)
+	}
+	for _, total := range t.totals {
+		w.Float(total)
+	}
+	return w
+}
+
+func (t *tally) decode(encoded []byte, types int) error {
+	r := varint.NewReader(encoded)
+	*t = tally{profiles: int64(r.Uint()), work: int64(r.Uint()), seconds: r.Float(), levels: r.Float(), totals: make([]float64, types)}
+	for range r.Count() {
+		t.minutes = append(t.minutes, minutes{int64(r.Uint()), r.Uint()})
+	}
+	for i := range t.totals {
+		t.totals[i] = r.Float()
+	}
+	if !r.Done() {
+		return errDamaged
+	}
+	return nil
+}
+
+// start returns the first minute that has a profile, of which there must be one.
+func (t *tally) start() time.Time {
+	first := t.minutes[0]
+	return time.Unix(0, first.hour*hour+int64(bits.TrailingZeros64(first.bits))*minute)
+}

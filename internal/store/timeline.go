@@ -1,0 +1,126 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/whet/whet/internal/prof"
+)
+
+// A Point is the figure for the profiles that start in one step of time.
+type Point struct {
+	Start time.Time `json:"start"`
+	prof.Cost
+	Coverage
+}
+
+// Timeline returns the whole cost in each step that has profiles, in order.
+// Steps count from the Unix epoch; whole hours and days are by far the fastest.
+// A step of 0 gives one point for the whole range.
+func (s *Store) Timeline(ctx context.Context, sel Selection, step time.Duration) ([]Point, error) {
+	return s.points(ctx, sel, step, func(p *plan, line *timeline) error {
+		for i := range p.streams {
+			err := p.scan(&p.streams[i], line.widest(), false, func(part *part, column int, weight float64) error {
+				line.add(part, prof.Cost{Self: part.totals[column], Total: part.totals[column]}, weight)
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// History is [Store.Timeline] for one function, given in full, under a query's
+// filters; or with no function, for all that passes them.
+func (s *Store) History(ctx context.Context, sel Selection, step time.Duration, q prof.Query, function string) ([]Point, error) {
+	return s.points(ctx, sel, step, func(p *plan, line *timeline) error {
+		groups, err := p.inRange()
+		for _, group := range groups {
+			if err == nil {
+				err = s.addHistory(p, line, group, q, function)
+			}
+		}
+		return err
+	})
+}
+
+func (s *Store) addHistory(p *plan, line *timeline, group []stream, q prof.Query, function string) error {
+	catalog, err := s.dictionaries.catalog(p.tx, group[0].dictionary)
+	if err != nil {
+		return err
+	}
+	parts, err := catalog.Parts(q, function)
+	if err != nil {
+		return fmt.Errorf("%w filter: %w", ErrInvalid, err)
+	}
+	for i := range group {
+		err := p.scan(&group[i], line.widest(), true, func(part *part, column int, weight float64) error {
+			cost, err := sumColumn(parts, part.counts, column)
+			line.add(part, cost, weight)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) points(ctx context.Context, sel Selection, step time.Duration, fill func(*plan, *timeline) error) ([]Point, error) {
+	if step < 0 {
+		return nil, fmt.Errorf("%w step: it is negative", ErrInvalid)
+	}
+	points := []Point{}
+	err := s.query(ctx, sel, func(p *plan) error {
+		line := &timeline{cmp.Or(int64(step), nanos(endOfTime())), map[int64]*bucket{}}
+		if err := fill(p, line); err != nil {
+			return err
+		}
+		for _, start := range slices.Sorted(maps.Keys(line.buckets)) {
+			b := line.buckets[start]
+			if step == 0 {
+				start = b.start().UnixNano()
+			}
+			if count, _ := b.divisor(p.Mode, p.sampleType()); count > 0 {
+				points = append(points, Point{time.Unix(0, start).UTC(), prof.Cost{Self: b.cost.Self / count, Total: b.cost.Total / count}, b.coverage()})
+			}
+		}
+		return nil
+	})
+	return points, err
+}
+
+type timeline struct {
+	step    int64
+	buckets map[int64]*bucket // by start
+}
+
+type bucket struct {
+	tally
+	cost prof.Cost
+}
+
+// widest returns the width of the largest parts that never straddle two steps.
+func (t *timeline) widest() int64 {
+	width := day
+	for width != 0 && t.step%width != 0 {
+		width = narrower(width)
+	}
+	return width
+}
+
+func (t *timeline) add(p *part, cost prof.Cost, weight float64) {
+	start := p.start - p.start%t.step
+	if t.buckets[start] == nil {
+		t.buckets[start] = &bucket{}
+	}
+	b := t.buckets[start]
+	b.add(p)
+	b.cost.Self, b.cost.Total = b.cost.Self+cost.Self*weight, b.cost.Total+cost.Total*weight
+}
