@@ -44,6 +44,19 @@ const (
 	unbuilt = 1            // the state and the ending of paths that the budget did not reach
 )
 
+// match is [table.match] for one host and a clean path. It reports false, and
+// visits nothing, if the path is beyond what was built.
+func (a *automaton) match(path string, visit visitor) bool {
+	end, _ := a.walk(path)
+	for _, rt := range end.routes {
+		visit(rt, false)
+	}
+	for _, rt := range a.endings[end.slash].routes {
+		visit(rt, true)
+	}
+	return end != &a.endings[unbuilt]
+}
+
 // Following every route at once can take exponentially many states, so building
 // has a budget. Its unit is the work of carrying one route into one state.
 const (
@@ -142,10 +155,15 @@ func (b *builder) ending(routes []*route, slash uint32, depth int) uint32 {
 	}
 	b.spent += stateCost
 	e := ending{routes: routes, slash: slash}
-	endsAtSlash := func(rt *route) bool { return len(rt.segments) == depth+1 }
 	for i, method := range commonMethods() {
-		winner := best(routes, method, func(*route) bool { return true })
-		mayRedirect := winner != nil && winner.endsInCatchAll() && best(b.endings[slash].routes, method, endsAtSlash) != nil
+		var winner *route
+		for _, rt := range routes {
+			if rt.beats(winner, method) {
+				winner = rt
+			}
+		}
+		endsAtSlash := func(rt *route) bool { return rt.serves(method) && len(rt.segments) == depth+1 }
+		mayRedirect := winner != nil && winner.endsInCatchAll() && slices.ContainsFunc(b.endings[slash].routes, endsAtSlash)
 		if !mayRedirect {
 			e.winners[i] = winner
 		}

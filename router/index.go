@@ -90,9 +90,9 @@ func (c *column) add(id int, seg segment) {
 	}
 }
 
-// overlapping appends to dst the routes that share a path with segments, if
+// overlapping visits, in order, the routes that share a path with segments if
 // constraints are ignored. Only those in the sets count, unless among is nil.
-func (x *index) overlapping(dst []*route, segments []segment, among []set) []*route {
+func (x *index) overlapping(segments []segment, among []set, visit func(*route)) {
 	var stack [3 * 160]uint64 // enough for 10,240 routes
 	n := (len(x.routes) + 63) / 64
 	scratch := slices.Grow(stack[:0], 3*n)[:3*n]
@@ -128,15 +128,14 @@ func (x *index) overlapping(dst []*route, segments []segment, among []set) []*ro
 	}
 	for i, word := range found {
 		for ; word != 0; word &= word - 1 {
-			dst = append(dst, x.routes[i*64+bits.TrailingZeros64(word)])
+			visit(x.routes[i*64+bits.TrailingZeros64(word)])
 		}
 	}
-	return dst
 }
 
 // ambiguousWith returns a route that shares a request with p while neither is
 // the more specific, or nil.
-func (x *index) ambiguousWith(p *pattern) *route {
+func (x *index) ambiguousWith(p *pattern) (rival *route) {
 	among := []set{x.plainByMethod[p.method], x.plainByMethod[""]}
 	switch p.method {
 	case "":
@@ -146,17 +145,16 @@ func (x *index) ambiguousWith(p *pattern) *route {
 	case http.MethodHead:
 		among = append(among, x.plainByMethod[http.MethodGet])
 	}
-	for _, rt := range x.overlapping(nil, p.segments, among) {
-		if p.broaderSomewhere(&rt.pattern) && rt.broaderSomewhere(p) {
-			return rt
+	x.overlapping(p.segments, among, func(rt *route) {
+		if rival == nil && p.broaderSomewhere(&rt.pattern) && rt.broaderSomewhere(p) {
+			rival = rt
 		}
-	}
-	return nil
+	})
+	return rival
 }
 
-// match appends the routes that match the path to direct, and those that would
-// match with a slash added to slashed, if constraints are ignored.
-func (x *index) match(direct, slashed []*route, path requestPath) (_, _ []*route) {
+// match is [table.match] for one host.
+func (x *index) match(path requestPath, visit visitor) {
 	segments := make([]segment, 0, 16)
 	for rest := path.text(); rest != "" && len(segments) <= len(x.columns); {
 		var text string
@@ -165,9 +163,8 @@ func (x *index) match(direct, slashed []*route, path requestPath) (_, _ []*route
 		}
 		segments = append(segments, segment{text: path.decode(text)})
 	}
-	direct = x.overlapping(direct, segments, nil)
+	x.overlapping(segments, nil, func(rt *route) { visit(rt, false) })
 	if !path.endsInSlash() {
-		slashed = x.overlapping(slashed, append(segments, segment{text: trailingSlash}), nil)
+		x.overlapping(append(segments, segment{text: trailingSlash}), nil, func(rt *route) { visit(rt, true) })
 	}
-	return direct, slashed
 }

@@ -32,6 +32,7 @@ type nameSlot struct {
 	high       bool   // which word of cuts to read
 	shift      uint8
 	suffix     uint8
+	catchAll   bool
 }
 
 type param struct {
@@ -53,8 +54,11 @@ const (
 	maxCutOffset = 255
 )
 
-func cutsOf(at *[maxCuts + 1]byte, pathSize int) cuts {
-	if pathSize > maxCutOffset {
+// offsets is cuts in the making. It wraps round if there are too many.
+type offsets [16]byte
+
+func (at *offsets) cuts(count uint, pathSize int) cuts {
+	if count >= uint(len(at)) || pathSize > maxCutOffset {
 		return cuts{}
 	}
 	return cuts{word(at[:]), word(at[cutsPerWord:])}
@@ -71,7 +75,11 @@ func (p Params) Get(name string) string {
 				at = p.cuts.high
 			}
 			at >>= v.shift % 64
-			return string(p.path[int(byte(at))+1 : byte(at>>8)-v.suffix])
+			end := int(byte(at>>8) - v.suffix)
+			if v.catchAll {
+				end = len(p.path)
+			}
+			return string(p.path[int(byte(at))+1 : end])
 		}
 	}
 	return p.search(name)
@@ -107,9 +115,10 @@ func (p Params) isEmpty() bool {
 func (p Params) setPathValues(req *http.Request) {
 	switch {
 	case p.layout == nil:
-	case p.cuts.low != 0 && len(p.layout.params) <= maxCuts:
-		for _, v := range p.layout.params {
-			req.SetPathValue(v.name, p.Get(v.name))
+	case p.cuts.low != 0:
+		for i := range p.layout.params {
+			name := p.layout.params[i].name
+			req.SetPathValue(name, p.Get(name))
 		}
 	default:
 		p.path.values(p.layout.params, func(name, value string) bool {
@@ -142,7 +151,7 @@ func (l *layout) hashNames() {
 		collided = false
 		clear(l.slots[:])
 		for _, v := range l.params {
-			if v.catchAll || v.segment >= maxCuts || len(v.name) > edgeBytes || v.suffix > maxCutOffset {
+			if v.segment >= maxCuts || len(v.name) > edgeBytes || v.suffix > maxCutOffset {
 				continue
 			}
 			head, tail := edges(v.name)
@@ -150,7 +159,8 @@ func (l *layout) hashNames() {
 			collided = collided || slot.size != 0
 			*slot = nameSlot{
 				head: head, tail: tail, size: uint8(len(v.name)),
-				high: v.segment >= cutsPerWord, shift: uint8(v.segment % cutsPerWord * 8), suffix: uint8(v.suffix),
+				high: v.segment >= cutsPerWord, shift: uint8(v.segment % cutsPerWord * 8),
+				suffix: uint8(v.suffix), catchAll: v.catchAll,
 			}
 		}
 	}

@@ -92,14 +92,8 @@ func (p *pattern) sharedRequest(q *pattern) string {
 	return strconv.Quote(strings.TrimSpace(method + " " + p.host + path.String()))
 }
 
-// best returns the route that wins a request, or nil. The candidates match its
-// path but for their constraints, and equals are in order of registration.
-func best(candidates []*route, method string, accepted func(*route) bool) *route {
-	var winner *route
-	for _, rt := range candidates {
-		if rt.serves(method) && (winner == nil || rt.order < winner.order) && accepted(rt) {
-			winner = rt
-		}
-	}
-	return winner
+// beats reports whether rt takes a request from the winner so far, which may be
+// nil, if both match its path. Equals must come in order of registration.
+func (rt *route) beats(winner *route, method string) bool {
+	return rt.serves(method) && (winner == nil || rt.order < winner.order)
 }

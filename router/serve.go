@@ -2,10 +2,7 @@ package router
 
 import (
 	"io"
-	"net"
 	"net/http"
-	"slices"
-	"strings"
 )
 
 // ServeHTTP passes the request through the global middleware, and then to the
@@ -68,80 +65,6 @@ func (r *Router) dispatchAny(w http.ResponseWriter, req *http.Request) {
 	r.respond(w, req, o)
 }
 
-// An outcome is what to do with a request: at most one of route, location and
-// allow is set. With none, it is not found.
-type outcome struct {
-	route    *route
-	params   Params
-	location string
-	allow    string
-	pattern  string
-}
-
-// resolve decides on any request, by ServeMux's rules.
-func (r *Router) resolve(req *http.Request) outcome {
-	sent, path := pathOf(req.URL)
-	host, connect := withoutPort(req.Host), req.Method == http.MethodConnect
-	if connect {
-		// Its path is not cleaned, and may be empty.
-		if host, path = req.URL.Host, sent; path != "" && path.text()[0] != '/' {
-			return outcome{}
-		}
-	}
-	direct, slashed := r.table.match(make([]*route, 0, 8), make([]*route, 0, 8), host, path, !connect)
-	rt := best(direct, req.Method, path.satisfies)
-	if len(slashed) > 0 && path != "" && (rt == nil || rt.endsInCatchAll()) {
-		to := best(slashed, req.Method, path.satisfies)
-		if to != nil && len(to.segments) == strings.Count(string(path), "/")+1 {
-			if connect {
-				return outcome{location: location(req, "/"), pattern: cleanPath(req.URL.Path) + "/"}
-			}
-			return outcome{location: location(req, "/"), pattern: to.text}
-		}
-	}
-	if connect && req.Host != host {
-		onHost, _ := r.table.match(nil, nil, req.Host, path, false)
-		rt = best(onHost, req.Method, path.satisfies)
-	}
-	switch {
-	case path != sent && rt != nil:
-		return outcome{location: location(req, ""), pattern: rt.text}
-	case path != sent:
-		return outcome{location: location(req, "")}
-	case rt != nil:
-		return outcome{route: rt, params: rt.params(req, path), pattern: rt.text}
-	}
-	return outcome{allow: r.allowed(append(direct, slashed...), path)}
-}
-
-// allowed returns the Allow header for a path that the candidates may match.
-func (r *Router) allowed(candidates []*route, path requestPath) string {
-	methods := make([]string, 0, 16)
-	for _, rt := range candidates {
-		if rt.method == "" || !path.satisfies(rt) {
-			continue
-		}
-		if methods = append(methods, rt.method); rt.method == http.MethodGet {
-			methods = append(methods, http.MethodHead)
-		}
-	}
-	if len(methods) > 0 && r.Options != nil {
-		methods = append(methods, http.MethodOptions)
-	}
-	slices.Sort(methods)
-	return strings.Join(slices.Compact(methods), ", ")
-}
-
-// location returns the request's clean URL, with slash added to its path. It
-// stays on the site: a clean path has no "//", and an escaped one no backslash.
-func location(req *http.Request, slash string) string {
-	to := cleanPath(mountOf(req).prefix + cleanPath(req.URL.EscapedPath()) + slash)
-	if req.URL.RawQuery != "" {
-		to += "?" + req.URL.RawQuery
-	}
-	return to
-}
-
 func (r *Router) respond(w http.ResponseWriter, req *http.Request, o outcome) {
 	switch {
 	case o.route != nil:
@@ -171,13 +94,4 @@ func refuse(w http.ResponseWriter, req *http.Request, custom http.Handler, statu
 	h["Content-Type"], h["X-Content-Type-Options"] = values[:1:1], values[1:]
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, body) // fails only if the client has gone
-}
-
-func withoutPort(host string) string {
-	if strings.Contains(host, ":") {
-		if name, _, err := net.SplitHostPort(host); err == nil {
-			return name
-		}
-	}
-	return host
 }

@@ -172,36 +172,27 @@ func (t *table) build() {
 	}
 }
 
-// match appends to direct the routes that match the host and the path, and to
-// slashed those that would with a slash added, if constraints are ignored.
-func (t *table) match(direct, slashed []*route, host string, path requestPath, clean bool) (_, _ []*route) {
-	if s := t.current(); s != nil && clean && !path.escaped() {
-		if direct, slashed, ok := s.match(direct, slashed, host, string(path)); ok {
-			return direct, slashed
-		}
+// A visitor is shown a route that matches a path, or would with a slash added.
+type visitor func(rt *route, needsSlash bool)
+
+// match visits the routes for a host and a path, and ignores their constraints.
+func (t *table) match(host string, path requestPath, clean bool, visit visitor) {
+	s := t.current()
+	if !clean || path.escaped() {
+		s = nil
 	}
-	t.mu.RLock()
-	defer t.mu.RUnlock()
-	if x := t.hosts[host]; x != nil && host != "" {
-		direct, slashed = x.match(direct, slashed, path)
+	if host != "" && (s == nil || s.hosts[host] != nil && !s.hosts[host].match(string(path), visit)) {
+		t.matchInIndex(host, path, visit)
 	}
-	if x := t.hosts[""]; x != nil {
-		direct, slashed = x.match(direct, slashed, path)
+	if s == nil || !s.anyHost.match(string(path), visit) {
+		t.matchInIndex("", path, visit)
 	}
-	return direct, slashed
 }
 
-// match is table.match for a clean path. It fails if it meets an unbuilt state.
-func (s *snapshot) match(direct, slashed []*route, host, path string) (_, _ []*route, ok bool) {
-	for _, a := range [...]*automaton{s.hosts[host], s.anyHost} {
-		if a == nil {
-			continue
-		}
-		end, _ := a.walk(path)
-		if end == &a.endings[unbuilt] {
-			return nil, nil, false
-		}
-		direct, slashed = append(direct, end.routes...), append(slashed, a.endings[end.slash].routes...)
+func (t *table) matchInIndex(host string, path requestPath, visit visitor) {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	if x := t.hosts[host]; x != nil {
+		x.match(path, visit)
 	}
-	return direct, slashed, true
 }

@@ -20,46 +20,48 @@ func (a *automaton) walk(text string) (*ending, cuts) {
 	if len(path) == 0 || path[0] != '/' {
 		return &a.endings[0], cuts{}
 	}
-	var at [maxCuts + 1]byte
-	s, depth, tail := &states[a.start], 0, tailOf(path)
+	var at offsets
+	s, depth, tail := &states[a.start], uint(0), tailOf(path)
+segments:
 	for i := uint(1); i <= uint(len(path)); i++ {
 		w := wordAt(path, i, tail)
 		slash := firstSlash(w)
 		if byte(w)|1 == '/' { // a slash or a dot
 			if i == uint(len(path)) {
-				return &a.endings[a.endings[s.ending].slash], cutsOf(&at, len(path))
+				return &a.endings[a.endings[s.ending].slash], at.cuts(depth, len(path))
 			}
 			if t := token(w, slash); t == '/' || t == '.'|'/'<<8 || t == '.'|'.'<<8|'/'<<16 {
 				return &a.endings[0], cuts{}
 			}
 		}
-		next := s.follow(states, token(w, slash))
-		for slash == 0 {
+		depth++
+		other := s.other
+		for s.table != 0 {
+			if s = s.follow(states, token(w, slash)); s == nil {
+				break
+			}
+			if slash != 0 {
+				i += uint(bits.TrailingZeros64(slash)) / 8
+				at[depth%uint(len(at))] = byte(i)
+				continue segments
+			}
 			i += 8
 			w = wordAt(path, i, tail)
 			slash = firstSlash(w)
-			if next != nil {
-				next = next.follow(states, token(w, slash))
-			}
 		}
-		if next == nil {
-			next = &states[s.other]
+		for slash == 0 {
+			i += 8
+			slash = firstSlash(wordAt(path, i, tail))
 		}
-		s = next
+		s = &states[other]
 		i += uint(bits.TrailingZeros64(slash)) / 8
-		if depth < maxCuts {
-			depth++
-			at[depth] = byte(i)
-		}
+		at[depth%uint(len(at))] = byte(i)
 	}
-	return &a.endings[s.ending], cutsOf(&at, len(path))
+	return &a.endings[s.ending], at.cuts(depth, len(path))
 }
 
 // follow returns the state that a token leads to, or nil.
 func (s *state) follow(states []state, token uint64) *state {
-	if s.table == 0 {
-		return nil
-	}
 	for s = &states[s.slot(token)]; s.token != token; s = &states[s.next] {
 		if s.next == 0 {
 			return nil
