@@ -1,10 +1,8 @@
 package router
 
 import (
-	"maps"
 	"math/bits"
-	"slices"
-	"strings"
+	"net/http"
 )
 
 // An automaton matches a path against one host's routes in a single pass, with
@@ -57,185 +55,93 @@ func (a *automaton) match(path string, visit visitor) bool {
 	return end != &a.endings[unbuilt]
 }
 
-// Following every route at once can take exponentially many states, so building
-// has a budget. Its unit is the work of carrying one route into one state.
-const (
-	stateCost        = 8
-	budgetPerSegment = 16
-	minBudget        = 1 << 18
-	maxBudget        = 1 << 20
-)
-
-// A builder builds automata from one budget.
-type builder struct {
-	*automaton
-	budget, spent int
-}
-
-func newBuilder(segments int) *builder {
-	return &builder{budget: min(minBudget+budgetPerSegment*segments, maxBudget)}
-}
-
-func (b *builder) build(routes []*route) *automaton {
-	b.automaton = &automaton{
-		states:  []state{{token: noToken}, unbuilt: {other: unbuilt, ending: unbuilt}},
-		endings: []ending{unbuilt: {slash: unbuilt}},
+// walk returns the ending of path, and where its segments are. The ending is
+// empty if no route matches, or if the path is not clean.
+func (a *automaton) walk(text string) (*ending, cuts) {
+	path, states := []byte(text), a.states // not a copy, as it is only read
+	if len(path) == 0 || path[0] != '/' {
+		return &a.endings[0], cuts{}
 	}
-	b.start = b.place(b.state(routes, nil, 0))
-	b.static = newStaticTable(routes, b.automaton)
-	return b.automaton
-}
-
-func (b *builder) place(s state) uint32 {
-	b.states = append(b.states, s)
-	return uint32(len(b.states) - 1)
-}
-
-// state builds the state for two lists of routes that match depth segments.
-func (b *builder) state(exact, loose []*route, depth int) state {
-	if b.spent > b.budget {
-		return b.states[unbuilt]
+	var at offsets
+	s, depth, tail := &states[a.start], uint(0), tailOf(path)
+segments:
+	for i := uint(1); i <= uint(len(path)); i++ {
+		w := wordAt(path, i, tail)
+		slash := firstSlash(w)
+		if byte(w)|1 == '/' { // a slash or a dot
+			if i == uint(len(path)) {
+				return &a.endings[a.endings[s.ending].slash], at.cuts(depth, len(path))
+			}
+			if t := token(w, slash); t == '/' || t == '.'|'/'<<8 || t == '.'|'.'<<8|'/'<<16 {
+				return &a.endings[0], cuts{}
+			}
+		}
+		depth++
+		other := s.other
+		for s.table != 0 {
+			if s = s.follow(states, token(w, slash)); s == nil {
+				break
+			}
+			if slash != 0 {
+				i += uint(bits.TrailingZeros64(slash)) / 8
+				at[depth%uint(len(at))] = byte(i)
+				continue segments
+			}
+			i += 8
+			w = wordAt(path, i, tail)
+			slash = firstSlash(w)
+		}
+		for slash == 0 {
+			i += 8
+			slash = firstSlash(wordAt(path, i, tail))
+		}
+		s = &states[other]
+		i += uint(bits.TrailingZeros64(slash)) / 8
+		at[depth%uint(len(at))] = byte(i)
 	}
-	b.spent += stateCost + len(exact) + len(loose)
-	f := fork{literals: map[string][]*route{}}
-	f.add(exact, depth)
-	f.add(loose, depth)
+	return &a.endings[s.ending], at.cuts(depth, len(path))
+}
 
-	s := b.tokens(slices.Sorted(maps.Keys(f.literals)), 0, func(text string) state {
-		return b.state(f.literals[text], f.other, depth+1)
-	})
-	s.ending = b.ending(f.ended, b.ending(f.slash, 0, depth+1), depth)
-	switch {
-	case len(f.other) == 0:
-	case f.settled == len(exact)+len(loose):
-		s.other = uint32(len(b.states)) // nothing changes from here on
-		b.place(s)
-	default:
-		s.other = b.place(b.state(nil, f.other, depth+1))
+// follow returns the state that a token leads to, or nil.
+func (s *state) follow(states []state, token uint64) *state {
+	for s = &states[s.slot(token)]; s.token != token; s = &states[s.next] {
+		if s.next == 0 {
+			return nil
+		}
 	}
 	return s
 }
 
-// A fork sorts routes by what they need of the next segment.
-type fork struct {
-	ended    []*route // match if there is none
-	slash    []*route // match if it is a final slash
-	literals map[string][]*route
-	other    []*route // go on whatever it is
-	settled  int      // how many are past their catch-all
+const scatter = 0x9e3779b97f4a7c15 // an odd number with well-mixed bits
+
+func (s *state) slot(token uint64) uint32 {
+	return s.table + bits.ReverseBytes32(uint32(token*scatter>>32)*s.multiplier)&s.mask
 }
 
-func (f *fork) add(routes []*route, depth int) {
-	for _, rt := range routes {
-		last := len(rt.segments) - 1
-		if depth > last {
-			f.ended = append(f.ended, rt)
-			if !rt.endsInCatchAll() {
-				continue
-			}
-			f.settled++
-		}
-		switch seg := rt.segments[min(depth, last)]; {
-		case seg.kind == catchAll:
-			f.other, f.slash = append(f.other, rt), append(f.slash, rt)
-		case seg.kind == wildcard:
-			f.other = append(f.other, rt)
-		case seg.text == trailingSlash && depth == last:
-			f.slash = append(f.slash, rt)
-		case !strings.Contains(seg.text, "/"): // the rest match only an escaped path
-			f.literals[seg.text] = append(f.literals[seg.text], rt)
-		}
-	}
+// otherMethod is the methodIndex of every method that is not common.
+const otherMethod = 7
+
+func commonMethods() [otherMethod]string {
+	return [...]string{"GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS"}
 }
 
-// ending adds the ending for routes that match a path of depth segments.
-func (b *builder) ending(routes []*route, slash uint32, depth int) uint32 {
-	if len(routes) == 0 && slash == 0 {
+// methodIndex returns the position of method in commonMethods, or otherMethod.
+func methodIndex(method string) int {
+	switch method {
+	case http.MethodGet:
 		return 0
+	case http.MethodPost:
+		return 1
+	case http.MethodPut:
+		return 2
+	case http.MethodDelete:
+		return 3
+	case http.MethodPatch:
+		return 4
+	case http.MethodHead:
+		return 5
+	case http.MethodOptions:
+		return 6
 	}
-	b.spent += stateCost
-	e := ending{routes: routes, slash: slash}
-	for i, method := range commonMethods() {
-		var winner *route
-		for _, rt := range routes {
-			if rt.beats(winner, method) {
-				winner = rt
-			}
-		}
-		endsAtSlash := func(rt *route) bool { return rt.serves(method) && len(rt.segments) == depth+1 }
-		mayRedirect := winner != nil && winner.endsInCatchAll() && slices.ContainsFunc(b.endings[slash].routes, endsAtSlash)
-		if !mayRedirect {
-			e.winners[i] = winner
-		}
-	}
-	b.endings = append(b.endings, e)
-	return uint32(len(b.endings) - 1)
-}
-
-// tokens returns a state that leads on by the tokens at an offset in sorted
-// texts, which agree before it. Each text's last token leads to after(text).
-func (b *builder) tokens(texts []string, offset int, after func(text string) state) state {
-	var children []state
-	for len(texts) > 0 {
-		var child state
-		text, n := texts[0], 1
-		if len(text) < offset+8 {
-			child = after(text)
-		} else {
-			for n < len(texts) && strings.HasPrefix(texts[n][offset:], text[offset:offset+8]) {
-				n++
-			}
-			child = b.tokens(texts[:n], offset+8, after)
-			b.spent++
-		}
-		w := word([]byte(text[offset:min(len(text), offset+8)] + "////////"))
-		child.token = token(w, firstSlash(w))
-		children, texts = append(children, child), texts[n:]
-	}
-	return b.hashTable(children)
-}
-
-// hashTable places children, and returns a state that has them as its table.
-func (b *builder) hashTable(children []state) state {
-	if len(children) == 0 {
-		return state{}
-	}
-	s := chooseHash(children)
-	s.table = uint32(len(b.states))
-	for range s.mask + 1 {
-		b.place(state{token: noToken})
-	}
-	for _, child := range children {
-		i := s.slot(child.token)
-		if b.states[i].token != noToken {
-			child.next = b.place(b.states[i])
-		}
-		b.states[i] = child
-	}
-	return s
-}
-
-// chooseHash looks for a small table in which each child has its own slot, and
-// settles for a roomy one in which few share.
-func chooseHash(children []state) (chosen state) {
-	smallest, fewest := uint32(1)<<bits.Len(uint(len(children)-1)), len(children)
-	for size := smallest; size <= 4*smallest; size *= 2 {
-		s, taken := state{mask: size - 1, multiplier: 1}, make([]bool, size)
-		for range min(32, 1+4096/len(children)) {
-			s.multiplier *= scatter >> 32
-			shared := 0
-			for _, child := range children {
-				shared += int(flag(taken[s.slot(child.token)]))
-				taken[s.slot(child.token)] = true
-			}
-			if shared == 0 {
-				return s
-			}
-			if shared < fewest {
-				chosen, fewest = s, shared
-			}
-			clear(taken)
-		}
-	}
-	return chosen
+	return otherMethod
 }

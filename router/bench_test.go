@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -21,9 +22,7 @@ func TestRouteDoesNotAllocate(t *testing.T) {
 	long := strings.Repeat("/segment", 40)
 	for name, use := range map[string][]Middleware{"bare": nil, "global middleware": {pass, pass}} {
 		r, got := New(), ""
-		if use != nil {
-			r.Use(use...)
-		}
+		r.Use(use...)
 		read := func(_ http.ResponseWriter, _ *http.Request, p Params) { got = p.Get("v") }
 		for _, pattern := range []string{"GET /static", "GET /u/{v}", "/f/{v...}", "/n/{v:[0-9]+}.json", "/n/{v}", "PURGE /p/{v}", long + "/{v}"} {
 			r.Route(pattern, read)
@@ -112,9 +111,7 @@ func (w workload) handler(kind string) http.Handler {
 	if kind == "ServeMux" {
 		return wrap(mux, middleware)
 	}
-	if len(middleware) > 0 {
-		r.Use(middleware...)
-	}
+	r.Use(middleware...)
 	return r
 }
 
@@ -149,5 +146,23 @@ func BenchmarkServe(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func BenchmarkParallel(b *testing.B) {
+	w := apiWorkload()
+	for _, kind := range []string{"Route", "Handle", "ServeMux"} {
+		b.Run("router="+kind, func(b *testing.B) {
+			h, servers := w.handler(kind), make(chan func(), runtime.GOMAXPROCS(0))
+			for range cap(servers) {
+				servers <- w.server(h)
+			}
+			b.ResetTimer()
+			b.RunParallel(func(pb *testing.PB) {
+				for serve := <-servers; pb.Next(); {
+					serve()
+				}
+			})
+		})
 	}
 }

@@ -43,8 +43,8 @@ func (g *Group) Mount(prefix string, h http.Handler) { g.register(subtree(prefix
 // Group returns a group inside g, with a longer prefix and more middleware.
 func (g *Group) Group(prefix string, middleware ...Middleware) *Group {
 	method, host, path := splitPattern(prefix)
-	if method != "" || host != "" && g.host != "" || host != "" && path == "" && g.path != "" {
-		panic(fmt.Errorf(`router: group prefix %q: want a path that starts with "/", after at most one host`, prefix))
+	if method != "" || host != "" && g.host+g.path != "" {
+		panic(fmt.Errorf(`router: group prefix %q: want a path that starts with "/"; only an outermost group may have a host`, prefix))
 	}
 	return &Group{
 		router:     g.router,
@@ -75,10 +75,12 @@ func (g *Group) seal() []Middleware {
 	return g.middleware
 }
 
+type paramsFunc = func(http.ResponseWriter, *http.Request, Params)
+
 // A target is what a route leads to. One field is set.
 type target struct {
 	plain      http.Handler
-	withParams func(http.ResponseWriter, *http.Request, Params)
+	withParams paramsFunc
 	mounted    http.Handler
 }
 
@@ -152,7 +154,7 @@ func (rt *route) bind(t target, middleware []Middleware) {
 // throughMiddleware carries Params past middleware, which passes on nothing but
 // a request. The matched path goes as a path value that no wildcard can name,
 // so that it outlasts a rewritten URL and a cloned request.
-func (rt *route) throughMiddleware(f func(http.ResponseWriter, *http.Request, Params), middleware []Middleware) func(http.ResponseWriter, *http.Request, Params) {
+func (rt *route) throughMiddleware(f paramsFunc, middleware []Middleware) paramsFunc {
 	key, carried := "path of "+rt.text, len(rt.layout.params) > 0
 	h := wrap(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		f(w, req, rt.params(req, requestPath(req.PathValue(key))))

@@ -126,3 +126,15 @@ func TestMountDoesNotReachAnInnerRequest(t *testing.T) {
 	}))
 	answers{"/m/x": "307 /dir/"}.check(t, r)
 }
+
+func TestMountedRouterLeavesOuterValuesAlone(t *testing.T) {
+	r, child := New(), New()
+	child.Group("/in").Handle("/{id}", status(http.StatusOK))
+	r.With(func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			next.ServeHTTP(w, req)
+			fmt.Fprint(w, req.PathValue("id"))
+		})
+	}).Mount("/{id}", child)
+	answers{"/outer/in/inner": "outer"}.check(t, r)
+}

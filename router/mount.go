@@ -27,7 +27,7 @@ func mountOf(req *http.Request) mount {
 func subtree(prefix string) string { return strings.TrimSuffix(prefix, "/") + "/" }
 
 // stripPrefix returns a handler that calls h with what the route's final slash matched.
-func (rt *route) stripPrefix(h http.Handler) func(http.ResponseWriter, *http.Request, Params) {
+func (rt *route) stripPrefix(h http.Handler) paramsFunc {
 	return func(w http.ResponseWriter, req *http.Request, p Params) {
 		escaped := req.URL.EscapedPath()
 		rest := "/" + skipSegments(escaped, len(rt.segments))
@@ -36,16 +36,27 @@ func (rt *route) stripPrefix(h http.Handler) func(http.ResponseWriter, *http.Req
 			m.params = &p
 			child.table.detour(&child.table.inherits)
 		}
-		p.setPathValues(req)
-
 		u := *req.URL
 		if u.Path = unescape(rest); u.RawPath != "" {
 			u.RawPath = rest
 		}
-		req = req.WithContext(context.WithValue(req.Context(), mountKey{}, m))
-		req.URL = &u
-		h.ServeHTTP(w, req)
+		inner := withValues(context.WithValue(req.Context(), mountKey{}, m), req, p)
+		inner.URL = &u
+		h.ServeHTTP(w, inner)
 	}
+}
+
+// withValues returns a copy of req that has p as path values.
+func withValues(ctx context.Context, req *http.Request, p Params) *http.Request {
+	if p.isEmpty() {
+		return req.WithContext(ctx)
+	}
+	// Only Clone unshares the map of path values. An inner router writes to it,
+	// perhaps under a TimeoutHandler, while outer middleware reads.
+	inner := req.Clone(ctx)
+	inner.Header, inner.Trailer = req.Header, req.Trailer // trailers arrive later
+	p.setPathValues(inner)
+	return inner
 }
 
 // params returns the route's values in path, and those of the mounts above it.

@@ -22,13 +22,12 @@ func pathOf(u *url.URL) (sent, clean requestPath) {
 }
 
 func hidesSlashOrDot(escaped string) bool {
-	for {
-		_, after, found := strings.Cut(escaped, "%2")
-		if !found || after == "" || strings.Contains("EeFf", after[:1]) {
-			return found
+	for i := 2; i < len(escaped); i++ {
+		if c := escaped[i] | 0x20; escaped[i-2:i] == "%2" && (c == 'e' || c == 'f') { // in either case
+			return true
 		}
-		escaped = after
 	}
+	return false
 }
 
 func (p requestPath) escaped() bool     { return strings.HasPrefix(string(p), escapedMark) }

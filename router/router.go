@@ -96,6 +96,9 @@ func (r *Router) With(middleware ...Middleware) *Group {
 // it sees every request, including redirects, 404s and 405s, and it may change
 // the URL. It applies to routes registered before the call as well as after.
 func (r *Router) Use(middleware ...Middleware) {
+	if len(middleware) == 0 {
+		return
+	}
 	last := &link{}
 	h := wrap(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) { last.serve(w, req, r) }), middleware)
 	r.table.detour(&r.table.wrapped)

@@ -71,27 +71,30 @@ func (r *Router) respond(w http.ResponseWriter, req *http.Request, o outcome) {
 		o.route.serve(w, req, o.params)
 	case o.location != "":
 		http.Redirect(w, req, o.location, http.StatusTemporaryRedirect)
-	case o.allow != "":
-		w.Header()["Allow"] = []string{o.allow}
-		if req.Method == http.MethodOptions && r.Options != nil {
-			r.Options.ServeHTTP(w, req)
-		} else {
-			refuse(w, req, r.MethodNotAllowed, http.StatusMethodNotAllowed, "Method Not Allowed\n")
-		}
+	case o.allow == "":
+		refuse(w, req, r.NotFound, "")
+	case req.Method == http.MethodOptions && r.Options != nil:
+		refuse(w, req, r.Options, o.allow)
 	default:
-		refuse(w, req, r.NotFound, http.StatusNotFound, "404 page not found\n")
+		refuse(w, req, r.MethodNotAllowed, o.allow)
 	}
 }
 
-// refuse calls the custom handler, or else answers as http.Error does, in half the time.
-func refuse(w http.ResponseWriter, req *http.Request, custom http.Handler, status int, body string) {
+// refuse answers with a 405 if some methods are allowed, and else a 404, unless
+// there is a custom handler. It writes what http.Error would, with one allocation.
+func refuse(w http.ResponseWriter, req *http.Request, custom http.Handler, allow string) {
+	h, values := w.Header(), []string{allow, "text/plain; charset=utf-8", "nosniff"}
+	status, body := http.StatusNotFound, "404 page not found\n"
+	if allow != "" {
+		h["Allow"] = values[:1:1]
+		status, body = http.StatusMethodNotAllowed, "Method Not Allowed\n"
+	}
 	if custom != nil {
 		custom.ServeHTTP(w, req)
 		return
 	}
-	h, values := w.Header(), []string{"text/plain; charset=utf-8", "nosniff"}
 	delete(h, "Content-Length")
-	h["Content-Type"], h["X-Content-Type-Options"] = values[:1:1], values[1:]
+	h["Content-Type"], h["X-Content-Type-Options"] = values[1:2:2], values[2:]
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, body) // fails only if the client has gone
 }

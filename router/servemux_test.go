@@ -20,8 +20,11 @@ type rig struct {
 	patterns                        []string
 }
 
-func newRig() *rig {
+func newRig(t *testing.T) *rig {
 	g := &rig{}
+	if strings.HasPrefix(answer(&g.mux, "//"), "301") {
+		t.Skip("ServeMux redirects with 307 only from Go 1.26")
+	}
 	g.wrapped.Use(pass)
 	g.indexed.table.debt.Store(math.MaxInt64) // never builds an automaton
 	return g
@@ -123,7 +126,7 @@ func randomLiteral(rng *rand.Rand) string {
 }
 
 func randomPattern(rng *rand.Rand) string {
-	pattern := pick(rng, "", "", "GET ", "GET ", "GET\t ", "HEAD ", "POST ", "CONNECT ", "PURGE ") + pick(rng, "", "", "", "", "h", "h:80")
+	pattern := pick(rng, "", "", "GET ", "GET ", "GET\t ", "HEAD ", "POST ", "CONNECT ", pick(rng, "PURGE ", "PUT ", "PATCH ", "DELETE ", "OPTIONS ")) + pick(rng, "", "", "", "", "h", "h:80")
 	for i := range rng.IntN(4) {
 		pattern += "/" + pick(rng, randomLiteral(rng), randomLiteral(rng), fmt.Sprintf("{p%d}", i))
 	}
@@ -132,7 +135,7 @@ func randomPattern(rng *rand.Rand) string {
 
 func TestBehavesAsServeMux(t *testing.T) {
 	for seed := range uint64(400) {
-		rng, g := rand.New(rand.NewPCG(seed, 0)), newRig()
+		rng, g := rand.New(rand.NewPCG(seed, 0)), newRig(t)
 		for range 1 + rng.IntN(25) {
 			g.register(t, randomPattern(rng))
 		}
@@ -145,9 +148,20 @@ func TestBehavesAsServeMux(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			method := pick(rng, "GET", "GET", "HEAD", "POST", "CONNECT", "PURGE", "OPTIONS", "")
+			method := pick(rng, "GET", "GET", "HEAD", "POST", "CONNECT", "PURGE", "OPTIONS", "PUT", "PATCH", "DELETE", "")
 			g.request(t, method, pick(rng, "h", "h:80", "x", ""), *u)
 		}
+	}
+}
+
+func TestAcceptsTheSameTextAsServeMux(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for range 10_000 {
+		pattern := ""
+		for range rng.IntN(7) {
+			pattern += pick(rng, "/", "/", "/", "/{", "{", "}", "}", "a", "é", "1", "$", ".", "...", " ", "\t", "%", "[", "]", `\`, "GET ", "CONNECT ")
+		}
+		newRig(t).register(t, pattern)
 	}
 }
 
@@ -158,7 +172,7 @@ func FuzzBehavesAsServeMux(f *testing.F) {
 	f.Add("/", "OPTIONS", "h", "*", "")
 	f.Add("/{a}/abcdefghijklmnopq/{b}", "GET", "[::1]:80", "/../x/abcdefghijklmnopq/%", "/stale%2F")
 	f.Fuzz(func(t *testing.T, patterns, method, host, path, rawPath string) {
-		g := newRig()
+		g := newRig(t)
 		for _, pattern := range strings.Split(patterns, "\n") {
 			g.register(t, pattern)
 		}

@@ -10,7 +10,7 @@ import (
 
 // A route is a pattern and its handler. What a request reads comes first.
 type route struct {
-	serve  func(http.ResponseWriter, *http.Request, Params)
+	serve  paramsFunc
 	layout *layout
 	pattern
 
@@ -75,6 +75,7 @@ func (s *snapshot) firstFor(host string) *automaton {
 	return s.anyHost
 }
 
+// parse parses a pattern, sharing its regexps and layout with other routes.
 func (t *table) parse(text string) (pattern, *layout, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -158,7 +159,7 @@ func (t *table) build() {
 	if x := t.hosts[""]; x != nil {
 		anyHost = x.routes
 	}
-	b := newBuilder(t.segments)
+	b := newBuilder(len(t.routes), t.segments)
 	s := &snapshot{anyHost: b.build(anyHost), hosts: map[string]*automaton{}}
 	for host, x := range t.hosts {
 		if host != "" {
