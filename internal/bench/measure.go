@@ -33,9 +33,10 @@ type Measurement struct {
 
 // A Survey is the measurements of some benchmarks.
 type Survey struct {
-	Benchmarks []Measurement `json:"benchmarks"` // in go test's order
-	Notes      []Note        `json:"notes,omitempty"`
-	Gate       Gate          `json:"-"`
+	Machine    *workspace.Machine `json:"machine,omitempty"`
+	Benchmarks []Measurement      `json:"benchmarks"` // in go test's order
+	Notes      []Note             `json:"notes,omitempty"`
+	Gate       Gate               `json:"-"`
 }
 
 // measureAlpha is the chance that a measurement's interval misses.
@@ -56,7 +57,7 @@ func MeasureAll(ctx context.Context, ws *workspace.Workspace, patterns []string,
 	}
 	lanes := &lanes{suites: []*Suite{s}}
 	defer lanes.close()
-	survey, measured := &Survey{Gate: opts.Gate}, map[Benchmark]Measurement{}
+	survey, measured := &Survey{Machine: ws.Machine(), Gate: opts.Gate}, map[Benchmark]Measurement{}
 	for _, b := range s.Benchmarks {
 		if _, ok := measured[b]; !ok {
 			group := []Benchmark{b}

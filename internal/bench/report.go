@@ -14,6 +14,8 @@ type Report struct {
 	Head string `json:"-"`
 	// Revision is the base, if that came from git.
 	Revision *workspace.Revision `json:"base,omitempty"`
+	// Machine is nil for saved runs.
+	Machine *workspace.Machine `json:"machine,omitempty"`
 	// Unpaired says that the two sides were not sampled in turn.
 	Unpaired bool `json:"unpaired,omitempty"`
 	Gate     Gate `json:"-"`

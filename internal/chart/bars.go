@@ -1,5 +1,7 @@
 package chart
 
+import "slices"
+
 // Bars compares series within each of some groups.
 type Bars struct {
 	Title, Subtitle string
@@ -20,11 +22,21 @@ type Bar struct {
 	Text   string // the value in words
 }
 
-func (g Group) longest() (value float64) {
+// longest leaves out, in a large group, the few bars that would dwarf the rest.
+func (g Group) longest() float64 {
+	const largeGroup, dwarfing = 5, 8 // bars; times the median
+	values := []float64{0}
 	for _, bar := range g.Bars {
-		value = max(value, bar.Value)
+		if bar.Value > 0 {
+			values = append(values, bar.Value)
+		}
 	}
-	return value
+	slices.Sort(values)
+	if len(values) > largeGroup {
+		limit := dwarfing * values[(len(values)+1)/2]
+		values = slices.DeleteFunc(values, func(value float64) bool { return value > limit })
+	}
+	return values[len(values)-1]
 }
 
 // SVG gives the groups one scale, unless that would leave some as slivers.
@@ -42,6 +54,7 @@ func (b Bars) SVG() string {
 		shared = shared && (g.longest() == 0 || g.longest() > longest/20)
 	}
 	var c canvas
+	broken := false
 	x, y := scale{high: longest, from: margin + labels + 16, to: width - margin - min(texts, width/3) - 6}, top
 	for _, g := range b.Groups {
 		if !shared {
@@ -55,6 +68,10 @@ func (b Bars) SVG() string {
 		for _, bar := range g.Bars {
 			c.text(x.from-8, y+pitch/2, "end", shorten(bar.Label, labelLimit))
 			c.rect(x.from, y+(pitch-thickness)/2, x.at(bar.Value)-x.from, thickness, "mark "+colour(bar.Series))
+			if bar.Value > x.high {
+				c.add(`<path d="M%.1f %.1fh5l-8 %.1fh-5z" class="bg"/>`, x.to-24, y+1, pitch-2)
+				broken = true
+			}
 			c.text(x.at(bar.Value)+6, y+pitch/2, "dim", bar.Text)
 			y += pitch
 		}
@@ -62,6 +79,9 @@ func (b Bars) SVG() string {
 	}
 	if !shared {
 		b.Subtitle += " Each group has its own scale."
+	}
+	if broken {
+		b.Subtitle += " A broken bar is off the scale."
 	}
 	return c.finish(b.Title, b.Subtitle, y+6)
 }

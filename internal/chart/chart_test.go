@@ -60,3 +60,24 @@ func TestBarsShareAScaleUnlessSomeWouldVanish(t *testing.T) {
 		}
 	}
 }
+
+func TestABarThatDwarfsManyIsBroken(t *testing.T) {
+	for _, c := range []struct {
+		values  []float64
+		longest float64
+	}{
+		{[]float64{1, 1000}, 1000},
+		{[]float64{1, 2, 3, 4, 20}, 20},
+		{[]float64{1, 2, 3, 4, 1000}, 4},
+		{[]float64{0, 0, 0, 0, 1, 1000}, 1000},
+	} {
+		var g Group
+		for _, value := range c.values {
+			g.Bars = append(g.Bars, Bar{Value: value})
+		}
+		broken := strings.Contains(Bars{Groups: []Group{g}}.SVG(), "off the scale")
+		if g.longest() != c.longest || broken != (c.longest < c.values[len(c.values)-1]) {
+			t.Errorf("%v: the scale ends at %v, broken is %t", c.values, g.longest(), broken)
+		}
+	}
+}

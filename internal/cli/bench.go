@@ -36,8 +36,8 @@ unsure. The exit status is 1 if any is worse.`,
 			switch err := j.parse(cmd, args); {
 			case err != nil:
 				return err
-			case req.Against != "" && (layout.Columns != "" || len(layout.Rows) > 0 || layout.Baseline != ""):
-				return errors.New("--columns, --rows and --baseline set one version's benchmarks side by side; leave them or --base out")
+			case req.Against != "" && (layout.Columns != "" || len(layout.Rows) > 0 || layout.Baseline != "" || len(layout.Unranked) > 0):
+				return errors.New("--columns, --rows, --baseline and --unranked set one version's benchmarks side by side; leave them or --base out")
 			case req.Against != "":
 				if !cmd.Flags().Changed("budget") {
 					j.opts.BusyBudget = busyBudget
@@ -56,10 +56,12 @@ unsure. The exit status is 1 if any is worse.`,
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
 	out = addOutputFlags(cmd)
+	out.addFormat("markdown-full", "Markdown that is not cut to fit a comment", render.FullMarkdown)
 	out.addFormat("text", "the samples as go test would", render.GoText)
 	cmd.Flags().StringVar(&layout.Columns, "columns", "", "set side by side the values of this `key`, such as impl, or 1 for a name's first part")
 	cmd.Flags().StringSliceVar(&layout.Rows, "rows", nil, "make rows of these `keys`, and a table for each value of the rest")
 	cmd.Flags().StringVar(&layout.Baseline, "baseline", "", "give ratios to the column with this `value` (default: the first)")
+	cmd.Flags().StringSliceVar(&layout.Unranked, "unranked", nil, "show the columns with these `values` but give them no rank, as for an empty harness")
 	return cmd
 }
 
@@ -81,7 +83,11 @@ func (a *app) measure(ctx context.Context, j *job, layout grid.Options, out *out
 func (a *app) compare(ctx context.Context, j *job, req bench.Request, out *output) error {
 	req.Patterns = j.packages()
 	report, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) (*bench.Report, error) {
-		return bench.CompareWith(ctx, ws, req, j.opts)
+		report, err := bench.CompareWith(ctx, ws, req, j.opts)
+		if err == nil {
+			report.Machine = ws.Machine()
+		}
+		return report, err
 	})
 	if err != nil {
 		return err

@@ -93,7 +93,7 @@ func (f *family) defaultColumn(baseline string, rows []int, invited bool) int {
 	const mostGuessed = 12 // more values are likelier to be inputs than rivals
 	usual := strings.Fields("impl implementation lib library pkg algo algorithm router engine backend codec variant version")
 	for _, suits := range []func(key) bool{
-		func(k key) bool { return k.baseline(baseline) != "" },
+		func(k key) bool { return k.value(baseline) != "" },
 		func(k key) bool { return slices.Contains(usual, strings.ToLower(k.name)) },
 		func(k key) bool { return k.named && k.wordy() && len(k.values) <= mostGuessed },
 		func(k key) bool { return invited && k.wordy() && len(k.values) <= mostGuessed },
@@ -107,8 +107,8 @@ func (f *family) defaultColumn(baseline string, rows []int, invited bool) int {
 	return -1
 }
 
-// baseline returns the key's value that the user's word stands for, or "".
-func (k key) baseline(word string) string {
+// value returns the key's value that the user's word stands for, or "".
+func (k key) value(word string) string {
 	for _, value := range k.values {
 		if word == value || word == k.name+"="+value || k.name == functionKey && "Benchmark"+word == value {
 			return value
@@ -117,7 +117,7 @@ func (k key) baseline(word string) string {
 	return ""
 }
 
-func (f *family) grids(a axes, baseline string) []*Grid {
+func (f *family) grids(a axes, opts Options) []*Grid {
 	var titles []string
 	byTitle := map[string][]member{}
 	for _, m := range f.members {
@@ -126,7 +126,7 @@ func (f *family) grids(a axes, baseline string) []*Grid {
 	}
 	var grids []*Grid
 	for _, title := range titles {
-		grids = append(grids, f.grid(title, byTitle[title], a, baseline))
+		grids = append(grids, f.grid(title, byTitle[title], a, opts))
 	}
 	return grids
 }
@@ -144,14 +144,20 @@ func (f *family) title(m member, a axes) string {
 	return strings.Join(parts, "/")
 }
 
-func (f *family) grid(title string, members []member, a axes, baseline string) *Grid {
+func (f *family) grid(title string, members []member, a axes, opts Options) *Grid {
 	g := &Grid{Package: members[0].Package, Name: title, Columns: []string{""}, RowKeys: []string{}}
 	if a.column >= 0 {
 		k := f.keys[a.column]
 		k.values = slices.DeleteFunc(slices.Clone(k.values), func(value string) bool {
 			return !slices.ContainsFunc(members, func(m member) bool { return m.values[a.column] == value })
 		})
-		g.ColumnKey, g.Columns, g.Baseline = k.name, k.values, cmp.Or(k.baseline(baseline), k.values[0])
+		g.ColumnKey, g.Columns, g.Baseline = k.name, k.values, cmp.Or(k.value(opts.Baseline), k.values[0])
+		g.chosen = k.value(opts.Baseline) != ""
+		for _, word := range opts.Unranked {
+			if value := k.value(word); value != "" {
+				g.Unranked = appendNew(g.Unranked, value)
+			}
+		}
 	}
 	for _, i := range a.rows {
 		g.RowKeys, g.rowKeys = append(g.RowKeys, f.keys[i].name), append(g.rowKeys, f.keys[i])

@@ -19,7 +19,8 @@ import (
 type Options struct {
 	Columns  string
 	Rows     []string
-	Baseline string // one of the columns
+	Baseline string   // one of the columns
+	Unranked []string // columns that are nobody's rival, such as a harness with nothing in it
 }
 
 // A Grid gives some benchmarks of one package a row and a column each.
@@ -30,8 +31,10 @@ type Grid struct {
 	ColumnKey string   `json:"column_key"`
 	Columns   []string `json:"columns"`
 	Baseline  string   `json:"baseline"`
+	Unranked  []string `json:"unranked,omitempty"`
 	RowKeys   []string `json:"row_keys"`
 
+	chosen  bool // the user named the baseline
 	rowKeys []key
 	rows    []slots
 }
@@ -86,9 +89,13 @@ func Plan(benchmarks []bench.Benchmark, opts Options) ([]*Grid, error) {
 		if a.column >= 0 {
 			columns = append(columns, f.keys[a.column])
 		}
-		grids = append(grids, f.grids(a, opts.Baseline)...)
+		grids = append(grids, f.grids(a, opts)...)
 	}
-	if err := opts.checkBaseline(columns); err != nil {
+	err := checkColumn("baseline", opts.Baseline, columns)
+	for _, word := range opts.Unranked {
+		err = cmp.Or(err, checkColumn("unranked", word, columns))
+	}
+	if err != nil {
 		return nil, err
 	}
 	return grids, nil
@@ -117,8 +124,8 @@ func (o Options) checkKeys(families []*family) error {
 	return err
 }
 
-func (o Options) checkBaseline(columns []key) error {
-	if o.Baseline == "" || slices.ContainsFunc(columns, func(k key) bool { return k.baseline(o.Baseline) != "" }) {
+func checkColumn(flag, word string, columns []key) error {
+	if word == "" || slices.ContainsFunc(columns, func(k key) bool { return k.value(word) != "" }) {
 		return nil
 	}
 	var known []string
@@ -128,9 +135,9 @@ func (o Options) checkBaseline(columns []key) error {
 		}
 	}
 	if len(known) == 0 {
-		return fmt.Errorf("--baseline: no column is %q, as no table has columns; name benchmarks like BenchmarkX/impl=a, or give --columns", o.Baseline)
+		return fmt.Errorf("--%s: no column is %q, as no table has columns; name benchmarks like BenchmarkX/impl=a, or give --columns", flag, word)
 	}
-	return fmt.Errorf("--baseline: no column is %q; the columns are %s", o.Baseline, strings.Join(known, ", "))
+	return fmt.Errorf("--%s: no column is %q; the columns are %s", flag, word, strings.Join(known, ", "))
 }
 
 // Rivals returns the benchmarks of each row that has several.

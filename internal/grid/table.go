@@ -19,14 +19,18 @@ type Table struct {
 	Rows []Row  `json:"rows"`
 	// Means are the geometric means of each column's ratios. One is nil unless the
 	// column has a positive ratio in every row that has the baseline.
-	Means  []*float64 `json:"geomeans"`
-	Growth []Growth   `json:"growth,omitempty"`
+	Means []*float64 `json:"geomeans"`
+	// BestMean is the geometric mean over the rows that have a Best.
+	BestMean *float64 `json:"best_rival_geomean,omitempty"`
+	Growth   []Growth `json:"growth,omitempty"`
 }
 
 // A Row holds rivals.
 type Row struct {
 	Keys  []string `json:"keys"`  // a value for each of the grid's RowKeys
 	Cells []*Cell  `json:"cells"` // by column; nil where there is no such figure
+	// Best is set in a table of times whose baseline the user named.
+	Best *Best `json:"best_rival,omitempty"`
 }
 
 // A Cell is one benchmark's figure.
@@ -34,7 +38,7 @@ type Cell struct {
 	bench.Benchmark
 	Value float64 `json:"value"`
 	// Rank is one more than the number of rivals that are shown to be better. It is
-	// 0 without rivals, and in a benchmark's own units.
+	// 0 without rivals, in an unranked column, and in a benchmark's own units.
 	Rank int `json:"rank,omitempty"`
 	// Ratio is to the row's baseline, and nil where that is missing or 0.
 	Ratio   *float64      `json:"ratio"`
@@ -65,6 +69,9 @@ func tables(grids []*Grid, measurements []bench.Measurement, against judge) []Ta
 		if len(times.Rows) == 0 {
 			continue
 		}
+		if g.chosen {
+			times.findBest()
+		}
 		all = append(all, times, times.rates(), f.table(g, unit.Bytes), f.table(g, unit.Allocs))
 		for _, name := range f.ownUnits(g) {
 			all = append(all, f.table(g, name))
@@ -92,7 +99,7 @@ func (f filler) ownUnits(g *Grid) []string {
 func (f filler) table(g *Grid, name string) Table {
 	t := Table{Grid: g, Unit: name}
 	for _, slots := range g.rows {
-		row := Row{slots.values, make([]*Cell, len(g.Columns))}
+		row := Row{Keys: slots.values, Cells: make([]*Cell, len(g.Columns))}
 		for i, b := range slots.benchmarks {
 			if value, ok := f.value(b, name); ok {
 				row.Cells[i] = &Cell{Benchmark: b, Value: value}
@@ -105,8 +112,8 @@ func (f filler) table(g *Grid, name string) Table {
 		if g.SideBySide() {
 			f.relate(present, row.Cells[slices.Index(g.Columns, g.Baseline)], name)
 		}
-		if len(present) > 1 && standard(name) {
-			f.rank(present, name)
+		if rivals := g.ranked(row); len(rivals) > 1 && standard(name) {
+			f.rank(rivals, name)
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -174,7 +181,7 @@ func (t Table) rates() Table {
 				cells[i] = &Cell{c.Benchmark, 1e9 / c.Value, c.Rank, inverse(c.Ratio), inverse(c.High), inverse(c.Low), c.Verdict}
 			}
 		}
-		rates.Rows = append(rates.Rows, Row{row.Keys, cells})
+		rates.Rows = append(rates.Rows, Row{Keys: row.Keys, Cells: cells})
 	}
 	rates.Means = rates.means()
 	return rates

@@ -124,6 +124,20 @@ func (t *table) HasHeader() bool {
 	return slices.ContainsFunc(t.Header, func(name phrase) bool { return name != nil })
 }
 
+// turned exchanges the rows and columns of a table that has one column of labels.
+func (t *table) turned() *table {
+	turned := &table{Align: "l" + strings.Repeat("r", len(t.Rows)), Labels: 1}
+	for i, name := range t.Header {
+		line := []phrase{name}
+		for _, row := range t.Rows {
+			line = append(line, row[i])
+		}
+		turned.Rows = append(turned.Rows, line)
+	}
+	turned.Header, turned.Rows = turned.Rows[0], turned.Rows[1:]
+	return turned
+}
+
 func (t *table) withoutBlankColumns() *table {
 	kept := &table{Labels: t.Labels, Rows: make([][]phrase, len(t.Rows))}
 	for i, name := range t.Header {

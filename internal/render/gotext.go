@@ -9,6 +9,7 @@ import (
 
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/workspace"
 )
 
 // sampled is one version's samples of a benchmark.
@@ -23,6 +24,9 @@ type sampled struct {
 func GoText(w io.Writer, r Results) error {
 	var p page
 	p.line("goos: %s\ngoarch: %s", runtime.GOOS, runtime.GOARCH)
+	if m := r.machine(); m != nil && m.CPU != "" {
+		p.line("cpu: %s", Plain(m.CPU))
+	}
 	gate, all := r.samples()
 	p.directions(gate, all)
 	for _, group := range runs(all, func(s sampled) string { return s.version + " " + s.Package }) {
@@ -70,6 +74,9 @@ func (p *page) samples(s sampled) {
 		p.line("%s", line)
 	}
 }
+
+func (c compared) machine() *workspace.Machine { return c[0].Machine }
+func (m measured) machine() *workspace.Machine { return m.Machine }
 
 func (c compared) samples() (gate bench.Gate, all []sampled) {
 	for _, d := range c {

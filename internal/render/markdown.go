@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,11 +19,20 @@ func Markdown(w io.Writer, r Results) error {
 	return writeMarkdown(w, "the HTML, CSV and JSON reports", r.articles()...)
 }
 
+// FullMarkdown is [Markdown] with nothing cut.
+func FullMarkdown(w io.Writer, r Results) error {
+	return writeMarkdownWithin(w, math.MaxInt, "", r.articles())
+}
+
 // writeMarkdown takes the name of what has the lines that are cut.
 func writeMarkdown(w io.Writer, whole string, articles ...[]block) error {
+	return writeMarkdownWithin(w, markdownLimit, whole, articles)
+}
+
+func writeMarkdownWithin(w io.Writer, limit int, whole string, articles [][]block) error {
 	var p page
 	for _, article := range articles {
-		m := markdown{room: markdownLimit/len(articles) - 200}
+		m := markdown{room: limit/len(articles) - 200}
 		m.blocks(article)
 		if m.omitted > 0 {
 			m.line("\n**Cut to fit a comment: %d more lines are in %s.**", m.omitted, whole)

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -8,6 +10,7 @@ import (
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/grid"
 	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/workspace"
 )
 
 // Measured returns the results of a survey, and the tables that were made of it.
@@ -34,13 +37,20 @@ type measured struct {
 }
 
 func (m measured) listing() []block {
-	return slices.Concat(m.body(), noteBlocks(m.Notes, m.packages), m.legend())
+	return slices.Concat(m.body(), noteBlocks(m.Notes, m.packages), m.legend(), machineBlocks(m.Machine))
 }
 
 // articles has the notes first: they may say that a figure is not to be trusted.
 func (m measured) articles() [][]block {
 	title := block{Title: plainTone.of(unit.Plural(len(m.Benchmarks), "benchmark") + " measured")}
-	return [][]block{slices.Concat([]block{title}, noteBlocks(m.Notes, m.packages), m.body(), m.legend())}
+	return [][]block{slices.Concat([]block{title}, machineBlocks(m.Machine), noteBlocks(m.Notes, m.packages), m.body(), m.legend())}
+}
+
+func machineBlocks(m *workspace.Machine) []block {
+	if m == nil {
+		return nil
+	}
+	return []block{aside(fmt.Sprintf("Measured with %s on %s/%s, %s: %s.", m.Go, m.OS, m.Arch, unit.Plural(m.CPUs, "CPU"), cmp.Or(m.CPU, "model unknown")))}
 }
 
 func (m measured) body() (blocks []block) {

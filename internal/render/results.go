@@ -7,6 +7,7 @@ import (
 
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/chart"
+	"github.com/whet/whet/internal/workspace"
 )
 
 // Results are what a run found, ready for any format. They come from [Compared]
@@ -20,6 +21,7 @@ type Results interface {
 	// articles are for a page: one a report, with what matters most on top.
 	articles() [][]block
 	records() [][]string
+	machine() *workspace.Machine
 	samples() (bench.Gate, []sampled)
 	figures() []figure
 }

@@ -60,8 +60,38 @@ func (s sheet) asOneTable() *table {
 	for _, t := range s {
 		out.add(append([]phrase{faintTone.of(metricName(t.Unit))}, cellTexts(t, t.Rows[0])...)...)
 	}
-	return out
+	addBest(out, s[0])
+	return narrowed(out, s[0].Grid)
 }
+
+// narrowed gives each rival a row, where they are many and outnumber the rows.
+func narrowed(t *table, g *grid.Grid) *table {
+	const mostAcross = 6
+	if len(g.Columns) > max(mostAcross, len(t.Rows)) {
+		return t.turned()
+	}
+	return t
+}
+
+// addBest adds a column to a table that starts with the rows of times.
+func addBest(out *table, times grid.Table) {
+	if times.BestMean == nil || len(times.Columns)-len(times.Unranked) < 3 {
+		return
+	}
+	out.Align, out.Header = out.Align+"r", append(out.Header, plainTone.of("fastest rival"))
+	for i, row := range out.Rows {
+		var cell phrase
+		switch {
+		case i < len(times.Rows) && times.Rows[i].Best != nil:
+			cell = codeTone.of(times.Rows[i].Best.Column).and(plainTone, ratioText(&times.Rows[i].Best.Ratio))
+		case i >= len(times.Rows) && row[0].plain() == meanLabel:
+			cell = plainTone.of(ratioText(times.BestMean))
+		}
+		out.Rows[i] = append(row, cell)
+	}
+}
+
+const meanLabel = "geomean"
 
 func columnsOf(g *grid.Grid) *table {
 	t := newTable("l"+strings.Repeat("r", len(g.Columns)), "")
@@ -70,6 +100,8 @@ func columnsOf(g *grid.Grid) *table {
 		name := codeTone.of(column)
 		if column == g.Baseline {
 			name = name.and(faintTone, "(baseline)")
+		} else if slices.Contains(g.Unranked, column) {
+			name = name.and(faintTone, "(unranked)")
 		}
 		t.Header = append(t.Header, name)
 	}
@@ -81,13 +113,13 @@ func gridTable(t grid.Table) *table {
 	for _, row := range t.Rows {
 		out.add(append([]phrase{codeTone.of(t.Label(row))}, cellTexts(t, row)...)...)
 	}
-	means, known := []phrase{faintTone.of("geomean")}, 0
+	means, known := []phrase{faintTone.of(meanLabel)}, 0
 	for _, mean := range t.Means {
 		if means = append(means, phrase{{}, {plainTone, ratioText(mean)}, {}}); mean != nil {
 			known++
 		}
 	}
-	if len(t.Rows) > 1 && known > 1 {
+	if len(t.Rows) > 1 && (known > 1 || t.BestMean != nil) {
 		out.add(means...)
 	}
 	for _, g := range t.Growth {
@@ -97,7 +129,8 @@ func gridTable(t grid.Table) *table {
 		}
 		out.add(cells...)
 	}
-	return out
+	addBest(out, t)
+	return narrowed(out, t.Grid)
 }
 
 // cellTexts marks the best of a row, unless all tie.
