@@ -15,6 +15,8 @@ type node struct {
 	child, sibling stackID
 }
 
+func (n *node) isUsed() bool { return n.total != 0 || n.child != 0 }
+
 func newSide(kept sieve, column int) *side {
 	s := &side{sieve: kept, column: column, factor: kept.scale, over: kept.divisor, nodes: newTable[node](len(kept.stacks))}
 	if s.per != "" && s.perCount > 0 {
@@ -35,7 +37,7 @@ func newSide(kept sieve, column int) *side {
 // sumUp goes backwards, which brings each stack before the one that it extends.
 func (s *side) sumUp() {
 	for id := stackID(len(s.nodes) - 1); id > 0; id-- {
-		if n := &s.nodes[id]; n.total != 0 || n.child != 0 {
+		if n := &s.nodes[id]; n.isUsed() {
 			caller := &s.nodes[s.stacks[id].caller]
 			caller.total += n.total
 			n.sibling, caller.child = caller.child, id

@@ -26,16 +26,10 @@ type Tree struct {
 func (v *View) Tree() *Tree {
 	functions := newUnits(ByFunction)
 	merged := newStackTree() // whose leaves are the keys of functions
+	merged.stacks = newTable[stack](len(v.sides[0].stacks))[:1]
 	selves := make([][]int64, len(v.sides))
 	for i, s := range v.sides {
-		self := []int64{s.self(0)}
-		keyOf, path := byLine(functions.keyOf)(s), []stackID{0}
-		s.walk(func(frame step) {
-			id := merged.call(path[frame.depth], locationID(keyOf(frame)))
-			path, self = append(path[:frame.depth+1], id), reaching(self, key(id))
-			self[id] += frame.self
-		})
-		selves[i] = self
+		selves[i] = s.mergeInto(&merged, byLine(functions.keyOf)(s))
 	}
 	t := &Tree{Functions: functions.rows, Scale: v.sides[0].amount(1)}
 	order := t.layOut(merged.stacks)
@@ -46,6 +40,34 @@ func (v *View) Tree() *Tree {
 	return t
 }
 
+// mergeInto adds the side's stacks to a tree of keys, and returns the self of each
+// stack there. It needs no depth-first walk, which would jump about in memory.
+func (s *side) mergeInto(merged *stackTree, keyOf func(step) key) []int64 {
+	places := newTable[stackID](len(s.stacks))
+	var lines []lineID
+	for id := stackID(1); int(id) < len(s.stacks); id++ {
+		if !s.nodes[id].isUsed() {
+			continue
+		}
+		call := s.stacks[id]
+		place := places[call.caller]
+		lines = s.appendVisible(lines[:0], id)
+		for _, l := range lines {
+			place = merged.call(place, locationID(keyOf(step{location: call.leaf, line: l})))
+		}
+		places[id] = place
+	}
+	self := newTable[int64](len(merged.stacks))
+	self[0] = s.nodes[0].total
+	for id := 1; id < len(s.stacks); id++ {
+		if total := s.nodes[id].total; total != 0 {
+			self[places[id]] += total
+			self[places[s.stacks[id].caller]] -= total
+		}
+	}
+	return self
+}
+
 // layOut sets Function and Depth, and returns each stack's place among the nodes.
 func (t *Tree) layOut(stacks []stack) []uint32 {
 	sizes := newTable[uint32](len(stacks)) // of a subtree
@@ -53,28 +75,34 @@ func (t *Tree) layOut(stacks []stack) []uint32 {
 		sizes[id]++
 		sizes[stacks[id].caller] += sizes[id]
 	}
-	// First a place relative to the caller: after it, and after earlier siblings.
+	sizes[0]++
+	// First what lies between each stack and its caller: its earlier siblings.
 	places, taken := newTable[uint32](len(stacks)), newTable[uint32](len(stacks))
-	for _, id := range t.byName(stacks) {
+	for _, id := range t.siblingsByName(stacks, sizes) {
 		caller := stacks[id].caller
-		places[id] = 1 + taken[caller]
+		places[id] = taken[caller]
 		taken[caller] += sizes[id]
 	}
 	t.Function, t.Depth = sizes, taken // Their work is done.
 	t.Function[0], t.Depth[0] = 0, 0
 	for id := 1; id < len(stacks); id++ {
 		above := places[stacks[id].caller]
-		places[id] += above
+		places[id] += above + 1
 		t.Function[places[id]], t.Depth[places[id]] = uint32(stacks[id].leaf), t.Depth[above]+1
 	}
 	return places
 }
 
-// byName returns all stacks but the root, by a counting sort on their functions' names.
-func (t *Tree) byName(stacks []stack) []stackID {
+// siblingsByName returns the stacks that are not their caller's only one, by a
+// counting sort on their functions' names.
+func (t *Tree) siblingsByName(stacks []stack, sizes []uint32) []stackID {
+	var siblings []stackID
 	next := make([]uint32, len(t.Functions))
-	for _, s := range stacks[1:] {
-		next[s.leaf]++
+	for id := 1; id < len(stacks); id++ {
+		if s := stacks[id]; sizes[id]+1 < sizes[s.caller] {
+			siblings = append(doubled(siblings, 1), stackID(id))
+			next[s.leaf]++
+		}
 	}
 	functions := make([]int, len(t.Functions))
 	for i := range functions {
@@ -85,9 +113,9 @@ func (t *Tree) byName(stacks []stack) []stackID {
 	for _, fn := range functions {
 		next[fn], start = start, start+next[fn]
 	}
-	sorted := newTable[stackID](len(stacks) - 1)
-	for id := 1; id < len(stacks); id++ {
-		sorted[next[stacks[id].leaf]] = stackID(id)
+	sorted := make([]stackID, len(siblings))
+	for _, id := range siblings {
+		sorted[next[stacks[id].leaf]] = id
 		next[stacks[id].leaf]++
 	}
 	return sorted
