@@ -1,13 +1,89 @@
 package oldnew
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/whet/whet/internal/workspace"
 )
 
+const (
+	defaultBudget = 3 * time.Second
+	// However many functions share the budget, each gets between these.
+	leastSlice, mostSlice = 150 * time.Millisecond, time.Minute
+)
+
 // Compare runs the functions of pkgs, which are head's, that changed since base.
-func Compare(_ context.Context, _, _ *workspace.Tree, _ []*workspace.Package, _ Options) (*Report, error) {
-	return nil, errors.ErrUnsupported
+// The trees may share a folder. Code that does not compile is reported as not compared.
+func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.Package, opts Options) (*Report, error) {
+	report := &Report{Functions: []Function{}}
+	subjects, err := load(ctx, [2]*workspace.Tree{base, head}, pkgs, opts)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range subjects {
+		if err := s.build(ctx); err != nil {
+			return nil, err
+		}
+	}
+	// Callers are run second, and only where a function alone leaves doubt.
+	budget := cmp.Or(opts.Budget, defaultBudget)
+	for _, due := range []func(*change) []*trial{(*change).firstTrials, (*change).secondTrials} {
+		var trials []*trial
+		for _, s := range subjects {
+			for _, c := range s.changes {
+				trials = append(trials, due(c)...)
+			}
+		}
+		if err := runAll(ctx, trials, budget); err != nil {
+			return nil, err
+		}
+		budget /= 2
+	}
+	for _, s := range subjects {
+		for _, c := range s.changes {
+			report.Functions = append(report.Functions, c.verdict())
+		}
+	}
+	slices.SortStableFunc(report.Functions, func(a, b Function) int {
+		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
+	return report, nil
+}
+
+// runAll runs each trial that has not run yet.
+func runAll(ctx context.Context, trials []*trial, budget time.Duration) error {
+	var due []*trial
+	for _, t := range trials {
+		if !t.started && t.obstacle == "" {
+			t.started, due = true, append(due, t)
+		}
+	}
+	workers := min(runtime.GOMAXPROCS(0), 8, max(len(due), 1))
+	slice := min(max(budget*time.Duration(workers)/time.Duration(max(len(due), 2*workers)), leastSlice), mostSlice)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	for _, t := range due {
+		group.Go(func() error { return t.run(ctx, slice) })
+	}
+	return group.Wait()
+}
+
+// The sides of a comparison, as indices.
+const (
+	before = iota
+	after
+)
+
+// onBothSides calls f for each side at once.
+func onBothSides(f func(side int) error) error {
+	var group errgroup.Group
+	group.Go(func() error { return f(before) })
+	group.Go(func() error { return f(after) })
+	return group.Wait()
 }

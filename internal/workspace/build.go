@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,19 +53,7 @@ type Overlay string
 
 // NewOverlay stores replacements and additions for files outside the project.
 func (w *Workspace) NewOverlay(files map[string][]byte) (Overlay, error) {
-	replace := map[string]string{}
-	for path, content := range files {
-		replace[path] = w.TempFile(filepath.Base(path))
-		if err := os.WriteFile(replace[path], content, 0o600); err != nil {
-			return "", err
-		}
-	}
-	index, err := json.Marshal(map[string]any{"Replace": replace})
-	if err != nil {
-		return "", err
-	}
-	file := w.TempFile("overlay.json")
-	return Overlay(file), os.WriteFile(file, index, 0o600)
+	return w.writeOverlay(map[string]string{}, files)
 }
 
 // Layouts is how many ways there are to lay out a binary's code.

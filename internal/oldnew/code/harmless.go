@@ -1,0 +1,183 @@
+package code
+
+import (
+	"go/types"
+	"path"
+	"strings"
+)
+
+// The lists here have a line a package: its path, and then patterns for the names in
+// it. A line without patterns means all of them. "!" starts an exception.
+
+// harmless lists what cannot reach files, the network or other processes, unless it
+// is handed something that can. All else in the standard library is refused.
+const harmless = `
+bufio
+bytes
+cmp
+compress/*
+container/*
+context
+crypto
+crypto/aes
+crypto/cipher
+crypto/des
+crypto/ecdh
+crypto/ecdsa
+crypto/ed25519
+crypto/elliptic
+crypto/hkdf
+crypto/hmac
+crypto/md5
+crypto/pbkdf2
+crypto/rand
+crypto/rc4
+crypto/rsa
+crypto/sha*
+crypto/subtle
+archive/tar
+archive/zip !OpenReader *
+database/sql Null*
+database/sql/driver
+embed
+encoding
+encoding/*
+encoding/json/*
+errors
+expvar
+flag Bool* Duration* Float64* Int* String* Uint* Var Arg Args NArg
+fmt !Scan* *
+go/ast
+go/constant
+go/format
+go/printer
+go/scanner
+go/token
+hash
+hash/*
+html
+html/template !*ParseFiles !*ParseGlob *
+image
+image/*
+image/color/palette
+index/suffixarray
+io
+io/fs
+io/ioutil ReadAll NopCloser Discard
+iter
+log
+log/slog
+maps
+math
+math/*
+math/rand/v2
+mime FormatMediaType ParseMediaType Word*
+mime/quotedprintable
+net IP.* IPMask.* IPNet.* IPv4* IPv6* ParseIP ParseCIDR ParseMAC CIDRMask HardwareAddr.* JoinHostPort SplitHostPort *Error.*
+net/http Error NotFound* Redirect* StatusText CanonicalHeaderKey DetectContentType Header.* HandlerFunc.* Cookie.* SetCookie Parse* MaxBytes* StripPrefix NewServeMux ServeMux.* NewRequest* NoBody NewResponseController ResponseController.Flush
+net/http !Request.*Multipart* !Request.FormFile Request.*
+net/http/httptest NewRecorder NewRequest* ResponseRecorder.*
+net/mail
+net/netip
+net/textproto CanonicalMIMEHeaderKey MIMEHeader.* Trim* NewReader Reader.*
+net/url
+os Exit Getenv LookupEnv Expand* Getpid Args Stdout Stderr File.Write File.WriteString IsExist IsNotExist IsPermission IsTimeout IsPathSeparator *Error.*
+path
+path/filepath Base Clean Dir Ext FromSlash IsAbs IsLocal Join Match Rel Split SplitList ToSlash VolumeName
+reflect !NewAt *
+regexp
+regexp/syntax
+runtime GOMAXPROCS NumCPU Gosched GC KeepAlive Caller* FuncForPC Func.* Frames.* Stack Version
+runtime/debug Stack
+slices
+sort
+strconv
+strings
+sync
+sync/atomic
+syscall Errno.*
+text/scanner
+text/tabwriter
+text/template !*ParseFiles !*ParseGlob *
+text/template/parse
+time
+unicode
+unicode/*
+unique
+unsafe
+weak
+`
+
+// changesSystem lists what a package's initialisers must not call.
+const changesSystem = `
+os Ch* Create* Link Mkdir* OpenFile Remove* Rename StartProcess Symlink Truncate WriteFile CopyFS Process.* Root.*
+os/exec Cmd.*
+io/ioutil WriteFile Temp*
+net Dial* Listen* Lookup* Resolver.*
+net/http Get Head Post* Client.* ListenAndServe* Serve ServeTLS Server.*
+net/rpc Dial*
+net/smtp
+crypto/tls Dial* Listen
+database/sql DB.Exec* DB.Query* DB.Ping* DB.Begin* DB.Prepare* DB.Conn
+log/syslog
+plugin
+syscall !Get* *
+`
+
+// callsAnyMethod lists what finds methods by reflection.
+const callsAnyMethod = `
+reflect Value.Method* Value.Call*
+*/template Template.Execute*
+`
+
+// calledByStandard lists the methods that harmless code calls through interfaces.
+const calledByStandard = `Error String GoString Format Scan Unwrap Is As LogValue Enabled Handle WithAttrs WithGroup
+	MarshalJSON UnmarshalJSON MarshalJSONTo UnmarshalJSONFrom MarshalText UnmarshalText AppendText IsZero
+	MarshalBinary UnmarshalBinary AppendBinary GobEncode GobDecode Token
+	MarshalXML UnmarshalXML MarshalXMLAttr UnmarshalXMLAttr
+	Read ReadAt ReadByte ReadRune ReadFrom UnreadByte UnreadRune Seek Close Flush
+	Write WriteAt WriteByte WriteRune WriteString WriteTo Header WriteHeader ServeHTTP
+	Len Less Swap Push Pop Lock Unlock Deadline Done Err Value Int63 Uint64 Seed
+	Open Stat ReadDir ReadFile Glob Sub Sum Reset At Bounds ColorModel RGBA Visit`
+
+func isHarmless(key Key, obj types.Object) bool {
+	_, isVar := obj.(*types.Var)
+	return listed(harmless, key) || isVar && types.Identical(obj.Type(), types.Universe.Lookup("error").Type())
+}
+
+func traitsOf(key Key) (traits Traits) {
+	for trait, list := range map[Traits]string{
+		Clock:      "time Now Since Until After* Tick NewTi*\ncontext WithTimeout* WithDeadline*",
+		Random:     "*/rand\nmath/rand/v2\nhash/maphash\nos Getpid\nruntime Caller* Stack\nruntime/debug Stack",
+		Concurrent: "sync WaitGroup.Go",
+		Prints:     "fmt Print*\nos Stdout",
+	} {
+		if listed(list, key) {
+			traits |= trait
+		}
+	}
+	return traits
+}
+
+func listed(list string, key Key) bool {
+	matches := func(pattern, name string) bool {
+		ok, _ := path.Match(pattern, name) // the patterns are well formed
+		return ok
+	}
+	for line := range strings.SplitSeq(list, "\n") {
+		pkg, patterns, some := strings.Cut(line, " ")
+		if !matches(pkg, key.Path) {
+			continue
+		}
+		for pattern := range strings.FieldsSeq(patterns) {
+			if name, except := strings.CutPrefix(pattern, "!"); matches(name, key.Name) {
+				some = except
+				break
+			}
+		}
+		if !some {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,235 @@
+package code
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Traits are what code does that bears on how to compare it.
+type Traits int
+
+// The traits.
+const (
+	Concurrent Traits = 1 << iota
+	Clock
+	Random
+	Prints
+)
+
+// A Reach is all that some calls can run.
+//
+// A function that is mentioned counts as called, which covers closures and function
+// values. A call through an interface counts for the methods of that name of
+// every type that is mentioned, since the only other values are whet's fakes.
+type Reach struct {
+	Traits Traits
+	// Hazard is the first thing found that may reach the system, such as "os.Open", or empty.
+	Hazard string
+
+	version *Version
+	decls   map[Key]*Decl
+	types   map[Key]*types.Named
+	invoked map[string]bool // "" stands for every exported name
+}
+
+// Reach starts an empty one.
+func (v *Version) Reach() *Reach {
+	r := &Reach{version: v, decls: map[Key]*Decl{}, types: map[Key]*types.Named{}, invoked: map[string]bool{}}
+	for name := range strings.FieldsSeq(calledByStandard) {
+		r.invoked[name] = true
+	}
+	return r
+}
+
+// With returns the reach with more declarations, and calls through interfaces, in it.
+func (r *Reach) With(keys []Key, invoked ...string) *Reach {
+	next := *r
+	next.decls, next.types, next.invoked = maps.Clone(r.decls), maps.Clone(r.types), maps.Clone(r.invoked)
+	for _, key := range keys {
+		next.add(r.version.Decl(key))
+	}
+	for _, name := range invoked {
+		next.invoke(name)
+	}
+	return &next
+}
+
+// Has reports whether a declaration is in the reach.
+func (r *Reach) Has(key Key) bool { return r.decls[key] != nil }
+
+// Decls returns the declarations in the reach, in a fixed order.
+func (r *Reach) Decls() []*Decl {
+	return slices.SortedFunc(maps.Values(r.decls), func(a, b *Decl) int { return compareKeys(a.Key, b.Key) })
+}
+
+// Writes reports whether a function in the reach may change a package variable.
+func (r *Reach) Writes(key Key) bool {
+	for _, d := range r.decls {
+		if d.Func() != nil && !d.IsInit() && d.mentions().written[key] {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Reach) warn(hazard string) {
+	if r.Hazard == "" {
+		r.Hazard = hazard
+	}
+}
+
+func (r *Reach) add(d *Decl) {
+	if d == nil || r.Has(d.Key) {
+		return
+	}
+	r.decls[d.Key] = d
+	u := d.mentions()
+	r.Traits |= u.traits
+	r.warn(u.trick)
+	for _, obj := range u.objects {
+		r.follow(obj, u)
+	}
+	for _, name := range u.invoked {
+		r.invoke(name)
+	}
+	switch obj := d.Object.(type) {
+	case *types.TypeName:
+		r.addType(obj)
+	case *types.Var:
+		if holdsCode(obj.Type(), nil) && obj.Type() != types.Universe.Lookup("error").Type() {
+			for _, filler := range r.version.fillers(d) {
+				r.add(filler)
+			}
+		}
+	}
+}
+
+func (r *Reach) follow(obj types.Object, from *uses) {
+	key, _ := KeyOf(obj)
+	if !r.version.IsStandard(key.Path) {
+		if pkg := r.version.Package(key.Path); pkg.Err != nil {
+			r.warn(key.Path + ", which could not be read")
+		}
+		r.add(r.version.Decl(key))
+		return
+	}
+	switch obj := obj.(type) {
+	case *types.TypeName:
+		// A pointer can come only from a function, which is judged where it is called.
+		if !from.pointed[key] {
+			r.addType(obj)
+		}
+	case *types.Func, *types.Var:
+		r.judge(key, obj)
+	}
+}
+
+// judge takes note of a function, method or variable of the standard library.
+func (r *Reach) judge(key Key, obj types.Object) {
+	if !isHarmless(key, obj) {
+		r.warn(obj.Pkg().Name() + "." + key.Name)
+	}
+	r.Traits |= traitsOf(key)
+	if listed(callsAnyMethod, key) {
+		r.invoke("")
+	}
+}
+
+func (r *Reach) addType(obj *types.TypeName) {
+	key, _ := KeyOf(obj)
+	if named, ok := types.Unalias(obj.Type()).(*types.Named); ok && r.types[key] == nil {
+		r.types[key] = named
+		r.addMethods(named, func(m *types.Func) bool { return r.invoked[m.Name()] || r.invoked[""] && m.Exported() })
+	}
+}
+
+func (r *Reach) invoke(name string) {
+	if r.invoked[name] {
+		return
+	}
+	r.invoked[name] = true
+	for _, key := range slices.SortedFunc(maps.Keys(r.types), compareKeys) {
+		r.addMethods(r.types[key], func(m *types.Func) bool { return m.Name() == name || name == "" && m.Exported() })
+	}
+}
+
+func (r *Reach) addMethods(named *types.Named, wanted func(*types.Func) bool) {
+	for method := range named.Methods() {
+		if key, ok := KeyOf(method); ok && wanted(method) {
+			if r.version.IsStandard(key.Path) {
+				if !isHarmless(key, method) {
+					r.warn(method.Pkg().Name() + "." + key.Name)
+				}
+				continue
+			}
+			r.add(r.version.Decl(key))
+		}
+	}
+}
+
+// fillers returns the initialisers that may store something in a package variable.
+func (v *Version) fillers(variable *Decl) (found []*Decl) {
+	pkgs := []*Package{variable.Package}
+	for _, path := range v.own {
+		if pkg := v.packages[path]; pkg != nil && pkg != variable.Package {
+			pkgs = append(pkgs, pkg)
+		}
+	}
+	for _, pkg := range pkgs {
+		for _, d := range pkg.initialisers() {
+			if d != variable && slices.ContainsFunc(v.runBy(d), func(run *Decl) bool { return run.mentions().written[variable.Key] }) {
+				found = append(found, d)
+			}
+		}
+	}
+	return found
+}
+
+// initialisers returns what runs when the package is loaded.
+func (p *Package) initialisers() []*Decl {
+	return slices.DeleteFunc(slices.Clone(p.Decls), func(d *Decl) bool {
+		_, isVar := d.Object.(*types.Var)
+		return !isVar && !d.IsInit()
+	})
+}
+
+// runBy returns a declaration and the functions that it calls outright, in the user's
+// packages and its own.
+func (v *Version) runBy(root *Decl) []*Decl {
+	all := []*Decl{root}
+	for i := 0; i < len(all); i++ {
+		for _, callee := range all[i].mentions().called {
+			if key, _ := KeyOf(callee); v.IsOwn(key.Path) || v.packages[key.Path] != nil {
+				if d := v.Decl(key); d != nil && !slices.Contains(all, d) {
+					all = append(all, d)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// RunsAtStart reports whether loading its package calls a function.
+func (p *Pair) RunsAtStart(d *Decl) bool {
+	return slices.ContainsFunc(d.Package.initialisers(), func(initialiser *Decl) bool { return slices.Contains(p.New.runBy(initialiser), d) })
+}
+
+// StartHazard returns a call by which merely loading a package changes files, dials or
+// starts a process, or "". Initialisers get no generated input and run under `go test`
+// too, but a comparison runs them many times.
+func (v *Version) StartHazard(path string) string {
+	for _, pkg := range v.OwnImports(path) {
+		for _, initialiser := range pkg.initialisers() {
+			for _, d := range v.runBy(initialiser) {
+				for _, callee := range d.mentions().called {
+					if key, _ := KeyOf(callee); listed(changesSystem, key) {
+						return callee.Pkg().Name() + "." + key.Name
+					}
+				}
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,196 @@
+package code
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// uses is what one declaration mentions.
+type uses struct {
+	objects   []types.Object // at the top of any package, and methods
+	keys      map[Key]bool   // of those
+	called    []types.Object // the functions that it calls outright, and not from a closure
+	invoked   []string       // the methods that it calls through interfaces
+	written   map[Key]bool   // the package variables that it may change
+	pointed   map[Key]bool   // the types that it mentions only as *T
+	read, set map[Field]bool
+	constants []constant.Value
+	traits    Traits
+	capacity  bool   // whether it calls cap
+	trick     string // what it does that no walk can follow
+}
+
+// A Field is one of a named struct type.
+type Field struct {
+	Type Key
+	Name string
+}
+
+func (d *Decl) mentions() *uses {
+	if d.uses == nil {
+		d.uses = &uses{keys: map[Key]bool{}, written: map[Key]bool{}, pointed: map[Key]bool{}, read: map[Field]bool{}, set: map[Field]bool{}}
+		if fn := d.Func(); fn != nil && fn.Body == nil {
+			d.uses.trick = "assembly or linked code (" + d.Package.Name + "." + d.Name + ")"
+		}
+		ast.PreorderStack(d.Node, nil, func(n ast.Node, stack []ast.Node) bool {
+			d.uses.visit(d.Package.TypesInfo, n, stack)
+			return true
+		})
+	}
+	return d.uses
+}
+
+// Mentions reports whether the declaration names another.
+func (d *Decl) Mentions(key Key) bool { return d.mentions().keys[key] }
+
+// TellsCapacity reports whether a function is an accessor of spare room, which
+// optimisations are free to change.
+func (d *Decl) TellsCapacity() bool {
+	sig, ok := d.Object.Type().(*types.Signature)
+	return ok && sig.Params().Len() == 0 && sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Typ[types.Int] &&
+		(d.mentions().capacity || strings.HasPrefix(d.Object.Name(), "Cap"))
+}
+
+// Constants returns the values of the constant expressions in the declaration.
+func (d *Decl) Constants() []constant.Value { return d.mentions().constants }
+
+func (u *uses) visit(info *types.Info, n ast.Node, stack []ast.Node) {
+	if expr, ok := n.(ast.Expr); ok && info.Types[expr].Value != nil {
+		u.constants = append(u.constants, info.Types[expr].Value)
+	}
+	switch n := n.(type) {
+	case *ast.Ident:
+		u.visitName(info, n, stack)
+	case *ast.GoStmt, *ast.SelectStmt:
+		u.traits |= Concurrent
+	case *ast.SelectorExpr:
+		if field, ok := fieldOf(info.Selections[n]); ok {
+			_, assigned := access(info, n, stack)
+			u.read[field], u.set[field] = u.read[field] || !assigned, u.set[field] || assigned
+		}
+	case *ast.CallExpr:
+		if callee := typeutil.StaticCallee(info, n); callee != nil && !inLaterClosure(stack) {
+			u.called = append(u.called, callee)
+		}
+		if len(n.Args) == 1 && info.Types[n.Fun].IsType() && types.Identical(info.TypeOf(n.Args[0]), types.Typ[types.UnsafePointer]) && holdsCode(info.TypeOf(n), nil) {
+			u.trick = "a function or interface made from an unsafe.Pointer"
+		}
+	}
+}
+
+func (u *uses) visitName(info *types.Info, id *ast.Ident, stack []ast.Node) {
+	obj := info.Uses[id]
+	key, ok := KeyOf(obj)
+	if !ok {
+		if _, isMethod := obj.(*types.Func); isMethod {
+			u.invoked = append(u.invoked, id.Name)
+		} else if obj == types.Universe.Lookup("cap") {
+			u.capacity = true
+		}
+		return
+	}
+	var expr ast.Expr = id
+	if selector, ok := stack[len(stack)-1].(*ast.SelectorExpr); ok && selector.Sel == id {
+		expr, stack = selector, stack[:len(stack)-1]
+	}
+	_, starred := stack[len(stack)-1].(*ast.StarExpr)
+	if u.pointed[key] = starred && (u.pointed[key] || !u.keys[key]); !u.keys[key] {
+		u.keys[key], u.objects = true, append(u.objects, obj)
+	}
+	if _, ok := obj.(*types.Var); ok {
+		changed, _ := access(info, expr, stack)
+		u.written[key] = u.written[key] || changed
+	}
+	if strings.HasPrefix(id.Name, "_Cfunc_") || strings.HasPrefix(id.Name, "_C2func_") {
+		u.trick = "C code"
+	}
+}
+
+func fieldOf(s *types.Selection) (Field, bool) {
+	if s == nil || s.Kind() != types.FieldVal {
+		return Field{}, false
+	}
+	owner := s.Recv()
+	for _, i := range s.Index()[:len(s.Index())-1] {
+		if pointer, ok := owner.Underlying().(*types.Pointer); ok {
+			owner = pointer.Elem()
+		}
+		owner = owner.Underlying().(*types.Struct).Field(i).Type()
+	}
+	named := NamedOf(owner)
+	if named == nil {
+		return Field{}, false
+	}
+	key, ok := KeyOf(named.Obj())
+	return Field{key, s.Obj().Name()}, ok
+}
+
+// access reports whether the code around an expression may change it or a part of
+// it, and whether it plainly assigns to it.
+func access(info *types.Info, expr ast.Expr, stack []ast.Node) (changed, assigned bool) {
+	for _, parent := range slices.Backward(stack) {
+		switch p := parent.(type) {
+		case *ast.AssignStmt:
+			assigned = slices.Contains(p.Lhs, expr)
+			return assigned, assigned
+		case *ast.IncDecStmt:
+			return true, true
+		case *ast.UnaryExpr:
+			return p.Op == token.AND, false
+		case *ast.CallExpr:
+			name, _ := p.Fun.(*ast.Ident)
+			return name != nil && slices.Contains([]string{"delete", "clear", "copy"}, name.Name) && p.Args[0] == expr, false
+		case *ast.SelectorExpr:
+			if s := info.Selections[p]; s != nil && s.Kind() == types.MethodVal {
+				_, byPointer := s.Obj().(*types.Func).Signature().Recv().Type().(*types.Pointer)
+				return byPointer && s.Obj().Pkg().Path() != "regexp", false
+			}
+		case *ast.IndexExpr:
+			if p.X != expr {
+				return false, false
+			}
+		case *ast.ParenExpr, *ast.StarExpr, *ast.SliceExpr:
+		default:
+			return false, false
+		}
+		expr = parent.(ast.Expr)
+	}
+	return false, false
+}
+
+// inLaterClosure reports whether code is in a function literal that is stored, and not called or passed on.
+func inLaterClosure(stack []ast.Node) bool {
+	for i, n := range stack {
+		if _, ok := n.(*ast.FuncLit); ok {
+			if _, called := stack[i-1].(*ast.CallExpr); !called {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// holdsCode reports whether a value of a type can hold a function or an interface.
+func holdsCode(t types.Type, open []types.Type) bool {
+	if slices.Contains(open, t) {
+		return false
+	}
+	open = append(open, t)
+	switch t := t.Underlying().(type) {
+	case *types.Signature, *types.Interface:
+		return true
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return holdsCode(f.Type(), open) })
+	case *types.Map:
+		return holdsCode(t.Key(), open) || holdsCode(t.Elem(), open)
+	case interface{ Elem() types.Type }:
+		return holdsCode(t.Elem(), open)
+	}
+	return false
+}

@@ -1,0 +1,161 @@
+package input
+
+import (
+	"fmt"
+	"go/format"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/whet/whet/internal/oldnew/probe"
+)
+
+const variablePattern = `\bwhet(?:[VRP][0-9_]+|Calls)\b`
+
+// An Example is a program as far as one call, and what the old code did there.
+type Example struct {
+	Program probe.Program
+	Ran     []int // the IDs of the calls that were made, the last being the one
+	// Subject names the sight that Fact is of, if the old code returned and both gave something.
+	Subject string
+	Fact    probe.Fact
+	Panic   probe.Panic
+	Text    string // of the panic
+	Repeats bool   // whether the new code gets it right only sometimes
+}
+
+// Line returns the example on one line, and the name that its subject has there.
+func (c *Catalog) Line(e Example) (line, subject string) {
+	p := c.print(e, true)
+	mention := e.Subject
+	if len(e.Ran) > 0 && strings.HasPrefix(e.Subject, strings.TrimSuffix(probe.ResultName(e.Ran[len(e.Ran)-1], 0), "0")) {
+		mention = ""
+	}
+	text, _ := c.resolve(p.rename(strings.Join(p.lines(mention), "; ") + "\n" + e.Subject))
+	at := strings.LastIndex(text, "\n")
+	return text[:at], text[at+1:]
+}
+
+// Test returns a test file that passes if the example goes as it did.
+func (c *Catalog) Test(name string, e Example) string {
+	p := c.print(e, false)
+	var before, after string
+	switch {
+	case e.Panic == probe.OwnPanic:
+		before = fmt.Sprintf("defer func() {\n%s}()\n", expect("recover()", e.Text))
+	case e.Panic != probe.NoPanic:
+		before = "defer func() {\nif recover() == nil {\nt.Error(\"no panic\")\n}\n}()\n"
+	case e.Subject == "":
+		before = "// The calls must return.\n"
+	case e.Fact.Printed != "":
+		after = expect(e.Fact.Expr, e.Fact.Printed)
+	default:
+		after = expect(e.Fact.Expr, e.Fact.Value)
+	}
+	switch e.Subject {
+	case probe.Calls:
+		before, p.hints[probe.Calls] = "var "+probe.Calls+" []string\n", "calls"
+	case probe.Output:
+		before, p.support = "whetOutput := whetCapture(t)\n", append(p.support, captureSupport)
+	}
+	body := p.rename(before + strings.Join(p.lines(after), "\n") + "\n" + after)
+	if e.Repeats {
+		body = "for i := 0; i < 100 && !t.Failed(); i++ {\n" + body + "}\n"
+	}
+	slices.Sort(p.support)
+	// Helpers are named for the test, so that several such files can share a package.
+	text := fmt.Sprintf("func Test%sKeepsBehaviour(t *‹testing›.T) {\n%s}\n\n%s", name, body, strings.Join(slices.Compact(p.support), "\n"))
+	text = regexp.MustCompile(`\bwhet(Request|BrokenWriter|Capture|Fake\d+)\b`).ReplaceAllStringFunc(text, func(helper string) string {
+		return strings.ToLower(helper[4:5]) + helper[5:] + "For" + name
+	})
+	text = c.file("", strings.ReplaceAll(text, "whetOutput", "output"))
+	if formatted, err := format.Source([]byte(text)); err == nil {
+		return string(formatted)
+	}
+	return text
+}
+
+const captureSupport = `// whetCapture returns a function that gives what has been printed.
+func whetCapture(t *‹testing›.T) func() string {
+	file, err := ‹os›.CreateTemp(t.TempDir(), "stdout")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stdout := ‹os›.Stdout
+	‹os›.Stdout = file
+	return func() string {
+		‹os›.Stdout = stdout
+		file.Close()
+		text, _ := ‹os›.ReadFile(file.Name())
+		return string(text)
+	}
+}
+`
+
+func expect(expr, want string) string {
+	expr = regexp.MustCompile(`(^|\(| )(fmt|errors|io)\.([A-Z])`).ReplaceAllString(expr, "$1‹$2›.$3")
+	if subject, ok := strings.CutSuffix(expr, " == nil"); ok {
+		if want == "true" {
+			return fmt.Sprintf("if %s != nil {\nt.Errorf(\"got %%#v, want nil\", %[1]s)\n}\n", subject)
+		}
+		return fmt.Sprintf("if %s {\nt.Error(\"got nil\")\n}\n", expr)
+	}
+	return fmt.Sprintf("if got, want := ‹fmt›.Sprint(%s), %s; got != want {\nt.Errorf(\"got %%q, want %%q\", got, want)\n}\n", expr, strconv.QuoteToASCII(want))
+}
+
+func (c *Catalog) print(e Example, brief bool) *printer {
+	p := &printer{Catalog: c, brief: brief, ran: e.Ran, subject: e.Subject, hints: map[string]string{probe.Calls: "calls"}}
+	for _, root := range e.Program {
+		p.value(root, param{})
+	}
+	return p
+}
+
+// lines returns the statements without the variables that neither they nor the code after them use.
+func (p *printer) lines(after string) (lines []string) {
+	variables := regexp.MustCompile(variablePattern)
+	used := variables.FindAllString(after, -1)
+	for _, s := range slices.Backward(p.statements) {
+		names, needed := slices.Clone(s.names), false
+		for i, name := range names {
+			if needed = needed || slices.Contains(used, name); !slices.Contains(used, name) {
+				names[i] = "_"
+			}
+		}
+		switch {
+		case needed:
+			lines = append(lines, strings.Join(names, ", ")+" := "+s.expr)
+		case s.isCall && len(names) > 0 && !p.brief:
+			lines = append(lines, strings.Join(names, ", ")+" = "+s.expr)
+		case s.isCall:
+			lines = append(lines, s.expr)
+		default:
+			continue
+		}
+		used = append(used, variables.FindAllString(s.expr, -1)...)
+	}
+	slices.Reverse(lines)
+	return lines
+}
+
+// rename gives variables names that read well and shadow nothing.
+func (p *printer) rename(text string) string {
+	names, taken := map[string]string{}, map[string]bool{"t": true, "i": true, "got": true, "want": true, "_": true, "c": true, "x": true}
+	return regexp.MustCompile(variablePattern).ReplaceAllStringFunc(text, func(variable string) string {
+		for n := 1; names[variable] == ""; n++ {
+			name := p.hints[variable]
+			if n > 1 {
+				name += strconv.Itoa(n)
+			}
+			if !taken[name] && token.IsIdentifier(name) && !p.isDeclared(name) && types.Universe.Lookup(name) == nil && !strings.Contains(text, name+"›") {
+				names[variable], taken[name] = name, true
+			} else if !token.IsIdentifier(name) {
+				p.hints[variable] = "v"
+			}
+		}
+		return names[variable]
+	})
+}

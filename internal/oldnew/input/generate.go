@@ -1,0 +1,307 @@
+package input
+
+import (
+	"go/constant"
+	"go/types"
+	"hash/crc32"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/oldnew/probe"
+)
+
+const (
+	maxDepth = 5   // past which the simplest maker is taken
+	maxParts = 400 // of a program, roughly
+	maxRows  = 1200
+)
+
+// A Generator makes programs for one function, the same ones in every run.
+type Generator struct {
+	*Plan
+	// Size bounds the length of lists, and Extreme allows numbers that are too large to loop over.
+	Size    int
+	Extreme bool
+
+	rand      *rand.Rand
+	near, far *Dictionary
+	rows      []literal
+	// The rest is of the program being made.
+	row   []literal // what is left of the row that it follows
+	used  []string
+	parts int
+}
+
+// NewGenerator draws on the values of the function's own code, and less often on others.
+func NewGenerator(plan *Plan, near, far *Dictionary) *Generator {
+	g := &Generator{Plan: plan, Size: 2, near: near, far: far, rows: slices.Clone(far.rows)}
+	g.rand = rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(plan.Key.Name))), 0))
+	name := plan.Key.Name[strings.LastIndex(plan.Key.Name, ".")+1:]
+	g.rand.Shuffle(len(g.rows), func(i, j int) { g.rows[i], g.rows[j] = g.rows[j], g.rows[i] })
+	rank := func(row literal) int { return slices.Index([]string{"", name}, row.call) }
+	slices.SortStableFunc(g.rows, func(a, b literal) int { return rank(b) - rank(a) })
+	g.rows = g.rows[:min(len(g.rows), maxRows)]
+	return g
+}
+
+func (g *Generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }
+
+func pick[T any](g *Generator, list []T) T { return list[g.rand.IntN(len(list))] }
+
+// Next returns a fresh program, or a mutation of one from the corpus.
+func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
+	g.row, g.used, g.parts = nil, nil, 0
+	switch {
+	case len(g.rows) > 0 && g.oneIn(3):
+		g.row, g.rows = slices.Clone(g.rows[0].items), g.rows[1:]
+		if len(g.row) > 1 && g.oneIn(3) {
+			g.row = g.row[1:] // the name of the case, perhaps
+		}
+		program = g.program()
+	case len(corpus) > 0 && !g.oneIn(3):
+		program = g.mutated(pick(g, corpus))
+	}
+	if !g.IsValid(program) {
+		program = g.program()
+	}
+	return Numbered(program)
+}
+
+func (g *Generator) program() probe.Program {
+	program := probe.Program{g.root()}
+	if g.oneIn(5) {
+		program = append(program, g.root())
+	}
+	for peers := g.usable(g.peers); len(peers) > 0 && g.oneIn(3); {
+		program = slices.Insert(program, g.rand.IntN(len(program)+1), g.call(pick(g, peers), 0))
+	}
+	return program
+}
+
+// root calls the function, and methods before and after it that set and show hidden state.
+func (g *Generator) root() probe.Value {
+	t := pick(g, g.targets)
+	if t.subject == nil {
+		v := g.call(t.Op, 0)
+		if t.result != nil {
+			v.Then = g.calls(t.result, g.rand.IntN(g.Size+2), 0)
+		}
+		return v
+	}
+	v := g.value(param{shape: t.subject}, 0)
+	if v.Op == 0 {
+		v = probe.Value{Op: t.identity.ID, Items: []probe.Value{v}}
+	}
+	v.Then = append(append(v.Then, g.calls(t.subject, g.rand.IntN(2), 0)...), g.call(t.Op, 0))
+	if v.Then = append(v.Then, g.calls(t.subject, g.rand.IntN(3), 0)...); g.oneIn(4) {
+		v.Then = append(v.Then, g.call(t.Op, 0))
+	}
+	return v
+}
+
+func (p *Plan) usable(ops []*Op) []*Op {
+	return slices.DeleteFunc(slices.Clone(ops), func(op *Op) bool { return p.heightOf(op) == 0 })
+}
+
+func (g *Generator) calls(s *shape, n, depth int) (calls []probe.Value) {
+	if n == 0 {
+		return nil
+	}
+	for methods := g.usable(s.methods); len(methods) > 0 && len(calls) < min(n, 6); {
+		calls = append(calls, g.call(pick(g, methods), depth+1))
+	}
+	return calls
+}
+
+func (g *Generator) call(op *Op, depth int) probe.Value {
+	v := probe.Value{Op: op.ID}
+	for _, p := range op.params {
+		v.Items = append(v.Items, g.value(p, depth+1))
+	}
+	return v
+}
+
+func (g *Generator) value(p param, depth int) probe.Value {
+	g.parts++
+	cramped := depth > maxDepth || g.parts > maxParts
+	if (p.optional || p.takesNil()) && (cramped || g.height[p.shape] == 0 || g.oneIn(8)) {
+		return probe.Value{Nil: true}
+	}
+	if v, ok := g.fromRow(p.shape); ok {
+		return v
+	}
+	switch s := p.shape; s.kind {
+	case boolKind:
+		return probe.Value{Bits: g.rand.Uint64N(2)}
+	case intKind:
+		return probe.Value{Bits: g.integer(s)}
+	case floatKind:
+		return probe.Value{Bits: g.float(s)}
+	case textKind:
+		return probe.Value{Text: g.textFor(s)}
+	case bytesKind:
+		if g.oneIn(20) {
+			return probe.Value{Nil: true}
+		}
+		return probe.Value{Text: g.textFor(s)}
+	case arrayKind:
+		return probe.Value{Items: g.items(min(s.length, 64), depth, s.elem)}
+	case sliceKind, chanKind, mapKind:
+		return g.collection(s, cramped, depth)
+	case pointerKind:
+		return probe.Value{Items: g.items(1, depth, s.elem)}
+	case funcKind:
+		return g.fake(p, depth)
+	}
+	return g.made(p.shape, cramped, depth)
+}
+
+func (g *Generator) items(n, depth int, shapes ...*shape) (items []probe.Value) {
+	for i := range n {
+		if i > 0 && g.oneIn(6) {
+			from := g.rand.IntN(i) * len(shapes)
+			items = append(items, clone(items[from:from+len(shapes)])...)
+			continue
+		}
+		for _, s := range shapes {
+			items = append(items, g.value(param{shape: s}, depth+1))
+		}
+	}
+	return items
+}
+
+func (s *shape) parts() []*shape {
+	if s.kind == mapKind {
+		return []*shape{s.key, s.elem}
+	}
+	return []*shape{s.elem}
+}
+
+func (g *Generator) collection(s *shape, cramped bool, depth int) probe.Value {
+	if cramped || g.oneIn(10) {
+		return probe.Value{Nil: s.kind != chanKind && g.oneIn(2)}
+	}
+	n := 1 + g.rand.IntN(g.Size)
+	if g.Size > 4 && depth < 3 && g.oneIn(12) {
+		n = 10 + g.rand.IntN(60) // past the sizes at which algorithms switch
+	}
+	return probe.Value{Items: g.items(n, depth, s.parts()...)}
+}
+
+func (g *Generator) made(s *shape, cramped bool, depth int) probe.Value {
+	makers := g.usable(s.makers)
+	if cramped {
+		makers = slices.DeleteFunc(makers, func(op *Op) bool { return g.heightOf(op) > g.height[s] })
+	}
+	op := pick(g, makers)
+	if (op.Forged || op.Failing) && g.oneIn(2) {
+		op = pick(g, makers)
+	}
+	v := g.call(op, depth)
+	if depth < 3 && !cramped && g.growsByCalls(s) && g.oneIn(2) {
+		v.Then = g.calls(s, 1+g.rand.IntN(g.Size), depth+1)
+	}
+	return v
+}
+
+// fake makes a function argument. One that returns something counts as pure, so
+// calling it less often is no difference.
+func (g *Generator) fake(p param, depth int) probe.Value {
+	sig, name := p.typ.Underlying().(*types.Signature), strings.ToLower(p.name)
+	params := tupleTypes(sig.Params())
+	var fake probe.Fake
+	for i, t := range params {
+		if isPlain(t) {
+			fake |= probe.FakeArgs << i
+		}
+	}
+	result := ""
+	if len(p.outputs) == 1 {
+		result = p.outputs[0].name
+	}
+	compares := len(params) == 2 && types.Identical(params[0], params[1]) && fake.Reads(0)
+	switch {
+	case len(p.outputs) == 0 || result == "error" || result == "bool" && (name == "yield" || name == ""):
+		fake |= probe.FakeLogs
+	case len(params) == 0:
+		fake |= probe.FakeInTurn
+	case compares && result == "bool" && strings.Contains(name, "eq"):
+		return probe.Value{Bits: uint64(fake | probe.FakeEqual)}
+	case compares && result == "bool":
+		return probe.Value{Bits: uint64(fake | probe.FakeLess)}
+	case compares && result == "int" && (strings.Contains(name, "cmp") || strings.Contains(name, "comp")):
+		return probe.Value{Bits: uint64(fake | probe.FakeCompare)}
+	}
+	v := probe.Value{Bits: uint64(fake), Items: g.items(1+g.rand.IntN(g.Size+1), depth, p.outputs...)}
+	for i := range v.Items {
+		// Most runs should get past the first call.
+		if p.outputs[i%len(p.outputs)].name == "error" && !g.oneIn(4) {
+			v.Items[i] = probe.Value{Nil: true}
+		}
+	}
+	return v
+}
+
+// fromRow takes the first literal of the row that fits a shape.
+func (g *Generator) fromRow(s *shape) (probe.Value, bool) {
+	for i, l := range g.row {
+		if v, ok := fit(l, s); ok {
+			g.row = slices.Delete(g.row, i, i+1)
+			return v, true
+		}
+	}
+	// A struct in a table spreads over the parameters of its maker.
+	if i := slices.IndexFunc(g.row, func(l literal) bool { return len(l.items) > 0 }); i >= 0 && s.kind == madeKind {
+		g.row = slices.Concat(g.row[i].items, g.row[:i], g.row[i+1:])
+	}
+	return probe.Value{}, false
+}
+
+func fit(l literal, s *shape) (v probe.Value, ok bool) {
+	switch {
+	case l.value != nil:
+		return fitConstant(l.value, s)
+	case len(l.items) == 0 || s.kind == arrayKind && len(l.items) > s.length || s.kind == mapKind && len(l.keys) != len(l.items):
+		return v, false
+	case !slices.Contains([]kind{bytesKind, sliceKind, arrayKind, mapKind}, s.kind):
+		return v, false
+	}
+	for i, item := range l.items {
+		parts := []literal{item}
+		if s.kind == mapKind {
+			parts = []literal{l.keys[i], item}
+		}
+		for j, part := range parts {
+			elem, ok := fit(part, s.parts()[j])
+			if !ok {
+				return v, false
+			}
+			if s.kind == bytesKind {
+				v.Text += string([]byte{byte(elem.Bits)})
+			} else {
+				v.Items = append(v.Items, elem)
+			}
+		}
+	}
+	return v, true
+}
+
+func fitConstant(c constant.Value, s *shape) (v probe.Value, ok bool) {
+	switch {
+	case c.Kind() == constant.String && (s.kind == textKind || s.kind == bytesKind):
+		v.Text = constant.StringVal(c)
+		return v, s.dialect.accepts(v.Text)
+	case c.Kind() == constant.Bool && s.kind == boolKind:
+		if constant.BoolVal(c) {
+			v.Bits = 1
+		}
+		return v, true
+	case c.Kind() == constant.Int && s.kind == intKind:
+		return probe.Value{Bits: s.wrap(bitsOf(c))}, true
+	case (c.Kind() == constant.Int || c.Kind() == constant.Float) && s.kind == floatKind:
+		f, _ := constant.Float64Val(c)
+		return probe.Value{Bits: s.round(f)}, true
+	}
+	return v, false
+}

@@ -1,0 +1,328 @@
+package input
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/oldnew/code"
+)
+
+const maxMakers, maxMethods = 12, 60 // of one type
+
+// call makes the op that calls a function, or with a receiver a method or function value.
+func (c *Catalog) call(callee, receiver string, sig *types.Signature, obj types.Object) *Op {
+	op := Op{receiver: receiver, results: tupleTypes(sig.Results()), watched: true}
+	var decl *code.Decl
+	if key, ok := code.KeyOf(obj); ok {
+		op.Key, op.Uses, decl = key, []code.Key{key}, c.pair.Old.Decl(key)
+	} else if obj != nil {
+		op.Invokes = []string{obj.Name()}
+	}
+	for i := range sig.Params().Len() {
+		p := sig.Params().At(i)
+		op.params = append(op.params, param{c.shapeOf(p.Type()), p.Name(), decl != nil && decl.Func() != nil && decl.ExpectsNil(i)})
+	}
+	args := holes(min(len(receiver), 1), len(op.params))
+	if sig.Variadic() {
+		args += "..."
+	}
+	op.template = callee + "(" + args + ")"
+	return c.add(op)
+}
+
+// callFunction is like call for a function, with type arguments if it is generic.
+func (c *Catalog) callFunction(fn *types.Func, args []types.Type) *Op {
+	name, sig := c.spellObject(fn), fn.Signature()
+	if sig.TypeParams().Len() > 0 {
+		if len(args) != sig.TypeParams().Len() {
+			return nil
+		}
+		instance, err := types.Instantiate(nil, sig, args, true)
+		if err != nil {
+			return nil
+		}
+		var names []string
+		for _, arg := range args {
+			names = append(names, types.TypeString(arg, c.qualify))
+		}
+		name, sig = name+"["+strings.Join(names, ", ")+"]", instance.(*types.Signature)
+	}
+	return c.call(name, "", sig, fn)
+}
+
+// constructors returns the functions that give a named type, or a pointer to one, as
+// their first result. Where users have one, the package's private ones don't count.
+func (c *Catalog) constructors(t types.Type) (found []*types.Func) {
+	named := code.NamedOf(t)
+	if named == nil || named.Obj().Pkg() == nil || c.pair.New.IsStandard(named.Obj().Pkg().Path()) {
+		return nil
+	}
+	_, pointer := t.(*types.Pointer)
+	scope, public := named.Obj().Pkg().Scope(), false
+	for _, name := range scope.Names() {
+		fn, ok := scope.Lookup(name).(*types.Func)
+		if !ok || fn.Signature().Results().Len() == 0 {
+			continue
+		}
+		result := types.Unalias(fn.Signature().Results().At(0).Type())
+		if made := code.NamedOf(result); made != nil && made.Obj() == named.Obj() && c.canName(fn) {
+			_, givesPointer := result.(*types.Pointer)
+			if public = public || fn.Exported() && !takes(fn, named); givesPointer == pointer {
+				found = append(found, fn)
+			}
+		}
+	}
+	if !slices.ContainsFunc(found, func(fn *types.Func) bool { return !takes(fn, named) }) {
+		return nil
+	}
+	found = slices.DeleteFunc(found, func(fn *types.Func) bool { return public && !fn.Exported() })
+	// An unexported newT is the way in, and other functions may give a T that is half made.
+	isNew := func(fn *types.Func) bool { return strings.HasPrefix(fn.Name(), "new") }
+	if slices.ContainsFunc(found, isNew) {
+		found = slices.DeleteFunc(found, func(fn *types.Func) bool { return !isNew(fn) })
+	}
+	slices.SortStableFunc(found, func(a, b *types.Func) int { return a.Signature().Params().Len() - b.Signature().Params().Len() })
+	return found[:min(len(found), maxMakers)]
+}
+
+func takes(fn *types.Func, named *types.Named) bool {
+	return slices.ContainsFunc(tupleTypes(fn.Signature().Params()), func(t types.Type) bool {
+		return code.NamedOf(t) != nil && code.NamedOf(t).Obj() == named.Obj()
+	})
+}
+
+func (c *Catalog) makersOf(s *shape) []*Op {
+	if s.kind != madeKind || s.name == "" || s.hasMakers {
+		return s.makers
+	}
+	s.hasMakers, s.makers = true, c.stockMakers(s)
+	if len(s.makers) > 0 {
+		return s.makers
+	}
+	for _, fn := range c.constructors(s.typ) {
+		if op := c.callFunction(fn, typesOf(code.NamedOf(s.typ).TypeArgs())); op != nil && types.Identical(op.results[0], s.typ) {
+			s.makers = append(s.makers, op)
+		}
+	}
+	switch t := s.typ.Underlying().(type) {
+	case *types.Struct:
+		if pointer := types.NewPointer(s.typ); len(c.constructors(pointer)) > 0 {
+			s.makers = append(s.makers, c.convert("*$0", s, c.shapeOf(pointer)))
+		}
+		s.makers = append(s.makers, c.literals(s, "", s.typ)...)
+	case *types.Pointer:
+		s.makers = append(s.makers, c.literals(s, "&", t.Elem())...)
+	case *types.Interface:
+		s.makers = append(s.makers, c.implementations(s, t)...)
+	}
+	return s.makers
+}
+
+// convert makes an op that is none of the user's code.
+func (c *Catalog) convert(template string, to *shape, from ...*shape) *Op {
+	op := Op{template: template, results: []types.Type{to.typ}}
+	for _, s := range from {
+		op.params = append(op.params, param{shape: s})
+	}
+	return c.add(op)
+}
+
+// literals returns the struct literals that can stand for a type.
+func (c *Catalog) literals(s *shape, prefix string, t types.Type) []*Op {
+	structure, ok := t.Underlying().(*types.Struct)
+	if !ok {
+		return []*Op{}
+	}
+	var owner code.Key
+	if named := code.NamedOf(t); named != nil {
+		owner, _ = code.KeyOf(named.Obj())
+	}
+	standard, constructed := owner.Path != "" && c.pair.New.IsStandard(owner.Path), len(c.constructors(t))+len(c.constructors(types.NewPointer(t))) > 0
+	op := Op{results: []types.Type{s.typ}}
+	private, whole := false, true
+	var items []string
+	for f := range structure.Fields() {
+		field := code.Field{Type: owner, Name: f.Name()}
+		private = private || !f.Exported()
+		declared := owner.Path != "" && !standard
+		op.Forged = op.Forged || !f.Exported() && (constructed || declared && c.pair.IsMaintained(field))
+		switch part := c.shapeOf(f.Type()); {
+		case declared && !c.pair.HasField(field), !f.Exported() && f.Pkg().Path() != c.pkg.ID:
+			whole = false
+		case part.name != "" && f.Name() != "_" && !strings.HasPrefix(part.name, "‹sync"):
+			items = append(items, fmt.Sprintf("%s: $%d", f.Name(), len(items)))
+			op.fields, op.params = append(op.fields, f.Name()), append(op.params, param{part, f.Name(), true})
+		}
+	}
+	if standard && private {
+		return nil
+	}
+	if owner.Path != "" {
+		op.Uses = []code.Key{owner}
+	}
+	name := prefix + c.shapeOf(t).name
+	op.template, op.Forged = name+"{"+strings.Join(items, ", ")+"}", op.Forged || !whole && constructed
+	var ops []*Op
+	if op.Forged && !constructed {
+		ops = append(ops, c.add(exportedOnly(op, name)))
+	}
+	if whole || !op.Forged {
+		ops = append(ops, c.add(op))
+	}
+	return ops
+}
+
+// exportedOnly returns a literal as another package would write it.
+func exportedOnly(full Op, name string) Op {
+	op := Op{results: full.results, Uses: full.Uses}
+	var items []string
+	for i, field := range full.fields {
+		if types.NewVar(0, nil, field, nil).Exported() {
+			items = append(items, fmt.Sprintf("%s: $%d", field, len(items)))
+			op.fields, op.params = append(op.fields, field), append(op.params, full.params[i])
+		}
+	}
+	op.template = name + "{" + strings.Join(items, ", ") + "}"
+	return op
+}
+
+// implementations returns the package's own types that satisfy an interface, or else a fake.
+func (c *Catalog) implementations(s *shape, iface *types.Interface) (ops []*Op) {
+	for _, d := range c.pkg.Decls {
+		named, ok := d.Object.Type().(*types.Named)
+		if !ok || named.Obj() != d.Object || named.TypeParams().Len() > 0 || types.IsInterface(named) || len(ops) == maxMakers {
+			continue
+		}
+		for _, t := range []types.Type{named, types.NewPointer(named)} {
+			if types.Implements(t, iface) && c.canSpell(t) {
+				ops = append(ops, c.box(s, c.shapeOf(t)))
+				break
+			}
+		}
+	}
+	if fake := c.fakeOf(s, iface); fake != nil {
+		ops = append(ops, fake)
+	}
+	return ops
+}
+
+// box makes the op that puts a value in an interface.
+func (c *Catalog) box(iface, concrete *shape) *Op {
+	template := "$0"
+	if slices.Contains([]kind{boolKind, intKind, floatKind, textKind, funcKind}, concrete.kind) && !slices.Contains([]string{"int", "string", "bool"}, concrete.name) {
+		template = concrete.name + "($0)"
+	}
+	op := c.convert(template, iface, concrete)
+	if named := code.NamedOf(concrete.typ); named != nil {
+		key, _ := code.KeyOf(named.Obj())
+		op.Uses = []code.Key{key}
+	}
+	return op
+}
+
+// fakeOf declares a type whose methods are fake functions. Interfaces of the standard
+// library, and those that move bytes, have contracts that such a type would break.
+func (c *Catalog) fakeOf(s *shape, iface *types.Interface) *Op {
+	if named := code.NamedOf(s.typ); named != nil && named.String() != "fmt.Stringer" && c.pair.New.IsStandard(named.Obj().Pkg().Path()) || !c.canSpell(iface) {
+		return nil
+	}
+	name := fmt.Sprint("whetFake", len(c.ops))
+	op := Op{template: name + "{" + holes(0, iface.NumMethods()) + "}", results: []types.Type{s.typ}}
+	var fields, methods string
+	for m := range iface.Methods() {
+		if slices.Contains([]string{"Read", "Write", "ReadAt", "WriteAt", "Len", "Next"}, m.Name()) {
+			return nil
+		}
+		sig := types.NewSignatureType(nil, nil, nil, m.Signature().Params(), m.Signature().Results(), m.Signature().Variadic())
+		head, args := c.signature(sig)
+		call := fmt.Sprintf("f.on%s(%s)", m.Name(), strings.Join(args, ", "))
+		if sig.Variadic() {
+			call = strings.TrimSuffix(call, ")") + "...)"
+		}
+		if sig.Results().Len() > 0 {
+			call = "return " + call
+		}
+		fields += fmt.Sprintf("on%s func%s\n", m.Name(), head)
+		methods += fmt.Sprintf("\nfunc (f %s) %s%s { %s }\n", name, m.Name(), head, call)
+		op.params = append(op.params, param{shape: c.shapeOf(sig)})
+	}
+	op.support = fmt.Sprintf("type %s struct {\n%s}\n%s", name, fields, methods)
+	return c.add(op)
+}
+
+// signature spells a function type after "func", with names for its parameters.
+func (c *Catalog) signature(sig *types.Signature) (text string, names []string) {
+	var params, results []string
+	for i, t := range tupleTypes(sig.Params()) {
+		names = append(names, fmt.Sprint("x", i))
+		spelled := types.TypeString(t, c.qualify)
+		if sig.Variadic() && i == sig.Params().Len()-1 {
+			spelled = "..." + strings.TrimPrefix(spelled, "[]")
+		}
+		params = append(params, names[i]+" "+spelled)
+	}
+	for _, t := range tupleTypes(sig.Results()) {
+		results = append(results, types.TypeString(t, c.qualify))
+	}
+	if text = strings.Join(results, ", "); len(results) > 1 {
+		text = "(" + text + ")"
+	}
+	return strings.TrimSpace("(" + strings.Join(params, ", ") + ") " + text), names
+}
+
+// methodsOf returns the calls that a user could go on to make on a value.
+func (c *Catalog) methodsOf(s *shape) []*Op {
+	if s.hasMethods || s.name == "" {
+		return s.methods
+	}
+	s.hasMethods = true
+	if sig, ok := s.typ.Underlying().(*types.Signature); ok {
+		s.methods = append(s.methods, c.call("$0", s.name, sig, nil))
+	}
+	if s.name == "‹io›.Reader" || s.name == "‹io›.ReadCloser" {
+		s.methods = []*Op{c.add(Op{template: "‹io›.ReadAll($0)", receiver: s.name, results: []types.Type{bytesType, errorType}, watched: true, Invokes: []string{"Read"}})}
+		return s.methods
+	}
+	named := code.NamedOf(s.typ)
+	if named == nil || named.Obj().Pkg() == nil || !c.pair.New.IsOwn(named.Obj().Pkg().Path()) && !slices.Contains(probed, s.typ.String()) {
+		return s.methods
+	}
+	for selection := range types.NewMethodSet(addressed(s.typ)).Methods() {
+		m := selection.Obj()
+		// Unexported methods are steps of the exported ones, and may leave the value half changed.
+		promoted := len(selection.Index()) > 1 && !c.pair.New.IsOwn(m.Pkg().Path())
+		if (m.Exported() || !hasExported(named)) && !promoted && len(s.methods) < maxMethods {
+			if op := c.method(s, m.Name()); op != nil {
+				s.methods = append(s.methods, op)
+			}
+		}
+	}
+	return s.methods
+}
+
+func hasExported(named *types.Named) bool {
+	return slices.ContainsFunc(slices.Collect(named.Methods()), func(m *types.Func) bool { return m.Exported() && named.Obj().Exported() })
+}
+
+// addressed returns the type that has all the methods of a variable of type t.
+func addressed(t types.Type) types.Type {
+	if _, ok := t.(*types.Pointer); ok || types.IsInterface(t) {
+		return t
+	}
+	return types.NewPointer(t)
+}
+
+// method returns nil unless both versions have the method.
+func (c *Catalog) method(s *shape, name string) *Op {
+	receiver := addressed(s.typ)
+	selection := types.NewMethodSet(receiver).Lookup(c.pkg.Types, name)
+	if selection == nil {
+		return nil
+	}
+	if _, concrete := code.KeyOf(selection.Obj()); concrete && !c.canName(selection.Obj()) {
+		return nil
+	}
+	return c.call("$0."+name, types.TypeString(receiver, c.qualify), selection.Type().(*types.Signature), selection.Obj())
+}

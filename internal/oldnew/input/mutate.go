@@ -1,0 +1,158 @@
+package input
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/whet/whet/internal/oldnew/probe"
+)
+
+// A slot is a place in a program. Its shape is nil for a call whose result is not passed on.
+type slot struct {
+	*probe.Value
+	param
+}
+
+// slots lists all of a program's, each before its parts.
+func (c *Catalog) slots(program probe.Program) (all []slot) {
+	var visit func(v *probe.Value, p param)
+	visit = func(v *probe.Value, p param) {
+		all = append(all, slot{v, p})
+		for i := range v.Items {
+			visit(&v.Items[i], c.partOf(*v, p.shape, i))
+		}
+		for i := range v.Then {
+			visit(&v.Then[i], param{})
+		}
+	}
+	for i := range program {
+		visit(&program[i], param{})
+	}
+	return all
+}
+
+// partOf says what one of a value's items is.
+func (c *Catalog) partOf(v probe.Value, s *shape, i int) param {
+	switch {
+	case v.Op != 0:
+		return c.Op(v.Op).params[i]
+	case s.kind == funcKind:
+		return param{shape: s.outputs[i%len(s.outputs)]}
+	}
+	return param{shape: s.parts()[i%len(s.parts())]}
+}
+
+// Walk yields every value of a program.
+func Walk(values []probe.Value) iter.Seq[*probe.Value] {
+	return func(yield func(*probe.Value) bool) { walk(values, yield) }
+}
+
+func walk(values []probe.Value, yield func(*probe.Value) bool) bool {
+	for i := range values {
+		if v := &values[i]; !yield(v) || !walk(v.Items, yield) || !walk(v.Then, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+func clone(values []probe.Value) []probe.Value {
+	values = slices.Clone(values)
+	for i, v := range values {
+		values[i].Items, values[i].Then = clone(v.Items), clone(v.Then)
+	}
+	return values
+}
+
+// Numbered returns a copy of a program in which each value has its own ID.
+func Numbered(program probe.Program) probe.Program {
+	program, id := clone(program), 0
+	for v := range Walk(program) {
+		id++
+		v.ID = id
+	}
+	return program
+}
+
+// Has reports whether any op of a program passes a test.
+func (c *Catalog) Has(program probe.Program, test func(*Op) bool) bool {
+	for v := range Walk(program) {
+		if v.Op != 0 && test(c.Op(v.Op)) {
+			return true
+		}
+	}
+	return false
+}
+
+// HasNegative reports whether a program passes an integer below zero.
+func (c *Catalog) HasNegative(program probe.Program) bool {
+	return slices.ContainsFunc(c.slots(program), func(s slot) bool {
+		return s.shape != nil && s.kind == intKind && s.signed && int64(s.Bits) < 0
+	})
+}
+
+// IsValid reports whether a program calls the function, and uses nothing that is banned.
+func (p *Plan) IsValid(program probe.Program) bool {
+	return p.Has(program, func(op *Op) bool { return op.Key == p.Key }) && !p.Has(program, func(op *Op) bool { return !p.allowed[op] })
+}
+
+func (g *Generator) mutated(original probe.Program) probe.Program {
+	program := probe.Program(clone(original))
+	if len(program) < 3 && g.oneIn(8) {
+		program = append(program, clone(program[len(program)-1:])...)
+	}
+	for again := true; again; again = g.oneIn(3) {
+		slots := g.slots(program)
+		g.parts, g.used = len(slots), nil
+		for _, s := range slots {
+			if s.Text != "" {
+				g.used = append(g.used, s.Text)
+			}
+		}
+		s := pick(g, slots)
+		if s.Op != 0 {
+			s = pick(g, slots) // leaves change more for less
+		}
+		g.mutate(s)
+	}
+	return program
+}
+
+func (g *Generator) mutate(s slot) {
+	switch {
+	case s.shape == nil:
+		g.mutateCalls(s)
+	case s.Nil || g.oneIn(5) || s.isClosed():
+		*s.Value = g.value(s.param, 2)
+	case s.kind == textKind || s.kind == bytesKind:
+		if text := g.mutateText(s.Text); s.dialect.accepts(text) {
+			s.Text = text
+		}
+	case s.kind == intKind && g.oneIn(2):
+		s.Bits = s.wrap(s.Bits + g.rand.Uint64N(5) - 2)
+	case s.kind == sliceKind || s.kind == mapKind || s.kind == chanKind:
+		width := len(s.parts())
+		at := g.rand.IntN(len(s.Items)/width+1) * width
+		if at < len(s.Items) && g.oneIn(2) {
+			s.Items = slices.Delete(s.Items, at, at+width)
+		} else {
+			s.Items = slices.Insert(s.Items, at, g.items(1, 2, s.parts()...)...)
+		}
+	default:
+		*s.Value = g.value(s.param, 2)
+	}
+}
+
+// mutateCalls adds or drops one of the calls on a root's result.
+func (g *Generator) mutateCalls(s slot) {
+	op := g.Op(s.Op)
+	if op.IsMethod() || len(op.results) == 0 {
+		return
+	}
+	at := g.rand.IntN(len(s.Then) + 1)
+	if at < len(s.Then) && (len(s.Then) > 12 || g.oneIn(3)) {
+		s.Then = slices.Delete(s.Then, at, at+1)
+	} else {
+		s.Then = slices.Insert(s.Then, at, g.calls(op.result, 1, 0)...)
+	}
+}

@@ -1,0 +1,99 @@
+package input
+
+import (
+	"go/constant"
+	"math"
+)
+
+// modest bounds the numbers that a function can loop over, or allocate by, in no time.
+const modest = 1 << 12
+
+// wrap cuts an integer to its type, and extends its sign.
+func (s *shape) wrap(bits uint64) uint64 {
+	spare := 64 - s.bits
+	if s.signed {
+		return uint64(int64(bits<<spare) >> spare)
+	}
+	return bits << spare >> spare
+}
+
+func (s *shape) round(f float64) uint64 {
+	if s.bits == 32 {
+		f = float64(float32(f))
+	}
+	return math.Float64bits(f)
+}
+
+func bitsOf(c constant.Value) uint64 {
+	if n, exact := constant.Uint64Val(constant.ToInt(c)); exact {
+		return n
+	}
+	n, _ := constant.Int64Val(constant.ToInt(c))
+	return uint64(n)
+}
+
+// number returns one that the code mentions, or 0.
+func (g *Generator) number() constant.Value {
+	for _, d := range []*Dictionary{g.near, g.far} {
+		if len(d.numbers) > 0 && !g.oneIn(4) {
+			return pick(g, d.numbers)
+		}
+	}
+	return constant.MakeInt64(0)
+}
+
+// isClosed reports whether only the package can make values of a type, and so only its constants occur.
+func (s *shape) isClosed() bool { return len(s.named) > 1 && 'a' <= s.name[0] && s.name[0] <= 'z' }
+
+func (g *Generator) integer(s *shape) uint64 {
+	if len(s.named) > 0 && (s.isClosed() || !g.oneIn(4)) {
+		return s.wrap(bitsOf(pick(g, s.named)))
+	}
+	if s.bits == 32 && s.signed && g.oneIn(2) {
+		return uint64(g.char())
+	}
+	var n uint64
+	switch g.rand.IntN(10) {
+	case 0, 1, 2:
+		n = g.rand.Uint64N(uint64(2*g.Size + 1))
+	case 3:
+		n = -g.rand.Uint64N(uint64(2*g.Size + 1))
+	case 4:
+		n = g.rand.Uint64N(300)
+	case 5, 6:
+		// The code's own constants are worth their cost.
+		return s.wrap(bitsOf(g.number()) + pick(g, []uint64{0, 0, 0, 1, math.MaxUint64}))
+	case 7:
+		n = 1<<g.rand.IntN(s.bits) + g.rand.Uint64N(3) - 1
+	case 8:
+		n = pick(g, []uint64{1 << (s.bits - 1), 1<<(s.bits-1) - 1, math.MaxUint64})
+	default:
+		n = uint64(int64(g.rand.Uint64()) >> g.rand.IntN(64))
+	}
+	if n = s.wrap(n); g.Extreme {
+		return n
+	}
+	if s.signed {
+		return uint64(int64(n) % modest)
+	}
+	return n % modest
+}
+
+func (g *Generator) float(s *shape) uint64 {
+	switch g.rand.IntN(8) {
+	case 0, 1:
+		return s.round(float64(g.rand.IntN(21) - 10))
+	case 2:
+		f, _ := constant.Float64Val(g.number())
+		return s.round(f)
+	case 3:
+		return s.round(float64(g.rand.IntN(2001)-1000) / pick(g, []float64{2, 10, 100, 1000}))
+	case 4:
+		if g.Extreme {
+			return s.round(pick(g, []float64{math.NaN(), math.Inf(1), math.Inf(-1), math.MaxFloat64, math.SmallestNonzeroFloat64, 1e21, 1e-7, 1 << 53}))
+		}
+	case 5:
+		return s.round(g.rand.NormFloat64() * math.Pow10(g.rand.IntN(16)-8))
+	}
+	return s.round(g.rand.Float64()*2 - 1)
+}

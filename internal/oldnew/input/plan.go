@@ -1,0 +1,245 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"go/types"
+	"slices"
+
+	"github.com/whet/whet/internal/oldnew/code"
+)
+
+// maxOps bounds the ops that one function is tried with.
+const maxOps = 250
+
+// A Plan says what the programs for one function may contain.
+type Plan struct {
+	*Catalog
+	Key     code.Key
+	targets []target
+	peers   []*Op
+	allowed map[*Op]bool
+	shapes  []*shape
+	// height is the least nesting that a value takes. It lacks the shapes that cannot be made.
+	height map[*shape]int
+}
+
+// A target is one instance of the function.
+type target struct {
+	*Op
+	subject  *shape // the receiver, if any
+	identity *Op    // makes a root of a receiver that is plain data
+}
+
+// Plan finds the ways to call a function. admit is asked once about each other op.
+func (c *Catalog) Plan(fn *code.Decl, state code.State, admit func(*Op) bool) (*Plan, error) {
+	p := &Plan{Catalog: c, Key: fn.Key, targets: c.targetsOf(fn), allowed: map[*Op]bool{}}
+	if len(p.targets) == 0 {
+		return nil, errors.New("no type arguments were found for it")
+	}
+	var queue []*Op
+	for _, t := range p.targets {
+		p.allowed[t.Op], queue = true, append(queue, t.Op)
+		if t.subject != nil {
+			p.allowed[t.identity], queue = true, append(queue, p.explore(t.subject)...)
+		}
+		if t.subject == nil && t.result != nil {
+			queue = append(queue, c.methodsOf(t.result)...)
+		}
+	}
+	p.peers = c.peersOf(state)
+	p.admitAll(slices.Concat(queue, p.peers), admit)
+	p.measure()
+	var missing *shape
+	p.targets = slices.DeleteFunc(p.targets, func(t target) bool {
+		missing = p.obstacle(t)
+		return missing != nil
+	})
+	if len(p.targets) == 0 {
+		return nil, fmt.Errorf("whet cannot build a %s", types.TypeString(missing.typ, (*types.Package).Name))
+	}
+	return p, nil
+}
+
+func (c *Catalog) targetsOf(d *code.Decl) (targets []target) {
+	fn := d.Object.(*types.Func)
+	recv := fn.Signature().Recv()
+	if recv == nil {
+		for _, args := range instances(fn.Signature().TypeParams()) {
+			if op := c.callFunction(fn, args); op != nil {
+				targets = append(targets, target{Op: op})
+			}
+		}
+		return targets
+	}
+	origin := code.NamedOf(recv.Type()).Origin()
+	for _, args := range instances(origin.TypeParams()) {
+		var t types.Type = origin
+		if args != nil {
+			var err error
+			if t, err = types.Instantiate(nil, origin, args, true); err != nil {
+				continue
+			}
+		}
+		if pointer := types.NewPointer(t); len(c.constructors(pointer)) > 0 {
+			t = pointer
+		}
+		subject := c.shapeOf(t)
+		if op := c.method(subject, fn.Name()); op != nil {
+			targets = append(targets, target{op, subject, c.box(subject, subject)})
+		}
+	}
+	return targets
+}
+
+func (c *Catalog) peersOf(state code.State) (ops []*Op) {
+	for _, d := range state.Peers {
+		if fn := d.Object.(*types.Func); fn.Signature().Recv() == nil && !d.IsMain() && c.canName(fn) {
+			if op := c.callFunction(fn, nil); op != nil {
+				ops = append(ops, op)
+			}
+		}
+	}
+	for _, d := range state.Settings {
+		if s := c.shapeOf(d.Object.Type()); s.name != "" {
+			ops = append(ops, c.add(Op{template: d.Name + " = $0", params: []param{{shape: s}}, watched: true}))
+		}
+	}
+	return ops
+}
+
+func (p *Plan) admitAll(queue []*Op, admit func(*Op) bool) {
+	seen := map[*Op]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		op := queue[0]
+		if seen[op] || len(seen) > maxOps && op.IsMethod() {
+			continue
+		}
+		seen[op] = true
+		if p.allowed[op] = p.allowed[op] || admit(op); p.allowed[op] {
+			for _, param := range op.params {
+				queue = append(queue, p.explore(param.shape)...)
+			}
+		}
+	}
+}
+
+// explore notes a shape and its parts, and returns the ops that they bring in.
+func (p *Plan) explore(s *shape) (ops []*Op) {
+	if s == nil || slices.Contains(p.shapes, s) {
+		return nil
+	}
+	p.shapes = append(p.shapes, s)
+	ops = slices.Clone(p.makersOf(s))
+	if p.growsByCalls(s) {
+		ops = append(ops, p.methodsOf(s)...)
+	}
+	for _, part := range append([]*shape{s.key, s.elem}, s.outputs...) {
+		ops = append(ops, p.explore(part)...)
+	}
+	return ops
+}
+
+// growsByCalls reports whether methods are called on a value before it is used.
+func (p *Plan) growsByCalls(s *shape) bool {
+	if slices.ContainsFunc(p.targets, func(t target) bool { return t.subject == s }) {
+		return true
+	}
+	return s.kind == madeKind && !types.IsInterface(s.typ) && len(stock[s.typ.String()]) == 0
+}
+
+// Ban stops the use of an op, unless the function cannot be called without it.
+func (p *Plan) Ban(op *Op) (banned bool) {
+	p.allowed[op] = false
+	if p.measure(); op.Key == p.Key || slices.ContainsFunc(p.targets, func(t target) bool { return p.obstacle(t) != nil }) {
+		p.allowed[op] = true
+		p.measure()
+	}
+	return !p.allowed[op]
+}
+
+// Allows reports whether programs may contain an op.
+func (p *Plan) Allows(op *Op) bool { return p.allowed[op] }
+
+// obstacle returns a shape that a target needs and that cannot be made, if any.
+func (p *Plan) obstacle(t target) *shape {
+	if t.subject != nil && p.height[t.subject] == 0 {
+		return t.subject
+	}
+	for _, param := range t.params {
+		if p.height[param.shape] == 0 && (!param.optional || param.shape.name == "") {
+			return param.shape
+		}
+	}
+	return nil
+}
+
+func (p *Plan) measure() {
+	p.height = map[*shape]int{}
+	for changed := true; changed; {
+		changed = false
+		for _, s := range p.shapes {
+			if h := p.leastHeight(s); h != p.height[s] {
+				p.height[s], changed = h, true
+			}
+		}
+	}
+}
+
+func (p *Plan) leastHeight(s *shape) (least int) {
+	above := func(parts ...*shape) int {
+		most := 0
+		for _, part := range parts {
+			if p.height[part] == 0 {
+				return 0
+			}
+			most = max(most, p.height[part])
+		}
+		return most + 1
+	}
+	switch {
+	case s.name == "":
+		return 0
+	case s.kind == arrayKind, s.kind == pointerKind:
+		return above(s.elem)
+	case s.kind == funcKind:
+		return above(s.outputs...)
+	case s.kind == mapKind:
+		return min(1, above(s.key, s.elem))
+	case s.kind == sliceKind, s.kind == chanKind:
+		return min(1, above(s.elem))
+	case s.kind != madeKind:
+		return 1
+	}
+	for _, op := range s.makers {
+		if h := p.heightOf(op); h > 0 && (least == 0 || h < least) {
+			least = h
+		}
+	}
+	return least
+}
+
+// heightOf returns 0 for an op that cannot be used.
+func (p *Plan) heightOf(op *Op) int {
+	if !p.allowed[op] {
+		return 0
+	}
+	most := 0
+	for _, param := range op.params {
+		switch {
+		case param.shape.name == "":
+			return 0
+		case param.optional || param.takesNil():
+		case p.height[param.shape] == 0:
+			return 0
+		default:
+			most = max(most, p.height[param.shape])
+		}
+	}
+	return most + 1
+}
+
+// Ops returns those that programs may contain.
+func (p *Plan) Ops() []*Op {
+	return slices.DeleteFunc(slices.Clone(p.ops), func(op *Op) bool { return p.heightOf(op) == 0 })
+}

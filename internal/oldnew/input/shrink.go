@@ -1,0 +1,148 @@
+package input
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/whet/whet/internal/oldnew/probe"
+)
+
+// Simpler yields programs that are one step simpler, the boldest steps first.
+func (p *Plan) Simpler(original probe.Program) iter.Seq[probe.Program] {
+	return func(yield func(probe.Program) bool) {
+		for roots := range Without(original, 1) {
+			if len(roots) > 0 && !yield(Numbered(roots)) {
+				return
+			}
+		}
+		program := probe.Program(clone(original))
+		for _, s := range p.slots(program) {
+			was := *s.Value
+			for _, *s.Value = range p.simpler(was, s.param) {
+				if !yield(Numbered(program)) {
+					return
+				}
+			}
+			*s.Value = was
+		}
+	}
+}
+
+// Without yields a list with runs of rows left out: all, each half, and so on down to each row.
+func Without[S ~[]E, E any](list S, width int) iter.Seq[S] {
+	return func(yield func(S) bool) {
+		for rows := len(list) / width; rows > 0; rows /= 2 {
+			for at := 0; at < len(list); at += rows * width {
+				if !yield(slices.Concat(list[:at], list[min(at+rows*width, len(list)):])) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *Plan) simpler(v probe.Value, at param) (all []probe.Value) {
+	try := func(change func(*probe.Value)) {
+		changed := v
+		change(&changed)
+		all = append(all, changed)
+	}
+	for calls := range Without(v.Then, 1) {
+		try(func(v *probe.Value) { v.Then = calls })
+	}
+	if at.shape == nil || v.Nil {
+		return all
+	}
+	if at.optional || at.takesNil() {
+		all = append(all, probe.Value{Nil: true})
+	}
+	switch {
+	case at.isClosed():
+	case at.kind == textKind || at.kind == bytesKind:
+		for _, text := range simplerTexts(v.Text) {
+			if at.dialect.accepts(text) {
+				all = append(all, probe.Value{Text: text})
+			}
+		}
+	case at.isScalar():
+		for _, bits := range at.simplerNumbers(v.Bits) {
+			all = append(all, probe.Value{Bits: bits})
+		}
+	case at.kind == sliceKind || at.kind == mapKind || at.kind == chanKind:
+		for items := range Without(v.Items, len(at.parts())) {
+			try(func(v *probe.Value) { v.Items = items })
+		}
+	case at.kind == funcKind && len(at.outputs) > 0:
+		for items := range Without(v.Items, len(at.outputs)) {
+			if len(items) > 0 {
+				try(func(v *probe.Value) { v.Items = items })
+			}
+		}
+	case at.kind == madeKind && !p.Op(v.Op).watched:
+		// The first maker is the plainest, such as a reader that never falls short.
+		if plain := at.makers[0]; plain.ID != v.Op && p.allowed[plain] && startsWith(p.Op(v.Op).params, plain.params) {
+			try(func(v *probe.Value) { v.Op, v.Items = plain.ID, v.Items[:len(plain.params)] })
+		}
+	}
+	return all
+}
+
+func startsWith(params, prefix []param) bool {
+	return len(prefix) <= len(params) && slices.EqualFunc(params[:len(prefix)], prefix, func(a, b param) bool { return a.shape == b.shape })
+}
+
+func simplerTexts(text string) (all []string) {
+	const most = 300
+	var chars []string
+	for rest := text; rest != ""; {
+		_, n := utf8.DecodeRuneInString(rest)
+		chars, rest = append(chars, rest[:n]), rest[n:]
+	}
+	join := func(chars []string) (text string) {
+		var b []byte
+		for _, c := range chars {
+			b = append(b, c...)
+		}
+		return string(b)
+	}
+	for fewer := range Without(chars, 1) {
+		if all = append(all, join(fewer)); len(all) > most {
+			return all
+		}
+	}
+	for i, c := range chars {
+		if c[0] > '~' || c[0] < ' ' && c[0] != 0 {
+			all = append(all, join(chars[:i])+"a"+join(chars[i+1:]))
+		}
+	}
+	return all
+}
+
+func (s *shape) simplerNumbers(bits uint64) (all []uint64) {
+	if s.kind == floatKind {
+		f := math.Float64frombits(bits)
+		// Each is simpler than all that follow it.
+		for _, simple := range []float64{0, 1, math.Trunc(f), math.Round(f*10) / 10, math.Round(f*1000) / 1000} {
+			if s.round(simple) == bits || math.IsNaN(simple) || math.IsInf(simple, 0) {
+				break
+			}
+			all = append(all, s.round(simple))
+		}
+		return all
+	}
+	size, sign := bits, uint64(1)
+	if s.signed && int64(bits) < 0 {
+		size, sign = -bits, math.MaxUint64
+		if positive := s.wrap(size); positive != bits {
+			all = append(all, positive)
+		}
+	}
+	for step := size; step > 0; step /= 2 {
+		if all = append(all, (size-step)*sign); step == size && size > 2 {
+			all = append(all, sign)
+		}
+	}
+	return all
+}

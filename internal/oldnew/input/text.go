@@ -1,0 +1,257 @@
+package input
+
+import (
+	"encoding/binary"
+	"fmt"
+	"go/constant"
+	"net/url"
+	"regexp/syntax"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+const maxLength = 8 << 10 // of a string that is mutated further
+
+// traps are what shortcuts tend to get wrong: letters whose case folding is odd, other
+// spaces and digits, invalid UTF-8, and what has a meaning in patterns and formats.
+var traps = []string{
+	"\u017f", "\u0130", "\u0131", "\u212a", "ß", "é", "É", "Σ", "ς", "世", "😀", "e\u0301", "\u00a0", "\u0085", "\u2028", "٣", "\ufffd", "\ufeff",
+	"\xff", "\x80", "\xc3", "\xe4\xb8", "\x00", "\x7f", "\t", "\n", "\r\n", "\v", " ", "  ",
+	".", "*", "+", "?", "(", "[", "^", "$", "|", `\`, "%", "%s", `"`, "'", "<", "&", ",", "/", ":", "=", "-", "_", "#", ";",
+}
+
+// A dialect is a kind of string that has to be well formed.
+type dialect int
+
+const (
+	anyText dialect = iota
+	httpMethod
+	httpTarget
+)
+
+var httpMethods = []string{"GET", "GET", "GET", "POST", "POST", "PUT", "DELETE", "HEAD"}
+
+func (d dialect) accepts(text string) bool {
+	switch d {
+	case httpMethod:
+		return slices.Contains(httpMethods, text)
+	case httpTarget:
+		_, err := url.ParseRequestURI(text)
+		return err == nil && strings.HasPrefix(text, "/") && !strings.Contains(text, " ")
+	}
+	return true
+}
+
+func (g *Generator) textFor(s *shape) (text string) {
+	switch {
+	case s.dialect == httpMethod:
+		return pick(g, httpMethods)
+	case s.dialect == httpTarget:
+		return g.target()
+	case len(s.named) > 0 && (s.isClosed() || !g.oneIn(4)):
+		return constant.StringVal(pick(g, s.named))
+	case s.kind == bytesKind && g.oneIn(4) || g.oneIn(20):
+		text = g.binary()
+	default:
+		text = g.text()
+	}
+	g.used = append(g.used, text)
+	return text
+}
+
+func (g *Generator) target() string {
+	u := url.URL{Path: "/"}
+	if route := g.word(); strings.Contains(route, "/") {
+		u.Path = route[strings.Index(route, "/"):]
+	}
+	if open := strings.Index(u.Path, "{"); open >= 0 {
+		_, rest, _ := strings.Cut(u.Path, "}")
+		u.Path = u.Path[:open] + g.text() + rest
+	} else if g.oneIn(3) {
+		u.Path += g.text()
+	}
+	query := url.Values{}
+	for !g.oneIn(3) {
+		query.Add(g.word(), g.text())
+	}
+	u.RawQuery = query.Encode()
+	return u.RequestURI()
+}
+
+func (g *Generator) text() (text string) {
+	switch g.rand.IntN(12) {
+	case 0:
+		return strings.Repeat("a", g.rand.IntN(3))
+	case 1, 2:
+		if len(g.used) > 0 {
+			text = pick(g, g.used)
+			break
+		}
+		fallthrough
+	case 3, 4, 5:
+		text = g.word()
+	case 6, 7:
+		separator := pick(g, []string{"", " ", "\n", g.word(), string(g.char())})
+		for i := range 1 + g.rand.IntN(g.Size+1) {
+			text += separator[:min(i, 1)*len(separator)] + g.piece()
+		}
+	case 8:
+		for range g.rand.IntN(2*g.Size + 1) {
+			text += string(g.char())
+		}
+	default:
+		text = g.piece()
+	}
+	for g.oneIn(3) {
+		text = g.mutateText(text)
+	}
+	return text
+}
+
+func (g *Generator) word() string {
+	for _, d := range []*Dictionary{g.near, g.far} {
+		if len(d.words) > 0 && !g.oneIn(3) {
+			return pick(g, d.words)
+		}
+	}
+	return pick(g, []string{"a", "b", "ab", "Go", "key", "x1", "0", "1"})
+}
+
+func (g *Generator) piece() string {
+	switch g.rand.IntN(8) {
+	case 0:
+		return pick(g, traps)
+	case 1:
+		return string(g.char())
+	case 2:
+		return strconv.FormatInt(int64(g.rand.Uint64())>>(40+g.rand.IntN(24)), 10)
+	case 3, 4, 5:
+		if len(g.near.patterns) > 0 {
+			return g.match(pick(g, g.near.patterns))
+		}
+	}
+	return g.word()
+}
+
+// char favours those that the code compares with.
+func (g *Generator) char() rune {
+	switch g.rand.IntN(8) {
+	case 0, 1:
+		if n := bitsOf(g.number()); n <= unicode.MaxRune {
+			return rune(n)
+		}
+	case 2:
+		return []rune(pick(g, traps))[0]
+	case 3:
+		return g.rand.Int32N(pick(g, []rune{0x80, 0x800, 0x10000, unicode.MaxRune}))
+	case 4:
+		return ' ' + g.rand.Int32N(95)
+	}
+	return rune(pick(g, []byte("aabcikszAKSZ0019")))
+}
+
+// binary makes what a wire format might hold.
+func (g *Generator) binary() string {
+	var data []byte
+	order := pick(g, []binary.AppendByteOrder{binary.BigEndian, binary.LittleEndian})
+	for range g.rand.IntN(2*g.Size + 2) {
+		n := pick(g, []uint64{bitsOf(g.number()), g.rand.Uint64N(5), g.rand.Uint64N(5), g.rand.Uint64N(256), g.rand.Uint64()})
+		data = append(data, pick(g, [][]byte{{byte(n)}, {byte(n)}, order.AppendUint16(nil, uint16(n)), order.AppendUint32(nil, uint32(n)), order.AppendUint64(nil, n)})...)
+	}
+	return string(data)
+}
+
+// match makes a string that a pattern matches, but for its anchors.
+func (g *Generator) match(re *syntax.Regexp) (text string) {
+	times := 1
+	switch re.Op {
+	case syntax.OpLiteral:
+		return string(re.Rune)
+	case syntax.OpCharClass:
+		if len(re.Rune) == 0 {
+			return ""
+		}
+		i := g.rand.IntN(len(re.Rune)/2) * 2
+		low, high := re.Rune[i], re.Rune[i+1]
+		if c := g.char(); low <= c && c <= high {
+			return string(c)
+		}
+		return string(pick(g, []rune{low, high, low + g.rand.Int32N(min(high-low+1, 64))}))
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return string(g.char())
+	case syntax.OpAlternate:
+		return g.match(pick(g, re.Sub))
+	case syntax.OpQuest:
+		times = g.rand.IntN(2)
+	case syntax.OpStar:
+		times = g.rand.IntN(3)
+	case syntax.OpPlus:
+		times = 1 + g.rand.IntN(3)
+	case syntax.OpRepeat:
+		if times = re.Min; re.Max != re.Min && g.oneIn(2) {
+			times = max(re.Max, re.Min+1)
+		}
+	}
+	for range times {
+		for _, sub := range re.Sub {
+			if len(text) < maxLength {
+				text += g.match(sub)
+			}
+		}
+	}
+	return text
+}
+
+func (g *Generator) mutateText(text string) string {
+	if len(text) > maxLength {
+		return text[:g.rand.IntN(maxLength)]
+	}
+	i := g.rand.IntN(len(text) + 1)
+	j := i + g.rand.IntN(min(len(text)-i, 8)+1)
+	switch g.rand.IntN(13) {
+	case 0:
+		return g.piece() + text
+	case 1:
+		return text + g.piece()
+	case 2:
+		return text[:i]
+	case 3:
+		return text[i:]
+	case 4:
+		return text[:i] + text[j:]
+	case 5:
+		return text[:i] + pick(g, traps) + text[i:]
+	case 6:
+		return text[:i] + g.piece() + text[j:]
+	case 7:
+		return text[:i] + string(g.char()) + text[min(i+1, len(text)):]
+	case 8:
+		return text[:i] + string([]byte{byte(pick(g, []uint64{bitsOf(g.number()), g.rand.Uint64N(4), g.rand.Uint64()}))}) + text[min(i+1, len(text)):]
+	case 9:
+		return text[:j] + strings.Repeat(text[i:j], pick(g, []int{1, 1, 2, 20, 300})) + text[j:]
+	case 10:
+		return pick(g, []func(string) string{strings.ToUpper, strings.ToLower, func(s string) string { return fmt.Sprint(" ", s, " ") }})(text)
+	}
+	return g.refold(text)
+}
+
+// refold gives one letter another case, and prefers those that ToLower and EqualFold disagree on.
+func (g *Generator) refold(text string) string {
+	letters := []rune(text)
+	if len(letters) == 0 {
+		return text
+	}
+	at := g.rand.IntN(len(letters))
+	for tries := 0; tries < 8 && !strings.ContainsRune("sSkKiI", letters[at]); tries++ {
+		at = g.rand.IntN(len(letters))
+	}
+	switch letters[at] = unicode.SimpleFold(letters[at]); {
+	case strings.ContainsRune("iI", letters[at]):
+		letters[at] = pick(g, []rune{letters[at], '\u0130', '\u0131'})
+	case g.oneIn(2):
+		letters[at] = unicode.SimpleFold(letters[at])
+	}
+	return string(letters)
+}

@@ -1,0 +1,254 @@
+package probe
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unsafe"
+)
+
+const (
+	maxParts = 4000 // of one value, past which the rest goes unseen
+	maxDepth = 40
+	maxText  = 1 << 20
+)
+
+var (
+	errorType = reflect.TypeFor[error]()
+	byteType  = reflect.TypeFor[byte]()
+)
+
+// A describer lists what a caller could rely on in a value. That leaves out
+// addresses, capacities, the order of maps and the state of locks.
+type describer struct {
+	table  *Table
+	detail bool
+	facts  []Fact
+	parts  int
+	open   []unsafe.Pointer // the pointers being followed
+}
+
+// A path is the Go expression that leads to a value.
+type path struct {
+	expr    string
+	private bool // below an unexported field, where nil and empty count as the same
+	depth   int
+}
+
+func (p path) then(suffix string) path { return path{p.expr + suffix, p.private, p.depth + 1} }
+
+func describe(table *Table, name string, v reflect.Value, detail bool) (sight Sight) {
+	d := describer{table: table, detail: detail}
+	sight = Sight{Name: name, Text: "a value that cannot be printed"}
+	defer func() { _ = recover() }() // an Error or String method panicked
+	sight.Text = d.value(v, path{expr: name})
+	sight.Facts = d.facts
+	return sight
+}
+
+func (d *describer) note(expr, value string) {
+	if len(value) > maxText {
+		os.Exit(ExitMemory)
+	}
+	d.facts = append(d.facts, Fact{Expr: expr, Value: value})
+}
+
+func isScalar(k reflect.Kind) bool { return k <= reflect.Complex128 || k == reflect.String }
+
+// value notes the facts of an addressable value, and returns it as text.
+func (d *describer) value(v reflect.Value, at path) string {
+	if d.parts++; d.parts > maxParts || at.depth > maxDepth {
+		return "…"
+	}
+	switch v.Kind() {
+	case reflect.Slice, reflect.Map:
+		if !at.private && d.isNil(v, at) {
+			return "nil"
+		}
+	case reflect.Pointer, reflect.Interface, reflect.Func, reflect.Chan:
+		if d.isNil(v, at) {
+			return "nil"
+		}
+	}
+	switch v.Kind() {
+	case reflect.Slice, reflect.Array:
+		return d.list(v, at)
+	case reflect.Map:
+		return d.table.name(v.Type()) + d.entries(v, at)
+	case reflect.Struct:
+		return d.structure(v, at)
+	case reflect.Pointer:
+		return d.pointer(v, at)
+	case reflect.Interface:
+		return d.dynamic(v, at)
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer, reflect.Uintptr:
+		return "a " + v.Kind().String()
+	}
+	return d.scalar(v, at)
+}
+
+func (d *describer) isNil(v reflect.Value, at path) bool {
+	d.note(at.expr+" == nil", strconv.FormatBool(v.IsNil()))
+	return v.IsNil()
+}
+
+func (d *describer) scalar(v reflect.Value, at path) (text string) {
+	if v.Type().PkgPath() != "" {
+		at.expr = v.Kind().String() + "(" + at.expr + ")" // past any String method
+	}
+	switch {
+	case v.Kind() == reflect.String:
+		d.note(at.expr, v.String())
+		return strconv.Quote(v.String())
+	case v.Kind() == reflect.Bool:
+		text = strconv.FormatBool(v.Bool())
+	case v.CanInt():
+		text = strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		text = strconv.FormatUint(v.Uint(), 10)
+	case v.Kind() == reflect.Float32:
+		text = fmt.Sprint(float32(v.Float()))
+	case v.CanFloat():
+		text = fmt.Sprint(v.Float())
+	default:
+		text = fmt.Sprint(v.Complex())
+	}
+	if d.note(at.expr, text); text == "-0" {
+		d.facts[len(d.facts)-1] = Fact{at.expr, "0", text}
+	}
+	return text
+}
+
+func (d *describer) list(v reflect.Value, at path) string {
+	if v.Kind() == reflect.Slice && v.Type().Elem() == byteType {
+		d.note("string("+at.expr+")", string(v.Bytes()))
+		return fmt.Sprintf("%s(%q)", d.table.name(v.Type()), v.Bytes())
+	}
+	d.note("len("+at.expr+")", strconv.Itoa(v.Len()))
+	var items []string
+	for i := 0; i < v.Len() && d.parts <= maxParts; i++ {
+		items = append(items, d.value(v.Index(i), at.then("["+strconv.Itoa(i)+"]")))
+	}
+	return d.table.name(v.Type()) + braced(items)
+}
+
+func braced(items []string) string { return "{" + strings.Join(items, ", ") + "}" }
+
+func (d *describer) entries(v reflect.Value, at path) string {
+	d.note("len("+at.expr+")", strconv.Itoa(v.Len()))
+	if v.Len() > maxParts {
+		return "{…}"
+	}
+	values, twins := map[string]reflect.Value{}, map[string]bool{}
+	for key, value := range v.Seq2() {
+		text := (&describer{table: d.table}).value(addressable(key), path{depth: at.depth + 1})
+		_, twins[text] = values[text] // NaNs, or pointers to equal values, which have no order
+		values[text] = value
+	}
+	keys := slices.Sorted(maps.Keys(values))
+	list := func() string {
+		var items []string
+		for _, key := range keys {
+			if !twins[key] {
+				items = append(items, key+": "+d.value(addressable(values[key]), at.then("["+key+"]")))
+			}
+		}
+		return braced(items)
+	}
+	if !isScalar(v.Type().Key().Kind()) {
+		return d.whole(v, at, list)
+	}
+	d.whole(v, at, func() string { return braced(keys) })
+	return list()
+}
+
+// whole makes one fact of a value whose parts a test has no way to name.
+func (d *describer) whole(v reflect.Value, at path, describe func() string) string {
+	n := len(d.facts)
+	text := describe()
+	d.facts = d.facts[:n]
+	if d.note(at.expr, text); d.detail {
+		d.facts[n].Printed = fmt.Sprint(v.Interface())
+	}
+	return text
+}
+
+func addressable(v reflect.Value) reflect.Value {
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	return copied
+}
+
+func (d *describer) pointer(v reflect.Value, at path) string {
+	if slices.Contains(d.open, v.UnsafePointer()) {
+		return "a cycle"
+	}
+	d.open = append(d.open, v.UnsafePointer())
+	defer func() { d.open = d.open[:len(d.open)-1] }()
+	if v.Elem().Kind() != reflect.Struct {
+		at.expr = "(*" + at.expr + ")"
+	}
+	return "&" + d.value(v.Elem(), at.then(""))
+}
+
+// dynamic describes what an interface holds.
+func (d *describer) dynamic(v reflect.Value, at path) string {
+	if err, ok := v.Interface().(error); ok {
+		return d.failure(err, at)
+	}
+	inner := addressable(v.Elem())
+	named := inner.Type()
+	for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Array}, named.Kind()) && named.Name() == "" {
+		named = named.Elem()
+	}
+	own := named.PkgPath() == d.table.Path
+	if d.table.Hidden[qualified(named)] || v.NumMethod() > 0 && (!own || inner.Kind() == reflect.Func) {
+		return "a " + d.table.name(v.Type()) // known only by its methods
+	}
+	d.noteType(inner.Type(), at)
+	if own || named.PkgPath() == "" {
+		return d.value(inner, at.then(".("+d.table.name(inner.Type())+")"))
+	}
+	return d.whole(v, at, func() string { return d.value(inner, at.then("")) })
+}
+
+// failure describes an error by its message and by what errors.Is and errors.As
+// can find, since the standard library's own error types cannot be named.
+func (d *describer) failure(err error, at path) string {
+	d.note(at.expr+".(error).Error()", err.Error())
+	text := fmt.Sprintf("error(%q)", err.Error())
+	for _, name := range slices.Sorted(maps.Keys(d.table.Errors)) {
+		is := errors.Is(err, *d.table.Errors[name])
+		if d.note("errors.Is("+at.expr+".(error), "+name+")", strconv.FormatBool(is)); is {
+			text += " that is " + name
+		}
+	}
+	for errors.Unwrap(err) != nil && !isPublic(reflect.TypeOf(err)) {
+		err, at.expr = errors.Unwrap(err), "errors.Unwrap("+at.expr+".(error))"
+	}
+	if d.noteType(reflect.TypeOf(err), at); isPublic(reflect.TypeOf(err)) {
+		text += " of type " + d.table.name(reflect.TypeOf(err))
+	}
+	return text
+}
+
+// noteType notes a dynamic type. Those that other packages cannot name count as one.
+func (d *describer) noteType(t reflect.Type, at path) {
+	fact := Fact{Expr: `fmt.Sprintf("%T", ` + at.expr + ")", Printed: t.String()}
+	if isPublic(t) {
+		fact.Value = t.String()
+	}
+	d.facts = append(d.facts, fact)
+}
+
+func isPublic(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t.PkgPath() == "" || 'A' <= t.Name()[0] && t.Name()[0] <= 'Z'
+}

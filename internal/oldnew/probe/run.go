@@ -1,0 +1,203 @@
+package probe
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// maxHeld is how many of the latest arguments and results are looked at after a call.
+const maxHeld = 16
+
+// A run is one program being carried out.
+type run struct {
+	table  *Table
+	req    *Request
+	output *os.File
+	events []Event
+	// Both are looked at again after each call.
+	lasting, held []*variable
+
+	mu      sync.Mutex // fakes may be called from any goroutine
+	calls   []string
+	printed string
+}
+
+type variable struct {
+	name  string
+	value reflect.Value
+	text  string // when last seen
+}
+
+// abandon is the panic that gives up one root of a program.
+type abandon struct{}
+
+func newRun(table *Table, req *Request, output *os.File) *run {
+	r := &run{table: table, req: req, output: output}
+	for _, name := range req.Vars {
+		r.lasting = append(r.lasting, &variable{name: name, value: reflect.ValueOf(table.Vars[name]).Elem()})
+	}
+	r.takeOutput()
+	return r
+}
+
+// root makes one value. A call that fails, or a maker that rejects its arguments, ends that.
+func (r *run) root(v Value) {
+	defer func() { _ = recover() }()
+	r.build(v, nil)
+}
+
+// call carries out an op, and returns its first result, if any.
+func (r *run) call(v Value, receiver reflect.Value) reflect.Value {
+	op := r.table.Ops[v.Op-1]
+	fn := reflect.ValueOf(op.Call)
+	var args []reflect.Value
+	if receiver.IsValid() {
+		if !receiver.Type().AssignableTo(fn.Type().In(0)) {
+			receiver = receiver.Addr()
+		}
+		args = append(args, receiver)
+	}
+	for _, item := range v.Items {
+		args = append(args, r.build(item, fn.Type().In(len(args))))
+	}
+	if !op.Watched {
+		return first(results(fn, args))
+	}
+	for i, item := range v.Items {
+		r.hold(ArgName(item.ID), args[len(args)-len(v.Items)+i])
+	}
+	out := r.watch(v, func() []reflect.Value { return results(fn, args) })
+	if !receiver.IsValid() && failed(out) {
+		panic(abandon{})
+	}
+	return first(out)
+}
+
+func results(fn reflect.Value, args []reflect.Value) (out []reflect.Value) {
+	for _, pointer := range fn.Call(args)[0].Interface().([]any) {
+		out = append(out, reflect.ValueOf(pointer).Elem())
+	}
+	return out
+}
+
+func first(values []reflect.Value) reflect.Value {
+	if len(values) == 0 {
+		return reflect.Value{}
+	}
+	return values[0]
+}
+
+// failed reports whether a call's first result is not meant to be used.
+func failed(out []reflect.Value) bool {
+	if len(out) == 0 {
+		return false
+	}
+	if last := out[len(out)-1]; len(out) > 1 && (last.Type() == errorType && !last.IsNil() || last.Kind() == reflect.Bool && !last.Bool()) {
+		return true
+	}
+	return slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Interface, reflect.Func}, out[0].Kind()) && out[0].IsNil()
+}
+
+// hold keeps an eye on an argument that a call could write through.
+func (r *run) hold(name string, value reflect.Value) {
+	if !isScalar(value.Kind()) && value.Kind() != reflect.Func {
+		r.held = append(r.held, &variable{name: name, value: value})
+	}
+}
+
+// watch makes a call of the user's code into an event.
+func (r *run) watch(v Value, call func() []reflect.Value) []reflect.Value {
+	event := Event{ID: v.ID, Op: v.Op}
+	r.held = r.held[max(0, len(r.held)-maxHeld):]
+	r.look(&event, true)
+	out := r.guard(&event, call)
+	for i, value := range out {
+		r.held = append(r.held, &variable{name: ResultName(v.ID, i), value: value})
+	}
+	if event.Panic == NoPanic {
+		r.look(&event, false)
+		r.lookAtEffects(&event)
+	}
+	if r.events = append(r.events, event); event.Panic != NoPanic {
+		r.held, r.calls = nil, nil
+		r.takeOutput()
+		panic(abandon{})
+	}
+	return out
+}
+
+func (r *run) guard(event *Event, call func() []reflect.Value) []reflect.Value {
+	defer func() {
+		if p := recover(); p != nil {
+			event.Panic, event.Text = r.classify(p), fmt.Sprint(p)
+		}
+	}()
+	return call()
+}
+
+// classify must be called while the panicking frames are on the stack.
+func (r *run) classify(p any) Panic {
+	if err, ok := p.(runtime.Error); ok {
+		if strings.Contains(err.Error(), "nil pointer") || strings.Contains(err.Error(), "nil map") {
+			return NilPanic
+		}
+		return OtherPanic
+	}
+	callers := make([]uintptr, 8)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers)])
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); frame.Function == "runtime.gopanic" {
+			// Symbols escape the dots in a path's last element.
+			if frame, _ = frames.Next(); strings.HasPrefix(strings.ReplaceAll(frame.Function, "%2e", "."), r.table.Path+".") {
+				return OwnPanic
+			}
+			break
+		}
+	}
+	return OtherPanic
+}
+
+// look adds the variables not seen before to an event, and after the call also those that changed.
+func (r *run) look(event *Event, before bool) {
+	for _, v := range slices.Concat(r.held, r.lasting) {
+		if before && v.text != "" {
+			continue
+		}
+		if sight := describe(r.table, v.name, v.value, r.req.Detail); sight.Text != v.text {
+			v.text, sight.Before = sight.Text, before
+			event.Seen = append(event.Seen, sight)
+		}
+	}
+}
+
+func (r *run) lookAtEffects(event *Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.printed += r.takeOutput()
+	event.Seen = append(event.Seen,
+		Sight{Name: Calls, Text: fmt.Sprintf("%q", r.calls), Facts: []Fact{{Expr: Calls, Value: fmt.Sprint(r.calls)}}},
+		Sight{Name: Output, Text: fmt.Sprintf("%q", r.printed), Facts: []Fact{{Expr: Output, Value: r.printed}}})
+}
+
+// takeOutput returns what was printed since it was last called.
+func (r *run) takeOutput() string {
+	if !r.req.Output {
+		return ""
+	}
+	size, err := r.output.Seek(0, io.SeekCurrent)
+	if err != nil || size == 0 {
+		return ""
+	}
+	text := make([]byte, min(size, maxText))
+	n, _ := r.output.ReadAt(text, 0)
+	_ = r.output.Truncate(0) // at worst it is written over
+	_, _ = r.output.Seek(0, io.SeekStart)
+	return string(text[:n])
+}

@@ -1,0 +1,124 @@
+package probe
+
+import (
+	"bufio"
+	"encoding/gob"
+	"io"
+	"math/bits"
+	"math/rand/v2"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	maxMemory = 512 << 20
+	maxStack  = 64 << 20
+	naps      = 24 // of a program, under Request.Jitter
+)
+
+// meter is global because instrumented code has no other way to reach it. Races on
+// it only blur the counts.
+var meter struct {
+	counts        [MaxSites]uint32
+	fuel, reserve int64
+	naps          int
+	running       bool
+}
+
+// Hit is called by instrumented code as it passes a site.
+func Hit(site uint16) {
+	meter.counts[site]++
+	if meter.fuel--; meter.fuel < 0 {
+		refuel()
+	}
+}
+
+func refuel() {
+	switch {
+	case !meter.running:
+		meter.fuel = 1 << 20
+	case meter.naps > 0:
+		meter.naps--
+		meter.fuel = rand.Int64N(4)
+		time.Sleep(rand.N(2 * time.Millisecond))
+	case meter.reserve > 0:
+		meter.fuel, meter.reserve = meter.reserve, 0
+	default:
+		// Unwinding would leave the user's state half changed.
+		os.Exit(ExitFuel)
+	}
+}
+
+// Serve answers requests until the standard input ends.
+func Serve(table *Table) {
+	// What the user's code prints goes to a file in the working directory. The
+	// swap is in place, as initialisers may have kept os.Stdout.
+	output, err := os.CreateTemp(".", "stdout")
+	if err != nil {
+		panic(err)
+	}
+	pipe := *os.Stdout
+	*os.Stdout = *output
+	debug.SetMaxStack(maxStack)
+	debug.SetMemoryLimit(maxMemory / 2)
+	var deadline atomic.Pointer[time.Time]
+	go enforce(&deadline)
+	confine(os.Getenv(EnvTrusted) != "")
+	_, _ = io.WriteString(&pipe, Greeting) // a broken pipe shows below
+	requests, replies := gob.NewDecoder(bufio.NewReader(os.Stdin)), gob.NewEncoder(&pipe)
+	for {
+		var req Request
+		if requests.Decode(&req) != nil {
+			return
+		}
+		for _, program := range req.Programs {
+			end := time.Now().Add(req.Patience)
+			deadline.Store(&end)
+			outcome := measure(&req, newRun(table, &req, output), program)
+			deadline.Store(nil)
+			if replies.Encode(outcome) != nil {
+				return
+			}
+		}
+	}
+}
+
+// EnvTrusted is set for code that the user lets reach the system.
+const EnvTrusted = "WHET_PROBE_TRUSTED"
+
+func measure(req *Request, r *run, program Program) Outcome {
+	counts := meter.counts[:r.table.Sites]
+	clear(counts)
+	meter.running, meter.fuel, meter.reserve, meter.naps = true, 0, req.Fuel, 0
+	if req.Jitter {
+		meter.naps = naps
+	}
+	start := time.Now()
+	for _, root := range program {
+		r.root(root)
+	}
+	meter.running = false
+	outcome := Outcome{Events: r.events, Took: time.Since(start)}
+	for site, n := range counts {
+		if n > 0 {
+			outcome.Reached = append(outcome.Reached, uint32(site<<3|min(bits.Len32(n), 7)))
+		}
+	}
+	return outcome
+}
+
+// enforce ends the process when a program passes its deadline or the memory limit.
+func enforce(deadline *atomic.Pointer[time.Time]) {
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	for range time.Tick(20 * time.Millisecond) {
+		if end := deadline.Load(); end != nil && time.Now().After(*end) {
+			os.Exit(ExitTime)
+		}
+		if metrics.Read(heap); heap[0].Value.Uint64() > maxMemory {
+			os.Exit(ExitMemory)
+		}
+	}
+}

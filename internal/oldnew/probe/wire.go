@@ -1,0 +1,140 @@
+// Package probe is the half of a comparison that runs beside the user's code. It
+// builds the values that it is sent, makes the calls, and says what it saw.
+//
+// Its source joins the standard library through a build overlay, so it imports
+// nothing else, and must compile with the oldest toolchain that whet accepts.
+package probe
+
+import (
+	"strconv"
+	"time"
+)
+
+// Greeting precedes the replies. What comes before it was printed by package initialisers.
+const Greeting = "\nwhet probe\n"
+
+// The exit statuses of a process that stops itself at a limit.
+const (
+	ExitFuel = 97 + iota
+	ExitTime
+	ExitMemory
+)
+
+// MaxSites is how many places can call [Hit].
+const MaxSites = 1 << 16
+
+// A Value is a recipe for one, to be read by the type that is wanted.
+type Value struct {
+	ID   int    // unique in its program
+	Nil  bool   // the zero value
+	Bits uint64 // a boolean, an integer, a float64, or a fake function's [Fake]
+	Text string // a string or bytes
+	Op   int    // if not 0, the value is the first result of Table.Ops[Op-1] on Items
+	// Items are otherwise elements, keys and values in turn, what a pointer points
+	// to, or the rows of a fake function's results, one after another.
+	Items []Value
+	Then  []Value // calls that get this value before their Items
+}
+
+// A Program is a list of values to make, for the calls that this takes.
+type Program []Value
+
+// A Fake says how a function argument behaves. Its bits from FakeArgs up mark the
+// arguments that it looks at.
+type Fake uint64
+
+// By default a fake picks its results by a checksum of its arguments.
+const (
+	FakeInTurn Fake = 1 << iota // gives its rows one after another
+	FakeLess
+	FakeEqual
+	FakeCompare
+	FakeLogs // its calls are an outcome
+	FakeArgs
+)
+
+// Reads reports whether the fake looks at an argument.
+func (f Fake) Reads(arg int) bool { return f&(FakeArgs<<arg) != 0 }
+
+// A Request asks for an [Outcome] of each program.
+type Request struct {
+	Programs []Program
+	Fuel     int64         // how many calls of Hit a program may make
+	Patience time.Duration // and how long it may take
+	Vars     []string      // the package variables to watch
+	Output   bool          // whether to watch the standard output
+	Detail   bool          // whether to fill in Fact.Printed
+	Jitter   bool          // whether to pause now and then, which shows up a dependence on timing
+}
+
+// An Outcome is what a program did.
+type Outcome struct {
+	Events  []Event
+	Reached []uint32 // sites, each shifted left by 3 and joined with the magnitude of its count
+	Took    time.Duration
+}
+
+// An Event is one call of the user's code.
+type Event struct {
+	ID, Op int
+	Panic  Panic
+	Text   string  // of the panic
+	Seen   []Sight // the results, and whatever else is new or changed
+}
+
+// A Panic is a kind of panic, or none.
+type Panic int
+
+// Only the text of an OwnPanic is the user's choice.
+const (
+	NoPanic Panic = iota
+	NilPanic
+	OtherPanic
+	OwnPanic
+)
+
+// A Sight is the state of one variable after a call.
+type Sight struct {
+	Name  string // from ArgName or ResultName, a package variable, Calls or Output
+	Text  string // for people
+	Facts []Fact
+	// Before is whether this is the state of an argument or variable before the call.
+	Before bool
+}
+
+// The names of sights that are no variable of the user's.
+const (
+	Calls  = "whetCalls"
+	Output = "whetOutput()"
+)
+
+// ArgName names the variable that holds an argument.
+func ArgName(id int) string { return "whetV" + strconv.Itoa(id) }
+
+// ResultName names the variable that holds a result of a call.
+func ResultName(id, n int) string { return "whetR" + strconv.Itoa(id) + "_" + strconv.Itoa(n) }
+
+// A Fact is the value of a Go expression. Facts come outermost first, so the first
+// that two versions disagree on can be evaluated in both.
+type Fact struct {
+	Expr, Value string
+	Printed     string // fmt.Sprint of the expression, where that is not Value
+}
+
+// A Table is what the generated test file tells the probe of its package.
+type Table struct {
+	Path, Name string
+	Sites      int
+	Ops        []Op
+	Vars       map[string]any    // pointers to package variables
+	Errors     map[string]*error // sentinels, by their names in Go
+	// Hidden holds the fields, as path.Type.field, that are a matter of representation,
+	// and the types, as path.Type, that only one version has.
+	Hidden map[string]bool
+}
+
+// An Op is a function that returns pointers to the results of one expression.
+type Op struct {
+	Call    any
+	Watched bool // whether it is the user's code, and so makes an event
+}

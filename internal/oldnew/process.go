@@ -1,0 +1,171 @@
+package oldnew
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/whet/whet/internal/oldnew/code"
+	"github.com/whet/whet/internal/oldnew/probe"
+	"github.com/whet/whet/internal/workspace"
+)
+
+// grace is how long a process may be silent beyond a program's own limit. It covers start-up.
+const grace = 10 * time.Second
+
+// A run is what one version did with one program.
+type run struct {
+	probe.Outcome
+	end   ending
+	crash string // for crashed
+}
+
+type ending int
+
+const (
+	returned ending = iota
+	outOfFuel
+	outOfTime
+	outOfMemory
+	crashed
+)
+
+// A process is one version's probe.
+type process struct {
+	child    *workspace.Child
+	requests *gob.Encoder
+	replies  *gob.Decoder
+	ended    bool
+}
+
+// A startError says that a version's package cannot be loaded in an empty folder.
+type startError struct{ crash string }
+
+func (e *startError) Error() string {
+	return "its package does not start outside its tests: " + e.crash
+}
+
+func startProcess(ctx context.Context, tree *workspace.Tree, binary string, env []string) (*process, error) {
+	child, err := tree.StartChild(ctx, binary, env...)
+	if err != nil {
+		return nil, err
+	}
+	defer time.AfterFunc(grace, child.Kill).Stop()
+	output := bufio.NewReader(child)
+	p := &process{child: child, requests: gob.NewEncoder(child), replies: gob.NewDecoder(output)}
+	for line := ""; line != probe.Greeting[1:]; {
+		if line, err = output.ReadString('\n'); err != nil {
+			return nil, &startError{p.stop().crash}
+		}
+	}
+	return p, nil
+}
+
+// run returns a run for each program, as far as the first that ends the process.
+func (p *process) run(req probe.Request) (runs []run) {
+	silence := time.AfterFunc(req.Patience+grace, p.child.Kill)
+	defer silence.Stop()
+	_ = p.requests.Encode(req) // if the process is gone, its exit says why
+	for range req.Programs {
+		var r run
+		if p.replies.Decode(&r.Outcome) != nil {
+			return append(runs, p.wait())
+		}
+		runs = append(runs, r)
+		silence.Reset(req.Patience + grace)
+	}
+	return runs
+}
+
+func (p *process) stop() run {
+	if p == nil || p.ended {
+		return run{}
+	}
+	p.child.Kill()
+	return p.wait()
+}
+
+func (p *process) wait() run {
+	p.ended = true
+	defer time.AfterFunc(time.Second, p.child.Kill).Stop()
+	switch status, crash := p.child.Wait(); {
+	case status == probe.ExitFuel:
+		return run{end: outOfFuel}
+	case status == probe.ExitMemory || strings.Contains(crash, "memory") && strings.HasPrefix(crash, "fatal"):
+		return run{end: outOfMemory}
+	case crash != "":
+		return run{end: crashed, crash: "a crash (" + crash + ")"}
+	case status == probe.ExitTime || status < 0:
+		return run{end: outOfTime, crash: "it was stopped"}
+	default:
+		return run{end: crashed, crash: fmt.Sprintf("an exit with status %d", status)}
+	}
+}
+
+// A duo is a process of each version. They get the same programs in the same order, so
+// their package variables go through the same history.
+type duo struct {
+	*trial
+	processes [2]*process
+	history   []probe.Program
+}
+
+// run returns the runs of each program, by side. After a program that ends either
+// process it returns early, and the next call starts both afresh.
+func (d *duo) run(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
+	req.Vars, req.Output = d.watched, d.traits()&code.Prints != 0
+	if d.processes[before] == nil {
+		d.history = nil
+	}
+	var sides [2][]run
+	err := onBothSides(func(side int) (err error) {
+		if d.processes[side] == nil {
+			if d.processes[side], err = startProcess(ctx, d.trees[side], d.binaries[side], d.environment()); err != nil {
+				return err
+			}
+		}
+		sides[side] = d.processes[side].run(req)
+		return nil
+	})
+	for i := range min(len(sides[before]), len(sides[after])) {
+		runs, d.history = append(runs, [2]run{sides[before][i], sides[after][i]}), append(d.history, req.Programs[i])
+	}
+	if err != nil || d.processes[before].ended || d.processes[after].ended {
+		d.stop()
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return runs, err
+}
+
+func (d *duo) stop() {
+	for side, p := range d.processes {
+		p.stop()
+		d.processes[side] = nil
+	}
+}
+
+// fresh runs programs in processes of their own.
+func (t *trial) fresh(ctx context.Context, req probe.Request) ([][2]run, error) {
+	d := duo{trial: t}
+	defer d.stop()
+	return d.run(ctx, req)
+}
+
+func (t *trial) environment() []string {
+	// With one processor a sync.Pool gives back what it was given, every time.
+	procs := 1
+	if t.traits()&code.Concurrent != 0 {
+		procs = 4
+	}
+	// An old go line would make math/rand look repeatable.
+	env := []string{fmt.Sprint("GOMAXPROCS=", procs), "GODEBUG=randautoseed=1", "GOTRACEBACK=none", "GOGC=400"}
+	if t.isTrusted(t.decl) {
+		env = append(env, probe.EnvTrusted+"=1")
+	}
+	return env
+}

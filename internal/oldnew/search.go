@@ -1,0 +1,240 @@
+package oldnew
+
+import (
+	"context"
+	"errors"
+	"hash/maphash"
+	"slices"
+	"time"
+
+	"github.com/whet/whet/internal/oldnew/code"
+	"github.com/whet/whet/internal/oldnew/input"
+	"github.com/whet/whet/internal/oldnew/probe"
+)
+
+const (
+	batchSize = 64
+	// A trial tries at least fewest programs, whatever the time. After enough it stops, unless
+	// it has lately found a new path or has changed lines yet to reach.
+	fewest, enough = 512, 6000
+	// Programs start small and with modest numbers, and grow with each of these.
+	growth = 256
+	// Processes are replaced after this many programs, which bounds what a difference can depend on.
+	lifetime = 1024
+	// These many doubts, or programs that hit a limit, and a trial gives up or backs off.
+	maxDoubts, maxCostly = 6, 3
+
+	searchFuel, searchPatience = 4 << 20, 500 * time.Millisecond
+	slowRun                    = 5 * time.Millisecond
+)
+
+// results are what a trial found.
+type results struct {
+	inputs  int // distinct programs that both versions ran alike
+	tried   int
+	failed  int             // programs on which the old version panicked or hit a limit
+	reached [2]map[int]bool // sites, in runs that returned
+	varied  bool            // whether anything could be seen of the calls
+	// found is a difference, and doubtful one whose input callers may never pass.
+	found, doubtful *divergence
+	common          bool // whether found shows on many inputs
+	unsteady        bool
+	spoiler         string // a function that differs, and that the inputs come from
+}
+
+// A search is a trial under way.
+type search struct {
+	duo
+	generator *input.Generator
+	fuel      int64
+	corpus    []probe.Program
+	features  map[[2]uint32]bool
+	seen      map[uint64]bool
+	seed      maphash.Seed
+	lastNew   int // when the corpus last grew
+	doubts    int
+	costly    int
+}
+
+func (t *trial) run(ctx context.Context, slice time.Duration) error {
+	t.reached = [2]map[int]bool{{}, {}}
+	s := &search{
+		duo: duo{trial: t}, generator: input.NewGenerator(t.plan, &t.near, &t.far), fuel: searchFuel,
+		features: map[[2]uint32]bool{}, seen: map[uint64]bool{}, seed: maphash.MakeSeed(),
+	}
+	defer s.stop()
+	var err error
+	for start := time.Now(); err == nil && s.goesOn(time.Since(start), slice); {
+		err = s.step(ctx)
+	}
+	if err == nil && t.found != nil && !isPublic(t.decl) {
+		err = s.measureShare(ctx)
+	}
+	if failure, ok := errors.AsType[*startError](err); ok {
+		t.obstacle, err = failure.Error(), nil
+	}
+	return err
+}
+
+func (s *search) goesOn(spent, slice time.Duration) bool {
+	switch {
+	case s.found != nil || s.doubts >= maxDoubts:
+		return false
+	case s.tried < fewest:
+		return spent < max(2*slice, 2*time.Second)
+	case spent > slice || len(s.seen) < s.tried/8: // or there are few inputs to be had
+		return false
+	}
+	// A longer slice is a request for more.
+	return s.tried < enough || s.tried < 2*s.lastNew || s.opts.Budget > defaultBudget || s.hasUnreached()
+}
+
+func (s *search) hasUnreached() bool {
+	for i, site := range s.sites[after] {
+		if site.Changed && !s.reached[after][i] && s.own[after].Has(site.Function) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) request(programs ...probe.Program) probe.Request {
+	return probe.Request{Programs: programs, Fuel: s.fuel, Patience: searchPatience}
+}
+
+func (s *search) batch() (programs []probe.Program) {
+	s.generator.Size = min(2+s.tried/growth, 8)
+	s.generator.Extreme = s.tried >= growth && s.costly < maxCostly
+	for range batchSize {
+		programs = append(programs, s.generator.Next(s.corpus))
+	}
+	return programs
+}
+
+func (s *search) step(ctx context.Context) error {
+	if len(s.history) >= lifetime {
+		s.stop()
+	}
+	programs := s.batch()
+	runs, err := s.duo.run(ctx, s.request(programs...))
+	history := s.history
+	for i, pair := range runs {
+		s.tried++
+		if pair[before].end != returned || pair[after].end != returned || pair[before].Took > 10*slowRun {
+			s.backOff(pair)
+		}
+		d := s.diverge(programs[i], pair)
+		if d == nil {
+			s.record(programs[i], pair)
+		} else if s.isNews(d) {
+			// The two processes may be out of step from here on.
+			s.stop()
+			return s.examine(ctx, d, history[:len(history)-len(runs)+i])
+		}
+	}
+	return err
+}
+
+// backOff answers a program that was costly.
+func (s *search) backOff(runs [2]run) {
+	s.costly++
+	// A table that is built on first use costs every first call as much.
+	if s.inputs == 0 && runs[before].end == outOfFuel {
+		s.fuel = min(4*s.fuel, confirmFuel)
+	}
+}
+
+// record takes in a program on which the versions agree.
+func (s *search) record(program probe.Program, runs [2]run) {
+	clean := runs[before].end == returned && runs[after].end == returned && !panics(runs[before], probe.NilPanic, probe.OtherPanic)
+	hash := s.hash(program)
+	if !clean {
+		s.failed++
+	} else if !s.seen[hash] && s.callsTarget(runs[before].Events) {
+		s.inputs++
+	}
+	s.seen[hash] = true
+	isNew := false
+	for side, r := range runs {
+		for _, feature := range r.Reached {
+			if key := [2]uint32{uint32(side), feature}; clean && !s.features[key] {
+				s.features[key], s.reached[side][int(feature>>3)], isNew = true, true, true
+			}
+		}
+	}
+	if isNew && runs[before].Took < slowRun {
+		s.corpus, s.lastNew = append(s.corpus, program), s.tried
+	}
+	s.varied = s.varied || s.showsSomething(runs[before].Events)
+}
+
+func (s *search) hash(program probe.Program) uint64 {
+	var h maphash.Hash
+	h.SetSeed(s.seed)
+	for v := range input.Walk(program) {
+		maphash.WriteComparable(&h, [...]uint64{v.Bits, uint64(v.Op), uint64(len(v.Items)), uint64(len(v.Then)), uint64(len(v.Text))})
+		maphash.WriteComparable(&h, v.Nil)
+		h.WriteString(v.Text)
+	}
+	return h.Sum64()
+}
+
+func (t *trial) isTarget(e probe.Event) bool { return t.catalog.Op(e.Op).Key == t.decl.Key }
+
+func (t *trial) callsTarget(events []probe.Event) bool {
+	return slices.ContainsFunc(events, t.isTarget)
+}
+
+// showsSomething reports whether the function, or a call after it, gave or changed anything.
+func (t *trial) showsSomething(events []probe.Event) bool {
+	first := slices.IndexFunc(events, t.isTarget)
+	return first >= 0 && slices.ContainsFunc(events[first:], func(e probe.Event) bool {
+		return e.Panic == probe.OwnPanic || slices.ContainsFunc(e.Seen, func(s probe.Sight) bool {
+			isEffect := s.Name == probe.Calls || s.Name == probe.Output
+			return !s.Before && (!isEffect || len(s.Text) > len(`""`))
+		})
+	})
+}
+
+// isNews reports whether a divergence is worth the cost of examining it.
+func (s *search) isNews(d *divergence) bool {
+	if calls := d.calls(); !s.callsTarget(calls) {
+		if len(calls) > 0 {
+			s.spoiler = s.catalog.Op(calls[len(calls)-1].Op).Key.Name
+		}
+		return false
+	}
+	return s.doubtful == nil || !s.isDoubtful(d)
+}
+
+// isDoubtful reports whether a divergence takes an input that the function may never get.
+func (t *trial) isDoubtful(d *divergence) bool {
+	return t.isForged(d) || !isPublic(t.decl) && (d.isFailure() || t.catalog.HasNegative(d.program))
+}
+
+func (t *trial) isForged(d *divergence) bool {
+	return t.catalog.Has(d.program, func(op *input.Op) bool { return op.Forged })
+}
+
+// measureShare notes whether the versions differ on so many inputs that any use would show it.
+func (s *search) measureShare(ctx context.Context) error {
+	programs, differing := s.batch(), 0
+	runs, err := s.duo.run(ctx, s.request(programs...))
+	for i, pair := range runs {
+		if s.diverge(programs[i], pair) != nil {
+			differing++
+		}
+	}
+	s.common = differing > batchSize/4
+	return err
+}
+
+// hits reports whether either run passed through a function.
+func (t *trial) hits(d *divergence, key code.Key) bool {
+	for side, r := range d.runs {
+		if slices.ContainsFunc(r.Reached, func(feature uint32) bool { return t.sites[side][feature>>3].Function == key }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,115 @@
+package oldnew
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/whet/whet/internal/oldnew/code"
+	"github.com/whet/whet/internal/oldnew/input"
+)
+
+// A trial gives inputs to one function, which may be a changed one or its caller.
+type trial struct {
+	*subject
+	decl *code.Decl
+	// obstacle is why it cannot run, and needsTrust whether Options.Unsafe would lift that.
+	obstacle        string
+	needsTrust      bool
+	wanted, started bool
+
+	plan    *input.Plan
+	own     [2]*code.Reach // of the function
+	reach   [2]*code.Reach // of all that its programs call
+	watched []string       // package variables
+	near    input.Dictionary
+
+	results
+}
+
+// trialOf plans a function's trial, once.
+func (s *subject) trialOf(d *code.Decl) *trial {
+	if s.trials[d.Key] == nil {
+		t := &trial{subject: s, decl: d}
+		t.obstacle, s.trials[d.Key] = t.prepare(), t
+	}
+	return s.trials[d.Key]
+}
+
+func (t *trial) prepare() (obstacle string) {
+	d, trusted := t.decl, t.isTrusted(t.decl)
+	switch {
+	case t.subject.obstacle != "":
+		return t.subject.obstacle
+	case d.IsInit() || d.IsMain():
+		return "it cannot be called"
+	case t.pair.Old.Decl(d.Key) == nil:
+		return "it is new"
+	case !t.pair.Alike(d.Key):
+		return "its signature changed"
+	}
+	for side, v := range t.pair.Versions() {
+		if t.own[side] = v.Reach().With([]code.Key{d.Key}); t.own[side].Hazard != "" && !trusted {
+			t.needsTrust = true
+			return "it can reach " + t.own[side].Hazard
+		}
+	}
+	if t.needsTrust = t.hazard != "" && !trusted; t.needsTrust {
+		return "loading its package calls " + t.hazard
+	}
+	t.reach = t.own
+	state := t.pair.State(d, t.own)
+	for _, v := range state.Watched {
+		t.watched = append(t.watched, v.Name)
+	}
+	var err error
+	if t.plan, err = t.catalog.Plan(d, state, t.admit); err != nil {
+		return err.Error()
+	}
+	t.collectWords()
+	return ""
+}
+
+// admit widens the trial's reach by an op, if it stays harmless. To vouch for a function
+// is not to vouch for the other methods of its receiver.
+func (t *trial) admit(op *input.Op) bool {
+	if len(op.Uses)+len(op.Invokes) == 0 {
+		return true
+	}
+	var wider [2]*code.Reach
+	for side, v := range t.pair.Versions() {
+		wider[side] = t.reach[side].With(op.Uses, op.Invokes...)
+		alone := wider[side]
+		if t.reach[side].Hazard != "" {
+			alone = v.Reach().With(op.Uses, op.Invokes...)
+		}
+		if d := v.Decl(op.Key); alone.Hazard != "" && (d == nil || !t.isTrusted(d)) || op.IsMethod() && d != nil && d.TellsCapacity() {
+			return false
+		}
+	}
+	t.reach = wider
+	return true
+}
+
+// collectWords fills the near dictionary from the function, the edited code that it
+// runs, and what those name, in both versions.
+func (t *trial) collectWords() {
+	for _, reach := range t.own {
+		decls := reach.Decls()
+		core := slices.DeleteFunc(slices.Clone(decls), func(d *code.Decl) bool {
+			return d.Key != t.decl.Key && !(t.pair.New.IsOwn(d.Path) && t.pair.Edited(d.Key))
+		})
+		for _, d := range decls {
+			if slices.ContainsFunc(core, func(c *code.Decl) bool { return c == d || c.Mentions(d.Key) }) {
+				t.near.Add(d.Constants()...)
+			}
+		}
+	}
+}
+
+func (t *trial) traits() code.Traits { return t.reach[before].Traits | t.reach[after].Traits }
+
+// isPublic reports whether code that whet cannot see may call a function.
+func isPublic(d *code.Decl) bool {
+	recv := d.Object.(*types.Func).Signature().Recv()
+	return d.Object.Exported() && (recv == nil || code.NamedOf(recv.Type()).Obj().Exported())
+}

@@ -1,0 +1,107 @@
+package workspace
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+
+	"github.com/whet/whet/internal/proc"
+)
+
+// BuildInstead links a package's test binary with some files replaced or added,
+// and without the package's own tests. Nothing changes on disk.
+func (t *Tree) BuildInstead(ctx context.Context, pkg *Package, files map[string][]byte) (binary string, err error) {
+	replace := map[string]string{}
+	for _, file := range pkg.TestFiles() {
+		replace[file] = ""
+	}
+	overlay, err := t.ws.writeOverlay(replace, files)
+	if err != nil {
+		return "", err
+	}
+	cmd, binary := t.testCompiler(ctx, pkg, "-race=false", "-cover=false", "-pgo=off", "-overlay="+string(overlay), "-ldflags="+t.ws.linkerFlags(Build{}))
+	return binary, t.Use(func() error {
+		_, err := output(ctx, cmd)
+		return t.userError(err)
+	})
+}
+
+// writeOverlay stores files, and an index of them and of other replacements.
+func (w *Workspace) writeOverlay(replace map[string]string, files map[string][]byte) (Overlay, error) {
+	for path, content := range files {
+		replace[path] = w.TempFile(filepath.Base(path))
+		if err := os.WriteFile(replace[path], content, 0o600); err != nil {
+			return "", err
+		}
+	}
+	index, err := json.Marshal(map[string]any{"Replace": replace})
+	if err != nil {
+		return "", err
+	}
+	file := w.TempFile("overlay.json")
+	return Overlay(file), os.WriteFile(file, index, 0o600)
+}
+
+// A Child is a program that runs in an empty folder of its own, and is spoken to
+// through its standard input and output.
+type Child struct {
+	io.Writer
+	io.Reader
+	cmd    *exec.Cmd
+	stderr head
+}
+
+// StartChild runs a binary with more environment variables.
+func (t *Tree) StartChild(ctx context.Context, binary string, env ...string) (c *Child, err error) {
+	dir := t.ws.TempFile("empty")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return nil, err
+	}
+	c = &Child{cmd: t.Command(ctx, dir, binary)}
+	c.cmd.Env, c.cmd.Stderr = append(c.cmd.Env, env...), &c.stderr
+	if c.Writer, err = c.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	if c.Reader, err = c.cmd.StdoutPipe(); err != nil {
+		return nil, err
+	}
+	return c, c.cmd.Start()
+}
+
+// Kill ends the child, and may be called while it is being read.
+func (c *Child) Kill() { proc.Kill(c.cmd) }
+
+// Wait returns the child's exit status, -1 after a signal, and the Go runtime's
+// report of a crash, if it made one.
+func (c *Child) Wait() (status int, crash string) {
+	_ = c.cmd.Wait() // the status says it
+	proc.Kill(c.cmd)
+	_ = os.RemoveAll(c.cmd.Dir) // or else with the scratch folder
+	return c.cmd.ProcessState.ExitCode(), string(crashLine.Find(c.stderr.text))
+}
+
+// A head keeps the first line of a crash report, out of all that a program logs.
+type head struct{ text []byte }
+
+var crashLine = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+
+func (h *head) Write(p []byte) (int, error) {
+	// The runtime writes a report in many pieces.
+	const keep = 512
+	h.text = append(h.text, p...)
+	if at := crashLine.FindIndex(h.text); at != nil {
+		h.text = h.text[at[0]:min(len(h.text), at[0]+keep)]
+	} else {
+		h.text = h.text[max(0, len(h.text)-keep):]
+	}
+	return len(p), nil
+}
+
+// IsStandard reports whether a package that was loaded is of the standard library.
+func (c *Checker) IsStandard(importPath string) bool {
+	return c.loaded[importPath] != nil && c.loaded[importPath].Module == nil
+}
