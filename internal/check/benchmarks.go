@@ -36,11 +36,20 @@ func (c *checker) benchmarks(v *version, pkg *workspace.Package) (runs []*worksp
 }
 
 // raceRuns puts first, and gives most time to, the benchmarks that start goroutines.
+// With a base it leaves out those that reach no code that starts any.
 func (c *checker) raceRuns(v *version, pkg *workspace.Package) []*workspace.BriefRun {
-	concurrent := v.concurrentFunctions(pkg)
+	concurrent := v.concurrentFunctions(pkg.TestFiles())
 	all := c.benchmarks(v, pkg)
 	parallel := those(all, func(run *workspace.BriefRun) bool { return concurrent[run.Name] })
 	serial := those(all, func(run *workspace.BriefRun) bool { return !concurrent[run.Name] })
+	if v == c.head && c.base != nil && len(serial) > 0 {
+		files := pkg.TestFiles()
+		for _, imported := range c.imported(pkg) {
+			files = append(files, codeFiles(imported)...)
+		}
+		reaching := v.concurrentFunctions(files)
+		serial = those(serial, func(run *workspace.BriefRun) bool { return reaching[run.Name] })
+	}
 	for _, run := range parallel {
 		run.Time, run.Fewest = shareOf(c.Benchmarks.Budget/overhead, len(parallel), shortestParallel, longestParallel), raceProcs
 	}
@@ -50,13 +59,13 @@ func (c *checker) raceRuns(v *version, pkg *workspace.Package) []*workspace.Brie
 	return slices.Concat(parallel, serial)
 }
 
-// concurrentFunctions returns the names of those in a package's test files that
-// start goroutines, or mention one that does.
-func (v *version) concurrentFunctions(pkg *workspace.Package) map[string]bool {
-	concurrent := map[string]bool{"RunParallel": true, "Go": true}
+// concurrentFunctions returns the names of those in some files that start
+// goroutines, or mention one that does.
+func (v *version) concurrentFunctions(files []string) map[string]bool {
+	concurrent := map[string]bool{"RunParallel": true, "Go": true, "AfterFunc": true, "NewServer": true}
 	for known := 0; known != len(concurrent); {
 		known = len(concurrent)
-		for _, file := range pkg.TestFiles() {
+		for _, file := range files {
 			for _, d := range v.source(file).declarations {
 				if facts.Has[*ast.GoStmt](d.node) || facts.Any(d.node, func(id *ast.Ident) bool { return concurrent[id.Name] }) {
 					concurrent[d.name[strings.IndexByte(d.name, '.')+1:]] = true

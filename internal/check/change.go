@@ -37,6 +37,9 @@ func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error
 		return err
 	}
 	c.report.Base, c.report.Change = &rev, &Change{Files: len(files), Functions: []oldnew.Function{}}
+	if rev.MergeBase && len(files) == 0 {
+		c.unchecked("What %s has gained since HEAD left it. To compare with its tip, give `--base %[1]s^0`.", rev.Name)
+	}
 	t := c.sortFiles(files)
 	c.diff = newDiff(c.base, c.head, t.goFiles)
 	c.subjects = those(c.imported(c.named...), func(p *workspace.Package) bool { return t.code[p] })

@@ -177,6 +177,8 @@ func (c *checker) describeUncovered(file string, lines []int, reach Reach, bench
 	f.EndLine, f.Source = lines[len(lines)-1], c.head.source(file).text(lines[0])
 	if reach == Unreached && (benchmarked || len(c.Profiles) > 0) {
 		f.Heat = c.heat.share(file, lines...)
+		hottest := slices.MaxFunc(lines, func(a, b int) int { return cmp.Compare(c.heat.share(file, a), c.heat.share(file, b)) })
+		f.Source = c.head.source(file).text(hottest)
 	}
 	f.Hot = benchmarked || f.Heat > 0
 	noun := "line"

@@ -64,7 +64,7 @@ func writeRemedy(w handlers.Write) string {
 	return map[handlers.Kind]string{
 		handlers.Assign: "guard every read and write with one sync.Mutex; if it is set only once, use sync.OnceValue",
 		handlers.Count:  counterRemedy,
-		handlers.Append: "guard the slice with a sync.Mutex, or keep it local to the request",
+		handlers.Append: "guard the slice with a sync.Mutex, or give each call its own",
 		handlers.Map:    mapRemedy,
 		handlers.Call:   bufferRemedy,
 	}[w.Kind]

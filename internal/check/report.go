@@ -91,7 +91,7 @@ type Finding struct {
 	EndLine int    `json:"end_line,omitempty"`
 	Package string `json:"package,omitempty"`
 	Message string `json:"message"`
-	Source  string `json:"source,omitempty"` // the text of Line
+	Source  string `json:"source,omitempty"` // the text of Line, or of the hottest up to EndLine
 	Remedy  string `json:"remedy,omitempty"`
 
 	Accesses   []Access           `json:"accesses,omitempty"` // the two of a race

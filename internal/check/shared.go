@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"go/token"
 	"path"
 	"slices"
 
@@ -13,30 +14,64 @@ import (
 	"github.com/whet/whet/internal/workspace"
 )
 
-// findSharedState reports what handlers write with no lock. It leaves out what
-// the detector saw, and what the base has too.
+// findSharedState reports what handlers write with no lock. With a base it reports
+// only what is new, and also an exported function that has begun to write so, as
+// one does whose buffer has been hoisted.
 func (c *checker) findSharedState(ctx context.Context) error {
-	serving := those(c.imported(c.named...), func(p *workspace.Package) bool {
-		return c.deps[p.ImportPath]["net/http"] && c.reaches(p, c.subjects)
+	entries := those(c.imported(c.named...), func(p *workspace.Package) bool {
+		return c.deps[p.ImportPath]["net/http"] && c.reaches(p, c.subjects) || c.base != nil && slices.Contains(c.subjects, p)
 	})
-	paths := workspace.ImportPaths(c.imported(serving...))
-	c.Status("reading the HTTP handlers")
+	paths := workspace.ImportPaths(c.imported(entries...))
+	c.Status("looking for shared state")
 	writes, err := c.head.unlockedWrites(ctx, paths)
 	if err != nil {
 		c.unchecked("What HTTP handlers write, as the code could not be loaded: %s", err)
 	}
-	var before []handlers.Write
+	isNews := func(w handlers.Write) bool { return w.Handler }
 	if c.base != nil && len(writes) > 0 {
-		before, _ = c.base.unlockedWrites(ctx, paths) // then all count as new
+		before, _ := c.base.unlockedWrites(ctx, paths) // then all count as new
+		isNews = c.newSince(before)
 	}
-	for _, w := range writes {
-		if f := c.describeWrite(w); !c.isRaceAt(f) && !slices.ContainsFunc(before, func(old handlers.Write) bool {
-			return old.Variable == w.Variable && c.base.place(old.Position.Filename, old.Position.Line).Function == f.Function
-		}) {
+	for _, w := range slices.CompactFunc(those(writes, isNews), isSameWrite) {
+		if f := c.describeWrite(w); !c.isRaceAt(f) {
 			c.add(f)
 		}
 	}
 	return ctx.Err()
+}
+
+func isSameWrite(a, b handlers.Write) bool {
+	return a.Position.Filename == b.Position.Filename && a.Position.Line == b.Position.Line && a.Variable == b.Variable
+}
+
+// newSince returns a test for the writes that the base's do not account for.
+func (c *checker) newSince(before []handlers.Write) func(handlers.Write) bool {
+	written, unsafe := map[[2]string]bool{}, map[string]bool{}
+	for _, w := range before {
+		unsafe[c.base.functionAt(w.Entry)] = true
+		if w.Handler {
+			written[[2]string{c.base.functionAt(w.Position), w.Variable}] = true
+		}
+	}
+	return func(w handlers.Write) bool {
+		if w.Handler {
+			return !written[[2]string{c.head.functionAt(w.Position), w.Variable}]
+		}
+		name := c.head.source(w.Entry.Filename).around(w.Entry.Line).name
+		return !unsafe[c.head.functionAt(w.Entry)] && c.base.declares(c.head.PackageOf(w.Entry.Filename).ImportPath, name)
+	}
+}
+
+// functionAt names a function with its package.
+func (v *version) functionAt(at token.Position) string {
+	return v.PackageOf(at.Filename).ImportPath + "." + v.source(at.Filename).around(at.Line).name
+}
+
+func (v *version) declares(importPath, name string) bool {
+	pkg := v.byPath[importPath]
+	return pkg != nil && slices.ContainsFunc(codeFiles(pkg), func(file string) bool {
+		return slices.ContainsFunc(v.source(file).declarations, func(d declaration) bool { return d.name == name })
+	})
 }
 
 // unlockedWrites passes over the packages that the version lacks or cannot type-check.
@@ -59,7 +94,7 @@ func (v *version) unlockedWrites(ctx context.Context, importPaths []string) ([]h
 		return nil
 	})
 	return those(handlers.Find(checked), func(w handlers.Write) bool {
-		return v.PackageOf(w.Position.Filename) != nil && v.PackageOf(w.Handler.Filename) != nil
+		return v.PackageOf(w.Position.Filename) != nil && v.PackageOf(w.Entry.Filename) != nil
 	}), err
 }
 
@@ -73,8 +108,12 @@ func (c *checker) describeWrite(w handlers.Write) Finding {
 	if w.Method != "" {
 		how = "through " + path.Base(w.Method) + ", " + how
 	}
-	handler := c.head.place(w.Handler.Filename, w.Handler.Line)
-	f.Message = fmt.Sprintf("the handler %s writes the package variable %s %s, and a server runs handlers concurrently", cmp.Or(handler.Function, handler.File), w.Variable, how)
+	entry := c.head.place(w.Entry.Filename, w.Entry.Line)
+	format := "%s now writes the package variable %s %s, so it is no longer safe to call concurrently"
+	if w.Handler {
+		format = "the handler %s writes the package variable %s %s, and a server runs handlers concurrently"
+	}
+	f.Message = fmt.Sprintf(format, cmp.Or(entry.Function, entry.File), w.Variable, how)
 	return f
 }
 

@@ -31,7 +31,7 @@ func checkSections(r *check.Report, top int) []checkSection {
 		{Title: "Data races", Tone: badTone, Findings: of(check.Race)},
 		{Title: "Behaviour changed", Tone: badTone, Findings: of(check.Behaviour)},
 		{Title: "Failing tests", Tone: badTone, Findings: of(check.Test)},
-		checkSection{Title: "State that HTTP handlers share", Tone: doubtTone, Findings: of(check.Shared)}.first(top),
+		checkSection{Title: "Shared state with no lock", Tone: doubtTone, Findings: of(check.Shared)}.first(top),
 	}
 	if r.Change != nil {
 		sections = append(sections,

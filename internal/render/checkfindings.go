@@ -56,7 +56,7 @@ func checkKind(kind check.Kind) finding.Kind {
 		check.Race:      "the race detector saw two goroutines use the same memory with no synchronisation",
 		check.Behaviour: "a changed function behaves differently from its earlier self",
 		check.Test:      "a test fails",
-		check.Shared:    "an HTTP handler writes package-level state with no synchronisation",
+		check.Shared:    "an HTTP handler, or a changed function, writes package-level state with no synchronisation",
 		check.Uncovered: "no test reaches these lines",
 		check.Untested:  "a package has no tests",
 	}[kind]}

@@ -71,11 +71,14 @@ func changedFigure(c *check.Change) checkFigure {
 func behaviourFigure(r *check.Report) checkFigure {
 	all := oldnew.Report{Functions: r.Change.Functions}
 	compared := len(all.Functions) - all.Count(oldnew.NotCompared)
-	figure := checkFigure{"Old against new", "no difference", toneFor(r, check.Behaviour), fmt.Sprintf("%d of %s compared", compared, unit.Plural(len(all.Functions), "changed function"))}
-	if n := all.Count(oldnew.Differs); n > 0 {
+	figure := checkFigure{"Old against new", "no difference", toneFor(r, check.Behaviour), fmt.Sprintf("(%d of %s compared)", compared, unit.Plural(len(all.Functions), "changed function"))}
+	switch n := all.Count(oldnew.Differs); {
+	case n > 0:
 		figure.Value = unit.Plural(n, "difference")
-	} else if compared == 0 {
-		figure.Value, figure.Tone = "nothing compared", doubtTone
+	case len(all.Functions) == 0:
+		return checkFigure{figure.Name, "nothing to compare", doubtTone, ""}
+	case compared == 0:
+		figure.Value, figure.Tone = "unchecked", doubtTone
 	}
 	return figure
 }
@@ -102,8 +105,10 @@ func toneFor(r *check.Report, kind check.Kind) tone {
 // checkVerdict says in a sentence why the exit status is what it is.
 func checkVerdict(r *check.Report) span {
 	against, fresh := "", ""
-	if r.Base != nil {
-		against, fresh = fmt.Sprintf(" against %s (%.7s)", r.Base.Name, r.Base.Commit), "new "
+	if base := r.Base; base != nil && base.MergeBase {
+		against, fresh = fmt.Sprintf(" against %.7s, the merge base with %s", base.Commit, base.Name), "new "
+	} else if base != nil {
+		against, fresh = fmt.Sprintf(" against %s (%.7s)", base.Name, base.Commit), "new "
 	}
 	var faults []string
 	for _, kind := range check.Kinds() {

@@ -1,6 +1,6 @@
-// Package handlers finds package-level state that HTTP handlers write with no
-// synchronisation. A server runs its handlers at the same time, which tests
-// seldom do, so the race detector misses these.
+// Package handlers finds package-level state that HTTP handlers and exported
+// functions write with no synchronisation. A server runs its handlers at the same
+// time, which tests seldom do, so the race detector misses these.
 //
 // Wherever it cannot tell, it keeps quiet. Any lock counts as the right one, and
 // it follows no call through an interface or a function value.
@@ -12,6 +12,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -24,8 +25,11 @@ type Write struct {
 	Method   string // for Call: "bytes.Buffer.Write"
 	// ReadLocked says that a read lock is held, which does not protect a write.
 	ReadLocked bool
-	// Handler is where the first handler that reaches the write is declared.
-	Handler token.Position
+	// Entry is where the function that reaches the write is declared.
+	Entry token.Position
+	// Handler is false for an entry that is only exported, which its callers may
+	// or may not run concurrently.
+	Handler bool
 }
 
 // A Kind is a way to write.
@@ -64,30 +68,39 @@ type program struct {
 	ownRandom  bool // some type is a source of random numbers, perhaps a locked one
 }
 
-// Find returns the unsynchronised writes that the packages' handlers can reach
-// within those packages, one for each line and variable, in order.
+// Find returns the unsynchronised writes that each of the packages' handlers and
+// exported functions can reach within those packages, by line, handlers first.
 func Find(pkgs []*packages.Package) (writes []Write) {
 	p := newProgram(pkgs)
 	p.findLockingMiddleware()
 	for _, f := range p.functions {
-		if !p.isHandler(f) {
-			continue
-		}
-		for _, e := range p.summarise(f).effects {
-			if e.target == f.signature.Recv() {
-				e.target = p.globalOfType(f)
-			}
-			if e.target != nil && isGlobal(e.target) {
-				e.Variable, e.Handler = e.target.Name(), f.pkg.Fset.Position(f.node.Pos())
-				writes = append(writes, e.Write)
-			}
+		if p.isHandler(f) {
+			writes = append(writes, p.writesOf(f, true)...)
 		}
 	}
-	compare := func(a, b Write) int {
+	for _, f := range p.functions {
+		if decl, ok := f.node.(*ast.FuncDecl); ok && decl.Name.IsExported() && f.pkg.Name != "main" && !takesRequest(f.signature) {
+			writes = append(writes, p.writesOf(f, false)...)
+		}
+	}
+	slices.SortStableFunc(writes, func(a, b Write) int {
 		return cmp.Or(cmp.Compare(a.Position.Filename, b.Position.Filename), a.Position.Line-b.Position.Line, cmp.Compare(a.Variable, b.Variable))
+	})
+	return writes
+}
+
+func (p *program) writesOf(f *function, isHandler bool) (writes []Write) {
+	served := sync.OnceValue(func() *types.Var { return p.globalOfType(f) })
+	for _, e := range p.summarise(f).effects {
+		if isHandler && e.target == f.signature.Recv() {
+			e.target = served()
+		}
+		if e.target != nil && isGlobal(e.target) {
+			e.Variable, e.Entry, e.Handler = e.target.Name(), f.pkg.Fset.Position(f.node.Pos()), isHandler
+			writes = append(writes, e.Write)
+		}
 	}
-	slices.SortStableFunc(writes, compare)
-	return slices.CompactFunc(writes, func(a, b Write) bool { return compare(a, b) == 0 })
+	return writes
 }
 
 func newProgram(pkgs []*packages.Package) *program {

@@ -13,6 +13,7 @@ import (
 
 var (
 	sweep    = flag.String("sweep", "", "list what is found in these packages")
+	sweepAll = flag.Bool("sweep.all", false, "list what exported functions write too")
 	sweepDir = flag.String("sweep.dir", ".", "the module of -sweep")
 )
 
@@ -44,6 +45,9 @@ func TestFindsTheMarkedWritesAndNoOthers(t *testing.T) {
 		}
 	}
 	for _, w := range Find(pkgs) {
+		if !w.Handler {
+			continue
+		}
 		found := fmt.Sprintf("%s:%d %s", w.Position.Filename, w.Position.Line, w.Variable)
 		if w.ReadLocked {
 			found += " read-locked"
@@ -68,6 +72,8 @@ func TestSweep(t *testing.T) {
 	p := newProgram(pkgs)
 	t.Logf("%d handlers in %d packages", len(slices.DeleteFunc(p.functions, func(f *function) bool { return !takesRequest(f.signature) })), len(pkgs))
 	for _, w := range Find(pkgs) {
-		t.Errorf("%s writes %s, from %s", w.Position, w.Variable, w.Handler)
+		if w.Handler || *sweepAll {
+			t.Errorf("%s writes %s, from %s", w.Position, w.Variable, w.Entry)
+		}
 	}
 }

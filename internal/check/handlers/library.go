@@ -78,7 +78,8 @@ func changedArgument(fullName string) (index int, asWriter bool) {
 // excludesOthers reports whether a function of this name may leave its caller alone
 // in what follows.
 func excludesOthers(name string) bool {
-	return name == "Lock" || name == "TryLock" || hasAnyPrefix(name, "CompareAndSwap", "Swap", "Acquire", "TryAcquire")
+	return name == "Lock" || name == "TryLock" || name == "Swap" ||
+		hasAnyPrefix(strings.ToLower(name), "compareandswap", "acquire", "tryacquire")
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {

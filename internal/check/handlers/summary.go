@@ -41,13 +41,14 @@ type walker struct {
 	fn       *function
 	held     locks
 	deferred bool // an Unlock is
+	seen     map[effect]bool
 }
 
 // summarise gives a recursive call what is known of its function so far.
 func (p *program) summarise(f *function) *summary {
 	if f.summary == nil {
 		f.summary = &summary{}
-		w := &walker{program: p, summary: f.summary, variables: findVariables(f), fn: f}
+		w := &walker{program: p, summary: f.summary, variables: findVariables(f), fn: f, seen: map[effect]bool{}}
 		w.walk(f.body)
 		f.summary.acquires = w.held.write && !w.deferred
 	}
@@ -95,7 +96,10 @@ func (w *walker) branch(n ast.Node) {
 	// An early return takes its locks with it.
 	if s, ok := n.(*ast.IfStmt); ok && s.Else == nil && endsInReturn(s.Body) {
 		w.held = before
-		w.walkQuietly(s.Init, s.Cond)
+		if s.Init != nil {
+			w.walk(s.Init)
+		}
+		w.walk(s.Cond)
 	}
 	w.held = w.held.or(before)
 }
@@ -106,16 +110,6 @@ func endsInReturn(block *ast.BlockStmt) bool {
 	}
 	_, ok := block.List[len(block.List)-1].(*ast.ReturnStmt)
 	return ok
-}
-
-// walkQuietly follows only the locks in some code.
-func (w *walker) walkQuietly(init ast.Stmt, condition ast.Expr) {
-	effects := len(w.effects)
-	if init != nil {
-		w.walk(init)
-	}
-	w.walk(condition)
-	w.effects = w.effects[:effects]
 }
 
 // apart walks a call that has no bearing on the locks of what follows it.
@@ -164,8 +158,8 @@ func (w *walker) writeAt(n ast.Node, kind Kind, method string) Write {
 
 func (w *walker) record(target *types.Var, write Write) {
 	write.ReadLocked = write.ReadLocked || w.held.read
-	if e := (effect{write, target}); target != nil && !w.held.write && !w.held.signalled && !slices.Contains(w.effects, e) {
-		w.effects = append(w.effects, e)
+	if e := (effect{write, target}); target != nil && !w.held.write && !w.held.signalled && !w.seen[e] {
+		w.effects, w.seen[e] = append(w.effects, e), true
 	}
 }
 
