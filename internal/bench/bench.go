@@ -18,7 +18,7 @@ type Options struct {
 	Bench, Skip string   // as go test's -bench and -skip
 	CPUs        []int    // values of GOMAXPROCS; none for the default
 	Short       bool     // as go test's -short
-	Args        []string // for the test binaries
+	Args, Env   []string // for the test binaries; Env adds to the user's
 
 	SampleTime time.Duration // the length of a sample; 0 to calibrate
 	Iterations int           // of a sample; 0 to calibrate

@@ -17,6 +17,8 @@ import (
 	"github.com/whet/whet/internal/workspace"
 )
 
+var errMissing = errors.New("no such file or package")
+
 // arguments are SRC arguments, sorted by what they name.
 type arguments struct {
 	profiles []string // files, URLs and "-"
@@ -60,7 +62,7 @@ func (a *arguments) add(ctx context.Context, arg string) error {
 	case isImportPath(ctx, arg):
 		a.packages = append(a.packages, arg)
 	default:
-		return fmt.Errorf("%s: no such file or package; give a profile, a folder of them, a /debug/pprof URL or a package such as ./parser", prof.Name(arg))
+		return fmt.Errorf("%s: %w; give a profile, a folder of them, a /debug/pprof URL or a package such as ./parser", prof.Name(arg), errMissing)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +19,10 @@ import (
 	"github.com/whet/whet/internal/workspace"
 )
 
-const defaultBenchmarkLength = time.Second
+const (
+	defaultBenchmarkLength = time.Second
+	fewSamples             = 50
+)
 
 // profileBenchmarks makes a subject of each benchmark.
 func (s *Set) profileBenchmarks(ctx context.Context, r Request, patterns []string) (err error) {
@@ -33,6 +37,10 @@ func (s *Set) profileBenchmarks(ctx context.Context, r Request, patterns []strin
 	}
 	r.Length = cmp.Or(r.Length, defaultBenchmarkLength)
 	r.Bench.Timeout += 2 * r.Length
+	if r.Kind == Heap {
+		// A concurrent collection counts all that is allocated meanwhile as in use.
+		r.Bench.Env = []string{"GODEBUG=" + os.Getenv("GODEBUG") + ",gcstoptheworld=1"}
+	}
 	r.Bench.Status("copying the module")
 	ws, err := s.study.workspace(ctx)
 	if err != nil {
@@ -120,7 +128,7 @@ func (v *version) profile(ctx context.Context, b bench.Benchmark, subject *Subje
 	case Goroutine:
 		p, err = v.peak(ctx, b, driver.Snapshots, subject)
 	default:
-		p, ops, err = v.run(ctx, b)
+		p, ops, err = v.run(ctx, b, subject)
 	}
 	if err != nil {
 		return nil, side{}, err
@@ -134,12 +142,20 @@ func (v *version) profile(ctx context.Context, b bench.Benchmark, subject *Subje
 		c.built[user] = file
 		return strings.Replace(function, "testing.(*B).whet_", "testing.(*B).", 1), user
 	}})
+	whole := p
+	if v.kind == Allocs || v.kind == Heap {
+		p = p.Revised(prof.Revision{TrimLeaf: isRuntime}) // as a heap profile does, but for the driver's
+	}
 	if ops > 0 {
 		p = p.Per("op", float64(ops))
 	}
 	s := newSide(p, c)
-	s.ops = float64(max(ops, 1))
+	s.ops, s.evidence = float64(max(ops, 1)), whole
 	return p, s, nil
+}
+
+func isRuntime(function string) bool {
+	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/runtime/")
 }
 
 func (v *version) workIn(p *prof.Profile) *prof.Profile {
@@ -147,13 +163,16 @@ func (v *version) workIn(p *prof.Profile) *prof.Profile {
 }
 
 // run takes a CPU, mutex or block profile.
-func (v *version) run(ctx context.Context, b bench.Benchmark) (_ *prof.Profile, ops int, err error) {
+func (v *version) run(ctx context.Context, b bench.Benchmark, subject *Subject) (_ *prof.Profile, ops int, err error) {
 	p, run, err := v.Profile(ctx, b, driver.Profile(v.kind), v.length)
 	if err != nil {
 		return nil, 0, err
 	}
 	work, sample := v.workIn(p), run.Samples[0]
 	if v.kind == CPU {
+		if sumOf(work, "samples") < fewSamples {
+			subject.note("There are few CPU samples, so shares are rough; raise --seconds, or if it mostly waits, try --type block.")
+		}
 		// The kernel may deliver fewer samples than the profile's period claims.
 		each := float64(sample.CPU) / max(sumOf(p.Where(explain.IsTimed), "samples"), 1)
 		count, _ := p.TypeIndex("samples")

@@ -85,7 +85,7 @@ func (s *Subject) Causes(ctx context.Context) (*Causes, error) {
 	if s.causes != nil {
 		return s.causes, nil
 	}
-	explained, err := s.study.explain(ctx, explain.Profile{Name: s.Name, Profile: s.Head})
+	explained, err := s.study.explain(ctx, explain.Profile{Name: s.Name, Profile: s.head.evidence})
 	if err != nil {
 		return nil, err
 	}

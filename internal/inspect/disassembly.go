@@ -84,9 +84,19 @@ func (s *Subject) Disassemble(view *prof.View, match func(function string) bool)
 		}
 		d.Routines = append(d.Routines, routine)
 	}
-	weight := func(r Routine) float64 { return max(math.Abs(r.Total), math.Abs(r.Base.Total)) }
-	slices.SortStableFunc(d.Routines, func(a, b Routine) int { return cmp.Compare(weight(b), weight(a)) })
+	sortRoutines(d.Routines)
 	return d, nil
+}
+
+// sortRoutines keeps the versions of a function together, the base's first.
+func sortRoutines(routines []Routine) {
+	weights := map[string]float64{}
+	for _, r := range routines {
+		weights[r.Name] = max(weights[r.Name], math.Abs(r.Total), math.Abs(r.Base.Total))
+	}
+	slices.SortStableFunc(routines, func(a, b Routine) int {
+		return cmp.Or(cmp.Compare(weights[b.Name], weights[a.Name]), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Only, b.Only))
+	})
 }
 
 func holderOf(in prof.Instruction) string { return in.Frames[len(in.Frames)-1].Function }
@@ -201,10 +211,8 @@ func (f routineFiles) passage(in compiler.Instruction) Passage {
 	if !ok {
 		function := f.functions[in.File]
 		file.File, file.path = f.side.find(prof.Frame{Function: function, File: in.File})
-		if file.File != nil && f.side.tree == nil {
-			if span, ok := file.Declaration(function); ok && span.First != cmp.Or(f.side.startLines()[function], span.First) {
-				file.File = nil
-			}
+		if file.File != nil && f.side.tree == nil && file.Drift(function, f.side.starts()) != (source.Drift{}) {
+			file.File = nil
 		}
 		f.found[in.File] = file
 	}

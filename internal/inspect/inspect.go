@@ -134,10 +134,10 @@ func sumOfRuns(runs []*prof.Profile) (*prof.Profile, error) {
 func (s *Set) read(ctx context.Context, r Request, sources []string) error {
 	baseArgs, err := sortArguments(ctx, r.Base)
 	switch {
+	case errors.Is(err, errMissing) && len(r.Base) == 1, err == nil && len(r.Base) > 0 && len(baseArgs.profiles) == 0:
+		return fmt.Errorf("--base: there is no profile at %s; a profile compares only with another, and a git revision only with packages", prof.Name(r.Base[0]))
 	case err != nil:
 		return fmt.Errorf("--base: %w", err)
-	case len(r.Base) > 0 && len(baseArgs.profiles) == 0:
-		return fmt.Errorf("--base: %s is not a profile, and only a profile compares with one", r.Base[0])
 	}
 	switch s.Inputs = slices.Concat(sources, baseArgs.profiles); {
 	case slices.Contains(s.Inputs[slices.Index(s.Inputs, "-")+1:], "-"):

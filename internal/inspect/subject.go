@@ -34,8 +34,9 @@ type Subject struct {
 // A side is what goes with one of a subject's profiles.
 type side struct {
 	*code
-	startLines func() map[string]int
-	ops        float64 // that a benchmark's profile covers
+	starts   func() source.Starts
+	evidence *prof.Profile // for causes: the profile, with any frames that were trimmed
+	ops      float64       // that a benchmark's profile covers
 }
 
 // code is where the source and the binary of a profile may be.
@@ -64,7 +65,8 @@ func (s *Subject) equip(c *code) {
 }
 
 func newSide(p *prof.Profile, c *code) side {
-	return side{code: c, startLines: sync.OnceValue(p.StartLines), ops: 1}
+	starts := sync.OnceValue(func() source.Starts { return source.NewStarts(p.Functions()) })
+	return side{code: c, starts: starts, evidence: p, ops: 1}
 }
 
 // localCode is that around the working directory. The go command runs only once

@@ -1,6 +1,9 @@
 package prof
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Revision is a set of changes to a profile. Any may be left out.
 type Revision struct {
@@ -8,6 +11,8 @@ type Revision struct {
 	Rename func(function, file string) (string, string)
 	// Reweigh may change each sample's values, one for each of [Profile.Types].
 	Reweigh func(values []int64)
+	// TrimLeaf says which functions to take off the end of a stack, unless it has no others.
+	TrimLeaf func(function string) bool
 	// Types names the only sample types to keep.
 	Types []string
 	// DropLabel is the key of a label to take off the samples.
@@ -26,6 +31,12 @@ func (p *Profile) Revised(r Revision) *Profile {
 			r.Reweigh(values)
 		}
 	}
+	if r.TrimLeaf != nil {
+		draft.samples = slices.Clone(p.samples)
+		for i, s := range p.samples {
+			draft.samples[i].stack = cmp.Or(p.trimmed(s.stack, r.TrimLeaf), s.stack)
+		}
+	}
 	draft.labels = lists[label]{ends: []uint32{0}}
 	for id := 1; id < len(p.labels.ends); id++ {
 		kept := slices.DeleteFunc(slices.Clone(p.labels.at(listID(id))), func(l label) bool { return p.strings[l.key] == r.DropLabel })
@@ -40,6 +51,16 @@ func (p *Profile) Revised(r Revision) *Profile {
 	return b.profile()
 }
 
+// trimmed takes off whole locations, by the function that holds the code.
+func (t *tables) trimmed(id stackID, unwanted func(function string) bool) stackID {
+	for ; id != 0; id = t.stacks[id].caller {
+		if loc := t.locations[t.stacks[id].leaf]; !unwanted(t.frame(loc, loc.end-1).Function) {
+			break
+		}
+	}
+	return id
+}
+
 // rename leaves equal strings in the table, for a builder to join.
 func (t *tables) rename(rename func(function, file string) (string, string)) {
 	t.strings, t.functions = slices.Clone(t.strings), slices.Clone(t.functions)
@@ -51,13 +72,14 @@ func (t *tables) rename(rename func(function, file string) (string, string)) {
 	}
 }
 
-// StartLines returns the line at which each function starts, where the profile says.
-func (p *Profile) StartLines() map[string]int {
-	starts := make(map[string]int, len(p.functions))
-	for _, fn := range slices.Backward(p.functions) {
-		starts[p.strings[fn.name]] = int(fn.startLine)
+// Functions returns a frame for each, at the line where it starts, or 0 if the
+// profile does not say.
+func (p *Profile) Functions() []Frame {
+	frames := make([]Frame, 0, len(p.functions))
+	for _, fn := range p.functions[1:] {
+		frames = append(frames, Frame{Function: p.strings[fn.name], File: p.strings[fn.file], Line: int(fn.startLine)})
 	}
-	return starts
+	return frames
 }
 
 // Check finds what is wrong with q whatever the profile, before one is taken.

@@ -2,6 +2,7 @@ package render
 
 import (
 	"io"
+	"slices"
 
 	"github.com/whet/whet/internal/inspect"
 	"github.com/whet/whet/internal/prof"
@@ -33,56 +34,52 @@ func (p *profilePage) heading(name, aside string, c prof.Costs) {
 		name = prof.ShortName(name)
 	}
 	p.prose("", bold(name)+"  "+aside)
-	p.prose("  ", faint("self")+" "+p.Describe(c.Self, c.Base.Self)+"  "+faint("total")+" "+p.Describe(c.Total, c.Base.Total))
+	costs := faint("total") + " " + p.Describe(c.Total, c.Base.Total)
+	if hasSelf(c) {
+		costs = faint("self") + " " + p.Describe(c.Self, c.Base.Self) + "  " + costs
+	}
+	p.prose("  ", costs)
 }
+
+func hasSelf(c prof.Costs) bool { return c.Self != 0 || c.Base.Self != 0 }
 
 func (p *profilePage) neighbourhood(n prof.Neighbourhood) {
-	p.heading(n.Name, "", n.Costs)
-	var cells [][]string
-	var labels []string
-	add := func(label string, total, base float64) {
-		row := p.cells(total, base)
-		if p.Base == nil {
-			row = []string{p.figure(total), faint(share(total, n.Total)), bar(total / n.Total)}
-		}
-		cells, labels = append(cells, row), append(labels, label)
-	}
-	title := p.cellsHeader("total")
-	align := "r"
+	align, title, cells := "r", p.cellsHeader("total"), p.cells
 	if p.Base == nil {
-		title, align = header("total", "of it", ""), "rrl"
-	}
-	section := func(name string, calls []prof.Neighbour) {
-		cells, labels = append(cells, title), append(labels, faint(name))
-		title = make([]string, len(title))
-		shown, rest := limited(calls, p.Limit)
-		for i, label := range p.callLabels(shown) {
-			add(label, shown[i].Total, shown[i].Base)
-		}
-		if len(rest) > 0 {
-			cells, labels = append(cells, title), append(labels, "  "+more(len(rest), "function"))
+		align, title = "rrl", header("total", "of it", "")
+		cells = func(total, _ float64) []string {
+			return []string{p.figure(total), faint(share(total, n.Total)), bar(total / n.Total)}
 		}
 	}
+	callers := "called by"
 	if len(n.Callers) == 0 {
-		section("called by nothing", nil)
-	} else {
-		section("called by", n.Callers)
+		callers += " nothing"
 	}
-	section("calls", n.Callees)
-	add("  "+faint("(its own code)"), n.Self, n.Base.Self)
-	p.gap()
-	p.labelled(align, cells, labels)
+	p.heading(n.Name, "", n.Costs)
+	p.namedRows(align, slices.Concat(
+		[]namedRow{{cells: title, remark: faint(callers)}},
+		p.callRows(n.Callers, cells),
+		[]namedRow{{cells: make([]string, len(title)), remark: faint("calls")}},
+		p.callRows(n.Callees, cells),
+		[]namedRow{{cells: cells(n.Self, n.Base.Self), indent: "  ", remark: faint("(its own code)")}},
+	))
 }
 
-func (p *profilePage) callLabels(calls []prof.Neighbour) []string {
-	labels := make([]string, len(calls))
-	for i, call := range calls {
-		labels[i] = call.Name
+func (p *profilePage) callRows(calls []prof.Neighbour, cells func(total, base float64) []string) (rows []namedRow) {
+	shown, rest := limited(calls, p.Limit)
+	names := make([]string, len(shown))
+	for i, call := range shown {
+		names[i] = call.Name
 	}
-	for i, name := range p.functionNames(labels) {
-		if labels[i] = "  " + name + p.fate(calls[i].Total, calls[i].Base); calls[i].Inlined {
-			labels[i] += faint(" (inlined)")
+	for i, name := range p.functionNames(names) {
+		row := namedRow{cells(shown[i].Total, shown[i].Base), "  ", name, p.fate(shown[i].Total, shown[i].Base)}
+		if shown[i].Inlined {
+			row.remark += faint(" (inlined)")
 		}
+		rows = append(rows, row)
 	}
-	return labels
+	if len(rest) > 0 {
+		rows = append(rows, namedRow{cells: make([]string, len(rows[0].cells)), indent: "  ", remark: more(len(rest), "function")})
+	}
+	return rows
 }

@@ -19,6 +19,8 @@ const (
 	codeContext      = 3
 	// A line is marked from this share of its function.
 	hotLineShare = 0.1
+	// On a narrower terminal, self has no percentage, to leave room for the code.
+	wideForShares = 110
 )
 
 // A codeLine is a line of source or an instruction, or a caption with no position.
@@ -80,33 +82,28 @@ func (p *profilePage) routine(r inspect.Routine) {
 }
 
 func (p *profilePage) code(lines []codeLine, whole prof.Costs, noun string) {
-	cells := [][]string{append(p.columns(p.cellsHeader("self"), p.cellsHeader("total"), true), "")}
-	shown := []codeLine{{}}
-	skipped := 0
-	flush := func() {
-		if skipped > 0 {
-			cells = append(cells, make([]string, len(cells[0])))
-			shown, skipped = append(shown, codeLine{text: faint("⋮ " + unit.Plural(skipped, noun) + " with no cost (--whole shows all)")}), 0
+	columns := func(self, total []string, position string) []string {
+		if !hasSelf(whole) {
+			self = nil
+		} else if p.Base == nil && 0 < p.Width && p.Width < wideForShares {
+			self = self[:1]
 		}
+		return append(p.columns(self, total, true), position)
 	}
-	for i, keep := range p.nearCosts(lines) {
-		if !keep {
-			skipped += min(len(lines[i].position), 1)
-			continue
+	lines = p.abridged(lines, noun)
+	cells := [][]string{columns(p.cellsHeader("self"), p.cellsHeader("total"), "")}
+	for _, line := range lines {
+		row := columns(p.cells(line.Self, line.Base.Self), p.cells(line.Total, line.Base.Total), line.position)
+		if line.Costs == (prof.Costs{}) {
+			clear(row[:len(row)-1])
 		}
-		flush()
-		row := make([]string, len(cells[0])-1)
-		if lines[i].Costs != (prof.Costs{}) {
-			row = p.costCells(lines[i].Costs, true)
-		}
-		cells, shown = append(cells, append(row, lines[i].position)), append(shown, lines[i])
+		cells = append(cells, row)
 	}
-	flush()
-	p.gap()
 	rows := layOut("r", cells)
+	p.gap()
 	p.row("  " + rows[0])
-	for i := 1; i < len(rows); i++ {
-		p.codeRow(rows[i], shown[i], whole)
+	for i, line := range lines {
+		p.codeRow(rows[i+1], line, whole)
 	}
 }
 
@@ -124,6 +121,26 @@ func (p *profilePage) codeRow(figures string, line codeLine, whole prof.Costs) {
 		p.prose("      ", faint("why:")+" "+oneLine(why.Cause))
 		p.prose("      ", faint("do:")+"  "+advice)
 	}
+}
+
+// abridged puts a caption in place of each long run of lines with no cost.
+func (p *profilePage) abridged(lines []codeLine, noun string) (shown []codeLine) {
+	keep, how := p.nearCosts(lines), " (--whole shows all)"
+	for i := 0; i < len(lines); {
+		end, count := i, 0
+		for ; end < len(lines) && keep[end] == keep[i]; end++ {
+			if lines[end].position != "" {
+				count++
+			}
+		}
+		if keep[i] || end-i < codeContext {
+			shown = append(shown, lines[i:end]...)
+		} else {
+			shown, how = append(shown, codeLine{text: faint("⋮ " + unit.Plural(count, noun) + " with no cost" + how)}), ""
+		}
+		i = end
+	}
+	return shown
 }
 
 // nearCosts says which lines to show. A caption goes with any of its lines.

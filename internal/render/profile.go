@@ -173,7 +173,7 @@ func limited[T any](list []T, limit int) (shown, rest []T) {
 }
 
 func more(n int, noun string) string {
-	return faint(unit.Plural(n, "more "+noun) + " (--limit 0 shows all)")
+	return faint(unit.Plural(n, "more "+noun) + " (-n 0 shows all)")
 }
 
 // functionName leaves out type arguments, and on a terminal the package's folders.

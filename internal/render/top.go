@@ -28,35 +28,44 @@ func Top(w io.Writer, reports []inspect.Report[prof.Row], ranking Ranking, fit F
 }
 
 func (p *profilePage) top(rows []prof.Row, ranking Ranking) {
-	shown, rest := limited(rows, p.Limit)
-	cells := [][]string{append(p.columns(p.cellsHeader("self"), p.cellsHeader("total"), ranking.ByTotal), "")}
-	for _, row := range shown {
-		cells = append(cells, append(p.costCells(row.Costs, ranking.ByTotal), p.rankBar(row, shown[0], ranking.ByTotal)))
+	columns := func(self, total []string, bar string) []string {
+		return append(p.columns(self, total, ranking.ByTotal), bar)
 	}
-	labels := append([]string{faint(ranking.By)}, p.rowLabels(shown, ranking.By)...)
+	shown, rest := limited(rows, p.Limit)
+	table := []namedRow{{cells: columns(p.cellsHeader("self"), p.cellsHeader("total"), ""), remark: faint(ranking.By)}}
+	for i, name := range p.rowNames(shown, ranking.By) {
+		row := shown[i]
+		cells := columns(p.cells(row.Self, row.Base.Self), p.cells(row.Total, row.Base.Total), p.rankBar(row, shown[0], ranking.ByTotal))
+		table = append(table, namedRow{cells: cells, name: name, remark: p.fate(row.Total, row.Base.Total)})
+	}
 	if len(rest) > 0 {
-		var sum prof.Costs // totals overlap, so they have no sum
+		var self, base float64 // totals overlap, so they have no sum
 		for _, row := range rest {
-			sum.Self, sum.Base.Self = sum.Self+row.Self, sum.Base.Self+row.Base.Self
+			self, base = self+row.Self, base+row.Base.Self
 		}
-		self := p.cells(sum.Self, sum.Base.Self)
-		cells = append(cells, append(p.columns(self, make([]string, len(self)), ranking.ByTotal), ""))
-		labels = append(labels, more(len(rest), ranking.By))
+		cells := p.cells(self, base)
+		table = append(table, namedRow{cells: columns(cells, make([]string, len(cells)), ""), remark: more(len(rest), ranking.By)})
+	}
+	p.namedRows(strings.Repeat("r", len(table[0].cells)-1)+"l", table)
+}
+
+// A namedRow is figures and what they are of. Only the name is cut to fit.
+type namedRow struct {
+	cells                []string
+	indent, name, remark string
+}
+
+func (p *profilePage) namedRows(align string, rows []namedRow) {
+	cells := make([][]string, len(rows))
+	for i, row := range rows {
+		cells[i] = row.cells
 	}
 	p.gap()
-	p.labelled(strings.Repeat("r", len(cells[0])-1)+"l", cells, labels)
-}
-
-// labelled writes rows of figures, each with a name that is cut to fit.
-func (p *profilePage) labelled(align string, cells [][]string, labels []string) {
 	for i, figures := range layOut(align, cells) {
-		figures = "  " + figures + "  "
-		p.row(figures + p.keepEnd(labels[i], ansi.StringWidth(figures)))
+		row := rows[i]
+		figures = "  " + figures + "  " + row.indent
+		p.row(figures + p.keepEnd(row.name, ansi.StringWidth(figures+row.remark)) + row.remark)
 	}
-}
-
-func (p *profilePage) costCells(c prof.Costs, preferTotal bool) []string {
-	return p.columns(p.cells(c.Self, c.Base.Self), p.cells(c.Total, c.Base.Total), preferTotal)
 }
 
 // columns keeps only one cost where a comparison of both would not fit.
@@ -81,21 +90,20 @@ func (p *profilePage) rankBar(row, first prof.Row, byTotal bool) string {
 	return bar(row.Self / first.Self)
 }
 
-func (p *profilePage) rowLabels(rows []prof.Row, by string) []string {
-	labels := make([]string, len(rows))
+func (p *profilePage) rowNames(rows []prof.Row, by string) []string {
+	names := make([]string, len(rows))
 	for i, row := range rows {
-		labels[i] = oneLine(row.Name)
+		names[i] = oneLine(row.Name)
 	}
 	if by == prof.ByFunction || by == prof.ByLine {
-		labels = p.functionNames(labels)
+		names = p.functionNames(names)
 	}
 	for i, row := range rows {
 		if by == prof.ByLine && row.File != "" {
-			labels[i] += "  " + place(fmt.Sprintf("%s:%d", oneLine(source.Base(row.File)), row.Line))
+			names[i] += "  " + place(fmt.Sprintf("%s:%d", oneLine(source.Base(row.File)), row.Line))
 		}
-		labels[i] += p.fate(row.Total, row.Base.Total)
 	}
-	return labels
+	return names
 }
 
 // fate marks what only one side of a comparison has.

@@ -5,6 +5,7 @@
 package source
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -19,8 +20,9 @@ type File struct {
 	// Syntax is nil unless the file is Go that parses.
 	Syntax *ast.File
 
-	positions *token.FileSet
-	functions []function
+	positions  *token.FileSet
+	functions  []function
+	renumbered bool // by line directives
 }
 
 // A Span is the lines from First to Last.
@@ -31,6 +33,7 @@ func (s Span) Holds(line int) bool { return s.First <= line && line <= s.Last }
 
 type function struct {
 	receiver, name string
+	linked         plainName // that a go:linkname directive gives it
 	Span
 }
 
@@ -43,9 +46,22 @@ func Parse(data []byte) *File {
 		return f
 	}
 	f.Syntax = syntax
+	links := map[string]plainName{}
+	for _, line := range f.Lines {
+		f.renumbered = f.renumbered || strings.HasPrefix(line, "//line ")
+		if names, ok := strings.CutPrefix(line, "//go:linkname "); ok {
+			if local, symbol, ok := strings.Cut(strings.TrimSpace(names), " "); ok {
+				links[local] = plain(symbol)
+			}
+		}
+	}
 	for _, decl := range syntax.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok {
-			f.functions = append(f.functions, function{receiverOf(fn), fn.Name.Name, f.span(fn)})
+			declared := function{receiver: receiverOf(fn), name: fn.Name.Name, Span: f.span(fn)}
+			if fn.Recv == nil && fn.Body != nil { // without one, the name is only referred to
+				declared.linked = links[fn.Name.Name]
+			}
+			f.functions = append(f.functions, declared)
 		}
 	}
 	return f
@@ -84,26 +100,38 @@ func (f *File) around(line int) (function, bool) {
 
 // Declaration finds a function or method by its name in a profile.
 func (f *File) Declaration(symbol string) (Span, bool) {
-	_, name := SplitFunction(symbol)
-	name = strings.NewReplacer("(*", "", ")", "").Replace(name)
-	i := slices.IndexFunc(f.functions, func(fn function) bool { return strings.TrimPrefix(fn.receiver+"."+fn.name, ".") == name })
-	if i < 0 || isInitialiser(name) {
+	name := plain(symbol)
+	i := f.holderOf(name)
+	if i < 0 || f.functions[i].symbol(name.importPath) != name || isInitialiser(name.name) {
 		return Span{}, false
 	}
 	return f.functions[i].Span, true
 }
 
-// Extent returns the lines of the function, named as in a profile, that holds
-// some lines: its declaration, or for a closure its literal.
-func (f *File) Extent(symbol string, lines Span) (extent Span, ok bool) {
-	fn, ok := f.around(lines.First)
-	if ok = ok && fn.Holds(lines.Last); f.Syntax == nil || !isClosure(symbol) {
-		return fn.Span, ok
+// holderOf returns the index of the declaration that has a name or holds the
+// closure that does, or -1. One that is linked to the name comes first.
+func (f *File) holderOf(name plainName) int {
+	holds := func(fn function) bool {
+		symbol := fn.symbol(name.importPath)
+		rest, ok := strings.CutPrefix(name.name, symbol.name)
+		return ok && symbol.importPath == name.importPath && (rest == "" || rest[0] == '.' || rest[0] == '-')
 	}
-	extent = fn.Span
+	if i := slices.IndexFunc(f.functions, func(fn function) bool { return fn.linked.name != "" && holds(fn) }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(f.functions, holds)
+}
+
+// Extent returns the lines of the function, named as in a profile, that holds a
+// line: its declaration, or for a closure the innermost literal.
+func (f *File) Extent(symbol string, line int) (extent Span, ok bool) {
+	fn, ok := f.around(line)
+	if extent = fn.Span; f.Syntax == nil || !isClosure(symbol) {
+		return extent, ok
+	}
 	for n := range ast.Preorder(f.Syntax) {
-		if literal, is := n.(*ast.FuncLit); is && f.span(literal).Holds(lines.First) && f.span(literal).Holds(lines.Last) {
-			extent, ok = f.span(literal), true
+		if _, is := n.(*ast.FuncLit); is && f.span(n).Holds(line) {
+			extent, ok = f.span(n), true
 		}
 	}
 	return extent, ok
@@ -121,22 +149,9 @@ func (f *File) Matches(line int, symbol string) bool {
 	return ok && fn.is(name) || !ok && isInitialiser(name)
 }
 
-// Contradicts reports whether the file plainly is not the one in which a profile
-// found a function at these lines. Unlike [File.Matches], it allows for assembly,
-// and for the names and lines that the toolchain gives to code.
-func (f *File) Contradicts(symbol string, lines []int) bool {
-	if f.Syntax == nil {
-		return slices.Max(lines) > len(f.Lines)
-	}
-	_, name := SplitFunction(symbol)
-	if !f.declares(name) && f.hasDirective("//go:linkname ") || f.hasDirective("//line ") {
-		return false
-	}
-	return slices.ContainsFunc(lines, func(line int) bool { return !f.Matches(line, symbol) })
-}
-
-func (f *File) hasDirective(prefix string) bool {
-	return slices.ContainsFunc(f.Lines, func(line string) bool { return strings.HasPrefix(line, prefix) })
+// symbol returns the function's name in a binary, were the file in that package.
+func (fn function) symbol(importPath string) plainName {
+	return cmp.Or(fn.linked, plainName{importPath, strings.TrimPrefix(fn.receiver+"."+fn.name, ".")})
 }
 
 // is allows for receivers and closures: "(*T).M.func1" and "M-range1" are in M.

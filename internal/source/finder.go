@@ -50,7 +50,7 @@ func (f *Finder) Find(frame prof.Frame) (file *File, where string) {
 	if !isSource(frame.File) {
 		return nil, ""
 	}
-	for _, guess := range []func(prof.Frame) []string{asNamed, f.inModuleCache, f.inModules, f.inGOROOT} {
+	for _, guess := range []func(prof.Frame) []string{f.asNamed, f.inModuleCache, f.inModules, f.inGOROOT} {
 		for _, where := range guess(frame) {
 			if file := f.read(where); file != nil {
 				return file, where
@@ -60,8 +60,13 @@ func (f *Finder) Find(frame prof.Frame) (file *File, where string) {
 	return nil, ""
 }
 
-func asNamed(frame prof.Frame) []string {
-	return []string{filepath.Clean(filepath.FromSlash(frame.File))}
+// asNamed takes a path with no root for one of the standard library, as -trimpath leaves it.
+func (f *Finder) asNamed(frame prof.Frame) []string {
+	name := filepath.Clean(filepath.FromSlash(frame.File))
+	if filepath.IsLocal(name) && f.mayBeStandard(frame) {
+		name = filepath.Join(f.roots.GOROOT, "src", name)
+	}
+	return []string{name}
 }
 
 // inModuleCache knows "module@version/file", with or without another machine's
@@ -87,19 +92,19 @@ func (f *Finder) inModules(frame prof.Frame) []string {
 	})}
 }
 
-// inGOROOT knows "…/src/fmt/print.go", and "fmt/print.go" from -trimpath.
-func (f *Finder) inGOROOT(frame prof.Frame) []string {
+// inGOROOT knows "…/src/fmt/print.go".
+func (f *Finder) inGOROOT(frame prof.Frame) (paths []string) {
+	for _, name, more := strings.Cut(slashed(frame.File), "/src/"); more && f.mayBeStandard(frame); _, name, more = strings.Cut(name, "/src/") {
+		paths = append(paths, filepath.Join(f.roots.GOROOT, "src", name))
+	}
+	return paths
+}
+
+// mayBeStandard allows for a closure that is inlined, and so takes its caller's name.
+func (f *Finder) mayBeStandard(frame prof.Frame) bool {
 	importPath, _ := SplitFunction(frame.Function)
 	host, _, _ := strings.Cut(importPath, "/")
-	// A closure that is inlined takes the name of its caller.
-	if f.roots.GOROOT == "" || strings.Contains(host, ".") && !isClosure(frame.Function) {
-		return nil
-	}
-	name := slashed(frame.File)
-	if i := strings.LastIndex(name, "/src/"); i >= 0 {
-		name = name[i+len("/src/"):]
-	}
-	return []string{filepath.Join(f.roots.GOROOT, "src", name)}
+	return f.roots.GOROOT != "" && (!strings.Contains(host, ".") || isClosure(frame.Function))
 }
 
 func (f *Finder) read(path string) *File {

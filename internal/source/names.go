@@ -24,3 +24,11 @@ func ShortFunction(symbol string) string {
 	importPath, name := SplitFunction(symbol)
 	return strings.TrimSuffix(path.Base(importPath)+"."+name, ".")
 }
+
+// A plainName is a symbol's parts, with "T.M" for "(*T[int]).M".
+type plainName struct{ importPath, name string }
+
+func plain(symbol string) plainName {
+	importPath, name := SplitFunction(symbol)
+	return plainName{importPath, strings.Replace(strings.TrimPrefix(name, "(*"), ")", "", 1)}
+}
