@@ -7,7 +7,7 @@ const browser = await launch();
 const server = await serve(["--seconds", "3", "./examples/visitors"], root);
 
 async function shoot(file, query, colorScheme, prepare) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 700 }, colorScheme });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 660 }, colorScheme });
   await page.goto(server.url + query);
   await prepare(page);
   await page.screenshot({ path: join(root, "docs", file) });

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 
 	"github.com/klauspost/compress/gzip"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/whet/whet/internal/inspect"
 	"github.com/whet/whet/internal/prof"
@@ -17,16 +19,16 @@ import (
 // What keeps a saved page small enough to send. The numbers of functions are
 // shared among its subjects and sample types, down to a least for each.
 const (
-	savedSources, leastSources           = 2000, 50
-	savedDisassemblies, leastDisassembly = 100, 5
-	maxExportNodes                       = 50_000
+	savedSources, leastSources             = 2000, 50
+	savedDisassemblies, leastDisassemblies = 100, 5
+	largeTree                              = 50_000 // nodes
 )
 
 // savedPage is the type Saved of the UI. JSON has bytes in base 64.
 type savedPage struct {
-	Catalog  catalog     `json:"catalog"`
-	Views    []savedView `json:"views"`
-	Graphviz []byte      `json:"graphviz"`
+	Catalog  catalog      `json:"catalog"`
+	Views    []*savedView `json:"views"`
+	Graphviz []byte       `json:"graphviz"`
 }
 
 type savedView struct {
@@ -37,7 +39,8 @@ type savedView struct {
 	// function that has none, the endpoint's error says why.
 	Replies map[string]savedReply `json:"replies"`
 
-	packer *gzip.Writer
+	subject *inspect.Subject
+	packer  *gzip.Writer
 }
 
 type savedReply struct {
@@ -54,14 +57,17 @@ func (all Subjects) Save(ctx context.Context, w io.Writer, query prof.Query) err
 		if err != nil {
 			return err
 		}
-		types := sampleTypes(subject)
-		for _, t := range types {
-			view := savedView{Subject: page.Catalog.Subjects[i], Sample: t.Name, Default: t.Name == first.Summary().Sample}
-			if err := view.fill(ctx, subject, query, len(all)*len(types)); err != nil {
-				return err
-			}
-			page.Views = append(page.Views, view)
+		for _, t := range sampleTypes(subject) {
+			page.Views = append(page.Views, &savedView{Subject: page.Catalog.Subjects[i], Sample: t.Name, Default: t.Name == first.Summary().Sample, subject: subject})
 		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, view := range page.Views {
+		group.Go(func() error { return view.fill(ctx, query, len(page.Views)) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
 	}
 	data, err := json.Marshal(page) // which escapes <
 	if err != nil {
@@ -71,14 +77,17 @@ func (all Subjects) Save(ctx context.Context, w io.Writer, query prof.Query) err
 }
 
 // fill gathers the replies of one of a page's views.
-func (v *savedView) fill(ctx context.Context, subject *inspect.Subject, query prof.Query, views int) error {
+func (v *savedView) fill(ctx context.Context, query prof.Query, views int) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	query.Sample = v.Sample
-	s, err := newSelection(subject, query)
+	s, err := newSelection(v.subject, query)
 	if err != nil {
 		return err
 	}
 	v.Replies, v.packer = map[string]savedReply{}, gzip.NewWriter(nil)
-	large := len(s.view.Tree().Function) > maxExportNodes
+	large := len(s.view.Tree().Function) > largeTree
 	for _, e := range endpoints() {
 		switch {
 		case e.scope == bulkExport && large:
@@ -89,7 +98,11 @@ func (v *savedView) fill(ctx context.Context, subject *inspect.Subject, query pr
 		}
 	}
 	v.addSources(s, max(savedSources/views, leastSources))
-	v.addDisassemblies(ctx, s, max(savedDisassemblies/views, leastDisassembly))
+	disassemblies := max(savedDisassemblies/views, leastDisassemblies)
+	if large { // Each takes a pass over the profile.
+		disassemblies = leastDisassemblies
+	}
+	v.addDisassemblies(ctx, s, disassemblies)
 	v.packer = nil
 	return ctx.Err()
 }

@@ -12,6 +12,8 @@ interface Props {
   label: string;
   zoom: Frame;
   selected?: Frame;
+  /** A function to outline, wherever it is. */
+  chosen?: number;
   /** The root is at the bottom. */
   rising?: boolean;
   /** It takes the keyboard when its view appears. */
@@ -23,7 +25,7 @@ interface Props {
 }
 
 /** A flame graph. The canvas is the size of the window onto it, whatever the depth. */
-export function Flame({ label, zoom, selected, rising, primary, searched, onZoom, onSelect }: Props) {
+export function Flame({ label, zoom, selected, chosen, rising, primary, searched, onZoom, onSelect }: Props) {
   const { palette, compared, matches, unit } = useProfile();
   const scroller = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -66,7 +68,8 @@ export function Flame({ label, zoom, selected, rising, primary, searched, onZoom
     const top = (depth: number) => rowTop(depth) - scrollTop;
     const figure = ({ before, after }: Frame) => (compared ? change(before, after) : quantity(after, unit));
     const marked = searched ? matches?.marked : undefined;
-    const scene = { ...size, rows, zoom, top, palette, compared, marked, figure, selected, hovered };
+    const outlined = hovered?.fn ?? chosen;
+    const scene = { ...size, rows, zoom, top, palette, compared, marked, figure, selected, outlined };
     paint(canvas.current as HTMLCanvasElement, scene);
     if (size.width > 0) element().dataset.painted = functionOf(zoom).name;
   });

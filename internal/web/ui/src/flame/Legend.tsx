@@ -31,7 +31,7 @@ export function Legend({ sizes }: { sizes?: string }) {
           {name}
         </span>
       ))}
-      <span>Percentages are of each function’s cost before. {sizes}</span>
+      <span>Each percentage is of that box’s cost before. {sizes}</span>
     </div>
   );
 }

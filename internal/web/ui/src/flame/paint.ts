@@ -27,7 +27,8 @@ export interface Scene {
   /** Returns what follows the name of a wide frame. */
   figure(frame: Frame): string;
   selected?: Frame;
-  hovered?: Frame;
+  /** The function whose frames are all outlined. */
+  outlined?: number;
 }
 
 export function paint(canvas: HTMLCanvasElement, scene: Scene) {
@@ -55,7 +56,7 @@ export function paint(canvas: HTMLCanvasElement, scene: Scene) {
 }
 
 function paintFrame(pen: CanvasRenderingContext2D, scene: Scene, frame: Frame, box: DOMRect) {
-  const { palette, marked, hovered } = scene;
+  const { palette, marked } = scene;
   const faint = marked !== undefined && !marked[frame.fn];
   pen.globalAlpha = frame.depth < scene.zoom.depth ? 0.45 : 1;
   pen.fillStyle = faint ? palette.faint : fill(scene, frame);
@@ -65,7 +66,7 @@ function paintFrame(pen: CanvasRenderingContext2D, scene: Scene, frame: Frame, b
   if (box.width > 24) paintLabel(pen, scene, frame, box);
 
   // In a comparison, a match that did not change is as grey as what does not match.
-  const outlined = frame.fn === hovered?.fn || (scene.compared && marked?.[frame.fn] === 1 && box.width > 4);
+  const outlined = frame.fn === scene.outlined || (scene.compared && marked?.[frame.fn] === 1 && box.width > 4);
   const edge = frame === scene.selected ? 2 : Number(outlined);
   if (edge === 0) return;
   pen.lineWidth = edge;

@@ -27,7 +27,7 @@ export function Overview({ summary, stale }: { summary?: Summary; stale: boolean
       )}
       {duration_ns && !per ? <Stat name="Duration" value={quantity(duration_ns, "nanoseconds")} /> : null}
       {collector && (
-        <Stat name="Garbage collector" value={share(collector.share, 1)}>
+        <Stat name={base ? "Collector, after" : "Garbage collector"} value={share(collector.share, 1)}>
           of CPU
         </Stat>
       )}

@@ -1,50 +1,72 @@
-import { Fragment } from "preact";
-import type { Disassembly, Passage, Routine } from "../api/types";
+import type { ComponentChildren } from "preact";
+import type { Disassembly, Instruction, Passage, Routine } from "../api/types";
 import { peak } from "../model/table";
 import { Notice, Pending } from "../parts/Notice";
+import { ProfileContext, useProfile } from "../shell/profile";
 import { WithFunctionList } from "./FunctionList";
 import { Code, Listing, Row, useListing } from "./Listing";
 
+type Side = Routine["only"];
+
 export function DisassemblyView() {
-  return <WithFunctionList>{(name) => <Instructions key={name} name={name} />}</WithFunctionList>;
+  return <WithFunctionList>{(name) => <Routines key={name} name={name} />}</WithFunctionList>;
 }
 
-function Instructions({ name }: { name: string }) {
+function Routines({ name }: { name: string }) {
   const { value, error } = useListing<Disassembly>("disasm", name);
   if (!value) return <Pending what="the disassembly" error={error} />;
-  if (value.routines.length === 0) {
+  const { routines, notes } = value;
+  if (routines.length === 0) {
     return (
       <Notice title="No machine code">
         <p>The profile has no addresses in this function.</p>
       </Notice>
     );
   }
-  const all = value.routines.flatMap(({ passages }) => passages?.flatMap((passage) => passage.instructions) ?? []);
+  // The instructions of two builds don't pair up, so each build is listed by itself.
+  const apart = routines.some(({ only }) => only);
+  const sidesOf = ({ only }: Routine): Side[] => (apart && !only ? ["base", "head"] : [only]);
+  const all = routines.flatMap(({ passages }) => passages?.flatMap((passage) => passage.instructions) ?? []);
   const most = peak(all, "total");
   return (
-    <Listing label="Disassembly">
-      {value.notes?.map((note) => (
-        <p key={note} class="problem">
-          {note}
-        </p>
-      ))}
-      {value.routines.map((routine) => (
-        <Fragment key={titleOf(routine)}>
-          <h3>{titleOf(routine)}</h3>
-          {routine.passages?.map((passage) => (
-            <FromLine key={passage.instructions[0]?.address} passage={passage} most={most} />
-          ))}
-        </Fragment>
-      ))}
-    </Listing>
+    <OneSide side={apart ? "head" : undefined}>
+      <Listing label="Disassembly">
+        {notes?.map((note) => (
+          <p key={note} class="problem">
+            {note}
+          </p>
+        ))}
+        {routines.flatMap((routine) =>
+          sidesOf(routine).map((side) => (
+            <OneSide key={`${routine.name} ${side}`} side={side}>
+              <div>
+                <h3>
+                  {side && (side === "base" ? "Before: " : "After: ")}
+                  {routine.name}
+                </h3>
+                {routine.passages?.map((passage) => (
+                  <FromLine key={passage.instructions[0]?.address} passage={passage} most={most} side={side} />
+                ))}
+              </div>
+            </OneSide>
+          )),
+        )}
+      </Listing>
+    </OneSide>
   );
 }
 
-function titleOf({ name, only }: Routine): string {
-  return only ? `${name}, as built ${only === "base" ? "before" : "after"}` : name;
+/** Shows its children as if only one profile of a comparison were open. */
+function OneSide({ side, children }: { side: Side; children: ComponentChildren }) {
+  const profile = useProfile();
+  const summary = side === "base" ? { ...profile.summary, ...profile.summary.base } : profile.summary;
+  const value = side ? { ...profile, summary, compared: false } : profile;
+  return <ProfileContext.Provider value={value}>{children}</ProfileContext.Provider>;
 }
 
-function FromLine({ passage: { path, line, source, instructions }, most }: { passage: Passage; most: number }) {
+function FromLine({ passage, most, side }: { passage: Passage; most: number; side: Side }) {
+  const { path, line, source, instructions } = passage;
+  const costOf = (instruction: Instruction) => (side === "base" ? instruction.base : instruction);
   return (
     <>
       <Row most={most} class="origin">
@@ -53,9 +75,9 @@ function FromLine({ passage: { path, line, source, instructions }, most }: { pas
           {path.split(/[\\/]/).pop()}:{line}
         </span>
       </Row>
-      {instructions.map((instruction) => (
-        <Row key={instruction.address} cost={instruction} most={most} place={instruction.address} class="instruction">
-          <code>{instruction.text}</code>
+      {instructions.map((one) => (
+        <Row key={one.address} cost={costOf(one)} most={most} place={one.address} class="instruction">
+          <code>{one.text}</code>
         </Row>
       ))}
     </>

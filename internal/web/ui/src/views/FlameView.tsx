@@ -6,7 +6,7 @@ import { bottomUp, type Frame, topDown } from "../model/frame";
 import { zoomToShow } from "../model/layout";
 import { Hits } from "../model/search";
 import { follow, trailTo } from "../model/trail";
-import { useFocusOnMount, useKeys } from "../parts/hooks";
+import { focusView, useFocusOnMount, useKeys } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
 import { useProfile } from "../shell/profile";
 import { useStep } from "../shell/Search";
@@ -14,7 +14,7 @@ import { useSession } from "../shell/session";
 
 export function FlameView() {
   const { state, go, adjust } = useSession();
-  const { tree, matches } = useProfile();
+  const { tree, matches, indexOf } = useProfile();
   const inverted = state.has("invert");
   const trail = state.get("zoom") ?? "";
   const root = useMemo(() => (inverted ? bottomUp(tree) : topDown(tree)), [tree, inverted]);
@@ -31,6 +31,7 @@ export function FlameView() {
   function zoomTo(frame: Frame) {
     setPicked(frame);
     go({ fn: nameOf(frame), zoom: trailTo(frame) });
+    focusView();
   }
 
   const cursor = useMemo(() => matches && { root, index: -1, hits: undefined as Hits | undefined }, [root, matches]);
@@ -43,7 +44,11 @@ export function FlameView() {
     if (hit) select(hit, zoomToShow(hit));
   });
 
-  const invert = () => go({ invert: inverted ? "" : "1", zoom: "" });
+  function invert() {
+    go({ invert: inverted ? "" : "1", zoom: "" });
+    focusView();
+  }
+
   useKeys({ i: invert });
   useFocusOnMount();
   return (
@@ -55,7 +60,16 @@ export function FlameView() {
           Invert
         </button>
       </div>
-      <Flame label="Flame graph" primary searched zoom={zoom} selected={selected} onZoom={zoomTo} onSelect={select} />
+      <Flame
+        label="Flame graph"
+        primary
+        searched
+        zoom={zoom}
+        selected={selected}
+        chosen={selected ? undefined : indexOf(state.get("fn") ?? "")}
+        onZoom={zoomTo}
+        onSelect={select}
+      />
       <Legend sizes="Width is before plus after." />
     </div>
   );

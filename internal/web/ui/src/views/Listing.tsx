@@ -37,7 +37,7 @@ export function Listing({ label, children }: { label: string; children: Componen
   const titles = compared ? ["Self change", "Total before", "Total after", "Total change"] : ["Self", "Total"];
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-    <section class="listing" aria-label={label} tabIndex={0} ref={ref}>
+    <section class={`listing ${compared ? "compared" : ""}`} aria-label={label} tabIndex={0} ref={ref}>
       <div class="sheet">
         <div class="line head">
           {titles.map((title) => (

@@ -1,9 +1,8 @@
-import { Fragment } from "preact";
 import { useJSON } from "../api/reply";
 import type { Cause, Source, SourceLine } from "../api/types";
 import { sentence } from "../model/format";
 import { peak } from "../model/table";
-import { Pending } from "../parts/Notice";
+import { Notice, Pending } from "../parts/Notice";
 import { useSession } from "../shell/session";
 import { WithFunctionList } from "./FunctionList";
 import { Code, Listing, Row, useListing } from "./Listing";
@@ -31,6 +30,7 @@ export function SourceView() {
 function FunctionSource({ name, causes }: { name: string; causes?: Cause[] }) {
   const { value, error } = useListing<Source>("source", name);
   if (!value) return <Pending what="the source" error={error} />;
+  if (value.listings.length === 0) return <Notice title="No source lines" />;
   const all = value.listings.flatMap(({ lines }) => lines ?? []);
   const most = peak(all, "total");
   const causeOf = ({ line, change }: SourceLine) =>
@@ -38,13 +38,13 @@ function FunctionSource({ name, causes }: { name: string; causes?: Cause[] }) {
   return (
     <Listing label="Source">
       {value.listings.map(({ path, note, lines }) => (
-        <Fragment key={path}>
+        <div key={path}>
           <h3>{path}</h3>
           {note && <p class="problem">{note}</p>}
           {lines?.map((line) => (
             <Line key={`${line.line} ${line.change}`} line={line} most={most} cause={causeOf(line) || undefined} />
           ))}
-        </Fragment>
+        </div>
       ))}
     </Listing>
   );
