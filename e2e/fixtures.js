@@ -56,6 +56,9 @@ export const wide = write(
   Array.from({ length: 3000 }, (_, i) => [`main.main:3 main.f${i}:3`, i + 1]),
 );
 
+/** As deep as whet reads. */
+export const deep = write("deep.pprof", [[[...Array(16_383).fill("main.serve:6"), "main.scan:16"], 100]]);
+
 function varint(value) {
   return value < 128 ? [value] : [128 + (value % 128), ...varint(Math.floor(value / 128))];
 }

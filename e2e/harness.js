@@ -53,7 +53,11 @@ export function launch() {
   );
   const executablePath = process.env.CHROMIUM ?? places.find((path) => existsSync(path));
   assert.ok(executablePath, "there is no chromium on PATH; install it, or set CHROMIUM");
-  return chromium.launch({ executablePath, handleSIGTERM: false, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({
+    executablePath,
+    handleSIGTERM: false,
+    args: ["--disable-gpu", "--disable-quic", "--disable-lcd-text"],
+  });
 }
 
 /**

@@ -212,6 +212,19 @@ describe("the page", () => {
   });
 });
 
+describe("the deepest stack", () => {
+  const open = served([profiles.deep]);
+
+  test("can be searched to its end, zoomed there, and reloaded", async (t) => {
+    const page = await open(t, "?q=scan");
+    await painted(page);
+    await type(page, "n", "Enter");
+    await painted(page, "main.scan");
+    await page.reload();
+    await painted(page, "main.scan");
+  });
+});
+
 test("an empty profile, and a server that has gone, are explained", async (t) => {
   const server = await serve([profiles.idle]);
   t.after(server.stop);
@@ -223,7 +236,7 @@ test("an empty profile, and a server that has gone, are explained", async (t) =>
 });
 
 describe("a package's benchmark", () => {
-  const open = served(["./examples/visitors"], root);
+  const open = served(["--seconds", "2", "./examples/visitors"], root);
 
   test("opens at the user's code, with causes, the collector's share and instructions", async (t) => {
     const page = await open(t, "?view=source");
@@ -231,5 +244,14 @@ describe("a package's benchmark", () => {
     await shows(page, ".remark", /regular expression|regexp/i);
     await type(page, "6");
     await shows(page, ".instruction.costly", /CALL/);
+  });
+
+  test("is one of several to pick from", async (t) => {
+    const page = await open(t);
+    await shows(page, "select", "BenchmarkGreet");
+    const second = await page.locator("option").nth(1).textContent();
+    await type(page, "]");
+    await page.waitForFunction((name) => document.title.startsWith(`${name} ·`), second);
+    await painted(page);
   });
 });
