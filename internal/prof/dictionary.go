@@ -63,9 +63,11 @@ func (d *Dictionary) Catalog() *Catalog { return &Catalog{d.b.snapshot(), d.b.sa
 // Len returns the number of samples.
 func (c *Catalog) Len() int { return len(c.samples) }
 
-// Profile returns a profile of one type, and keeps values, which has one for each sample.
-func (c *Catalog) Profile(t SampleType, kind Kind, values []int64) *Profile {
-	return &Profile{header: header{types: []SampleType{t}, kind: kind, periodType: t, scale: 1, divisor: 1}, tables: c.tables, samples: c.samples, values: values}
+// Profile returns a profile whose default is the last type. It keeps values,
+// which has a row for each sample.
+func (c *Catalog) Profile(types []SampleType, kind Kind, values []int64) *Profile {
+	h := header{types: types, kind: kind, periodType: types[len(types)-1], scale: 1, divisor: 1}
+	return &Profile{header: h, tables: c.tables, samples: c.samples, values: values}
 }
 
 // During returns p with another start and duration.

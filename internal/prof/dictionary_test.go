@@ -31,7 +31,7 @@ func TestDictionariesThatShareChunksGiveTheSameFigures(t *testing.T) {
 			for _, e := range entries {
 				values[e.Number] += e.Values[column]
 			}
-			if got := topOf(t, c.Profile(merged.types[column], CPU, values), s.query); !maps.Equal(got, want) {
+			if got := topOf(t, c.Profile(merged.types[column:column+1], CPU, values), s.query); !maps.Equal(got, want) {
 				t.Errorf("%+v:\n got %v\nwant %v", s.query, got, want)
 			}
 			checkParts(t, c, values, s.query, merged)
@@ -95,7 +95,7 @@ func FuzzLoad(f *testing.F) {
 		for i := range values {
 			values[i] = 1
 		}
-		if top := mustView(t, d.Catalog().Profile(SampleType{Name: "n"}, "", values), nil, Query{}).Top(); top.Kept != float64(len(values)) {
+		if top := mustView(t, d.Catalog().Profile([]SampleType{{Name: "n"}}, "", values), nil, Query{}).Top(); top.Kept != float64(len(values)) {
 			t.Errorf("%d samples add up to %v", len(values), top.Kept)
 		}
 	})

@@ -13,6 +13,10 @@ import (
 	"time"
 )
 
+// MediaType is what a download asks for, so that whet's server can answer the
+// URL of any page or query with its profile.
+const MediaType = "application/x-pprof"
+
 const (
 	pprofIndex = "/debug/pprof"
 
@@ -43,6 +47,7 @@ func get(ctx context.Context, data *bytes.Buffer, u *url.URL) error {
 	if err != nil {
 		return err
 	}
+	req.Header.Set("Accept", MediaType+", */*")
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return err

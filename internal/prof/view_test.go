@@ -12,31 +12,13 @@ import (
 	"time"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/whet/whet/internal/prof/proftest"
 )
 
-// encodeFolded makes a profile of lines such as "main;f 3", with types such as "cpu/nanoseconds".
 func encodeFolded(t *testing.T, types string, seconds float64, lines ...string) []byte {
 	t.Helper()
-	p := &profile.Profile{DurationNanos: int64(seconds * float64(time.Second))}
-	for text := range strings.FieldsSeq(types) {
-		name, unit, _ := strings.Cut(text, "/")
-		p.SampleType = append(p.SampleType, &profile.ValueType{Type: name, Unit: unit})
-	}
-	for _, line := range lines {
-		fields, s := strings.Fields(line), &profile.Sample{}
-		for name := range strings.SplitSeq(fields[0], ";") {
-			id := uint64(len(p.Function) + 1)
-			fn := &profile.Function{ID: id, Name: name, Filename: "f.go"}
-			loc := &profile.Location{ID: id, Line: []profile.Line{{Function: fn, Line: 1}}}
-			p.Function, p.Location = append(p.Function, fn), append(p.Location, loc)
-			s.Location = append([]*profile.Location{loc}, s.Location...)
-		}
-		for _, value := range fields[1:] {
-			s.Value = append(s.Value, int64(number(value)))
-		}
-		p.Sample = append(p.Sample, s)
-	}
-	return encode(t, p, true)
+	return proftest.Encode(t, types, time.Duration(seconds*float64(time.Second)), lines...)
 }
 
 const cpuType, contention = "cpu/nanoseconds", "contentions/count delay/nanoseconds"

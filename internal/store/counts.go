@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/varint"
@@ -28,18 +29,14 @@ func tableOf(entries []prof.Entry, types int) table {
 	return t
 }
 
-// sparse takes a value for every sample in each column.
-func sparse(dense [][]float64) table {
-	t := table{columns: make([][]float64, len(dense))}
-	for number := range dense[0] {
-		used := false
-		for _, column := range dense {
-			used = used || column[number] != 0
-		}
-		if used {
+// sparse takes a row of values for every sample.
+func sparse(dense []float64, width int) table {
+	t := table{columns: make([][]float64, width)}
+	for number := range len(dense) / width {
+		if row := dense[number*width:][:width]; slices.ContainsFunc(row, func(value float64) bool { return value != 0 }) {
 			t.numbers = append(t.numbers, number)
-			for i, column := range dense {
-				t.columns[i] = append(t.columns[i], column[number])
+			for i, value := range row {
+				t.columns[i] = append(t.columns[i], value)
 			}
 		}
 	}
@@ -97,56 +94,86 @@ func unitOf(values []float64) float64 {
 	return max(unit, largest/(1<<62))
 }
 
-// addColumn adds weight times one column of an encoded table to sums, which has
-// a place for each of the dictionary's samples.
-func addColumn(sums []float64, encoded []byte, column int, weight float64) error {
-	gaps, multiples, count, unit := openColumn(encoded, column)
-	number := 0
-	for range count {
-		if number += gaps.Below(len(sums) - number); number >= len(sums) {
-			return errDamaged
-		}
-		sums[number] += float64(multiples.Int()) * unit * weight
-	}
-	return checkDone(gaps, multiples)
+// A tableReader decodes one encoded table after another into the same buffers.
+type tableReader struct {
+	samples int // in the dictionary
+
+	numbers   []uint64
+	columns   []encodedColumn
+	multiples []uint64 // zigzag
+	decoded   *byte    // the data that multiples is of
 }
 
-// sumColumn returns the sums of one column for a function.
-func sumColumn(parts []prof.Part, encoded []byte, column int) (cost prof.Cost, err error) {
-	gaps, multiples, count, unit := openColumn(encoded, column)
-	number := 0
-	for range count {
-		if number += gaps.Below(len(parts) - number); number >= len(parts) {
-			return cost, errDamaged
+type encodedColumn struct {
+	unit float64
+	data []byte
+}
+
+func (t *tableReader) open(encoded []byte, types int) error {
+	r := varint.NewReader(encoded)
+	count, ok := r.Count(), false
+	t.numbers, ok = varint.DecodeAll(t.numbers, r.Bytes(), count)
+	t.columns, t.decoded = t.columns[:0], nil
+	var data []byte
+	for range types {
+		unit := r.Float()
+		if own := r.Bytes(); len(own) > 0 {
+			data = own
 		}
-		if value := float64(multiples.Int()) * unit; parts[number].InTotal {
-			if cost.Total += value; parts[number].InSelf {
+		t.columns, ok = append(t.columns, encodedColumn{unit, data}), ok && len(data) >= count
+	}
+	var number uint64
+	for i, gap := range t.numbers {
+		if gap >= uint64(t.samples)-number {
+			return errDamaged
+		}
+		number += gap
+		t.numbers[i] = number
+	}
+	if !ok || !r.Done() {
+		return errDamaged
+	}
+	return nil
+}
+
+// column sets multiples, and returns their unit.
+func (t *tableReader) column(column int) (unit float64, err error) {
+	c, ok := t.columns[column], true
+	if len(t.numbers) > 0 && t.decoded != &c.data[0] {
+		t.decoded = &c.data[0]
+		t.multiples, ok = varint.DecodeAll(t.multiples, c.data, len(t.numbers))
+	}
+	if !ok {
+		return 0, errDamaged
+	}
+	return c.unit, nil
+}
+
+// addColumn adds weight times a column to sums[number*width].
+func (t *tableReader) addColumn(sums []float64, width, column int, weight float64) error {
+	unit, err := t.column(column)
+	if err != nil {
+		return err
+	}
+	for i, number := range t.numbers {
+		sums[int(number)*width] += float64(varint.Signed(t.multiples[i])) * unit * weight
+	}
+	return nil
+}
+
+// sumColumn returns the sums of a column for a function.
+func (t *tableReader) sumColumn(parts []prof.Part, column int) (cost prof.Cost, err error) {
+	unit, err := t.column(column)
+	if err != nil {
+		return cost, err
+	}
+	for i, number := range t.numbers {
+		if part := parts[number]; part.InTotal {
+			value := float64(varint.Signed(t.multiples[i])) * unit
+			if cost.Total += value; part.InSelf {
 				cost.Self += value
 			}
 		}
 	}
-	return cost, checkDone(gaps, multiples)
-}
-
-func openColumn(encoded []byte, column int) (gaps, multiples *varint.Reader, count int, unit float64) {
-	r := varint.NewReader(encoded)
-	count, gaps = r.Count(), varint.NewReader(r.Bytes())
-	var data []byte
-	for range column + 1 {
-		unit = r.Float()
-		if own := r.Bytes(); len(own) > 0 {
-			data = own
-		}
-	}
-	if unit == 0 { // as a reader gives for damage
-		count = len(encoded) + 1
-	}
-	return gaps, varint.NewReader(data), count, unit
-}
-
-func checkDone(gaps, multiples *varint.Reader) error {
-	if !gaps.Done() || !multiples.Done() {
-		return errDamaged
-	}
-	return nil
+	return cost, nil
 }

@@ -1,19 +1,14 @@
 package store
 
 import (
-	"bytes"
 	"crypto/rand"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/google/pprof/profile"
-
 	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/prof/proftest"
 	"github.com/whet/whet/internal/store/storetest"
 )
 
@@ -58,28 +53,7 @@ const (
 // upload makes a 10 s profile of "shop" from lines such as "main;f 1 10".
 func (c *cluster) upload(at time.Duration, types string, lines ...string) Upload {
 	c.Helper()
-	p := &profile.Profile{}
-	for text := range strings.FieldsSeq(types) {
-		name, unit, _ := strings.Cut(text, "/")
-		p.SampleType = append(p.SampleType, &profile.ValueType{Type: name, Unit: unit})
-	}
-	for _, line := range lines {
-		fields, s := strings.Fields(line), &profile.Sample{}
-		for _, name := range slices.Backward(strings.Split(fields[0], ";")) {
-			fn := &profile.Function{ID: uint64(len(p.Function) + 1), Name: name}
-			loc := &profile.Location{ID: fn.ID, Line: []profile.Line{{Function: fn}}}
-			p.Function, p.Location, s.Location = append(p.Function, fn), append(p.Location, loc), append(s.Location, loc)
-		}
-		for _, field := range fields[1:] {
-			value, err := strconv.ParseInt(field, 10, 64)
-			c.must(err)
-			s.Value = append(s.Value, value)
-		}
-		p.Sample = append(p.Sample, s)
-	}
-	var file bytes.Buffer
-	c.must(p.WriteUncompressed(&file))
-	parsed, err := prof.Parse(file.Bytes())
+	parsed, err := prof.Parse(proftest.Encode(c, types, 0, lines...))
 	c.must(err)
 	return Upload{Service: "shop", Start: midnight().Add(at), Duration: 10 * time.Second, Key: []byte(rand.Text()), Profile: parsed}
 }

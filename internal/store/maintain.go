@@ -112,18 +112,19 @@ func (s *Store) sumUp(t tx, sp span) error {
 	if err != nil {
 		return err
 	}
-	all, sums, read := tally{totals: make([]float64, len(stream.Types))}, make([][]float64, len(stream.Types)), 0
-	for column := range sums {
-		sums[column] = make([]float64, catalog.Len())
-	}
+	width, counts := len(stream.Types), tableReader{samples: catalog.Len()}
+	all, sums, read := tally{totals: make([]float64, width)}, make([]float64, width*(catalog.Len()+1)), 0
 	scan := scan{tx: t, stream: &stream, widest: narrower(sp.width), withCounts: true, visit: func(p *part) error {
 		const rowCost = 500 // in bytes of counts that take as long to read
 		all.add(p)
 		read += rowCost + len(p.counts)
+		if err := counts.open(p.counts, width); err != nil {
+			return err
+		}
 		for column, sampleType := range stream.Types {
 			weight := p.weight(sampleType.IsGauge())
 			all.totals[column] += weight * p.totals[column]
-			if err := addColumn(sums[column], p.counts, column, weight); err != nil {
+			if err := counts.addColumn(sums[column:], width, column, weight); err != nil {
 				return err
 			}
 		}
@@ -132,9 +133,9 @@ func (s *Store) sumUp(t tx, sp span) error {
 	if err := scan.run(sp.start, sp.start+sp.width); err != nil {
 		return err
 	}
-	var counts any // NULL
-	if encoded := sparse(sums).encode(); len(encoded) <= read/4 {
-		counts = encoded
+	var summed any // NULL
+	if encoded := sparse(sums, width).encode(); len(encoded) <= read/4 {
+		summed = encoded
 	}
-	return t.exec(`UPDATE whet_spans SET tally = $4, counts = $5 WHERE stream = $1 AND width = $2 AND start = $3`, sp.stream, sp.width, sp.start, all.encode(), counts)
+	return t.exec(`UPDATE whet_spans SET tally = $4, counts = $5 WHERE stream = $1 AND width = $2 AND start = $3`, sp.stream, sp.width, sp.start, all.encode(), summed)
 }

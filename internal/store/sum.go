@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/whet/whet/internal/prof"
@@ -30,8 +31,8 @@ func (s *Store) query(ctx context.Context, sel Selection, f func(*plan) error) e
 	})
 }
 
-// Profile combines every selected profile into one, which has only the selected
-// type. It is empty if none is selected, or if there is nothing to divide by.
+// Profile combines every selected profile into one, with the selected type as
+// its default, and any that goes with it, as samples does with cpu. It is empty if none is selected, or if there is nothing to divide by.
 func (s *Store) Profile(ctx context.Context, sel Selection) (combined *prof.Profile, _ Coverage, err error) {
 	var all tally
 	err = s.query(ctx, sel, func(p *plan) (err error) {
@@ -56,41 +57,79 @@ func (s *Store) combine(p *plan, all *tally, precision float64) (*prof.Profile, 
 	if err != nil {
 		return nil, err
 	}
-	var size float64
+	types := p.typesOf(groups)
 	var merger prof.Merger
+	var size float64
 	for _, group := range groups {
 		catalog, err := s.dictionaries.catalog(p.tx, group[0].dictionary)
 		if err != nil {
 			return nil, err
 		}
-		sums, before := make([]float64, catalog.Len()), all.profiles
-		for i := range group {
-			err := p.scan(&group[i], day, true, func(part *part, column int, weight float64) error {
-				if size += math.Abs(part.totals[column]) * weight * precision; size > 1<<62 {
-					return errOverflow
-				}
-				all.add(part)
-				return addColumn(sums, part.counts, column, weight)
-			})
-			if err != nil {
-				return nil, err
-			}
+		before := all.profiles
+		sums, err := p.sumGroup(group, catalog.Len(), types, func(part *part, total float64) {
+			all.add(part)
+			size += math.Abs(total) * precision
+		})
+		if err == nil && size > 1<<62 {
+			err = errOverflow
 		}
-		if all.profiles > before {
-			if err := merger.Add(catalog.Profile(p.sampleType(), p.sample.Kind, rounded(sums, precision))); err != nil {
-				return nil, err
-			}
+		if err == nil && all.profiles > before {
+			err = merger.Add(catalog.Profile(types, p.sample.Kind, rounded(sums, precision)))
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	count, per := all.divisor(p.Mode, p.sampleType())
 	if all.profiles == 0 || count == 0 {
-		return prof.NewDictionary().Catalog().Profile(p.sampleType(), p.sample.Kind, nil).Per(per, 1), nil
+		return prof.NewDictionary().Catalog().Profile(types, p.sample.Kind, nil).Per(per, 1), nil
 	}
 	combined := merger.Profile().During(all.start(), time.Duration(min(all.seconds*1e9, 1<<62)))
 	if p.sample.Gauge {
 		return combined.Divided(count * precision), nil
 	}
 	return combined.Per(per, count), nil
+}
+
+// typesOf returns the selected type last, after those of the same nature that
+// every stream has.
+func (p *plan) typesOf(groups [][]stream) (types []prof.SampleType) {
+	streams := slices.Concat(groups...)
+	if len(streams) > 0 && p.sample.Kind != "" {
+		for _, t := range streams[0].Types {
+			lacks := func(s stream) bool { return !slices.Contains(s.Types, t) }
+			if t != p.sampleType() && t.IsGauge() == p.sample.Gauge && !slices.ContainsFunc(streams, lacks) {
+				types = append(types, t)
+			}
+		}
+	}
+	return append(types[:min(len(types), 1)], p.sampleType())
+}
+
+// sumGroup returns a row of sums for each of a dictionary's samples, and tells
+// seen of each part with its total.
+func (p *plan) sumGroup(group []stream, samples int, types []prof.SampleType, seen func(*part, float64)) ([]float64, error) {
+	sums, counts := make([]float64, (samples+1)*len(types)), tableReader{samples: samples}
+	for _, s := range group {
+		err := p.scan(&s, day, true, func(part *part, selected int, weight float64) error {
+			seen(part, part.totals[selected]*weight)
+			err := counts.open(part.counts, len(s.Types))
+			for i, t := range types {
+				column := selected
+				if i < len(types)-1 {
+					column = slices.Index(s.Types, t)
+				}
+				if err == nil {
+					err = counts.addColumn(sums[i:], len(types), column, weight)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return sums[:samples*len(types)], nil
 }
 
 func rounded(sums []float64, precision float64) []int64 {

@@ -59,9 +59,13 @@ func (s *Store) addHistory(p *plan, line *timeline, group []stream, q prof.Query
 	if err != nil {
 		return fmt.Errorf("%w filter: %w", ErrInvalid, err)
 	}
+	counts := tableReader{samples: catalog.Len()}
 	for i := range group {
 		err := p.scan(&group[i], line.widest(), true, func(part *part, column int, weight float64) error {
-			cost, err := sumColumn(parts, part.counts, column)
+			if err := counts.open(part.counts, len(group[i].Types)); err != nil {
+				return err
+			}
+			cost, err := counts.sumColumn(parts, column)
 			line.add(part, cost, weight)
 			return err
 		})

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // A Writer is the bytes so far.
@@ -63,10 +64,10 @@ func (r *Reader) Uint() uint64 {
 }
 
 // Int reads a zigzag varint.
-func (r *Reader) Int() int64 {
-	value := r.Uint()
-	return int64(value>>1) ^ -int64(value&1)
-}
+func (r *Reader) Int() int64 { return Signed(r.Uint()) }
+
+// Signed undoes the zigzag.
+func Signed(value uint64) int64 { return int64(value>>1) ^ -int64(value&1) }
 
 // Float reads a float.
 func (r *Reader) Float() float64 { return math.Float64frombits(bits.ReverseBytes64(r.Uint())) }
@@ -92,4 +93,23 @@ func (r *Reader) Bytes() []byte {
 	size := r.Count()
 	r.at += size
 	return r.data[r.at-size : r.at]
+}
+
+// DecodeAll replaces the contents of dst by the unsigned varints in data, and
+// reports whether there are exactly count.
+func DecodeAll(dst []uint64, data []byte, count int) ([]uint64, bool) {
+	dst = slices.Grow(dst[:0], count)[:count]
+	at := 0
+	for i := range dst {
+		if at < len(data) && data[at] < 0x80 {
+			dst[i], at = uint64(data[at]), at+1
+			continue
+		}
+		value, size := binary.Uvarint(data[at:])
+		if size <= 0 {
+			return dst[:0], false
+		}
+		dst[i], at = value, at+size
+	}
+	return dst, at == len(data)
 }

@@ -1,0 +1,45 @@
+// Package proftest writes small profiles for tests.
+package proftest
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/pprof/profile"
+)
+
+// Encode returns a gzipped profile. Types are as in "samples/count cpu/nanoseconds",
+// and a sample is its functions from the root and its values: "main;f 1 10".
+func Encode(t testing.TB, types string, duration time.Duration, samples ...string) []byte {
+	t.Helper()
+	p := &profile.Profile{DurationNanos: int64(duration)}
+	for text := range strings.FieldsSeq(types) {
+		name, unit, _ := strings.Cut(text, "/")
+		p.SampleType = append(p.SampleType, &profile.ValueType{Type: name, Unit: unit})
+	}
+	for _, text := range samples {
+		fields, s := strings.Fields(text), &profile.Sample{}
+		for _, name := range slices.Backward(strings.Split(fields[0], ";")) {
+			fn := &profile.Function{ID: uint64(len(p.Function) + 1), Name: name, Filename: "f.go"}
+			loc := &profile.Location{ID: fn.ID, Line: []profile.Line{{Function: fn, Line: 1}}}
+			p.Function, p.Location, s.Location = append(p.Function, fn), append(p.Location, loc), append(s.Location, loc)
+		}
+		for _, field := range fields[1:] {
+			value, err := strconv.ParseInt(field, 10, 64)
+			if err != nil {
+				t.Fatal(err)
+			}
+			s.Value = append(s.Value, value)
+		}
+		p.Sample = append(p.Sample, s)
+	}
+	var file bytes.Buffer
+	if err := p.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}

@@ -1,0 +1,143 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/whet/whet/internal/inspect"
+	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/store"
+	"github.com/whet/whet/internal/unit"
+)
+
+// History serves the page and the API over stored profiles.
+type History struct {
+	store      *store.Store
+	newSubject func(name string, head, base *prof.Profile) *inspect.Subject
+	queries    chan struct{} // a token for each one that holds stacks in memory
+}
+
+// NewHistory takes the way from combined profiles to their code.
+func NewHistory(profiles *store.Store, newSubject func(name string, head, base *prof.Profile) *inspect.Subject) *History {
+	return &History{profiles, newSubject, make(chan struct{}, 1)}
+}
+
+// Handler returns the routes, which docs/api.md describes.
+func (h *History) Handler() http.Handler {
+	mux := NewMux(h.subject)
+	for name, reply := range map[string]func(context.Context, url.Values) (any, error){
+		"services": h.services, "service": h.service, "timeline": h.timeline, "profiles": h.singles, "breakdown": h.breakdown,
+	} {
+		mux.HandleFunc("GET /api/v1/"+name, func(w http.ResponseWriter, r *http.Request) {
+			body, err := answerJSON(r, reply)
+			respond(w, jsonType, body, withStatus(err))
+		})
+	}
+	return asProfileIfAsked(mux)
+}
+
+func answerJSON(r *http.Request, reply func(context.Context, url.Values) (any, error)) ([]byte, error) {
+	params, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, badRequest("the query is malformed: %w", err)
+	}
+	value, err := reply(r.Context(), params)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(value)
+}
+
+func badRequest(format string, args ...any) error {
+	return &StatusError{http.StatusBadRequest, fmt.Errorf(format, args...)}
+}
+
+// withStatus gives the store's errors theirs.
+func withStatus(err error) error {
+	_, hasStatus := errors.AsType[*StatusError](err)
+	switch {
+	case err == nil || hasStatus:
+		return err
+	case errors.Is(err, store.ErrNotFound):
+		return &StatusError{http.StatusNotFound, err}
+	case errors.Is(err, store.ErrInvalid):
+		return &StatusError{http.StatusBadRequest, err}
+	}
+	return &StatusError{http.StatusServiceUnavailable, fmt.Errorf("the database failed: %w", err)}
+}
+
+// asProfileIfAsked makes the URL of any page or query a source for whet's
+// commands. It leaves out a base, which they take as --base.
+func asProfileIfAsked(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if params, err := url.ParseQuery(r.URL.RawQuery); err == nil && strings.Contains(r.Header.Get("Accept"), prof.MediaType) {
+			for name := range params {
+				if strings.HasPrefix(name, basePrefix) {
+					params.Del(name)
+				}
+			}
+			r = r.Clone(r.Context())
+			r.URL.Path, r.URL.RawPath, r.URL.RawQuery = "/api/v1/pprof", "", params.Encode()
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// takeTurn bounds memory by running one heavy query at a time. The turn lasts as
+// long as the request, but a slow reader can't keep it.
+func (h *History) takeTurn(ctx context.Context) error {
+	select {
+	case h.queries <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	go func() {
+		select {
+		case <-ctx.Done():
+		case <-time.After(5 * time.Second):
+		}
+		<-h.queries
+	}()
+	return nil
+}
+
+func (h *History) subject(ctx context.Context, params url.Values) (*inspect.Subject, error) {
+	head, base, err := parseSelections(params, time.Now())
+	if err == nil {
+		err = h.takeTurn(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	params.Del("sample") // The store's name for it may not be the profile's, whose default it is.
+	after, name, err := h.combine(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	var before *prof.Profile
+	var baseName string
+	if base != nil {
+		if before, baseName, err = h.combine(ctx, *base); err != nil {
+			return nil, err
+		}
+	}
+	subject := h.newSubject(name, after, before)
+	subject.BaseName = baseName
+	return subject, nil
+}
+
+// combine returns a selection's profile, and words for it.
+func (h *History) combine(ctx context.Context, sel store.Selection) (*prof.Profile, string, error) {
+	p, coverage, err := h.store.Profile(ctx, sel)
+	if err != nil {
+		return nil, "", withStatus(err)
+	}
+	name := strings.TrimSpace(sel.Service + " " + sel.Labels[store.VersionLabel])
+	return p, name + ", " + unit.Plural(int(coverage.Profiles), "profile"), nil
+}

@@ -1,0 +1,149 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/whet/whet/internal/inspect"
+	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/prof/proftest"
+	"github.com/whet/whet/internal/store"
+	"github.com/whet/whet/internal/store/storetest"
+)
+
+// serveShop stores two versions. The second does five times the work for three times the CPU.
+func serveShop(t *testing.T) (address string, profiles *store.Store) {
+	profiles, err := store.Open(t.Context(), storetest.Place(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { profiles.Close() })
+	const cpu, heap = "samples/count cpu/nanoseconds", "alloc_space/bytes inuse_space/bytes"
+	for i, u := range []struct {
+		version, zone, types, samples string
+		hour, work                    int
+	}{
+		{"1", "eu", cpu, "main;slow 8 800,main 2 200", 0, 10}, {"1", "us", cpu, "main;slow 9 900,main 1 100", 1, 10},
+		{"2", "eu", cpu, "main;fast 30 3000", 2, 50}, {"2", "eu", heap, "main;fast 5000 70", 2, 50},
+		{"2", "eu", "contentions/count delay/nanoseconds", "main;sync.(*Mutex).Unlock 1 9", 2, 50},
+	} {
+		p, err := prof.Parse(proftest.Encode(t, u.types, 0, strings.Split(u.samples, ",")...))
+		if err == nil {
+			_, err = profiles.Add(t.Context(), store.Upload{
+				Service: "shop", Labels: map[string]string{"version": u.version, "zone": u.zone}, Key: []byte{byte(i)}, Profile: p,
+				Start: time.Date(2020, 1, 1, u.hour, 0, 0, 0, time.UTC), Duration: 10 * time.Second, Work: int64(u.work), Counted: true,
+			})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	server := httptest.NewServer(NewHistory(profiles, func(name string, head, base *prof.Profile) *inspect.Subject {
+		return inspect.NewSubject(name, head, base, nil)
+	}).Handler())
+	t.Cleanup(server.Close)
+	return server.URL, profiles
+}
+
+func fetch(t *testing.T, address string) (int, string) {
+	t.Helper()
+	resp, err := http.Get(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return resp.StatusCode, string(body)
+}
+
+func selves(top prof.Top) (text string) {
+	for _, row := range top.Functions {
+		if row.Self != 0 || row.Base.Self != 0 {
+			text += fmt.Sprintf("%s %v→%v; ", row.Name, row.Base.Self, row.Self)
+		}
+	}
+	return strings.TrimSuffix(strings.ReplaceAll(text, " 0→", " "), "; ")
+}
+
+func TestParametersChooseAndCompareStoredProfiles(t *testing.T) {
+	address, _ := serveShop(t)
+	for query, want := range map[string]string{
+		"":                       "fast 3000; slow 1700; main 300",
+		"version=1&mode=mean":    "slow 850; main 150",
+		"with=zone=us&mode=rate": "slow 90; main 10",
+		"from=2020-01-01T02:00:00+01:00&to=2020-01-01T02:00:00Z": "slow 900; main 100",
+		"from=now-1h":                              "",
+		"heaviest=10&sample=samples":               "fast 30",
+		"profile=1&ignore=slow":                    "main 200",
+		"sample=mutex_delay":                       "sync.(*Mutex).Unlock 9",
+		"version=2&base_version=1&mode=request":    "slow 85→0; fast 60; main 15→0",
+		"version=2&base_version=1":                 "fast 3000; slow 850→0; main 150→0",
+		"version=1&with=zone=us&base_with=zone=eu": "slow 800→900; main 200→100",
+	} {
+		var top prof.Top
+		status, body := fetch(t, address+"/api/v1/top?service=shop&"+query)
+		if err := json.Unmarshal([]byte(body), &top); err != nil {
+			t.Fatalf("%s: %d %s", query, status, body)
+		}
+		if got := selves(top); got != want {
+			t.Errorf("%s: %s, want %s", query, got, want)
+		}
+	}
+}
+
+func TestRepliesOfTheHistory(t *testing.T) {
+	address, profiles := serveShop(t)
+	for path, want := range map[string]string{
+		"services":               `200 {"services":["shop"]}`,
+		"service?service=shop":   `"version":[{"value":"2","first":"2020-01-01T02:00:00Z"`,
+		"breakdown?service=shop": `"requests_per_second":5,"per_request":{"alloc_space":100,"cpu":60,"mutex_delay":0.18},"per_second":{"alloc_space":500,"cpu":300,"mutex_delay":0.9},"level":{"inuse_space":70}},{"value":"1"`,
+		"breakdown?service=shop&key=zone&version=1&from=2020-01-01T01:00:00Z": `"rows":[{"value":"us"`,
+		"timeline?service=shop&mode=request":                                  `"step_seconds":60,"points":[{"start":"2020-01-01T00:00:00Z","self":100,"total":100,"profiles":1`,
+		"timeline?service=shop&step=1d&function=main":                         `"self":300,"total":5000,"profiles":3`,
+		"timeline?service=shop&step=1d&focus=slow":                            `"total":1700,`,
+		"profiles?service=shop&order=heaviest&limit=1":                        `{"count":3,"profiles":[{"id":3,`,
+		"top":                                 "400 name a service",
+		"top?service=cart":                    `404 no profiles of a service named "cart"`,
+		"top?service=shop&sample=heap":        "there are cpu, alloc_space, inuse_space, mutex_delay",
+		"top?service=shop&base_to=noon":       `400 base_to="noon" is not a time`,
+		"top?service=shop&mode=all":           `400 invalid mode "all"`,
+		"top?service=shop&heaviest=NaN":       "400 invalid share",
+		"top?service=shop&from=now&to=now-1h": "400 invalid range",
+		"timeline?service=shop&step=1s":       "400 step=",
+		"timeline?service=shop&hide=(":        "400 invalid filter: hide",
+	} {
+		if status, body := fetch(t, address+"/api/v1/"+path); !strings.Contains(fmt.Sprint(status, " ", body), want) {
+			t.Errorf("%s: %d %s\nwant %s", path, status, body, want)
+		}
+	}
+	profiles.Close()
+	if status, body := fetch(t, address+"/api/v1/top?service=shop"); status != http.StatusServiceUnavailable {
+		t.Errorf("with no database: %d %s", status, body)
+	}
+}
+
+func TestTheURLOfAPageOrAQueryIsASource(t *testing.T) {
+	address, _ := serveShop(t)
+	for _, path := range []string{"/?view=flame&base_version=2&", "/api/v1/top?", "/api/v1/pprof?"} {
+		p, err := prof.Open(t.Context(), address+path+"service=shop&version=1", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		view, err := prof.NewView(p, nil, prof.Query{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := selves(view.Top()); got != "slow 1700; main 300" || len(p.Types()) != 2 || p.Duration() != 20*time.Second {
+			t.Errorf("%s gives %s, of %v over %v", path, got, p.Types(), p.Duration())
+		}
+	}
+}
