@@ -15,7 +15,7 @@ var layers = [][]string{
 	{"render", "web"},
 	{"grid", "chart"},
 	{"fix", "check", "inspect"},
-	{"explain", "saved"},
+	{"explain", "saved", "load"},
 	{"bench", "store", "advice", "oldnew", "source"},
 	{"rules", "prof", "compiler", "workspace", "driver"},
 	{"proc", "interrupt", "stats", "unit", "varint", "finding"},

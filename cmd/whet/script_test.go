@@ -41,7 +41,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "commit": commit, "json": jsonHas, "snapshot": snapshot, "untouched": untouched, "await": await,
+			"status": status, "commit": commit, "json": jsonHas, "snapshot": snapshot, "untouched": untouched, "await": await, "loadtarget": loadTarget,
 		},
 	})
 }

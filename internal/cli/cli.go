@@ -87,7 +87,7 @@ changes your files.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.benchCommand(), a.compareCommand(), a.explainCommand(), a.fixCommand(), a.checkCommand(), a.rulesCommand(),
+	root.AddCommand(a.benchCommand(), a.compareCommand(), a.explainCommand(), a.fixCommand(), a.checkCommand(), a.loadCommand(), a.rulesCommand(),
 		a.topCommand(), a.listCommand(), a.disasmCommand(), a.callersCommand(), a.exportCommand(), a.viewCommand())
 	return root
 }

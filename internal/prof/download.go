@@ -54,7 +54,7 @@ func get(ctx context.Context, data *bytes.Buffer, u *url.URL) error {
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
-		return statusError(resp)
+		return StatusError(resp)
 	}
 	return readLimited(data, resp.Body, 0, maxSize)
 }
@@ -82,8 +82,8 @@ func profileTime(u *url.URL) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-// statusError quotes a plain reply, since net/http/pprof gives its reason there.
-func statusError(resp *http.Response) error {
+// StatusError quotes a plain reply, since net/http/pprof gives its reason there.
+func StatusError(resp *http.Response) error {
 	message := fmt.Sprintf("the server replied %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, 512)) // The status alone will do.
 	if reason := firstLine(body); reason != "" && isText(body) && !isHTML(body) {

@@ -1,0 +1,83 @@
+package load
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/health"
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/reflection"
+	"google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
+	"google.golang.org/grpc/status"
+)
+
+// A checker ends its stream, and echoes credentials.
+type checker struct{ *health.Server }
+
+func (checker) Watch(_ *grpc_health_v1.HealthCheckRequest, stream grpc_health_v1.Health_WatchServer) error {
+	return stream.Send(&grpc_health_v1.HealthCheckResponse{})
+}
+
+func (checker) List(ctx context.Context, _ *grpc_health_v1.HealthListRequest) (*grpc_health_v1.HealthListResponse, error) {
+	return nil, status.Errorf(codes.Unauthenticated, "not %s", metadata.ValueFromIncomingContext(ctx, "authorization"))
+}
+
+func serveGRPC(t *testing.T, addReflection func(*grpc.Server)) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := grpc.NewServer()
+	grpc_health_v1.RegisterHealthServer(server, checker{health.NewServer()})
+	addReflection(server)
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(server.Stop)
+	return "grpc://" + listener.Addr().String()
+}
+
+func reflectV1(s *grpc.Server) { reflection.RegisterV1(s) }
+
+func reflectV1Alpha(s *grpc.Server) {
+	grpc_reflection_v1alpha.RegisterServerReflectionServer(s, reflection.NewServer(reflection.ServerOptions{Services: s}))
+}
+
+func TestGRPCCallsByEitherVersionOfReflection(t *testing.T) {
+	for _, version := range []func(*grpc.Server){reflectV1, reflectV1Alpha} {
+		address := serveGRPC(t, version)
+		r := sendSix(t, request(t, address+"/grpc.health.v1.Health/Check", "\uFEFF{}", `{"service": "absent"}`))
+		if r.Statuses["OK"] != 3 || r.Errors[0] != (Failure{"NotFound", 3, "unknown service"}) {
+			t.Errorf("unary: %v, %v", r.Statuses, r.Errors)
+		}
+		if r := sendSix(t, request(t, address+"/Watch")); r.Statuses["OK"] != 6 {
+			t.Errorf("stream: %v", r.Errors)
+		}
+	}
+}
+
+func TestGRPCMetadataIsSentButNotShown(t *testing.T) {
+	req := request(t, serveGRPC(t, reflectV1)+"/Health.List")
+	req.Header = http.Header{"Authorization": {"Key sesame"}}
+	if r := sendSix(t, req); r.Errors[0].Example != "not [Key xxxxx]" {
+		t.Errorf("got %v", r.Errors)
+	}
+}
+
+func TestGRPCMistakesSayWhatWouldWork(t *testing.T) {
+	address := serveGRPC(t, reflectV1)
+	for want, req := range map[string]Request{
+		"no method is named":                      request(t, address),
+		"/grpc.health.v1.Health/Check  {service}": request(t, address+"/Nope"),
+		"its fields are: service":                 request(t, address+"/Check", `{"servce": ""}`),
+		"reflection.Register":                     request(t, serveGRPC(t, func(*grpc.Server) {})+"/Check"),
+	} {
+		if _, err := Run(t.Context(), req, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
