@@ -2,7 +2,7 @@
 // was safe.
 //
 // Tests run twice, for coverage and under the race detector. One build would not
-// do: with the detector, coverage counters are atomic, and so order the very
+// do: with the detector, coverage counters are atomic, and so can order the very
 // accesses that race.
 package check
 

@@ -16,16 +16,26 @@ import (
 // addCoverage counts in a run, and notes what it may have reached unseen.
 func (c *checker) addCoverage(run *workspace.TestRun) {
 	c.coverage.Add(run.Coverage)
-	reached := c.imported(run.Package)
-	if run.Coverage != nil || !slices.ContainsFunc(c.subjects, func(p *workspace.Package) bool { return len(codeFiles(p)) > 0 && slices.Contains(reached, p) }) {
+	if run.Coverage != nil || len(c.covered(run.Package)) == 0 {
 		return
 	}
-	for _, pkg := range reached {
-		c.blind[pkg] = true
+	c.blind[run.Package] = true
+	if anyBegan := len(run.Statuses) > 1; anyBegan {
+		for _, pkg := range c.covered(run.Package) {
+			c.blind[pkg] = true
+		}
 	}
 	if run.BuildError == nil {
-		c.unchecked("Coverage of what the tests of %s reach: they ended without recording it.", run.Package.ImportPath)
+		c.unchecked("What the tests of %s reach: they ended without recording it.", run.Package.ImportPath)
 	}
+}
+
+// covered returns the packages whose lines a package's tests record. Without a
+// base, any may turn out to be hot.
+func (c *checker) covered(tested *workspace.Package) []*workspace.Package {
+	return those(c.imported(tested), func(p *workspace.Package) bool {
+		return len(codeFiles(p)) > 0 && (c.base == nil || slices.Contains(c.subjects, p))
+	})
 }
 
 // findUncovered reports the lines that no test reaches: with a base, the changed ones.

@@ -48,16 +48,14 @@ func (c *checker) findRaces(ctx context.Context) error {
 
 func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 	var pkgs []*workspace.Package
-	var hung []workspace.TestID
 	for _, first := range c.firstRun {
 		pkgs = append(pkgs, first.Package)
-		hung = append(hung, testIDs(first.Package, hungIn(first))...)
 	}
 	if err := c.head.raced.Build(ctx, pkgs); err != nil {
 		return err
 	}
 	c.Status("running the tests of %s under the race detector", unit.Plural(len(pkgs), "package"))
-	runs, err := c.head.raced.Observe(ctx, pkgs, workspace.Selection{Skip: hung})
+	runs, err := c.head.raced.Observe(ctx, pkgs, workspace.Selection{Skip: c.hung()})
 	if err != nil {
 		return err
 	}
@@ -77,8 +75,15 @@ func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 	return nil
 }
 
-func hungIn(run *workspace.TestRun) []string {
-	return those(run.Failures(), func(name string) bool { return run.Statuses[name] == workspace.Hung })
+// hung returns the tests that hung in the first run, or deadlocked, which the
+// runtime does not notice under the detector.
+func (c *checker) hung() (ids []workspace.TestID) {
+	for _, run := range c.firstRun {
+		ids = append(ids, testIDs(run.Package, those(run.Failures(), func(name string) bool {
+			return run.Statuses[name] == workspace.Hung || strings.Contains(run.Output[name], deadlockMessage)
+		}))...)
+	}
+	return ids
 }
 
 // judgeRaced looks into the tests that fail only under the detector, and not for a
@@ -93,7 +98,8 @@ func (c *checker) judgeRaced(ctx context.Context, first, raced *workspace.TestRu
 	}
 	suspects := those(failedIn(raced), func(name string) bool { return !explained[topLevel(name)] })
 	isUnsafe := func(name string) bool { return strings.Contains(raced.Output[name], "fatal error: checkptr") }
-	if len(hungIn(raced)) == 0 && (c.base != nil || slices.ContainsFunc(suspects, isUnsafe)) {
+	isSlow := func(name string) bool { return raced.Statuses[name] == workspace.Hung }
+	if !slices.ContainsFunc(suspects, isSlow) && (c.base != nil || slices.ContainsFunc(suspects, isUnsafe)) {
 		return c.judge(ctx, raced, c.newTrial(raced, suspects, func(v *version) *workspace.Tester { return v.raced }))
 	}
 	for _, name := range innermost(suspects) {
@@ -186,7 +192,7 @@ func (c *checker) rerun(ctx context.Context, found *raceSet, from origin) error 
 	case from.benchmark != "":
 		return c.runRaced(ctx, found, those(c.raceRuns(c.base, pkg), func(run *workspace.BriefRun) bool { return run.Name == from.benchmark }))
 	}
-	run, err := observe(ctx, c.base.raced, pkg, workspace.Selection{})
+	run, err := observe(ctx, c.base.raced, pkg, workspace.Selection{Skip: c.hung()})
 	if err == nil {
 		found.read(from, run.RaceLog)
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/whet/whet/internal/workspace"
 )
 
+const deadlockMessage = "all goroutines are asleep"
+
 // judge holds a trial of a run's failures, and reports each test function once.
 func (c *checker) judge(ctx context.Context, first *workspace.TestRun, t *trial) error {
 	if len(t.suspects) == 0 {
@@ -97,7 +99,7 @@ func (c *checker) digest(output string, status workspace.TestStatus) (text, verb
 	case status == workspace.Hung:
 		verb = fmt.Sprintf("hangs (for %s)", c.Tests.Patience)
 		said, _, _ = strings.Cut(said, "SIGQUIT: quit")
-	case strings.Contains(said, "all goroutines are asleep"):
+	case strings.Contains(said, deadlockMessage):
 		verb = "deadlocks"
 	case trace != "" && (strings.Contains(said, "\npanic: ") || strings.Contains(said, "\nfatal error: ")):
 		verb = "panics"

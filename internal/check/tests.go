@@ -19,10 +19,7 @@ func (c *checker) runTests(ctx context.Context) error {
 	opts := c.Tests
 	opts.Cover = map[string][]*workspace.Package{}
 	for _, pkg := range those(c.head.Packages, hasTestFiles) {
-		// Without a base, any package may turn out to be hot.
-		opts.Cover[pkg.ImportPath] = those(c.imported(pkg), func(p *workspace.Package) bool {
-			return len(codeFiles(p)) > 0 && (c.base == nil || slices.Contains(c.subjects, p))
-		})
+		opts.Cover[pkg.ImportPath] = c.covered(pkg)
 	}
 	c.covering = c.head.tree.NewTester(opts)
 	c.Status("running the tests of %s", unit.Plural(len(c.tested), "package"))
