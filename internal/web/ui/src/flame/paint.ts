@@ -74,8 +74,9 @@ function paintFrame(pen: CanvasRenderingContext2D, scene: Scene, frame: Frame, b
   pen.strokeRect(box.x + edge / 2, box.y + edge / 2, box.width - edge, box.height - edge);
 }
 
-function fill({ palette, compared }: Scene, frame: Frame): string {
+function fill({ palette, compared, marked }: Scene, frame: Frame): string {
   if (compared) return palette.ofChange(frame.before, frame.after);
+  if (marked) return palette.match;
   return frame.fn < 0 ? palette.neutral : palette.ofPackage(functionOf(frame).package);
 }
 

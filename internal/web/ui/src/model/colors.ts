@@ -7,6 +7,7 @@ const rgb = (hex: number): RGB => [hex >> 16, (hex >> 8) & 255, hex & 255];
 /** Paul Tol's light scheme, made for labelled cells and for colour blindness. */
 const HUES = [0x77aadd, 0xee8866, 0xeedd88, 0x44bb99, 0xffaabb, 0x99ddff, 0xbbcc33, 0xaaaa00].map(rgb);
 const GREY = rgb(0xc4c9d2);
+const MATCH = rgb(0xc490f5);
 const NEUTRAL = rgb(0xe1e4ea);
 const INK = rgb(0x14171c);
 const WHITE = rgb(0xffffff);
@@ -20,6 +21,7 @@ export interface Palette {
   faintText: string;
   /** Of frames that a search does not match. */
   faint: string;
+  match: string;
   outline: string;
   neutral: string;
   /** The packages that have a hue to themselves, those that cover most first. */
@@ -41,6 +43,7 @@ export function palette(dark: boolean, packages: string[]): Palette {
     text: css(INK),
     faintText: dark ? "#98a2b3" : "#5f6877",
     faint: dark ? "#262b35" : "#eef0f3",
+    match: shade(MATCH),
     outline: css(dark ? WHITE : INK),
     neutral: shade(neutral),
     legend: packages.filter((name) => named.has(name)).map((name) => ({ name, color: ofPackage(name) })),

@@ -84,7 +84,7 @@ export function Arrow({ call, share, line, head, label, lit }: ArrowProps) {
     >
       <path d={line} fill="none" stroke-width={width} stroke-dasharray={call.indirect ? "6 4" : undefined} />
       <path d={head} stroke-width={width / 2} />
-      <text x={label.x} y={label.y + 4}>
+      <text x={label.x + width} y={label.y + 4}>
         {compared ? difference(before, call.total, unit) : quantity(call.total, unit)}
       </text>
     </g>
