@@ -50,7 +50,7 @@ func openCorpus(b *testing.B) corpus {
 	return c
 }
 
-func must(b *testing.B, err error) {
+func must(b testing.TB, err error) {
 	b.Helper()
 	if err != nil {
 		b.Fatal(err)

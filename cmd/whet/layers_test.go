@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"cli"},
 	{"render", "web"},
 	{"grid", "chart"},
-	{"fix", "check", "inspect"},
+	{"fix", "check", "inspect", "collect"},
 	{"explain", "saved", "load"},
 	{"bench", "store", "advice", "oldnew", "source"},
 	{"rules", "prof", "compiler", "workspace", "driver"},

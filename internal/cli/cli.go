@@ -88,7 +88,7 @@ changes your files.`,
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.benchCommand(), a.compareCommand(), a.explainCommand(), a.fixCommand(), a.checkCommand(), a.loadCommand(), a.rulesCommand(),
-		a.topCommand(), a.listCommand(), a.disasmCommand(), a.callersCommand(), a.exportCommand(), a.viewCommand())
+		a.topCommand(), a.listCommand(), a.disasmCommand(), a.callersCommand(), a.exportCommand(), a.viewCommand(), a.serveCommand(), a.pushCommand())
 	return root
 }
 

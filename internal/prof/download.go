@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -48,6 +49,11 @@ func get(ctx context.Context, data *bytes.Buffer, u *url.URL) error {
 		return err
 	}
 	req.Header.Set("Accept", MediaType+", */*")
+	// Only a query of whet serve gets the token, and no program that is being profiled.
+	isQuery := u.Query().Has("service") && !strings.Contains(u.Path, pprofIndex)
+	if token := strings.TrimSpace(os.Getenv("WHET_READ_TOKEN")); token != "" && isQuery && u.User == nil {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return err

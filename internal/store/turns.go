@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -14,6 +15,8 @@ type TurnRequest struct {
 	Duration, Period time.Duration
 	// Eager asks for a turn before the period is over, if no other is running.
 	Eager bool
+	// Next, unless zero, is when another falls due after this one, within two periods.
+	Next time.Time
 }
 
 // A Turn is the answer to a request.
@@ -52,7 +55,7 @@ func (s *Store) TakeTurn(ctx context.Context, r TurnRequest) (turn Turn, err err
 				return err
 			}
 		}
-		turn.Ends, turn.Next = now.Add(r.Duration), now.Add(r.Period)
+		turn.Ends, turn.Next = now.Add(r.Duration), cmp.Or(r.Next, now.Add(r.Period))
 		return t.exec(`INSERT INTO whet_turns VALUES ($1, $2, $3) ON CONFLICT (deployment) DO UPDATE SET ends = excluded.ends, next = excluded.next`,
 			id, turn.Ends.UnixNano(), turn.Next.UnixNano())
 	})

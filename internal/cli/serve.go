@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whet/whet/internal/collect"
+	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/store"
+	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/web"
+)
+
+const (
+	defaultServer = "localhost:4040"
+	// serverMemory makes the collector work harder before memory passes 300 MB.
+	serverMemory = 224 << 20
+	day          = 24 * time.Hour
+)
+
+type serveJob struct {
+	access
+	opts    collect.Options
+	data    string
+	sources []string
+	json    bool
+
+	retention string
+	targets   []string
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var j serveJob
+	cmd := &cobra.Command{
+		Use:   "serve [flags]",
+		Short: "Collect profiles from running services, and keep them",
+		Long: `Run a continuous profiling server. Profiles come from whet's agent, from
+Pyroscope's clients, from --scrape, and from whet push.
+
+On loopback it needs no token. Any other address needs two: WHET_INGEST_TOKEN
+for uploads and WHET_READ_TOKEN for reading, or files that hold them.`,
+		Example: "  whet serve\n  whet serve --scrape 'shop{version=4}=localhost:6060'\n  whet serve --listen :4040 --data postgres://db/whet --tls-cert cert.pem --tls-key key.pem",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 { // One may hold a password, so none is quoted.
+				return errors.New("serve takes only flags, such as --data and --scrape; see `whet serve --help`")
+			}
+			if err := j.parse(); err != nil {
+				return err
+			}
+			return a.serve(cmd.Context(), &j)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&j.data, "data", "", "keep profiles in this `folder`, or at a postgres:// URL (default $WHET_DATA, or else in your home folder)")
+	flags.StringVar(&j.retention, "retention", "30d", "keep profiles for this `time`, such as 7d or 12h; 0 is for ever")
+	flags.StringArrayVar(&j.targets, "scrape", nil, "profile a `target` that serves net/http/pprof: [SERVICE[{KEY=VALUE,...}]=]ADDRESS; may be repeated")
+	flags.DurationVar(&j.opts.Period, "period", time.Minute, "give each deployment one turn in this `time`")
+	flags.DurationVar(&j.opts.Duration, "duration", 0, "profile for this `time` in a turn (default 10s, or the period if that is less)")
+	flags.StringArrayVar(&j.sources, "source", nil, "show source from this `folder`, and from nowhere else; may be repeated")
+	j.addFlags(cmd)
+	flags.BoolVar(&j.json, "json", false, "print the URL as a JSON object")
+	return cmd
+}
+
+func (j *serveJob) parse() (err error) {
+	j.opts.Duration = cmp.Or(j.opts.Duration, min(10*time.Second, j.opts.Period))
+	switch {
+	case j.opts.Period < 100*time.Millisecond || j.opts.Period > time.Hour:
+		return errors.New("--period must be from 100ms to 1h")
+	case j.opts.Duration < 100*time.Millisecond || j.opts.Duration > min(j.opts.Period, 10*time.Minute):
+		return errors.New("--duration must be from 100ms to 10m, and no longer than --period")
+	}
+	if j.opts.Retention, err = parseRetention(j.retention); err != nil {
+		return err
+	}
+	for i, text := range j.targets {
+		target, err := collect.ParseTarget(text)
+		if err != nil {
+			return fmt.Errorf("--scrape number %d: %w; for example 'shop{version=4}=localhost:6060'", i+1, err)
+		}
+		j.opts.Targets = append(j.opts.Targets, target)
+	}
+	for _, dir := range j.sources {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return fmt.Errorf("--source %s is not a folder", dir)
+		}
+	}
+	if j.opts.Tokens, err = j.tokens(); err != nil {
+		return err
+	}
+	if j.data = cmp.Or(j.data, os.Getenv("WHET_DATA")); j.data == "" {
+		j.data, err = defaultDataFolder()
+	}
+	return err
+}
+
+func parseRetention(text string) (time.Duration, error) {
+	retention, err := time.ParseDuration(text)
+	if count, ok := strings.CutSuffix(text, "d"); ok {
+		var days uint64
+		days, err = strconv.ParseUint(count, 10, 16)
+		retention = time.Duration(days) * day
+	}
+	if err != nil || retention < 0 {
+		return 0, fmt.Errorf("--retention %q is not a time such as 30d or 12h, or 0 for ever", text)
+	}
+	return retention, nil
+}
+
+// defaultDataFolder is never the current one, which may be a repository.
+func defaultDataFolder() (string, error) {
+	base, err := os.UserConfigDir()
+	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" {
+		base, err = os.UserHomeDir()
+		base = filepath.Join(base, ".local", "share")
+	}
+	if xdg := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(xdg) {
+		base, err = xdg, nil
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w; give --data a folder", err)
+	}
+	return filepath.Join(base, "whet"), nil
+}
+
+// serve listens first, so that a bad address makes no data folder.
+func (a *app) serve(ctx context.Context, j *serveJob) (err error) {
+	listener, err := j.listen(ctx, j.opts.Tokens)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	profiles, err := store.Open(ctx, j.data)
+	if err != nil {
+		return fmt.Errorf("--data: %w", err)
+	}
+	defer func() { err = errors.Join(err, profiles.Close()) }()
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(serverMemory)
+	}
+
+	j.opts.Log = slog.New(slog.NewTextHandler(a.stderr, nil))
+	collector := collect.New(profiles, j.opts)
+	handler := collector.Handler(http.NotFoundHandler())
+	if j.opts.Tokens.None() {
+		handler = web.LocalOnly(handler)
+	}
+	if err := a.announceServer(j, listener.Addr(), profiles.Name()); err != nil {
+		return err
+	}
+	return collector.Serve(ctx, listener, handler)
+}
+
+func (a *app) announceServer(j *serveJob, address net.Addr, place string) error {
+	fmt.Fprintf(a.stderr, "Data: %s. Retention: %s.\n", render.Plain(place), describeRetention(j.opts.Retention))
+	fmt.Fprintf(a.stderr, "Each deployment is profiled for %v in every %v.", j.opts.Duration, j.opts.Period)
+	if count := len(j.opts.Targets); count > 0 {
+		fmt.Fprintf(a.stderr, " Scraping %s.", unit.Plural(count, "target"))
+	}
+	fmt.Fprintf(a.stderr, "\n%s Serving until Ctrl-C.\n", j.describe(address, j.opts.Tokens))
+	if j.json {
+		return render.JSON(a.stdout, map[string]string{"url": j.url(address)})
+	}
+	_, err := fmt.Fprintln(a.stdout, j.url(address))
+	return err
+}
+
+func describeRetention(retention time.Duration) string {
+	switch {
+	case retention == 0:
+		return "for ever"
+	case retention%day == 0:
+		return unit.Plural(int(retention/day), "day")
+	}
+	return retention.String()
+}

@@ -1,0 +1,126 @@
+package collect
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/whet/whet/internal/prof"
+)
+
+const (
+	pushTries   = 3
+	pushTimeout = 2 * time.Minute
+)
+
+// ErrServer marks a failure to push that is no fault of the profile.
+var ErrServer = errors.New("cannot push")
+
+// A Push says where profiles go, and what they are of.
+type Push struct {
+	Origin
+	Server, Token string
+
+	Kind prof.Kind // "" for each profile's own
+	// Start and Duration replace the profile's own, unless they are zero. Duration needs Start.
+	Start    time.Time
+	Duration time.Duration
+	Work     *int64 // the requests that were served, if known
+}
+
+// Check fails for what the server would refuse of every profile.
+func (p Push) Check() error {
+	if _, err := parseAddress(p.Server); err != nil {
+		return fmt.Errorf("the server: %w", err)
+	}
+	_, err := claimsOf(p.params())
+	return err
+}
+
+func (p Push) params() url.Values {
+	params := p.Origin.params()
+	params.Set("kind", string(p.Kind))
+	if !p.Start.IsZero() {
+		params.Set("from", p.Start.Format(time.RFC3339Nano))
+		params.Set("until", p.Start.Add(p.Duration).Format(time.RFC3339Nano))
+	}
+	if p.Work != nil {
+		params.Set("work", strconv.FormatInt(*p.Work, 10))
+	}
+	return params
+}
+
+// Send uploads what [prof.Open] can read, and reports false if the server had it already.
+func (p Push) Send(ctx context.Context, src string, stdin io.Reader) (added bool, err error) {
+	server, err := parseAddress(p.Server)
+	if err != nil {
+		return false, err
+	}
+	data, err := encoded(ctx, src, stdin)
+	if err != nil {
+		return false, err
+	}
+	address := server.JoinPath("ingest")
+	address.RawQuery = p.params().Encode()
+	for try := 1; ; try++ {
+		added, err = p.post(ctx, address, data)
+		reply, _ := errors.AsType[replyError](err)
+		switch {
+		case err == nil:
+			return added, nil
+		case reply.status == http.StatusBadRequest || reply.status == http.StatusRequestEntityTooLarge:
+			return false, fmt.Errorf("%s: %w", prof.Name(src), err)
+		case reply.status == 0:
+			return false, fmt.Errorf("%w to %s: %w; check that whet serve runs there", ErrServer, server.Host, err)
+		case reply.status < http.StatusInternalServerError || try == pushTries:
+			return false, fmt.Errorf("%w to %s: %w", ErrServer, server.Host, err)
+		}
+		sleep(ctx, time.Duration(try)*time.Second)
+	}
+}
+
+func (p Push) post(ctx context.Context, address *url.URL, data []byte) (added bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, pushTimeout)
+	defer cancel()
+	var r receipt
+	err = exchange(ctx, http.MethodPost, address, p.Token, data, func(resp *http.Response) error {
+		if json.NewDecoder(io.LimitReader(resp.Body, 4<<10)).Decode(&r) != nil {
+			return errors.New("the reply is no receipt")
+		}
+		return nil
+	})
+	return !r.Duplicate, err
+}
+
+// encoded returns a gzipped file as it is, and converts anything else to one.
+func encoded(ctx context.Context, src string, stdin io.Reader) ([]byte, error) {
+	if info, err := os.Stat(src); err == nil && src != "-" && info.Mode().IsRegular() && info.Size() <= maxBody {
+		if data, err := os.ReadFile(src); err == nil && isGzip(data) {
+			return data, nil
+		}
+	}
+	p, err := prof.Open(ctx, src, stdin)
+	if err != nil {
+		return nil, err
+	}
+	var data bytes.Buffer
+	view, err := prof.NewView(p, nil, prof.Query{})
+	if err == nil {
+		err = view.WritePprof(&data)
+	}
+	if err == nil && data.Len() > maxBody {
+		err = errBodyTooLarge
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", prof.Name(src), err)
+	}
+	return data.Bytes(), nil
+}

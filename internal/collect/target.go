@@ -1,0 +1,76 @@
+package collect
+
+import (
+	"cmp"
+	"errors"
+	"net/url"
+	"strings"
+)
+
+const pprofIndex = "/debug/pprof"
+
+// A Target is a process that serves net/http/pprof.
+type Target struct {
+	Origin
+	index *url.URL
+}
+
+// ParseTarget reads [SERVICE[{KEY=VALUE,...}]=]ADDRESS. The service is the
+// address unless it is named. No error holds a password.
+func ParseTarget(text string) (t Target, err error) {
+	name, address := cutTargetName(strings.TrimSpace(text))
+	if t.index, err = parseAddress(address); err != nil {
+		return t, err
+	}
+	prefix, _, _ := strings.Cut(strings.TrimSuffix(t.index.Path, "/"), pprofIndex)
+	t.index.Path, t.index.RawPath = prefix+pprofIndex, ""
+	if t.Origin, err = parseName(name); err != nil {
+		return t, err
+	}
+	t.Instance = t.index.Host + prefix
+	t.Service = cmp.Or(t.Service, t.Instance)
+	return t, t.check()
+}
+
+// cutTargetName is not misled by an = in the address's password or query.
+func cutTargetName(text string) (name, address string) {
+	switch i := strings.IndexAny(text, "{=:/"); {
+	case i >= 0 && text[i] == '=':
+		return text[:i], text[i+1:]
+	case i >= 0 && text[i] == '{':
+		if name, address, ok := strings.Cut(text, "}="); ok {
+			return name + "}", address
+		}
+	}
+	return "", text
+}
+
+// parseAddress takes a URL, or HOST:PORT, or :PORT for this machine.
+func parseAddress(address string) (*url.URL, error) {
+	if strings.HasPrefix(address, ":") && !strings.Contains(address, "@") {
+		address = "localhost" + address
+	}
+	hasScheme := strings.Contains(address, "://")
+	if !hasScheme {
+		address = "http://" + address
+	}
+	u, err := url.Parse(address)
+	// An @ further on is that of a password with a bare / or ?, which would be shown as the host.
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || !hasScheme && u.Port() == "" ||
+		strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+		return nil, errors.New("the address must be HOST:PORT, or an http or https URL with any special characters percent-encoded")
+	}
+	return u, nil
+}
+
+// byDeployment groups the targets that share turns, each once.
+func byDeployment(targets []Target) map[string][]Target {
+	groups, seen := map[string][]Target{}, map[string]bool{}
+	for _, t := range targets {
+		if identity := t.params().Encode(); !seen[identity] {
+			seen[identity] = true
+			groups[t.deployment()] = append(groups[t.deployment()], t)
+		}
+	}
+	return groups
+}

@@ -1,0 +1,79 @@
+package collect
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+const minTokenLength = 16
+
+// Tokens say who may upload, and who may read. With none, anyone may.
+// There can be several of each, so that one can replace another.
+type Tokens struct{ Ingest, Read []string }
+
+// None reports whether there are no tokens.
+func (t Tokens) None() bool { return len(t.Ingest)+len(t.Read) == 0 }
+
+// Check fails for tokens that would not protect a server. It quotes none.
+func (t Tokens) Check() error {
+	switch {
+	case t.None():
+		return nil
+	case len(t.Read) == 0:
+		return errors.New("there is an ingest token but no read token")
+	case len(t.Ingest) == 0:
+		return errors.New("there is a read token but no ingest token")
+	case slices.ContainsFunc(slices.Concat(t.Ingest, t.Read), func(token string) bool { return len(token) < minTokenLength }):
+		return fmt.Errorf("a token needs at least %d characters, and no spaces", minTokenLength)
+	case slices.ContainsFunc(t.Ingest, func(token string) bool { return slices.Contains(t.Read, token) }):
+		return errors.New("the ingest and read tokens are the same, so every service could read all profiles")
+	}
+	return nil
+}
+
+func (t Tokens) requireIngest(next http.Handler) http.Handler {
+	return t.require(t.Ingest, "this needs the ingest token, as a Bearer token or a Basic password; whet's agent and whet push read WHET_INGEST_TOKEN", next)
+}
+
+func (t Tokens) requireRead(next http.Handler) http.Handler {
+	return t.require(t.Read, "this needs the read token, as a Bearer token or the password for any user; whet's commands read WHET_READ_TOKEN", next)
+}
+
+func (t Tokens) require(tokens []string, advice string, next http.Handler) http.Handler {
+	if t.None() {
+		return next
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !isAmong(tokenOf(r), tokens) {
+			w.Header().Set("WWW-Authenticate", `Basic realm="whet", charset="UTF-8"`)
+			http.Error(w, advice, http.StatusUnauthorized)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func tokenOf(r *http.Request) string {
+	if _, password, ok := r.BasicAuth(); ok {
+		return password
+	}
+	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token)
+	}
+	return ""
+}
+
+// isAmong compares hashes, so that its time tells nothing of a token, not even its length.
+func isAmong(given string, tokens []string) bool {
+	sum, matches := sha256.Sum256([]byte(given)), 0
+	for _, token := range tokens {
+		want := sha256.Sum256([]byte(token))
+		matches |= subtle.ConstantTimeCompare(sum[:], want[:])
+	}
+	return matches == 1
+}
