@@ -11,8 +11,8 @@ import (
 
 const (
 	hotFunctions = 10
-	// With fewer CPU samples a round gives no figure, and a run gets a note.
-	roundSamples = 10
+	// With fewer CPU samples, on average, rounds give no figure, and a run gets a note.
+	roundSamples = 5
 	runSamples   = 100
 	// idleSamples can come of reading the counters alone.
 	idleSamples = 2
@@ -56,11 +56,7 @@ func (p *profiler) round(ctx context.Context, g *generator, rec *recorder, upTo 
 	var spent spending
 	defer func() {
 		p.total.add(spent)
-		cost := spent.perRequest()
-		if spent.samples < roundSamples {
-			cost.CPU = nil
-		}
-		rec.endRound(&cost)
+		rec.endRound(new(spent.perRequest()))
 	}()
 	wanted := g.Duration / time.Duration(g.Rounds)
 	if g.Requests > 0 {
@@ -126,6 +122,17 @@ func hottest(p *prof.Profile, sampleType string, requests float64) []prof.Row {
 	}
 	rows := slices.DeleteFunc(view.Top().Functions, func(row prof.Row) bool { return row.Self <= 0 })
 	return append([]prof.Row{}, rows[:min(len(rows), hotFunctions)]...)
+}
+
+// dropThinCPU takes CPU from all the rounds or none, as keeping those with more
+// samples would keep those that read high.
+func (r *Result) dropThinCPU() {
+	if r.Cost == nil || r.Cost.CPUSamples >= roundSamples*int64(len(r.Rounds)) {
+		return
+	}
+	for _, round := range r.Rounds {
+		round.Cost.CPU = nil
+	}
 }
 
 // notes returns the reasons to doubt the cost. p may be nil.

@@ -78,6 +78,7 @@ func (l *ledger) measure(t *testing.T, latency time.Duration, opts Options) *Res
 			t.Fatal(err)
 		}
 		rec.fill(r)
+		r.dropThinCPU()
 		r.Notes = p.notes(r)
 	})
 	return r
@@ -109,5 +110,12 @@ func TestABusyProfilerAndBackgroundWorkAreNoted(t *testing.T) {
 	near(t, "allocations", *r.Cost.Allocs, 10)
 	if r.Cost.CPU != nil || !noted(r, "already in use") || !noted(r, "about 50% of the bytes") {
 		t.Errorf("got CPU %v and notes %q", r.Cost.CPU, r.Notes)
+	}
+}
+
+func TestTooFewSamplesGiveTheRoundsNoCPU(t *testing.T) {
+	r := new(ledger).measure(t, time.Millisecond, Options{Concurrency: 1, Requests: 40, Rounds: 2})
+	if r.Rounds[0].Cost.CPU != nil || r.Rounds[0].Cost.Bytes == nil || !noted(r, "only 4 samples") {
+		t.Errorf("got %+v and notes %q", r.Rounds[0].Cost, r.Notes)
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -79,5 +81,48 @@ func TestGRPCMistakesSayWhatWouldWork(t *testing.T) {
 		if _, err := Run(t.Context(), req, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestGRPCOverTLS(t *testing.T) {
+	inner := grpc.NewServer()
+	grpc_health_v1.RegisterHealthServer(inner, health.NewServer())
+	reflectV1(inner)
+	server := httptest.NewUnstartedServer(inner)
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	req := request(t, "grpcs://"+server.Listener.Addr().String()+"/Check")
+	req.TLS = server.Client().Transport.(*http.Transport).TLSClientConfig
+	if r := sendSix(t, req); r.Statuses["OK"] != 6 {
+		t.Errorf("got %v", r.Errors)
+	}
+	req.TLS = nil
+	if _, err := Run(t.Context(), req, Options{}); err == nil || !strings.Contains(err.Error(), "--cacert") {
+		t.Errorf("with an unknown authority: %v", err)
+	}
+}
+
+func TestAClientStreamSendsAllTheBodies(t *testing.T) {
+	count := func(_ any, stream grpc.ServerStream) error {
+		n := 0
+		for stream.RecvMsg(&grpc_health_v1.HealthCheckRequest{}) == nil {
+			n++
+		}
+		return status.Errorf(codes.Aborted, "after %d", n)
+	}
+	address := serveGRPC(t, func(s *grpc.Server) {
+		reflectV1(s)
+		s.RegisterService(&grpc.ServiceDesc{ServiceName: "Counter", Streams: []grpc.StreamDesc{{StreamName: "Count", Handler: count, ClientStreams: true}}}, nil)
+	})
+	opened, err := open(t.Context(), request(t, address+"/Check", "{}", "{}", "{}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer opened.close()
+	target := opened.(*grpcTarget)
+	target.path, target.stream.ClientStreams = "/Counter/Count", true // which reflection can't describe
+	if o := target.call(t.Context(), 0, time.Now().Add(time.Minute)); o.err == nil || o.err.Error() != "after 3" {
+		t.Errorf("got %+v", o)
 	}
 }

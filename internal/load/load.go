@@ -83,6 +83,7 @@ func (g *generator) measure(ctx context.Context, req Request) (*Result, error) {
 		return nil, err
 	}
 	rec.fill(result)
+	result.dropThinCPU()
 	if result.Interrupted = ctx.Err() != nil; result.Interrupted && result.Requests+result.Unfinished == 0 {
 		return nil, ctx.Err()
 	}
