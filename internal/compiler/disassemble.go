@@ -28,6 +28,9 @@ func (b *Binary) Disassemble(fn Function) (instructions []Instruction) {
 		instructions = append(instructions, in)
 		address += uint64(in.Size)
 	}
+	for n := len(instructions); n > 1 && instructions[n-1].Text == "? 00000000"; n-- {
+		instructions = instructions[:n-1] // padding on arm64, which keeps the last line
+	}
 	return instructions
 }
 

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/whet/whet/internal/prof"
@@ -10,12 +9,12 @@ import (
 // With fewer CPU samples the collector's share would be a guess.
 const fewestForCollector = 10
 
-// collectorPrefixes start the names of the runtime's functions that collect garbage.
-const collectorPrefixes = "gcBgMarkWorker gcAssistAlloc gcStart gcMark gcDrain gcWriteBarrier wbBufFlush bgsweep bgscavenge sweepone (*sweepLocked).sweep _GC"
+func isCollector(f prof.Frame) bool { return collects(f.Function) }
 
-func isCollector(f prof.Frame) bool {
-	name, ok := strings.CutPrefix(f.Function, "runtime.")
-	return ok && (name == "GC" || startsWithAny(name, collectorPrefixes))
+func collects(function string) bool {
+	name, ok := strings.CutPrefix(function, "runtime.")
+	return ok && (hasAnyPrefix(name, "gcBgMarkWorker", "gcAssistAlloc", "gcStart", "gcMark", "gcDrain", "gcWriteBarrier", "wbBufFlush") ||
+		hasAnyPrefix(name, "bgsweep", "bgscavenge", "sweepone", "(*sweepLocked).sweep", "_GC") || name == "GC")
 }
 
 // CollectorIn returns the collector's share of a CPU profile, or nil if it is of
@@ -24,12 +23,7 @@ func CollectorIn(p *prof.Profile) *Collector {
 	if p.Kind() != prof.CPU {
 		return nil
 	}
-	names := strings.ReplaceAll(regexp.QuoteMeta(collectorPrefixes), " ", "|")
-	view, err := prof.NewView(p.Per("", 0), nil, prof.Query{Sample: "samples", Focus: `^runtime\.(GC$|` + names + ")"})
-	if err != nil {
-		return nil
-	}
-	return judgeCollector(view.Summary().Kept, view.Summary().Total)
+	return judgeCollector(p.SumThrough("samples", collects))
 }
 
 // judgeCollector goes by the rule of thumb that under 5% is not worth work, and

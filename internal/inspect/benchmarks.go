@@ -29,17 +29,8 @@ func (s *Set) profileBenchmarks(ctx context.Context, r Request, patterns []strin
 	if len(patterns) == 0 {
 		patterns = []string{"."}
 	}
-	if r.Kind, err = r.kindToTake(); err != nil {
+	if r, err = r.forBenchmarks(); err != nil {
 		return err
-	}
-	if len(r.Base) > 1 || len(r.Base) == 1 && (isURL(r.Base[0]) || hasProfileName(r.Base[0]) && exists(r.Base[0])) {
-		return errors.New("with packages, --base takes one git revision; to compare with a saved profile, give one on both sides")
-	}
-	r.Length = cmp.Or(r.Length, defaultBenchmarkLength)
-	r.Bench.Timeout += 2 * r.Length
-	if r.Kind == Heap {
-		// A concurrent collection counts all that is allocated meanwhile as in use.
-		r.Bench.Env = []string{"GODEBUG=" + os.Getenv("GODEBUG") + ",gcstoptheworld=1"}
 	}
 	r.Bench.Status("copying the module")
 	ws, err := s.study.workspace(ctx)
@@ -72,6 +63,26 @@ func (s *Set) profileBenchmarks(ctx context.Context, r Request, patterns []strin
 		s.add(r, subject)
 	}
 	return nil
+}
+
+// forBenchmarks checks the request, and fills in its defaults.
+func (r Request) forBenchmarks() (_ Request, err error) {
+	if r.Kind, err = r.kindToTake(); err != nil {
+		return r, err
+	}
+	switch types := r.Kind.sampleTypes(); {
+	case r.Sample != "" && r.Sample != string(r.Kind) && !slices.Contains(types, r.Sample):
+		return r, fmt.Errorf("with --type %s, --sample takes %s; leave one of the two out", r.Kind, strings.Join(types, " or "))
+	case len(r.Base) > 1 || len(r.Base) == 1 && (isURL(r.Base[0]) || hasProfileName(r.Base[0]) && exists(r.Base[0])):
+		return r, errors.New("with packages, --base takes one git revision; to compare with a saved profile, give one on both sides")
+	}
+	r.Length = cmp.Or(r.Length, defaultBenchmarkLength)
+	r.Bench.Timeout += 2 * r.Length
+	if r.Kind == Heap {
+		// A concurrent collection counts all that is allocated meanwhile as in use.
+		r.Bench.Env = []string{"GODEBUG=" + os.Getenv("GODEBUG") + ",gcstoptheworld=1"}
+	}
+	return r, nil
 }
 
 func (s *Subject) note(text string) {
@@ -182,13 +193,9 @@ func (v *version) run(ctx context.Context, b bench.Benchmark, subject *Subject) 
 	return work, sample.N, nil
 }
 
-func sumOf(p *prof.Profile, sampleType string) (sum float64) {
-	if column, ok := p.TypeIndex(sampleType); ok {
-		for sample := range p.Samples() {
-			sum += float64(sample.Values[column])
-		}
-	}
-	return sum
+func sumOf(p *prof.Profile, sampleType string) float64 {
+	_, all := p.SumThrough(sampleType, func(string) bool { return false })
+	return all
 }
 
 // allocations counts each one, again with another allocator if tiny ones are hidden.

@@ -60,24 +60,24 @@ func (s *Subject) Listings(view *prof.View, match func(function string) bool) []
 func (s *Subject) listing(fn prof.Row, rows []prof.Row) Listing {
 	head := s.head.excerpt(fn.Name, rows, func(c prof.Costs) prof.Cost { return c.Cost })
 	listing := Listing{Name: fn.Name, Path: head.path, Costs: fn.Costs, Note: head.note}
-	if s.Base == nil {
-		listing.Lines = join(excerpt{}, head, nil)
-		return listing
+	var base excerpt
+	if s.Base != nil {
+		base = s.base.excerpt(fn.Name, rows, func(c prof.Costs) prof.Cost { return c.Base })
 	}
-	base := s.base.excerpt(fn.Name, rows, func(c prof.Costs) prof.Cost { return c.Base })
-	if s.base.tree != nil && (head.text != nil || base.text != nil) {
-		listing.Lines, listing.Note = join(base, head, lcs.DiffLines(base.text, head.text)), ""
+	if base.text != nil && head.text != nil && s.base.tree != nil {
+		listing.Lines = join(base, head, lcs.DiffLines(base.text, head.text))
 		return listing
 	}
 	if len(head.costs) == 0 {
 		head.span, head.text, listing.Path, listing.Note = base.span, base.text, base.path, base.note
+	} else if len(base.costs) > 0 {
+		from, to := s.base.starts().Of(fn.Name), s.head.starts().Of(fn.Name)
+		if from > 0 && to > 0 && from != to {
+			base.shift(to + head.shifted - from - base.shifted)
+			listing.Note = cmp.Or(listing.Note, "The source differs between the two profiles. The base's costs are moved with the function, but an edit within it cannot be seen.")
+		}
 	}
-	// Where the function moved between the profiles, its lines move with it.
-	from, to := s.base.starts().Of(fn.Name), s.head.starts().Of(fn.Name)
-	if from > 0 && to > 0 && from != to {
-		base.shift(to + head.shifted - from - base.shifted)
-		listing.Note = cmp.Or(listing.Note, "The source differs between the two profiles. The base's lines are moved with the function, but an edit within it cannot be seen.")
-	}
+	base.span = head.span
 	listing.Lines = join(base, head, nil)
 	return listing
 }
@@ -171,16 +171,13 @@ func (e *excerpt) shift(by int) {
 	e.costs, e.shifted = moved, e.shifted+by
 }
 
-// join sets the base's costs beside the head's. If the base has text that differs,
-// diffs say how; otherwise lines go by number.
+// join sets the base's costs beside the head's, line by line from the start of each
+// span, but for the diffs between their texts. Costs outside the spans come last.
 func join(base, head excerpt, diffs []lcs.Diff) (lines []Line) {
 	base.costs, head.costs = maps.Clone(base.costs), maps.Clone(head.costs)
 	take := func(costs map[int]prof.Cost, line int) prof.Cost {
 		defer delete(costs, line)
 		return costs[line]
-	}
-	if base.text == nil && diffs == nil {
-		base.span = head.span
 	}
 	b, h := 0, 0 // lines of each text that are done
 	for _, d := range append(diffs, lcs.Diff{ReplStart: len(head.text)}) {

@@ -167,7 +167,7 @@ func (f *Finder) index() map[string][]Candidate {
 			case isSource(base):
 				byName[base] = append(byName[base], Candidate{filepath.Join(dir, name), parent})
 			}
-			return nil
+			return nil //nolint:nilerr // as above
 		})
 	}
 	return byName
