@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/collect"
+	"github.com/whet/whet/internal/inspect"
 	"github.com/whet/whet/internal/render"
 	"github.com/whet/whet/internal/store"
 	"github.com/whet/whet/internal/unit"
@@ -37,6 +37,7 @@ type serveJob struct {
 	opts    collect.Options
 	data    string
 	sources []string
+	library *inspect.Library
 	json    bool
 
 	retention string
@@ -95,10 +96,8 @@ func (j *serveJob) parse() (err error) {
 		}
 		j.opts.Targets = append(j.opts.Targets, target)
 	}
-	for _, dir := range j.sources {
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return fmt.Errorf("--source %s is not a folder", dir)
-		}
+	if j.library, err = inspect.NewLibrary(j.sources); err != nil {
+		return fmt.Errorf("--source: %w", err)
 	}
 	if j.opts.Tokens, err = j.tokens(); err != nil {
 		return err
@@ -156,7 +155,7 @@ func (a *app) serve(ctx context.Context, j *serveJob) (err error) {
 
 	j.opts.Log = slog.New(slog.NewTextHandler(a.stderr, nil))
 	collector := collect.New(profiles, j.opts)
-	handler := collector.Handler(http.NotFoundHandler())
+	handler := collector.Handler(web.NewHistory(profiles, j.library).Handler())
 	if j.opts.Tokens.None() {
 		handler = web.LocalOnly(handler)
 	}

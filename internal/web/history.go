@@ -18,14 +18,14 @@ import (
 
 // History serves the page and the API over stored profiles.
 type History struct {
-	store      *store.Store
-	newSubject func(name string, head, base *prof.Profile) *inspect.Subject
-	queries    chan struct{} // a token for each one that holds stacks in memory
+	store   *store.Store
+	library *inspect.Library
+	queries chan struct{} // a token for each one that holds stacks in memory
 }
 
-// NewHistory takes the way from combined profiles to their code.
-func NewHistory(profiles *store.Store, newSubject func(name string, head, base *prof.Profile) *inspect.Subject) *History {
-	return &History{profiles, newSubject, make(chan struct{}, 1)}
+// NewHistory shows the code that the library has.
+func NewHistory(profiles *store.Store, library *inspect.Library) *History {
+	return &History{profiles, library, make(chan struct{}, 1)}
 }
 
 // Handler returns the routes, which docs/api.md describes.
@@ -127,7 +127,7 @@ func (h *History) subject(ctx context.Context, params url.Values) (*inspect.Subj
 			return nil, err
 		}
 	}
-	subject := h.newSubject(name, after, before)
+	subject := h.library.Subject(name, after, before)
 	subject.BaseName = baseName
 	return subject, nil
 }

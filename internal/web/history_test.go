@@ -44,9 +44,7 @@ func serveShop(t *testing.T) (address string, profiles *store.Store) {
 			t.Fatal(err)
 		}
 	}
-	server := httptest.NewServer(NewHistory(profiles, func(name string, head, base *prof.Profile) *inspect.Subject {
-		return inspect.NewSubject(name, head, base, nil)
-	}).Handler())
+	server := httptest.NewServer(NewHistory(profiles, new(inspect.Library)).Handler())
 	t.Cleanup(server.Close)
 	return server.URL, profiles
 }
