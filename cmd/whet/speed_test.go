@@ -77,8 +77,8 @@ func BenchmarkCommands(b *testing.B) {
 	}
 }
 
-// startServer returns the first URL that a command prints.
-func startServer(b *testing.B, name string, args ...string) (*exec.Cmd, string) {
+// startViewer returns the first URL that a command prints.
+func startViewer(b *testing.B, name string, args ...string) (*exec.Cmd, string) {
 	r, w, err := os.Pipe()
 	must(b, err)
 	cmd := exec.Command(name, args...)
@@ -119,8 +119,8 @@ func call(method, address string, body []byte) error {
 // BenchmarkView sets each reply of the API beside the page of pprof's server that holds the same.
 func BenchmarkView(b *testing.B) {
 	c := openCorpus(b)
-	_, ours := startServer(b, buildWhet(b), "view", "--no-open", c.large)
-	_, peers := startServer(b, output(b, "go", "tool", "-n", "pprof"), "-no_browser", "-http=localhost:", c.large)
+	_, ours := startViewer(b, buildWhet(b), "view", "--no-open", c.large)
+	_, peers := startViewer(b, output(b, "go", "tool", "-n", "pprof"), "-no_browser", "-http=localhost:", c.large)
 	for deadline := time.Now().Add(10 * time.Second); call("GET", peers+"/ui/top", nil) != nil && time.Now().Before(deadline); {
 		time.Sleep(50 * time.Millisecond) // It prints its URL before it listens.
 	}
@@ -150,11 +150,11 @@ func BenchmarkServe(b *testing.B) {
 	}
 	start := time.Now().Truncate(24*time.Hour).Add(-time.Duration(*history) * time.Minute)
 	b.Run("ingest/clients=1", func(b *testing.B) {
-		_, address := startServer(b, whet, "serve", "--listen", "localhost:0", "--data", storetest.Place(b))
+		_, address := startViewer(b, whet, "serve", "--listen", "localhost:0", "--data", storetest.Place(b))
 		ingest(b, address, files, len(files), 1, start)
 	})
 	place := storetest.Place(b)
-	server, address := startServer(b, whet, "serve", "--listen", "localhost:0", "--data", place)
+	server, address := startViewer(b, whet, "serve", "--listen", "localhost:0", "--data", place)
 	b.Run("ingest/clients=8", func(b *testing.B) {
 		b.ReportMetric(float64(ingest(b, address, files, *history, 8, start))/(1<<20), "uploads-MiB")
 		reportPeak(b, server)
