@@ -171,6 +171,8 @@ func ratioText(ratio *float64) string {
 		return ""
 	case *ratio >= 9.995 || *ratio == 0:
 		return unit.Count(*ratio) + "x"
+	case *ratio > 0 && *ratio < 0.0001:
+		return "<0.0001x"
 	case *ratio > 0 && *ratio < 0.0995:
 		return fmt.Sprintf("%#.2gx", *ratio)
 	}

@@ -29,20 +29,20 @@ func NewRequest(method, path string, route int) Request {
 func Requests(routes []Route, n int) []Request {
 	rng := seeded(0)
 	values := newValues(rng, routes)
-	requests, ends := make([]Request, n), make([]int, n)
+	requests, order := make([]Request, n), rng.Perm(len(routes))
+	escaped := make([]bool, len(routes)) // which only a literal can call for
 	var text []byte
-	for i, order := 0, rng.Perm(len(routes)); i < n; i++ {
-		if requests[i].Route = rng.IntN(len(routes)); i < len(order) {
-			requests[i].Route = order[i]
+	for i := range requests {
+		at := rng.IntN(len(routes))
+		if i < len(order) {
+			at = order[i]
 		}
-		text = routes[requests[i].Route].appendPath(text, values.pick)
-		ends[i] = len(text)
-	}
-	// Paths lie in order in one string, so that each is in the cache when its turn
-	// comes, as one is that a server has just read.
-	paths, start := string(text), 0
-	for i, r := range requests {
-		requests[i], start = NewRequest(routes[r.Route].Method, paths[start:ends[i]], r.Route), ends[i]
+		text = routes[at].appendPath(text[:0], values.pick)
+		path := string(text)
+		if requests[i] = (Request{routes[at].Method, path, path, at}); i < len(order) || escaped[at] {
+			requests[i] = NewRequest(routes[at].Method, path, at)
+			escaped[at] = requests[i].Target != path
+		}
 	}
 	return requests
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/valyala/fasthttp"
-
-	"github.com/whet/whet/routerbench/routes"
 )
 
 // FastHTTP returns a stack on fasthttp. Its requests cost more to reset than
@@ -33,8 +31,8 @@ func (s fastHTTP) Ask(method, target string) (Answer, error) {
 	return a, nil
 }
 
-func (s fastHTTP) Player(requests []routes.Request) Player {
-	p := &fastPlayer{cursor: cursor{requests: requests}, handler: s.handler}
+func (s fastHTTP) Player(t Tape) Player {
+	p := &fastPlayer{cursor: cursor{Tape: t}, handler: s.handler}
 	p.ctx.Init(&fasthttp.Request{}, nil, nil)
 	p.ctx.Request.SetHost(host)
 	return p
@@ -48,9 +46,10 @@ type fastPlayer struct {
 
 func (p *fastPlayer) Fresh(n int) {
 	for range n {
-		r := p.next()
-		p.ctx.Request.Header.SetMethod(r.Method)
-		p.ctx.URI().SetPath(r.Target)
+		method, _, target := p.At(p.at)
+		p.advance()
+		p.ctx.Request.Header.SetMethod(method)
+		p.ctx.URI().SetPath(target)
 		if p.Status() != http.StatusOK { // only a miss writes anything
 			p.ctx.Response.Reset()
 		}

@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-
-	"github.com/whet/whet/routerbench/routes"
 )
 
 // HTTP returns a stack on net/http.
@@ -28,8 +26,8 @@ func (s netHTTP) Ask(method, target string) (Answer, error) {
 	return Answer{w.Status(), w.header}, nil
 }
 
-func (s netHTTP) Player(requests []routes.Request) Player {
-	p := &httpPlayer{cursor: cursor{requests: requests}, handler: s.handler, writer: writer{header: http.Header{}}}
+func (s netHTTP) Player(t Tape) Player {
+	p := &httpPlayer{cursor: cursor{Tape: t}, handler: s.handler, writer: writer{header: http.Header{}}}
 	p.blank = http.Request{URL: &p.url, Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Header: http.Header{}, Body: http.NoBody, Host: host}
 	return p
 }
@@ -44,9 +42,9 @@ type httpPlayer struct {
 
 func (p *httpPlayer) Fresh(n int) {
 	for range n {
-		r := p.next()
 		p.request = p.blank // the only way to drop the path values, which are private
-		p.request.Method, p.request.RequestURI, p.url.Path = r.Method, r.Target, r.Path
+		p.request.Method, p.url.Path, p.request.RequestURI = p.At(p.at)
+		p.advance()
 		if p.status = 0; len(p.header) > 0 {
 			clear(p.header)
 		}

@@ -5,21 +5,19 @@ package stack
 import (
 	"net"
 	"net/http"
-
-	"github.com/whet/whet/routerbench/routes"
 )
 
 // A Stack is a router on net/http or on fasthttp.
 type Stack interface {
-	// Player returns a player that starts at the first of the requests.
-	Player(requests []routes.Request) Player
+	// Player returns a player that starts at the tape's first request.
+	Player(Tape) Player
 	// Ask answers one request, whose target is parsed as the server parses it.
 	Ask(method, target string) (Answer, error)
 	// Serve serves connections until the listener is closed.
 	Serve(net.Listener) error
 }
 
-// A Player goes round a list of requests, each call from where the last one
+// A Player goes round a tape, each call from where the last one
 // stopped. It is for one goroutine.
 type Player interface {
 	// Fresh serves the next n requests, each with nothing left of the one before.
@@ -34,21 +32,6 @@ type Player interface {
 type Answer struct {
 	Status int
 	Header http.Header
-}
-
-// A cursor is a place in a ring of requests.
-type cursor struct {
-	_        [128]byte // keeps parallel players off each other's cache lines
-	requests []routes.Request
-	at       int
-}
-
-func (c *cursor) next() *routes.Request {
-	r := &c.requests[c.at]
-	if c.at++; c.at == len(c.requests) {
-		c.at = 0
-	}
-	return r
 }
 
 // Wire returns a request as a client sends it.

@@ -14,7 +14,7 @@ func TestAPlayerGoesOnWhereItStoppedWithFreshState(t *testing.T) {
 		seen = append(seen, r.URL.Path+r.PathValue("left")+w.Header().Get("Left"))
 		r.SetPathValue("left", " value")
 		w.Header().Set("Left", " header")
-	})).Player([]routes.Request{routes.NewRequest("GET", "/a", 0), routes.NewRequest("GET", "/b", 0)})
+	})).Player(Record([]routes.Request{routes.NewRequest("GET", "/a", 0), routes.NewRequest("GET", "/b", 0)}))
 	p.Fresh(1)
 	p.Fresh(2)
 	p.Repeat(1)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"os"
@@ -42,7 +43,7 @@ func runSuite(b *testing.B) {
 	plan := readPlan(b)
 	s := All()[slices.IndexFunc(All(), func(s Suite) bool { return "Benchmark"+s.Name == b.Name() })]
 	for _, c := range s.cases(plan.Tables) {
-		requests := sync.OnceValue(func() []routes.Request { return c.sample(routes.Many) })
+		requests := sync.OnceValue(func() stack.Tape { return stack.Record(c.sample(routes.Many)) })
 		for _, r := range adapter.All() {
 			name := Cell{Suite: s.Name, Case: c.Name, Router: r.Name}.Benchmark()
 			if !plan.Passed[name] {
@@ -78,11 +79,11 @@ func must(tb testing.TB, err error) {
 	}
 }
 
-func prepare(b *testing.B, cleanup func(func()), c Case, r adapter.Router, requests func() []routes.Request) func(*testing.B) {
+func prepare(b *testing.B, cleanup func(func()), c Case, r adapter.Router, requests func() stack.Tape) func(*testing.B) {
 	blueprint, err := r.Convert(c.setup)
 	must(b, err)
 	if c.load == registration {
-		return registering(b, blueprint, firstOfEachKind(c))
+		return registering(b, blueprint, stack.Record(firstOfEachKind(c)))
 	}
 	built, err := blueprint.Build()
 	must(b, err)
@@ -99,11 +100,11 @@ func prepare(b *testing.B, cleanup func(func()), c Case, r adapter.Router, reque
 	return func(b *testing.B) { p.Fresh(b.N) }
 }
 
-func inParallel(built stack.Stack, requests []routes.Request) func(*testing.B) {
+func inParallel(built stack.Stack, requests stack.Tape) func(*testing.B) {
 	var players []stack.Player
 	return func(b *testing.B) {
 		for procs := runtime.GOMAXPROCS(0); len(players) < procs; {
-			players = append(players, built.Player(requests[len(requests)/2*len(players)/procs:]))
+			players = append(players, built.Player(requests.From(requests.Len()/2*len(players)/procs)))
 		}
 		var taken atomic.Int32
 		b.ResetTimer()
@@ -131,13 +132,13 @@ func firstOfEachKind(c Case) []routes.Request {
 	})
 }
 
-func registering(b *testing.B, blueprint *adapter.Blueprint, first []routes.Request) func(*testing.B) {
+func registering(b *testing.B, blueprint *adapter.Blueprint, first stack.Tape) func(*testing.B) {
 	build := func(b *testing.B) stack.Stack {
 		built, err := blueprint.Build()
 		if err != nil {
 			b.Fatal(err)
 		}
-		built.Player(first).Fresh(len(first))
+		built.Player(first).Fresh(first.Len())
 		return built
 	}
 	build(b) // pays for what a library makes only once
@@ -149,7 +150,7 @@ func registering(b *testing.B, blueprint *adapter.Blueprint, first []routes.Requ
 		for range b.N {
 			build(b)
 		}
-		b.ReportMetric(retained/1024, "retained-KiB")
+		b.ReportMetric(math.Round(retained/102.4)/10, "retained-KiB")
 	}
 }
 
@@ -163,7 +164,7 @@ func liveHeap() float64 {
 
 // overSockets uses the lightest client that still parses each response, so that
 // routing gets as large a share of the time as it can have.
-func overSockets(b *testing.B, cleanup func(func()), built stack.Stack, requests []routes.Request) func(*testing.B) {
+func overSockets(b *testing.B, cleanup func(func()), built stack.Stack, requests stack.Tape) func(*testing.B) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(b, err)
 	cleanup(func() { listener.Close() })
@@ -174,17 +175,17 @@ func overSockets(b *testing.B, cleanup func(func()), built stack.Stack, requests
 	responses, sent := bufio.NewReader(conn), 0
 	return func(b *testing.B) {
 		for range b.N {
-			req := requests[sent%len(requests)]
+			method, _, target := requests.At(sent % requests.Len())
 			sent++
-			if status, err := roundTrip(conn, responses, req); err != nil || status != http.StatusOK {
-				b.Fatalf("%s %s: status %d, error %v", req.Method, req.Target, status, err)
+			if status, err := roundTrip(conn, responses, stack.Wire(method, target)); err != nil || status != http.StatusOK {
+				b.Fatalf("%s %s: status %d, error %v", method, target, status, err)
 			}
 		}
 	}
 }
 
-func roundTrip(conn net.Conn, responses *bufio.Reader, req routes.Request) (status int, err error) {
-	if _, err := io.WriteString(conn, stack.Wire(req.Method, req.Target)); err != nil {
+func roundTrip(conn net.Conn, responses *bufio.Reader, request string) (status int, err error) {
+	if _, err := io.WriteString(conn, request); err != nil {
 		return 0, err
 	}
 	response, err := http.ReadResponse(responses, nil)

@@ -60,10 +60,10 @@ func (c Case) check(r adapter.Router, requests []routes.Request) (err error) {
 	}
 	defer adapter.Panics.Contain(&err)
 	k := checker{setup, r.Syntax}
-	if err := k.play(built.Player(requests), requests, c.miss); err != nil {
+	if err := k.play(built, requests, c.miss); err != nil {
 		return err
 	}
-	return k.play(built.Player(c.unrouted), c.unrouted, http.StatusNotFound)
+	return k.play(built, c.unrouted, http.StatusNotFound)
 }
 
 type checker struct {
@@ -71,7 +71,8 @@ type checker struct {
 	syntax adapter.Syntax
 }
 
-func (k checker) play(p stack.Player, requests []routes.Request, miss int) error {
+func (k checker) play(built stack.Stack, requests []routes.Request, miss int) error {
+	p := built.Player(stack.Record(requests))
 	for _, req := range requests {
 		*k.Trace = adapter.Trace{}
 		p.Fresh(1)

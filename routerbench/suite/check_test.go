@@ -9,6 +9,7 @@ import (
 
 	"github.com/whet/whet/routerbench/adapter"
 	"github.com/whet/whet/routerbench/routes"
+	"github.com/whet/whet/routerbench/stack"
 )
 
 func fault(err error) adapter.Fault {
@@ -99,7 +100,7 @@ func TestHarnessesAllocateNothing(t *testing.T) {
 	for _, r := range slices.DeleteFunc(adapter.All(), func(r adapter.Router) bool { return !r.Empty }) {
 		built, err := r.Build(c.setup)
 		must(t, err)
-		p := built.Player(c.sample(100))
+		p := built.Player(stack.Record(c.sample(100)))
 		if allocs := testing.AllocsPerRun(5, func() { p.Fresh(100) }); allocs > 0 {
 			t.Errorf("%s makes %v allocations", r.Name, allocs)
 		}
