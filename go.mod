@@ -18,7 +18,7 @@ require (
 	github.com/spf13/pflag v1.0.9
 	golang.org/x/arch v0.34.0
 	golang.org/x/mod v0.43.0
-	golang.org/x/net v0.63.0
+	golang.org/x/net v0.64.0
 	golang.org/x/perf v0.0.0-20260908200009-22c9c6c9d4da
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.50.0
