@@ -29,8 +29,11 @@ func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error
 	if err != nil {
 		return err
 	}
-	if c.base, err = newVersion(ctx, tree, c.Tests); err != nil && ctx.Err() == nil {
-		c.unchecked("The base: the module is new, or does not load there, so everything counts as changed.")
+	if err := os.MkdirAll(tree.Dir(), 0o777); err != nil { // the working directory may be new
+		return err
+	}
+	if c.base, _ = newVersion(ctx, tree, c.Tests); len(c.base.Packages) == 0 {
+		c.unchecked("The base: the module is new, or does not load there, so nothing was compared with it.")
 	}
 	files, err := c.head.tree.Differing(tree)
 	if err != nil {

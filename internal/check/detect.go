@@ -87,8 +87,7 @@ func (c *checker) hung() (ids []workspace.TestID) {
 }
 
 // judgeRaced looks into the tests that fail only under the detector, and not for a
-// race. Limits of time and allocation often do, so without a base that is only a
-// note, unless the detector's build caught a misuse of unsafe.
+// race. Where that cannot fail the check, it spares them a trial.
 func (c *checker) judgeRaced(ctx context.Context, first, raced *workspace.TestRun) error {
 	explained := map[string]bool{"": raced.RaceLog != ""}
 	for name, output := range raced.Output {
@@ -97,7 +96,7 @@ func (c *checker) judgeRaced(ctx context.Context, first, raced *workspace.TestRu
 		}
 	}
 	suspects := those(failedIn(raced), func(name string) bool { return !explained[topLevel(name)] })
-	isUnsafe := func(name string) bool { return strings.Contains(raced.Output[name], "fatal error: checkptr") }
+	isUnsafe := func(name string) bool { return misusesUnsafe(raced, name) }
 	isSlow := func(name string) bool { return raced.Statuses[name] == workspace.Hung }
 	if !slices.ContainsFunc(suspects, isSlow) && (c.base != nil || slices.ContainsFunc(suspects, isUnsafe)) {
 		return c.judge(ctx, raced, c.newTrial(raced, suspects, func(v *version) *workspace.Tester { return v.raced }))

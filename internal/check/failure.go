@@ -27,13 +27,20 @@ func (c *checker) judge(ctx context.Context, first *workspace.TestRun, t *trial)
 		family := those(t.suspects, func(name string) bool { return topLevel(name) == test })
 		worst := t.verdict(slices.MaxFunc(family, func(a, b string) int { return cmp.Compare(t.verdict(a), t.verdict(b)) }))
 		guilty := innermost(those(family, func(name string) bool { return t.verdict(name) == worst }))
-		if f := c.describeFailure(first, t, guilty); worst >= failing {
+		// Limits of time and allocation often fail under the detector, and never passed there.
+		excused := worst == failing && t.head.tester == c.head.raced && !misusesUnsafe(first, guilty[0])
+		if f := c.describeFailure(first, t, guilty); worst >= failing && !excused {
 			c.add(f)
 		} else {
 			c.note(f)
 		}
 	}
 	return nil
+}
+
+// misusesUnsafe reports whether the checks of pointers in the detector's build ended a test.
+func misusesUnsafe(run *workspace.TestRun, name string) bool {
+	return strings.Contains(outputOf(run, name), "fatal error: checkptr")
 }
 
 // innermost leaves out the tests that have a subtest among some sorted ones.

@@ -33,7 +33,10 @@ func checkFigures(r *check.Report) []checkFigure {
 	}
 	races := checkFigure{"Races", "unchecked", doubtTone, ""}
 	if d := r.Detector; d != nil {
-		races = checkFigure{"Races", "none seen", toneFor(r, check.Race), "in " + unit.Plural(d.Tests, "test") + " and " + unit.Plural(d.Benchmarks, "benchmark")}
+		races = checkFigure{"Races", "none seen", toneFor(r, check.Race), "in " + unit.Plural(d.Tests, "test")}
+		if d.Benchmarks > 0 {
+			races.Detail += " and " + unit.Plural(d.Benchmarks, "benchmark")
+		}
 		if n := countKind(r.Findings, check.Race); n > 0 {
 			races.Value = fmt.Sprint(n, " seen")
 		} else if countKind(r.Notes, check.Race) > 0 {
