@@ -3,8 +3,8 @@
 // The search is greedy. It profiles, tries each hot site against the code
 // without it, keeps the best gain, and profiles again. Sites that share no
 // benchmark share a build. Then the patch is verified: each edit by leaving it
-// out, and the whole by measuring afresh and by the tests. What fails is dropped,
-// and the search resumes without it.
+// out, and the whole by measuring afresh, by the tests, and by running old against
+// new. What fails is dropped, and the search resumes without it.
 package fix
 
 import (

@@ -3,6 +3,7 @@ package fix
 import (
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/oldnew"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -21,6 +22,9 @@ type Result struct {
 	Comparisons []bench.Comparison `json:"comparisons"`
 	Notes       []bench.Note       `json:"notes,omitempty"`
 	Tests       Tests              `json:"tests"`
+	// Behaviour says of each function that the patch changes whether it was run
+	// against its earlier self. None differs. Lines are numbered as after the patch.
+	Behaviour []oldnew.Function `json:"behaviour"`
 	// Remaining gives the time that lines take with the patch applied, by their
 	// numbers in the patched files.
 	Remaining []explain.Benchmark `json:"remaining"`

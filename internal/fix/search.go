@@ -10,6 +10,7 @@ import (
 
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/oldnew"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -71,7 +72,7 @@ func newSearch(ctx context.Context, ws *workspace.Workspace, req Request, opts b
 		lines: map[functionIn][]int{}, origins: map[siteID][]int{}, measured: map[bench.Benchmark]measurement{},
 		plain: newTestTrial(ws.Head, opts, false), raced: newTestTrial(ws.Head, opts, true),
 	}
-	s.checkpoint(Tests{})
+	s.checkpoint(Tests{}, oldnew.Report{})
 	needsSuite := len(req.Profiles) == 0
 	if !needsSuite {
 		if needsSuite, err = bench.Exist(ctx, ws.Head, req.Patterns); err != nil {

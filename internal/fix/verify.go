@@ -6,6 +6,7 @@ import (
 
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/oldnew"
 )
 
 // A checkpoint is a verified patch, and the evidence for it.
@@ -26,25 +27,29 @@ type measurement struct {
 // checkpoint. It reports whether it dropped any.
 func (s *search) verify(ctx context.Context) (dropped bool, err error) {
 	for start := s.current; s.current != s.verified.version; {
-		checked, tests := s.current, Tests{}
+		checked, tests, behaviour := s.current, Tests{}, oldnew.Report{}
 		if err = s.audit(ctx); err == nil && s.current == checked {
 			err = s.verifyGain(ctx)
 		}
 		if err == nil && s.current == checked {
 			tests, err = s.verifyTests(ctx)
 		}
+		if err == nil && s.current == checked {
+			behaviour, err = s.verifyBehaviour(ctx)
+		}
 		if err != nil {
 			return false, err
 		}
 		if dropped = s.current != start; s.current == checked {
-			s.checkpoint(tests)
+			s.checkpoint(tests, behaviour)
 		}
 	}
 	return dropped, nil
 }
 
-func (s *search) checkpoint(tests Tests) {
+func (s *search) checkpoint(tests Tests, behaviour oldnew.Report) {
 	result := Result{Kept: []Rewrite{}, Comparisons: []bench.Comparison{}, Tests: tests, Remaining: []explain.Benchmark{}}
+	result.Behaviour = append([]oldnew.Function{}, behaviour.Functions...)
 	for i, e := range s.current.edits {
 		result.Kept = append(result.Kept, s.kept[e].rewrite)
 		result.Kept[i].Title = s.current.made[i].title

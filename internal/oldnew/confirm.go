@@ -69,6 +69,11 @@ func (s *search) examineHang(ctx context.Context, d *divergence) error {
 
 func (s *search) keep(d *divergence) {
 	switch {
+	case s.isForged(d):
+		if s.callsTarget(d.calls()) {
+			s.forged = d
+		}
+		s.forgoForgery()
 	case !s.callsTarget(d.calls()):
 		// It is another function that differs.
 		if !s.banLast(d) {
@@ -81,12 +86,20 @@ func (s *search) keep(d *divergence) {
 	}
 }
 
-func (s *search) banLast(d *divergence) bool {
-	calls := d.calls()
-	if len(calls) == 0 {
-		return false
+// forgoForgery starts again with only the values that the package's own code makes.
+func (s *search) forgoForgery() {
+	for _, op := range s.plan.Ops() {
+		if op.Forged && !s.plan.Ban(op) {
+			s.doubts = maxDoubts
+		}
 	}
-	op := s.catalog.Op(calls[len(calls)-1].Op)
+	s.inputs, s.tried, s.corpus, s.reached = 0, 0, nil, [2]map[int]bool{{}, {}}
+	clear(s.features)
+	clear(s.seen)
+}
+
+func (s *search) banLast(d *divergence) bool {
+	op := s.lastCall(d)
 	return s.plan.Allows(op) && s.plan.Ban(op)
 }
 

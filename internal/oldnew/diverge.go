@@ -28,6 +28,14 @@ func (d *divergence) calls() []probe.Event {
 	return d.runs[before].Events[:d.event+1]
 }
 
+// lastCall returns the op of the call that differs, or a blank one if no call was made.
+func (s *subject) lastCall(d *divergence) *input.Op {
+	if calls := d.calls(); len(calls) > 0 {
+		return s.catalog.Op(calls[len(calls)-1].Op)
+	}
+	return new(input.Op)
+}
+
 // isFailure reports whether either run panicked or did not return.
 func (d *divergence) isFailure() bool { return d.sights[before].Name == "" }
 

@@ -115,7 +115,7 @@ func loadVersion(ctx context.Context, tree *workspace.Tree, own map[string]*list
 			roots = append(roots, own[path].Package)
 		}
 	}
-	checker, err := tree.NewChecker(ctx, roots, nil)
+	checker, err := tree.NewCompiledChecker(ctx, roots)
 	check := func(path string) (pkg *packages.Package, sources map[string][]byte, err error) {
 		err = tree.Use(func() error {
 			if pkg, err = checker.Check(path); err == nil {

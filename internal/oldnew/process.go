@@ -23,6 +23,8 @@ type run struct {
 	crash string // for crashed
 }
 
+func (r run) isCostly() bool { return r.end != returned && r.end != crashed || r.Took > 10*slowRun }
+
 type ending int
 
 const (
@@ -88,21 +90,24 @@ func (p *process) stop() run {
 	return p.wait()
 }
 
-func (p *process) wait() run {
+func (p *process) wait() (r run) {
 	p.ended = true
 	defer time.AfterFunc(time.Second, p.child.Kill).Stop()
-	switch status, crash := p.child.Wait(); {
-	case status == probe.ExitFuel:
-		return run{end: outOfFuel}
+	status, crash := p.child.Wait()
+	_, _ = fmt.Sscanf(crash, probe.LimitFormat, &r.Slowest) // only a limit names an op
+	switch {
+	case status == probe.ExitFuel || strings.Contains(crash, "stack overflow"):
+		r.end = outOfFuel
 	case status == probe.ExitMemory || strings.Contains(crash, "memory") && strings.HasPrefix(crash, "fatal"):
-		return run{end: outOfMemory}
-	case crash != "":
-		return run{end: crashed, crash: "a crash (" + crash + ")"}
+		r.end = outOfMemory
 	case status == probe.ExitTime || status < 0:
-		return run{end: outOfTime, crash: "it was stopped"}
+		r.end, r.crash = outOfTime, "it was stopped"
+	case crash != "":
+		r.end, r.crash = crashed, "a crash ("+oneLine(crash)+")"
 	default:
-		return run{end: crashed, crash: fmt.Sprintf("an exit with status %d", status)}
+		r.end, r.crash = crashed, fmt.Sprintf("an exit with status %d", status)
 	}
+	return r
 }
 
 // A duo is a process of each version. They get the same programs in the same order, so

@@ -45,7 +45,7 @@ const (
 // variable or type.
 type Function struct {
 	Package string `json:"package"` // import path
-	Name    string `json:"name"`    // Parse, or Version.String for a method
+	Name    string `json:"name"`    // Parse, Version.String for a method, or "package x" where all of one went uncompared
 	File    string `json:"file"`    // relative to the module root, with slashes
 	Line    int    `json:"line"`
 	// Path is the file's scratch path in the head tree.
@@ -69,9 +69,13 @@ type Function struct {
 // A Difference reads "for Input the old code gives Old, the new gives New".
 type Difference struct {
 	Input string `json:"input"` // the shrunk call on one line, as Go: Slug("ſ")
-	Old   string `json:"old"`   // such as `[]string(nil)`, `a panic: index out of range` or `3, and leaves dst as []byte("a")`
+	Old   string `json:"old"`   // such as `nil`, `a panic: index out of range` or `dst = []byte("a") afterwards`
 	New   string `json:"new"`
 	// Test is a whole _test.go file for the function's package, which passes on the
 	// old code and fails on the new.
 	Test string `json:"test"`
+}
+
+func (d *Difference) String() string {
+	return "for " + d.Input + " the old code gives " + d.Old + ", the new gives " + d.New
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/whet/whet/internal/oldnew/code"
@@ -14,7 +15,8 @@ import (
 
 const (
 	batchSize = 64
-	// A trial tries at least fewest programs, whatever the time. After enough it stops, unless
+	// A trial tries at least fewest programs, whatever the time. After enough for each
+	// second of its slice it stops, unless
 	// it has lately found a new path or has changed lines yet to reach.
 	fewest, enough = 512, 6000
 	// Programs start small and with modest numbers, and grow with each of these.
@@ -35,11 +37,12 @@ type results struct {
 	failed  int             // programs on which the old version panicked or hit a limit
 	reached [2]map[int]bool // sites, in runs that returned
 	varied  bool            // whether anything could be seen of the calls
-	// found is a difference, and doubtful one whose input callers may never pass.
-	found, doubtful *divergence
-	common          bool // whether found shows on many inputs
-	unsteady        bool
-	spoiler         string // a function that differs, and that the inputs come from
+	// found is a difference, doubtful one whose input callers may never pass, and
+	// forged one whose input may break the invariants of a type.
+	found, doubtful, forged *divergence
+	common                  bool // whether found shows on many inputs
+	unsteady                bool
+	spoiler                 string // a function that differs, and that the inputs come from
 }
 
 // A search is a trial under way.
@@ -54,13 +57,14 @@ type search struct {
 	lastNew   int // when the corpus last grew
 	doubts    int
 	costly    int
+	strikes   map[*input.Op]int // how often each was costly with modest numbers
 }
 
 func (t *trial) run(ctx context.Context, slice time.Duration) error {
 	t.reached = [2]map[int]bool{{}, {}}
 	s := &search{
 		duo: duo{trial: t}, generator: input.NewGenerator(t.plan, &t.near, &t.far), fuel: searchFuel,
-		features: map[[2]uint32]bool{}, seen: map[uint64]bool{}, seed: maphash.MakeSeed(),
+		features: map[[2]uint32]bool{}, seen: map[uint64]bool{}, seed: maphash.MakeSeed(), strikes: map[*input.Op]int{},
 	}
 	defer s.stop()
 	var err error
@@ -85,8 +89,7 @@ func (s *search) goesOn(spent, slice time.Duration) bool {
 	case spent > slice || len(s.seen) < s.tried/8: // or there are few inputs to be had
 		return false
 	}
-	// A longer slice is a request for more.
-	return s.tried < enough || s.tried < 2*s.lastNew || s.opts.Budget > defaultBudget || s.hasUnreached()
+	return s.tried < enough*max(1, int(slice/time.Second)) || s.tried < 2*s.lastNew || s.hasUnreached()
 }
 
 func (s *search) hasUnreached() bool {
@@ -104,7 +107,14 @@ func (s *search) request(programs ...probe.Program) probe.Request {
 
 func (s *search) batch() (programs []probe.Program) {
 	s.generator.Size = min(2+s.tried/growth, 8)
-	s.generator.Extreme = s.tried >= growth && s.costly < maxCostly
+	switch {
+	case s.costly >= 3*maxCostly:
+		s.generator.Scale = input.Tiny
+	case s.costly >= maxCostly || s.tried < growth:
+		s.generator.Scale = input.Modest
+	default:
+		s.generator.Scale = input.Extreme
+	}
 	for range batchSize {
 		programs = append(programs, s.generator.Next(s.corpus))
 	}
@@ -120,7 +130,7 @@ func (s *search) step(ctx context.Context) error {
 	history := s.history
 	for i, pair := range runs {
 		s.tried++
-		if pair[before].end != returned || pair[after].end != returned || pair[before].Took > 10*slowRun {
+		if pair[before].isCostly() || pair[after].isCostly() {
 			s.backOff(pair)
 		}
 		d := s.diverge(programs[i], pair)
@@ -135,9 +145,19 @@ func (s *search) step(ctx context.Context) error {
 	return err
 }
 
-// backOff answers a program that was costly.
+// backOff answers a program that was costly, with smaller numbers, or else by doing
+// without the call that took the time.
 func (s *search) backOff(runs [2]run) {
 	s.costly++
+	for _, r := range runs {
+		if r.Slowest != 0 && r.isCostly() && s.generator.Scale != input.Extreme {
+			op := s.catalog.Op(r.Slowest)
+			if s.strikes[op]++; s.strikes[op] > 2 && s.plan.Ban(op) {
+				s.costly = 0
+				return
+			}
+		}
+	}
 	// A table that is built on first use costs every first call as much.
 	if s.inputs == 0 && runs[before].end == outOfFuel {
 		s.fuel = min(4*s.fuel, confirmFuel)
@@ -191,25 +211,25 @@ func (t *trial) showsSomething(events []probe.Event) bool {
 	return first >= 0 && slices.ContainsFunc(events[first:], func(e probe.Event) bool {
 		return e.Panic == probe.OwnPanic || slices.ContainsFunc(e.Seen, func(s probe.Sight) bool {
 			isEffect := s.Name == probe.Calls || s.Name == probe.Output
-			return !s.Before && (!isEffect || len(s.Text) > len(`""`))
+			isOpaque := len(s.Facts) == 0 || len(s.Facts) == 1 && (strings.HasPrefix(s.Text, "&") || strings.HasPrefix(s.Text, "a "))
+			return !s.Before && !isOpaque && (!isEffect || len(s.Text) > len(`""`))
 		})
 	})
 }
 
 // isNews reports whether a divergence is worth the cost of examining it.
 func (s *search) isNews(d *divergence) bool {
-	if calls := d.calls(); !s.callsTarget(calls) {
-		if len(calls) > 0 {
-			s.spoiler = s.catalog.Op(calls[len(calls)-1].Op).Key.Name
-		}
+	if !s.callsTarget(d.calls()) {
+		s.spoiler = s.lastCall(d).Key.Name
 		return false
 	}
 	return s.doubtful == nil || !s.isDoubtful(d)
 }
 
-// isDoubtful reports whether a divergence takes an input that the function may never get.
+// isDoubtful reports whether a divergence takes an input that the function may never
+// get. The search then goes on for a better one.
 func (t *trial) isDoubtful(d *divergence) bool {
-	return t.isForged(d) || !isPublic(t.decl) && (d.isFailure() || t.catalog.HasNegative(d.program))
+	return panics(d.runs[before], probe.OtherPanic) && d.isFailure() || !isPublic(t.decl) && (d.isFailure() || t.catalog.HasNegative(d.program))
 }
 
 func (t *trial) isForged(d *divergence) bool {

@@ -41,20 +41,21 @@ type subject struct {
 }
 
 func (s *subject) plan(reported func(path string) bool) {
-	if err := s.pair.New.Package(s.path).Err; err != nil {
-		s.obstacle = "the new code does not compile: " + s.trees[after].UserText(err.Error())
+	switch oldErr, newErr := s.pair.Old.Package(s.path).Err, s.pair.New.Package(s.path).Err; {
+	case s.listings[before] == nil:
+		s.obstacle = "it is new"
+	case newErr != nil:
+		s.obstacle = "the new code does not compile: " + s.trees[after].UserText(firstProblem(newErr.Error()))
+	case oldErr != nil:
+		s.obstacle = "the old code does not compile: " + s.trees[before].UserText(firstProblem(oldErr.Error()))
+	}
+	if s.obstacle != "" {
 		s.changes = []*change{{subject: s}}
 		return
 	}
-	switch err := s.pair.Old.Package(s.path).Err; {
-	case s.listings[before] == nil:
-		s.obstacle = "its package is new"
-	case err != nil:
-		s.obstacle = "the old code does not compile: " + s.trees[before].UserText(err.Error())
-	}
 	changed := s.pair.Changed(s.path, reported)
 	s.catalog, s.trials = input.NewCatalog(s.pair, s.path), map[code.Key]*trial{}
-	if len(changed) > 0 && s.obstacle == "" {
+	if len(changed) > 0 {
 		for _, v := range s.pair.Versions() {
 			if hazard := v.StartHazard(s.path); hazard != "" {
 				s.hazard = hazard

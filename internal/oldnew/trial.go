@@ -38,8 +38,6 @@ func (s *subject) trialOf(d *code.Decl) *trial {
 func (t *trial) prepare() (obstacle string) {
 	d, trusted := t.decl, t.isTrusted(t.decl)
 	switch {
-	case t.subject.obstacle != "":
-		return t.subject.obstacle
 	case d.IsInit() || d.IsMain():
 		return "it cannot be called"
 	case t.pair.Old.Decl(d.Key) == nil:

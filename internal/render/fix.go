@@ -3,10 +3,12 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/explain"
 	"github.com/whet/whet/internal/fix"
+	"github.com/whet/whet/internal/oldnew"
 	"github.com/whet/whet/internal/unit"
 )
 
@@ -33,7 +35,7 @@ func Fix(w io.Writer, result *fix.Result) error {
 		p.line("%s", bold(measuredTitle))
 		p.comparisons(result.Comparisons, "before", "after")
 		p.gap()
-		for _, line := range testLines(result.Tests) {
+		for _, line := range evidenceLines(result) {
 			p.line("%s", line.styled(Plain))
 		}
 	}
@@ -106,11 +108,38 @@ func bySkeleton(sites []fix.Unmeasured) (groups [][]fix.Unmeasured) {
 	return groups
 }
 
-// testLines says what checked the patch, and what did not.
+// evidenceLines says what checked the patch, and what did not.
+func evidenceLines(result *fix.Result) []phrase {
+	return append(testLines(result.Tests), behaviourLines(result.Behaviour)...)
+}
+
+func behaviourLines(functions []oldnew.Function) (lines []phrase) {
+	const title = "Old against new:"
+	same, inputs := 0, 0
+	var gaps []string
+	for _, f := range functions {
+		if f.Outcome != oldnew.Same {
+			lines = append(lines, doubtTone.of("Not compared:").and(codeTone, f.Name).and(plainTone, "("+f.Reason+")"))
+			continue
+		}
+		if same, inputs = same+1, inputs+f.Inputs; len(f.Unreached) > 0 {
+			gaps = append(gaps, fmt.Sprintf("%s in %s", unit.Plural(len(f.Unreached), "line"), f.Name))
+		}
+	}
+	summary := plainTone.of(fmt.Sprintf("%s %d of %s compared, with no difference on %s.", title, same, unit.Plural(len(functions), "changed function"), unit.Plural(inputs, "input")))
+	switch {
+	case len(functions) == 0:
+		return nil
+	case same == 0:
+		summary = doubtTone.of(title).and(plainTone, "no changed function could be compared.")
+	}
+	return slices.Concat([]phrase{summary}, testList("Changed, but reached by no input", gaps), lines)
+}
+
 func testLines(tests fix.Tests) []phrase {
 	lines := []phrase{plainTone.of(fmt.Sprintf("Tests: %d passed in %s, and none that passed now fails.", tests.Passed, unit.Plural(tests.Packages, "package")))}
 	if tests.Passed == 0 {
-		lines[0] = doubtTone.of("Tests:").and(plainTone, "no passing test can see the patch, so only the rules' preconditions checked it.")
+		lines[0] = doubtTone.of("Tests:").and(plainTone, "no passing test can see the patch.")
 	}
 	lines = append(lines, testList("Failing in the scratch copy without the patch too", tests.Failing)...)
 	lines = append(lines, testList("Flaky, as they both passed and failed on the same code", tests.Flaky)...)

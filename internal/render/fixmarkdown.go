@@ -36,7 +36,7 @@ func FixMarkdown(w io.Writer, result *fix.Result) error {
 
 func patchBlocks(result *fix.Result, measured digest) []block {
 	var tests []remark
-	for _, line := range testLines(result.Tests) {
+	for _, line := range evidenceLines(result) {
 		tests = append(tests, remark{Note: line})
 	}
 	patch := block{Code: &listing{"diff", result.Patch}}

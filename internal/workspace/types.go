@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 
+	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
 )
 
@@ -25,18 +26,54 @@ type Checker struct {
 // NewChecker loads the types of what the packages import, and of the extra
 // imports that rewrites may add.
 func (t *Tree) NewChecker(ctx context.Context, pkgs []*Package, extra []string) (*Checker, error) {
+	return t.loadChecker(ctx, packages.NeedTypes, slices.Concat(ImportPaths(pkgs), extra))
+}
+
+// NewCompiledChecker is like NewChecker, but takes types from the compiler's output, which
+// is several times quicker where the packages are built anyway. It goes back to the
+// source if one does not compile, or if the toolchain writes a newer format.
+func (t *Tree) NewCompiledChecker(ctx context.Context, pkgs []*Package) (*Checker, error) {
+	c, err := t.loadChecker(ctx, packages.NeedExportFile, ImportPaths(pkgs))
+	if err != nil {
+		return nil, err
+	}
+	imports := map[string]*types.Package{"unsafe": types.Unsafe}
+	for _, pkg := range c.loaded {
+		if pkg.Types = types.Unsafe; pkg.ID != "unsafe" {
+			if pkg.Types, err = readExport(pkg, c.fset, imports); err != nil {
+				return t.NewChecker(ctx, pkgs, nil)
+			}
+		}
+	}
+	return c, nil
+}
+
+func readExport(pkg *packages.Package, fset *token.FileSet, imports map[string]*types.Package) (*types.Package, error) {
+	file, err := os.Open(pkg.ExportFile)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := gcexportdata.NewReader(file)
+	if err != nil {
+		return nil, err
+	}
+	return gcexportdata.Read(data, fset, imports, pkg.PkgPath)
+}
+
+func (t *Tree) loadChecker(ctx context.Context, typesFrom packages.LoadMode, paths []string) (*Checker, error) {
 	c := &Checker{fset: token.NewFileSet(), loaded: map[string]*packages.Package{}}
 	config := &packages.Config{
 		Context: ctx,
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedModule |
-			packages.NeedImports | packages.NeedDeps | packages.NeedTypes | packages.NeedTypesSizes,
+			packages.NeedImports | packages.NeedDeps | packages.NeedTypesSizes | typesFrom,
 		Dir:        t.Dir(),
 		Env:        slices.Concat(os.Environ(), t.scratchEnv(), []string{"GOPACKAGESDRIVER=off"}),
 		BuildFlags: t.ws.flags.args(),
 		Fset:       c.fset,
 	}
 	err := t.Use(func() error {
-		roots, err := packages.Load(config, slices.Concat(ImportPaths(pkgs), extra)...)
+		roots, err := packages.Load(config, paths...)
 		for pkg := range packages.Postorder(roots) {
 			c.loaded[pkg.ID] = pkg
 		}
@@ -54,7 +91,7 @@ func (c *Checker) Check(importPath string, extra ...string) (*packages.Package, 
 		return nil, fmt.Errorf("package %s was not loaded", importPath)
 	}
 	pkg := *loaded
-	pkg.Syntax, pkg.TypesInfo = nil, newInfo()
+	pkg.Fset, pkg.Syntax, pkg.TypesInfo = c.fset, nil, newInfo()
 	for _, file := range pkg.CompiledGoFiles {
 		syntax, err := parser.ParseFile(c.fset, file, nil, parser.ParseComments)
 		if err != nil {

@@ -28,7 +28,7 @@ func (p *Pair) Versions() [2]*Version { return [2]*Version{p.Old, p.New} }
 // whether a package's functions are.
 func (p *Pair) Changed(path string, reported func(path string) bool) (changed []*Decl) {
 	for _, d := range p.New.Package(path).Decls {
-		if d.Func() != nil && d.Object.Name() != "_" && (p.Edited(d.Key) || p.usesAltered(d, reported)) {
+		if d.Func() != nil && d.Object.Name() != "_" && d.isWritten() && (p.Edited(d.Key) || p.usesAltered(d, reported)) {
 			changed = append(changed, d)
 		}
 	}

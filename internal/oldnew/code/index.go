@@ -87,6 +87,9 @@ func (d *Decl) isPlain() bool {
 	return slices.Contains(d.Package.GoFiles, d.Package.Fset.File(d.Node.Pos()).Name())
 }
 
+// isWritten reports whether the declaration is in a file of the package, and not made up by cgo.
+func (d *Decl) isWritten() bool { return slices.Contains(d.Package.GoFiles, d.Position().Filename) }
+
 // IsOwn reports whether a package is the user's.
 func (v *Version) IsOwn(path string) bool { return slices.Contains(v.own, path) }
 
@@ -107,7 +110,7 @@ func (v *Version) Package(path string) *Package {
 
 // Decl returns a declaration, or nil if this version has none such.
 func (v *Version) Decl(key Key) *Decl {
-	if v.standard(key.Path) {
+	if key.Path == "" || v.standard(key.Path) {
 		return nil
 	}
 	return v.Package(key.Path).byName[key.Name]

@@ -45,7 +45,7 @@ func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byt
 				known[text]--
 				site.Changed = known[text] < 0
 			}
-			if (startsBlock || site.Changed) && len(sites) < probe.MaxSites {
+			if (startsBlock || edited) && len(sites) < probe.MaxSites {
 				if inserts[file] == nil {
 					inserts[file], owners[file] = map[int]string{d.Package.afterClause(file): fmt.Sprintf("; import whetprobe %q", ProbePath)}, d.Package
 				}

@@ -27,15 +27,15 @@ type Op struct {
 	// Failing marks a writer that fails. How far a function gets with one depends on its buffering.
 	Failing bool
 
-	template string // with $0, $1… for the receiver and arguments, and ‹path› for a package
-	brief    string // a shorter form for messages, if any
-	support  string // a declaration that the template needs
-	fields   []string
-	receiver string // its type, if the op is called on a value
-	params   []param
-	results  []types.Type
-	result   *shape // of the first, if any
-	watched  bool
+	template  string // with $0, $1… for the receiver and arguments, and ‹path› for a package
+	brief     string // a shorter form for messages, if any
+	support   string // a declaration that the template needs
+	literalOf string // the type, if the template is a struct literal that may leave out what is nil
+	receiver  string // its type, if the op is called on a value
+	params    []param
+	results   []types.Type
+	result    *shape // of the first, if any
+	watched   bool
 }
 
 type param struct {

@@ -13,7 +13,16 @@ import (
 	"github.com/whet/whet/internal/oldnew/probe"
 )
 
-const variablePattern = `\bwhet(?:[VRP][0-9_]+|Calls)\b`
+const (
+	variablePattern = `\bwhet(?:[VRP][0-9_]+|Calls)\b`
+	helperPattern   = `\bwhet(?:Request|BrokenWriter|Capture|Fake\d+)\b`
+)
+
+// helperName drops the prefix that keeps a helper clear of the user's names.
+func helperName(helper string) string {
+	name := strings.TrimPrefix(helper, "whet")
+	return strings.ToLower(name[:1]) + name[1:]
+}
 
 // An Example is a program as far as one call, and what the old code did there.
 type Example struct {
@@ -35,6 +44,7 @@ func (c *Catalog) Line(e Example) (line, subject string) {
 		mention = ""
 	}
 	text, _ := c.resolve(p.rename(strings.Join(p.lines(mention), "; ") + "\n" + e.Subject))
+	text = regexp.MustCompile(helperPattern).ReplaceAllStringFunc(text, helperName)
 	at := strings.LastIndex(text, "\n")
 	return text[:at], text[at+1:]
 }
@@ -68,9 +78,7 @@ func (c *Catalog) Test(name string, e Example) string {
 	slices.Sort(p.support)
 	// Helpers are named for the test, so that several such files can share a package.
 	text := fmt.Sprintf("func Test%sKeepsBehaviour(t *‹testing›.T) {\n%s}\n\n%s", name, body, strings.Join(slices.Compact(p.support), "\n"))
-	text = regexp.MustCompile(`\bwhet(Request|BrokenWriter|Capture|Fake\d+)\b`).ReplaceAllStringFunc(text, func(helper string) string {
-		return strings.ToLower(helper[4:5]) + helper[5:] + "For" + name
-	})
+	text = regexp.MustCompile(helperPattern).ReplaceAllStringFunc(text, func(helper string) string { return helperName(helper) + "For" + name })
 	text = c.file("", strings.ReplaceAll(text, "whetOutput", "output"))
 	if formatted, err := format.Source([]byte(text)); err == nil {
 		return string(formatted)

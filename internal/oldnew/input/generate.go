@@ -20,9 +20,8 @@ const (
 // A Generator makes programs for one function, the same ones in every run.
 type Generator struct {
 	*Plan
-	// Size bounds the length of lists, and Extreme allows numbers that are too large to loop over.
-	Size    int
-	Extreme bool
+	Size  int // bounds the length of lists
+	Scale Scale
 
 	rand      *rand.Rand
 	near, far *Dictionary

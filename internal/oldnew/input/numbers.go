@@ -5,8 +5,15 @@ import (
 	"math"
 )
 
-// modest bounds the numbers that a function can loop over, or allocate by, in no time.
-const modest = 1 << 12
+// A Scale bounds numbers, since a function may loop over one or allocate by it.
+type Scale int
+
+// The scales.
+const (
+	Modest Scale = iota // under 4096 either way, or from the code
+	Extreme
+	Tiny // from 0 to 20, for what recurses
+)
 
 // wrap cuts an integer to its type, and extends its sign.
 func (s *shape) wrap(bits uint64) uint64 {
@@ -52,6 +59,9 @@ func (g *Generator) integer(s *shape) uint64 {
 	if s.bits == 32 && s.signed && g.oneIn(2) {
 		return uint64(g.char())
 	}
+	if g.Scale == Tiny && !g.oneIn(50) {
+		return g.rand.Uint64N(21)
+	}
 	var n uint64
 	switch g.rand.IntN(10) {
 	case 0, 1, 2:
@@ -70,10 +80,11 @@ func (g *Generator) integer(s *shape) uint64 {
 	default:
 		n = uint64(int64(g.rand.Uint64()) >> g.rand.IntN(64))
 	}
-	if n = s.wrap(n); g.Extreme {
+	const modest = 1 << 12
+	switch n = s.wrap(n); {
+	case g.Scale == Extreme:
 		return n
-	}
-	if s.signed {
+	case s.signed:
 		return uint64(int64(n) % modest)
 	}
 	return n % modest
@@ -89,7 +100,7 @@ func (g *Generator) float(s *shape) uint64 {
 	case 3:
 		return s.round(float64(g.rand.IntN(2001)-1000) / pick(g, []float64{2, 10, 100, 1000}))
 	case 4:
-		if g.Extreme {
+		if g.Scale == Extreme {
 			return s.round(pick(g, []float64{math.NaN(), math.Inf(1), math.Inf(-1), math.MaxFloat64, math.SmallestNonzeroFloat64, 1e21, 1e-7, 1 << 53}))
 		}
 	case 5:

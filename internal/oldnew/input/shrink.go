@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/whet/whet/internal/oldnew/probe"
@@ -75,8 +76,9 @@ func (p *Plan) simpler(v probe.Value, at param) (all []probe.Value) {
 			try(func(v *probe.Value) { v.Items = items })
 		}
 	case at.kind == funcKind && len(at.outputs) > 0:
-		for items := range Without(v.Items, len(at.outputs)) {
-			if len(items) > 0 {
+		rows := slices.Chunk(v.Items, len(at.outputs))
+		for _, items := range slices.AppendSeq(slices.Collect(rows), Without(v.Items, len(at.outputs))) {
+			if len(items) > 0 && len(items) < len(v.Items) {
 				try(func(v *probe.Value) { v.Items = items })
 			}
 		}
@@ -100,17 +102,14 @@ func simplerTexts(text string) (all []string) {
 		_, n := utf8.DecodeRuneInString(rest)
 		chars, rest = append(chars, rest[:n]), rest[n:]
 	}
-	join := func(chars []string) (text string) {
-		var b []byte
-		for _, c := range chars {
-			b = append(b, c...)
-		}
-		return string(b)
-	}
+	join := func(chars []string) string { return strings.Join(chars, "") }
 	for fewer := range Without(chars, 1) {
 		if all = append(all, join(fewer)); len(all) > most {
 			return all
 		}
+	}
+	if len(text) > 1 || text != "" && text != "a" && text != "b" {
+		all = append(all, "a", "b")
 	}
 	for i, c := range chars {
 		if c[0] > '~' || c[0] < ' ' && c[0] != 0 {

@@ -86,14 +86,14 @@ func (p *printer) apply(v probe.Value, args []string) string {
 	var fields []string
 	for i, item := range v.Items {
 		args = append(args, p.value(item, op.params[i]))
-		if op.fields != nil && !item.Nil {
-			fields = append(fields, op.fields[i]+": "+args[i])
+		if op.literalOf != "" && !item.Nil {
+			fields = append(fields, op.params[i].name+": "+args[i])
 		}
 	}
 	p.support = append(p.support, op.support)
 	switch {
-	case op.fields != nil:
-		return op.template[:strings.LastIndex(op.template, "{")] + "{" + strings.Join(fields, ", ") + "}"
+	case op.literalOf != "":
+		return op.literalOf + "{" + strings.Join(fields, ", ") + "}"
 	case op.template == "$0" && args[0] == "nil":
 		return "(" + op.params[0].shape.name + ")(nil)"
 	case p.brief:

@@ -67,6 +67,7 @@ func (r *run) fill(v Value, value reflect.Value) {
 
 func (r *run) fake(v Value, t reflect.Type) reflect.Value {
 	fake, width, turn := Fake(v.Bits), t.NumOut(), 0
+	r.logs = r.logs || fake&FakeLogs != 0
 	var rows []reflect.Value
 	for i, item := range v.Items {
 		rows = append(rows, r.build(item, t.Out(i%width)))

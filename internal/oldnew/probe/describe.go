@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"reflect"
 	"slices"
 	"strconv"
@@ -53,7 +52,7 @@ func describe(table *Table, name string, v reflect.Value, detail bool) (sight Si
 
 func (d *describer) note(expr, value string) {
 	if len(value) > maxText {
-		os.Exit(ExitMemory)
+		stop(ExitMemory)
 	}
 	d.facts = append(d.facts, Fact{Expr: expr, Value: value})
 }
@@ -193,7 +192,11 @@ func (d *describer) pointer(v reflect.Value, at path) string {
 	if v.Elem().Kind() != reflect.Struct {
 		at.expr = "(*" + at.expr + ")"
 	}
-	return "&" + d.value(v.Elem(), at.then(""))
+	text := d.value(v.Elem(), at.then(""))
+	if name := d.table.name(v.Type().Elem()); v.Elem().Kind() == reflect.Struct && !strings.HasPrefix(text, name+"{") {
+		return text // a summary, and no literal
+	}
+	return "&" + text
 }
 
 // dynamic describes what an interface holds.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // maxHeld is how many of the latest arguments and results are looked at after a call.
@@ -20,10 +21,14 @@ type run struct {
 	req    *Request
 	output *os.File
 	events []Event
+	// The op of the call that took longest, with the look at what it left.
+	slowest int
+	longest time.Duration
 	// Both are looked at again after each call.
 	lasting, held []*variable
 
 	mu      sync.Mutex // fakes may be called from any goroutine
+	logs    bool       // whether any fake does
 	calls   []string
 	printed string
 }
@@ -114,6 +119,12 @@ func (r *run) hold(name string, value reflect.Value) {
 // watch makes a call of the user's code into an event.
 func (r *run) watch(v Value, call func() []reflect.Value) []reflect.Value {
 	event := Event{ID: v.ID, Op: v.Op}
+	meter.op.Store(int64(v.Op))
+	defer func(start time.Time) {
+		if took := time.Since(start); took > r.longest {
+			r.slowest, r.longest = v.Op, took
+		}
+	}(time.Now())
 	r.held = r.held[max(0, len(r.held)-maxHeld):]
 	r.look(&event, true)
 	out := r.guard(&event, call)
@@ -181,9 +192,12 @@ func (r *run) lookAtEffects(event *Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.printed += r.takeOutput()
-	event.Seen = append(event.Seen,
-		Sight{Name: Calls, Text: fmt.Sprintf("%q", r.calls), Facts: []Fact{{Expr: Calls, Value: fmt.Sprint(r.calls)}}},
-		Sight{Name: Output, Text: fmt.Sprintf("%q", r.printed), Facts: []Fact{{Expr: Output, Value: r.printed}}})
+	if r.logs {
+		event.Seen = append(event.Seen, Sight{Name: Calls, Text: fmt.Sprintf("%q", r.calls), Facts: []Fact{{Expr: Calls, Value: fmt.Sprint(r.calls)}}})
+	}
+	if r.req.Output {
+		event.Seen = append(event.Seen, Sight{Name: Output, Text: fmt.Sprintf("%q", r.printed), Facts: []Fact{{Expr: Output, Value: r.printed}}})
+	}
 }
 
 // takeOutput returns what was printed since it was last called.

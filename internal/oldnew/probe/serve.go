@@ -3,6 +3,7 @@ package probe
 import (
 	"bufio"
 	"encoding/gob"
+	"fmt"
 	"io"
 	"math/bits"
 	"math/rand/v2"
@@ -15,7 +16,6 @@ import (
 
 const (
 	maxMemory = 512 << 20
-	maxStack  = 64 << 20
 	naps      = 24 // of a program, under Request.Jitter
 )
 
@@ -26,6 +26,7 @@ var meter struct {
 	fuel, reserve int64
 	naps          int
 	running       bool
+	op            atomic.Int64 // of the latest call
 }
 
 // Hit is called by instrumented code as it passes a site.
@@ -48,8 +49,14 @@ func refuel() {
 		meter.fuel, meter.reserve = meter.reserve, 0
 	default:
 		// Unwinding would leave the user's state half changed.
-		os.Exit(ExitFuel)
+		stop(ExitFuel)
 	}
+}
+
+// stop ends the process at a limit.
+func stop(status int) {
+	fmt.Fprintf(os.Stderr, "\n"+LimitFormat+"\n", meter.op.Load())
+	os.Exit(status)
 }
 
 // Serve answers requests until the standard input ends.
@@ -62,7 +69,6 @@ func Serve(table *Table) {
 	}
 	pipe := *os.Stdout
 	*os.Stdout = *output
-	debug.SetMaxStack(maxStack)
 	debug.SetMemoryLimit(maxMemory / 2)
 	var deadline atomic.Pointer[time.Time]
 	go enforce(&deadline)
@@ -74,6 +80,7 @@ func Serve(table *Table) {
 		if requests.Decode(&req) != nil {
 			return
 		}
+		debug.SetMaxStack(int(min(req.Fuel, maxMemory/2)))
 		for _, program := range req.Programs {
 			end := time.Now().Add(req.Patience)
 			deadline.Store(&end)
@@ -101,7 +108,7 @@ func measure(req *Request, r *run, program Program) Outcome {
 		r.root(root)
 	}
 	meter.running = false
-	outcome := Outcome{Events: r.events, Took: time.Since(start)}
+	outcome := Outcome{Events: r.events, Took: time.Since(start), Slowest: r.slowest}
 	for site, n := range counts {
 		if n > 0 {
 			outcome.Reached = append(outcome.Reached, uint32(site<<3|min(bits.Len32(n), 7)))
@@ -115,10 +122,10 @@ func enforce(deadline *atomic.Pointer[time.Time]) {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	for range time.Tick(20 * time.Millisecond) {
 		if end := deadline.Load(); end != nil && time.Now().After(*end) {
-			os.Exit(ExitTime)
+			stop(ExitTime)
 		}
 		if metrics.Read(heap); heap[0].Value.Uint64() > maxMemory {
-			os.Exit(ExitMemory)
+			stop(ExitMemory)
 		}
 	}
 }

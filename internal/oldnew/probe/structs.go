@@ -10,11 +10,19 @@ import (
 
 // name spells a type as its package's tests would.
 func (t *Table) name(typ reflect.Type) string {
-	name := strings.NewReplacer(t.Path+".", "", t.Name+".", "", "[]uint8", "[]byte")
-	if text := typ.String(); strings.ContainsAny(text, ".8") {
-		return name.Replace(text)
+	name, known := t.names[typ]
+	if !known {
+		if t.names == nil {
+			t.names = map[reflect.Type]string{}
+		}
+		name = " " + strings.ReplaceAll(typ.String(), "[]uint8", "[]byte")
+		for _, lead := range strings.Split(" *[](,", "") {
+			name = strings.NewReplacer(lead+t.Path+".", lead, lead+t.Name+".", lead).Replace(name)
+		}
+		name = name[1:]
+		t.names[typ] = name
 	}
-	return typ.String()
+	return name
 }
 
 func qualified(t reflect.Type) string {

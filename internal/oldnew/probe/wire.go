@@ -6,6 +6,7 @@
 package probe
 
 import (
+	"reflect"
 	"strconv"
 	"time"
 )
@@ -19,6 +20,9 @@ const (
 	ExitTime
 	ExitMemory
 )
+
+// LimitFormat is the last line of such a process's standard error, with the op that was running.
+const LimitFormat = "fatal error: limit in op %d"
 
 // MaxSites is how many places can call [Hit].
 const MaxSites = 1 << 16
@@ -59,7 +63,7 @@ func (f Fake) Reads(arg int) bool { return f&(FakeArgs<<arg) != 0 }
 // A Request asks for an [Outcome] of each program.
 type Request struct {
 	Programs []Program
-	Fuel     int64         // how many calls of Hit a program may make
+	Fuel     int64         // how many calls of Hit a program may make, and its bytes of stack
 	Patience time.Duration // and how long it may take
 	Vars     []string      // the package variables to watch
 	Output   bool          // whether to watch the standard output
@@ -72,6 +76,7 @@ type Outcome struct {
 	Events  []Event
 	Reached []uint32 // sites, each shifted left by 3 and joined with the magnitude of its count
 	Took    time.Duration
+	Slowest int // the op of the call that took longest
 }
 
 // An Event is one call of the user's code.
@@ -131,6 +136,8 @@ type Table struct {
 	// Hidden holds the fields, as path.Type.field, that are a matter of representation,
 	// and the types, as path.Type, that only one version has.
 	Hidden map[string]bool
+
+	names map[reflect.Type]string
 }
 
 // An Op is a function that returns pointers to the results of one expression.

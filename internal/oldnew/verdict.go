@@ -1,0 +1,165 @@
+package oldnew
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/oldnew/code"
+)
+
+func (t *trial) ran() bool { return t.started && t.obstacle == "" }
+
+// sameIn reports whether a trial ran the function's changed code, and saw no difference.
+func (c *change) sameIn(t *trial) bool { return c.whyNotSame(t) == "" }
+
+func (c *change) whyNotSame(t *trial) string {
+	switch reached, missed := c.coverage(t); {
+	case !t.ran():
+		return cmp.Or(t.obstacle, "it was not run")
+	case t.found != nil:
+		return "it differs"
+	case t.doubtful != nil:
+		return "it differs on input that it may never get"
+	case t.forged != nil && (!reached || len(missed) > 0 || t.inputs == 0):
+		return "it differs only on a value built field by field, which real code may never make: " + t.difference(t.forged).String()
+	case t.unsteady:
+		return "it disagrees with itself" + causes(t.traits())
+	case t.inputs == 0 && t.spoiler != "":
+		return "its inputs come from " + t.spoiler + ", which differs"
+	case t.inputs == 0 && t.failed > 0:
+		return "every input made it panic, or took too much time or memory"
+	case t.inputs == 0:
+		return "no arguments for it could be made: their constructors refused every input"
+	case !t.varied:
+		return "it gave and changed nothing that whet can see"
+	case !reached:
+		return "no input reached its changed lines"
+	}
+	return ""
+}
+
+func causes(traits code.Traits) string {
+	var words []string
+	for i, trait := range []code.Traits{code.Clock, code.Random, code.Concurrent} {
+		if traits&trait != 0 {
+			words = append(words, []string{"the time", "randomness", "goroutines"}[i])
+		}
+	}
+	return ", perhaps through " + cmp.Or(strings.Join(words, " or "), "the order of a map")
+}
+
+// coverage reports whether some trials reached the changed code, and which lines of it they missed.
+func (c *change) coverage(trials ...*trial) (reached bool, missed []int) {
+	entered, changed, hit := false, false, false
+	for i, site := range c.sites[after] {
+		if site.Function != c.decl.Key {
+			continue
+		}
+		ran := slices.ContainsFunc(trials, func(t *trial) bool { return t.reached[after][i] })
+		entered, changed, hit = entered || ran, changed || site.Changed, hit || ran && site.Changed
+		if site.Changed && !ran {
+			missed = append(missed, site.Line)
+		}
+	}
+	slices.Sort(missed)
+	// What runs only as the package loads is seen through the variables that it sets.
+	if len(missed) == 0 && slices.Contains(trials, c.direct) || c.pair.RunsAtStart(c.decl) && !entered && !slices.Contains(trials, c.direct) {
+		return true, nil
+	}
+	return hit || entered && !changed, slices.Compact(missed)
+}
+
+func (c *change) verdict() Function {
+	f := c.place()
+	if c.decl == nil {
+		f.Outcome, f.Reason = NotCompared, c.obstacle
+		return f
+	}
+	clean := slices.DeleteFunc(slices.Clone(c.callers), func(t *trial) bool { return !c.sameIn(t) })
+	own, witness := cmp.Or(c.direct.found, c.direct.doubtful), c.witness()
+	switch {
+	case own != nil && witness == nil && c.isExcused(own, clean):
+		c.same(&f, clean...)
+		f.Reason = "its callers behave as before, though " + c.direct.difference(own).String()
+	case own != nil && c.listedUnder(own) != "":
+		f.Outcome, f.Reason = NotCompared, "it takes part in the difference that is listed under "+c.listedUnder(own)
+	case own != nil:
+		f.Outcome, f.Difference = Differs, c.direct.difference(own)
+	case c.sameIn(c.direct):
+		if c.same(&f, c.direct); c.direct.forged != nil {
+			f.Reason = "values built field by field were left out, as " + c.direct.difference(c.direct.forged).String()
+		}
+	case witness != nil && !c.isListed(witness):
+		f.Outcome, f.Through, f.Difference = Differs, []string{witness.decl.Name}, witness.difference(witness.found)
+	case witness != nil:
+		f.Outcome, f.Reason = NotCompared, c.whyNotSame(c.direct)+", and its caller "+witness.decl.Name+" differs"
+	case len(clean) > 0:
+		c.same(&f, clean...)
+	default:
+		f.Outcome, f.Reason, f.NeedsUnsafe = NotCompared, c.whyNotSame(c.direct), c.direct.needsTrust
+	}
+	return f
+}
+
+// witness returns a caller that differs on an input that passes through the function.
+func (c *change) witness() *trial {
+	for _, t := range c.callers {
+		if t.found != nil && (t.hits(t.found, c.decl.Key) || t.found.runs[after].end != returned || c.pair.RunsAtStart(c.decl)) {
+			return t
+		}
+	}
+	return nil
+}
+
+// listedUnder names the function whose call shows a divergence, if that is another, which
+// changed and shows one itself. Either may be at fault, and one finding will do.
+func (c *change) listedUnder(d *divergence) string {
+	t := c.trials[c.lastCall(d).Key]
+	if t == nil || t == c.direct || !c.isListed(t) || t.found == nil || c.lastCall(t.found).Key != t.decl.Key {
+		return ""
+	}
+	return t.decl.Name
+}
+
+// isListed reports whether a trial's function is in the report itself.
+func (c *change) isListed(t *trial) bool {
+	return slices.ContainsFunc(c.changes, func(other *change) bool { return other.direct == t })
+}
+
+// isExcused reports whether a private function's difference is its own affair. All its callers
+// must have been compared. And either the input is of a kind that they may rule out, or they
+// were edited with it, and the difference is too common for them to have missed it.
+func (c *change) isExcused(d *divergence, clean []*trial) bool {
+	callers := c.pair.Callers(c.decl)
+	if len(clean) == 0 || slices.ContainsFunc(callers, func(caller *code.Decl) bool {
+		return !slices.ContainsFunc(clean, func(t *trial) bool { return t.own[after].Has(caller.Key) })
+	}) {
+		return false
+	}
+	together := !slices.ContainsFunc(callers, func(caller *code.Decl) bool { return !c.pair.Edited(caller.Key) })
+	return d == c.direct.doubtful || together && c.direct.common && !strings.HasSuffix(d.facts[before].Expr, " == nil")
+}
+
+func (c *change) same(f *Function, trials ...*trial) {
+	f.Outcome = Same
+	_, f.Unreached = c.coverage(trials...)
+	for _, t := range trials {
+		if f.Inputs += t.inputs; t != c.direct {
+			f.Through = append(f.Through, t.decl.Name)
+		}
+	}
+}
+
+func (c *change) place() Function {
+	pkg := c.listings[after]
+	f := Function{Package: c.path, Name: "package " + pkg.Name, Line: 1, Path: pkg.Files()[0]}
+	if c.decl != nil {
+		f.Name, _, _ = strings.Cut(c.decl.Name, "#")
+		f.Path, f.Line = c.decl.Position().Filename, c.decl.Position().Line
+	}
+	file, _ := filepath.Rel(pkg.Module.Dir, f.Path) // both are absolute
+	f.File = filepath.ToSlash(file)
+	return f
+}
