@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"explain", "saved", "load"},
 	{"bench", "store", "advice", "oldnew", "source"},
 	{"rules", "prof", "compiler", "workspace", "driver"},
-	{"proc", "interrupt", "stats", "unit", "varint", "finding"},
+	{"proc", "interrupt", "stats", "unit", "varint", "finding", "lazy"},
 }
 
 func TestImportsPointDownward(t *testing.T) {

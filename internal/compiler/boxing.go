@@ -1,9 +1,10 @@
 package compiler
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/whet/whet/internal/lazy"
 )
 
 // boxed reports whether e is certainly the copy that an interface holds. No
@@ -16,7 +17,7 @@ func (log *escapeLog) boxed(e escape) bool {
 	return !mayAllocate(e.subject) || log.boxes[valueAt(e.subject, e.site)] || isPrinted(e)
 }
 
-var printFunction = regexp.MustCompile(`^(fmt|log|slog)\.|\.(Print|Log|Error|Fatal|Panic)(f|ln)?$`)
+var printFunction = lazy.Regexp(`^(fmt|log|slog)\.|\.(Print|Log|Error|Fatal|Panic)(f|ln)?$`)
 
 // isPrinted reports whether e is a variadic argument of a print function.
 func isPrinted(e escape) bool {
@@ -28,14 +29,14 @@ func isPrinted(e escape) bool {
 		return false
 	}
 	callee, _, _ := splitCall(e.steps[i].expr)
-	return printFunction.MatchString(callee)
+	return printFunction().MatchString(callee)
 }
 
 var (
 	// Operators that strings lack, and operands that are plainly numbers.
 	arithmetic  = []string{" - ", " * ", " / ", " % ", " & ", " | ", " ^ ", " &^ ", " << ", " >> "}
-	numericCall = regexp.MustCompile(`^(len|cap|u?int(8|16|32|64|ptr)?|float(32|64)|byte|rune)$`)
-	nameOrDigit = regexp.MustCompile(`^[\pL\d_]+$`)
+	numericCall = lazy.Regexp(`^(len|cap|u?int(8|16|32|64|ptr)?|float(32|64)|byte|rune)$`)
+	nameOrDigit = lazy.Regexp(`^[\pL\d_]+$`)
 )
 
 // mayAllocate reports whether expr could need memory of its own: as a literal,
@@ -49,13 +50,13 @@ func mayAllocate(expr string) bool {
 	}
 	if callee, args, ok := splitCall(expr); ok {
 		builtin := callee == "make" || callee == "append"
-		return builtin || len(args) == 1 && !numericCall.MatchString(callee)
+		return builtin || len(args) == 1 && !numericCall().MatchString(callee)
 	}
 	indexed := strings.HasSuffix(expr, "]")
-	return !indexed && !nameOrDigit.MatchString(expr) && !isTemporary(expr)
+	return !indexed && !nameOrDigit().MatchString(expr) && !isTemporary(expr)
 }
 
 func isNumber(expr string) bool {
 	callee, _, _ := splitCall(expr)
-	return numericCall.MatchString(callee) || expr != "" && '0' <= expr[0] && expr[0] <= '9'
+	return numericCall().MatchString(callee) || expr != "" && '0' <= expr[0] && expr[0] <= '9'
 }

@@ -2,9 +2,10 @@ package compiler
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/whet/whet/internal/lazy"
 )
 
 const (
@@ -72,12 +73,12 @@ func (log *escapeLog) note(e escape) (Note, bool) {
 	return note, true
 }
 
-var constantSize = regexp.MustCompile(`, \d+\b`)
+var constantSize = lazy.Regexp(`, \d+\b`)
 
 // forAnySize words the note of an inlined make so that it holds for every call,
 // since the compiler has put in the constants of this one.
 func forAnySize(note Note) Note {
-	note.Subject = constantSize.ReplaceAllString(note.Subject, ", …")
+	note.Subject = constantSize().ReplaceAllString(note.Subject, ", …")
 	if note.Reason == tooLarge {
 		note.Reason = "its size is not constant, or is too large for the stack"
 	}
@@ -86,10 +87,10 @@ func forAnySize(note Note) Note {
 
 // noMemory matches what an interface can hold without allocating: constants,
 // and the values of size zero that are common.
-var noMemory = regexp.MustCompile(`^("(\\.|[^"\\])*"|'(\\.|[^'\\])+'|-?\d[\w.+-]*|true|false|nil|struct \{\}\{\}|binary\.(Little|Big|Native)Endian)$`)
+var noMemory = lazy.Regexp(`^("(\\.|[^"\\])*"|'(\\.|[^'\\])+'|-?\d[\w.+-]*|true|false|nil|struct \{\}\{\}|binary\.(Little|Big|Native)Endian)$`)
 
 func needsNoMemory(e escape) bool {
-	return !e.variable && noMemory.MatchString(e.subject) || e.steps[len(e.steps)-1].why == "zero-sized element"
+	return !e.variable && noMemory().MatchString(e.subject) || e.steps[len(e.steps)-1].why == "zero-sized element"
 }
 
 // followHiddenContainers extends a flow that ends in a box or a variadic slice.

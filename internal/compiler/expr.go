@@ -2,8 +2,9 @@ package compiler
 
 import (
 	"iter"
-	"regexp"
 	"strings"
+
+	"github.com/whet/whet/internal/lazy"
 )
 
 // The compiler prints expressions in a dialect that go/parser refuses, with
@@ -94,24 +95,24 @@ const (
 )
 
 var (
-	wholeTemporary    = regexp.MustCompile(`^` + temporaryPattern + `$`)
-	wholeResult       = regexp.MustCompile(`^` + qualifierPattern + `(~r|#rv)\d+$`)
-	sliceInParens     = regexp.MustCompile(`\((\[\](byte|rune))\)\(`)
-	stringOrTemporary = regexp.MustCompile(`"(\\.|[^"\\])*"|` + temporaryPattern)
-	typeArguments     = regexp.MustCompile(`\[…(, ?…)*\]`)
-	dottedName        = regexp.MustCompile(`[\pL\d_]+(\.[\pL\d_]+)*`)
-	methodCall        = regexp.MustCompile(`\(\*[\pL\d_.]+\)(\.[\pL\d_]+\()&?([\pL\d_.]+)(, |(\)))`)
-	lastSelector      = regexp.MustCompile(`\.([\pL_][\pL\d_]*)$`)
+	wholeTemporary    = lazy.Regexp(`^` + temporaryPattern + `$`)
+	wholeResult       = lazy.Regexp(`^` + qualifierPattern + `(~r|#rv)\d+$`)
+	sliceInParens     = lazy.Regexp(`\((\[\](byte|rune))\)\(`)
+	stringOrTemporary = lazy.Regexp(`"(\\.|[^"\\])*"|` + temporaryPattern)
+	typeArguments     = lazy.Regexp(`\[…(, ?…)*\]`)
+	dottedName        = lazy.Regexp(`[\pL\d_]+(\.[\pL\d_]+)*`)
+	methodCall        = lazy.Regexp(`\(\*[\pL\d_.]+\)(\.[\pL\d_]+\()&?([\pL\d_.]+)(, |(\)))`)
+	lastSelector      = lazy.Regexp(`\.([\pL_][\pL\d_]*)$`)
 )
 
 func hasTemporary(expr string) bool { return elideTemporaries(expr) != expr }
-func isTemporary(expr string) bool  { return wholeTemporary.MatchString(expr) }
-func isName(expr string) bool       { return expr != "" && dottedName.FindString(expr) == expr }
-func isResult(expr string) bool     { return wholeResult.MatchString(expr) }
+func isTemporary(expr string) bool  { return wholeTemporary().MatchString(expr) }
+func isName(expr string) bool       { return expr != "" && dottedName().FindString(expr) == expr }
+func isResult(expr string) bool     { return wholeResult().MatchString(expr) }
 
 // elideTemporaries writes "…" for each made-up name outside string literals.
 func elideTemporaries(expr string) string {
-	return stringOrTemporary.ReplaceAllStringFunc(expr, func(match string) string {
+	return stringOrTemporary().ReplaceAllStringFunc(expr, func(match string) string {
 		if match[0] == '"' {
 			return match
 		}
@@ -154,8 +155,8 @@ func plainExpr(expr string) string {
 	const maxRunes = 60
 	expr = strings.NewReplacer(variadicSlice+"...", "…", variadicSlice, "…").Replace(expr)
 	expr = elideTemporaries(elideShapes(expr))
-	expr = methodCall.ReplaceAllString(expr, "$2$1$4") // (*T).M(&x, y) is x.M(y).
-	expr = sliceInParens.ReplaceAllString(expr, "$1(")
+	expr = methodCall().ReplaceAllString(expr, "$2$1$4") // (*T).M(&x, y) is x.M(y).
+	expr = sliceInParens().ReplaceAllString(expr, "$1(")
 	if runes := []rune(expr); len(runes) > maxRunes {
 		return string(runes[:maxRunes-1]) + "…"
 	}
@@ -165,9 +166,9 @@ func plainExpr(expr string) string {
 // plainCallee returns the name of a called function, or "" if it has none.
 func plainCallee(callee string) string {
 	if !hasTemporary(callee) && !strings.Contains(callee, funcLiteral) {
-		return plainExpr(typeArguments.ReplaceAllString(elideShapes(callee), ""))
+		return plainExpr(typeArguments().ReplaceAllString(elideShapes(callee), ""))
 	}
-	if match := lastSelector.FindStringSubmatch(callee); match != nil && !isTemporary(callee) {
+	if match := lastSelector().FindStringSubmatch(callee); match != nil && !isTemporary(callee) {
 		return match[1] // a method of a value with no name
 	}
 	return ""

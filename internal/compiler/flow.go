@@ -107,5 +107,5 @@ func (s step) leavesCallee(previous step) bool {
 	}
 	// A named result is the only variable that a statement reads without naming it.
 	statement := s.why == "return" || strings.HasPrefix(s.why, "assign")
-	return statement && isName(s.from) && !slices.Contains(dottedName.FindAllString(s.expr, -1), s.from)
+	return statement && isName(s.from) && !slices.Contains(dottedName().FindAllString(s.expr, -1), s.from)
 }

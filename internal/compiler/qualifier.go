@@ -2,8 +2,9 @@ package compiler
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/whet/whet/internal/lazy"
 )
 
 // A qualifier is a package name that the compiler puts before every name,
@@ -12,8 +13,8 @@ import (
 type qualifier string
 
 var (
-	qualifiedParameter = regexp.MustCompile(`^parameter ([\pL\d_]+)\.`)
-	qualifiedVariable  = regexp.MustCompile(`^flow: ([\pL\d_]+)\.~r\d|[←=] &([\pL\d_]+)\.[\pL\d_]+:$`)
+	qualifiedParameter = lazy.Regexp(`^parameter ([\pL\d_]+)\.`)
+	qualifiedVariable  = lazy.Regexp(`^flow: ([\pL\d_]+)\.~r\d|[←=] &([\pL\d_]+)\.[\pL\d_]+:$`)
 )
 
 // learn sets q if e shows a qualified variable of the log's own file.
@@ -21,11 +22,11 @@ func (q *qualifier) learn(e entry) {
 	if *q != "" || e.site.inlined() {
 		return
 	}
-	if match := qualifiedParameter.FindStringSubmatch(e.message); match != nil {
+	if match := qualifiedParameter().FindStringSubmatch(e.message); match != nil {
 		*q = qualifier(match[1])
 	}
 	for _, d := range e.details {
-		if match := qualifiedVariable.FindStringSubmatch(d.text); match != nil && !d.site.inlined() {
+		if match := qualifiedVariable().FindStringSubmatch(d.text); match != nil && !d.site.inlined() {
 			*q = qualifier(match[1] + match[2])
 		}
 	}
@@ -40,16 +41,16 @@ func (q qualifier) strip(expr string, at site) string {
 	if name == "" {
 		return expr
 	}
-	return dottedName.ReplaceAllStringFunc(expr, func(word string) string {
+	return dottedName().ReplaceAllStringFunc(expr, func(word string) string {
 		return strings.TrimPrefix(word, name+".")
 	})
 }
 
-var versionSuffix = regexp.MustCompile(`([/.]v\d+)?(@[^/]*)?$`)
+var versionSuffix = lazy.Regexp(`([/.]v\d+)?(@[^/]*)?$`)
 
 // packageName guesses by convention. A wrong guess leaves names qualified.
 func packageName(dir string) string {
-	return strings.TrimPrefix(path.Base(versionSuffix.ReplaceAllString(dir, "")), "go-")
+	return strings.TrimPrefix(path.Base(versionSuffix().ReplaceAllString(dir, "")), "go-")
 }
 
 func unqualified(variable string) string {

@@ -1,24 +1,24 @@
 package saved
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/unit"
 )
 
 var (
 	// As in go test, "Benchmarking" is no name.
-	nameAtEnd   = regexp.MustCompile(`Benchmark(?:[^\p{Ll}\s]\S*)?$`)
-	valueCell   = regexp.MustCompile(`^ *[-+]?(?:[\d.]+(?:e[-+]?\d+)?|NaN|Inf) +\S+ *$`)
-	resultTrace = regexp.MustCompile(`\d\s*(?:ns/op|B/op|allocs/op|MB/s)|^Benchmark[^\p{Ll}\s]\S*\s+\d+(?:\s+[-+\d]|$)`)
+	nameAtEnd   = lazy.Regexp(`Benchmark(?:[^\p{Ll}\s]\S*)?$`)
+	valueCell   = lazy.Regexp(`^ *[-+]?(?:[\d.]+(?:e[-+]?\d+)?|NaN|Inf) +\S+ *$`)
+	resultTrace = lazy.Regexp(`\d\s*(?:ns/op|B/op|allocs/op|MB/s)|^Benchmark[^\p{Ll}\s]\S*\s+\d+(?:\s+[-+\d]|$)`)
 )
 
 func isName(word string) bool {
-	return strings.HasPrefix(word, "Benchmark") && nameAtEnd.FindString(word) == word
+	return strings.HasPrefix(word, "Benchmark") && nameAtEnd().FindString(word) == word
 }
 
 // cutName finds a name that a tab follows, even if printed text is glued to its
@@ -26,10 +26,10 @@ func isName(word string) bool {
 func cutName(line string) (name, rest string, ok bool) {
 	for rest = line; ; {
 		var cell string
-		if cell, rest, ok = strings.Cut(rest, "\t"); !ok || logLine.MatchString(cell) || statusLine.MatchString(cell) {
+		if cell, rest, ok = strings.Cut(rest, "\t"); !ok || logLine().MatchString(cell) || statusLine().MatchString(cell) {
 			return "", "", false
 		}
-		if name = nameAtEnd.FindString(strings.TrimRight(cell, " ")); name != "" {
+		if name = nameAtEnd().FindString(strings.TrimRight(cell, " ")); name != "" {
 			return name, rest, true
 		}
 	}
@@ -46,7 +46,7 @@ func numbersAlone(text string) ([]value, bool) {
 func numbersAtEnd(line string) ([]value, bool) {
 	cells := strings.Split(strings.TrimRight(line, " \t"), "\t")
 	first := len(cells)
-	for first > 1 && valueCell.MatchString(cells[first-1]) {
+	for first > 1 && valueCell().MatchString(cells[first-1]) {
 		first--
 	}
 	// Printed digits may be glued to the count, whose value plays no part.
@@ -85,4 +85,4 @@ func parseNumbers(text string) ([]value, bool) {
 	return values, true
 }
 
-func looksLikeResult(text string) bool { return resultTrace.MatchString(text) }
+func looksLikeResult(text string) bool { return resultTrace().MatchString(text) }

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/lazy"
 )
 
 // Limits on a file, which docs/compare.md states.
@@ -82,7 +82,7 @@ func Read(name string, r io.Reader) (*File, error) {
 
 // ciPrefix matches what log collectors put before each line, up to the space
 // that ends it: indentation after that is go test's own.
-var ciPrefix = regexp.MustCompile(`^\x{FEFF}?(?:` +
+var ciPrefix = lazy.Regexp(`^\x{FEFF}?(?:` +
 	`(?:[^\t]*\t[^\t]*\t\x{FEFF}?)?\d{4}-\d\d-\d\dT[\d:.]+Z(?: \d\d[OE])?(?: |$)` + // GitHub, gh run view, GitLab
 	`|\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d[\d.,:+Z-]*\]?:?(?: |$)` + // Jenkins, ts
 	`|#\d+ \d+\.\d+(?: |$)` + // docker build
@@ -97,7 +97,7 @@ type demux struct {
 
 func (d *demux) route(n int, line string) {
 	line = ansi.Strip(line)
-	line = line[len(ciPrefix.FindString(line)):]
+	line = line[len(ciPrefix().FindString(line)):]
 	if start := strings.TrimSpace(line); !strings.HasPrefix(start, `{"`) || !strings.Contains(start, `"Action"`) && !strings.HasPrefix(start, `{"Time"`) {
 		d.plain.write(n, line+"\n")
 		return

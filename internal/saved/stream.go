@@ -4,23 +4,23 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/whet/whet/internal/bench"
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/unit"
 )
 
 var (
 	// Some patterns float, because printed text or a log's prefix may come first.
-	goosLine    = regexp.MustCompile(`goos: (\w+)$`)
-	headerLine  = regexp.MustCompile(`^(goarch|cpu|pkg):\s+(.+)$`)
-	trailerLine = regexp.MustCompile(`(?:^|\s)(ok|FAIL)\s+(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
-	statusLine  = regexp.MustCompile(`--- (BENCH|FAIL|SKIP): (\S+)`)
-	logLine     = regexp.MustCompile(`^[^\t]*\s\S+\.go:\d+:(?: |$)`)
+	goosLine    = lazy.Regexp(`goos: (\w+)$`)
+	headerLine  = lazy.Regexp(`^(goarch|cpu|pkg):\s+(.+)$`)
+	trailerLine = lazy.Regexp(`(?:^|\s)(ok|FAIL)\s+(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
+	statusLine  = lazy.Regexp(`--- (BENCH|FAIL|SKIP): (\S+)`)
+	logLine     = lazy.Regexp(`^[^\t]*\s\S+\.go:\d+:(?: |$)`)
 )
 
 // A stream reads what test binaries wrote, one run after another.
@@ -71,7 +71,7 @@ func (s *stream) endLine() {
 	s.inLog = false
 	switch {
 	case s.readResult(line), s.readStatus(text, indent), s.readBoundary(text):
-	case logLine.MatchString(line):
+	case logLine().MatchString(line):
 		s.inLog, s.logIndent = s.awaited == "", indent
 	case looksLikeResult(text):
 		s.file.note(s.line, bench.Benchmark{}, fmt.Sprintf("skipped a line that looks like a result but is not a name, a count and values with units: %.80q", strings.Join(strings.Fields(text), " ")))
@@ -95,7 +95,7 @@ func (s *stream) readResult(line string) bool {
 			return true
 		}
 	}
-	if values, ok := numbersAtEnd(line); ok && s.awaited+s.announced != "" && !logLine.MatchString(line[:strings.IndexByte(line, '\t')]) {
+	if values, ok := numbersAtEnd(line); ok && s.awaited+s.announced != "" && !logLine().MatchString(line[:strings.IndexByte(line, '\t')]) {
 		if s.awaited == "" { // it only seemed to stand alone: an editor trimmed its tab
 			s.awaited, s.announced = s.announced, ""
 		}
@@ -151,7 +151,7 @@ func (s *stream) add(values []value) {
 }
 
 func (s *stream) readStatus(text string, indent int) bool {
-	m := statusLine.FindStringSubmatch(text)
+	m := statusLine().FindStringSubmatch(text)
 	if m == nil {
 		return false
 	}
@@ -167,7 +167,7 @@ func (s *stream) readStatus(text string, indent int) bool {
 
 // readBoundary reads the line that starts a package's run, or the one that ends it.
 func (s *stream) readBoundary(text string) bool {
-	if m := goosLine.FindStringSubmatch(text); m != nil {
+	if m := goosLine().FindStringSubmatch(text); m != nil {
 		if len(s.run) > 0 || s.awaited != "" {
 			s.endRun("")
 		}
@@ -175,7 +175,7 @@ func (s *stream) readBoundary(text string) bool {
 		s.describe("goos", m[1])
 		return true
 	}
-	m := trailerLine.FindStringSubmatch(text)
+	m := trailerLine().FindStringSubmatch(text)
 	if m == nil {
 		return false
 	}
@@ -188,7 +188,7 @@ func (s *stream) readBoundary(text string) bool {
 
 // readHeader ignores other keys, which may be printed text: "seed: 100".
 func (s *stream) readHeader(text string) {
-	switch m := headerLine.FindStringSubmatch(text); {
+	switch m := headerLine().FindStringSubmatch(text); {
 	case m == nil:
 		s.readUnit(text)
 	case m[1] == "pkg" && !strings.Contains(m[2], " "):
