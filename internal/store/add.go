@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -153,34 +152,35 @@ func (s *Store) commit(uploads []*pendingUpload) error {
 
 // add writes nothing before it fails with ErrLimit.
 func (b *batch) add(u *Upload) (bool, error) {
-	traits := traits{Kind: cmp.Or(u.Kind, u.Profile.Kind()), Types: u.Profile.Types(), Labels: u.Labels, Timed: u.Duration > 0, Counted: u.Counted}
-	encoded, err := json.Marshal(traits)
-	if err != nil {
-		return false, err
-	}
-	key := digest(u.Service, string(encoded), u.Instance, string(u.Key))
+	shares := sharesOf(u)
+	key := digest(u.Service, shares[0].encode(), u.Instance, string(u.Key))
 	if err := b.row(`SELECT id FROM whet_profiles WHERE upload_key = $1`, key).Scan(new(int64)); !errors.Is(err, sql.ErrNoRows) {
 		return false, err
 	}
-	openFor := hashID(u.Service, u.Labels[VersionLabel], string(traits.Kind))
+	openFor := hashID(u.Service, u.Labels[VersionLabel], string(shares[0].Kind))
 	dictionary, chunks := rand.Int64(), 0
-	err = b.row(`SELECT id, chunks FROM whet_dictionaries WHERE open_for = $1`, openFor).Scan(&dictionary, &chunks)
+	err := b.row(`SELECT id, chunks FROM whet_dictionaries WHERE open_for = $1`, openFor).Scan(&dictionary, &chunks)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return false, err
 	}
-	stream, err := b.stream(u.Service, dictionary, string(encoded))
-	if err != nil {
-		return false, err
+	streams := make([]int64, len(shares))
+	for i, share := range shares {
+		if streams[i], err = b.stream(u.Service, dictionary, share.encode(), i == 0); err != nil {
+			return false, err
+		}
 	}
 	entries, err := b.number(u.Profile, dictionary, chunks, openFor)
-	if err != nil {
-		return false, err
+	for i, share := range shares {
+		if err == nil {
+			err = b.insert(u, streams[i], key, tableOf(entries, share.columns))
+		}
+		key = digest(string(key)) // Each row needs its own.
 	}
-	return true, b.insert(u, stream, key, tableOf(entries, len(traits.Types)))
+	return true, err
 }
 
 // stream returns the id of a stream, which it adds if need be.
-func (b *batch) stream(service string, dictionary int64, traits string) (int64, error) {
+func (b *batch) stream(service string, dictionary int64, traits string, isLimited bool) (int64, error) {
 	id := hashID(strconv.FormatInt(dictionary, 10), service, traits)
 	if err := b.row(`SELECT id FROM whet_streams WHERE id = $1`, id).Scan(&id); !errors.Is(err, sql.ErrNoRows) {
 		return id, err
@@ -189,7 +189,7 @@ func (b *batch) stream(service string, dictionary int64, traits string) (int64, 
 	if err := b.row(`SELECT COUNT(*), (SELECT COUNT(*) FROM whet_streams) FROM whet_streams WHERE service = $1`, service).Scan(&own, &all); err != nil {
 		return 0, err
 	}
-	if own >= b.limits.serviceStreams || all >= b.limits.streams {
+	if isLimited && (own >= b.limits.serviceStreams || all >= b.limits.streams) {
 		return 0, fmt.Errorf("%w of %d series for a service or %d in all; drop any label that differs for each process or request",
 			ErrLimit, b.limits.serviceStreams, b.limits.streams)
 	}

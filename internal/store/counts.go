@@ -18,12 +18,15 @@ type table struct {
 	columns [][]float64 // for each sample type, a value for each number
 }
 
-func tableOf(entries []prof.Entry, types int) table {
-	t := table{numbers: make([]int, len(entries)), columns: make([][]float64, types)}
-	for column := range t.columns {
-		t.columns[column] = make([]float64, len(entries))
-		for i, e := range entries {
-			t.numbers[i], t.columns[column][i] = e.Number, float64(e.Values[column])
+// tableOf takes some columns, and the entries that have a value in any.
+func tableOf(entries []prof.Entry, columns []int) table {
+	t := table{columns: make([][]float64, len(columns))}
+	for _, e := range entries {
+		if slices.ContainsFunc(columns, func(column int) bool { return e.Values[column] != 0 }) {
+			t.numbers = append(t.numbers, e.Number)
+			for i, column := range columns {
+				t.columns[i] = append(t.columns[i], float64(e.Values[column]))
+			}
 		}
 	}
 	return t

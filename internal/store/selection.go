@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"database/sql"
 	"errors"
 	"fmt"
 	"math"
@@ -73,8 +74,7 @@ func newPlan(t tx, sel Selection) (*plan, error) {
 	}
 	p.streams = slices.DeleteFunc(streams, func(s stream) bool { return !p.matches(&s) })
 	if sel.Profile != 0 {
-		p.chosen = map[int64]bool{sel.Profile: true}
-		return p, p.narrowToProfile()
+		return p, p.chooseProfile()
 	}
 	if sel.Heaviest > 0 && sel.Heaviest < 100 {
 		return p, p.chooseHeaviest()
@@ -121,14 +121,23 @@ func (p *plan) matches(s *stream) bool {
 	return p.sample.Gauge || (p.Mode != Rate || s.Timed) && (p.Mode != PerRequest || s.Counted)
 }
 
-// narrowToProfile spares a scan of the whole range.
-func (p *plan) narrowToProfile() error {
-	var start int64
-	p.from, p.to = 0, 0
-	return p.each([]any{&start}, func() error {
-		p.from, p.to = start, start+1
-		return nil
-	}, `SELECT start FROM whet_profiles WHERE id = $1`, p.Profile)
+// chooseProfile takes the one with the id or, if that lacks the sample type,
+// those that its instance began at the same moment.
+func (p *plan) chooseProfile() error {
+	var start, streamID int64
+	var instance string
+	p.chosen = map[int64]bool{}
+	err := p.row(`SELECT start, stream, instance FROM whet_profiles WHERE id = $1`, p.Profile).Scan(&start, &streamID, &instance)
+	if errors.Is(err, sql.ErrNoRows) {
+		return fmt.Errorf("%w have the id %d", ErrNotFound, p.Profile)
+	}
+	p.from, p.to = start, start+1
+	if err != nil || slices.ContainsFunc(p.streams, func(s stream) bool { return s.id == streamID }) {
+		p.chosen[p.Profile] = true
+		return err
+	}
+	p.chosen, p.Instance = nil, instance
+	return nil
 }
 
 func (p *plan) chooseHeaviest() error {

@@ -59,6 +59,18 @@ func TestGaugesAreAveragedOverTimeAndAddedOverInstances(t *testing.T) {
 	}
 }
 
+func TestAGaugeIsAveragedWhateverItCameWith(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	alone, counted, timed := c.upload(0, "inuse_space/bytes", "f 10"), c.upload(time.Second, heapTypes, "f 7 20"), c.upload(2*time.Second, heapTypes, "f 1 60")
+	alone.Duration, counted.Counted = 0, true
+	c.add(s, alone, counted, timed)
+	c.want(s, Selection{Sample: "inuse_space"}, "f:30")
+	singles, _, err := s.Singles(t.Context(), Selection{Service: "shop", Sample: "alloc_space"}, true, 1)
+	c.must(err)
+	c.want(s, Selection{Sample: "inuse_space", Profile: singles[0].ID}, "f:20")
+}
+
 func TestVastGaugesKeepTheirSizeAndVastSumsAreRefused(t *testing.T) {
 	c := newCluster(t)
 	s := c.start()
@@ -188,7 +200,7 @@ func TestOneTurnAPeriodAcrossServers(t *testing.T) {
 		var group sync.WaitGroup
 		for i := range 10 {
 			group.Go(func() {
-				turn, err := servers[i%2].TakeTurn(t.Context(), TurnRequest{"shop", 10 * time.Second, time.Minute, step.eager})
+				turn, err := servers[i%2].TakeTurn(t.Context(), TurnRequest{Deployment: "shop", Duration: 10 * time.Second, Period: time.Minute, Eager: step.eager})
 				if err != nil || !turn.Next.After(servers[0].now()) {
 					t.Error(turn, err)
 				}

@@ -31,6 +31,33 @@ type traits struct {
 	Counted bool              `json:"counted"` // and say how much work was done
 }
 
+func (t traits) encode() string {
+	encoded, _ := json.Marshal(t) // It is only text.
+	return string(encoded)
+}
+
+// A share is the columns of an upload that go to one stream.
+type share struct {
+	traits
+	columns []int
+}
+
+// sharesOf parts counters from gauges. An instance's gauges must all be in one
+// stream to be averaged, whatever came with them, or they would be added.
+func sharesOf(u *Upload) []share {
+	kind := cmp.Or(u.Kind, u.Profile.Kind())
+	counters := share{traits: traits{Kind: kind, Labels: u.Labels, Timed: u.Duration > 0, Counted: u.Counted}}
+	gauges := share{traits: traits{Kind: kind, Labels: u.Labels}}
+	for column, t := range u.Profile.Types() {
+		s := &counters
+		if t.IsGauge() {
+			s = &gauges
+		}
+		s.Types, s.columns = append(s.Types, t), append(s.columns, column)
+	}
+	return slices.DeleteFunc([]share{counters, gauges}, func(s share) bool { return s.columns == nil })
+}
+
 // sampleName is what selections call a type. Mutex and block profiles have the
 // same types, so theirs are named apart.
 func (t traits) sampleName(column int) string {

@@ -91,14 +91,13 @@ func (s *Store) combine(p *plan, all *tally, precision float64) (*prof.Profile, 
 	return combined.Per(per, count), nil
 }
 
-// typesOf returns the selected type last, after those of the same nature that
-// every stream has.
+// typesOf returns the selected type last, after another that every stream has.
 func (p *plan) typesOf(groups [][]stream) (types []prof.SampleType) {
 	streams := slices.Concat(groups...)
 	if len(streams) > 0 && p.sample.Kind != "" {
 		for _, t := range streams[0].Types {
 			lacks := func(s stream) bool { return !slices.Contains(s.Types, t) }
-			if t != p.sampleType() && t.IsGauge() == p.sample.Gauge && !slices.ContainsFunc(streams, lacks) {
+			if t != p.sampleType() && !slices.ContainsFunc(streams, lacks) {
 				types = append(types, t)
 			}
 		}
