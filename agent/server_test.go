@@ -132,10 +132,13 @@ func mentions(t *testing.T, profile []byte, name string) bool {
 	return bytes.Contains(data, []byte(name))
 }
 
+var spun uint64
+
 //go:noinline
-func spin() (x uint64) {
+func spin() {
+	x := spun
 	for i := uint64(0); i < 150e6; i++ {
 		x = x*x + i
 	}
-	return x
+	spun = x
 }

@@ -98,12 +98,15 @@ func (s *server) workUntilSeen(labels map[string]string, samples ...string) {
 	}
 }
 
+var spun uint64
+
 //go:noinline
-func spin() (x uint64) {
+func spin() {
+	x := spun
 	for i := range uint64(20e6) {
 		x = x*x + i
 	}
-	return x
+	spun = x
 }
 
 var sink []byte

@@ -36,7 +36,7 @@ type server struct {
 
 func launchServer(dir string, env, args []string) (*server, error) {
 	s := &server{Cmd: exec.Command("whet", append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...), client: http.DefaultClient, profile: goroutineProfile()}
-	s.Dir, s.Env, s.Stderr = dir, append(env, "PATH="+os.Getenv("PATH")), &s.log
+	s.Dir, s.Env, s.Stderr = dir, append([]string{"PATH=" + os.Getenv("PATH")}, env...), &s.log
 	stdout, err := s.StdoutPipe()
 	if err == nil {
 		err = s.Start()

@@ -111,7 +111,7 @@ func readParts(form *multipart.Reader, size int64) (map[string][]byte, error) {
 	parts, all := map[string][]byte{}, bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	for range maxParts + 1 {
 		part, err := form.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut short
+		if err == io.EOF { // A wrapped one is a form that was cut short.
 			return parts, nil
 		}
 		if err != nil {

@@ -65,13 +65,13 @@ func (s schedule) answer(turn store.Turn, asker standing, now time.Time, chance 
 	if turn.Granted {
 		return answer{s.duration.Milliseconds(), millisUntil(turn.Next.Add(s.lobby()))}
 	}
-	opens := turn.Next
+	opens, lobby := turn.Next, s.lobby()
 	if (standing{asker.isNew, asker.refusals + 1}).isEager() && turn.Ends.Before(opens) {
-		opens = turn.Ends
+		opens, lobby = turn.Ends, lobby/10
 	} else if skipped := int64(chance() * float64(min(1+asker.refusals/2, maxSpread))); skipped > 0 {
 		opens = s.opening(s.number(opens) + skipped)
 	}
-	return answer{0, millisUntil(opens.Add(time.Duration(chance() * float64(s.lobby()))))}
+	return answer{0, millisUntil(opens.Add(time.Duration(chance() * float64(lobby))))}
 }
 
 func (c *Collector) serveTurn(w http.ResponseWriter, r *http.Request) {
