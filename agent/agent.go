@@ -167,6 +167,7 @@ func (a *Agent) takeTurns(ctx context.Context) {
 			asker = standing{}
 		} else {
 			asker.refusals++
+			a.heap.findBase()
 		}
 		sleep(ctx, time.Until(again))
 	}

@@ -61,7 +61,7 @@ var sink []byte
 
 func TestAllocationTotalsAreExactWithoutAnyCollection(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	collections := metric("/gc/cycles/total:gc-cycles")
+	collections := collectionCount()
 	s := newFakeServer(t, time.Minute, time.Minute)
 	a := start(t, Config{Server: s.URL})
 	awaitTurn(t, a)
@@ -74,7 +74,7 @@ func TestAllocationTotalsAreExactWithoutAnyCollection(t *testing.T) {
 	if got := heap.number("alloc_space"); got < size*count || got > size*count*1.02 || heap.Has("work") {
 		t.Errorf("sent %v for %d bytes and no counter of work", heap.Values, size*count)
 	}
-	if metric("/gc/cycles/total:gc-cycles") != collections {
+	if collectionCount() != collections {
 		t.Error("forced a collection where the program has switched them off")
 	}
 }
@@ -92,6 +92,19 @@ func TestALargeHeapIsNeverCollectedByForce(t *testing.T) {
 	runtime.GC()
 	if !collectionIsCheap() {
 		t.Error("a small heap counts as large")
+	}
+}
+
+func TestAHeapProfileThatMayLackSetUpIsNoBase(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	var h heapProfiler
+	for collections, differ := range []bool{false, false, false, true} {
+		h.snapshot()
+		h.snapshot()
+		if bytes.Equal(h.earlier, h.latest) == differ {
+			t.Errorf("after %d collections, the profiles should differ: %v", collections, differ)
+		}
+		runtime.GC()
 	}
 }
 

@@ -17,24 +17,45 @@ const maxCheapScan = 32 << 20
 type heapProfiler struct {
 	mayCollect bool
 
-	// A collection lies between the two, unless there has been none since the first.
+	// A collection lies between the two, or else they are the same.
 	earlier, latest []byte
 	collections     uint64 // before latest
+	// caughtUp is the count of collections from which a profile holds all that was
+	// allocated before the first. One before that is no base, or set-up would pass for recent.
+	caughtUp uint64
 }
 
 func (h *heapProfiler) snapshot() {
-	if h.mayCollect && collectionIsCheap() {
+	force := h.mayCollect && collectionIsCheap()
+	if force {
 		runtime.GC() // It brings the profile up to date.
 	}
-	collections := metric("/gc/cycles/total:gc-cycles")
+	collections := collectionCount()
 	if h.latest != nil && collections == h.collections {
 		return
 	}
-	h.earlier, h.latest, h.collections = h.latest, snapshot("heap"), collections
-	if h.earlier == nil {
-		h.earlier = h.latest
+	profile := snapshot("heap")
+	if h.earlier = h.latest; !h.hasBase() {
+		h.earlier = profile
+	}
+	if force {
+		h.caughtUp = collections
+	} else if h.latest == nil {
+		h.caughtUp = collections + 2
+	}
+	h.latest, h.collections = profile, collections
+}
+
+func (h *heapProfiler) hasBase() bool { return h.latest != nil && h.collections >= h.caughtUp }
+
+// findBase takes a base as soon as there can be one, since a turn may see no collection.
+func (h *heapProfiler) findBase() {
+	if !h.hasBase() && collectionCount() >= h.caughtUp {
+		h.snapshot()
 	}
 }
+
+func collectionCount() uint64 { return metric("/gc/cycles/total:gc-cycles") }
 
 func collectionIsCheap() bool {
 	switchedOff := int64(metric("/gc/gogc:percent")) < 0

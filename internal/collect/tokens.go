@@ -37,11 +37,11 @@ func (t Tokens) Check() error {
 }
 
 func (t Tokens) requireIngest(next http.Handler) http.Handler {
-	return t.require(t.Ingest, "this needs the ingest token, as a Bearer token or a Basic password; whet's agent and whet push read WHET_INGEST_TOKEN", next)
+	return t.require(t.Ingest, "this needs the ingest token: set WHET_INGEST_TOKEN, or send it as Bearer or as any user's password", next)
 }
 
 func (t Tokens) requireRead(next http.Handler) http.Handler {
-	return t.require(t.Read, "this needs the read token, as a Bearer token or the password for any user; whet's commands read WHET_READ_TOKEN", next)
+	return t.require(t.Read, "this needs the read token: set WHET_READ_TOKEN, or send it as Bearer or as any user's password", next)
 }
 
 func (t Tokens) require(tokens []string, advice string, next http.Handler) http.Handler {
