@@ -70,7 +70,7 @@ func (c *change) secondTrials() []*trial {
 	if d := cmp.Or(c.direct.found, c.direct.doubtful, c.direct.forged); d != nil {
 		for v := range input.Walk(d.program) {
 			for _, t := range c.callers {
-				t.near.Add(constant.MakeString(v.Text), constant.MakeInt64(int64(v.Bits)))
+				t.near.Prefer(constant.MakeString(v.Text), constant.MakeInt64(int64(v.Bits)))
 			}
 		}
 	}

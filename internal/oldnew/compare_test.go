@@ -23,7 +23,7 @@ type fixture struct {
 	wants    map[string]string // by function
 }
 
-var wantComment = regexp.MustCompile(`(?m)^// want (.*)\n[-+]?func (?:\(\w* ?\*?(\w+)\) )?(\w+)`)
+var wantComment = regexp.MustCompile(`(?m)^// want (.*)\n[-+]?func (?:\(\w* ?\*?(\w+)\S*\) )?(\w+)`)
 
 func readFixture(t *testing.T, name string) fixture {
 	t.Helper()

@@ -217,6 +217,7 @@ func (s *search) shrink(ctx context.Context, d *divergence, isolated bool) (*div
 	}
 	// Steps that have failed mostly fail again, so each pass resumes where the last gained.
 	for skip := 0; ; {
+		s.stop() // a difference may have left the two out of step
 		next, at, err := s.firstSimpler(ctx, d, skip, size, deadline)
 		switch {
 		case err != nil || next == nil && skip == 0:

@@ -1,6 +1,7 @@
 package oldnew
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -150,9 +151,17 @@ func firstDifference(sights [2]probe.Sight) (facts [2]probe.Fact, differ bool) {
 		others[fact.Expr] = fact
 	}
 	for _, fact := range sights[before].Facts {
-		if other, ok := others[fact.Expr]; ok && other.Value != fact.Value {
+		if other, ok := others[fact.Expr]; ok && other.Value != fact.Value && withoutPlaces(other.Value) != withoutPlaces(fact.Value) {
 			return [2]probe.Fact{fact, other}, true
 		}
 	}
 	return facts, false
+}
+
+// withoutPlaces blanks the source positions in a text, which move with any edit.
+func withoutPlaces(text string) string {
+	if !strings.Contains(text, ".go") {
+		return text
+	}
+	return regexp.MustCompile(`[^\s"]*whet-\w+[/\\][^\s"]*\.go(:\d+)?|\.go:\d+`).ReplaceAllString(text, "")
 }

@@ -88,19 +88,25 @@ func (t *trial) admit(op *input.Op) bool {
 	return true
 }
 
-// collectWords fills the near dictionary from the function, the edited code that it
-// runs, and what those name, in both versions.
+// collectWords fills the near dictionary from both versions, the most telling first: from the
+// function and the edited code that it depends on, then from what those name, then from the rest.
 func (t *trial) collectWords() {
-	for _, reach := range t.own {
-		decls := reach.Decls()
-		core := slices.DeleteFunc(slices.Clone(decls), func(d *code.Decl) bool {
-			return d.Key != t.decl.Key && !(t.pair.New.IsOwn(d.Path) && t.pair.Edited(d.Key))
-		})
-		for _, d := range decls {
-			if slices.ContainsFunc(core, func(c *code.Decl) bool { return c == d || c.Mentions(d.Key) }) {
-				t.near.Add(d.Constants()...)
-			}
+	var core, all []*code.Decl
+	for side, v := range t.pair.Versions() {
+		all = append(all, t.own[side].Decls()...)
+		all = append(all, slices.DeleteFunc(slices.Clone(v.Package(t.path).Decls), func(d *code.Decl) bool { return !d.IsInit() || !t.pair.Edited(d.Key) })...)
+	}
+	all = slices.DeleteFunc(all, func(d *code.Decl) bool { return !t.pair.New.IsOwn(d.Path) })
+	for _, d := range all {
+		if d.Key == t.decl.Key || t.pair.Edited(d.Key) {
+			core = append(core, d)
 		}
+	}
+	named := slices.DeleteFunc(slices.Clone(all), func(d *code.Decl) bool {
+		return !slices.ContainsFunc(core, func(c *code.Decl) bool { return c.Mentions(d.Key) })
+	})
+	for _, d := range slices.Concat(core, named, all) {
+		t.near.Add(d.Constants()...)
 	}
 }
 

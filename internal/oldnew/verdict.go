@@ -99,6 +99,9 @@ func (c *change) verdict() Function {
 		c.same(&f, clean...)
 	default:
 		f.Outcome, f.Reason, f.NeedsUnsafe = NotCompared, c.whyNotSame(c.direct), c.direct.needsTrust
+		if c.direct.obstacle != "" && !f.NeedsUnsafe && !c.decl.IsMain() {
+			f.Reason += ", and no caller could stand in for it"
+		}
 	}
 	return f
 }

@@ -96,6 +96,7 @@ strings
 sync
 sync/atomic
 syscall Errno.*
+testing/iotest
 text/scanner
 text/tabwriter
 text/template !*ParseFiles !*ParseGlob *

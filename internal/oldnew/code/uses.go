@@ -67,6 +67,10 @@ func (u *uses) visit(info *types.Info, n ast.Node, stack []ast.Node) {
 	switch n := n.(type) {
 	case *ast.Ident:
 		u.visitName(info, n, stack)
+	case *ast.StructType:
+		if slices.ContainsFunc(n.Fields.List, func(f *ast.Field) bool { return f.Tag != nil && strings.Contains(f.Tag.Value, "json:") }) {
+			u.constants = append(u.constants, constant.MakeString(jsonPattern(info.TypeOf(n), 0)))
+		}
 	case *ast.GoStmt, *ast.SelectStmt:
 		u.traits |= Concurrent
 	case *ast.SelectorExpr:

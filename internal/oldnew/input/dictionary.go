@@ -8,12 +8,13 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // maxWord bounds a string that is taken from the source.
 const maxWord = 4 << 10
 
-// A Dictionary holds values that some code mentions.
+// A Dictionary holds values that some code mentions. The earlier ones are drawn more often.
 type Dictionary struct {
 	words    []string
 	numbers  []constant.Value
@@ -50,8 +51,23 @@ func (d *Dictionary) Add(values ...constant.Value) {
 	}
 }
 
+// Prefer puts a string and a number first, where they are drawn most often.
+func (d *Dictionary) Prefer(text, number constant.Value) {
+	if word := constant.StringVal(text); word != "" {
+		d.words = slices.Insert(d.words, 0, word)
+	} else {
+		d.numbers = slices.Insert(d.numbers, 0, number)
+	}
+}
+
 func (d *Dictionary) addWord(word string) {
 	d.words = append(d.words, word)
+	// It may be a list that the code splits.
+	if parts := strings.FieldsFunc(word, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }); len(parts) > 1 && !strings.Contains(word, `\`) {
+		for _, part := range parts {
+			d.Add(constant.MakeString(part))
+		}
+	}
 	if strings.ContainsAny(word, `^$[\+*?|`) {
 		if re, err := syntax.Parse(word, syntax.Perl); err == nil && re.Op != syntax.OpLiteral {
 			d.patterns = append(d.patterns, re)

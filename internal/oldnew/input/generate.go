@@ -30,6 +30,8 @@ type Generator struct {
 	row   []literal // what is left of the row that it follows
 	used  []string
 	parts int
+	// narrow makes it take few distinct values and many calls, so that they meet in a container.
+	narrow bool
 }
 
 // NewGenerator draws on the values of the function's own code, and less often on others.
@@ -48,9 +50,18 @@ func (g *Generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }
 
 func pick[T any](g *Generator, list []T) T { return list[g.rand.IntN(len(list))] }
 
+// favour picks from the front of a list as often as from all the rest, however long that is.
+func favour[T any](g *Generator, list []T) T {
+	const front = 12
+	if g.oneIn(2) {
+		list = list[:min(len(list), front<<g.rand.IntN(3))]
+	}
+	return pick(g, list)
+}
+
 // Next returns a fresh program, or a mutation of one from the corpus.
 func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
-	g.row, g.used, g.parts = nil, nil, 0
+	g.row, g.used, g.parts, g.narrow = nil, nil, 0, g.oneIn(4)
 	switch {
 	case len(g.rows) > 0 && g.oneIn(3):
 		g.row, g.rows = slices.Clone(g.rows[0].items), g.rows[1:]
@@ -92,10 +103,10 @@ func (g *Generator) root() probe.Value {
 	if v.Op == 0 {
 		v = probe.Value{Op: t.identity.ID, Items: []probe.Value{v}}
 	}
-	v.Then = append(append(v.Then, g.calls(t.subject, g.rand.IntN(2), 0)...), g.call(t.Op, 0))
-	if v.Then = append(v.Then, g.calls(t.subject, g.rand.IntN(3), 0)...); g.oneIn(4) {
-		v.Then = append(v.Then, g.call(t.Op, 0))
+	for again := true; again; again = g.oneIn(4) || g.narrow && len(v.Then) < 3*g.Size {
+		v.Then = slices.Concat(v.Then, g.calls(t.subject, g.rand.IntN(3), 0), []probe.Value{g.call(t.Op, 0)})
 	}
+	v.Then = append(v.Then, g.calls(t.subject, g.rand.IntN(3), 0)...)
 	return v
 }
 

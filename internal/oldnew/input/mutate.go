@@ -150,7 +150,7 @@ func (g *Generator) mutateCalls(s slot) {
 		return
 	}
 	at := g.rand.IntN(len(s.Then) + 1)
-	if at < len(s.Then) && (len(s.Then) > 12 || g.oneIn(3)) {
+	if at < len(s.Then) && (len(s.Then) > 30 || g.oneIn(3)) {
 		s.Then = slices.Delete(s.Then, at, at+1)
 	} else {
 		s.Then = slices.Insert(s.Then, at, g.calls(op.result, 1, 0)...)

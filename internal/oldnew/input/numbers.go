@@ -43,7 +43,7 @@ func bitsOf(c constant.Value) uint64 {
 func (g *Generator) number() constant.Value {
 	for _, d := range []*Dictionary{g.near, g.far} {
 		if len(d.numbers) > 0 && !g.oneIn(4) {
-			return pick(g, d.numbers)
+			return favour(g, d.numbers)
 		}
 	}
 	return constant.MakeInt64(0)
@@ -55,6 +55,9 @@ func (s *shape) isClosed() bool { return len(s.named) > 1 && 'a' <= s.name[0] &&
 func (g *Generator) integer(s *shape) uint64 {
 	if len(s.named) > 0 && (s.isClosed() || !g.oneIn(4)) {
 		return s.wrap(bitsOf(pick(g, s.named)))
+	}
+	if g.narrow {
+		return g.rand.Uint64N(4)
 	}
 	if s.bits == 32 && s.signed && g.oneIn(2) {
 		return uint64(g.char())

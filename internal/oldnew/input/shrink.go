@@ -97,6 +97,12 @@ func startsWith(params, prefix []param) bool {
 
 func simplerTexts(text string) (all []string) {
 	const most = 300
+	if _, query, ok := strings.Cut(text, "?"); ok && strings.HasPrefix(text, "/") {
+		for fewer := range Without(strings.Split(query, "&"), 1) {
+			all = append(all, "/?"+strings.Join(fewer, "&"))
+		}
+		all = slices.DeleteFunc(all, func(simpler string) bool { return len(simpler) >= len(text) })
+	}
 	var chars []string
 	for rest := text; rest != ""; {
 		_, n := utf8.DecodeRuneInString(rest)

@@ -52,6 +52,8 @@ func (g *Generator) textFor(s *shape) (text string) {
 		return g.target()
 	case len(s.named) > 0 && (s.isClosed() || !g.oneIn(4)):
 		return constant.StringVal(pick(g, s.named))
+	case g.narrow && len(g.used) > 3:
+		return pick(g, g.used)
 	case s.kind == bytesKind && g.oneIn(4) || g.oneIn(20):
 		text = g.binary()
 	default:
@@ -101,6 +103,12 @@ func (g *Generator) text() (text string) {
 		for range g.rand.IntN(2*g.Size + 1) {
 			text += string(g.char())
 		}
+	case 9, 10:
+		if len(g.near.patterns) > 0 {
+			text = g.match(favour(g, g.near.patterns))
+			break
+		}
+		fallthrough
 	default:
 		text = g.piece()
 	}
@@ -113,7 +121,7 @@ func (g *Generator) text() (text string) {
 func (g *Generator) word() string {
 	for _, d := range []*Dictionary{g.near, g.far} {
 		if len(d.words) > 0 && !g.oneIn(3) {
-			return pick(g, d.words)
+			return favour(g, d.words)
 		}
 	}
 	return pick(g, []string{"a", "b", "ab", "Go", "key", "x1", "0", "1"})
@@ -210,7 +218,7 @@ func (g *Generator) mutateText(text string) string {
 	}
 	i := g.rand.IntN(len(text) + 1)
 	j := i + g.rand.IntN(min(len(text)-i, 8)+1)
-	switch g.rand.IntN(13) {
+	switch g.rand.IntN(15) {
 	case 0:
 		return g.piece() + text
 	case 1:
@@ -233,8 +241,22 @@ func (g *Generator) mutateText(text string) string {
 		return text[:j] + strings.Repeat(text[i:j], pick(g, []int{1, 1, 2, 20, 300})) + text[j:]
 	case 10:
 		return pick(g, []func(string) string{strings.ToUpper, strings.ToLower, func(s string) string { return fmt.Sprint(" ", s, " ") }})(text)
+	case 11, 12:
+		return g.renumber(text, i)
 	}
 	return g.refold(text)
+}
+
+// renumber replaces the last run of digits before an offset, or else the last of all, with
+// a number that the code mentions.
+func (g *Generator) renumber(text string, before int) string {
+	const digits = "0123456789"
+	end := strings.LastIndexAny(text[:before], digits)
+	if end < 0 || g.oneIn(4) {
+		end = strings.LastIndexAny(text, digits)
+	}
+	number := strconv.FormatInt(int64(bitsOf(g.number()))+pick(g, []int64{0, 0, 0, 1, -1}), 10)
+	return strings.TrimRight(text[:end+1], digits) + number + strings.TrimLeft(text[end+1:], digits)
 }
 
 // refold gives one letter another case, and prefers those that ToLower and EqualFold disagree on.
