@@ -250,7 +250,7 @@ func (s *search) firstSimpler(ctx context.Context, d *divergence, skip, size int
 		if len(queue) == 0 {
 			break
 		}
-		runs, err := s.duo.run(ctx, s.request(queue...))
+		runs, err := s.send(ctx, s.request(queue...))
 		for i, pair := range runs {
 			if found := s.diverge(queue[i], pair); found != nil && s.isAsTelling(found, d) {
 				return found, at + i, nil

@@ -118,9 +118,9 @@ type duo struct {
 	history   []probe.Program
 }
 
-// run returns the runs of each program, by side. After a program that ends either
+// send returns the runs of each program, by side. After a program that ends either
 // process it returns early, and the next call starts both afresh.
-func (d *duo) run(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
+func (d *duo) send(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
 	req.Vars, req.Output = d.watched, d.traits()&code.Prints != 0
 	if d.processes[before] == nil {
 		d.history = nil
@@ -158,7 +158,7 @@ func (d *duo) stop() {
 func (t *trial) fresh(ctx context.Context, req probe.Request) ([][2]run, error) {
 	d := duo{trial: t}
 	defer d.stop()
-	return d.run(ctx, req)
+	return d.send(ctx, req)
 }
 
 func (t *trial) environment() []string {

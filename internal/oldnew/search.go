@@ -126,7 +126,7 @@ func (s *search) step(ctx context.Context) error {
 		s.stop()
 	}
 	programs := s.batch()
-	runs, err := s.duo.run(ctx, s.request(programs...))
+	runs, err := s.send(ctx, s.request(programs...))
 	history := s.history
 	for i, pair := range runs {
 		s.tried++
@@ -239,7 +239,7 @@ func (t *trial) isForged(d *divergence) bool {
 // measureShare notes whether the versions differ on so many inputs that any use would show it.
 func (s *search) measureShare(ctx context.Context) error {
 	programs, differing := s.batch(), 0
-	runs, err := s.duo.run(ctx, s.request(programs...))
+	runs, err := s.send(ctx, s.request(programs...))
 	for i, pair := range runs {
 		if s.diverge(programs[i], pair) != nil {
 			differing++

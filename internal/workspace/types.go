@@ -8,6 +8,8 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
+	"math"
 	"os"
 	"slices"
 
@@ -54,9 +56,9 @@ func readExport(pkg *packages.Package, fset *token.FileSet, imports map[string]*
 		return nil, err
 	}
 	defer file.Close()
-	data, err := gcexportdata.NewReader(file)
+	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // toolchains before Go 1.28 write archives
 	if err != nil {
-		return nil, err
+		data = io.NewSectionReader(file, 0, math.MaxInt64)
 	}
 	return gcexportdata.Read(data, fset, imports, pkg.PkgPath)
 }

@@ -65,8 +65,8 @@ func (g *Generator) textFor(s *shape) (text string) {
 
 func (g *Generator) target() string {
 	u := url.URL{Path: "/"}
-	if route := g.word(); strings.Contains(route, "/") {
-		u.Path = route[strings.Index(route, "/"):]
+	if _, route, ok := strings.Cut(g.word(), "/"); ok {
+		u.Path += route
 	}
 	if open := strings.Index(u.Path, "{"); open >= 0 {
 		_, rest, _ := strings.Cut(u.Path, "}")
