@@ -8,39 +8,36 @@ import (
 // An automaton matches a path against one host's routes in a single pass, with
 // no backtracking. It is immutable.
 type automaton struct {
-	states  []state
-	endings []ending
-	start   uint32
-	static  staticTable
+	start  state
+	none   *ending // has no routes
+	static staticTable
 }
 
 // A state stands for all the routes that match a path so far. It is also a slot
-// in its parent's hash table, so that a step reads one place in memory. Its
-// links are indices in the automaton's slices, where 0 is none.
+// in its parent's hash table, so that a step reads one cache line.
 type state struct {
 	token uint64 // leads here
-	next  uint32 // another state whose token hashes to this slot
+	next  *state // another whose token hashes to this slot
 
-	table, mask, multiplier uint32 // the hash table of tokens that can follow
-	other                   uint32 // follows any other segment
-	ending                  uint32
+	table      []state // by the tokens that can follow; the length is a power of two
+	multiplier uint64
+	other      *state // follows the segment if no token does
+	ending     *ending
 }
 
 // An ending is the result for a path that ends at a state.
 type ending struct {
 	winners winners
 	routes  []*route // all that match, but for their constraints
-	slash   uint32   // the ending after a final slash
+	slash   *ending  // after a final slash
+	unbuilt bool     // the budget did not reach this far, so nothing is known
 }
 
 // winners holds by methodIndex the route that wins if its constraints are met.
 // Where it is nil, Router.resolve decides.
 type winners [otherMethod + 1]*route
 
-const (
-	noToken = '/'<<8 | '/' // marks an empty slot
-	unbuilt = 1            // the state and the ending of paths that the budget did not reach
-)
+const noToken = '/'<<8 | '/' // marks an empty slot
 
 // match is [table.match] for one host and a clean path. It reports false, and
 // visits nothing, if the path is beyond what was built.
@@ -49,73 +46,59 @@ func (a *automaton) match(path string, visit visitor) bool {
 	for _, rt := range end.routes {
 		visit(rt, false)
 	}
-	for _, rt := range a.endings[end.slash].routes {
+	for _, rt := range end.slash.routes {
 		visit(rt, true)
 	}
-	return end != &a.endings[unbuilt]
+	return !end.unbuilt
 }
 
 // walk returns the ending of path, and where its segments are. The ending is
 // empty if no route matches, or if the path is not clean.
 func (a *automaton) walk(text string) (*ending, cuts) {
-	path, states := []byte(text), a.states // not a copy, as it is only read
+	path := []byte(text) // not a copy, as it is only read
 	if len(path) == 0 || path[0] != '/' {
-		return &a.endings[0], cuts{}
+		return a.none, cuts{}
 	}
 	var at offsets
-	s, depth, tail := &states[a.start], uint(0), tailOf(path)
-segments:
+	s, depth, tail := &a.start, uint(0), tailOf(path)
 	for i := uint(1); i <= uint(len(path)); i++ {
 		w := wordAt(path, i, tail)
 		slash := firstSlash(w)
-		if byte(w)|1 == '/' { // a slash or a dot
-			if i == uint(len(path)) {
-				return &a.endings[a.endings[s.ending].slash], at.cuts(depth, len(path))
+		if next := s.follow(w, slash); next != nil {
+			if s = next; slash == 0 {
+				i += 7
+				continue
 			}
-			if t := token(w, slash); t == '/' || t == '.'|'/'<<8 || t == '.'|'.'<<8|'/'<<16 {
-				return &a.endings[0], cuts{}
+		} else {
+			if byte(w)|1 == '/' && path[i-1] == '/' { // the segment starts with a slash or a dot
+				if i == uint(len(path)) {
+					return s.ending.slash, at.cuts(depth, len(path))
+				}
+				if t := token(w, slash); t == '/' || t == '.'|'/'<<8 || t == '.'|'.'<<8|'/'<<16 {
+					return a.none, cuts{}
+				}
+			}
+			for s = s.other; slash == 0; slash = firstSlash(wordAt(path, i, tail)) {
+				i += 8
 			}
 		}
-		depth++
-		other := s.other
-		for s.table != 0 {
-			if s = s.follow(states, token(w, slash)); s == nil {
-				break
-			}
-			if slash != 0 {
-				i += uint(bits.TrailingZeros64(slash)) / 8
-				at[depth%uint(len(at))] = byte(i)
-				continue segments
-			}
-			i += 8
-			w = wordAt(path, i, tail)
-			slash = firstSlash(w)
-		}
-		for slash == 0 {
-			i += 8
-			slash = firstSlash(wordAt(path, i, tail))
-		}
-		s = &states[other]
 		i += uint(bits.TrailingZeros64(slash)) / 8
+		depth++
 		at[depth%uint(len(at))] = byte(i)
 	}
-	return &a.endings[s.ending], at.cuts(depth, len(path))
+	return s.ending, at.cuts(depth, len(path))
 }
 
-// follow returns the state that a token leads to, or nil.
-func (s *state) follow(states []state, token uint64) *state {
-	for s = &states[s.slot(token)]; s.token != token; s = &states[s.next] {
-		if s.next == 0 {
-			return nil
-		}
+// follow returns the state that the token at the start of w leads to, or nil.
+func (s *state) follow(w, slash uint64) *state {
+	if len(s.table) == 0 {
+		return nil
+	}
+	w = token(w, slash)
+	for s = &s.table[slot(w, s.multiplier, len(s.table))]; s != nil && s.token != w; {
+		s = s.next
 	}
 	return s
-}
-
-const scatter = 0x9e3779b97f4a7c15 // an odd number with well-mixed bits
-
-func (s *state) slot(token uint64) uint32 {
-	return s.table + bits.ReverseBytes32(uint32(token*scatter>>32)*s.multiplier)&s.mask
 }
 
 // otherMethod is the methodIndex of every method that is not common.

@@ -10,6 +10,7 @@ import (
 // Following every route at once can take exponentially many states, so building
 // has a budget. Its unit is the work of carrying one route into one state.
 const (
+	tokenCost        = 4
 	stateCost        = 8
 	baseBudget       = 1 << 18
 	budgetPerSegment = 32
@@ -19,51 +20,54 @@ const (
 
 // A builder builds automata from one budget.
 type builder struct {
-	*automaton
 	budget, spent int
+	dead, unbuilt *state // of paths that match nothing, and that the budget did not reach
 }
 
 func newBuilder(routes, segments int) *builder {
-	return &builder{budget: min(baseBudget+budgetPerSegment*segments, max(largeBudget, budgetPerRoute*routes))}
+	none, unknown := &ending{}, &ending{unbuilt: true}
+	none.slash, unknown.slash = none, unknown
+	return &builder{
+		budget: min(baseBudget+budgetPerSegment*segments, max(largeBudget, budgetPerRoute*routes)),
+		dead:   finalState(none), unbuilt: finalState(unknown),
+	}
+}
+
+// finalState returns a state that no more segments can change.
+func finalState(e *ending) *state {
+	s := &state{ending: e}
+	s.other = s
+	return s
 }
 
 func (b *builder) build(routes []*route) *automaton {
-	b.automaton = &automaton{
-		states:  []state{{token: noToken}, unbuilt: {other: unbuilt, ending: unbuilt}},
-		endings: []ending{unbuilt: {slash: unbuilt}},
-	}
-	b.start = b.place(b.state(routes, nil, 0))
-	b.static = newStaticTable(routes, b.automaton)
-	return b.automaton
-}
-
-func (b *builder) place(s state) uint32 {
-	b.states = append(b.states, s)
-	return uint32(len(b.states) - 1)
+	a := &automaton{start: b.state(routes, nil, 0), none: b.dead.ending}
+	a.static = newStaticTable(routes, a)
+	return a
 }
 
 // state builds the state for two lists of routes that match depth segments.
 func (b *builder) state(exact, loose []*route, depth int) state {
 	if b.spent > b.budget {
-		return b.states[unbuilt]
+		return *b.unbuilt
 	}
 	b.spent += stateCost + len(exact) + len(loose)
 	f := fork{literals: map[string][]*route{}}
 	f.add(exact, depth)
 	f.add(loose, depth)
 
-	s := b.tokens(slices.Sorted(maps.Keys(f.literals)), 0, func(text string) state {
+	other, end := b.dead, b.ending(f.ended, b.ending(f.slash, b.dead.ending, depth+1), depth)
+	if f.settled == len(exact)+len(loose) {
+		return *finalState(end)
+	}
+	if len(f.other) > 0 {
+		s := b.state(nil, f.other, depth+1)
+		other = &s
+	}
+	s := b.tokens(slices.Sorted(maps.Keys(f.literals)), 0, other, func(text string) state {
 		return b.state(f.literals[text], f.other, depth+1)
 	})
-	s.ending = b.ending(f.ended, b.ending(f.slash, 0, depth+1), depth)
-	switch {
-	case len(f.other) == 0:
-	case f.settled == len(exact)+len(loose):
-		s.other = uint32(len(b.states)) // nothing changes from here on
-		b.place(s)
-	default:
-		s.other = b.place(b.state(nil, f.other, depth+1))
-	}
+	s.ending = end
 	return s
 }
 
@@ -93,19 +97,19 @@ func (f *fork) add(routes []*route, depth int) {
 			f.other = append(f.other, rt)
 		case seg.text == trailingSlash && depth == last:
 			f.slash = append(f.slash, rt)
-		case !strings.Contains(seg.text, "/"): // the rest match only an escaped path
+		case seg.text != "" && !isOdd(seg.text):
 			f.literals[seg.text] = append(f.literals[seg.text], rt)
 		}
 	}
 }
 
-// ending adds the ending for routes that match a path of depth segments.
-func (b *builder) ending(routes []*route, slash uint32, depth int) uint32 {
-	if len(routes) == 0 && slash == 0 {
-		return 0
+// ending returns the ending for routes that match a path of depth segments.
+func (b *builder) ending(routes []*route, slash *ending, depth int) *ending {
+	if len(routes) == 0 && len(slash.routes) == 0 {
+		return b.dead.ending
 	}
 	b.spent += stateCost
-	e := ending{routes: routes, slash: slash}
+	e := &ending{routes: routes, slash: slash}
 	for i, method := range commonMethods() {
 		var winner *route
 		for _, rt := range routes {
@@ -114,18 +118,21 @@ func (b *builder) ending(routes []*route, slash uint32, depth int) uint32 {
 			}
 		}
 		endsAtSlash := func(rt *route) bool { return rt.serves(method) && len(rt.segments) == depth+1 }
-		mayRedirect := winner != nil && winner.endsInCatchAll() && slices.ContainsFunc(b.endings[slash].routes, endsAtSlash)
+		mayRedirect := winner != nil && winner.endsInCatchAll() && slices.ContainsFunc(slash.routes, endsAtSlash)
 		if !mayRedirect {
 			e.winners[i] = winner
 		}
 	}
-	b.endings = append(b.endings, e)
-	return uint32(len(b.endings) - 1)
+	return e
 }
 
 // tokens returns a state that leads on by the tokens at an offset in sorted
-// texts, which agree before it. Each text's last token leads to after(text).
-func (b *builder) tokens(texts []string, offset int, after func(text string) state) state {
+// texts, which agree before it. Each text's last token leads to after(text), and
+// a segment that is none of them to other.
+func (b *builder) tokens(texts []string, offset int, other *state, after func(text string) state) state {
+	if b.spent > b.budget {
+		return *b.unbuilt
+	}
 	var children []state
 	for len(texts) > 0 {
 		var child state
@@ -136,61 +143,35 @@ func (b *builder) tokens(texts []string, offset int, after func(text string) sta
 			for n < len(texts) && strings.HasPrefix(texts[n][offset:], text[offset:offset+8]) {
 				n++
 			}
-			child = b.tokens(texts[:n], offset+8, after)
-			b.spent++
+			b.spent += tokenCost
+			child = b.tokens(texts[:n], offset+8, other, after)
 		}
 		w := word([]byte(text[offset:min(len(text), offset+8)] + "////////"))
 		child.token = token(w, firstSlash(w))
 		children, texts = append(children, child), texts[n:]
 	}
-	return b.hashTable(children)
-}
-
-// hashTable places children, and returns a state that has them as its table.
-func (b *builder) hashTable(children []state) state {
-	if len(children) == 0 {
-		return state{}
-	}
-	s := chooseHash(children)
-	s.table = uint32(len(b.states))
-	for range s.mask + 1 {
-		b.place(state{token: noToken})
-	}
-	for _, child := range children {
-		i := s.slot(child.token)
-		if b.states[i].token != noToken {
-			child.next = b.place(b.states[i])
-		}
-		b.states[i] = child
-	}
+	s := hashTable(children)
+	s.other = other
 	return s
 }
 
-// chooseHash looks for a small table in which each child has its own slot, and
-// settles for a roomy one in which few share.
-func chooseHash(children []state) (chosen state) {
-	smallest, fewest := uint32(1)<<bits.Len(uint(len(children)-1)), len(children)
-	tries := min(32, 1+4096/len(children)) // in a large table, all do about as well
-	for size := smallest; size <= 4*smallest && fewest > 0; size *= 2 {
-		s, taken := state{mask: size - 1, multiplier: 1}, make([]bool, size)
-		for try := 0; try < tries && fewest > 0; try++ {
-			s.multiplier *= scatter >> 32
-			if n := s.collisions(children, taken); n < fewest {
-				chosen, fewest = s, n
-			}
-		}
+// hashTable returns a state that has children as its table.
+func hashTable(children []state) state {
+	if len(children) <= 1 {
+		return state{table: children}
 	}
-	return chosen
-}
-
-func (s *state) collisions(children []state, taken []bool) (n int) {
-	clear(taken)
+	tokens := make([]uint64, len(children))
+	for i, child := range children {
+		tokens[i] = child.token
+	}
+	multiplier, size := chooseHash(tokens, 1<<bits.Len(uint(len(tokens)-1)))
+	table := slices.Repeat([]state{{token: noToken}}, size)
 	for _, child := range children {
-		slot := s.slot(child.token)
-		if taken[slot] {
-			n++
+		place := &table[slot(child.token, multiplier, size)]
+		if displaced := *place; displaced.token != noToken {
+			child.next = &displaced
 		}
-		taken[slot] = true
+		*place = child
 	}
-	return n
+	return state{table: table, multiplier: multiplier}
 }

@@ -19,22 +19,42 @@ func (c *constraint) accepts(segment string) bool {
 	return ok && value != "" && (c.matches == nil || c.matches(value))
 }
 
-// constraints holds one compiled copy of each regexp and suffix.
-type constraints map[[2]string]*constraint
+// matchers holds one compiled copy of each regexp.
+type matchers map[string]func(string) bool
 
-func (cs constraints) get(expr, suffix string) (c *constraint, err error) {
-	key := [2]string{expr, suffix}
-	if c := cs[key]; c != nil {
-		return c, nil
+func (m matchers) constraint(expr, suffix string) (_ *constraint, err error) {
+	if expr != "" && m[expr] == nil {
+		m[expr], err = compileMatcher(expr)
 	}
-	c = &constraint{expr: expr, suffix: suffix}
-	if expr != "" {
-		if c.matches, err = compileMatcher(expr); err != nil {
-			return nil, err
+	return &constraint{expr, suffix, m[expr]}, err
+}
+
+// A checker tests one path against the constraints of routes that otherwise match
+// it. There may be thousands, so it keeps the segments that it has unescaped.
+type checker struct {
+	path     requestPath
+	segments [16]string
+}
+
+func (c *checker) satisfies(rt *route) bool {
+	for i := range rt.segments {
+		if want := rt.segments[i].constraint; want != nil && !want.accepts(c.segment(i)) {
+			return false
 		}
 	}
-	cs[key] = c
-	return c, nil
+	return true
+}
+
+func (c *checker) segment(i int) string {
+	kept := i < len(c.segments)
+	if kept && c.segments[i] != "" {
+		return c.segments[i]
+	}
+	text, _ := cutSegment(skipSegments(string(c.path), i+1))
+	if text = c.path.decode(text); kept {
+		c.segments[i] = text
+	}
+	return text
 }
 
 // compileMatcher returns a test of whether the whole of a value matches expr.

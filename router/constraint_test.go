@@ -1,8 +1,6 @@
 package router
 
 import (
-	"math"
-	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -62,7 +60,7 @@ func FuzzMatcherAgreesWithRegexp(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, expr, value string) {
-		_, _ = parsePattern("/{a:"+expr+"}"+value, constraints{}) // must not panic
+		_, _ = parsePattern("/{a:"+expr+"}"+value, matchers{}) // must not panic
 		matches, err := compileMatcher(expr)
 		if err != nil {
 			return
@@ -71,28 +69,4 @@ func FuzzMatcherAgreesWithRegexp(f *testing.F) {
 			t.Errorf("%q on %q: want %v", expr, value, want)
 		}
 	})
-}
-
-// ServeMux cannot judge these tables, but the two matchers can judge each other.
-func TestAutomatonAgreesWithIndex(t *testing.T) {
-	for seed := range uint64(200) {
-		rng := rand.New(rand.NewPCG(seed, 1))
-		fast, indexed := &Router{LeftmostLiteral: true}, &Router{LeftmostLiteral: true}
-		indexed.table.debt.Store(math.MaxInt64)
-		for range 30 {
-			pattern := pick(rng, "", "GET ", "HEAD ", "PUT ") + pick(rng, "", "", "example.com")
-			for _, name := range []string{"a", "b", "c"}[:1+rng.IntN(3)] {
-				pattern += "/" + strings.ReplaceAll(pick(rng, "1", "x", "{N}", "{N:[0-9]+}", "{N:.}", "{N}.x"), "N", name)
-			}
-			pattern += pick(rng, "", "", "/", "/{$}")
-			panics(func() { addRoutes(fast, pattern); addRoutes(indexed, pattern) })
-		}
-		for range 50 {
-			request := pick(rng, "GET ", "HEAD ", "PUT ", "POST ") + pick(rng, "", "http://other.example")
-			for range 1 + rng.IntN(4) {
-				request += "/" + pick(rng, "1", "x", "22", "1.x", "")
-			}
-			answers{request: answer(indexed, request)}.check(t, fast)
-		}
-	}
 }

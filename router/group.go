@@ -112,7 +112,7 @@ func (g *Group) add(rt *route, pattern string, t target) error {
 	if rt.pattern, rt.layout, err = g.router.table.parse(full); err != nil {
 		return err
 	}
-	rt.bind(t, g.seal())
+	g.router.bind(rt, t, g.seal())
 	return g.router.table.add(rt, g.router.LeftmostLiteral)
 }
 
@@ -132,9 +132,9 @@ func (g *Group) join(pattern string) (string, error) {
 }
 
 // bind sets the route's handlers.
-func (rt *route) bind(t target, middleware []Middleware) {
+func (r *Router) bind(rt *route, t target, middleware []Middleware) {
 	if t.mounted != nil {
-		t.withParams = rt.stripPrefix(t.mounted)
+		t.withParams = r.stripPrefix(rt, t.mounted)
 	}
 	switch {
 	case t.plain != nil:
@@ -147,17 +147,17 @@ func (rt *route) bind(t target, middleware []Middleware) {
 	case len(middleware) == 0:
 		rt.serve = t.withParams
 	default:
-		rt.serve = rt.throughMiddleware(t.withParams, middleware)
+		rt.serve = r.throughMiddleware(rt, t.withParams, middleware)
 	}
 }
 
 // throughMiddleware carries Params past middleware, which passes on nothing but
 // a request. The matched path goes as a path value that no wildcard can name,
 // so that it outlasts a rewritten URL and a cloned request.
-func (rt *route) throughMiddleware(f paramsFunc, middleware []Middleware) paramsFunc {
+func (r *Router) throughMiddleware(rt *route, f paramsFunc, middleware []Middleware) paramsFunc {
 	key, carried := "path of "+rt.text, len(rt.layout.params) > 0
 	h := wrap(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		f(w, req, rt.params(req, requestPath(req.PathValue(key))))
+		f(w, req, r.params(req, rt, requestPath(req.PathValue(key))))
 	}), middleware)
 	return func(w http.ResponseWriter, req *http.Request, p Params) {
 		if carried {

@@ -127,6 +127,20 @@ func TestMountDoesNotReachAnInnerRequest(t *testing.T) {
 	answers{"/m/x": "307 /dir/"}.check(t, r)
 }
 
+func TestRequestSentBackToTheRootHasNoPrefix(t *testing.T) {
+	r := routerOf("/dir/")
+	r.Mount("/self", r)
+	r.Mount("/m", http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) { r.ServeHTTP(w, req) }))
+	answers{"/m/dir": "307 /dir/", "/self/dir": "307 /self/dir/"}.check(t, r)
+}
+
+func TestOnlyTheMountedRouterInheritsParams(t *testing.T) {
+	r, child := New(), New()
+	child.Handle("/", routerOf("/u/{id}", "/dir/"))
+	r.Mount("/{a}", child)
+	answers{"/1/u/2": "/u/{id} id=2", "/1/u/%32": "/u/{id} id=2", "/1/dir": "307 /1/dir/"}.check(t, r)
+}
+
 func TestMountedRouterLeavesOuterValuesAlone(t *testing.T) {
 	r, child := New(), New()
 	child.Group("/in").Handle("/{id}", status(http.StatusOK))

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// An index holds one host's routes, as a set for each thing that a segment can
+// An index holds the routes, as a set for each thing that a segment can
 // be at each position. Intersecting the sets finds the routes that share a
 // request with a pattern, or that match a path, at a cost of one pass over the
 // segments and one word for 64 routes, whatever their shape.
@@ -15,6 +15,7 @@ import (
 type index struct {
 	routes  []*route
 	columns []column
+	byHost  map[string]set // "" is any host
 
 	// The routes that can be ambiguous are those with no constraint.
 	plain         set
@@ -61,6 +62,7 @@ func (b bitmap) addCommon(within bitmap, s set) {
 func (x *index) add(rt *route) {
 	id := len(x.routes)
 	x.routes = append(x.routes, rt)
+	x.byHost[rt.host] = x.byHost[rt.host].with(id)
 	if !rt.constrained {
 		x.plain = x.plain.with(id)
 		x.plainByMethod[rt.method] = x.plainByMethod[rt.method].with(id)
@@ -90,15 +92,15 @@ func (c *column) add(id int, seg segment) {
 	}
 }
 
-// overlapping visits, in order, the routes that share a path with segments if
+// overlapping visits, in order, a host's routes that share a path with segments if
 // constraints are ignored. Only those in the sets count, unless among is nil.
-func (x *index) overlapping(segments []segment, among []set, visit func(*route)) {
+func (x *index) overlapping(host string, segments []segment, among []set, visit func(*route)) {
 	var stack [3 * 160]uint64 // enough for 10,240 routes
 	n := (len(x.routes) + 63) / 64
 	scratch := slices.Grow(stack[:0], 3*n)[:3*n]
 	live, next, found := bitmap(scratch[:n]), bitmap(scratch[n:2*n]), bitmap(scratch[2*n:])
-	for i := range live {
-		live[i] = ^uint64(0)
+	for _, c := range x.byHost[host] {
+		live[c.word] = c.bits
 	}
 	if among != nil {
 		for _, s := range among {
@@ -145,7 +147,7 @@ func (x *index) ambiguousWith(p *pattern) (rival *route) {
 	case http.MethodHead:
 		among = append(among, x.plainByMethod[http.MethodGet])
 	}
-	x.overlapping(p.segments, among, func(rt *route) {
+	x.overlapping(p.host, p.segments, among, func(rt *route) {
 		if rival == nil && p.broaderSomewhere(&rt.pattern) && rt.broaderSomewhere(p) {
 			rival = rt
 		}
@@ -154,7 +156,10 @@ func (x *index) ambiguousWith(p *pattern) (rival *route) {
 }
 
 // match is [table.match] for one host.
-func (x *index) match(path requestPath, visit visitor) {
+func (x *index) match(host string, path requestPath, visit visitor) {
+	if x.byHost[host] == nil {
+		return
+	}
 	segments := make([]segment, 0, 16)
 	for rest := path.text(); rest != "" && len(segments) <= len(x.columns); {
 		var text string
@@ -163,8 +168,8 @@ func (x *index) match(path requestPath, visit visitor) {
 		}
 		segments = append(segments, segment{text: path.decode(text)})
 	}
-	x.overlapping(segments, nil, func(rt *route) { visit(rt, false) })
+	x.overlapping(host, segments, nil, func(rt *route) { visit(rt, false) })
 	if !path.endsInSlash() {
-		x.overlapping(append(segments, segment{text: trailingSlash}), nil, func(rt *route) { visit(rt, true) })
+		x.overlapping(host, append(segments, segment{text: trailingSlash}), nil, func(rt *route) { visit(rt, true) })
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"net/http"
+	"slices"
 )
 
 // Params holds the values of a route's wildcards. It is immutable and refers
@@ -17,18 +18,18 @@ type Params struct {
 
 // A layout says where in a path the values are. Like routes share one.
 type layout struct {
-	params []param
-	outer  *Params // the values in the prefix of a mount
-
 	// A hash table of the wildcards that cuts can locate. The rest, and any that
 	// lost its slot, are found by searching params.
 	multiplier uint64
-	slots      [16]nameSlot
+	slots      *[16]nameSlot
+
+	params []param
+	outer  *Params // the values in the prefix of a mount
 }
 
 type nameSlot struct {
 	head, tail uint64 // edges(name)
-	size       uint8  // len(name)
+	size       int    // len(name)
 	high       bool   // which word of cuts to read
 	shift      uint8
 	suffix     uint8
@@ -69,7 +70,7 @@ func (at *offsets) cuts(count uint, pathSize int) cuts {
 func (p Params) Get(name string) string {
 	if p.cuts.low != 0 && name != "" && len(name) <= edgeBytes {
 		head, tail := edges(name)
-		if v := &p.layout.slots[p.layout.slot(head, tail)]; v.head == head && v.tail == tail && int(v.size) == len(name) {
+		if v := p.layout.slot(head, tail); v.head == head && v.tail == tail && v.size == len(name) {
 			at := p.cuts.low
 			if v.high {
 				at = p.cuts.high
@@ -82,18 +83,26 @@ func (p Params) Get(name string) string {
 			return string(p.path[int(byte(at))+1 : end])
 		}
 	}
-	return p.search(name)
+	return p.layout.search(p.path, name)
 }
 
-func (l *layout) slot(head, tail uint64) uint64 { return (head + 2*tail) * l.multiplier >> 60 }
+func nameKey(head, tail uint64) uint64 { return head + 2*tail }
 
-func (p *Params) search(name string) string {
-	for ; p != nil && p.layout != nil; p = p.layout.outer {
-		for i := range p.layout.params {
-			if v := &p.layout.params[i]; v.name == name {
-				return p.path.value(v, skipSegments(string(p.path), v.segment+1))
-			}
+func (l *layout) slot(head, tail uint64) *nameSlot {
+	return &l.slots[slot(nameKey(head, tail), l.multiplier, len(l.slots))]
+}
+
+func (l *layout) search(path requestPath, name string) string {
+	if l == nil {
+		return ""
+	}
+	for i := range l.params {
+		if v := &l.params[i]; v.name == name {
+			return path.value(v, skipSegments(string(path), v.segment+1))
 		}
+	}
+	if l.outer != nil {
+		return l.outer.Get(name)
 	}
 	return ""
 }
@@ -143,25 +152,23 @@ func newLayout(segments []segment) *layout {
 	return l
 }
 
-// hashNames tries a few multipliers for one that gives each name its own slot.
+// hashNames fills the hash table.
 func (l *layout) hashNames() {
-	l.multiplier = 1
-	for try, collided := 0, true; try < 64 && collided; try++ {
-		l.multiplier *= scatter
-		collided = false
-		clear(l.slots[:])
-		for _, v := range l.params {
-			if v.segment >= maxCuts || len(v.name) > edgeBytes || v.suffix > maxCutOffset {
-				continue
-			}
-			head, tail := edges(v.name)
-			slot := &l.slots[l.slot(head, tail)]
-			collided = collided || slot.size != 0
-			*slot = nameSlot{
-				head: head, tail: tail, size: uint8(len(v.name)),
-				high: v.segment >= cutsPerWord, shift: uint8(v.segment % cutsPerWord * 8),
-				suffix: uint8(v.suffix), catchAll: v.catchAll,
-			}
+	hashed := slices.DeleteFunc(slices.Clone(l.params), func(v param) bool {
+		return v.segment >= maxCuts || len(v.name) > edgeBytes || v.suffix > maxCutOffset
+	})
+	keys := make([]uint64, len(hashed))
+	for i, v := range hashed {
+		keys[i] = nameKey(edges(v.name))
+	}
+	l.slots = new([16]nameSlot)
+	l.multiplier, _ = chooseMultiplier(keys, len(l.slots))
+	for _, v := range hashed {
+		head, tail := edges(v.name)
+		*l.slot(head, tail) = nameSlot{
+			head: head, tail: tail, size: len(v.name),
+			high: v.segment >= cutsPerWord, shift: uint8(v.segment % cutsPerWord * 8),
+			suffix: uint8(v.suffix), catchAll: v.catchAll,
 		}
 	}
 }

@@ -14,11 +14,14 @@ const escapedMark = "%"
 
 // pathOf returns the path of u, as it is and cleaned.
 func pathOf(u *url.URL) (sent, clean requestPath) {
-	if strings.HasPrefix(u.Path, escapedMark) || hidesSlashOrDot(u.RawPath) {
-		escaped := u.EscapedPath()
-		return requestPath(escapedMark + escaped), requestPath(escapedMark + cleanPath(escaped))
+	if !strings.HasPrefix(u.Path, escapedMark) && (u.Path == "" || !hidesSlashOrDot(u.RawPath)) {
+		return requestPath(u.Path), requestPath(cleanPath(u.Path))
 	}
-	return requestPath(u.Path), requestPath(cleanPath(u.Path))
+	sent = requestPath(escapedMark + u.EscapedPath())
+	if text := cleanPath(sent.text()); text != sent.text() {
+		return sent, requestPath(escapedMark + text)
+	}
+	return sent, sent
 }
 
 func hidesSlashOrDot(escaped string) bool {
@@ -40,6 +43,36 @@ func (p requestPath) decode(part string) string {
 		return unescape(part)
 	}
 	return part
+}
+
+// standIn takes the place of an odd segment. Only a wildcard matches it.
+const standIn = "\x00"
+
+// isOdd reports whether the automaton would misread an unescaped segment.
+// It has no such literals.
+func isOdd(text string) bool {
+	return isDots(text) || strings.Contains(text, "/")
+}
+
+// withStandIns unescapes a clean path, but for its odd segments. The result
+// matches the same routes, unless they have odd literals. It reports false for
+// a segment that counts as a final slash.
+func (p requestPath) withStandIns() (string, bool) {
+	var path strings.Builder
+	path.Grow(len(p))
+	for rest := p.text(); rest != ""; {
+		var text string
+		text, rest = cutSegment(rest[1:])
+		switch text = unescape(text); {
+		case text == trailingSlash:
+			return "", false
+		case isOdd(text):
+			text = standIn
+		}
+		path.WriteByte('/')
+		path.WriteString(text)
+	}
+	return path.String(), true
 }
 
 // skipSegments returns what follows the nth slash of s.
@@ -77,16 +110,6 @@ func (p requestPath) values(params []param, yield func(name, value string) bool)
 }
 
 // satisfies reports whether p meets the constraints of a route that it otherwise matches.
-func (p requestPath) satisfies(rt *route) bool { return !rt.constrained || p.meets(rt.segments) }
+func (p requestPath) satisfies(rt *route) bool { return !rt.constrained || p.meets(rt) }
 
-func (p requestPath) meets(segments []segment) bool {
-	rest := p.text()
-	for _, seg := range segments {
-		var text string
-		text, rest = cutSegment(strings.TrimPrefix(rest, "/"))
-		if seg.constraint != nil && !seg.constraint.accepts(p.decode(text)) {
-			return false
-		}
-	}
-	return true
-}
+func (p requestPath) meets(rt *route) bool { return (&checker{path: p}).satisfies(rt) }

@@ -57,8 +57,8 @@ func splitPattern(text string) (method, host, path string) {
 	return method, text, ""
 }
 
-// parsePattern parses text. It reuses, and adds to, the compiled constraints.
-func parsePattern(text string, compiled constraints) (pattern, error) {
+// parsePattern parses text. It reuses, and adds to, the compiled regexps.
+func parsePattern(text string, compiled matchers) (pattern, error) {
 	p := pattern{text: text}
 	p.method, p.host, p.path = splitPattern(text)
 	switch {
@@ -106,7 +106,7 @@ func (p *pattern) checkSpelling(raw string, last bool) error {
 }
 
 // parseSegment parses the segment that starts s, and returns what follows it.
-func parseSegment(s string, compiled constraints) (seg segment, rest string, err error) {
+func parseSegment(s string, compiled matchers) (seg segment, rest string, err error) {
 	if s == "" {
 		return segment{kind: catchAll}, "", nil
 	}
@@ -130,7 +130,7 @@ func parseSegment(s string, compiled constraints) (seg segment, rest string, err
 }
 
 // parseWildcard parses the segment "{" + inner + "}" + suffix.
-func parseWildcard(inner, suffix string, compiled constraints) (seg segment, err error) {
+func parseWildcard(inner, suffix string, compiled matchers) (seg segment, err error) {
 	if inner == "$" && suffix == "" {
 		return segment{text: trailingSlash}, nil
 	}
@@ -149,7 +149,7 @@ func parseWildcard(inner, suffix string, compiled constraints) (seg segment, err
 	case hasExpr && expr == "":
 		err = fmt.Errorf("{%s} has an empty regexp", inner)
 	case hasExpr || suffix != "":
-		seg.constraint, err = compiled.get(expr, unescape(suffix))
+		seg.constraint, err = compiled.constraint(expr, unescape(suffix))
 	}
 	return seg, err
 }
@@ -201,6 +201,9 @@ func cutSegment(s string) (text, rest string) {
 
 // unescape decodes s, or leaves it as it is if it is badly escaped.
 func unescape(s string) string {
+	if strings.IndexByte(s, '%') < 0 {
+		return s
+	}
 	if decoded, err := url.PathUnescape(s); err == nil {
 		return decoded
 	}

@@ -27,11 +27,11 @@ func (r *Router) resolve(req *http.Request) outcome {
 	m := q.run()
 	switch {
 	case m.redirects(path):
-		return outcome{location: location(req, "/"), pattern: m.withSlash.text}
+		return outcome{location: r.location(req, "/"), pattern: m.withSlash.text}
 	case path != sent && m.route != nil:
-		return outcome{location: location(req, ""), pattern: m.route.text}
+		return outcome{location: r.location(req, ""), pattern: m.route.text}
 	case path != sent:
-		return outcome{location: location(req, "")}
+		return outcome{location: r.location(req, "")}
 	}
 	return q.outcome(req, m)
 }
@@ -46,7 +46,7 @@ func (r *Router) resolveConnect(req *http.Request) outcome {
 	q := query{router: r, method: req.Method, host: req.URL.Host, path: path}
 	m := q.run()
 	if path != "" && m.redirects(path) {
-		return outcome{location: location(req, "/"), pattern: cleanPath(req.URL.Path) + "/"}
+		return outcome{location: r.location(req, "/"), pattern: cleanPath(req.URL.Path) + "/"}
 	}
 	if req.Host != q.host {
 		byHeader := q
@@ -71,13 +71,14 @@ type matches struct {
 }
 
 func (q *query) run() (m matches) {
+	path := checker{path: q.path}
 	q.router.table.match(q.host, q.path, q.clean, func(rt *route, needsSlash bool) {
 		m.any = true
 		winner := &m.route
 		if needsSlash {
 			winner = &m.withSlash
 		}
-		if rt.beats(*winner, q.method) && q.path.satisfies(rt) {
+		if rt.beats(*winner, q.method) && path.satisfies(rt) {
 			*winner = rt
 		}
 	})
@@ -94,7 +95,7 @@ func (m matches) redirects(path requestPath) bool {
 func (q *query) outcome(req *http.Request, m matches) outcome {
 	switch {
 	case m.route != nil:
-		return outcome{route: m.route, params: m.route.params(req, q.path), pattern: m.route.text}
+		return outcome{route: m.route, params: q.router.params(req, m.route, q.path), pattern: m.route.text}
 	case m.any:
 		return outcome{allow: q.allowed()}
 	}
@@ -103,9 +104,9 @@ func (q *query) outcome(req *http.Request, m matches) outcome {
 
 // allowed returns the Allow header for the path, or "" if no method would do.
 func (q *query) allowed() string {
-	methods := make([]string, 0, 16)
+	methods, path := make([]string, 0, 16), checker{path: q.path}
 	q.router.table.match(q.host, q.path, q.clean, func(rt *route, _ bool) {
-		if rt.method != "" && q.path.satisfies(rt) {
+		if rt.method != "" && path.satisfies(rt) {
 			methods = append(methods, rt.method)
 		}
 	})
@@ -121,8 +122,8 @@ func (q *query) allowed() string {
 
 // location returns the request's clean URL, with slash added to its path. It
 // stays on the site: a clean path has no "//", and an escaped one no backslash.
-func location(req *http.Request, slash string) string {
-	to := cleanPath(mountOf(req).prefix + cleanPath(req.URL.EscapedPath()) + slash)
+func (r *Router) location(req *http.Request, slash string) string {
+	to := cleanPath(r.mountOf(req).prefix + cleanPath(req.URL.EscapedPath()) + slash)
 	if req.URL.RawQuery != "" {
 		to += "?" + req.URL.RawQuery
 	}

@@ -28,8 +28,8 @@ func (rt *route) describe() Route {
 func (r *Router) Routes() []Route {
 	r.table.mu.RLock()
 	defer r.table.mu.RUnlock()
-	routes := make([]Route, len(r.table.routes))
-	for i, rt := range r.table.routes {
+	routes := make([]Route, len(r.table.index.routes))
+	for i, rt := range r.table.index.routes {
 		routes[i] = rt.describe()
 	}
 	return routes

@@ -45,8 +45,11 @@ func shapes() []shape {
 		{"middle", false, formats("/a-long-start-%05d-and-a-long-end", "/a-long-start-%05d-and-a-long-end")},
 		{"shared-prefix", false, formats(prefix+"/%d", prefix+"/%d")},
 		{"deep", false, formats("/%d"+prefix, "/%d"+prefix)},
+		{"long-literals", false, formats("/%d"+strings.Repeat("x", 1000), "/%d"+strings.Repeat("x", 1000))},
 		{"methods", false, formats("M%d /a/{id}", "M%d /a/1")},
 		{"hosts", false, formats("h%d.example/a/{id}", "http://h%d.example/a/1")},
+		{"deep-hosts", false, formats("h%d.example"+prefix[:140], "http://h%d.example"+prefix[:140])},
+		{"regexp-and-suffixes", false, formats(`/{id:\pL+-\d+}:v%d`, "/a-1:v%d")},
 		{"regexps", false, formats("/{id:r%d-[a-z]+}", "/r%d-x")},
 		{"suffixes", false, formats("/{id}:v%d", "/1:v%d")},
 		{"crossed", false, alternate(formats("/a%d/{x}/0", "/a%d/x/0"), formats("/{x}/b%d/1", "/x/b%d/1"))},
@@ -96,6 +99,24 @@ func TestHardTablesStayRightAndSmall(t *testing.T) {
 			runtime.KeepAlive(r)
 		})
 	}
+}
+
+func TestCompetingSuffixesDecodeASegmentOnce(t *testing.T) {
+	r, req, w := New(), newRequest("/a%2Fb"), newDiscard()
+	for i := range 1000 {
+		r.Route(fmt.Sprint("/{id}:v", i), ignore)
+	}
+	if n := testing.AllocsPerRun(5, func() { r.ServeHTTP(w, req) }); n > 10 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestEscapedPathsTakeNoLock(t *testing.T) {
+	r := routerOf("/p/{id}/x", "/p/a.b/x", "/dir/{$}")
+	answer(r, "/")
+	r.table.mu.Lock()
+	defer r.table.mu.Unlock()
+	answers{"/p/a%2Fb/x": "/p/{id}/x id=a/b", "/p/a%2Eb/x": "/p/a.b/x", "/p/%2E/x": "/p/{id}/x id=."}.check(t, r)
 }
 
 func TestRequestsBetweenRegistrationsSeldomRebuild(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 // handler of the pattern that matches it best.
 func (r *Router) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	a := r.table.direct.Load()
-	if a == nil || !isPlain(req) {
+	if a == nil || req.URL.RawPath != "" || req.RequestURI == "*" {
 		r.entry.serve(w, req, r)
 		return
 	}
@@ -34,12 +34,10 @@ func (r *Router) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	r.dispatchAny(w, req)
 }
 
-// isPlain reports whether URL.Path is all there is to a request's target.
-func isPlain(req *http.Request) bool { return req.URL.RawPath == "" && req.RequestURI != "*" }
-
 // dispatch routes a request that is past the global middleware.
 func (r *Router) dispatch(w http.ResponseWriter, req *http.Request) {
-	if s := r.table.snapshot.Load(); s != nil && isPlain(req) && !r.table.inherits.Load() {
+	s := r.table.snapshot.Load()
+	if s != nil && req.RequestURI != "*" && !hidesSlashOrDot(req.URL.RawPath) && !r.table.inherits.Load() {
 		path := requestPath(req.URL.Path)
 		end, at := s.firstFor(req.Host).walk(string(path))
 		if rt := end.winners[methodIndex(req.Method)]; rt != nil && path.satisfies(rt) {

@@ -169,6 +169,7 @@ func FuzzBehavesAsServeMux(f *testing.F) {
 	f.Add("GET /a/{x}\n/a/b/\nh/{r...}", "HEAD", "h:1", "/a/b", "")
 	f.Add("/{a}/{$}\nPOST /a%2Fb", "POST", "", "/a/b", "/a%2Fb")
 	f.Add("CONNECT /\n/x/", "CONNECT", "h", "", "")
+	f.Add("CONNECT /", "CONNECT", "h", "", "/stale%2F")
 	f.Add("/", "OPTIONS", "h", "*", "")
 	f.Add("/{a}/abcdefghijklmnopq/{b}", "GET", "[::1]:80", "/../x/abcdefghijklmnopq/%", "/stale%2F")
 	f.Fuzz(func(t *testing.T, patterns, method, host, path, rawPath string) {

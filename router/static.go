@@ -19,9 +19,12 @@ type staticPath struct {
 	winners    winners
 }
 
+func pathKey(head, tail uint64, size int) uint64 {
+	return head + bits.RotateLeft64(tail, 29) + uint64(size)
+}
+
 func (t *staticTable) slot(head, tail uint64, size int) **staticPath {
-	hash := (head + bits.RotateLeft64(tail, 29) + uint64(size)) * t.multiplier
-	return &t.slots[bits.ReverseBytes64(hash)&uint64(len(t.slots)-1)]
+	return &t.slots[slot(pathKey(head, tail, size), t.multiplier, len(t.slots))]
 }
 
 func (p *staticPath) is(path string, head, tail uint64) bool {
@@ -30,29 +33,17 @@ func (p *staticPath) is(path string, head, tail uint64) bool {
 
 func newStaticTable(routes []*route, a *automaton) staticTable {
 	paths := staticPaths(routes, a)
-	t := staticTable{multiplier: 1, slots: make([]*staticPath, 4<<bits.Len(uint(len(paths))))}
-	chosen, most := uint64(0), -1
-	for try := 0; try < 16 && most < len(paths); try++ {
-		if held := t.fill(paths, t.multiplier*scatter); held > most {
-			chosen, most = t.multiplier, held
-		}
+	keys := make([]uint64, len(paths))
+	for i, p := range paths {
+		keys[i] = pathKey(p.head, p.tail, len(p.text))
 	}
-	t.fill(paths, chosen)
-	return t
-}
-
-// fill fills the table afresh, and returns how many paths got a slot.
-func (t *staticTable) fill(paths []*staticPath, multiplier uint64) (held int) {
-	clear(t.slots)
-	t.lengths, t.multiplier = 0, multiplier
+	t := staticTable{slots: make([]*staticPath, 4<<bits.Len(uint(len(paths))))}
+	t.multiplier, _ = chooseMultiplier(keys, len(t.slots))
 	for _, p := range paths {
-		if slot := t.slot(p.head, p.tail, len(p.text)); *slot == nil {
-			*slot = p
-			t.lengths |= 1 << (len(p.text) % 64)
-			held++
-		}
+		*t.slot(p.head, p.tail, len(p.text)) = p
+		t.lengths |= 1 << (len(p.text) % 64)
 	}
-	return held
+	return t
 }
 
 // staticPaths records what the automaton makes of the routes' literal paths.

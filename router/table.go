@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -43,14 +44,14 @@ type table struct {
 	debt     atomic.Int64
 	building sync.Mutex
 
-	mu          sync.RWMutex
-	routes      []*route
-	segments    int               // in all routes
-	hosts       map[string]*index // "" is any host
-	byShape     map[string]*route
-	byText      map[string]*route
-	layouts     map[string]*layout
-	constraints constraints
+	mu           sync.RWMutex
+	index        index
+	segments     int  // in all routes
+	needsEscapes bool // some literal is odd, or could be taken for a stand-in
+	byShape      map[string]*route
+	byText       map[string]*route
+	layouts      map[string]*layout
+	matchers     matchers
 }
 
 // Amounts of debt, in the units of a builder's budget.
@@ -63,6 +64,8 @@ const (
 type snapshot struct {
 	anyHost *automaton
 	hosts   map[string]*automaton
+
+	needsEscapes bool // the table's
 }
 
 // firstFor returns the automaton whose matches, if any, win on a host.
@@ -79,11 +82,12 @@ func (s *snapshot) firstFor(host string) *automaton {
 func (t *table) parse(text string) (pattern, *layout, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.hosts == nil {
-		t.hosts, t.layouts, t.constraints = map[string]*index{}, map[string]*layout{}, constraints{}
+	if t.layouts == nil {
+		t.index = index{byHost: map[string]set{}, plainByMethod: map[string]set{}}
+		t.layouts, t.matchers = map[string]*layout{}, matchers{}
 		t.byShape, t.byText = map[string]*route{}, map[string]*route{}
 	}
-	p, err := parsePattern(text, t.constraints)
+	p, err := parsePattern(text, t.matchers)
 	if err != nil {
 		return p, nil, fmt.Errorf("pattern %q: %w", text, err)
 	}
@@ -105,21 +109,18 @@ func (t *table) add(rt *route, allowAmbiguous bool) error {
 	if old := t.byShape[shape]; old != nil {
 		return fmt.Errorf("pattern %s conflicts with %s: they match the same requests", rt.source(), old.source())
 	}
-	x := t.hosts[rt.host]
-	if x == nil {
-		x = &index{plainByMethod: map[string]set{}}
-		t.hosts[rt.host] = x
-	}
 	if !allowAmbiguous && !rt.constrained {
-		if old := x.ambiguousWith(&rt.pattern); old != nil {
+		if old := t.index.ambiguousWith(&rt.pattern); old != nil {
 			return fmt.Errorf("pattern %s conflicts with %s: both match %s, and neither is more specific; change one, or set Router.LeftmostLiteral",
 				rt.source(), old.source(), rt.sharedRequest(&old.pattern))
 		}
 	}
-	x.add(rt)
-	t.routes = append(t.routes, rt)
+	t.index.add(rt)
 	t.byShape[shape], t.byText[rt.text] = rt, rt
 	t.segments += len(rt.segments)
+	t.needsEscapes = t.needsEscapes || slices.ContainsFunc(rt.segments, func(seg segment) bool {
+		return seg.text == standIn || isOdd(seg.text) && seg.text != trailingSlash
+	})
 	t.debt.Add(int64(-segmentRepays * len(rt.segments)))
 	t.snapshot.Store(nil)
 	t.direct.Store(nil)
@@ -155,15 +156,15 @@ func (t *table) current() *snapshot {
 }
 
 func (t *table) build() {
-	var anyHost []*route
-	if x := t.hosts[""]; x != nil {
-		anyHost = x.routes
+	byHost := map[string][]*route{}
+	for _, rt := range t.index.routes {
+		byHost[rt.host] = append(byHost[rt.host], rt)
 	}
-	b := newBuilder(len(t.routes), t.segments)
-	s := &snapshot{anyHost: b.build(anyHost), hosts: map[string]*automaton{}}
-	for host, x := range t.hosts {
+	b := newBuilder(len(t.index.routes), t.segments)
+	s := &snapshot{anyHost: b.build(byHost[""]), hosts: map[string]*automaton{}, needsEscapes: t.needsEscapes}
+	for host, routes := range byHost {
 		if host != "" {
-			s.hosts[host] = b.build(x.routes)
+			s.hosts[host] = b.build(routes)
 		}
 	}
 	t.debt.Store(int64(b.spent + t.segments))
@@ -178,14 +179,16 @@ type visitor func(rt *route, needsSlash bool)
 
 // match visits the routes for a host and a path, and ignores their constraints.
 func (t *table) match(host string, path requestPath, clean bool, visit visitor) {
-	s := t.current()
-	if !clean || path.escaped() {
-		s = nil
+	s, text := t.current(), string(path)
+	readable := s != nil && clean
+	if readable && path.escaped() {
+		text, readable = path.withStandIns()
+		readable = readable && !s.needsEscapes
 	}
-	if host != "" && (s == nil || s.hosts[host] != nil && !s.hosts[host].match(string(path), visit)) {
+	if host != "" && (!readable || s.hosts[host] != nil && !s.hosts[host].match(text, visit)) {
 		t.matchInIndex(host, path, visit)
 	}
-	if s == nil || !s.anyHost.match(string(path), visit) {
+	if !readable || !s.anyHost.match(text, visit) {
 		t.matchInIndex("", path, visit)
 	}
 }
@@ -193,7 +196,5 @@ func (t *table) match(host string, path requestPath, clean bool, visit visitor) 
 func (t *table) matchInIndex(host string, path requestPath, visit visitor) {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	if x := t.hosts[host]; x != nil {
-		x.match(path, visit)
-	}
+	t.index.match(host, path, visit)
 }
