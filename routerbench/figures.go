@@ -64,9 +64,13 @@ func (t timeTable) find(c suite.Cell) (timeRow, timeCell) {
 func (t timeTable) firsts(ours []suite.Cell) string {
 	var won, tied int
 	for _, c := range ours {
-		switch row, cell := t.find(c); {
+		row, cell := t.find(c)
+		keepsUp := func(peer *timeCell) bool {
+			return peer != nil && peer.Name != cell.Name && peer.Rank > 0 && peer.Verdict != "worse"
+		}
+		switch {
 		case cell.Rank != 1:
-		case slices.ContainsFunc(row.Cells, func(other *timeCell) bool { return other != nil && other.Name != cell.Name && other.Rank == 1 }):
+		case slices.ContainsFunc(row.Cells, keepsUp):
 			tied++
 		default:
 			won++

@@ -84,8 +84,8 @@ func TestBadFlagsAreRefusedBeforeAnyWork(t *testing.T) {
 
 func TestATieOrALossIsNotCountedAsFirst(t *testing.T) {
 	const figures = `{"tables": [{"name": "BenchmarkClassic", "unit": "ns/op", "best_rival_geomean": 1.1, "rows": [
-		{"cells": [{"name": "@a/router=whet", "rank": 1}, {"name": "@a/router=chi", "rank": 2, "ratio": 3}], "best_rival": {"column": "chi", "ratio": 3}},
-		{"cells": [{"name": "@b/router=whet", "rank": 1}, {"name": "@b/router=chi", "rank": 1}]},
+		{"cells": [{"name": "@a/router=whet", "rank": 1}, {"name": "@a/router=chi", "rank": 2, "ratio": 3, "verdict": "worse"}], "best_rival": {"column": "chi", "ratio": 3}},
+		{"cells": [{"name": "@b/router=whet", "rank": 1}, {"name": "@b/router=chi", "rank": 2, "verdict": "unsure"}]},
 		{"cells": [{"name": "@c/router=whet", "rank": 2}, null]}]}],
 		"benchmarks": [{"name": "@a/router=whet", "ns_per_op": 50, "allocs_per_op": 0.5}, {"name": "@a/router=chi", "ns_per_op": 150}]}`
 	r := report{config: config{suites: suite.All()[:1]}}

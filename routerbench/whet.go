@@ -53,9 +53,10 @@ type timeRow struct {
 }
 
 type timeCell struct {
-	Name  string
-	Ratio *float64
-	Rank  int
+	Name    string
+	Ratio   *float64
+	Rank    int    // 0 for a harness
+	Verdict string // against ours
 }
 
 // measure runs whet bench, which writes its own reports into the output folder.
