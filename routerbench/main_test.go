@@ -46,7 +46,7 @@ func TestARunWritesEverySuiteAndRefreshesThePage(t *testing.T) {
 	out, page := t.TempDir(), write(t, "page.md", "before\n"+resultsStart+"\nstale\n"+resultsEnd+"\nafter\n")
 	table := write(t, "shop.txt", "GET /a/{x}\r\nGET /a/b\r\nGET /{y}/c\r\n")
 	var stdout, stderr strings.Builder
-	args := []string{"-routers=whet,httprouter", "-sizes=20", "-tables", table, "-time=1ns", "-out", out, "-page", page, "--", "--benchtime=20x"}
+	args := []string{"-routers=whet,httprouter", "-sizes=20", "-tables", table, "-time=1ns", "-out", out, "-page", page, "--", "--benchtime=5x", "--short"}
 	if err := run(t.Context(), args, &stdout, &stderr); err != nil {
 		t.Fatalf("%v\n%s", err, &stderr)
 	}

@@ -80,8 +80,12 @@ func (r report) writeProblems(d *document) {
 	for _, t := range r.tables.Files {
 		if n := len(t.LeftOut); n > 0 {
 			const listed = 10
-			d.block("%s: no router gets the %d of its %d routes that ServeMux refuses beside earlier ones, such as:", code(t.Name), n, n+len(t.Routes))
-			d.block("- %s", strings.Join(mapped(t.LeftOut[:min(n, listed)], code), "\n- "))
+			d.block("%s: no router gets the %d of its %d routes that ServeMux refuses beside the others, or would never run:", code(t.Name), n, n+len(t.Routes))
+			lines := mapped(t.LeftOut[:min(n, listed)], code)
+			if n > listed {
+				lines = append(lines, fmt.Sprintf("and %d more", n-listed))
+			}
+			d.block("- %s", strings.Join(lines, "\n- "))
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (f Fault) Because(format string, args ...any) error {
 	return &Problem{f, fmt.Sprintf(format, args...)}
 }
 
-// Contain, when deferred, turns a panic into a [Problem].
+// Contain turns a panic into a [Problem]. It must be deferred.
 func (f Fault) Contain(err *error) {
 	if cause := recover(); cause != nil {
 		*err = f.Because("%v", cause)

@@ -74,7 +74,8 @@ func readFile(name string) (Table, error) {
 }
 
 // Read reads a "METHOD /path" from each line of a file. A route that ServeMux
-// refuses because of an earlier one is left out, and so no router gets it.
+// refuses because of an earlier one is left out, as is a catch-all to which the
+// others leave no value, and so no router gets it.
 func Read(name string, r io.Reader) (Table, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, xunicode.BOMOverride(transform.Nop)), maxFile+1))
 	if err != nil {
@@ -87,18 +88,23 @@ func Read(name string, r io.Reader) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	t, mux := Table{Name: tableName(name)}, http.NewServeMux()
-	for _, l := range lines {
-		if register(mux, l.pattern) != nil {
-			t.LeftOut = append(t.LeftOut, fmt.Sprintf("line %d: %s", l.number, l.pattern))
+	return newTable(tableName(name), lines), nil
+}
+
+func newTable(name string, lines []line) Table {
+	t, mux := Table{Name: name}, http.NewServeMux()
+	accepted := make([]bool, len(lines))
+	for i, l := range lines {
+		accepted[i] = register(mux, l.pattern) == nil
+	}
+	for i, l := range lines {
+		if r := New(l.pattern); accepted[i] && (!r.HasRest() || r.reachRest(mux)) {
+			t.Routes = append(t.Routes, r)
 		} else {
-			t.Routes = append(t.Routes, New(l.pattern))
+			t.LeftOut = append(t.LeftOut, fmt.Sprintf("line %d: %s", l.number, l.pattern))
 		}
 	}
-	for i := range t.Routes {
-		t.Routes[i].reachRest(mux)
-	}
-	return t, nil
+	return t
 }
 
 type line struct {
@@ -181,14 +187,17 @@ func register(mux *http.ServeMux, pattern string) (err error) {
 	return nil
 }
 
-// reachRest lengthens a catch-all's value until no narrower route takes it.
-func (r *Route) reachRest(mux *http.ServeMux) {
-	for ; r.HasRest() && r.RestDepth <= maxSegments; r.RestDepth++ {
+// reachRest finds a depth for a catch-all's value at which no narrower route takes
+// it: two segments or more if it can, and otherwise one.
+func (r *Route) reachRest(mux *http.ServeMux) bool {
+	for i := range maxSegments + 1 {
+		r.RestDepth = (i+1)%(maxSegments+1) + 1
 		path := r.appendPath(nil, func(Segment) string { return "%" }) // which no literal is
 		if _, pattern := mux.Handler(&http.Request{Method: r.Method, URL: &url.URL{Path: string(path)}}); pattern == r.Pattern {
-			return
+			return true
 		}
 	}
+	return false
 }
 
 func tableName(file string) string {

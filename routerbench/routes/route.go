@@ -40,7 +40,7 @@ type Route struct {
 type Table struct {
 	Name   string // safe in a benchmark's name and in a file's
 	Routes []Route
-	// LeftOut says which lines of the file conflict with earlier ones.
+	// LeftOut says which lines of the file are not among the routes.
 	LeftOut []string `json:",omitempty"`
 }
 

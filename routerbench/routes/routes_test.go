@@ -138,6 +138,7 @@ func TestNamedAlikeKeepsARoutesNamesApart(t *testing.T) {
 
 func FuzzEveryRouteThatIsReadIsReached(f *testing.F) {
 	f.Add("GET /f/{rest...}\nGET /f/{a}/{b}\nGET /f/{a}/{b}/{c}\nHEAD /f/1\n/\n/static/\nPOST /café/{$}\nGET /v1/x:get")
+	f.Add("/f/{a...}\n/f/{a}/\n/g/\n/g/{a}\n/g/{a}/")
 	f.Fuzz(func(t *testing.T, text string) {
 		if table, err := Read("t", strings.NewReader(text)); err == nil {
 			wantServeMuxToAgree(t, table.Routes)

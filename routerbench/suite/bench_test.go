@@ -43,7 +43,7 @@ func runSuite(b *testing.B) {
 	plan := readPlan(b)
 	s := All()[slices.IndexFunc(All(), func(s Suite) bool { return "Benchmark"+s.Name == b.Name() })]
 	for _, c := range s.cases(plan.Tables) {
-		requests := sync.OnceValue(func() stack.Tape { return stack.Record(c.sample(routes.Many)) })
+		requests := sync.OnceValue(func() stack.Tape { return stack.Record(c.sample(tapeLength())) })
 		for _, r := range adapter.All() {
 			name := Cell{Suite: s.Name, Case: c.Name, Router: r.Name}.Benchmark()
 			if !plan.Passed[name] {
@@ -60,6 +60,14 @@ func runSuite(b *testing.B) {
 			run = nil
 		}
 	}
+}
+
+// tapeLength is cut by -short, for a trial run whose figures mean nothing.
+func tapeLength() int {
+	if testing.Short() {
+		return 100
+	}
+	return routes.Many
 }
 
 func readPlan(b *testing.B) (plan Plan) {

@@ -36,7 +36,7 @@ func TestEveryAdapterPassesWhereItsRouterHasTheFeature(t *testing.T) {
 func spoilt(change func(add adapter.Add) adapter.Add, around func(http.Handler) http.Handler) adapter.Router {
 	r := adapter.All()[1]
 	sound := r.New
-	r.New = func(o adapter.Options) adapter.Mux {
+	r.New = func(adapter.Options) adapter.Mux {
 		m := sound(adapter.Options{})
 		if change != nil {
 			m.Add = change(m.Add)
