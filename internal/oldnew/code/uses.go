@@ -149,7 +149,7 @@ func access(info *types.Info, expr ast.Expr, stack []ast.Node) (changed, assigne
 			return p.Op == token.AND, false
 		case *ast.CallExpr:
 			name, _ := p.Fun.(*ast.Ident)
-			return name != nil && slices.Contains([]string{"delete", "clear", "copy"}, name.Name) && p.Args[0] == expr, false
+			return name != nil && slices.Contains([]string{"delete", "clear", "copy"}, name.Name) && slices.Index(p.Args, expr) == 0, false
 		case *ast.SelectorExpr:
 			if s := info.Selections[p]; s != nil && s.Kind() == types.MethodVal {
 				_, byPointer := s.Obj().(*types.Func).Signature().Recv().Type().(*types.Pointer)

@@ -135,7 +135,8 @@ func (g *Generator) call(op *Op, depth int) probe.Value {
 func (g *Generator) value(p param, depth int) probe.Value {
 	g.parts++
 	cramped := depth > maxDepth || g.parts > maxParts
-	if (p.optional || p.takesNil()) && (cramped || g.height[p.shape] == 0 || g.oneIn(8)) {
+	// A program from the corpus may hold a shape whose makers have since been banned.
+	if g.height[p.shape] == 0 || (p.optional || p.takesNil()) && (cramped || g.oneIn(8)) {
 		return probe.Value{Nil: true}
 	}
 	if v, ok := g.fromRow(p.shape); ok {

@@ -35,7 +35,7 @@ func (c *Catalog) call(callee, receiver string, sig *types.Signature, obj types.
 func (c *Catalog) callFunction(fn *types.Func, args []types.Type) *Op {
 	name, sig := c.spellObject(fn), fn.Signature()
 	if sig.TypeParams().Len() > 0 {
-		if len(args) != sig.TypeParams().Len() {
+		if len(args) != sig.TypeParams().Len() || slices.ContainsFunc(args, func(t types.Type) bool { return !c.canSpell(t) }) {
 			return nil
 		}
 		instance, err := types.Instantiate(nil, sig, args, true)

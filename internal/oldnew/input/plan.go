@@ -85,7 +85,7 @@ func (c *Catalog) targetsOf(d *code.Decl) (targets []target) {
 			t = pointer
 		}
 		subject := c.shapeOf(t)
-		if op := c.method(subject, fn.Name()); op != nil {
+		if op := c.method(subject, fn.Name()); op != nil && subject.name != "" {
 			targets = append(targets, target{op, subject, c.box(subject, subject)})
 		}
 	}
