@@ -1,9 +1,12 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/whet/whet/internal/prof"
 )
@@ -19,8 +22,9 @@ type Flame struct {
 const (
 	flameWidth   = 1400.0
 	flameRow     = 18.0
-	thinnestBox  = 0.3 // in pixels; those beneath it are left out
-	boxCharWidth = 6.3
+	thinnestBox  = 0.3    // in pixels; those beneath it are left out
+	mostBoxes    = 50_000 // that a browser opens with ease; the thinnest and deepest give way
+	boxCharWidth = 6.6
 )
 
 // A box is a node of the tree, with the sums of its subtree.
@@ -30,6 +34,7 @@ type box struct{ size, after, before float64 }
 func (f Flame) SVG() string {
 	tree, summary := f.View.Tree(), f.View.Summary()
 	boxes := sumBoxes(tree)
+	cutOff := firstLeftOut(boxes, tree.Depth)
 	var c canvas
 	deepest := uint32(0)
 	starts := []float64{margin} // where the next box of each depth goes
@@ -37,7 +42,7 @@ func (f Flame) SVG() string {
 		depth, w := tree.Depth[i], (flameWidth-2*margin)*b.size/boxes[0].size
 		x := starts[depth]
 		starts = append(starts[:depth], x+w, x)
-		if b.size == 0 || w < thinnestBox {
+		if (rank{b.size, depth}).compare(cutOff) >= 0 {
 			continue
 		}
 		name := tree.Functions[tree.Function[i]].Name
@@ -48,7 +53,7 @@ func (f Flame) SVG() string {
 		c.add(`<g><title>%s&#10;%s</title><rect x="%.1f" y="%.0f" width="%.1f" height="%.0f" rx="1" fill="%s"/>`,
 			escape(name), escape(summary.Describe(b.after, b.before)), x, y, max(w-0.5, thinnestBox), flameRow-1, b.fill(name, summary))
 		if room := int((w - 6) / boxCharWidth); room >= 4 {
-			c.add(`<text x="%.1f" y="%.1f" class="box">%s</text>`, x+3, y+12.5, escape(shorten(prof.ShortName(name), room)))
+			c.add(`<text x="%.1f" y="%.1f" class="box">%s</text>`, x+3, y+12.5, escape(boxLabel(name, room)))
 		}
 		c.add("</g>")
 		deepest = max(deepest, depth)
@@ -60,7 +65,51 @@ func (f Flame) SVG() string {
 	if summary.Base != nil {
 		subtitle += ". Orange grew, blue shrank; width is before plus after"
 	}
+	if cutOff.depth > 0 {
+		subtitle += ". The thinnest and deepest boxes are left out"
+	}
 	return c.finishWide(f.Title, subtitle, flameWidth, top+flameRow*float64(deepest+1)+margin)
+}
+
+// A rank orders boxes by width and then by depth, so callers come before callees.
+type rank struct {
+	size  float64
+	depth uint32
+}
+
+func (r rank) compare(other rank) int {
+	return cmp.Or(cmp.Compare(other.size, r.size), cmp.Compare(r.depth, other.depth))
+}
+
+// firstLeftOut returns the rank from which boxes are not drawn.
+func firstLeftOut(boxes []box, depths []uint32) rank {
+	cutOff := rank{size: boxes[0].size * thinnestBox / (flameWidth - 2*margin)}
+	var best []rank
+	for i, b := range boxes {
+		if r := (rank{b.size, depths[i]}); r.compare(cutOff) < 0 {
+			best = append(best, r)
+		}
+		if len(best) > 2*mostBoxes || len(best) > mostBoxes && i == len(boxes)-1 {
+			slices.SortFunc(best, rank.compare)
+			cutOff, best = best[mostBoxes], best[:mostBoxes]
+		}
+	}
+	return cutOff
+}
+
+// boxLabel gives up the package, then the receiver, and then the end of a name.
+func boxLabel(function string, room int) string {
+	label := []rune(prof.ShortName(function))
+	if _, name, ok := strings.Cut(string(label), "."); ok && len(label) > room {
+		label = []rune(name)
+	}
+	if _, method, ok := strings.Cut(string(label), ")."); ok && len(label) > room {
+		label = []rune(method)
+	}
+	if len(label) > room {
+		return string(label[:room-1]) + "…"
+	}
+	return string(label)
 }
 
 func sumBoxes(tree *prof.Tree) []box {

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/whet/whet/internal/prof"
@@ -64,5 +65,28 @@ func TestFlameDiffShowsWhatVanished(t *testing.T) {
 	want := []string{"all\n4 → 1 (-75.0%), row 0, 0+100", "new\n0 → 1 (+25.0%), row 1, 0+20", "old\n4 → 0 (-100.0%), row 1, 20+80"}
 	if !slices.Equal(got, want) {
 		t.Errorf("boxes = %q, want %q", got, want)
+	}
+}
+
+func TestFlameLabelsKeepWhatTellsFunctionsApart(t *testing.T) {
+	for room, want := range map[int]string{30: "maps.(*table).rehash", 15: "(*table).rehash", 10: "rehash", 4: "reh…"} {
+		if got := boxLabel("internal/runtime/maps.(*table).rehash", room); got != want {
+			t.Errorf("in %d characters: %s, want %s", room, got, want)
+		}
+	}
+}
+
+func TestFlameOfManyDeepStacksKeepsTheWidest(t *testing.T) {
+	var stacks []string
+	for i := 1; i <= 100; i++ {
+		stacks = append(stacks, fmt.Sprintf("f%d%s %d", i, strings.Repeat(";g", 999), 100+i/100))
+	}
+	view, err := prof.NewView(profileOf(t, stacks...), nil, prof.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	svg := Flame{View: view}.SVG()
+	if n := strings.Count(svg, "<g>"); n > mostBoxes || n < mostBoxes-100 || !strings.Contains(svg, "<title>f100&") {
+		t.Errorf("%d boxes, want nearly %d with f100 among them", n, mostBoxes)
 	}
 }
