@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/explain"
-	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/inspect"
 	"github.com/whet/whet/internal/render"
 	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/workspace"
@@ -41,7 +41,7 @@ With --profile, explain a CPU, heap, mutex or block profile instead.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&j.sources, "profile", nil, "explain the profile at `src`: a file, a /debug/pprof URL, or - for standard input")
+	flags.StringArrayVar(&j.sources, "profile", nil, "explain the profile at `src`: a file or folder, a program's address or URL, or - for standard input")
 	flags.StringVar(&j.order, "sort", "time", "rank lines by this `unit`: time, bytes or allocs")
 	flags.IntVar(&j.top, "top", 8, "show at most `n` lines of each benchmark; --json has all")
 	flags.DurationVar(&j.length, "benchtime", time.Second, "profile each benchmark's CPU for this long; for a URL, add ?seconds=N to it")
@@ -84,15 +84,10 @@ func (a *app) explain(ctx context.Context, j *explainJob) error {
 	return render.Explanation(a.styledOut, report, j.top)
 }
 
-func (a *app) openProfiles(ctx context.Context, j *explainJob) (profiles []explain.Profile, err error) {
-	for _, src := range j.sources {
-		name := prof.Name(src)
-		j.opts.Status("reading %s", name)
-		p, err := prof.Open(ctx, src, a.stdin)
-		if err != nil {
-			return nil, err
-		}
-		profiles = append(profiles, explain.Profile{Name: name, Profile: p})
-	}
-	return profiles, nil
+// openProfiles reads those of --profile, as top would.
+func (a *app) openProfiles(ctx context.Context, j *explainJob) ([]explain.Profile, error) {
+	return inspect.ReadEach(ctx, inspect.Request{
+		Sources: j.sources, Stdin: a.stdin, Bench: j.opts,
+		Recording: func(name string, length time.Duration) { j.opts.Status("recording %v of %s", length, name) },
+	})
 }

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/whet/whet/internal/chart"
 	"github.com/whet/whet/internal/inspect"
+	"github.com/whet/whet/internal/interrupt"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/render"
 )
@@ -23,12 +24,12 @@ type exportJob struct {
 	nodes        int
 }
 
-// An export is a finished file, and what it holds.
+// An export is a file to be written, and what it holds.
 type export struct {
 	inspect.Overview
-	File   string `json:"file"`
-	Format string `json:"format"`
-	data   []byte
+	File   string                `json:"file"`
+	Format string                `json:"format"`
+	write  func(io.Writer) error // folded stacks can be far larger than their profile
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -49,7 +50,7 @@ as folded stacks; as a call graph in DOT; or as a flame graph in SVG.
 			if err != nil {
 				return err
 			}
-			return a.writeExport(result, j.json)
+			return a.writeExport(cmd.Context(), result, j.json)
 		},
 	}
 	cmd.Flags().StringVarP(&j.path, "output", "o", "-", "write to `file`, or with - to stdout")
@@ -111,29 +112,36 @@ func (j *exportJob) export(set *inspect.Set) (_ *export, err error) {
 	if err != nil {
 		return nil, err
 	}
-	var data bytes.Buffer
-	switch j.format {
-	case "pprof":
-		err = view.WritePprof(&data)
-	case "folded":
-		err = view.WriteFolded(&data)
-	case "dot":
-		data.WriteString(view.Graph(j.nodes).DOT())
-	case "svg":
-		data.WriteString(chart.Flame{Title: subject.Name, View: view}.SVG())
-	}
-	return &export{subject.Overview(view, j.query), j.path, j.format, data.Bytes()}, err
+	return &export{subject.Overview(view, j.query), j.path, j.format, func(w io.Writer) error { return j.write(w, subject, view) }}, nil
 }
 
-func (a *app) writeExport(e *export, asJSON bool) error {
+func (j *exportJob) write(w io.Writer, subject *inspect.Subject, view *prof.View) (err error) {
+	switch j.format {
+	case "pprof":
+		err = view.WritePprof(w)
+	case "folded":
+		err = view.WriteFolded(w)
+	case "dot":
+		_, err = io.WriteString(w, view.Graph(j.nodes).DOT())
+	case "svg":
+		title := subject.Name
+		if subject.Base != nil {
+			title = subject.BaseName + " → " + title
+		}
+		_, err = io.WriteString(w, chart.Flame{Title: title, View: view}.SVG())
+	}
+	return err
+}
+
+func (a *app) writeExport(ctx context.Context, e *export, asJSON bool) error {
 	if err := render.ProfileNotes(a.styledErr, e.Notes); err != nil {
 		return err
 	}
+	write := func(w io.Writer) error { return e.write(interrupt.Writer(ctx, w)) }
 	if isStdout(e.File) {
-		_, err := a.stdout.Write(e.data)
-		return err
+		return write(a.stdout)
 	}
-	if err := saveFile(e.File, e.data); err != nil || !asJSON {
+	if err := streamFile(e.File, write); err != nil || !asJSON {
 		return err
 	}
 	return render.JSON(a.stdout, e)

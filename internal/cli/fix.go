@@ -47,7 +47,7 @@ to standard error. Your files change only with --write.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVarP(&j.write, "write", "w", false, "apply the patch to your files as well")
-	flags.StringArrayVar(&j.sources, "profile", nil, "take the sites from the profile at `src`: a file, a /debug/pprof URL, or - for standard input")
+	flags.StringArrayVar(&j.sources, "profile", nil, "take the sites from the profile at `src`: a file or folder, a program's address or URL, or - for standard input")
 	flags.StringSliceVar(&j.only, "rule", nil, "try only the rules with these `names`")
 	flags.StringSliceVar(&j.skip, "skip", nil, "leave out the rules with these `names`")
 	flags.DurationVar(&j.total, "total", 0, "finish in about this long, with the best patch verified by then")

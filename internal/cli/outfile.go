@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -107,9 +108,16 @@ func checkWritable(dir string) error {
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
-// saveFile writes in place, so that links, pipes and devices work. It adds to a
-// file that others write to as well, and removes a new one that it can't finish.
 func saveFile(path string, data []byte) error {
+	return streamFile(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// streamFile writes in place, so that links, pipes and devices work. It adds to a
+// file that others write to as well, and removes a new one that it can't finish.
+func streamFile(path string, write func(io.Writer) error) error {
 	mode := os.O_TRUNC
 	if sameFile(path, os.Getenv("GITHUB_STEP_SUMMARY")) || isFileOf(os.Stderr, path) {
 		mode = os.O_APPEND
@@ -119,8 +127,7 @@ func saveFile(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil && absent != nil {
+	if err = errors.Join(write(f), f.Close()); err != nil && absent != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return err

@@ -55,7 +55,7 @@ total adds all that it calls.
 		},
 	}
 	cmd.Flags().StringVar(&j.order, "sort", "self", "rank by this `cost`: self or total")
-	cmd.Flags().StringVar(&j.query.By, "by", prof.ByFunction, "the `unit` of a row: function, line, file or package")
+	cmd.Flags().StringVar(&j.query.By, "by", prof.ByFunction, "the `unit` of a row: function, line, file, package or label")
 	addPprofSwitch(cmd, "cum", &j.order, "total")
 	addPprofSwitch(cmd, "flat", &j.order, "self")
 	for _, by := range []string{"functions", "lines", "files"} {

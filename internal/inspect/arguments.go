@@ -43,7 +43,7 @@ func (a *arguments) add(ctx context.Context, arg string) error {
 	switch {
 	case arg == "":
 		return errors.New("an argument is empty; give a profile, a URL or a package")
-	case arg == "-" || isURL(arg):
+	case arg == "-" || prof.IsURL(arg):
 		a.profiles = append(a.profiles, arg)
 	case err == nil && info.IsDir():
 		return a.addFolder(arg)

@@ -73,7 +73,7 @@ func (r Request) forBenchmarks() (_ Request, err error) {
 	switch types := r.Kind.sampleTypes(); {
 	case r.Sample != "" && r.Sample != string(r.Kind) && !slices.Contains(types, r.Sample):
 		return r, fmt.Errorf("with --type %s, --sample takes %s; leave one of the two out", r.Kind, strings.Join(types, " or "))
-	case len(r.Base) > 1 || len(r.Base) == 1 && (isURL(r.Base[0]) || hasProfileName(r.Base[0]) && exists(r.Base[0])):
+	case len(r.Base) > 1 || len(r.Base) == 1 && (prof.IsURL(r.Base[0]) || hasProfileName(r.Base[0]) && exists(r.Base[0])):
 		return r, errors.New("with packages, --base takes one git revision; to compare with a saved profile, give one on both sides")
 	}
 	r.Length = cmp.Or(r.Length, defaultBenchmarkLength)
@@ -153,16 +153,21 @@ func (v *version) profile(ctx context.Context, b bench.Benchmark, subject *Subje
 		c.built[user] = file
 		return strings.Replace(function, "testing.(*B).whet_", "testing.(*B).", 1), user
 	}})
-	whole := p
+	whole, shown := p, prof.Revision{Omit: isDriver}
 	if v.kind == Allocs || v.kind == Heap {
-		p = p.Revised(prof.Revision{TrimLeaf: isRuntime}) // as a heap profile does, but for the driver's
+		shown.TrimLeaf = isRuntime // as a heap profile does, but for the driver's
 	}
-	if ops > 0 {
+	if p = p.Revised(shown); ops > 0 {
 		p = p.Per("op", float64(ops))
 	}
 	s := newSide(p, c)
 	s.ops, s.evidence = float64(max(ops, 1)), whole
 	return p, s, nil
+}
+
+// isDriver knows the files that the driver adds to package testing.
+func isDriver(f prof.Frame) bool {
+	return prof.PackageOf(f.Function) == "testing" && strings.HasPrefix(source.Base(f.File), "whet_")
 }
 
 func isRuntime(function string) bool {

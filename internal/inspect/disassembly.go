@@ -118,9 +118,9 @@ func (all *sheets) charge(s side, instructions []prof.Instruction, which string)
 	byMapping := map[prof.Mapping][]prof.Instruction{}
 	for _, in := range instructions {
 		if which == OnlyBase {
-			in.Cost = prof.Cost{}
+			in.Cost, in.Outer.Cost = prof.Cost{}, prof.Cost{}
 		} else {
-			in.Base = prof.Cost{}
+			in.Base, in.Outer.Base = prof.Cost{}, prof.Cost{}
 		}
 		if in.Costs == (prof.Costs{}) {
 			continue
@@ -172,12 +172,18 @@ func (s *sheet) routine() Routine {
 		out := Instruction{Address: fmt.Sprintf("%#x", in.Address), Text: in.Text}
 		// A caller's address lies within its call, so it is not the start of one.
 		for ; len(rest) > 0 && rest[0].Address < in.Address+uint64(in.Size); rest = rest[1:] {
-			out.Costs = sumBoth(out.Costs, rest[0].Costs)
+			out.Costs, r.Costs = sumBoth(out.Costs, rest[0].Costs), sumBoth(r.Costs, shareOfRoutine(rest[0]))
 		}
 		passage := &r.Passages[len(r.Passages)-1]
-		passage.Instructions, r.Costs, last = append(passage.Instructions, out), sumBoth(r.Costs, out.Costs), in
+		passage.Instructions, last = append(passage.Instructions, out), in
 	}
 	return r
+}
+
+// shareOfRoutine counts a sample once, however often the routine recurs.
+func shareOfRoutine(in prof.Instruction) prof.Costs {
+	in.Total, in.Base.Total = in.Outer.Total, in.Outer.Base.Total
+	return in.Costs
 }
 
 func sumBoth(a, b prof.Costs) prof.Costs {

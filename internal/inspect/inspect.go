@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -139,15 +138,13 @@ func (s *Set) read(ctx context.Context, r Request, sources []string) error {
 	case err != nil:
 		return fmt.Errorf("--base: %w", err)
 	}
-	switch s.Inputs = slices.Concat(sources, baseArgs.profiles); {
-	case slices.Contains(s.Inputs[slices.Index(s.Inputs, "-")+1:], "-"):
-		return errors.New("standard input can be read only once; give - once")
-	case r.Length > 0 && !slices.ContainsFunc(s.Inputs, isURL):
-		return errors.New("--seconds is for a URL or a package, and a file's length is settled; leave it out")
+	s.Inputs = slices.Concat(sources, baseArgs.profiles)
+	if err := r.checkInputs(s.Inputs); err != nil {
+		return err
 	}
 	var head, base reading
 	group, groupCtx := errgroup.WithContext(ctx)
-	if slices.ContainsFunc(baseArgs.profiles, func(src string) bool { return isURL(src) && slices.Contains(sources, src) }) {
+	if slices.ContainsFunc(baseArgs.profiles, func(src string) bool { return prof.IsURL(src) && slices.Contains(sources, src) }) {
 		group.SetLimit(1) // a program records one CPU profile at a time
 	}
 	if len(r.Base) > 0 {
@@ -169,50 +166,4 @@ func (s *Set) add(r Request, subject *Subject) {
 		subject.sample = string(r.Kind)
 	}
 	s.Subjects = append(s.Subjects, subject)
-}
-
-// A reading is the sum of some files and URLs.
-type reading struct {
-	name    string
-	profile *prof.Profile
-	notes   []string
-}
-
-func (g *reading) open(ctx context.Context, r Request, sources []string) (err error) {
-	sources = slices.Clone(sources)
-	var longest endpoint
-	for i, src := range sources {
-		if !isURL(src) {
-			continue
-		}
-		e, err := r.endpoint(src)
-		if err != nil {
-			return err
-		}
-		if sources[i] = e.url; e.wait > longest.wait {
-			longest = e
-		}
-	}
-	g.name = nameOf(sources)
-	if longest.wait == 0 {
-		r.Bench.Status("reading %s", g.name)
-	} else {
-		r.Recording(g.name, longest.wait)
-	}
-	if longest.kind == Heap || longest.kind == Goroutine {
-		g.notes = append(g.notes, fmt.Sprintf("These figures are the change over %v; without seconds they would be the state now.", longest.wait))
-	}
-	g.profile, err = prof.OpenAll(ctx, sources, r.Stdin)
-	return err
-}
-
-func nameOf(sources []string) string {
-	if len(sources) > 2 {
-		return fmt.Sprintf("%s + %d more", prof.Name(sources[0]), len(sources)-1)
-	}
-	names := make([]string, len(sources))
-	for i, src := range sources {
-		names[i] = prof.Name(src)
-	}
-	return strings.Join(names, " + ")
 }

@@ -34,6 +34,9 @@ func TestAddressesAreCompleted(t *testing.T) {
 		{host + "/debug/pprof/goroutine?debug=1", Request{}, host + "/debug/pprof/goroutine", 0},
 		{host + "/debug/pprof/profile?seconds=5", Request{}, host + "/debug/pprof/profile?seconds=5", 5 * time.Second},
 		{host + "/debug/pprof/profile?seconds=5", Request{Length: time.Second}, host + "/debug/pprof/profile?seconds=1", time.Second},
+		{host + "/?service=shop&debug=1", Request{Sample: "cpu"}, host + "/?service=shop&debug=1", 0},
+		{"http://:6060?service=shop", Request{}, host + "?service=shop", 0},
+		{host + "/debug/pprof/?service=shop", Request{Kind: Heap}, host + "/debug/pprof/heap?service=shop", 0},
 		{host + "/files/profile?z=1&debug=a%2fb", Request{}, host + "/files/profile?z=1&debug=a%2fb", 0},
 	} {
 		if got, err := c.r.endpoint(c.src); err != nil || got.url != c.want || got.wait != c.wait {
@@ -77,7 +80,8 @@ func TestArgumentsAreSortedByWhatTheyName(t *testing.T) {
 	for arg, want := range map[string]string{
 		"cpu": "[cpu] []", "odd[1].pprof": "[odd[1].pprof] []", "runs": "[runs/a.pprof runs/b.pb.gz] []", "bare": "[bare/heap] []",
 		"*/*.pprof": "[pkg/cpu.pprof runs/a.pprof] []", ":6060": "[http://:6060] []", "[::1]:6060/x": "[http://[::1]:6060/x] []",
-		"pkg": "[] [./pkg]", "./...": "[] [./...]", "encoding/json": "[] [encoding/json]", "example.com/lib": "[] [example.com/lib]",
+		"h:4040?service=a": "[http://h:4040?service=a] []",
+		"pkg":              "[] [./pkg]", "./...": "[] [./...]", "encoding/json": "[] [encoding/json]", "example.com/lib": "[] [example.com/lib]",
 		"heap": "missing", "cpu.pprof": "missing", "runs/c": "missing", "v1.2/cpu.prof": "missing", "./gone": "missing",
 	} {
 		a, err := sortArguments(t.Context(), []string{arg})

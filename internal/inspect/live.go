@@ -1,28 +1,24 @@
 package inspect
 
 import (
+	"errors"
 	"net"
 	"net/url"
 	"path"
 	"strconv"
 	"strings"
 	"time"
-)
 
-const (
-	pprofIndex = "/debug/pprof"
-	// defaultSeconds is how long net/http/pprof records CPU unless told.
-	defaultSeconds = 30
+	"github.com/whet/whet/internal/prof"
 )
-
-func isURL(src string) bool { return strings.Contains(src, "://") }
 
 // isAddress knows a URL without its scheme: "localhost:6060", ":6060" or "shop/debug/pprof/heap".
 func isAddress(arg string) bool {
+	arg, _, _ = strings.Cut(arg, "?")
 	host, rest, _ := strings.Cut(arg, "/")
 	_, port, _ := net.SplitHostPort(host[strings.LastIndexByte(host, '@')+1:])
 	_, err := strconv.ParseUint(port, 10, 16)
-	return err == nil || strings.Trim(host, ".") != "" && strings.HasPrefix("/"+rest, pprofIndex)
+	return err == nil || strings.Trim(host, ".") != "" && strings.HasPrefix("/"+rest, prof.IndexPath)
 }
 
 // An endpoint is a URL, completed for a request.
@@ -43,12 +39,18 @@ func (r Request) endpoint(src string) (endpoint, error) {
 	if u.Hostname() == "" && u.Port() != "" {
 		u.Host = "localhost" + u.Host
 	}
-	if u.Path = strings.TrimSuffix(u.Path, "/"); u.Path == "" || strings.HasSuffix(u.Path, pprofIndex) {
+	if prof.IsQuery(u) {
+		if r.Length > 0 {
+			return endpoint{}, errors.New("--seconds is for a running program; choose a server's profiles with from and to in the URL")
+		}
+		return endpoint{url: u.String()}, nil
+	}
+	if u.Path = strings.TrimSuffix(u.Path, "/"); u.Path == "" || strings.HasSuffix(u.Path, prof.IndexPath) {
 		kind, err := r.kindToTake()
 		if err != nil {
 			return endpoint{}, err
 		}
-		u.Path = path.Join(strings.TrimSuffix(u.Path, pprofIndex), pprofIndex, kind.endpointName())
+		u.Path = path.Join(strings.TrimSuffix(u.Path, prof.IndexPath), prof.IndexPath, kind.endpointName())
 	} else if !strings.HasSuffix(path.Dir(u.Path), "/pprof") && r.Length == 0 {
 		return endpoint{url: src}, nil // such as a signed link to a file, which must stay as it is
 	}
@@ -65,10 +67,9 @@ func (r Request) endpoint(src string) (endpoint, error) {
 		}
 	}
 	seconds, _ := strconv.ParseUint(query.Get("seconds"), 10, 32)
-	if seconds == 0 && e.kind == CPU {
-		seconds = defaultSeconds
+	if e.wait = time.Duration(seconds) * time.Second; e.wait == 0 && e.kind == CPU {
+		e.wait = prof.DefaultRecording
 	}
-	e.wait = time.Duration(seconds) * time.Second
 	return e, nil
 }
 

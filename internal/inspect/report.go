@@ -39,6 +39,7 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 		o.LabelKeys = append(o.LabelKeys, label.Key)
 	}
 	o.LabelKeys = slices.Compact(o.LabelKeys)
+	byLabel := strings.HasPrefix(q.By, prof.ByLabel)
 	q.Sample, q.By, q.Normalize = "", "", ""
 	values := q.Values()
 	o.Filters = slices.Sorted(maps.Keys(values))
@@ -49,6 +50,8 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 	switch {
 	case o.Total == 0 && base.Total == 0:
 		o.Notes = append(o.Notes, s.whyEmpty(o.Sample))
+	case byLabel && len(o.LabelKeys) == 0 && len(o.Filters) == 0:
+		o.Notes = append(o.Notes, s.labelHint(o.Sample))
 	case o.Kept != 0 || base.Kept != 0 || len(o.Unmatched) > 0:
 	case len(q.Labels)+len(q.IgnoreLabels) > 0:
 		o.Notes = append(o.Notes, "No sample passes the filters. "+s.labelHint(o.Sample))

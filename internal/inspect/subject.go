@@ -73,7 +73,7 @@ func newSide(p *prof.Profile, c *code) side {
 // source is wanted.
 func (r Request) localCode(ctx context.Context, given []string, profile string) *code {
 	folders := []string{"."}
-	if !isURL(profile) {
+	if !prof.IsURL(profile) {
 		folders = append(folders, filepath.Dir(profile))
 	}
 	return &code{

@@ -1,4 +1,5 @@
-// Package interrupt lets Ctrl-C end a read that is waiting on a terminal or a pipe.
+// Package interrupt lets Ctrl-C end a read that is waiting on a terminal or a pipe,
+// or a long output.
 package interrupt
 
 import "context"

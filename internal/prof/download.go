@@ -19,10 +19,11 @@ import (
 const MediaType = "application/x-pprof"
 
 const (
-	pprofIndex = "/debug/pprof"
+	// IndexPath is where net/http/pprof serves.
+	IndexPath = "/debug/pprof"
 
-	// defaultProfileTime is how long net/http/pprof records CPU unless told.
-	defaultProfileTime = 30 * time.Second
+	// DefaultRecording is how long net/http/pprof records CPU unless told.
+	DefaultRecording = 30 * time.Second
 	// downloadGrace is how much longer than the recording a download may take.
 	downloadGrace = time.Minute
 )
@@ -50,8 +51,7 @@ func get(ctx context.Context, data *bytes.Buffer, u *url.URL) error {
 	}
 	req.Header.Set("Accept", MediaType+", */*")
 	// Only a query of whet serve gets the token, and no program that is being profiled.
-	isQuery := u.Query().Has("service") && !strings.Contains(u.Path, pprofIndex)
-	if token := strings.TrimSpace(os.Getenv("WHET_READ_TOKEN")); token != "" && isQuery && u.User == nil {
+	if token := strings.TrimSpace(os.Getenv("WHET_READ_TOKEN")); token != "" && IsQuery(u) && u.User == nil {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
 	resp, err := http.DefaultClient.Do(req)
@@ -65,6 +65,11 @@ func get(ctx context.Context, data *bytes.Buffer, u *url.URL) error {
 	return readLimited(data, resp.Body, 0, maxSize)
 }
 
+// IsQuery reports whether u is a page or a query of whet serve.
+func IsQuery(u *url.URL) bool {
+	return u.Query().Has("service") && !strings.Contains(u.Path, IndexPath)
+}
+
 func profileURL(src string) (*url.URL, error) {
 	u, err := url.Parse(src)
 	if err != nil {
@@ -74,7 +79,7 @@ func profileURL(src string) (*url.URL, error) {
 	if u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("a URL must start with http:// or https://")
 	}
-	if strings.HasSuffix(strings.TrimSuffix(u.Path, "/"), pprofIndex) {
+	if strings.HasSuffix(strings.TrimSuffix(u.Path, "/"), IndexPath) {
 		return u.JoinPath("profile"), nil
 	}
 	return u, nil
@@ -83,7 +88,7 @@ func profileURL(src string) (*url.URL, error) {
 func profileTime(u *url.URL) time.Duration {
 	seconds, err := strconv.ParseUint(u.Query().Get("seconds"), 10, 32)
 	if err != nil {
-		return defaultProfileTime
+		return DefaultRecording
 	}
 	return time.Duration(seconds) * time.Second
 }

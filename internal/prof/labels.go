@@ -116,8 +116,21 @@ type LabelCost struct {
 
 // Labels returns the text labels of the samples that pass the filters, by key
 // and then heaviest first. The base's are left out.
-func (v *View) Labels() []LabelCost {
-	s := v.sides[0]
+func (v *View) Labels() []LabelCost { return v.sides[0].labelCosts() }
+
+func (v *View) labelRows() []Row {
+	rows, names := []Row{{}}, newSet[key, string]()
+	for i, s := range v.sides {
+		for _, l := range s.labelCosts() {
+			k := names.intern(l.Key + "=" + l.Value)
+			rows = reaching(rows, k)
+			rows[k].Name, *rows[k].of(i) = names.items[k], Cost{l.Total, l.Total}
+		}
+	}
+	return rows[1:]
+}
+
+func (s *side) labelCosts() []LabelCost {
 	byList := make([]int64, len(s.labels.ends))
 	for i, sample := range s.samples {
 		if s.keeps(sample) {

@@ -39,6 +39,9 @@ type Instruction struct {
 	// Frames are innermost first: the last is the function that holds the code.
 	Frames []Frame
 	Costs
+	// Outer counts a sample only at the outermost call of the function that holds
+	// the code. Where that recurs, these totals add up to its own; the others don't.
+	Outer Costs
 }
 
 // Instructions returns the addresses at which a matching function has code,
@@ -50,9 +53,9 @@ func (v *View) Instructions(match func(function string) bool) []Instruction {
 		mapping  Mapping
 		function string
 	}
-	keys := map[identity]key{}
-	all := []Instruction{{}}
-	costs := v.tally(byLine(func(s *side, loc location, _ lineID) key {
+	keys, holders := map[identity]key{}, newSet[key, string]()
+	all, holderOf := []Instruction{{}}, []key{0}
+	keyer := byLocation(func(s *side, loc location) key {
 		in := Instruction{Address: loc.address, Mapping: s.mapping(loc.mapping)}
 		for l := loc.first; l < loc.end; l++ {
 			in.Frames = append(in.Frames, s.frame(loc, l))
@@ -62,16 +65,51 @@ func (v *View) Instructions(match func(function string) bool) []Instruction {
 		}
 		id := identity{in.Address, in.Mapping, in.Frames[len(in.Frames)-1].Function}
 		if keys[id] == 0 {
-			keys[id], all = key(len(all)), append(all, in)
+			keys[id], all, holderOf = key(len(all)), append(all, in), append(holderOf, holders.intern(id.function))
 		}
 		return keys[id]
-	}))
-	for k := range costs {
-		all[k].Costs = costs[k]
+	})
+	for k, costs := range v.tally(keyer) {
+		all[k].Costs = costs
+	}
+	for k, costs := range v.tally(outermost(keyer, holderOf)) {
+		all[k].Outer = costs
 	}
 	all = all[1:]
 	slices.SortStableFunc(all, func(a, b Instruction) int {
 		return cmp.Or(cmp.Compare(a.Mapping.File, b.Mapping.File), cmp.Compare(a.Mapping.BuildID, b.Mapping.BuildID), cmp.Compare(a.Address, b.Address))
 	})
 	return all
+}
+
+// byLocation is like [byLine], for keys that inlined frames share.
+func byLocation(keyOf func(*side, location) key) func(*side) func(step) key {
+	return func(s *side) func(step) key {
+		known := make([]key, len(s.locations)) // 1 + the key
+		return func(frame step) key {
+			if known[frame.location] == 0 {
+				known[frame.location] = 1 + keyOf(s, s.locations[frame.location])
+			}
+			return known[frame.location] - 1
+		}
+	}
+}
+
+// outermost keeps a step's key only if no frame above has one of the same group.
+func outermost(keyer func(*side) func(step) key, groupOf []key) func(*side) func(step) key {
+	return func(s *side) func(step) key {
+		keyOf, open := keyer(s), make([]int, len(groupOf))
+		var path []key
+		return func(frame step) key {
+			for _, left := range path[frame.depth:] {
+				open[groupOf[left]]--
+			}
+			k := keyOf(frame)
+			path = append(path[:frame.depth], k)
+			if open[groupOf[k]]++; open[groupOf[k]] > 1 {
+				return 0
+			}
+			return k
+		}
+	}
 }

@@ -27,9 +27,7 @@ func PackageOf(function string) string {
 // ShortName returns a function's name for display: without its package's
 // folders, and with [...] for type arguments.
 func ShortName(function string) string {
-	if first, last := strings.IndexByte(function, '['), strings.LastIndexByte(function, ']'); first > 0 && last > first {
-		function = function[:first] + "[...]" + function[last+1:]
-	}
+	function = elided(function)
 	head, _, _ := strings.Cut(function, "(")
 	folders := head[:strings.LastIndexByte(head, '/')+1]
 	// In math/rand/v2.IntN the last folder alone says nothing.

@@ -33,7 +33,7 @@ func Open(ctx context.Context, src string, stdin io.Reader) (*Profile, error) {
 // does. It takes memory for the sum, not for each. URLs are read at the same time.
 func OpenAll(ctx context.Context, srcs []string, stdin io.Reader) (*Profile, error) {
 	workers := runtime.GOMAXPROCS(0)
-	if slices.ContainsFunc(srcs, isURL) {
+	if slices.ContainsFunc(srcs, IsURL) {
 		workers = maxDownloads
 	}
 	shares := slices.Collect(slices.Chunk(srcs, (len(srcs)+workers-1)/workers))
@@ -76,15 +76,16 @@ func Name(src string) string {
 	switch {
 	case src == "-":
 		return "standard input"
-	case isURL(src):
+	case IsURL(src):
 		return redact(src)
-	case strings.Contains(src, pprofIndex) && strings.Contains(src, "@"):
+	case strings.Contains(src, IndexPath) && strings.Contains(src, "@"):
 		return strings.TrimPrefix(redact("http://"+src), "http://")
 	}
 	return src
 }
 
-func isURL(src string) bool { return strings.Contains(src, "://") }
+// IsURL tells a source that is downloaded from one that is a file.
+func IsURL(src string) bool { return strings.Contains(src, "://") }
 
 func load(ctx context.Context, data *bytes.Buffer, src string, stdin io.Reader) error {
 	switch {
@@ -92,11 +93,11 @@ func load(ctx context.Context, data *bytes.Buffer, src string, stdin io.Reader) 
 		return ctx.Err()
 	case src == "-":
 		return readLimited(data, stdin, 0, maxSize)
-	case isURL(src):
+	case IsURL(src):
 		return download(ctx, data, src)
 	}
 	err := withoutPath(readFile(data, src))
-	if errors.Is(err, fs.ErrNotExist) && strings.Contains(src, pprofIndex) {
+	if errors.Is(err, fs.ErrNotExist) && strings.Contains(src, IndexPath) {
 		return fmt.Errorf("%w; start a URL with http:// or https://", err)
 	}
 	return err

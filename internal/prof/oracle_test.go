@@ -121,7 +121,7 @@ func sumsOfPprof(p *profile.Profile) sampleSums {
 			}
 			for i, l := range loc.Line {
 				fmt.Fprintln(&out, "  in", l.Function.SystemName, l.Function.StartLine)
-				stack = append(stack, Frame{l.Function.Name, l.Function.Filename, int(l.Line), i+1 < len(loc.Line)})
+				stack = append(stack, Frame{cmp.Or(l.Function.Name, fmt.Sprintf("0x%x", loc.Address)), l.Function.Filename, int(l.Line), i+1 < len(loc.Line)})
 			}
 		}
 		sums.add(fmt.Sprintln(out.String(), stack, pprofLabels(s)), s.Value)

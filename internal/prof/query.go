@@ -5,12 +5,14 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/whet/whet/internal/lazy"
 )
 
 // A Query chooses what a [View] shows. Its zero value shows all of the default type.
 type Query struct {
 	Sample    string // a type's name
-	By        string // ByFunction, ByLine, ByFile or ByPackage
+	By        string // ByFunction, ByLine, ByFile, ByPackage or ByLabel
 	Normalize string // NormalizeWindow, NormalizeNone or NormalizeTotal
 
 	// Patterns for a frame's function, file or binary; see [NewPattern].
@@ -27,6 +29,7 @@ const (
 	ByLine     = "line"
 	ByFile     = "file"
 	ByPackage  = "package"
+	ByLabel    = "label" // key=value, with the cost of the samples that have it
 )
 
 // How a base is scaled before it is compared.
@@ -47,7 +50,7 @@ type Param struct {
 func (q *Query) Params() []Param {
 	return []Param{
 		{Name: "sample", Value: &q.Sample, Usage: "the sample `type`, such as cpu, alloc_space or inuse_space"},
-		{Name: "by", Value: &q.By, Usage: "the `unit` of a row: function, line, file or package"},
+		{Name: "by", Value: &q.By, Usage: "the `unit` of a row: function, line, file, package or label"},
 		{Name: "normalize", Value: &q.Normalize, Usage: "scale the base to the same `measure`: window (the default), total or none"},
 		{Name: "focus", Value: &q.Focus, Usage: "keep only stacks with a frame that matches `regexp`"},
 		{Name: "ignore", Value: &q.Ignore, Usage: "drop stacks with a frame that matches `regexp`"},
@@ -88,13 +91,15 @@ func (q *Query) Values() url.Values {
 // A Pattern matches names.
 type Pattern struct{ re *regexp.Regexp }
 
+var pointerReceiver = lazy.Regexp(`(^|[^\\])\(\*([^()]*)\)`)
+
 // NewPattern takes a regular expression, or a name as reports print it: so
 // main.(*T).Get needs no escaping, and F[...] matches F[go.shape.int].
 func NewPattern(text string) (*Pattern, error) {
 	const anyTypes = `\[.*\]`
-	literal := strings.ReplaceAll(regexp.QuoteMeta(text), regexp.QuoteMeta("[...]"), anyTypes)
-	expr := strings.ReplaceAll(text, "[...]", anyTypes)
-	expr = regexp.MustCompile(`(^|[^\\])\(\*([^()]*)\)`).ReplaceAllString(expr, `$1\(\*$2\)`) // a pointer receiver
+	literal := strings.ReplaceAll(regexp.QuoteMeta(text), regexp.QuoteMeta(elidedTypes), anyTypes)
+	expr := strings.ReplaceAll(text, elidedTypes, anyTypes)
+	expr = pointerReceiver().ReplaceAllString(expr, `$1\(\*$2\)`)
 	if _, err := regexp.Compile(expr); err != nil {
 		return nil, fmt.Errorf("%q is not a regular expression: %w", text, err)
 	}

@@ -13,6 +13,8 @@ type Revision struct {
 	Reweigh func(values []int64)
 	// TrimLeaf says which functions to take off the end of a stack, unless it has no others.
 	TrimLeaf func(function string) bool
+	// Omit says which calls to take out of every stack, by the function that holds the code.
+	Omit func(Frame) bool
 	// Types names the only sample types to keep.
 	Types []string
 	// DropLabel is the key of a label to take off the samples.
@@ -31,10 +33,13 @@ func (p *Profile) Revised(r Revision) *Profile {
 			r.Reweigh(values)
 		}
 	}
+	draft.samples = slices.Clone(p.samples)
+	if r.Omit != nil {
+		draft.omit(r.Omit)
+	}
 	if r.TrimLeaf != nil {
-		draft.samples = slices.Clone(p.samples)
-		for i, s := range p.samples {
-			draft.samples[i].stack = cmp.Or(p.trimmed(s.stack, r.TrimLeaf), s.stack)
+		for i, s := range draft.samples {
+			draft.samples[i].stack = cmp.Or(draft.trimmed(s.stack, r.TrimLeaf), s.stack)
 		}
 	}
 	draft.labels = lists[label]{ends: []uint32{0}}
@@ -54,11 +59,32 @@ func (p *Profile) Revised(r Revision) *Profile {
 // trimmed takes off whole locations, by the function that holds the code.
 func (t *tables) trimmed(id stackID, unwanted func(function string) bool) stackID {
 	for ; id != 0; id = t.stacks[id].caller {
-		if loc := t.locations[t.stacks[id].leaf]; !unwanted(t.frame(loc, loc.end-1).Function) {
+		if !unwanted(t.holder(id).Function) {
 			break
 		}
 	}
 	return id
+}
+
+// holder returns the outermost frame of a stack's last call.
+func (t *tables) holder(id stackID) Frame {
+	loc := t.locations[t.stacks[id].leaf]
+	return t.frame(loc, loc.end-1)
+}
+
+// omit changes the samples in place, and leaves equal stacks for a builder to join.
+func (p *Profile) omit(unwanted func(Frame) bool) {
+	p.stacks = slices.Clone(p.stacks)
+	rest := make([]stackID, len(p.stacks)) // what is left of each
+	for id := stackID(1); int(id) < len(p.stacks); id++ {
+		p.stacks[id].caller = rest[p.stacks[id].caller]
+		if rest[id] = id; unwanted(p.holder(id)) {
+			rest[id] = p.stacks[id].caller
+		}
+	}
+	for i, s := range p.samples {
+		p.samples[i].stack = rest[s.stack]
+	}
 }
 
 // rename leaves equal strings in the table, for a builder to join.

@@ -60,3 +60,10 @@ func TestAStackCountsOnceInASumThrough(t *testing.T) {
 		t.Errorf("got %v of %v, want 20 of 30", through, all)
 	}
 }
+
+func TestOmittedCallsLeaveTheirNeighboursJoined(t *testing.T) {
+	p := labelledStacks(t, "a hook main hook", "hook a main").Revised(Revision{Omit: func(f Frame) bool { return f.Function == "hook" }})
+	if got := folded(t, mustView(t, p, nil, Query{})); got != "main;a 20\n" {
+		t.Errorf("got %q", got)
+	}
+}

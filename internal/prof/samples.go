@@ -5,8 +5,8 @@ import (
 	"iter"
 )
 
-// A Frame is one call in a stack. Where the profile has no symbols for it,
-// Function is its address in hexadecimal, and File and Line are zero.
+// A Frame is one call in a stack. Where the profile has no name for it,
+// Function is its address in hexadecimal.
 type Frame struct {
 	Function, File string
 	Line           int
@@ -58,11 +58,12 @@ func (p *Profile) Samples() iter.Seq[Sample] {
 // frame describes one of a location's lines.
 func (t *tables) frame(loc location, id lineID) Frame {
 	l := t.lines[id]
-	if l.function == 0 {
-		return Frame{Function: fmt.Sprintf("%#x", loc.address)}
-	}
 	fn := &t.functions[l.function]
-	return Frame{Function: t.strings[fn.name], File: t.strings[fn.file], Line: int(l.number), Inlined: id+1 < loc.end}
+	frame := Frame{Function: t.strings[fn.name], File: t.strings[fn.file], Line: int(l.number), Inlined: id+1 < loc.end}
+	if frame.Function == "" {
+		frame.Function = fmt.Sprintf("%#x", loc.address)
+	}
+	return frame
 }
 
 // Where returns p with only the samples for which keep holds.

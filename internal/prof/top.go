@@ -13,9 +13,9 @@ type Top struct {
 	Functions []Row  `json:"functions"`
 }
 
-// A Row is a function, a line of one, a file or a package.
+// A Row is a function, a line of one, a file, a package or a label.
 type Row struct {
-	// Name is the function's in full, or the file's or the package's.
+	// Name is the function's in full, the file's, the package's, or key=value.
 	Name string `json:"name"`
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"` // a function's is where it starts, if known
@@ -24,7 +24,15 @@ type Row struct {
 
 // Top sums by the query's unit, and sorts as [SortRows] does by self.
 func (v *View) Top() Top {
-	rows := v.rows(v.by, nil)
+	var rows []Row
+	switch {
+	case v.by == ByLabel:
+		rows = v.labelRows()
+	case len(v.sides) > 1 && (v.by == ByLine || v.by == ByFile):
+		rows = v.withHeadFiles().rows(v.by, nil)
+	default:
+		rows = v.rows(v.by, nil)
+	}
 	SortRows(rows, false)
 	return Top{v.summary, v.by, rows}
 }

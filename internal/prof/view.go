@@ -69,8 +69,8 @@ type Costs struct {
 // NewView applies a query to p, and to base unless that is nil.
 func NewView(p, base *Profile, q Query) (*View, error) {
 	v := &View{by: cmp.Or(strings.TrimSuffix(q.By, "s"), ByFunction)}
-	if !slices.Contains([]string{ByFunction, ByLine, ByFile, ByPackage}, v.by) {
-		return nil, fmt.Errorf("by: %q is none of function, line, file and package", q.By)
+	if !slices.Contains([]string{ByFunction, ByLine, ByFile, ByPackage, ByLabel}, v.by) {
+		return nil, fmt.Errorf("by: %q is none of function, line, file, package and label", q.By)
 	}
 	if !slices.Contains([]string{"", NormalizeWindow, NormalizeTotal, NormalizeNone}, q.Normalize) {
 		return nil, fmt.Errorf("normalize: %q is none of window, total and none", q.Normalize)
@@ -107,7 +107,7 @@ func (p *Profile) columnOf(name string) (int, error) {
 	if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(p.types) {
 		return i, nil
 	}
-	return 0, fmt.Errorf("sample: the profile has no type %q; it has %s", name, typeNames(p.types))
+	return 0, fmt.Errorf("the profile has no type %q; its sample types are %s", name, typeNames(p.types))
 }
 
 func (v *View) addBase(base sieve, normalize string) error {
@@ -131,6 +131,7 @@ func (v *View) addBase(base sieve, normalize string) error {
 	s.factor *= extent.Scale
 	extent.Extent = s.extent()
 	v.sides, v.summary.Base = append(v.sides, s), extent
+	v.alignGenerics()
 	return nil
 }
 

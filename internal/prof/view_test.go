@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -82,6 +84,21 @@ func TestExportedDiffReadsAsPprofsDiffBase(t *testing.T) {
 	}
 }
 
+func TestExportTakesNoMemoryForEachFrame(t *testing.T) {
+	var stacks []string
+	for i := range 200 {
+		stacks = append(stacks, fmt.Sprintf("%sf%d 1", strings.Repeat("g;", 5000), i))
+	}
+	v := mustView(t, cpuProfile(t, 0, stacks...), nil, Query{})
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	err := v.WritePprof(io.Discard)
+	runtime.ReadMemStats(&after)
+	if size := after.TotalAlloc - before.TotalAlloc; err != nil || size > 4<<20 {
+		t.Errorf("a million frames took %d bytes; error = %v", size, err)
+	}
+}
+
 func TestSharesShowInViewsAndScalesInExportsToo(t *testing.T) {
 	v := mustView(t, cpuProfile(t, 0, "f 60").Scaled(0.5).Per("op", 4), nil, Query{})
 	if top := v.Top(); top.Per != "op" || top.Functions[0].Self != 7.5 || folded(t, v) != "f 30\n" {
@@ -111,6 +128,18 @@ func TestInlinedCodeCostsItsOwnLineAndItsHostsInstruction(t *testing.T) {
 	}
 }
 
+func TestOuterCostsOfInstructionsAddUpToTheirFunctions(t *testing.T) {
+	const text = "goroutine profile: total 3\n3 @ 0x11 0x21 0x31 0x21\n" +
+		"#\t0x10\tfib+0x1\tf.go:1\n#\t0x20\tfib+0x2\tf.go:2\n#\t0x30\tfib+0x3\tf.go:3\n"
+	var each, outer float64
+	for _, in := range mustView(t, mustParse(t, []byte(text)), nil, Query{}).Instructions(func(string) bool { return true }) {
+		each, outer = each+in.Total, outer+in.Outer.Total
+	}
+	if each != 9 || outer != 3 {
+		t.Errorf("totals add up to %v and outer ones to %v, want 9 and 3", each, outer)
+	}
+}
+
 func TestShowFromKeepsInlinedCallersBeneathTheMatch(t *testing.T) {
 	p := smallProfile()
 	p.Sample[0].Location = []*profile.Location{p.Location[0], p.Location[0]}
@@ -123,7 +152,7 @@ func TestShowFromKeepsInlinedCallersBeneathTheMatch(t *testing.T) {
 func TestBadQueriesNameTheirParameter(t *testing.T) {
 	p := cpuProfile(t, 0, "f 1")
 	for want, q := range map[string]Query{
-		`sample: the profile has no type "heap"; it has cpu`: {Sample: "heap"},
+		`the profile has no type "heap"; its sample types are cpu`: {Sample: "heap"},
 		`by: "method"`: {By: "method"}, `normalize: "yes"`: {Normalize: "yes"},
 		`show-from: "(" is not`: {ShowFrom: "("}, `ignore-label: "[" is not`: {IgnoreLabels: []string{"k=["}},
 	} {

@@ -44,6 +44,9 @@ func (p *profilePage) top(rows []prof.Row, ranking Ranking) {
 			self, base = self+row.Self, base+row.Base.Self
 		}
 		cells := p.cells(self, base)
+		if ranking.By == prof.ByLabel { // nor have labels, as a sample can have several
+			clear(cells)
+		}
 		table = append(table, namedRow{cells: columns(cells, make([]string, len(cells)), ""), remark: more(len(rest), ranking.By)})
 	}
 	p.namedRows(strings.Repeat("r", len(table[0].cells)-1)+"l", table)

@@ -1,0 +1,93 @@
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/prof"
+)
+
+// ReadEach returns a profile for each of the request's sources, none of which may
+// be a package. The files of a folder or a pattern are added up.
+func ReadEach(ctx context.Context, r Request) (profiles []explain.Profile, err error) {
+	if err := r.checkInputs(r.Sources); err != nil {
+		return nil, err
+	}
+	for _, src := range r.Sources {
+		args, err := sortArguments(ctx, []string{src})
+		switch {
+		case errors.Is(err, errMissing):
+			return nil, fmt.Errorf("%s: no such file; give a profile, a folder of them, or the address of a program", prof.Name(src))
+		case err != nil:
+			return nil, err
+		case len(args.profiles) == 0:
+			return nil, fmt.Errorf("%s is a package or a program; give a profile of it", src)
+		}
+		var g reading
+		if err := g.open(ctx, r, args.profiles); err != nil {
+			return nil, err
+		}
+		profiles = append(profiles, explain.Profile{Name: g.name, Profile: g.profile})
+	}
+	return profiles, nil
+}
+
+func (r Request) checkInputs(inputs []string) error {
+	switch {
+	case slices.Contains(inputs[slices.Index(inputs, "-")+1:], "-"):
+		return errors.New("standard input can be read only once; give - once")
+	case r.Length > 0 && !slices.ContainsFunc(inputs, prof.IsURL):
+		return errors.New("--seconds is for a URL or a package, and a file's length is settled; leave it out")
+	}
+	return nil
+}
+
+// A reading is the sum of some files and URLs.
+type reading struct {
+	name    string
+	profile *prof.Profile
+	notes   []string
+}
+
+func (g *reading) open(ctx context.Context, r Request, sources []string) (err error) {
+	sources = slices.Clone(sources)
+	var longest endpoint
+	for i, src := range sources {
+		if !prof.IsURL(src) {
+			continue
+		}
+		e, err := r.endpoint(src)
+		if err != nil {
+			return err
+		}
+		if sources[i] = e.url; e.wait > longest.wait {
+			longest = e
+		}
+	}
+	g.name = nameOf(sources)
+	if longest.wait == 0 {
+		r.Bench.Status("reading %s", g.name)
+	} else {
+		r.Recording(g.name, longest.wait)
+	}
+	if longest.kind == Heap || longest.kind == Goroutine {
+		g.notes = append(g.notes, fmt.Sprintf("These figures are the change over %v; without seconds they would be the state now.", longest.wait))
+	}
+	g.profile, err = prof.OpenAll(ctx, sources, r.Stdin)
+	return err
+}
+
+func nameOf(sources []string) string {
+	if len(sources) > 2 {
+		return fmt.Sprintf("%s + %d more", prof.Name(sources[0]), len(sources)-1)
+	}
+	names := make([]string, len(sources))
+	for i, src := range sources {
+		names[i] = prof.Name(src)
+	}
+	return strings.Join(names, " + ")
+}
