@@ -58,7 +58,7 @@ func (s *Set) profileBenchmarks(ctx context.Context, r Request, patterns []strin
 				return fmt.Errorf("on %s: %w", baseName, err)
 			}
 		} else if base != nil {
-			subject.note(baseName + " has no such benchmark, so nothing is compared.")
+			subject.note("There is no such benchmark on " + baseName + ", so nothing is compared.")
 		}
 		s.add(r, subject)
 	}
@@ -101,11 +101,15 @@ func openBase(ctx context.Context, r Request, ws *workspace.Workspace, patterns 
 	if err != nil {
 		return nil, "", err
 	}
+	name := rev.Name
+	if rev.MergeBase {
+		name = fmt.Sprintf("%.7s, the merge base with %s", rev.Commit, rev.Name)
+	}
 	base, err := openVersion(ctx, r, tree, patterns)
 	if err != nil {
-		return nil, "", fmt.Errorf("on %s: %w", rev.Name, err)
+		return nil, "", fmt.Errorf("on %s: %w", name, err)
 	}
-	return base, rev.Name, nil
+	return base, name, nil
 }
 
 // A version is the benchmarks of one tree, ready to be profiled.

@@ -100,7 +100,7 @@ func StatusError(resp *http.Response) error {
 	if reason := firstLine(body); reason != "" && isText(body) && !isHTML(body) {
 		message += fmt.Sprintf(": %q", reason)
 	}
-	if resp.StatusCode == http.StatusNotFound {
+	if resp.StatusCode == http.StatusNotFound && (resp.Request == nil || !IsQuery(resp.Request.URL)) {
 		message += "; check the path, and that the program serves net/http/pprof"
 	}
 	return errors.New(message)

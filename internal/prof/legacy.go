@@ -45,7 +45,7 @@ func parseLegacy(data []byte, cause error) (*profile.Profile, error) {
 		return p, nil
 	}
 	if text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil && isText(text) {
-		data = text
+		data = tidyLines(text)
 	}
 	if isText(data) || bytes.HasPrefix(data, []byte{0, 0, 0, 0}) { // as the binary CPU format does
 		margins := readMarginalia(data)
@@ -58,6 +58,15 @@ func parseLegacy(data []byte, cause error) (*profile.Profile, error) {
 		}
 	}
 	return nil, explainUnread(data, cause)
+}
+
+// tidyLines undoes what editors and terminals do to the ends of lines.
+func tidyLines(text []byte) []byte {
+	tidy := make([]byte, 0, len(text)+1)
+	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		tidy = append(append(tidy, bytes.TrimRight(line, " \t")...), '\n')
+	}
+	return tidy
 }
 
 // isText reports whether data starts with no control characters but spacing.

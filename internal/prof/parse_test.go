@@ -194,7 +194,10 @@ func TestTextProfilesTakeNamesFromTheirComments(t *testing.T) {
 	if got := want[self]; got != (Cost{Total: 1}) {
 		t.Errorf("%s costs %v, want a total of 1 in %v", self, got, want)
 	}
-	for name, saved := range map[string][]byte{"CRLF": crlf, "BOM": append([]byte("\ufeff"), text...), "UTF-16": utf16} {
+	for name, saved := range map[string][]byte{
+		"CRLF": crlf, "BOM": append([]byte("\ufeff"), text...), "UTF-16": utf16,
+		"spaces and CR": bytes.ReplaceAll(text, []byte("\n"), []byte(" \r")),
+	} {
 		if got := topOf(t, mustParse(t, saved), Query{}); !maps.Equal(got, want) {
 			t.Errorf("%s: costs = %v, want %v", name, got, want)
 		}
@@ -207,6 +210,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte("heap profile: 1: 64 [2: 128] @ heap/1048576\n1: 64 [2: 128] @ 0x4a11 0x4b22\n#\t0x4a10\tmain.f+0x10\t/f.go:3\n"))
 	f.Add([]byte("goroutine profile: total 2\n2 @ 0x4a11 0x4b22\n"))
 	f.Add([]byte("--- mutex:\ncycles/second=1000\nsampling period=1\n50 2 @ 0x4a11\n"))
+	f.Add([]byte(goroutineText))
 	for seed := range 8 {
 		f.Add(encode(f, rapid.Custom(drawProfile).Example(seed), false))
 	}
@@ -231,12 +235,17 @@ func FuzzParse(f *testing.F) {
 				t.Fatalf("the total is off by %d", sum)
 			}
 		}
-		for _, q := range []Query{{}, {Hide: "f", ShowFrom: "m"}} {
+		for _, q := range []Query{{}, {By: ByLabel}, {Hide: "f", ShowFrom: "m", By: ByLine}} {
 			v := mustView(t, p, p, q)
 			v.Top()
 			v.Graph(10)
-			if err := errors.Join(v.WriteFolded(io.Discard), v.WritePprof(io.Discard)); err != nil {
+			v.Instructions(func(string) bool { return true })
+			var export bytes.Buffer
+			if err := errors.Join(v.WriteFolded(io.Discard), v.WritePprof(&export)); err != nil {
 				t.Fatal(err)
+			}
+			if _, err := profile.Parse(&export); err != nil {
+				t.Fatalf("pprof cannot read the export: %v", err)
 			}
 		}
 	})

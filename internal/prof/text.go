@@ -2,6 +2,7 @@ package prof
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -14,7 +15,7 @@ import (
 // a count, or in a heap profile with what is in use and then "[count:".
 var (
 	headingRow = lazy.Regexp(`^(?:heap profile:[\d\s:]+\[\s*(\d+):|\S+ profile: total (\d+)|--- (?:mutex|contention):)`)
-	stackRow   = lazy.Regexp(`^(?:[\d\s:]+\[\s*(\d+):.*|(\d+) )@`)
+	stackRow   = lazy.Regexp(`^(?:[\d\s:]+\[\s*(\d+):.*|(\d+)[\d\s]*)@`)
 	symbolRow  = lazy.Regexp(`^#\s+0x([0-9a-f]+)\s+(\S.*)\+0x[0-9a-f]+\s+(\S.*):(\d+)$`)
 	labelPair  = lazy.Regexp(`("(?:\\.|[^"\\])*"):("(?:\\.|[^"\\])*")`)
 )
@@ -23,23 +24,28 @@ var (
 type marginalia struct {
 	headings        int
 	stated, counted uint64 // by the heading, and in the stacks
-	stacks          int
-	labels          map[int]map[string][]string // by the stack's position
-	lines           map[uint64]profile.Line     // by address
+	stacks          []stackNotes
+	lines           map[uint64]profile.Line // by address
 	functions       []*profile.Function
 	known           map[[2]string]*profile.Function
 }
 
+type stackNotes struct {
+	leaf   uint64 // the first address that is named
+	labels map[string][]string
+}
+
 func readMarginalia(text []byte) *marginalia {
-	m := &marginalia{labels: map[int]map[string][]string{}, lines: map[uint64]profile.Line{}, known: map[[2]string]*profile.Function{}}
+	m := &marginalia{lines: map[uint64]profile.Line{}, known: map[[2]string]*profile.Function{}}
 	for row := range bytes.Lines(text) {
 		switch row = bytes.TrimSpace(row); {
-		case bytes.HasPrefix(row, []byte("# labels:")):
-			m.addLabels(row)
-		case bytes.HasPrefix(row, []byte("#")):
-			m.addSymbol(row)
-		default:
+		case !bytes.HasPrefix(row, []byte("#")):
 			m.addCount(row)
+		case len(m.stacks) == 0:
+		case bytes.HasPrefix(row, []byte("# labels:")):
+			m.stacks[len(m.stacks)-1].labels = labelsIn(string(row))
+		default:
+			m.addSymbol(row)
 		}
 	}
 	return m
@@ -51,21 +57,21 @@ func (m *marginalia) addCount(row []byte) {
 		return count
 	}
 	if match := stackRow().FindSubmatch(row); match != nil {
-		m.stacks, m.counted = m.stacks+1, m.counted+countIn(match)
+		m.stacks, m.counted = append(m.stacks, stackNotes{}), m.counted+countIn(match)
 	} else if match := headingRow().FindSubmatch(row); match != nil {
 		m.headings, m.stated = m.headings+1, countIn(match)
 	}
 }
 
-func (m *marginalia) addLabels(row []byte) {
+func labelsIn(row string) map[string][]string {
 	labels := map[string][]string{}
-	for _, pair := range labelPair().FindAllStringSubmatch(string(row), -1) {
+	for _, pair := range labelPair().FindAllStringSubmatch(row, -1) {
 		key, keyErr := strconv.Unquote(pair[1])
 		if value, err := strconv.Unquote(pair[2]); err == nil && keyErr == nil {
 			labels[key] = append(labels[key], value)
 		}
 	}
-	m.labels[m.stacks-1] = labels
+	return labels
 }
 
 func (m *marginalia) addSymbol(row []byte) {
@@ -81,6 +87,8 @@ func (m *marginalia) addSymbol(row []byte) {
 	address, _ := strconv.ParseUint(string(match[1]), 16, 64) // One too large matches no location.
 	number, _ := strconv.ParseInt(string(match[4]), 10, 32)
 	m.lines[address] = profile.Line{Function: m.known[key], Line: number}
+	stack := &m.stacks[len(m.stacks)-1]
+	stack.leaf = cmp.Or(stack.leaf, address)
 }
 
 // check refuses text that is not one whole profile. Only Go's have symbols, and
@@ -89,16 +97,16 @@ func (m *marginalia) check() error {
 	switch {
 	case m.headings > 1:
 		return errConcatenated
-	case m.counted < m.stated && (len(m.lines) > 0 || m.stacks == 0):
+	case m.counted < m.stated && (len(m.lines) > 0 || len(m.stacks) == 0):
 		return errTruncated
 	}
 	return nil
 }
 
 // addTo gives p its labels, and the symbols that pprof would need the binary for.
-// Frames that have none are the runtime's own, and are dropped.
+// Frames that a stack does not name are the runtime's own, and are dropped.
 func (m *marginalia) addTo(p *profile.Profile) {
-	if len(m.lines) == 0 {
+	if len(m.lines) == 0 || len(m.stacks) != len(p.Sample) {
 		return
 	}
 	p.Function = m.functions
@@ -108,8 +116,9 @@ func (m *marginalia) addTo(p *profile.Profile) {
 		}
 	}
 	for i, s := range p.Sample {
-		s.Label = m.labels[i]
-		s.Location = slices.DeleteFunc(s.Location, func(loc *profile.Location) bool { return len(loc.Line) == 0 })
+		s.Label = m.stacks[i].labels
+		leaf := slices.IndexFunc(s.Location, func(loc *profile.Location) bool { return loc.Address == m.stacks[i].leaf })
+		s.Location = slices.DeleteFunc(s.Location[max(leaf, 0):], func(loc *profile.Location) bool { return len(loc.Line) == 0 })
 	}
 	p.DropFrames, p.KeepFrames = "", "" // The runtime has done that.
 }

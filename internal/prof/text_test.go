@@ -49,3 +49,12 @@ func TestTextProfilesKeepTheirLabels(t *testing.T) {
 		t.Errorf("by label: %v, want %v", got, want)
 	}
 }
+
+func TestRuntimeFramesStayHiddenThoughAnotherStackNamesThem(t *testing.T) {
+	const text = "heap profile: 2: 16 [2: 16] @ heap/2\n" +
+		"1: 8 [1: 8] @ 0x11 0x21\n#\t0x20\tmain.serve+0x1\tmain.go:9\n" +
+		"1: 8 [1: 8] @ 0x11\n#\t0x10\truntime.newobject+0x1\tmalloc.go:9\n"
+	if got := folded(t, mustView(t, mustParse(t, []byte(text)), nil, Query{})); got != "main.serve 8\nruntime.newobject 8\n" {
+		t.Errorf("got %q", got)
+	}
+}

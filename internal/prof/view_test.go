@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -217,7 +218,7 @@ func TestUnlikeProfilesAreNeitherMergedNorCompared(t *testing.T) {
 	mutex, block := encodeFolded(t, contention, 0, "f;sync.(*Mutex).Unlock 1 5"), encodeFolded(t, contention, 0, "f;runtime.chanrecv1 1 5")
 	for want, other := range map[string][]byte{"it is a block profile": block, "it measures cpu (nanoseconds)": encodeFolded(t, cpuType, 0, "f 1")} {
 		for before := 1; before <= 4; before++ {
-			files := append([][]byte{mutex, mutex, mutex, mutex}[:before], other)
+			files := append(slices.Repeat([][]byte{mutex}, before), other)
 			if _, err := openAll(t, files...); !errors.Is(err, ErrIncompatible) || !strings.Contains(err.Error(), fmt.Sprintf("file%d: it cannot be merged: %s", before, want)) {
 				t.Errorf("error after %d files = %v, want %s", before, err, want)
 			}
