@@ -66,7 +66,7 @@ func (s Summary) whole() float64 {
 // printable keeps a profile's text from ending a line or steering a terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if !unicode.IsGraphic(r) {
 			return '?'
 		}
 		return r

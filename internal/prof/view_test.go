@@ -243,3 +243,9 @@ func TestNamesStayTextInExports(t *testing.T) {
 		}
 	}
 }
+
+func TestInvisibleCharactersAreNotPrinted(t *testing.T) {
+	if got := printable("é f\x1b\u202e\ufffe"); got != "é f???" {
+		t.Errorf("got %q", got)
+	}
+}
