@@ -8,10 +8,10 @@ package advice
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/rules/facts"
 )
 
@@ -39,7 +39,7 @@ var (
 )
 
 // A kernelFile changes by itself.
-var kernelFile = regexp.MustCompile(`"/(proc|sys|dev)\b`)
+var kernelFile = lazy.Regexp(`"/(proc|sys|dev)\b`)
 
 func inTemplatePackages(names string) string {
 	return strings.ReplaceAll(names, "#", "text/template") + " " + strings.ReplaceAll(names, "#", "html/template")
@@ -84,7 +84,7 @@ func (c code) isResource(path ast.Expr) bool {
 		return false
 	}
 	path = c.Resolve(path)
-	if kernelFile.MatchString(c.File.Text(path)) {
+	if kernelFile().MatchString(c.File.Text(path)) {
 		return false
 	}
 	if v := c.Local(path); v != nil {

@@ -9,16 +9,16 @@ package advice
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/rules/facts"
 )
 
 // mostWorkers is the largest constant that is taken for a number of workers.
 const mostWorkers = 64
 
-var likeWorkerCount = regexp.MustCompile(`(?i)worker|cpu|procs|thread|parallel|concurren|shard|chunk|batch`)
+var likeWorkerCount = lazy.Regexp(`(?i)worker|cpu|procs|thread|parallel|concurren|shard|chunk|batch`)
 
 func workerPools(c code) (found []Opening) {
 	var seen []ast.Stmt
@@ -84,7 +84,7 @@ func (c code) workersFor(loop ast.Stmt) (title, after string) {
 
 func (c code) countsWorkers(count ast.Expr) bool {
 	n, constant := c.Int(count)
-	return constant && n <= mostWorkers || likeWorkerCount.MatchString(c.File.Text(count)+" "+c.quote(c.Resolve(count)))
+	return constant && n <= mostWorkers || likeWorkerCount().MatchString(c.File.Text(count)+" "+c.quote(c.Resolve(count)))
 }
 
 // dealtOut gives each worker a run of items, so that they need no channel.

@@ -7,10 +7,10 @@ import (
 	"go/parser"
 	"go/token"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -63,11 +63,11 @@ func (c *comparer) borrowTests(ctx context.Context, headPkg *workspace.Package) 
 	}
 }
 
-var errorPosition = regexp.MustCompile(`(?m)([^\s/\\]+_test\.go):(\d+):\d+: `)
+var errorPosition = lazy.Regexp(`(?m)([^\s/\\]+_test\.go):(\d+):\d+: `)
 
 // prune blanks the declarations of test files that the compiler complains of.
 func prune(tree *workspace.Tree, dir, complaints string) *workspace.Tree {
-	for _, match := range errorPosition.FindAllStringSubmatch(complaints, -1) {
+	for _, match := range errorPosition().FindAllStringSubmatch(complaints, -1) {
 		file := filepath.Join(dir, match[1])
 		line, _ := strconv.Atoi(match[2])
 		if src, err := tree.ReadFile(file); err == nil {

@@ -1,8 +1,9 @@
 package bench
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/whet/whet/internal/lazy"
 )
 
 // DefaultThreshold is the least change that matters, unless the user says.
@@ -36,7 +37,7 @@ func (g Gate) Threshold(unit string) float64 {
 	return DefaultThreshold
 }
 
-var timeUnit = regexp.MustCompile(`(^|[-_])(ns|us|µs|ms|sec)(/|$)`)
+var timeUnit = lazy.Regexp(`(^|[-_])(ns|us|µs|ms|sec)(/|$)`)
 
 // Direction returns the user's word on a unit. Without it, rates are better
 // higher, and times and costs an operation lower.
@@ -46,7 +47,7 @@ func (g Gate) Direction(unit string) Direction {
 		return g.Directions[unit]
 	case strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec"):
 		return Higher
-	case strings.HasSuffix(unit, "/op") || timeUnit.MatchString(unit):
+	case strings.HasSuffix(unit, "/op") || timeUnit().MatchString(unit):
 		return Lower
 	}
 	return UnknownDirection

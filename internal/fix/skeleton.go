@@ -8,11 +8,11 @@ import (
 	"go/types"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/rules"
 	"github.com/whet/whet/internal/rules/facts"
 )
@@ -91,14 +91,14 @@ func skeleton(fn *facts.Func, name string, call bool) string {
 		loop = "b.ResetTimer()\nfor i := 0; i < b.N; i++"
 	}
 	source := fmt.Sprintf("%s\n\npackage %s\n\n%s\n\nfunc %s(b *testing.B) {\n%s%s {\n%s\n}\n}\n",
-		buildLine.Find(fn.File.Source[:fn.File.Offset(fn.File.Syntax.Package)]), fn.Types.Name(), w.importDecl(), name, setup, loop, body)
+		buildLine().Find(fn.File.Source[:fn.File.Offset(fn.File.Syntax.Package)]), fn.Types.Name(), w.importDecl(), name, setup, loop, body)
 	if formatted, err := format.Source([]byte(source)); err == nil {
 		return string(formatted)
 	}
 	return source
 }
 
-var buildLine = regexp.MustCompile(`(?m)^//go:build [^\r\n]*`)
+var buildLine = lazy.Regexp(`(?m)^//go:build [^\r\n]*`)
 
 // A skeletonWriter spells types as a file of the package would.
 type skeletonWriter struct {
@@ -183,13 +183,13 @@ func receiver(sig *types.Signature) *types.Var {
 	return types.NewParam(recv.Pos(), recv.Pkg(), recv.Name(), t)
 }
 
-var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+var identifier = lazy.Regexp(`[\pL_][\pL\pN_]*`)
 
 // variables declares one for each input, under its own name where that hides nothing.
 func (w *skeletonWriter) variables(fn *types.Func, inputs []*types.Var) (names []string, decls string) {
 	taken := []string{"", "_", "b", "i", "new", fn.Name()}
 	for _, v := range inputs {
-		taken = append(taken, identifier.FindAllString(w.spell(v.Type()), -1)...)
+		taken = append(taken, identifier().FindAllString(w.spell(v.Type()), -1)...)
 	}
 	for i, v := range inputs {
 		name := v.Name()

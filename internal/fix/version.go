@@ -3,11 +3,11 @@ package fix
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/rules"
 	"github.com/whet/whet/internal/workspace"
 )
@@ -58,7 +58,7 @@ func doesNotCompile(err error) *unfitError {
 }
 
 // twinSuffix numbers the sites of a key that are left, which changes as they go.
-var twinSuffix = regexp.MustCompile(` #\d+$`)
+var twinSuffix = lazy.Regexp(` #\d+$`)
 
 // sites returns those of the chosen rules in the packages that hold the files.
 func (s *search) sites(ctx context.Context, v *version, files ...string) (sites []site, _ error) {
@@ -68,7 +68,7 @@ func (s *search) sites(ctx context.Context, v *version, files ...string) (sites 
 		taken[e.site] = true
 	}
 	for _, each := range found {
-		id := siteID{function: function{each.File, each.Function}, key: twinSuffix.ReplaceAllString(each.Key, "")}
+		id := siteID{function: function{each.File, each.Function}, key: twinSuffix().ReplaceAllString(each.Key, "")}
 		for taken[id] {
 			id.twin++
 		}

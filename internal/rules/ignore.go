@@ -5,10 +5,10 @@ import (
 	"go/ast"
 	"go/token"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/rules/edit"
 	"github.com/whet/whet/internal/rules/facts"
 )
@@ -16,8 +16,8 @@ import (
 const ignoreDirective = "whet:ignore"
 
 var (
-	ignoreComment = regexp.MustCompile(`(?s)^/[/*]\s*` + ignoreDirective + `\b:?(.*?)(\*/)?$`)
-	likeRuleName  = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)+$`)
+	ignoreComment = lazy.Regexp(`(?s)^/[/*]\s*` + ignoreDirective + `\b:?(.*?)(\*/)?$`)
+	likeRuleName  = lazy.Regexp(`^[a-z0-9]+(-[a-z0-9]+)+$`)
 )
 
 // A protection is the code that //whet:ignore comments cover in a file, the
@@ -39,7 +39,7 @@ func protectedFrom(rule string, file *facts.File) (spans protection) {
 	}
 	for _, group := range file.Syntax.Comments {
 		for _, comment := range group.List {
-			if match := ignoreComment.FindStringSubmatch(comment.Text); match != nil && ignoresRule(match[1], rule) {
+			if match := ignoreComment().FindStringSubmatch(comment.Text); match != nil && ignoresRule(match[1], rule) {
 				spans = append(spans, coveredBy(comment, group, file))
 			}
 		}
@@ -54,7 +54,7 @@ func ignoresRule(words, rule string) bool {
 	for word := range strings.FieldsSeq(strings.ReplaceAll(words, ",", " ")) {
 		word = strings.TrimRight(word, ":;.")
 		if _, err := fs.Stat(docs, docFile(word)); err != nil {
-			return !named || likeRuleName.MatchString(word)
+			return !named || likeRuleName().MatchString(word)
 		}
 		if named = true; word == rule {
 			return true

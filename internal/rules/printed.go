@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
-	"regexp"
 	"strings"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/rules/facts"
 )
 
@@ -74,13 +74,13 @@ func directivesOf(fn *facts.Func, call *ast.CallExpr) (directives []directive, o
 	return append(directives, directive{text: choice(line, "\n", "")}), true
 }
 
-var plainVerb = regexp.MustCompile(`^([%a-zEG]|\.[1-9]?[0-9][efgEG])`)
+var plainVerb = lazy.Regexp(`^([%a-zEG]|\.[1-9]?[0-9][efgEG])`)
 
 func parseFormat(format string, operands []ast.Expr) (directives []directive, ok bool) {
 	for {
 		text, rest, found := strings.Cut(format, "%")
 		directives = append(directives, directive{text: text})
-		verb := plainVerb.FindString(rest)
+		verb := plainVerb().FindString(rest)
 		switch {
 		case !found:
 			return directives, len(operands) == 0

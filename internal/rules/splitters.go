@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/rules/facts"
 )
 
@@ -88,7 +88,7 @@ type splitterBody struct {
 	parts           *types.Var
 }
 
-var splitterOperand = regexp.MustCompile(`\bsep\[0\]|\b(s|sep|parts)\b`)
+var splitterOperand = lazy.Regexp(`\bsep\[0\]|\b(s|sep|parts)\b`)
 
 // fits reports whether the template's own variables can be declared at n.
 func (b splitterBody) fits(fn *facts.Func, n ast.Node) bool {
@@ -112,7 +112,7 @@ func (b splitterBody) code(c *change, template string) string {
 		firstByte = strconv.QuoteRuneToASCII(rune(value[0]))
 	}
 	names := map[string]string{"s": types.ExprString(b.text), "sep": separator, "sep[0]": firstByte, "parts": b.parts.Name()}
-	return strings.TrimSpace(c.expand(splitterOperand.ReplaceAllStringFunc(body, func(name string) string { return names[name] })))
+	return strings.TrimSpace(c.expand(splitterOperand().ReplaceAllStringFunc(body, func(name string) string { return names[name] })))
 }
 
 // isOwnSplitter reports whether call is of a function that split-nonempty added.

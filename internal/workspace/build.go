@@ -10,13 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/workspace/layout"
 )
 
@@ -119,13 +119,13 @@ func (t *Tree) buildTest(ctx context.Context, b Build) (Binary, error) {
 	return binary, nil
 }
 
-var workLine = regexp.MustCompile(`(?m)^WORK=.*\n?`)
+var workLine = lazy.Regexp(`(?m)^WORK=.*\n?`)
 
 func withoutWorkLine(err error) error {
-	if !workLine.MatchString(err.Error()) {
+	if !workLine().MatchString(err.Error()) {
 		return err
 	}
-	return errors.New(workLine.ReplaceAllString(err.Error(), ""))
+	return errors.New(workLine().ReplaceAllString(err.Error(), ""))
 }
 
 // A Padding is a linker input in which some functions take more room.

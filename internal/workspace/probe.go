@@ -7,8 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/proc"
 )
 
@@ -81,19 +81,19 @@ func (c *Child) Wait() (status int, crash string) {
 	_ = c.cmd.Wait() // the status says it
 	proc.Kill(c.cmd)
 	_ = os.RemoveAll(c.cmd.Dir) // or else with the scratch folder
-	return c.cmd.ProcessState.ExitCode(), string(crashLine.Find(c.stderr.text))
+	return c.cmd.ProcessState.ExitCode(), string(crashLine().Find(c.stderr.text))
 }
 
 // A head keeps the first line of a crash report, out of all that a program logs.
 type head struct{ text []byte }
 
-var crashLine = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+var crashLine = lazy.Regexp(`(?m)^(panic|fatal error): .*`)
 
 func (h *head) Write(p []byte) (int, error) {
 	// The runtime writes a report in many pieces.
 	const keep = 512
 	h.text = append(h.text, p...)
-	if at := crashLine.FindIndex(h.text); at != nil {
+	if at := crashLine().FindIndex(h.text); at != nil {
 		h.text = h.text[at[0]:min(len(h.text), at[0]+keep)]
 	} else {
 		h.text = h.text[max(0, len(h.text)-keep):]
