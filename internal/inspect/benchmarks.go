@@ -249,6 +249,13 @@ func (v *version) sumOfTerms(breakdown bench.Breakdown) (*prof.Profile, error) {
 	}}), nil
 }
 
+// mayBeTimed leaves out what was allocated before the driver could stop the
+// recording: by the runtime for itself, and as packages were initialised.
+func mayBeTimed(s prof.Sample) bool {
+	return slices.ContainsFunc(s.Stack, func(f prof.Frame) bool { return !isRuntime(f.Function) }) &&
+		!slices.ContainsFunc(s.Stack, func(f prof.Frame) bool { return f.Function == "runtime.main" })
+}
+
 // peak returns the fullest of many snapshots, since what a benchmark holds is gone
 // when it ends.
 func (v *version) peak(ctx context.Context, b bench.Benchmark, kind driver.Profile, subject *Subject) (*prof.Profile, error) {
@@ -264,6 +271,9 @@ func (v *version) peak(ctx context.Context, b bench.Benchmark, kind driver.Profi
 	most := -1.0
 	for _, snapshot := range snapshots {
 		work := v.workIn(snapshot)
+		if v.kind == Heap {
+			work = work.Where(mayBeTimed)
+		}
 		if size := sumOf(work, v.kind.sampleTypes()[0]); size > most {
 			fullest, most = work, size
 		}
