@@ -32,7 +32,7 @@ func TestStopFlushesAPartialTurnWithItsLabelsAndWork(t *testing.T) {
 	a.Stop()
 
 	cpu := s.of(&s.taken, "cpu")[0]
-	for name, want := range map[string]string{"service": "a shop", "label.version": "4", "label.zone": "a,b={c}&d", "work": "3", "instance": processName()} {
+	for name, want := range map[string]string{"service": "a shop", "label.version": "4", "label.zone": "a,b={c}&d", "work": "3", "turns": "true", "instance": processName()} {
 		if got := cpu.Get(name); got != want {
 			t.Errorf("%s is %q, want %q", name, got, want)
 		}
@@ -274,6 +274,13 @@ func TestABadConfigurationGivesAnAgentThatDoesNothing(t *testing.T) {
 		a.Yield()()
 		a.Middleware(http.NotFoundHandler()).ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil))
 		a.Stop()
+	}
+}
+
+func TestTheFirstOfSeveralTokensIsSent(t *testing.T) {
+	t.Setenv("WHET_INGEST_TOKEN", "first\nsecond\n")
+	if config, err := (Config{Server: "http://localhost"}).withDefaults(); err != nil || config.Token != "first" {
+		t.Errorf("the token is %q, %v", config.Token, err)
 	}
 }
 

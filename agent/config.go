@@ -53,7 +53,8 @@ func (c Config) withDefaults() (Config, error) {
 		// It is not quoted, as it may hold a password.
 		return c, errors.New("set Config.Server to a URL such as http://localhost:4040")
 	}
-	c.Token = strings.TrimSpace(firstOf(c.Token, os.Getenv("WHET_INGEST_TOKEN")))
+	// The variable may hold several, as the server's does while one replaces another.
+	c.Token = strings.TrimSpace(firstOf(c.Token, firstOf(strings.Fields(os.Getenv("WHET_INGEST_TOKEN"))...)))
 	if strings.ContainsFunc(c.Token, unicode.IsControl) {
 		return c, errors.New("the token has a control character; check what was pasted")
 	}

@@ -67,7 +67,7 @@ func (a *Agent) recordGauges() {
 }
 
 func moment(kind string, at time.Time) url.Values {
-	return url.Values{"kind": {kind}, "from": {unixNanos(at)}, "until": {unixNanos(at)}}
+	return url.Values{"kind": {kind}, "turns": {"true"}, "from": {unixNanos(at)}, "until": {unixNanos(at)}}
 }
 
 func (a *Agent) window(kind string, from, until reading) url.Values {

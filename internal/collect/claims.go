@@ -28,6 +28,7 @@ type claims struct {
 	// totals are the exact sums of some counters, of which the profile gives only proportions.
 	totals     map[string]int64
 	gaugesOnly bool
+	inTurns    bool
 	// unlessEmpty asks for errSwitchedOff if the counters have never counted anything.
 	unlessEmpty bool
 }
@@ -44,7 +45,7 @@ func claimsOf(params url.Values) (c claims, err error) {
 	name, _, _ := strings.Cut(params.Get("name"), "{")
 	_, suffix := cutTypeSuffix(name)
 	c.kind = cmp.Or(prof.Kind(params.Get("kind")), waitKind(suffix))
-	c.gaugesOnly = params.Get("gauges") == "only"
+	c.gaugesOnly, c.inTurns = params.Get("gauges") == "only", params.Get("turns") == "true"
 	if c.from, c.until, err = windowOf(params); err != nil {
 		return c, err
 	}
@@ -118,7 +119,7 @@ func parseTime(text string) (time.Time, error) {
 
 // upload applies the claims to a profile, and to the one before it unless that is nil.
 func (c claims) upload(p, prev *prof.Profile) (u store.Upload, err error) {
-	u = store.Upload{Service: c.Service, Labels: c.Labels, Instance: c.Instance, Work: c.work, Counted: c.counted}
+	u = store.Upload{Service: c.Service, Labels: c.Labels, Instance: c.Instance, InTurns: c.inTurns, Work: c.work, Counted: c.counted}
 	if u.Kind, err = c.kindOf(p); err != nil {
 		return u, err
 	}

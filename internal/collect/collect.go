@@ -56,13 +56,12 @@ func New(s *store.Store, opts Options) *Collector {
 // Handler answers the collector's own paths. It passes all others to reads, if
 // they have the read token.
 func (c *Collector) Handler(reads http.Handler) http.Handler {
-	ingest, read := c.opts.Tokens.requireIngest, c.opts.Tokens.requireRead
 	mux := http.NewServeMux()
-	mux.Handle("/ingest", postOnly(ingest(http.HandlerFunc(c.serveIngest))))
-	mux.Handle("/api/v1/turn", postOnly(ingest(http.HandlerFunc(c.serveTurn))))
+	mux.Handle("/ingest", postOnly(c.requireIngest(c.serveIngest)))
+	mux.Handle("/api/v1/turn", postOnly(c.requireIngest(c.serveTurn)))
 	mux.HandleFunc("GET /healthz", c.serveHealth)
-	mux.Handle("GET /metrics", read(http.HandlerFunc(c.serveMetrics)))
-	mux.Handle("/", read(reads))
+	mux.Handle("GET /metrics", c.requireRead(c.serveMetrics))
+	mux.Handle("/", c.requireRead(reads.ServeHTTP))
 	return mux
 }
 

@@ -233,6 +233,9 @@ func TestEachTokenOpensOnlyItsOwnPaths(t *testing.T) {
 			}
 		}
 	}
+	if log := s.logText.String(); !strings.Contains(log, "needs the ingest token") || strings.Contains(log, "secre") {
+		t.Errorf("the log must tell of refused uploads, and of no token:\n%s", log)
+	}
 }
 
 func TestMetricsCountWhatHappened(t *testing.T) {

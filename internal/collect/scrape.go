@@ -127,7 +127,7 @@ func (s scrape) takeSince(ctx context.Context, kind prof.Kind, before reading) e
 }
 
 func (s scrape) keep(ctx context.Context, said claims, r reading, before *reading) error {
-	said.Origin = s.target.Origin
+	said.Origin, said.inTurns = s.target.Origin, true
 	size := r.size
 	if before != nil {
 		size += before.size

@@ -10,7 +10,10 @@ import (
 	"strings"
 )
 
-const minTokenLength = 16
+const (
+	minTokenLength = 16
+	howToSend      = "send it as Bearer or as any user's password"
+)
 
 // Tokens say who may upload, and who may read. With none, anyone may.
 // There can be several of each, so that one can replace another.
@@ -36,25 +39,31 @@ func (t Tokens) Check() error {
 	return nil
 }
 
-func (t Tokens) requireIngest(next http.Handler) http.Handler {
-	return t.require(t.Ingest, "this needs the ingest token: set WHET_INGEST_TOKEN, or send it as Bearer or as any user's password", next)
+// requireIngest logs what it refuses, since a service with the wrong token may say nothing.
+func (c *Collector) requireIngest(next http.HandlerFunc) http.Handler {
+	return c.require(c.opts.Tokens.Ingest, next, func(w http.ResponseWriter, r *http.Request) {
+		c.fail(w, r, refuse(http.StatusUnauthorized, "this needs the ingest token: set WHET_INGEST_TOKEN, or %s", howToSend))
+	})
 }
 
-func (t Tokens) requireRead(next http.Handler) http.Handler {
-	return t.require(t.Read, "this needs the read token: set WHET_READ_TOKEN, or send it as Bearer or as any user's password", next)
+// requireRead logs nothing, since every browser asks without a token first.
+func (c *Collector) requireRead(next http.HandlerFunc) http.Handler {
+	return c.require(c.opts.Tokens.Read, next, func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "this needs the read token: set WHET_READ_TOKEN, or "+howToSend, http.StatusUnauthorized)
+	})
 }
 
-func (t Tokens) require(tokens []string, advice string, next http.Handler) http.Handler {
-	if t.None() {
+func (c *Collector) require(tokens []string, next, deny http.HandlerFunc) http.Handler {
+	if c.opts.Tokens.None() {
 		return next
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isAmong(tokenOf(r), tokens) {
 			w.Header().Set("WWW-Authenticate", `Basic realm="whet", charset="UTF-8"`)
-			http.Error(w, advice, http.StatusUnauthorized)
+			deny(w, r)
 			return
 		}
-		next.ServeHTTP(w, r)
+		next(w, r)
 	})
 }
 

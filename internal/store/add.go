@@ -6,8 +6,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"strconv"
 	"time"
 
 	"github.com/whet/whet/internal/prof"
@@ -19,6 +17,9 @@ type Upload struct {
 	Labels   map[string]string // [VersionLabel] among them; not the instance
 	Instance string
 	Kind     prof.Kind // if "", the profile's own
+	// InTurns says that the instance stands for its deployment, whose others send
+	// at other times. Their gauges are averaged, and not added.
+	InTurns bool
 
 	// Counters must hold only what they gained in this window. A duration of 0
 	// is unknown, and keeps the profile out of rates.
@@ -157,19 +158,17 @@ func (b *batch) add(u *Upload) (bool, error) {
 	if err := b.row(`SELECT id FROM whet_profiles WHERE upload_key = $1`, key).Scan(new(int64)); !errors.Is(err, sql.ErrNoRows) {
 		return false, err
 	}
-	openFor := hashID(u.Service, u.Labels[VersionLabel], string(shares[0].Kind))
-	dictionary, chunks := rand.Int64(), 0
-	err := b.row(`SELECT id, chunks FROM whet_dictionaries WHERE open_for = $1`, openFor).Scan(&dictionary, &chunks)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+	dictionary, err := b.dictionaryFor(u, shares)
+	if err != nil {
 		return false, err
 	}
 	streams := make([]int64, len(shares))
 	for i, share := range shares {
-		if streams[i], err = b.stream(u.Service, dictionary, share.encode(), i == 0); err != nil {
+		if streams[i], err = b.stream(u.Service, dictionary.id, share.encode(), i == 0); err != nil {
 			return false, err
 		}
 	}
-	entries, err := b.number(u.Profile, dictionary, chunks, openFor)
+	entries, err := b.number(u, dictionary)
 	for i, share := range shares {
 		if err == nil {
 			err = b.insert(u, streams[i], key, tableOf(entries, share.columns))
@@ -181,7 +180,7 @@ func (b *batch) add(u *Upload) (bool, error) {
 
 // stream returns the id of a stream, which it adds if need be.
 func (b *batch) stream(service string, dictionary int64, traits string, isLimited bool) (int64, error) {
-	id := hashID(strconv.FormatInt(dictionary, 10), service, traits)
+	id := streamID(dictionary, service, traits)
 	if err := b.row(`SELECT id FROM whet_streams WHERE id = $1`, id).Scan(&id); !errors.Is(err, sql.ErrNoRows) {
 		return id, err
 	}
@@ -194,32 +193,6 @@ func (b *batch) stream(service string, dictionary int64, traits string, isLimite
 			ErrLimit, b.limits.serviceStreams, b.limits.streams)
 	}
 	return id, b.exec(`INSERT INTO whet_streams VALUES ($1, $2, $3, $4)`, id, dictionary, service, traits)
-}
-
-// number puts a profile's samples in a dictionary that has some chunks, and stores what is new.
-func (b *batch) number(p *prof.Profile, id int64, chunks int, openFor int64) ([]prof.Entry, error) {
-	if b.locked[id] == nil {
-		b.locked[id] = b.dictionaries.lock(id)
-	}
-	d := b.locked[id]
-	if d.chunks > chunks { // The database went back to a backup.
-		d.forget()
-	}
-	if err := d.catchUp(b.tx, chunks); err != nil {
-		return nil, err
-	}
-	entries := d.Add(p)
-	if chunk := d.Chunk(); chunk != nil {
-		if err := b.exec(`INSERT INTO whet_chunks VALUES ($1, $2, $3)`, id, d.chunks, chunk); err != nil {
-			return nil, err
-		}
-		d.chunks++
-	} else if chunks > 0 {
-		return entries, nil
-	}
-	stillOpen := sql.NullInt64{Int64: openFor, Valid: d.Size() < b.limits.dictionaryBytes}
-	return entries, b.exec(`INSERT INTO whet_dictionaries VALUES ($1, $2, $3)
-		ON CONFLICT (id) DO UPDATE SET open_for = excluded.open_for, chunks = excluded.chunks`, id, stillOpen, d.chunks)
 }
 
 func (b *batch) insert(u *Upload, stream int64, key []byte, counts table) error {

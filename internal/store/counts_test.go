@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/whet/whet/internal/prof"
 )
 
 func decodeTable(encoded []byte, samples, width int) ([]float64, error) {
@@ -42,7 +44,8 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("sums = %v", sums)
 		}
 		var first, again tally
-		if first.decode(data, 2) == nil && (again.decode(first.encode(), 2) != nil || !slices.Equal(first.minutes, again.minutes)) {
+		of := &stream{traits: traits{Types: make([]prof.SampleType, 2)}}
+		if first.decode(data, of) == nil && (again.decode(first.encode(), of) != nil || !slices.Equal(first.minutes, again.minutes)) {
 			t.Errorf("%+v came back as %+v", first, again)
 		}
 	})

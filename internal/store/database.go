@@ -18,11 +18,11 @@ import (
 
 // A database is all that differs between SQLite and PostgreSQL.
 type database struct {
-	name            string
-	writer, readers *sql.DB
-	lock            string // takes the write lock, unless beginning does
-	key             string // the type of a 64-bit primary key
-	snapshot        sql.IsolationLevel
+	name             string
+	writer, readers  *sql.DB
+	lock             string             // takes the write lock, unless beginning does
+	key              string             // the type of a 64-bit primary key
+	snapshot, latest sql.IsolationLevel // of readers, and of a writer, who must see all that came before its lock
 }
 
 const (
@@ -80,9 +80,13 @@ func openPostgres(address string) (*database, error) {
 	}
 	return &database{
 		name:   fmt.Sprintf("PostgreSQL database %q at %s:%d", config.Database, config.Host, config.Port),
-		writer: stdlib.OpenDB(*config), readers: stdlib.OpenDB(*config), key: "BIGINT", snapshot: sql.LevelRepeatableRead,
-		// The timeout frees the lock of a server that has vanished. The number is "whet".
-		lock: `SELECT set_config('idle_in_transaction_session_timeout', '20s', true), pg_advisory_xact_lock(2003330420)`,
+		writer: stdlib.OpenDB(*config), readers: stdlib.OpenDB(*config), key: "BIGINT",
+		snapshot: sql.LevelRepeatableRead, latest: sql.LevelReadCommitted,
+		// The timeout frees the lock of a server that has vanished. A commit must wait
+		// for the disk, whatever the database's default. The number is "whet".
+		lock: `SELECT set_config('idle_in_transaction_session_timeout', '20s', true),
+			CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'local', true) END,
+			pg_advisory_xact_lock(2003330420)`,
 	}, nil
 }
 
@@ -95,7 +99,7 @@ func (db *database) read(ctx context.Context, f func(tx) error) error {
 
 // write runs f while no other writer does, and returns once the result is durable.
 func (db *database) write(ctx context.Context, f func(tx) error) error {
-	return transact(ctx, db.writer, nil, func(t tx) error {
+	return transact(ctx, db.writer, &sql.TxOptions{Isolation: db.latest}, func(t tx) error {
 		if db.lock != "" {
 			if err := t.exec(db.lock); err != nil {
 				return err

@@ -2,7 +2,9 @@ package store
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"sync"
 
@@ -15,30 +17,54 @@ type dictionary struct {
 
 	sync.Mutex // held by a writer until it has committed
 	*prof.Dictionary
-	chunks int
+	checksums []uint32 // of no chunks, of the first, of the first two, and so on
 
 	size int // guarded by the cache
 }
 
-func (d *dictionary) forget() { d.Dictionary, d.chunks = prof.NewDictionary(), 0 }
+// A head is how a dictionary stands in the database.
+type head struct {
+	id       int64
+	chunks   int
+	checksum uint32
+}
 
-// catchUp loads what is missing of the first chunks.
-func (d *dictionary) catchUp(t tx, chunks int) error {
-	if d.chunks >= chunks {
-		return nil
-	}
-	var data sql.RawBytes
-	err := t.each([]any{&data}, func() error {
-		if err := d.Load(data); err != nil {
-			d.forget()
-			return err
+var errOtherStacks = errors.New("the stored stacks are damaged")
+
+func (d *dictionary) forget() { d.Dictionary, d.checksums = prof.NewDictionary(), []uint32{0} }
+
+func (d *dictionary) chunks() int { return len(d.checksums) - 1 }
+
+// count takes note of a chunk that the dictionary now holds.
+func (d *dictionary) count(chunk []byte) {
+	d.checksums = append(d.checksums, crc32.Update(d.checksums[d.chunks()], crc32.IEEETable, chunk))
+}
+
+// catchUp loads what is missing. It starts again if this copy has chunks that the
+// database lost, to a backup or a replica that was behind, and has since replaced.
+func (d *dictionary) catchUp(t tx, h head) (err error) {
+	for range 2 {
+		if err = d.load(t, h); !errors.Is(err, errOtherStacks) {
+			break
 		}
-		d.chunks++
-		return nil
-	}, `SELECT data FROM whet_chunks WHERE dictionary = $1 AND number >= $2 ORDER BY number`, d.id, d.chunks)
-	if err == nil && d.chunks != chunks {
-		err = fmt.Errorf("%d of %d chunks of stacks are stored", d.chunks, chunks)
 		d.forget()
+	}
+	return err
+}
+
+func (d *dictionary) load(t tx, h head) (err error) {
+	if d.chunks() < h.chunks {
+		var data sql.RawBytes
+		err = t.each([]any{&data}, func() error {
+			if err := d.Load(data); err != nil {
+				return fmt.Errorf("%w: %w", errOtherStacks, err)
+			}
+			d.count(data)
+			return nil
+		}, `SELECT data FROM whet_chunks WHERE dictionary = $1 AND number >= $2 ORDER BY number`, d.id, d.chunks())
+	}
+	if err == nil && (d.chunks() < h.chunks || d.checksums[h.chunks] != h.checksum) {
+		return errOtherStacks
 	}
 	return err
 }
@@ -61,7 +87,8 @@ func (c *dictionaryCache) lock(id int64) *dictionary {
 	c.mu.Lock()
 	d := c.byID[id]
 	if d == nil {
-		d = &dictionary{id: id, Dictionary: prof.NewDictionary()}
+		d = &dictionary{id: id}
+		d.forget()
 		c.byID[id] = d
 	}
 	c.recent = append(slices.DeleteFunc(c.recent, func(other *dictionary) bool { return other == d }), d)
@@ -88,13 +115,13 @@ func (c *dictionaryCache) unlock(d *dictionary) {
 
 // catalog returns at least the samples that t's snapshot refers to.
 func (c *dictionaryCache) catalog(t tx, id int64) (*prof.Catalog, error) {
-	var chunks int
-	if err := t.row(`SELECT chunks FROM whet_dictionaries WHERE id = $1`, id).Scan(&chunks); err != nil {
+	h := head{id: id}
+	if err := t.row(`SELECT chunks, checksum FROM whet_dictionaries WHERE id = $1`, id).Scan(&h.chunks, &h.checksum); err != nil {
 		return nil, err
 	}
 	d := c.lock(id)
 	defer c.unlock(d)
-	if err := d.catchUp(t, chunks); err != nil {
+	if err := d.catchUp(t, h); err != nil {
 		return nil, err
 	}
 	return d.Catalog(), nil

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -129,6 +131,40 @@ func TestTimelineHasAPointForEachStepWithProfiles(t *testing.T) {
 		if got != want {
 			t.Errorf("by %v: history = %s, want %s", step, got, want)
 		}
+	}
+}
+
+func TestAGaugesTimelineHasItsLevelAtAnyStep(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	for i := range 14 { // Two instances send four times a minute, the first at 20 s.
+		u := c.upload(20*time.Second+time.Duration(i)*7500*time.Millisecond, heapTypes, "f 1 100")
+		u.Instance = fmt.Sprint(i % 2)
+		c.add(s, u)
+		u.Service, u.InTurns = "turns", true
+		c.add(s, u)
+	}
+	for _, step := range []time.Duration{time.Second, 15 * time.Second, time.Minute, 90 * time.Second} {
+		for service, want := range map[string]float64{"shop": 200, "turns": 100} {
+			points, err := s.Timeline(t.Context(), Selection{Service: service, Sample: "inuse_space"}, step)
+			c.must(err)
+			if len(points) == 0 || points[0].Start.Sub(midnight()) != (20*time.Second).Truncate(step) ||
+				slices.ContainsFunc(points, func(p Point) bool { return !isClose(p.Total, want) }) {
+				t.Errorf("%s by %v: %+v, want all at %v", service, step, points, want)
+			}
+		}
+	}
+}
+
+func TestADictionaryThatFillsUpKeepsItsMinutesGauges(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	c.add(s, c.upload(0, heapTypes, "f 1 100", strings.Repeat("long", 10_000)+" 1 0"))
+	s.limits.dictionaryBytes = s.dictionaries.recent[0].Size()
+	c.add(s, c.upload(15*time.Second, heapTypes, "f;f 1 100"), c.upload(time.Minute, heapTypes, "f 1 100"), c.upload(30*time.Second, heapTypes, "f 1 100"))
+	c.want(s, Selection{Sample: "inuse_space"}, "f:100")
+	if got := c.count(s, "whet_dictionaries"); got != 2 {
+		t.Errorf("there are %d dictionaries, want 2", got)
 	}
 }
 

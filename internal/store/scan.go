@@ -53,7 +53,7 @@ func (s *scan) spans(width, from, to int64) error {
 	var isInside bool
 	err := s.each([]any{&p.start, &isInside, &encoded, &p.counts}, func() error {
 		if isInside && encoded != nil && (p.counts != nil || !s.withCounts) {
-			if err := p.decode(encoded, len(s.stream.Types)); err != nil {
+			if err := p.decode(encoded, s.stream); err != nil {
 				return err
 			}
 			return s.visit(&p)
@@ -82,16 +82,16 @@ func (s *scan) profiles(from, to int64) error {
 		countsColumn = "(SELECT counts FROM whet_counts WHERE profile = id)"
 	}
 	var gathered []part
-	byInstance := map[string]float64{}
+	bySender := map[string]float64{}
 	flush := func() error {
 		for i := range gathered {
-			gathered[i].gaugeWeight = 1 / byInstance[gathered[i].instance]
+			gathered[i].gaugeWeight = 1 / bySender[s.sender(&gathered[i])]
 			if err := s.visit(&gathered[i]); err != nil {
 				return err
 			}
 		}
 		gathered = gathered[:0]
-		clear(byInstance)
+		clear(bySender)
 		return nil
 	}
 	var p part
@@ -105,9 +105,9 @@ func (s *scan) profiles(from, to int64) error {
 				return err
 			}
 		}
-		err := p.decode(encoded, len(s.stream.Types))
+		err := p.decode(encoded, s.stream)
 		gathered = append(gathered, p)
-		byInstance[p.instance]++
+		bySender[s.sender(&p)]++
 		return err
 	}, `SELECT id, start, instance, tally, `+countsColumn+` FROM whet_profiles WHERE stream = $1 AND start >= $2 AND start < $3 ORDER BY start`,
 		s.stream.id, from, to)
@@ -115,4 +115,12 @@ func (s *scan) profiles(from, to int64) error {
 		return err
 	}
 	return flush()
+}
+
+// sender is the same for the profiles whose gauges are averaged within a minute.
+func (s *scan) sender(p *part) string {
+	if s.stream.InTurns {
+		return ""
+	}
+	return p.instance
 }

@@ -12,8 +12,8 @@ func migrations() []string {
 	return []string{`
 CREATE TABLE whet_dictionaries (
 	id $KEY PRIMARY KEY, -- random, so that no server mistakes it for one that it has cached
-	open_for BIGINT UNIQUE, -- a hash of service, version and kind; null once it is full
-	chunks BIGINT NOT NULL
+	open_for BIGINT UNIQUE, -- a hash of service, version and kind, and of whether it is full; null once it is closed
+	chunks BIGINT NOT NULL, checksum BIGINT NOT NULL -- CRC-32 of all the chunks
 );
 CREATE TABLE whet_chunks (
 	dictionary BIGINT NOT NULL, number BIGINT NOT NULL, data BYTEA NOT NULL,

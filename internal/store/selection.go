@@ -34,7 +34,7 @@ type Selection struct {
 }
 
 // A Mode says how counters are combined. Gauges are averaged over time in every
-// mode, and added over instances in all but Mean.
+// mode. In all but Mean they are added over instances, unless all of those take turns.
 type Mode string
 
 // The modes. The zero value is Sum.
@@ -124,15 +124,15 @@ func (p *plan) matches(s *stream) bool {
 // chooseProfile takes the one with the id or, if that lacks the sample type,
 // those that its instance began at the same moment.
 func (p *plan) chooseProfile() error {
-	var start, streamID int64
+	var start, itsStream int64
 	var instance string
 	p.chosen = map[int64]bool{}
-	err := p.row(`SELECT start, stream, instance FROM whet_profiles WHERE id = $1`, p.Profile).Scan(&start, &streamID, &instance)
+	err := p.row(`SELECT start, stream, instance FROM whet_profiles WHERE id = $1`, p.Profile).Scan(&start, &itsStream, &instance)
 	if errors.Is(err, sql.ErrNoRows) {
 		return fmt.Errorf("%w have the id %d", ErrNotFound, p.Profile)
 	}
 	p.from, p.to = start, start+1
-	if err != nil || slices.ContainsFunc(p.streams, func(s stream) bool { return s.id == streamID }) {
+	if err != nil || slices.ContainsFunc(p.streams, func(s stream) bool { return s.id == itsStream }) {
 		p.chosen[p.Profile] = true
 		return err
 	}

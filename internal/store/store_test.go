@@ -59,6 +59,28 @@ func TestGaugesAreAveragedOverTimeAndAddedOverInstances(t *testing.T) {
 	}
 }
 
+func TestGaugesThatComeInTurnsGiveOneInstanceThroughARollout(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	send := func(at time.Duration, version, instance string, inUse int) {
+		u := c.upload(at, heapTypes, fmt.Sprint("f 1 ", inUse))
+		u.Labels, u.Instance, u.InTurns = map[string]string{"version": version}, instance, true
+		c.add(s, u)
+	}
+	send(0, "1", "a", 100)
+	send(time.Minute, "1", "b", 100)
+	for i := range 8 {
+		send(time.Minute, "2", fmt.Sprint(i), 40)
+	}
+	send(2*time.Minute, "2", "0", 80)
+	for range 2 {
+		c.want(s, Selection{Sample: "inuse_space"}, "f:80")
+		c.want(s, Selection{Sample: "inuse_space", Labels: map[string]string{"version": "2"}}, "f:60")
+		c.wait(48 * time.Hour)
+		c.must(s.Maintain(t.Context(), 0))
+	}
+}
+
 func TestAGaugeIsAveragedWhateverItCameWith(t *testing.T) {
 	c := newCluster(t)
 	s := c.start()
@@ -148,6 +170,22 @@ func TestAFailedWriteLeavesNoTrace(t *testing.T) {
 	c.add(s, lost)
 	c.want(s, Selection{}, "f:1 g:3 lost:2")
 	c.want(c.start(), Selection{}, "f:1 g:3 lost:2")
+}
+
+// So it goes when PostgreSQL fails over to a replica that was behind.
+func TestStacksThatTheDatabaseLostAreNotTakenFromACache(t *testing.T) {
+	c := newCluster(t)
+	s, other := c.start(), c.start()
+	c.add(s, c.upload(0, cpuTypes, "f 1 1"))
+	write := func(statements string) {
+		c.must(s.db.write(t.Context(), func(t tx) error { return t.exec(statements) }))
+	}
+	write(`CREATE TABLE replica AS SELECT * FROM whet_dictionaries`)
+	c.add(s, c.upload(0, cpuTypes, "lost 1 2"))
+	write(`DELETE FROM whet_dictionaries; INSERT INTO whet_dictionaries SELECT * FROM replica; DELETE FROM whet_chunks WHERE number > 0;
+		DELETE FROM whet_profiles WHERE id > 1; DELETE FROM whet_counts WHERE profile > 1`)
+	c.add(other, c.upload(0, cpuTypes, "g 1 3"))
+	c.want(s, Selection{}, "f:1 g:3")
 }
 
 func TestRetentionCountsFromTheUploadAndFreesEverything(t *testing.T) {

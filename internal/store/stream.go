@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -27,8 +28,13 @@ type traits struct {
 	Kind    prof.Kind         `json:"kind"`
 	Types   []prof.SampleType `json:"types"`
 	Labels  map[string]string `json:"labels,omitempty"`
-	Timed   bool              `json:"timed"`   // its profiles have durations
-	Counted bool              `json:"counted"` // and say how much work was done
+	Timed   bool              `json:"timed"`           // its profiles have durations
+	Counted bool              `json:"counted"`         // and say how much work was done
+	InTurns bool              `json:"turns,omitempty"` // of gauges; see [Upload]
+}
+
+func streamID(dictionary int64, service, traits string) int64 {
+	return hashID(strconv.FormatInt(dictionary, 10), service, traits)
 }
 
 func (t traits) encode() string {
@@ -47,7 +53,7 @@ type share struct {
 func sharesOf(u *Upload) []share {
 	kind := cmp.Or(u.Kind, u.Profile.Kind())
 	counters := share{traits: traits{Kind: kind, Labels: u.Labels, Timed: u.Duration > 0, Counted: u.Counted}}
-	gauges := share{traits: traits{Kind: kind, Labels: u.Labels}}
+	gauges := share{traits: traits{Kind: kind, Labels: u.Labels, InTurns: u.InTurns}}
 	for column, t := range u.Profile.Types() {
 		s := &counters
 		if t.IsGauge() {

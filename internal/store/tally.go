@@ -21,13 +21,16 @@ const (
 //
 // Gauges are averaged over time and added over instances. So a profile's gauges
 // are weighted by 1 over the number that its instance sent in that minute, and
-// sums of them are divided by the minutes that have any.
+// sums of them are divided by the minutes that have any. Instances that take
+// turns never show the whole fleet: those of a stream count as one, and their sums
+// are divided by the weights, which gives the level of one instance.
 type tally struct {
 	profiles, work int64
 	seconds        float64   // of the profiles' windows
 	levels         float64   // the sum of the gauges' weights
 	minutes        []minutes // by rising hour
 	totals         []float64 // for each sample type
+	isFleet        bool      // some did not come in turns; known from their stream, and not stored
 }
 
 // minutes has a bit for each minute of an hour in which a profile starts.
@@ -55,7 +58,7 @@ func tallyOf(u *Upload, counts table) *tally {
 // add takes in all of a part but its totals, which depend on the stream.
 func (t *tally) add(p *part) {
 	t.profiles, t.work, t.seconds = t.profiles+p.profiles, t.work+p.work, t.seconds+p.seconds
-	t.levels += p.levels * p.gaugeWeight
+	t.levels, t.isFleet = t.levels+p.levels*p.gaugeWeight, t.isFleet || p.isFleet
 	for _, m := range p.minutes {
 		i, found := slices.BinarySearchFunc(t.minutes, m.hour, func(m minutes, hour int64) int { return cmp.Compare(m.hour, hour) })
 		if found {
@@ -66,16 +69,20 @@ func (t *tally) add(p *part) {
 	}
 }
 
+func (t *tally) addsInstances(mode Mode, sample prof.SampleType) bool {
+	return sample.IsGauge() && mode != Mean && t.isFleet
+}
+
 // divisor returns what sums are divided by in some mode, and a word for it.
 func (t *tally) divisor(mode Mode, sample prof.SampleType) (count float64, per string) {
 	switch {
-	case sample.IsGauge() && mode == Mean:
-		return t.levels, ""
-	case sample.IsGauge():
+	case t.addsInstances(mode, sample):
 		for _, m := range t.minutes {
 			count += float64(bits.OnesCount64(m.bits))
 		}
 		return count, ""
+	case sample.IsGauge():
+		return t.levels, ""
 	case mode == Mean:
 		return float64(t.profiles), "profile"
 	case mode == Rate:
@@ -101,9 +108,10 @@ func (t *tally) encode() []byte {
 	return w
 }
 
-func (t *tally) decode(encoded []byte, types int) error {
+func (t *tally) decode(encoded []byte, of *stream) error {
 	r := varint.NewReader(encoded)
-	*t = tally{profiles: int64(r.Uint()), work: int64(r.Uint()), seconds: r.Float(), levels: r.Float(), totals: make([]float64, types)}
+	*t = tally{profiles: int64(r.Uint()), work: int64(r.Uint()), seconds: r.Float(), levels: r.Float()}
+	t.totals, t.isFleet = make([]float64, len(of.Types)), !of.InTurns
 	for range r.Count() {
 		t.minutes = append(t.minutes, minutes{int64(r.Uint()), r.Uint()})
 	}

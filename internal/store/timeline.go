@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -20,7 +21,8 @@ type Point struct {
 
 // Timeline returns the whole cost in each step that has profiles, in order.
 // Steps count from the Unix epoch; whole hours and days are by far the fastest.
-// A step of 0 gives one point for the whole range.
+// A step of 0 gives one point for the whole range. Gauges that are added over
+// instances have at most one a minute, as it takes that long to hear from all.
 func (s *Store) Timeline(ctx context.Context, sel Selection, step time.Duration) ([]Point, error) {
 	return s.points(ctx, sel, step, func(p *plan, line *timeline) error {
 		for i := range p.streams {
@@ -82,13 +84,13 @@ func (s *Store) points(ctx context.Context, sel Selection, step time.Duration, f
 	}
 	points := []Point{}
 	err := s.query(ctx, sel, func(p *plan) error {
-		line := &timeline{cmp.Or(int64(step), nanos(endOfTime())), map[int64]*bucket{}}
+		line := &timeline{plan: p, step: cmp.Or(int64(step), nanos(endOfTime())), first: math.MaxInt64, buckets: map[int64]*bucket{}}
 		if err := fill(p, line); err != nil {
 			return err
 		}
 		for _, start := range slices.Sorted(maps.Keys(line.buckets)) {
 			b := line.buckets[start]
-			if step == 0 {
+			if start = max(start, line.stepOf(line.first)); step == 0 {
 				start = b.start().UnixNano()
 			}
 			if count, _ := b.divisor(p.Mode, p.sampleType()); count > 0 {
@@ -101,7 +103,9 @@ func (s *Store) points(ctx context.Context, sel Selection, step time.Duration, f
 }
 
 type timeline struct {
+	*plan
 	step    int64
+	first   int64             // the earliest start of a part
 	buckets map[int64]*bucket // by start
 }
 
@@ -119,8 +123,14 @@ func (t *timeline) widest() int64 {
 	return width
 }
 
+func (t *timeline) stepOf(moment int64) int64 { return moment - moment%t.step }
+
 func (t *timeline) add(p *part, cost prof.Cost, weight float64) {
-	start := p.start - p.start%t.step
+	start := t.stepOf(p.start)
+	if p.addsInstances(t.Mode, t.sampleType()) {
+		start = t.stepOf(p.start - p.start%minute)
+	}
+	t.first = min(t.first, p.start)
 	if t.buckets[start] == nil {
 		t.buckets[start] = &bucket{}
 	}
