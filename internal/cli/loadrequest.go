@@ -140,6 +140,7 @@ func (f *requestFlags) readBodies(ctx context.Context, stdin io.Reader) (bodies 
 		return nil, fmt.Errorf("--body-lines: %w", err)
 	}
 	lines := bytes.FieldsFunc(load.AsUTF8(data), func(r rune) bool { return r == '\r' || r == '\n' })
+	lines = slices.DeleteFunc(lines, func(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 })
 	if len(lines) == 0 {
 		return nil, fmt.Errorf("--body-lines: %s is empty; give a body on each line", f.bodyLines)
 	}

@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -109,12 +107,7 @@ func (j *serveJob) parse() (err error) {
 }
 
 func parseRetention(text string) (time.Duration, error) {
-	retention, err := time.ParseDuration(text)
-	if count, ok := strings.CutSuffix(text, "d"); ok {
-		var days uint64
-		days, err = strconv.ParseUint(count, 10, 16)
-		retention = time.Duration(days) * day
-	}
+	retention, err := unit.ParseDuration(text)
 	if err != nil || retention < 0 {
 		return 0, fmt.Errorf("--retention %q is not a time such as 30d or 12h, or 0 for ever", text)
 	}

@@ -11,10 +11,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/whet/whet/internal/collect"
+	"github.com/whet/whet/internal/load"
 )
 
 const tokenAdvice = "set WHET_INGEST_TOKEN and WHET_READ_TOKEN to two secrets, such as from `openssl rand -hex 16`, or use --ingest-token-file and --read-token-file"
@@ -58,9 +57,8 @@ func readTokens(file, variable string) ([]string, error) {
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	tokens := strings.Fields(string(text))
-	if err != nil || len(tokens) == 0 {
+	tokens := strings.Fields(string(load.AsUTF8(data)))
+	if len(tokens) == 0 {
 		return nil, errors.New("the file holds no token")
 	}
 	return tokens, nil

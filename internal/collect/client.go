@@ -4,21 +4,16 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"strings"
+
+	"github.com/whet/whet/internal/prof"
 )
 
 // A replyError is another server's answer, other than 200.
 type replyError struct {
+	error
 	status int
-	reason string
-}
-
-func (e replyError) Error() string {
-	return strings.TrimSuffix(fmt.Sprintf("the server replied %d %s: %s", e.status, http.StatusText(e.status), e.reason), ": ")
 }
 
 // exchange sends a request, and has read take a reply of 200. It follows no
@@ -40,12 +35,7 @@ func exchange(ctx context.Context, method string, address *url.URL, token string
 	if resp.StatusCode == http.StatusOK {
 		return read(resp)
 	}
-	var reason string
-	if !strings.HasPrefix(resp.Header.Get("Content-Type"), "text/html") {
-		text, _ := io.ReadAll(io.LimitReader(resp.Body, 512)) // The status alone will do.
-		reason, _, _ = strings.Cut(string(text), "\n")
-	}
-	return replyError{resp.StatusCode, reason}
+	return replyError{prof.StatusError(resp), resp.StatusCode}
 }
 
 func withoutURL(err error) error {

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/whet/whet/internal/interrupt"
 	"github.com/whet/whet/internal/store"
 )
 
@@ -114,7 +115,7 @@ func (c *Collector) Serve(ctx context.Context, listener net.Listener, handler ht
 }
 
 func (c *Collector) maintain(ctx context.Context) {
-	for ; ctx.Err() == nil; sleep(ctx, maintenanceInterval) {
+	for ; ctx.Err() == nil; interrupt.Sleep(ctx, maintenanceInterval) {
 		if err := c.store.Maintain(ctx, c.opts.Retention); err != nil && ctx.Err() == nil {
 			c.metrics.maintenanceFailures.Add(1)
 			c.log.warn("cannot maintain the store", "error", err)
@@ -134,13 +135,6 @@ func (c *Collector) serveHealth(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	fmt.Fprintln(w, "ok")
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }
 
 func replyJSON(w http.ResponseWriter, value any) {

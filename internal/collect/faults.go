@@ -49,7 +49,7 @@ func statusOf(err error) int {
 func (c *Collector) fail(w http.ResponseWriter, r *http.Request, err error) {
 	status := statusOf(err)
 	if status < http.StatusInternalServerError {
-		c.log.warn("refused a request", "path", r.URL.Path, "client", r.RemoteAddr, "error", err)
+		c.log.warn(fmt.Sprint("refused a request with ", status), "path", r.URL.Path, "client", r.RemoteAddr, "error", err)
 		http.Error(w, err.Error(), status)
 		return
 	}
@@ -74,7 +74,7 @@ const maxRepeats = 5
 
 func newQuietLog(out *slog.Logger) *quietLog { return &quietLog{out: out, written: map[string]int{}} }
 
-// warn takes a constant message, and attributes as slog does.
+// warn takes one of a few messages, and attributes as slog does.
 func (l *quietLog) warn(message string, attributes ...any) {
 	l.mu.Lock()
 	if time.Since(l.since) > time.Minute {

@@ -126,6 +126,8 @@ func TestBadUploadsGetAClearStatusAndStoreNothing(t *testing.T) {
 	refused(400, "before from", "name=a&from=20&until=10", good)
 	refused(400, "2200", "name=a&from=99999999999", good)
 	refused(400, "must be a count", "name=a&work=-1", good)
+	refused(400, "work must be from", "name=a&work=9223372036854775807", good)
+	refused(400, "not a pprof profile", "name=a", gzipped("", nil))
 	refused(400, "not of the kind", "name=a&kind=mutex", good)
 	refused(400, "leaves nothing", "name=a&gauges=only", good)
 	refused(400, "empty", "name=a", nil)
@@ -151,8 +153,8 @@ func TestBadUploadsGetAClearStatusAndStoreNothing(t *testing.T) {
 	if services, err := s.store.Services(t.Context()); err != nil || len(services) > 0 {
 		t.Errorf("stored %v, %v", services, err)
 	}
-	if lines := strings.Count(s.logText.String(), "\n"); lines != maxRepeats {
-		t.Errorf("logged %d lines", lines)
+	if log := s.logText.String(); strings.Count(log, "with 400") != maxRepeats || !strings.Contains(log, "with 413") {
+		t.Errorf("one kind of refusal must neither fill the log nor hide another:\n%s", log)
 	}
 }
 

@@ -3,6 +3,7 @@ package collect
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/whet/whet/internal/interrupt"
 	"github.com/whet/whet/internal/prof"
 )
 
@@ -79,12 +81,19 @@ func (p Push) Send(ctx context.Context, src string, stdin io.Reader) (added bool
 		case reply.status == http.StatusBadRequest || reply.status == http.StatusRequestEntityTooLarge:
 			return false, fmt.Errorf("%s: %w", prof.Name(src), err)
 		case reply.status == 0:
-			return false, fmt.Errorf("%w to %s: %w; check that whet serve runs there", ErrServer, server.Host, err)
+			return false, fmt.Errorf("%w to %s: %w; %s", ErrServer, server.Host, err, remedy(err))
 		case reply.status < http.StatusInternalServerError || try == pushTries:
 			return false, fmt.Errorf("%w to %s: %w", ErrServer, server.Host, err)
 		}
-		sleep(ctx, time.Duration(try)*time.Second)
+		interrupt.Sleep(ctx, time.Duration(try)*time.Second)
 	}
+}
+
+func remedy(err error) string {
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return "have the system trust its authority, or on Linux name that in SSL_CERT_FILE"
+	}
+	return "check that whet serve runs there"
 }
 
 func (p Push) post(ctx context.Context, address *url.URL, data []byte) (added bool, err error) {

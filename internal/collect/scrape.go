@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/whet/whet/internal/interrupt"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/store"
 )
@@ -30,14 +31,14 @@ func (c *Collector) scrapeInTurns(ctx context.Context, targets []Target) {
 			if ctx.Err() == nil {
 				c.log.warn("cannot take a turn to scrape", "error", err)
 			}
-			sleep(ctx, min(s.period, lookupTimeout))
+			interrupt.Sleep(ctx, min(s.period, lookupTimeout))
 			continue
 		}
 		if turn.Granted {
 			// Going by the clock rotates among the targets, whichever server has the turn.
 			c.scrapeOneOf(ctx, targets, int(s.number(now)%int64(len(targets))), request)
 		}
-		sleep(ctx, time.Until(turn.Next)+rand.N(s.lobby()))
+		interrupt.Sleep(ctx, time.Until(turn.Next)+rand.N(s.lobby()))
 	}
 }
 
@@ -101,7 +102,7 @@ func (s scrape) run(ctx context.Context, isFirst bool) error {
 
 	ends := time.Now().Add(s.length)
 	errs := []error{s.take(ctx, "goroutine", 0), s.take(ctx, "profile", s.length)}
-	sleep(ctx, time.Until(ends)) // The CPU profiler may have been in use.
+	interrupt.Sleep(ctx, time.Until(ends)) // The CPU profiler may have been in use.
 	for kind, before := range counters {
 		errs = append(errs, s.takeSince(ctx, kind, before))
 	}
@@ -163,7 +164,7 @@ func (s scrape) fetch(ctx context.Context, endpoint string, length time.Duration
 		return err
 	})
 	if err != nil {
-		return r, fmt.Errorf("%s/%s: %w", pprofIndex, endpoint, err)
+		return r, fmt.Errorf("%s/%s: %w", prof.IndexPath, endpoint, err)
 	}
 	return r, nil
 }

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"net/url"
 	"strings"
-)
 
-const pprofIndex = "/debug/pprof"
+	"github.com/whet/whet/internal/prof"
+)
 
 // A Target is a process that serves net/http/pprof.
 type Target struct {
@@ -22,8 +22,8 @@ func ParseTarget(text string) (t Target, err error) {
 	if t.index, err = parseAddress(address); err != nil {
 		return t, err
 	}
-	prefix, _, _ := strings.Cut(strings.TrimSuffix(t.index.Path, "/"), pprofIndex)
-	t.index.Path, t.index.RawPath = prefix+pprofIndex, ""
+	prefix, _, _ := strings.Cut(strings.TrimSuffix(t.index.Path, "/"), prof.IndexPath)
+	t.index.Path, t.index.RawPath = prefix+prof.IndexPath, ""
 	if t.Origin, err = parseName(name); err != nil {
 		return t, err
 	}

@@ -1,8 +1,22 @@
 // Package interrupt lets Ctrl-C end a read that is waiting on a terminal or a pipe,
-// or a long output.
+// a long output, or a sleep.
 package interrupt
 
-import "context"
+import (
+	"context"
+	"time"
+)
+
+// Sleep returns after d, or sooner if ctx ends.
+func Sleep(ctx context.Context, d time.Duration) {
+	if d <= 0 {
+		return
+	}
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
 
 // Await returns what read does, or the context's error if that comes first. Such
 // a read cannot be cancelled, so it is then left to finish on its own.

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/whet/whet/internal/interrupt"
 )
 
 // timerGrain is how late Go's timers may fire, as epoll counts in milliseconds.
@@ -14,7 +16,7 @@ const timerGrain = 1500 * time.Microsecond
 // sleepExactly leaves the last of the wait to the kernel, since any lateness
 // would be charged to the server.
 func sleepExactly(ctx context.Context, t time.Time) {
-	sleepUntil(ctx, t.Add(-timerGrain))
+	interrupt.Sleep(ctx, time.Until(t.Add(-timerGrain)))
 	for ctx.Err() == nil && time.Until(t) > 0 {
 		runtime.Gosched() // the request that was just started would wait behind the system call
 		wait := unix.NsecToTimespec(max(int64(time.Until(t)), 0))

@@ -5,8 +5,10 @@ package load
 import (
 	"context"
 	"time"
+
+	"github.com/whet/whet/internal/interrupt"
 )
 
-func sleepExactly(ctx context.Context, t time.Time) { sleepUntil(ctx, t) }
+func sleepExactly(ctx context.Context, t time.Time) { interrupt.Sleep(ctx, time.Until(t)) }
 
 func processCPU() time.Duration { return 0 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/whet/whet/internal/interrupt"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/unit"
 )
@@ -26,7 +27,7 @@ const (
 func (p *profiler) measure(ctx context.Context, g *generator, rec *recorder) (*Cost, error) {
 	var err error
 	p.idle, _, err = p.window(ctx, time.Second, func(length time.Duration) (int64, error) {
-		sleepUntil(ctx, time.Now().Add(length))
+		interrupt.Sleep(ctx, length)
 		return 0, ctx.Err()
 	})
 	if err != nil {

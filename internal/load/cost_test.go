@@ -71,7 +71,7 @@ func (l *ledger) measure(t *testing.T, latency time.Duration, opts Options) *Res
 			return latency, succeed()
 		}
 		g, rec := newGenerator(&modelled{model: serve}, opts, time.Minute), newRecorder()
-		g.sleepUntil = sleepUntil
+		g.sleepUntil = sleepInBubble
 		p := &profiler{endpoint: endpoint{&url.URL{Scheme: "http", Host: "ledger"}, &http.Client{Transport: l}}}
 		var err error
 		if r.Cost, err = p.measure(t.Context(), g, rec); err != nil {

@@ -176,15 +176,6 @@ func (g *gate) enter(ctx context.Context, due time.Time, patience time.Duration)
 
 func (g *gate) leave() { <-g.taken }
 
-func sleepUntil(ctx context.Context, t time.Time) {
-	if wait := time.Until(t); wait > 0 {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
-	}
-}
-
 // A pool hands out the caller that was used last, so that a low rate keeps few
 // connections, and warm ones.
 type pool struct {

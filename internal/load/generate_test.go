@@ -9,7 +9,12 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/whet/whet/internal/interrupt"
 )
+
+// sleepInBubble stands in for sleepExactly, whose system call synctest's clock can't move.
+func sleepInBubble(ctx context.Context, t time.Time) { interrupt.Sleep(ctx, time.Until(t)) }
 
 // A model is a server on synctest's clock. It says when and how a request ends.
 type model func(n int64, since time.Duration) (time.Duration, outcome)
@@ -30,7 +35,7 @@ func (m *modelled) call(ctx context.Context, n int64, deadline time.Time) outcom
 	if left := time.Until(deadline); wait > left {
 		wait, o = left, failed(context.DeadlineExceeded)
 	}
-	if sleepUntil(ctx, time.Now().Add(wait)); ctx.Err() != nil {
+	if interrupt.Sleep(ctx, wait); ctx.Err() != nil {
 		return failed(ctx.Err())
 	}
 	return o
@@ -50,7 +55,7 @@ func simulate(t *testing.T, m model, opts Options, interrupt time.Duration, adju
 		opts.Rounds = 10
 		server := &modelled{model: m, start: time.Now()}
 		g := newGenerator(server, opts, 3*time.Second)
-		g.sleepUntil = sleepUntil
+		g.sleepUntil = sleepInBubble
 		for _, f := range adjust {
 			f(g)
 		}
@@ -115,7 +120,7 @@ func TestAnInterruptCountsTheRequestsStillWaiting(t *testing.T) {
 
 func TestALateGeneratorOwnsUp(t *testing.T) {
 	oversleep := func(g *generator) {
-		g.sleepUntil = func(ctx context.Context, due time.Time) { sleepUntil(ctx, due.Add(5*time.Millisecond)) }
+		g.sleepUntil = func(ctx context.Context, due time.Time) { sleepInBubble(ctx, due.Add(5*time.Millisecond)) }
 	}
 	r, callers := simulate(t, steady(time.Millisecond), Options{Rate: 100, Concurrency: 256, Requests: 100}, time.Hour, oversleep)
 	near(t, "p50", r.Latency.P50, 6*time.Millisecond)

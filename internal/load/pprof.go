@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	pprofIndex = "/debug/pprof"
 	// pprofGrace is how long net/http/pprof may take, beyond any recording.
 	pprofGrace = 30 * time.Second
 	// maxProfileSize is over prof.Parse's limit, which then gives the error.
@@ -37,8 +36,8 @@ func newEndpoint(address string, req Request) (endpoint, error) {
 	if err != nil {
 		return endpoint{}, err
 	}
-	if before, _, found := strings.Cut(u.Path, pprofIndex); found || strings.Trim(u.Path, "/") == "" {
-		u.Path, u.RawPath = strings.TrimSuffix(before, "/")+pprofIndex, ""
+	if before, _, found := strings.Cut(u.Path, prof.IndexPath); found || strings.Trim(u.Path, "/") == "" {
+		u.Path, u.RawPath = strings.TrimSuffix(before, "/")+prof.IndexPath, ""
 	}
 	return endpoint{u, &http.Client{Transport: &http.Transport{TLSClientConfig: req.TLS.Clone(), DisableCompression: true}}}, nil
 }

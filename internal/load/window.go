@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/whet/whet/internal/interrupt"
 	"github.com/whet/whet/internal/prof"
 )
 
@@ -107,7 +108,7 @@ func (p *profiler) window(ctx context.Context, wanted time.Duration, load loader
 		cpu, err = p.profile(ctx, "profile", seconds)
 		recorded <- err
 	}()
-	sleepUntil(ctx, time.Now().Add(settling))
+	interrupt.Sleep(ctx, settling)
 	spent, err := p.count(ctx, end, load)
 	if err != nil {
 		return spending{}, nil, err

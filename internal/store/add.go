@@ -38,6 +38,7 @@ type Upload struct {
 
 const (
 	maxNameBytes = 1024
+	maxWork      = 1_000_000_000_000 // so that sums of millions of profiles fit
 	maxBatch     = 64
 )
 
@@ -71,8 +72,10 @@ func (u *Upload) validate() error {
 		return fmt.Errorf("its service and instance must be UTF-8 text of at most %d bytes", maxNameBytes)
 	case u.Start.Before(time.Unix(0, 0)) || !u.Start.Before(endOfTime()):
 		return fmt.Errorf("it starts at %v, which is not from 1970 to 2200", u.Start.UTC())
-	case u.Duration < 0 || u.Work < 0:
-		return errors.New("its duration and work can't be negative")
+	case u.Duration < 0:
+		return errors.New("its duration can't be negative")
+	case u.Work < 0 || u.Work > maxWork:
+		return fmt.Errorf("its work must be from 0 to %d", int64(maxWork))
 	}
 	for _, t := range u.Profile.Types() {
 		if len(t.Name)+len(t.Unit) > maxNameBytes {

@@ -57,10 +57,11 @@ func TestDataOfEveryVersionOpensWhole(t *testing.T) {
 			c.must(err)
 			view, err := prof.NewView(p, nil, prof.Query{Labels: []string{"phase=timed", "bytes=1kb"}})
 			c.must(err)
-			const want = "[{18944 {/bin/shop id 16384 20480 4096} [{main.helper /src/helper.go 4 true} {main.main /src/main.go 9 false}] {{30 30} {0 0}}}] 8"
+			const want = "{/bin/shop id 16384 20480 4096} 18944 [{main.helper /src/helper.go 4 true} {main.main /src/main.go 9 false}] 30 8"
 			isMain := func(name string) bool { return name == "main.main" }
-			if got := fmt.Sprint(view.Instructions(isMain), view.Listings(isMain)[0].Line); got != want {
-				t.Errorf("instructions and first line = %s\nwant %s", got, want)
+			first := view.Instructions(isMain)[0]
+			if got := fmt.Sprint(first.Mapping, first.Address, first.Frames, first.Total, view.Listings(isMain)[0].Line); got != want {
+				t.Errorf("first instruction and line = %s\nwant %s", got, want)
 			}
 
 			again := c.upload(0, heapTypes, "main;a;b;f 10 2", "main;c;a;b;g 100 7")
