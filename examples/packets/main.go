@@ -3,8 +3,9 @@
 //
 // It stays slow on purpose, as a starting point for whet.
 //
-//	go run ./packets           # one turn of a simulated scanner
-//	go run ./packets FILE      # a capture: packets back to back
+//	go run ./packets                          # one turn of a simulated scanner
+//	go run ./packets FILE                     # a capture: packets back to back
+//	go run ./packets --feed localhost:6060    # 500 packets each 100 ms, until Ctrl-C
 package main
 
 import (
@@ -16,8 +17,15 @@ import (
 )
 
 func main() {
+	address := flag.String("feed", "", "decode a live feed, and serve net/http/pprof at this `address`")
 	flag.Parse()
-	if err := run(os.Stdout, flag.Arg(0)); err != nil {
+	var err error
+	if *address != "" {
+		err = serveFeed(os.Stdout, *address)
+	} else {
+		err = run(os.Stdout, flag.Arg(0))
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "packets:", err)
 		os.Exit(1)
 	}

@@ -1,4 +1,9 @@
-package main
+// Package phrases counts the lines of some texts that match a query. A query
+// is a regular expression; it and the texts are compared in lower case.
+//
+// It stays slow on purpose, as a starting point for whet. The server folder
+// makes it a gRPC service, and the study folder compares three versions of that.
+package phrases
 
 import (
 	"fmt"
@@ -9,14 +14,14 @@ import (
 	"strings"
 )
 
-// A library is a set of text files to search.
-type library struct {
+// A Library is a set of text files to search.
+type Library struct {
 	files []string
 }
 
-// openLibrary lists the .txt files in dir. With no dir it uses the copy of
+// Open lists the .txt files in dir. With no dir it uses the copy of
 // Newton's Opticks in the Go distribution.
-func openLibrary(dir string) (*library, error) {
+func Open(dir string) (*Library, error) {
 	if dir == "" {
 		return defaultLibrary()
 	}
@@ -24,7 +29,7 @@ func openLibrary(dir string) (*library, error) {
 	if err != nil {
 		return nil, fmt.Errorf("list --texts: %w", err)
 	}
-	lib := new(library)
+	lib := new(Library)
 	for _, entry := range entries {
 		if !entry.IsDir() && filepath.Ext(entry.Name()) == ".txt" {
 			lib.files = append(lib.files, filepath.Join(dir, entry.Name()))
@@ -36,17 +41,17 @@ func openLibrary(dir string) (*library, error) {
 	return lib, nil
 }
 
-func defaultLibrary() (*library, error) {
+func defaultLibrary() (*Library, error) {
 	goroot, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		return nil, fmt.Errorf("find the default text (or pass --texts): go env GOROOT: %w", err)
 	}
 	opticks := filepath.Join(strings.TrimSpace(string(goroot)), "src", "testdata", "Isaac.Newton-Opticks.txt")
-	return &library{files: []string{opticks}}, nil
+	return &Library{files: []string{opticks}}, nil
 }
 
-// count returns the number of lines that match query, in all files.
-func (l *library) count(query string) (int, error) {
+// Count returns the number of lines that match query, in all files.
+func (l *Library) Count(query string) (int, error) {
 	total := 0
 	for _, file := range l.files {
 		text, err := os.ReadFile(file)

@@ -1,4 +1,4 @@
-package main
+package phrases
 
 import (
 	"flag"
@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var texts = flag.String("texts", "", textsUsage)
+var texts = flag.String("texts", "", "`folder` of .txt files (default: Newton's Opticks, which comes with Go)")
 
 func writeTexts(t *testing.T) string {
 	t.Helper()
@@ -26,7 +26,7 @@ func writeTexts(t *testing.T) string {
 }
 
 func TestCountsMatchingLinesInAnyCase(t *testing.T) {
-	lib, err := openLibrary(writeTexts(t))
+	lib, err := Open(writeTexts(t))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,54 +40,46 @@ func TestCountsMatchingLinesInAnyCase(t *testing.T) {
 		"ÉTÉ":        1,
 		"lighthouse": 0,
 	} {
-		if got, err := lib.count(query); got != want || err != nil {
-			t.Errorf("count(%q) = %d, %v; want %d", query, got, err, want)
+		if got, err := lib.Count(query); got != want || err != nil {
+			t.Errorf("Count(%q) = %d, %v; want %d", query, got, err, want)
 		}
-	}
-}
-
-func TestPrintsACountForEachQuery(t *testing.T) {
-	var out strings.Builder
-	if err := run(&out, writeTexts(t), []string{"tide", "gulls"}); err != nil {
-		t.Fatal(err)
-	}
-	if want := "3\ttide\n1\tgulls\n"; out.String() != want {
-		t.Errorf("output = %q, want %q", out.String(), want)
 	}
 }
 
 func TestDefaultTextIsOpticks(t *testing.T) {
-	lib, err := openLibrary("")
+	lib, err := Open("")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := lib.count("prism"); got < 100 || err != nil {
-		t.Errorf("count(prism) = %d, %v; want at least 100", got, err)
+	if got, err := lib.Count("prism"); got < 100 || err != nil {
+		t.Errorf("Count(prism) = %d, %v; want at least 100", got, err)
 	}
 }
 
-func TestBadInputIsReported(t *testing.T) {
-	dir := writeTexts(t)
-	tests := []struct {
-		dir     string
-		queries []string
-		want    string
-	}{
-		{dir, nil, "no query"},
-		{dir, []string{"tide("}, "missing closing )"},
-		{t.TempDir(), []string{"tide"}, "no .txt files"},
-		{filepath.Join(dir, "missing"), []string{"tide"}, "list --texts"},
-	}
-	for _, test := range tests {
-		err := run(new(strings.Builder), test.dir, test.queries)
-		if err == nil || !strings.Contains(err.Error(), test.want) {
-			t.Errorf("run(%q, %q) = %v, want an error with %q", test.dir, test.queries, err, test.want)
+func TestBadFolderIsReported(t *testing.T) {
+	empty := t.TempDir()
+	for dir, want := range map[string]string{
+		empty:                           "no .txt files",
+		filepath.Join(empty, "missing"): "list --texts",
+	} {
+		if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Open(%q) = %v, want an error with %q", dir, err, want)
 		}
 	}
 }
 
+func TestBadQueryIsReported(t *testing.T) {
+	lib, err := Open(writeTexts(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := lib.Count("tide("); err == nil || !strings.Contains(err.Error(), "missing closing )") {
+		t.Errorf("error = %v, want one that names the missing bracket", err)
+	}
+}
+
 func BenchmarkCount(b *testing.B) {
-	lib, err := openLibrary(*texts)
+	lib, err := Open(*texts)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -97,7 +89,7 @@ func BenchmarkCount(b *testing.B) {
 	} {
 		b.Run(query.name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := lib.count(query.text); err != nil {
+				if _, err := lib.Count(query.text); err != nil {
 					b.Fatal(err)
 				}
 			}
