@@ -77,16 +77,24 @@ function numbering(first) {
   return Object.assign(number, { all });
 }
 
-/** Writes the fields of pprof's profile.proto. */
 function write(name, stacks) {
+  writeFileSync(join(scratch, name), encode(stacks));
+  return name;
+}
+
+/** Returns the fields of pprof's profile.proto. With `heap`, each figure is MiB, and a tenth is in use. */
+export function encode(stacks, heap = false) {
   const [text, fn, location] = [numbering(0), numbering(1), numbering(1)];
   text("");
   const type = (name, unit) => [1, message([1, text(name)], [2, text(unit)])];
-  const fields = [type("samples", "count"), type("cpu", "nanoseconds")];
+  const fields = heap
+    ? [type("alloc_space", "bytes"), type("inuse_space", "bytes")]
+    : [type("samples", "count"), type("cpu", "nanoseconds")];
   for (const [stack, ms, route] of stacks) {
     const frames = (Array.isArray(stack) ? stack : stack.split(" ")).toReversed().map((frame) => [1, location(frame)]);
     const labels = route ? [[3, message([1, text("route")], [2, text(route)])]] : [];
-    fields.push([2, message(...frames, [2, Math.ceil(ms / 10)], [2, ms * 1e6], ...labels)]);
+    const values = heap ? [ms * 2 ** 20, Math.round((ms * 2 ** 20) / 10)] : [Math.ceil(ms / 10), ms * 1e6];
+    fields.push([2, message(...frames, ...values.map((value) => [2, value]), ...labels)]);
   }
   for (const [frame, id] of location.all) {
     const [, name, line] = frame.match(/(.*):(\d+)$/);
@@ -94,6 +102,5 @@ function write(name, stacks) {
   }
   for (const [name, id] of fn.all) fields.push([5, message([1, id], [2, text(name)], [4, text(source)])]);
   for (const string of text.all.keys()) fields.push([6, Buffer.from(string)]);
-  writeFileSync(join(scratch, name), Buffer.from(message(...fields)));
-  return name;
+  return Buffer.from(message(...fields));
 }

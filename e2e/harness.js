@@ -28,9 +28,14 @@ export function run(args, cwd = scratch) {
   return execFileSync(whet, args, { cwd, encoding: "utf8", maxBuffer: 1 << 28 });
 }
 
-/** Starts `whet view`. Its `stop` presses Ctrl-C, and requires a clean exit. */
-export async function serve(args, cwd = scratch) {
-  const child = spawn(whet, ["view", "--no-open", ...args], { cwd, stdio: ["ignore", "pipe", "pipe"] });
+export const serve = (args, cwd) => start(["view", "--no-open", ...args], cwd);
+
+/** Starts `whet serve` with no data. */
+export const collect = (args = []) => start(["serve", "--listen", "127.0.0.1:0", "--data", mkdtempSync(join(scratch, "data-")), ...args]);
+
+/** Starts a command that prints a URL. Its `stop` presses Ctrl-C, and requires a clean exit. */
+async function start(args, cwd = scratch) {
+  const child = spawn(whet, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
   let stderr = "";
   child.stderr.on("data", (text) => {
     stderr += text;
@@ -38,7 +43,7 @@ export async function serve(args, cwd = scratch) {
   const closed = once(child, "close");
   process.on("exit", () => child.kill("SIGINT"));
   const [url] = await Promise.race([once(createInterface(child.stdout), "line"), closed.then(() => [])]);
-  assert.ok(url, `whet view ended: ${stderr}`);
+  assert.ok(url, `whet ${args[0]} ended: ${stderr}`);
   async function stop() {
     child.kill("SIGINT");
     assert.deepEqual(await closed, [0, null], stderr);

@@ -1,7 +1,8 @@
-// Takes the pictures of the README, into docs.
+// Takes the pictures of the README and the manual, into docs.
 
 import { join } from "node:path";
-import { launch, painted, pointAt, root, serve, shows } from "./harness.js";
+import { collect, launch, painted, pointAt, root, serve, shows } from "./harness.js";
+import { sendShop } from "./shop.js";
 
 const browser = await launch();
 const server = await serve(["--seconds", "3", "./examples/visitors"], root);
@@ -18,5 +19,14 @@ await shoot("view-flame.png", "", "light", async (page) => {
   await page.mouse.move(...(await pointAt(page, 9, 0.3)));
 });
 await shoot("view-source.png", "?view=source", "dark", (page) => shows(page, ".remark", /./));
-await browser.close();
 await server.stop();
+
+const history = await collect();
+await sendShop(history.url);
+const page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
+await page.goto(`${history.url}/?service=shop&from=now-1h&view=versions`);
+await shows(page, ".verdict", "Better");
+await page.locator(".bars").waitFor();
+await page.screenshot({ path: join(root, "docs", "history.png") });
+await browser.close();
+await history.stop();

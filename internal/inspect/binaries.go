@@ -17,6 +17,8 @@ import (
 type binaries struct {
 	given   []string // if there are any, no other is tried
 	folders []string // to look in for the name that the profile gives
+	// shelf, if set, lists by name the only files that may be opened.
+	shelf func() map[string][]string
 
 	mu     sync.Mutex
 	opened map[string]*compiler.Binary
@@ -40,6 +42,8 @@ func (b *binaries) find(instructions []prof.Instruction) (*compiler.Binary, erro
 		refusal = cmp.Or(refusal, err)
 	}
 	switch {
+	case b.shelf != nil:
+		return nil, errors.New("no --source folder of the server holds the build that was profiled, under the name that it ran with")
 	case refusal != nil:
 		return nil, refusal
 	case mapping.File == "":
@@ -51,6 +55,9 @@ func (b *binaries) find(instructions []prof.Instruction) (*compiler.Binary, erro
 // candidates has the folders for go test, which leaves pkg.test beside a profile
 // that names it in a temporary folder.
 func (b *binaries) candidates(mapping prof.Mapping) []string {
+	if b.shelf != nil {
+		return slices.DeleteFunc(slices.Clone(b.shelf()[source.Base(mapping.File)]), isNoProgram)
+	}
 	if len(b.given) > 0 || mapping.File == "" {
 		return b.given
 	}
@@ -62,8 +69,10 @@ func (b *binaries) candidates(mapping prof.Mapping) []string {
 	for _, dir := range b.folders {
 		paths = append(paths, filepath.Join(dir, source.Base(mapping.File)))
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return !compiler.IsExecutable(path) })
+	return slices.DeleteFunc(paths, isNoProgram)
 }
+
+func isNoProgram(path string) bool { return !compiler.IsExecutable(path) }
 
 func (b *binaries) open(path string) (_ *compiler.Binary, err error) {
 	b.mu.Lock()
@@ -72,6 +81,9 @@ func (b *binaries) open(path string) (_ *compiler.Binary, err error) {
 		b.opened = map[string]*compiler.Binary{}
 	}
 	if b.opened[path] == nil {
+		if b.shelf != nil && len(b.opened) >= maxOpenOnServer {
+			clear(b.opened)
+		}
 		b.opened[path], err = compiler.OpenBinary(path)
 	}
 	return b.opened[path], err

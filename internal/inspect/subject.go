@@ -24,6 +24,8 @@ type Subject struct {
 	Notes    []string `json:"notes,omitempty"`
 
 	Head, Base *prof.Profile `json:"-"` // Base may be nil
+	// Profiles and BaseProfiles count those that a server combined into each.
+	Profiles, BaseProfiles int64 `json:"-"`
 
 	sample     string // that the request asked for
 	head, base side
@@ -48,6 +50,8 @@ type code struct {
 	built map[string]string
 
 	binaries *binaries // nil where none may be read
+	// notFound, if set, is the note for source that the finder lacks.
+	notFound string
 }
 
 // NewSubject returns a subject for profiles from strangers. It reads only source,

@@ -160,7 +160,7 @@ func (f *Finder) index() map[string][]Candidate {
 		_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 			switch base, parent := path.Base(name), importPaths[path.Dir(name)]; {
 			case err != nil: // an unreadable folder only holds no candidates
-			case entry.IsDir() && name != "." && (base[0] == '.' || base == "node_modules"):
+			case entry.IsDir() && IsSkipped(name):
 				return fs.SkipDir
 			case entry.IsDir():
 				importPaths[name] = importPathOf(files, name, parent)
@@ -184,4 +184,10 @@ func importPathOf(files fs.FS, dir, parent string) string {
 		return ""
 	}
 	return parent + "/" + path.Base(dir)
+}
+
+// IsSkipped reports whether a search for code leaves out a folder, named as in [fs.FS].
+func IsSkipped(dir string) bool {
+	base := path.Base(dir)
+	return dir != "." && (base[0] == '.' || base == "node_modules")
 }

@@ -40,6 +40,9 @@ type Sample struct {
 	Kind    prof.Kind `json:"kind"`
 	Gauge   bool      `json:"gauge"`
 	Meaning string    `json:"meaning"`
+	// Timed and Counted say that all its profiles count in [Rate], and in [PerRequest].
+	Timed   bool `json:"timed"`
+	Counted bool `json:"counted"`
 
 	typeInProfile prof.SampleType
 }
@@ -109,7 +112,7 @@ func extentOf(t tx, stream int64) (Extent, error) {
 func samplesOf(streams []stream) (samples []Sample) {
 	for _, s := range streams {
 		for column, t := range s.Types {
-			samples = append(samples, Sample{s.sampleName(column), t.Unit, s.Kind, t.IsGauge(), t.Meaning(s.Kind), t})
+			samples = append(samples, Sample{s.sampleName(column), t.Unit, s.Kind, t.IsGauge(), t.Meaning(s.Kind), s.Timed, s.Counted, t})
 		}
 	}
 	favourites := []string{"cpu", "alloc_space", "inuse_space", "alloc_objects", "inuse_objects", "goroutine", "mutex_delay", "block_delay"}
@@ -117,6 +120,11 @@ func samplesOf(streams []stream) (samples []Sample) {
 	slices.SortFunc(samples, func(a, b Sample) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Unit, b.Unit))
 	})
+	for i := len(samples) - 1; i > 0; i-- {
+		if kept, next := &samples[i-1], samples[i]; kept.Name == next.Name {
+			kept.Timed, kept.Counted = kept.Timed && next.Timed, kept.Counted && next.Counted
+		}
+	}
 	return slices.CompactFunc(samples, func(a, b Sample) bool { return a.Name == b.Name })
 }
 

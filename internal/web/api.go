@@ -29,16 +29,16 @@ type StatusError struct {
 func (e *StatusError) Error() string { return e.Err.Error() }
 func (e *StatusError) Unwrap() error { return e.Err }
 
-// NewMux serves the page, and under /api/v1 the views of a source. The caller
+// newMux serves an app's page, and under /api/v1 the views of a source. The caller
 // adds the routes that say what there is to choose from.
-func NewMux(source Source) *http.ServeMux {
+func newMux(a app, source Source) *http.ServeMux {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", servePage)
+	mux.HandleFunc("GET /{$}", a.servePage)
 	mux.HandleFunc("GET /viz.js", serveGraphviz)
 	for _, e := range endpoints() {
 		mux.HandleFunc("GET /api/v1/"+e.name, func(w http.ResponseWriter, r *http.Request) {
 			body, err := e.answer(r.Context(), source, r.URL.RawQuery)
-			respond(w, e.contentType, body, err)
+			respond(w, r, e.contentType, body, err)
 		})
 	}
 	return mux
@@ -62,10 +62,10 @@ func (e endpoint) answer(ctx context.Context, source Source, rawQuery string) ([
 }
 
 // respond writes the body, or else the error as a line of text.
-func respond(w http.ResponseWriter, contentType string, body []byte, err error) {
+func respond(w http.ResponseWriter, r *http.Request, contentType string, body []byte, err error) {
 	setHeaders(w, contentType)
 	if err == nil {
-		_, _ = w.Write(body) // It fails only if the client has gone.
+		send(w, r, body)
 		return
 	}
 	status := http.StatusInternalServerError

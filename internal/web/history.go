@@ -21,22 +21,24 @@ type History struct {
 	store   *store.Store
 	library *inspect.Library
 	queries chan struct{} // a token for each one that holds stacks in memory
+	latest  snapshot
 }
 
 // NewHistory shows the code that the library has.
 func NewHistory(profiles *store.Store, library *inspect.Library) *History {
-	return &History{profiles, library, make(chan struct{}, 1)}
+	return &History{store: profiles, library: library, queries: make(chan struct{}, 1)}
 }
 
 // Handler returns the routes, which docs/api.md describes.
 func (h *History) Handler() http.Handler {
-	mux := NewMux(h.subject)
+	mux := newMux(historyApp, h.subject)
 	for name, reply := range map[string]func(context.Context, url.Values) (any, error){
 		"services": h.services, "service": h.service, "timeline": h.timeline, "profiles": h.singles, "breakdown": h.breakdown,
+		"instances": h.instances,
 	} {
 		mux.HandleFunc("GET /api/v1/"+name, func(w http.ResponseWriter, r *http.Request) {
 			body, err := answerJSON(r, reply)
-			respond(w, jsonType, body, withStatus(err))
+			respond(w, r, jsonType, body, withStatus(err))
 		})
 	}
 	return asProfileIfAsked(mux)
@@ -116,28 +118,28 @@ func (h *History) subject(ctx context.Context, params url.Values) (*inspect.Subj
 		return nil, err
 	}
 	params.Del("sample") // The store's name for it may not be the profile's, whose default it is.
-	after, name, err := h.combine(ctx, head)
-	if err != nil {
-		return nil, err
-	}
+	return h.latest.get(snapshotKey{params.Get("snapshot"), head, base}, func() (*inspect.Subject, error) {
+		return h.combine(ctx, head, base)
+	})
+}
+
+func (h *History) combine(ctx context.Context, head store.Selection, base *store.Selection) (*inspect.Subject, error) {
 	var before *prof.Profile
-	var baseName string
-	if base != nil {
-		if before, baseName, err = h.combine(ctx, *base); err != nil {
-			return nil, err
-		}
+	var baseCoverage store.Coverage
+	after, coverage, err := h.store.Profile(ctx, head)
+	if err == nil && base != nil {
+		before, baseCoverage, err = h.store.Profile(ctx, *base)
 	}
-	subject := h.library.Subject(name, after, before)
-	subject.BaseName = baseName
+	if err != nil {
+		return nil, withStatus(err)
+	}
+	subject := h.library.Subject(nameOf(head, coverage), after, before)
+	if subject.Profiles = coverage.Profiles; base != nil {
+		subject.BaseName, subject.BaseProfiles = nameOf(*base, baseCoverage), baseCoverage.Profiles
+	}
 	return subject, nil
 }
 
-// combine returns a selection's profile, and words for it.
-func (h *History) combine(ctx context.Context, sel store.Selection) (*prof.Profile, string, error) {
-	p, coverage, err := h.store.Profile(ctx, sel)
-	if err != nil {
-		return nil, "", withStatus(err)
-	}
-	name := strings.TrimSpace(sel.Service + " " + sel.Labels[store.VersionLabel])
-	return p, name + ", " + unit.Plural(int(coverage.Profiles), "profile"), nil
+func nameOf(sel store.Selection, coverage store.Coverage) string {
+	return strings.TrimSpace(sel.Service+" "+sel.Labels[store.VersionLabel]) + ", " + unit.Plural(int(coverage.Profiles), "profile")
 }

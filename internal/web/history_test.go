@@ -36,7 +36,7 @@ func serveShop(t *testing.T) (address string, profiles *store.Store) {
 		p, err := prof.Parse(proftest.Encode(t, u.types, 0, strings.Split(u.samples, ",")...))
 		if err == nil {
 			_, err = profiles.Add(t.Context(), store.Upload{
-				Service: "shop", Labels: map[string]string{"version": u.version, "zone": u.zone}, Key: []byte{byte(i)}, Profile: p,
+				Service: "shop", Instance: u.zone + "-1", Labels: map[string]string{"version": u.version, "zone": u.zone}, Key: []byte{byte(i)}, Profile: p,
 				Start: time.Date(2020, 1, 1, u.hour, 0, 0, 0, time.UTC), Duration: 10 * time.Second, Work: int64(u.work), Counted: true,
 			})
 		}
@@ -101,9 +101,10 @@ func TestParametersChooseAndCompareStoredProfiles(t *testing.T) {
 func TestRepliesOfTheHistory(t *testing.T) {
 	address, profiles := serveShop(t)
 	for path, want := range map[string]string{
-		"services":               `200 {"services":["shop"]}`,
-		"service?service=shop":   `"version":[{"value":"2","first":"2020-01-01T02:00:00Z"`,
-		"breakdown?service=shop": `"requests_per_second":5,"per_request":{"alloc_space":100,"cpu":60,"mutex_delay":0.18},"per_second":{"alloc_space":500,"cpu":300,"mutex_delay":0.9},"level":{"inuse_space":70}},{"value":"1"`,
+		"services":                         `Z","services":["shop"]}`,
+		"instances?service=shop&version=1": `{"instances":["us-1","eu-1"]}`,
+		"service?service=shop":             `"version":[{"value":"2","first":"2020-01-01T02:00:00Z"`,
+		"breakdown?service=shop":           `"requests_per_second":5,"per_request":{"alloc_space":100,"cpu":60,"mutex_delay":0.18},"per_second":{"alloc_space":500,"cpu":300,"mutex_delay":0.9},"level":{"inuse_space":70},"cpu_samples":30,"gc":{"share":0,"meaning":"leave it"}},{"value":"1"`,
 		"breakdown?service=shop&key=zone&version=1&from=2020-01-01T01:00:00Z": `"rows":[{"value":"us"`,
 		"timeline?service=shop&mode=request":                                  `"step_seconds":60,"points":[{"start":"2020-01-01T00:00:00Z","self":100,"total":100,"profiles":1`,
 		"timeline?service=shop&step=1d&function=main":                         `"self":300,"total":5000,"profiles":3`,
@@ -143,5 +144,57 @@ func TestTheURLOfAPageOrAQueryIsASource(t *testing.T) {
 		if got := selves(view.Top()); got != "slow 1700; main 300" || len(p.Types()) != 2 || p.Duration() != 20*time.Second {
 			t.Errorf("%s gives %s, of %v over %v", path, got, p.Types(), p.Duration())
 		}
+	}
+}
+
+func addCPU(t *testing.T, profiles *store.Store, version string, samples ...string) {
+	t.Helper()
+	p, err := prof.Parse(proftest.Encode(t, "samples/count cpu/nanoseconds", 0, samples...))
+	if err == nil {
+		_, err = profiles.Add(t.Context(), store.Upload{Service: "shop", Labels: map[string]string{"version": version}, Key: []byte(version), Profile: p, Start: time.Now()})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestOnlyTheRequestsOfOnePageShareProfiles(t *testing.T) {
+	address, profiles := serveShop(t)
+	hasLate := func(query string) bool {
+		_, body := fetch(t, address+"/api/v1/top?service=shop"+query)
+		return strings.Contains(body, `"late`)
+	}
+	for i, next := range []string{"", "&snapshot=other", "&snapshot=page&mode=mean"} {
+		focus := fmt.Sprint("&focus=late", i)
+		before := hasLate(focus + "&snapshot=page")
+		addCPU(t, profiles, fmt.Sprint("late", i), fmt.Sprint("late", i, " 1 100"))
+		if samePage, other := hasLate(focus+"&snapshot=page"), hasLate(focus+next); before || samePage || !other {
+			t.Errorf("the upload shows to its page: %v, and to %q: %v", samePage, next, other)
+		}
+	}
+}
+
+func TestBreakdownGivesTheCollectorsShare(t *testing.T) {
+	address, profiles := serveShop(t)
+	addCPU(t, profiles, "3", "runtime.gcBgMarkWorker;runtime.gcDrain 10 100", "main;runtime.(*sweepLocked).sweep 2 20", "main 28 280")
+	if _, body := fetch(t, address+"/api/v1/breakdown?service=shop"); !strings.Contains(body, `"cpu_samples":40,"gc":{"share":0.3,`) {
+		t.Error(body)
+	}
+}
+
+func TestLargeRepliesAreCompressedForOtherMachines(t *testing.T) {
+	handler := newMux(historyApp, nil)
+	reply := func(client, encodings string) *httptest.ResponseRecorder {
+		r, w := httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder()
+		r.RemoteAddr, r.Header = client, http.Header{"Accept-Encoding": {encodings}}
+		handler.ServeHTTP(w, r)
+		return w
+	}
+	plain, packed := reply("[::1]:1", "gzip").Body.String(), reply("192.0.2.1:1", "br, gzip;q=0.5")
+	if packed.Header().Get("Content-Encoding") != "gzip" || packed.Body.Len() > len(plain)/2 || unpack(t, packed.Body.Bytes()) != plain {
+		t.Errorf("%d bytes became %d", len(plain), packed.Body.Len())
+	}
+	if reply("192.0.2.1:1", "gzip; q=0").Body.String() != plain {
+		t.Error("a client that refuses gzip got it")
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -27,7 +26,7 @@ var (
 const icon = `data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 18 18'%3E` +
 	`%3Cpath fill='%23f58a3c' d='M1 2h16v4H1zM1 7h10v4H1zM12 7h5v4h-5zM1 12h6v4H1z'/%3E%3C/svg%3E`
 
-// pageFormat takes the policy, the icon, the style, the saved replies and the script.
+// pageFormat takes the policy, the icon, the style, the app, the saved replies and the script.
 const pageFormat = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -37,17 +36,25 @@ const pageFormat = `<!doctype html>
 <link rel="icon" href="%s">
 <style>%s</style>
 <body>
-<div id="app"><noscript>This page needs JavaScript.</noscript></div>
+<div id="app" data-app="%s"><noscript>This page needs JavaScript.</noscript></div>
 <script type="application/json" id="saved">%s</script>
 <script>%s</script>
 </body>
 </html>
 `
 
+// An app is the form that the UI takes.
+type app string
+
+const (
+	viewApp    app = "view"
+	historyApp app = "history"
+)
+
 // writePage writes the whole UI. Saved is JSON with < escaped, or nil for a
 // page that asks the server.
-func writePage(w io.Writer, saved []byte) error {
-	_, err := fmt.Fprintf(w, pageFormat, policy(saved == nil), icon, style, saved, script)
+func (a app) writePage(w io.Writer, saved []byte) error {
+	_, err := fmt.Fprintf(w, pageFormat, policy(saved == nil), icon, style, a, saved, script)
 	return err
 }
 
@@ -66,16 +73,18 @@ func hashOf(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func servePage(w http.ResponseWriter, _ *http.Request) {
+func (a app) servePage(w http.ResponseWriter, r *http.Request) {
 	setHeaders(w, "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", policy(true)+"; frame-ancestors 'none'")
-	_ = writePage(w, nil) // It fails only if the client has gone.
+	var page bytes.Buffer
+	_ = a.writePage(&page, nil) // A buffer takes all.
+	send(w, r, page.Bytes())
 }
 
 func serveGraphviz(w http.ResponseWriter, r *http.Request) {
 	setHeaders(w, "text/javascript; charset=utf-8")
 	var body io.Reader = bytes.NewReader(graphviz)
-	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+	if acceptsGzip(r) {
 		w.Header().Set("Content-Encoding", "gzip")
 	} else if unpacked, err := gzip.NewReader(body); err == nil {
 		body = unpacked

@@ -75,11 +75,15 @@ type summary struct {
 	Samples []string         `json:"samples"`
 	Query   url.Values       `json:"query"`
 	Labels  []prof.LabelCost `json:"labels,omitempty"`
+
+	Profiles     int64 `json:"profiles,omitempty"`
+	BaseProfiles int64 `json:"base_profiles,omitempty"`
 }
 
 func summaryReply(_ context.Context, s selection) ([]byte, error) {
 	labels := s.view.Labels()
 	reply := summary{Overview: s.subject.Overview(s.view, s.query), Query: s.query.Values(), Labels: labels[:min(len(labels), maxLabels)]}
+	reply.Profiles, reply.BaseProfiles = s.subject.Profiles, s.subject.BaseProfiles
 	for _, t := range sampleTypes(s.subject) {
 		reply.Samples = append(reply.Samples, t.Name)
 	}

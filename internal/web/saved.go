@@ -73,7 +73,7 @@ func (all Subjects) Save(ctx context.Context, w io.Writer, query prof.Query) err
 	if err != nil {
 		return err
 	}
-	return writePage(w, data)
+	return viewApp.writePage(w, data)
 }
 
 // fill gathers the replies of one of a page's views.

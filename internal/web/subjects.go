@@ -17,10 +17,10 @@ type Subjects []*inspect.Subject
 
 // Handler serves the page and the API.
 func (all Subjects) Handler() http.Handler {
-	mux := NewMux(all.choose)
-	mux.HandleFunc("GET /api/v1/subjects", func(w http.ResponseWriter, _ *http.Request) {
+	mux := newMux(viewApp, all.choose)
+	mux.HandleFunc("GET /api/v1/subjects", func(w http.ResponseWriter, r *http.Request) {
 		body, err := json.Marshal(all.catalog())
-		respond(w, jsonType, body, err)
+		respond(w, r, jsonType, body, err)
 	})
 	return mux
 }

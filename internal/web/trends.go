@@ -3,10 +3,8 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
-	"maps"
+	"math"
 	"net/url"
-	"slices"
 	"strconv"
 	"time"
 
@@ -19,12 +17,13 @@ import (
 const (
 	wantedPoints, maxPoints  = 240, 5000
 	usualSingles, maxSingles = 100, 5000
+	maxInstances             = 500
 	maxBreakdown             = 20
 )
 
 func (h *History) services(ctx context.Context, _ url.Values) (any, error) {
 	names, err := h.store.Services(ctx)
-	return map[string]any{"services": names}, err
+	return map[string]any{"services": names, "now": time.Now().UTC()}, err
 }
 
 func (h *History) service(ctx context.Context, params url.Values) (any, error) {
@@ -105,68 +104,18 @@ func (h *History) singles(ctx context.Context, params url.Values) (any, error) {
 	return map[string]any{"profiles": singles, "count": count}, err
 }
 
-// A breakdownRow gives figures for the profiles that have one value of a label.
-// One is missing where no profile tells.
-type breakdownRow struct {
-	store.LabelValue
-	Profiles int64 `json:"profiles"`
-	// Requests is those a second, in an instance while its CPU was profiled.
-	Requests float64 `json:"requests_per_second,omitempty"`
-	// These are by sample type.
-	PerRequest map[string]float64 `json:"per_request"`
-	PerSecond  map[string]float64 `json:"per_second"`
-	Level      map[string]float64 `json:"level"` // of a gauge, in an instance
-}
-
-// breakdown sets a label's values side by side, the latest first.
-func (h *History) breakdown(ctx context.Context, params url.Values) (any, error) {
+// instances lists those that sent the chosen profiles, the latest first.
+func (h *History) instances(ctx context.Context, params url.Values) (any, error) {
 	sel, _, err := parseSelections(params, time.Now())
 	if err != nil {
 		return nil, err
 	}
-	service, err := h.store.Service(ctx, sel.Service)
-	if err != nil {
-		return nil, err
-	}
-	key, rows := cmp.Or(params.Get("key"), store.VersionLabel), []breakdownRow{}
-	sel = store.Selection{Service: sel.Service, Labels: maps.Clone(sel.Labels), From: sel.From, To: sel.To}
-	for _, value := range service.Labels[key] {
-		if len(rows) == maxBreakdown || value.Last.Before(sel.From) || !sel.To.IsZero() && !value.First.Before(sel.To) {
-			continue
-		}
-		sel.Labels[key] = value.Value
-		row := breakdownRow{LabelValue: value, PerRequest: map[string]float64{}, PerSecond: map[string]float64{}, Level: map[string]float64{}}
-		if err := h.fillRow(ctx, &row, sel, service.Samples); err != nil {
-			return nil, err
-		}
-		if row.Profiles > 0 {
-			rows = append(rows, row)
+	singles, _, err := h.store.Singles(ctx, sel, false, math.MaxInt)
+	names, seen := []string{}, map[string]bool{"": true}
+	for _, single := range singles {
+		if !seen[single.Instance] && len(names) < maxInstances {
+			names, seen[single.Instance] = append(names, single.Instance), true
 		}
 	}
-	return map[string]any{"key": key, "rows": rows}, nil
-}
-
-func (h *History) fillRow(ctx context.Context, row *breakdownRow, sel store.Selection, samples []store.Sample) (err error) {
-	for _, sample := range samples {
-		if !slices.Contains([]string{"cpu", "alloc_space", "alloc_objects", "inuse_space", "goroutine", "mutex_delay"}, sample.Name) {
-			continue
-		}
-		figures := map[store.Mode]map[string]float64{store.Rate: row.PerSecond, store.PerRequest: row.PerRequest}
-		if sample.Gauge {
-			figures = map[store.Mode]map[string]float64{store.Mean: row.Level}
-		}
-		for mode, bySample := range figures {
-			sel.Sample, sel.Mode = sample.Name, mode
-			points, queryErr := h.store.Timeline(ctx, sel, 0)
-			if err = errors.Join(err, queryErr); len(points) == 0 {
-				continue
-			}
-			whole := points[0]
-			bySample[sample.Name], row.Profiles = whole.Total, max(row.Profiles, whole.Profiles)
-			if sample.Name == "cpu" && mode == store.PerRequest && whole.Seconds > 0 {
-				row.Requests = float64(whole.Requests) / whole.Seconds
-			}
-		}
-	}
-	return err
+	return map[string]any{"instances": names}, err
 }

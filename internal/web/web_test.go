@@ -126,7 +126,7 @@ func TestRepliesCarryAPolicy(t *testing.T) {
 }
 
 func TestGraphvizIsUnpackedForAClientThatCannot(t *testing.T) {
-	h := NewMux(nil)
+	h := newMux(viewApp, nil)
 	if plain := get(h, "/viz.js").Body.String(); plain != unpack(t, get(h, "/viz.js", "Accept-Encoding", "gzip").Body.Bytes()) {
 		t.Errorf("the script differs: %.50q", plain)
 	}

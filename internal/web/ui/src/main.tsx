@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { liveClient, savedClient } from "./api/client";
+import { HistoryApp } from "./history/HistoryApp";
 import { App } from "./shell/App";
 import "./style/theme.css";
 import "./style/shell.css";
@@ -8,7 +9,10 @@ import "./style/flame.css";
 import "./style/table.css";
 import "./style/graph.css";
 import "./style/listing.css";
+import "./style/history.css";
+import "./style/chart.css";
 
+const root = document.getElementById("app") as HTMLElement;
 const saved = document.getElementById("saved")?.textContent;
 const client = saved ? savedClient(JSON.parse(saved)) : liveClient;
-render(<App client={client} />, document.getElementById("app") as HTMLElement);
+render(root.dataset.app === "history" ? <HistoryApp client={client} /> : <App client={client} />, root);

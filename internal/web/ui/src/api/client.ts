@@ -9,13 +9,27 @@ export interface Client {
   graphviz(): Promise<string>;
 }
 
+/** A reply that is an error, or with status 0, none at all. */
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** The page's own address has no password in this form, which fetch would refuse. */
+export const pageAddress = () => location.origin + location.pathname;
+
 export const liveClient: Client = {
   live: true,
   async get(endpoint, params, signal) {
-    const reply = await fetch(`api/v1/${endpoint}?${params}`, { signal }).catch(() => {
-      throw new Error("the server does not answer; start it again, and reload this page");
+    const reply = await fetch(new URL(`api/v1/${endpoint}?${params}`, pageAddress()), { signal }).catch(() => {
+      throw new Refusal(0, "the server does not answer; start it again, and reload this page");
     });
-    if (!reply.ok) throw new Error((await reply.text()).trim() || `the server answered ${reply.status}`);
+    if (!reply.ok)
+      throw new Refusal(reply.status, (await reply.text()).trim() || `the server answered ${reply.status}`);
     return reply;
   },
   graphviz: async () => "viz.js",

@@ -7,8 +7,11 @@ export interface Outcome<T> {
   error?: string;
 }
 
-/** Runs work afresh whenever the key changes, and never returns the outcome of an earlier key. */
-export function useOutcome<T>(key: unknown, work: (signal: AbortSignal) => Promise<T>): Outcome<T> {
+/**
+ * Runs work afresh whenever the key changes, and never returns the outcome of an earlier key.
+ * It also does when the source changes, and then the old outcome stays until the new one is in.
+ */
+export function useOutcome<T>(source: unknown, key: unknown, work: (signal: AbortSignal) => Promise<T>): Outcome<T> {
   const [done, setDone] = useState<Outcome<T> & { key?: unknown }>({});
   // The key stands for the work.
   useEffect(() => {
@@ -19,10 +22,12 @@ export function useOutcome<T>(key: unknown, work: (signal: AbortSignal) => Promi
       (error) => finish({ error: error instanceof Error ? error.message : String(error) }),
     );
     return () => stop.abort();
-  }, [key]);
+  }, [source, key]);
   return done.key === key ? done : {};
 }
 
 export function useJSON<T>(client: Client, endpoint: string, params: URLSearchParams): Outcome<T> {
-  return useOutcome(`${endpoint}?${params}`, async (signal) => (await client.get(endpoint, params, signal)).json());
+  return useOutcome(client, `${endpoint}?${params}`, async (signal) =>
+    (await client.get(endpoint, params, signal)).json(),
+  );
 }

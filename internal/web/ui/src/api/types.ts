@@ -33,6 +33,9 @@ export interface Summary extends Extent {
   labels?: { key: string; value: string }[];
   gc?: { share: number; meaning: string };
   notes?: string[];
+  /** How many a server combined. */
+  profiles?: number;
+  base_profiles?: number;
 }
 
 export interface FunctionCost extends Cost {

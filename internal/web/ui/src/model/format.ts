@@ -11,9 +11,17 @@ export function same(a: number, b: number): boolean {
 export function quantity(value: number, unit: string): string {
   if (value < 0) return MINUS + quantity(-value, unit);
   if (value === 0) return "0";
+  if (unit === "cores") return value < 1e8 ? `${digits(value / 1e6)} mcores` : `${digits(value / 1e9)} cores`;
+  if (unit.endsWith("/s")) return `${quantity(value, unit.slice(0, -2))}/s`;
   if (unit === "nanoseconds") return scaled(value, 1000, digits, ["ns", "µs", "ms", "s"]);
   if (unit === "bytes") return scaled(value, 1024, count, ["B", "KiB", "MiB", "GiB", "TiB"]);
   return unit === "count" || unit === "" ? count(value) : `${count(value)} ${unit}`;
+}
+
+/** Returns the unit for `quantity`. A rate has its own: a second of CPU in each second is a core. */
+export function unitOf({ sample, unit, per }: { sample: string; unit: string; per?: string }): string {
+  if (per !== "second") return unit;
+  return sample === "cpu" && unit === "nanoseconds" ? "cores" : `${unit}/s`;
 }
 
 export function difference(before: number, after: number, unit: string): string {

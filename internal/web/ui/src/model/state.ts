@@ -1,7 +1,20 @@
 // All that a user chooses is in the URL's query. The keys below stay in the
 // browser. Every other one goes to the server, so a picker needs only to set its own.
 
-const LOCAL = ["view", "q", "fn", "zoom", "invert", "callers", "callees", "sort"];
+const LOCAL = [
+  "view",
+  "q",
+  "fn",
+  "zoom",
+  "invert",
+  "callers",
+  "callees",
+  "sort",
+  "live",
+  "wide_from",
+  "wide_to",
+  "order",
+];
 
 export const FILTERS = [
   { key: "focus", name: "Focus", help: "Keep only stacks with a match" },

@@ -12,6 +12,12 @@ const FORMATS = [
   { endpoint: "top", file: "top.json", title: "Functions", help: "as JSON" },
 ];
 
+export async function save(reply: Response, file: string) {
+  const href = URL.createObjectURL(await reply.blob());
+  Object.assign(document.createElement("a"), { href, download: file }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export function Downloads() {
   const { client, query } = useSession();
   const menu = useRef<HTMLDivElement>(null);
@@ -20,9 +26,7 @@ export function Downloads() {
 
   async function download(endpoint: string, file: string) {
     try {
-      const href = URL.createObjectURL(await (await client.get(endpoint, query)).blob());
-      Object.assign(document.createElement("a"), { href, download: file }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      await save(await client.get(endpoint, query), file);
       menu.current?.hidePopover();
     } catch (error) {
       setError((error as Error).message);

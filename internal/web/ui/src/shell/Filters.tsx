@@ -92,11 +92,22 @@ export function FilterChips({ summary }: { summary?: Summary }) {
   return (
     <ul class="chips" aria-label="Filters in force">
       {chips.map(({ key, name, value }) => (
-        <li key={key + value} title={value}>
-          {name} <code class="clip">{value}</code>
-          {client.live && <IconButton icon="close" label={`Remove ${name}`} onClick={() => remove(key, value)} />}
-        </li>
+        <Chip
+          key={key + value}
+          name={name}
+          value={value}
+          onRemove={client.live ? () => remove(key, value) : undefined}
+        />
       ))}
     </ul>
+  );
+}
+
+export function Chip({ name, value, onRemove }: { name: string; value: string; onRemove?(): void }) {
+  return (
+    <li title={value}>
+      {name} <code class="clip">{value}</code>
+      {onRemove && <IconButton icon="close" label={`Remove ${name}`} onClick={onRemove} />}
+    </li>
   );
 }

@@ -1,14 +1,16 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../parts/Icon";
 
-const GROUPS: Record<string, [keys: string, action: string][]> = {
+export type KeyGroups = Record<string, [keys: string, action: string][]>;
+
+const GROUPS: KeyGroups = {
   Everywhere: [
-    ["1 – 6", "Choose a view"],
+    ["1 2 3 …", "Choose a view"],
     ["/", "Search"],
     ["n N", "Next or previous match"],
     ["Esc", "Clear the search, or the selection"],
     ["s S", "Next or previous sample type"],
-    ["] [", "Next or previous benchmark"],
+    ["] [", "Next or previous benchmark or service"],
     ["f", "Filters"],
     ["F I H", "Focus on, ignore or hide the function"],
     ["d", "Download"],
@@ -33,7 +35,7 @@ const GROUPS: Record<string, [keys: string, action: string][]> = {
   ],
 };
 
-export function Help({ onClose }: { onClose(): void }) {
+export function Help({ more, onClose }: { more?: KeyGroups; onClose(): void }) {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => ref.current?.showModal(), []);
   const close = () => ref.current?.close();
@@ -51,13 +53,13 @@ export function Help({ onClose }: { onClose(): void }) {
         <IconButton icon="close" label="Close" onClick={close} />
       </div>
       <div class="groups">
-        {Object.entries(GROUPS).map(([title, rows]) => (
+        {Object.entries({ ...GROUPS, ...more }).map(([title, rows]) => (
           <section key={title}>
             <h3>{title}</h3>
             {rows.map(([keys, action]) => (
               <p key={keys}>
                 {action}
-                <span>{keys.split(" ").map((key) => (key === "–" ? key : <kbd key={key}>{key}</kbd>))}</span>
+                <span>{keys.split(" ").map((key) => (key === "…" ? key : <kbd key={key}>{key}</kbd>))}</span>
               </p>
             ))}
           </section>

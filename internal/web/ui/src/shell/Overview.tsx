@@ -1,14 +1,15 @@
 import type { ComponentChildren } from "preact";
 import type { Summary } from "../api/types";
-import { change, difference, quantity, sentence, share } from "../model/format";
+import { change, difference, quantity, sentence, share, unitOf } from "../model/format";
 import { trend } from "../parts/Tooltip";
 
 /** The profile's totals, and what they mean. */
 export function Overview({ summary, stale }: { summary?: Summary; stale: boolean }) {
   if (!summary) return <section class="overview" />;
-  const { unit, total, kept, base, gc: collector, duration_ns } = summary;
+  const { total, kept, base, gc: collector, duration_ns, profiles } = summary;
+  const unit = unitOf(summary);
   const notes = kept === 0 && !base?.kept ? [] : (summary.notes ?? []); // An empty view shows them itself.
-  const per = summary.per ? `/${summary.per}` : "";
+  const per = summary.per && unit === summary.unit ? `/${summary.per}` : "";
   const filtered = summary.filters !== undefined;
   return (
     <section class={`overview ${stale ? "stale" : ""}`} aria-label="Totals">
@@ -25,7 +26,8 @@ export function Overview({ summary, stale }: { summary?: Summary; stale: boolean
           {filtered && `${share(kept, total)} of ${quantity(total, unit)}`}
         </Stat>
       )}
-      {duration_ns && !per ? <Stat name="Duration" value={quantity(duration_ns, "nanoseconds")} /> : null}
+      {profiles && <Stat name={base ? "Profiles, after" : "Profiles"} value={quantity(profiles, "")} />}
+      {duration_ns && !summary.per ? <Stat name="Duration" value={quantity(duration_ns, "nanoseconds")} /> : null}
       {collector && (
         <Stat name={base ? "Collector, after" : "Garbage collector"} value={share(collector.share, 1)}>
           of CPU

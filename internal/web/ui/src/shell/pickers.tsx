@@ -26,13 +26,27 @@ export function SamplePicker({ summary }: { summary: Summary }) {
   return <Picker label="Sample type (s)" options={options} value={current} onPick={pick} />;
 }
 
-function cycle(options: string[], current: string, by: number, pick: (value: string) => void) {
+export function cycle(options: string[], current: string, by: number, pick: (value: string) => void) {
   const index = options.indexOf(current);
   if (options.length > 1) pick(options[(index + by + options.length) % options.length]);
 }
 
-export function Picker(props: { label: string; options: string[]; value: string; onPick(value: string): void }) {
-  const { label, options, value, onPick } = props;
+/** A text that is its own value, or both. */
+export type Option = string | { value: string; text: string; group?: string };
+
+export function Picker(props: { label: string; options: Option[]; value: string; onPick(value: string): void }) {
+  const { label, value, onPick } = props;
+  const options = props.options.map((one) => (typeof one === "string" ? { value: one, text: one } : one));
+  if (!options.some((one) => one.value === value)) options.push({ value, text: value }); // as a URL may have it
+  const itemsOf = (group?: string) =>
+    options
+      .filter((one) => one.group === group)
+      .map(({ value, text }) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ));
+  const groups = new Set(options.flatMap(({ group }) => group ?? []));
   return (
     <select
       aria-label={label}
@@ -41,10 +55,11 @@ export function Picker(props: { label: string; options: string[]; value: string;
       onChange={(event) => onPick(event.currentTarget.value)}
       onKeyDown={(event) => event.key === "Escape" && focusView()}
     >
-      {options.map((value) => (
-        <option key={value} value={value}>
-          {value}
-        </option>
+      {itemsOf(undefined)}
+      {[...groups].map((group) => (
+        <optgroup key={group} label={group}>
+          {itemsOf(group)}
+        </optgroup>
       ))}
     </select>
   );

@@ -3,7 +3,7 @@ import { useContext, useMemo } from "preact/hooks";
 import { type Outcome, useOutcome } from "../api/reply";
 import type { FunctionCost, Summary, Top } from "../api/types";
 import { type Palette, palette, rankPackages } from "../model/colors";
-import { change, quantity, share } from "../model/format";
+import { change, quantity, share, unitOf } from "../model/format";
 import { type Matches, search } from "../model/search";
 import { type CallTree, decodeTree, type Func } from "../model/tree";
 import { useSession } from "./session";
@@ -30,11 +30,11 @@ export const useProfile = () => useContext(ProfileContext);
 
 export function useLoadedProfile(summary: Summary | undefined, dark: boolean): Outcome<Profile> {
   const { client, query, state } = useSession();
-  const { value: tree, error } = useOutcome(String(query), async (signal) => {
+  const { value: tree, error } = useOutcome(client, String(query), async (signal) => {
     const reply = await client.get("tree", query, signal);
     return decodeTree(new Uint8Array(await reply.arrayBuffer()));
   });
-  const top = useOutcome(tree ?? null, async (signal) => {
+  const top = useOutcome(tree, tree ? String(query) : null, async (signal) => {
     const reply: Top | undefined = tree && (await (await client.get("top", query, signal)).json());
     return reply?.functions ?? [];
   });
@@ -46,7 +46,7 @@ export function useLoadedProfile(summary: Summary | undefined, dark: boolean): O
   if (!tree || !summary) return { error };
   const value: Profile = {
     summary,
-    unit: summary.unit,
+    unit: unitOf(summary),
     compared: summary.base !== undefined,
     tree,
     palette: colors,

@@ -9,6 +9,8 @@ export interface Session {
   state: URLSearchParams;
   /** The part of the state that the server needs. */
   query: URLSearchParams;
+  /** Where a server has the query's profiles, its URL, quoted for a shell. */
+  source?: string;
   /** Makes a change that Back undoes. */
   go(changes: Changes): void;
   /** Makes a change too small for the history. */

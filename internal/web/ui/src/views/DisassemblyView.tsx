@@ -1,8 +1,10 @@
 import type { ComponentChildren } from "preact";
 import type { Disassembly, Instruction, Passage, Routine } from "../api/types";
 import { peak } from "../model/table";
+import { Command } from "../parts/Command";
 import { Notice, Pending } from "../parts/Notice";
 import { ProfileContext, useProfile } from "../shell/profile";
+import { useSession } from "../shell/session";
 import { WithFunctionList } from "./FunctionList";
 import { Code, Listing, Row, useListing } from "./Listing";
 
@@ -14,7 +16,14 @@ export function DisassemblyView() {
 
 function Routines({ name }: { name: string }) {
   const { value, error } = useListing<Disassembly>("disasm", name);
-  if (!value) return <Pending what="the disassembly" error={error} />;
+  const { source } = useSession();
+  if (!value) {
+    return (
+      <Pending what="the disassembly" error={error}>
+        {source && <Command text={`whet view --binary PROGRAM ${source}`} />}
+      </Pending>
+    );
+  }
   const { routines, notes } = value;
   if (routines.length === 0) {
     return (

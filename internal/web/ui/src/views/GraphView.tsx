@@ -19,7 +19,7 @@ import { Arrow, type Card, cardsOf, NodeCard, sharesOf } from "./GraphParts";
 export function GraphView() {
   const { client, query } = useSession();
   const profile = useProfile();
-  const { value, error } = useOutcome(String(query), async (signal) => {
+  const { value, error } = useOutcome(profile.tree, String(query), async (signal) => {
     const graph: Graph = await (await client.get("graph", query, signal)).json();
     const cards = cardsOf(graph, profile);
     const shares = sharesOf(graph);

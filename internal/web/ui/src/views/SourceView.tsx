@@ -2,12 +2,32 @@ import { useJSON } from "../api/reply";
 import type { Cause, Source, SourceLine } from "../api/types";
 import { sentence } from "../model/format";
 import { peak } from "../model/table";
+import { Command } from "../parts/Command";
 import { Notice, Pending } from "../parts/Notice";
 import { useSession } from "../shell/session";
 import { WithFunctionList } from "./FunctionList";
 import { Code, Listing, Row, useListing } from "./Listing";
 
 export function SourceView() {
+  const { source } = useSession();
+  if (!source) return <SourceWithCauses />;
+  // To find causes is to compile the module, which a server does not.
+  return (
+    <WithFunctionList>
+      {(name) => (
+        <>
+          <FunctionSource key={name} name={name} />
+          <div class="status actions">
+            For causes and advice, run this in the module:
+            <Command text={`whet explain --profile ${source}`} />
+          </div>
+        </>
+      )}
+    </WithFunctionList>
+  );
+}
+
+function SourceWithCauses() {
   const { client, query } = useSession();
   const { value, error } = useJSON<{ causes: Cause[] }>(client, "causes", query);
   const status = error === undefined ? "Compiling the module, to find causes…" : `No causes: ${error}`;

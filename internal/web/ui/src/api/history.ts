@@ -1,0 +1,63 @@
+// The replies of `whet serve` that docs/api.md describes. Times are in RFC 3339.
+
+export interface Services {
+  services: string[];
+  now: string;
+}
+
+export interface Sample {
+  name: string;
+  unit: string;
+  gauge: boolean;
+  meaning: string;
+  /** All its profiles have a duration. */
+  timed: boolean;
+  /** All its profiles say how many requests were served. */
+  counted: boolean;
+}
+
+export interface LabelValue {
+  value: string;
+  first: string;
+  last: string;
+}
+
+export interface Service {
+  samples: Sample[];
+  labels: Record<string, LabelValue[]>;
+  /** Some profiles say how many requests were served. */
+  counted: boolean;
+  first: string;
+  last: string;
+}
+
+interface Coverage {
+  profiles: number;
+  seconds: number;
+  requests: number;
+}
+
+export interface Timeline {
+  step_seconds: number;
+  points: (Coverage & { start: string; self: number; total: number })[];
+}
+
+export interface Single extends Coverage {
+  id: number;
+  start: string;
+  instance: string;
+  labels: Record<string, string> | null;
+  total: number;
+}
+
+type BySample = Record<string, number | undefined>;
+
+export interface Version extends LabelValue {
+  profiles: number;
+  requests_per_second?: number;
+  per_request: BySample;
+  per_second: BySample;
+  level: BySample;
+  cpu_samples?: number;
+  gc?: { share: number };
+}
