@@ -31,7 +31,8 @@ export function run(args, cwd = scratch) {
 export const serve = (args, cwd) => start(["view", "--no-open", ...args], cwd);
 
 /** Starts `whet serve` with no data. */
-export const collect = (args = []) => start(["serve", "--listen", "127.0.0.1:0", "--data", mkdtempSync(join(scratch, "data-")), ...args]);
+export const collect = (args = []) =>
+  start(["serve", "--listen", "127.0.0.1:0", "--data", mkdtempSync(join(scratch, "data-")), ...args]);
 
 /** Starts a command that prints a URL. Its `stop` presses Ctrl-C, and requires a clean exit. */
 async function start(args, cwd = scratch) {

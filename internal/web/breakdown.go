@@ -66,7 +66,8 @@ func (h *History) fillRow(ctx context.Context, row *breakdownRow, sel store.Sele
 		if !slices.Contains([]string{"cpu", "alloc_space", "alloc_objects", "inuse_space", "goroutine", "mutex_delay"}, sample.Name) {
 			continue
 		}
-		figures := map[store.Mode]map[string]float64{store.Rate: row.PerSecond, store.PerRequest: row.PerRequest}
+		// The sum is not given, but only it counts every profile.
+		figures := map[store.Mode]map[string]float64{store.Rate: row.PerSecond, store.PerRequest: row.PerRequest, store.Sum: {}}
 		if sample.Gauge {
 			figures = map[store.Mode]map[string]float64{store.Mean: row.Level}
 		}

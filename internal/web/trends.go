@@ -15,7 +15,7 @@ import (
 
 // Limits on the size of a reply.
 const (
-	wantedPoints, maxPoints  = 240, 5000
+	wantedPoints, maxPoints  = 150, 5000
 	usualSingles, maxSingles = 100, 5000
 	maxInstances             = 500
 	maxBreakdown             = 20

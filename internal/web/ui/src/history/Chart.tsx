@@ -154,7 +154,8 @@ function Deploys(props: { deploys: LabelValue[]; span: Span; xOf(time: number): 
       <g key={value} class="deploy">
         <path d={`M${x} 3V${floor}`} />
         <text x={x + 4} y={TOP - 5}>
-          {value.length <= room ? value : room > 2 && `${value.slice(0, room - 1)}…`}
+          {[`version ${value}`, value].find((text) => text.length <= room) ??
+            (room > 2 && `${value.slice(0, room - 1)}…`)}
         </text>
       </g>
     );

@@ -16,10 +16,11 @@ const UNITS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE, s: SECOND };
 export function parseTime(text: string, now: number): number {
   if (/^\d{4}-\d\d-\d\dT.*(Z|[-+ ]\d\d:\d\d)$/.test(text)) return Date.parse(text.replace(" ", "+"));
   if (!/^now(-([\d.]+[dhms])+)?$/.test(text)) return Number.NaN;
-  return [...text.matchAll(/([\d.]+)([dhms])/g)].reduce(
+  const time = [...text.matchAll(/([\d.]+)([dhms])/g)].reduce(
     (time, [, count, unit]) => time - Number(count) * UNITS[unit],
     now,
   );
+  return new Date(time).getTime();
 }
 
 export function stamp(time: number): string {
