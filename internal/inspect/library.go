@@ -44,7 +44,7 @@ func (l *Library) filesByName() map[string][]string {
 			case entry.Type().IsRegular():
 				byName[entry.Name()] = append(byName[entry.Name()], filepath.Join(dir, name))
 			}
-			return nil
+			return nil //nolint:nilerr // the walk goes on
 		})
 	}
 	return byName
