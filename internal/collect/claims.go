@@ -29,6 +29,8 @@ type claims struct {
 	totals     map[string]int64
 	gaugesOnly bool
 	inTurns    bool
+	// scraped says that reading the counters added to them, at a rate that holds only in a turn.
+	scraped bool
 	// unlessEmpty asks for errSwitchedOff if the counters have never counted anything.
 	unlessEmpty bool
 }
@@ -131,6 +133,9 @@ func (c claims) upload(p, prev *prof.Profile) (u store.Upload, err error) {
 		if p, _, err = p.Since(prev); err != nil {
 			return u, invalid("prev_profile: %w", err)
 		}
+	}
+	if c.scraped {
+		p = p.WithoutProfiler()
 	}
 	if len(c.totals) > 0 {
 		p = p.Where(func(s prof.Sample) bool { return !isOfProfiling(s) }).WithTotals(c.totals, unattributed)

@@ -124,7 +124,7 @@ func (s scrape) takeSince(ctx context.Context, kind prof.Kind, before reading) e
 		return err
 	}
 	defer r.release()
-	return s.keep(ctx, claims{kind: kind, from: before.at, until: r.at, unlessEmpty: kind != prof.Heap}, r, &before)
+	return s.keep(ctx, claims{kind: kind, from: before.at, until: r.at, scraped: true, unlessEmpty: kind != prof.Heap}, r, &before)
 }
 
 func (s scrape) keep(ctx context.Context, said claims, r reading, before *reading) error {

@@ -13,7 +13,7 @@ import (
 	"github.com/whet/whet/internal/store/storetest"
 )
 
-// A fakeProcess allocates 100 bytes during each CPU profile.
+// A fakeProcess allocates 100 bytes during each CPU profile, and its profiler 900.
 type fakeProcess struct {
 	address string
 	turns   atomic.Int64
@@ -28,7 +28,7 @@ func newFakeProcess(t *testing.T) *fakeProcess {
 			p.turns.Add(1)
 			data = cpuProfile()
 		case endpoint == "heap":
-			data = gzipped(heapTypes, values{"f": {5000 + 100*p.turns.Load(), 40}})
+			data = gzipped(heapTypes, values{"f": {5000 + 100*p.turns.Load(), 40}, "net/http/pprof.Profile": {900 * p.turns.Load(), 0}})
 		case endpoint == "goroutine":
 			data = gzipped("goroutine count", values{"f": {3}})
 		case endpoint == "mutex":

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -81,12 +80,7 @@ func (e endpoint) profile(ctx context.Context, page string, seconds int) (p *pro
 	if err != nil {
 		return nil, err
 	}
-	return p.Where(func(s prof.Sample) bool { return !slices.ContainsFunc(s.Stack, isProfiler) }), nil
-}
-
-// isProfiler doesn't hold for pprof.Do, under which the server's own code runs.
-func isProfiler(f prof.Frame) bool {
-	return strings.HasPrefix(f.Function, "net/http/pprof.") || f.Function == "runtime/pprof.profileWriter"
+	return p.WithoutProfiler(), nil
 }
 
 // allocations returns the profile of all allocations so far. That lags by a
