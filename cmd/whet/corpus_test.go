@@ -60,7 +60,7 @@ func must(b testing.TB, err error) {
 func profileCompiler(b *testing.B) *profile.Profile {
 	dir := b.TempDir()
 	for pkg := range strings.FieldsSeq(*corpusPackages) {
-		output(b, "go", "build", "-gcflags=-memprofilerate=2048 -memprofile="+dir+"/", pkg)
+		goCommand(b, "build", "-gcflags=-memprofilerate=2048 -memprofile="+dir+"/", pkg)
 	}
 	files, err := filepath.Glob(filepath.Join(dir, "*"))
 	must(b, err)
@@ -109,9 +109,9 @@ func writeProfile(b *testing.B, path string, p *profile.Profile) {
 	must(b, file.Close())
 }
 
-func output(b *testing.B, name string, args ...string) string {
+func goCommand(b *testing.B, args ...string) string {
 	b.Helper()
-	cmd := exec.Command(name, args...)
+	cmd := exec.Command("go", args...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	must(b, err)

@@ -31,7 +31,7 @@ var history = flag.Int("history", 1000, "the `number` of profiles that Benchmark
 
 func buildWhet(b *testing.B) string {
 	path := filepath.Join(b.TempDir(), "whet")
-	output(b, "go", "build", "-o", path, ".")
+	goCommand(b, "build", "-o", path, ".")
 	return path
 }
 
@@ -53,7 +53,7 @@ func timeCommand(b *testing.B, name string, args ...string) {
 
 // BenchmarkCommands sets each command beside the pprof binary, with no go command before it.
 func BenchmarkCommands(b *testing.B) {
-	c, whet, pprof := openCorpus(b), buildWhet(b), output(b, "go", "tool", "-n", "pprof")
+	c, whet, pprof := openCorpus(b), buildWhet(b), goCommand(b, "tool", "-n", "pprof")
 	out := filepath.Join(b.TempDir(), "out")
 	const function = `ssa\.Compile$`
 	for _, input := range []struct {
@@ -120,7 +120,7 @@ func call(method, address string, body []byte) error {
 func BenchmarkView(b *testing.B) {
 	c := openCorpus(b)
 	_, ours := startViewer(b, buildWhet(b), "view", "--no-open", c.large)
-	_, peers := startViewer(b, output(b, "go", "tool", "-n", "pprof"), "-no_browser", "-http=localhost:", c.large)
+	_, peers := startViewer(b, goCommand(b, "tool", "-n", "pprof"), "-no_browser", "-http=localhost:", c.large)
 	for deadline := time.Now().Add(10 * time.Second); call("GET", peers+"/ui/top", nil) != nil && time.Now().Before(deadline); {
 		time.Sleep(50 * time.Millisecond) // It prints its URL before it listens.
 	}
@@ -140,7 +140,7 @@ func BenchmarkView(b *testing.B) {
 func BenchmarkServe(b *testing.B) {
 	c, whet := openCorpus(b), buildWhet(b)
 	b.Run("pprof", func(b *testing.B) {
-		timeCommand(b, output(b, "go", "tool", "-n", "pprof"), append([]string{"-top"}, c.many...)...)
+		timeCommand(b, goCommand(b, "tool", "-n", "pprof"), append([]string{"-top"}, c.many...)...)
 	})
 	var files [][]byte
 	for _, file := range c.many {
@@ -148,7 +148,7 @@ func BenchmarkServe(b *testing.B) {
 		must(b, err)
 		files = append(files, data)
 	}
-	start := time.Now().Truncate(24*time.Hour).Add(-time.Duration(*history) * time.Minute)
+	start := time.Now().Truncate(24 * time.Hour).Add(-time.Duration(*history) * time.Minute)
 	b.Run("ingest/clients=1", func(b *testing.B) {
 		_, address := startViewer(b, whet, "serve", "--listen", "localhost:0", "--data", storetest.Place(b))
 		ingest(b, address, files, len(files), 1, start)

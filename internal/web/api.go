@@ -8,7 +8,7 @@ package web
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 
@@ -37,28 +37,52 @@ func newMux(a app, source Source) *http.ServeMux {
 	mux.HandleFunc("GET /viz.js", serveGraphviz)
 	for _, e := range endpoints() {
 		mux.HandleFunc("GET /api/v1/"+e.name, func(w http.ResponseWriter, r *http.Request) {
-			body, err := e.answer(r.Context(), source, r.URL.RawQuery)
+			var body []byte
+			s, err := selectionOf(r, source)
+			if err == nil {
+				body, err = e.reply(r.Context(), s)
+			}
 			respond(w, r, e.contentType, body, err)
+		})
+	}
+	for _, e := range exports() {
+		mux.HandleFunc("GET /api/v1/"+e.name, func(w http.ResponseWriter, r *http.Request) {
+			s, err := selectionOf(r, source)
+			if err != nil {
+				respond(w, r, e.contentType, nil, err)
+				return
+			}
+			setHeaders(w, e.contentType)
+			stream(w, r, e.contentType != binaryType, func(w io.Writer) error { return e.write(s, w) })
 		})
 	}
 	return mux
 }
 
-func (e endpoint) answer(ctx context.Context, source Source, rawQuery string) ([]byte, error) {
-	params, err := url.ParseQuery(rawQuery) // URL.Query would drop a malformed filter in silence.
+// paramsOf fails where URL.Query would drop a malformed filter in silence.
+func paramsOf(r *http.Request) (url.Values, error) {
+	params, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
-		return nil, &StatusError{http.StatusBadRequest, fmt.Errorf("the query is malformed: %w", err)}
+		return nil, badRequest("the query is malformed: %w", err)
 	}
-	subject, err := source(ctx, params)
+	return params, nil
+}
+
+func selectionOf(r *http.Request, source Source) (selection, error) {
+	params, err := paramsOf(r)
 	if err != nil {
-		return nil, err
+		return selection{}, err
+	}
+	subject, err := source(r.Context(), params)
+	if err != nil {
+		return selection{}, err
 	}
 	s, err := newSelection(subject, prof.ParseQuery(params))
 	if err != nil {
-		return nil, &StatusError{http.StatusBadRequest, err}
+		return s, &StatusError{http.StatusBadRequest, err}
 	}
 	s.function = params.Get("function")
-	return e.reply(ctx, s)
+	return s, nil
 }
 
 // respond writes the body, or else the error as a line of text.

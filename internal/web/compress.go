@@ -1,7 +1,7 @@
 package web
 
 import (
-	"bytes"
+	"io"
 	"net"
 	"net/http"
 	"strconv"
@@ -10,22 +10,26 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
-const (
-	leastToCompress = 1400 // bytes, about a packet
-	gzipMagic       = "\x1f\x8b"
-)
+const leastToCompress = 1400 // bytes, about a packet
 
-// send compresses a large body for a client that is not on this machine. A write
-// fails only if the client has gone.
 func send(w http.ResponseWriter, r *http.Request, body []byte) {
+	stream(w, r, len(body) >= leastToCompress, func(w io.Writer) error {
+		_, err := w.Write(body)
+		return err
+	})
+}
+
+// stream compresses a body that is worth it, for a client that is not on this
+// machine. A write fails only if the client has gone.
+func stream(w http.ResponseWriter, r *http.Request, compressible bool, write func(io.Writer) error) {
 	client, _, _ := net.SplitHostPort(r.RemoteAddr)
-	if len(body) < leastToCompress || isLoopback(client) || !acceptsGzip(r) || bytes.HasPrefix(body, []byte(gzipMagic)) {
-		_, _ = w.Write(body)
+	if !compressible || isLoopback(client) || !acceptsGzip(r) {
+		_ = write(w)
 		return
 	}
 	w.Header().Set("Content-Encoding", "gzip")
 	packer, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // The level is valid.
-	_, _ = packer.Write(body)
+	_ = write(packer)
 	_ = packer.Close()
 }
 

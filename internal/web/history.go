@@ -45,9 +45,9 @@ func (h *History) Handler() http.Handler {
 }
 
 func answerJSON(r *http.Request, reply func(context.Context, url.Values) (any, error)) ([]byte, error) {
-	params, err := url.ParseQuery(r.URL.RawQuery)
+	params, err := paramsOf(r)
 	if err != nil {
-		return nil, badRequest("the query is malformed: %w", err)
+		return nil, err
 	}
 	value, err := reply(r.Context(), params)
 	if err != nil {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -38,7 +37,6 @@ type scope int
 
 const (
 	wholeView   scope = iota
-	bulkExport        // it grows with the profile, and no view needs it
 	oneFunction       // it takes the parameter "function"
 )
 
@@ -64,9 +62,21 @@ func endpoints() []endpoint {
 		{"source", jsonType, sourceReply, oneFunction},
 		{"disasm", jsonType, disassemblyReply, oneFunction},
 		{"dot", textType, dotReply, wholeView},
-		{"svg", "image/svg+xml", svgReply, bulkExport},
-		{"pprof", binaryType, exportReply((*prof.View).WritePprof), bulkExport},
-		{"folded", textType, exportReply((*prof.View).WriteFolded), bulkExport},
+	}
+}
+
+// An export is a reply that no view needs, and that may be far larger than the
+// profile. So it is written as it is made.
+type export struct {
+	name, contentType string
+	write             func(selection, io.Writer) error
+}
+
+func exports() []export {
+	return []export{
+		{"svg", "image/svg+xml", writeFlame},
+		{"pprof", binaryType, func(s selection, w io.Writer) error { return s.view.WritePprof(w) }},
+		{"folded", textType, func(s selection, w io.Writer) error { return s.view.WriteFolded(w) }},
 	}
 }
 
@@ -113,14 +123,7 @@ func dotReply(_ context.Context, s selection) ([]byte, error) {
 	return []byte(s.view.Graph(graphNodes).DOT()), nil
 }
 
-func svgReply(_ context.Context, s selection) ([]byte, error) {
-	return []byte(chart.Flame{Title: s.subject.Name, View: s.view}.SVG()), nil
-}
-
-func exportReply(write func(*prof.View, io.Writer) error) func(context.Context, selection) ([]byte, error) {
-	return func(_ context.Context, s selection) ([]byte, error) {
-		var body bytes.Buffer
-		err := write(s.view, &body)
-		return body.Bytes(), err
-	}
+func writeFlame(s selection, w io.Writer) error {
+	_, err := io.WriteString(w, chart.Flame{Title: s.subject.Name, View: s.view}.SVG())
+	return err
 }

@@ -21,7 +21,8 @@ import (
 const (
 	savedSources, leastSources             = 2000, 50
 	savedDisassemblies, leastDisassemblies = 100, 5
-	largeTree                              = 50_000 // nodes
+	largeTree                              = 50_000   // nodes
+	largeExport                            = 32 << 20 // bytes
 )
 
 // savedPage is the type Saved of the UI. JSON has bytes in base 64.
@@ -89,13 +90,18 @@ func (v *savedView) fill(ctx context.Context, query prof.Query, views int) error
 	v.Replies, v.packer = map[string]savedReply{}, gzip.NewWriter(nil)
 	large := len(s.view.Tree().Function) > largeTree
 	for _, e := range endpoints() {
-		switch {
-		case e.scope == bulkExport && large:
-			v.add(e.name, nil, errors.New("that is too large for a saved page; run whet view without --html for it"))
-		case e.scope != oneFunction:
+		if e.scope != oneFunction {
 			body, err := e.reply(ctx, s)
 			v.add(e.name, body, err)
 		}
+	}
+	for _, e := range exports() {
+		var body savedExport
+		err := errExportTooLarge
+		if !large {
+			err = e.write(s, &body)
+		}
+		v.add(e.name, body, err)
 	}
 	v.addSources(s, max(savedSources/views, leastSources))
 	disassemblies := max(savedDisassemblies/views, leastDisassemblies)
@@ -105,6 +111,19 @@ func (v *savedView) fill(ctx context.Context, query prof.Query, views int) error
 	v.addDisassemblies(ctx, s, disassemblies)
 	v.packer = nil
 	return ctx.Err()
+}
+
+var errExportTooLarge = errors.New("that is too large for a saved page; run whet view without --html for it")
+
+// A savedExport refuses to grow past its limit, as deep stacks can make it.
+type savedExport []byte
+
+func (b *savedExport) Write(p []byte) (int, error) {
+	if len(*b)+len(p) > largeExport {
+		return 0, errExportTooLarge
+	}
+	*b = append(*b, p...)
+	return len(p), nil
 }
 
 // addSources takes one pass over the profile for all the functions.
