@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/stats"
 	"github.com/whet/whet/internal/workspace"
 )
-
-// luck is the chance below which a test's failures with the patch are not put
-// down to flakiness. Six of six, against none of six, is the least that passes it.
-const luck = 0.002
 
 // A record counts how the tests of one version ended, over many runs.
 type record struct {
@@ -72,12 +68,11 @@ func (r *record) failures(id workspace.TestID) (fails, runs int) {
 	return runs - fine, runs
 }
 
-// A tally is how often a test failed with the patch, and without it.
-type tally struct{ fails, runs, baseFails, baseRuns int }
+type tally = stats.Failures
 
 func (t *testTrial) tally(patched *record, id workspace.TestID) (n tally) {
-	n.fails, n.runs = patched.failures(id)
-	n.baseFails, n.baseRuns = t.baseline.failures(id)
+	n.Fails, n.Runs = patched.failures(id)
+	n.BaseFails, n.BaseRuns = t.baseline.failures(id)
 	return n
 }
 
@@ -92,29 +87,4 @@ func (t *testTrial) those(patched *record, kind func(tally) bool) []workspace.Te
 		return cmp.Or(cmp.Compare(min(len(b.Name), 1), min(len(a.Name), 1)), cmp.Compare(a.Package, b.Package), cmp.Compare(a.Name, b.Name))
 	})
 	return ids
-}
-
-// isBroken holds where luck cannot explain the patch's failures, by Fisher's exact test.
-func (n tally) isBroken() bool {
-	all, chance := n.fails+n.baseFails, 0.0
-	for fails := n.fails; fails <= min(all, n.runs); fails++ {
-		chance += math.Exp(logChoose(n.runs, fails) + logChoose(n.baseRuns, all-fails) - logChoose(n.runs+n.baseRuns, all))
-	}
-	return chance < luck
-}
-
-func logChoose(n, k int) float64 {
-	logFactorial := func(n int) float64 {
-		v, _ := math.Lgamma(float64(n + 1))
-		return v
-	}
-	return logFactorial(n) - logFactorial(k) - logFactorial(n-k)
-}
-
-// isDoubtful holds where the patch's failures are the more frequent so far.
-func (n tally) isDoubtful() bool { return n.fails*n.baseRuns > n.baseFails*n.runs }
-
-// looksBroken decides against the patch where time allows no more runs.
-func (n tally) looksBroken() bool {
-	return n.baseRuns > 0 && n.baseFails == 0 && n.fails > 1 && 4*n.fails >= n.runs
 }

@@ -109,18 +109,18 @@ func (t *testTrial) run(ctx context.Context, tree *workspace.Tree, pkgs []*works
 		if err := t.runOnce(ctx, patched, due); err != nil {
 			return nil, nil, err
 		}
-		if broken = t.those(patched, tally.isBroken); len(broken) > 0 {
+		if broken = t.those(patched, tally.IsBroken); len(broken) > 0 {
 			return patched, broken, nil
 		}
 		switch spent := patched.spent + t.baseline.spent - baseSpent; {
 		case runs < quickRuns && spent < quickTime:
 		case runs < fewestRuns || runs < mostRuns && spent < doubtTime:
-			due = packagesOf(pkgs, t.those(patched, tally.isDoubtful))
+			due = packagesOf(pkgs, t.those(patched, tally.IsDoubtful))
 		default:
 			due = nil
 		}
 	}
-	return patched, t.those(patched, tally.looksBroken), nil
+	return patched, t.those(patched, tally.LooksBroken), nil
 }
 
 // runOnce runs packages with the patch, and then those that have failed with it
@@ -132,7 +132,7 @@ func (t *testTrial) runOnce(ctx context.Context, patched *record, pkgs []*worksp
 	for {
 		behind := slices.DeleteFunc(slices.Clone(pkgs), func(p *workspace.Package) bool {
 			whole := t.tally(patched, workspace.TestID{Package: p.ImportPath})
-			return whole.fails == 0 || whole.baseRuns >= whole.runs
+			return whole.Fails == 0 || whole.BaseRuns >= whole.Runs
 		})
 		if len(behind) == 0 {
 			return nil
@@ -155,13 +155,13 @@ func (t *testTrial) summarize(patched *record) Tests {
 		switch n := t.tally(patched, id); {
 		case slices.Contains(t.hanging, id):
 			summary.Failing = append(summary.Failing, id.String())
-		case n.fails+n.baseFails == 0:
+		case n.Fails+n.BaseFails == 0:
 			if id.Name != "" && patched.counts[id][workspace.Passed] > 0 {
 				summary.Passed++
 			}
 			continue
 		case id.Name == "" && explained[id.Package]:
-		case n.fails == n.runs && n.baseFails == n.baseRuns:
+		case n.Fails == n.Runs && n.BaseFails == n.BaseRuns:
 			summary.Failing = append(summary.Failing, id.String())
 		default:
 			summary.Flaky = append(summary.Flaky, id.String())
