@@ -112,7 +112,7 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 	if l.current = p; p.held == l.bench {
 		return false, nil
 	}
-	if topLevel(p.held) != topLevel(l.bench) {
+	if p.held.TopLevel() != l.bench.TopLevel() {
 		p.setUp = p.startUp
 	}
 	p.held, p.runs = Benchmark{}, 0
@@ -125,7 +125,8 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 	return true, nil
 }
 
-func topLevel(b Benchmark) string {
+// TopLevel returns the name of the benchmark's function.
+func (b Benchmark) TopLevel() string {
 	name, _, _ := strings.Cut(b.Name, "/")
 	return name
 }

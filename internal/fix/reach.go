@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/whet/whet/internal/bench"
@@ -75,7 +74,7 @@ func traceGroups(benchmarks []bench.Benchmark) (groups []traceGroup) {
 	for _, b := range benchmarks {
 		name := b
 		if len(benchmarks) > mostTracedApart {
-			name.Name, _, _ = strings.Cut(b.Name, "/")
+			name.Name = b.TopLevel()
 		}
 		i := slices.IndexFunc(groups, func(g traceGroup) bool { return g.Benchmark == name })
 		if i < 0 {

@@ -58,17 +58,19 @@ func padArchive(path string, sets []Sizes, newFile func(string) string) ([]strin
 	if err != nil {
 		return nil, err
 	}
-	paths := make([]string, len(sets))
-	for i, sizes := range sets {
-		var padded []byte
-		for name, field := range sizeFields(archive) {
+	copies := make([][]byte, len(sets))
+	for name, field := range sizeFields(archive) {
+		for i, sizes := range sets {
 			if size := uint32(sizes[string(name)]); size > 0 && size > binary.LittleEndian.Uint32(archive[field:]) {
-				if padded == nil {
-					padded = bytes.Clone(archive)
+				if copies[i] == nil {
+					copies[i] = bytes.Clone(archive)
 				}
-				binary.LittleEndian.PutUint32(padded[field:], size)
+				binary.LittleEndian.PutUint32(copies[i][field:], size)
 			}
 		}
+	}
+	paths := make([]string, len(sets))
+	for i, padded := range copies {
 		if padded != nil {
 			paths[i] = newFile("padded.a")
 			if err := os.WriteFile(paths[i], padded, 0o600); err != nil {
