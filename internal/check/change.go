@@ -18,6 +18,7 @@ type touched struct {
 	code, tests map[*workspace.Package]bool
 	goFiles     []string
 	unbuilt     []string // Go files that are in no package, as the user would type them
+	underlying  []string // files that change what functions do, and no function's code
 	// anything is set by a file that any build or test may read: go.mod, data, a vendored file.
 	anything bool
 }
@@ -82,9 +83,25 @@ func (c *checker) sortFiles(files []string) touched {
 			t.goFiles = append(t.goFiles, file)
 		} else if isGo && !vendored && !isTestData(short) {
 			t.unbuilt = append(t.unbuilt, short)
+		} else if vendored || c.isBuiltIn(file) {
+			t.underlying = append(t.underlying, short)
 		}
 	}
 	return t
+}
+
+// isBuiltIn reports whether a file that is not Go may go into a build.
+func (c *checker) isBuiltIn(file string) bool {
+	if name := filepath.Base(file); name == "go.mod" || name == "go.work" {
+		return true
+	}
+	if short := c.head.tree.ShortPath(file); isProse(short) || isTestData(short) {
+		return false
+	}
+	compiled := slices.Contains([]string{".s", ".S", ".c", ".h", ".cc", ".cpp", ".m", ".syso"}, filepath.Ext(file))
+	return slices.ContainsFunc(c.head.Packages, func(p *workspace.Package) bool {
+		return compiled && p.Dir == filepath.Dir(file) || strings.HasPrefix(file, p.Dir+string(filepath.Separator)) && c.head.embeds(p)
+	})
 }
 
 func isTestData(file string) bool {
@@ -103,6 +120,9 @@ func (c *checker) noteOutOfScope(t touched) {
 	if len(outside) > 0 {
 		c.unchecked("%s outside %s: %s. Name them too, as ./... does from the module's root.",
 			unit.Plural(len(outside), "changed package"), strings.Join(c.Patterns, " "), someOf(workspace.ImportPaths(outside)))
+	}
+	if len(t.underlying) > 0 {
+		c.unchecked("What the change to %s does to functions whose own code is the same. Only the tests check a new dependency version, go line, embedded file or assembly.", someOf(t.underlying))
 	}
 	if len(t.unbuilt) > 0 {
 		c.unchecked("%s that this build leaves out: %s. Try --tags, or run whet in a nested module.", unit.Plural(len(t.unbuilt), "changed file"), someOf(t.unbuilt))
@@ -147,7 +167,7 @@ func (c *checker) compareOldAndNew(ctx context.Context) error {
 		if d := fn.Difference; d != nil {
 			f := c.head.findingAt(Behaviour, fn.Path, fn.Line)
 			f.Function, f.Difference = fn.Name, d
-			f.Message = fmt.Sprintf("for %s the old code gives %s, the new gives %s", d.Input, d.Old, d.New)
+			f.Message = d.String()
 			c.add(f)
 		}
 	}
