@@ -15,14 +15,14 @@ const (
 	confirmFuel, confirmPatience = 400 << 20, 2 * time.Second
 	// A program is repeated this often in each confirming process, as far as the time allows.
 	repeats, repeatTime = 200, 50 * time.Millisecond
-	shrinkTime          = 1500 * time.Millisecond
+	shrinkTime          = time.Second
 	// unsteady are the traits by which code may give the same answer many times, and then another.
 	unsteady = code.Concurrent | code.Clock | code.Random
 )
 
 // examine confirms and shrinks a divergence, and keeps it or learns from it.
 func (s *search) examine(ctx context.Context, d *divergence, history []probe.Program) error {
-	if end := d.runs[after].end; end == outOfFuel || end == outOfTime {
+	if end := d.runs[after].end; end != returned && end != crashed {
 		return s.examineHang(ctx, d)
 	}
 	confirmed, wavering, err := s.confirm(ctx, d)
@@ -46,7 +46,7 @@ func (s *search) examine(ctx context.Context, d *divergence, history []probe.Pro
 	return err
 }
 
-// examineHang asks whether the new version loops for ever, or only takes longer.
+// examineHang asks whether the new version loops or grows for ever, or only takes longer.
 func (s *search) examineHang(ctx context.Context, d *divergence) error {
 	if d.runs[before].Took > slowRun {
 		return nil
@@ -174,10 +174,10 @@ func (s *search) withHistory(ctx context.Context, d *divergence, history []probe
 	if len(history) == 0 || !shows(history) {
 		return nil, err
 	}
-	for deadline, again := time.Now().Add(shrinkTime), true; again && err == nil; {
+	for deadline, again := s.spent+shrinkTime, true; again && err == nil; {
 		again = false
 		for shorter := range input.Without(history, 1) {
-			if time.Now().After(deadline) {
+			if s.spent > deadline {
 				break
 			}
 			if len(shorter) > 0 && shows(shorter) {
@@ -211,7 +211,7 @@ func (s *search) shrinkConfirmed(ctx context.Context, d *divergence) (*divergenc
 
 func (s *search) shrink(ctx context.Context, d *divergence, isolated bool) (*divergence, error) {
 	defer s.stop()
-	deadline, size := time.Now().Add(shrinkTime), batchSize/2
+	deadline, size := s.spent+shrinkTime, batchSize/2
 	if isolated {
 		size = 1
 	}
@@ -231,11 +231,11 @@ func (s *search) shrink(ctx context.Context, d *divergence, isolated bool) (*div
 }
 
 // firstSimpler returns the first simpler program after skip that still diverges, and its place.
-func (s *search) firstSimpler(ctx context.Context, d *divergence, skip, size int, deadline time.Time) (_ *divergence, at int, _ error) {
+func (s *search) firstSimpler(ctx context.Context, d *divergence, skip, size int, deadline time.Duration) (_ *divergence, at int, _ error) {
 	next, stop := iter.Pull(s.plan.Simpler(d.program))
 	defer stop()
 	var queue []probe.Program
-	for more := true; time.Now().Before(deadline); {
+	for more := true; s.spent < deadline; {
 		for more && len(queue) < size {
 			var program probe.Program
 			if program, more = next(); more && at < skip {

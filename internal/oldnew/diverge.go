@@ -43,7 +43,9 @@ func (d *divergence) isFailure() bool { return d.sights[before].Name == "" }
 // diverge returns nil if two runs agree, or if the first shows the program to be no fair input.
 func (t *trial) diverge(program probe.Program, runs [2]run) *divergence {
 	switch {
-	case runs[before].end != returned || runs[after].end == outOfMemory || panics(runs[before], probe.NilPanic):
+	case runs[before].end != returned || panics(runs[before], probe.NilPanic):
+		return nil
+	case runs[after].end == outOfMemory && t.catalog.HasLarge(program): // it may only need a little more than the old
 		return nil
 	case runs[after].end != returned:
 		if panics(runs[before], probe.OtherPanic, probe.OwnPanic) {

@@ -16,6 +16,9 @@ import (
 // grace is how long a process may be silent beyond a program's own limit. It covers start-up.
 const grace = 10 * time.Second
 
+// maxSlowdown bounds how many times longer a budget may last on a busy machine.
+const maxSlowdown = 10
+
 // A run is what one version did with one program.
 type run struct {
 	probe.Outcome
@@ -41,6 +44,7 @@ type process struct {
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	ended    bool
+	used     time.Duration // of the processor, by its last reply
 }
 
 // A startError says that a version's package cannot be loaded in an empty folder.
@@ -67,19 +71,20 @@ func startProcess(ctx context.Context, tree *workspace.Tree, binary string, env 
 }
 
 // run returns a run for each program, as far as the first that ends the process.
-func (p *process) run(req probe.Request) (runs []run) {
+// cost is the processor time that they took, and any that they spent waiting.
+func (p *process) run(req probe.Request) (runs []run, cost time.Duration) {
 	silence := time.AfterFunc(req.Patience+grace, p.child.Kill)
 	defer silence.Stop()
 	_ = p.requests.Encode(req) // if the process is gone, its exit says why
 	for range req.Programs {
 		var r run
-		if p.replies.Decode(&r.Outcome) != nil {
-			return append(runs, p.wait())
+		if start := time.Now(); p.replies.Decode(&r.Outcome) != nil {
+			return append(runs, p.wait()), cost + time.Since(start)
 		}
-		runs = append(runs, r)
+		runs, cost, p.used = append(runs, r), cost+max(r.Used-p.used, r.Took), r.Used
 		silence.Reset(req.Patience + grace)
 	}
-	return runs
+	return runs, cost
 }
 
 func (p *process) stop() run {
@@ -121,20 +126,23 @@ type duo struct {
 // send returns the runs of each program, by side. After a program that ends either
 // process it returns early, and the next call starts both afresh.
 func (d *duo) send(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
-	req.Vars, req.Output = d.watched, d.traits()&code.Prints != 0
+	req.Vars, req.Output, req.Waits = d.watched, d.traits()&code.Prints != 0, d.traits()&code.Waits != 0
 	if d.processes[before] == nil {
 		d.history = nil
 	}
 	var sides [2][]run
+	var costs [2]time.Duration
+	start := time.Now()
 	err := onBothSides(func(side int) (err error) {
 		if d.processes[side] == nil {
 			if d.processes[side], err = startProcess(ctx, d.trees[side], d.binaries[side], d.environment()); err != nil {
 				return err
 			}
 		}
-		sides[side] = d.processes[side].run(req)
+		sides[side], costs[side] = d.processes[side].run(req)
 		return nil
 	})
+	d.spent += max(costs[before]+costs[after], time.Since(start)/maxSlowdown)
 	for i := range min(len(sides[before]), len(sides[after])) {
 		runs, d.history = append(runs, [2]run{sides[before][i], sides[after][i]}), append(d.history, req.Programs[i])
 	}

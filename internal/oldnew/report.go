@@ -9,7 +9,7 @@ import (
 
 // Options tune a comparison. The zero value gives the defaults.
 type Options struct {
-	// Budget is about how long inputs are tried for, over all functions.
+	// Budget is about how long inputs are tried for on an idle machine, over all functions.
 	Budget time.Duration
 	// Unsafe selects, by [Function.Name] or by import path, a dot and that name, the
 	// functions to run although they may reach files, the network or other processes.

@@ -15,10 +15,9 @@ import (
 
 const (
 	batchSize = 64
-	// A trial tries at least fewest programs, whatever the time. After enough for each
-	// second of its slice it stops, unless
-	// it has lately found a new path or has changed lines yet to reach.
-	fewest, enough = 512, 6000
+	// A trial may overrun its slice to try the fewest programs. After enough for each second
+	// of its slice it stops, unless it has lately found a new path or has changed lines yet to reach.
+	fewest, enough = 1024, 6000
 	// Programs start small and with modest numbers, and grow with each of these.
 	growth = 256
 	// Processes are replaced after this many programs, which bounds what a difference can depend on.
@@ -68,7 +67,7 @@ func (t *trial) run(ctx context.Context, slice time.Duration) error {
 	}
 	defer s.stop()
 	var err error
-	for start := time.Now(); err == nil && s.goesOn(time.Since(start), slice); {
+	for err == nil && s.goesOn(slice) {
 		err = s.step(ctx)
 	}
 	if err == nil && t.found != nil && !isPublic(t.decl) {
@@ -80,22 +79,29 @@ func (t *trial) run(ctx context.Context, slice time.Duration) error {
 	return err
 }
 
-func (s *search) goesOn(spent, slice time.Duration) bool {
+func (s *search) goesOn(slice time.Duration) bool {
 	switch {
 	case s.found != nil || s.doubts >= maxDoubts:
 		return false
 	case s.tried < fewest:
-		return spent < max(2*slice, 2*time.Second)
-	case spent > slice || len(s.seen) < s.tried/8: // or there are few inputs to be had
+		return s.spent < max(2*slice, time.Second)
+	case s.spent > slice && !s.isUnfinished(slice) || len(s.seen) < s.tried/8: // or there are few inputs to be had
 		return false
 	}
 	return s.tried < enough*max(1, int(slice/time.Second)) || s.tried < 2*s.lastNew || s.hasUnreached()
 }
 
+// isUnfinished grants more time where changed lines are left, and paths are still being found.
+func (s *search) isUnfinished(slice time.Duration) bool {
+	return s.spent < 2*slice && s.tried < 3*s.lastNew && s.hasUnreached()
+}
+
 func (s *search) hasUnreached() bool {
-	for i, site := range s.sites[after] {
-		if site.Changed && !s.reached[after][i] && s.own[after].Has(site.Function) {
-			return true
+	for side, sites := range s.sites {
+		for i, site := range sites {
+			if site.Changed && !s.reached[side][i] && s.own[side].Has(site.Function) {
+				return true
+			}
 		}
 	}
 	return false
@@ -172,6 +178,9 @@ func (s *search) record(program probe.Program, runs [2]run) {
 		s.failed++
 	} else if !s.seen[hash] && s.callsTarget(runs[before].Events) {
 		s.inputs++
+	}
+	if !s.seen[hash] {
+		s.generator.Learn(program, runs[before].Outcome, runs[after].Outcome)
 	}
 	s.seen[hash] = true
 	isNew := false

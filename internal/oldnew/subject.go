@@ -2,6 +2,7 @@ package oldnew
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"fmt"
@@ -54,14 +55,16 @@ func (s *subject) plan(reported func(path string) bool) {
 		return
 	}
 	changed := s.pair.Changed(s.path, reported)
-	s.catalog, s.trials = input.NewCatalog(s.pair, s.path), map[code.Key]*trial{}
-	if len(changed) > 0 {
-		for _, v := range s.pair.Versions() {
-			if hazard := v.StartHazard(s.path); hazard != "" {
-				s.hazard = hazard
-			}
-		}
+	if len(changed) == 0 {
+		return
 	}
+	s.catalog, s.trials = input.NewCatalog(s.pair, s.path), map[code.Key]*trial{}
+	var hazards [2]string
+	_ = onBothSides(func(side int) error {
+		hazards[side] = s.pair.Versions()[side].StartHazard(s.path)
+		return nil
+	})
+	s.hazard = cmp.Or(hazards[after], hazards[before])
 	for _, d := range changed {
 		s.changes = append(s.changes, s.newChange(d))
 	}

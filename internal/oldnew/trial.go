@@ -3,6 +3,7 @@ package oldnew
 import (
 	"go/types"
 	"slices"
+	"time"
 
 	"github.com/whet/whet/internal/oldnew/code"
 	"github.com/whet/whet/internal/oldnew/input"
@@ -16,6 +17,9 @@ type trial struct {
 	obstacle        string
 	needsTrust      bool
 	wanted, started bool
+	// spent is the clock that budgets go by. It counts what the trial's processes cost,
+	// so that a busy machine tries as many inputs as an idle one.
+	spent time.Duration
 
 	plan    *input.Plan
 	own     [2]*code.Reach // of the function
@@ -107,6 +111,7 @@ func (t *trial) collectWords() {
 	})
 	for _, d := range slices.Concat(core, named, all) {
 		t.near.Add(d.Constants()...)
+		t.near.AddKeys(d.RequestKeys()...)
 	}
 }
 

@@ -2,6 +2,7 @@ package oldnew
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (c *change) whyNotSame(t *trial) string {
 		return "no arguments for it could be made: their constructors refused every input"
 	case !t.varied:
 		return "it gave and changed nothing that whet can see"
-	case !reached:
+	case !reached || c.onlyRemoves() && len(c.unreachedOfOld(t)) == len(c.changedSites(before)):
 		return "no input reached its changed lines"
 	}
 	return ""
@@ -69,6 +70,27 @@ func (c *change) coverage(trials ...*trial) (reached bool, missed []int) {
 		return true, nil
 	}
 	return hit || entered && !changed, slices.Compact(missed)
+}
+
+// changedSites returns the statements of one version of the function that the other lacks.
+func (c *change) changedSites(side int) (indices []int) {
+	for i, site := range c.sites[side] {
+		if site.Function == c.decl.Key && site.Changed {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
+func (c *change) onlyRemoves() bool {
+	return len(c.changedSites(after)) == 0 && len(c.changedSites(before)) > 0
+}
+
+// unreachedOfOld returns those of the old version's changed sites that some trials missed.
+func (c *change) unreachedOfOld(trials ...*trial) []int {
+	return slices.DeleteFunc(c.changedSites(before), func(i int) bool {
+		return slices.ContainsFunc(trials, func(t *trial) bool { return t.reached[before][i] })
+	})
 }
 
 func (c *change) verdict() Function {
@@ -148,6 +170,9 @@ func (c *change) isExcused(d *divergence, clean []*trial) bool {
 func (c *change) same(f *Function, trials ...*trial) {
 	f.Outcome = Same
 	_, f.Unreached = c.coverage(trials...)
+	if missed := c.unreachedOfOld(trials...); len(missed) > 0 && len(f.Unreached) == 0 && !c.pair.RunsAtStart(c.decl) {
+		f.Reason = fmt.Sprint("no input reached the code that was removed from line ", c.sites[before][missed[0]].Line)
+	}
 	for _, t := range trials {
 		if f.Inputs += t.inputs; t != c.direct {
 			f.Through = append(f.Through, t.decl.Name)

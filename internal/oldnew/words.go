@@ -39,6 +39,8 @@ func (d *divergence) gives(side int, subject string) string {
 	switch {
 	case r.end == crashed:
 		return r.crash
+	case r.end == outOfMemory:
+		return "no answer: it runs out of memory"
 	case r.end != returned:
 		return "no answer: it does not return"
 	}

@@ -95,7 +95,7 @@ func (v *Version) sourcesOf(d *Decl) (keys []Key) {
 				keys = append(keys, other.Key)
 			}
 		}
-		for _, filler := range v.fillers(d) {
+		for _, filler := range v.initialisersThat(func(u *uses) bool { return u.written[d.Key] }) {
 			keys = append(keys, filler.Key)
 		}
 	}

@@ -112,7 +112,7 @@ weak
 // changesSystem lists what a package's initialisers must not call.
 const changesSystem = `
 os Ch* Create* Link Mkdir* OpenFile Remove* Rename StartProcess Symlink Truncate WriteFile CopyFS Process.* Root.*
-os/exec Cmd.*
+os/exec Cmd.Run Cmd.Start Cmd.*Output
 io/ioutil WriteFile Temp*
 net Dial* Listen* Lookup* Resolver.*
 net/http Get Head Post* Client.* ListenAndServe* Serve ServeTLS Server.*
@@ -122,13 +122,25 @@ crypto/tls Dial* Listen
 database/sql DB.Exec* DB.Query* DB.Ping* DB.Begin* DB.Prepare* DB.Conn
 log/syslog
 plugin
-syscall !Get* *
+syscall Exec ForkExec StartProcess Create* Kill Socket Bind Connect Creat Ch* Link Mk* Rename* Rmdir Symlink Truncate Unlink*
 `
 
 // callsAnyMethod lists what finds methods by reflection.
 const callsAnyMethod = `
 reflect Value.Method* Value.Call*
 */template Template.Execute*
+`
+
+// readsRequest lists what looks up a name in an HTTP request.
+const readsRequest = `
+net/http Header.Get Header.Values Request.*FormValue Request.PathValue Request.Cookie
+net/url Values.Get Values.Has
+`
+
+// installsLogger lists what gives the standard loggers a writer or handler of the caller's.
+const installsLogger = `
+log SetOutput
+log/slog SetDefault
 `
 
 // calledByStandard lists the methods that harmless code calls through interfaces.
@@ -151,6 +163,7 @@ func traitsOf(key Key) (traits Traits) {
 		Clock:      "time Now Since Until After* Tick NewTi*\ncontext WithTimeout* WithDeadline*",
 		Random:     "*/rand\nmath/rand/v2\nhash/maphash\nos Getpid\nruntime Caller* Stack\nruntime/debug Stack",
 		Concurrent: "sync WaitGroup.Go",
+		Waits:      "time Sleep After* Tick NewTi*\ncontext WithTimeout* WithDeadline*",
 		Prints:     "fmt Print*\nos Stdout",
 	} {
 		if listed(list, key) {

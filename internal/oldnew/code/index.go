@@ -61,6 +61,9 @@ type Decl struct {
 	Object  types.Object
 	Node    ast.Node // a FuncDecl, TypeSpec or ValueSpec
 	uses    *uses
+	runs    []*Decl // as [Version.runBy] found them,
+	runsIn  int     // when so many packages had been read
+	body    *Decl   // as [bodyOf] made it
 }
 
 // Func returns the syntax of a function or method, and nil for anything else.
@@ -117,10 +120,14 @@ func (v *Version) Decl(key Key) *Decl {
 }
 
 // OwnImports returns a package and the user's packages that it depends on.
-func (v *Version) OwnImports(path string) (all []*Package) {
+func (v *Version) OwnImports(path string) []*Package {
+	return v.imports(path, func(pkg *packages.Package) bool { return v.IsOwn(pkg.ID) })
+}
+
+func (v *Version) imports(path string, wanted func(*packages.Package) bool) (all []*Package) {
 	if root := v.Package(path); root.Err == nil {
 		for pkg := range packages.Postorder([]*packages.Package{root.Package}) {
-			if v.IsOwn(pkg.ID) {
+			if wanted(pkg) {
 				all = append(all, v.Package(pkg.ID))
 			}
 		}

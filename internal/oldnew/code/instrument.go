@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"maps"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ type Site struct {
 }
 
 // Instrument returns the files that hold some of one version's functions, by path, with
-// calls of [probe.Hit] put in. Lines keep their numbers.
+// calls of [probe.Hit], [probe.Left] and [probe.Right] put in. Lines keep their numbers.
 func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byte, sites []Site) {
 	other := p.Old
 	if v == p.Old {
@@ -38,6 +39,12 @@ func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byt
 		if edited {
 			known = statementsOf(other.Decl(d.Key))
 		}
+		put := func(at token.Pos, text string) {
+			if inserts[file] == nil {
+				inserts[file], owners[file] = map[int]string{d.Package.afterClause(file): fmt.Sprintf("; import whetprobe %q", ProbePath)}, d.Package
+			}
+			inserts[file][file.Offset(at)] += text
+		}
 		eachStatement(d.Node, func(stmt ast.Stmt, startsBlock bool) {
 			site := Site{Function: d.Key, Line: file.PositionFor(stmt.Pos(), false).Line}
 			if edited {
@@ -46,19 +53,34 @@ func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byt
 				site.Changed = known[text] < 0
 			}
 			if (startsBlock || edited) && len(sites) < probe.MaxSites {
-				if inserts[file] == nil {
-					inserts[file], owners[file] = map[int]string{d.Package.afterClause(file): fmt.Sprintf("; import whetprobe %q", ProbePath)}, d.Package
-				}
-				inserts[file][file.Offset(stmt.Pos())] = fmt.Sprintf("whetprobe.Hit(%d); ", len(sites))
+				put(stmt.Pos(), fmt.Sprintf("whetprobe.Hit(%d); ", len(sites)))
 				sites = append(sites, site)
 			}
 		})
+		for _, test := range d.stringComparisons() {
+			put(test.X.Pos(), "whetprobe.Left(")
+			put(test.X.End(), ")")
+			put(test.Y.Pos(), "whetprobe.Right(")
+			put(test.Y.End(), ")")
+		}
 	}
 	files = map[string][]byte{}
 	for file, texts := range inserts {
 		files[file.Name()] = insert(owners[file].sources[file.Name()], texts)
 	}
 	return files, sites
+}
+
+// stringComparisons returns the declaration's tests of two plain strings for equality.
+func (d *Decl) stringComparisons() (tests []*ast.BinaryExpr) {
+	info := d.Package.TypesInfo
+	isString := func(e ast.Expr) bool { return info.TypeOf(e) == types.Typ[types.String] }
+	for n := range ast.Preorder(d.Node) {
+		if test, ok := n.(*ast.BinaryExpr); ok && (test.Op == token.EQL || test.Op == token.NEQ) && isString(test.X) && isString(test.Y) && info.Types[test].Value == nil {
+			tests = append(tests, test)
+		}
+	}
+	return tests
 }
 
 // afterClause returns the offset at which a file's package clause ends.

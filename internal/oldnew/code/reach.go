@@ -16,6 +16,7 @@ const (
 	Clock
 	Random
 	Prints
+	Waits
 )
 
 // A Reach is all that some calls can run.
@@ -99,10 +100,14 @@ func (r *Reach) add(d *Decl) {
 		r.addType(obj)
 	case *types.Var:
 		if holdsCode(obj.Type(), nil) && obj.Type() != types.Universe.Lookup("error").Type() {
-			for _, filler := range r.version.fillers(d) {
-				r.add(filler)
-			}
+			r.addAll(r.version.initialisersThat(func(u *uses) bool { return u.written[d.Key] || u.lent[d.Key] }))
 		}
+	}
+}
+
+func (r *Reach) addAll(decls []*Decl) {
+	for _, d := range decls {
+		r.add(d)
 	}
 }
 
@@ -132,6 +137,9 @@ func (r *Reach) judge(key Key, obj types.Object) {
 		r.warn(obj.Pkg().Name() + "." + key.Name)
 	}
 	r.Traits |= traitsOf(key)
+	if key.Path == "log" || key.Path == "log/slog" {
+		r.addAll(r.version.initialisersThat(func(u *uses) bool { return u.callOf(installsLogger) != nil }))
+	}
 	if listed(callsAnyMethod, key) {
 		r.invoke("")
 	}
@@ -167,69 +175,4 @@ func (r *Reach) addMethods(named *types.Named, wanted func(*types.Func) bool) {
 			r.add(r.version.Decl(key))
 		}
 	}
-}
-
-// fillers returns the initialisers that may store something in a package variable.
-func (v *Version) fillers(variable *Decl) (found []*Decl) {
-	pkgs := []*Package{variable.Package}
-	for _, path := range v.own {
-		if pkg := v.packages[path]; pkg != nil && pkg != variable.Package {
-			pkgs = append(pkgs, pkg)
-		}
-	}
-	for _, pkg := range pkgs {
-		for _, d := range pkg.initialisers() {
-			if d != variable && slices.ContainsFunc(v.runBy(d), func(run *Decl) bool { return run.mentions().written[variable.Key] }) {
-				found = append(found, d)
-			}
-		}
-	}
-	return found
-}
-
-// initialisers returns what runs when the package is loaded.
-func (p *Package) initialisers() []*Decl {
-	return slices.DeleteFunc(slices.Clone(p.Decls), func(d *Decl) bool {
-		_, isVar := d.Object.(*types.Var)
-		return !isVar && !d.IsInit()
-	})
-}
-
-// runBy returns a declaration and the functions that it calls outright, in the user's
-// packages and its own.
-func (v *Version) runBy(root *Decl) []*Decl {
-	all := []*Decl{root}
-	for i := 0; i < len(all); i++ {
-		for _, callee := range all[i].mentions().called {
-			if key, _ := KeyOf(callee); v.IsOwn(key.Path) || v.packages[key.Path] != nil {
-				if d := v.Decl(key); d != nil && !slices.Contains(all, d) {
-					all = append(all, d)
-				}
-			}
-		}
-	}
-	return all
-}
-
-// RunsAtStart reports whether loading its package calls a function.
-func (p *Pair) RunsAtStart(d *Decl) bool {
-	return slices.ContainsFunc(d.Package.initialisers(), func(initialiser *Decl) bool { return slices.Contains(p.New.runBy(initialiser), d) })
-}
-
-// StartHazard returns a call by which merely loading a package changes files, dials or
-// starts a process, or "". Initialisers get no generated input and run under `go test`
-// too, but a comparison runs them many times.
-func (v *Version) StartHazard(path string) string {
-	for _, pkg := range v.OwnImports(path) {
-		for _, initialiser := range pkg.initialisers() {
-			for _, d := range v.runBy(initialiser) {
-				for _, callee := range d.mentions().called {
-					if key, _ := KeyOf(callee); listed(changesSystem, key) {
-						return callee.Pkg().Name() + "." + key.Name
-					}
-				}
-			}
-		}
-	}
-	return ""
 }

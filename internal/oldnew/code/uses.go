@@ -15,12 +15,14 @@ import (
 type uses struct {
 	objects   []types.Object // at the top of any package, and methods
 	keys      map[Key]bool   // of those
-	called    []types.Object // the functions that it calls outright, and not from a closure
+	called    []types.Object // the functions and variables that it calls outright, and not from a closure
 	invoked   []string       // the methods that it calls through interfaces
 	written   map[Key]bool   // the package variables that it may change
+	lent      map[Key]bool   // and those that it hands to a function
 	pointed   map[Key]bool   // the types that it mentions only as *T
 	read, set map[Field]bool
 	constants []constant.Value
+	asked     []string // the headers, parameters and path values that it asks a request for
 	traits    Traits
 	capacity  bool   // whether it calls cap
 	trick     string // what it does that no walk can follow
@@ -34,7 +36,7 @@ type Field struct {
 
 func (d *Decl) mentions() *uses {
 	if d.uses == nil {
-		d.uses = &uses{keys: map[Key]bool{}, written: map[Key]bool{}, pointed: map[Key]bool{}, read: map[Field]bool{}, set: map[Field]bool{}}
+		d.uses = &uses{keys: map[Key]bool{}, written: map[Key]bool{}, lent: map[Key]bool{}, pointed: map[Key]bool{}, read: map[Field]bool{}, set: map[Field]bool{}}
 		if fn := d.Func(); fn != nil && fn.Body == nil {
 			d.uses.trick = "assembly or linked code (" + d.Package.Name + "." + d.Name + ")"
 		}
@@ -60,6 +62,9 @@ func (d *Decl) TellsCapacity() bool {
 // Constants returns the values of the constant expressions in the declaration.
 func (d *Decl) Constants() []constant.Value { return d.mentions().constants }
 
+// RequestKeys returns the names that the declaration looks up in an HTTP request.
+func (d *Decl) RequestKeys() []string { return d.mentions().asked }
+
 func (u *uses) visit(info *types.Info, n ast.Node, stack []ast.Node) {
 	if expr, ok := n.(ast.Expr); ok && info.Types[expr].Value != nil {
 		u.constants = append(u.constants, info.Types[expr].Value)
@@ -79,12 +84,25 @@ func (u *uses) visit(info *types.Info, n ast.Node, stack []ast.Node) {
 			u.read[field], u.set[field] = u.read[field] || !assigned, u.set[field] || assigned
 		}
 	case *ast.CallExpr:
-		if callee := typeutil.StaticCallee(info, n); callee != nil && !inLaterClosure(stack) {
-			u.called = append(u.called, callee)
-		}
-		if len(n.Args) == 1 && info.Types[n.Fun].IsType() && types.Identical(info.TypeOf(n.Args[0]), types.Typ[types.UnsafePointer]) && holdsCode(info.TypeOf(n), nil) {
-			u.trick = "a function or interface made from an unsafe.Pointer"
-		}
+		u.visitCall(info, n, stack)
+	}
+}
+
+func (u *uses) visitCall(info *types.Info, call *ast.CallExpr, stack []ast.Node) {
+	callee := typeutil.Callee(info, call)
+	key, declared := KeyOf(callee)
+	if _, isType := callee.(*types.TypeName); declared && !isType && !inLaterClosure(stack) {
+		u.called = append(u.called, callee)
+	}
+	if len(call.Args) != 1 {
+		return
+	}
+	arg := info.Types[call.Args[0]]
+	if arg.Value != nil && arg.Value.Kind() == constant.String && listed(readsRequest, key) {
+		u.asked = append(u.asked, constant.StringVal(arg.Value))
+	}
+	if info.Types[call.Fun].IsType() && types.Identical(arg.Type, types.Typ[types.UnsafePointer]) && holdsCode(info.TypeOf(call), nil) {
+		u.trick = "a function or interface made from an unsafe.Pointer"
 	}
 }
 
@@ -109,11 +127,20 @@ func (u *uses) visitName(info *types.Info, id *ast.Ident, stack []ast.Node) {
 	}
 	if _, ok := obj.(*types.Var); ok {
 		changed, _ := access(info, expr, stack)
-		u.written[key] = u.written[key] || changed
+		call, isArgument := stack[len(stack)-1].(*ast.CallExpr)
+		u.written[key], u.lent[key] = u.written[key] || changed, u.lent[key] || isArgument && call.Fun != expr && isReference(obj.Type())
 	}
 	if strings.HasPrefix(id.Name, "_Cfunc_") || strings.HasPrefix(id.Name, "_C2func_") {
 		u.trick = "C code"
 	}
+}
+
+func isReference(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Map, *types.Pointer, *types.Slice:
+		return true
+	}
+	return false
 }
 
 func fieldOf(s *types.Selection) (Field, bool) {

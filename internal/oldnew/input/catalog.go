@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/oldnew/code"
+	"github.com/whet/whet/internal/oldnew/probe"
 )
 
 // An Op is a call, a conversion, a struct literal or an assignment.
@@ -75,6 +76,7 @@ type shape struct {
 	signed    bool
 	dialect   dialect          // of a string
 	named     []constant.Value // the constants declared with the type
+	only      []probe.Value    // if not nil, all the values that occur
 	outputs   []*shape         // of a function
 	makers    []*Op
 	methods   []*Op

@@ -17,6 +17,7 @@ const maxWord = 4 << 10
 // A Dictionary holds values that some code mentions. The earlier ones are drawn more often.
 type Dictionary struct {
 	words    []string
+	keys     []string // that are looked up in HTTP requests
 	numbers  []constant.Value
 	patterns []*syntax.Regexp
 	rows     []literal // of tables, and the arguments of calls
@@ -50,6 +51,9 @@ func (d *Dictionary) Add(values ...constant.Value) {
 		}
 	}
 }
+
+// AddKeys takes in names that are looked up in HTTP requests.
+func (d *Dictionary) AddKeys(keys ...string) { d.keys = append(d.keys, keys...) }
 
 // Prefer puts a string and a number first, where they are drawn most often.
 func (d *Dictionary) Prefer(text, number constant.Value) {

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"go/constant"
 	"go/types"
 	"hash/crc32"
 	"math/rand/v2"
@@ -26,6 +25,7 @@ type Generator struct {
 	rand      *rand.Rand
 	near, far *Dictionary
 	rows      []literal
+	lessons
 	// The rest is of the program being made.
 	row   []literal // what is left of the row that it follows
 	used  []string
@@ -37,6 +37,7 @@ type Generator struct {
 // NewGenerator draws on the values of the function's own code, and less often on others.
 func NewGenerator(plan *Plan, near, far *Dictionary) *Generator {
 	g := &Generator{Plan: plan, Size: 2, near: near, far: far, rows: slices.Clone(far.rows)}
+	g.lessons = lessons{accepted: map[*Op][]probe.Value{}, refusals: map[*Op]int{}, known: map[string]int{}}
 	g.rand = rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(plan.Key.Name))), 0))
 	name := plan.Key.Name[strings.LastIndex(plan.Key.Name, ".")+1:]
 	g.rand.Shuffle(len(g.rows), func(i, j int) { g.rows[i], g.rows[j] = g.rows[j], g.rows[i] })
@@ -63,6 +64,8 @@ func favour[T any](g *Generator, list []T) T {
 func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
 	g.row, g.used, g.parts, g.narrow = nil, nil, 0, g.oneIn(4)
 	switch {
+	case len(g.leads) > 0 && g.oneIn(6):
+		program, g.leads = g.leads[0], g.leads[1:]
 	case len(g.rows) > 0 && g.oneIn(3):
 		g.row, g.rows = slices.Clone(g.rows[0].items), g.rows[1:]
 		if len(g.row) > 1 && g.oneIn(3) {
@@ -139,6 +142,9 @@ func (g *Generator) value(p param, depth int) probe.Value {
 	if g.height[p.shape] == 0 || (p.optional || p.takesNil()) && (cramped || g.oneIn(8)) {
 		return probe.Value{Nil: true}
 	}
+	if p.only != nil {
+		return pick(g, p.only)
+	}
 	if v, ok := g.fromRow(p.shape); ok {
 		return v
 	}
@@ -193,11 +199,7 @@ func (g *Generator) collection(s *shape, cramped bool, depth int) probe.Value {
 	if cramped || g.oneIn(10) {
 		return probe.Value{Nil: s.kind != chanKind && g.oneIn(2)}
 	}
-	n := 1 + g.rand.IntN(g.Size)
-	if g.Size > 4 && depth < 3 && g.oneIn(12) {
-		n = 10 + g.rand.IntN(60) // past the sizes at which algorithms switch
-	}
-	return probe.Value{Items: g.items(n, depth, s.parts()...)}
+	return probe.Value{Items: g.items(g.listLength(s, depth), depth, s.parts()...)}
 }
 
 func (g *Generator) made(s *shape, cramped bool, depth int) probe.Value {
@@ -209,7 +211,7 @@ func (g *Generator) made(s *shape, cramped bool, depth int) probe.Value {
 	if (op.Forged || op.Failing) && g.oneIn(2) {
 		op = pick(g, makers)
 	}
-	v := g.call(op, depth)
+	v := g.construct(op, depth)
 	if depth < 3 && !cramped && g.growsByCalls(s) && g.oneIn(2) {
 		v.Then = g.calls(s, 1+g.rand.IntN(g.Size), depth+1)
 	}
@@ -252,67 +254,4 @@ func (g *Generator) fake(p param, depth int) probe.Value {
 		}
 	}
 	return v
-}
-
-// fromRow takes the first literal of the row that fits a shape.
-func (g *Generator) fromRow(s *shape) (probe.Value, bool) {
-	for i, l := range g.row {
-		if v, ok := fit(l, s); ok {
-			g.row = slices.Delete(g.row, i, i+1)
-			return v, true
-		}
-	}
-	// A struct in a table spreads over the parameters of its maker.
-	if i := slices.IndexFunc(g.row, func(l literal) bool { return len(l.items) > 0 }); i >= 0 && s.kind == madeKind {
-		g.row = slices.Concat(g.row[i].items, g.row[:i], g.row[i+1:])
-	}
-	return probe.Value{}, false
-}
-
-func fit(l literal, s *shape) (v probe.Value, ok bool) {
-	switch {
-	case l.value != nil:
-		return fitConstant(l.value, s)
-	case len(l.items) == 0 || s.kind == arrayKind && len(l.items) > s.length || s.kind == mapKind && len(l.keys) != len(l.items):
-		return v, false
-	case !slices.Contains([]kind{bytesKind, sliceKind, arrayKind, mapKind}, s.kind):
-		return v, false
-	}
-	for i, item := range l.items {
-		parts := []literal{item}
-		if s.kind == mapKind {
-			parts = []literal{l.keys[i], item}
-		}
-		for j, part := range parts {
-			elem, ok := fit(part, s.parts()[j])
-			if !ok {
-				return v, false
-			}
-			if s.kind == bytesKind {
-				v.Text += string([]byte{byte(elem.Bits)})
-			} else {
-				v.Items = append(v.Items, elem)
-			}
-		}
-	}
-	return v, true
-}
-
-func fitConstant(c constant.Value, s *shape) (v probe.Value, ok bool) {
-	switch {
-	case c.Kind() == constant.String && (s.kind == textKind || s.kind == bytesKind):
-		v.Text = constant.StringVal(c)
-		return v, s.dialect.accepts(v.Text)
-	case c.Kind() == constant.Bool && s.kind == boolKind:
-		if constant.BoolVal(c) {
-			v.Bits = 1
-		}
-		return v, true
-	case c.Kind() == constant.Int && s.kind == intKind:
-		return probe.Value{Bits: s.wrap(bitsOf(c))}, true
-	case (c.Kind() == constant.Int || c.Kind() == constant.Float) && s.kind == floatKind:
-		f, _ := constant.Float64Val(c)
-		return probe.Value{Bits: s.round(f)}, true
-	}
-	return v, false
 }

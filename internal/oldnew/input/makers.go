@@ -19,9 +19,14 @@ func (c *Catalog) call(callee, receiver string, sig *types.Signature, obj types.
 	} else if obj != nil {
 		op.Invokes = []string{obj.Name()}
 	}
+	fixed := c.pair.FixedArguments(op.Key)
 	for i := range sig.Params().Len() {
 		p := sig.Params().At(i)
-		op.params = append(op.params, param{c.shapeOf(p.Type()), p.Name(), decl != nil && decl.Func() != nil && decl.ExpectsNil(i)})
+		s := c.shapeOf(p.Type())
+		if fixed != nil {
+			s = s.limitedTo(fixed[i])
+		}
+		op.params = append(op.params, param{s, p.Name(), decl != nil && decl.Func() != nil && decl.ExpectsNil(i)})
 	}
 	args := holes(min(len(receiver), 1), len(op.params))
 	if sig.Variadic() {

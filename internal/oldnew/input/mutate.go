@@ -87,13 +87,24 @@ func (c *Catalog) Has(program probe.Program, test func(*Op) bool) bool {
 // HasNegative reports whether a program passes an integer below zero.
 func (c *Catalog) HasNegative(program probe.Program) bool {
 	return slices.ContainsFunc(c.slots(program), func(s slot) bool {
-		return s.shape != nil && s.kind == intKind && s.signed && int64(s.Bits) < 0
+		return s.shape != nil && s.only == nil && s.kind == intKind && s.signed && int64(s.Bits) < 0
+	})
+}
+
+// HasLarge reports whether a program passes a number or a text that is more than modest.
+func (c *Catalog) HasLarge(program probe.Program) bool {
+	return slices.ContainsFunc(c.slots(program), func(s slot) bool {
+		return len(s.Text) > modest || s.shape != nil && (s.kind == floatKind || s.kind == intKind && min(s.Bits, -s.Bits) > modest)
 	})
 }
 
 // IsValid reports whether a program calls the function, and uses nothing that is banned.
 func (p *Plan) IsValid(program probe.Program) bool {
-	return p.Has(program, func(op *Op) bool { return op.Key == p.Key }) && !p.Has(program, func(op *Op) bool { return !p.allowed[op] })
+	return p.Has(program, func(op *Op) bool { return op.Key == p.Key }) && !p.usesBanned(program)
+}
+
+func (p *Plan) usesBanned(program probe.Program) bool {
+	return p.Has(program, func(op *Op) bool { return !p.allowed[op] })
 }
 
 func (g *Generator) mutated(original probe.Program) probe.Program {

@@ -15,6 +15,8 @@ const (
 	Tiny // from 0 to 20, for what recurses
 )
 
+const modest = 1 << 12
+
 // wrap cuts an integer to its type, and extends its sign.
 func (s *shape) wrap(bits uint64) uint64 {
 	spare := 64 - s.bits
@@ -49,8 +51,10 @@ func (g *Generator) number() constant.Value {
 	return constant.MakeInt64(0)
 }
 
-// isClosed reports whether only the package can make values of a type, and so only its constants occur.
-func (s *shape) isClosed() bool { return len(s.named) > 1 && 'a' <= s.name[0] && s.name[0] <= 'z' }
+// isClosed reports whether only the package can supply values, and so only its constants occur.
+func (s *shape) isClosed() bool {
+	return s.only != nil || len(s.named) > 1 && 'a' <= s.name[0] && s.name[0] <= 'z'
+}
 
 func (g *Generator) integer(s *shape) uint64 {
 	if len(s.named) > 0 && (s.isClosed() || !g.oneIn(4)) {
@@ -83,7 +87,6 @@ func (g *Generator) integer(s *shape) uint64 {
 	default:
 		n = uint64(int64(g.rand.Uint64()) >> g.rand.IntN(64))
 	}
-	const modest = 1 << 12
 	switch n = s.wrap(n); {
 	case g.Scale == Extreme:
 		return n

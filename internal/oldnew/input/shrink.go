@@ -103,6 +103,15 @@ func simplerTexts(text string) (all []string) {
 		}
 		all = slices.DeleteFunc(all, func(simpler string) bool { return len(simpler) >= len(text) })
 	}
+	if isRun(text) {
+		for cut := len(text); cut > 0; cut /= 2 {
+			all = append(all, text[cut:])
+		}
+		return all
+	}
+	if len(text) >= shortestRun {
+		all = append(all, strings.Repeat("a", len(text)))
+	}
 	var chars []string
 	for rest := text; rest != ""; {
 		_, n := utf8.DecodeRuneInString(rest)
@@ -123,6 +132,14 @@ func simplerTexts(text string) (all []string) {
 		}
 	}
 	return all
+}
+
+// shortestRun is the length from which only that may matter of a text.
+const shortestRun = 24
+
+// isRun reports whether a text is one byte, many times over.
+func isRun(text string) bool {
+	return len(text) >= shortestRun && strings.Count(text, text[:1]) == len(text)
 }
 
 func (s *shape) simplerNumbers(bits uint64) (all []uint64) {

@@ -123,7 +123,7 @@ func (p *printer) data(v probe.Value, s *shape) string {
 	}
 	switch items := p.items(v, s); s.kind {
 	case bytesKind:
-		return s.name + "(" + strconv.QuoteToASCII(v.Text) + ")"
+		return s.name + "(" + quote(v.Text) + ")"
 	case mapKind:
 		return s.name + "{" + strings.Join(entries(items), ", ") + "}"
 	case pointerKind:
@@ -160,10 +160,19 @@ func entries(items []string) (list []string) {
 	return list
 }
 
+func quote(text string) string {
+	if isRun(text) {
+		return fmt.Sprintf("‹strings›.Repeat(%+q, %d)", text[:1], len(text))
+	}
+	return strconv.QuoteToASCII(text)
+}
+
 func scalar(v probe.Value, s *shape) string {
 	switch n := int64(v.Bits); {
+	case s.kind == textKind && s.name != "string" && isRun(v.Text):
+		return s.name + "(" + quote(v.Text) + ")"
 	case s.kind == textKind:
-		return strconv.QuoteToASCII(v.Text)
+		return quote(v.Text)
 	case s.kind == boolKind:
 		return strconv.FormatBool(n != 0)
 	case s.name == "rune" && n >= ' ' && unicode.IsPrint(rune(n)):

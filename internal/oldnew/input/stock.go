@@ -6,7 +6,8 @@ import (
 )
 
 // A recipe makes a value of the standard library's. Its params are letters: s for a
-// string, n for an int64, u for a uint8, m for an HTTP method and t for a request's target.
+// string, n for an int64, u for a uint8, and of an HTTP request m for its method, t for its
+// target and k for a name in it.
 type recipe struct {
 	params, template, brief, support string
 	failing                          bool
@@ -73,6 +74,9 @@ var stock = map[string][]recipe{
 	"*bytes.Reader":             {{params: "s", template: "‹bytes›.NewReader([]byte($0))"}},
 	"*bufio.Reader":             {{params: "s", template: "‹bufio›.NewReader(‹strings›.NewReader($0))"}},
 	"*bufio.Scanner":            {{params: "s", template: "‹bufio›.NewScanner(‹strings›.NewReader($0))"}},
+	"*encoding/csv.Reader":      {{params: "s", template: "‹encoding/csv›.NewReader(‹strings›.NewReader($0))"}},
+	"*encoding/json.Decoder":    {{params: "s", template: "‹encoding/json›.NewDecoder(‹strings›.NewReader($0))"}},
+	"*encoding/xml.Decoder":     {{params: "s", template: "‹encoding/xml›.NewDecoder(‹strings›.NewReader($0))"}},
 	"io.Writer":                 {buffer, {template: "whetBrokenWriter{}", support: brokenSupport, failing: true}},
 	"io.ByteWriter":             {buffer},
 	"io.StringWriter":           {buffer},
@@ -85,13 +89,15 @@ var stock = map[string][]recipe{
 	"*math/big.Int":             {{params: "n", template: "‹math/big›.NewInt($0)"}, {params: "nu", template: "new(‹math/big›.Int).Lsh(‹math/big›.NewInt($0), uint($1))"}},
 	"*math/big.Rat":             {{params: "nu", template: "‹math/big›.NewRat($0, 1+int64($1))"}},
 	"*math/rand.Rand":           {{params: "n", template: "‹math/rand›.New(‹math/rand›.NewSource($0))"}},
+	"complex128":                {{params: "nn", template: "complex(float64($0)/4, float64($1)/4)"}},
+	"net/netip.Addr":            {{params: "uu", template: "‹net/netip›.AddrFrom4([4]byte{$0, 0, 0, $1})"}, {params: "uu", template: "‹net/netip›.AddrFrom16([16]byte{0: $0, 15: $1})"}},
 	"*regexp.Regexp":            {{params: "s", template: "‹regexp›.MustCompile($0)"}},
 	"*log.Logger":               {{template: `‹log›.New(‹io›.Discard, "", 0)`}},
 	"*log/slog.Logger":          {{template: "‹log/slog›.New(‹log/slog›.DiscardHandler)"}},
 	"hash.Hash":                 {{template: "‹hash/fnv›.New64a()"}},
 	"encoding/binary.ByteOrder": {{template: "‹encoding/binary›.BigEndian"}, {template: "‹encoding/binary›.LittleEndian"}},
 	"*net/url.URL":              {{params: "t", template: `‹net/http/httptest›.NewRequest("GET", $0, nil).URL`}},
-	"*net/http.Request":         {{params: "mt", template: "‹net/http/httptest›.NewRequest($0, $1, nil)"}, {params: "mtsss", template: "whetRequest($0, $1, $2, $3, $4)", support: requestSupport}},
+	"*net/http.Request":         {{params: "mt", template: "‹net/http/httptest›.NewRequest($0, $1, nil)"}, {params: "mtkss", template: "whetRequest($0, $1, $2, $3, $4)", support: requestSupport}},
 	"net/http.ResponseWriter":   recorder,
 	"net/http.Handler":          handler,
 	"net/http.HandlerFunc":      handler,
@@ -105,6 +111,7 @@ func (c *Catalog) stockMakers(s *shape) (ops []*Op) {
 	letters := map[rune]*shape{
 		's': c.shapeOf(text), 'n': c.shapeOf(types.Typ[types.Int64]), 'u': c.shapeOf(types.Typ[types.Uint8]),
 		'm': {kind: textKind, typ: text, name: "string", dialect: httpMethod}, 't': {kind: textKind, typ: text, name: "string", dialect: httpTarget},
+		'k': {kind: textKind, typ: text, name: "string", dialect: requestKey},
 	}
 	for _, r := range stock[s.typ.String()] {
 		op := Op{template: r.template, brief: r.brief, support: r.support, Failing: r.failing, results: []types.Type{s.typ}}

@@ -29,6 +29,7 @@ const (
 	anyText dialect = iota
 	httpMethod
 	httpTarget
+	requestKey // of a header, parameter or path value
 )
 
 var httpMethods = []string{"GET", "GET", "GET", "POST", "POST", "PUT", "DELETE", "HEAD"}
@@ -50,6 +51,8 @@ func (g *Generator) textFor(s *shape) (text string) {
 		return pick(g, httpMethods)
 	case s.dialect == httpTarget:
 		return g.target()
+	case s.dialect == requestKey:
+		return g.key()
 	case len(s.named) > 0 && (s.isClosed() || !g.oneIn(4)):
 		return constant.StringVal(pick(g, s.named))
 	case g.narrow && len(g.used) > 3:
@@ -60,7 +63,18 @@ func (g *Generator) textFor(s *shape) (text string) {
 		text = g.text()
 	}
 	g.used = append(g.used, text)
+	if g.Size > 2 && g.parts < 16 && g.oneIn(16) {
+		return g.stretched(text)
+	}
 	return text
+}
+
+// key favours the names that the code asks a request for.
+func (g *Generator) key() string {
+	if len(g.near.keys) > 0 && !g.oneIn(5) {
+		return pick(g, g.near.keys)
+	}
+	return g.word()
 }
 
 func (g *Generator) target() string {
@@ -76,7 +90,7 @@ func (g *Generator) target() string {
 	}
 	query := url.Values{}
 	for !g.oneIn(3) {
-		query.Add(g.word(), g.text())
+		query.Add(g.key(), g.text())
 	}
 	u.RawQuery = query.Encode()
 	return u.RequestURI()

@@ -25,6 +25,7 @@ var meter struct {
 	counts        [MaxSites]uint32
 	fuel, reserve int64
 	naps          int
+	stride        int64 // the most sites between two naps
 	running       bool
 	op            atomic.Int64 // of the latest call
 }
@@ -43,8 +44,8 @@ func refuel() {
 		meter.fuel = 1 << 20
 	case meter.naps > 0:
 		meter.naps--
-		meter.fuel = rand.Int64N(4)
-		time.Sleep(rand.N(2 * time.Millisecond))
+		meter.fuel = rand.Int64N(meter.stride)
+		time.Sleep(time.Millisecond + rand.N(time.Millisecond))
 	case meter.reserve > 0:
 		meter.fuel, meter.reserve = meter.reserve, 0
 	default:
@@ -101,14 +102,17 @@ func measure(req *Request, r *run, program Program) Outcome {
 	clear(counts)
 	meter.running, meter.fuel, meter.reserve, meter.naps = true, 0, req.Fuel, 0
 	if req.Jitter {
-		meter.naps = naps
+		meter.naps, meter.stride = naps, meter.stride%4+1
 	}
-	start := time.Now()
+	start, used := time.Now(), processorTime()
 	for _, root := range program {
 		r.root(root)
 	}
 	meter.running = false
-	outcome := Outcome{Events: r.events, Took: time.Since(start), Slowest: r.slowest}
+	outcome := Outcome{Events: r.events, Mismatches: takeMismatches(), Took: time.Since(start), Slowest: r.slowest, Used: processorTime()}
+	if !req.Waits {
+		outcome.Took = min(outcome.Took, outcome.Used-used)
+	}
 	for site, n := range counts {
 		if n > 0 {
 			outcome.Reached = append(outcome.Reached, uint32(site<<3|min(bits.Len32(n), 7)))

@@ -67,6 +67,7 @@ type Request struct {
 	Patience time.Duration // and how long it may take
 	Vars     []string      // the package variables to watch
 	Output   bool          // whether to watch the standard output
+	Waits    bool          // whether the code may take time without using the processor
 	Detail   bool          // whether to fill in Fact.Printed
 	Jitter   bool          // whether to pause now and then, which shows up a dependence on timing
 }
@@ -75,8 +76,12 @@ type Request struct {
 type Outcome struct {
 	Events  []Event
 	Reached []uint32 // sites, each shifted left by 3 and joined with the magnitude of its count
+	// Mismatches are the first few pairs of strings that it compared, and found unequal.
+	Mismatches [][2]string
+	// Took leaves out the time that other processes had the processor, unless Request.Waits.
 	Took    time.Duration
-	Slowest int // the op of the call that took longest
+	Slowest int           // the op of the call that took longest
+	Used    time.Duration // the processor time of the whole process so far
 }
 
 // An Event is one call of the user's code.

@@ -1,0 +1,110 @@
+package code
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// initialisers returns what runs when the package is loaded.
+func (p *Package) initialisers() []*Decl {
+	return slices.DeleteFunc(slices.Clone(p.Decls), func(d *Decl) bool {
+		_, isVar := d.Object.(*types.Var)
+		return !isVar && !d.IsInit()
+	})
+}
+
+// initialisersThat returns those that run code which passes a test, in the packages read so far.
+func (v *Version) initialisersThat(test func(*uses) bool) (found []*Decl) {
+	for _, path := range slices.Sorted(maps.Keys(v.packages)) {
+		for _, d := range v.packages[path].initialisers() {
+			if slices.ContainsFunc(v.runBy(d), func(run *Decl) bool { return test(run.mentions()) }) {
+				found = append(found, d)
+			}
+		}
+	}
+	return found
+}
+
+// runBy returns a declaration and the functions that it calls outright, in the user's
+// packages and those read so far.
+func (v *Version) runBy(root *Decl) []*Decl {
+	if root.runs != nil && root.runsIn == len(v.packages) {
+		return root.runs
+	}
+	all, seen := []*Decl{root}, map[*Decl]bool{root: true}
+	for i := 0; i < len(all); i++ {
+		for _, callee := range all[i].mentions().called {
+			if key, _ := KeyOf(callee); v.IsOwn(key.Path) || v.packages[key.Path] != nil {
+				if d := bodyOf(v.Decl(key)); d != nil && !seen[d] {
+					all, seen[d] = append(all, d), true
+				}
+			}
+		}
+	}
+	root.runs, root.runsIn = all, len(v.packages)
+	return all
+}
+
+// bodyOf returns what a call of a function or variable runs, as far as its declaration shows.
+func bodyOf(d *Decl) *Decl {
+	if d == nil || d.Func() != nil {
+		return d
+	}
+	if d.body == nil {
+		// Its closures now count as called, and so do the functions that it names.
+		body := *d
+		body.uses = new(*d.mentions())
+		body.uses.called = slices.DeleteFunc(slices.Clone(body.uses.objects), func(obj types.Object) bool {
+			_, isFunction := obj.Type().Underlying().(*types.Signature)
+			return !isFunction
+		})
+		d.body = &body
+	}
+	return d.body
+}
+
+// callOf returns the first function that is called outright and is on a list, if any.
+func (u *uses) callOf(list string) types.Object {
+	for _, callee := range u.called {
+		if key, _ := KeyOf(callee); listed(list, key) {
+			return callee
+		}
+	}
+	return nil
+}
+
+// RunsAtStart reports whether loading its package calls a function.
+func (p *Pair) RunsAtStart(d *Decl) bool {
+	return slices.ContainsFunc(d.Package.initialisers(), func(initialiser *Decl) bool { return slices.Contains(p.New.runBy(initialiser), d) })
+}
+
+// StartHazard returns a call by which merely loading a package changes files, dials or
+// starts a process, or "". Initialisers get no generated input and run under `go test`
+// too, but a comparison runs them many times.
+func (v *Version) StartHazard(path string) string {
+	for _, pkg := range v.systemImports(path) {
+		for _, initialiser := range pkg.initialisers() {
+			for _, d := range v.runBy(initialiser) {
+				if callee := d.mentions().callOf(changesSystem); callee != nil {
+					key, _ := KeyOf(callee)
+					return callee.Pkg().Name() + "." + key.Name + " (in " + pkg.ID + ")"
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// systemImports reads a package, the user's packages that it depends on, and those of other
+// modules that import a way to the system. To read all dependencies would take too long.
+func (v *Version) systemImports(path string) (all []*Package) {
+	touchesSystem := func(pkg *packages.Package) bool {
+		return slices.ContainsFunc([]string{"os", "os/exec", "io/ioutil", "net", "net/http", "database/sql", "syscall"}, func(path string) bool { return pkg.Imports[path] != nil })
+	}
+	return v.imports(path, func(pkg *packages.Package) bool {
+		return v.IsOwn(pkg.ID) || !v.IsStandard(pkg.ID) && touchesSystem(pkg)
+	})
+}

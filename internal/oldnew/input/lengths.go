@@ -1,0 +1,60 @@
+package input
+
+import (
+	"go/constant"
+	"slices"
+	"strings"
+)
+
+const (
+	// pastScanner is longer than a line that a bufio.Scanner takes.
+	pastScanner = 64<<10 + 1
+	// The longest lists, of scalars and of other things.
+	maxScalars, maxCompounds = 1100, 130
+)
+
+// threshold returns a length at or beside one at which code may switch to another path:
+// a number that it mentions, or else one of some usual ones. It is at most limit.
+func (g *Generator) threshold(limit int, usual ...int) int {
+	const shortest = 8 // below which ordinary inputs have every length
+	var mentioned []int
+	for _, number := range g.near.numbers {
+		if n, exact := constant.Int64Val(constant.ToInt(number)); exact && shortest <= n && n < int64(limit) {
+			mentioned = append(mentioned, int(n))
+		}
+	}
+	if len(mentioned) == 0 || g.oneIn(3) {
+		return pick(g, usual)
+	}
+	n := favour(g, mentioned)
+	return min(pick(g, []int{n - 1, n, n + 1, n + 1, 2 * n, 2*n + 1}), limit)
+}
+
+// listLength is mostly short, as long lists cost much and show the same.
+func (g *Generator) listLength(s *shape, depth int) int {
+	if g.Size < 3 || depth > 2 || !g.oneIn(10) {
+		return 1 + g.rand.IntN(g.Size)
+	}
+	limit := maxCompounds
+	if s.elem.isScalar() && g.oneIn(2) {
+		limit = maxScalars
+	}
+	// A sort is an insertion sort, and so stable, up to 12.
+	return g.threshold(limit, 13+g.rand.IntN(8), 13+g.rand.IntN(57))
+}
+
+// stretched repeats or cuts a text to a telling length.
+func (g *Generator) stretched(text string) string {
+	n := g.threshold(pastScanner, 16+g.rand.IntN(3), 32+g.rand.IntN(3), 64+g.rand.IntN(3), 256+g.rand.IntN(3), 1025, 4097)
+	if g.readsStreams() && g.oneIn(6) {
+		n = pastScanner
+	}
+	if text == "" || g.oneIn(3) {
+		text = "a"
+	}
+	return strings.Repeat(text, n/len(text)+1)[:n]
+}
+
+func (p *Plan) readsStreams() bool {
+	return slices.ContainsFunc(p.shapes, func(s *shape) bool { return strings.HasPrefix(s.name, "‹io›.Read") })
+}
