@@ -122,3 +122,25 @@ func TestJoinKeepsBothTextsAndEveryCost(t *testing.T) {
 		}
 	})
 }
+
+func TestAFilterThatMatchesTheBinaryGetsANote(t *testing.T) {
+	var file strings.Builder
+	if err := pprof.Lookup("goroutine").WriteTo(&file, 0); err != nil {
+		t.Fatal(err)
+	}
+	p, err := prof.Parse([]byte(file.String()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	subject := &Subject{Head: p}
+	for focus, want := range map[string]bool{"inspect": true, `inspect\.Test`: false} {
+		q := prof.Query{Focus: focus}
+		view, err := subject.View(q)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if notes := subject.Overview(view, q).Notes; strings.Contains(fmt.Sprint(notes), "matches the binary") != want {
+			t.Errorf("--focus %s has the notes %q", focus, notes)
+		}
+	}
+}

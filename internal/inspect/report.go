@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -46,6 +47,7 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 	for _, filter := range o.Unmatched {
 		o.Notes = append(o.Notes, fmt.Sprintf("--%s %s matches no function or file%s.", filter, values.Get(filter), s.hint(o.Sample, values.Get(filter))))
 	}
+	o.Notes = append(o.Notes, s.matchesOfBinary(values)...)
 	base := cmp.Or(o.Base, new(prof.BaseExtent))
 	switch {
 	case o.Total == 0 && base.Total == 0:
@@ -125,4 +127,20 @@ func (s *Subject) hint(sample, pattern string) string {
 		return "; the heaviest are " + strings.Join(heaviest, ", ")
 	}
 	return "; the profile is empty"
+}
+
+// matchesOfBinary warns of a filter that, as in pprof, takes all of a program for
+// the path of its binary, which is often named like its package.
+func (s *Subject) matchesOfBinary(filters url.Values) (notes []string) {
+	mappings := s.Head.Mappings()
+	if len(mappings) == 0 || mappings[0].File == "" {
+		return nil
+	}
+	for _, filter := range []string{"focus", "ignore", "hide", "show", "show-from"} {
+		text, binary := filters.Get(filter), mappings[0].File
+		if pattern, err := prof.NewPattern(text); text != "" && err == nil && pattern.Match(binary) {
+			notes = append(notes, fmt.Sprintf(`--%s %s matches the binary %s, and so all its code; for a package, end its name with \.`, filter, text, binary))
+		}
+	}
+	return notes
 }

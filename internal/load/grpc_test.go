@@ -75,7 +75,7 @@ func TestGRPCMistakesSayWhatWouldWork(t *testing.T) {
 	for want, req := range map[string]Request{
 		"no method is named":                      request(t, address),
 		"/grpc.health.v1.Health/Check  {service}": request(t, address+"/Nope"),
-		"its fields are: service":                 request(t, address+"/Check", `{"servce": ""}`),
+		"it takes {service}":                      request(t, address+"/Check", `{"servce": ""}`),
 		"reflection.Register":                     request(t, serveGRPC(t, func(*grpc.Server) {})+"/Check"),
 	} {
 		if _, err := Run(t.Context(), req, Options{}); err == nil || !strings.Contains(err.Error(), want) {

@@ -51,7 +51,7 @@ func reflectMethod(ctx context.Context, conn *grpc.ClientConn, path string, bodi
 	for i, body := range bodies {
 		message := dynamicpb.NewMessage(desc.Input())
 		if err := decoder.Unmarshal(AsUTF8(body), message); err != nil {
-			return method{}, fmt.Errorf("body %d is not JSON for %s: %w; its fields are: %s", i+1, desc.Input().FullName(), err, fieldNames(desc.Input()))
+			return method{}, fmt.Errorf("body %d is not JSON for %s: %w; it takes %s", i+1, desc.Input().FullName(), err, jsonShape(desc.Input()))
 		}
 		encoded, err := proto.Marshal(message)
 		if err != nil {
@@ -117,7 +117,7 @@ func chooseMethod(all []protoreflect.MethodDescriptor, name string) (protoreflec
 	}
 	var list strings.Builder
 	for _, m := range all {
-		fmt.Fprintf(&list, "\n  /%s  {%s}", methodName(m), fieldNames(m.Input()))
+		fmt.Fprintf(&list, "\n  /%s  %s", methodName(m), jsonShape(m.Input()))
 	}
 	return nil, fmt.Errorf("%s; end the URL with one of:%s", problem, &list)
 }
@@ -126,12 +126,16 @@ func methodName(m protoreflect.MethodDescriptor) string {
 	return fmt.Sprintf("%s/%s", m.Parent().FullName(), m.Name())
 }
 
-func fieldNames(message protoreflect.MessageDescriptor) string {
+// jsonShape lists a message's fields. JSON has no object for protobuf's wrappers.
+func jsonShape(message protoreflect.MessageDescriptor) string {
+	if message.ParentFile().Path() == "google/protobuf/wrappers.proto" {
+		return "a bare " + message.Fields().Get(0).Kind().String()
+	}
 	names := make([]string, message.Fields().Len())
 	for i := range names {
 		names[i] = message.Fields().Get(i).JSONName()
 	}
-	return strings.Join(names, ", ")
+	return "{" + strings.Join(names, ", ") + "}"
 }
 
 // AsUTF8 decodes text that an editor or PowerShell saved with a byte order mark.
