@@ -1,7 +1,7 @@
 package router
 
 import (
-	"math/bits"
+	"math"
 	"net/http"
 )
 
@@ -34,15 +34,31 @@ type ending struct {
 }
 
 // winners holds by methodIndex the route that wins if its constraints are met.
-// Where it is nil, Router.resolve decides.
-type winners [otherMethod + 1]*route
+// Where there is none, Router.resolve decides.
+type winners [otherMethod + 1]shortcut
+
+// A shortcut is a copy of what a request needs of a route, which spares it a cache miss.
+type shortcut struct {
+	serve       paramsFunc // nil if there is no route
+	layout      *layout
+	text        string
+	constrained *route // nil unless it is
+}
+
+func (rt *route) shortcut() shortcut {
+	s := shortcut{serve: rt.serve, layout: rt.layout, text: rt.text}
+	if rt.constrained {
+		s.constrained = rt
+	}
+	return s
+}
 
 const noToken = '/'<<8 | '/' // marks an empty slot
 
 // match is [table.match] for one host and a clean path. It reports false, and
 // visits nothing, if the path is beyond what was built.
 func (a *automaton) match(path string, visit visitor) bool {
-	end, _ := a.walk(path)
+	end := a.walk(path, new(cuts))
 	for _, rt := range end.routes {
 		visit(rt, false)
 	}
@@ -52,41 +68,44 @@ func (a *automaton) match(path string, visit visitor) bool {
 	return !end.unbuilt
 }
 
-// walk returns the ending of path, and where its segments are. The ending is
-// empty if no route matches, or if the path is not clean.
-func (a *automaton) walk(text string) (*ending, cuts) {
+// walk returns the ending of a path, and fills in at, which must be zero. The
+// ending is empty if no route matches, or if the path is not clean.
+func (a *automaton) walk(text string, at *cuts) *ending {
 	path := []byte(text) // not a copy, as it is only read
 	if len(path) == 0 || path[0] != '/' {
-		return a.none, cuts{}
+		return a.none
 	}
-	var at offsets
 	s, depth, tail := &a.start, uint(0), tailOf(path)
-	for i := uint(1); i <= uint(len(path)); i++ {
-		w := wordAt(path, i, tail)
+	if len(path) > math.MaxUint16 {
+		depth = uint(len(at))
+	}
+	for i := uint(0); i < uint(len(path)); {
+		w := wordAfter(path, i, tail)
 		slash := firstSlash(w)
-		if next := s.follow(w, slash); next != nil {
-			if s = next; slash == 0 {
-				i += 7
-				continue
-			}
-		} else {
-			if byte(w)|1 == '/' && path[i-1] == '/' { // the segment starts with a slash or a dot
-				if i == uint(len(path)) {
-					return s.ending.slash, at.cuts(depth, len(path))
+		next := s.follow(w, slash)
+		if next == nil {
+			if byte(w)|1 == '/' && path[i] == '/' { // the segment starts with a slash or a dot
+				if i+1 == uint(len(path)) {
+					return s.ending.slash
 				}
 				if t := token(w, slash); t == '/' || t == '.'|'/'<<8 || t == '.'|'.'<<8|'/'<<16 {
-					return a.none, cuts{}
+					return a.none
 				}
 			}
-			for s = s.other; slash == 0; slash = firstSlash(wordAt(path, i, tail)) {
+			for next = s.other; slash == 0; slash = firstSlash(wordAfter(path, i, tail)) {
 				i += 8
 			}
 		}
-		i += uint(bits.TrailingZeros64(slash)) / 8
-		depth++
-		at[depth%uint(len(at))] = byte(i)
+		if s = next; slash == 0 {
+			i += 8
+			continue
+		}
+		i += tokenSize(slash)
+		if depth++; depth < uint(len(at)) {
+			at[depth] = uint16(i)
+		}
 	}
-	return s.ending, at.cuts(depth, len(path))
+	return s.ending
 }
 
 // follow returns the state that the token at the start of w leads to, or nil.

@@ -2,7 +2,6 @@ package router
 
 import (
 	"maps"
-	"math/bits"
 	"slices"
 	"strings"
 )
@@ -119,8 +118,8 @@ func (b *builder) ending(routes []*route, slash *ending, depth int) *ending {
 		}
 		endsAtSlash := func(rt *route) bool { return rt.serves(method) && len(rt.segments) == depth+1 }
 		mayRedirect := winner != nil && winner.endsInCatchAll() && slices.ContainsFunc(slash.routes, endsAtSlash)
-		if !mayRedirect {
-			e.winners[i] = winner
+		if winner != nil && !mayRedirect {
+			e.winners[i] = winner.shortcut()
 		}
 	}
 	return e
@@ -164,7 +163,7 @@ func hashTable(children []state) state {
 	for i, child := range children {
 		tokens[i] = child.token
 	}
-	multiplier, size := chooseHash(tokens, 1<<bits.Len(uint(len(tokens)-1)))
+	multiplier, size := chooseHash(tokens)
 	table := slices.Repeat([]state{{token: noToken}}, size)
 	for _, child := range children {
 		place := &table[slot(child.token, multiplier, size)]

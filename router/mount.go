@@ -70,10 +70,11 @@ func withValues(ctx context.Context, req *http.Request, p Params) *http.Request 
 
 // params returns the route's values in path, and those of the mounts above it.
 func (r *Router) params(req *http.Request, rt *route, path requestPath) Params {
-	p := Params{path: path, layout: rt.layout}
+	p := Params{path, rt.layout, cutsOf(path, rt.layout.params)}
 	if r.table.inherits.Load() {
 		if m := r.mountOf(req); m.child == r && m.params != nil {
-			p.layout = &layout{params: rt.layout.params, outer: m.params}
+			l := *rt.layout
+			l.outer, p.layout = m.params, &l
 		}
 	}
 	return p

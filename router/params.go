@@ -3,8 +3,8 @@ package router
 import (
 	"encoding/binary"
 	"iter"
+	"math"
 	"net/http"
-	"slices"
 )
 
 // Params holds the values of a route's wildcards. It is immutable and refers
@@ -18,93 +18,93 @@ type Params struct {
 
 // A layout says where in a path the values are. Like routes share one.
 type layout struct {
-	// A hash table of the wildcards that cuts can locate. The rest, and any that
-	// lost its slot, are found by searching params.
+	// A hash table of params. Any that lost its slot is found by a search.
 	multiplier uint64
-	slots      *[16]nameSlot
+	slots      []param
 
 	params []param
 	outer  *Params // the values in the prefix of a mount
 }
 
-type nameSlot struct {
-	head, tail uint64 // edges(name)
-	size       int    // len(name)
-	high       bool   // which word of cuts to read
-	shift      uint8
-	suffix     uint8
-	catchAll   bool
-}
-
 type param struct {
+	sample   sample // of the name
 	name     string
 	segment  int
 	suffix   int // bytes to drop from the segment's end
 	catchAll bool
 }
 
-// cuts holds a byte for each of a path's first segments: the offset of the
-// slash before it, or of the path's end. It is two words and not an array, so
-// that Params travels in registers. They overlap, so that one word has both
-// ends of a segment. If it is zero, the path must be searched.
-type cuts struct{ low, high uint64 }
+// cuts holds the offsets of a path's first slashes, and then of its end. Where
+// it is zero, the path must be scanned.
+type cuts [20]uint16
 
-const (
-	cutsPerWord  = 7
-	maxCuts      = 2 * cutsPerWord
-	maxCutOffset = 255
-)
-
-// offsets is cuts in the making. It wraps round if there are too many.
-type offsets [16]byte
-
-func (at *offsets) cuts(count uint, pathSize int) cuts {
-	if count >= uint(len(at)) || pathSize > maxCutOffset {
-		return cuts{}
+// cutsOf is for a path that the automaton has not walked. It stops after the last value.
+func cutsOf(path requestPath, params []param) (at cuts) {
+	if len(params) == 0 || len(path) > math.MaxUint16 {
+		return at
 	}
-	return cuts{word(at[:]), word(at[cutsPerWord:])}
+	_, rest := cutSegment(string(path))
+	for i := range min(len(at), params[len(params)-1].segment+2) {
+		if at[i] = uint16(len(path) - len(rest)); rest == "" {
+			break
+		}
+		_, rest = cutSegment(rest[1:])
+	}
+	return at
 }
 
 // Get returns the unescaped value of the named wildcard, or "" if the route
 // has none of that name.
 func (p Params) Get(name string) string {
-	if p.cuts.low != 0 && name != "" && len(name) <= edgeBytes {
-		head, tail := edges(name)
-		if v := p.layout.slot(head, tail); v.head == head && v.tail == tail && v.size == len(name) {
-			at := p.cuts.low
-			if v.high {
-				at = p.cuts.high
+	if l := p.layout; l != nil && name != "" && len(name) <= sampleBytes {
+		s := sampleOf(name)
+		v := &l.slots[slot(s.key(), l.multiplier, len(l.slots))]
+		if v.sample == s && len(v.name) == len(name) {
+			if p.cuts.locate(v) { // saves a call
+				return p.slice(v)
 			}
-			at >>= v.shift % 64
-			end := int(byte(at>>8) - v.suffix)
-			if v.catchAll {
-				end = len(p.path)
-			}
-			return string(p.path[int(byte(at))+1 : end])
+			return p.value(v)
 		}
 	}
-	return p.layout.search(p.path, name)
+	return p.search(name)
 }
 
-func nameKey(head, tail uint64) uint64 { return head + 2*tail }
-
-func (l *layout) slot(head, tail uint64) *nameSlot {
-	return &l.slots[slot(nameKey(head, tail), l.multiplier, len(l.slots))]
-}
-
-func (l *layout) search(path requestPath, name string) string {
-	if l == nil {
-		return ""
-	}
-	for i := range l.params {
-		if v := &l.params[i]; v.name == name {
-			return path.value(v, skipSegments(string(path), v.segment+1))
+// search is Get with no hash table.
+func (p *Params) search(name string) string {
+	for ; p != nil && p.layout != nil; p = p.layout.outer {
+		for i := range p.layout.params {
+			if v := &p.layout.params[i]; v.name == name {
+				return p.value(v)
+			}
 		}
-	}
-	if l.outer != nil {
-		return l.outer.Get(name)
 	}
 	return ""
+}
+
+// locate reports whether at has both ends of v, in a path that is not escaped.
+func (at *cuts) locate(v *param) bool {
+	return uint(v.segment) < uint(len(at)-1) && at[v.segment+1] != 0 && at[0] == 0
+}
+
+// slice returns a value that the cuts locate.
+func (p *Params) slice(v *param) string {
+	end := int(p.cuts[v.segment+1]) - v.suffix
+	if v.catchAll {
+		end = len(p.path)
+	}
+	return string(p.path[int(p.cuts[v.segment])+1 : end])
+}
+
+// value returns any value. It scans only what the cuts do not reach.
+func (p *Params) value(v *param) string {
+	if p.cuts.locate(v) {
+		return p.slice(v)
+	}
+	known := min(v.segment, len(p.cuts)-1)
+	if p.cuts[known] == 0 {
+		known = 0
+	}
+	return p.path.value(v, skipSegments(string(p.path[p.cuts[known]:]), v.segment-known+1))
 }
 
 // All yields each wildcard's name and value, from left to right.
@@ -116,18 +116,18 @@ func (p *Params) each(yield func(name, value string) bool) bool {
 	return p == nil || p.layout == nil || p.layout.outer.each(yield) && p.path.values(p.layout.params, yield)
 }
 
-func (p Params) isEmpty() bool {
+func (p *Params) isEmpty() bool {
 	return p.layout == nil || len(p.layout.params) == 0 && p.layout.outer == nil
 }
 
 // setPathValues makes the route's own values readable with req.PathValue.
-func (p Params) setPathValues(req *http.Request) {
+func (p *Params) setPathValues(req *http.Request) {
 	switch {
 	case p.layout == nil:
-	case p.cuts.low != 0:
+	case len(p.layout.params) < len(p.cuts):
 		for i := range p.layout.params {
-			name := p.layout.params[i].name
-			req.SetPathValue(name, p.Get(name))
+			v := &p.layout.params[i]
+			req.SetPathValue(v.name, p.value(v))
 		}
 	default:
 		p.path.values(p.layout.params, func(name, value string) bool {
@@ -143,7 +143,7 @@ func newLayout(segments []segment) *layout {
 		if seg.kind == literal || seg.text == "" {
 			continue
 		}
-		v := param{name: seg.text, segment: i, catchAll: seg.kind == catchAll}
+		v := param{sample: sampleOf(seg.text), name: seg.text, segment: i, catchAll: seg.kind == catchAll}
 		if seg.constraint != nil {
 			v.suffix = len(seg.constraint.suffix)
 		}
@@ -154,22 +154,14 @@ func newLayout(segments []segment) *layout {
 
 // hashNames fills the hash table.
 func (l *layout) hashNames() {
-	hashed := slices.DeleteFunc(slices.Clone(l.params), func(v param) bool {
-		return v.segment >= maxCuts || len(v.name) > edgeBytes || v.suffix > maxCutOffset
-	})
-	keys := make([]uint64, len(hashed))
-	for i, v := range hashed {
-		keys[i] = nameKey(edges(v.name))
+	keys := make([]uint64, len(l.params))
+	for i, v := range l.params {
+		keys[i] = v.sample.key()
 	}
-	l.slots = new([16]nameSlot)
-	l.multiplier, _ = chooseMultiplier(keys, len(l.slots))
-	for _, v := range hashed {
-		head, tail := edges(v.name)
-		*l.slot(head, tail) = nameSlot{
-			head: head, tail: tail, size: len(v.name),
-			high: v.segment >= cutsPerWord, shift: uint8(v.segment % cutsPerWord * 8),
-			suffix: uint8(v.suffix), catchAll: v.catchAll,
-		}
+	multiplier, size := chooseHash(keys)
+	l.multiplier, l.slots = multiplier, make([]param, size)
+	for i, v := range l.params {
+		l.slots[slot(keys[i], multiplier, size)] = v
 	}
 }
 

@@ -77,14 +77,14 @@ func (p requestPath) withStandIns() (string, bool) {
 
 // skipSegments returns what follows the nth slash of s.
 func skipSegments(s string, n int) string {
-	for range n {
-		i := strings.IndexByte(s, '/')
-		if i < 0 {
-			return ""
-		}
-		s = s[i+1:]
+	b, i := []byte(s), 0
+	for ; i+8 <= len(b) && countSlashes(word(b[i:])) < n; i += 8 {
+		n -= countSlashes(word(b[i:]))
 	}
-	return s
+	for ; i < len(b) && n > 0; i++ {
+		n -= int(flag(b[i] == '/'))
+	}
+	return s[i:]
 }
 
 // value returns what v matched, unescaped, given p from its segment on.
@@ -109,7 +109,12 @@ func (p requestPath) values(params []param, yield func(name, value string) bool)
 	return true
 }
 
-// satisfies reports whether p meets the constraints of a route that it otherwise matches.
-func (p requestPath) satisfies(rt *route) bool { return !rt.constrained || p.meets(rt) }
+// takes reports whether there is a route, and a path that it otherwise matches meets its constraints.
+func (s *shortcut) takes(p requestPath) bool {
+	return s.serve != nil && (s.constrained == nil || p.meets(s.constrained))
+}
 
+// meets is not inlined, or every request would make room for a checker.
+//
+//go:noinline
 func (p requestPath) meets(rt *route) bool { return (&checker{path: p}).satisfies(rt) }

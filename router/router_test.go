@@ -173,20 +173,44 @@ func TestParamsOutliveTheRequest(t *testing.T) {
 }
 
 func TestValuesOfAnyNumberAndLength(t *testing.T) {
-	for _, count := range []int{1, 6, 7, 8, 13, 14, 15, 16, 17, 40, 300} {
-		for _, size := range []int{1, 7, 8, 9, 17, 36, 252, 253, 254, 255, 256, 5000} {
+	for _, count := range []int{1, 7, 17, 18, 19, 20, 21, 40, 300} {
+		for _, size := range []int{1, 7, 8, 9, 17, 36, 256, 5000, 65533, 65534, 65535} {
+			if count*size > 2<<20 {
+				continue
+			}
 			var pattern, path, values string
 			for i := range count {
-				name, value := fmt.Sprint(strings.Repeat("n", 1+i%20), i), strings.Repeat(string(rune('a'+i%26)), size)
+				name, value := fmt.Sprint(strings.Repeat("n", 1+i*3%40), i), strings.Repeat(string(rune('a'+i%26)), size)
 				pattern, path, values = pattern+"/{"+name+"}", path+"/"+value, values+" "+name+"="+value
 			}
 			r := routerOf(pattern, pattern+"/{rest...}")
 			plain, _ := echo("PUT " + pattern)
 			r.Handle("PUT "+pattern, plain)
+			addRoutes(r.With(pass), "POST "+pattern)
+			escaped := strings.ReplaceAll(path, "a", "a%2F")
 			answers{
-				path:          pattern + values,
-				"PUT " + path: "PUT " + pattern + values,
-				path + "/x/y": pattern + "/{rest...}" + values + " rest=x/y",
+				path:           pattern + values,
+				escaped:        pattern + strings.ReplaceAll(values, "a", "a/"),
+				"POST " + path: "POST " + pattern + values,
+				"PUT " + path:  "PUT " + pattern + values,
+				path + "/x/y":  pattern + "/{rest...}" + values + " rest=x/y",
+			}.check(t, r)
+		}
+	}
+}
+
+func TestNamesAndPathsThatDifferInOneByte(t *testing.T) {
+	for size := 1; size <= 40; size++ {
+		for at := range size {
+			a := strings.Repeat("a", size)
+			b := a[:at] + "b" + a[at+1:]
+			both := "/both/{" + a + "}/{" + b + "}"
+			r := routerOf(both, "/"+a, "/"+b, "/only/"+a)
+			r.Route("/one/{"+a+"}", func(w http.ResponseWriter, _ *http.Request, p Params) { fmt.Fprint(w, p.Get(a), p.Get(b)) })
+			addRoutes(r, "/only/{x}")
+			answers{
+				"/both/1/2": both + " " + a + "=1 " + b + "=2", "/one/1": "1",
+				"/" + a: "/" + a, "/" + b: "/" + b, "/only/" + b: "/only/{x} x=" + b,
 			}.check(t, r)
 		}
 	}

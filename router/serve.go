@@ -15,20 +15,23 @@ func (r *Router) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	// What follows is dispatch for the commonest case, with no call to spare.
 	path := req.URL.Path
-	if a.static.lengths>>(uint(len(path))%64)&1 != 0 && path != "" {
-		head, tail := edges(path)
-		if p := *a.static.slot(head, tail, len(path)); p != nil && p.is(path, head, tail) {
-			if rt := p.winners[methodIndex(req.Method)]; rt != nil {
+	if uint(len(path)-1) < a.static.longest {
+		s := sampleOf(path)
+		key := pathKey(s, len(path))
+		if found := a.static.slot(key); found.key == key && found.path.is(path, s) {
+			if rt := &found.path.winners[methodIndex(req.Method)]; rt.serve != nil {
 				req.Pattern = rt.text
 				rt.serve(w, req, Params{})
 				return
 			}
 		}
 	}
-	end, at := a.walk(path)
-	if rt := end.winners[methodIndex(req.Method)]; rt != nil && requestPath(path).satisfies(rt) {
+	p := Params{path: requestPath(path)}
+	end := a.walk(path, &p.cuts)
+	if rt := &end.winners[methodIndex(req.Method)]; rt.takes(requestPath(path)) {
 		req.Pattern = rt.text
-		rt.serve(w, req, Params{requestPath(path), rt.layout, at})
+		p.layout = rt.layout
+		rt.serve(w, req, p)
 		return
 	}
 	r.dispatchAny(w, req)
@@ -39,10 +42,12 @@ func (r *Router) dispatch(w http.ResponseWriter, req *http.Request) {
 	s := r.table.snapshot.Load()
 	if s != nil && req.RequestURI != "*" && !hidesSlashOrDot(req.URL.RawPath) && !r.table.inherits.Load() {
 		path := requestPath(req.URL.Path)
-		end, at := s.firstFor(req.Host).walk(string(path))
-		if rt := end.winners[methodIndex(req.Method)]; rt != nil && path.satisfies(rt) {
+		p := Params{path: path}
+		end := s.firstFor(req.Host).walk(string(path), &p.cuts)
+		if rt := &end.winners[methodIndex(req.Method)]; rt.takes(path) {
 			req.Pattern = rt.text
-			rt.serve(w, req, Params{path, rt.layout, at})
+			p.layout = rt.layout
+			rt.serve(w, req, p)
 			return
 		}
 	}

@@ -8,40 +8,45 @@ import (
 // A staticTable is a shortcut from whole paths with no wildcard to their routes.
 // It may lack some, which the automaton then finds.
 type staticTable struct {
-	lengths    uint64 // a bit for the length of each path, modulo 64
+	longest    uint // of the paths
 	multiplier uint64
-	slots      []*staticPath // not empty
+	slots      []staticSlot // not empty
+}
+
+// A staticSlot has a key so that one branch, which is hard to predict, tells a hit from a miss.
+type staticSlot struct {
+	key  uint64
+	path *staticPath
 }
 
 type staticPath struct {
-	head, tail uint64 // edges(text)
-	text       string
-	winners    winners
+	sample  sample
+	text    string
+	winners winners
 }
 
-func pathKey(head, tail uint64, size int) uint64 {
-	return head + bits.RotateLeft64(tail, 29) + uint64(size)
+// pathKey is never zero, as an empty slot's key is.
+func pathKey(s sample, size int) uint64 { return (s.key() + uint64(size)) | 1<<63 }
+
+func (t *staticTable) slot(key uint64) *staticSlot {
+	return &t.slots[slot(key, t.multiplier, len(t.slots))]
 }
 
-func (t *staticTable) slot(head, tail uint64, size int) **staticPath {
-	return &t.slots[slot(pathKey(head, tail, size), t.multiplier, len(t.slots))]
-}
-
-func (p *staticPath) is(path string, head, tail uint64) bool {
-	return p.head == head && p.tail == tail && len(p.text) == len(path) && (len(path) <= edgeBytes || p.text == path)
+func (p *staticPath) is(path string, s sample) bool {
+	return p.sample == s && len(p.text) == len(path) && (len(path) <= sampleBytes || p.text == path)
 }
 
 func newStaticTable(routes []*route, a *automaton) staticTable {
 	paths := staticPaths(routes, a)
 	keys := make([]uint64, len(paths))
 	for i, p := range paths {
-		keys[i] = pathKey(p.head, p.tail, len(p.text))
+		keys[i] = pathKey(p.sample, len(p.text))
 	}
-	t := staticTable{slots: make([]*staticPath, 4<<bits.Len(uint(len(paths))))}
+	t := staticTable{slots: make([]staticSlot, 4<<bits.Len(uint(len(paths))))}
 	t.multiplier, _ = chooseMultiplier(keys, len(t.slots))
-	for _, p := range paths {
-		*t.slot(p.head, p.tail, len(p.text)) = p
-		t.lengths |= 1 << (len(p.text) % 64)
+	for i, p := range paths {
+		*t.slot(keys[i]) = staticSlot{keys[i], p}
+		t.longest = max(t.longest, uint(len(p.text)))
 	}
 	return t
 }
@@ -63,10 +68,10 @@ func staticPaths(routes []*route, a *automaton) (paths []*staticPath) {
 			continue
 		}
 		seen[p.text] = true
-		p.head, p.tail = edges(p.text)
-		end, _ := a.walk(p.text)
+		p.sample = sampleOf(p.text)
+		end := a.walk(p.text, new(cuts))
 		for i, winner := range end.winners {
-			if winner != nil && len(winner.layout.params) == 0 {
+			if winner.serve != nil && len(winner.layout.params) == 0 {
 				p.winners[i] = winner
 			}
 		}

@@ -1,16 +1,21 @@
 package router
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // Paths are read a word of eight bytes at a time. All of this is inlined, so
 // that the loops which use it make no calls.
 
-// wordAt returns the word at path[i], given tailOf(path).
-func wordAt(path []byte, i uint, tail uint64) uint64 {
-	if i+8 <= uint(len(path)) {
-		return word(path[i : i+8 : i+8])
+const ones = 0x0101010101010101 // times a byte, repeats it
+
+// wordAfter returns the word that follows path[i], given tailOf(path).
+func wordAfter(path []byte, i uint, tail uint64) uint64 {
+	if i+9 <= uint(len(path)) {
+		return word(path[i+1 : i+9 : i+9])
 	}
-	return tail >> ((i + 7 - uint(len(path))) * 8 % 64)
+	return tail >> ((i - uint(len(path))) * 8 % 64)
 }
 
 // tailOf returns the last word of path and a slash.
@@ -28,9 +33,14 @@ func tailOf(path []byte) (w uint64) {
 // firstSlash returns a number whose lowest set bit is the top bit of the first
 // slash in w, or 0 if there is none.
 func firstSlash(w uint64) uint64 {
-	const ones = 0x0101010101010101
 	w ^= '/' * ones
 	return (w - ones) &^ w & (0x80 * ones)
+}
+
+// countSlashes returns how many bytes of w are slashes.
+func countSlashes(w uint64) int {
+	w ^= '/' * ones
+	return int(^(w&(0x7f*ones) + 0x7f*ones | w) >> 7 & ones * ones >> 56)
 }
 
 // token cuts w off after its first slash, if it has one. The end of a path counts
@@ -38,20 +48,33 @@ func firstSlash(w uint64) uint64 {
 // each of which is one integer.
 func token(w, slash uint64) uint64 { return w & (slash ^ (slash - 1)) }
 
+// tokenSize returns the length of that token. A mask of n bytes times -0x0807…01
+// has n as its top byte, which is cheaper than a bit scan on some processors.
+func tokenSize(slash uint64) uint {
+	return uint((slash ^ (slash - 1)) * (1<<64 - 0x0807060504030201) >> 56)
+}
+
 // word returns the first eight bytes of b, the first lowest.
 func word(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
-// edges returns the bytes at both ends of a text that is not empty. With its
-// length, they identify one of up to edgeBytes.
-func edges(s string) (head, tail uint64) {
+// A sample is the bytes at the ends and the middle of a text. With its length,
+// they identify one of up to sampleBytes.
+type sample struct{ head, middle, tail uint64 }
+
+const sampleBytes = 24
+
+// sampleOf takes a text that is not empty.
+func sampleOf(s string) sample {
 	b, n := []byte(s), len(s)
 	if n >= 8 {
-		return binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[n-8:])
+		return sample{binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[(n-8)/2:]), binary.LittleEndian.Uint64(b[n-8:])}
 	}
 	if n >= 4 {
-		return uint64(binary.LittleEndian.Uint32(b)), uint64(binary.LittleEndian.Uint32(b[n-4:]))
+		return sample{head: uint64(binary.LittleEndian.Uint32(b)), tail: uint64(binary.LittleEndian.Uint32(b[n-4:]))}
 	}
-	return uint64(s[0])<<8 | uint64(s[n/2]), uint64(s[n-1])
+	return sample{uint64(s[0]), uint64(s[n/2]), uint64(s[n-1])}
 }
 
-const edgeBytes = 16
+func (s sample) key() uint64 {
+	return s.head + bits.RotateLeft64(s.middle, 11) + bits.RotateLeft64(s.tail, 29)
+}
