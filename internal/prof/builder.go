@@ -115,6 +115,19 @@ func (b *builder) expect(samples int) {
 	}
 }
 
+// expectSymbols sizes tables and indexes that are still empty.
+func (in *interner) expectSymbols(strings, functions, locations int) {
+	if len(in.strings) > 1 {
+		return
+	}
+	strings, functions, locations = min(strings, mostExpected/16), min(functions, mostExpected/16), min(locations, mostExpected/16)
+	in.strings, in.functions = slices.Grow(in.strings, strings), slices.Grow(in.functions, functions)
+	in.locations, in.lines = slices.Grow(in.locations, locations), slices.Grow(in.lines, 2*locations)
+	in.stringIndex.grow(strings + 1)
+	in.functionIndex.grow(functions + 1)
+	in.locationIndex.grow(locations + 1)
+}
+
 // mostExpected bounds what a damaged file's count of samples can claim.
 const mostExpected = 1 << 20
 

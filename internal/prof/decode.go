@@ -40,6 +40,7 @@ func (d *decoder) decode(o *outline) (err error) {
 	d.mappingIDs.reset("mapping", o[fieldMapping].count)
 	d.functionIDs.reset("function", o[fieldFunction].count)
 	d.locationIDs.reset("location", o[fieldLocation].count)
+	d.b.expectSymbols(o[fieldString].count, o[fieldFunction].count, o[fieldLocation].count)
 	for _, table := range []struct {
 		field  int
 		what   string

@@ -51,8 +51,8 @@ func get(ctx context.Context, data *bytes.Buffer, u *url.URL) error {
 	}
 	req.Header.Set("Accept", MediaType+", */*")
 	// Only a query of whet serve gets the token, and no program that is being profiled.
-	if token := strings.TrimSpace(os.Getenv("WHET_READ_TOKEN")); token != "" && IsQuery(u) && u.User == nil {
-		req.Header.Set("Authorization", "Bearer "+token)
+	if tokens := strings.Fields(os.Getenv("WHET_READ_TOKEN")); len(tokens) > 0 && IsQuery(u) && u.User == nil {
+		req.Header.Set("Authorization", "Bearer "+tokens[0])
 	}
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {

@@ -155,7 +155,7 @@ func (d digest) unsureMeans() []block {
 	case len(d.byVerdict[bench.Unsure]) == 0:
 		return nil
 	case d.Unpaired:
-		return []block{aside("Unsure means that the samples were too few or too noisy to tell: try a larger -count, or a quieter machine.")}
+		return []block{aside("Unsure means that the samples were too few or too noisy to tell: try a larger -count or more rounds, or a quieter machine.")}
 	}
 	return []block{aside("Unsure means that the samples were too noisy to tell: try a larger --budget, or a quieter machine.")}
 }

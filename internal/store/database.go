@@ -21,6 +21,7 @@ type database struct {
 	name             string
 	writer, readers  *sql.DB
 	lock             string             // takes the write lock, unless beginning does
+	tidy             string             // frees what space it can at once, if that takes a statement
 	key              string             // the type of a 64-bit primary key
 	snapshot, latest sql.IsolationLevel // of readers, and of a writer, who must see all that came before its lock
 }
@@ -58,7 +59,7 @@ func openSQLite(dir string) (*database, error) {
 	}
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/")}
 	common := uri.String() + "?_busy_timeout=30000"
-	db := &database{name: file, key: "INTEGER"}
+	db := &database{name: file, key: "INTEGER", tidy: "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 30000"}
 	// A profile takes 2 or 3 kB, which would leave smaller pages a third empty.
 	db.writer, err = sql.Open("sqlite", common+"&_txlock=immediate&_pragma=page_size(16384)&_journal_mode=WAL&_synchronous=FULL"+
 		"&_pragma=fullfsync(1)&_pragma=wal_autocheckpoint(256)&_pragma=journal_size_limit(8388608)")

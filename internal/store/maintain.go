@@ -27,7 +27,11 @@ func (s *Store) Maintain(ctx context.Context, retention time.Duration) error {
 			return fmt.Errorf("sum profiles: %w", err)
 		}
 	}
-	return nil
+	if s.db.tidy == "" {
+		return nil
+	}
+	_, err := s.db.writer.ExecContext(context.WithoutCancel(ctx), s.db.tidy)
+	return err
 }
 
 // A span is an hour or a day of a stream.

@@ -38,6 +38,9 @@ func Format(value float64, unit string) string {
 	case Allocs:
 		return Count(value)
 	}
+	if name, _, _ := strings.Cut(unit, "/"); strings.HasSuffix(name, "-ns") { // such as p99-ns and cpu-ns/op
+		return Duration(value)
+	}
 	return Count(value) + " " + unit
 }
 

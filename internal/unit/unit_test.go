@@ -16,6 +16,7 @@ func TestValuesAreWrittenToThreeDigits(t *testing.T) {
 		{Count(202914), "202914"},
 		{Count(0.9), "0.9"},
 		{Format(7, "widgets/op"), "7 widgets/op"},
+		{Format(833333, "cpu-ns/op"), "833 µs"},
 		{Percent(0.001), "<1%"},
 		{Change(0.75), "-25.0%"},
 		{Change(1.0001), "0%"},
