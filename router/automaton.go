@@ -11,6 +11,16 @@ type automaton struct {
 	start  state
 	none   *ending // has no routes
 	static staticTable
+	stem   stem
+}
+
+// A stem is the segments, within one word, that every literal path starts with,
+// such as "api/v1/". A walk takes them in one step.
+type stem struct {
+	text, mask  uint64
+	state       *state // after it
+	size, depth uint
+	cuts        [4]uint16
 }
 
 // A state stands for all the routes that match a path so far. It is also a slot
@@ -75,11 +85,15 @@ func (a *automaton) walk(text string, at *cuts) *ending {
 	if len(path) == 0 || path[0] != '/' {
 		return a.none
 	}
-	s, depth, tail := &a.start, uint(0), tailOf(path)
+	s, i, depth, tail := &a.start, uint(0), uint(0), tailOf(path)
+	if a.stem.size > 0 && wordAfter(path, 0, tail)&a.stem.mask == a.stem.text {
+		s, i, depth = a.stem.state, a.stem.size, a.stem.depth
+		*(*[4]uint16)(at[1:]) = a.stem.cuts
+	}
 	if len(path) > math.MaxUint16 {
 		depth = uint(len(at))
 	}
-	for i := uint(0); i < uint(len(path)); {
+	for i < uint(len(path)) {
 		w := wordAfter(path, i, tail)
 		slash := firstSlash(w)
 		next := s.follow(w, slash)

@@ -2,6 +2,7 @@ package router
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -41,8 +42,25 @@ func finalState(e *ending) *state {
 
 func (b *builder) build(routes []*route) *automaton {
 	a := &automaton{start: b.state(routes, nil, 0), none: b.dead.ending}
+	a.stem = stemOf(&a.start)
 	a.static = newStaticTable(routes, a)
 	return a
+}
+
+func stemOf(start *state) stem {
+	s := stem{state: start}
+	for len(s.state.table) == 1 {
+		next := &s.state.table[0]
+		slash := firstSlash(next.token)
+		if slash == 0 || s.size+tokenSize(slash) > 8 {
+			break
+		}
+		s.text |= next.token << (8 * s.size)
+		s.size += tokenSize(slash)
+		s.cuts[s.depth] = uint16(s.size)
+		s.state, s.depth, s.mask = next, s.depth+1, 1<<(8*s.size)-1
+	}
+	return s
 }
 
 // state builds the state for two lists of routes that match depth segments.
@@ -163,7 +181,7 @@ func hashTable(children []state) state {
 	for i, child := range children {
 		tokens[i] = child.token
 	}
-	multiplier, size := chooseHash(tokens)
+	multiplier, size := chooseHash(tokens, 1<<bits.Len(uint(len(tokens)-1)))
 	table := slices.Repeat([]state{{token: noToken}}, size)
 	for _, child := range children {
 		place := &table[slot(child.token, multiplier, size)]

@@ -9,8 +9,8 @@ func slot(key, multiplier uint64, size int) uint64 {
 
 // chooseHash looks for a small table in which each key has its own slot, and
 // settles for a roomy one in which few share.
-func chooseHash(keys []uint64) (multiplier uint64, size int) {
-	smallest, fewest := 1<<bits.Len(uint(max(len(keys), 1)-1)), len(keys)+1
+func chooseHash(keys []uint64, smallest int) (multiplier uint64, size int) {
+	fewest := len(keys) + 1
 	for n := smallest; n <= 4*smallest && fewest > 0; n *= 2 {
 		if m, shared := chooseMultiplier(keys, n); shared < fewest {
 			multiplier, size, fewest = m, n, shared

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"math/bits"
 	"net/http"
 )
 
@@ -36,7 +37,7 @@ type param struct {
 
 // cuts holds the offsets of a path's first slashes, and then of its end. Where
 // it is zero, the path must be scanned.
-type cuts [20]uint16
+type cuts [36]uint16
 
 // cutsOf is for a path that the automaton has not walked. It stops after the last value.
 func cutsOf(path requestPath, params []param) (at cuts) {
@@ -57,7 +58,7 @@ func cutsOf(path requestPath, params []param) (at cuts) {
 // has none of that name.
 func (p Params) Get(name string) string {
 	if l := p.layout; l != nil && name != "" && len(name) <= sampleBytes {
-		s := sampleOf(name)
+		s := sampleOf([]byte(name))
 		v := &l.slots[slot(s.key(), l.multiplier, len(l.slots))]
 		if v.sample == s && len(v.name) == len(name) {
 			if p.cuts.locate(v) { // saves a call
@@ -104,7 +105,12 @@ func (p *Params) value(v *param) string {
 	if p.cuts[known] == 0 {
 		known = 0
 	}
-	return p.path.value(v, skipSegments(string(p.path[p.cuts[known]:]), v.segment-known+1))
+	text := skipSegments(string(p.path[p.cuts[known]:]), v.segment-known+1)
+	if !v.catchAll {
+		text, _ = cutSegment(text)
+	}
+	text = p.path.decode(text)
+	return text[:max(0, len(text)-v.suffix)]
 }
 
 // All yields each wildcard's name and value, from left to right.
@@ -113,7 +119,15 @@ func (p Params) All() iter.Seq2[string, string] {
 }
 
 func (p *Params) each(yield func(name, value string) bool) bool {
-	return p == nil || p.layout == nil || p.layout.outer.each(yield) && p.path.values(p.layout.params, yield)
+	if p == nil || p.layout == nil {
+		return true
+	}
+	more := p.layout.outer.each(yield)
+	for i := 0; more && i < len(p.layout.params); i++ {
+		v := &p.layout.params[i]
+		more = yield(v.name, p.value(v))
+	}
+	return more
 }
 
 func (p *Params) isEmpty() bool {
@@ -122,18 +136,9 @@ func (p *Params) isEmpty() bool {
 
 // setPathValues makes the route's own values readable with req.PathValue.
 func (p *Params) setPathValues(req *http.Request) {
-	switch {
-	case p.layout == nil:
-	case len(p.layout.params) < len(p.cuts):
-		for i := range p.layout.params {
-			v := &p.layout.params[i]
-			req.SetPathValue(v.name, p.value(v))
-		}
-	default:
-		p.path.values(p.layout.params, func(name, value string) bool {
-			req.SetPathValue(name, value)
-			return true
-		})
+	for i := 0; p.layout != nil && i < len(p.layout.params); i++ {
+		v := &p.layout.params[i]
+		req.SetPathValue(v.name, p.value(v))
 	}
 }
 
@@ -143,7 +148,7 @@ func newLayout(segments []segment) *layout {
 		if seg.kind == literal || seg.text == "" {
 			continue
 		}
-		v := param{sample: sampleOf(seg.text), name: seg.text, segment: i, catchAll: seg.kind == catchAll}
+		v := param{sample: sampleOf([]byte(seg.text)), name: seg.text, segment: i, catchAll: seg.kind == catchAll}
 		if seg.constraint != nil {
 			v.suffix = len(seg.constraint.suffix)
 		}
@@ -158,10 +163,11 @@ func (l *layout) hashNames() {
 	for i, v := range l.params {
 		keys[i] = v.sample.key()
 	}
-	multiplier, size := chooseHash(keys)
-	l.multiplier, l.slots = multiplier, make([]param, size)
+	const mostSlots = 32 // as a table may have thousands of layouts
+	l.slots = make([]param, min(1<<bits.Len(2*uint(len(keys))), mostSlots))
+	l.multiplier, _ = chooseMultiplier(keys, len(l.slots))
 	for i, v := range l.params {
-		l.slots[slot(keys[i], multiplier, size)] = v
+		l.slots[slot(keys[i], l.multiplier, len(l.slots))] = v
 	}
 }
 

@@ -87,28 +87,6 @@ func skipSegments(s string, n int) string {
 	return s[i:]
 }
 
-// value returns what v matched, unescaped, given p from its segment on.
-func (p requestPath) value(v *param, rest string) string {
-	if !v.catchAll {
-		rest, _ = cutSegment(rest)
-	}
-	rest = p.decode(rest)
-	return rest[:max(0, len(rest)-v.suffix)]
-}
-
-// values yields the name and value of each of params, in one pass over p.
-func (p requestPath) values(params []param, yield func(name, value string) bool) bool {
-	rest, segment := string(p), -1
-	for i := range params {
-		v := &params[i]
-		rest, segment = skipSegments(rest, v.segment-segment), v.segment
-		if !yield(v.name, p.value(v, rest)) {
-			return false
-		}
-	}
-	return true
-}
-
 // takes reports whether there is a route, and a path that it otherwise matches meets its constraints.
 func (s *shortcut) takes(p requestPath) bool {
 	return s.serve != nil && (s.constrained == nil || p.meets(s.constrained))

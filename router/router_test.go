@@ -173,7 +173,7 @@ func TestParamsOutliveTheRequest(t *testing.T) {
 }
 
 func TestValuesOfAnyNumberAndLength(t *testing.T) {
-	for _, count := range []int{1, 7, 17, 18, 19, 20, 21, 40, 300} {
+	for _, count := range []int{1, 7, 33, 34, 35, 36, 37, 300} {
 		for _, size := range []int{1, 7, 8, 9, 17, 36, 256, 5000, 65533, 65534, 65535} {
 			if count*size > 2<<20 {
 				continue
@@ -213,6 +213,19 @@ func TestNamesAndPathsThatDifferInOneByte(t *testing.T) {
 				"/" + a: "/" + a, "/" + b: "/" + b, "/only/" + b: "/only/{x} x=" + b,
 			}.check(t, r)
 		}
+	}
+}
+
+func TestRoutesWithACommonStart(t *testing.T) {
+	for _, start := range []string{"/a", "/api/v1", "/a/b/c/d", "/a/b/c/d/e", "/seventh", "/eighteen"} {
+		r := &Router{LeftmostLiteral: true}
+		addRoutes(r, start, start+"/{x}", start+"/{x}/{rest...}", "/{first}/other/{y}/z/z/z/z/z")
+		r.NotFound = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "none") })
+		answers{
+			start: start, start + "/1": start + "/{x} x=1", start + "/1/2/3": start + "/{x}/{rest...} x=1 rest=2/3",
+			start + "/": "none", start + "x": "none", start[:len(start)-1]: "none",
+			"/b/other/1/z/z/z/z/z": "/{first}/other/{y}/z/z/z/z/z first=b y=1",
+		}.check(t, r)
 	}
 }
 

@@ -15,10 +15,10 @@ func (r *Router) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	// What follows is dispatch for the commonest case, with no call to spare.
 	path := req.URL.Path
-	if uint(len(path)-1) < a.static.longest {
-		s := sampleOf(path)
+	if path != "" && len(path) <= a.static.longest {
+		s := sampleOf([]byte(path))
 		key := pathKey(s, len(path))
-		if found := a.static.slot(key); found.key == key && found.path.is(path, s) {
+		if found := a.static.slot(key); found.key == key && found.path.sample == s && equalBeyondSample(found.path.text, path) {
 			if rt := &found.path.winners[methodIndex(req.Method)]; rt.serve != nil {
 				req.Pattern = rt.text
 				rt.serve(w, req, Params{})

@@ -2,13 +2,14 @@ package router
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 )
 
 // A staticTable is a shortcut from whole paths with no wildcard to their routes.
 // It may lack some, which the automaton then finds.
 type staticTable struct {
-	longest    uint // of the paths
+	longest    int // of the paths
 	multiplier uint64
 	slots      []staticSlot // not empty
 }
@@ -25,15 +26,10 @@ type staticPath struct {
 	winners winners
 }
 
-// pathKey is never zero, as an empty slot's key is.
-func pathKey(s sample, size int) uint64 { return (s.key() + uint64(size)) | 1<<63 }
+func pathKey(s sample, size int) uint64 { return s.key() + uint64(size) }
 
 func (t *staticTable) slot(key uint64) *staticSlot {
 	return &t.slots[slot(key, t.multiplier, len(t.slots))]
-}
-
-func (p *staticPath) is(path string, s sample) bool {
-	return p.sample == s && len(p.text) == len(path) && (len(path) <= sampleBytes || p.text == path)
 }
 
 func newStaticTable(routes []*route, a *automaton) staticTable {
@@ -42,11 +38,11 @@ func newStaticTable(routes []*route, a *automaton) staticTable {
 	for i, p := range paths {
 		keys[i] = pathKey(p.sample, len(p.text))
 	}
-	t := staticTable{slots: make([]staticSlot, 4<<bits.Len(uint(len(paths))))}
+	t := staticTable{slots: slices.Repeat([]staticSlot{{path: new(staticPath)}}, 4<<bits.Len(uint(len(paths))))}
 	t.multiplier, _ = chooseMultiplier(keys, len(t.slots))
 	for i, p := range paths {
 		*t.slot(keys[i]) = staticSlot{keys[i], p}
-		t.longest = max(t.longest, uint(len(p.text)))
+		t.longest = max(t.longest, len(p.text))
 	}
 	return t
 }
@@ -68,7 +64,7 @@ func staticPaths(routes []*route, a *automaton) (paths []*staticPath) {
 			continue
 		}
 		seen[p.text] = true
-		p.sample = sampleOf(p.text)
+		p.sample = sampleOf([]byte(p.text))
 		end := a.walk(p.text, new(cuts))
 		for i, winner := range end.winners {
 			if winner.serve != nil && len(winner.layout.params) == 0 {

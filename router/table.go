@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 )
 
-// A route is a pattern and its handler. What a request reads comes first.
+// A route is a pattern and its handler.
 type route struct {
 	serve  paramsFunc
 	layout *layout

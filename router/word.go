@@ -64,17 +64,33 @@ type sample struct{ head, middle, tail uint64 }
 const sampleBytes = 24
 
 // sampleOf takes a text that is not empty.
-func sampleOf(s string) sample {
-	b, n := []byte(s), len(s)
+func sampleOf(b []byte) sample {
+	n := len(b)
 	if n >= 8 {
-		return sample{binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[(n-8)/2:]), binary.LittleEndian.Uint64(b[n-8:])}
+		return sample{binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[n/2-4:][:8]), binary.LittleEndian.Uint64(b[n-8:])}
 	}
 	if n >= 4 {
-		return sample{head: uint64(binary.LittleEndian.Uint32(b)), tail: uint64(binary.LittleEndian.Uint32(b[n-4:]))}
+		return sample{uint64(binary.LittleEndian.Uint32(b)), 0, uint64(binary.LittleEndian.Uint32(b[n-4:]))}
 	}
-	return sample{uint64(s[0]), uint64(s[n/2]), uint64(s[n-1])}
+	return sample{uint64(b[0]), uint64(b[n/2]), uint64(b[n-1])}
 }
 
 func (s sample) key() uint64 {
 	return s.head + bits.RotateLeft64(s.middle, 11) + bits.RotateLeft64(s.tail, 29)
+}
+
+// equalBeyondSample is == for texts that have the same sample, with no call.
+func equalBeyondSample(s, t string) bool {
+	if len(s) != len(t) {
+		return false
+	}
+	if len(s) > sampleBytes {
+		a, b := []byte(s), []byte(t)
+		for i := 8; i < len(a)-8; i += 8 {
+			if word(a[i:i+8]) != word(b[i:i+8]) {
+				return false
+			}
+		}
+	}
+	return true
 }
