@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// pastScanner is longer than a line that a bufio.Scanner takes.
-	pastScanner = 64<<10 + 1
+	// These are longer than a bufio.Reader's buffer, and than a line that a bufio.Scanner takes.
+	pastBuffer, pastScanner = 4<<10 + 1, 64<<10 + 1
 	// The longest lists, of scalars and of other things.
 	maxScalars, maxCompounds = 1100, 130
 )
@@ -45,14 +45,16 @@ func (g *Generator) listLength(s *shape, depth int) int {
 
 // stretched repeats or cuts a text to a telling length.
 func (g *Generator) stretched(text string) string {
-	n := g.threshold(pastScanner, 16+g.rand.IntN(3), 32+g.rand.IntN(3), 64+g.rand.IntN(3), 256+g.rand.IntN(3), 1025, 4097)
-	if g.readsStreams() && g.oneIn(6) {
-		n = pastScanner
+	n := g.threshold(pastScanner, 16+g.rand.IntN(3), 32+g.rand.IntN(3), 64+g.rand.IntN(3), 256+g.rand.IntN(3), 1025, pastBuffer)
+	lines := 1
+	if g.readsStreams() && g.oneIn(2) {
+		// A second long line finds what the first left in a buffer.
+		n, lines = pick(g, []int{pastBuffer, pastBuffer, pastScanner}), 1+g.rand.IntN(2)
 	}
 	if text == "" || g.oneIn(3) {
 		text = "a"
 	}
-	return strings.Repeat(text, n/len(text)+1)[:n]
+	return strings.Join(slices.Repeat([]string{strings.Repeat(text, n/len(text)+1)[:n]}, lines), "\n")
 }
 
 func (p *Plan) readsStreams() bool {
