@@ -64,7 +64,7 @@ func (c *change) firstTrials() []*trial {
 // secondTrials returns the callers if the function alone was not shown to be the same,
 // and tells them the values that it differed on.
 func (c *change) secondTrials() []*trial {
-	if c.decl == nil || c.sameIn(c.direct) {
+	if c.decl == nil || c.sameIn(c.direct) && !c.direct.leavesDoubt() {
 		return nil
 	}
 	if d := cmp.Or(c.direct.found, c.direct.doubtful, c.direct.forged); d != nil {

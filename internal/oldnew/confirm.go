@@ -76,7 +76,7 @@ func (s *search) keep(d *divergence) {
 		s.forgoForgery()
 	case !s.callsTarget(d.calls()):
 		// It is another function that differs.
-		if !s.banLast(d) {
+		if s.spoiler = s.lastCall(d).Key.Name; !s.banLast(d) {
 			s.doubts++
 		}
 	case s.isDoubtful(d):

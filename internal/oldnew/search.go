@@ -41,7 +41,7 @@ type results struct {
 	found, doubtful, forged *divergence
 	common                  bool // whether found shows on many inputs
 	unsteady                bool
-	spoiler                 string // a function that differs, and that the inputs come from
+	spoiler                 string // another function of its programs that differs
 }
 
 // A search is a trial under way.

@@ -12,6 +12,9 @@ import (
 
 func (t *trial) ran() bool { return t.started && t.obstacle == "" }
 
+// leavesDoubt reports whether a trial set a difference aside, which a caller may yet show fairly.
+func (t *trial) leavesDoubt() bool { return t.forged != nil || t.spoiler != "" }
+
 // sameIn reports whether a trial ran the function's changed code, and saw no difference.
 func (c *change) sameIn(t *trial) bool { return c.whyNotSame(t) == "" }
 
@@ -109,7 +112,7 @@ func (c *change) verdict() Function {
 		f.Outcome, f.Reason = NotCompared, "it takes part in the difference that is listed under "+c.listedUnder(own)
 	case own != nil:
 		f.Outcome, f.Difference = Differs, c.direct.difference(own)
-	case c.sameIn(c.direct):
+	case c.sameIn(c.direct) && (witness == nil || !c.direct.leavesDoubt() || c.isExplained(witness)):
 		if c.same(&f, c.direct); c.direct.forged != nil {
 			f.Reason = "values built field by field were left out, as " + c.direct.difference(c.direct.forged).String()
 		}
@@ -146,6 +149,14 @@ func (c *change) listedUnder(d *divergence) string {
 		return ""
 	}
 	return t.decl.Name
+}
+
+// isExplained reports whether a caller's difference passes through a changed function that
+// shows one itself, as the caller may.
+func (c *change) isExplained(witness *trial) bool {
+	return slices.ContainsFunc(c.changes, func(other *change) bool {
+		return cmp.Or(other.direct.found, other.direct.doubtful) != nil && witness.hits(witness.found, other.decl.Key)
+	})
 }
 
 // isListed reports whether a trial's function is in the report itself.

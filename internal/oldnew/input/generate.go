@@ -32,6 +32,7 @@ type Generator struct {
 	parts int
 	// narrow makes it take few distinct values and many calls, so that they meet in a container.
 	narrow bool
+	long   bool // whether it may yet get its one long list
 }
 
 // NewGenerator draws on the values of the function's own code, and less often on others.
@@ -62,7 +63,7 @@ func favour[T any](g *Generator, list []T) T {
 
 // Next returns a fresh program, or a mutation of one from the corpus.
 func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
-	g.row, g.used, g.parts, g.narrow = nil, nil, 0, g.oneIn(4)
+	g.row, g.used, g.parts, g.narrow, g.long = nil, nil, 0, g.oneIn(4), g.oneIn(6)
 	switch {
 	case len(g.leads) > 0 && g.oneIn(6):
 		program, g.leads = g.leads[0], g.leads[1:]
@@ -73,12 +74,26 @@ func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
 		}
 		program = g.program()
 	case len(corpus) > 0 && !g.oneIn(3):
-		program = g.mutated(pick(g, corpus))
+		program = g.mutated(smaller(pick(g, corpus), pick(g, corpus)))
 	}
 	if !g.IsValid(program) {
 		program = g.program()
 	}
 	return Numbered(program)
+}
+
+// smaller keeps mutation from drifting towards the programs that cost most.
+func smaller(a, b probe.Program) probe.Program {
+	size := func(program probe.Program) (n int) {
+		for v := range Walk(program) {
+			n += 1 + len(v.Text)/64
+		}
+		return n
+	}
+	if size(b) < size(a) {
+		return b
+	}
+	return a
 }
 
 func (g *Generator) program() probe.Program {

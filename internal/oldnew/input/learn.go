@@ -60,7 +60,7 @@ func (g *Generator) meet(text string) (times int) {
 
 // construct calls a maker, mostly as has worked before if it is fussy.
 func (g *Generator) construct(op *Op, depth int) probe.Value {
-	if calls := g.accepted[op]; g.refusals[op] > fussy && len(calls) > 0 && !g.oneIn(4) {
+	if calls := g.accepted[op]; g.refusals[op] > fussy && len(calls) > 0 && !g.oneIn(8) {
 		if call := clone([]probe.Value{pick(g, calls)}); !g.usesBanned(call) {
 			return call[0]
 		}

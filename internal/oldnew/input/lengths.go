@@ -32,9 +32,10 @@ func (g *Generator) threshold(limit int, usual ...int) int {
 
 // listLength is mostly short, as long lists cost much and show the same.
 func (g *Generator) listLength(s *shape, depth int) int {
-	if g.Size < 3 || depth > 2 || !g.oneIn(10) {
+	if g.Size < 3 || depth > 2 || !g.long || g.oneIn(2) {
 		return 1 + g.rand.IntN(g.Size)
 	}
+	g.long = false
 	limit := maxCompounds
 	if s.elem.isScalar() && g.oneIn(2) {
 		limit = maxScalars

@@ -112,6 +112,9 @@ func (g *Generator) mutated(original probe.Program) probe.Program {
 	if len(program) < 3 && g.oneIn(8) {
 		program = append(program, clone(program[len(program)-1:])...)
 	}
+	if g.oneIn(4) {
+		g.duplicate(g.slots(program))
+	}
 	for again := true; again; again = g.oneIn(3) {
 		slots := g.slots(program)
 		g.parts, g.used = len(slots), nil
@@ -127,6 +130,25 @@ func (g *Generator) mutated(original probe.Program) probe.Program {
 		g.mutate(s)
 	}
 	return program
+}
+
+// duplicate makes one value the same as another of its type. With the mutation that follows,
+// that gives two which differ in one part, as a comparison needs to get past its first test.
+func (g *Generator) duplicate(slots []slot) {
+	slots = slices.DeleteFunc(slots, func(s slot) bool { return s.Op == 0 && (s.shape == nil || s.isScalar()) })
+	to := pick(g, slots)
+	if to.shape == nil {
+		return
+	}
+	twins := slices.DeleteFunc(slots, func(from slot) bool {
+		fits := from.shape == to.shape || from.Op != 0 && slices.Contains(to.makers, g.Op(from.Op))
+		return !fits || from.Value == to.Value || from.Nil
+	})
+	if len(twins) > 0 {
+		twin := *pick(g, twins).Value
+		twin.Items, twin.Then = clone(twin.Items), nil
+		*to.Value = twin
+	}
 }
 
 func (g *Generator) mutate(s slot) {

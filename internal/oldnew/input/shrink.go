@@ -96,7 +96,7 @@ func startsWith(params, prefix []param) bool {
 }
 
 func simplerTexts(text string) (all []string) {
-	const most = 300
+	most := min(max(1<<18/(len(text)+1), 16), 300) // each is a copy
 	if _, query, ok := strings.Cut(text, "?"); ok && strings.HasPrefix(text, "/") {
 		for fewer := range Without(strings.Split(query, "&"), 1) {
 			all = append(all, "/?"+strings.Join(fewer, "&"))

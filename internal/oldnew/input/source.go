@@ -164,12 +164,15 @@ func quote(text string) string {
 	if isRun(text) {
 		return fmt.Sprintf("‹strings›.Repeat(%+q, %d)", text[:1], len(text))
 	}
+	if first, rest, ok := strings.Cut(text, "\n"); ok && isRun(first) {
+		return quote(first) + ` + "\n" + ` + quote(rest)
+	}
 	return strconv.QuoteToASCII(text)
 }
 
 func scalar(v probe.Value, s *shape) string {
 	switch n := int64(v.Bits); {
-	case s.kind == textKind && s.name != "string" && isRun(v.Text):
+	case s.kind == textKind && s.name != "string" && len(v.Text) >= shortestRun:
 		return s.name + "(" + quote(v.Text) + ")"
 	case s.kind == textKind:
 		return quote(v.Text)

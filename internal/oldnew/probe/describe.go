@@ -25,11 +25,11 @@ var (
 // A describer lists what a caller could rely on in a value. That leaves out
 // addresses, capacities, the order of maps and the state of locks.
 type describer struct {
-	table  *Table
-	detail bool
-	facts  []Fact
-	parts  int
-	open   []unsafe.Pointer // the pointers being followed
+	table            *Table
+	detail, textOnly bool
+	facts            []Fact
+	parts            int
+	open             []unsafe.Pointer // the pointers being followed
 }
 
 // A path is the Go expression that leads to a value.
@@ -39,10 +39,18 @@ type path struct {
 	depth   int
 }
 
-func (p path) then(suffix string) path { return path{p.expr + suffix, p.private, p.depth + 1} }
+// then leaves an empty expression empty, which saves work where only the text is wanted.
+func (p path) then(suffix string) path {
+	if p.expr != "" {
+		p.expr += suffix
+	}
+	p.depth++
+	return p
+}
 
+// describe gives only the text if it is given no name.
 func describe(table *Table, name string, v reflect.Value, detail bool) (sight Sight) {
-	d := describer{table: table, detail: detail}
+	d := describer{table: table, detail: detail, textOnly: name == ""}
 	sight = Sight{Name: name, Text: "a value that cannot be printed"}
 	defer func() { _ = recover() }() // an Error or String method panicked
 	sight.Text = d.value(v, path{expr: name})
@@ -54,7 +62,9 @@ func (d *describer) note(expr, value string) {
 	if len(value) > maxText {
 		stop(ExitMemory)
 	}
-	d.facts = append(d.facts, Fact{Expr: expr, Value: value})
+	if !d.textOnly {
+		d.facts = append(d.facts, Fact{Expr: expr, Value: value})
+	}
 }
 
 func isScalar(k reflect.Kind) bool { return k <= reflect.Complex128 || k == reflect.String }
@@ -117,7 +127,7 @@ func (d *describer) scalar(v reflect.Value, at path) (text string) {
 	default:
 		text = fmt.Sprint(v.Complex())
 	}
-	if d.note(at.expr, text); text == "-0" {
+	if d.note(at.expr, text); text == "-0" && !d.textOnly {
 		d.facts[len(d.facts)-1] = Fact{at.expr, "0", text}
 	}
 	return text
@@ -145,7 +155,7 @@ func (d *describer) entries(v reflect.Value, at path) string {
 	}
 	values, twins := map[string]reflect.Value{}, map[string]bool{}
 	for key, value := range v.Seq2() {
-		text := (&describer{table: d.table}).value(addressable(key), path{depth: at.depth + 1})
+		text := (&describer{table: d.table, textOnly: true}).value(addressable(key), path{depth: at.depth + 1})
 		_, twins[text] = values[text] // NaNs, or pointers to equal values, which have no order
 		values[text] = value
 	}

@@ -12,8 +12,9 @@ import (
 	"time"
 )
 
-// maxHeld is how many of the latest arguments and results are looked at after a call.
-const maxHeld = 16
+// These many arguments and results are looked at again after a call. The first ones include
+// the receiver, and the writer that its constructor was given.
+const firstHeld, latestHeld = 4, 12
 
 // A run is one program being carried out.
 type run struct {
@@ -125,7 +126,9 @@ func (r *run) watch(v Value, call func() []reflect.Value) []reflect.Value {
 			r.slowest, r.longest = v.Op, took
 		}
 	}(time.Now())
-	r.held = r.held[max(0, len(r.held)-maxHeld):]
+	if len(r.held) > firstHeld+latestHeld {
+		r.held = slices.Delete(r.held, firstHeld, len(r.held)-latestHeld)
+	}
 	r.look(&event, true)
 	out := r.guard(&event, call)
 	for i, value := range out {
@@ -178,13 +181,12 @@ func (r *run) classify(p any) Panic {
 // look adds the variables not seen before to an event, and after the call also those that changed.
 func (r *run) look(event *Event, before bool) {
 	for _, v := range slices.Concat(r.held, r.lasting) {
-		if before && v.text != "" {
+		if v.text != "" && (before || describe(r.table, "", v.value, false).Text == v.text) {
 			continue
 		}
-		if sight := describe(r.table, v.name, v.value, r.req.Detail); sight.Text != v.text {
-			v.text, sight.Before = sight.Text, before
-			event.Seen = append(event.Seen, sight)
-		}
+		sight := describe(r.table, v.name, v.value, r.req.Detail)
+		v.text, sight.Before = sight.Text, before
+		event.Seen = append(event.Seen, sight)
 	}
 }
 
