@@ -79,11 +79,12 @@ func (c *checker) sortFiles(files []string) touched {
 		default:
 			t.anything = true
 		}
-		if inBuild {
+		switch {
+		case inBuild:
 			t.goFiles = append(t.goFiles, file)
-		} else if isGo && !vendored && !isTestData(short) {
+		case isGo && !vendored && !isTestData(short):
 			t.unbuilt = append(t.unbuilt, short)
-		} else if vendored || c.isBuiltIn(file) {
+		case vendored || c.isBuiltIn(file):
 			t.underlying = append(t.underlying, short)
 		}
 	}
