@@ -149,13 +149,13 @@ func BenchmarkServe(b *testing.B) {
 		files = append(files, data)
 	}
 	start := time.Now().Truncate(24 * time.Hour).Add(-time.Duration(*history) * time.Minute)
-	b.Run("ingest/clients=1", func(b *testing.B) {
+	b.Run("ingest-by-1", func(b *testing.B) {
 		_, address := startViewer(b, whet, "serve", "--listen", "localhost:0", "--data", storetest.Place(b))
 		ingest(b, address, files, len(files), 1, start)
 	})
 	place := storetest.Place(b)
 	server, address := startViewer(b, whet, "serve", "--listen", "localhost:0", "--data", place)
-	b.Run("ingest/clients=8", func(b *testing.B) {
+	b.Run("ingest-by-8", func(b *testing.B) {
 		b.ReportMetric(float64(ingest(b, address, files, *history, 8, start))/(1<<20), "uploads-MiB")
 		reportPeak(b, server)
 	})
