@@ -15,7 +15,7 @@ import (
 
 const (
 	variablePattern = `\bwhet(?:[VRP][0-9_]+|Calls)\b`
-	helperPattern   = `\bwhet(?:Request|BrokenWriter|Capture|Fake\d+)\b`
+	helperPattern   = `\bwhet(?:Request|Form|BrokenWriter|Capture|Fake\d+)\b`
 )
 
 // helperName drops the prefix that keeps a helper clear of the user's names.

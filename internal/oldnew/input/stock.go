@@ -32,6 +32,14 @@ func whetRequest(method, target, name, value, body string) *‹net/http›.Reque
 }
 `
 
+const formSupport = `// whetForm makes a request that posts a form with one field.
+func whetForm(target, name, value string) *‹net/http›.Request {
+	r := ‹net/http/httptest›.NewRequest("POST", target, ‹strings›.NewReader(‹net/url›.Values{name: {value}}.Encode()))
+	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	return r
+}
+`
+
 const brokenSupport = `// whetBrokenWriter fails to write anything.
 type whetBrokenWriter struct{}
 
@@ -97,7 +105,7 @@ var stock = map[string][]recipe{
 	"hash.Hash":                 {{template: "‹hash/fnv›.New64a()"}},
 	"encoding/binary.ByteOrder": {{template: "‹encoding/binary›.BigEndian"}, {template: "‹encoding/binary›.LittleEndian"}},
 	"*net/url.URL":              {{params: "t", template: `‹net/http/httptest›.NewRequest("GET", $0, nil).URL`}},
-	"*net/http.Request":         {{params: "mt", template: "‹net/http/httptest›.NewRequest($0, $1, nil)"}, {params: "mtkss", template: "whetRequest($0, $1, $2, $3, $4)", support: requestSupport}},
+	"*net/http.Request":         {{params: "mt", template: "‹net/http/httptest›.NewRequest($0, $1, nil)"}, {params: "mtkss", template: "whetRequest($0, $1, $2, $3, $4)", support: requestSupport}, {params: "tks", template: "whetForm($0, $1, $2)", support: formSupport}},
 	"net/http.ResponseWriter":   recorder,
 	"net/http.Handler":          handler,
 	"net/http.HandlerFunc":      handler,
