@@ -18,14 +18,16 @@ func (d *decoder) samples(all *section) error {
 		shards = append(shards, d.shard())
 	}
 	d.b.makeRoom(all.count)
-	var group sync.WaitGroup
-	for i, shard := range shards {
-		group.Go(func() {
-			shard.resetShortcuts(parts[i].count)
-			shard.b.expect(parts[i].count)
-			errs[i] = parts[i].each("sample", shard.sample)
-		})
+	decode := func(i int) {
+		shards[i].resetShortcuts(parts[i].count)
+		shards[i].b.expect(parts[i].count)
+		errs[i] = parts[i].each("sample", shards[i].sample)
 	}
+	var group sync.WaitGroup
+	for i := 1; i < len(shards); i++ {
+		group.Go(func() { decode(i) })
+	}
+	decode(0)
 	group.Wait()
 	if err := cmp.Or(errs...); err != nil {
 		return err

@@ -164,6 +164,15 @@ func (t *tableReader) addColumn(sums []float64, width, column int, weight float6
 	return nil
 }
 
+// addTo adds weight times some columns of a table to sums, which has a row of them for each sample.
+func (t *tableReader) addTo(sums []float64, encoded []byte, types int, columns []int, weight float64) error {
+	err := t.open(encoded, types)
+	for i := 0; i < len(columns) && err == nil; i++ {
+		err = t.addColumn(sums[i:], len(columns), columns[i], weight)
+	}
+	return err
+}
+
 // sumColumn returns the sums of a column for a function.
 func (t *tableReader) sumColumn(parts []prof.Part, column int) (cost prof.Cost, err error) {
 	unit, err := t.column(column)

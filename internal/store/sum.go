@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -109,26 +110,34 @@ func (p *plan) typesOf(groups [][]stream) (types []prof.SampleType) {
 // seen of each part with its total.
 func (p *plan) sumGroup(group []stream, samples int, types []prof.SampleType, seen func(*part, float64)) ([]float64, error) {
 	sums, counts := make([]float64, (samples+1)*len(types)), tableReader{samples: samples}
-	for _, s := range group {
-		err := p.scan(&s, day, true, func(part *part, selected int, weight float64) error {
-			seen(part, part.totals[selected]*weight)
-			err := counts.open(part.counts, len(s.Types))
-			for i, t := range types {
-				column := selected
-				if i < len(types)-1 {
-					column = slices.Index(s.Types, t)
-				}
-				if err == nil {
-					err = counts.addColumn(sums[i:], len(types), column, weight)
-				}
+	// Adding takes as long as reading, so another goroutine does it meanwhile.
+	additions, added := make(chan func() error, 16), make(chan error)
+	go func() {
+		var err error
+		for add := range additions {
+			if err == nil {
+				err = add()
 			}
-			return err
-		})
-		if err != nil {
-			return nil, err
 		}
+		added <- err
+	}()
+	var err error
+	for i := 0; i < len(group) && err == nil; i++ {
+		s := &group[i]
+		columns := make([]int, len(types))
+		for j, t := range types {
+			columns[j] = slices.Index(s.Types, t)
+		}
+		columns[len(types)-1] = s.column(p.sample.Name) // whose name there may differ
+		err = p.scan(s, day, true, func(part *part, selected int, weight float64) error {
+			seen(part, part.totals[selected]*weight)
+			encoded := part.counts
+			additions <- func() error { return counts.addTo(sums, encoded, len(s.Types), columns, weight) }
+			return nil
+		})
 	}
-	return sums[:samples*len(types)], nil
+	close(additions)
+	return sums[:samples*len(types)], cmp.Or(<-added, err)
 }
 
 func rounded(sums []float64, precision float64) []int64 {

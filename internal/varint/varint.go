@@ -105,6 +105,10 @@ func DecodeAll(dst []uint64, data []byte, count int) ([]uint64, bool) {
 			dst[i], at = uint64(data[at]), at+1
 			continue
 		}
+		if at+1 < len(data) && data[at+1] < 0x80 {
+			dst[i], at = uint64(data[at]&0x7f)|uint64(data[at+1])<<7, at+2
+			continue
+		}
 		value, size := binary.Uvarint(data[at:])
 		if size <= 0 {
 			return dst[:0], false
