@@ -76,8 +76,9 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:   "whet",
 		Short: "Find what is slow in Go code, say why, and fix it",
 		Long: `whet measures a Go module's benchmarks, finds the lines that cost most, says
-why, and tries safe rewrites. It works in a scratch copy: only fix --write
-changes your files.`,
+why, tries safe rewrites and checks your own. It works in a scratch copy: only
+fix --write changes your files. It also reads profiles, and collects them from
+running services.`,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
