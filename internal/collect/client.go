@@ -3,7 +3,6 @@ package collect
 import (
 	"bytes"
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 
@@ -21,7 +20,7 @@ type replyError struct {
 func exchange(ctx context.Context, method string, address *url.URL, token string, body []byte, read func(*http.Response) error) error {
 	req, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
 	if err != nil {
-		return withoutURL(err)
+		return prof.WithoutURL(err)
 	}
 	if token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
@@ -29,18 +28,11 @@ func exchange(ctx context.Context, method string, address *url.URL, token string
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	resp, err := client.Do(req)
 	if err != nil {
-		return withoutURL(err)
+		return prof.WithoutURL(err)
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode == http.StatusOK {
 		return read(resp)
 	}
 	return replyError{prof.StatusError(resp), resp.StatusCode}
-}
-
-func withoutURL(err error) error {
-	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		return urlErr.Err
-	}
-	return err
 }

@@ -37,9 +37,13 @@ func download(ctx context.Context, data *bytes.Buffer, src string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no complete reply in %v: %w", limit, context.DeadlineExceeded))
 	defer cancel()
 
-	err = get(ctx, data, u)
+	return WithoutURL(get(ctx, data, u)) // Open names it.
+}
+
+// WithoutURL drops the URL from a request's error, as it may hold a password.
+func WithoutURL(err error) error {
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		err = urlErr.Err // Open names the URL.
+		return urlErr.Err
 	}
 	return err
 }
