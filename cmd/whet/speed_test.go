@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +38,9 @@ func buildWhet(b *testing.B) string {
 
 // timeCommand reports the time and the peak memory of a whole command.
 func timeCommand(b *testing.B, name string, args ...string) {
+	// On Linux a child's peak starts at its parent's, which making the corpus raises.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // Other systems have no such file.
 	var peak int64
 	for b.Loop() {
 		cmd := exec.Command(name, args...)
