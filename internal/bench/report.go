@@ -22,8 +22,11 @@ type Report struct {
 
 	Comparisons []Comparison `json:"comparisons"`         // a benchmark's together, time first
 	Unchanged   []string     `json:"unchanged,omitempty"` // packages that were skipped, as their inputs are the same
-	Notes       []Note       `json:"notes,omitempty"`
-	Shifts      []Shift      `json:"shifts,omitempty"` // a benchmark's together, largest first
+	// Uncompared is what changed, or may have, and has no verdict to rely on. Each
+	// note's Fix is the next step. A report that has any does not pass.
+	Uncompared []Note  `json:"uncompared,omitempty"`
+	Notes      []Note  `json:"notes,omitempty"`
+	Shifts     []Shift `json:"shifts,omitempty"` // a benchmark's together, largest first
 
 	// Runs holds the base's and the head's steady samples, where whet took them.
 	Runs map[Benchmark][2]Run `json:"-"`
@@ -31,6 +34,17 @@ type Report struct {
 
 // Regressed reports whether any benchmark is worse in any unit.
 func (r *Report) Regressed() bool { return Overall(r.Comparisons) == Worse }
+
+func (r *Report) note(b Benchmark, message string) {
+	r.Notes = append(r.Notes, Note{Benchmark: b, Message: message})
+}
+
+// Miss records, once, that something was not compared, and what to do about it.
+func (r *Report) Miss(b Benchmark, message, next string) {
+	if note := (Note{Benchmark: b, Message: message, Fix: next}); !slices.Contains(r.Uncompared, note) {
+		r.Uncompared = append(r.Uncompared, note)
+	}
+}
 
 // Overall returns the verdict that matters most among some comparisons.
 func Overall(comparisons []Comparison) Verdict {
@@ -47,7 +61,7 @@ func Overall(comparisons []Comparison) Verdict {
 type Note struct {
 	Benchmark
 	Message string `json:"message"` // reads on from the name: "is new: …"
-	// Fix is what to do, where the note is about a fault in the benchmark itself.
+	// Fix is what to do about a fault in the benchmark, or about what went uncompared.
 	Fix string `json:"fix,omitempty"`
 }
 

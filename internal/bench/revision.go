@@ -1,10 +1,12 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -32,57 +34,53 @@ type Regression struct {
 type comparer struct {
 	*Report
 	Request
-	base, head  *Suite
-	pending     []pairing
+	base, head *Suite
+	start      time.Time
+	budgets    [2]time.Duration // the user's own, on a quiet machine and on a busy one
+
+	differing   []string // the head's paths, before any benchmark has written a file
+	changes     []*packageChange
+	newPackages []*workspace.Package
 	regressions []Regression
 }
 
-// A pairing is one of the head's benchmarks, and the base to run it on.
+// A pairing is a benchmark, and the two versions to run it on.
 type pairing struct {
 	Benchmark
-	base *Suite
+	base, head *Suite
+	change     *packageChange
 }
 
-// CompareWith compares the working tree's benchmarks with a revision's. One that
-// is gone, or that cannot run on the base, gets a note.
+// CompareWith compares the working tree's benchmarks with a revision's.
+//
+// Both sides run one version of the workload: the head's test files and inputs, or
+// for a benchmark that the base cannot run so, the base's. What changed and could
+// not be compared either way is in [Report.Uncompared]. A benchmark that is gone,
+// or new and in need of new code, gets a note.
 func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts Options) (*Report, error) {
-	start := time.Now()
+	c := &comparer{Request: req, start: time.Now(), budgets: [2]time.Duration{opts.Budget, opts.BusyBudget}}
 	opts.Status("checking out %s", req.Against)
 	tree, rev, err := ws.Checkout(ctx, req.Against)
 	if err != nil {
 		return nil, err
 	}
-	c := &comparer{Request: req, Report: &Report{
+	c.Report = &Report{
 		Base: rev.Name, Head: "the working tree", Revision: &rev, Gate: opts.Gate,
 		Comparisons: []Comparison{}, Runs: map[Benchmark][2]Run{},
-	}}
+	}
 	if err := c.open(ctx, ws.Head, tree, opts); err != nil {
 		return nil, err
 	}
-	defer c.closeAll()
-	if err := c.pairUp(ctx); err != nil {
+	if err := c.pairAndCompare(ctx, c.pairOnHeadsWorkload); err != nil {
 		return nil, err
 	}
-	c.head.family = len(c.pending)
-	for i, p := range c.pending {
-		opts.Status("comparing %s (%d of %d)", p.Benchmark, i+1, len(c.pending))
-		if req.Total > 0 {
-			share := max((req.Total-time.Since(start))/time.Duration(len(c.pending)-i), 1)
-			c.head.Budget, c.head.BusyBudget = min(opts.Budget, share), min(opts.BusyBudget, share)
-		}
-		if i > 0 && p.base != c.pending[i-1].base {
-			c.pending[i-1].base.Close()
-		}
-		if err := c.compare(ctx, p); err != nil {
-			return nil, err
-		}
+	if err := c.pairAndCompare(ctx, c.pairOnBasesWorkload); err != nil {
+		return nil, err
 	}
-	c.closeAll()
-	order := map[Benchmark]int{}
-	for i, b := range c.head.Benchmarks {
-		order[b] = i
+	if err := c.account(); err != nil {
+		return nil, err
 	}
-	slices.SortStableFunc(c.Comparisons, func(a, b Comparison) int { return order[a.Benchmark] - order[b.Benchmark] })
+	c.sortComparisons()
 	c.Notes = append(c.Notes, c.head.Notes()...)
 	if c.Shifts, err = req.Diagnose(ctx, c.regressions); err != nil {
 		c.note(Benchmark{}, "the regressions could not be profiled: "+brief(err)) // the verdicts stand
@@ -90,45 +88,45 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts
 	return c.Report, ctx.Err()
 }
 
-func (c *comparer) closeAll() {
-	c.head.Close()
-	for _, p := range c.pending {
-		p.base.Close()
-	}
-}
-
-// open builds and lists the head. It leaves the base with the packages that may
-// differ, and builds them meanwhile.
+// open builds and lists the head, and finds the packages that may differ. It
+// builds the base's meanwhile.
 func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Options) (err error) {
 	if c.head, err = find(ctx, head, c.Patterns, opts); err != nil {
 		return err
 	}
-	pkgs, err := base.List(ctx, c.Patterns)
-	if err != nil && ctx.Err() == nil {
-		c.note(Benchmark{}, "the module is new, or does not load on the base: "+err.Error())
+	renames, err := base.TakeHeadsNames()
+	if err != nil {
+		return fmt.Errorf("%s cannot be set out as the working tree is: %s; choose another base", c.Base, base.UserText(err.Error()))
+	}
+	c.noteRenames(renames)
+	if c.differing, err = head.Differing(base); err != nil {
+		return err
+	}
+	listed, err := base.List(ctx, c.Patterns)
+	if err != nil {
+		return cmp.Or(ctx.Err(), fmt.Errorf("the base, %s, does not load: %w\n%s", c.Base, err, c.toMendBase(base)))
 	}
 	// A package with no benchmark on the base may still run the head's.
-	pkgs = slices.DeleteFunc(pkgs, func(p *workspace.Package) bool {
+	c.base = newSuite(c.head.setup, base, slices.DeleteFunc(listed, func(p *workspace.Package) bool {
 		return p.Name == "" || c.head.Package(p.ImportPath) == nil && len(withBenchmarks([]*workspace.Package{p}, opts.Bench)) == 0
-	})
-	c.base = newSuite(c.head.setup, base, pkgs)
+	}))
 	sameCode, err := c.sameCode(ctx)
 	if err != nil {
 		return err
 	}
 	var building errgroup.Group
 	building.Go(func() error {
-		changed := slices.DeleteFunc(withBenchmarks(pkgs, opts.Bench), func(p *workspace.Package) bool { return sameCode[p.ImportPath] })
-		return c.base.Build(ctx, workspace.ImportPaths(changed)...)
+		needed := slices.DeleteFunc(slices.Clone(c.base.Packages), func(p *workspace.Package) bool {
+			return sameCode[p.ImportPath] || c.head.Package(p.ImportPath) == nil || c.testsDiffer(c.head.Package(p.ImportPath))
+		})
+		return c.base.Build(ctx, workspace.ImportPaths(needed)...)
 	})
 	err = c.head.discover(ctx, c.Patterns)
 	_ = building.Wait() // an error comes again, with its package, when that is listed
-	for _, pkg := range c.head.Packages {
-		if name := pkg.ImportPath; sameCode[name] && head.SameFiles(base, c.head.opened[name]) {
-			c.Unchanged = append(c.Unchanged, name)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return c.findChanges(ctx, sameCode)
 }
 
 func (c *comparer) sameCode(ctx context.Context) (map[string]bool, error) {
@@ -153,73 +151,62 @@ func (c *comparer) sameCode(ctx context.Context) (map[string]bool, error) {
 	return same, err
 }
 
-// pairUp finds a base for each of the head's benchmarks, or notes why it has none.
-func (c *comparer) pairUp(ctx context.Context) (err error) {
-	added := map[string][]Benchmark{}
-	for _, pkg := range c.base.Packages {
-		if slices.Contains(c.Unchanged, pkg.ImportPath) {
-			continue
-		}
-		if added[pkg.ImportPath], err = c.pairPackage(ctx, pkg); err != nil {
-			return err
+func (c *comparer) noteRenames(renames []workspace.Rename) {
+	renames = slices.DeleteFunc(renames, func(r workspace.Rename) bool { return c.head.Package(r.To) == nil })
+	for _, r := range renames {
+		c.note(Benchmark{Package: r.To}, "is "+r.From+" on the base")
+	}
+}
+
+// toMendBase says what to do about a base that does not build.
+func (c *comparer) toMendBase(base *workspace.Tree) string {
+	var steps []string
+	for _, doubt := range base.Lacks() {
+		steps = append(steps, doubt.Cause+"; "+doubt.Next)
+	}
+	return cmp.Or(strings.Join(steps, "\n"), "if the base needs generated or downloaded files, make them with --setup CMD; otherwise choose a base that builds")
+}
+
+// pairAndCompare compares what pair finds in each changed package.
+func (c *comparer) pairAndCompare(ctx context.Context, pair func(context.Context, *packageChange) []pairing) error {
+	var pending []pairing
+	for _, change := range c.changes {
+		if pending = append(pending, pair(ctx, change)...); ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
-	for _, pkg := range c.head.Packages {
-		if c.base.Package(pkg.ImportPath) == nil {
-			c.note(Benchmark{Package: pkg.ImportPath}, "is new: the base has no such package")
-		} else if err := c.pairAdded(ctx, pkg, added[pkg.ImportPath]); err != nil {
+	c.head.family = len(c.Runs) + len(pending)
+	for i, p := range pending {
+		c.head.Status("comparing %s (%d of %d)", p.Benchmark, i+1, len(pending))
+		if c.Total > 0 {
+			share := max((c.Total-time.Since(c.start))/time.Duration(len(pending)-i), 1)
+			c.head.Budget, c.head.BusyBudget = min(c.budgets[0], share), min(c.budgets[1], share)
+		}
+		err := c.compare(ctx, p)
+		// Versions that share a folder must not run at once: each needs its own files there.
+		if err != nil || i+1 == len(pending) || pending[i+1].change != p.change {
+			p.base.Close()
+			p.head.Close()
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// pairPackage pairs the benchmarks that the base has, and returns the others.
-func (c *comparer) pairPackage(ctx context.Context, pkg *workspace.Package) (missing []Benchmark, err error) {
-	var listed []Benchmark
-	if len(withBenchmarks([]*workspace.Package{pkg}, c.base.Bench)) > 0 {
-		listed, err = c.base.list(ctx, pkg)
-	}
-	failure, failed := errors.AsType[*Failure](err)
-	// The list stopped at a broken benchmark, and those after it may work.
-	partial := failed && failure.cause.Benchmark != ""
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	if err != nil && !partial {
-		c.note(Benchmark{Package: pkg.ImportPath}, "was not compared; on the base, "+brief(err))
-		return nil, nil
-	}
-	for _, b := range c.head.Benchmarks {
-		switch {
-		case b.Package != pkg.ImportPath:
-		case partial || slices.Contains(listed, b):
-			c.pending = append(c.pending, pairing{b, c.base})
-		default:
-			missing = append(missing, b)
-		}
-	}
-	for _, b := range listed {
-		if !slices.Contains(c.head.Benchmarks, b) {
-			c.note(b, "is gone: only the base has it")
-		}
-	}
-	return missing, nil
-}
-
 func (c *comparer) compare(ctx context.Context, p pairing) error {
 	start := time.Now()
-	outcome, err := c.head.Compare(ctx, p.base, p.Benchmark, nil)
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.Suite == p.base {
-		c.note(p.Benchmark, "was not compared; on the base, "+failure.Summary())
+	outcome, err := p.head.Compare(ctx, p.base, p.Benchmark, nil)
+	// Only a failure of the working tree as it is ends the run.
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Suite != c.head {
+		p.change.failures[p.Benchmark] = cmp.Or[error](p.change.failures[p.Benchmark], failure)
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	if p.base != c.base {
-		c.note(p.Benchmark, "is new, so it ran on the base with the working tree's test files")
-	}
+	p.change.compared = append(p.change.compared, p)
 	for _, m := range outcome.Metrics {
 		if m.Verdict == Unsure && c.Gate.Direction(m.Unit) == UnknownDirection {
 			c.note(p.Benchmark, fmt.Sprintf("has %s, which could be better either way; say --better %[1]s=higher or lower", m.Unit))
@@ -230,14 +217,29 @@ func (c *comparer) compare(ctx context.Context, p pairing) error {
 	c.Runs[p.Benchmark] = outcome.Runs
 	c.Comparisons = append(c.Comparisons, outcome.Comparisons()...)
 	if outcome.Any(Worse) {
-		c.regressions = append(c.regressions, Regression{outcome, p.base, c.head})
+		c.regressions = append(c.regressions, Regression{outcome, p.base, p.head})
 	}
 	return nil
 }
 
-func (r *Report) note(b Benchmark, message string) {
-	r.Notes = append(r.Notes, Note{Benchmark: b, Message: message})
+// sortComparisons puts them in the head's order. A sub-benchmark that only the base's
+// workload has goes with its function.
+func (c *comparer) sortComparisons() {
+	order := map[Benchmark]int{}
+	for i, b := range c.head.Benchmarks {
+		order[b], order[b.function()] = i, i
+	}
+	place := func(b Benchmark) int {
+		if i, ok := order[b]; ok {
+			return i
+		}
+		return order[b.function()]
+	}
+	slices.SortStableFunc(c.Comparisons, func(a, b Comparison) int { return place(a.Benchmark) - place(b.Benchmark) })
 }
+
+// function returns the top-level benchmark that b is, or is part of.
+func (b Benchmark) function() Benchmark { return Benchmark{Package: b.Package, Name: b.TopLevel()} }
 
 // brief leaves out the advice that a failure has, which is for the head.
 func brief(err error) string {

@@ -40,6 +40,10 @@ func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error
 	if err != nil {
 		return err
 	}
+	if err := tree.Vouch(ctx, c.named, files); err != nil {
+		c.report.Incomplete = "the base is not known: " + err.Error()
+		c.unchecked("The change as a whole: %s", c.report.Incomplete)
+	}
 	c.report.Base, c.report.Change = &rev, &Change{Files: len(files), Functions: []oldnew.Function{}}
 	if rev.MergeBase && len(files) == 0 {
 		c.unchecked("What %s has gained since HEAD left it. To compare with its tip, give `--base %[1]s^0`.", rev.Name)

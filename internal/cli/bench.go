@@ -30,7 +30,8 @@ BenchmarkSort/impl=quick/n=100 are set side by side, and ranked.
 
 With --base, compare the working tree, uncommitted and untracked files included,
 with a git revision. Each benchmark gets a verdict: better, worse, same or
-unsure. The exit status is 1 if any is worse.`,
+unsure. Both sides run one version of the test files and their inputs. The exit
+status is 1 if any is worse, and otherwise 2 if a change could not be compared.`,
 		Example: "  whet bench ./...\n  whet bench --base main --bench Parse ./parser\n  whet bench --columns impl --baseline std --html report.html",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch err := j.parse(cmd, args); {
@@ -53,6 +54,7 @@ unsure. The exit status is 1 if any is worse.`,
 	cmd.Flags().StringVar(&req.Against, "base", "", "compare with this git `revision`; a branch stands for its merge base")
 	cmd.Flags().BoolVar(&req.All, "all", false, "with --base, compare packages whose inputs are unchanged too")
 	cmd.Flags().DurationVar(&req.Total, "total", 0, "with --base, cut the benchmarks' budgets so as to finish in about this long")
+	j.addSetupFlag(cmd)
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
 	out = addOutputFlags(cmd)

@@ -52,6 +52,7 @@ The exit status is 1 for a race, a failing test or a change of behaviour.`,
 func (j *checkJob) addCheckFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&j.asked.Base, "base", "", "check the change since this git `revision`; a branch stands for its merge base")
+	j.addSetupFlag(cmd)
 	flags.StringArrayVar(&j.sources, "profile", nil, "take what is hot from the profile at `src`: a file or folder, a program's address or URL, or -")
 	flags.StringVar(&j.unsafe, "unsafe", "", "with --base, run the functions that match `regexp` though they can reach files, the network or other processes")
 	flags.DurationVar(&j.asked.OldNew.Budget, "fuzztime", 0, "with --base, try inputs for about this long in all (default: a few seconds)")

@@ -59,9 +59,13 @@ func Main() int {
 		fmt.Fprintln(a.stderr, "whet: interrupted")
 		return statusInterrupted
 	default:
-		fmt.Fprintln(a.stderr, "whet:", render.Plain(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "    ")))
+		a.printError(err)
 		return statusCannotRun
 	}
+}
+
+func (a *app) printError(err error) {
+	fmt.Fprintln(a.stderr, "whet:", render.Plain(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "    ")))
 }
 
 func styled(f *os.File) io.Writer {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -50,6 +51,11 @@ func (j *job) addFlags(cmd *cobra.Command) {
 	flags.BoolVar(&j.build.TrimPath, "trimpath", false, "as for go build")
 }
 
+// addSetupFlag adds the flag of the commands that build a revision too.
+func (j *job) addSetupFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&j.build.Setup, "setup", "", "run this shell `command` in each side's copy first, to generate files that git ignores")
+}
+
 // addSamplingFlags adds the flags of the commands that give intervals.
 func (j *job) addSamplingFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
@@ -66,6 +72,9 @@ func (j *job) parse(cmd *cobra.Command, args []string) error {
 		args, j.opts.Args = args[:dash], args[dash:]
 	}
 	j.patterns = args
+	if err := j.inheritTestFlags(cmd); err != nil {
+		return err
+	}
 	for name, pattern := range map[string]string{"bench": j.opts.Bench, "skip-bench": j.opts.Skip} {
 		if _, err := regexp.Compile(pattern); err != nil {
 			return fmt.Errorf("--%s: %w", name, err)
@@ -86,6 +95,37 @@ func (j *job) parse(cmd *cobra.Command, args []string) error {
 		return errors.New("--count must not be negative")
 	}
 	return j.parseBenchtime()
+}
+
+// inheritTestFlags takes what GOFLAGS says to go test for the defaults of whet's
+// flags of the same meaning.
+func (j *job) inheritTestFlags(cmd *cobra.Command) error {
+	if len(j.patterns) > 0 && !mayBePackage(j.patterns[len(j.patterns)-1]) {
+		return nil // a report on a saved profile need not wait for the go command
+	}
+	values := workspace.TestFlags(cmd.Context(), "bench", "benchtime", "count", "cpu", "parallel", "run", "short", "skip", "timeout")
+	values["skip-bench"] = values["skip"]
+	if limit, err := time.ParseDuration(values["timeout"]); err == nil && limit <= 0 {
+		delete(values, "timeout") // go test would wait for ever, and whet never does
+	}
+	if n := values["parallel"]; n != "" {
+		j.opts.Args = append([]string{"-test.parallel=" + n}, j.opts.Args...)
+	}
+	for name, value := range values {
+		if flag := cmd.Flags().Lookup(name); flag != nil && !flag.Changed && value != "" {
+			if err := flag.Value.Set(value); err != nil {
+				return fmt.Errorf("GOFLAGS has -%s=%s: %w", name, value, err)
+			}
+		}
+	}
+	return nil
+}
+
+// mayBePackage is false for a file, a URL and standard input.
+func mayBePackage(arg string) bool {
+	info, err := os.Stat(arg)
+	isFile := err == nil && !info.IsDir()
+	return !isFile && arg != "-" && !strings.Contains(arg, "://")
 }
 
 func (j *job) parseBenchtime() (err error) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -42,13 +43,43 @@ func addOutputFlags(cmd *cobra.Command) *output {
 	return o
 }
 
-// writeReports returns errCheckFailed if any report holds a regression.
+// writeReports returns errCheckFailed if any report holds a regression, and
+// otherwise an error if any left something uncompared.
 func (a *app) writeReports(out *output, reports ...*bench.Report) error {
-	err := a.writeResults(out, render.Compared(reports...))
-	if err == nil && slices.ContainsFunc(reports, (*bench.Report).Regressed) {
-		return errCheckFailed
+	if err := a.writeResults(out, render.Compared(reports...)); err != nil {
+		return err
 	}
-	return err
+	err := uncompared(reports)
+	if !slices.ContainsFunc(reports, (*bench.Report).Regressed) {
+		return err
+	}
+	if err != nil {
+		a.printError(err)
+	}
+	return errCheckFailed
+}
+
+// uncompared gives the cause of each gap in the reports, and the next step.
+func uncompared(reports []*bench.Report) error {
+	const most = 10 // causes often repeat, and --json has them all
+	var gaps []bench.Note
+	for _, r := range reports {
+		gaps = append(gaps, r.Uncompared...)
+	}
+	var lines []string
+	shown := gaps[:min(len(gaps), most)]
+	for i, gap := range shown {
+		if lines = append(lines, gap.String()); i+1 == len(shown) || shown[i+1].Fix != gap.Fix {
+			lines = append(lines, gap.Fix)
+		}
+	}
+	if len(gaps) > most {
+		lines = append(lines, fmt.Sprintf("%d more were not compared; --json lists them all", len(gaps)-most))
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(lines, "\n"))
 }
 
 func (a *app) writeResults(out *output, results render.Results) error {

@@ -46,7 +46,7 @@ func newDigest(r *bench.Report) digest {
 			slices.SortStableFunc(outcomes, func(a, b outcome) int { return cmp.Compare(b.size(), a.size()) })
 		}
 	}
-	for _, n := range r.Notes {
+	for _, n := range slices.Concat(r.Notes, r.Uncompared) {
 		if n.Package != "" {
 			paths = append(paths, n.Package)
 		}
@@ -87,6 +87,9 @@ func (d digest) article(named bool) []block {
 		blocks = append(blocks, block{Chart: changes})
 	}
 	blocks = slices.Concat(blocks, d.section("Worse", bench.Worse), d.shifts(), d.section("Better", bench.Better))
+	if len(d.Uncompared) > 0 {
+		blocks = slices.Concat(blocks, []block{{Heading: plainTone.of("Not compared")}}, noteBlocks(d.Uncompared, d.packages))
+	}
 	if len(d.Notes) > 0 {
 		blocks = slices.Concat(blocks, []block{{Heading: plainTone.of("Notes")}}, noteBlocks(d.Notes, d.packages))
 	}
@@ -103,6 +106,8 @@ func (d digest) headline() phrase {
 	switch {
 	case worse > 0:
 		return badTone.of(unit.Plural(worse, "benchmark") + " got worse")
+	case len(d.Uncompared) > 0:
+		return badTone.of("The change was not fully compared")
 	case better > 0:
 		return goodTone.of(unit.Plural(better, "benchmark") + " got better, and no regression was found")
 	case unsure > 0:
@@ -132,6 +137,9 @@ func (d digest) tally() phrase {
 		if n := len(d.byVerdict[v]); n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, v))
 		}
+	}
+	if n := len(d.Uncompared); n > 0 {
+		parts = append(parts, fmt.Sprintf("%d not compared", n))
 	}
 	return plainTone.of(cmp.Or(strings.Join(parts, ", "), "Nothing to compare") + ".")
 }

@@ -28,12 +28,16 @@ func (c compared) Object() any {
 	merged := struct {
 		Unpaired    bool         `json:"unpaired,omitempty"`
 		Comparisons []comparison `json:"comparisons"`
+		Uncompared  []note       `json:"uncompared,omitempty"`
 		Notes       []note       `json:"notes,omitempty"`
 	}{Comparisons: []comparison{}}
 	for _, d := range c {
 		merged.Unpaired = merged.Unpaired || d.Unpaired
 		for _, entry := range d.Comparisons {
 			merged.Comparisons = append(merged.Comparisons, comparison{entry, head{d.Head}})
+		}
+		for _, entry := range d.Uncompared {
+			merged.Uncompared = append(merged.Uncompared, note{entry, head{d.Head}})
 		}
 		for _, entry := range d.Notes {
 			merged.Notes = append(merged.Notes, note{entry, head{d.Head}})

@@ -26,6 +26,8 @@ type BuildFlags struct {
 	GCFlags                  []string
 	LDFlags                  string
 	Race, TrimPath           bool
+	// Setup is a shell command that makes, in each copy, the files that git ignores.
+	Setup string
 }
 
 func (f BuildFlags) args() []string {

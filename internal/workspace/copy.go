@@ -36,7 +36,7 @@ func (w *Workspace) copyHead(ctx context.Context) error {
 			return err
 		}
 	}
-	inGit := ignored != nil
+	w.tracked = ignored != nil
 	if work := w.project.work; work != "" {
 		listed = append(listed, work, work+".sum", filepath.Join(w.project.anchor, "vendor"))
 	}
@@ -45,13 +45,13 @@ func (w *Workspace) copyHead(ctx context.Context) error {
 			return err
 		}
 	}
-	w.ignored = list.shared(w.project.gitRoot)
+	w.shared = list.shared(w.project.gitRoot)
 	native := digestNative(list.paths)
 	w.hasC, w.Head = native != "", w.newTree("head", native)
 	if err := w.Head.copyIn(ctx, list.paths); err != nil {
 		return err
 	}
-	if inGit {
+	if w.tracked {
 		if err := w.Head.standInForGit(ctx, "HEAD"); err != nil {
 			return err
 		}

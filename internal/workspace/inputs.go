@@ -27,12 +27,12 @@ func (t *Tree) Fingerprints(ctx context.Context, pkgs []*Package) (map[string]st
 	for _, p := range listed {
 		digests[p.ImportPath] = t.digestPackage(p)
 	}
-	prints := map[string]string{}
+	prints, profile := map[string]string{}, digestPath(t.scratchPath(t.ws.pgoProfile()), false)
 	for _, p := range listed {
 		name, isBinary := strings.CutSuffix(p.ImportPath, ".test")
 		if isBinary && p.Name == "main" && !p.Incomplete {
 			sum := sha256.New()
-			fmt.Fprintln(sum, p.DefaultGODEBUG, digestPath(filepath.Join(p.Dir, "testdata"), true))
+			fmt.Fprintln(sum, profile, p.DefaultGODEBUG, digestPath(filepath.Join(p.Dir, "testdata"), true))
 			for _, dep := range p.Deps {
 				fmt.Fprintln(sum, dep, digests[dep])
 			}
@@ -119,29 +119,16 @@ func digestPath(path string, deep bool) string {
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
-// WithTestsOf returns the tree with a package's test files replaced by those of
-// the same package in another tree, and with the test data that only that has.
-func (t *Tree) WithTestsOf(pkg *Package, other *Tree, otherPkg *Package) (*Tree, error) {
+// WithFilesOf returns the tree with another's version of some files, and without
+// those that the other lacks. The paths are the other's.
+func (t *Tree) WithFilesOf(other *Tree, files []string) (*Tree, error) {
 	edits := map[string][]byte{}
-	for _, file := range pkg.TestFiles() {
-		edits[file] = nil
-	}
-	files := otherPkg.TestFiles()
-	err := filepath.WalkDir(filepath.Join(otherPkg.Dir, "testdata"), func(path string, d fs.DirEntry, err error) error {
-		if err == nil && d.Type().IsRegular() && !exists(rebase(path, otherPkg.Dir, pkg.Dir)) {
-			files = append(files, path)
-		}
-		return unlessUnreadable(err)
-	})
-	if err != nil {
-		return nil, err
-	}
 	for _, file := range files {
 		data, err := other.ReadFile(file)
-		if err != nil {
-			return nil, err
+		if unlessUnreadable(err) != nil {
+			return nil, other.userError(err)
 		}
-		edits[rebase(file, otherPkg.Dir, pkg.Dir)] = data
+		edits[other.Twin(file, t)] = data
 	}
 	return t.withEdits(edits), nil
 }

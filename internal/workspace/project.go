@@ -15,12 +15,13 @@ import (
 
 // A project is the set of the user's folders that a build can read.
 type project struct {
-	anchor  string   // the folder of go.work, or else of go.mod
-	work    string   // go.work, or ""
-	mains   []string // the main modules' folders
-	modules []string // those, and the folders that relative replace lines name
-	gitRoot string   // "" outside a repository
-	root    string   // the nearest folder above them all; copies keep the paths below it
+	anchor  string     // the folder of go.work, or else of go.mod
+	work    string     // go.work, or ""
+	mains   []string   // the main modules' folders
+	modules []string   // those, and the folders that relative replace lines name
+	gitRoot string     // "" outside a repository
+	git     repository // at gitRoot
+	root    string     // the nearest folder above them all; copies keep the paths below it
 }
 
 func findProject(ctx context.Context, dir string, tool toolchain) (project, error) {
@@ -48,7 +49,7 @@ func findProject(ctx context.Context, dir string, tool toolchain) (project, erro
 			return p, err
 		}
 	}
-	p.gitRoot = findGitRoot(ctx, dir)
+	p.git, p.gitRoot = findRepository(ctx, dir)
 	p.root = dir
 	for _, folder := range append([]string{p.anchor, p.gitRoot}, p.modules...) {
 		for folder != "" && !within(folder, p.root) {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -72,6 +73,21 @@ func (t toolchain) flag(name string) (value string) {
 	}
 	return value
 }
+
+// TestFlags returns the values that GOFLAGS gives some flags of go test, by name. The
+// go command does not pass them to a test binary that it only builds.
+func TestFlags(ctx context.Context, names ...string) map[string]string {
+	tool, _ := findToolchain(ctx, ".") // Open reports any error
+	values := map[string]string{}
+	for _, name := range names {
+		if value := tool.testFlag(name); value != "" {
+			values[name] = value
+		}
+	}
+	return values
+}
+
+func (t toolchain) testFlag(name string) string { return cmp.Or(t.flag(name), t.flag("test."+name)) }
 
 // splitQuoted splits as the go command splits GOFLAGS: at spaces, with quotes
 // only around whole fields.

@@ -3,6 +3,7 @@ package workspace
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -30,18 +31,28 @@ type folder struct {
 	ws   *Workspace
 	root string
 
+	// Of a revision, by the user's path.
+	borrowed map[string]bool  // the ignored files that are copies of the working tree's
+	lacking  map[string]Doubt // the files and folders that this clone cannot supply
+
 	mu        sync.Mutex
-	onDisk    map[string][]byte // the edits that the folder holds now
+	onDisk    map[string][]byte // what the folder holds now; no entry after a failed write
 	originals map[string][]byte // what was there before any edit
 }
 
 // newTree makes native part of the folder's name. The build cache knows nothing of
 // a C file outside its package's folder, and would serve an earlier run's code.
 func (w *Workspace) newTree(name, native string) *Tree {
+	if native != "" && w.flags.Setup != "" {
+		native = rand.Text() // the command may yet write other C files
+	}
 	sum := sha256.Sum256([]byte(native))
 	// Keep the project's own name: tests look for it.
 	root := filepath.Join(w.scratch.dir, fmt.Sprintf("%s-%x", name, sum[:6]), filepath.Base(w.project.root))
-	return &Tree{folder: &folder{ws: w, root: root, originals: map[string][]byte{}}}
+	return &Tree{folder: &folder{
+		ws: w, root: root, borrowed: map[string]bool{}, lacking: map[string]Doubt{},
+		onDisk: map[string][]byte{}, originals: map[string][]byte{},
+	}}
 }
 
 // Workspace returns the workspace that the tree is in.
@@ -150,27 +161,27 @@ func (t *Tree) Use(f func() error) error {
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
-			t.originals[file] = data
+			t.originals[file], t.onDisk[file] = data, data
 		}
 	}
-	for file := range t.originals {
-		want, have := t.content(t.edits, file), t.content(t.onDisk, file)
-		if !bytes.Equal(want, have) || (want == nil) != (have == nil) {
-			if err := t.replaceFile(file, want); err != nil {
-				return err
-			}
+	for file, want := range t.originals {
+		if edit, ok := t.edits[file]; ok {
+			want = edit
 		}
+		if have, known := t.onDisk[file]; known && sameContent(want, have) {
+			continue
+		}
+		delete(t.onDisk, file) // a write that fails may leave anything
+		if err := t.replaceFile(file, want); err != nil {
+			return fmt.Errorf("write the scratch copy of %s: %w", t.ShortPath(file), err)
+		}
+		t.onDisk[file] = want
 	}
-	t.onDisk = t.edits
 	return f()
 }
 
-func (f *folder) content(edits map[string][]byte, file string) []byte {
-	if data, ok := edits[file]; ok {
-		return data
-	}
-	return f.originals[file]
-}
+// sameContent tells an empty file from nil, which stands for none.
+func sameContent(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
 
 // replaceFile writes a scratch file, or for nil removes it, and never through a link to one outside.
 func (f *folder) replaceFile(file string, data []byte) error {
@@ -180,13 +191,27 @@ func (f *folder) replaceFile(file string, data []byte) error {
 	}
 	defer root.Close()
 	name := rebase(file, f.root, ".")
-	if err := root.RemoveAll(name); err != nil || data == nil {
+	perm := fs.FileMode(0o666)
+	if info, err := root.Stat(name); err == nil {
+		perm |= info.Mode().Perm()
+	}
+	if err := root.RemoveAll(name); err != nil {
 		return err
+	}
+	if data == nil {
+		// As under git, a folder goes with its last file.
+		workDir := rebase(f.ws.Dir, f.ws.project.root, ".")
+		for dir := filepath.Dir(name); dir != "." && dir != workDir; dir = filepath.Dir(dir) {
+			if info, err := root.Lstat(dir); err != nil || !info.IsDir() || root.Remove(dir) != nil {
+				break
+			}
+		}
+		return nil
 	}
 	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
 	}
-	return root.WriteFile(name, data, 0o666)
+	return root.WriteFile(name, data, perm)
 }
 
 // Command prepares a program to run in dir as `go test` would run it, with its
@@ -199,10 +224,7 @@ func (t *Tree) Command(ctx context.Context, dir, name string, args ...string) *e
 		"GOROOT="+goroot, "GOTOOLCHAIN=local",
 		"PATH="+filepath.Join(goroot, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 	// Inside a git hook these would point a test's git commands at the user's repository.
-	cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
-	})
+	cmd.Env = withoutRepository(cmd.Env)
 	return cmd
 }
 

@@ -70,7 +70,7 @@ func (t *Tree) loadChecker(ctx context.Context, typesFrom packages.LoadMode, pat
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedModule |
 			packages.NeedImports | packages.NeedDeps | packages.NeedTypesSizes | typesFrom,
 		Dir:        t.Dir(),
-		Env:        slices.Concat(os.Environ(), t.scratchEnv(), []string{"GOPACKAGESDRIVER=off"}),
+		Env:        slices.Concat(withoutRepository(os.Environ()), t.scratchEnv(), []string{"GOPACKAGESDRIVER=off"}),
 		BuildFlags: t.ws.flags.args(),
 		Fset:       c.fset,
 	}

@@ -28,7 +28,8 @@ type Workspace struct {
 	tool    toolchain
 	project project
 	scratch *scratch
-	ignored []string // the copied files that git ignores
+	tracked bool     // whether git tracks any of the project
+	shared  []string // the copied paths that no revision has: ignored, or outside the repository
 	hasC    bool     // whether any of the files is C or its like
 	serial  atomic.Int64
 }
@@ -51,6 +52,9 @@ func Open(ctx context.Context, dir string, flags BuildFlags) (*Workspace, error)
 	}
 	if err = w.tool.leaveModuleCache(w.scratch.dir); err == nil {
 		err = w.copyHead(ctx)
+	}
+	if err == nil {
+		err = w.setUpHead(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, w.Close())

@@ -51,6 +51,52 @@ func TestVersionsShareAFolderAndStayApart(t *testing.T) {
 	}
 }
 
+func TestAFailedWriteLetsNoVersionsMix(t *testing.T) {
+	files := map[string]string{"go.mod": "module m"}
+	for _, name := range strings.Fields("a b c d e f g h") {
+		files[name] = "old"
+	}
+	head := open(t, writeFiles(t, files)).Head
+	link := filepath.Join(head.Dir(), "outside")
+	if err := os.Symlink(t.TempDir(), link); err != nil {
+		t.Skip(err)
+	}
+	// The files are written in no fixed order, so nearly always some precede the failure.
+	edited := head.Edit(filepath.Join(link, "refused"), []byte("new"))
+	for name := range files {
+		edited = edited.Edit(filepath.Join(head.Dir(), name), []byte("new"))
+	}
+	if err := edited.Use(func() error { return nil }); err == nil {
+		t.Fatal("a write outside the copy succeeded")
+	}
+	if err := os.Remove(link); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range files {
+		if got, err := head.ReadFile(filepath.Join(head.Dir(), name)); string(got) != want {
+			t.Errorf("%s holds %q (%v), want %q", name, got, err, want)
+		}
+	}
+}
+
+func TestARevisionGetsAnUntrackedPGOProfile(t *testing.T) {
+	dir := writeFiles(t, map[string]string{"go.mod": "module m", "cpu.pprof": "profile"})
+	repo := repository{dir: dir}.configured("user.name=test", "user.email=test@example.com", "commit.gpgSign=false")
+	for _, args := range []string{"init", "add go.mod", "commit -m base"} {
+		if _, err := repo.run(t.Context(), strings.Fields(args)...); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("GOFLAGS", "-pgo=cpu.pprof")
+	base, _, err := open(t, dir).Checkout(t.Context(), "HEAD")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := base.ReadFile(filepath.Join(base.Dir(), "cpu.pprof")); string(got) != "profile" {
+		t.Errorf("the base has %q (%v)", got, err)
+	}
+}
+
 func TestRunsAtOnceGetTheirOwnScratch(t *testing.T) {
 	dir := writeFiles(t, map[string]string{"go.mod": "module m"})
 	first, second := open(t, dir), open(t, dir)

@@ -1,0 +1,160 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/workspace"
+)
+
+// This file accounts for each benchmark of a changed package. One that has no
+// verdict is new or gone, which gets a note, or else went uncompared.
+
+const orSkipIt = "or leave it out with --skip-bench"
+
+func (c *comparer) account() error {
+	var added []Benchmark
+	for _, pkg := range c.newPackages {
+		c.note(Benchmark{Package: pkg.ImportPath}, "is new: the base has no such package")
+		added = append(added, c.headsBenchmarks(pkg)...)
+	}
+	for _, change := range c.changes {
+		added = append(added, c.accountFor(change)...)
+	}
+	c.noteGonePackages()
+	if len(added) == 0 {
+		return nil
+	}
+	homes, err := c.formerHomes()
+	for _, b := range added {
+		if home := homes[b.TopLevel()]; home != "" {
+			c.Miss(b.function(), fmt.Sprintf("seems to have moved from %s, and the base cannot run it where it is now", home),
+				"compare the move apart from any other change, by making it the base, "+orSkipIt)
+		}
+	}
+	return err
+}
+
+// accountFor returns the benchmarks that are new to the package, and have no verdict.
+func (c *comparer) accountFor(change *packageChange) (added []Benchmark) {
+	if change.unbuilt != nil {
+		c.Miss(Benchmark{Package: change.pkg.ImportPath}, "was not compared; on the base, "+brief(change.unbuilt), c.toMendBase(c.base.Tree))
+		return nil
+	}
+	c.noteWorkload(change)
+	for _, b := range c.withoutVerdict(change) {
+		switch cause := change.failures[b]; {
+		case slices.Contains(change.declared, b.TopLevel()):
+			c.accountForOld(change, b, cause)
+		case errors.Is(cause, errNotListed):
+			c.note(b, "is new, and needs code that the base lacks")
+			added = append(added, b)
+		default:
+			c.note(b, "is new, and could not run on the base: "+brief(cause))
+			added = append(added, b)
+		}
+	}
+	c.noteGone(change)
+	return added
+}
+
+// withoutVerdict returns the head's benchmarks that have none, and then the base's.
+func (c *comparer) withoutVerdict(change *packageChange) (left []Benchmark) {
+	for _, b := range slices.Concat(change.benchmarks, change.own) {
+		if change.failures[b] != nil && !change.has(b) && !slices.Contains(left, b) {
+			left = append(left, b)
+		}
+	}
+	return left
+}
+
+// accountForOld deals with a benchmark whose function both versions have.
+func (c *comparer) accountForOld(change *packageChange, b Benchmark, cause error) {
+	hasSibling := slices.ContainsFunc(change.compared, func(p pairing) bool { return p.TopLevel() == b.TopLevel() })
+	hasEditedWorkload := len(change.workload) > 0
+	isNewCase := hasSibling && !slices.Contains(change.own, b) && (hasEditedWorkload || errors.Is(cause, errNotListed))
+	differs := fmt.Sprintf("was not compared: the workloads differ (%s), and neither version runs on both sides", c.head.Tree.Names(change.workload))
+	if !errors.Is(cause, errNotListed) {
+		differs += ": " + brief(cause)
+	}
+	switch {
+	case isNewCase:
+		c.note(b, "is new, and needs code that the base lacks")
+	case hasEditedWorkload && !change.codeChanged:
+		c.note(b, differs)
+	case hasEditedWorkload:
+		c.Miss(b, differs, "write the benchmark so that it suits both versions, or make the change of interface the base, "+orSkipIt)
+	case errors.Is(cause, errNotListed):
+		c.Miss(b, "was not compared: the base's code gives it another name", "give it a name that the change does not alter, "+orSkipIt)
+	default:
+		c.Miss(b, "was not compared; on the base, "+brief(cause), "choose a base on which it runs, "+orSkipIt)
+	}
+}
+
+// noteWorkload says whose test files and inputs ran, where the two sides' differ.
+func (c *comparer) noteWorkload(change *packageChange) {
+	if len(change.workload) == 0 {
+		return
+	}
+	onHeads := false
+	for _, p := range change.compared {
+		switch onHeads = onHeads || p.head == c.head; {
+		case p.head != c.head:
+			c.note(p.Benchmark, "ran on both sides with the base's test files and inputs, as the working tree's do not run on the base")
+		case !slices.Contains(change.declared, p.TopLevel()):
+			c.note(p.Benchmark, "is new, so it ran on the base with the working tree's test files")
+		}
+	}
+	if onHeads {
+		c.note(Benchmark{Package: change.pkg.ImportPath}, fmt.Sprintf(
+			"ran on both sides with the working tree's version of %s; a change to code under test in there is not measured", c.head.Tree.Names(change.workload)))
+	}
+}
+
+// noteGone names the base's benchmarks that the head no longer has.
+func (c *comparer) noteGone(change *packageChange) {
+	kept := change.kept
+	for _, b := range change.own {
+		if slices.Contains(kept, b.TopLevel()) && !slices.Contains(change.benchmarks, b) && !change.has(b) && change.failures[b] == nil {
+			c.note(b, "is gone: only the base has it")
+		}
+	}
+	c.noteGoneFunctions(change.pkg, slices.DeleteFunc(slices.Clone(change.declared), func(name string) bool { return slices.Contains(kept, name) }))
+}
+
+func (c *comparer) noteGonePackages() {
+	for _, pkg := range c.base.Packages {
+		if c.head.Package(pkg.ImportPath) == nil {
+			c.noteGoneFunctions(pkg, declaredBenchmarks(pkg))
+		}
+	}
+}
+
+func (c *comparer) noteGoneFunctions(pkg *workspace.Package, names []string) {
+	isSelected := topLevelFilter(c.head.Bench)
+	for _, name := range names {
+		if isSelected(name) {
+			c.note(Benchmark{Package: pkg.ImportPath, Name: name}, "is gone: only the base has it")
+		}
+	}
+}
+
+// formerHomes returns, for each benchmark function that has left a folder anywhere
+// in the project, that folder.
+func (c *comparer) formerHomes() (map[string]string, error) {
+	base, head := c.base.Tree, c.head.Tree
+	old, baseErr := base.TestDeclarations()
+	now, headErr := head.TestDeclarations()
+	homes := map[string]string{}
+	for _, dir := range slices.Sorted(maps.Keys(old)) {
+		for name := range old[dir] {
+			if strings.HasPrefix(name, "Benchmark") && !now[base.Twin(dir, head)][name] {
+				homes[name] = "the folder " + base.Names([]string{dir})
+			}
+		}
+	}
+	return homes, errors.Join(baseErr, headErr)
+}

@@ -1,0 +1,247 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/workspace"
+)
+
+// A packageChange is a package with benchmarks whose inputs may differ on the base,
+// and what has become of those benchmarks so far.
+type packageChange struct {
+	pkg            *workspace.Package // the head's
+	benchmarks     []Benchmark        // the head's
+	workload       []string           // the test files and inputs that differ, by the head's paths
+	codeChanged    bool               // whether anything else does
+	declared, kept []string           // the benchmark functions in the base's own test files, and in the head's
+
+	unbuilt  error // why the base does not build, whatever the workload
+	compared []pairing
+	failures map[Benchmark]error // the first that each met with, on either workload
+	// own is what the base runs with its own workload. It is known where that is the
+	// head's too, or had to be tried.
+	own []Benchmark
+}
+
+// errNotListed says that a version ran, and did not come to the benchmark.
+var errNotListed = errors.New("it does not compile there, or has another name")
+
+// findChanges sorts the head's packages into the unchanged, the new and the changed.
+func (c *comparer) findChanges(ctx context.Context, sameCode map[string]bool) error {
+	head, base := c.head.Tree, c.base.Tree
+	sources, err := head.Sources(ctx, c.head.Packages)
+	if err != nil {
+		return err
+	}
+	baseSources, _ := base.Sources(ctx, c.base.Packages) // a base that can't be listed won't build either
+	for _, pkg := range c.head.Packages {
+		name := pkg.ImportPath
+		files := newFileRoles(pkg, c.head.Args, c.head.opened[name], sources[name], c.asHeads(baseSources[name]))
+		switch isKnown := c.weighDoubts(pkg, files); {
+		case c.base.Package(name) == nil:
+			c.addNewPackage(ctx, pkg, isKnown)
+		case sameCode[name] && head.SameFiles(base, c.head.opened[name]):
+			if isKnown {
+				c.Unchanged = append(c.Unchanged, name)
+			}
+		default:
+			c.changes = append(c.changes, c.newChange(pkg, files))
+		}
+	}
+	return ctx.Err()
+}
+
+// asHeads returns the base's sources under the head's paths.
+func (c *comparer) asHeads(s workspace.Sources) workspace.Sources {
+	return workspace.Sources{Code: twins(s.Code, c.base, c.head), Tests: twins(s.Tests, c.base, c.head), Libraries: s.Libraries}
+}
+
+func twins(files []string, from, to *Suite) (twins []string) {
+	for _, file := range files {
+		twins = append(twins, from.Tree.Twin(file, to.Tree))
+	}
+	return twins
+}
+
+// weighDoubts reports whether the base's version of the package is known.
+func (c *comparer) weighDoubts(pkg *workspace.Package, files *fileRoles) (isKnown bool) {
+	isKnown = true
+	for _, doubt := range c.base.Tree.Doubts(files.underTest(), c.differing) {
+		if subject := (Benchmark{Package: pkg.ImportPath}); doubt.Waived {
+			c.note(subject, "is built from a file that has no history: "+doubt.Cause)
+		} else {
+			c.Miss(subject, "has no known base: "+doubt.Cause, doubt.Next)
+			isKnown = false
+		}
+	}
+	return isKnown
+}
+
+// addNewPackage tells a package that the base lacks from one that it cannot load.
+func (c *comparer) addNewPackage(ctx context.Context, pkg *workspace.Package, isKnown bool) {
+	subject, dir := Benchmark{Package: pkg.ImportPath}, c.head.Tree.Twin(pkg.Dir, c.base.Tree)
+	entries, _ := os.ReadDir(dir) // the base may have no such folder
+	hasCode := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return filepath.Ext(e.Name()) == ".go" })
+	if hasCode {
+		_, err := c.base.Tree.ListValid(ctx, []string{pkg.ImportPath})
+		if err == nil || !strings.Contains(err.Error(), "build constraints exclude all") {
+			cause := cmp.Or(err, errors.New("the patterns do not match it"))
+			c.Miss(subject, "does not load on the base: "+cause.Error(), c.toMendBase(c.base.Tree))
+			return
+		}
+	}
+	if isKnown {
+		c.newPackages = append(c.newPackages, pkg)
+	}
+}
+
+func (c *comparer) newChange(pkg *workspace.Package, files *fileRoles) *packageChange {
+	change := &packageChange{
+		pkg: pkg, benchmarks: c.headsBenchmarks(pkg), declared: declaredBenchmarks(c.base.Package(pkg.ImportPath)),
+		kept: declaredBenchmarks(pkg), codeChanged: files.librariesDiffer, failures: map[Benchmark]error{},
+	}
+	var unclear []string
+	for _, file := range c.differing {
+		switch files.roleOf(file) {
+		case workloadRole:
+			change.workload = append(change.workload, file)
+		case unclearRole:
+			unclear = append(unclear, file)
+			fallthrough
+		case codeRole:
+			change.codeChanged = true
+		}
+	}
+	if len(unclear) > 0 {
+		c.note(Benchmark{Package: pkg.ImportPath}, "reads "+c.head.Tree.Names(unclear)+", of which each side had its own version, as part of the change; keep a benchmark's input in testdata to give both the same")
+	}
+	return change
+}
+
+func (c *comparer) headsBenchmarks(pkg *workspace.Package) []Benchmark {
+	return slices.DeleteFunc(slices.Clone(c.head.Benchmarks), func(b Benchmark) bool { return b.Package != pkg.ImportPath })
+}
+
+func declaredBenchmarks(pkg *workspace.Package) (names []string) {
+	for _, file := range pkg.TestFiles() {
+		more, _ := benchmarkNames(file) // a file that doesn't parse has no benchmark to compare with
+		names = append(names, more...)
+	}
+	return names
+}
+
+// testsDiffer reports whether a test file in a package's folder does.
+func (c *comparer) testsDiffer(pkg *workspace.Package) bool {
+	return slices.ContainsFunc(c.differing, func(file string) bool {
+		return filepath.Dir(file) == pkg.Dir && strings.HasSuffix(file, "_test.go")
+	})
+}
+
+// A listing is what one version runs of a package.
+type listing struct {
+	*Suite
+	found []Benchmark
+	err   error
+}
+
+func listPackage(ctx context.Context, s *Suite, importPath string) listing {
+	found, err := s.list(ctx, s.Package(importPath))
+	return listing{s, found, err}
+}
+
+// listWithWorkload lists one version's code under another's workload files.
+func listWithWorkload(ctx context.Context, code, donor *Suite, importPath string, files []string) listing {
+	s, err := withWorkload(ctx, code, donor, importPath, files)
+	if err != nil {
+		return listing{err: err}
+	}
+	return listPackage(ctx, s, importPath)
+}
+
+// whyNot returns why the version cannot run a benchmark, or nil if it may.
+func (l listing) whyNot(b Benchmark) error {
+	failure, failed := errors.AsType[*Failure](l.err)
+	switch {
+	case failed && failure.cause.Benchmark != "":
+		return nil // the list stopped at a broken benchmark, and the others may work
+	case l.err != nil:
+		return l.err
+	case slices.Contains(l.found, b):
+		return nil
+	}
+	for _, skipped := range l.skipped {
+		if skipped.Package == b.Package && strings.HasPrefix(b.Name+"/", skipped.Name+"/") {
+			return errors.New(skipped.String())
+		}
+	}
+	return errNotListed
+}
+
+// pairOnHeadsWorkload pairs the head's benchmarks with the base's code, where that runs them.
+func (c *comparer) pairOnHeadsWorkload(ctx context.Context, change *packageChange) (pairs []pairing) {
+	var base listing
+	if name := change.pkg.ImportPath; len(change.workload) == 0 {
+		base = listPackage(ctx, c.base, name)
+		change.own = base.found
+	} else {
+		c.head.Status("building %s on %s with the working tree's tests", name, c.Base)
+		base = listWithWorkload(ctx, c.base, c.head, name, change.workload)
+	}
+	_, ran := errors.AsType[*Failure](base.err)
+	if base.err != nil && !ran && (len(change.workload) == 0 || !blamesTests(base.err)) {
+		change.unbuilt = base.err
+	}
+	for _, b := range change.benchmarks {
+		if err := base.whyNot(b); err != nil {
+			change.failures[b] = err
+		} else {
+			pairs = append(pairs, pairing{b, base.Suite, c.head, change})
+		}
+	}
+	return pairs
+}
+
+// pairOnBasesWorkload gives the head the base's version of the benchmark functions
+// that the base could not run in the head's.
+func (c *comparer) pairOnBasesWorkload(ctx context.Context, change *packageChange) (pairs []pairing) {
+	left := map[string]bool{}
+	for b := range change.failures {
+		if slices.Contains(change.declared, b.TopLevel()) {
+			left[b.TopLevel()] = true
+		}
+	}
+	if len(left) == 0 || len(change.workload) == 0 {
+		return nil
+	}
+	name := change.pkg.ImportPath
+	c.head.Status("building %s with the tests of %s", name, c.Base)
+	base := listPackage(ctx, c.base, name)
+	if _, ran := errors.AsType[*Failure](base.err); base.err != nil && !ran {
+		change.unbuilt = base.err
+		return nil
+	}
+	change.own, change.unbuilt = base.found, nil
+	head := listWithWorkload(ctx, c.head, c.base, name, twins(change.workload, c.head, c.base))
+	for _, b := range base.found {
+		if !left[b.TopLevel()] || change.has(b) {
+			continue
+		}
+		if err := head.whyNot(b); err != nil {
+			change.failures[b] = cmp.Or(change.failures[b], err)
+		} else {
+			pairs = append(pairs, pairing{b, c.base, head.Suite, change})
+		}
+	}
+	return pairs
+}
+
+// has reports whether a benchmark has been compared.
+func (change *packageChange) has(b Benchmark) bool {
+	return slices.ContainsFunc(change.compared, func(p pairing) bool { return p.Benchmark == b })
+}
