@@ -23,8 +23,9 @@ func (a *app) compareCommand() *cobra.Command {
 -v or -json, or a CI log of it. One file may be -, for standard input.
 
 Each benchmark gets a verdict: better, worse, same or unsure. The exit status is
-1 if any is worse. A machine drifts between runs, so saved output shows only
-large changes in time; whet bench --base finds small ones.`,
+1 if any is worse, and otherwise 2 if one failed or could not be read or paired.
+A machine drifts between runs, so saved output shows only large changes in time;
+whet bench --base finds small ones.`,
 		Example: "  go test -run='^$' -bench=. -benchmem -count=10 > old.txt\n  whet compare old.txt new.txt",
 		Args:    checkFileNames,
 	}

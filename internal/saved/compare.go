@@ -22,7 +22,8 @@ type comparer struct {
 }
 
 // Compare judges each benchmark that both files have, in each unit that both
-// have. It is an error if there is none.
+// have. It is an error if there is none. What a fault, or a doubt about its pairing, kept
+// from a verdict is in [bench.Report.Uncompared].
 func Compare(older, newer *File, gate bench.Gate) (*bench.Report, error) {
 	c := comparer{
 		files:  [2]*File{older, newer},
@@ -32,7 +33,8 @@ func Compare(older, newer *File, gate bench.Gate) (*bench.Report, error) {
 	for _, note := range slices.Concat(older.allNotes(), newer.allNotes()) {
 		c.note(note.Benchmark, "%s", note.Message)
 	}
-	pairs := match(c.files)
+	matched := match(c.files)
+	pairs := matched.pairs
 	c.report.Gate = c.withDirections(gate)
 	c.rule = newRule(c.report.Gate, c.exactUnits(), pairs)
 	for _, p := range pairs {
@@ -42,6 +44,7 @@ func Compare(older, newer *File, gate bench.Gate) (*bench.Report, error) {
 		return nil, withNotes(fmt.Sprintf("%s and %s have no results in common; run the same benchmarks, in the same package, for both\n%s\n%s",
 			older.Name, newer.Name, older.example(), newer.example()), c.report.Notes)
 	}
+	c.account(matched)
 	c.noteMachines()
 	c.noteSamples()
 	return c.report, nil

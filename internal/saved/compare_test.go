@@ -184,3 +184,67 @@ func TestDriftBetweenBlocksIsNotAChange(t *testing.T) {
 		t.Errorf("%d of 500 comparisons found a change", alarms)
 	}
 }
+
+// section writes n samples of one benchmark under some lines of configuration.
+func section(lines string, ns float64, n int) string {
+	return lines + "\n" + samples("ns/op", around(ns, n)...)
+}
+
+func TestSectionsOfConfigurationStayApart(t *testing.T) {
+	runs := func(key string, first int) (text string) {
+		for i := range 6 {
+			text += section(fmt.Sprint(key, ": ", first+i), 100, 1)
+		}
+		return text
+	}
+	for _, c := range []struct{ name, older, newer, want, note string }{
+		{
+			"sections", section("db: memory", 100, 6) + section("db: disk", 900, 6), section("db: disk", 900, 6) + section("db: memory", 400, 6),
+			"X/db=memory worse, X/db=disk same", "",
+		},
+		{
+			"sections with a date each", section("date: 1\ndb: a", 100, 6) + section("date: 2\ndb: b", 900, 6), section("date: 3\ndb: a", 100, 6) + section("date: 4\ndb: b", 90, 6),
+			"X/db=a same, X/db=b better", "",
+		},
+		{"a section that is gone", section("db: a", 100, 6) + section("db: b", 900, 6), section("db: a", 100, 6), "X/db=a same", "X/db=b is gone"},
+		{"one value in each file", section("commit: a", 100, 6), section("commit: b", 400, 6), "X worse", ""},
+		{"a value for each sample", runs("run", 0), runs("run", 0), "X same", `"run:" are pooled`},
+		{"no value in common", runs("seed", 0), runs("seed", 10), "X same", `"seed:" are pooled`},
+	} {
+		report := mustCompare(t, c.older, c.newer, bench.Gate{})
+		var got []string
+		for _, row := range report.Comparisons {
+			got = append(got, fmt.Sprint(strings.TrimPrefix(row.Name, "Benchmark"), " ", row.Verdict))
+		}
+		if strings.Join(got, ", ") != c.want || !hasNote(report, c.note) || c.note == "" && hasNote(report, "pooled") {
+			t.Errorf("%s: got %q with the notes %q", c.name, got, report.Notes)
+		}
+	}
+}
+
+func TestWhatShouldHaveHadAVerdictIsUncompared(t *testing.T) {
+	in := func(pkg, words string) string { return "pkg: " + pkg + "\n" + named(words) }
+	damaged := named("A") + "BenchmarkB/x-4 \t 1\t 1,5 ns/op\n"
+	for _, c := range []struct{ name, older, newer, want string }{
+		{"new and gone", named("A B"), named("A C"), ""},
+		{"a failing test", named("A"), "--- FAIL: TestA\n" + named("A"), ""},
+		{"one sample lost", named("A B/x-4"), damaged + named("B/x-4"), ""},
+		{"a renamed package", in("m", "A B"), in("m/v2", "A B"), ""},
+		{"a failure", named("A B/x"), named("A") + "--- FAIL: BenchmarkB\n", "BenchmarkB/x"},
+		{"a crash", named("A B"), named("A") + "panic: no\n", "BenchmarkB"},
+		{"a package that does not build", in("m", "A") + in("n", "B"), in("m", "A") + "FAIL\tn [build failed]\n", "BenchmarkB"},
+		{"damage in both files", damaged, damaged, "BenchmarkB/x-4"},
+		{"no time", named("A B"), named("A") + "BenchmarkB 1 NaN ns/op 8 B/op\n", "BenchmarkB"},
+		{"other units", named("A B"), named("A") + "BenchmarkB 1 8 hits\n", "BenchmarkB"},
+		{"other CPUs", named("A-2 B-2 B-4"), named("A-2 B-8"), "BenchmarkB"},
+		{"another package", in("m", "A B"), in("m", "A") + in("n", "B"), "BenchmarkB"},
+	} {
+		var got []string
+		for _, gap := range mustCompare(t, c.older, c.newer, bench.Gate{}).Uncompared {
+			got = append(got, gap.Name)
+		}
+		if strings.Join(slices.Compact(got), " ") != c.want {
+			t.Errorf("%s: %q went uncompared, want %q", c.name, got, c.want)
+		}
+	}
+}

@@ -1,7 +1,9 @@
 package saved
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/whet/whet/internal/bench"
 )
@@ -32,24 +34,31 @@ func (p *pair) add(side, procs int, values []value) {
 	}
 }
 
+// A matching is one way to pair the results of two files.
+type matching struct {
+	pairs   []*pair
+	pooled  []string          // configuration keys whose values share a pair
+	renamed map[string]string // the base's import path, by the head's
+}
+
 // match pairs the benchmarks of two files, a package's together. Where names can
 // be read in several ways, it takes the way in which the files agree most.
-func match(files [2]*File) []*pair {
-	var best []*pair
+func match(files [2]*File) matching {
+	var best matching
 	most := -1
 	for _, baseReading := range readings(files[base].results) {
 		for _, headReading := range readings(files[head].results) {
-			pairs := pairUp(files, [2]reading{baseReading, headReading})
-			if n := countComplete(pairs); n > most {
-				best, most = pairs, n
+			m := pairUp(files, [2]reading{baseReading, headReading})
+			if n := countComplete(m.pairs); n > most {
+				best, most = m, n
 			}
 		}
 	}
 	order := map[string]int{}
-	for i, p := range slices.Backward(best) {
+	for i, p := range slices.Backward(best.pairs) {
 		order[p.Package] = i
 	}
-	slices.SortStableFunc(best, func(a, b *pair) int { return order[a.Package] - order[b.Package] })
+	slices.SortStableFunc(best.pairs, func(a, b *pair) int { return order[a.Package] - order[b.Package] })
 	return best
 }
 
@@ -62,7 +71,7 @@ func countComplete(pairs []*pair) (n int) {
 	return n
 }
 
-func pairUp(files [2]*File, ways [2]reading) []*pair {
+func pairUp(files [2]*File, ways [2]reading) matching {
 	var ids [2][]bench.Benchmark // one for each result, with Procs always set
 	for side, f := range files {
 		for _, r := range f.results {
@@ -72,9 +81,10 @@ func pairUp(files [2]*File, ways [2]reading) []*pair {
 	}
 	adoptPackages(ids[base], ids[head])
 	adoptPackages(ids[head], ids[base])
+	m := matching{renamed: followRenames(ids)}
+	m.pooled = partSections(files, ids)
 	several := withSeveralProcs(ids)
 
-	var pairs []*pair
 	index := map[bench.Benchmark]*pair{}
 	for side, f := range files {
 		for i, b := range ids[side] {
@@ -83,12 +93,12 @@ func pairUp(files [2]*File, ways [2]reading) []*pair {
 			}
 			if index[b] == nil {
 				index[b] = &pair{Benchmark: b, samples: [2]map[string][]float64{{}, {}}}
-				pairs = append(pairs, index[b])
+				m.pairs = append(m.pairs, index[b])
 			}
 			index[b].add(side, ids[side][i].Procs, f.results[i].values)
 		}
 	}
-	return pairs
+	return m
 }
 
 // adoptPackages gives a benchmark with no package that of its namesake in the
@@ -106,6 +116,38 @@ func adoptPackages(ids, others []bench.Benchmark) {
 			ids[i].Package = packages[b.Name]
 		}
 	}
+}
+
+// followRenames gives a package that only the base has the import path of one that
+// only the head has, where the two run the same benchmarks and no third does.
+func followRenames(ids [2][]bench.Benchmark) (renamed map[string]string) {
+	var names [2]map[string][]string // by package
+	for side := range ids {
+		names[side] = map[string][]string{}
+		for _, b := range ids[side] {
+			names[side][b.Package] = append(names[side][b.Package], b.Name)
+		}
+	}
+	var lone [2]map[string][]string // by the names that they run
+	for side := range ids {
+		lone[side] = map[string][]string{}
+		for pkg, list := range names[side] {
+			if pkg != "" && names[1-side][pkg] == nil {
+				key := strings.Join(slices.Compact(slices.Sorted(slices.Values(list))), " ")
+				lone[side][key] = append(lone[side][key], pkg)
+			}
+		}
+	}
+	renamed, next := map[string]string{}, map[string]string{}
+	for key, olds := range lone[base] {
+		if news := lone[head][key]; len(olds) == 1 && len(news) == 1 {
+			renamed[news[0]], next[olds[0]] = olds[0], news[0]
+		}
+	}
+	for i, b := range ids[base] {
+		ids[base][i].Package = cmp.Or(next[b.Package], b.Package)
+	}
+	return renamed
 }
 
 // withSeveralProcs returns the benchmarks that either file ran at more than one GOMAXPROCS.

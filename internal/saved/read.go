@@ -39,6 +39,8 @@ type File struct {
 	exact    map[string]bool            // by unit
 	notes    []bench.Note
 	unlisted int // notes past maxNotes
+	// broken holds what failed or lost a result: benchmarks, as printed, and packages.
+	broken map[bench.Benchmark]bool
 }
 
 // A result is one sample of one benchmark.
@@ -46,6 +48,7 @@ type result struct {
 	pkg     string // "" if the file doesn't say
 	printed string // the name, with any GOMAXPROCS suffix
 	procs   int    // 0 unless the line, or -v, leaves no doubt
+	config  config
 	values  []value
 }
 
@@ -57,7 +60,10 @@ type value struct {
 // Read reads plain, -v or -json output. The name is for messages. It is an error
 // if there are no results.
 func Read(name string, r io.Reader) (*File, error) {
-	f := &File{Name: name, machine: map[string][]string{}, better: map[string]bench.Direction{}, exact: map[string]bool{}}
+	f := &File{
+		Name: name, machine: map[string][]string{}, better: map[string]bench.Direction{},
+		exact: map[string]bool{}, broken: map[bench.Benchmark]bool{},
+	}
 	limited := &io.LimitedReader{R: r, N: maxSize + 1}
 	lines := bufio.NewScanner(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	lines.Buffer(nil, maxLine)
@@ -98,13 +104,13 @@ type demux struct {
 func (d *demux) route(n int, line string) {
 	line = ansi.Strip(line)
 	line = line[len(ciPrefix().FindString(line)):]
-	if start := strings.TrimSpace(line); !strings.HasPrefix(start, `{"`) || !strings.Contains(start, `"Action"`) && !strings.HasPrefix(start, `{"Time"`) {
+	if !isEvent(line) {
 		d.plain.write(n, line+"\n")
 		return
 	}
 	var event struct{ Package, Output string }
 	if err := json.Unmarshal([]byte(line), &event); err != nil {
-		d.file.note(n, bench.Benchmark{}, "skipped a broken line of -json output")
+		d.file.noteBroken(n, bench.Benchmark{}, "skipped a broken line of -json output")
 		d.forgetPartialLines()
 		return
 	}
@@ -113,6 +119,12 @@ func (d *demux) route(n int, line string) {
 	}
 	d.packages[event.Package].write(n, ansi.Strip(event.Output))
 }
+
+// eventStart matches a line of test2json, whole or cut short, and few that a JSON
+// logger writes.
+var eventStart = lazy.Regexp(`^\s*\{(?:"Time":\s*"[^"]*"?(?:,\s*"Action"|.{0,10}$)|"(?:Action|ImportPath|Output|Package|Elapsed)":)`)
+
+func isEvent(line string) bool { return strings.Contains(line, `{"`) && eventStart().MatchString(line) }
 
 // forgetPartialLines keeps a name whose numbers were lost from taking another's.
 func (d *demux) forgetPartialLines() {
@@ -138,6 +150,14 @@ func (f *File) note(line int, b bench.Benchmark, message string) {
 	}
 	f.notes = append(f.notes, bench.Note{Benchmark: b, Message: fmt.Sprintf("%s (%s:%d)", message, f.Name, line)})
 }
+
+// noteBroken is like note, for a fault that cost results.
+func (f *File) noteBroken(line int, b bench.Benchmark, message string) {
+	f.note(line, b, message)
+	f.markBroken(b)
+}
+
+func (f *File) markBroken(b bench.Benchmark) { f.broken[b] = true }
 
 func (f *File) allNotes() []bench.Note {
 	if f.unlisted == 0 {

@@ -16,11 +16,15 @@ import (
 
 var (
 	// Some patterns float, because printed text or a log's prefix may come first.
-	goosLine    = lazy.Regexp(`goos: (\w+)$`)
-	headerLine  = lazy.Regexp(`^(goarch|cpu|pkg):\s+(.+)$`)
-	trailerLine = lazy.Regexp(`(?:^|\s)(ok|FAIL)\s+(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
-	statusLine  = lazy.Regexp(`--- (BENCH|FAIL|SKIP): (\S+)`)
-	logLine     = lazy.Regexp(`^[^\t]*\s\S+\.go:\d+:(?: |$)`)
+	goosLine   = lazy.Regexp(`goos: (\w+)$`)
+	headerLine = lazy.Regexp(`^(goarch|cpu|pkg):\s+(.+)$`)
+	// go test parts these words by tabs, which a paste may turn into spaces, but not
+	// into the single ones of "migration ok in 1.2s".
+	trailerLine     = lazy.Regexp(`(?:^|\s)(ok|FAIL)(?: *\t| {2,})(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
+	squeezedTrailer = lazy.Regexp(`^(ok|FAIL) (\S+[./]\S+) (?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
+	crashLine       = lazy.Regexp(`^(?:FAIL$|panic: |fatal error: |exit status \d|signal: )`)
+	statusLine      = lazy.Regexp(`--- (BENCH|FAIL|SKIP): (\S+)`)
+	logLine         = lazy.Regexp(`^[^\t]*\s\S+\.go:\d+:(?: |$)`)
 )
 
 // A stream reads what test binaries wrote, one run after another.
@@ -34,6 +38,7 @@ type stream struct {
 	partial strings.Builder // of a line that -json split
 	line    int             // where the current line began
 
+	config        config
 	pkg, firstPkg string   // the current run's latest and first pkg lines
 	run           []result // its results so far
 	awaited       string   // a name whose numbers are still to come
@@ -73,11 +78,25 @@ func (s *stream) endLine() {
 	case s.readResult(line), s.readStatus(text, indent), s.readBoundary(text):
 	case logLine().MatchString(line):
 		s.inLog, s.logIndent = s.awaited == "", indent
+	case crashLine().MatchString(text):
+		s.file.markBroken(bench.Benchmark{Package: cmp.Or(s.eventPkg, s.pkg)})
 	case looksLikeResult(text):
+		s.file.markBroken(s.suspect(text))
 		s.file.note(s.line, bench.Benchmark{}, fmt.Sprintf("skipped a line that looks like a result but is not a name, a count and values with units: %.80q", strings.Join(strings.Fields(text), " ")))
 	case s.awaited == "":
 		s.readHeader(text)
 	}
+}
+
+// suspect returns whose result a line that could not be read may have been.
+func (s *stream) suspect(text string) bench.Benchmark {
+	if first := strings.Fields(text)[0]; isName(first) {
+		return bench.Benchmark{Name: first}
+	}
+	if s.awaited != "" {
+		return bench.Benchmark{Name: s.awaited}
+	}
+	return bench.Benchmark{Package: cmp.Or(s.eventPkg, s.pkg)}
 }
 
 // readResult reads a name, its numbers, or both.
@@ -132,12 +151,15 @@ func (s *stream) readSpaced(line string) bool {
 
 // add records the awaited benchmark's values.
 func (s *stream) add(values []value) {
-	r := result{pkg: s.pkg, printed: strings.Clone(s.awaited), procs: certainProcs(s.awaited, s.announced)}
+	r := result{pkg: s.pkg, config: s.config, printed: strings.Clone(s.awaited), procs: certainProcs(s.awaited, s.announced)}
 	for _, v := range values {
 		// The limits keep every ratio and difference finite.
 		switch size := math.Abs(v.amount); {
 		case size != 0 && (size < 1e-100 || size > 1e100) || math.IsNaN(size) || v.amount < 0 && isStandard(v.unit):
 			s.note(r.printed, fmt.Sprintf("reports %v %s, which cannot be compared", v.amount, v.unit))
+			if v.unit == unit.Time {
+				s.file.markBroken(s.benchmark(r.printed))
+			}
 		case slices.ContainsFunc(r.values, func(have value) bool { return have.unit == v.unit }):
 			s.note(r.printed, fmt.Sprintf("reports %s twice on a line; the first is used", v.unit))
 		default:
@@ -159,7 +181,9 @@ func (s *stream) readStatus(text string, indent int) bool {
 		s.awaited = ""
 	}
 	if m[1] == "FAIL" {
-		s.note(m[2], "failed")
+		if s.note(m[2], "failed"); isName(m[2]) { // and not a test
+			s.file.markBroken(s.benchmark(m[2]))
+		}
 	}
 	s.inLog, s.logIndent = s.awaited == "", indent
 	return true
@@ -177,19 +201,24 @@ func (s *stream) readBoundary(text string) bool {
 	}
 	m := trailerLine().FindStringSubmatch(text)
 	if m == nil {
+		m = squeezedTrailer().FindStringSubmatch(text)
+	}
+	// No run ends well between a name and its numbers, so the benchmark printed that.
+	if m == nil || m[1] == "ok" && s.awaited != "" {
 		return false
 	}
 	s.endRun(m[2])
 	if m[1] == "FAIL" {
-		s.file.note(s.line, bench.Benchmark{Package: m[2]}, "failed, so results may be missing")
+		s.file.noteBroken(s.line, bench.Benchmark{Package: m[2]}, "failed, so results may be missing")
 	}
 	return true
 }
 
-// readHeader ignores other keys, which may be printed text: "seed: 100".
+// readHeader reads a line of configuration, or one that describes a unit.
 func (s *stream) readHeader(text string) {
 	switch m := headerLine().FindStringSubmatch(text); {
 	case m == nil:
+		s.readConfig(text)
 		s.readUnit(text)
 	case m[1] == "pkg" && !strings.Contains(m[2], " "):
 		s.pkg, s.firstPkg = m[2], cmp.Or(s.firstPkg, m[2])
@@ -198,7 +227,14 @@ func (s *stream) readHeader(text string) {
 	}
 }
 
+func (s *stream) readConfig(text string) {
+	if m := configLine().FindStringSubmatch(text); m != nil {
+		s.config = s.config.with(m[1], m[2])
+	}
+}
+
 func (s *stream) describe(key, value string) {
+	s.config = s.config.with(key, value)
 	if have := s.file.machine[key]; len(have) < maxNotes && !slices.Contains(have, value) {
 		s.file.machine[key] = append(have, value)
 	}
@@ -244,7 +280,7 @@ func (s *stream) interrupt() {
 
 func (s *stream) abandon() {
 	if s.awaited != "" {
-		s.file.note(s.awaitedAt, s.benchmark(s.awaited), "has no count and values that can be read after its name")
+		s.file.noteBroken(s.awaitedAt, s.benchmark(s.awaited), "has no count and values that can be read after its name")
 		s.awaited = ""
 	}
 }
