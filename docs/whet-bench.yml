@@ -1,9 +1,11 @@
-# Fails a pull request that makes a benchmark worse. Copy it to .github/workflows,
-# and set the repository variables WHET_URL and WHET_REF to a clone URL for whet
-# and the commit to build.
+# Fails a pull request, or an entry in a merge queue, that makes a benchmark worse.
+# Copy it to .github/workflows, and set the repository variables WHET_URL and
+# WHET_REF to a clone URL for whet and the commit to build.
 name: Benchmarks
 
-on: pull_request
+on:
+  pull_request:
+  merge_group:
 
 permissions:
   contents: read
@@ -24,13 +26,12 @@ jobs:
 
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: stable # whet needs Go 1.25 or later, whatever go.mod says
 
       - name: Install whet
         env:
           WHET_URL: ${{ vars.WHET_URL }}
           WHET_REF: ${{ vars.WHET_REF }}
-          GOTOOLCHAIN: auto # whet may need a newer Go than this project
         run: |
           git clone --quiet -- "${WHET_URL:?set this repository variable}" "$RUNNER_TEMP/whet"
           git -C "$RUNNER_TEMP/whet" checkout --quiet "${WHET_REF:?set this repository variable}"
@@ -38,9 +39,9 @@ jobs:
 
       - name: Compare with the base branch
         env:
-          BASE_REF: ${{ github.base_ref }}
+          BASE: ${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
         run: >-
-          whet bench --base "origin/$BASE_REF"
+          whet bench --base "$BASE"
           --markdown "$RUNNER_TEMP/whet.md" --html "$RUNNER_TEMP/whet.html" ./...
 
       - name: Add the report to the job summary
