@@ -6,14 +6,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/whet/whet/internal/workspace"
 )
 
 // This file accounts for each benchmark of a changed package. One that has no
 // verdict is new or gone, which gets a note, or else went uncompared.
 
-const orSkipIt = "or leave it out with --skip-bench"
+const (
+	isGone   = "is gone: only the base has it"
+	orSkipIt = "or leave it out with --skip-bench"
+)
 
 func (c *comparer) account() error {
 	var added []Benchmark
@@ -114,32 +115,40 @@ func (c *comparer) noteWorkload(change *packageChange) {
 	}
 }
 
-// noteGone names the base's benchmarks that the head no longer has.
+// noteGone names the base's benchmarks that the head no longer has, and that were not tried on it.
 func (c *comparer) noteGone(change *packageChange) {
-	kept := change.kept
+	wasTried := func(b Benchmark) bool { return change.has(b) || change.failures[b] != nil }
 	for _, b := range change.own {
-		if slices.Contains(kept, b.TopLevel()) && !slices.Contains(change.benchmarks, b) && !change.has(b) && change.failures[b] == nil {
-			c.note(b, "is gone: only the base has it")
+		if slices.Contains(change.kept, b.TopLevel()) && !slices.Contains(change.benchmarks, b) && !wasTried(b) {
+			c.note(b, isGone)
 		}
 	}
-	c.noteGoneFunctions(change.pkg, slices.DeleteFunc(slices.Clone(change.declared), func(name string) bool { return slices.Contains(kept, name) }))
+	for _, name := range c.goneFunctions(change) {
+		if !slices.ContainsFunc(change.own, func(b Benchmark) bool { return b.TopLevel() == name && wasTried(b) }) {
+			c.note(Benchmark{Package: change.pkg.ImportPath, Name: name}, isGone)
+		}
+	}
+}
+
+func (c *comparer) goneFunctions(change *packageChange) []string {
+	return slices.DeleteFunc(c.selected(change.declared), func(name string) bool { return slices.Contains(change.kept, name) })
 }
 
 func (c *comparer) noteGonePackages() {
 	for _, pkg := range c.base.Packages {
-		if c.head.Package(pkg.ImportPath) == nil {
-			c.noteGoneFunctions(pkg, declaredBenchmarks(pkg))
+		if c.head.Package(pkg.ImportPath) != nil {
+			continue
+		}
+		for _, name := range c.selected(declaredBenchmarks(pkg)) {
+			c.note(Benchmark{Package: pkg.ImportPath, Name: name}, isGone)
 		}
 	}
 }
 
-func (c *comparer) noteGoneFunctions(pkg *workspace.Package, names []string) {
-	isSelected := topLevelFilter(c.head.Bench)
-	for _, name := range names {
-		if isSelected(name) {
-			c.note(Benchmark{Package: pkg.ImportPath, Name: name}, "is gone: only the base has it")
-		}
-	}
+// selected returns the benchmark functions that --bench may select.
+func (c *comparer) selected(names []string) []string {
+	mayMatch := topLevelFilter(c.head.Bench)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !mayMatch(name) })
 }
 
 // formerHomes returns, for each benchmark function that has left a folder anywhere

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -215,6 +216,10 @@ func (c *comparer) pairOnBasesWorkload(ctx context.Context, change *packageChang
 		if slices.Contains(change.declared, b.TopLevel()) {
 			left[b.TopLevel()] = true
 		}
+	}
+	// Where nothing else speaks for the package, those that are gone may only have new names.
+	if len(change.compared) == 0 && len(change.failures) > 0 {
+		maps.Copy(left, setOf(c.goneFunctions(change)))
 	}
 	if len(left) == 0 || len(change.workload) == 0 {
 		return nil

@@ -121,7 +121,7 @@ func (r *fileRoles) roleOfData(file string) role {
 		return noRole
 	case byCode > byTests:
 		return codeRole
-	case byTests > byCode && !isBuildInput:
+	case byTests > byCode && !isBuildInput && (isSeen || byTests == byName):
 		return workloadRole
 	case isSeen:
 		return unclearRole

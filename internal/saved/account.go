@@ -28,6 +28,7 @@ func (c *comparer) account(m matching) {
 		}
 	}
 	for _, p := range m.pairs {
+		c.noteSteps(p)
 		switch namesakes := onlyInHead[p.Name]; {
 		case p.complete() && !p.sharesUnit():
 			c.report.Miss(p.Benchmark, "was not compared: the files give it no unit in common", "run the same benchmarks for both files")
@@ -37,6 +38,24 @@ func (c *comparer) account(m matching) {
 	}
 	for side := range c.files {
 		c.missBroken(side, m.pairs)
+	}
+}
+
+// stepFactor parts two measurements under one name from most drift within one.
+const stepFactor = 1.5
+
+// noteSteps points out times that jump halfway through a file's samples, as when a
+// package and its external tests each have a benchmark of one name.
+func (c *comparer) noteSteps(p *pair) {
+	for side, f := range c.files {
+		times := p.samples[side][unit.Time]
+		if len(times) < 2*steadySamples {
+			continue
+		}
+		first, second := times[:len(times)/2], times[len(times)/2:]
+		if slices.Min(first) > stepFactor*slices.Max(second) || slices.Min(second) > stepFactor*slices.Max(first) {
+			c.note(p.Benchmark, "has times in %s whose halves lie far apart, and they are pooled; if two benchmarks share the name, rename one", f.Name)
+		}
 	}
 }
 

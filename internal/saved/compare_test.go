@@ -136,6 +136,7 @@ func TestNotesSayWhatWeakensAComparison(t *testing.T) {
 		{many, many, "100 benchmarks: each file needs at least 8"},
 		{clean, strings.ReplaceAll(clean, "Sum-4", "Sum-16"), "GOMAXPROCS is 4 in old and 16 in new"},
 		{clean, strings.ReplaceAll(clean, "Fast", "Slow"), "cpu is Fast One in old, but Slow One in new"},
+		{samples("ns/op", around(9, 6)...), samples("ns/op", 9, 9, 9, 36, 36, 36), "in new whose halves lie far apart"},
 		{named("A B"), named("A C"), "BenchmarkB is gone: only old has it"},
 		{named("A B"), named("A C"), "BenchmarkC is new: only new has it"},
 		{"BenchmarkX 1 5 ns/op 8 B/op", named("X"), "only in old; give go test -benchmem"},

@@ -79,7 +79,10 @@ type testBinary struct {
 }
 
 // NewTester returns a tester that has built nothing yet.
-func (t *Tree) NewTester(opts TestOptions) *Tester { return &Tester{tree: t, opts: opts} }
+func (t *Tree) NewTester(opts TestOptions) *Tester {
+	opts.Skip = cmp.Or(opts.Skip, t.ws.tool.testFlag("skip"))
+	return &Tester{tree: t, opts: opts}
+}
 
 // Build compiles the packages' tests. Run does so too, where it has to.
 func (t *Tester) Build(ctx context.Context, pkgs []*Package) error {

@@ -29,6 +29,9 @@ func (t *Tree) sourceDirs(in *Tree) (map[string]*sourceDir, error) {
 		if filepath.Ext(file) != ".go" || hasFolder(short, "vendor") || hasFolder(short, "testdata") {
 			return
 		}
+		if exists(t.UserPath(file)) && !exists(t.Twin(file, t.ws.Head)) {
+			return // the head's copy leaves it out, but it is not gone
+		}
 		dir := filepath.Dir(file)
 		d := dirs[t.Twin(dir, in)]
 		if d == nil {

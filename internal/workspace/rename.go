@@ -104,7 +104,7 @@ func (r *renaming) formerModule(dir string) string {
 	}
 	for _, from := range slices.Sorted(maps.Keys(r.old)) {
 		old := r.old[from]
-		isGone := old.module != "" && !exists(filepath.Join(r.base.Twin(old.module, r.head), "go.mod"))
+		isGone := old.module != "" && !exists(filepath.Join(r.base.UserPath(old.module), "go.mod"))
 		if isGone && within(cmp.Or(r.moves[from], from), dir) {
 			return old.module
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -22,7 +23,7 @@ func (w *Workspace) setUpHead(ctx context.Context) error {
 		return nil
 	}
 	_, products := w.splitShared()
-	for _, path := range products {
+	for _, path := range slices.DeleteFunc(slices.Clone(products), isFolder) {
 		if err := w.Head.replaceFile(w.Head.scratchPath(path), nil); err != nil {
 			return err
 		}
@@ -50,7 +51,7 @@ func (t *Tree) addUnversioned(ctx context.Context) error {
 			return err
 		}
 		// What the command made for the head alone is no part of this revision.
-		products = slices.DeleteFunc(products, func(path string) bool { return !t.ws.Head.borrowed[path] })
+		products = slices.DeleteFunc(products, func(path string) bool { return !t.ws.Head.borrowed[path] && !isFolder(path) })
 	}
 	if err := t.borrow(ctx, products); err != nil || len(vendored) == 0 || exists(t.scratchPath(vendor)) {
 		return err
@@ -71,6 +72,11 @@ func (w *Workspace) splitShared() (needed, products []string) {
 		}
 	}
 	return needed, products
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
 }
 
 func isManifest(path string) bool {
