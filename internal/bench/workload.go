@@ -1,19 +1,13 @@
 package bench
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -40,15 +34,16 @@ type fileRoles struct {
 	librariesDiffer bool
 
 	// The strings in each kind of source, read on first use.
-	codeStrings, testStrings func() []string
+	codeStrings, testStrings func() mentions
 }
 
 // newFileRoles takes the test binary's arguments, and both versions' sources by the head's paths.
 func newFileRoles(pkg *workspace.Package, args []string, opened map[string]bool, head, base workspace.Sources) *fileRoles {
+	ownCode := slices.DeleteFunc(slices.Clone(head.Code), func(file string) bool { return strings.Contains(filepath.ToSlash(file), "/vendor/") })
 	r := &fileRoles{
 		dir: pkg.Dir, code: setOf(head.Code, base.Code), tests: setOf(head.Tests, base.Tests), headsCode: head.Code, opened: map[string]bool{},
-		codeStrings: sync.OnceValue(func() []string { return stringsIn(head.Code) }),
-		testStrings: sync.OnceValue(func() []string { return append(stringsIn(head.Tests), argumentValues(args)...) }),
+		codeStrings: sync.OnceValue(func() mentions { return newMentions(stringsIn(ownCode)) }),
+		testStrings: sync.OnceValue(func() mentions { return newMentions(append(stringsIn(head.Tests), argumentValues(args)...)) }),
 	}
 	for file, read := range opened {
 		if resolved, err := filepath.EvalSymlinks(file); err == nil {
@@ -102,26 +97,23 @@ func (r *fileRoles) roleOf(file string) role {
 }
 
 func (r *fileRoles) roleOfData(file string) role {
-	rel, _ := filepath.Rel(r.dir, file) // both are in one copy
-	parts := slices.DeleteFunc(strings.Split(filepath.ToSlash(rel), "/"), func(part string) bool { return part == ".." })
+	rel, _ := filepath.Rel(r.dir, file) // both are in one copy, or the file is of no concern
+	parts := strings.Split(filepath.ToSlash(rel), "/")
 	_, isSeen := r.opened[file]
 	isSeen = isSeen || r.isListed(file)
-	// The list of what is opened is from one iteration, and later ones may read more.
-	isNear := filepath.IsLocal(rel)
-	if !isSeen && (!isNear || filepath.Ext(file) == ".go" && parts[0] != "testdata") {
+	isBuildInput := filepath.Ext(file) == ".go" || strings.HasPrefix(filepath.Base(file), "go.")
+	inTestdata := parts[0] == "testdata" || isSeen && slices.Contains(parts, "testdata")
+	// What was seen is from one iteration. Later ones may read more, close by.
+	if !isSeen && !inTestdata && (isBuildInput || !filepath.IsLocal(rel)) {
 		return noRole
 	}
-	byCode, byTests := mention(r.codeStrings(), parts), mention(r.testStrings(), parts)
-	isBuildInput := filepath.Ext(file) == ".go" || strings.HasPrefix(filepath.Base(file), "go.")
-	switch inTestdata := slices.Contains(parts, "testdata"); {
-	case inTestdata && (byCode <= byTests || mention(r.codeStrings(), []string{"testdata"}) == unmentioned):
-		if isSeen || parts[0] == "testdata" {
-			return workloadRole
-		}
-		return noRole
+	byCode, byTests := r.codeStrings().name(parts), r.testStrings().name(parts)
+	switch {
+	case inTestdata && !r.codeStrings().elements["testdata"]:
+		return workloadRole
 	case byCode > byTests:
 		return codeRole
-	case byTests > byCode && !isBuildInput && (isSeen || byTests == byName):
+	case inTestdata, byTests > byCode && !isBuildInput && (isSeen || byTests == byName):
 		return workloadRole
 	case isSeen:
 		return unclearRole
@@ -136,70 +128,4 @@ func (r *fileRoles) isListed(file string) bool {
 		dir = filepath.Dir(dir)
 	}
 	return r.opened[dir]
-}
-
-// How closely some strings name a file.
-const (
-	unmentioned = iota
-	byFolder
-	byPattern
-	byName
-)
-
-var (
-	formatVerb = lazy.Regexp(`%[-+#0-9.]*[a-z]`)
-	// A pattern with no word in it, such as "%s", says nothing of a file.
-	patternWord = lazy.Regexp(`[[:alnum:]]{2}`)
-)
-
-// mention says how closely the strings name the file at a path, given in parts.
-func mention(texts, parts []string) (best int) {
-	folders, name := parts[:len(parts)-1], parts[len(parts)-1]
-	for _, text := range texts {
-		pieces := strings.Split(strings.TrimSuffix(filepath.ToSlash(text), "/"), "/")
-		last := pieces[len(pieces)-1]
-		pattern := formatVerb().ReplaceAllString(last, "*")
-		matches, _ := path.Match(pattern, name) // what is no pattern matches nothing
-		switch {
-		case last == name:
-			return byName
-		case matches && patternWord().MatchString(pattern), last+filepath.Ext(name) == name:
-			best = byPattern
-		case slices.Contains(folders, last), matches && len(pieces) > 1 && slices.Contains(folders, pieces[len(pieces)-2]):
-			best = max(best, byFolder)
-		}
-	}
-	return best
-}
-
-// stringsIn returns the string literals of some files that could be paths. Import
-// paths are not among them.
-func stringsIn(files []string) (texts []string) {
-	for _, file := range files {
-		if filepath.Ext(file) != ".go" {
-			continue
-		}
-		syntax, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.SkipObjectResolution)
-		if err != nil {
-			continue
-		}
-		ast.Inspect(syntax, func(node ast.Node) bool {
-			if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
-				if text, _ := strconv.Unquote(literal.Value); text != "" && !strings.Contains(text, "\n") {
-					texts = append(texts, text)
-				}
-			}
-			_, isImport := node.(*ast.ImportSpec)
-			return !isImport
-		})
-	}
-	return texts
-}
-
-// argumentValues returns what follows the = of each flag, and other arguments whole.
-func argumentValues(args []string) (values []string) {
-	for _, arg := range args {
-		values = append(values, arg[strings.IndexByte(arg, '=')+1:])
-	}
-	return values
 }

@@ -118,7 +118,7 @@ func (t *Tree) runSetup(ctx context.Context) error {
 		return err
 	}
 	printed := t.UserText(strings.TrimSpace(fmt.Sprintf("%s\n%v", bytes.TrimSpace(stdout), err)))
-	return fmt.Errorf("--setup failed:\n%s\nit runs in a copy of the project with no git-ignored files, as in a fresh clone; make it work there", printed)
+	return fmt.Errorf("--setup failed:\n%s\nit runs in a copy of the project with no git-ignored files, as in a fresh clone; make it work there, and reach ignored tools by absolute paths", printed)
 }
 
 // vendor makes a revision's vendor folder from its own go.mod. Where that asks for
