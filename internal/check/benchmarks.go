@@ -2,7 +2,6 @@ package check
 
 import (
 	"go/ast"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -25,11 +24,9 @@ const (
 
 // benchmarks returns a run for each of a package's selected benchmark functions.
 func (c *checker) benchmarks(v *version, pkg *workspace.Package) (runs []*workspace.BriefRun) {
-	first, subs, _ := strings.Cut(c.Bench, "/")
-	selected, err := regexp.Compile(first)
 	for _, d := range v.testFunctions(pkg, "Benchmark") {
-		if err != nil || selected.MatchString(d.name) {
-			runs = append(runs, &workspace.BriefRun{Package: pkg, Name: d.name, Subs: subs})
+		if pattern := workspace.NarrowPattern(c.Bench, d.name); pattern != "" {
+			runs = append(runs, &workspace.BriefRun{Package: pkg, Name: d.name, Pattern: pattern})
 		}
 	}
 	return runs

@@ -70,7 +70,7 @@ func (s *source) declare(decl ast.Decl) {
 	}
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
-		if decl.Recv != nil {
+		if decl.Recv.NumFields() > 0 { // the parser lets an empty receiver pass
 			for receiver := range facts.All[*ast.Ident](decl.Recv.List[0].Type) {
 				add(receiver.Name+"."+decl.Name.Name, decl)
 				return

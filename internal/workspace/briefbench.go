@@ -17,7 +17,7 @@ import (
 type BriefRun struct {
 	Package *Package
 	Name    string
-	Subs    string        // as go test's -bench, after the first slash
+	Pattern string        // for go test's -bench, as [NarrowPattern] gives it
 	Time    time.Duration // of each sub-benchmark
 	// Fewest is how many operations each sub-benchmark must get, however slow it is.
 	Fewest int
@@ -67,10 +67,7 @@ func (t *Tester) RunBriefly(ctx context.Context, runs []*BriefRun, opts BriefOpt
 func (t *Tester) runBriefly(ctx context.Context, run *BriefRun, benchtime string, opts BriefOptions) error {
 	profile := t.tree.ws.TempFile("cpu.pprof")
 	defer os.Remove(profile)
-	flags := []string{"-test.run=^$", "-test.skip=" + opts.Skip, "-test.benchtime=" + benchtime, "-test.bench=" + exactly(run.Name) + "/" + run.Subs}
-	if run.Subs == "" { // a benchmark that a pattern only partly matches runs once
-		flags[len(flags)-1] = "-test.bench=" + exactly(run.Name)
-	}
+	flags := []string{"-test.run=^$", "-test.skip=" + opts.Skip, "-test.benchtime=" + benchtime, "-test.bench=" + run.Pattern}
 	if len(opts.CPUs) > 0 {
 		flags = append(flags, "-test.cpu="+strings.ReplaceAll(strings.Trim(fmt.Sprint(opts.CPUs), "[]"), " ", ","))
 	}
