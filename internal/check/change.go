@@ -21,6 +21,8 @@ type touched struct {
 	underlying  []string // files that change what functions do, and no function's code
 	// anything is set by a file that any build or test may read: go.mod, data, a vendored file.
 	anything bool
+	// libraries is set by one that may change any dependency.
+	libraries bool
 }
 
 // planChange narrows the check to what the change can reach.
@@ -48,19 +50,24 @@ func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error
 	if rev.MergeBase && len(files) == 0 {
 		c.unchecked("What %s has gained since HEAD left it. To compare with its tip, give `--base %[1]s^0`.", rev.Name)
 	}
-	t := c.sortFiles(files)
+	users, err := c.usersOf(ctx, files)
+	if err != nil {
+		return err
+	}
+	t := c.sortFiles(files, users)
 	c.diff = newDiff(c.base, c.head, t.goFiles)
 	c.subjects = those(c.imported(c.named...), func(p *workspace.Package) bool { return t.code[p] })
 	c.tested = those(c.head.Packages, func(p *workspace.Package) bool {
 		named := slices.Contains(c.named, p)
-		return hasTestFiles(p) && (named && (t.anything || t.tests[p]) || (named || c.Importers) && c.reaches(p, c.subjects))
+		affected := c.reaches(p, c.subjects) || t.libraries && c.reaches(p, c.named)
+		return hasTestFiles(p) && (named && (t.anything || t.tests[p]) || (named || c.Importers) && affected)
 	})
 	c.noteOutOfScope(t)
 	c.noteRemovedTests(t)
 	return ctx.Err()
 }
 
-func (c *checker) sortFiles(files []string) touched {
+func (c *checker) sortFiles(files []string, users map[string][]user) touched {
 	t := touched{code: map[*workspace.Package]bool{}, tests: map[*workspace.Package]bool{}}
 	byDir := map[string]*workspace.Package{}
 	for _, pkg := range c.head.Packages {
@@ -72,13 +79,23 @@ func (c *checker) sortFiles(files []string) touched {
 		_, vendored := c.head.tree.Vendored(file)
 		short := c.head.tree.ShortPath(file)
 		inBuild := isGo && (c.head.PackageOf(file) != nil || absent != nil)
+		isLibrary := vendored || slices.Contains([]string{"go.mod", "go.work"}, filepath.Base(file)) && !isTestData(short)
+		t.libraries = t.libraries || isLibrary
+		builtIn := false
+		for _, u := range users[file] {
+			if u.onlyTests {
+				t.tests[u.pkg] = true
+			} else {
+				t.code[u.pkg], builtIn = true, true
+			}
+		}
 		switch {
 		case inBuild && pkg != nil && isCode(file):
 			t.code[pkg] = true
 		case inBuild && pkg != nil:
 			t.tests[pkg] = true
 		case isProse(short):
-		case !isGo && pkg != nil && !isTestData(short): // assembly, C, or a file to embed
+		case !isGo && pkg != nil && !isTestData(short): // the package may read it as it runs
 			t.code[pkg], t.anything = t.code[pkg] || !strings.HasPrefix(filepath.Base(file), "go."), true
 		default:
 			t.anything = true
@@ -88,25 +105,11 @@ func (c *checker) sortFiles(files []string) touched {
 			t.goFiles = append(t.goFiles, file)
 		case isGo && !vendored && !isTestData(short):
 			t.unbuilt = append(t.unbuilt, short)
-		case vendored || c.isBuiltIn(file):
+		case isLibrary || builtIn:
 			t.underlying = append(t.underlying, short)
 		}
 	}
 	return t
-}
-
-// isBuiltIn reports whether a file that is not Go may go into a build.
-func (c *checker) isBuiltIn(file string) bool {
-	if name := filepath.Base(file); name == "go.mod" || name == "go.work" {
-		return true
-	}
-	if short := c.head.tree.ShortPath(file); isProse(short) || isTestData(short) {
-		return false
-	}
-	compiled := slices.Contains([]string{".s", ".S", ".c", ".h", ".cc", ".cpp", ".m", ".syso"}, filepath.Ext(file))
-	return slices.ContainsFunc(c.head.Packages, func(p *workspace.Package) bool {
-		return compiled && p.Dir == filepath.Dir(file) || strings.HasPrefix(file, p.Dir+string(filepath.Separator)) && c.head.embeds(p)
-	})
 }
 
 func isTestData(file string) bool {
@@ -152,29 +155,4 @@ func (c *checker) noteRemovedTests(t touched) {
 			c.note(f)
 		}
 	}
-}
-
-// compareOldAndNew runs each changed function against its earlier self.
-func (c *checker) compareOldAndNew(ctx context.Context) error {
-	pkgs := those(c.subjects, func(p *workspace.Package) bool { return !c.broken[p] })
-	if c.base == nil || len(pkgs) == 0 || len(c.base.Packages) == 0 {
-		return nil
-	}
-	c.Status("running the changed functions against their earlier selves")
-	compared, err := oldnew.Compare(ctx, c.base.tree, c.head.tree, pkgs, c.OldNew)
-	if err != nil {
-		c.report.Incomplete = "old against new could not run: " + c.head.tree.UserText(err.Error())
-		c.unchecked("Behaviour: %s", c.report.Incomplete)
-		return ctx.Err()
-	}
-	c.report.Change.Functions = append(c.report.Change.Functions, compared.Functions...)
-	for _, fn := range compared.Functions {
-		if d := fn.Difference; d != nil {
-			f := c.head.findingAt(Behaviour, fn.Path, fn.Line)
-			f.Function, f.Difference = fn.Name, d
-			f.Message = d.String()
-			c.add(f)
-		}
-	}
-	return nil
 }

@@ -55,6 +55,8 @@ type checker struct {
 	coverage workspace.Coverage
 	blind    map[*workspace.Package]bool // some test that may reach it left no coverage
 	heat     heat
+	// detectorWorks is nil until that has been tried.
+	detectorWorks *bool
 }
 
 // Run checks the working tree.
@@ -69,7 +71,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (*Report, e
 	if err := c.plan(ctx, ws); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{c.readProfiles, c.runTests, c.findRaces, c.findSharedState, c.findUncovered, c.compareOldAndNew} {
+	for _, step := range []func(context.Context) error{c.readProfiles, c.runTests, c.findRaces, c.compareOldAndNew, c.findSharedState, c.findUncovered} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -127,7 +129,9 @@ func (c *checker) noteLimits() {
 	if c.Tests.Run != "" || c.Tests.Skip != "" || c.Tests.Short {
 		c.unchecked("Tests that --run, --skip or --short left out.")
 	}
-	if c.report.Detector != nil {
+	if d := c.report.Detector; d != nil && d.Functions > 0 {
+		c.unchecked("Races in code that no test, benchmark or generated input ran concurrently.")
+	} else if d != nil {
 		c.unchecked("Races in code that no test or benchmark ran concurrently.")
 	}
 	if c.base == nil {

@@ -17,13 +17,11 @@ const baseRaceRuns, baseRaceTime = 4, 10 * time.Second
 func (c *checker) findRaces(ctx context.Context) error {
 	if len(c.firstRun) == 0 {
 		if len(c.subjects) > 0 {
-			c.unchecked("Races: no test or benchmark ran.")
+			c.unchecked("Races in tests and benchmarks: none ran.")
 		}
 		return nil
 	}
-	c.Status("building for the race detector (the first time, this rebuilds the standard library)")
-	if why, err := c.head.tree.WhyNoRace(ctx); why != "" || err != nil {
-		c.unchecked("Races went unchecked, as the race detector could not be used: %s.", why)
+	if works, err := c.hasDetector(ctx); !works {
 		return err
 	}
 	c.report.Detector = &Detector{}
@@ -44,6 +42,21 @@ func (c *checker) findRaces(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// hasDetector reports whether the race detector can be used, and says once if it cannot.
+func (c *checker) hasDetector(ctx context.Context) (bool, error) {
+	if c.detectorWorks == nil {
+		c.Status("building for the race detector (the first time, this rebuilds the standard library)")
+		why, err := c.head.tree.WhyNoRace(ctx)
+		if err != nil {
+			return false, err
+		}
+		if c.detectorWorks = new(why == ""); why != "" {
+			c.unchecked("Races went unchecked, as the race detector could not be used: %s.", why)
+		}
+	}
+	return *c.detectorWorks, nil
 }
 
 func (c *checker) raceTests(ctx context.Context, found *raceSet) error {

@@ -99,7 +99,7 @@ func libraryName(function string) string {
 	switch {
 	case strings.HasPrefix(function, "runtime.map"), strings.HasPrefix(function, "internal/runtime/maps."):
 		return insideMap
-	case strings.HasPrefix(function, "runtime.growslice"):
+	case strings.HasPrefix(function, "runtime.growslice"), strings.HasSuffix(function, "/whetprobe.Appended"):
 		return insideAppend
 	case strings.HasPrefix(function, "runtime.close"), strings.HasPrefix(function, "runtime.chan"):
 		return "a channel"

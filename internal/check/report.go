@@ -28,9 +28,9 @@ type Report struct {
 	Files []File `json:"-"` // only with [Options.Annotate]
 }
 
-// Failed reports whether a race, a failing test or a change of behaviour was seen.
+// Failed reports whether any finding fails the check.
 func (r *Report) Failed() bool {
-	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Kind.Fails() })
+	return slices.ContainsFunc(r.Findings, Finding.Fails)
 }
 
 // Tests counts the tests and subtests of the first run.
@@ -45,6 +45,7 @@ type Tests struct {
 type Detector struct {
 	Tests      int `json:"tests"`
 	Benchmarks int `json:"benchmarks"`
+	Functions  int `json:"functions"` // changed ones, on generated inputs
 }
 
 // A PackageCoverage counts the statements that the tests of any package ran.
@@ -81,8 +82,10 @@ const (
 // Kinds returns the kinds, the most urgent first.
 func Kinds() []Kind { return []Kind{Build, Race, Behaviour, Test, Shared, Uncovered, Untested} }
 
-// Fails reports whether a finding of the kind fails the check.
-func (k Kind) Fails() bool { return k == Race || k == Behaviour || k == Test }
+// Fails reports whether the finding fails the check.
+func (f Finding) Fails() bool {
+	return f.Kind == Race || f.Kind == Behaviour || f.Kind == Test || f.Unrefuted
+}
 
 // A Finding is one thing to say about a place.
 type Finding struct {
@@ -98,6 +101,9 @@ type Finding struct {
 	SeenIn     []string           `json:"seen_in,omitempty"`  // the tests and benchmarks that showed a race
 	Output     string             `json:"output,omitempty"`   // of a test or the compiler
 	Difference *oldnew.Difference `json:"difference,omitempty"`
+	// Unrefuted marks shared state that a change brought in, in code which the race detector
+	// could not try concurrently.
+	Unrefuted bool `json:"unrefuted,omitempty"`
 	// Hot says that benchmarks or a profile run uncovered lines, and Heat gives
 	// their share of the cost, or 0 if that was too small to see.
 	Hot  bool    `json:"hot,omitempty"`

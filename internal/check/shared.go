@@ -33,11 +33,20 @@ func (c *checker) findSharedState(ctx context.Context) error {
 		isNews = c.newSince(before)
 	}
 	for _, w := range slices.CompactFunc(those(writes, isNews), isSameWrite) {
-		if f := c.describeWrite(w); !c.isRaceAt(f) {
+		if f := c.describeWrite(w); !c.isRaceAt(f) && !c.isRaceIn(f) {
+			f.Unrefuted = c.base != nil && !c.wasTried(w)
 			c.add(f)
 		}
 	}
 	return ctx.Err()
+}
+
+// wasTried reports whether the detector saw a write's function, or its entry, run concurrently.
+// It has the last word there, as it knows of every lock.
+func (c *checker) wasTried(w handlers.Write) bool {
+	return slices.ContainsFunc([]token.Position{w.Position, w.Entry}, func(at token.Position) bool {
+		return c.ranConcurrently(c.head.PackageOf(at.Filename).ImportPath, c.head.source(at.Filename).around(at.Line).name)
+	})
 }
 
 func isSameWrite(a, b handlers.Write) bool {
@@ -115,6 +124,13 @@ func (c *checker) describeWrite(w handlers.Write) Finding {
 	}
 	f.Message = fmt.Sprintf(format, cmp.Or(entry.Function, entry.File), w.Variable, how)
 	return f
+}
+
+// isRaceIn reports whether old against new has shown a finding's function to race. It stops at the first line that does.
+func (c *checker) isRaceIn(f Finding) bool {
+	return slices.ContainsFunc(c.report.Findings, func(race Finding) bool {
+		return race.Kind == Race && race.Difference != nil && race.Path == f.Path && race.Function == f.Function
+	})
 }
 
 func (c *checker) isRaceAt(f Finding) bool {

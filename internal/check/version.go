@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -105,14 +104,6 @@ func (v *version) tests(pkg *workspace.Package) []declaration {
 
 func testPrefixes() []string {
 	return []string{"Test", "Example", "Fuzz"}
-}
-
-// embeds reports whether a package's code has a go:embed line.
-func (v *version) embeds(pkg *workspace.Package) bool {
-	return slices.ContainsFunc(codeFiles(pkg), func(file string) bool {
-		data, _ := v.tree.ReadFile(file) // the build reports an unreadable one
-		return bytes.Contains(data, []byte("//go:embed "))
-	})
 }
 
 // ownFile returns the user's file that a frame is in, or "".

@@ -33,9 +33,10 @@ lines that no test reaches.
 
 Afterwards, with --base: find tests that passed and now fail, new races and
 changed lines that no test reaches, and run each changed function against its
-earlier self on generated inputs.
+earlier self on generated inputs, alone and concurrently.
 
-The exit status is 1 for a race, a failing test or a change of behaviour.`,
+The exit status is 1 for a race, a failing test or a change of behaviour. With
+--base it is also 1 for a new write with no lock that the detector could not try.`,
 		Example: "  whet check ./...\n  whet check --base main ./...\n  whet check --profile cpu.pprof --html check.html ./...",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := errors.Join(j.parse(cmd, args), j.parseOwn(cmd), j.out.check(j.sources)); err != nil {

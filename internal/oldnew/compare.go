@@ -22,6 +22,7 @@ const (
 // The trees may share a folder. Code that does not compile is reported as not compared.
 func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.Package, opts Options) (*Report, error) {
 	report := &Report{Functions: []Function{}}
+	opts.unconfined = opts.unconfined || !workspace.CanConfine()
 	subjects, err := load(ctx, [2]*workspace.Tree{base, head}, pkgs, opts)
 	if err != nil {
 		return nil, err
@@ -31,21 +32,25 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 			return nil, err
 		}
 	}
-	// Callers are run second, and only where a function alone leaves doubt.
+	// Callers are run second, and only where a function alone leaves doubt. Those that are left
+	// for the detector need only find some inputs.
 	budget := cmp.Or(opts.Budget, defaultBudget)
-	for _, due := range []func(*change) []*trial{(*change).firstTrials, (*change).secondTrials} {
+	budgets := []time.Duration{budget, budget / 2, 0}
+	for i, due := range []func(*change) []*trial{(*change).firstTrials, (*change).secondTrials, (*change).raceTrials} {
 		var trials []*trial
 		for _, s := range subjects {
 			for _, c := range s.changes {
 				trials = append(trials, due(c)...)
 			}
 		}
-		if err := runAll(ctx, trials, budget); err != nil {
+		if err := runAll(ctx, trials, budgets[i]); err != nil {
 			return nil, err
 		}
-		budget /= 2
 	}
 	for _, s := range subjects {
+		if err := s.findRaces(ctx); err != nil {
+			return nil, err
+		}
 		for _, c := range s.changes {
 			report.Functions = append(report.Functions, c.verdict())
 		}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -101,8 +102,8 @@ func summary(f oldnew.Function) string {
 	if len(f.Through) > 0 {
 		text += " through " + strings.Join(f.Through, ", ")
 	}
-	if d := f.Difference; d != nil {
-		return fmt.Sprintf("%s: %s old %s new %s", text, d.Input, d.Old, d.New)
+	for _, d := range f.Differences {
+		text += fmt.Sprintf(": [%s] %s old %s new %s %s", d.Kind, d.Input, d.Old, d.New, d.Where)
 	}
 	return text + ": " + f.Reason
 }
@@ -110,20 +111,43 @@ func summary(f oldnew.Function) string {
 func TestWrongFixesAreCaughtAndTheirTestsTellTheVersionsApart(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	f := readFixture(t, "wrong.txtar")
-	// A search ends at the first difference, so a large budget only guards against a busy machine.
-	report := f.compare(t, oldnew.Options{Budget: 20 * time.Second})
+	// A search ends soon after the first difference, so a large budget only guards against a busy machine.
+	f.runPrintedTests(t, f.compare(t, oldnew.Options{Budget: 20 * time.Second}))
+}
+
+func TestSharedMemoryAndFaultsAtNamedSizesAreCaught(t *testing.T) {
+	t.Setenv("GOWORK", "off")
+	f := readFixture(t, "hidden.txtar")
+	f.runPrintedTests(t, f.compare(t, oldnew.Options{}))
+}
+
+func TestOnlyCodeThatIsNoLongerSafeConcurrentlyRaces(t *testing.T) {
+	t.Setenv("GOWORK", "off")
+	if out, err := command(t, ".", "go", "build", "-race", "runtime/race"); err != nil {
+		t.Skipf("there is no race detector: %s", out)
+	}
+	f := readFixture(t, "concurrent.txtar")
+	f.runPrintedTests(t, f.compare(t, oldnew.Options{Budget: time.Second, Races: true}), "-race")
+}
+
+// runPrintedTests checks that each passes on the old version and fails on the new.
+func (f fixture) runPrintedTests(t *testing.T, report *oldnew.Report, flags ...string) {
+	t.Helper()
+	t.Setenv("GORACE", "atexit_sleep_ms=0")
 	var dirs [2]string
 	tests := map[string]string{}
 	for i, fn := range report.Functions {
-		if fn.Difference != nil {
-			tests[path.Join(path.Dir(fn.File), fmt.Sprint("f", i, "_test.go"))] = fn.Difference.Test
+		for j, d := range fn.Differences {
+			if d.Test != "" {
+				tests[path.Join(path.Dir(fn.File), fmt.Sprintf("f%d_%d_test.go", i, j))] = d.Test
+			}
 		}
 	}
 	for side, files := range f.versions {
 		dirs[side] = t.TempDir()
 		writeFiles(t, dirs[side], files)
 		writeFiles(t, dirs[side], tests)
-		if out, err := command(t, dirs[side], "go", "test", "-c", "-o", "bin/", "./..."); err != nil {
+		if out, err := command(t, dirs[side], "go", slices.Concat([]string{"test", "-c", "-o", "bin/"}, flags, []string{"./..."})...); err != nil {
 			t.Fatalf("the tests do not compile or pass vet: %v\n%s", err, out)
 		}
 	}

@@ -48,7 +48,9 @@ func (s *search) examine(ctx context.Context, d *divergence, history []probe.Pro
 
 // examineHang asks whether the new version loops or grows for ever, or only takes longer.
 func (s *search) examineHang(ctx context.Context, d *divergence) error {
-	if d.runs[before].Took > slowRun {
+	// Most of a large program's time goes on describing it.
+	isQuick := d.runs[before].Took <= slowRun || 0 < s.size && s.size <= moderateSize && d.runs[before].Took <= 20*slowRun
+	if !isQuick {
 		return nil
 	}
 	small, err := s.shrink(ctx, d, false)
@@ -59,7 +61,7 @@ func (s *search) examineHang(ctx context.Context, d *divergence) error {
 	if err != nil {
 		return err
 	}
-	if d = s.diverge(small.program, runs[0]); d != nil && d.runs[after].end != returned {
+	if d = s.divergeLike(small, small.program, runs[0]); d != nil && d.runs[after].end != returned {
 		s.keep(d)
 	} else {
 		s.fuel, s.doubts = min(8*s.fuel, confirmFuel), s.doubts+1
@@ -81,8 +83,15 @@ func (s *search) keep(d *divergence) {
 		}
 	case s.isDoubtful(d):
 		s.doubtful = d
+	case s.has(d.kind):
+		s.doubts++
 	default:
-		s.found = d
+		if s.found == nil {
+			s.foundAt, s.foundAfter = s.tried, s.spent
+		}
+		s.differences = append(s.differences, d)
+		slices.SortStableFunc(s.differences, worstFirst)
+		s.found = s.differences[0]
 	}
 }
 
@@ -94,6 +103,7 @@ func (s *search) forgoForgery() {
 		}
 	}
 	s.inputs, s.tried, s.corpus, s.reached = 0, 0, nil, [2]map[int]bool{{}, {}}
+	s.sized, s.suspects = nil, nil
 	clear(s.features)
 	clear(s.seen)
 }
@@ -101,6 +111,14 @@ func (s *search) forgoForgery() {
 func (s *search) banLast(d *divergence) bool {
 	op := s.lastCall(d)
 	return s.plan.Allows(op) && s.plan.Ban(op)
+}
+
+// fewestRepeats spares a program that is slow by its size.
+func fewestRepeats(took time.Duration) int {
+	if took > repeatTime {
+		return 2
+	}
+	return 8
 }
 
 func confirmation(program probe.Program, times int) probe.Request {
@@ -111,7 +129,7 @@ func confirmation(program probe.Program, times int) probe.Request {
 // show, or else the point at which a version wavers, if any.
 func (s *search) confirm(ctx context.Context, d *divergence) (confirmed, wavering *divergence, _ error) {
 	took := max(d.runs[before].Took, d.runs[after].Took, time.Microsecond)
-	steady := confirmation(d.program, min(max(int(repeatTime/took), 8), repeats))
+	steady := confirmation(d.program, min(max(int(repeatTime/took), fewestRepeats(took)), repeats))
 	requests := []probe.Request{steady, steady}
 	if s.traits()&unsteady != 0 {
 		shaken := confirmation(d.program, 6)
@@ -139,7 +157,7 @@ func (s *search) confirm(ctx context.Context, d *divergence) (confirmed, waverin
 		return nil, wavering, nil
 	}
 	for i, runs := range rounds[0] {
-		if confirmed = s.diverge(d.program, runs); confirmed != nil && (i == 0 || changing == nil) {
+		if confirmed = s.divergeLike(d, d.program, runs); confirmed != nil && (i == 0 || changing == nil) {
 			confirmed.sometimes = i > 0 || wavering != nil
 			return confirmed, nil, nil
 		}
@@ -169,7 +187,7 @@ func (s *search) withHistory(ctx context.Context, d *divergence, history []probe
 	shows := func(history []probe.Program) bool {
 		var runs [][2]run
 		runs, err = s.fresh(ctx, s.request(append(slices.Clip(history), d.program)...))
-		return len(runs) > len(history) && s.diverge(d.program, runs[len(history)]) != nil
+		return len(runs) > len(history) && s.divergeLike(d, d.program, runs[len(history)]) != nil
 	}
 	if len(history) == 0 || !shows(history) {
 		return nil, err
@@ -212,7 +230,7 @@ func (s *search) shrinkConfirmed(ctx context.Context, d *divergence) (*divergenc
 func (s *search) shrink(ctx context.Context, d *divergence, isolated bool) (*divergence, error) {
 	defer s.stop()
 	deadline, size := s.spent+shrinkTime, batchSize/2
-	if isolated {
+	if isolated || d.runs[before].Took > slowRun { // a batch of those would overrun the deadline
 		size = 1
 	}
 	// Steps that have failed mostly fail again, so each pass resumes where the last gained.
@@ -252,7 +270,7 @@ func (s *search) firstSimpler(ctx context.Context, d *divergence, skip, size int
 		}
 		runs, err := s.send(ctx, s.request(queue...))
 		for i, pair := range runs {
-			if found := s.diverge(queue[i], pair); found != nil && s.isAsTelling(found, d) {
+			if found := s.divergeLike(d, queue[i], pair); found != nil && s.isAsTelling(found, d) {
 				return found, at + i, nil
 			}
 		}
@@ -264,7 +282,11 @@ func (s *search) firstSimpler(ctx context.Context, d *divergence, skip, size int
 	return nil, 0, nil
 }
 
-// isAsTelling keeps a wrong answer from shrinking into a panic on an input that nobody passes.
+// isAsTelling keeps a divergence of its kind. A wrong answer must not shrink into a panic on an
+// input that nobody passes.
 func (t *trial) isAsTelling(simpler, d *divergence) bool {
-	return simpler.runs[after].end == d.runs[after].end && (d.isFailure() || !simpler.isFailure())
+	if simpler.share != nil && simpler.share.With == probe.WithState && (d.share == nil || d.share.With != probe.WithState) {
+		return false // no test could show it
+	}
+	return simpler.runs[after].end == d.runs[after].end && simpler.isOfKind(d) && (simpler.share == nil) == (d.share == nil)
 }

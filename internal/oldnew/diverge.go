@@ -1,6 +1,7 @@
 package oldnew
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,12 +12,14 @@ import (
 
 // A divergence is the first point at which two runs of a program part.
 type divergence struct {
+	kind    Kind
 	program probe.Program
 	runs    [2]run
 	event   int // an index, unless the second run did not return
 	// Unless one run panicked, these say what differs.
 	sights [2]probe.Sight
 	facts  [2]probe.Fact
+	share  *probe.Share // or else this does, for a result that is right as it stands
 	// sometimes is whether it takes several runs of the program to show.
 	sometimes bool
 }
@@ -38,35 +41,81 @@ func (s *subject) lastCall(d *divergence) *input.Op {
 }
 
 // isFailure reports whether either run panicked or did not return.
-func (d *divergence) isFailure() bool { return d.sights[before].Name == "" }
+func (d *divergence) isFailure() bool { return d.kind == Failure }
 
-// diverge returns nil if two runs agree, or if the first shows the program to be no fair input.
-func (t *trial) diverge(program probe.Program, runs [2]run) *divergence {
-	switch {
-	case runs[before].end != returned || panics(runs[before], probe.NilPanic):
-		return nil
-	case runs[after].end == outOfMemory && t.catalog.HasLarge(program): // it may only need a little more than the old
-		return nil
-	case runs[after].end != returned:
-		if panics(runs[before], probe.OtherPanic, probe.OwnPanic) {
-			return nil
-		}
-		return &divergence{program: program, runs: runs}
+// isDecisive reports whether the runs cannot be compared any further.
+func (d *divergence) isDecisive() bool { return d.share == nil && d.kind != Emptiness }
+
+// divergences returns at most one of each kind, the worst first. There are none if two runs
+// agree, or if the first shows the program to be no fair input.
+func (t *trial) divergences(program probe.Program, runs [2]run) (all []*divergence) {
+	all, agreed := t.partings(program, runs)
+	if d := t.newSharing(program, runs, agreed); d != nil && !slices.ContainsFunc(all, d.isOfKind) {
+		all = append(all, d)
 	}
-	w := witness{Catalog: t.catalog, program: program, state: [2]map[string]probe.Sight{{}, {}}}
-	for i := range min(len(runs[before].Events), len(runs[after].Events)) {
-		a, b := runs[before].Events[i], runs[after].Events[i]
-		d := &divergence{program: program, runs: runs, event: i}
-		switch {
-		case a.ID != b.ID:
-			return nil
-		case (a.Panic == probe.NoPanic) != (b.Panic == probe.NoPanic), a.Panic == probe.OwnPanic && b.Panic == probe.OwnPanic && a.Text != b.Text:
-			return d
-		case a.Panic == probe.NoPanic && w.differs(d, a, b):
+	slices.SortStableFunc(all, worstFirst)
+	return all
+}
+
+func worstFirst(a, b *divergence) int { return a.kind.rank() - b.kind.rank() }
+
+func (d *divergence) isOfKind(other *divergence) bool { return d.kind == other.kind }
+
+// diverge returns the worst divergence in what two runs gave, or nil.
+func (t *trial) diverge(program probe.Program, runs [2]run) *divergence {
+	if all, _ := t.partings(program, runs); len(all) > 0 {
+		return all[len(all)-1]
+	}
+	return nil
+}
+
+// divergeLike returns a divergence that can stand for another, or nil. In a fresh process a
+// wrong value may turn into a panic.
+func (t *trial) divergeLike(model *divergence, program probe.Program, runs [2]run) *divergence {
+	for _, d := range t.divergences(program, runs) {
+		if d.isOfKind(model) || d.isDecisive() && model.isDecisive() {
 			return d
 		}
 	}
 	return nil
+}
+
+// partings returns the first place at which one run has nil for empty, and then the first
+// decisive divergence, as far as there are those. agreed counts the calls before the latter.
+func (t *trial) partings(program probe.Program, runs [2]run) (all []*divergence, agreed int) {
+	switch {
+	case runs[before].end != returned || panics(runs[before], probe.NilPanic):
+		return nil, 0
+	case runs[after].end == outOfMemory && t.catalog.HasLarge(program): // it may only need a little more than the old
+		return nil, 0
+	case runs[after].end != returned:
+		if panics(runs[before], probe.OtherPanic, probe.OwnPanic) {
+			return nil, 0
+		}
+		return []*divergence{{kind: Failure, program: program, runs: runs}}, 0
+	}
+	w := witness{Catalog: t.catalog, program: program, state: [2]map[string]probe.Sight{{}, {}}}
+	for ; agreed < min(len(runs[before].Events), len(runs[after].Events)); agreed++ {
+		a, b := runs[before].Events[agreed], runs[after].Events[agreed]
+		here := divergence{kind: Failure, program: program, runs: runs, event: agreed}
+		switch {
+		case a.ID != b.ID:
+			return all, agreed
+		case (a.Panic == probe.NoPanic) != (b.Panic == probe.NoPanic), a.Panic == probe.OwnPanic && b.Panic == probe.OwnPanic && a.Text != b.Text:
+			return append(all, new(here)), agreed
+		case a.Panic != probe.NoPanic:
+			continue
+		}
+		for _, d := range w.differences(here, a, b) {
+			if d.isDecisive() {
+				return append(all, d), agreed
+			}
+			if len(all) == 0 {
+				all = append(all, d)
+			}
+		}
+	}
+	return all, agreed
 }
 
 func panics(r run, kinds ...probe.Panic) bool {
@@ -81,24 +130,33 @@ type witness struct {
 	unequal []string // the variables that differed before any call
 }
 
-// differs reports whether a call leaves any variable different, and notes how in d.
-func (w *witness) differs(d *divergence, a, b probe.Event) bool {
+// differences returns the ways in which a call leaves variables different, at one place.
+func (w *witness) differences(here divergence, a, b probe.Event) (all []*divergence) {
 	for _, name := range w.update(true, a, b) {
 		if w.state[before][name].Text != w.state[after][name].Text {
 			w.unequal = append(w.unequal, name)
 		}
 	}
 	for _, name := range w.update(false, a, b) {
-		d.sights = [2]probe.Sight{w.state[before][name], w.state[after][name]}
-		if d.sights[before].Text == d.sights[after].Text || slices.Contains(w.unequal, name) || !w.counts(name, a) {
+		here.sights = [2]probe.Sight{w.state[before][name], w.state[after][name]}
+		if here.sights[before].Text == here.sights[after].Text || slices.Contains(w.unequal, name) {
 			continue
 		}
-		var differ bool
-		if d.facts, differ = firstDifference(d.sights); differ && (isErrorOrNot(d) || !w.Has(w.program, func(op *input.Op) bool { return op.Failing })) {
-			return true
+		overwritten, counts := w.counts(name, a)
+		if !counts {
+			continue
+		}
+		for kind, facts := range differingFacts(here.sights) {
+			d := here
+			if d.kind, d.facts = kind, facts; overwritten {
+				d.kind = Sharing
+			}
+			if isErrorOrNot(&d) || !w.Has(w.program, func(op *input.Op) bool { return op.Failing }) {
+				all = append(all, &d)
+			}
 		}
 	}
-	return false
+	return all
 }
 
 // update takes in the sights from before a call or after it, and returns their names, results first.
@@ -129,16 +187,18 @@ func countResults(id int, names []string) (n int) {
 	return n
 }
 
-// counts reports whether a caller could object to a change in a variable. Whether an earlier
-// result shares memory with its source may turn on spare capacity. So that counts
-// only where the next call of the same function has begun to write over it.
-func (w *witness) counts(name string, old probe.Event) bool {
+// counts reports whether a caller could object to a change in a variable, and whether that is
+// an earlier result which the call wrote over. Whether one shares memory with its source may turn
+// on spare capacity. So that counts only for a string, which must never change, and where the
+// next call of the same function has begun to write over it.
+func (w *witness) counts(name string, old probe.Event) (overwritten, counts bool) {
 	for v := range input.Walk(w.program) {
 		if v.Op != 0 && v.ID != old.ID && len(v.Then) == 0 && isResultOf(v.ID, name) {
-			return v.Op == old.Op && !slices.ContainsFunc(old.Seen, func(s probe.Sight) bool { return s.Name == name })
+			isString := strings.HasPrefix(w.state[before][name].Text, `"`)
+			return true, (v.Op == old.Op || isString) && !slices.ContainsFunc(old.Seen, func(s probe.Sight) bool { return s.Name == name })
 		}
 	}
-	return true
+	return false, true
 }
 
 // isErrorOrNot reports whether one run gave an error and the other none.
@@ -146,18 +206,39 @@ func isErrorOrNot(d *divergence) bool {
 	return d.facts[before].Expr == d.sights[before].Name+" == nil" && strings.Contains(d.sights[before].Text+d.sights[after].Text, "error(")
 }
 
-// firstDifference compares the facts that both sights have.
-func firstDifference(sights [2]probe.Sight) (facts [2]probe.Fact, differ bool) {
-	others := map[string]probe.Fact{}
-	for _, fact := range sights[after].Facts {
-		others[fact.Expr] = fact
-	}
-	for _, fact := range sights[before].Facts {
-		if other, ok := others[fact.Expr]; ok && other.Value != fact.Value && withoutPlaces(other.Value) != withoutPlaces(fact.Value) {
-			return [2]probe.Fact{fact, other}, true
+// differingFacts compares the facts that both sights have. It yields the first that is nil
+// against empty, and ends at the first that differs in value.
+func differingFacts(sights [2]probe.Sight) iter.Seq2[Kind, [2]probe.Fact] {
+	return func(yield func(Kind, [2]probe.Fact) bool) {
+		others := map[string]probe.Fact{}
+		for _, fact := range sights[after].Facts {
+			others[fact.Expr] = fact
+		}
+		sawEmpty := false
+		for _, fact := range sights[before].Facts {
+			other, ok := others[fact.Expr]
+			if !ok || other.Value == fact.Value || withoutPlaces(other.Value) == withoutPlaces(fact.Value) {
+				continue
+			}
+			if !isNilAgainstEmpty(sights, fact) {
+				yield(Value, [2]probe.Fact{fact, other})
+				return
+			}
+			if !sawEmpty && !yield(Emptiness, [2]probe.Fact{fact, other}) {
+				return
+			}
+			sawEmpty = true
 		}
 	}
-	return facts, false
+}
+
+// isNilAgainstEmpty reports that of a fact that differs.
+func isNilAgainstEmpty(sights [2]probe.Sight, fact probe.Fact) bool {
+	expr, ok := strings.CutSuffix(fact.Expr, " == nil")
+	saysEmpty := func(f probe.Fact) bool {
+		return f.Value == "0" && f.Expr == "len("+expr+")" || f.Value == "" && f.Expr == "string("+expr+")"
+	}
+	return ok && (slices.ContainsFunc(sights[before].Facts, saysEmpty) || slices.ContainsFunc(sights[after].Facts, saysEmpty))
 }
 
 // withoutPlaces blanks the source positions in a text, which move with any edit.

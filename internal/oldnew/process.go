@@ -24,6 +24,7 @@ type run struct {
 	probe.Outcome
 	end   ending
 	crash string // for crashed
+	race  string // the detector's report, if that is what ended it
 }
 
 func (r run) isCostly() bool { return r.end != returned && r.end != crashed || r.Took > 10*slowRun }
@@ -54,8 +55,8 @@ func (e *startError) Error() string {
 	return "its package does not start outside its tests: " + e.crash
 }
 
-func startProcess(ctx context.Context, tree *workspace.Tree, binary string, env []string) (*process, error) {
-	child, err := tree.StartChild(ctx, binary, env...)
+func startProcess(ctx context.Context, tree *workspace.Tree, binary string, opts workspace.ChildOptions) (*process, error) {
+	child, err := tree.StartChild(ctx, binary, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +77,7 @@ func (p *process) run(req probe.Request) (runs []run, cost time.Duration) {
 	silence := time.AfterFunc(req.Patience+grace, p.child.Kill)
 	defer silence.Stop()
 	_ = p.requests.Encode(req) // if the process is gone, its exit says why
-	for range req.Programs {
+	for range len(req.Programs) + len(req.Pairs) {
 		var r run
 		if start := time.Now(); p.replies.Decode(&r.Outcome) != nil {
 			return append(runs, p.wait()), cost + time.Since(start)
@@ -101,6 +102,8 @@ func (p *process) wait() (r run) {
 	status, crash := p.child.Wait()
 	_, _ = fmt.Sscanf(crash, probe.LimitFormat, &r.Slowest) // only a limit names an op
 	switch {
+	case status == raceStatus && p.child.RaceLog() != "":
+		r.end, r.crash, r.race = crashed, "a data race", p.child.RaceLog()
 	case status == probe.ExitFuel || strings.Contains(crash, "stack overflow"):
 		r.end = outOfFuel
 	case status == probe.ExitMemory || strings.Contains(crash, "memory") && strings.HasPrefix(crash, "fatal"):
@@ -127,6 +130,7 @@ type duo struct {
 // process it returns early, and the next call starts both afresh.
 func (d *duo) send(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
 	req.Vars, req.Output, req.Waits = d.watched, d.traits()&code.Prints != 0, d.traits()&code.Waits != 0
+	req.Size, req.Background = d.size, d.traits()&(code.Concurrent|code.Waits) != 0
 	if d.processes[before] == nil {
 		d.history = nil
 	}
@@ -135,7 +139,7 @@ func (d *duo) send(ctx context.Context, req probe.Request) (runs [][2]run, _ err
 	start := time.Now()
 	err := onBothSides(func(side int) (err error) {
 		if d.processes[side] == nil {
-			if d.processes[side], err = startProcess(ctx, d.trees[side], d.binaries[side], d.environment()); err != nil {
+			if d.processes[side], err = startProcess(ctx, d.trees[side], d.binaries[side], d.childOptions(false)); err != nil {
 				return err
 			}
 		}
@@ -169,7 +173,7 @@ func (t *trial) fresh(ctx context.Context, req probe.Request) ([][2]run, error) 
 	return d.send(ctx, req)
 }
 
-func (t *trial) environment() []string {
+func (t *trial) childOptions(detector bool) workspace.ChildOptions {
 	// With one processor a sync.Pool gives back what it was given, every time.
 	procs := 1
 	if t.traits()&code.Concurrent != 0 {
@@ -177,8 +181,8 @@ func (t *trial) environment() []string {
 	}
 	// An old go line would make math/rand look repeatable.
 	env := []string{fmt.Sprint("GOMAXPROCS=", procs), "GODEBUG=randautoseed=1", "GOTRACEBACK=none", "GOGC=400"}
-	if t.isTrusted(t.decl) {
-		env = append(env, probe.EnvTrusted+"=1")
+	if detector {
+		env = append(env, probe.EnvDetector+"=1", fmt.Sprint("GORACE=halt_on_error=1 atexit_sleep_ms=0 exitcode=", raceStatus))
 	}
-	return env
+	return workspace.ChildOptions{Env: env, Confined: !t.opts.unconfined && !t.isTrusted(t.decl)}
 }

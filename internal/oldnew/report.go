@@ -4,6 +4,7 @@ package oldnew
 
 import (
 	"regexp"
+	"slices"
 	"time"
 )
 
@@ -14,6 +15,12 @@ type Options struct {
 	// Unsafe selects, by [Function.Name] or by import path, a dot and that name, the
 	// functions to run although they may reach files, the network or other processes.
 	Unsafe *regexp.Regexp
+	// Races also runs the functions concurrently. It needs the race detector, and up to two more
+	// links of each package.
+	Races bool
+
+	// unconfined does without the kernel's filter, as on a system that has none.
+	unconfined bool
 }
 
 // A Report says what became of each changed function.
@@ -51,6 +58,9 @@ type Function struct {
 	// Path is the file's scratch path in the head tree.
 	Path string `json:"-"`
 
+	// Edited is whether its own code changed, and not only something that it uses.
+	Edited bool `json:"edited"`
+
 	Outcome Outcome `json:"outcome"`
 	// Inputs is how many inputs both versions ran, for Same.
 	Inputs int `json:"inputs,omitempty"`
@@ -62,20 +72,51 @@ type Function struct {
 	Reason string `json:"reason,omitempty"`
 	// NeedsUnsafe is whether [Options.Unsafe] would lift the reason.
 	NeedsUnsafe bool `json:"needs_unsafe,omitempty"`
-	// Difference is set for Differs.
+	// Differences has, for Differs, one of each kind that was found, the worst first.
+	Differences []*Difference `json:"differences,omitempty"`
+	// Difference is the first of those.
 	Difference *Difference `json:"difference,omitempty"`
+	// RanConcurrently is whether the race detector saw it called from two goroutines, and
+	// RaceObstacle says what went wrong where that was tried in vain.
+	RanConcurrently bool   `json:"ran_concurrently,omitempty"`
+	RaceObstacle    string `json:"race_obstacle,omitempty"`
 }
+
+// A Kind is a sort of difference.
+type Kind string
+
+// The kinds.
+const (
+	Failure   Kind = "failure" // one version panics, exits or does not return
+	Value     Kind = "value"   // of a result, or of something that is written
+	Sharing   Kind = "sharing" // a result has memory in common with something else
+	Race      Kind = "race"
+	Emptiness Kind = "nil-or-empty"
+)
+
+// rank is lower for a worse kind.
+func (k Kind) rank() int { return slices.Index([]Kind{Failure, Value, Sharing, Race, Emptiness}, k) }
 
 // A Difference reads "for Input the old code gives Old, the new gives New".
 type Difference struct {
+	Kind  Kind   `json:"kind"`
 	Input string `json:"input"` // the shrunk call on one line, as Go: Slug("ſ")
 	Old   string `json:"old"`   // such as `nil`, `a panic: index out of range` or `dst = []byte("a") afterwards`
 	New   string `json:"new"`
+	// Where says at which place Old and New part, if they are too long to show whole.
+	Where string `json:"where,omitempty"`
 	// Test is a whole _test.go file for the function's package, which passes on the
-	// old code and fails on the new.
+	// old code and fails on the new. It is empty where no such test can be written, as when it
+	// would need a variable that only the new code has.
 	Test string `json:"test"`
+	// RaceLog is the detector's report, for a Race.
+	RaceLog string `json:"-"`
 }
 
 func (d *Difference) String() string {
-	return "for " + d.Input + " the old code gives " + d.Old + ", the new gives " + d.New
+	text := "for " + d.Input + " the old code gives " + d.Old + ", the new gives " + d.New
+	if d.Where != "" {
+		text += "; " + d.Where
+	}
+	return text
 }

@@ -25,6 +25,9 @@ const (
 	// These many doubts, or programs that hit a limit, and a trial gives up or backs off.
 	maxDoubts, maxCostly = 6, 3
 
+	// After a difference, the search goes on for other kinds for these many programs, or this long.
+	afterwards, afterwardsTime = 512, 300 * time.Millisecond
+
 	searchFuel, searchPatience = 4 << 20, 500 * time.Millisecond
 	slowRun                    = 5 * time.Millisecond
 )
@@ -36,12 +39,24 @@ type results struct {
 	failed  int             // programs on which the old version panicked or hit a limit
 	reached [2]map[int]bool // sites, in runs that returned
 	varied  bool            // whether anything could be seen of the calls
-	// found is a difference, doubtful one whose input callers may never pass, and
+	// corpus has the programs that took a new path, and sized those of a named size that ran alike.
+	corpus, sized []probe.Program
+	differences   []*divergence // one of each kind, the worst first
+	// found is the first of those, doubtful one whose input callers may never pass, and
 	// forged one whose input may break the invariants of a type.
 	found, doubtful, forged *divergence
 	common                  bool // whether found shows on many inputs
 	unsteady                bool
 	spoiler                 string // another function of its programs that differs
+	unreachedSize           int    // one that only the new code names, and that no program could have
+
+	race            *race
+	ranConcurrently bool
+	raceObstacle    string
+}
+
+func (r *results) has(kind Kind) bool {
+	return slices.ContainsFunc(r.differences, func(d *divergence) bool { return d.kind == kind })
 }
 
 // A search is a trial under way.
@@ -49,14 +64,17 @@ type search struct {
 	duo
 	generator *input.Generator
 	fuel      int64
-	corpus    []probe.Program
+	suspects  []*divergence
 	features  map[[2]uint32]bool
 	seen      map[uint64]bool
 	seed      maphash.Seed
 	lastNew   int // when the corpus last grew
-	doubts    int
-	costly    int
-	strikes   map[*input.Op]int // how often each was costly with modest numbers
+	// The first difference was found after so many programs, and so long.
+	foundAt    int
+	foundAfter time.Duration
+	doubts     int
+	costly     int
+	strikes    map[*input.Op]int // how often each was costly with modest numbers
 }
 
 func (t *trial) run(ctx context.Context, slice time.Duration) error {
@@ -66,9 +84,10 @@ func (t *trial) run(ctx context.Context, slice time.Duration) error {
 		features: map[[2]uint32]bool{}, seen: map[uint64]bool{}, seed: maphash.MakeSeed(), strikes: map[*input.Op]int{},
 	}
 	defer s.stop()
-	var err error
-	for err == nil && s.goesOn(slice) {
-		err = s.step(ctx)
+	err := s.explore(ctx, slice)
+	if err == nil && s.tried == 0 && s.forged != nil { // a late stage had it start again
+		s.spent = 0
+		err = s.explore(ctx, slice)
 	}
 	if err == nil && t.found != nil && !isPublic(t.decl) {
 		err = s.measureShare(ctx)
@@ -79,10 +98,25 @@ func (t *trial) run(ctx context.Context, slice time.Duration) error {
 	return err
 }
 
+// explore tries random programs, then looks into shared memory, and then tries named sizes.
+func (s *search) explore(ctx context.Context, slice time.Duration) error {
+	for s.goesOn(slice) {
+		if err := s.step(ctx); err != nil {
+			return err
+		}
+	}
+	if err := s.examineSuspects(ctx); err != nil || s.inputs == 0 || s.unsteady {
+		return err
+	}
+	return s.trySizes(ctx)
+}
+
 func (s *search) goesOn(slice time.Duration) bool {
 	switch {
-	case s.found != nil || s.doubts >= maxDoubts:
+	case s.doubts >= maxDoubts:
 		return false
+	case s.found != nil:
+		return s.tried < s.foundAt+afterwards && s.spent < s.foundAfter+afterwardsTime
 	case s.tried < fewest:
 		return s.spent < max(2*slice, time.Second)
 	case s.spent > slice && !s.isUnfinished(slice) || len(s.seen) < s.tried/8: // or there are few inputs to be had
@@ -108,6 +142,9 @@ func (s *search) hasUnreached() bool {
 }
 
 func (s *search) request(programs ...probe.Program) probe.Request {
+	if s.size > 0 {
+		return probe.Request{Programs: programs, Fuel: max(s.fuel, sizedFuel), Patience: sizedPatience}
+	}
 	return probe.Request{Programs: programs, Fuel: s.fuel, Patience: searchPatience}
 }
 
@@ -139,16 +176,33 @@ func (s *search) step(ctx context.Context) error {
 		if pair[before].isCostly() || pair[after].isCostly() {
 			s.backOff(pair)
 		}
-		d := s.diverge(programs[i], pair)
-		if d == nil {
+		agreed, d := s.weigh(programs[i], pair)
+		if agreed {
 			s.record(programs[i], pair)
-		} else if s.isNews(d) {
+		}
+		if d != nil {
 			// The two processes may be out of step from here on.
 			s.stop()
 			return s.examine(ctx, d, history[:len(history)-len(runs)+i])
 		}
 	}
 	return err
+}
+
+// weigh reports whether two runs gave the same, and returns a divergence to examine now, if any.
+func (s *search) weigh(program probe.Program, runs [2]run) (agreed bool, news *divergence) {
+	agreed = true
+	for _, d := range s.divergences(program, runs) {
+		switch {
+		case d.share != nil && s.size == 0:
+			s.suspect(d)
+			continue
+		case news == nil && !s.has(d.kind) && s.isNews(d):
+			news = d
+		}
+		agreed = false
+	}
+	return agreed, news
 }
 
 // backOff answers a program that was costly, with smaller numbers, or else by doing
@@ -172,6 +226,16 @@ func (s *search) backOff(runs [2]run) {
 
 // record takes in a program on which the versions agree.
 func (s *search) record(program probe.Program, runs [2]run) {
+	if !s.seen[s.hash(program)] {
+		s.generator.Learn(program, runs[before].Outcome, runs[after].Outcome)
+	}
+	if isNew := s.tally(program, runs); isNew && runs[before].Took < slowRun {
+		s.corpus, s.lastNew = append(s.corpus, program), s.tried
+	}
+}
+
+// tally counts such a program, and reports whether it took a new path.
+func (s *search) tally(program probe.Program, runs [2]run) (isNew bool) {
 	clean := runs[before].end == returned && runs[after].end == returned && !panics(runs[before], probe.NilPanic, probe.OtherPanic)
 	hash := s.hash(program)
 	if !clean {
@@ -179,11 +243,7 @@ func (s *search) record(program probe.Program, runs [2]run) {
 	} else if !s.seen[hash] && s.callsTarget(runs[before].Events) {
 		s.inputs++
 	}
-	if !s.seen[hash] {
-		s.generator.Learn(program, runs[before].Outcome, runs[after].Outcome)
-	}
 	s.seen[hash] = true
-	isNew := false
 	for side, r := range runs {
 		for _, feature := range r.Reached {
 			if key := [2]uint32{uint32(side), feature}; clean && !s.features[key] {
@@ -191,18 +251,16 @@ func (s *search) record(program probe.Program, runs [2]run) {
 			}
 		}
 	}
-	if isNew && runs[before].Took < slowRun {
-		s.corpus, s.lastNew = append(s.corpus, program), s.tried
-	}
 	s.varied = s.varied || s.showsSomething(runs[before].Events)
+	return isNew
 }
 
 func (s *search) hash(program probe.Program) uint64 {
 	var h maphash.Hash
 	h.SetSeed(s.seed)
 	for v := range input.Walk(program) {
-		maphash.WriteComparable(&h, [...]uint64{v.Bits, uint64(v.Op), uint64(len(v.Items)), uint64(len(v.Then)), uint64(len(v.Text))})
-		maphash.WriteComparable(&h, v.Nil)
+		maphash.WriteComparable(&h, [...]uint64{v.Bits, uint64(v.Op), uint64(v.Times), uint64(len(v.Items)), uint64(len(v.Then)), uint64(len(v.Text))})
+		maphash.WriteComparable(&h, [...]bool{v.Nil, v.OnResult})
 		h.WriteString(v.Text)
 	}
 	return h.Sum64()
@@ -236,9 +294,9 @@ func (s *search) isNews(d *divergence) bool {
 }
 
 // isDoubtful reports whether a divergence takes an input that the function may never
-// get. The search then goes on for a better one.
+// get, or a use of its result that its callers may never make. The search then goes on for a better one.
 func (t *trial) isDoubtful(d *divergence) bool {
-	return panics(d.runs[before], probe.OtherPanic) && d.isFailure() || !isPublic(t.decl) && (d.isFailure() || t.catalog.HasNegative(d.program))
+	return panics(d.runs[before], probe.OtherPanic) && d.isFailure() || !isPublic(t.decl) && (d.isFailure() || d.share != nil || t.catalog.HasNegative(d.program))
 }
 
 func (t *trial) isForged(d *divergence) bool {

@@ -35,9 +35,11 @@ type subject struct {
 	trials  map[code.Key]*trial
 	// obstacle is why nothing in the package can be run, and hazard what loading it does.
 	obstacle, hazard string
+	start            [2]*code.Reach // all that loading it can run, where no kernel confines that
 	far              input.Dictionary
 
 	binaries [2]string
+	harness  [2][]byte
 	sites    [2][]code.Site
 }
 
@@ -62,6 +64,9 @@ func (s *subject) plan(reported func(path string) bool) {
 	var hazards [2]string
 	_ = onBothSides(func(side int) error {
 		hazards[side] = s.pair.Versions()[side].StartHazard(s.path)
+		if s.opts.unconfined {
+			s.start[side] = s.pair.Versions()[side].StartReach(s.path)
+		}
 		return nil
 	})
 	s.hazard = cmp.Or(hazards[after], hazards[before])
@@ -96,15 +101,13 @@ func (s *subject) build(ctx context.Context) error {
 	var files [2]map[string][]byte
 	for side, v := range s.pair.Versions() {
 		files[side], s.sites[side] = s.pair.Instrument(v, distinct(decls[side]))
-		files[side][filepath.Join(s.listings[side].Dir, "whet_probe_test.go")] = s.catalog.Harness(ops, slices.Sorted(maps.Keys(vars)), len(s.sites[side]))
+		s.harness[side] = s.catalog.Harness(ops, slices.Sorted(maps.Keys(vars)), s.stateOf(side), len(s.sites[side]))
 		if err := s.readWords(side); err != nil {
 			return err
 		}
 	}
 	err := onBothSides(func(side int) (err error) {
-		if err = addProbe(files[side], s.trees[side].Workspace().GOROOT()); err == nil {
-			s.binaries[side], err = s.trees[side].BuildInstead(ctx, s.listings[side].Package, files[side])
-		}
+		s.binaries[side], err = s.link(ctx, side, files[side], false)
 		return err
 	})
 	if err != nil {
@@ -113,6 +116,27 @@ func (s *subject) build(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// link builds one version with some files replaced, to which it adds the probe.
+func (s *subject) link(ctx context.Context, side int, files map[string][]byte, race bool) (binary string, _ error) {
+	files[filepath.Join(s.listings[side].Dir, "whet_probe_test.go")] = s.harness[side]
+	if err := addProbe(files, s.trees[side].Workspace().GOROOT()); err != nil {
+		return "", err
+	}
+	return s.trees[side].BuildInstead(ctx, s.listings[side].Package, files, race)
+}
+
+// stateOf names the package's variables in which one version may keep a result.
+func (s *subject) stateOf(side int) (names []string) {
+	for _, t := range s.runnable() {
+		for _, d := range t.own[side].Variables() {
+			if d.Path == s.path && d.Object.Name() != "_" {
+				names = append(names, d.Name)
+			}
+		}
+	}
+	return distinct(names)
 }
 
 func (s *subject) runnable() (trials []*trial) {

@@ -1,6 +1,7 @@
 package oldnew
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"time"
@@ -21,11 +22,14 @@ type trial struct {
 	// so that a busy machine tries as many inputs as an idle one.
 	spent time.Duration
 
-	plan    *input.Plan
-	own     [2]*code.Reach // of the function
-	reach   [2]*code.Reach // of all that its programs call
-	watched []string       // package variables
-	near    input.Dictionary
+	plan      *input.Plan
+	own       [2]*code.Reach // of the function
+	reach     [2]*code.Reach // of all that its programs call
+	whole     [2]*code.Reach // the same with subject.start, if there is that
+	watched   []string       // package variables
+	near      input.Dictionary
+	size      int // of the programs being run, if they were made to have one
+	oldHabits map[habit]bool
 
 	results
 }
@@ -33,7 +37,7 @@ type trial struct {
 // trialOf plans a function's trial, once.
 func (s *subject) trialOf(d *code.Decl) *trial {
 	if s.trials[d.Key] == nil {
-		t := &trial{subject: s, decl: d}
+		t := &trial{subject: s, decl: d, oldHabits: map[habit]bool{}}
 		t.obstacle, s.trials[d.Key] = t.prepare(), t
 	}
 	return s.trials[d.Key]
@@ -57,6 +61,13 @@ func (t *trial) prepare() (obstacle string) {
 	}
 	if t.needsTrust = t.hazard != "" && !trusted; t.needsTrust {
 		return "loading its package calls " + t.hazard
+	}
+	if !trusted {
+		t.whole = t.start
+	}
+	if hazard := t.widenWhole([]code.Key{d.Key}); hazard != "" {
+		t.needsTrust = true
+		return "with the initialisers of its package it can reach " + hazard
 	}
 	t.reach = t.own
 	state := t.pair.State(d, t.own)
@@ -88,8 +99,23 @@ func (t *trial) admit(op *input.Op) bool {
 			return false
 		}
 	}
+	if t.widenWhole(op.Uses, op.Invokes...) != "" {
+		return false
+	}
 	t.reach = wider
 	return true
+}
+
+// widenWhole adds to what the unconfined processes may run, unless that brings a hazard.
+func (t *trial) widenWhole(keys []code.Key, invoked ...string) (hazard string) {
+	if t.whole[before] == nil {
+		return ""
+	}
+	wider := [2]*code.Reach{t.whole[before].With(keys, invoked...), t.whole[after].With(keys, invoked...)}
+	if hazard = cmp.Or(wider[after].Hazard, wider[before].Hazard); hazard == "" {
+		t.whole = wider
+	}
+	return hazard
 }
 
 // collectWords fills the near dictionary from both versions, the most telling first: from the

@@ -97,27 +97,61 @@ func (c *change) unreachedOfOld(trials ...*trial) []int {
 }
 
 func (c *change) verdict() Function {
+	f := c.verdictInSequence()
+	if t := c.raceWitness(); t != nil {
+		if f.Outcome != Differs {
+			if f = c.place(); t != c.direct {
+				f.Through = []string{t.decl.Name}
+			}
+		}
+		f.Outcome, f.Differences = Differs, append(f.Differences, t.raceDifference())
+		slices.SortStableFunc(f.Differences, func(a, b *Difference) int { return a.Kind.rank() - b.Kind.rank() })
+	}
+	if len(f.Differences) > 0 {
+		f.Difference = f.Differences[0]
+	}
+	c.noteConcurrency(&f)
+	return f
+}
+
+// ownDivergences returns those of the function's own trial, without the ones that are listed
+// under another function, unless all are.
+func (c *change) ownDivergences() []*divergence {
+	if c.direct.found == nil && c.direct.doubtful != nil {
+		return []*divergence{c.direct.doubtful}
+	}
+	if own := slices.DeleteFunc(slices.Clone(c.direct.differences), func(d *divergence) bool { return c.listedUnder(d) != "" }); len(own) > 0 {
+		return own
+	}
+	return c.direct.differences
+}
+
+// verdictInSequence goes by the calls that were made one after another.
+func (c *change) verdictInSequence() Function {
 	f := c.place()
 	if c.decl == nil {
 		f.Outcome, f.Reason = NotCompared, c.obstacle
 		return f
 	}
 	clean := slices.DeleteFunc(slices.Clone(c.callers), func(t *trial) bool { return !c.sameIn(t) })
-	own, witness := cmp.Or(c.direct.found, c.direct.doubtful), c.witness()
+	owns, witness := c.ownDivergences(), c.witness()
+	own := cmp.Or(owns...)
 	switch {
 	case own != nil && witness == nil && c.isExcused(own, clean):
 		c.same(&f, clean...)
 		f.Reason = "its callers behave as before, though " + c.direct.difference(own).String()
 	case own != nil && c.listedUnder(own) != "":
 		f.Outcome, f.Reason = NotCompared, "it takes part in the difference that is listed under "+c.listedUnder(own)
+	case own != nil && own == c.direct.doubtful && own.share != nil && witness == nil && len(c.pair.Callers(c.decl)) > 0:
+		f.Outcome, f.Reason = NotCompared, "not all its callers could be run to see whether it matters that "+c.direct.difference(own).String()
 	case own != nil:
-		f.Outcome, f.Difference = Differs, c.direct.difference(own)
+		f.Outcome, f.Differences = Differs, c.direct.describeAll(owns)
 	case c.sameIn(c.direct) && (witness == nil || !c.direct.leavesDoubt() || c.isExplained(witness)):
 		if c.same(&f, c.direct); c.direct.forged != nil {
 			f.Reason = "values built field by field were left out, as " + c.direct.difference(c.direct.forged).String()
 		}
 	case witness != nil && !c.isListed(witness):
-		f.Outcome, f.Through, f.Difference = Differs, []string{witness.decl.Name}, witness.difference(witness.found)
+		f.Outcome, f.Through, f.Differences = Differs, []string{witness.decl.Name}, witness.describeAll(witness.differences)
 	case witness != nil:
 		f.Outcome, f.Reason = NotCompared, c.whyNotSame(c.direct)+", and its caller "+witness.decl.Name+" differs"
 	case len(clean) > 0:
@@ -145,7 +179,10 @@ func (c *change) witness() *trial {
 // changed and shows one itself. Either may be at fault, and one finding will do.
 func (c *change) listedUnder(d *divergence) string {
 	t := c.trials[c.lastCall(d).Key]
-	if t == nil || t == c.direct || !c.isListed(t) || t.found == nil || c.lastCall(t.found).Key != t.decl.Key {
+	if t == nil || t == c.direct || !c.isListed(t) {
+		return ""
+	}
+	if !slices.ContainsFunc(t.differences, func(other *divergence) bool { return c.lastCall(other).Key == t.decl.Key }) {
 		return ""
 	}
 	return t.decl.Name
@@ -185,6 +222,9 @@ func (c *change) same(f *Function, trials ...*trial) {
 		f.Reason = fmt.Sprint("no input reached the code that was removed from line ", c.sites[before][missed[0]].Line)
 	}
 	for _, t := range trials {
+		if t.unreachedSize > 0 && f.Reason == "" {
+			f.Reason = fmt.Sprint("inputs of size ", t.unreachedSize, ", which the new code names, took too long")
+		}
 		if f.Inputs += t.inputs; t != c.direct {
 			f.Through = append(f.Through, t.decl.Name)
 		}
@@ -194,7 +234,7 @@ func (c *change) same(f *Function, trials ...*trial) {
 func (c *change) place() Function {
 	pkg := c.listings[after]
 	f := Function{Package: c.path, Name: "package " + pkg.Name, Line: 1, Path: pkg.Files()[0]}
-	if c.decl != nil {
+	if f.Edited = c.decl == nil || c.pair.Edited(c.decl.Key); c.decl != nil {
 		f.Name, _, _ = strings.Cut(c.decl.Name, "#")
 		f.Path, f.Line = c.decl.Position().Filename, c.decl.Position().Line
 	}

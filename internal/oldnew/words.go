@@ -1,10 +1,13 @@
 package oldnew
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/whet/whet/internal/oldnew/code"
 	"github.com/whet/whet/internal/oldnew/input"
 	"github.com/whet/whet/internal/oldnew/probe"
 )
@@ -12,25 +15,86 @@ import (
 // maxShown bounds a value in a message, in bytes. The test has it whole.
 const maxShown, maxInput = 160, 600
 
-func (t *trial) difference(d *divergence) *Difference {
-	e := input.Example{Program: d.program, Subject: d.sights[before].Name, Fact: d.facts[before], Repeats: d.sometimes}
+func (t *trial) describeAll(divergences []*divergence) (all []*Difference) {
+	for _, d := range divergences {
+		all = append(all, t.difference(d))
+	}
+	// Several tests may be pasted into one package, and so need different names.
+	for i, diff := range all[1:] {
+		claim := map[Kind]string{Value: "KeepsValues", Sharing: "SharesNoMemory", Emptiness: "KeepsNilAndEmptyApart"}[diff.Kind]
+		diff.Test = t.test(divergences[i+1], claim)
+	}
+	return all
+}
+
+func (d *divergence) example() input.Example {
+	e := input.Example{Program: d.program, Subject: d.sights[before].Name, Fact: d.facts[before], Share: d.share, Repeats: d.sometimes}
 	for _, call := range d.calls() {
 		e.Ran, e.Panic, e.Text = append(e.Ran, call.ID), call.Panic, call.Text
 	}
-	line, subject := t.catalog.Line(e)
-	gives := [2]string{d.gives(before, subject), d.gives(after, subject)}
-	common := 0
-	for common < min(len(gives[before]), len(gives[after])) && gives[before][common] == gives[after][common] {
-		common++
+	return e
+}
+
+func (t *trial) test(d *divergence, claim string) string {
+	if d.share != nil && d.share.With == probe.WithState && !t.pair.Alike(code.Key{Path: t.path, Name: d.share.Other}) {
+		return ""
 	}
-	diff := &Difference{
-		Input: excerpt(line, 0, maxInput), Old: excerpt(gives[before], common, maxShown), New: excerpt(gives[after], common, maxShown),
-		Test: t.catalog.Test(testName(t.decl.Name), e),
+	e := d.example()
+	e.Claim = claim
+	return t.catalog.Test(testName(t.decl.Name), e)
+}
+
+func (t *trial) difference(d *divergence) *Difference {
+	diff := &Difference{Kind: d.kind, Test: t.test(d, "KeepsBehaviour")}
+	if d.share != nil {
+		line, names := t.catalog.Line(d.example(), d.share.Expr, d.share.Other)
+		gives := sharingWords(d.share, names[0], names[1])
+		diff.Input, diff.Old, diff.New = excerpt(line, 0, maxInput), gives[before], gives[after]
+	} else {
+		line, names := t.catalog.Line(d.example(), d.sights[before].Name, d.facts[before].Expr)
+		gives := [2]string{d.gives(before, names[0]), d.gives(after, names[0])}
+		common := commonPrefix(gives[before], gives[after])
+		diff.Input, diff.Old, diff.New = excerpt(line, 0, maxInput), excerpt(gives[before], common, maxShown), excerpt(gives[after], common, maxShown)
+		if isCut := max(len(gives[before]), len(gives[after])) > maxShown; isCut && !d.isFailure() {
+			diff.Where = where(names[1], d.facts[before].Value, d.facts[after].Value)
+		}
 	}
 	if d.sometimes {
 		diff.New += " on some runs"
 	}
 	return diff
+}
+
+func commonPrefix(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// where names the place at which two long values part, given the first expression that differs.
+func where(expr, old, now string) string {
+	const shown = 24 // bytes from that place on
+	expr = excerpt(expr, 0, maxShown)
+	if max(len(old), len(now)) <= shown {
+		return fmt.Sprintf("%s is %s against %s", expr, spellShort(old), spellShort(now))
+	}
+	at := commonPrefix(old, now)
+	from := func(text string) string {
+		if at == len(text) {
+			return "the end"
+		}
+		return strconv.Quote(text[at:min(len(text), at+shown)])
+	}
+	return fmt.Sprintf("%s has %d bytes against %d, and at byte %d has %s against %s", expr, len(old), len(now), at, from(old), from(now))
+}
+
+// spellShort quotes a fact's value, unless it is a number or a truth value.
+func spellShort(value string) string {
+	if _, err := strconv.ParseFloat(value, 64); err == nil || value == "true" || value == "false" {
+		return value
+	}
+	return strconv.Quote(value)
 }
 
 // gives words what one side did at the divergence.

@@ -31,7 +31,8 @@ func checkSections(r *check.Report, top int) []checkSection {
 		{Title: "Data races", Tone: badTone, Findings: of(check.Race)},
 		{Title: "Behaviour changed", Tone: badTone, Findings: of(check.Behaviour)},
 		{Title: "Failing tests", Tone: badTone, Findings: of(check.Test)},
-		checkSection{Title: "Shared state with no lock", Tone: doubtTone, Findings: of(check.Shared)}.first(top),
+		{Title: "New shared state with no lock", Tone: badTone, Findings: slices.DeleteFunc(of(check.Shared), func(f check.Finding) bool { return !f.Fails() })},
+		checkSection{Title: "Shared state with no lock", Tone: doubtTone, Findings: slices.DeleteFunc(of(check.Shared), check.Finding.Fails)}.first(top),
 	}
 	if r.Change != nil {
 		sections = append(sections,

@@ -13,7 +13,7 @@ import (
 func CheckFindings(r *check.Report, here workspace.Location) (findings []finding.Finding, unchecked []string) {
 	for _, f := range r.Findings {
 		level := finding.Note
-		if f.Kind.Fails() || f.Kind == check.Build {
+		if f.Fails() || f.Kind == check.Build {
 			level = finding.Error
 		} else if f.Kind == check.Shared || f.Hot || r.Change != nil {
 			level = finding.Warning

@@ -81,7 +81,7 @@ func annotatedFiles(r *check.Report) map[string]*annotatedFile {
 	}
 	for i, f := range slices.Concat(r.Findings, r.Notes) {
 		t := doubtTone
-		if i < len(r.Findings) && (f.Kind.Fails() || f.Kind == check.Build) {
+		if i < len(r.Findings) && (f.Fails() || f.Kind == check.Build) {
 			t = badTone
 		}
 		if f.Kind != check.Uncovered || f.Hot {

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/check"
@@ -33,10 +34,7 @@ func checkFigures(r *check.Report) []checkFigure {
 	}
 	races := checkFigure{"Races", "unchecked", doubtTone, ""}
 	if d := r.Detector; d != nil {
-		races = checkFigure{"Races", "none seen", toneFor(r, check.Race), "in " + unit.Plural(d.Tests, "test")}
-		if d.Benchmarks > 0 {
-			races.Detail += " and " + unit.Plural(d.Benchmarks, "benchmark")
-		}
+		races = checkFigure{"Races", "none seen", toneFor(r, check.Race), "in " + racedThings(d)}
 		if n := countKind(r.Findings, check.Race); n > 0 {
 			races.Value = fmt.Sprint(n, " seen")
 		} else if countKind(r.Notes, check.Race) > 0 {
@@ -47,6 +45,20 @@ func checkFigures(r *check.Report) []checkFigure {
 		return []checkFigure{tests, races, coverageFigure(r.Packages)}
 	}
 	return []checkFigure{tests, races, changedFigure(r.Change), behaviourFigure(r)}
+}
+
+func racedThings(d *check.Detector) string {
+	var things []string
+	if d.Tests > 0 || d.Functions == 0 {
+		things = append(things, unit.Plural(d.Tests, "test"))
+	}
+	if d.Benchmarks > 0 {
+		things = append(things, unit.Plural(d.Benchmarks, "benchmark"))
+	}
+	if d.Functions > 0 {
+		things = append(things, unit.Plural(d.Functions, "changed function"))
+	}
+	return strings.Replace(strings.Join(things, " and "), " and ", ", ", max(len(things)-2, 0))
 }
 
 func coverageFigure(pkgs []check.PackageCoverage) checkFigure {
@@ -71,16 +83,35 @@ func changedFigure(c *check.Change) checkFigure {
 	return figure
 }
 
+// behaviourFigure counts the edited functions apart from those that only use something edited,
+// so that comparing the latter cannot pass for a check of the edit.
 func behaviourFigure(r *check.Report) checkFigure {
-	all := oldnew.Report{Functions: r.Change.Functions}
-	compared := len(all.Functions) - all.Count(oldnew.NotCompared)
-	figure := checkFigure{"Old against new", "no difference", toneFor(r, check.Behaviour), fmt.Sprintf("(%d of %s compared)", compared, unit.Plural(len(all.Functions), "changed function"))}
-	switch n := all.Count(oldnew.Differs); {
+	var edited, others struct{ compared, all int }
+	for _, f := range r.Change.Functions {
+		count := &others
+		if f.Edited {
+			count = &edited
+		}
+		if count.all++; f.Outcome != oldnew.NotCompared {
+			count.compared++
+		}
+	}
+	var counts []string
+	if edited.all > 0 {
+		counts = append(counts, fmt.Sprintf("%d of %s compared", edited.compared, unit.Plural(edited.all, "changed function")))
+	}
+	if others.all > 0 {
+		counts = append(counts, fmt.Sprintf("%d of %s that the change reaches compared", others.compared, unit.Plural(others.all, "unedited function")))
+	}
+	figure := checkFigure{"Old against new", "no difference", toneFor(r, check.Behaviour), "(" + strings.Join(counts, "; ") + ")"}
+	switch n := countKind(r.Findings, check.Behaviour); {
 	case n > 0:
 		figure.Value = unit.Plural(n, "difference")
-	case len(all.Functions) == 0:
+	case (&oldnew.Report{Functions: r.Change.Functions}).Count(oldnew.Differs) > 0:
+		figure.Value, figure.Tone = "differs when called concurrently", badTone
+	case len(counts) == 0:
 		return checkFigure{figure.Name, "nothing to compare", doubtTone, ""}
-	case compared == 0:
+	case edited.compared == 0 && (edited.all > 0 || others.compared == 0):
 		figure.Value, figure.Tone = "unchecked", doubtTone
 	}
 	return figure
@@ -113,10 +144,11 @@ func checkVerdict(r *check.Report) span {
 	} else if base != nil {
 		against, fresh = fmt.Sprintf(" against %s (%.7s)", base.Name, base.Commit), "new "
 	}
+	failing := slices.DeleteFunc(slices.Clone(r.Findings), func(f check.Finding) bool { return !f.Fails() })
 	var faults []string
 	for _, kind := range check.Kinds() {
-		if n := countKind(r.Findings, kind); n > 0 && kind.Fails() {
-			noun := map[check.Kind]string{check.Race: fresh + "data race", check.Behaviour: "behaviour change"}[kind]
+		if n := countKind(failing, kind); n > 0 {
+			noun := map[check.Kind]string{check.Race: fresh + "data race", check.Behaviour: "behaviour change", check.Shared: "new unlocked write"}[kind]
 			faults = append(faults, unit.Plural(n, cmp.Or(noun, "failing test")))
 		}
 	}

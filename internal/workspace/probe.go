@@ -1,8 +1,10 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -13,8 +15,8 @@ import (
 )
 
 // BuildInstead links a package's test binary with some files replaced or added,
-// and without the package's own tests. Nothing changes on disk.
-func (t *Tree) BuildInstead(ctx context.Context, pkg *Package, files map[string][]byte) (binary string, err error) {
+// and without the package's own tests. With race it has the detector. Nothing changes on disk.
+func (t *Tree) BuildInstead(ctx context.Context, pkg *Package, files map[string][]byte, race bool) (binary string, err error) {
 	replace := map[string]string{}
 	for _, file := range pkg.TestFiles() {
 		replace[file] = ""
@@ -23,7 +25,7 @@ func (t *Tree) BuildInstead(ctx context.Context, pkg *Package, files map[string]
 	if err != nil {
 		return "", err
 	}
-	cmd, binary := t.testCompiler(ctx, pkg, "-race=false", "-cover=false", "-pgo=off", "-overlay="+string(overlay), "-ldflags="+t.ws.linkerFlags(Build{}))
+	cmd, binary := t.testCompiler(ctx, pkg, fmt.Sprint("-race=", race), "-cover=false", "-pgo=off", "-overlay="+string(overlay), "-ldflags="+t.ws.linkerFlags(Build{}))
 	return binary, t.Use(func() error {
 		_, err := output(ctx, cmd)
 		return t.userError(err)
@@ -53,21 +55,34 @@ type Child struct {
 	io.Reader
 	cmd    *exec.Cmd
 	stderr head
+	ended  chan struct{}
 }
 
-// StartChild runs a binary with more environment variables.
-func (t *Tree) StartChild(ctx context.Context, binary string, env ...string) (c *Child, err error) {
+// ChildOptions say how to start a child.
+type ChildOptions struct {
+	Env []string // more variables
+	// Confined has the kernel refuse the child every way to change a file, and to reach the
+	// network or another process. It needs [CanConfine].
+	Confined bool
+}
+
+// StartChild runs a binary. The caller must wait for it.
+func (t *Tree) StartChild(ctx context.Context, binary string, opts ChildOptions) (c *Child, err error) {
 	dir := t.ws.TempFile("empty")
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return nil, err
 	}
-	c = &Child{cmd: t.Command(ctx, dir, binary)}
-	c.cmd.Env, c.cmd.Stderr = append(c.cmd.Env, env...), &c.stderr
+	c = &Child{cmd: t.Command(ctx, dir, binary), ended: make(chan struct{})}
+	c.cmd.Env, c.cmd.Stderr = append(c.cmd.Env, opts.Env...), &c.stderr
 	if c.Writer, err = c.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
 	if c.Reader, err = c.cmd.StdoutPipe(); err != nil {
 		return nil, err
+	}
+	withholdDescriptors(c.cmd)
+	if opts.Confined {
+		return c, startConfined(c.cmd, c.ended)
 	}
 	return c, c.cmd.Start()
 }
@@ -76,16 +91,24 @@ func (t *Tree) StartChild(ctx context.Context, binary string, env ...string) (c 
 func (c *Child) Kill() { proc.Kill(c.cmd) }
 
 // Wait returns the child's exit status, -1 after a signal, and the Go runtime's
-// report of a crash, if it made one.
+// report of a crash, if it made one. Call it once.
 func (c *Child) Wait() (status int, crash string) {
 	_ = c.cmd.Wait() // the status says it
 	proc.Kill(c.cmd)
+	close(c.ended)
 	_ = os.RemoveAll(c.cmd.Dir) // or else with the scratch folder
 	return c.cmd.ProcessState.ExitCode(), string(crashLine().Find(c.stderr.text))
 }
 
-// A head keeps the first line of a crash report, out of all that a program logs.
-type head struct{ text []byte }
+// RaceLog returns, after Wait, the race detector's first report, if it made one.
+func (c *Child) RaceLog() string { return string(c.stderr.race) }
+
+// A head keeps the first line of a crash report, and the first report of a race, out of all
+// that a program logs.
+type head struct{ text, race []byte }
+
+// maxRaceReport is room for four deep stacks.
+const maxRaceReport = 64 << 10
 
 var crashLine = lazy.Regexp(`(?m)^(panic|fatal error): .*`)
 
@@ -93,6 +116,11 @@ func (h *head) Write(p []byte) (int, error) {
 	// The runtime writes a report in many pieces.
 	const keep = 512
 	h.text = append(h.text, p...)
+	if h.race != nil {
+		h.race = append(h.race, p[:min(len(p), max(0, maxRaceReport-len(h.race)))]...)
+	} else if at := bytes.Index(h.text, []byte("WARNING: DATA RACE")); at >= 0 {
+		h.race = bytes.Clone(h.text[at:])
+	}
 	if at := crashLine().FindIndex(h.text); at != nil {
 		h.text = h.text[at[0]:min(len(h.text), at[0]+keep)]
 	} else {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/whet/whet/internal/oldnew/probe"
 )
 
@@ -29,7 +31,7 @@ func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byt
 	if v == p.Old {
 		other = p.New
 	}
-	inserts, owners := map[*token.File]map[int]string{}, map[*token.File]*Package{}
+	edits := insertions{}
 	for _, d := range functions {
 		if d.Func() == nil || !d.isPlain() || !v.IsOwn(d.Path) {
 			continue
@@ -39,12 +41,7 @@ func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byt
 		if edited {
 			known = statementsOf(other.Decl(d.Key))
 		}
-		put := func(at token.Pos, text string) {
-			if inserts[file] == nil {
-				inserts[file], owners[file] = map[int]string{d.Package.afterClause(file): fmt.Sprintf("; import whetprobe %q", ProbePath)}, d.Package
-			}
-			inserts[file][file.Offset(at)] += text
-		}
+		put := func(at token.Pos, text string) { edits.put(d.Package, at, text) }
 		eachStatement(d.Node, func(stmt ast.Stmt, startsBlock bool) {
 			site := Site{Function: d.Key, Line: file.PositionFor(stmt.Pos(), false).Line}
 			if edited {
@@ -64,11 +61,58 @@ func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byt
 			put(test.Y.End(), ")")
 		}
 	}
-	files = map[string][]byte{}
-	for file, texts := range inserts {
-		files[file.Name()] = insert(owners[file].sources[file.Name()], texts)
+	return edits.apply(), sites
+}
+
+// unseenWriters lists what writes to its caller's memory in a package that the runtime uses,
+// and that is therefore built without the race detector.
+const unseenWriters = `strconv AppendInt AppendUint AppendFloat`
+
+// InstrumentForDetector is like [Pair.Instrument], but puts in only calls of [probe.Appended].
+// Counters would race, or order the goroutines.
+func (v *Version) InstrumentForDetector(decls []*Decl) map[string][]byte {
+	edits := insertions{}
+	for _, d := range decls {
+		if !d.isPlain() || !v.IsOwn(d.Path) {
+			continue
+		}
+		for n := range ast.Preorder(d.Node) {
+			call, ok := n.(*ast.CallExpr)
+			if !ok {
+				continue
+			}
+			if key, _ := KeyOf(typeutil.Callee(d.Package.TypesInfo, call)); listed(unseenWriters, key) {
+				edits.put(d.Package, call.Pos(), "whetprobe.Appended(")
+				edits.put(d.Package, call.End(), ")")
+			}
+		}
 	}
-	return files, sites
+	return edits.apply()
+}
+
+// insertions are texts to put into files, which then import the probe.
+type insertions map[*token.File]*fileInsertions
+
+type fileInsertions struct {
+	source []byte
+	texts  map[int]string // by offset
+}
+
+func (all insertions) put(pkg *Package, at token.Pos, text string) {
+	file := pkg.Fset.File(at)
+	if all[file] == nil {
+		all[file] = &fileInsertions{pkg.sources[file.Name()], map[int]string{pkg.afterClause(file): fmt.Sprintf("; import whetprobe %q", ProbePath)}}
+	}
+	all[file].texts[file.Offset(at)] += text
+}
+
+// apply returns the files that get any, by path.
+func (all insertions) apply() map[string][]byte {
+	files := map[string][]byte{}
+	for file, f := range all {
+		files[file.Name()] = insert(f.source, f.texts)
+	}
+	return files
 }
 
 // stringComparisons returns the declaration's tests of two plain strings for equality.

@@ -29,10 +29,11 @@ type Reach struct {
 	// Hazard is the first thing found that may reach the system, such as "os.Open", or empty.
 	Hazard string
 
-	version *Version
-	decls   map[Key]*Decl
-	types   map[Key]*types.Named
-	invoked map[string]bool // "" stands for every exported name
+	tolerated string // a list of more that counts as harmless
+	version   *Version
+	decls     map[Key]*Decl
+	types     map[Key]*types.Named
+	invoked   map[string]bool // "" stands for every exported name
 }
 
 // Reach starts an empty one.
@@ -99,8 +100,12 @@ func (r *Reach) add(d *Decl) {
 	case *types.TypeName:
 		r.addType(obj)
 	case *types.Var:
-		if holdsCode(obj.Type(), nil) && obj.Type() != types.Universe.Lookup("error").Type() {
+		if holdsCode(obj.Type()) && obj.Type() != types.Universe.Lookup("error").Type() {
 			r.addAll(r.version.initialisersThat(func(u *uses) bool { return u.written[d.Key] || u.lent[d.Key] }))
+		}
+		// To write to a file is harmless only if whatever opened it is.
+		if holdsFile(obj.Type()) {
+			r.addAll(slices.DeleteFunc(slices.Clone(d.Package.Decls), func(other *Decl) bool { return !other.mentions().written[d.Key] }))
 		}
 	}
 }
@@ -131,9 +136,13 @@ func (r *Reach) follow(obj types.Object, from *uses) {
 	}
 }
 
+func (r *Reach) allows(key Key, obj types.Object) bool {
+	return isHarmless(key, obj) || listed(r.tolerated, key)
+}
+
 // judge takes note of a function, method or variable of the standard library.
 func (r *Reach) judge(key Key, obj types.Object) {
-	if !isHarmless(key, obj) {
+	if !r.allows(key, obj) {
 		r.warn(obj.Pkg().Name() + "." + key.Name)
 	}
 	r.Traits |= traitsOf(key)
@@ -167,7 +176,7 @@ func (r *Reach) addMethods(named *types.Named, wanted func(*types.Func) bool) {
 	for method := range named.Methods() {
 		if key, ok := KeyOf(method); ok && wanted(method) {
 			if r.version.IsStandard(key.Path) {
-				if !isHarmless(key, method) {
+				if !r.allows(key, method) {
 					r.warn(method.Pkg().Name() + "." + key.Name)
 				}
 				continue

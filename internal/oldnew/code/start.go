@@ -83,7 +83,8 @@ func (p *Pair) RunsAtStart(d *Decl) bool {
 
 // StartHazard returns a call by which merely loading a package changes files, dials or
 // starts a process, or "". Initialisers get no generated input and run under `go test`
-// too, but a comparison runs them many times.
+// too, but a comparison runs them many times. It follows only direct calls: the kernel stops
+// what it misses, and where that cannot, [Version.StartReach] is needed.
 func (v *Version) StartHazard(path string) string {
 	for _, pkg := range v.systemImports(path) {
 		for _, initialiser := range pkg.initialisers() {

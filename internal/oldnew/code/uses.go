@@ -101,7 +101,7 @@ func (u *uses) visitCall(info *types.Info, call *ast.CallExpr, stack []ast.Node)
 	if arg.Value != nil && arg.Value.Kind() == constant.String && listed(readsRequest, key) {
 		u.asked = append(u.asked, constant.StringVal(arg.Value))
 	}
-	if info.Types[call.Fun].IsType() && types.Identical(arg.Type, types.Typ[types.UnsafePointer]) && holdsCode(info.TypeOf(call), nil) {
+	if info.Types[call.Fun].IsType() && types.Identical(arg.Type, types.Typ[types.UnsafePointer]) && holdsCode(info.TypeOf(call)) {
 		u.trick = "a function or interface made from an unsafe.Pointer"
 	}
 }
@@ -208,20 +208,29 @@ func inLaterClosure(stack []ast.Node) bool {
 }
 
 // holdsCode reports whether a value of a type can hold a function or an interface.
-func holdsCode(t types.Type, open []types.Type) bool {
+func holdsCode(t types.Type) bool {
+	return holds(t, nil, func(t types.Type) bool {
+		_, isFunction := t.Underlying().(*types.Signature)
+		return isFunction || types.IsInterface(t)
+	})
+}
+
+// holds reports whether a type, or any that its values can lead to, passes a test.
+func holds(t types.Type, open []types.Type, test func(types.Type) bool) bool {
 	if slices.Contains(open, t) {
 		return false
 	}
+	if test(types.Unalias(t)) {
+		return true
+	}
 	open = append(open, t)
 	switch t := t.Underlying().(type) {
-	case *types.Signature, *types.Interface:
-		return true
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return holdsCode(f.Type(), open) })
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return holds(f.Type(), open, test) })
 	case *types.Map:
-		return holdsCode(t.Key(), open) || holdsCode(t.Elem(), open)
+		return holds(t.Key(), open, test) || holds(t.Elem(), open, test)
 	case interface{ Elem() types.Type }:
-		return holdsCode(t.Elem(), open)
+		return holds(t.Elem(), open, test)
 	}
 	return false
 }

@@ -15,7 +15,7 @@ import (
 
 const (
 	variablePattern = `\bwhet(?:[VRP][0-9_]+|Calls)\b`
-	helperPattern   = `\bwhet(?:Request|Form|BrokenWriter|Capture|Fake\d+)\b`
+	helperPattern   = `\bwhet(?:Request|Form|BrokenWriter|Capture|Shares|Fake\d+)\b`
 )
 
 // helperName drops the prefix that keeps a helper clear of the user's names.
@@ -26,27 +26,36 @@ func helperName(helper string) string {
 
 // An Example is a program as far as one call, and what the old code did there.
 type Example struct {
+	Claim   string // ends the name of its test
 	Program probe.Program
 	Ran     []int // the IDs of the calls that were made, the last being the one
 	// Subject names the sight that Fact is of, if the old code returned and both gave something.
 	Subject string
 	Fact    probe.Fact
 	Panic   probe.Panic
-	Text    string // of the panic
-	Repeats bool   // whether the new code gets it right only sometimes
+	Text    string       // of the panic
+	Share   *probe.Share // what the new code does, in place of a Fact
+	Repeats bool         // whether the new code gets it right only sometimes
 }
 
-// Line returns the example on one line, and the name that its subject has there.
-func (c *Catalog) Line(e Example) (line, subject string) {
+// Line returns the example on one line, and how it spells some expressions of its variables.
+func (c *Catalog) Line(e Example, exprs ...string) (line string, spelled []string) {
 	p := c.print(e, true)
 	mention := e.Subject
-	if len(e.Ran) > 0 && strings.HasPrefix(e.Subject, strings.TrimSuffix(probe.ResultName(e.Ran[len(e.Ran)-1], 0), "0")) {
+	if e.Share != nil {
+		mention = e.Share.Expr + " " + e.Share.Other
+	} else if len(e.Ran) > 0 && strings.HasPrefix(e.Subject, strings.TrimSuffix(probe.ResultName(e.Ran[len(e.Ran)-1], 0), "0")) {
 		mention = ""
 	}
-	text, _ := c.resolve(p.rename(strings.Join(p.lines(mention), "; ") + "\n" + e.Subject))
-	text = regexp.MustCompile(helperPattern).ReplaceAllStringFunc(text, helperName)
-	at := strings.LastIndex(text, "\n")
-	return text[:at], text[at+1:]
+	const separator = "\x00" // which quoting keeps out of code
+	parts := strings.Split(c.inBrief(p, strings.Join(append([]string{strings.Join(p.lines(mention), "; ")}, exprs...), separator)), separator)
+	return parts[0], parts[1:]
+}
+
+// inBrief gives printed code the names that a message shows.
+func (c *Catalog) inBrief(p *printer, text string) string {
+	text, _ = c.resolve(p.rename(text))
+	return regexp.MustCompile(helperPattern).ReplaceAllStringFunc(text, helperName)
 }
 
 // Test returns a test file that passes if the example goes as it did.
@@ -54,6 +63,8 @@ func (c *Catalog) Test(name string, e Example) string {
 	p := c.print(e, false)
 	var before, after string
 	switch {
+	case e.Share != nil:
+		after, p.support = expectApart(e.Share), append(p.support, sharesSupport)
 	case e.Panic == probe.OwnPanic:
 		before = fmt.Sprintf("defer func() {\n%s}()\n", expect("recover()", e.Text))
 	case e.Panic != probe.NoPanic:
@@ -75,10 +86,17 @@ func (c *Catalog) Test(name string, e Example) string {
 	if e.Repeats {
 		body = "for i := 0; i < 100 && !t.Failed(); i++ {\n" + body + "}\n"
 	}
-	slices.Sort(p.support)
+	return c.testFile(name, e.Claim, body, p.support)
+}
+
+// testFile makes a test of a function, which is named for what it claims.
+func (c *Catalog) testFile(function, claim, body string, support []string) string {
+	slices.Sort(support)
 	// Helpers are named for the test, so that several such files can share a package.
-	text := fmt.Sprintf("func Test%sKeepsBehaviour(t *‹testing›.T) {\n%s}\n\n%s", name, body, strings.Join(slices.Compact(p.support), "\n"))
-	text = regexp.MustCompile(helperPattern).ReplaceAllStringFunc(text, func(helper string) string { return helperName(helper) + "For" + name })
+	text := fmt.Sprintf("func Test%s%s(t *‹testing›.T) {\n%s}\n\n%s", function, claim, body, strings.Join(slices.Compact(support), "\n"))
+	text = regexp.MustCompile(helperPattern).ReplaceAllStringFunc(text, func(helper string) string {
+		return helperName(helper) + "For" + function + strings.TrimPrefix(claim, "KeepsBehaviour")
+	})
 	text = c.file("", strings.ReplaceAll(text, "whetOutput", "output"))
 	if formatted, err := format.Source([]byte(text)); err == nil {
 		return string(formatted)
@@ -102,6 +120,55 @@ func whetCapture(t *‹testing›.T) func() string {
 	}
 }
 `
+
+const sharesSupport = `// whetShares reports whether the slice, map or pointer a refers to the same memory as b, or as
+// anything within so many steps of b.
+func whetShares(a, b ‹reflect›.Value, steps int) bool {
+	span := func(v ‹reflect›.Value) (start, end uintptr) {
+		switch v.Kind() {
+		case ‹reflect›.Slice:
+			return v.Pointer(), v.Pointer() + uintptr(v.Cap())*v.Type().Elem().Size()
+		case ‹reflect›.Map:
+			return v.Pointer(), v.Pointer() + 1
+		case ‹reflect›.Ptr:
+			return v.Pointer(), v.Pointer() + v.Type().Elem().Size()
+		}
+		return 0, 0
+	}
+	aStart, aEnd := span(a)
+	bStart, bEnd := span(b)
+	shares := aStart != 0 && aStart < aEnd && aStart < bEnd && bStart < aEnd
+	if steps == 0 {
+		return shares
+	}
+	switch b.Kind() {
+	case ‹reflect›.Ptr, ‹reflect›.Interface:
+		shares = shares || whetShares(a, b.Elem(), steps-1)
+	case ‹reflect›.Struct:
+		for i := 0; i < b.NumField(); i++ {
+			shares = shares || whetShares(a, b.Field(i), steps-1)
+		}
+	case ‹reflect›.Slice, ‹reflect›.Array:
+		for i := 0; i < b.Len(); i++ {
+			shares = shares || whetShares(a, b.Index(i), steps-1)
+		}
+	case ‹reflect›.Map:
+		for _, key := range b.MapKeys() {
+			shares = shares || whetShares(a, b.MapIndex(key), steps-1)
+		}
+	}
+	return shares
+}
+`
+
+func expectApart(share *probe.Share) string {
+	other, steps := share.Other, 0
+	if share.With == probe.WithReceiver || share.With == probe.WithState {
+		// That is deep enough for a list in a map in a struct in a struct, and ends on a cycle.
+		other, steps = "&"+other, 10
+	}
+	return fmt.Sprintf("if whetShares(‹reflect›.ValueOf(%s), ‹reflect›.ValueOf(%s), %d) {\nt.Error(%q)\n}\n", share.Expr, other, steps, share.Expr+" shares memory with "+share.Other)
+}
 
 func expect(expr, want string) string {
 	expr = regexp.MustCompile(`(^|\(| )(fmt|errors|io)\.([A-Z])`).ReplaceAllString(expr, "$1‹$2›.$3")
@@ -158,7 +225,8 @@ func (p *printer) rename(text string) string {
 			if n > 1 {
 				name += strconv.Itoa(n)
 			}
-			if !taken[name] && token.IsIdentifier(name) && !p.isDeclared(name) && types.Universe.Lookup(name) == nil && !strings.Contains(text, name+"›") {
+			isPackage := strings.Contains(text, "‹"+name+"›") || strings.Contains(text, "/"+name+"›")
+			if !taken[name] && token.IsIdentifier(name) && !p.isDeclared(name) && types.Universe.Lookup(name) == nil && !isPackage {
 				names[variable], taken[name] = name, true
 			} else if !token.IsIdentifier(name) {
 				p.hints[variable] = "v"

@@ -100,6 +100,8 @@ func (g *Generator) program() probe.Program {
 	program := probe.Program{g.root()}
 	if g.oneIn(5) {
 		program = append(program, g.root())
+	} else if g.oneIn(8) {
+		program = append(program, program[0]) // a cache gives the same memory twice
 	}
 	for peers := g.usable(g.peers); len(peers) > 0 && g.oneIn(3); {
 		program = slices.Insert(program, g.rand.IntN(len(program)+1), g.call(pick(g, peers), 0))
@@ -125,7 +127,23 @@ func (g *Generator) root() probe.Value {
 		v.Then = slices.Concat(v.Then, g.calls(t.subject, g.rand.IntN(3), 0), []probe.Value{g.call(t.Op, 0)})
 	}
 	v.Then = append(v.Then, g.calls(t.subject, g.rand.IntN(3), 0)...)
+	if t.result != nil && len(t.result.methods) > 0 && g.oneIn(2) {
+		v.Then = append(v.Then, g.callsOnBoth(t)...)
+	}
 	return v
+}
+
+// callsOnBoth calls methods of a result and of the receiver that gave it, by turns. That shows
+// private memory which the two share, as after a shallow copy.
+func (g *Generator) callsOnBoth(t target) (calls []probe.Value) {
+	for range 1 + g.rand.IntN(3) {
+		calls = append(calls, g.calls(t.subject, g.rand.IntN(3), 0)...)
+		for _, call := range g.calls(t.result, 1+g.rand.IntN(2), 0) {
+			call.OnResult = true
+			calls = append(calls, call)
+		}
+	}
+	return append(calls, g.calls(t.subject, 1, 0)...)
 }
 
 func (p *Plan) usable(ops []*Op) []*Op {

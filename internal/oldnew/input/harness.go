@@ -59,8 +59,9 @@ func (c *Catalog) file(header, body string) string {
 	return fmt.Sprintf("%spackage %s\n\nimport (\n%s\n)\n\n%s", header, c.pkg.Name, strings.Join(imports, "\n"), body)
 }
 
-// Harness returns the test file that serves programs with some ops. It suits both versions.
-func (c *Catalog) Harness(ops map[*Op]bool, vars []string, sites int) []byte {
+// Harness returns the test file that serves programs with some ops. The variables in vars are
+// watched, and results are checked for memory that those in state hold.
+func (c *Catalog) Harness(ops map[*Op]bool, vars, state []string, sites int) []byte {
 	var b strings.Builder
 	mark := "‹" + code.ProbePath + "›"
 	fmt.Fprintf(&b, "func TestMain(*‹testing›.M) {\n%[1]s.Serve(&%[1]s.Table{Path: %q, Name: %q, Sites: %d,\nOps: []%[1]s.Op{\n", mark, c.pkg.ID, c.pkg.Name, sites)
@@ -73,6 +74,10 @@ func (c *Catalog) Harness(ops map[*Op]bool, vars []string, sites int) []byte {
 	}
 	b.WriteString("},\nVars: map[string]interface{}{\n")
 	for _, name := range vars {
+		fmt.Fprintf(&b, "%q: &%[1]s,\n", name)
+	}
+	b.WriteString("},\nState: map[string]interface{}{\n")
+	for _, name := range state {
 		fmt.Fprintf(&b, "%q: &%[1]s,\n", name)
 	}
 	b.WriteString("},\nErrors: map[string]*error{\n\"io.EOF\": &‹io›.EOF,\n\"io.ErrUnexpectedEOF\": &‹io›.ErrUnexpectedEOF,\n")

@@ -15,18 +15,22 @@ type slot struct {
 
 // slots lists all of a program's, each before its parts.
 func (c *Catalog) slots(program probe.Program) (all []slot) {
-	var visit func(v *probe.Value, p param)
-	visit = func(v *probe.Value, p param) {
-		all = append(all, slot{v, p})
-		for i := range v.Items {
-			visit(&v.Items[i], c.partOf(*v, p.shape, i))
-		}
-		for i := range v.Then {
-			visit(&v.Then[i], param{})
-		}
-	}
 	for i := range program {
-		visit(&program[i], param{})
+		all = c.appendSlots(all, &program[i], param{})
+	}
+	return all
+}
+
+// slotsOf lists those of one value.
+func (c *Catalog) slotsOf(v *probe.Value, p param) []slot { return c.appendSlots(nil, v, p) }
+
+func (c *Catalog) appendSlots(all []slot, v *probe.Value, p param) []slot {
+	all = append(all, slot{v, p})
+	for i := range v.Items {
+		all = c.appendSlots(all, &v.Items[i], c.partOf(*v, p.shape, i))
+	}
+	for i := range v.Then {
+		all = c.appendSlots(all, &v.Then[i], param{})
 	}
 	return all
 }
@@ -94,7 +98,7 @@ func (c *Catalog) HasNegative(program probe.Program) bool {
 // HasLarge reports whether a program passes a number or a text that is more than modest.
 func (c *Catalog) HasLarge(program probe.Program) bool {
 	return slices.ContainsFunc(c.slots(program), func(s slot) bool {
-		return len(s.Text) > modest || s.shape != nil && (s.kind == floatKind || s.kind == intKind && min(s.Bits, -s.Bits) > modest)
+		return len(s.Text) > modest || s.Times > modest || s.shape != nil && (s.kind == floatKind || s.kind == intKind && min(s.Bits, -s.Bits) > modest)
 	})
 }
 
@@ -163,7 +167,7 @@ func (g *Generator) mutate(s slot) {
 		}
 	case s.kind == intKind && g.oneIn(2):
 		s.Bits = s.wrap(s.Bits + g.rand.Uint64N(5) - 2)
-	case s.kind == sliceKind || s.kind == mapKind || s.kind == chanKind:
+	case s.isCollection():
 		width := len(s.parts())
 		at := g.rand.IntN(len(s.Items)/width+1) * width
 		if at < len(s.Items) && g.oneIn(2) {

@@ -43,7 +43,7 @@ func (c *Catalog) Plan(fn *code.Decl, state code.State, admit func(*Op) bool) (*
 		if t.subject != nil {
 			p.allowed[t.identity], queue = true, append(queue, p.explore(t.subject)...)
 		}
-		if t.subject == nil && t.result != nil {
+		if t.result != nil {
 			queue = append(queue, c.methodsOf(t.result)...)
 		}
 	}

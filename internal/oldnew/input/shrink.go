@@ -53,6 +53,9 @@ func (p *Plan) simpler(v probe.Value, at param) (all []probe.Value) {
 	for calls := range Without(v.Then, 1) {
 		try(func(v *probe.Value) { v.Then = calls })
 	}
+	for cut := v.Times - 1; cut > 0; cut /= 2 {
+		try(func(v *probe.Value) { v.Times -= cut })
+	}
 	if at.shape == nil || v.Nil {
 		return all
 	}
@@ -64,14 +67,14 @@ func (p *Plan) simpler(v probe.Value, at param) (all []probe.Value) {
 	case at.kind == textKind || at.kind == bytesKind:
 		for _, text := range simplerTexts(v.Text) {
 			if at.dialect.accepts(text) {
-				all = append(all, probe.Value{Text: text})
+				all = append(all, probe.Value{Text: text, Counts: v.Counts})
 			}
 		}
 	case at.isScalar():
 		for _, bits := range at.simplerNumbers(v.Bits) {
-			all = append(all, probe.Value{Bits: bits})
+			all = append(all, probe.Value{Bits: bits, Counts: v.Counts})
 		}
-	case at.kind == sliceKind || at.kind == mapKind || at.kind == chanKind:
+	case at.isCollection():
 		for items := range Without(v.Items, len(at.parts())) {
 			try(func(v *probe.Value) { v.Items = items })
 		}

@@ -18,6 +18,7 @@ type printer struct {
 	*Catalog
 	brief      bool
 	ran        []int // the IDs of the calls to print
+	allRan     bool
 	subject    string
 	statements []statement
 	hints      map[string]string // what to call each variable
@@ -51,9 +52,12 @@ func (p *printer) value(v probe.Value, at param) string {
 	if len(v.Then) > 0 && expr != name {
 		expr = p.declare(name, "v", expr)
 	}
-	for _, next := range v.Then {
-		p.hints[name] = "v"
-		p.call(next, name)
+	for i, next := range v.Then {
+		if p.hints[name] = "v"; !next.OnResult {
+			p.call(next, name)
+		} else if receiver := p.latestFit(v.Then[:i], next); receiver != "" {
+			p.call(next, receiver)
+		}
 	}
 	if held := probe.ArgName(v.ID); held == p.subject {
 		if expr == "nil" {
@@ -64,7 +68,26 @@ func (p *printer) value(v probe.Value, at param) string {
 	return expr
 }
 
+// latestFit names the result that a call with [probe.Value.OnResult] gets, if any.
+func (p *printer) latestFit(earlier []probe.Value, call probe.Value) string {
+	for _, v := range slices.Backward(earlier) {
+		result, receiver := p.Op(v.Op).result, p.Op(call.Op).receiver
+		if result != nil && v.Times == 0 && p.didRun(v) && (result.name == receiver || "*"+result.name == receiver) {
+			return probe.ResultName(v.ID, 0)
+		}
+	}
+	return ""
+}
+
+func (p *printer) didRun(call probe.Value) bool { return p.allRan || slices.Contains(p.ran, call.ID) }
+
 func (p *printer) call(v probe.Value, receiver string) {
+	if v.Times > 0 {
+		if p.didRun(v) {
+			p.statements = append(p.statements, statement{expr: p.repeatedCall(v, receiver), isCall: true})
+		}
+		return
+	}
 	var args []string
 	if receiver != "" {
 		args = []string{receiver}
@@ -76,7 +99,7 @@ func (p *printer) call(v probe.Value, receiver string) {
 			p.hints[name] = "err"
 		}
 	}
-	if slices.Contains(p.ran, v.ID) {
+	if p.didRun(v) {
 		p.statements = append(p.statements, s)
 	}
 }
@@ -116,6 +139,10 @@ func (p *printer) items(v probe.Value, s *shape) (items []string) {
 
 func (p *printer) data(v probe.Value, s *shape) string {
 	switch {
+	case v.Counts:
+		return counted(v, s)
+	case v.Times > 0 && len(v.Items) > 0:
+		return p.repeatedItems(v, s)
 	case s.isScalar():
 		return scalar(v, s)
 	case v.Nil:
@@ -166,6 +193,9 @@ func quote(text string) string {
 	}
 	if first, rest, ok := strings.Cut(text, "\n"); ok && isRun(first) {
 		return quote(first) + ` + "\n" + ` + quote(rest)
+	}
+	if periodic, ok := quotePeriodic(text); ok {
+		return periodic
 	}
 	return strconv.QuoteToASCII(text)
 }

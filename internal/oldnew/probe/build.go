@@ -5,34 +5,64 @@ import (
 	"hash/crc32"
 	"math"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 )
 
 // build makes an addressable value that can be assigned to t.
 func (r *run) build(v Value, t reflect.Type) (value reflect.Value) {
 	if v.Op != 0 {
-		value = r.call(v, reflect.Value{})
+		value = r.call(v, variable{})
 	} else if value = reflect.New(t).Elem(); !v.Nil {
 		r.fill(v, value)
 	}
-	if len(v.Then) > 0 && (v.Op == 0 || !r.table.Ops[v.Op-1].Watched) {
+	if len(v.Then) > 0 && !r.quiet && (v.Op == 0 || !r.table.Ops[v.Op-1].Watched) {
 		r.held = append(r.held, &variable{name: ResultName(v.ID, 0), value: value})
 	}
+	var earlier []variable
 	for _, next := range v.Then {
-		r.call(next, value)
+		receiver := variable{name: ResultName(v.ID, 0), value: value}
+		if next.OnResult {
+			if receiver = latestFit(earlier, r.function(next).Type().In(0)); !receiver.value.IsValid() {
+				continue
+			}
+		}
+		if result := r.call(next, receiver); result.IsValid() {
+			earlier = append(earlier, variable{name: ResultName(next.ID, 0), value: result})
+		}
 	}
 	return value
 }
 
+// latestFit returns the last result that can be a receiver of some type, unless that is nil.
+func latestFit(results []variable, receiver reflect.Type) variable {
+	for _, v := range slices.Backward(results) {
+		if t := v.value.Type(); t == receiver || reflect.PointerTo(t) == receiver {
+			if failed([]reflect.Value{v.value}) {
+				break
+			}
+			return v
+		}
+	}
+	return variable{}
+}
+
 // fill gives slices no spare capacity, which would hide a read past the end.
 func (r *run) fill(v Value, value reflect.Value) {
+	turn := 0
+	if v.Counts {
+		turn, v.Text = r.turn, v.Text+strconv.Itoa(r.turn)
+	}
 	switch t := value.Type(); {
 	case t.Kind() == reflect.Bool:
 		value.SetBool(v.Bits != 0)
 	case value.CanInt():
-		value.SetInt(int64(v.Bits))
+		value.SetInt(int64(v.Bits) + int64(turn))
 	case value.CanUint():
-		value.SetUint(v.Bits)
+		value.SetUint(v.Bits + uint64(turn))
+	case value.CanFloat() && v.Counts:
+		value.SetFloat(math.Float64frombits(v.Bits) + float64(turn))
 	case value.CanFloat():
 		value.SetFloat(math.Float64frombits(v.Bits))
 	case t.Kind() == reflect.String:
@@ -40,21 +70,22 @@ func (r *run) fill(v Value, value reflect.Value) {
 	case t.Kind() == reflect.Slice && t.Elem() == byteType:
 		value.SetBytes(append(make([]byte, 0, len(v.Text)), v.Text...))
 	case t.Kind() == reflect.Slice:
-		value.Set(reflect.MakeSlice(t, len(v.Items), len(v.Items)))
-		fallthrough
+		elements := r.parts(v, t.Elem())
+		value.Set(reflect.Append(reflect.MakeSlice(t, 0, len(elements)), elements...))
 	case t.Kind() == reflect.Array:
 		for i, item := range v.Items {
 			value.Index(i).Set(r.build(item, t.Elem()))
 		}
 	case t.Kind() == reflect.Map:
 		value.Set(reflect.MakeMap(t))
-		for i := 0; i < len(v.Items); i += 2 {
-			value.SetMapIndex(r.build(v.Items[i], t.Key()), r.build(v.Items[i+1], t.Elem()))
+		for entry := range slices.Chunk(r.parts(v, t.Key(), t.Elem()), 2) {
+			value.SetMapIndex(entry[0], entry[1])
 		}
 	case t.Kind() == reflect.Chan:
-		channel := reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), len(v.Items))
-		for _, item := range v.Items {
-			channel.Send(r.build(item, t.Elem()))
+		elements := r.parts(v, t.Elem())
+		channel := reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), len(elements))
+		for _, element := range elements {
+			channel.Send(element)
 		}
 		channel.Close()
 		value.Set(channel)
@@ -63,6 +94,23 @@ func (r *run) fill(v Value, value reflect.Value) {
 	case t.Kind() == reflect.Func:
 		value.Set(r.fake(v, t))
 	}
+}
+
+// parts builds the items of a collection, which are of some types in turn.
+func (r *run) parts(v Value, types ...reflect.Type) (parts []reflect.Value) {
+	wanted := v.Times * len(types)
+	step := func() (more bool) {
+		for i, item := range v.Items {
+			parts = append(parts, r.build(item, types[i%len(types)]))
+		}
+		return len(parts) < wanted
+	}
+	if v.Times == 0 || len(v.Items) == 0 {
+		step()
+		return parts
+	}
+	r.inTurns(step)
+	return parts[:wanted]
 }
 
 func (r *run) fake(v Value, t reflect.Type) reflect.Value {

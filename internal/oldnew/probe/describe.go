@@ -25,12 +25,23 @@ var (
 // A describer lists what a caller could rely on in a value. That leaves out
 // addresses, capacities, the order of maps and the state of locks.
 type describer struct {
-	table            *Table
-	detail, textOnly bool
-	facts            []Fact
-	parts            int
-	open             []unsafe.Pointer // the pointers being followed
+	table *Table
+	room
+	textOnly bool
+	facts    []Fact
+	parts    int
+	open     []unsafe.Pointer // the pointers being followed
 }
+
+// A room says how much to say of a value.
+type room struct {
+	detail bool // as Request.Detail
+	size   int  // as Request.Size
+}
+
+// The limits grow with the size of the input, by what a few fields or a quoted form would take.
+func (r room) mostParts() int { return maxParts + 6*r.size }
+func (r room) mostText() int  { return maxText + 32*r.size }
 
 // A path is the Go expression that leads to a value.
 type path struct {
@@ -49,8 +60,8 @@ func (p path) then(suffix string) path {
 }
 
 // describe gives only the text if it is given no name.
-func describe(table *Table, name string, v reflect.Value, detail bool) (sight Sight) {
-	d := describer{table: table, detail: detail, textOnly: name == ""}
+func describe(table *Table, name string, v reflect.Value, within room) (sight Sight) {
+	d := describer{table: table, room: within, textOnly: name == ""}
 	sight = Sight{Name: name, Text: "a value that cannot be printed"}
 	defer func() { _ = recover() }() // an Error or String method panicked
 	sight.Text = d.value(v, path{expr: name})
@@ -59,7 +70,7 @@ func describe(table *Table, name string, v reflect.Value, detail bool) (sight Si
 }
 
 func (d *describer) note(expr, value string) {
-	if len(value) > maxText {
+	if len(value) > d.mostText() {
 		stop(ExitMemory)
 	}
 	if !d.textOnly {
@@ -71,7 +82,7 @@ func isScalar(k reflect.Kind) bool { return k <= reflect.Complex128 || k == refl
 
 // value notes the facts of an addressable value, and returns it as text.
 func (d *describer) value(v reflect.Value, at path) string {
-	if d.parts++; d.parts > maxParts || at.depth > maxDepth {
+	if d.parts++; d.parts > d.mostParts() || at.depth > maxDepth {
 		return "…"
 	}
 	switch v.Kind() {
@@ -140,7 +151,7 @@ func (d *describer) list(v reflect.Value, at path) string {
 	}
 	d.note("len("+at.expr+")", strconv.Itoa(v.Len()))
 	var items []string
-	for i := 0; i < v.Len() && d.parts <= maxParts; i++ {
+	for i := 0; i < v.Len() && d.parts <= d.mostParts(); i++ {
 		items = append(items, d.value(v.Index(i), at.then("["+strconv.Itoa(i)+"]")))
 	}
 	return d.table.name(v.Type()) + braced(items)
@@ -150,12 +161,12 @@ func braced(items []string) string { return "{" + strings.Join(items, ", ") + "}
 
 func (d *describer) entries(v reflect.Value, at path) string {
 	d.note("len("+at.expr+")", strconv.Itoa(v.Len()))
-	if v.Len() > maxParts {
+	if v.Len() > d.mostParts() {
 		return "{…}"
 	}
 	values, twins := map[string]reflect.Value{}, map[string]bool{}
 	for key, value := range v.Seq2() {
-		text := (&describer{table: d.table, textOnly: true}).value(addressable(key), path{depth: at.depth + 1})
+		text := (&describer{table: d.table, room: room{size: d.size}, textOnly: true}).value(addressable(key), path{depth: at.depth + 1})
 		_, twins[text] = values[text] // NaNs, or pointers to equal values, which have no order
 		values[text] = value
 	}

@@ -27,6 +27,9 @@ type run struct {
 	longest time.Duration
 	// Both are looked at again after each call.
 	lasting, held []*variable
+	// While it is quiet, calls make no events.
+	quiet bool
+	turn  int // of the repetition under way
 
 	mu      sync.Mutex // fakes may be called from any goroutine
 	logs    bool       // whether any fake does
@@ -38,6 +41,7 @@ type variable struct {
 	name  string
 	value reflect.Value
 	text  string // when last seen
+	size  int    // the room that it took when first seen
 }
 
 // abandon is the panic that gives up one root of a program.
@@ -59,30 +63,69 @@ func (r *run) root(v Value) {
 }
 
 // call carries out an op, and returns its first result, if any.
-func (r *run) call(v Value, receiver reflect.Value) reflect.Value {
-	op := r.table.Ops[v.Op-1]
-	fn := reflect.ValueOf(op.Call)
-	var args []reflect.Value
+func (r *run) call(v Value, receiver variable) reflect.Value {
+	if v.Times > 0 {
+		r.callOften(v, receiver)
+		return reflect.Value{}
+	}
+	watched, args := r.table.Ops[v.Op-1].Watched, r.arguments(v, receiver.value)
+	call := func() []reflect.Value { return results(r.function(v), args) }
+	var out []reflect.Value
+	if watched && !r.quiet {
+		given := args[len(args)-len(v.Items):]
+		for i, item := range v.Items {
+			r.hold(ArgName(item.ID), given[i])
+		}
+		out = r.watch(v, call, func(out []reflect.Value) []Share { return r.shares(v.ID, receiver, given, out) })
+	} else {
+		out = call()
+	}
+	if watched && !receiver.value.IsValid() && failed(out) {
+		panic(abandon{})
+	}
+	return first(out)
+}
+
+// callOften makes one event of all the turns of a call.
+func (r *run) callOften(v Value, receiver variable) {
+	loop := func() []reflect.Value {
+		r.inTurns(func() bool {
+			r.function(v).Call(r.arguments(v, receiver.value))
+			return r.turn+1 < v.Times
+		})
+		return nil
+	}
+	if r.quiet {
+		loop()
+	} else {
+		r.watch(v, loop, func([]reflect.Value) []Share { return nil })
+	}
+}
+
+// inTurns repeats a step, unwatched, while it asks for more.
+func (r *run) inTurns(step func() (more bool)) {
+	defer func(quiet bool) { r.quiet, r.turn = quiet, 0 }(r.quiet)
+	r.quiet, r.turn = true, 0
+	for step() {
+		r.turn++
+	}
+}
+
+func (r *run) function(call Value) reflect.Value { return reflect.ValueOf(r.table.Ops[call.Op-1].Call) }
+
+// arguments builds those of a call, after its receiver if it has one.
+func (r *run) arguments(call Value, receiver reflect.Value) (args []reflect.Value) {
+	signature := r.function(call).Type()
 	if receiver.IsValid() {
-		if !receiver.Type().AssignableTo(fn.Type().In(0)) {
+		if !receiver.Type().AssignableTo(signature.In(0)) {
 			receiver = receiver.Addr()
 		}
 		args = append(args, receiver)
 	}
-	for _, item := range v.Items {
-		args = append(args, r.build(item, fn.Type().In(len(args))))
+	for _, item := range call.Items {
+		args = append(args, r.build(item, signature.In(len(args))))
 	}
-	if !op.Watched {
-		return first(results(fn, args))
-	}
-	for i, item := range v.Items {
-		r.hold(ArgName(item.ID), args[len(args)-len(v.Items)+i])
-	}
-	out := r.watch(v, func() []reflect.Value { return results(fn, args) })
-	if !receiver.IsValid() && failed(out) {
-		panic(abandon{})
-	}
-	return first(out)
+	return args
 }
 
 func results(fn reflect.Value, args []reflect.Value) (out []reflect.Value) {
@@ -118,7 +161,7 @@ func (r *run) hold(name string, value reflect.Value) {
 }
 
 // watch makes a call of the user's code into an event.
-func (r *run) watch(v Value, call func() []reflect.Value) []reflect.Value {
+func (r *run) watch(v Value, call func() []reflect.Value, shares func(out []reflect.Value) []Share) []reflect.Value {
 	event := Event{ID: v.ID, Op: v.Op}
 	meter.op.Store(int64(v.Op))
 	defer func(start time.Time) {
@@ -131,6 +174,7 @@ func (r *run) watch(v Value, call func() []reflect.Value) []reflect.Value {
 	}
 	r.look(&event, true)
 	out := r.guard(&event, call)
+	event.Shares = shares(out)
 	for i, value := range out {
 		r.held = append(r.held, &variable{name: ResultName(v.ID, i), value: value})
 	}
@@ -181,10 +225,17 @@ func (r *run) classify(p any) Panic {
 // look adds the variables not seen before to an event, and after the call also those that changed.
 func (r *run) look(event *Event, before bool) {
 	for _, v := range slices.Concat(r.held, r.lasting) {
-		if v.text != "" && (before || describe(r.table, "", v.value, false).Text == v.text) {
+		if v.text != "" && (before || describe(r.table, "", v.value, room{size: v.size}).Text == v.text) {
 			continue
 		}
-		sight := describe(r.table, v.name, v.value, r.req.Detail)
+		if v.text == "" {
+			v.size = r.req.Size
+		}
+		sight := describe(r.table, v.name, v.value, room{r.req.Detail, v.size})
+		// What grows large only later, as a receiver does, is too costly to see whole after each call.
+		if isSmall := len(sight.Text) < maxParts; isSmall && strings.HasPrefix(v.name, resultPrefix) {
+			v.size = 0
+		}
 		v.text, sight.Before = sight.Text, before
 		event.Seen = append(event.Seen, sight)
 	}

@@ -62,9 +62,9 @@ func stop(status int) {
 
 // Serve answers requests until the standard input ends.
 func Serve(table *Table) {
-	// What the user's code prints goes to a file in the working directory. The
+	// What the user's code prints goes to a file of the process's own. The
 	// swap is in place, as initialisers may have kept os.Stdout.
-	output, err := os.CreateTemp(".", "stdout")
+	output, err := newOutput()
 	if err != nil {
 		panic(err)
 	}
@@ -73,7 +73,9 @@ func Serve(table *Table) {
 	debug.SetMemoryLimit(maxMemory / 2)
 	var deadline atomic.Pointer[time.Time]
 	go enforce(&deadline)
-	confine(os.Getenv(EnvTrusted) != "")
+	if os.Getenv(EnvDetector) == "" { // which maps far more than it uses
+		limitMemory()
+	}
 	_, _ = io.WriteString(&pipe, Greeting) // a broken pipe shows below
 	requests, replies := gob.NewDecoder(bufio.NewReader(os.Stdin)), gob.NewEncoder(&pipe)
 	for {
@@ -82,10 +84,15 @@ func Serve(table *Table) {
 			return
 		}
 		debug.SetMaxStack(int(min(req.Fuel, maxMemory/2)))
-		for _, program := range req.Programs {
+		for i := range len(req.Programs) + len(req.Pairs) {
 			end := time.Now().Add(req.Patience)
 			deadline.Store(&end)
-			outcome := measure(&req, newRun(table, &req, output), program)
+			var outcome Outcome
+			if r := newRun(table, &req, output); i < len(req.Programs) {
+				outcome = measure(&req, r, req.Programs[i])
+			} else {
+				r.runPair(req.Pairs[i-len(req.Programs)])
+			}
 			deadline.Store(nil)
 			if replies.Encode(outcome) != nil {
 				return
@@ -94,8 +101,8 @@ func Serve(table *Table) {
 	}
 }
 
-// EnvTrusted is set for code that the user lets reach the system.
-const EnvTrusted = "WHET_PROBE_TRUSTED"
+// EnvDetector is set for a binary that has the race detector.
+const EnvDetector = "WHET_PROBE_DETECTOR"
 
 func measure(req *Request, r *run, program Program) Outcome {
 	counts := meter.counts[:r.table.Sites]

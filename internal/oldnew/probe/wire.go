@@ -38,10 +38,36 @@ type Value struct {
 	// to, or the rows of a fake function's results, one after another.
 	Items []Value
 	Then  []Value // calls that get this value before their Items
+	// OnResult gives one of those calls the latest result of an earlier one that fits, in place
+	// of the value. With none, the call is left out.
+	OnResult bool
+	// Times, if not 0, is how often a call is made, with no look at its results. For a list it
+	// is the length to which Items are repeated, and for a map the turns of its one entry.
+	Times int
+	// Counts adds the turn of such a repetition to a number, or its digits to a text.
+	Counts bool
 }
 
 // A Program is a list of values to make, for the calls that this takes.
 type Program []Value
+
+// A Pair is two calls to make at once, under the race detector.
+type Pair struct {
+	Setup     Program
+	Receivers []Value // none for functions, one for both calls, or one for each
+	Calls     [2]Value
+	Common    Common
+}
+
+// Common says what the calls of a pair have in common. Each includes those before it.
+type Common int
+
+// With CommonArguments, the second call gets the very values of the first.
+const (
+	CommonPackage Common = iota
+	CommonReceiver
+	CommonArguments
+)
 
 // A Fake says how a function argument behaves. Its bits from FakeArgs up mark the
 // arguments that it looks at.
@@ -60,16 +86,19 @@ const (
 // Reads reports whether the fake looks at an argument.
 func (f Fake) Reads(arg int) bool { return f&(FakeArgs<<arg) != 0 }
 
-// A Request asks for an [Outcome] of each program.
+// A Request asks for an [Outcome] of each program, and then an empty one of each pair.
 type Request struct {
-	Programs []Program
-	Fuel     int64         // how many calls of Hit a program may make, and its bytes of stack
-	Patience time.Duration // and how long it may take
-	Vars     []string      // the package variables to watch
-	Output   bool          // whether to watch the standard output
-	Waits    bool          // whether the code may take time without using the processor
-	Detail   bool          // whether to fill in Fact.Printed
-	Jitter   bool          // whether to pause now and then, which shows up a dependence on timing
+	Programs   []Program
+	Pairs      []Pair
+	Size       int           // of the programs' largest part, where that is more than is described as a rule
+	Background bool          // whether goroutines of the user's may outlast a call
+	Fuel       int64         // how many calls of Hit a program may make, and its bytes of stack
+	Patience   time.Duration // and how long it may take
+	Vars       []string      // the package variables to watch
+	Output     bool          // whether to watch the standard output
+	Waits      bool          // whether the code may take time without using the processor
+	Detail     bool          // whether to fill in Fact.Printed
+	Jitter     bool          // whether to pause now and then, which shows up a dependence on timing
 }
 
 // An Outcome is what a program did.
@@ -90,7 +119,28 @@ type Event struct {
 	Panic  Panic
 	Text   string  // of the panic
 	Seen   []Sight // the results, and whatever else is new or changed
+	Shares []Share
 }
+
+// A Share is a part of a result that a caller can write to, and that something else refers to.
+type Share struct {
+	With Sharer
+	// Expr is the part, and Other the other part or variable, as Go expressions.
+	Expr, Other string
+	Shape       string // Expr without its indices, and the same in every call
+	Spare       bool   // whether only spare capacity is shared
+}
+
+// A Sharer is what a result shares memory with.
+type Sharer int
+
+// The sharers, the easiest to show in a test first.
+const (
+	WithResult Sharer = iota // of the same call
+	WithReceiver
+	WithEarlier // a result of an earlier call
+	WithState   // a package variable
+)
 
 // A Panic is a kind of panic, or none.
 type Panic int
@@ -122,7 +172,9 @@ const (
 func ArgName(id int) string { return "whetV" + strconv.Itoa(id) }
 
 // ResultName names the variable that holds a result of a call.
-func ResultName(id, n int) string { return "whetR" + strconv.Itoa(id) + "_" + strconv.Itoa(n) }
+func ResultName(id, n int) string { return resultPrefix + strconv.Itoa(id) + "_" + strconv.Itoa(n) }
+
+const resultPrefix = "whetR"
 
 // A Fact is the value of a Go expression. Facts come outermost first, so the first
 // that two versions disagree on can be evaluated in both.
@@ -137,6 +189,7 @@ type Table struct {
 	Sites      int
 	Ops        []Op
 	Vars       map[string]any    // pointers to package variables
+	State      map[string]any    // the same, of all that this version may keep a result in
 	Errors     map[string]*error // sentinels, by their names in Go
 	// Hidden holds the fields, as path.Type.field, that are a matter of representation,
 	// and the types, as path.Type, that only one version has.

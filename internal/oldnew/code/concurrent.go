@@ -1,0 +1,73 @@
+package code
+
+import (
+	"go/types"
+	"slices"
+)
+
+// Variables returns the package variables in the reach that may hold state. Sentinel errors and
+// regular expressions that are only ever read do not.
+func (r *Reach) Variables() []*Decl {
+	return slices.DeleteFunc(r.Decls(), func(d *Decl) bool {
+		_, isVar := d.Object.(*types.Var)
+		isFixed := slices.Contains([]string{"error", "*regexp.Regexp"}, d.Object.Type().String()) && !r.Writes(d.Key)
+		return !isVar || isFixed
+	})
+}
+
+// IsSelfContained reports whether two calls of a function, whose reach this is, can have no
+// memory in common but plain arguments. What is written to those is seen with no detector.
+func (r *Reach) IsSelfContained(fn *Decl) bool {
+	sig := fn.Object.(*types.Func).Signature()
+	if sig.Recv() != nil || r.Traits&Concurrent != 0 || len(r.Variables()) > 0 {
+		return false
+	}
+	for v := range sig.Params().Variables() {
+		if !isData(v.Type()) {
+			return false
+		}
+	}
+	for v := range sig.Results().Variables() {
+		if !isData(v.Type()) && v.Type().String() != "error" {
+			return false
+		}
+	}
+	return true
+}
+
+// isData reports whether a type is basic, or a collection of such, and so hides nothing.
+func isData(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		_, isBasic := t.Underlying().(*types.Basic)
+		return isBasic
+	case *types.Slice, *types.Array, *types.Map:
+		return isData(t.(interface{ Elem() types.Type }).Elem())
+	case *types.Basic:
+		return true
+	}
+	return false
+}
+
+// MayBeGuarded reports whether a function's callers, near or far, take a lock or run it once,
+// so that it need not be safe to call concurrently by itself.
+func (p *Pair) MayBeGuarded(d *Decl) bool {
+	chain := []*Decl{d}
+	for i := 0; i < len(chain); i++ {
+		for _, caller := range p.Callers(chain[i]) {
+			if !slices.Contains(chain, caller) {
+				chain = append(chain, caller)
+			}
+		}
+	}
+	return p.RunsAtStart(d) || slices.ContainsFunc(chain[1:], func(caller *Decl) bool {
+		u := caller.mentions()
+		return slices.Contains(u.invoked, "Lock") || slices.ContainsFunc(u.objects, func(obj types.Object) bool {
+			key, _ := KeyOf(obj)
+			return listed(guards, key)
+		})
+	})
+}
+
+// guards lists what keeps other goroutines out.
+const guards = `sync *Mutex.Lock *Mutex.TryLock Once*`

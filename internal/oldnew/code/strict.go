@@ -1,0 +1,66 @@
+package code
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// onlyLooks lists what initialisers may use beyond what is harmless. None of it changes
+// anything outside the process, or gives a value through which harmless code could.
+const onlyLooks = `
+flag
+io/ioutil ReadFile ReadDir
+mime
+net/http Handle HandleFunc DefaultServeMux Method* Status*
+os Open ReadFile ReadDir Readlink Stat Lstat Get* Hostname Executable Environ Setenv Unsetenv TempDir User*Dir Stdin DirFS File.Close File.Read* File.Stat File.Name File.Seek File.Fd
+path/filepath
+database/sql Register
+runtime
+runtime/debug ReadBuildInfo Set*Percent
+syscall Get*
+`
+
+// StartReach returns all that loading a package can run, in every dependency. Unlike
+// [Version.StartHazard] it takes nothing on trust, and so can stand in for a kernel's filter: a
+// function that an initialiser mentions counts as called, and what is on no list is refused.
+// A call's reach must be added to this one, as it may meet any value that was made at the start.
+func (v *Version) StartReach(path string) *Reach {
+	r := v.Reach()
+	r.tolerated = onlyLooks
+	for _, pkg := range v.imports(path, func(pkg *packages.Package) bool { return !v.IsStandard(pkg.ID) }) {
+		switch {
+		case pkg.Err != nil:
+			r.warn("a dependency that could not be read")
+		case pkg.Imports["runtime/cgo"] != nil:
+			r.warn("C code (in " + pkg.ID + ")") // which may have constructors
+		default:
+			r.addAll(slices.DeleteFunc(pkg.initialisers(), func(d *Decl) bool { return !d.IsInit() && !d.callsAsItLoads() }))
+		}
+		if r.Hazard != "" {
+			break
+		}
+	}
+	return r
+}
+
+// callsAsItLoads reports whether working out a variable's value calls anything. If it does
+// not, the code in the value runs only through the variable, where a walk will meet it.
+func (d *Decl) callsAsItLoads() (calls bool) {
+	ast.Inspect(d.Node, func(n ast.Node) bool {
+		if call, ok := n.(*ast.CallExpr); ok {
+			callee := d.Package.TypesInfo.Types[call.Fun]
+			calls = calls || !callee.IsType() && !callee.IsBuiltin()
+		}
+		_, isClosure := n.(*ast.FuncLit)
+		return !isClosure
+	})
+	return calls
+}
+
+// holdsFile reports whether a variable can hold an open file.
+func holdsFile(t types.Type) bool {
+	return holds(t, nil, func(t types.Type) bool { return t.String() == "os.File" })
+}

@@ -1,0 +1,232 @@
+package input
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/whet/whet/internal/oldnew/probe"
+)
+
+const (
+	// MaxSize is the longest text and run of calls that is made: twice a mebibyte, and one more.
+	MaxSize = 2<<20 + 1
+	// Each element of a list is described and sent, and each word is spelled out in a test.
+	maxElements, maxWords = 1<<18 + 1, 10_001
+	// These bound the programs of one size that are made from one, with a large value and with many calls.
+	maxVariants, maxMethodsTried = 8, 6
+	// mixedText has what fast paths tend to leave out.
+	mixedText = "aZ 9é\"<"
+)
+
+// Sized returns variants of one of the corpus's programs, in each of which something has
+// a size of n: a text, a list, a map, a number, or the count of calls on one value. If the
+// function has state of its own, the count of its calls is one more.
+func (g *Generator) Sized(corpus []probe.Program, n int, stateful bool) (variants []probe.Program) {
+	g.row, g.used, g.parts, g.narrow, g.long, g.Size, g.Scale = nil, nil, 0, false, false, 2, Tiny
+	base := probe.Program{g.root()}
+	if len(corpus) > 0 {
+		if known := smaller(pick(g, corpus), pick(g, corpus)); g.IsValid(known) {
+			base = known
+		}
+	}
+	for i, s := range g.slots(base) {
+		for _, grown := range g.grown(s, n) {
+			program := probe.Program(clone(base))
+			*g.slots(program)[i].Value = grown
+			if stateful && grown.Text != "" {
+				// Two texts that differ only at the end meet in a cache that goes by the start.
+				twin := probe.Program(clone(program))
+				g.slots(twin)[i].Text = grown.Text[:len(grown.Text)-1] + "~"
+				program = append(program, twin...)
+			}
+			variants = append(variants, program)
+		}
+	}
+	g.rand.Shuffle(len(variants), func(i, j int) { variants[i], variants[j] = variants[j], variants[i] })
+	variants = variants[:min(len(variants), maxVariants)]
+	if root := slices.IndexFunc(base, func(v probe.Value) bool { return g.IsValid(probe.Program{v}) }); root >= 0 {
+		for _, value := range g.withManyCalls(base[root], n) {
+			variants = append(variants, append(slices.Clone(base[:root]), value))
+		}
+	}
+	if t := pick(g, g.targets); stateful && t.subject == nil {
+		variants = append(variants, g.callsUpTo(n, t.Op, t.Op))
+	}
+	for i, program := range variants {
+		variants[i] = Numbered(program)
+	}
+	return variants
+}
+
+// grown returns the values of size n that could take a slot.
+func (g *Generator) grown(s slot, n int) (values []probe.Value) {
+	switch {
+	case s.shape == nil: // a root, whose calls are seen to apart
+		return g.withGrownArguments(*s.Value, n)
+	case s.Op != 0:
+		return append(g.withGrownArguments(*s.Value, n), g.withManyCalls(*s.Value, n)...)
+	case s.isClosed() || g.height[s.shape] == 0:
+	case s.kind == intKind && s.wrap(uint64(n)) == uint64(n) && n <= maxElements:
+		values = append(values, probe.Value{Bits: uint64(n)})
+	case s.isFreeText():
+		for _, text := range g.textsOfSize(s.Text, n) {
+			values = append(values, probe.Value{Text: text})
+		}
+	case s.isCollection() && n <= maxElements:
+		values = append(values, g.listOfSize(s.shape, n))
+	}
+	return values
+}
+
+func (s *shape) isFreeText() bool {
+	return (s.kind == textKind || s.kind == bytesKind) && s.dialect == 0
+}
+
+func (s *shape) isCollection() bool {
+	return s.kind == sliceKind || s.kind == mapKind || s.kind == chanKind
+}
+
+// textsOfSize returns texts of n bytes, and one of n different words.
+func (g *Generator) textsOfSize(seed string, n int) (texts []string) {
+	const longestSeed = 32
+	if seed = seed[:min(len(seed), longestSeed)]; seed == "" {
+		seed = "a"
+	}
+	for _, unit := range []string{seed, mixedText} {
+		texts = append(texts, strings.Repeat(unit, n/len(unit)+1)[:n])
+	}
+	if n <= maxWords {
+		words := make([]string, n)
+		for i := range words {
+			words[i] = "w" + strconv.Itoa(i)
+		}
+		texts = append(texts, strings.Join(words, pick(g, []string{" ", "\n", ","})))
+	}
+	return texts
+}
+
+// listOfSize repeats a few elements, which count up. In a list that gives disorder and some
+// equal elements, and in a map n different keys.
+func (g *Generator) listOfSize(s *shape, n int) probe.Value {
+	width := 1
+	if s.kind != mapKind {
+		width += g.rand.IntN(3)
+	}
+	g.parts = 0
+	list := probe.Value{Times: n, Items: g.items(width, 2, s.parts()...)}
+	for i := range list.Items {
+		count(g.slotsOf(&list.Items[i], g.partOf(list, s, i)))
+	}
+	return list
+}
+
+// withGrownArguments grows all of a call's lists and texts together, as some must be of one length.
+func (g *Generator) withGrownArguments(call probe.Value, n int) []probe.Value {
+	call.Items = clone(call.Items)
+	grown := 0
+	for i, p := range g.Op(call.Op).params {
+		if call.Items[i].Op == 0 && (p.isFreeText() || p.isCollection()) {
+			if values := g.grown(slot{&call.Items[i], p}, n); len(values) > 0 {
+				call.Items[i], grown = values[0], grown+1
+			}
+		}
+	}
+	if grown < 2 {
+		return nil
+	}
+	return []probe.Value{call}
+}
+
+// withManyCalls returns a made value after n calls of each of its methods.
+func (g *Generator) withManyCalls(made probe.Value, n int) (values []probe.Value) {
+	op := g.Op(made.Op)
+	if op.IsMethod() || op.result == nil {
+		return nil
+	}
+	methods := g.usable(op.result.methods)
+	for _, call := range made.Then {
+		if target := g.Op(call.Op); target.Key == g.Key && !call.OnResult && !slices.Contains(methods, target) {
+			methods = append(methods, target)
+		}
+	}
+	// The edited methods come first. Any that gives something may show what the calls did.
+	g.rand.Shuffle(len(methods), func(i, j int) { methods[i], methods[j] = methods[j], methods[i] })
+	methods = slices.Concat(slices.DeleteFunc(slices.Clone(methods), func(m *Op) bool { return !g.isEdited(m) }), slices.DeleteFunc(methods, g.isEdited))
+	askers := slices.DeleteFunc(slices.Clone(methods), func(m *Op) bool { return len(m.results) == 0 })
+	for _, method := range methods[:min(len(methods), maxMethodsTried)] {
+		value := made
+		value.Then = append(g.callsUpTo(n, method, askers[:min(len(askers), maxMethodsTried)]...), made.Then[:min(len(made.Then), 2)]...)
+		if i := slices.IndexFunc(made.Then, func(v probe.Value) bool { return g.Op(v.Op).Key == g.Key }); i >= 2 {
+			value.Then = append(value.Then, made.Then[i])
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
+// callsUpTo makes n calls with different arguments, and watches the last. Then it gives
+// some ops the first and the last of those arguments.
+func (g *Generator) callsUpTo(n int, op *Op, askers ...*Op) []probe.Value {
+	many := g.countingCall(op)
+	calls := []probe.Value{many, g.inTurn(many, n-1)}
+	calls[0].Times = n - 1
+	for _, asker := range askers {
+		ask := g.countingCall(asker)
+		if calls = append(calls, g.inTurn(ask, 0)); len(ask.Items) > 0 {
+			calls = append(calls, g.inTurn(ask, n-1))
+		}
+	}
+	return calls
+}
+
+// countingCall has the same arguments in a turn as any other op's, where their types agree.
+func (g *Generator) countingCall(op *Op) probe.Value {
+	g.parts = 0
+	call := g.call(op, 1)
+	slots := g.slotsOf(&call, param{})
+	count(slots)
+	for _, s := range slots {
+		if s.Counts && s.isFreeText() {
+			s.Text = "k"
+		} else if s.Counts {
+			s.Bits = 0
+		}
+	}
+	return call
+}
+
+// count makes every number and text that is free to vary go up with each turn.
+func count(slots []slot) {
+	for _, s := range slots {
+		if s.Op == 0 && !s.isClosed() && len(s.named) == 0 && (s.kind == intKind || s.kind == floatKind || s.isFreeText()) {
+			s.Nil, s.Counts = false, true
+		}
+	}
+	// A fake's results are worked out when it is called, which may be in a later turn.
+	for _, s := range slots {
+		if s.Op == 0 && s.kind == funcKind {
+			for v := range Walk(s.Items) {
+				v.Counts = false
+			}
+		}
+	}
+}
+
+// inTurn returns what a counting call is in one turn.
+func (g *Generator) inTurn(call probe.Value, turn int) probe.Value {
+	call = clone([]probe.Value{call})[0]
+	for _, s := range g.slotsOf(&call, param{}) {
+		switch {
+		case !s.Counts:
+		case s.kind == intKind:
+			s.Bits = s.wrap(uint64(turn))
+		case s.kind == floatKind:
+			s.Bits = s.round(float64(turn))
+		default:
+			s.Text += strconv.Itoa(turn)
+		}
+		s.Counts = false
+	}
+	return call
+}

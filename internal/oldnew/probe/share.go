@@ -1,0 +1,227 @@
+package probe
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A span is the memory that a slice, map or pointer refers to.
+type span struct {
+	start, used, end uintptr // from used on it is spare capacity
+	expr             string
+	shape            string // expr without its indices, and the same in every call
+}
+
+func (a span) overlaps(b span) bool { return a.start < b.end && b.start < a.end }
+
+// A surveyor lists the spans of values.
+type surveyor struct {
+	table *Table
+	// outside keeps to what a caller can write to, and spells each span's expression.
+	outside bool
+	spans   []span
+	entered map[entry]bool
+	parts   int
+}
+
+// An entry is a reference whose target has been surveyed.
+type entry struct {
+	start uintptr
+	typ   reflect.Type
+}
+
+// shares lists what the results of a call have in common with each other, or with whatever
+// outlives the call. Memory that came in an argument is the caller's own affair.
+func (r *run) shares(id int, receiver variable, args, out []reflect.Value) (shares []Share) {
+	results := surveyor{table: r.table, outside: true}
+	for i, value := range out {
+		results.walk(value, span{expr: ResultName(id, i), shape: strconv.Itoa(i)})
+	}
+	if len(results.spans) == 0 {
+		return nil
+	}
+	note := func(with Sharer, a, b span) {
+		known := slices.ContainsFunc(shares, func(s Share) bool { return s.Shape == a.shape && (s.With == WithResult) == (with == WithResult) })
+		if !known {
+			shares = append(shares, Share{With: with, Expr: a.expr, Other: b.expr, Shape: a.shape, Spare: a.used <= b.start || b.used <= a.start})
+		}
+	}
+	own := sorted(results.spans)
+	farthest := own[0]
+	for _, s := range own[1:] {
+		if s.overlaps(farthest) {
+			note(WithResult, s, farthest)
+			note(WithResult, farthest, s)
+		}
+		if s.end > farthest.end {
+			farthest = s
+		}
+	}
+	given := surveyor{table: r.table}
+	for _, arg := range args {
+		given.walk(arg, span{})
+	}
+	own = slices.DeleteFunc(own, func(s span) bool { return slices.ContainsFunc(given.spans, s.overlaps) })
+	r.eachSharer(receiver, func(with Sharer, v variable) {
+		other := surveyor{table: r.table, outside: with == WithEarlier}
+		other.walk(v.value, span{expr: v.name})
+		for _, s := range own {
+			if i := slices.IndexFunc(other.spans, s.overlaps); i >= 0 {
+				note(with, s, other.spans[i])
+			}
+		}
+	})
+	return shares
+}
+
+// eachSharer visits what a result may share memory with, the easiest to show in a test first.
+func (r *run) eachSharer(receiver variable, visit func(Sharer, variable)) {
+	// Private state cannot be read while goroutines may be writing it.
+	private := !r.req.Background
+	if private && receiver.value.IsValid() {
+		visit(WithReceiver, variable{name: receiver.name, value: pointerTo(receiver.value)})
+	}
+	for _, v := range r.held {
+		if strings.HasPrefix(v.name, resultPrefix) {
+			visit(WithEarlier, *v)
+		}
+	}
+	if private {
+		for _, name := range slices.Sorted(maps.Keys(r.table.State)) {
+			visit(WithState, variable{name: name, value: reflect.ValueOf(r.table.State[name])})
+		}
+	}
+}
+
+func pointerTo(v reflect.Value) reflect.Value {
+	if v.CanAddr() {
+		return v.Addr()
+	}
+	return v
+}
+
+func sorted(spans []span) []span {
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	return spans
+}
+
+// then returns the place of a part. Inside, every part goes by the name of the whole.
+func (s *surveyor) then(at span, expr, shape string) span {
+	if s.outside {
+		at.expr, at.shape = at.expr+expr, at.shape+shape
+	}
+	return at
+}
+
+func (s *surveyor) add(at span, start, used, size uintptr) {
+	if at.start, at.used, at.end = start, start+used, start+size; size > 0 {
+		s.spans = append(s.spans, at)
+	}
+}
+
+// enters reports whether a reference's target is yet to be surveyed.
+func (s *surveyor) enters(v reflect.Value) bool {
+	key := entry{v.Pointer(), v.Type()}
+	if v.IsNil() || isScalar(v.Type().Elem().Kind()) || s.entered[key] {
+		return false
+	}
+	if s.entered == nil {
+		s.entered = map[entry]bool{}
+	}
+	s.entered[key] = true
+	return true
+}
+
+func (s *surveyor) walk(v reflect.Value, at span) {
+	if s.parts++; s.parts > maxParts {
+		return
+	}
+	switch t := v.Type(); v.Kind() {
+	case reflect.Slice:
+		if s.add(at, v.Pointer(), uintptr(v.Len())*t.Elem().Size(), uintptr(v.Cap())*t.Elem().Size()); s.enters(v) {
+			s.elements(v, at)
+		}
+	case reflect.Array:
+		if !isScalar(t.Elem().Kind()) {
+			s.elements(v, at)
+		}
+	case reflect.Map:
+		if !v.IsNil() {
+			s.add(at, v.Pointer(), 1, 1)
+			s.entries(v, at)
+		}
+	case reflect.Pointer:
+		if !v.IsNil() {
+			s.target(v, at)
+		}
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if field := t.Field(i); !isScalar(field.Type.Kind()) && (field.IsExported() || !s.outside) {
+				s.walk(v.Field(i), s.then(at, "."+field.Name, "."+field.Name))
+			}
+		}
+	case reflect.Interface:
+		// Errors are made once and shared by custom.
+		if !v.IsNil() && (!s.outside || !v.Elem().Type().Implements(errorType)) {
+			if name := s.table.name(v.Elem().Type()); !s.outside || !strings.Contains(name, ".") {
+				s.walk(v.Elem(), s.then(at, ".("+name+")", ""))
+			}
+		}
+	}
+}
+
+func (s *surveyor) elements(v reflect.Value, at span) {
+	for i := 0; i < v.Len() && s.parts <= maxParts; i++ {
+		s.walk(v.Index(i), s.then(at, "["+strconv.Itoa(i)+"]", "[]"))
+	}
+}
+
+func (s *surveyor) entries(v reflect.Value, at span) {
+	if !s.enters(v) || v.Len() > maxParts || s.outside && !isScalar(v.Type().Key().Kind()) {
+		return
+	}
+	values := map[string]reflect.Value{}
+	for key, value := range v.Seq2() {
+		if s.outside {
+			values[describe(s.table, "", key, room{}).Text] = value
+		} else {
+			s.walk(value, at)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		s.walk(values[key], s.then(at, "["+key+"]", "[]"))
+	}
+}
+
+func (s *surveyor) target(v reflect.Value, at span) {
+	t := v.Type().Elem()
+	offset, size := uintptr(0), t.Size()
+	if s.outside && t.Kind() == reflect.Struct {
+		offset, size = writablePart(t)
+	}
+	if s.add(at, v.Pointer()+offset, size, size); s.enters(v) {
+		if s.outside && t.Kind() != reflect.Struct {
+			at.expr = "(*" + at.expr + ")"
+		}
+		s.walk(v.Elem(), at)
+	}
+}
+
+// writablePart returns some bytes of a struct that a caller can change. The whole would take
+// in a private buffer that a field is cut from. One with only methods, such as a regular
+// expression, may be safe to share, and shows in later calls if it is not.
+func writablePart(t reflect.Type) (offset, size uintptr) {
+	if t.PkgPath() == "math/big" || slices.Contains([]string{"bytes.Buffer", "strings.Builder"}, qualified(t)) {
+		return 0, t.Size()
+	}
+	for i := range t.NumField() {
+		if field := t.Field(i); field.IsExported() {
+			return field.Offset, field.Type.Size()
+		}
+	}
+	return 0, 0
+}

@@ -1,0 +1,215 @@
+package oldnew
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/whet/whet/internal/oldnew/code"
+	"github.com/whet/whet/internal/oldnew/probe"
+)
+
+const (
+	// Each program of the corpus took a new path, and the earliest are the smallest.
+	maxRacePrograms, maxRaceSized = 96, 12
+	// A sync.Pool drops items at random under the detector, and orders goroutines when it does
+	// not. A control gets more chances, since to miss its race is to raise a false alarm.
+	raceRuns, controlRuns = 2, 8
+	// Each use that races in both versions costs two more processes.
+	maxRaceUses = 10
+	// raceStatus is that of a process which the detector ends.
+	raceStatus = 66
+)
+
+// A race is one that only the new code has.
+type race struct {
+	pair probe.Pair
+	log  string
+}
+
+// A use is a way to call two ops at once. Code is safe for a use or not, whatever the input.
+type use struct {
+	common probe.Common
+	ops    [2]int
+}
+
+func useOf(pair probe.Pair) use {
+	return use{pair.Common, [2]int{pair.Calls[0].Op, pair.Calls[1].Op}}
+}
+
+func (u use) isMixed() bool { return u.ops[0] != u.ops[1] }
+
+// covers reports whether code that is not safe for u cannot be safe for another use either.
+func (u use) covers(other use) bool {
+	return u == other || !u.isMixed() && other.common >= u.common && slices.Contains(other.ops[:], u.ops[0])
+}
+
+// raceTrials returns those that can show whether the function is still safe to call
+// concurrently. A private one need be so only as its callers use it.
+func (c *change) raceTrials() []*trial {
+	if c.decl == nil || !c.opts.Races {
+		return nil
+	}
+	trials := []*trial{c.direct}
+	if len(c.callers) > 0 {
+		trials = slices.Clone(c.callers)
+	}
+	return slices.DeleteFunc(trials, func(t *trial) bool {
+		return t.obstacle != "" || t.own[after].IsSelfContained(t.decl) || !isPublic(t.decl) && c.pair.MayBeGuarded(t.decl)
+	})
+}
+
+// findRaces runs the changed functions concurrently. The old version is built for the
+// detector only once the new one has raced.
+func (s *subject) findRaces(ctx context.Context) error {
+	var trials []*trial
+	for _, c := range s.changes {
+		trials = append(trials, c.raceTrials()...)
+	}
+	if len(trials) == 0 {
+		return nil
+	}
+	var binaries [2]func() (string, error)
+	for side := range binaries {
+		var decls []*code.Decl
+		for _, t := range trials {
+			decls = append(decls, t.reach[side].Decls()...)
+		}
+		files := s.pair.Versions()[side].InstrumentForDetector(distinct(decls))
+		binaries[side] = sync.OnceValues(func() (string, error) { return s.link(ctx, side, files, true) })
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, t := range distinct(trials) {
+		group.Go(func() error {
+			if err := t.findRace(ctx, binaries); err != nil {
+				t.raceObstacle = firstProblem(err.Error())
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}
+
+func (t *trial) findRace(ctx context.Context, binaries [2]func() (string, error)) error {
+	pairs := t.pairs()
+	for uses := 0; uses < maxRaceUses && len(pairs) > 0; uses++ {
+		at, last, err := t.runPairs(ctx, after, binaries[after], slices.Repeat(pairs, raceRuns))
+		if t.ranConcurrently = err == nil; err != nil || last.end == returned {
+			return err
+		}
+		pair := pairs[at%len(pairs)]
+		unsafe := useOf(pair)
+		if last.race != "" {
+			excuse, err := t.excuseFor(ctx, binaries, pair, pairs)
+			if t.ranConcurrently = err == nil; err != nil {
+				return err
+			}
+			if excuse == nil {
+				t.race = &race{pair, last.race}
+				return nil
+			}
+			unsafe = useOf(*excuse)
+		}
+		pairs = slices.DeleteFunc(pairs, func(p probe.Pair) bool { return unsafe.covers(useOf(p)) })
+	}
+	return nil
+}
+
+// pairs returns the trial's, those with the least in common first.
+func (t *trial) pairs() (pairs []probe.Pair) {
+	for _, program := range slices.Concat(t.corpus[:min(len(t.corpus), maxRacePrograms)], t.sized[max(0, len(t.sized)-maxRaceSized):]) {
+		if t.plan.IsValid(program) && !t.isForged(&divergence{program: program}) {
+			pairs = append(pairs, t.plan.Pairs(program)...)
+		}
+	}
+	mixed := func(pair probe.Pair) int {
+		if useOf(pair).isMixed() {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(pairs, func(a, b probe.Pair) int { return cmp.Or(mixed(a)-mixed(b), cmp.Compare(a.Common, b.Common)) })
+	return pairs
+}
+
+// excuseFor returns a pair which shows that another's race is not this function's fault, or nil.
+// The old code must get through every pair of the same use. And two different calls count as
+// safe together only if each is safe beside itself: an unlocked getter and setter may have had no
+// field in common by mere chance, and the other call may be the one that has begun to race.
+func (t *trial) excuseFor(ctx context.Context, binaries [2]func() (string, error), racy probe.Pair, pairs []probe.Pair) (*probe.Pair, error) {
+	var controls [2][]probe.Pair
+	for _, pair := range pairs {
+		if useOf(pair) != useOf(racy) {
+			continue
+		}
+		if useOf(pair).isMixed() {
+			own, other := pair, pair
+			own.Calls[1], other.Calls[0] = pair.Calls[0], pair.Calls[1]
+			controls[before], controls[after] = append(controls[before], own, other), append(controls[after], other)
+		}
+		controls[before] = append(controls[before], pair)
+	}
+	for side, control := range controls {
+		if len(control) == 0 {
+			continue
+		}
+		at, last, err := t.runPairs(ctx, side, binaries[side], slices.Repeat(control, controlRuns))
+		if err != nil || last.end != returned {
+			return &control[at%len(control)], err
+		}
+	}
+	return nil, nil
+}
+
+// runPairs runs one or more in a fresh process, as far as the first that ends it, and returns that
+// one's index and run.
+func (t *trial) runPairs(ctx context.Context, side int, binary func() (string, error), pairs []probe.Pair) (at int, last run, _ error) {
+	path, err := binary()
+	if err != nil {
+		return 0, run{}, err
+	}
+	p, err := startProcess(ctx, t.trees[side], path, t.childOptions(true))
+	if err != nil {
+		return 0, run{}, err
+	}
+	defer p.stop()
+	runs, _ := p.run(probe.Request{Pairs: pairs, Fuel: confirmFuel, Patience: confirmPatience})
+	return len(runs) - 1, runs[len(runs)-1], ctx.Err()
+}
+
+// raceWitness returns a trial that shows a race which the change brought, or nil. A caller that
+// is in the report has its own listed there.
+func (c *change) raceWitness() *trial {
+	for _, t := range c.raceTrials() {
+		if t.race != nil && (t == c.direct || !c.isListed(t)) {
+			return t
+		}
+	}
+	return nil
+}
+
+func (t *trial) raceDifference() *Difference {
+	d := &Difference{Kind: Race, Input: excerpt(t.catalog.PairLine(t.race.pair), 0, maxInput), Old: "no data race", New: "a data race", RaceLog: t.race.log}
+	// The detector by itself would not see that write.
+	if !strings.Contains(t.race.log, code.ProbePath+".Appended") {
+		d.Test = t.catalog.PairTest(testName(t.decl.Name), t.race.pair)
+	}
+	return d
+}
+
+// noteConcurrency says whether the detector vouches for the function, or why it could not.
+func (c *change) noteConcurrency(f *Function) {
+	if c.decl == nil || !c.opts.Races {
+		return
+	}
+	for _, t := range c.raceTrials() {
+		f.RanConcurrently = f.RanConcurrently || t.ranConcurrently
+		f.RaceObstacle = cmp.Or(f.RaceObstacle, t.raceObstacle)
+	}
+}

@@ -1,0 +1,103 @@
+package oldnew
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/whet/whet/internal/oldnew/input"
+	"github.com/whet/whet/internal/oldnew/probe"
+)
+
+// A habit is a way in which an op's results share memory, whatever the input. Whether a slice
+// does on one input may turn on spare capacity, so the old code is excused a habit that it
+// shows on any.
+type habit struct {
+	op     int
+	shape  string
+	within bool // the results of one call
+}
+
+func habitOf(e probe.Event, s probe.Share) habit {
+	return habit{e.Op, s.Shape, s.With == probe.WithResult}
+}
+
+func (d *divergence) habit() habit { return habitOf(d.runs[after].Events[d.event], *d.share) }
+
+// newSharing returns the first result, in the first n calls, that shares memory in a way that
+// the old code has not been seen to. It prefers one that a test can show.
+func (t *trial) newSharing(program probe.Program, runs [2]run, n int) (found *divergence) {
+	for _, e := range runs[before].Events {
+		for _, share := range e.Shares {
+			t.oldHabits[habitOf(e, share)] = true
+		}
+	}
+	for i, e := range runs[after].Events[:n] {
+		for _, share := range e.Shares {
+			isBetter := found == nil || found.share.With == probe.WithState && share.With != probe.WithState
+			if isBetter && !t.oldHabits[habitOf(e, share)] && t.answersFor(e) {
+				found = &divergence{kind: Sharing, program: program, runs: runs, event: i, share: &share}
+			}
+		}
+	}
+	return found
+}
+
+// answersFor reports whether a call's results are this trial's affair, and not those of another
+// function that was edited.
+func (t *trial) answersFor(e probe.Event) bool {
+	key := t.catalog.Op(e.Op).Key
+	return key == t.decl.Key || !t.pair.New.IsOwn(key.Path) || !t.pair.Edited(key)
+}
+
+// suspect keeps the first sign of each habit until the old code has had its chance to show it too.
+func (s *search) suspect(d *divergence) {
+	isSame := func(other *divergence) bool {
+		return other.habit() == d.habit() && other.share.With == d.share.With && s.isForged(other) == s.isForged(d)
+	}
+	if s.callsTarget(d.calls()) && !slices.ContainsFunc(s.suspects, isSame) {
+		s.suspects = append(s.suspects, d)
+	}
+}
+
+// examineSuspects confirms one that only the new code has shown, if any.
+func (s *search) examineSuspects(ctx context.Context) error {
+	const tries = 3
+	suspects := slices.DeleteFunc(s.suspects, func(d *divergence) bool { return s.oldHabits[d.habit()] || !s.plan.IsValid(d.program) })
+	slices.SortStableFunc(suspects, func(a, b *divergence) int { return cmp.Compare(a.share.With, b.share.With) })
+	if fair := slices.DeleteFunc(slices.Clone(suspects), s.isForged); len(fair) > 0 {
+		suspects = fair
+	}
+	for _, d := range suspects[:min(len(suspects), tries)] {
+		if s.has(Sharing) || !s.isNews(d) || s.tried == 0 {
+			break
+		}
+		// Two results that share with a variable mostly share with each other, which a test can show.
+		if d.share.With == probe.WithState {
+			d.program = input.Numbered(slices.Repeat(d.program, 2))
+		}
+		confirmed, _, err := s.confirm(ctx, d)
+		if confirmed != nil {
+			confirmed, err = s.shrinkConfirmed(ctx, confirmed)
+			s.keep(confirmed)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sharingWords says what each version gives, from the names that the example has for the two sides.
+func sharingWords(share *probe.Share, result, other string) [2]string {
+	switch share.With {
+	case probe.WithReceiver:
+		other = "its receiver " + other
+	case probe.WithState:
+		other = "the package variable " + other
+	}
+	if share.Spare {
+		other += ", through spare capacity that append would write to"
+	}
+	return [2]string{result + " with memory of its own", result + " sharing memory with " + other}
+}

@@ -1,0 +1,138 @@
+package oldnew
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/whet/whet/internal/oldnew/code"
+	"github.com/whet/whet/internal/oldnew/input"
+	"github.com/whet/whet/internal/oldnew/probe"
+)
+
+const (
+	// Ordinary inputs have every size below this.
+	smallestSize = 8
+	// A table of constants must not use up the time. New numbers come first.
+	maxSizes = 12
+	// A number that only the new code names gets the first rounds, which have each size beside
+	// it, within newSizesTime. All else has to fit in otherSizesTime.
+	firstRounds, allRounds       = 3, 12
+	newSizesTime, otherSizesTime = 4 * time.Second, 150 * time.Millisecond
+	// These let work that is quadratic at 4,096 finish, and end it soon at 65,536.
+	sizedFuel, sizedPatience = 64 << 20, 2 * time.Second
+	// Up to this size quadratic work fits in confirmFuel, so a program that uses that up is stuck.
+	// Such programs are also cheap enough for the race detector.
+	moderateSize = 10_000
+)
+
+// A size is a number in the code, at which it may take another path.
+type size struct {
+	n     int
+	isNew bool // the edit may have given it a new part to play
+	ran   bool
+	slow  int // the programs of this size that the old code could not finish
+}
+
+// namedSizes returns those in all that the new function can reach, the most telling first.
+func (t *trial) namedSizes() (sizes []*size) {
+	add := func(d *code.Decl, isNew bool, skip []int64) {
+		for _, n := range slices.Concat(d.Numbers(), d.Wraps()) {
+			known := slices.ContainsFunc(sizes, func(s *size) bool { return int64(s.n) == n })
+			if smallestSize <= n && n < input.MaxSize && !known && !slices.Contains(skip, n) {
+				sizes = append(sizes, &size{n: int(n), isNew: isNew})
+			}
+		}
+	}
+	var edited, added, rest []*code.Decl
+	for _, d := range t.own[after].Decls() {
+		switch {
+		case t.pair.New.IsOwn(d.Path) && t.pair.Edited(d.Key):
+			edited = append(edited, d)
+		case !t.own[before].Has(d.Key):
+			added = append(added, d)
+		case t.pair.New.IsOwn(d.Path):
+			rest = append(rest, d)
+		}
+	}
+	for _, d := range slices.Concat(edited, added) {
+		var old []int64
+		if t.own[before].Has(d.Key) {
+			// A large number counts as new in any edited code, as nothing else would reach it.
+			was := t.pair.Old.Decl(d.Key)
+			old = append(slices.DeleteFunc(was.Numbers(), func(n int64) bool { return n > moderateSize }), was.Wraps()...)
+		}
+		add(d, true, old)
+	}
+	// Characters are numbers too, and the random search reaches lengths as short as those.
+	slices.SortStableFunc(sizes, func(a, b *size) int { return b.n - a.n })
+	for _, d := range slices.Concat(edited, rest) {
+		add(d, false, nil)
+	}
+	return sizes[:min(len(sizes), maxSizes)]
+}
+
+// trySizes gives the function inputs at and beside each size that its code names.
+func (s *search) trySizes(ctx context.Context) error {
+	defer func() { s.size = 0 }()
+	sizes, stateful := s.namedSizes(), len(s.own[after].Variables()) > 0
+	var spentOnNew, spentOnOthers time.Duration
+	for round := range allRounds {
+		// The small ones go first, as they cost least and make the plainest examples.
+		for _, z := range slices.SortedStableFunc(slices.Values(sizes), func(a, b *size) int { return a.n - b.n }) {
+			spent, limit := &spentOnOthers, otherSizesTime
+			if z.isNew && round < firstRounds {
+				spent, limit = &spentOnNew, newSizesTime
+			}
+			isLeftOut := z.n > moderateSize && (!z.isNew || round >= firstRounds)
+			if isOver := s.has(Failure) || s.has(Value) || s.doubts >= maxDoubts || s.tried == 0; isOver {
+				return nil
+			}
+			if *spent > limit || isLeftOut || z.slow > 1 {
+				continue
+			}
+			start := s.spent
+			s.size = min([firstRounds]int{z.n + 1, z.n, 2*z.n + 1}[round%firstRounds], input.MaxSize)
+			if err := s.trySize(ctx, z, s.generator.Sized(s.corpus, s.size, stateful)); err != nil {
+				return err
+			}
+			*spent += s.spent - start
+		}
+	}
+	for _, z := range sizes {
+		if z.isNew && !z.ran && (z.slow > 0 || spentOnNew > newSizesTime) {
+			s.unreachedSize = z.n
+		}
+	}
+	return nil
+}
+
+func (s *search) trySize(ctx context.Context, z *size, programs []probe.Program) error {
+	for _, program := range programs {
+		// Counts of calls start from nothing, and so does a difference that is found.
+		if s.size > moderateSize || slices.ContainsFunc(program, func(root probe.Value) bool { return root.Times > 0 }) {
+			s.stop()
+		}
+		runs, err := s.send(ctx, s.request(program))
+		if err != nil {
+			return err
+		}
+		if runs[0][before].end != returned {
+			if z.slow++; z.slow > 1 {
+				break
+			}
+			continue
+		}
+		z.ran = true
+		agreed, news := s.weigh(program, runs[0])
+		if agreed && s.tally(program, runs[0]) && s.size <= moderateSize {
+			s.sized = append(s.sized, program)
+		}
+		if news != nil {
+			history := s.history[:max(len(s.history)-1, 0)]
+			s.stop()
+			return s.examine(ctx, news, history)
+		}
+	}
+	return nil
+}
