@@ -14,22 +14,22 @@ import (
 
 // A record counts how the tests of one version ended, over many runs.
 type record struct {
-	tester *workspace.Tester
+	tester *tester
 	runs   map[string]int // by package
 	counts map[workspace.TestID]map[workspace.TestStatus]int
 	spent  time.Duration // running, not building
 }
 
-func newRecord(tester *workspace.Tester) *record {
-	return &record{tester: tester, runs: map[string]int{}, counts: map[workspace.TestID]map[workspace.TestStatus]int{}}
+func newRecord(tree *workspace.Tree, opts workspace.TestOptions) *record {
+	return &record{tester: newTester(tree, opts), runs: map[string]int{}, counts: map[workspace.TestID]map[workspace.TestStatus]int{}}
 }
 
 func (r *record) run(ctx context.Context, pkgs []*workspace.Package, skip []workspace.TestID) error {
-	if err := r.tester.Build(ctx, pkgs); err != nil {
+	if err := r.tester.build(ctx, pkgs); err != nil {
 		return err
 	}
 	start := time.Now()
-	results, err := r.tester.Run(ctx, pkgs, skip)
+	results, err := r.tester.run(ctx, pkgs, skip)
 	r.spent += time.Since(start)
 	for _, pkg := range pkgs {
 		r.runs[pkg.ImportPath]++

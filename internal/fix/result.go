@@ -69,6 +69,9 @@ type Tests struct {
 	// on the same code. Neither kind checks anything.
 	Failing []string `json:"failing,omitempty"`
 	Flaky   []string `json:"flaky,omitempty"`
+	// WithoutFlags are the packages whose tests don't define the flags after "--",
+	// and so ran with none of them.
+	WithoutFlags []string `json:"without_flags,omitempty"`
 	// Race is nil unless a kept rewrite makes calls share a variable.
 	Race *Race `json:"race,omitempty"`
 }

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -28,8 +29,8 @@ type testTrial struct {
 }
 
 func newTestTrial(original *workspace.Tree, opts bench.Options, race bool) *testTrial {
-	t := &testTrial{opts: workspace.TestOptions{Race: race, Short: opts.Short, Patience: opts.Timeout}}
-	t.baseline = newRecord(original.NewTester(t.opts))
+	t := &testTrial{opts: workspace.TestOptions{Race: race, Short: opts.Short, Patience: opts.Timeout, Args: opts.Args}}
+	t.baseline = newRecord(original, t.opts)
 	return t
 }
 
@@ -103,7 +104,7 @@ func (s *search) test(ctx context.Context, t *testTrial, pkgs []*workspace.Packa
 // run tests a tree, and the original as need be, until it is clear which tests
 // the tree breaks.
 func (t *testTrial) run(ctx context.Context, tree *workspace.Tree, pkgs []*workspace.Package) (patched *record, broken []workspace.TestID, _ error) {
-	patched = newRecord(tree.NewTester(t.opts))
+	patched = newRecord(tree, t.opts)
 	baseSpent := t.baseline.spent
 	for runs, due := 1, pkgs; len(due) > 0; runs++ {
 		if err := t.runOnce(ctx, patched, due); err != nil {
@@ -149,7 +150,7 @@ func (t *testTrial) runOnce(ctx context.Context, patched *record, pkgs []*worksp
 }
 
 func (t *testTrial) summarize(patched *record) Tests {
-	summary := Tests{Packages: len(patched.runs)}
+	summary := Tests{Packages: len(patched.runs), WithoutFlags: slices.Sorted(maps.Keys(patched.tester.refusing))}
 	explained := map[string]bool{} // packages with a failing test, which come first
 	for _, id := range t.those(patched, func(tally) bool { return true }) {
 		switch n := t.tally(patched, id); {

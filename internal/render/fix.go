@@ -141,6 +141,7 @@ func testLines(tests fix.Tests) []phrase {
 	if tests.Passed == 0 {
 		lines[0] = doubtTone.of("Tests:").and(plainTone, "no passing test can see the patch.")
 	}
+	lines = append(lines, testList("Tested without the flags after --, which they do not define", tests.WithoutFlags)...)
 	lines = append(lines, testList("Failing in the scratch copy without the patch too", tests.Failing)...)
 	lines = append(lines, testList("Flaky, as they both passed and failed on the same code", tests.Flaky)...)
 	race := tests.Race
