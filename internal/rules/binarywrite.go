@@ -38,17 +38,14 @@ func $name(w $writer, $order v $type) error {
 		_, err := w.Write(escaping)
 		return err
 	}`
-	writeToAny = `// $name writes buf, but lets it stay on the caller's stack.
-func $name(w $io.Writer, buf []byte) error {
-	if w, ok := w.(*$bytes.Buffer); ok {
-		_, err := w.Write(buf)
+	// The Write is made from here, so that a writer has its caller as far up the stack as before.
+	writeToAny = `if w, ok := w.(*$bytes.Buffer); ok {
+		_, err := w.Write(buf[:])
 		return err
 	}
-	escaping := make([]byte, len(buf))
-	copy(escaping, buf)
-	_, err := w.Write(escaping)
-	return err
-}`
+	escaping := buf // so that buf stays on the stack
+	_, err := w.Write(escaping[:])
+	return err`
 )
 
 // A scalarWrite is a binary.Write of one fixed-size number or bool.
@@ -126,15 +123,12 @@ func (w scalarWrite) rewrite(c *change) {
 	suffix, _ := w.orderWords()
 	name := camel("write", w.kind.Name()) + suffix
 	to := camel(name, choice(toBuffer, "toBuffer", "toStream"))
-	helper := c.helper(w.template(c, toBuffer), name, to, camel(to, choice(w.order == "", "inOrder", "")), to)
+	helper := c.helper(w.template(toBuffer), name, to, camel(to, choice(w.order == "", "inOrder", "")), to)
 	c.replace(w, fmt.Sprintf("%s(%s)", helper, strings.Join(args, ", ")))
 }
 
-func (w scalarWrite) template(c *change, toBuffer bool) string {
-	write := "_, err := w.Write(buf[:])\n\treturn err"
-	if !toBuffer {
-		write = "return " + c.helper(writeToAny, "writeCopy", "writeEscaping") + "(w, buf[:])"
-	}
+func (w scalarWrite) template(toBuffer bool) string {
+	write := choice(toBuffer, "_, err := w.Write(buf[:])\n\treturn err", writeToAny)
 	_, adjective := w.orderWords()
 	code := strings.NewReplacer(
 		"$kind", adjective+w.kind.Name(), "$type", w.kind.Name(), "$encode", w.encoding(),

@@ -11,9 +11,9 @@ package rules
 //	b.WriteString(key)           three writes or more
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -57,9 +57,13 @@ func findGrowingBuffers(fn *facts.Func) (found []finding) {
 			continue
 		}
 		changes := g.changes(fn)
-		if why := g.whyNot(fn, v, nil); changes != nil && why != "" {
+		if changes == nil && loopData(fn, g.firstLoop(fn)) == nil {
+			continue
+		}
+		const becauseUnsure = "the room could go unused; growing by the input's length is safe only if most of the input is always written"
+		if why := cmp.Or(g.whyNot(fn, v, nil), choice(changes == nil, becauseUnsure, "")); why != "" {
 			found = append(found, refuse(v.Name(), costly[0], why))
-		} else if changes != nil {
+		} else {
 			found = append(found, offer(v.Name(), costly, changes...))
 		}
 	}
@@ -71,13 +75,10 @@ func findGrowingBuffers(fn *facts.Func) (found []finding) {
 func (g growingBuffer) whyNot(fn *facts.Func, v *types.Var, seen []*types.Var) string {
 	for _, id := range fn.Uses(v) {
 		use, _ := bufferUse(fn, id)
-		var pointer ast.Node = id
-		if address, ok := fn.Parent(id).(*ast.UnaryExpr); ok {
-			pointer = address
-		}
+		pointer := pointerTo(fn, id)
 		switch param := fn.Parameter(pointer); {
 		case slices.Contains([]string{"Write", "String", "Len", "Reset", "Truncate", "Grow"}, use):
-		case use == "Bytes" && v == g.v && g.filledBefore(fn, id) && facts.Enclosing[*ast.ReturnStmt](fn.Package, id) != nil:
+		case use == "Bytes" && v == g.v && g.filledBefore(fn, id) && returnedBytes(fn, id) != nil:
 		case use == "Bytes":
 			return "Bytes could become empty where it was nil, or share what it did not"
 		case param != nil && (isPostponed(fn, fn.Parent(pointer)) || fn.Captured(param)):
@@ -92,6 +93,14 @@ func (g growingBuffer) whyNot(fn *facts.Func, v *types.Var, seen []*types.Var) s
 		}
 	}
 	return ""
+}
+
+// returnedBytes returns the call "b.Bytes()" that id is in, if a return statement holds it.
+func returnedBytes(fn *facts.Func, id *ast.Ident) *ast.CallExpr {
+	if use, call := bufferUse(fn, id); use == "Bytes" && facts.Enclosing[*ast.ReturnStmt](fn.Package, id) != nil {
+		return call
+	}
+	return nil
 }
 
 func isPointer(t types.Type) bool {
@@ -115,6 +124,7 @@ func (w write) pieces(fn *facts.Func) []piece {
 		if pieces, why := printed(fn, w.call); why == "" {
 			return pieces
 		}
+		return []piece{{operand: w.call, form: formBytes}} // of unknown length
 	case w.text(fn) != nil:
 		return piecesOf(fn, w.text(fn))
 	case w.method != "Write":
@@ -123,21 +133,31 @@ func (w write) pieces(fn *facts.Func) []piece {
 	return []piece{{operand: w.call.Args[len(w.call.Args)-1], form: formBytes}}
 }
 
-// changes returns a candidate for each estimate of the size, best first.
-func (g growingBuffer) changes(fn *facts.Func) (changes []*change) {
-	var loop ast.Stmt
-	for _, w := range slices.Backward(g.writes) {
-		if outer := fillingLoop(fn, g.v, w.call); outer != nil {
-			loop = outer
+// firstLoop returns the first outermost loop that writes to the buffer, or nil.
+func (g growingBuffer) firstLoop(fn *facts.Func) ast.Stmt {
+	for _, w := range g.writes {
+		if loop := fillingLoop(fn, g.v, w.call); loop != nil {
+			return loop
 		}
 	}
-	first := g.firstStatement(fn)
-	if loop != nil {
-		changes = g.forLoop(fn, loop)
-	} else if len(g.writes) < 3 {
+	return nil
+}
+
+// changes returns a candidate for each estimate of the size, best first.
+func (g growingBuffer) changes(fn *facts.Func) (changes []*change) {
+	loop, first := g.firstLoop(fn), g.firstStatement(fn)
+	switch {
+	case loop == nil && len(g.writes) < 3:
 		return nil
-	} else if size := sizeOfWrites(fn, g.writes, first); size.lengths != nil && first != nil {
-		changes = append(changes, g.grow(newChange(fn), first, size.code()))
+	case !g.keepsAll(fn, loop):
+	case loop != nil:
+		changes = g.forLoop(fn, loop)
+	case first != nil:
+		size := sizeOfWrites(fn, g.writes, first)
+		list, i := fn.Siblings(first)
+		if size.rest = min(size.rest, g.leastWritten(fn, list[i:], 0)+smallBuffer); size.lengths != nil {
+			changes = append(changes, g.grow(newChange(fn), first, size.code()))
+		}
 	}
 	if g.typ == builderType && first != nil {
 		changes = append(changes, g.grow(newChange(fn), first, strconv.Itoa(smallBuffer)))
@@ -159,47 +179,56 @@ func (g growingBuffer) firstStatement(fn *facts.Func) ast.Stmt {
 
 func (g growingBuffer) grow(c *change, stmt ast.Stmt, size string) *change {
 	c.above(stmt, fmt.Sprintf("%s.Grow(%s)", g.v.Name(), size))
+	for _, id := range c.fn.Uses(g.v) {
+		if call := returnedBytes(c.fn, id); call != nil {
+			c.replace(call, fmt.Sprintf("%[1]s.Bytes()[:%[1]s.Len():%[1]s.Len()]", g.v.Name()))
+		}
+	}
 	return c.titled("grow %s by %s first", g.v.Name(), abridged(size))
 }
 
+// forLoop has no estimate unless every turn is sure to run, and to write a fair share of it.
 func (g growingBuffer) forLoop(fn *facts.Func, loop ast.Stmt) (changes []*change) {
-	data := loopData(fn, loop)
-	if data == nil {
+	data, least := loopData(fn, loop), g.leastWritten(fn, facts.LoopBody(loop).List, 0)
+	if data == nil || breaks(fn, loop) || mayLeave(fn, loop) {
 		return nil
 	}
 	length := "len(" + fn.File.Text(data) + ")"
-	if fn.IsBasic(data, types.IsString) || fn.HoldsBytes(data) {
+	if isText := fn.IsBasic(data, types.IsString) || fn.HoldsBytes(data); isText && least > 0 {
 		// The output is about as long as the input, or has escapes.
-		return []*change{g.grow(newChange(fn), loop, length), g.grow(newChange(fn), loop, "2 * "+length)}
+		changes = []*change{g.grow(newChange(fn), loop, length)}
+		if over, ranges := loop.(*ast.RangeStmt); !ranges || !fn.IsBasic(over.X, types.IsString) {
+			changes = append(changes, g.grow(newChange(fn), loop, "2 * "+length))
+		}
+		return changes
 	}
 	inLoop := slices.DeleteFunc(slices.Clone(g.writes), func(w write) bool { return !facts.Contains(loop, w.call) })
-	if c := g.measured(fn, loop, inLoop); c != nil {
+	if c := g.measured(fn, loop, inLoop, least); c != nil {
 		changes = append(changes, c)
 	}
-	each := min(sizeOfWrites(fn, inLoop, nil).rest, maxTurnSize)
-	if container, ok := fn.Underlying(data).(interface{ Elem() types.Type }); ok && each > 0 && float64(each) <= 8*roughSize(container.Elem(), 16) {
-		changes = append(changes, g.grow(newChange(fn), loop, choice(each > 1, strconv.Itoa(each)+" * ", "")+length))
+	if container, ok := fn.Underlying(data).(interface{ Elem() types.Type }); ok {
+		each := min(sizeOfWrites(fn, inLoop, nil).rest, maxTurnSize, maxRoomRatio*least, int(maxRoomRatio*roughSize(container.Elem(), 16)))
+		if each > 0 {
+			changes = append(changes, g.grow(newChange(fn), loop, choice(each > 1, strconv.Itoa(each)+" * ", "")+length))
+		}
 	}
 	return changes
 }
 
-// loopData returns the string, slice or map that loop runs over, if its length can be taken just before.
+// loopData returns the string, slice or map that loop takes a turn for each element
+// of, if its length can be taken just before.
 func loopData(fn *facts.Func, loop ast.Stmt) (data ast.Expr) {
-	switch loop := loop.(type) {
-	case *ast.RangeStmt:
-		data = loop.X
-		if length := fn.Call(data, "len"); length != nil {
-			data = length.Args[0]
-		}
-	case *ast.ForStmt:
-		cond, _ := loop.Cond.(*ast.BinaryExpr)
-		if cond == nil || cond.Op != token.LSS || fn.Call(cond.Y, "len") == nil || !fn.Harmless(cond.Y) {
-			return nil
-		}
-		data = fn.Call(cond.Y, "len").Args[0]
+	over, ranges := loop.(*ast.RangeStmt)
+	if _, limit := fn.Counter(loop); fn.Call(limit, "len") != nil && (ranges || fn.Harmless(limit) && fn.Region(loop).Keeps(limit)) {
+		data = measured(fn, limit)
+	} else if ranges {
+		data = over.X
 	}
 	_, isSlice := fn.Underlying(data).(*types.Slice)
 	_, isMap := fn.Underlying(data).(*types.Map)
+	if isMap && !fn.Region(loop).Keeps(data) {
+		return nil
+	}
 	if !isSlice && !isMap && !fn.IsBasic(data, types.IsString) || !fn.PortableType(data) || !isCheap(fn, data) || !fn.Visible(data, loop.Pos()) {
 		return nil
 	}
@@ -207,9 +236,9 @@ func loopData(fn *facts.Func, loop ast.Stmt) (data ast.Expr) {
 }
 
 // measured adds up the lengths in a loop of its own, if each turn writes parts of its element.
-func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write) *change {
+func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write, least int) *change {
 	loop, ok := stmt.(*ast.RangeStmt)
-	if !ok || facts.MayStopEarly(loop) || fn.HasGoto() || fn.Declared(loop.Value) == nil || !onlyWrites(fn, loop.Body, writes) {
+	if !ok || facts.MayStopEarly(loop) || fn.HasGoto() || !fn.Fixed(fn.Declared(loop.Value)) || !onlyWrites(fn, loop.Body, writes) {
 		return nil
 	}
 	element := fn.Declared(loop.Value)
@@ -220,6 +249,7 @@ func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write) *
 	if size.lengths == nil {
 		return nil
 	}
+	size.rest = min(size.rest, maxRoomRatio*least)
 	c := newChange(fn)
 	total := c.local("size", "total")
 	c.above(loop, fmt.Sprintf("%s := 0\nfor _, %s := range %s {\n%[1]s += %[4]s\n}", total, element.Name(), c.text(loop.X), size.code()))
@@ -245,10 +275,15 @@ func (s textSize) code() string {
 	return strings.Join(s.lengths, " + ") + choice(s.rest > 0, " + "+strconv.Itoa(s.rest), "")
 }
 
-// sizeOfWrites uses the lengths that can be taken before stmt, or none if it is nil.
+// sizeOfWrites uses the lengths that can be taken before stmt and are sure to be
+// written, or none if it is nil.
 func sizeOfWrites(fn *facts.Func, writes []write, stmt ast.Stmt) textSize {
 	return estimateSize(fn, writes, func(e ast.Expr) bool {
-		return stmt != nil && fn.Visible(e, stmt.Pos()) && fn.Parent(fn.Statement(e)) == fn.Parent(stmt)
+		if stmt == nil || !fn.Visible(e, stmt.Pos()) || fn.Parent(fn.Statement(e)) != fn.Parent(stmt) || fn.HasGoto() {
+			return false
+		}
+		earlier := fn.Before(e, stmt)
+		return fn.Region(earlier...).Keeps(e) && !slices.ContainsFunc(earlier, func(n ast.Node) bool { return mayLeave(fn, n) })
 	})
 }
 

@@ -189,3 +189,32 @@ func (w writer) unseen(fn *facts.Func, n ast.Node) bool {
 		return !slices.Contains([]string{"Write", "String", "Len", "Grow", "Reset", "Truncate"}, use) && fn.MayRunBefore(id, n, v)
 	})
 }
+
+const becauseBufferShown = "the Buffer would grow in other steps; that is safe only if nothing appends twice to its Bytes"
+
+// showsCapacity reports whether w is a Buffer whose Bytes some code may take. Their
+// spare capacity depends on the size of each write.
+func (w writer) showsCapacity(fn *facts.Func) bool {
+	v := fn.Local(w.expr)
+	return w.typ == bufferType && (!isFreshBuffer(fn, v) || !onlyUsedFor(fn, v, nil, "Write", "String", "Len", "Grow", "Reset", "Truncate"))
+}
+
+// onlyUsedFor reports whether the buffer in v has no other kind of use, here or in
+// the functions of the package that it is passed to.
+func onlyUsedFor(fn *facts.Func, v *types.Var, seen []*types.Var, uses ...string) bool {
+	return slices.Contains(seen, v) || !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool {
+		if use, _ := bufferUse(fn, id); slices.Contains(uses, use) {
+			return false
+		}
+		param := fn.Parameter(pointerTo(fn, id))
+		return param == nil || !isPointer(param.Type()) || !onlyUsedFor(fn, param, append(seen, v), uses...)
+	})
+}
+
+// pointerTo returns "&id" if that is how id is used, and otherwise id.
+func pointerTo(fn *facts.Func, id *ast.Ident) ast.Node {
+	if address, ok := fn.Parent(id).(*ast.UnaryExpr); ok {
+		return address
+	}
+	return id
+}

@@ -15,20 +15,13 @@ import (
 const becauseCapacity = "the code may depend on the slice's capacity"
 
 // capacityUnseen reports whether the capacity of the slice in v makes no
-// difference to the package, short of what others do with a slice handed to them.
+// difference to the package. For code that is handed the slice, see [handover].
 func capacityUnseen(fn *facts.Func, v *types.Var) bool {
-	return (&capacityCheck{fn, map[*types.Var]bool{}}).variable(v, true)
+	return newCapacityCheck(fn).variable(v, true)
 }
 
 // valueCapacityUnseen is capacityUnseen for the slice that e yields.
-func valueCapacityUnseen(fn *facts.Func, e ast.Expr) bool {
-	check := &capacityCheck{fn, map[*types.Var]bool{}}
-	if v := fn.Local(fn.Target(e)); v != nil {
-		return check.variable(v, true)
-	}
-	_, ok := check.use(e)
-	return ok
-}
+func valueCapacityUnseen(fn *facts.Func, e ast.Expr) bool { return newCapacityCheck(fn).value(e) }
 
 // onlyLookedAt reports whether the slice in v is neither kept nor grown, so that
 // even an append elsewhere can't depend on its capacity.
@@ -43,7 +36,7 @@ func looksAt(fn *facts.Func, e ast.Expr, v *types.Var) bool {
 		next := fn.Local(target)
 		return next == v || fn.Declared(target) != nil && onlyLookedAt(fn, next)
 	}
-	shared, ok := (&capacityCheck{fn, map[*types.Var]bool{}}).use(e)
+	shared, ok := newCapacityCheck(fn).use(e)
 	switch parent := fn.Parent(e).(type) {
 	case *ast.ReturnStmt:
 		return false
@@ -57,8 +50,65 @@ func looksAt(fn *facts.Func, e ast.Expr, v *types.Var) bool {
 }
 
 type capacityCheck struct {
-	fn   *facts.Func
-	seen map[*types.Var]bool
+	fn       *facts.Func
+	seen     map[*types.Var]bool
+	followed map[*types.Var]bool // results whose callers are checked
+}
+
+func newCapacityCheck(fn *facts.Func) *capacityCheck {
+	return &capacityCheck{fn, map[*types.Var]bool{}, map[*types.Var]bool{}}
+}
+
+// value checks what becomes of a new slice.
+func (c *capacityCheck) value(e ast.Expr) bool {
+	if v := c.fn.Local(c.fn.Target(e)); v != nil {
+		return c.variable(v, true)
+	}
+	_, ok := c.use(e)
+	return ok
+}
+
+// result checks what the package's callers of a function do with its i-th result.
+func (c *capacityCheck) result(function ast.Node, i int) bool {
+	decl, ok := function.(*ast.FuncDecl)
+	if !ok {
+		return true
+	}
+	obj := c.fn.Info.Defs[decl.Name].(*types.Func)
+	results := obj.Signature().Results()
+	if c.followed[results.At(i)] {
+		return true
+	}
+	c.followed[results.At(i)] = true
+	return !slices.ContainsFunc(c.fn.Uses(obj), func(id *ast.Ident) bool {
+		call := facts.Enclosing[*ast.CallExpr](c.fn.Package, id)
+		if call == nil || !facts.Contains(call.Fun, id) || c.fn.Declaration(call) != decl {
+			return false
+		}
+		if results.Len() == 1 {
+			return !c.value(call)
+		}
+		assign, ok := c.fn.Parent(call).(*ast.AssignStmt)
+		return ok && c.fn.Local(assign.Lhs[i]) != nil && !c.variable(c.fn.Local(assign.Lhs[i]), true)
+	})
+}
+
+// namedResult is result for a variable that may be one.
+func (c *capacityCheck) namedResult(v *types.Var) bool {
+	decl, ok := c.fn.Owner(c.fn.Declarer(v)).(*ast.FuncDecl)
+	if !ok || v.Kind() != types.ResultVar {
+		return true
+	}
+	results := c.fn.Info.Defs[decl.Name].(*types.Func).Signature().Results()
+	return c.result(decl, slices.Index(slices.Collect(results.Variables()), v))
+}
+
+// receiver returns the receiver of the package's method that sel calls, or nil.
+func (c *capacityCheck) receiver(sel *ast.SelectorExpr) *types.Var {
+	if call, ok := c.fn.Parent(sel).(*ast.CallExpr); ok && ast.Unparen(call.Fun) == sel && c.fn.Declaration(call) != nil {
+		return c.fn.Info.Defs[c.fn.Declaration(call).Name].(*types.Func).Signature().Recv()
+	}
+	return nil
 }
 
 // variable checks the uses of v. Only its first owner may append, and only until
@@ -68,6 +118,9 @@ func (c *capacityCheck) variable(v *types.Var, owner bool) bool {
 		return true
 	}
 	c.seen[v] = true
+	if !c.namedResult(v) {
+		return false
+	}
 	var appends, shares []ast.Node
 	for _, id := range c.fn.Uses(v) {
 		call, ok := c.fn.Parent(id).(*ast.CallExpr)
@@ -95,8 +148,13 @@ func (c *capacityCheck) use(e ast.Expr) (shared, ok bool) {
 		return false, access == facts.Write
 	}
 	switch parent := fn.Parent(e).(type) {
-	case *ast.ReturnStmt, *ast.BinaryExpr:
+	case *ast.BinaryExpr:
 		return false, true
+	case *ast.ReturnStmt:
+		return false, c.result(fn.Owner(parent), slices.IndexFunc(parent.Results, func(r ast.Expr) bool { return facts.Contains(r, e) }))
+	case *ast.SelectorExpr:
+		receiver := c.receiver(parent)
+		return true, receiver == nil || c.variable(receiver, false)
 	case *ast.RangeStmt:
 		v := fn.Var(e) // the loop holds on to the old elements while its body appends
 		return v != nil && fn.Mentions(parent.Body, v), true
@@ -120,7 +178,7 @@ func (c *capacityCheck) argument(e ast.Expr, call *ast.CallExpr) (shared, ok boo
 		return false, false
 	case "append":
 		if ast.Unparen(call.Args[0]) == e {
-			return false, c.isReturned(call)
+			return false, false
 		}
 		return !call.Ellipsis.IsValid(), true // as an element, the slice itself is kept
 	case "len", "copy", "slices.Contains", "slices.Index", "strings.Join":
@@ -131,11 +189,6 @@ func (c *capacityCheck) argument(e ast.Expr, call *ast.CallExpr) (shared, ok boo
 	}
 	param := c.fn.Parameter(e)
 	return true, param == nil || c.variable(param, false)
-}
-
-func (c *capacityCheck) isReturned(e ast.Expr) bool {
-	ret, ok := c.fn.Parent(e).(*ast.ReturnStmt)
-	return ok && len(ret.Results) == 1
 }
 
 // withinLength matches s[:len(s)] and s[:len(s)-n], which cannot reach spare capacity.

@@ -4,7 +4,7 @@ package rules
 //
 //	for i := range src { dst[i] = src[i] }           or "i, x", or over dst, or counted
 //	for _, x := range src { dst = append(dst, x) }
-//	dst := map[K]V{}; for k, v := range src { dst[k] = v }
+//	dst := map[K]V{}; for k, v := range src { dst[k] = v }    only as advice
 
 import (
 	"fmt"
@@ -66,8 +66,13 @@ func (l elementLoop) asAppend(fn *facts.Func) (finding, bool) {
 	if !ownsItsArray(fn, fn.Local(dst)) {
 		return refuse(name, l.loop, becauseArrayShared), true
 	}
+	h, ok := bulkHandover(fn, fn.Local(dst), l.loop, src)
+	if !ok {
+		return refuse(name, l.loop, becauseHandedOver), true
+	}
 	c := newChange(fn)
 	c.replace(l.loop, fmt.Sprintf("%[1]s = append(%[1]s, %s...)", name, c.text(src)))
+	h.clip(c)
 	return offer(name, []ast.Node{l.loop}, c.titled("append %s at once", abridged(c.text(src)))), true
 }
 
@@ -105,8 +110,8 @@ func madeAsLongAs(fn *facts.Func, dst, src ast.Expr, loop ast.Stmt) bool {
 	return length != nil && fn.Same(length.Args[0], src)
 }
 
-// asClone needs the map to be made just before the loop. maps.Copy, which would
-// fit other loops, is no faster than they are.
+// asClone matches a copy into a map that is made just before the loop. It is never
+// rewritten: maps.Clone copies the whole table, with the slots of deleted entries.
 func (l elementLoop) asClone(fn *facts.Func) (finding, bool) {
 	dst, value := assignedElement(fn, l.body[0], l.index)
 	_, isMap := fn.Underlying(l.source).(*types.Map)
@@ -118,16 +123,6 @@ func (l elementLoop) asClone(fn *facts.Func) (finding, bool) {
 	if !ok || empty.isNil || fn.Next(empty.stmt) != l.loop || !types.Identical(empty.v.Type(), fn.Info.TypeOf(l.source)) {
 		return finding{}, false
 	}
-	name := empty.v.Name()
-	switch length := fn.Call(empty.room, "len"); {
-	case empty.room != nil && !fn.IsConstant(empty.room) && (length == nil || !fn.Same(length.Args[0], l.source)),
-		facts.Any(empty.typ, func(id *ast.Ident) bool { return id.Name == name }):
-		return finding{}, false
-	case !fn.File.Allows("go1.21"):
-		return refuse(name, l.loop, "it needs go 1.21 or later in go.mod"), true
-	}
-	c := newChange(fn)
-	c.replace(empty.stmt, fmt.Sprintf("%s := %s.Clone(%s)", name, c.pkg("maps"), c.text(l.source)))
-	c.replace(l.loop, fmt.Sprintf("if %[1]s == nil {\n%[1]s = make(%s)\n}", name, fn.File.Text(empty.typ)))
-	return offer(name, []ast.Node{l.loop, empty.stmt}, c.titled("make %s with maps.Clone", name)), true
+	const why = "maps.Clone would be faster, but keeps the room of deleted entries; it is safe only if the map has never been much larger"
+	return refuse(empty.v.Name(), l.loop, why), true
 }

@@ -103,8 +103,8 @@ func underliesImports(importPath string) bool {
 // hiddenBuiltin returns a predeclared name in the new code that may mean
 // something else here, or "".
 func (c *change) hiddenBuiltin() string {
-	// No rule writes these, so they can only be the user's own, copied.
-	copied := []string{"min", "max", "new", "cap", "real", "close"}
+	// No rule writes these where they are redeclared, so they can only be the user's own, copied.
+	copied := []string{"min", "max", "new", "real", "close"}
 	for _, e := range c.edits {
 		for _, name := range builtinsIn([]byte(e.Text)) {
 			if !slices.Contains(copied, name) && c.fn.Hides(name) {

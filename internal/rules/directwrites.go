@@ -79,7 +79,7 @@ func (w *directWrite) plan(fn *facts.Func) (why string) {
 		return "the results of the write are used, or it is not a statement of its own"
 	case w.typ == bufioType && !fn.File.Allows("go1.18"):
 		return "it needs go 1.18 or later in go.mod"
-	case w.typ == bufioType && fn.HasGoto():
+	case w.staysWhole(fn) && fn.HasGoto():
 		return becauseGoto
 	case w.inMemory() && w.readsCapacity(fn):
 		return "the function reads the buffer's capacity"
@@ -87,6 +87,18 @@ func (w *directWrite) plan(fn *facts.Func) (why string) {
 		return ""
 	}
 	return w.target(fn).whyNot(fn, w.pieces)
+}
+
+// staysWhole reports whether the pieces must be put together for one Write. That
+// keeps what a bufio.Writer passes on, and when, and the capacity of a Buffer.
+func (w directWrite) staysWhole(fn *facts.Func) bool {
+	isOneWrite := len(w.pieces) == 1 && w.pieces[0].form != formRune
+	return w.typ == bufioType || w.showsCapacity(fn) && !isOneWrite
+}
+
+// lendsRoom reports whether the pieces are put together in the writer's own free space.
+func (w directWrite) lendsRoom(fn *facts.Func) bool {
+	return w.typ == bufioType || w.staysWhole(fn) && fn.File.Allows("go1.21") && methodOwner(fn, w.expr, "AvailableBuffer") == bufferType
 }
 
 func (w writer) readsCapacity(fn *facts.Func) bool {
@@ -101,7 +113,7 @@ func (w directWrite) interleaves(fn *facts.Func) bool {
 }
 
 func (w directWrite) target(fn *facts.Func) target {
-	t := target{expr: w.expr, during: fn.Region(operandsOf(w.pieces)...), mayAlias: w.typ != builderType, isBusy: w.typ == bufioType}
+	t := target{expr: w.expr, during: fn.Region(operandsOf(w.pieces)...), mayAlias: w.typ != builderType, isBusy: w.lendsRoom(fn)}
 	if t.mayAlias {
 		t.during.StoringBytes()
 	}
@@ -113,7 +125,7 @@ func offerDirectWrites(fn *facts.Func, writes []directWrite, how string) finding
 	numbers := false
 	for _, w := range writes {
 		costly = append(costly, w.source, w.call)
-		numbers = numbers || w.inMemory() && slices.ContainsFunc(w.pieces, piece.allocates)
+		numbers = numbers || !w.staysWhole(fn) && slices.ContainsFunc(w.pieces, piece.allocates)
 	}
 	detail := fn.File.Text(writes[0].source)
 	what := choice(len(writes) == 1, abridged(detail), count(len(writes), "string"))
@@ -141,11 +153,10 @@ func (w directWrite) lines(c *change, onStack bool) (lines []string) {
 	if !w.interleaves(c.fn) {
 		lines, pieces = c.holdEarly(w.target(c.fn), pieces)
 	}
-	if w.inMemory() {
+	if !w.staysWhole(c.fn) {
 		return append(lines, c.writes(receiver, pieces, onStack)...)
 	}
-	// One Write of the same bytes keeps what a bufio.Writer passes on, and when.
-	free := receiver + ".AvailableBuffer()"
+	free := choice(w.lendsRoom(c.fn), receiver+".AvailableBuffer()", stackBytes(textRoom))
 	if len(pieces) == 1 {
 		return append(lines, receiver+".Write("+c.appended(free, pieces[0])+")")
 	}

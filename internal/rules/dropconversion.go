@@ -54,7 +54,11 @@ func (x crossing) whyNot(fn *facts.Func) string {
 	switch {
 	case !fn.Settled(x.from):
 		return becauseOrder
-	case x.toString && (isPostponed(fn, fn.Parent(x.arg)) || !pureAfter(fn, x.arg, fn.Parent(x.arg)) || x.isHeld() && !x.keptWhileHeld(fn)):
+	case isPostponed(fn, fn.Parent(x.arg)) || !pureAfter(fn, x.arg, fn.Parent(x.arg)) || x.isHeld() && !x.keptWhileHeld(fn):
+		if fn.IsConstant(x.from) {
+			return ""
+		}
+		// A string too may be a view of a buffer that is used again.
 		return "the bytes may change before they are read"
 	}
 	return ""
@@ -167,7 +171,19 @@ func convertedBothWays(fn *facts.Func, outer *ast.CallExpr) callEdit {
 	if !ok || !hasType(fn, outer, "string") || !fn.HoldsBytes(call) {
 		return callEdit{}
 	}
-	return callTwin(fn, call, textTwins, func(c *change) { c.replace(outer, c.text(call)) })
+	// A regexp's replacement is always new. The other twins may return a part of their operand.
+	clones := !strings.Contains(fn.Callee(call), "Regexp).Replace") && mayBeKept(fn, outer)
+	e := callTwin(fn, call, textTwins, func(c *change) {
+		if clones {
+			c.replace(outer, c.cloned(c.text(call)))
+		} else {
+			c.replace(outer, c.text(call))
+		}
+	})
+	if e.apply != nil && clones && !canClone(fn) {
+		return callEdit{why: becauseCopy}
+	}
+	return e
 }
 
 // callTwin matches a call whose subject is converted, and which has a twin in the list.

@@ -95,6 +95,40 @@ func TestEveryRuleHasAFixtureAndAManualEntry(t *testing.T) {
 	}
 }
 
+// Each rule's page has a paragraph that starts with memoryHeading. Unless it is
+// noMemory, the rule's fixtures are weighed.
+const (
+	memoryHeading = "\n**Memory.** "
+	noMemory      = memoryHeading + "It adds no allocation.\n"
+)
+
+// allocates is true for the programs, which have every rule.
+func (f fixture) allocates() bool {
+	rule, err := rules.Named(f.rule)
+	return err != nil || !strings.Contains(rule.Doc, noMemory)
+}
+
+func TestEveryRuleStatesItsMemory(t *testing.T) {
+	for _, rule := range rules.All() {
+		if !strings.Contains(rule.Doc, memoryHeading) {
+			t.Errorf("doc/%s.md has no paragraph that starts with %q", rule.Name, memoryHeading)
+		}
+	}
+}
+
+var allocation = regexp.MustCompile(`\b(make|new|append|Append\w*|Clone|Concat|Repeat|Grow|Insert|Builder)\b`)
+
+func TestARuleThatClaimsNoAllocationWritesNone(t *testing.T) {
+	for _, f := range loadFixtures(t) {
+		for name, before := range f.files {
+			after, err := os.ReadFile(filepath.Join("testdata", f.name, name+".golden"))
+			if err == nil && !f.allocates() && len(allocation.FindAll(after, -1)) > len(allocation.FindAllString(before, -1)) {
+				t.Errorf("%s/%s.golden allocates, so doc/%s.md must state a bound", f.name, name, f.rule)
+			}
+		}
+	}
+}
+
 func TestSitesAreWhereFixturesWantThem(t *testing.T) {
 	for _, f := range loadFixtures(t) {
 		t.Run(f.name, func(t *testing.T) {
@@ -139,7 +173,8 @@ func TestRewritesMatchGoldenFiles(t *testing.T) {
 var exportedFunction = regexp.MustCompile(`(?m)^func ([A-Z]\w*)\(`)
 
 // One program holds every fixture, as it is and rewritten in two ways, and
-// testdata/driver compares them on seeded inputs.
+// testdata/driver compares them on seeded inputs. It also bounds their memory on
+// inputs that are large, sparse, repetitive and cut short.
 func TestRewritesKeepBehaviour(t *testing.T) {
 	root := t.TempDir()
 	var imports, pairs strings.Builder
@@ -149,23 +184,51 @@ func TestRewritesKeepBehaviour(t *testing.T) {
 		fmt.Fprintf(&imports, "import %s %q\n", old, "fixtures/"+old)
 		for j, s := range []strategy{{rule: f.rule}, {backwards: true}} {
 			variant := fmt.Sprintf("new%d_%d", i, j)
-			newFolder(t, filepath.Join(root, variant), f.goLine, f.files).rewrite(t, s)
+			pkg := newFolder(t, filepath.Join(root, variant), f.goLine, f.files)
+			pkg.rewrite(t, s)
 			fmt.Fprintf(&imports, "import %s %q\n", variant, "fixtures/"+variant)
 			for _, name := range slices.Sorted(maps.Keys(f.files)) {
 				for _, fn := range exportedFunction.FindAllStringSubmatch(f.files[name], -1) {
-					fmt.Fprintf(&pairs, "{%q, %s.%[4]s, %[3]s.%[4]s},\n", fmt.Sprintf("%s.%s %+v", f.name, fn[1], s), old, variant, fn[1])
+					weighed := f.allocates() && isRewritten(fn[1], f.files[name], pkg.read(t, name))
+					fmt.Fprintf(&pairs, "{%q, %t, %s.%[5]s, %[4]s.%[5]s},\n", fmt.Sprintf("%s.%s %+v", f.name, fn[1], s), weighed, old, variant, fn[1])
 				}
 			}
 		}
 	}
-	newFolder(t, root, fixtureGoLine, map[string]string{
-		"go.mod":   "module fixtures\n\ngo " + fixtureGoLine + "\n",
-		"main.go":  readFile(t, "testdata/driver/main.go"),
-		"pairs.go": "package main\n" + imports.String() + "var pairs = []pair{\n" + pairs.String() + "}\n",
-	})
+	program := loadFixture(t, "driver", driverFiles(t)).files
+	program["go.mod"] = "module fixtures\n\ngo " + fixtureGoLine + "\n"
+	program["pairs.go"] = "package main\n" + imports.String() + "var pairs = []pair{\n" + pairs.String() + "}\n"
+	newFolder(t, root, fixtureGoLine, program)
 	run := exec.CommandContext(t.Context(), "go", "run", "-trimpath", ".")
 	run.Dir, run.Env = root, append(os.Environ(), "GOWORK=off", "GOFLAGS=")
 	if out, err := run.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
+}
+
+var functionText = regexp.MustCompile(`(?ms)^func (?:\([^)]*\) )?(\w+)(?:[^\n]*\}$|.*?^\}$)`)
+
+// isRewritten reports whether a function differs in the later text of its file, or
+// mentions one that does.
+func isRewritten(function, before, after string) bool {
+	var own string
+	var changed []string
+	for _, match := range functionText.FindAllStringSubmatch(before, -1) {
+		if match[1] == function {
+			own = match[0]
+		}
+		if !strings.Contains(after, match[0]) {
+			changed = append(changed, match[1])
+		}
+	}
+	return slices.ContainsFunc(changed, func(name string) bool { return strings.Contains(own, name+"(") })
+}
+
+func driverFiles(t *testing.T) []string {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/driver/*.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return paths
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/whet/whet/internal/rules/facts"
 )
 
-const becauseRoom = "the room could be far larger than the data, and the loop may not need it"
-
 // selfAppend matches "s = append(s, value)".
 func selfAppend(fn *facts.Func, stmt ast.Node) (assign *ast.AssignStmt, value ast.Expr) {
 	assign, ok := stmt.(*ast.AssignStmt)
@@ -111,18 +109,18 @@ func fillingLoop(fn *facts.Func, v *types.Var, n ast.Node) (outer ast.Stmt) {
 }
 
 // declareSized redeclares an empty variable with room made, next to its loop, or
-// assigns it there if its declaration cannot move.
-func (c *change) declareSized(e emptyVariable, loop ast.Stmt, value string) {
+// assigns it there if its declaration cannot move. The lines go first.
+func (c *change) declareSized(e emptyVariable, loop ast.Stmt, lines, value string) {
 	if e.stmt == nil || !e.standsBy(c.fn, loop) {
-		c.above(loop, e.v.Name()+" = "+value)
+		c.above(loop, lines+e.v.Name()+" = "+value)
 		return
 	}
 	code := e.v.Name() + " := " + value
 	if c.fn.Next(e.stmt) == c.fn.Statement(loop) {
-		c.replace(e.stmt, code)
+		c.replace(e.stmt, lines+code)
 		return
 	}
 	comment := c.fn.File.Span(c.startWithComment(e.stmt), e.stmt.Pos())
-	c.above(loop, comment+code+c.fn.File.Span(e.stmt.End(), c.endWithComment(e.stmt)))
+	c.above(loop, lines+comment+code+c.fn.File.Span(e.stmt.End(), c.endWithComment(e.stmt)))
 	c.removeDeclaration(e.stmt)
 }

@@ -23,7 +23,7 @@ type invariants struct {
 func (r *reuse) hoist(loop ast.Stmt) {
 	best := newInvariants(r.fn, loop, loop, false)
 	calls := slices.DeleteFunc(slices.Clone(r.calls), func(call *ast.CallExpr) bool {
-		return r.fn.OnWayOut(call, loop) || !best.holds(call)
+		return r.fn.OnWayOut(call, loop) || !best.holds(call) || mayBeWasted(r.fn, call, loop)
 	})
 	if len(calls) == 0 {
 		return
@@ -43,6 +43,16 @@ func (r *reuse) hoist(loop ast.Stmt) {
 	}
 	r.moveDefinitions(definitions, best.loop)
 	r.moveCalls(calls, best.loop)
+}
+
+// mayBeWasted reports whether a turn of loop may skip a call that copies a string of any length.
+func mayBeWasted(fn *facts.Func, call *ast.CallExpr, loop ast.Stmt) bool {
+	if !fn.IsBasic(call, types.IsString) {
+		return false
+	}
+	body := facts.LoopBody(loop)
+	skips := func(n ast.Node) bool { return mayLeave(fn, n) }
+	return fn.Parent(fn.Statement(call)) != body || slices.ContainsFunc(fn.Before(call, body.List[0]), skips)
 }
 
 // newInvariants finds the definitions in the body of inner that can move ahead

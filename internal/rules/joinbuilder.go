@@ -14,6 +14,7 @@ package rules
 //	strings.Join([]string{a, b}, sep)    a + sep + b
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -138,7 +139,39 @@ func (l *joinedList) collect(fn *facts.Func) string {
 	case !l.sizeCanGo(fn):
 		return "the size of " + name + " may panic, or is all that a variable is used for"
 	}
-	return l.whyNotInTurn(fn)
+	return cmp.Or(l.whyNotInTurn(fn), l.whyNotCopied(fn))
+}
+
+// whyNotCopied checks that the new code copies no long string that the old left
+// alone. Join returns a lone element as it is, and may not be reached at all.
+func (l *joinedList) whyNotCopied(fn *facts.Func) string {
+	borrows, addsAlone := false, false
+	var sure []ast.Expr // the elements that every list has
+	for _, add := range l.adds {
+		borrowed := slices.ContainsFunc(add.elements, func(e ast.Expr) bool { return isBorrowed(fn, e) })
+		borrows, addsAlone = borrows || borrowed, addsAlone || borrowed && len(add.elements) == 1
+		if fn.Parent(add.stmt) == fn.Parent(l.def.Stmt) && add.stmt.End() < l.join.Pos() {
+			sure = append(sure, add.elements...)
+		}
+	}
+	neverAlone := !addsAlone || len(sure) > 1 || len(sure) == 1 && !isBorrowed(fn, sure[0])
+	switch {
+	case !borrows:
+		return ""
+	case !l.isAlwaysJoined(fn):
+		return "the elements would be copied even where the Join is not reached; that is safe only if they are short"
+	case !neverAlone && mayBeKept(fn, l.join):
+		return "a lone element would be copied, which Join does not do; that is safe only if the elements are short"
+	}
+	return ""
+}
+
+// isAlwaysJoined reports whether the Join runs once the list is declared.
+func (l *joinedList) isAlwaysJoined(fn *facts.Func) bool {
+	if fn.Parent(fn.Statement(l.join)) != fn.Parent(l.def.Stmt) {
+		return false
+	}
+	return !slices.ContainsFunc(fn.Before(l.join, l.def.Stmt), func(n ast.Node) bool { return mayLeave(fn, n) })
 }
 
 // onlyMakesRoom matches what slice-capacity writes for a list that is still empty:
@@ -266,10 +299,13 @@ func canDropSize(fn *facts.Func, size ast.Expr, stmt ast.Stmt) bool {
 	return isSumOfLengths(fn, size) && fn.Pure(size) && !fn.MayPanicAfter(size) && !holdsLastUse(fn, stmt, size)
 }
 
-// isSumOfLengths matches lengths and constants under + and *.
+// isSumOfLengths matches lengths and constants under +, * and min.
 func isSumOfLengths(fn *facts.Func, e ast.Expr) bool {
 	if n, ok := fn.Int(e); ok {
 		return n >= 0
+	}
+	if least := fn.Call(e, "min"); least != nil {
+		return !slices.ContainsFunc(least.Args, func(arg ast.Expr) bool { return !isSumOfLengths(fn, arg) })
 	}
 	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && (sum.Op == token.ADD || sum.Op == token.MUL) {
 		return isSumOfLengths(fn, sum.X) && isSumOfLengths(fn, sum.Y)

@@ -145,11 +145,17 @@ func (c *regexpCache) stale() string {
 	return c.re + " == nil" + choice(c.invariant, "", fmt.Sprintf(" || %s.String() != %s", c.re, c.pattern))
 }
 
+// compile copies a pattern that may change. Otherwise a view of a buffer that is
+// used again would change inside the Regexp too, and never look stale.
 func (c *regexpCache) compile(err string) string {
-	if c.call.panics() {
-		return fmt.Sprintf("%s = %s.MustCompile%s(%s)", c.re, c.pkg("regexp"), c.call.dialect(), c.pattern)
+	pattern := c.pattern
+	if !c.invariant {
+		pattern = c.cloned(pattern)
 	}
-	return fmt.Sprintf("%s, %s = %s.Compile%s(%s)", c.re, err, c.pkg("regexp"), c.call.dialect(), c.pattern)
+	if c.call.panics() {
+		return fmt.Sprintf("%s = %s.MustCompile%s(%s)", c.re, c.pkg("regexp"), c.call.dialect(), pattern)
+	}
+	return fmt.Sprintf("%s, %s = %s.Compile%s(%s)", c.re, err, c.pkg("regexp"), c.call.dialect(), pattern)
 }
 
 // refresh returns the statement that compiles when needed.

@@ -19,13 +19,6 @@ const (
 	maxLengthFactor = 1 << 8
 )
 
-// Limits on room that a loop may leave unused: in bytes for a constant bound, and
-// otherwise as a multiple of the data that it runs over.
-const (
-	maxConstantRoom = 1 << 24
-	maxRoomRatio    = 64
-)
-
 // A loopSize is an upper bound on the runs of a loop's body.
 type loopSize struct {
 	code     string
@@ -191,27 +184,6 @@ func (s loopSize) portable(fn *facts.Func) bool {
 // keptBy reports whether the bound is the same all through loop.
 func (s loopSize) keptBy(fn *facts.Func, loop ast.Stmt) bool {
 	return s.varying == nil || fn.Region(loop).Keeps(s.varying)
-}
-
-// affords reports whether a value of each type for every run is in proportion to
-// the loop's data, so that reserving it can't fail where the old code went on.
-func (s loopSize) affords(fn *facts.Func, each ...types.Type) bool {
-	room := 0.0
-	for _, t := range each {
-		room += float64(s.factor) * roughSize(t, 16)
-	}
-	if s.varying == nil {
-		return room <= maxConstantRoom
-	}
-	// What an element refers to is in memory too.
-	unit := 1.0
-	switch t := fn.Underlying(measured(fn, s.varying)).(type) {
-	case *types.Map:
-		unit = roughSize(t.Key(), 64) + roughSize(t.Elem(), 64)
-	case interface{ Elem() types.Type }:
-		unit = roughSize(t.Elem(), 64)
-	}
-	return room <= maxRoomRatio*unit*float64(max(s.stride, 1))
 }
 
 // roughSize returns the bytes in a value of type t, counting each string,

@@ -27,12 +27,8 @@ func findPartsLoop(fn *facts.Func, loop *ast.RangeStmt) []finding {
 	}
 	c := newChange(fn)
 	source := c.text(text)
-	if v := fn.Local(loop.X); v != nil {
-		def, _ := fn.Definition(v)
-		if fn.Next(def.Stmt) != fn.Statement(loop) || !fn.Visible(call, loop.Pos()) {
-			return nil
-		}
-		c.cutInto(def.Stmt, fn.Statement(loop))
+	if !c.takeOverSource(loop, call) {
+		return nil
 	}
 	if !skips {
 		c.removeIfLastCall(fn.Declaration(call))
@@ -43,6 +39,20 @@ func findPartsLoop(fn *facts.Func, loop *ast.RangeStmt) []finding {
 	c.above(loop.Body.List[0], head+choice(skips, "", fmt.Sprintf("\nif %s == \"\" {\ncontinue\n}", part.Name())))
 	c.titled("cut the non-empty parts off %s one by one, with no slice", abridged(source))
 	return []finding{offer("range "+source, []ast.Node{call}, c)}
+}
+
+// takeOverSource removes the variable, if any, that holds call for loop. It reports
+// false if the loop's header can't evaluate the operands of call in its place.
+func (c *change) takeOverSource(loop *ast.RangeStmt, call *ast.CallExpr) bool {
+	fn := c.fn
+	if v := fn.Local(loop.X); v != nil {
+		def, _ := fn.Definition(v)
+		if fn.Next(def.Stmt) != fn.Statement(loop) || !fn.Visible(call, loop.Pos()) {
+			return false
+		}
+		c.cutInto(def.Stmt, fn.Statement(loop))
+	}
+	return true
 }
 
 func redeclaredIn(fn *facts.Func, body *ast.BlockStmt, name string) bool {

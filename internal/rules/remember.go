@@ -23,6 +23,9 @@ func (r *reuse) memoise(loop ast.Stmt) {
 		if !r.open(call) || !fn.IsBasic(call, types.IsString) || !looksInvariant(fn, arg, loop) || fn.OnWayOut(call, loop) || !fn.Leads(arg) {
 			continue
 		}
+		if fn.Callee(call) == "strings.TrimSpace" {
+			continue // comparing the operand would cost more than trimming it
+		}
 		v := fn.Declared(fn.Target(call))
 		def, _ := fn.Definition(v)
 		takesOver := def.Alone && def.Type == nil && fn.Fixed(v) && !fn.Captured(v) && !fn.Mentioned(v.Name(), v)
@@ -34,7 +37,7 @@ func (r *reuse) memoise(loop ast.Stmt) {
 		}
 		last := r.local(camel("last", subject(fn, arg)), "lastInput")
 		r.above(loop, fmt.Sprintf("var %s, %s string", last, name))
-		refresh := fmt.Sprintf("if %[1]s != %[2]s {\n%[2]s = %[1]s\n%[3]s = %[4]s(%[2]s)\n}", r.text(arg), last, name, r.text(call.Fun))
+		refresh := r.refresh(call, loop, last, name)
 		if takesOver {
 			r.replace(def.Stmt, refresh)
 		} else {
@@ -43,6 +46,20 @@ func (r *reuse) memoise(loop ast.Stmt) {
 		}
 		r.note(call)
 	}
+}
+
+// refresh returns code that makes result that of call, given last, its last operand.
+// That is a copy, or a view of a buffer that is used again would still equal itself.
+func (r *reuse) refresh(call *ast.CallExpr, loop ast.Stmt, last, result string) string {
+	arg := r.text(call.Args[0])
+	code := fmt.Sprintf("if %[1]s != %[2]s {\n%[2]s = %[3]s\n%[4]s = %[5]s(%[2]s)\n", arg, last, r.cloned(arg), result, r.text(call.Fun))
+	if !mayBeKept(r.fn, call) {
+		return code + "}"
+	}
+	// The call returns an operand that needs no change, so the copy must not be kept in its place.
+	unchanged := r.local("unchanged", camel(result, "unchanged"))
+	r.above(loop, unchanged+" := false")
+	return code + fmt.Sprintf("%[1]s = %[2]s == %[3]s\n}\nif %[1]s {\n%[2]s = %[4]s\n}", unchanged, result, last, arg)
 }
 
 // looksInvariant matches a variable, a field or a getter that the loop doesn't seem to set.

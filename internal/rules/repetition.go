@@ -75,10 +75,19 @@ func (r *repetition) match(fn *facts.Func, stmt ast.Stmt) (value ast.Expr, isRun
 
 func (r repetition) finding(fn *facts.Func) finding {
 	target := fn.File.Text(r.target)
-	if isSlice(fn, r.target) && !ownsItsArray(fn, fn.Local(r.target)) {
-		return refuse(target, r.loop, becauseArrayShared)
-	}
 	c := newChange(fn)
+	if isSlice(fn, r.target) {
+		if !ownsItsArray(fn, fn.Local(r.target)) {
+			return refuse(target, r.loop, becauseArrayShared)
+		}
+		h, ok := bulkHandover(fn, fn.Local(r.target), r.loop, nil)
+		if !ok {
+			return refuse(target, r.loop, becauseHandedOver)
+		}
+		h.clip(c)
+	} else if writerOf(fn, r.target).showsCapacity(fn) {
+		return refuse(target, r.loop, becauseBufferShown)
+	}
 	times, guard := r.count(c)
 	code := fmt.Sprintf(r.form, target, fmt.Sprintf("%s.Repeat(%s, %s)", c.pkg("strings"), r.unit, times))
 	if guard != "" {

@@ -2,7 +2,7 @@ package rules
 
 // This file decides whether anyone can see the bytes past a slice's length. An
 // append that outgrows the slice leaves them alone, but appending the same text
-// in parts fills them first.
+// in parts fills them first, and may leave another capacity.
 
 import (
 	"go/ast"
@@ -17,12 +17,20 @@ import (
 func ownsRoom(fn *facts.Func, dst ast.Expr) bool {
 	v := fn.Local(dst)
 	if v == nil {
-		return isNewSlice(fn, dst) && valueCapacityUnseen(fn, fn.Parent(dst).(ast.Expr))
+		return isNewSlice(fn, dst) && staysHome(fn, fn.Parent(dst).(ast.Expr))
 	}
-	if fn.Captured(v) || !startsNew(fn, v) {
+	if fn.Captured(v) || !startsNew(fn, v) || exitsOf(fn, v) != nil {
 		return false
 	}
 	return !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool { return !keepsRoom(fn, id, v) && !followsGrowth(fn, id, dst) })
+}
+
+// staysHome reports whether the capacity of the new slice that e yields is unseen, with no handover.
+func staysHome(fn *facts.Func, e ast.Expr) bool {
+	if v := fn.Local(fn.Target(e)); v != nil {
+		return capacityUnseen(fn, v) && exitsOf(fn, v) == nil && v.Kind() != types.ResultVar
+	}
+	return !letsOut(fn, e)
 }
 
 func startsNew(fn *facts.Func, v *types.Var) bool {
@@ -92,7 +100,7 @@ func keepsRoom(fn *facts.Func, id *ast.Ident, v *types.Var) bool {
 // change, and doesn't look at its capacity.
 func followsGrowth(fn *facts.Func, id *ast.Ident, dst ast.Expr) bool {
 	v := fn.Local(dst)
-	_, unseen := (&capacityCheck{fn, map[*types.Var]bool{}}).use(id)
+	_, unseen := newCapacityCheck(fn).use(id)
 	return unseen && !fn.MayRunBefore(id, fn.Parent(dst), v) && !slices.ContainsFunc(fn.Uses(v), func(other *ast.Ident) bool {
 		return fn.Access(other) == facts.Write && fn.MayRunBefore(id, fn.Parent(other), v)
 	})

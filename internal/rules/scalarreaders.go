@@ -58,7 +58,7 @@ func $name(r $io.Reader, v *%[1]s) error {
 }`
 	readScalar = `// $name reads a %[4]s%[1]s by way of buf, with the errors of binary.Read.
 func $name(r $io.Reader, $order buf []byte, v *%[1]s) error {
-	buf = buf[:%[2]d]
+	buf = buf[:%[2]d:%[2]d]
 	if _, err := $io.ReadFull(r, buf); err != nil {
 		return err
 	}
@@ -67,6 +67,7 @@ func $name(r $io.Reader, $order buf []byte, v *%[1]s) error {
 }`
 )
 
+// The function takes the place of io.ReadFull in the stack, too.
 const fillFromAny = `// $name is io.ReadFull, but lets buf stay on the caller's stack.
 func $name(r $io.Reader, buf []byte) error {
 	if r, ok := r.(*$bytes.Reader); ok && r.Len() >= len(buf) {
@@ -78,7 +79,7 @@ func $name(r $io.Reader, buf []byte) error {
 		return err
 	}
 	escaping := make([]byte, len(buf))
-	_, err := $io.ReadFull(r, escaping)
+	_, err := $io.ReadAtLeast(r, escaping, len(escaping))
 	copy(buf, escaping)
 	return err
 }`

@@ -23,12 +23,13 @@ var (
 )
 
 const (
+	// The function takes the place of io.ReadFull in the stack, too.
 	readBuffered = `// $name is io.ReadFull, with a shortcut for bytes that r already holds.
 func $name(r *$bufio.Reader, buf []byte) (int, error) {
 	if len(buf) > 0 && r.Buffered() >= len(buf) {
 		return r.Read(buf)
 	}
-	return $io.ReadFull(r, buf)
+	return $io.ReadAtLeast(r, buf, len(buf))
 }`
 	// The library builds a table for a longer string, and decodes a shorter one rune by rune.
 	indexAnyASCII = `// $name is strings.IndexAny for ASCII chars, with a shortcut for a short s.
@@ -61,7 +62,7 @@ func findBufferedReads(fn *facts.Func) []finding {
 	b := batch{fn: fn}
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
 		switch {
-		case fn.Call(call, "io.ReadFull") == nil || pointee(fn, call.Args[0]) != "bufio.Reader" || isHelper(fn, readBuffered):
+		case fn.Call(call, "io.ReadFull") == nil || pointee(fn, call.Args[0]) != "bufio.Reader":
 		case !fn.PortableType(call.Args[0]):
 			b.refuse(call, becauseBuilds)
 		case !unchangedBy(fn, call.Args[0], call.Args[1]):

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"strings"
 
 	"github.com/whet/whet/internal/rules/facts"
 )
@@ -33,7 +34,8 @@ func findGrowingSlices(fn *facts.Func) (found []finding) {
 		if !ok || !fn.Visible(empty.typ, stmt.Pos()) || !fn.Visible(empty.typ, loop.Pos()) {
 			continue
 		}
-		g := growingSlice{empty, loop, size, writes}
+		g := growingSlice{emptyVariable: empty, loop: loop, writes: writes}
+		g.size = hintFor(fn, size, v, loop, stmt, true, g.elementType(fn))
 		if why := g.whyNot(fn); why != "" {
 			found = append(found, refuse(v.Name(), stmt, why))
 		} else {
@@ -56,7 +58,7 @@ func writesIn(fn *facts.Func, v *types.Var, loop ast.Stmt) (writes []ast.Node) {
 type growingSlice struct {
 	emptyVariable
 	loop   ast.Stmt
-	size   loopSize
+	size   hint
 	writes []ast.Node
 }
 
@@ -71,12 +73,24 @@ func (g growingSlice) whyNot(fn *facts.Func) string {
 		return becauseCapacity
 	case !g.size.inMemory && !g.reachesBound(fn):
 		return "the bound may be huge, and the loop may stop long before it"
-	case !g.size.affords(fn, g.elementType(fn)) && !g.reachesBound(fn):
+	case g.size.limit == 1:
 		return becauseRoom
 	case g.isNil && !g.sizableAhead(fn) && !g.sizableAtAppend(fn):
 		return "a nil slice could become an empty one"
 	}
+	if h, ok := g.handover(fn); !ok || !h.sees(fn, g.typ) {
+		return becauseHandedOver
+	}
 	return ""
+}
+
+// handover has no places if the loop fills the room and nothing else changes the slice.
+func (g growingSlice) handover(fn *facts.Func) (handover, bool) {
+	isFull := g.size.exact && len(writesIn(fn, g.v, facts.Body(fn.Owner(g.loop)))) == 1
+	if isFull && (g.stmt != nil || !mayRecover(fn) || g.reachesBound(fn)) {
+		return handover{v: g.v}, true
+	}
+	return handoverOf(fn, g.v, g.loop)
 }
 
 func (g growingSlice) elementType(fn *facts.Func) types.Type {
@@ -94,7 +108,7 @@ func (g growingSlice) alwaysAppends(fn *facts.Func) bool {
 
 // reachesBound reports whether the old code would have needed all the room too.
 func (g growingSlice) reachesBound(fn *facts.Func) bool {
-	return g.alwaysAppends(fn) && fn.Effects(facts.LoopBody(g.loop))&^(facts.Varies|facts.Stores) == 0 && g.size.keptBy(fn, g.loop)
+	return g.size.exact && g.alwaysAppends(fn) && fn.Effects(facts.LoopBody(g.loop))&^(facts.Varies|facts.Stores) == 0 && g.size.keptBy(fn, g.loop)
 }
 
 // sizableAhead reports whether nothing sees the slice between the start of the
@@ -128,14 +142,25 @@ func (g growingSlice) seenAfterPanic(fn *facts.Func) bool {
 
 func (g growingSlice) rewrite(fn *facts.Func) *change {
 	c, name := newChange(fn), g.v.Name()
-	made := func(size string) string { return fmt.Sprintf("make(%s, 0, %s)", c.text(g.typ), size) }
+	room, lines := g.size.expression(g.size.code), ""
+	if !g.size.isExpression(fn) {
+		room, lines = g.size.variable(c, g.v)
+	}
+	made := func(room string) string { return fmt.Sprintf("make(%s, 0, %s)", c.text(g.typ), room) }
 	switch {
 	case !g.isNil && g.size.inMemory, g.size.varying == nil && g.sizableAhead(fn) && g.size.portable(fn):
-		c.declareSized(g.emptyVariable, g.loop, made(g.size.code))
+		c.declareSized(g.emptyVariable, g.loop, lines, made(room))
 	case !g.isNil || g.sizableAhead(fn):
-		c.above(g.loop, fmt.Sprintf("if %s > 0 {\n%s = %s\n}", g.size.code, name, made(g.size.code)))
+		c.above(g.loop, lines+fmt.Sprintf("if %s > 0 {\n%s = %s\n}", g.size.code, name, made(room)))
 	default:
-		c.before(g.writes[0], fmt.Sprintf("if %s == nil {\n%s = %s\n}", name, name, made(g.sizeAtAppend(c))))
+		if lines == "" {
+			room = g.size.expression(g.sizeAtAppend(c))
+		} else {
+			c.above(g.loop, strings.TrimSpace(lines))
+		}
+		c.before(g.writes[0], fmt.Sprintf("if %s == nil {\n%s = %s\n}", name, name, made(room)))
 	}
-	return c.titled("give %s a capacity of %s", name, abridged(g.size.code))
+	h, _ := g.handover(fn)
+	h.fit(c, fn.File.Text(g.typ))
+	return c.titled("give %s a capacity of %s", name, g.size)
 }

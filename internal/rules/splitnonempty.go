@@ -3,7 +3,7 @@ package rules
 // split-nonempty splits a string and drops the empty parts in one step:
 //
 //	var kept []string
-//	for _, part := range strings.Split(s, sep) {    or SplitSeq, or a variable that holds either
+//	for _, part := range strings.Split(s, sep) {    or a variable that holds it
 //		if part != "" { kept = append(kept, part) }     or len(part) > 0, or the form with continue
 //	}                                               or the same by index
 //
@@ -44,9 +44,14 @@ func findSplitFilters(fn *facts.Func) (found []finding) {
 			continue
 		}
 		detail := fn.File.Text(f.split.Args[0])
-		if slices.ContainsFunc(f.costly, func(n ast.Node) bool { return dependsOnCapacity(fn, n) }) {
+		switch {
+		case slices.ContainsFunc(f.costly, func(n ast.Node) bool { return dependsOnCapacity(fn, n) }):
 			found = append(found, refuse(detail, f.split, becauseCapacity))
-		} else {
+		case fn.Callee(f.split) == "strings.SplitSeq":
+			found = append(found, refuse(detail, f.split, "it would make room for the empty parts too; that is safe only if they are few"))
+		case slices.ContainsFunc(f.costly, func(n ast.Node) bool { return leavesGrown(fn, n) }):
+			found = append(found, refuse(detail, f.split, becauseHandedOver))
+		default:
 			found = append(found, offer(detail, f.costly, f.changes(fn)...))
 		}
 	}
@@ -71,6 +76,22 @@ func dependsOnCapacity(fn *facts.Func, n ast.Node) bool {
 	}
 	call, ok := n.(*ast.CallExpr)
 	return ok && fn.Declaration(call) != nil && !valueCapacityUnseen(fn, call)
+}
+
+// leavesGrown reports whether the slice that n yields or appends to is appended to
+// again, and then leaves the function.
+func leavesGrown(fn *facts.Func, n ast.Node) bool {
+	var v *types.Var
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		v = fn.Local(n.Lhs[0])
+	case *ast.CallExpr:
+		v = fn.Local(fn.Target(n))
+	}
+	return v != nil && exitsOf(fn, v) != nil && slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool {
+		call, ok := fn.Parent(id).(*ast.CallExpr)
+		return ok && appendedTo(fn, call) == id && id.Pos() > n.End()
+	})
 }
 
 func (f splitFilter) changes(fn *facts.Func) (changes []*change) {

@@ -4,8 +4,12 @@ package rules
 //
 //	for _, part := range strings.Split(s, sep)    also SplitAfter, Fields and package bytes
 //	parts := strings.Split(s, sep); for _, part := range parts
+//
+// The body of a loop over an iterator is a function that the iterator calls. Where
+// those two frames could be seen, the loop cuts the parts off itself.
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -28,6 +32,10 @@ func findSplitLoops(fn *facts.Func) (found []finding) {
 			found = append(found, refuse(detail, split, why))
 			continue
 		}
+		if fn.SeesFrames(loop.Body) {
+			found = append(found, withoutIterator(fn, loop, split))
+			continue
+		}
 		c := newChange(fn)
 		name := ast.Unparen(split.Fun).(*ast.SelectorExpr).Sel
 		c.replace(name, name.Name+"Seq")
@@ -37,6 +45,24 @@ func findSplitLoops(fn *facts.Func) (found []finding) {
 		found = append(found, offer(detail, []ast.Node{split}, c.titled("range over %sSeq", fn.Callee(split))))
 	}
 	return found
+}
+
+// withoutIterator rewrites a loop over strings.Split with strings.Cut, if it can.
+func withoutIterator(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) finding {
+	detail, part := fn.File.Text(split), fn.Declared(loop.Value)
+	refusal := refuse(detail, split, "an iterator adds frames to the stack; that is safe only if nothing in the loop looks at its callers, as log and runtime.Caller do")
+	if fn.Callee(split) != "strings.Split" || part == nil || len(loop.Body.List) == 0 || redeclaredIn(fn, loop.Body, part.Name()) {
+		return refusal
+	}
+	text, separator := cutOperands(fn, loop, split.Args[0], split.Args[1])
+	c := newChange(fn)
+	if text == nil || !c.takeOverSource(loop, split) {
+		return refusal
+	}
+	rest, more := c.local("rest", "remaining", "unread"), c.local("more", "found")
+	c.replaceSpan(loop.Key.Pos(), loop.X.End(), fmt.Sprintf("%[1]s, %[2]s := %[3]s, true; %[2]s;", rest, more, c.text(text)))
+	c.above(loop.Body.List[0], fmt.Sprintf("var %[1]s string\n%[1]s, %[2]s, %[3]s = %[4]s.Cut(%[2]s, %[5]s)", part.Name(), rest, more, c.pkg("strings"), separator))
+	return offer(detail, []ast.Node{split}, c.titled("cut the parts off %s one by one, with no slice", abridged(fn.File.Text(text))))
 }
 
 // rangedOnce returns what loop ranges over, looking through a variable that serves only that.

@@ -32,8 +32,7 @@ func $name(s, sep string) []string {
 		}
 		start = i + 1
 	}
-	return parts
-}`
+` + fittedParts
 	scanPartsNeverNil = `// $name returns the non-empty parts of s around the one-byte sep.
 func $name(s, sep string) []string {
 	parts := make([]string, 0, $strings.Count(s, sep)+1)
@@ -47,8 +46,7 @@ func $name(s, sep string) []string {
 		}
 		start = i + 1
 	}
-	return parts
-}`
+` + fittedParts
 	compactParts = `// $name returns the non-empty parts of s around sep%s.
 func $name(s, sep string) []string {
 	parts := $strings.Split(s, sep)
@@ -59,7 +57,13 @@ func $name(s, sep string) []string {
 			n++
 		}
 	}%s
-	return parts[:n]
+	parts = parts[:n]
+` + fittedParts
+	// The room is for every part, empty or not. The 3 is sparseRatio.
+	fittedParts = `	if 3*len(parts) < cap(parts) {
+		parts = append([]string{}, parts...) // let go of the unused room
+	}
+	return parts[:len(parts):len(parts)]
 }`
 	nilForNoParts = `
 	if n == 0 {

@@ -49,7 +49,15 @@ func whyNotConcat(fn *facts.Func, call *ast.CallExpr) string {
 	if why == "" && !canConcatenate(fn, pieces) {
 		return becauseOrder
 	}
+	if why == "" && needsClone(fn, call, pieces) && !canClone(fn) {
+		return becauseCopy
+	}
 	return why
+}
+
+// needsClone reports whether it could show that e, which is a copy, became the sum of pieces.
+func needsClone(fn *facts.Func, e ast.Expr, pieces []piece) bool {
+	return sharesOperand(fn, pieces) && mayBeKept(fn, e)
 }
 
 // canConcatenate reports whether operands can leave their call to be the terms of a sum.
@@ -78,15 +86,18 @@ func pureAfter(fn *facts.Func, e ast.Expr, within ast.Node) bool {
 	})
 }
 
-// concatenate replaces e by the sum of pieces.
+// concatenate replaces e by the sum of pieces, which stays a copy where that matters.
 func (c *change) concatenate(e ast.Expr, pieces []piece) {
 	var terms []string
 	for _, p := range pieces {
 		terms = append(terms, c.asString(p))
 	}
-	if len(terms) == 1 && (pieces[0].form != formString || pieces[0].inHex || !mayHaveOperator(c.fn, pieces[0].operand)) {
+	switch {
+	case needsClone(c.fn, e, pieces):
+		c.replace(e, c.cloned(strings.Join(terms, " + ")))
+	case len(terms) == 1 && (pieces[0].form != formString || pieces[0].inHex || !mayHaveOperator(c.fn, pieces[0].operand)):
 		c.replace(e, terms[0])
-	} else {
+	default:
 		c.replaceWithOperation(e, token.ADD, strings.Join(terms, " + "))
 	}
 }

@@ -39,6 +39,10 @@ func convertedNumber(fn *facts.Func, call *ast.CallExpr) callEdit {
 	if !valueCapacityUnseen(fn, call) {
 		return callEdit{why: becauseCapacity}
 	}
+	// A conversion and a single append round a length up alike.
+	if !pieces[0].appendsAtOnce(fn) && !staysHome(fn, call) {
+		return callEdit{apply: func(c *change) { c.replace(call, "append([]byte(nil), "+c.onStack(pieces[0])+"...)") }}
+	}
 	return callEdit{apply: func(c *change) { c.replace(call, c.appended("nil", pieces[0])) }}
 }
 

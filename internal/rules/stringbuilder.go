@@ -8,6 +8,7 @@ package rules
 //	}
 //
 // If the variable itself can't become the Builder, one stands in for it while the loop runs.
+// If the result may be one operand, which + does not copy, a function keeps it so.
 
 import (
 	"go/ast"
@@ -34,6 +35,8 @@ func findGrowingStrings(fn *facts.Func) (found []finding) {
 		switch why := g.whyNot(fn); {
 		case why != "":
 			found = append(found, finding{costly: g.appends, detail: name, refusal: why})
+		case g.mayStayUncopied(fn):
+			found = append(found, offer(name, g.appends, g.extend(fn)))
 		case g.canBecomeBuilder(fn):
 			found = append(found, offer(name, g.appends, g.becomeBuilder(fn)))
 		default:
@@ -106,7 +109,7 @@ func (g growingString) whyNot(fn *facts.Func) string {
 		return "the address of " + name + " is taken"
 	case !fn.PortableType(fn.Uses(g.v)[0]):
 		return becauseType(name)
-	case g.canBecomeBuilder(fn):
+	case g.canBecomeBuilder(fn) && !g.mayStayUncopied(fn):
 		return ""
 	case !types.Identical(g.v.Type(), types.Typ[types.String]):
 		return name + " has a named type"
@@ -127,6 +130,7 @@ func (g growingString) whyNoStandIn(fn *facts.Func, loop ast.Stmt) string {
 	switch {
 	case g.reassignedIn(fn, loop):
 		return name + " is also assigned to in the loop"
+	case g.mayStayUncopied(fn): // the variable is then always up to date
 	case g.v.Kind() == types.ResultVar && (facts.Has[*ast.DeferStmt](fn.Body) || facts.Any(loop, func(r *ast.ReturnStmt) bool { return r.Results == nil })):
 		return name + " is a named result that may be returned while the loop runs"
 	case endless != nil && endless.Cond == nil && fn.Next(fn.Statement(loop)) == nil || jumpsOut(fn, loop):

@@ -43,7 +43,8 @@ func characterWrite(c *change, w write) string {
 	fn, text := c.fn, w.text(c.fn)
 	inner := droppableConversion(fn, text)
 	if p, ok := convertedPiece(fn, text); ok && p.form == formRune && !fn.IsConstant(text) && fn.Settled(inner) {
-		return c.written(p, false)
+		// WriteRune makes room for the longest rune, so a Buffer may grow sooner.
+		return choice(w.showsCapacity(fn), "", c.written(p, false))
 	}
 	// WriteByte has other results.
 	if _, ok := fn.Parent(w.call).(*ast.ExprStmt); !ok {

@@ -36,7 +36,7 @@ type List struct{ Items []int }
 
 func Guessed(l *List) []byte {
 	var b bytes.Buffer
-	b.WriteByte('[') // want "grow b by 9 * len(l.Items)"
+	b.WriteByte('[') // want "grow b by 8 * len(l.Items)"
 	for _, n := range l.Items {
 		fmt.Fprintf(&b, "%d,", n)
 	}

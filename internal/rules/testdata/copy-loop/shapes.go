@@ -52,7 +52,7 @@ func Flatten(rows [][]int) []int { return flatten(rows) }
 
 func cloneMap[M ~map[K]V, K comparable, V any](in M) M {
 	out := make(M, len(in))
-	for k, v := range in { // want "maps.Clone"
+	for k, v := range in { // want "keeps the room of deleted entries"
 		out[k] = v
 	}
 	return out

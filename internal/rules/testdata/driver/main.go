@@ -1,8 +1,10 @@
 // The driver calls the old and the new version of each function with the same
-// seeded inputs, and compares results, panics and the arguments afterwards.
+// seeded inputs, and compares results, panics, the arguments afterwards, and the
+// memory that the results share. It weighs those of a rule that allocates.
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -16,13 +18,14 @@ const seeds = 400
 
 type pair struct {
 	name     string
+	weighed  bool
 	old, new any
 }
 
 func main() {
 	status := 0
 	for _, p := range pairs {
-		if problem := compare(p); problem != "" {
+		if problem := cmp.Or(compare(p), weigh(p)); problem != "" {
 			fmt.Printf("%s: %s\n", p.name, problem)
 			status = 1
 		}
@@ -33,11 +36,14 @@ func main() {
 func compare(p pair) string {
 	returned := false
 	for seed := range uint64(seeds) {
-		before, panicked := call(p.old, seed)
-		if after, _ := call(p.new, seed); after != before {
-			return fmt.Sprintf("seed %d\n  old: %s\n  new: %s", seed, before, after)
+		before, after := call(p.old, seed), call(p.new, seed)
+		if after.text != before.text {
+			return fmt.Sprintf("seed %d\n  old: %s\n  new: %s", seed, before.text, after.text)
 		}
-		returned = returned || !panicked
+		if problem := newSharing(before, after); problem != "" {
+			return fmt.Sprintf("seed %d: %s: %s", seed, problem, before.text)
+		}
+		returned = returned || !before.panicked
 	}
 	if !returned {
 		return "panics on every input"
@@ -45,20 +51,28 @@ func compare(p pair) string {
 	return ""
 }
 
-func call(fn any, seed uint64) (outcome string, panicked bool) {
+// An outcome is what one call did.
+type outcome struct {
+	text          string
+	panicked      bool
+	args, results []reflect.Value
+}
+
+func call(fn any, seed uint64) (o outcome) {
 	f, random := reflect.ValueOf(fn), rand.New(rand.NewPCG(seed, 0))
-	var args []reflect.Value
 	for i := range f.Type().NumIn() {
-		args = append(args, reflect.New(f.Type().In(i)).Elem())
-		fill(args[i], random)
+		o.args = append(o.args, reflect.New(f.Type().In(i)).Elem())
+		fill(o.args[i], random)
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			outcome, panicked = fmt.Sprint("panic: ", cause), true
+			o.text, o.panicked = fmt.Sprint("panic: ", cause), true
 		}
-		outcome += ", leaving " + dumpAll(args)
+		o.text += ", leaving " + dumpAll(o.args)
 	}()
-	return dumpAll(f.Call(args)), false
+	o.results = f.Call(o.args)
+	o.text = dumpAll(o.results)
+	return o
 }
 
 var (

@@ -105,3 +105,22 @@ func Changed(s string) (string, string) {
 	return strings.Join(parts, ","), // want "order in which things"
 		strings.Join([]string{s, change()}, ",") // want "order in which things"
 }
+
+func LoneElement(words []string) string {
+	var kept []string
+	for _, word := range words {
+		kept = append(kept, word)
+	}
+	return strings.Join(kept, ",") // want "a lone element would be copied"
+}
+
+func NotReached(words []string) string {
+	kept := []string{"a", "b"}
+	for _, word := range words {
+		kept = append(kept, word)
+	}
+	if len(kept) > 5 {
+		return "too many"
+	}
+	return strings.Join(kept, ",") // want "Join is not reached"
+}

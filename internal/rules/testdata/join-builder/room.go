@@ -10,7 +10,7 @@ func RoomAhead(words []string) string {
 	for _, word := range words {
 		parts = append(parts, word)
 	}
-	return strings.Join(parts, ",") // want "build the join"
+	return strings.Join(parts, ",") + "." // want "build the join"
 }
 
 func RoomAtFirstUse(words []string) string {
@@ -23,7 +23,7 @@ func RoomAtFirstUse(words []string) string {
 			parts = append(parts, word)
 		}
 	}
-	return strings.Join(parts, ",") // want "build the join"
+	return strings.Join(parts, ",") + "." // want "build the join"
 }
 
 func StartedAgain(words []string) string {

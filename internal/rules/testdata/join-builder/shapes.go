@@ -47,7 +47,7 @@ func EmptyElements(words []string, sep string) string {
 		}
 		kept = append(kept, word)
 	}
-	return strings.Join(kept, sep) // want "join of kept"
+	return "[" + strings.Join(kept, sep) + "]" // want "join of kept"
 }
 
 func NeverEmpty(a Address) string {
@@ -64,7 +64,7 @@ func NeverEmpty(a Address) string {
 func Counted(words []string) (prefixes []string) {
 	seen := []string{"root"}
 	for _, word := range words {
-		seen = append(seen, word, "")
+		seen = append(seen, word+".", "")
 		if len(seen) > 3 {
 			prefixes = append(prefixes, strings.Join(seen, "/")) // want "join of seen"
 		}
@@ -82,7 +82,7 @@ func Indexed(a *Address) (string, string) {
 		upper[i] = strings.ToUpper(segment)
 	}
 	return strings.Join(quoted, ","), // want "join of quoted"
-		strings.Join(upper, "") // want "join of upper"
+		strings.Join(upper, "") + "." // want "join of upper"
 }
 
 func Direct(host string, port int) byte {

@@ -8,7 +8,7 @@ func FarLargerThanData(data []byte) int {
 		if b == 0 {
 			break
 		}
-		pages = append(pages, page{}) // want "far larger than the data"
+		pages = append(pages, page{}) // want "even two elements are large"
 	}
 	return len(pages)
 }
@@ -19,7 +19,7 @@ func LengthTakesNoMemory(stop uint8) (steps []int) {
 		if i >= int(stop) {
 			break
 		}
-		steps = append(steps, i) // want "far larger than the data"
+		steps = append(steps, i) // want "len(ticks), up to 128"
 	}
 	return steps
 }

@@ -39,3 +39,12 @@ func UsesIndex(path string) (last int) {
 	}
 	return last
 }
+
+func NoSliceBefore(s string) (parts []string) {
+	for part := range strings.SplitSeq(s, "/") { // want "room for the empty parts"
+		if part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}

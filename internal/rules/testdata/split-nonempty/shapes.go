@@ -29,7 +29,7 @@ func NeverNil(list string) ([]string, int) {
 }
 
 func AnySeparator(s, sep string) (parts []string) {
-	for part := range strings.SplitSeq(s, sep) { // want "in place"
+	for _, part := range strings.Split(s, sep) { // want "in place"
 		if 0 < len(part) {
 			parts = append(parts, part)
 		}

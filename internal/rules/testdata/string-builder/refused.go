@@ -7,7 +7,7 @@ func NamedResult(words []string) (s string) {
 		if word == "" {
 			return
 		}
-		s += word // want "named result"
+		s += word + "," // want "named result"
 	}
 	return
 }
@@ -49,17 +49,17 @@ func NamedType(words []html) html {
 func Recovered(words []string) (s string) {
 	defer func() { _ = recover() }()
 	for _, word := range words {
-		s += word[1:] // want "named result"
+		s += word[1:] + "," // want "named result"
 	}
 	return s
 }
 
-func JumpsOut(s string, words []string) string {
+func JumpsOut(words []string) (s string) {
 all:
 	switch {
 	default:
 		for _, word := range words {
-			if s += word; word == "" { // want "last line"
+			if s += word + ","; word == "" { // want "last line"
 				break all
 			}
 		}
@@ -67,7 +67,7 @@ all:
 	return s
 }
 
-func Endless(s string) string {
+func Endless() (s string) {
 	for {
 		if s += "."; len(s) > 5 { // want "last line"
 			return s

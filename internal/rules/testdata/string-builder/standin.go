@@ -6,7 +6,7 @@ func Block(words []string) string {
 		sep = ","
 	)
 	for _, word := range words {
-		s += word + sep // want "while the loop runs"
+		s += word + sep + " " // want "while the loop runs"
 	}
 	return s
 }
@@ -23,7 +23,7 @@ func Redeclared(s string, words []string) string {
 
 func Result(words []string) (s string) {
 	for _, word := range words {
-		s += word // want "while the loop runs"
+		s += word + "," // want "while the loop runs"
 	}
 	return
 }
@@ -31,7 +31,7 @@ func Result(words []string) (s string) {
 func Wrapped(words []string) string {
 	s := ""
 	for _, word := range words {
-		s += word // want "while the loop runs"
+		s += word // want "from its second part on"
 	}
 	s = "[" + s + "]"
 	return s
@@ -41,6 +41,19 @@ func Padded(s string, width int) string {
 pad:
 	for len(s) < width {
 		if s == "a" {
+			return s
+		}
+		if s += "."; len(s) > 9 { // want "from its second part on"
+			break pad
+		}
+	} // padded
+	return s
+}
+
+func Labelled(width int) (s string) {
+pad:
+	for len(s) < width {
+		if s == "." && width == 3 {
 			return s
 		}
 		if s += "."; len(s) > 9 { // want "while the loop runs"
