@@ -98,8 +98,8 @@ func TestEveryRuleHasAFixtureAndAManualEntry(t *testing.T) {
 // Each rule's page has a paragraph that starts with memoryHeading. Unless it is
 // noMemory, the rule's fixtures are weighed.
 const (
-	memoryHeading = "\n**Memory.** "
-	noMemory      = memoryHeading + "It adds no allocation.\n"
+	memoryHeading = "\nMemory: "
+	noMemory      = memoryHeading + "it adds no allocation.\n"
 )
 
 // allocates is true for the programs, which have every rule.
