@@ -28,6 +28,7 @@ var bufferGrow = newRule("buffer-grow", "grow the buffer once, before it is writ
 const (
 	guessedOperand = 8  // for a string or a number of unknown length
 	smallBuffer    = 64 // what a bytes.Buffer starts with
+	leastBuilder   = 8  // what a strings.Builder starts with
 	maxTurnSize    = 64
 )
 
@@ -95,9 +96,11 @@ func (g growingBuffer) whyNot(fn *facts.Func, v *types.Var, seen []*types.Var) s
 	return ""
 }
 
-// returnedBytes returns the call "b.Bytes()" that id is in, if a return statement holds it.
+// returnedBytes returns the call "b.Bytes()" that id is in, if a return statement
+// holds it and the package does not depend on its capacity.
 func returnedBytes(fn *facts.Func, id *ast.Ident) *ast.CallExpr {
-	if use, call := bufferUse(fn, id); use == "Bytes" && facts.Enclosing[*ast.ReturnStmt](fn.Package, id) != nil {
+	_, returns := fn.Statement(id).(*ast.ReturnStmt)
+	if use, call := bufferUse(fn, id); use == "Bytes" && returns && valueCapacityUnseen(fn, call) {
 		return call
 	}
 	return nil
@@ -155,12 +158,12 @@ func (g growingBuffer) changes(fn *facts.Func) (changes []*change) {
 	case first != nil:
 		size := sizeOfWrites(fn, g.writes, first)
 		list, i := fn.Siblings(first)
-		if size.rest = min(size.rest, g.leastWritten(fn, list[i:], 0)+smallBuffer); size.lengths != nil {
+		if size.rest = min(size.rest, g.leastWritten(fn, list[i:], 0)+g.spareRoom(fn, first)); size.lengths != nil {
 			changes = append(changes, g.grow(newChange(fn), first, size.code()))
 		}
 	}
 	if g.typ == builderType && first != nil {
-		changes = append(changes, g.grow(newChange(fn), first, strconv.Itoa(smallBuffer)))
+		changes = append(changes, g.grow(newChange(fn), first, strconv.Itoa(g.spareRoom(fn, first))))
 	}
 	return changes
 }
@@ -190,7 +193,7 @@ func (g growingBuffer) grow(c *change, stmt ast.Stmt, size string) *change {
 // forLoop has no estimate unless every turn is sure to run, and to write a fair share of it.
 func (g growingBuffer) forLoop(fn *facts.Func, loop ast.Stmt) (changes []*change) {
 	data, least := loopData(fn, loop), g.leastWritten(fn, facts.LoopBody(loop).List, 0)
-	if data == nil || breaks(fn, loop) || mayLeave(fn, loop) {
+	if data == nil || breaks(fn, loop) || mayLeave(fn, loop) || recurs(fn, loop) {
 		return nil
 	}
 	length := "len(" + fn.File.Text(data) + ")"
@@ -244,7 +247,8 @@ func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write, l
 	element := fn.Declared(loop.Value)
 	size := estimateSize(fn, writes, func(e ast.Expr) bool {
 		onlyElement := !facts.Any(e, func(id *ast.Ident) bool { return fn.Local(id) != nil && fn.Local(id) != element })
-		return fn.Mentions(e, element) && onlyElement && fn.Visible(e, loop.Body.Pos()+1) && fn.Parent(fn.Statement(e)) == loop.Body
+		everyTurn := fn.Parent(fn.Statement(e)) == loop.Body && fn.RunsWithStatement(e)
+		return fn.Mentions(e, element) && onlyElement && fn.Visible(e, loop.Body.Pos()+1) && everyTurn
 	})
 	if size.lengths == nil {
 		return nil
@@ -283,7 +287,8 @@ func sizeOfWrites(fn *facts.Func, writes []write, stmt ast.Stmt) textSize {
 			return false
 		}
 		earlier := fn.Before(e, stmt)
-		return fn.Region(earlier...).Keeps(e) && !slices.ContainsFunc(earlier, func(n ast.Node) bool { return mayLeave(fn, n) })
+		putsOff := func(n ast.Node) bool { return mayLeave(fn, n) || recurs(fn, n) }
+		return fn.RunsWithStatement(e) && fn.Region(earlier...).Keeps(e) && !slices.ContainsFunc(earlier, putsOff)
 	})
 }
 

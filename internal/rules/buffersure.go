@@ -11,14 +11,36 @@ import (
 	"github.com/whet/whet/internal/rules/facts"
 )
 
-// keepsAll reports whether the buffer is never emptied, nor read while loop, which
-// may be nil, fills it.
+// keepsAll reports whether the buffer is never emptied, nor read before it is filled
+// by loop or, if that is nil, by all its writes. An early string would hold all the room.
 func (g growingBuffer) keepsAll(fn *facts.Func, loop ast.Stmt) bool {
-	readEarly := loop != nil && slices.ContainsFunc(fn.Uses(g.v), func(id *ast.Ident) bool {
-		use, _ := bufferUse(fn, id)
-		return use == "String" && facts.Contains(loop, id)
+	readEarly := slices.ContainsFunc(fn.Uses(g.v), func(id *ast.Ident) bool {
+		isEarly := id.Pos() < g.writes[len(g.writes)-1].call.End()
+		if loop != nil {
+			isEarly = facts.Contains(loop, id)
+		}
+		return isEarly && takesString(fn, id)
 	})
 	return !readEarly && onlyUsedFor(fn, g.v, nil, "Write", "String", "Len", "Bytes", "Grow")
+}
+
+// takesString reports whether a mention of a buffer may call String, there or in a function of the package.
+func takesString(fn *facts.Func, id *ast.Ident) bool {
+	if param := fn.Parameter(pointerTo(fn, id)); param != nil {
+		return !onlyUsedFor(fn, param, nil, "Write", "Len", "Grow")
+	}
+	use, _ := bufferUse(fn, id)
+	return use == "String"
+}
+
+// spareRoom returns the bytes to make room for beyond what is sure to be written
+// from first on. A Builder's string holds all of its room, however short it is.
+func (g growingBuffer) spareRoom(fn *facts.Func, first ast.Stmt) int {
+	list, i := fn.Siblings(first)
+	if g.typ != builderType || g.keepsAll(fn, g.firstLoop(fn)) && maxRoomRatio*g.leastWritten(fn, list[i:], 0) >= smallBuffer {
+		return smallBuffer
+	}
+	return maxRoomRatio * leastBuilder
 }
 
 // leastWritten returns the fewest bytes that a run of the statements writes, if

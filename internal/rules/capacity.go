@@ -118,13 +118,15 @@ func (c *capacityCheck) variable(v *types.Var, owner bool) bool {
 		return true
 	}
 	c.seen[v] = true
+	inCaller := len(c.followed) > 0
 	if !c.namedResult(v) {
 		return false
 	}
 	var appends, shares []ast.Node
+	returned := v.Kind() == types.ResultVar
 	for _, id := range c.fn.Uses(v) {
 		call, ok := c.fn.Parent(id).(*ast.CallExpr)
-		if ok && c.fn.Callee(call) == "append" && call.Args[0] == id && c.fn.Var(c.fn.Target(call)) == v {
+		if ok && appendedTo(c.fn, call) == id && c.fn.Var(c.fn.Target(call)) == v {
 			appends = append(appends, call)
 			continue
 		}
@@ -135,10 +137,23 @@ func (c *capacityCheck) variable(v *types.Var, owner bool) bool {
 		if shared {
 			shares = append(shares, id)
 		}
+		returned = returned || isReturned(c.fn, id)
+	}
+	if inCaller && len(appends) > 0 && (returned || len(shares) > 0) {
+		return false // the caller would pass on spare capacity that no handover takes off
 	}
 	return len(appends) == 0 || owner && !c.fn.Captured(v) && !slices.ContainsFunc(shares, func(share ast.Node) bool {
 		return slices.ContainsFunc(appends, func(grow ast.Node) bool { return c.fn.MayRunBefore(share, grow, v) })
 	})
+}
+
+// isReturned reports whether e is a result in a return statement, perhaps converted to another slice type.
+func isReturned(fn *facts.Func, e ast.Expr) bool {
+	if call, ok := fn.Parent(e).(*ast.CallExpr); ok {
+		return fn.Converted(call) != nil && !fn.IsBasic(call, types.IsString) && isReturned(fn, call)
+	}
+	_, ok := fn.Parent(e).(*ast.ReturnStmt)
+	return ok
 }
 
 // use checks one use of a slice, and reports whether it lets other code keep the elements.
@@ -187,8 +202,27 @@ func (c *capacityCheck) argument(e ast.Expr, call *ast.CallExpr) (shared, ok boo
 	if c.fn.Info.Types[call.Fun].IsType() {
 		return c.use(call)
 	}
-	param := c.fn.Parameter(e)
-	return true, param == nil || c.variable(param, false)
+	if param := c.fn.Parameter(e); param != nil {
+		return true, c.variable(param, false)
+	}
+	return true, !mayAppendTo(c.fn, call, e)
+}
+
+// mayAppendTo reports whether a call of code out of view may give back arg grown, as
+// slices.Insert and a hash's Sum do. The spare capacity of that depends on arg's.
+func mayAppendTo(fn *facts.Func, call *ast.CallExpr, arg ast.Expr) bool {
+	callee := fn.Callee(call)
+	neverGrows := []string{"bytes.", "(*regexp.Regexp).Find", "slices.Clip", "slices.Clone", "slices.Compact", "slices.Concat", "slices.Delete"}
+	if slices.ContainsFunc(neverGrows, func(prefix string) bool { return strings.HasPrefix(callee, prefix) }) {
+		return callee == "bytes.NewBuffer"
+	}
+	isLikeArg := func(t types.Type) bool {
+		return t != nil && types.Identical(t.Underlying(), fn.Info.TypeOf(arg).Underlying())
+	}
+	if results, several := fn.Info.TypeOf(call).(*types.Tuple); several {
+		return slices.ContainsFunc(slices.Collect(results.Variables()), func(v *types.Var) bool { return isLikeArg(v.Type()) })
+	}
+	return isLikeArg(fn.Info.TypeOf(call))
 }
 
 // withinLength matches s[:len(s)] and s[:len(s)-n], which cannot reach spare capacity.

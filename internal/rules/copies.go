@@ -71,8 +71,12 @@ func mayBeKept(fn *facts.Func, e ast.Expr) bool {
 		return fn.Access(parent) != facts.Read // a key that is set is stored
 	case *ast.SliceExpr:
 		return mayBeKept(fn, parent)
-	case *ast.SwitchStmt, *ast.CaseClause:
+	case *ast.CaseClause:
 		return false
+	case *ast.SwitchStmt:
+		return slices.ContainsFunc(parent.Body.List, func(clause ast.Stmt) bool {
+			return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(value ast.Expr) bool { return !fn.Pure(value) })
+		})
 	case *ast.CallExpr:
 		return isPostponed(fn, parent) || !onlyReads(fn, parent, e)
 	}

@@ -28,9 +28,11 @@ const (
 	// sparseRatio is how many times its contents a result's room may be before the
 	// contents are copied out. Growth by doubling can itself leave twice.
 	sparseRatio = 3
+	// mostSlot is the largest key or value that a map stores in its table, and not behind a pointer.
+	mostSlot = 128
 )
 
-const becauseRoom = "the loop may leave the room unused, and even two elements are large"
+const becauseRoom = "the loop may leave the room unused, and even two elements may be large"
 
 // A hint is the room to make for a loop.
 type hint struct {
@@ -44,17 +46,28 @@ type hint struct {
 func hintFor(fn *facts.Func, size loopSize, v *types.Var, loop, stmt ast.Stmt, adds bool, each ...types.Type) hint {
 	h := hint{loopSize: size}
 	mayPanic := fn.Effects(facts.LoopBody(loop))&^(facts.Varies|facts.Stores) != 0
-	if h.exact = adds && size.isReachedBy(fn, stmt, loop) && (!mayPanic || size.affords(fn, each...)); h.exact {
+	// Every level of a recursion would hold its room before any had filled it.
+	isRecursive := recurs(fn, loop)
+	h.exact = adds && !isRecursive && size.isReachedBy(fn, stmt, loop) && (!mayPanic || size.affords(fn, each...))
+	if h.exact {
 		return h
 	}
-	room, bytes := float64(mostRoom), 0.0
-	if endsEarlyWith(fn, loop, v) || recurs(fn, loop) {
+	room, bytes, isMap := float64(mostRoom), 0.0, len(each) > 1
+	if isRecursive || endsEarlyWith(fn, loop, v) {
 		room = briefRoom
 	}
 	for _, t := range each {
-		bytes += roughSize(t, 16)
+		switch {
+		case size.bounds(fn, t):
+			bytes += roughSize(t, 16)
+		case isMap:
+			bytes += mostSlot
+		default:
+			h.limit = 1
+			return h
+		}
 	}
-	if len(each) > 1 {
+	if isMap {
 		bytes = math.Ceil(bytes/8) * 8 // a key and its value are aligned together
 	}
 	h.limit = max(int64(room/max(bytes, 1)), 1)
@@ -96,14 +109,23 @@ func mayLeave(fn *facts.Func, n ast.Node) bool {
 	})
 }
 
-// recurs reports whether loop may call the function that it is in.
-func recurs(fn *facts.Func, loop ast.Stmt) bool {
-	owner := fn.Owner(loop)
-	if literal, ok := owner.(*ast.FuncLit); ok {
-		v := fn.Var(fn.Target(literal))
-		return v != nil && fn.Mentions(loop, v)
+// recurs reports whether n may call the function that it is in: by its name, as a
+// value, or through an interface.
+func recurs(fn *facts.Func, n ast.Node) bool {
+	var variable *types.Var
+	if literal, ok := fn.Owner(n).(*ast.FuncLit); ok {
+		variable = fn.Var(fn.Target(literal))
 	}
-	return facts.Reaches(fn.Package, loop, func(call *ast.CallExpr) bool { return fn.Declaration(call) == owner })
+	decl, _ := fn.Decl.(*ast.FuncDecl)
+	return facts.Reaches(fn.Package, n, func(id *ast.Ident) bool {
+		named, isFunction := fn.Info.Uses[id].(*types.Func)
+		if !isFunction || decl == nil || named.Name() != decl.Name.Name {
+			return variable != nil && fn.Var(id) == variable
+		}
+		receiver := named.Signature().Recv()
+		isDynamic := receiver != nil && types.IsInterface(receiver.Type())
+		return named.Origin() == fn.Info.Defs[decl.Name] || isDynamic && decl.Recv != nil
+	})
 }
 
 // endsEarlyWith reports whether loop may be left early with v still wanted.
@@ -137,31 +159,71 @@ func breaks(fn *facts.Func, loop ast.Stmt) bool {
 // affords reports whether a value of each type for every run is in proportion to
 // the loop's data, which the old code holds too.
 func (s loopSize) affords(fn *facts.Func, each ...types.Type) bool {
-	var parts []types.Type // of one element of the data
-	if s.varying != nil {
-		switch t := fn.Underlying(measured(fn, s.varying)).(type) {
-		case *types.Map:
-			parts = []types.Type{t.Key(), t.Elem()}
-		case interface{ Elem() types.Type }:
-			parts = []types.Type{t.Elem()}
-		case *types.Basic:
-			parts = []types.Type{types.Typ[types.Byte]}
-		}
-	}
 	room, unit := 0.0, 0.0
 	for _, t := range each {
-		if _, anySize := types.Unalias(t).(*types.TypeParam); anySize && !slices.Contains(parts, t) {
+		if !s.bounds(fn, t) {
 			return false
 		}
 		room += float64(s.factor) * roughSize(t, 16)
 	}
-	for _, t := range parts {
+	for _, t := range s.elementParts(fn) {
 		unit += roughSize(t, 16)
 	}
 	if s.varying == nil {
 		return room <= mostRoom
 	}
 	return s.inMemory && room <= maxRoomRatio*unit
+}
+
+// elementParts returns the types in one element of the loop's data.
+func (s loopSize) elementParts(fn *facts.Func) []types.Type {
+	if s.varying == nil {
+		return nil
+	}
+	switch t := fn.Underlying(measured(fn, s.varying)).(type) {
+	case *types.Map:
+		return []types.Type{t.Key(), t.Elem()}
+	case interface{ Elem() types.Type }:
+		return []types.Type{t.Elem()}
+	case *types.Basic:
+		return []types.Type{types.Typ[types.Byte]}
+	}
+	return nil
+}
+
+// bounds reports whether the size of t is known, or grows only as that of the
+// loop's own elements does.
+func (s loopSize) bounds(fn *facts.Func, t types.Type) bool {
+	inData := unsizedParts(s.elementParts(fn)...)
+	return !slices.ContainsFunc(unsizedParts(t), func(part types.Type) bool { return !slices.Contains(inData, part) })
+}
+
+// unsizedParts returns the type parameters that values of the types hold in place,
+// and that may be of any size.
+func unsizedParts(all ...types.Type) (parts []types.Type) {
+	for _, t := range all {
+		if param, ok := types.Unalias(t).(*types.TypeParam); ok && !facts.Always(param, isSmallKind) {
+			parts = append(parts, param)
+		}
+		switch t := t.Underlying().(type) {
+		case *types.Array:
+			parts = append(parts, unsizedParts(t.Elem())...)
+		case *types.Struct:
+			for field := range t.Fields() {
+				parts = append(parts, unsizedParts(field.Type())...)
+			}
+		}
+	}
+	return parts
+}
+
+// isSmallKind reports whether every type of the kind of t takes a few words at most.
+func isSmallKind(t types.Type) bool {
+	switch t.(type) {
+	case *types.Basic, *types.Pointer, *types.Slice, *types.Map:
+		return true
+	}
+	return false
 }
 
 // String describes the hint for a title.

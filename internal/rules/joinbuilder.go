@@ -156,10 +156,10 @@ func (l *joinedList) whyNotCopied(fn *facts.Func) string {
 	}
 	neverAlone := !addsAlone || len(sure) > 1 || len(sure) == 1 && !isBorrowed(fn, sure[0])
 	switch {
-	case !borrows:
+	case !borrows && !isBorrowed(fn, l.separator()):
 		return ""
 	case !l.isAlwaysJoined(fn):
-		return "the elements would be copied even where the Join is not reached; that is safe only if they are short"
+		return "the elements and separators would be copied even where the Join is not reached; that is safe only if they are short"
 	case !neverAlone && mayBeKept(fn, l.join):
 		return "a lone element would be copied, which Join does not do; that is safe only if the elements are short"
 	}
@@ -168,7 +168,7 @@ func (l *joinedList) whyNotCopied(fn *facts.Func) string {
 
 // isAlwaysJoined reports whether the Join runs once the list is declared.
 func (l *joinedList) isAlwaysJoined(fn *facts.Func) bool {
-	if fn.Parent(fn.Statement(l.join)) != fn.Parent(l.def.Stmt) {
+	if fn.Parent(fn.Statement(l.join)) != fn.Parent(l.def.Stmt) || !fn.RunsWithStatement(l.join) {
 		return false
 	}
 	return !slices.ContainsFunc(fn.Before(l.join, l.def.Stmt), func(n ast.Node) bool { return mayLeave(fn, n) })

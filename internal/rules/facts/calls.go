@@ -36,7 +36,8 @@ func (p *Package) SeesFrames(n ast.Node) bool {
 			inView := p.Declaration(n) != nil || is[*ast.FuncLit](ast.Unparen(n.Fun))
 			return !inView && !p.Info.Types[n.Fun].IsType() && !p.ignoresFrames(n)
 		case *ast.RangeStmt:
-			return is[*types.Signature](p.Underlying(n.X)) && !is[*ast.CallExpr](ast.Unparen(n.X))
+			source, called := ast.Unparen(n.X).(*ast.CallExpr)
+			return is[*types.Signature](p.Underlying(n.X)) && !(called && p.ignoresFrames(source))
 		}
 		return false
 	})
@@ -56,11 +57,26 @@ func (p *Package) ignoresFrames(call *ast.CallExpr) bool {
 		if callee.Pkg() == nil || !slices.Contains(plain, callee.Pkg().Path()) {
 			return false
 		}
-		receiver := callee.Signature().Recv()
-		isDynamic := receiver != nil && types.IsInterface(receiver.Type())
-		return !isDynamic && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return mayBringCode(p.Info.TypeOf(arg)) })
+		if receiver := callee.Signature().Recv(); receiver != nil && holdsCode(receiver.Type()) {
+			return false
+		}
+		return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return mayBringCode(p.Info.TypeOf(arg)) })
 	}
 	return false
+}
+
+// holdsCode reports whether a library's type is an interface, or has a field in
+// which the user can put code, as sync.Pool has New.
+func holdsCode(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Pointer:
+		return holdsCode(t.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool {
+			return field.Exported() && (types.IsInterface(field.Type()) || is[*types.Signature](field.Type().Underlying()))
+		})
+	}
+	return types.IsInterface(t)
 }
 
 // mayBringCode reports whether a library could find a function or a method of

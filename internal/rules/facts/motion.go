@@ -102,6 +102,10 @@ func (p *Package) Leads(e ast.Expr, moved ...ast.Node) bool {
 	return p.alwaysRuns(e, stmt) && p.Visible(e, stmt.Pos()) && p.mayOvertake(e, earlier, moved)
 }
 
+// RunsWithStatement reports whether e is evaluated whenever its statement is, and
+// not only after "&&", "||", "else" or "case".
+func (p *Package) RunsWithStatement(e ast.Expr) bool { return p.alwaysRuns(e, p.Statement(e)) }
+
 // withoutLoads leaves out the plain loads and arithmetic around the calls in
 // operands. Go gives them no order, and the compiler does them after all calls.
 func (p *Package) withoutLoads(nodes []ast.Node) (rest []ast.Node) {

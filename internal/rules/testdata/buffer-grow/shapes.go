@@ -58,7 +58,7 @@ func Straight(key string, values []string, l *List) string {
 func UnknownBound(n int) string {
 	var b strings.Builder
 	for i := 0; i < n; i++ {
-		b.WriteByte('.') // want "grow b by 64"
+		b.WriteByte('.') // want "grow b by 32"
 	}
 	return b.String()
 }

@@ -11,7 +11,7 @@ func FirstWord(s string) string {
 		if r == ' ' {
 			return b.String()
 		}
-		b.WriteRune(r) // want "grow b by 64"
+		b.WriteRune(r) // want "grow b by 32"
 	}
 	return b.String()
 }
@@ -46,7 +46,7 @@ func EveryBranch(s string) string {
 func Skips(s string) string {
 	var b strings.Builder
 	for i := 0; i < len(s); i++ {
-		b.WriteByte(s[i]) // want "grow b by 64"
+		b.WriteByte(s[i]) // want "grow b by 32"
 		i += len(s) / 2
 	}
 	return b.String()
@@ -65,7 +65,7 @@ func LastWord(s string) string {
 
 func Abridged(title, body string) string {
 	var b strings.Builder
-	b.WriteString("title: ") // want "grow b by 64"
+	b.WriteString("title: ") // want "grow b by 32"
 	if title = "x"; len(body) > 3 {
 		return b.String()
 	}

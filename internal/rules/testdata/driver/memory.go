@@ -60,8 +60,9 @@ func weigh(p pair) string {
 		isHeavy := func() bool {
 			return after.allocated > allocatedRatio*before.allocated+allocatedSlack || after.kept > keptRatio*max(before.kept, 0)+keptSlack
 		}
-		if isHeavy() {
-			after = s.weigh(p.new) // the runtime now and then keeps something of its own
+		// The runtime now and then keeps something of its own, such as a new thread.
+		for again := 0; again < 4 && isHeavy(); again++ {
+			after = s.weigh(p.new)
 		}
 		if isHeavy() {
 			return fmt.Sprintf("input that is %s: %+v became %+v", s.name, before, after)

@@ -8,7 +8,7 @@ func FarLargerThanData(data []byte) int {
 		if b == 0 {
 			break
 		}
-		pages = append(pages, page{}) // want "even two elements are large"
+		pages = append(pages, page{}) // want "even two elements may be large"
 	}
 	return len(pages)
 }

@@ -18,3 +18,11 @@ func OnlyLookedUp(prefix, name string) int {
 func CopiedAnyway(name string) string {
 	return fmt.Sprint(name) + "." // want "without fmt"
 }
+
+func switchedBeforeRefill(view string, refill func() string) bool {
+	switch fmt.Sprint(view) { // want "without fmt"
+	case refill():
+		return true
+	}
+	return false
+}
