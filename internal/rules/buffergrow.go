@@ -184,7 +184,7 @@ func (g growingBuffer) grow(c *change, stmt ast.Stmt, size string) *change {
 	c.above(stmt, fmt.Sprintf("%s.Grow(%s)", g.v.Name(), size))
 	for _, id := range c.fn.Uses(g.v) {
 		if call := returnedBytes(c.fn, id); call != nil {
-			c.replace(call, fmt.Sprintf("%[1]s.Bytes()[:%[1]s.Len():%[1]s.Len()]", g.v.Name()))
+			c.replace(call, c.clipped(g.v.Name()+".Bytes()", g.v.Name()+".Len()"))
 		}
 	}
 	return c.titled("grow %s by %s first", g.v.Name(), abridged(size))

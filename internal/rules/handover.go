@@ -127,13 +127,25 @@ func (h handover) fit(c *change, typ string) {
 }
 
 func (h handover) insert(c *change, first string) {
-	code := first + fmt.Sprintf("%[1]s = %[1]s[:len(%[1]s):len(%[1]s)]", h.v.Name())
+	if h.returns == nil && h.after == nil {
+		return
+	}
+	name := h.v.Name()
+	code := first + name + " = " + c.clipped(name, "len("+name+")")
 	for _, ret := range h.returns {
 		c.above(ret, code)
 	}
 	if h.after != nil {
 		c.insert(c.endWithComment(h.after), "\n"+code)
 	}
+}
+
+// clipped returns code for a slice with no spare capacity, given code for it and for its length.
+func (c *change) clipped(slice, length string) string {
+	if c.fn.File.Allows("go1.21") {
+		return c.pkg("slices") + ".Clip(" + slice + ")"
+	}
+	return slice + "[:" + length + ":" + length + "]"
 }
 
 // bulkHandover plans for a loop of appends to v that becomes one append. If the
