@@ -38,6 +38,22 @@ func (c *comparer) account(m matching) {
 	}
 	for side := range c.files {
 		c.missBroken(side, m.pairs)
+		c.missCutOff(side, m.pairs)
+	}
+}
+
+// missCutOff finds the benchmarks that a file stops short of, as when a job is killed.
+// If the other file has no closing lines either, both may only have been filtered.
+func (c *comparer) missCutOff(side int, pairs []*pair) {
+	f, other := c.files[side], c.files[1-side]
+	if !f.endsInRun || !other.closesRuns {
+		return
+	}
+	for _, p := range pairs {
+		if p.procs[side] == 0 {
+			c.report.Miss(p.Benchmark, fmt.Sprintf("was not compared: %s stops in the middle of a run, with no PASS or ok line", f.Name),
+				"let go test finish, and save all of its output")
+		}
 	}
 }
 

@@ -225,12 +225,18 @@ func TestSectionsOfConfigurationStayApart(t *testing.T) {
 
 func TestWhatShouldHaveHadAVerdictIsUncompared(t *testing.T) {
 	in := func(pkg, words string) string { return "pkg: " + pkg + "\n" + named(words) }
+	started := func(pkg, words string) string { return "goos: linux\n" + in(pkg, words) }
 	damaged := named("A") + "BenchmarkB/x-4 \t 1\t 1,5 ns/op\n"
 	for _, c := range []struct{ name, older, newer, want string }{
 		{"new and gone", named("A B"), named("A C"), ""},
 		{"a failing test", named("A"), "--- FAIL: TestA\n" + named("A"), ""},
 		{"one sample lost", named("A B/x-4"), damaged + named("B/x-4"), ""},
 		{"a renamed package", in("m", "A B"), in("m/v2", "A B"), ""},
+		{"gone from a whole run", started("m", "A B") + "PASS\n", started("m", "A") + "PASS\n", ""},
+		{"no closing lines in either", started("m", "A B"), started("m", "A"), ""},
+		{"cut short", started("m", "A B") + "PASS\n", started("m", "A"), "BenchmarkB"},
+		{"cut before a package", started("m", "A") + "PASS\n" + started("n", "B") + "PASS\n", started("m", "A"), "BenchmarkB"},
+		{"the older cut short", started("m", "A"), started("m", "A B") + "ok  \tm\t1.0s\n", "BenchmarkB"},
 		{"a failure", named("A B/x"), named("A") + "--- FAIL: BenchmarkB\n", "BenchmarkB/x"},
 		{"a crash", named("A B"), named("A") + "panic: no\n", "BenchmarkB"},
 		{"a package that does not build", in("m", "A") + in("n", "B"), in("m", "A") + "FAIL\tn [build failed]\n", "BenchmarkB"},

@@ -41,6 +41,9 @@ type File struct {
 	unlisted int // notes past maxNotes
 	// broken holds what failed or lost a result: benchmarks, as printed, and packages.
 	broken map[bench.Benchmark]bool
+	// closesRuns says that it has one of the lines with which go test ends a run, and
+	// endsInRun that it stops after a run's header and before any such line.
+	closesRuns, endsInRun bool
 }
 
 // A result is one sample of one benchmark.
@@ -134,10 +137,10 @@ func (d *demux) forgetPartialLines() {
 }
 
 func (d *demux) close() {
-	d.plain.endRun("")
+	d.plain.close()
 	d.forgetPartialLines()
 	for _, pkg := range slices.Sorted(maps.Keys(d.packages)) {
-		d.packages[pkg].endRun("")
+		d.packages[pkg].close()
 	}
 }
 

@@ -22,7 +22,7 @@ var (
 	// into the single ones of "migration ok in 1.2s".
 	trailerLine     = lazy.Regexp(`(?:^|\s)(ok|FAIL)(?: *\t| {2,})(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
 	squeezedTrailer = lazy.Regexp(`^(ok|FAIL) (\S+[./]\S+) (?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
-	crashLine       = lazy.Regexp(`^(?:FAIL$|panic: |fatal error: |exit status \d|signal: )`)
+	crashLine       = lazy.Regexp(`^(?:FAIL$|panic: |fatal error: |exit status \d|(?:\^C)?signal: )`)
 	statusLine      = lazy.Regexp(`--- (BENCH|FAIL|SKIP): (\S+)`)
 	logLine         = lazy.Regexp(`^[^\t]*\s\S+\.go:\d+:(?: |$)`)
 )
@@ -44,6 +44,7 @@ type stream struct {
 	awaited       string   // a name whose numbers are still to come
 	awaitedAt     int
 	announced     string // the last name that stood alone, as under -v
+	isOpen        bool   // a run's header has come, and its end has not
 	inLog         bool   // lines deeper than logIndent are b.Log's
 	logIndent     int
 }
@@ -191,11 +192,15 @@ func (s *stream) readStatus(text string, indent int) bool {
 
 // readBoundary reads the line that starts a package's run, or the one that ends it.
 func (s *stream) readBoundary(text string) bool {
+	if text == "PASS" && s.awaited == "" {
+		s.isOpen, s.file.closesRuns = false, true
+		return true
+	}
 	if m := goosLine().FindStringSubmatch(text); m != nil {
 		if len(s.run) > 0 || s.awaited != "" {
 			s.endRun("")
 		}
-		s.firstPkg = ""
+		s.firstPkg, s.isOpen = "", true
 		s.describe("goos", m[1])
 		return true
 	}
@@ -208,6 +213,7 @@ func (s *stream) readBoundary(text string) bool {
 		return false
 	}
 	s.endRun(m[2])
+	s.isOpen, s.file.closesRuns = false, true
 	if m[1] == "FAIL" {
 		s.file.noteBroken(s.line, bench.Benchmark{Package: m[2]}, "failed, so results may be missing")
 	}
@@ -283,6 +289,11 @@ func (s *stream) abandon() {
 		s.file.noteBroken(s.awaitedAt, s.benchmark(s.awaited), "has no count and values that can be read after its name")
 		s.awaited = ""
 	}
+}
+
+func (s *stream) close() {
+	s.endRun("")
+	s.file.endsInRun = s.file.endsInRun || s.isOpen
 }
 
 // endRun files a run's results. The package in go test's closing line, if there
