@@ -23,8 +23,8 @@ type entry struct {
 }
 
 func (r repository) entries(ctx context.Context) (entries []entry, err error) {
-	out, err := r.run(ctx, "ls-files", "-z", "-t", "--stage")
-	for _, record := range records(out) {
+	listed, err := r.listFiles(ctx, "-t", "--stage")
+	for _, record := range listed {
 		meta, name, _ := strings.Cut(record, "\t")
 		fields := strings.Split(meta, " ") // tag, mode, object, stage
 		entries = append(entries, entry{name, fields[1], fields[2], fields[0] == "S"})

@@ -75,6 +75,16 @@ func (r repository) path(ctx context.Context, option ...string) (string, error) 
 	return resolve(r.dir, strings.TrimSuffix(out, "\n")), err
 }
 
+// listFiles runs ls-files. It keeps a sparse index sparse, since to expand one git
+// writes trees, and so touches the packs that hold them.
+func (r repository) listFiles(ctx context.Context, args ...string) ([]string, error) {
+	out, err := r.run(ctx, append([]string{"ls-files", "-z", "--sparse"}, args...)...)
+	if err != nil { // the flag is new in git 2.35
+		out, err = r.run(ctx, append([]string{"ls-files", "-z"}, args...)...)
+	}
+	return records(out), err
+}
+
 // records splits the output of a command that was given -z.
 func records(out string) []string {
 	if out == "" {
@@ -139,9 +149,9 @@ func (p *project) gitFiles(ctx context.Context) (listed []string, ignored map[st
 		return nil, nil, nil
 	}
 	list := func(args ...string) (paths []string) {
-		out, listErr := p.git.run(ctx, append([]string{"ls-files", "-z"}, args...)...)
+		names, listErr := p.git.listFiles(ctx, args...)
 		err = errors.Join(err, listErr)
-		for _, path := range records(out) {
+		for _, path := range names {
 			paths = append(paths, filepath.Join(p.gitRoot, path))
 		}
 		return paths

@@ -24,7 +24,7 @@ func (w *Workspace) Checkout(ctx context.Context, name string) (*Tree, Revision,
 	if err != nil {
 		return nil, rev, err
 	}
-	if _, err := w.project.git.run(ctx, "check-ignore", "--quiet", w.Dir); err == nil && !w.tracked {
+	if !w.tracked && w.project.git.ignores(ctx, w.Dir) {
 		return nil, rev, fmt.Errorf("git ignores %s, so no revision has a version of it; commit the module, or give it a repository of its own", w.Dir)
 	}
 	native := ""
@@ -39,6 +39,11 @@ func (w *Workspace) Checkout(ctx context.Context, name string) (*Tree, Revision,
 		return nil, rev, fmt.Errorf("prepare the copy of %s: %w", name, err)
 	}
 	return tree, rev, nil
+}
+
+func (r repository) ignores(ctx context.Context, path string) bool {
+	_, err := r.run(ctx, "check-ignore", "--quiet", path)
+	return err == nil
 }
 
 func (w *Workspace) resolveRevision(ctx context.Context, name string) (Revision, error) {
