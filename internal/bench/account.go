@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -26,6 +27,7 @@ func (c *comparer) account() error {
 		added = append(added, c.accountFor(change)...)
 	}
 	c.noteGonePackages()
+	c.notePassedOver()
 	if len(added) == 0 {
 		return nil
 	}
@@ -110,6 +112,9 @@ func (c *comparer) noteWorkload(change *packageChange) {
 		}
 	}
 	if onHeads {
+		for _, name := range slices.Sorted(maps.Keys(change.renames)) {
+			c.note(Benchmark{Package: change.pkg.ImportPath}, fmt.Sprintf("has %s in place of the base's %s, and the two were taken for one", name, change.renames[name]))
+		}
 		c.note(Benchmark{Package: change.pkg.ImportPath}, fmt.Sprintf(
 			"ran on both sides with the working tree's version of %s; a change to code under test in there is not measured", c.head.Tree.Names(change.workload)))
 	}
@@ -119,7 +124,8 @@ func (c *comparer) noteWorkload(change *packageChange) {
 func (c *comparer) noteGone(change *packageChange) {
 	wasTried := func(b Benchmark) bool { return change.has(b) || change.failures[b] != nil }
 	for _, b := range change.own {
-		if slices.Contains(change.kept, b.TopLevel()) && !slices.Contains(change.benchmarks, b) && !wasTried(b) {
+		_, skips := skipOf(c.head, b)
+		if slices.Contains(change.kept, b.TopLevel()) && !slices.Contains(change.benchmarks, b) && !wasTried(b) && !skips {
 			c.note(b, isGone)
 		}
 	}
@@ -142,6 +148,29 @@ func (c *comparer) noteGonePackages() {
 		for _, name := range c.selected(declaredBenchmarks(pkg)) {
 			c.note(Benchmark{Package: pkg.ImportPath, Name: name}, isGone)
 		}
+	}
+}
+
+// notePassedOver names the folders whose code has changed and that have benchmarks, where
+// the patterns miss them. Even ./... misses other modules, and files behind build tags.
+func (c *comparer) notePassedOver() {
+	isDone := map[string]bool{}
+	for _, pkg := range c.head.Packages {
+		isDone[pkg.Dir] = true
+	}
+	var dirs []string
+	for _, file := range c.differing {
+		dir, short := filepath.Dir(file), "/"+filepath.ToSlash(c.head.Tree.ShortPath(file))
+		isCode := filepath.Ext(file) == ".go" && !strings.HasSuffix(file, "_test.go")
+		if !isCode || isDone[dir] || strings.Contains(short, "/vendor/") || strings.Contains(short, "/testdata/") {
+			continue
+		}
+		if isDone[dir] = true; len(c.selected(benchmarksIn(dir))) > 0 {
+			dirs = append(dirs, dir)
+		}
+	}
+	if len(dirs) > 0 {
+		c.note(Benchmark{}, "the code in "+c.head.Tree.Names(dirs)+" has changed too, but its benchmarks did not run; name its packages, give their --tags, or run whet in their module")
 	}
 }
 

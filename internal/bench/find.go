@@ -56,6 +56,16 @@ func benchmarkNames(file string) (names []string, err error) {
 	return names, nil
 }
 
+// benchmarksIn returns the benchmark functions in a folder, whatever their build constraints.
+func benchmarksIn(dir string) (names []string) {
+	files, _ := fs.Glob(os.DirFS(dir), "*_test.go") // the pattern is well formed
+	for _, file := range files {
+		more, _ := benchmarkNames(filepath.Join(dir, file)) // a file that doesn't parse has none to run
+		names = append(names, more...)
+	}
+	return names
+}
+
 func noBenchmarkError(tree *workspace.Tree, patterns []string, listed []*workspace.Package) error {
 	where := strings.Join(patterns, " ")
 	if len(withBenchmarks(listed, ".")) > 0 {

@@ -59,16 +59,21 @@ func newMentions(texts []string) mentions {
 
 // name says how closely they name the file at a path, given as its elements.
 func (m mentions) name(elements []string) closeness {
-	folders, name := elements[:len(elements)-1], elements[len(elements)-1]
+	name := elements[len(elements)-1]
 	switch {
 	case m.ends[name]:
 		return byName
 	case m.ends[strings.TrimSuffix(name, path.Ext(name))], m.matches(name):
 		return byPattern
-	case slices.ContainsFunc(folders, func(folder string) bool { return m.ends[folder] }):
+	case len(m.folders(elements)) > 0:
 		return byFolder
 	}
 	return unmentioned
+}
+
+// folders returns those on a file's path that they name.
+func (m mentions) folders(elements []string) []string {
+	return slices.DeleteFunc(slices.Clone(elements[:len(elements)-1]), func(folder string) bool { return !m.ends[folder] })
 }
 
 func (m mentions) matches(name string) bool {

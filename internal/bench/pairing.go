@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"go/ast"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -20,6 +24,7 @@ type packageChange struct {
 	benchmarks     []Benchmark        // the head's
 	workload       []string           // the test files and inputs that differ, by the head's paths
 	codeChanged    bool               // whether anything else does
+	renames        map[string]string  // the base's name for each of the code's that the head has altered
 	declared, kept []string           // the benchmark functions in the base's own test files, and in the head's
 
 	unbuilt  error // why the base does not build, whatever the workload
@@ -41,9 +46,11 @@ func (c *comparer) findChanges(ctx context.Context, sameCode map[string]bool) er
 		return err
 	}
 	baseSources, _ := base.Sources(ctx, c.base.Packages) // a base that can't be listed won't build either
+	productStrings := sync.OnceValue(func() mentions { return newMentions(stringsIn(head.ProductFiles())) })
+	c.noteOutside(sources, baseSources)
 	for _, pkg := range c.head.Packages {
 		name := pkg.ImportPath
-		files := newFileRoles(pkg, c.head.Args, c.head.opened[name], sources[name], c.asHeads(baseSources[name]))
+		files := newFileRoles(pkg, c.head.Args, c.head.opened[name], sources[name], c.asHeads(baseSources[name]), productStrings)
 		switch isKnown := c.weighDoubts(pkg, files); {
 		case c.base.Package(name) == nil:
 			c.addNewPackage(ctx, pkg, isKnown)
@@ -56,6 +63,21 @@ func (c *comparer) findChanges(ctx context.Context, sameCode map[string]bool) er
 		}
 	}
 	return ctx.Err()
+}
+
+// noteOutside names the folders outside the repository that both versions are built from.
+func (c *comparer) noteOutside(head, base map[string]workspace.Sources) {
+	shared := map[string]bool{}
+	for name, sources := range head {
+		for _, dir := range sources.Outside {
+			if slices.Contains(base[name].Outside, dir) {
+				shared[dir] = true
+			}
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(shared)) {
+		c.note(Benchmark{}, dir+" is outside the repository, so both sides are built from it as it is now, and a change there is not compared")
+	}
 }
 
 // asHeads returns the base's sources under the head's paths.
@@ -107,7 +129,7 @@ func (c *comparer) newChange(pkg *workspace.Package, files *fileRoles) *packageC
 		pkg: pkg, benchmarks: c.headsBenchmarks(pkg), declared: declaredBenchmarks(c.base.Package(pkg.ImportPath)),
 		kept: declaredBenchmarks(pkg), codeChanged: files.librariesDiffer, failures: map[Benchmark]error{},
 	}
-	var unclear []string
+	var unclear, code []string
 	for _, file := range c.differing {
 		switch files.roleOf(file) {
 		case workloadRole:
@@ -116,13 +138,28 @@ func (c *comparer) newChange(pkg *workspace.Package, files *fileRoles) *packageC
 			unclear = append(unclear, file)
 			fallthrough
 		case codeRole:
-			change.codeChanged = true
+			change.codeChanged, code = true, append(code, file)
 		}
 	}
+	change.renames = findRenames(c.versions(code), c.versions(change.workload))
 	if len(unclear) > 0 {
-		c.note(Benchmark{Package: pkg.ImportPath}, "reads "+c.head.Tree.Names(unclear)+", of which each side had its own version, as part of the change; keep a benchmark's input in testdata to give both the same")
+		c.note(Benchmark{Package: pkg.ImportPath}, "uses "+c.head.Tree.Names(unclear)+", of which each side had its own version, as part of the change; keep a benchmark's input in testdata to give both the same")
 	}
 	return change
+}
+
+// versions returns the base's and the head's text of the Go files among the head's paths.
+func (c *comparer) versions(files []string) (texts [2][][]byte) {
+	for _, file := range files {
+		if filepath.Ext(file) != ".go" {
+			continue
+		}
+		for side, tree := range []*workspace.Tree{c.base.Tree, c.head.Tree} {
+			text, _ := tree.ReadFile(c.head.Tree.Twin(file, tree)) // one side may lack it
+			texts[side] = append(texts[side], text)
+		}
+	}
+	return texts
 }
 
 func (c *comparer) headsBenchmarks(pkg *workspace.Package) []Benchmark {
@@ -158,11 +195,34 @@ func listPackage(ctx context.Context, s *Suite, importPath string) listing {
 
 // listWithWorkload lists one version's code under another's workload files.
 func listWithWorkload(ctx context.Context, code, donor *Suite, importPath string, files []string) listing {
-	s, err := withWorkload(ctx, code, donor, importPath, files)
-	if err != nil {
-		return listing{err: err}
+	for try := 0; ; try++ {
+		s, err := withWorkload(ctx, code, donor, importPath, files)
+		if err == nil {
+			return listPackage(ctx, s, importPath)
+		}
+		pruned := pruneHelpers(donor.Tree, files, err.Error())
+		if pruned == donor.Tree || try == maxPrunings {
+			return listing{err: err}
+		}
+		donor = donor.Edited(pruned)
 	}
-	return listPackage(ctx, s, importPath)
+}
+
+var helperPosition = lazy.Regexp(`(?m)^(.+\.go):(\d+):\d+: `)
+
+// pruneHelpers blanks the declarations that the compiler complains of in the workload's
+// files that are not test files.
+func pruneHelpers(tree *workspace.Tree, files []string, complaints string) *workspace.Tree {
+	for _, match := range helperPosition().FindAllStringSubmatch(complaints, -1) {
+		line, _ := strconv.Atoi(match[2])
+		for _, file := range files {
+			isNamed := filepath.Clean(match[1]) == tree.ShortPath(file) || match[1] == tree.UserPath(file)
+			if isNamed && !strings.HasSuffix(file, "_test.go") {
+				tree = blank(tree, file, func(decl ast.Node, from, to int) bool { return from <= line && line <= to && isOptional(decl) })
+			}
+		}
+	}
+	return tree
 }
 
 // whyNot returns why the version cannot run a benchmark, or nil if it may.
@@ -176,12 +236,20 @@ func (l listing) whyNot(b Benchmark) error {
 	case slices.Contains(l.found, b):
 		return nil
 	}
-	for _, skipped := range l.skipped {
-		if skipped.Package == b.Package && strings.HasPrefix(b.Name+"/", skipped.Name+"/") {
-			return errors.New(skipped.String())
-		}
+	if note, ok := skipOf(l.Suite, b); ok {
+		return errors.New(note.String())
 	}
 	return errNotListed
+}
+
+// skipOf returns the note on a benchmark that skips itself, or whose parent does.
+func skipOf(s *Suite, b Benchmark) (Note, bool) {
+	for _, note := range s.skipped {
+		if note.Package == b.Package && strings.HasPrefix(b.Name+"/", note.Name+"/") {
+			return note, true
+		}
+	}
+	return Note{}, false
 }
 
 // pairOnHeadsWorkload pairs the head's benchmarks with the base's code, where that runs them.
@@ -192,7 +260,14 @@ func (c *comparer) pairOnHeadsWorkload(ctx context.Context, change *packageChang
 		change.own = base.found
 	} else {
 		c.head.Status("building %s on %s with the working tree's tests", name, c.Base)
-		base = listWithWorkload(ctx, c.base, c.head, name, change.workload)
+		donor := c.head.Edited(withNames(c.head.Tree, change.workload, change.renames))
+		base = listWithWorkload(ctx, c.base, donor, name, change.workload)
+	}
+	// The workload is the same, so it is the change that makes these skip.
+	for _, b := range base.found {
+		if note, ok := skipOf(c.head, b); ok {
+			c.Miss(note.Benchmark, "was not compared: it runs on the base, and with the working tree's code "+note.Message, "make it run again, or delete it, "+orSkipIt)
+		}
 	}
 	_, ran := errors.AsType[*Failure](base.err)
 	if base.err != nil && !ran && (len(change.workload) == 0 || !blamesTests(base.err)) {

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"debug/buildinfo"
 	"maps"
 	"os"
 	"path/filepath"
@@ -28,20 +29,24 @@ const (
 // often hands its input's path to the code under test.
 type fileRoles struct {
 	dir             string
+	module          *workspace.Module
 	code, tests     map[string]bool // of either version, by the head's paths
+	unclear         map[string]bool // of the code, what may be a helper of the tests
 	headsCode       []string
 	opened          map[string]bool // by the head's benchmarks: true, or false if only looked for
 	librariesDiffer bool
 
 	// The strings in each kind of source, read on first use.
 	codeStrings, testStrings func() mentions
+	productStrings           func() mentions // of the whole project
 }
 
 // newFileRoles takes the test binary's arguments, and both versions' sources by the head's paths.
-func newFileRoles(pkg *workspace.Package, args []string, opened map[string]bool, head, base workspace.Sources) *fileRoles {
+func newFileRoles(pkg *workspace.Package, args []string, opened map[string]bool, head, base workspace.Sources, productStrings func() mentions) *fileRoles {
 	ownCode := slices.DeleteFunc(slices.Clone(head.Code), func(file string) bool { return strings.Contains(filepath.ToSlash(file), "/vendor/") })
 	r := &fileRoles{
 		dir: pkg.Dir, code: setOf(head.Code, base.Code), tests: setOf(head.Tests, base.Tests), headsCode: head.Code, opened: map[string]bool{},
+		module: pkg.Module, unclear: setOf(head.Unclear), productStrings: productStrings,
 		codeStrings: sync.OnceValue(func() mentions { return newMentions(stringsIn(ownCode)) }),
 		testStrings: sync.OnceValue(func() mentions { return newMentions(append(stringsIn(head.Tests), argumentValues(args)...)) }),
 	}
@@ -86,7 +91,9 @@ func (r *fileRoles) roleOf(file string) role {
 	switch isTestFile := filepath.Dir(file) == r.dir && strings.HasSuffix(file, "_test.go"); {
 	case r.code[file] && r.opened[file] && !r.tests[file]:
 		return unclearRole // as when a parser's benchmark parses its own source
-	case r.code[file]:
+	case r.unclear[file]:
+		return unclearRole
+	case r.code[file], r.opened[file] && r.isOwnProgram(file):
 		return codeRole
 	case r.tests[file] || isTestFile:
 		return workloadRole
@@ -108,17 +115,38 @@ func (r *fileRoles) roleOfData(file string) role {
 		return noRole
 	}
 	byCode, byTests := r.codeStrings().name(parts), r.testStrings().name(parts)
+	// The code may say which files it takes from a folder, and the tests which folder.
+	isHandedOver := byCode == byPattern && slices.ContainsFunc(r.testStrings().folders(parts), func(folder string) bool { return !r.codeStrings().elements[folder] })
+	// A Go file that neither version builds is input to a benchmark that opens it by name.
+	isData := !isBuildInput || filepath.Ext(file) == ".go" && r.opened[file] && byTests == byName
+	isTheirs := (byTests > byCode || isHandedOver) && isData && (isSeen || byTests == byName)
 	switch {
-	case inTestdata && !r.codeStrings().elements["testdata"]:
+	case inTestdata && (isHandedOver || !r.codeStrings().elements["testdata"]):
 		return workloadRole
-	case byCode > byTests:
+	case byCode > byTests && !isTheirs:
 		return codeRole
-	case inTestdata, byTests > byCode && !isBuildInput && (isSeen || byTests == byName):
+	case inTestdata, isTheirs && !r.isShipped(parts, byTests):
 		return workloadRole
 	case isSeen:
 		return unclearRole
 	}
 	return noRole
+}
+
+// isShipped reports whether the project's programs use a file that the tests name, as
+// when a command and a benchmark load the same templates.
+func (r *fileRoles) isShipped(parts []string, byTests closeness) bool {
+	product, name := r.productStrings(), parts[len(parts)-1]
+	return product.ends[name] || len(product.folders(parts)) > 0 && (byTests != byName || product.matches(name))
+}
+
+// isOwnProgram reports whether a file is an executable that was built from the module.
+func (r *fileRoles) isOwnProgram(file string) bool {
+	if r.module == nil || strings.Contains(filepath.ToSlash(file), "/testdata/") {
+		return false
+	}
+	info, err := buildinfo.ReadFile(file)
+	return err == nil && (info.Main.Path == r.module.Path || info.Path == "command-line-arguments")
 }
 
 // isListed reports whether the benchmarks read the folder that holds a file, or held it.

@@ -27,6 +27,10 @@ func TestADataFileBelongsToTheCodeThatNamesIt(t *testing.T) {
 		{"include/cost.h", "", "cost", false, noRole},
 		{"rules.txt", "rules.txt", "rules.txt", true, unclearRole},
 		{"from-the-environment.txt", "", "", true, unclearRole},
+		{"samples/a.json", "*.json", "samples", true, workloadRole},
+		{"rules/a.json", "rules/*.json", "rules", true, codeRole},
+		{"../big/big.go", "", "../big/big.go", true, workloadRole},
+		{"../templates/page.html", "", "../templates/page.html", true, unclearRole},
 	} {
 		dir := filepath.Join(t.TempDir(), "pkg")
 		source := func(text string) []string {
@@ -41,7 +45,8 @@ func TestADataFileBelongsToTheCodeThatNamesIt(t *testing.T) {
 			opened[file] = true
 		}
 		sources := workspace.Sources{Code: source(c.inCode), Tests: source(c.inTests)}
-		if got := newFileRoles(&workspace.Package{Dir: dir}, nil, opened, sources, sources).roleOf(file); got != c.want {
+		product := func() mentions { return newMentions([]string{c.inCode, "templates/*.html"}) }
+		if got := newFileRoles(&workspace.Package{Dir: dir}, nil, opened, sources, sources, product).roleOf(file); got != c.want {
 			t.Errorf("%+v: the role is %d", c, got)
 		}
 	}

@@ -43,7 +43,7 @@ func (t *Tree) Doubts(files, differing []string) (doubts []Doubt) {
 			doubts = append(doubts, t.lacking[path])
 		}
 	}
-	ignored := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !t.borrowed[head.UserPath(file)] })
+	ignored := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !t.borrowed[head.UserPath(file)] || isClutter(file) })
 	sources := slices.DeleteFunc(slices.Clone(differing), func(file string) bool { return !mayProduce(file, ignored) })
 	if len(ignored) == 0 || len(sources) == 0 {
 		return doubts
@@ -91,12 +91,34 @@ func mayProduce(file string, products []string) bool {
 		stem, _, _ := strings.Cut(filepath.Base(path), ".")
 		return stem
 	}
-	name := filepath.Base(file)
-	isPaperwork := strings.HasSuffix(name, ".md") || strings.HasPrefix(name, "LICENSE") || name == ".gitignore" || hasFolder(file, ".github")
-	if isPaperwork || strings.HasSuffix(name, "_test.go") {
+	if isPaperwork(file) || strings.HasSuffix(file, "_test.go") {
 		return slices.ContainsFunc(products, func(product string) bool { return stem(product) == stem(file) })
 	}
 	return true
+}
+
+func isPaperwork(file string) bool {
+	const (
+		prose    = "*.md *.mdx *.rst *.adoc LICEN[CS]E* COPYING* NOTICE* AUTHORS* CONTRIBUTORS* CHANGELOG* README* CODEOWNERS"
+		settings = ".git* .editorconfig .dockerignore .golangci.* .goreleaser.* .travis.yml .pre-commit-config.yaml *codecov.yml renovate.json"
+		pictures = "*.png *.jpg *.gif *.svg *.pdf *.txt"
+	)
+	inDocs := hasFolder(file, "docs") || hasFolder(file, "doc")
+	return isNamed(file, prose) || isNamed(file, settings) || inDocs && isNamed(file, pictures) || hasFolder(file, ".github") || hasFolder(file, ".circleci")
+}
+
+// isClutter reports whether an ignored file is of a kind that no change to the project
+// produces: a machine's own settings, a log, or what an editor leaves.
+func isClutter(file string) bool {
+	return isNamed(file, ".env .env.* *.env .envrc *.log *.pid .DS_Store Thumbs.db *.swp *~")
+}
+
+// isNamed reports whether a file's name matches one of the patterns, which spaces part.
+func isNamed(file, patterns string) bool {
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
+		matched, _ := filepath.Match(pattern, filepath.Base(file)) // all are well formed
+		return matched
+	})
 }
 
 func isGenerated(file string) bool {
