@@ -54,7 +54,7 @@ func (c *comparer) findChanges(ctx context.Context, sameCode map[string]bool) er
 		switch isKnown := c.weighDoubts(pkg, files); {
 		case c.base.Package(name) == nil:
 			c.addNewPackage(ctx, pkg, isKnown)
-		case sameCode[name] && head.SameFiles(base, c.head.opened[name]):
+		case sameCode[name] && head.SameFiles(base, c.head.opened[name]) && !slices.ContainsFunc(c.differing, files.mayBeRead):
 			if isKnown {
 				c.Unchanged = append(c.Unchanged, name)
 			}

@@ -103,15 +103,33 @@ func (r *fileRoles) roleOf(file string) role {
 	return r.roleOfData(file)
 }
 
-func (r *fileRoles) roleOfData(file string) role {
+// mayBeRead reports whether the sources name a data file. The one iteration whose reads
+// were seen may not have come to it.
+func (r *fileRoles) mayBeRead(file string) bool {
+	if ext := filepath.Ext(file); ext == ".go" || ext == ".md" || strings.HasPrefix(filepath.Base(file), "go.") {
+		return false
+	}
+	parts := r.pathTo(file)
+	return slices.ContainsFunc([]mentions{r.codeStrings(), r.testStrings()}, func(m mentions) bool {
+		closeness := m.name(parts)
+		return closeness == byName || closeness > unmentioned && len(m.folders(parts)) > 0 && parts[0] != ".."
+	})
+}
+
+// pathTo returns the elements of a file's path from the package's folder.
+func (r *fileRoles) pathTo(file string) []string {
 	rel, _ := filepath.Rel(r.dir, file) // both are in one copy, or the file is of no concern
-	parts := strings.Split(filepath.ToSlash(rel), "/")
+	return strings.Split(filepath.ToSlash(rel), "/")
+}
+
+func (r *fileRoles) roleOfData(file string) role {
+	parts := r.pathTo(file)
 	_, isSeen := r.opened[file]
 	isSeen = isSeen || r.isListed(file)
 	isBuildInput := filepath.Ext(file) == ".go" || strings.HasPrefix(filepath.Base(file), "go.")
 	inTestdata := parts[0] == "testdata" || isSeen && slices.Contains(parts, "testdata")
 	// What was seen is from one iteration. Later ones may read more, close by.
-	if !isSeen && !inTestdata && (isBuildInput || !filepath.IsLocal(rel)) {
+	if !isSeen && !inTestdata && (isBuildInput || parts[0] == ".." && !r.mayBeRead(file)) {
 		return noRole
 	}
 	byCode, byTests := r.codeStrings().name(parts), r.testStrings().name(parts)

@@ -23,6 +23,7 @@ func TestADataFileBelongsToTheCodeThatNamesIt(t *testing.T) {
 		{"corpus/a.txt", "%s", "corpus/*", true, workloadRole},
 		{"in3.txt", "", "in%d.txt", true, workloadRole},
 		{"later.txt", "", "later.txt", false, workloadRole},
+		{"../inputs/later.txt", "", "../inputs/later.txt", false, workloadRole},
 		{"rules.txt", "rules.txt", "rules", true, codeRole},
 		{"include/cost.h", "", "cost", false, noRole},
 		{"rules.txt", "rules.txt", "rules.txt", true, unclearRole},
