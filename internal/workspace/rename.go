@@ -45,7 +45,7 @@ func (t *Tree) TakeHeadsNames() (renames []Rename, err error) {
 	maps.DeleteFunc(r.moves, func(_, to string) bool {
 		return !slices.Contains(t.ws.project.mains, t.UserPath(r.now[to].module))
 	})
-	if err := errors.Join(r.matchModules(), r.moveFolders()); err != nil {
+	if err := errors.Join(r.matchModules(), r.moveFolders(), r.matchLinks()); err != nil {
 		return nil, err
 	}
 	imports := map[string]newImport{}
@@ -178,6 +178,21 @@ func (r *renaming) moveFolders() error {
 		}
 	}
 	return nil
+}
+
+// matchLinks makes each link to a folder in testdata lead where the head's does, since
+// it chooses the benchmarks' input.
+func (r *renaming) matchLinks() (err error) {
+	walkErr := r.base.walk(func(link string) {
+		if !hasFolder(rebase(link, r.base.root, "."), "testdata") {
+			return
+		}
+		_, notLink := os.Readlink(link)
+		if target, _ := os.Readlink(r.base.Twin(link, r.head)); notLink == nil && isFolder(target) {
+			err = errors.Join(err, os.Remove(link), os.Symlink(r.head.Twin(target, r.base), link))
+		}
+	})
+	return errors.Join(walkErr, err)
 }
 
 // A newImport is a package's path in the head, and its two names if they differ.
