@@ -20,6 +20,8 @@ const (
 	// A sync.Pool drops items at random under the detector, and orders goroutines when it does
 	// not. A control gets more chances, since to miss its race is to raise a false alarm.
 	raceRuns, controlRuns = 2, 8
+	// Many pairs give it those chances with no repeats.
+	enoughRaceRuns = 512
 	// Each use that races in both versions costs two more processes.
 	maxRaceUses = 10
 	// raceStatus is that of a process which the detector ends.
@@ -99,7 +101,7 @@ func (s *subject) findRaces(ctx context.Context) error {
 func (t *trial) findRace(ctx context.Context, binaries [2]func() (string, error)) error {
 	pairs := t.pairs()
 	for uses := 0; uses < maxRaceUses && len(pairs) > 0; uses++ {
-		at, last, err := t.runPairs(ctx, after, binaries[after], slices.Repeat(pairs, raceRuns))
+		at, last, err := t.runPairs(ctx, after, binaries[after], repeated(pairs, raceRuns))
 		if t.ranConcurrently = err == nil; err != nil || last.end == returned {
 			return err
 		}
@@ -159,12 +161,16 @@ func (t *trial) excuseFor(ctx context.Context, binaries [2]func() (string, error
 		if len(control) == 0 {
 			continue
 		}
-		at, last, err := t.runPairs(ctx, side, binaries[side], slices.Repeat(control, controlRuns))
+		at, last, err := t.runPairs(ctx, side, binaries[side], repeated(control, controlRuns))
 		if err != nil || last.end != returned {
 			return &control[at%len(control)], err
 		}
 	}
 	return nil, nil
+}
+
+func repeated(pairs []probe.Pair, times int) []probe.Pair {
+	return slices.Repeat(pairs, min(times, 1+enoughRaceRuns/len(pairs)))
 }
 
 // runPairs runs one or more in a fresh process, as far as the first that ends it, and returns that
@@ -179,7 +185,14 @@ func (t *trial) runPairs(ctx context.Context, side int, binary func() (string, e
 		return 0, run{}, err
 	}
 	defer p.stop()
-	runs, _ := p.run(probe.Request{Pairs: pairs, Fuel: confirmFuel, Patience: confirmPatience})
+	var runs []run
+	// A race mostly comes early, and the detector makes decoding slow.
+	for batch := range slices.Chunk(pairs, batchSize/4) {
+		more, _ := p.run(probe.Request{Pairs: batch, Fuel: confirmFuel, Patience: confirmPatience})
+		if runs = append(runs, more...); p.ended {
+			break
+		}
+	}
 	return len(runs) - 1, runs[len(runs)-1], ctx.Err()
 }
 

@@ -16,9 +16,12 @@ const (
 	// A table of constants must not use up the time. New numbers come first.
 	maxSizes = 12
 	// A number that only the new code names gets the first rounds, which have each size beside
-	// it, within newSizesTime. All else has to fit in otherSizesTime.
-	firstRounds, allRounds       = 3, 12
-	newSizesTime, otherSizesTime = 4 * time.Second, 150 * time.Millisecond
+	// it, within newSizesTime. A large one that edited code still names gets them within
+	// keptSizesTime, as nothing else would reach it. All else has to fit in otherSizesTime.
+	firstRounds, allRounds                      = 3, 12
+	newSizesTime, keptSizesTime, otherSizesTime = 4 * time.Second, time.Second / 2, time.Second / 10
+	// A size is given up once the old code has failed to finish so many programs of it.
+	maxSlow = 2
 	// These let work that is quadratic at 4,096 finish, and end it soon at 65,536.
 	sizedFuel, sizedPatience = 64 << 20, 2 * time.Second
 	// Up to this size quadratic work fits in confirmFuel, so a program that uses that up is stuck.
@@ -28,10 +31,11 @@ const (
 
 // A size is a number in the code, at which it may take another path.
 type size struct {
-	n     int
-	isNew bool // the edit may have given it a new part to play
-	ran   bool
-	slow  int // the programs of this size that the old code could not finish
+	n        int
+	isNew    bool // the old code does not name it, or not in the same place
+	isEdited bool // edited code names it
+	ran      bool
+	slow     int // the programs of this size that the old code could not finish
 }
 
 // namedSizes returns those in all that the new function can reach, the most telling first.
@@ -40,7 +44,7 @@ func (t *trial) namedSizes() (sizes []*size) {
 		for _, n := range slices.Concat(d.Numbers(), d.Wraps()) {
 			known := slices.ContainsFunc(sizes, func(s *size) bool { return int64(s.n) == n })
 			if smallestSize <= n && n < input.MaxSize && !known && !slices.Contains(skip, n) {
-				sizes = append(sizes, &size{n: int(n), isNew: isNew})
+				sizes = append(sizes, &size{n: int(n), isNew: isNew, isEdited: t.pair.New.IsOwn(d.Path) && t.pair.Edited(d.Key)})
 			}
 		}
 	}
@@ -58,13 +62,12 @@ func (t *trial) namedSizes() (sizes []*size) {
 	for _, d := range slices.Concat(edited, added) {
 		var old []int64
 		if t.own[before].Has(d.Key) {
-			// A large number counts as new in any edited code, as nothing else would reach it.
 			was := t.pair.Old.Decl(d.Key)
-			old = append(slices.DeleteFunc(was.Numbers(), func(n int64) bool { return n > moderateSize }), was.Wraps()...)
+			old = slices.Concat(was.Numbers(), was.Wraps())
 		}
 		add(d, true, old)
 	}
-	// Characters are numbers too, and the random search reaches lengths as short as those.
+	// The random search may reach the small ones.
 	slices.SortStableFunc(sizes, func(a, b *size) int { return b.n - a.n })
 	for _, d := range slices.Concat(edited, rest) {
 		add(d, false, nil)
@@ -76,39 +79,46 @@ func (t *trial) namedSizes() (sizes []*size) {
 func (s *search) trySizes(ctx context.Context) error {
 	defer func() { s.size = 0 }()
 	sizes, stateful := s.namedSizes(), len(s.own[after].Variables()) > 0
-	var spentOnNew, spentOnOthers time.Duration
+	leftForNew, leftForKept, leftForOthers := newSizesTime, keptSizesTime, otherSizesTime
 	for round := range allRounds {
 		// The small ones go first, as they cost least and make the plainest examples.
 		for _, z := range slices.SortedStableFunc(slices.Values(sizes), func(a, b *size) int { return a.n - b.n }) {
-			spent, limit := &spentOnOthers, otherSizesTime
-			if z.isNew && round < firstRounds {
-				spent, limit = &spentOnNew, newSizesTime
-			}
-			isLeftOut := z.n > moderateSize && (!z.isNew || round >= firstRounds)
 			if isOver := s.has(Failure) || s.has(Value) || s.doubts >= maxDoubts || s.tried == 0; isOver {
 				return nil
 			}
-			if *spent > limit || isLeftOut || z.slow > 1 {
+			left := &leftForOthers
+			switch isLarge := z.n > moderateSize; {
+			case z.isNew && round < firstRounds:
+				left = &leftForNew
+			case z.isEdited && isLarge && round < firstRounds:
+				left = &leftForKept
+			case isLarge:
 				continue
 			}
-			start := s.spent
+			if *left <= 0 || z.slow >= maxSlow {
+				continue
+			}
+			deadline := s.spent + *left
 			s.size = min([firstRounds]int{z.n + 1, z.n, 2*z.n + 1}[round%firstRounds], input.MaxSize)
-			if err := s.trySize(ctx, z, s.generator.Sized(s.corpus, s.size, stateful)); err != nil {
+			if err := s.trySize(ctx, z, s.generator.Sized(s.corpus, s.size, stateful), deadline); err != nil {
 				return err
 			}
-			*spent += s.spent - start
+			*left = deadline - s.spent
 		}
 	}
 	for _, z := range sizes {
-		if z.isNew && !z.ran && (z.slow > 0 || spentOnNew > newSizesTime) {
+		if z.isNew && !z.ran && (z.slow > 0 || leftForNew <= 0) {
 			s.unreachedSize = z.n
 		}
 	}
 	return nil
 }
 
-func (s *search) trySize(ctx context.Context, z *size, programs []probe.Program) error {
+func (s *search) trySize(ctx context.Context, z *size, programs []probe.Program, deadline time.Duration) error {
 	for _, program := range programs {
+		if s.spent > deadline || z.slow >= maxSlow {
+			break
+		}
 		// Counts of calls start from nothing, and so does a difference that is found.
 		if s.size > moderateSize || slices.ContainsFunc(program, func(root probe.Value) bool { return root.Times > 0 }) {
 			s.stop()
@@ -118,9 +128,7 @@ func (s *search) trySize(ctx context.Context, z *size, programs []probe.Program)
 			return err
 		}
 		if runs[0][before].end != returned {
-			if z.slow++; z.slow > 1 {
-				break
-			}
+			z.slow++
 			continue
 		}
 		z.ran = true

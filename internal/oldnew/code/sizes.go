@@ -3,16 +3,28 @@ package code
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
+	"strings"
 )
 
-// Numbers returns the whole numbers that a declaration names.
+// Numbers returns the whole numbers that a declaration names, other than characters.
 func (d *Decl) Numbers() (numbers []int64) {
-	for _, value := range d.Constants() {
-		if n, exact := constant.Int64Val(constant.ToInt(value)); exact {
-			numbers = append(numbers, n)
+	ast.Inspect(d.Node, func(n ast.Node) bool {
+		expr, _ := n.(ast.Expr)
+		typed := d.Package.TypesInfo.Types[expr]
+		if typed.Value == nil {
+			return true
 		}
-	}
+		literal, _ := n.(*ast.BasicLit)
+		if strings.HasSuffix(typed.Type.String(), "rune") || literal != nil && literal.Kind == token.CHAR {
+			return false
+		}
+		if value, exact := constant.Int64Val(constant.ToInt(typed.Value)); exact {
+			numbers = append(numbers, value)
+		}
+		return true
+	})
 	return numbers
 }
 
