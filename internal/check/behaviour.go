@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/whet/whet/internal/oldnew"
@@ -29,6 +30,9 @@ func (c *checker) compareOldAndNew(ctx context.Context) (err error) {
 	for _, fn := range compared.Functions {
 		c.reportDifferences(fn)
 		c.noteConcurrency(fn)
+	}
+	if i := slices.IndexFunc(compared.Functions, func(fn oldnew.Function) bool { return fn.Unbuilt }); i >= 0 {
+		c.lackBase(fmt.Sprintf("in %s, %s", compared.Functions[i].Package, compared.Functions[i].Reason))
 	}
 	return nil
 }

@@ -35,13 +35,11 @@ func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error
 	if err := os.MkdirAll(tree.Dir(), 0o777); err != nil { // the working directory may be new
 		return err
 	}
-	if c.base, _ = newVersion(ctx, tree, c.Tests); len(c.base.Packages) == 0 {
-		c.unchecked("The base: the module is new, or does not load there, so nothing was compared with it.")
-	}
-	files, err := c.head.tree.Differing(tree)
+	files, err := c.alignBase(tree)
 	if err != nil {
 		return err
 	}
+	c.base, _ = newVersion(ctx, tree, c.Tests) // requireBase asks why, where it matters
 	if err := tree.Vouch(ctx, c.named, files); err != nil {
 		c.report.Incomplete = "the base is not known: " + err.Error()
 		c.unchecked("The change as a whole: %s", c.report.Incomplete)
@@ -62,6 +60,7 @@ func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error
 		affected := c.reaches(p, c.subjects) || t.libraries && c.reaches(p, c.named)
 		return hasTestFiles(p) && (named && (t.anything || t.tests[p]) || (named || c.Importers) && affected)
 	})
+	c.requireBase(ctx)
 	c.noteOutOfScope(t)
 	c.noteRemovedTests(t)
 	return ctx.Err()

@@ -72,6 +72,8 @@ type Function struct {
 	Reason string `json:"reason,omitempty"`
 	// NeedsUnsafe is whether [Options.Unsafe] would lift the reason.
 	NeedsUnsafe bool `json:"needs_unsafe,omitempty"`
+	// Unbuilt is whether the reason is that a version could not be built.
+	Unbuilt bool `json:"unbuilt,omitempty"`
 	// Differences has, for Differs, one of each kind that was found, the worst first.
 	Differences []*Difference `json:"differences,omitempty"`
 	// Difference is the first of those.

@@ -35,6 +35,7 @@ type subject struct {
 	trials  map[code.Key]*trial
 	// obstacle is why nothing in the package can be run, and hazard what loading it does.
 	obstacle, hazard string
+	unbuilt          bool           // whether that is because a version does not compile
 	start            [2]*code.Reach // all that loading it can run, where no kernel confines that
 	far              input.Dictionary
 
@@ -53,7 +54,7 @@ func (s *subject) plan(reported func(path string) bool) {
 		s.obstacle = "the old code does not compile: " + s.trees[before].UserText(firstProblem(oldErr.Error()))
 	}
 	if s.obstacle != "" {
-		s.changes = []*change{{subject: s}}
+		s.changes, s.unbuilt = []*change{{subject: s}}, s.listings[before] != nil
 		return
 	}
 	changed := s.pair.Changed(s.path, reported)
@@ -112,7 +113,7 @@ func (s *subject) build(ctx context.Context) error {
 	})
 	if err != nil {
 		for _, t := range s.runnable() {
-			t.obstacle = "the comparison did not build: " + firstProblem(err.Error())
+			t.obstacle, t.unlinked = "the comparison did not build: "+firstProblem(err.Error()), true
 		}
 	}
 	return ctx.Err()

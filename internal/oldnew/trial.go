@@ -17,6 +17,7 @@ type trial struct {
 	// obstacle is why it cannot run, and needsTrust whether Options.Unsafe would lift that.
 	obstacle        string
 	needsTrust      bool
+	unlinked        bool // whether the obstacle is that a binary did not build
 	wanted, started bool
 	// spent is the clock that budgets go by. It counts what the trial's processes cost,
 	// so that a busy machine tries as many inputs as an idle one.

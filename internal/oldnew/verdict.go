@@ -130,7 +130,7 @@ func (c *change) ownDivergences() []*divergence {
 func (c *change) verdictInSequence() Function {
 	f := c.place()
 	if c.decl == nil {
-		f.Outcome, f.Reason = NotCompared, c.obstacle
+		f.Outcome, f.Reason, f.Unbuilt = NotCompared, c.obstacle, c.unbuilt
 		return f
 	}
 	clean := slices.DeleteFunc(slices.Clone(c.callers), func(t *trial) bool { return !c.sameIn(t) })
@@ -158,7 +158,10 @@ func (c *change) verdictInSequence() Function {
 		c.same(&f, clean...)
 	default:
 		f.Outcome, f.Reason, f.NeedsUnsafe = NotCompared, c.whyNotSame(c.direct), c.direct.needsTrust
-		if c.direct.obstacle != "" && !f.NeedsUnsafe && !c.decl.IsMain() {
+		trials := append([]*trial{c.direct}, c.callers...)
+		if i := slices.IndexFunc(trials, func(t *trial) bool { return t.unlinked }); i >= 0 {
+			f.Reason, f.Unbuilt = trials[i].obstacle, true
+		} else if c.direct.obstacle != "" && !f.NeedsUnsafe && !c.decl.IsMain() {
 			f.Reason += ", and no caller could stand in for it"
 		}
 	}
