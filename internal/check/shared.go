@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/whet/whet/internal/check/handlers"
+	"github.com/whet/whet/internal/oldnew"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -41,10 +42,13 @@ func (c *checker) findSharedState(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// wasTried reports whether the detector saw a write's function, or its entry, run concurrently.
-// It has the last word there, as it knows of every lock.
+// wasTried reports whether the detector saw a write's function, or its entry, run concurrently
+// as far as the write. It has the last word there, as it knows of every lock.
 func (c *checker) wasTried(w handlers.Write) bool {
-	return slices.ContainsFunc([]token.Position{w.Position, w.Entry}, func(at token.Position) bool {
+	missed := slices.ContainsFunc(c.report.Change.Functions, func(fn oldnew.Function) bool {
+		return fn.Path == w.Position.Filename && slices.Contains(fn.Untried, w.Position.Line)
+	})
+	return !missed && slices.ContainsFunc([]token.Position{w.Position, w.Entry}, func(at token.Position) bool {
 		return c.ranConcurrently(c.head.PackageOf(at.Filename).ImportPath, c.head.source(at.Filename).around(at.Line).name)
 	})
 }

@@ -16,6 +16,9 @@ const (
 	// A program is repeated this often in each confirming process, as far as the time allows.
 	repeats, repeatTime = 200, 50 * time.Millisecond
 	shrinkTime          = time.Second
+	// Each byte of a sized program costs about this much to send. A request is held whole, so
+	// this also keeps many copies of a long text from using up the memory.
+	sendTime = 20 * time.Nanosecond
 	// unsteady are the traits by which code may give the same answer many times, and then another.
 	unsteady = code.Concurrent | code.Clock | code.Random
 )
@@ -103,7 +106,7 @@ func (s *search) forgoForgery() {
 		}
 	}
 	s.inputs, s.tried, s.corpus, s.reached = 0, 0, nil, [2]map[int]bool{{}, {}}
-	s.sized, s.suspects = nil, nil
+	s.sized, s.large, s.suspects = nil, nil, nil
 	clear(s.features)
 	clear(s.seen)
 }
@@ -128,7 +131,7 @@ func confirmation(program probe.Program, times int) probe.Request {
 // confirm repeats a program in fresh processes. It returns the divergence that they all
 // show, or else the point at which a version wavers, if any.
 func (s *search) confirm(ctx context.Context, d *divergence) (confirmed, wavering *divergence, _ error) {
-	took := max(d.runs[before].Took, d.runs[after].Took, time.Microsecond)
+	took := max(d.runs[before].Took, d.runs[after].Took, time.Microsecond, time.Duration(s.size)*sendTime)
 	steady := confirmation(d.program, min(max(int(repeatTime/took), fewestRepeats(took)), repeats))
 	requests := []probe.Request{steady, steady}
 	if s.traits()&unsteady != 0 {
@@ -230,7 +233,7 @@ func (s *search) shrinkConfirmed(ctx context.Context, d *divergence) (*divergenc
 func (s *search) shrink(ctx context.Context, d *divergence, isolated bool) (*divergence, error) {
 	defer s.stop()
 	deadline, size := s.spent+shrinkTime, batchSize/2
-	if isolated || d.runs[before].Took > slowRun { // a batch of those would overrun the deadline
+	if isolated || d.runs[before].Took > slowRun || s.size >= hugeSize { // a batch of those would overrun the deadline
 		size = 1
 	}
 	// Steps that have failed mostly fail again, so each pass resumes where the last gained.

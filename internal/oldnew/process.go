@@ -131,6 +131,9 @@ type duo struct {
 func (d *duo) send(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
 	req.Vars, req.Output, req.Waits = d.watched, d.traits()&code.Prints != 0, d.traits()&code.Waits != 0
 	req.Size, req.Background = d.size, d.traits()&(code.Concurrent|code.Waits) != 0
+	if d.size >= hugeSize {
+		req.Patience *= largePatience
+	}
 	if d.processes[before] == nil {
 		d.history = nil
 	}

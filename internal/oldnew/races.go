@@ -17,6 +17,8 @@ import (
 const (
 	// Each program of the corpus took a new path, and the earliest are the smallest.
 	maxRacePrograms, maxRaceSized = 96, 12
+	// These bound the programs that the versions disagreed on, and the pairs of one use that are varied.
+	maxRaceUnequal, maxRaceVaried = 12, 32
 	// A sync.Pool drops items at random under the detector, and orders goroutines when it does
 	// not. A control gets more chances, since to miss its race is to raise a false alarm.
 	raceRuns, controlRuns = 2, 8
@@ -62,8 +64,15 @@ func (c *change) raceTrials() []*trial {
 		trials = slices.Clone(c.callers)
 	}
 	return slices.DeleteFunc(trials, func(t *trial) bool {
-		return t.obstacle != "" || t.own[after].IsSelfContained(t.decl) || !isPublic(t.decl) && c.pair.MayBeGuarded(t.decl)
+		return t.obstacle != "" || t.own[after].IsSelfContained(t.decl) && !t.beginsToWriteArguments() || !isPublic(t.decl) && c.pair.MayBeGuarded(t.decl)
 	})
+}
+
+// beginsToWriteArguments reports whether only the new code assigns to an argument's elements.
+// If it puts them back, as after a search with a sentinel, only the detector can tell.
+func (t *trial) beginsToWriteArguments() bool {
+	writes := func(side int) bool { return slices.ContainsFunc(t.own[side].Decls(), (*code.Decl).AssignsToArgument) }
+	return writes(after) && !writes(before)
 }
 
 // findRaces runs the changed functions concurrently. The old version is built for the
@@ -125,11 +134,12 @@ func (t *trial) findRace(ctx context.Context, binaries [2]func() (string, error)
 
 // pairs returns the trial's, those with the least in common first.
 func (t *trial) pairs() (pairs []probe.Pair) {
-	for _, program := range slices.Concat(t.corpus[:min(len(t.corpus), maxRacePrograms)], t.sized[max(0, len(t.sized)-maxRaceSized):]) {
+	for _, program := range slices.Concat(t.corpus[:min(len(t.corpus), maxRacePrograms)], t.unequal, t.sized[max(0, len(t.sized)-maxRaceSized):], t.large) {
 		if t.plan.IsValid(program) && !t.isForged(&divergence{program: program}) {
 			pairs = append(pairs, t.plan.Pairs(program)...)
 		}
 	}
+	pairs = append(pairs, varied(pairs)...)
 	mixed := func(pair probe.Pair) int {
 		if useOf(pair).isMixed() {
 			return 1
@@ -138,6 +148,30 @@ func (t *trial) pairs() (pairs []probe.Pair) {
 	}
 	slices.SortStableFunc(pairs, func(a, b probe.Pair) int { return cmp.Or(mixed(a)-mixed(b), cmp.Compare(a.Common, b.Common)) })
 	return pairs
+}
+
+// varied returns more pairs of the same uses. Two different calls start in the other order. Two
+// of one function get different arguments, as with equal ones the second may only read what the
+// first has cached.
+func varied(pairs []probe.Pair) (more []probe.Pair) {
+	latest, counts := map[use]probe.Value{}, map[use]int{}
+	for _, pair := range pairs {
+		u := useOf(pair)
+		other, hasOther := latest[u]
+		latest[u] = pair.Calls[0]
+		switch counts[u]++; {
+		case counts[u] > maxRaceVaried:
+			continue
+		case u.isMixed():
+			pair.Reversed = true
+		case hasOther && len(other.Items) > 0 && u.common != probe.CommonArguments:
+			pair.Calls[1] = other
+		default:
+			continue
+		}
+		more = append(more, pair)
+	}
+	return more
 }
 
 // excuseFor returns a pair which shows that another's race is not this function's fault, or nil.
@@ -185,10 +219,14 @@ func (t *trial) runPairs(ctx context.Context, side int, binary func() (string, e
 		return 0, run{}, err
 	}
 	defer p.stop()
-	var runs []run
 	// A race mostly comes early, and the detector makes decoding slow.
-	for batch := range slices.Chunk(pairs, batchSize/4) {
-		more, _ := p.run(probe.Request{Pairs: batch, Fuel: confirmFuel, Patience: confirmPatience})
+	req, atOnce := probe.Request{Fuel: confirmFuel, Patience: confirmPatience}, batchSize/4
+	if len(t.large) > 0 {
+		req.Patience, atOnce = largePatience*confirmPatience, 1
+	}
+	var runs []run
+	for req.Pairs = range slices.Chunk(pairs, atOnce) {
+		more, _ := p.run(req)
 		if runs = append(runs, more...); p.ended {
 			break
 		}
@@ -224,5 +262,8 @@ func (c *change) noteConcurrency(f *Function) {
 	for _, t := range c.raceTrials() {
 		f.RanConcurrently = f.RanConcurrently || t.ranConcurrently
 		f.RaceObstacle = cmp.Or(f.RaceObstacle, t.raceObstacle)
+	}
+	if f.RanConcurrently {
+		_, f.Untried = c.coverage(c.raceTrials()...)
 	}
 }

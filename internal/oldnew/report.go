@@ -82,6 +82,8 @@ type Function struct {
 	// RaceObstacle says what went wrong where that was tried in vain.
 	RanConcurrently bool   `json:"ran_concurrently,omitempty"`
 	RaceObstacle    string `json:"race_obstacle,omitempty"`
+	// Untried lists the changed lines that those calls are not known to have reached.
+	Untried []int `json:"-"`
 }
 
 // A Kind is a sort of difference.

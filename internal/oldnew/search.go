@@ -41,7 +41,10 @@ type results struct {
 	varied  bool            // whether anything could be seen of the calls
 	// corpus has the programs that took a new path, and sized those of a named size that ran alike.
 	corpus, sized []probe.Program
-	differences   []*divergence // one of each kind, the worst first
+	// The race detector also gets large ones that took a new path, and some that returned with
+	// unequal results, as all do that hold the time or a random number.
+	large, unequal []probe.Program
+	differences    []*divergence // one of each kind, the worst first
 	// found is the first of those, doubtful one whose input callers may never pass, and
 	// forged one whose input may break the invariants of a type.
 	found, doubtful, forged *divergence
@@ -143,7 +146,7 @@ func (s *search) hasUnreached() bool {
 
 func (s *search) request(programs ...probe.Program) probe.Request {
 	if s.size > 0 {
-		return probe.Request{Programs: programs, Fuel: max(s.fuel, sizedFuel), Patience: sizedPatience}
+		return probe.Request{Programs: programs, Fuel: max(s.fuel, sizedFuel, min(fuelPerByte*int64(s.size), confirmFuel)), Patience: sizedPatience}
 	}
 	return probe.Request{Programs: programs, Fuel: s.fuel, Patience: searchPatience}
 }
@@ -179,6 +182,8 @@ func (s *search) step(ctx context.Context) error {
 		agreed, d := s.weigh(programs[i], pair)
 		if agreed {
 			s.record(programs[i], pair)
+		} else if isClean(pair) && len(s.unequal) < maxRaceUnequal {
+			s.unequal = append(s.unequal, programs[i])
 		}
 		if d != nil {
 			// The two processes may be out of step from here on.
@@ -236,8 +241,7 @@ func (s *search) record(program probe.Program, runs [2]run) {
 
 // tally counts such a program, and reports whether it took a new path.
 func (s *search) tally(program probe.Program, runs [2]run) (isNew bool) {
-	clean := runs[before].end == returned && runs[after].end == returned && !panics(runs[before], probe.NilPanic, probe.OtherPanic)
-	hash := s.hash(program)
+	clean, hash := isClean(runs), s.hash(program)
 	if !clean {
 		s.failed++
 	} else if !s.seen[hash] && s.callsTarget(runs[before].Events) {
@@ -253,6 +257,11 @@ func (s *search) tally(program probe.Program, runs [2]run) (isNew bool) {
 	}
 	s.varied = s.varied || s.showsSomething(runs[before].Events)
 	return isNew
+}
+
+// isClean reports whether both versions finished a program that is a fair input.
+func isClean(runs [2]run) bool {
+	return runs[before].end == returned && runs[after].end == returned && !panics(runs[before], probe.NilPanic, probe.OtherPanic)
 }
 
 func (s *search) hash(program probe.Program) uint64 {

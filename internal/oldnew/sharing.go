@@ -91,6 +91,8 @@ func (s *search) examineSuspects(ctx context.Context) error {
 // sharingWords says what each version gives, from the names that the example has for the two sides.
 func sharingWords(share *probe.Share, result, other string) [2]string {
 	switch share.With {
+	case probe.WithCallback:
+		return [2]string{"its callback other memory each time", "its callback the same memory again, so that it cannot keep what it is given"}
 	case probe.WithReceiver:
 		other = "its receiver " + other
 	case probe.WithState:

@@ -24,9 +24,14 @@ const (
 	maxSlow = 2
 	// These let work that is quadratic at 4,096 finish, and end it soon at 65,536.
 	sizedFuel, sizedPatience = 64 << 20, 2 * time.Second
+	// The longest texts need more, for work that is linear.
+	fuelPerByte = 16
 	// Up to this size quadratic work fits in confirmFuel, so a program that uses that up is stuck.
 	// Such programs are also cheap enough for the race detector.
 	moderateSize = 10_000
+	// Of the larger ones it gets these many. They may take so many times as long, there and from hugeSize on.
+	maxRaceLarge, largePatience = 2, 5
+	hugeSize                    = 1 << 19
 )
 
 // A size is a number in the code, at which it may take another path.
@@ -38,12 +43,17 @@ type size struct {
 	slow     int // the programs of this size that the old code could not finish
 }
 
+// isSize leaves out the huge numbers that are not round, as the multipliers of hashes are not.
+func isSize(n int64) bool {
+	return smallestSize <= n && n < input.MaxSize && (n < input.MaxCalls || n%1000 == 0 || n%1024 == 0)
+}
+
 // namedSizes returns those in all that the new function can reach, the most telling first.
 func (t *trial) namedSizes() (sizes []*size) {
 	add := func(d *code.Decl, isNew bool, skip []int64) {
 		for _, n := range slices.Concat(d.Numbers(), d.Wraps()) {
 			known := slices.ContainsFunc(sizes, func(s *size) bool { return int64(s.n) == n })
-			if smallestSize <= n && n < input.MaxSize && !known && !slices.Contains(skip, n) {
+			if isSize(n) && !known && !slices.Contains(skip, n) {
 				sizes = append(sizes, &size{n: int(n), isNew: isNew, isEdited: t.pair.New.IsOwn(d.Path) && t.pair.Edited(d.Key)})
 			}
 		}
@@ -90,7 +100,7 @@ func (s *search) trySizes(ctx context.Context) error {
 			switch isLarge := z.n > moderateSize; {
 			case z.isNew && round < firstRounds:
 				left = &leftForNew
-			case z.isEdited && isLarge && round < firstRounds:
+			case z.isEdited && isLarge && z.n < input.MaxCalls && round < firstRounds:
 				left = &leftForKept
 			case isLarge:
 				continue
@@ -133,8 +143,11 @@ func (s *search) trySize(ctx context.Context, z *size, programs []probe.Program,
 		}
 		z.ran = true
 		agreed, news := s.weigh(program, runs[0])
-		if agreed && s.tally(program, runs[0]) && s.size <= moderateSize {
+		switch isNew := agreed && s.tally(program, runs[0]); {
+		case isNew && s.size <= moderateSize:
 			s.sized = append(s.sized, program)
+		case isNew && z.isNew && len(s.large) < maxRaceLarge:
+			s.large = append(s.large, program)
 		}
 		if news != nil {
 			history := s.history[:max(len(s.history)-1, 0)]

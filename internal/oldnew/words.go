@@ -39,6 +39,9 @@ func (t *trial) test(d *divergence, claim string) string {
 	if d.share != nil && d.share.With == probe.WithState && !t.pair.Alike(code.Key{Path: t.path, Name: d.share.Other}) {
 		return ""
 	}
+	if d.share != nil && d.share.With == probe.WithCallback {
+		return "" // a printed fake keeps only the text of its arguments
+	}
 	e := d.example()
 	e.Claim = claim
 	return t.catalog.Test(testName(t.decl.Name), e)

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 )
@@ -16,7 +17,7 @@ func (r *Reach) Variables() []*Decl {
 }
 
 // IsSelfContained reports whether two calls of a function, whose reach this is, can have no
-// memory in common but plain arguments. What is written to those is seen with no detector.
+// memory in common but plain arguments. What is left in those is seen with no detector.
 func (r *Reach) IsSelfContained(fn *Decl) bool {
 	sig := fn.Object.(*types.Func).Signature()
 	if sig.Recv() != nil || r.Traits&Concurrent != 0 || len(r.Variables()) > 0 {
@@ -33,6 +34,29 @@ func (r *Reach) IsSelfContained(fn *Decl) bool {
 		}
 	}
 	return true
+}
+
+// AssignsToArgument reports whether a function assigns to an element of one of its parameters.
+func (d *Decl) AssignsToArgument() bool {
+	if d.Func() == nil {
+		return false
+	}
+	params := slices.Collect(d.Object.(*types.Func).Signature().Params().Variables())
+	isElement := func(e ast.Expr) bool {
+		indexed := false
+		for index, ok := e.(*ast.IndexExpr); ok; index, ok = e.(*ast.IndexExpr) {
+			e, indexed = index.X, true
+		}
+		name, _ := e.(*ast.Ident)
+		v, _ := d.Package.TypesInfo.Uses[name].(*types.Var)
+		return indexed && slices.Contains(params, v)
+	}
+	for n := range ast.Preorder(d.Node) {
+		if assign, ok := n.(*ast.AssignStmt); ok && slices.ContainsFunc(assign.Lhs, isElement) {
+			return true
+		}
+	}
+	return false
 }
 
 // isData reports whether a type is basic, or a collection of such, and so hides nothing.

@@ -172,6 +172,9 @@ func expectApart(share *probe.Share) string {
 
 func expect(expr, want string) string {
 	expr = regexp.MustCompile(`(^|\(| )(fmt|errors|io)\.([A-Z])`).ReplaceAllString(expr, "$1‹$2›.$3")
+	if rest, ok := strings.CutPrefix(expr, "crc32."); ok {
+		expr = "‹hash/crc32›." + rest
+	}
 	if subject, ok := strings.CutSuffix(expr, " == nil"); ok {
 		if want == "true" {
 			return fmt.Sprintf("if %s != nil {\nt.Errorf(\"got %%#v, want nil\", %[1]s)\n}\n", subject)
@@ -183,6 +186,9 @@ func expect(expr, want string) string {
 
 func (c *Catalog) print(e Example, brief bool) *printer {
 	p := &printer{Catalog: c, brief: brief, ran: e.Ran, subject: e.Subject, hints: map[string]string{probe.Calls: "calls"}}
+	if e.Share != nil {
+		p.sharers = regexp.MustCompile(variablePattern).FindAllString(e.Share.Expr+" "+e.Share.Other, -1)
+	}
 	for _, root := range e.Program {
 		p.value(root, param{})
 	}

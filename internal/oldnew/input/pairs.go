@@ -88,6 +88,9 @@ func (c *Catalog) PairLine(pair probe.Pair) string {
 // PairTest returns a test file that fails under the race detector if a pair races.
 func (c *Catalog) PairTest(name string, pair probe.Pair) string {
 	p, calls := c.printPair(pair, false)
+	if pair.Calls[0].Op != pair.Calls[1].Op {
+		calls[1] = "if i%2 == 1 {\n‹time›.Sleep(‹time›.Millisecond) // so that each call goes first in turn\n}\n" + calls[1]
+	}
 	last := fmt.Sprintf("c := make(chan bool)\ngo func() {\ndefer close(c)\n%s\n}()\n%s\n<-c\n", calls[0], calls[1])
 	// A sync.Pool on the way may order the calls by chance.
 	body := "// Run this with -race.\nfor i := 0; i < 100; i++ {\n" + strings.Join(append(p.lines(last), last), "\n") + "}\n"

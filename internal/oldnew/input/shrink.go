@@ -115,6 +115,9 @@ func simplerTexts(text string) (all []string) {
 	if len(text) >= shortestRun {
 		all = append(all, strings.Repeat("a", len(text)))
 	}
+	if len(text) > MaxCalls { // its characters would take too much memory
+		return append(all, text[:len(text)/2], text[len(text)/2:])
+	}
 	var chars []string
 	for rest := text; rest != ""; {
 		_, n := utf8.DecodeRuneInString(rest)

@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	// MaxSize is the longest text and run of calls that is made: twice a mebibyte, and one more.
-	MaxSize = 2<<20 + 1
-	// Each element of a list is described and sent, and each word is spelled out in a test.
-	maxElements, maxWords = 1<<18 + 1, 10_001
+	// MaxSize is the longest text that is made, and MaxCalls the longest run of calls or list of
+	// numbers. Each is one more than a round number that code may name.
+	MaxSize, MaxCalls = 16<<20 + 1, 2<<20 + 1
+	// Each element of another list is described and sent, and each word is spelled out in a test.
+	maxElements, maxWords = probe.LongestListed, 10_001
 	// These bound the programs of one size that are made from one, with a large value and with many calls.
 	maxVariants, maxMethodsTried = 8, 6
 	// mixedText has what fast paths tend to leave out.
@@ -50,7 +51,7 @@ func (g *Generator) Sized(corpus []probe.Program, n int, stateful bool) (variant
 			variants = append(variants, append(slices.Clone(base[:root]), value))
 		}
 	}
-	if t := pick(g, g.targets); stateful && t.subject == nil {
+	if t := pick(g, g.targets); stateful && t.subject == nil && n <= MaxCalls {
 		variants = append(variants, g.callsUpTo(n, t.Op, t.Op))
 	}
 	for i, program := range variants {
@@ -67,13 +68,13 @@ func (g *Generator) grown(s slot, n int) (values []probe.Value) {
 	case s.Op != 0:
 		return append(g.withGrownArguments(*s.Value, n), g.withManyCalls(*s.Value, n)...)
 	case s.isClosed() || g.height[s.shape] == 0:
-	case s.kind == intKind && s.wrap(uint64(n)) == uint64(n) && n <= maxElements:
+	case s.kind == intKind && s.wrap(uint64(n)) == uint64(n) && n <= MaxCalls:
 		values = append(values, probe.Value{Bits: uint64(n)})
 	case s.isFreeText():
 		for _, text := range g.textsOfSize(s.Text, n) {
 			values = append(values, probe.Value{Text: text})
 		}
-	case s.isCollection() && n <= maxElements:
+	case s.isCollection() && n <= maxElements, s.isNumberList() && n <= MaxCalls:
 		values = append(values, g.listOfSize(s.shape, n))
 	}
 	return values
@@ -81,6 +82,10 @@ func (g *Generator) grown(s slot, n int) (values []probe.Value) {
 
 func (s *shape) isFreeText() bool {
 	return (s.kind == textKind || s.kind == bytesKind) && s.dialect == 0
+}
+
+func (s *shape) isNumberList() bool {
+	return s.kind == sliceKind && (s.elem.kind == intKind || s.elem.kind == floatKind)
 }
 
 func (s *shape) isCollection() bool {
@@ -141,7 +146,7 @@ func (g *Generator) withGrownArguments(call probe.Value, n int) []probe.Value {
 // withManyCalls returns a made value after n calls of each of its methods.
 func (g *Generator) withManyCalls(made probe.Value, n int) (values []probe.Value) {
 	op := g.Op(made.Op)
-	if op.IsMethod() || op.result == nil {
+	if op.IsMethod() || op.result == nil || n > MaxCalls {
 		return nil
 	}
 	methods := g.usable(op.result.methods)

@@ -20,6 +20,7 @@ type printer struct {
 	ran        []int // the IDs of the calls to print
 	allRan     bool
 	subject    string
+	sharers    []string // the variables that share memory
 	statements []statement
 	hints      map[string]string // what to call each variable
 	support    []string
@@ -59,7 +60,7 @@ func (p *printer) value(v probe.Value, at param) string {
 			p.call(next, receiver)
 		}
 	}
-	if held := probe.ArgName(v.ID); held == p.subject {
+	if held := probe.ArgName(v.ID); held == p.subject || slices.Contains(p.sharers, held) {
 		if expr == "nil" {
 			expr = "(" + at.shape.name + ")(nil)"
 		}

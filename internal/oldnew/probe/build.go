@@ -135,6 +135,9 @@ func (r *run) fake(v Value, t reflect.Type) reflect.Value {
 		defer r.mu.Unlock()
 		if fake&FakeLogs != 0 {
 			r.calls = append(r.calls, text)
+			if len(r.handed) < maxHanded && !r.req.Background {
+				r.handed = append(r.handed, slices.Clone(in))
+			}
 		}
 		if width == 0 {
 			return nil

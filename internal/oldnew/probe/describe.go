@@ -3,6 +3,7 @@ package probe
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"reflect"
 	"slices"
@@ -16,6 +17,9 @@ const (
 	maxDepth = 40
 	maxText  = 1 << 20
 )
+
+// LongestListed is the length above which a list of numbers is known only by a checksum.
+const LongestListed = 1<<18 + 1
 
 var (
 	errorType = reflect.TypeFor[error]()
@@ -150,11 +154,25 @@ func (d *describer) list(v reflect.Value, at path) string {
 		return fmt.Sprintf("%s(%q)", d.table.name(v.Type()), v.Bytes())
 	}
 	d.note("len("+at.expr+")", strconv.Itoa(v.Len()))
+	if v.Len() > LongestListed && isNumber(v.Type().Elem()) && v.Kind() == reflect.Slice && v.CanInterface() {
+		return d.table.name(v.Type()) + d.checksum(v, at)
+	}
 	var items []string
 	for i := 0; i < v.Len() && d.parts <= d.mostParts(); i++ {
 		items = append(items, d.value(v.Index(i), at.then("["+strconv.Itoa(i)+"]")))
 	}
 	return d.table.name(v.Type()) + braced(items)
+}
+
+// isNumber leaves out the types that may print themselves.
+func isNumber(t reflect.Type) bool { return t.Kind() <= reflect.Float64 && t.NumMethod() == 0 }
+
+// checksum stands for the elements of a list that is too long to spell out.
+func (d *describer) checksum(v reflect.Value, at path) string {
+	t := reflect.SliceOf(v.Type().Elem())
+	sum := fmt.Sprint(crc32.ChecksumIEEE(fmt.Append(nil, v.Convert(t).Interface())))
+	d.note(fmt.Sprintf("crc32.ChecksumIEEE([]byte(fmt.Sprint(%s(%s))))", d.table.name(t), at.expr), sum)
+	return fmt.Sprintf("{%d elements with the checksum %s}", v.Len(), sum)
 }
 
 func braced(items []string) string { return "{" + strings.Join(items, ", ") + "}" }

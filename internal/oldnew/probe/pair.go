@@ -29,10 +29,14 @@ func (r *run) runPair(pair Pair) {
 		}
 	}
 	var group sync.WaitGroup
-	for i, call := range pair.Calls {
+	order := []int{0, 1}
+	if pair.Reversed {
+		order = []int{1, 0}
+	}
+	for _, i := range order {
 		group.Go(func() {
 			defer func() { _ = recover() }() // panics are compared elsewhere
-			r.function(call).Call(args[i])
+			r.function(pair.Calls[i]).Call(args[i])
 		})
 	}
 	group.Wait()

@@ -16,6 +16,9 @@ import (
 // the receiver, and the writer that its constructor was given.
 const firstHeld, latestHeld = 4, 12
 
+// A buffer that is reused shows within these many calls of a callback.
+const maxHanded = 8
+
 // A run is one program being carried out.
 type run struct {
 	table  *Table
@@ -35,6 +38,8 @@ type run struct {
 	logs    bool       // whether any fake does
 	calls   []string
 	printed string
+	// handed holds the arguments of the first calls of those fakes, during one call of the user's.
+	handed [][]reflect.Value
 }
 
 type variable struct {
@@ -76,7 +81,7 @@ func (r *run) call(v Value, receiver variable) reflect.Value {
 		for i, item := range v.Items {
 			r.hold(ArgName(item.ID), given[i])
 		}
-		out = r.watch(v, call, func(out []reflect.Value) []Share { return r.shares(v.ID, receiver, given, out) })
+		out = r.watch(v, call, r.watchShares(v, receiver, given))
 	} else {
 		out = call()
 	}

@@ -34,48 +34,118 @@ type entry struct {
 	typ   reflect.Type
 }
 
-// shares lists what the results of a call have in common with each other, or with whatever
-// outlives the call. Memory that came in an argument is the caller's own affair.
-func (r *run) shares(id int, receiver variable, args, out []reflect.Value) (shares []Share) {
-	results := surveyor{table: r.table, outside: true}
-	for i, value := range out {
-		results.walk(value, span{expr: ResultName(id, i), shape: strconv.Itoa(i)})
+// A shareList holds the first share of each shape.
+type shareList []Share
+
+func (l *shareList) note(with Sharer, a, b span) {
+	known := slices.ContainsFunc(*l, func(s Share) bool { return s.Shape == a.shape && (s.With == WithResult) == (with == WithResult) })
+	if !known {
+		*l = append(*l, Share{With: with, Expr: a.expr, Other: b.expr, Shape: a.shape, Spare: a.used <= b.start || b.used <= a.start})
 	}
-	if len(results.spans) == 0 {
-		return nil
-	}
-	note := func(with Sharer, a, b span) {
-		known := slices.ContainsFunc(shares, func(s Share) bool { return s.Shape == a.shape && (s.With == WithResult) == (with == WithResult) })
-		if !known {
-			shares = append(shares, Share{With: with, Expr: a.expr, Other: b.expr, Shape: a.shape, Spare: a.used <= b.start || b.used <= a.start})
-		}
-	}
-	own := sorted(results.spans)
-	farthest := own[0]
-	for _, s := range own[1:] {
+}
+
+// noteAmong notes the spans that overlap one another.
+func (l *shareList) noteAmong(spans []span) {
+	var farthest span
+	for _, s := range sorted(spans) {
 		if s.overlaps(farthest) {
-			note(WithResult, s, farthest)
-			note(WithResult, farthest, s)
+			l.note(WithResult, s, farthest)
+			l.note(WithResult, farthest, s)
 		}
 		if s.end > farthest.end {
 			farthest = s
 		}
 	}
-	given := surveyor{table: r.table}
-	for _, arg := range args {
-		given.walk(arg, span{})
+}
+
+func (l *shareList) noteBetween(with Sharer, spans, others []span) {
+	for _, s := range spans {
+		if i := slices.IndexFunc(others, s.overlaps); i >= 0 {
+			l.note(with, s, others[i])
+		}
 	}
-	own = slices.DeleteFunc(own, func(s span) bool { return slices.ContainsFunc(given.spans, s.overlaps) })
-	r.eachSharer(receiver, func(with Sharer, v variable) {
-		other := surveyor{table: r.table, outside: with == WithEarlier}
-		other.walk(v.value, span{expr: v.name})
-		for _, s := range own {
-			if i := slices.IndexFunc(other.spans, s.overlaps); i >= 0 {
-				note(with, s, other.spans[i])
+}
+
+func without(spans, others []span) []span {
+	return slices.DeleteFunc(spans, func(s span) bool { return slices.ContainsFunc(others, s.overlaps) })
+}
+
+// memoryOf lists all that some values refer to.
+func (r *run) memoryOf(values []reflect.Value) []span {
+	all := surveyor{table: r.table}
+	for _, v := range values {
+		all.walk(v, span{})
+	}
+	return all.spans
+}
+
+// watchShares must be called just before a call. What it returns lists the memory that the
+// call's results have in common with each other, or with whatever outlives the call. What it
+// stores through a pointer, or hands to a callback, is a result too. Memory that came in an
+// argument is the caller's own affair.
+func (r *run) watchShares(call Value, receiver variable, args []reflect.Value) func(out []reflect.Value) []Share {
+	r.takeHanded()
+	var had []span
+	if slices.ContainsFunc(args, r.isDestination) {
+		had = r.memoryOf(args)
+	}
+	return func(out []reflect.Value) []Share {
+		results, stored := surveyor{table: r.table, outside: true}, surveyor{table: r.table, outside: true}
+		for i, value := range out {
+			results.walk(value, span{expr: ResultName(call.ID, i), shape: strconv.Itoa(i)})
+		}
+		for i, arg := range args {
+			if r.isDestination(arg) {
+				stored.walk(arg, span{expr: ArgName(call.Items[i].ID), shape: "argument " + strconv.Itoa(i)})
 			}
 		}
-	})
-	return shares
+		var shares shareList
+		r.noteReuse(&shares)
+		if stored.spans = without(stored.spans, had); len(results.spans)+len(stored.spans) == 0 {
+			return shares
+		}
+		shares.noteAmong(results.spans)
+		shares.noteAmong(stored.spans)
+		own := without(results.spans, r.memoryOf(args))
+		r.eachSharer(receiver, func(with Sharer, v variable) {
+			other := surveyor{table: r.table, outside: with == WithEarlier}
+			other.walk(v.value, span{expr: v.name})
+			// The argument itself may be an earlier result.
+			if shares.noteBetween(with, own, other.spans); with != WithEarlier {
+				shares.noteBetween(with, stored.spans, other.spans)
+			}
+		})
+		return shares
+	}
+}
+
+// isDestination reports whether an argument is one that a call may store results in.
+func (r *run) isDestination(arg reflect.Value) bool {
+	if r.req.Background || arg.Kind() != reflect.Pointer && arg.Kind() != reflect.Map {
+		return false
+	}
+	target := arg.Type().Elem()
+	return !isScalar(target.Kind()) && (target.PkgPath() == "" || target.PkgPath() == r.table.Path)
+}
+
+// noteReuse notes memory that callbacks were given more than once, so that they cannot keep it.
+func (r *run) noteReuse(shares *shareList) {
+	var earlier []span
+	for _, args := range r.takeHanded() {
+		handed := surveyor{table: r.table, outside: true}
+		for i, arg := range args {
+			handed.walk(arg, span{shape: "callback " + strconv.Itoa(i)})
+		}
+		shares.noteBetween(WithCallback, handed.spans, earlier)
+		earlier = append(earlier, handed.spans...)
+	}
+}
+
+func (r *run) takeHanded() (handed [][]reflect.Value) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	handed, r.handed = r.handed, nil
+	return handed
 }
 
 // eachSharer visits what a result may share memory with, the easiest to show in a test first.

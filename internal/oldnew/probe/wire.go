@@ -57,6 +57,8 @@ type Pair struct {
 	Receivers []Value // none for functions, one for both calls, or one for each
 	Calls     [2]Value
 	Common    Common
+	// Reversed starts the calls in the other order. A lock that both take hides a race in one of the two.
+	Reversed bool
 }
 
 // Common says what the calls of a pair have in common. Each includes those before it.
@@ -138,8 +140,9 @@ type Sharer int
 const (
 	WithResult Sharer = iota // of the same call
 	WithReceiver
-	WithEarlier // a result of an earlier call
-	WithState   // a package variable
+	WithEarlier  // a result of an earlier call
+	WithState    // a package variable
+	WithCallback // what a callback was given before, where the part is what it is given now
 )
 
 // A Panic is a kind of panic, or none.
