@@ -24,6 +24,9 @@ const (
 	lifetime = 1024
 	// These many doubts, or programs that hit a limit, and a trial gives up or backs off.
 	maxDoubts, maxCostly = 6, 3
+	// A program that ends its process is timed by the wall clock. So that a busy machine does not
+	// give up sooner, a trial tries these many for a first input, and so backs off all the way.
+	fewestInVain = 4 * maxCostly
 
 	// After a difference, the search goes on for other kinds for these many programs, or this long.
 	afterwards, afterwardsTime = 512, 300 * time.Millisecond
@@ -120,6 +123,8 @@ func (s *search) goesOn(slice time.Duration) bool {
 		return false
 	case s.found != nil:
 		return s.tried < s.foundAt+afterwards && s.spent < s.foundAfter+afterwardsTime
+	case s.inputs == 0 && s.tried < fewestInVain:
+		return true
 	case s.tried < fewest:
 		return s.spent < max(2*slice, time.Second)
 	case s.spent > slice && !s.isUnfinished(slice) || len(s.seen) < s.tried/8: // or there are few inputs to be had
