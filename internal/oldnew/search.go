@@ -273,7 +273,7 @@ func (s *search) hash(program probe.Program) uint64 {
 	var h maphash.Hash
 	h.SetSeed(s.seed)
 	for v := range input.Walk(program) {
-		maphash.WriteComparable(&h, [...]uint64{v.Bits, uint64(v.Op), uint64(v.Times), uint64(len(v.Items)), uint64(len(v.Then)), uint64(len(v.Text))})
+		maphash.WriteComparable(&h, [...]uint64{v.Bits, uint64(v.Op), uint64(v.Times), uint64(v.Back), uint64(len(v.Items)), uint64(len(v.Then)), uint64(len(v.Text))})
 		maphash.WriteComparable(&h, [...]bool{v.Nil, v.OnResult})
 		h.WriteString(v.Text)
 	}

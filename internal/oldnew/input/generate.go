@@ -128,9 +128,29 @@ func (g *Generator) root() probe.Value {
 	}
 	v.Then = append(v.Then, g.calls(t.subject, g.rand.IntN(3), 0)...)
 	if t.result != nil && len(t.result.methods) > 0 && g.oneIn(2) {
-		v.Then = append(v.Then, g.callsOnBoth(t)...)
+		if givesItsOwnKind := slices.ContainsFunc(t.result.methods, func(m *Op) bool { return m.Key == t.Key }); givesItsOwnKind && g.oneIn(2) {
+			v.Then = append(v.Then, g.fork(t)...)
+		} else {
+			v.Then = append(v.Then, g.callsOnBoth(t)...)
+		}
 	}
 	return v
+}
+
+// fork derives values from one another, as With and Child methods do, until a slice in them has
+// spare capacity. Then it derives two from the last, and looks at the first of those.
+func (g *Generator) fork(t target) (calls []probe.Value) {
+	for range 2 + g.rand.IntN(6) {
+		calls = append(calls, g.call(t.Op, 1))
+	}
+	sibling := len(calls) - 1
+	calls = append(calls, g.calls(t.result, 2, 0)...)
+	for i := range calls {
+		if calls[i].OnResult = true; i >= sibling {
+			calls[i].Back = 1
+		}
+	}
+	return calls
 }
 
 // callsOnBoth calls methods of a result and of the receiver that gave it, by turns. That shows

@@ -74,7 +74,9 @@ func (p *printer) latestFit(earlier []probe.Value, call probe.Value) string {
 	for _, v := range slices.Backward(earlier) {
 		result, receiver := p.Op(v.Op).result, p.Op(call.Op).receiver
 		if result != nil && v.Times == 0 && p.didRun(v) && (result.name == receiver || "*"+result.name == receiver) {
-			return probe.ResultName(v.ID, 0)
+			if call.Back--; call.Back < 0 {
+				return probe.ResultName(v.ID, 0)
+			}
 		}
 	}
 	return ""

@@ -24,7 +24,7 @@ func (r *run) build(v Value, t reflect.Type) (value reflect.Value) {
 	for _, next := range v.Then {
 		receiver := variable{name: ResultName(v.ID, 0), value: value}
 		if next.OnResult {
-			if receiver = latestFit(earlier, r.function(next).Type().In(0)); !receiver.value.IsValid() {
+			if receiver = latestFit(earlier, r.function(next).Type().In(0), next.Back); !receiver.value.IsValid() {
 				continue
 			}
 		}
@@ -35,10 +35,14 @@ func (r *run) build(v Value, t reflect.Type) (value reflect.Value) {
 	return value
 }
 
-// latestFit returns the last result that can be a receiver of some type, unless that is nil.
-func latestFit(results []variable, receiver reflect.Type) variable {
+// latestFit returns the last result that can be a receiver of some type, passing over back of
+// those, unless it is nil.
+func latestFit(results []variable, receiver reflect.Type, back int) variable {
 	for _, v := range slices.Backward(results) {
 		if t := v.value.Type(); t == receiver || reflect.PointerTo(t) == receiver {
+			if back--; back >= 0 {
+				continue
+			}
 			if failed([]reflect.Value{v.value}) {
 				break
 			}

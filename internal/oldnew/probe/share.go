@@ -22,10 +22,10 @@ func (a span) overlaps(b span) bool { return a.start < b.end && b.start < a.end 
 type surveyor struct {
 	table *Table
 	// outside keeps to what a caller can write to, and spells each span's expression.
-	outside bool
-	spans   []span
-	entered map[entry]bool
-	parts   int
+	outside          bool
+	spans            []span
+	entered          map[entry]bool
+	parts, mostParts int
 }
 
 // An entry is a reference whose target has been surveyed.
@@ -59,20 +59,47 @@ func (l *shareList) noteAmong(spans []span) {
 }
 
 func (l *shareList) noteBetween(with Sharer, spans, others []span) {
+	index := indexOf(others)
 	for _, s := range spans {
-		if i := slices.IndexFunc(others, s.overlaps); i >= 0 {
-			l.note(with, s, others[i])
+		if other := index.nearest(s); s.overlaps(other) {
+			l.note(with, s, other)
 		}
 	}
 }
 
 func without(spans, others []span) []span {
-	return slices.DeleteFunc(spans, func(s span) bool { return slices.ContainsFunc(others, s.overlaps) })
+	index := indexOf(others)
+	return slices.DeleteFunc(spans, func(s span) bool { return s.overlaps(index.nearest(s)) })
+}
+
+// A spanIndex holds spans whose starts and ends both ascend. Those within another are left out.
+type spanIndex []span
+
+func indexOf(spans []span) (index spanIndex) {
+	for _, s := range sorted(slices.Clone(spans)) {
+		if len(index) == 0 || s.end > index[len(index)-1].end {
+			index = append(index, s)
+		}
+	}
+	return index
+}
+
+// nearest returns one that overlaps a span, if any does.
+func (index spanIndex) nearest(s span) span {
+	i, _ := slices.BinarySearchFunc(index, s.start+1, func(other span, end uintptr) int { return cmp.Compare(other.end, end) })
+	if i == len(index) {
+		return span{}
+	}
+	return index[i]
+}
+
+func (r *run) surveyor(outside bool) *surveyor {
+	return &surveyor{table: r.table, outside: outside, mostParts: room{size: r.req.Size}.mostParts()}
 }
 
 // memoryOf lists all that some values refer to.
 func (r *run) memoryOf(values []reflect.Value) []span {
-	all := surveyor{table: r.table}
+	all := r.surveyor(false)
 	for _, v := range values {
 		all.walk(v, span{})
 	}
@@ -90,7 +117,7 @@ func (r *run) watchShares(call Value, receiver variable, args []reflect.Value) f
 		had = r.memoryOf(args)
 	}
 	return func(out []reflect.Value) []Share {
-		results, stored := surveyor{table: r.table, outside: true}, surveyor{table: r.table, outside: true}
+		results, stored := r.surveyor(true), r.surveyor(true)
 		for i, value := range out {
 			results.walk(value, span{expr: ResultName(call.ID, i), shape: strconv.Itoa(i)})
 		}
@@ -108,7 +135,7 @@ func (r *run) watchShares(call Value, receiver variable, args []reflect.Value) f
 		shares.noteAmong(stored.spans)
 		own := without(results.spans, r.memoryOf(args))
 		r.eachSharer(receiver, func(with Sharer, v variable) {
-			other := surveyor{table: r.table, outside: with == WithEarlier}
+			other := r.surveyor(with == WithEarlier)
 			other.walk(v.value, span{expr: v.name})
 			// The argument itself may be an earlier result.
 			if shares.noteBetween(with, own, other.spans); with != WithEarlier {
@@ -132,7 +159,7 @@ func (r *run) isDestination(arg reflect.Value) bool {
 func (r *run) noteReuse(shares *shareList) {
 	var earlier []span
 	for _, args := range r.takeHanded() {
-		handed := surveyor{table: r.table, outside: true}
+		handed := r.surveyor(true)
 		for i, arg := range args {
 			handed.walk(arg, span{shape: "callback " + strconv.Itoa(i)})
 		}
@@ -207,7 +234,7 @@ func (s *surveyor) enters(v reflect.Value) bool {
 }
 
 func (s *surveyor) walk(v reflect.Value, at span) {
-	if s.parts++; s.parts > maxParts {
+	if s.parts++; s.parts > s.mostParts {
 		return
 	}
 	switch t := v.Type(); v.Kind() {
@@ -245,13 +272,13 @@ func (s *surveyor) walk(v reflect.Value, at span) {
 }
 
 func (s *surveyor) elements(v reflect.Value, at span) {
-	for i := 0; i < v.Len() && s.parts <= maxParts; i++ {
+	for i := 0; i < v.Len() && s.parts <= s.mostParts; i++ {
 		s.walk(v.Index(i), s.then(at, "["+strconv.Itoa(i)+"]", "[]"))
 	}
 }
 
 func (s *surveyor) entries(v reflect.Value, at span) {
-	if !s.enters(v) || v.Len() > maxParts || s.outside && !isScalar(v.Type().Key().Kind()) {
+	if !s.enters(v) || v.Len() > s.mostParts || s.outside && !isScalar(v.Type().Key().Kind()) {
 		return
 	}
 	values := map[string]reflect.Value{}

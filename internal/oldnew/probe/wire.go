@@ -41,6 +41,7 @@ type Value struct {
 	// OnResult gives one of those calls the latest result of an earlier one that fits, in place
 	// of the value. With none, the call is left out.
 	OnResult bool
+	Back     int // how many of the latest such results to pass over
 	// Times, if not 0, is how often a call is made, with no look at its results. For a list it
 	// is the length to which Items are repeated, and for a map the turns of its one entry.
 	Times int
