@@ -17,6 +17,7 @@ var layers = [][]string{
 	{"fix", "check", "inspect", "collect"},
 	{"explain", "saved", "load"},
 	{"bench", "store", "advice", "oldnew", "source"},
+	{"impact"},
 	{"rules", "prof", "compiler", "workspace", "driver"},
 	{"proc", "interrupt", "stats", "unit", "varint", "finding", "lazy"},
 }

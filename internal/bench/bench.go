@@ -1,9 +1,3 @@
-// Package bench is the measuring engine.
-//
-// A [Suite] is one version of some benchmarks, each package's in a long-lived
-// process. [MeasureAll] samples each of them. [Suite.Compare] samples two
-// versions in turn, so that the machine's drift cancels, and stops as soon as
-// the evidence supports a [Verdict].
 package bench
 
 import (

@@ -59,7 +59,7 @@ func calibrate(ctx context.Context, s subject, first driver.Sample, opts Options
 			return c, nil
 		}
 		// One iteration cannot tell a slow operation from a slow set-up. Two can.
-		if c.full, err = undisturbed(ctx, s, min(max(n, 2), 100*c.full.N)); err != nil {
+		if c.full, err = c.undisturbed(ctx, s, min(max(n, 2), 100*c.full.N)); err != nil {
 			return c, err
 		}
 		if c.fixedTime() > time.Millisecond && !checked {
@@ -78,18 +78,25 @@ func calibrate(ctx context.Context, s subject, first driver.Sample, opts Options
 	}
 }
 
-// undisturbed retakes a brief sample that spent most of its time off the CPU, and
-// keeps the quickest. One interruption would otherwise pass for a long enough sample.
-func undisturbed(ctx context.Context, s subject, n int) (best driver.Sample, err error) {
+// undisturbed retakes a brief sample that spent most of its time off the CPU or with the
+// timer stopped, and keeps the quickest. One interruption would otherwise pass for a long
+// enough sample.
+func (c calibration) undisturbed(ctx context.Context, s subject, n int) (best driver.Sample, err error) {
 	for try := range 3 {
 		sample, err := s.run(ctx, driver.Run{N: n})
 		if err != nil {
 			return best, err
 		}
+		untimed := sample.Elapsed - sample.Time
+		if try > 0 {
+			untimed = min(untimed, best.Elapsed-best.Time)
+		}
 		if try == 0 || sample.Time < best.Time {
 			best = sample
 		}
-		if best.CPU > best.Time/4 || best.Time > longestForGCs {
+		best.Elapsed = best.Time + untimed
+		isStretched := untimed-c.setupTime() > max(untimedStretch*best.Time, shortestSample)
+		if best.CPU > best.Time/4 && !isStretched || best.Time > longestForGCs {
 			break
 		}
 	}

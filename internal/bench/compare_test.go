@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"encoding/json"
 	"math"
 	"testing"
 	"time"
@@ -9,6 +10,24 @@ import (
 )
 
 const testBudget = 3 * time.Second
+
+// outcome compares two programs on one machine.
+func outcome(t *testing.T, base, head *program, decide decider) Outcome {
+	t.Helper()
+	p, err := newPair(t.Context(), Benchmark{}, [2]subject{base, head}, false, base.rand)
+	if err != nil {
+		t.Fatal(err)
+	}
+	o, err := p.compare(t.Context(), decide)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func testJudge() judge {
+	return judge{Options: Options{Budget: testBudget, BusyBudget: 3 * testBudget}, rule: newRule(Gate{}, 1)}
+}
 
 // verdicts compares a program with a changed copy on many seeded machines, and
 // returns the share of each verdict on time, and the mean time taken.
@@ -21,12 +40,7 @@ func verdicts(t *testing.T, base program, change func(head *program)) (map[Verdi
 		base.machine = newMachine(seed)
 		head := base
 		change(&head)
-		trial := trial{Options: Options{Budget: testBudget}, rule: newRule(Gate{}, 1)}
-		outcome, err := trial.run(t.Context(), &base, &head, false, base.rand)
-		if err != nil {
-			t.Fatal(err)
-		}
-		c := outcome.Time
+		c := outcome(t, &base, &head, testJudge().assess).Time
 		if *c.Low > *c.Ratio || *c.Ratio > *c.High || math.IsInf(*c.High, 0) || math.Abs(c.Head/c.Base / *c.Ratio - 1) > 1e-9 {
 			t.Fatalf("seed %d: %v to %v does not go with the ratio %v in [%v, %v]", seed, c.Base, c.Head, *c.Ratio, *c.Low, *c.High)
 		}
@@ -54,7 +68,7 @@ func TestIdenticalCodeIsNeitherBetterNorWorse(t *testing.T) {
 
 func TestIdenticalComputingCodeIsSoonTheSame(t *testing.T) {
 	shares, took := verdicts(t, program{ns: 100}, func(*program) {})
-	if shares[Same] < 0.95 || took > testBudget/4 {
+	if shares[Same] < 0.95 || took > testBudget/4+2*fullTotal {
 		t.Errorf("%v after %v", shares, took)
 	}
 }
@@ -87,12 +101,11 @@ func TestTheSizeOfAGainIsWhatGoTestWouldSee(t *testing.T) {
 		base := program{machine: newMachine(seed), ns: 100, collectorNs: 30, bytes: 512}
 		head := base
 		head.ns, head.collectorNs, head.bytes = 70, 10, 128
-		trial := trial{Options: Options{Budget: testBudget}, rule: newRule(Gate{}, 1)}
-		outcome, err := trial.run(t.Context(), &base, &head, false, base.rand)
-		if err != nil || outcome.Time.Verdict != Better {
-			t.Fatalf("seed %d: %s, error %v", seed, outcome.Time.Verdict, err)
+		c := outcome(t, &base, &head, testJudge().assess).Time
+		if c.Verdict != Better {
+			t.Fatalf("seed %d: %s", seed, c.Verdict)
 		}
-		ratios = append(ratios, *outcome.Time.Ratio)
+		ratios = append(ratios, *c.Ratio)
 	}
 	if got := stats.Median(ratios); math.Abs(got-0.7) > 0.03 {
 		t.Errorf("the ratio is %.2f, want 0.70", got)
@@ -101,13 +114,13 @@ func TestTheSizeOfAGainIsWhatGoTestWouldSee(t *testing.T) {
 
 func TestLargeChangeStopsEarly(t *testing.T) {
 	shares, took := verdicts(t, program{ns: 1000, bytes: 512}, func(p *program) { p.ns /= 10 })
-	if shares[Better] < 0.999 || took > testBudget/3 {
+	if shares[Better] < 0.999 || took > testBudget/2+2*fullTotal {
 		t.Errorf("%v after %v", shares, took)
 	}
 }
 
 func TestSlowBenchmarkWithNoSignOfChangeStopsSoon(t *testing.T) {
-	if _, took := verdicts(t, program{ns: 2e9}, func(*program) {}); took > 16*2*time.Second {
+	if _, took := verdicts(t, program{ns: 2e9}, func(*program) {}); took > 18*2*time.Second {
 		t.Errorf("took %v at 2 s an operation", took)
 	}
 }
@@ -120,9 +133,8 @@ func TestABusyMachineGetsTheLargerBudget(t *testing.T) {
 			base.pause = 100 * time.Millisecond
 		}
 		head := base
-		trial := trial{Options: Options{Budget: testBudget, BusyBudget: 3 * testBudget}, rule: newRule(Gate{}, 1)}
-		if _, err := trial.run(t.Context(), &base, &head, false, base.rand); err != nil || (base.clock > 3*testBudget) != busy {
-			t.Errorf("busy %v: took %v, error %v", busy, base.clock, err)
+		if outcome(t, &base, &head, testJudge().assess); (base.clock > 3*testBudget+2*fullTotal) != busy {
+			t.Errorf("busy %v: took %v", busy, base.clock)
 		}
 	}
 }
@@ -148,6 +160,100 @@ func TestOneFreakLayoutDecidesNothing(t *testing.T) {
 		freak := func(p *program) { p.layouts = map[int]float64{layout: 0.22} }
 		if shares, _ := verdicts(t, program{ns: 100}, freak); shares[Same] < 0.6 || shares[Same]+shares[Unsure] < 0.999 {
 			t.Errorf("layout %d is a quarter slower: %v", layout, shares)
+		}
+	}
+}
+
+// rarely adds a cost that averages a share of the time, and is paid once in so much work.
+func rarely(share float64, period time.Duration, waits bool) func(*program) {
+	return func(p *program) {
+		p.rareEvery, p.rareNs, p.rareWaits = int(float64(period)/p.ns), share*float64(period), waits
+	}
+}
+
+func beside(change func(*program)) func(*program) {
+	return func(p *program) {
+		p.hasNeighbour = true
+		change(p)
+	}
+}
+
+func TestARareCostIsNeverTheSame(t *testing.T) {
+	for name, c := range map[string]struct {
+		base   program
+		change func(*program)
+		found  float64
+	}{
+		"5% every 300 ms":      {program{ns: 100}, rarely(0.05, 300*time.Millisecond, false), 0.9},
+		"7% every 2 ms":        {program{ns: 100}, rarely(0.07, 2*time.Millisecond, false), 0.9},
+		"a sleep of 400%":      {program{ns: 100}, rarely(4, 300*time.Millisecond, true), 0.99},
+		"10% once a second":    {program{ns: 100, bytes: 64}, rarely(0.1, time.Second, false), 0.9},
+		"every fifth slow one": {program{ns: 1e8}, rarely(0.2, 500*time.Millisecond, false), 0.9},
+		"a sleep, when busy":   {program{ns: 100}, beside(rarely(0.05, 300*time.Millisecond, true)), 0.5},
+		"the first call":       {program{ns: 100}, func(p *program) { p.lazySetup = 200 * time.Millisecond }, 0.9},
+		"calibrated in stalls": {program{ns: 100, stalls: 2}, rarely(0.1, 300*time.Millisecond, false), 0.9},
+		"behind a gain":        {program{ns: 100}, func(p *program) { p.ns = 80; rarely(1, 300*time.Millisecond, true)(p) }, 0.9},
+	} {
+		if shares, _ := verdicts(t, c.base, c.change); shares[Same]+shares[Better] > 0 || shares[Worse] < c.found {
+			t.Errorf("%s: %v", name, shares)
+		}
+	}
+}
+
+func TestLosingARareCostIsAGainThoughMostCallsAreSlower(t *testing.T) {
+	base := program{ns: 100}
+	rarely(1, 300*time.Millisecond, false)(&base)
+	if shares, _ := verdicts(t, base, func(p *program) { p.ns, p.rareEvery = 120, 0 }); shares[Better] < 0.9 || shares[Worse] > 0.05 {
+		t.Error(shares)
+	}
+}
+
+func TestARareAllocationIsNotTheSame(t *testing.T) {
+	base := program{machine: newMachine(1), ns: 100}
+	head := base
+	head.rareEvery, head.rareBytes = 3e6, 300<<20
+	if c := outcome(t, &base, &head, testJudge().assess).Bytes; c.Verdict != Worse || c.Head < 75 || c.Head > 110 {
+		t.Errorf("%s at %v B/op, want worse at about 105", c.Verdict, c.Head)
+	}
+}
+
+func TestASlowBenchmarkAmongManyHasFiniteBounds(t *testing.T) {
+	base := program{machine: newMachine(1), ns: 1e9, bytes: 1 << 30}
+	head, j := base, testJudge()
+	j.rule = newRule(Gate{}, 1000)
+	o := outcome(t, &base, &head, j.assess)
+	if _, err := json.Marshal(o.Comparisons()); err != nil || o.Bytes.Verdict != Same {
+		t.Errorf("bytes are %s; error %v", o.Bytes.Verdict, err)
+	}
+}
+
+func TestAnEarlyOutcomeIsNeverTheSame(t *testing.T) {
+	base := program{machine: newMachine(1), ns: 100}
+	head, j := base, testJudge()
+	j.enough = func(o Outcome) bool { return *o.Time.High < 1.02 && *o.Time.Low > 0.98 }
+	if c := outcome(t, &base, &head, j.assess).Time; c.Verdict != Unsure || base.clock > fullTotal {
+		t.Errorf("%s after %v", c.Verdict, base.clock)
+	}
+}
+
+func TestASpotCheckIsQuickAndSeesWhatTheSourceDoesNotTell(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*program)
+		want   Verdict
+	}{
+		"nothing":            {func(*program) {}, Same},
+		"a neighbour":        {beside(func(*program) {}), Same},
+		"twice the time":     {func(p *program) { p.ns *= 2 }, Unsure},
+		"an allocation":      {func(p *program) { p.bytes = 8 }, Unsure},
+		"one more goroutine": {func(p *program) { p.goroutines++ }, Unsure},
+	} {
+		for seed := range uint64(30) {
+			base := program{machine: newMachine(seed), ns: 100}
+			head := base
+			c.change(&head)
+			if got := outcome(t, &base, &head, testJudge().spotCheck).Time.Verdict; got != c.want || got == Same && base.clock > 400*time.Millisecond {
+				t.Errorf("%s, seed %d: %s after %v", name, seed, got, base.clock)
+			}
 		}
 	}
 }

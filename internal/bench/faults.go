@@ -37,30 +37,41 @@ type inspection struct {
 	short []driver.Sample // of far fewer iterations than the run's
 }
 
-// inspect returns the mistakes that it finds, and whether one of them makes the
-// benchmark's time depend on what has run before.
-func inspect(ctx context.Context, s subject, b Benchmark, c calibration, run Run) (faults []Note, drifts bool, err error) {
+// A review is what an inspection found.
+type review struct {
+	faults []Note
+	drifts bool // its time depends on what has run before
+	// growth is the power of the iteration count with which an operation's cost
+	// rises. It is 0 unless that is among the faults.
+	growth float64
+}
+
+func inspect(ctx context.Context, s subject, b Benchmark, c calibration, run Run) (r review, _ error) {
 	in := inspection{bench: b, calibration: c, run: run}
-	if _, ownTime := c.full.Metrics[unit.Time]; ownTime {
-		return nil, false, nil
+	if reportsTime(c.full) {
+		return r, nil
 	}
 	if n := run.Samples[0].N / growthSpan; n > 0 && c.setupTime() < slowUntimedSetup && c.fixedTime() < time.Millisecond {
 		for range 3 {
 			sample, err := s.run(ctx, driver.Run{N: n})
 			if err != nil {
-				return nil, false, err
+				return r, err
 			}
 			in.short = append(in.short, sample)
 		}
 	}
-	drift := in.drift()
-	for _, fault := range []Note{in.noWork(), in.growth(), drift, in.setup()} {
+	growth, drift := in.growth(), in.drift()
+	for _, fault := range []Note{in.noWork(), growth, drift, in.setup()} {
 		if fault.Message != "" {
 			fault.Benchmark = b
-			faults = append(faults, fault)
+			r.faults = append(r.faults, fault)
 		}
 	}
-	return faults, drift.Message != "", nil
+	if growth.Message != "" {
+		r.growth = math.Log(in.growthFactor()) / math.Log(growthSpan)
+	}
+	r.drifts = drift.Message != ""
+	return r, nil
 }
 
 // busyNs is the time of an operation, less what a busy machine or a second CPU adds.
@@ -71,13 +82,7 @@ func busyNs(s driver.Sample) float64 {
 	return nsPerOp(s)
 }
 
-func leastBusyNs(samples []driver.Sample) float64 {
-	least := math.Inf(1)
-	for _, s := range samples {
-		least = min(least, busyNs(s))
-	}
-	return least
-}
+func leastBusyNs(samples []driver.Sample) float64 { return least(samples, busyNs) }
 
 func (in inspection) ignoresCount() bool {
 	return leastBusyNs(in.run.Samples) < emptyLoopNs()/10
@@ -118,11 +123,15 @@ func spin(n int) {
 	}
 }
 
+func (in inspection) growthFactor() float64 {
+	return leastBusyNs(in.run.Samples) / leastBusyNs(in.short)
+}
+
 func (in inspection) growth() Note {
 	if len(in.short) == 0 {
 		return Note{}
 	}
-	factor := leastBusyNs(in.run.Samples) / leastBusyNs(in.short)
+	factor := in.growthFactor()
 	seen := fmt.Sprintf("an op takes %s as long in a run of %d as in a run of %d", unit.Factor(factor), in.run.Samples[0].N, in.short[0].N)
 	if in.allocatesHeavily() {
 		factor /= collectorFactor

@@ -19,7 +19,9 @@ type machine struct {
 	interrupts float64       // a millisecond
 	pause      time.Duration // of one, on average
 	noPinning  bool
-	clock      time.Duration
+	// A neighbour is busy half of the time, in spells of 50 ms. It then takes half of the CPU, and some of the caches.
+	hasNeighbour, isContended bool
+	clock                     time.Duration
 }
 
 func newMachine(seed uint64) *machine {
@@ -37,16 +39,25 @@ type program struct {
 	startUp      time.Duration
 	rareEvery    int // calls, of which one costs rareNs more
 	rareNs       float64
+	rareBytes    uint64
+	rareWaits    bool          // the rare cost is a sleep
+	lazySetup    time.Duration // which the first call in a process pays
+	parallel     bool
+	goroutines   int
 	timedSetup   time.Duration
 	untimedEach  time.Duration
+	stalls       int // how many of its next runs are interrupted while the timer is stopped
 
-	calls, layout      int
+	layout             int
+	idle               time.Duration // of its last run
+	calls              map[int]int   // by layout, in its process
+	firsts             map[int]driver.Sample
 	layouts, processes map[int]float64
 }
 
 func (p *program) link(context.Context, int) error { return nil }
 
-func (p *program) use(_ context.Context, layout int) (bool, error) {
+func (p *program) use(ctx context.Context, layout int) (bool, error) {
 	if p.layouts == nil {
 		p.layouts = map[int]float64{}
 	}
@@ -54,44 +65,104 @@ func (p *program) use(_ context.Context, layout int) (bool, error) {
 		p.layouts[layout] = p.rand.NormFloat64() * p.layoutSpread
 	}
 	if p.processes == nil {
-		p.processes = map[int]float64{}
+		p.processes, p.calls, p.firsts = map[int]float64{}, map[int]int{}, map[int]driver.Sample{}
 	}
 	_, warm := p.processes[layout]
 	if p.layout = layout; !warm {
-		p.processes[layout] = p.slowProcess * float64(p.rand.IntN(2))
+		p.processes[layout], p.calls[layout] = p.slowProcess*float64(p.rand.IntN(2)), 0
+		p.firsts[layout], _ = p.run(ctx, driver.Run{N: 1})
 	}
 	return !warm, nil
+}
+
+func (p *program) first() driver.Sample { return p.firsts[p.layout] }
+
+// spend passes the time that some work takes, and returns its CPU time and its time in the queue for a CPU.
+func (m *machine) spend(work float64) (cpu, queued float64) {
+	const stride = 5e6
+	for ; work > 0; work -= stride {
+		ns := min(work, stride)
+		m.drift = 0.99*m.drift + 0.02*m.rand.NormFloat64()*math.Sqrt(ns/1e7)
+		ns *= math.Exp(m.drift)
+		if m.hasNeighbour && m.rand.Float64() < ns/50e6 {
+			m.isContended = !m.isContended
+		}
+		if m.isContended {
+			ns *= 1 + 0.2*m.rand.Float64()
+			if timeSlice := 3e6; m.rand.Float64() < ns/timeSlice {
+				queued += max(timeSlice, ns)
+			}
+		}
+		for at := m.rand.ExpFloat64() / m.interrupts; at < ns/1e6; at += m.rand.ExpFloat64() / m.interrupts {
+			queued += m.rand.ExpFloat64() * float64(m.pause)
+		}
+		cpu += ns
+	}
+	return cpu, queued
 }
 
 func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) {
 	if run.N == 0 {
 		return driver.Sample{}, nil
 	}
-	ns := p.ns * float64(run.N)
+	work, waited, rare := p.ns*float64(run.N), 0.0, 0
 	if run.Procs == 1 {
-		ns += p.collectorNs * float64(run.N)
+		work += p.collectorNs * float64(run.N)
 	}
-	if p.rareEvery > 0 {
-		ns += p.rareNs * float64((p.calls+run.N)/p.rareEvery-p.calls/p.rareEvery)
-		p.calls += run.N
+	calls := p.calls[p.layout]
+	if p.calls[p.layout] += run.N; p.rareEvery > 0 {
+		rare = (calls+run.N)/p.rareEvery - calls/p.rareEvery
 	}
-	p.drift = 0.99*p.drift + 0.02*p.rand.NormFloat64()*math.Sqrt(min(ns/1e7, 1))
-	cpu := time.Duration(ns*math.Exp(p.drift+p.layouts[p.layout]+p.processes[p.layout]+p.jitter*p.rand.NormFloat64())) + p.timedSetup
-	wall := cpu
-	for at := p.rand.ExpFloat64() / p.interrupts; at < ns/1e6; at += p.rand.ExpFloat64() / p.interrupts {
-		wall += time.Duration(p.rand.ExpFloat64() * float64(p.pause))
+	if p.rareWaits {
+		waited = p.rareNs * float64(rare)
+	} else {
+		work += p.rareNs * float64(rare)
 	}
-	s := driver.Sample{N: run.N, Time: wall, CPU: cpu, Elapsed: wall + 50*time.Microsecond + p.untimedEach*time.Duration(run.N)}
-	if s.Bytes = p.bytes * uint64(run.N); p.bytes > 0 {
+	if calls == 0 {
+		work += float64(p.lazySetup)
+	}
+	jitter := p.jitter
+	if p.bytes > 0 {
+		jitter *= 6
+	}
+	cpu, queued := p.spend(work * math.Exp(p.layouts[p.layout]+p.processes[p.layout]+jitter*p.rand.NormFloat64()))
+	cpu += float64(p.timedSetup)
+	p.idle = time.Duration(waited)
+	wall := time.Duration(cpu + queued + waited)
+	s := driver.Sample{
+		N: run.N, Time: wall, CPU: time.Duration(cpu), Elapsed: wall + 50*time.Microsecond + p.untimedEach*time.Duration(run.N),
+		Parallel: p.parallel, Loops: true, Goroutines: p.goroutines,
+		Bytes: p.bytes*uint64(run.N) + p.rareBytes*uint64(rare),
+	}
+	if p.stalls > 0 && run.N > 1 {
+		s.Elapsed, p.stalls = s.Elapsed+50*time.Millisecond, p.stalls-1
+	}
+	if p.parallel && run.Procs != 1 {
+		s.CPU *= 2
+	}
+	if p.bytes > 0 {
 		s.Allocs, s.GCs = uint64(run.N), uint32(s.Bytes>>22)
 	}
 	p.clock += s.Elapsed
 	return s, nil
 }
 
+func (p *program) interleave(ctx context.Context, other subject, runs [2]driver.Run) (result driver.Interleaved, _ error) {
+	result.Turns = min(max(int(p.ns*float64(runs[0].N)/1e7), 1), runs[0].N, runs[1].N)
+	for turn := range result.Turns {
+		for i, s := range [2]subject{p, other} {
+			part, _ := s.run(ctx, driver.Run{N: runs[i].N*(turn+1)/result.Turns - runs[i].N*turn/result.Turns})
+			sum := &result.Samples[i]
+			sum.N, sum.Time, sum.Bytes, sum.Allocs = sum.N+part.N, sum.Time+part.Time, sum.Bytes+part.Bytes, sum.Allocs+part.Allocs
+			sum.Loops, sum.CPU, sum.Idle = true, sum.CPU+part.CPU, sum.Idle+s.(*program).idle
+		}
+	}
+	return result, nil
+}
+
 func (p *program) calibrate(ctx context.Context) (calibration, error) {
-	first, _ := p.run(ctx, driver.Run{N: 1})
-	return calibrate(ctx, p, first, Options{})
+	_, _ = p.use(ctx, 0)
+	return calibrate(ctx, p, p.first(), Options{})
 }
 
 func (p *program) pin() (func() error, error) {

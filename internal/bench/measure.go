@@ -91,7 +91,7 @@ func (m Measurement) Against(base Measurement, name string, gate Gate) Compariso
 	for i, layout := range m.layouts {
 		s[layout] = append(s[layout], math.Log(nsPerOp(m.Run.Samples[i])/nsPerOp(base.Run.Samples[i])))
 	}
-	return compareTime(m.Benchmark, base.NsPerOp, Steady, r.judgeTime(s, blindSpot{}, layouts))
+	return compareTime(m.Benchmark, base.NsPerOp, Steady, r.judgeTime(s))
 }
 
 // lanes are processes of one version, so that each of a group's benchmarks can
@@ -159,9 +159,11 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 		}
 	}
 	for i, s := range subjects {
+		var found review
 		_, err := s.use(ctx, 0)
 		if err == nil {
-			all[i].faults, _, err = inspect(ctx, s, group[i], calibrations[i], all[i].Run)
+			found, err = inspect(ctx, s, group[i], calibrations[i], all[i].Run)
+			all[i].faults = found.faults
 		}
 		if err == nil {
 			err = finish(ctx, s)
@@ -172,6 +174,9 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 	}
 	return all, nil
 }
+
+// A wider interval than this says nothing, and a few more rounds narrow it fast.
+const vagueRadius = 0.4
 
 // areSettled lets a lone benchmark stop once its time is precise, and rivals once
 // each is known to be ahead of the next or level with it. Precision is less

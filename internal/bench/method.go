@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/whet/whet/internal/driver"
@@ -13,8 +14,8 @@ import (
 // A Method is a way to observe the ratio of two versions' times.
 //
 // Steady samples are what go test would measure, and as noisy. The other methods
-// are far quieter, but each is blind to something, so its result counts only
-// while steady samples bear it out. None runs both versions at the same moment.
+// are far quieter. Each is blind to something, so its result counts only once
+// Total has borne it out. None runs both versions at the same moment.
 type Method string
 
 // The methods. Auto picks among the others.
@@ -30,6 +31,12 @@ const (
 	CPUTime Method = "cpu"
 	// Parallel times short samples on every CPU. It is blind to rare costs.
 	Parallel Method = "parallel"
+
+	// Total times whole runs as long as go test's, and so sees every cost.
+	Total Method = "total"
+	// Unaffected is no observation: the benchmark runs no changed code and reads
+	// no changed data.
+	Unaffected Method = "unaffected"
 )
 
 // Methods lists the methods that a user can choose.
@@ -53,7 +60,7 @@ func (p *pair) plan(method Method) plan {
 	switch method {
 	case Burst:
 		// On one CPU the collector's work would land in every sample.
-		if p.any(calibration.allocatesHeavily) && !p.any(isParallel) {
+		if p.either(calibration.allocatesHeavily) && !p.either(callsRunParallel) {
 			return plan{500 * time.Microsecond, 4, false, bestTime}
 		}
 		return plan{700 * time.Microsecond, 4, true, bestTime}
@@ -63,20 +70,14 @@ func (p *pair) plan(method Method) plan {
 	return plan{time.Millisecond, 2, false, func(s []driver.Sample) float64 { return nsPerOp(s[0]) + nsPerOp(s[1]) }}
 }
 
-func bestTime(samples []driver.Sample) float64 {
-	best := math.Inf(1)
-	for _, s := range samples {
-		best = min(best, nsPerOp(s))
-	}
-	return best
-}
+func bestTime(samples []driver.Sample) float64 { return least(samples, nsPerOp) }
 
 // fineRound takes one observation by a method other than Steady.
 func (p *pair) fineRound(ctx context.Context, method Method, layout int) (float64, error) {
 	plan, order := p.plan(method), p.nextOrder()
 	var runs [2]driver.Run
 	for _, i := range order {
-		if err := p.ready(ctx, i, layout); err != nil {
+		if err := p.ready(ctx, i, layout, p.sides[i].n); err != nil {
 			return 0, err
 		}
 		runs[i] = driver.Run{N: p.sides[i].n}
@@ -88,7 +89,7 @@ func (p *pair) fineRound(ctx context.Context, method Method, layout int) (float6
 		}
 		runs[i].Procs = 1
 		// Without pinning the method is noisier, and as sound.
-		if unpin, err := p.sides[i].pin(); err == nil {
+		if unpin, err := p.subjects[i].pin(); err == nil {
 			defer func() { _ = unpin() }() // fails only if the process has gone, which a sample reports
 		}
 	}
@@ -115,29 +116,19 @@ func (p *pair) sliceCount(slice time.Duration) int {
 
 // fineMethods returns those that suit both versions, by their steady samples so
 // far. A later one is for when an earlier proves too noisy.
-func (p *pair) fineMethods() (methods []Method) {
-	var parallel, waits bool
-	for _, s := range p.sides {
-		least, most := s.run.cores()
-		// A busy machine keeps even a computing benchmark waiting half the time.
-		waits = waits || most < 0.4
-		// The collector alone keeps less than one more CPU busy.
-		parallel = parallel || s.full.Parallel || least > 2 || least > 1.2 && !s.allocatesHeavily()
-	}
-	brief := !p.any(func(c calibration) bool {
-		op := time.Duration(nsPerOp(c.full))
-		return op > slowestBurst || c.setupTime() > shortestSample/2 || c.fixedTime() > max(op/2, 100*time.Microsecond)
-	})
+func (e *evidence) fineMethods() (methods []Method) {
+	parallel, waits := e.isParallel(), e.waits()
+	brief := !e.either(calibration.isTooLongForBursts)
 	// Windows counts CPU time in steps of 16 ms.
-	countsCPU := !waits && runtime.GOOS != "windows" && !p.any(func(c calibration) bool { return nsPerOp(c.full) > float64(slowestCPUTime) })
+	countsCPU := !waits && runtime.GOOS != "windows" && !e.either(func(c calibration) bool { return nsPerOp(c.full) > float64(slowestCPUTime) })
 	switch {
-	case p.alone || !p.similar() || p.any(calibration.keepsOwnTime):
+	case !e.similar() || e.either(calibration.keepsOwnTime):
 		return nil
 	case brief && parallel && !waits:
 		return []Method{Parallel, Burst}
 	case parallel && !brief:
 		return nil
-	case brief && (!countsCPU || math.Abs(p.burstBlindSpot().change) < garbageChange):
+	case brief && (!countsCPU || !e.garbageDiffers()):
 		methods = append(methods, Burst)
 	}
 	if countsCPU {
@@ -146,31 +137,44 @@ func (p *pair) fineMethods() (methods []Method) {
 	return methods
 }
 
-const (
-	// The collector may take up to this share of allocating code's time.
-	collectorShare = 0.35
-	// Past this change in bytes, as a log ratio, a burst would miss too much.
-	garbageChange = 0.15
-)
-
-// burstBlindSpot is the collector's work, which follows the bytes allocated.
-func (p *pair) burstBlindSpot() blindSpot {
-	if !p.any(calibration.allocatesHeavily) {
-		return blindSpot{}
-	}
-	bytes := func(i int) float64 { return p.sides[i].run.Typical(unit.Bytes) + 1 }
-	return blindSpot{collectorShare, math.Log(bytes(1) / bytes(0))}
+// isParallel reports whether either version works on several CPUs at once.
+func (e *evidence) isParallel() bool {
+	return slices.ContainsFunc(e.sides[:], func(s side) bool {
+		// The collector alone keeps less than one more CPU busy.
+		fewest, most := s.run.cores()
+		return s.full.Parallel || fewest > 2 || most > 1.3 && !s.allocatesHeavily()
+	})
 }
 
-func (p *pair) any(is func(calibration) bool) bool {
-	return is(p.sides[0].calibration) || is(p.sides[1].calibration)
+// waits reports whether either version is mostly idle.
+func (e *evidence) waits() bool {
+	return slices.ContainsFunc(e.sides[:], func(s side) bool {
+		// A busy machine keeps even a computing benchmark waiting half the time.
+		_, most := s.run.cores()
+		return most < 0.4
+	})
 }
 
-func isParallel(c calibration) bool { return c.full.Parallel }
+// isTooLongForBursts reports whether one operation, or what each sample does only
+// once, would outlast or swamp a very short sample.
+func (c calibration) isTooLongForBursts() bool {
+	op := time.Duration(nsPerOp(c.full))
+	return op > slowestBurst || c.setupTime() > shortestSample/2 || c.fixedTime() > max(op/2, 100*time.Microsecond)
+}
+
+// garbageChange is the change in bytes, as a log ratio, past which a burst would miss
+// too much of the collector's work.
+const garbageChange = 0.15
+
+func (e *evidence) garbageDiffers() bool {
+	bytes := func(i int) float64 { return e.sides[i].run.Typical(unit.Bytes) + 1 }
+	return e.either(calibration.allocatesHeavily) && math.Abs(math.Log(bytes(1)/bytes(0))) >= garbageChange
+}
+
+func callsRunParallel(c calibration) bool { return c.full.Parallel }
 
 // keepsOwnTime reports whether the benchmark reports its own ns/op, or stops its
 // timer in the loop. Either way CPU time and short samples say little of it.
 func (c calibration) keepsOwnTime() bool {
-	_, reports := c.full.Metrics["ns/op"]
-	return reports || c.untimed() > c.full.Time/2
+	return reportsTime(c.full) || c.untimed() > c.full.Time/2
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -12,94 +11,90 @@ import (
 	"github.com/whet/whet/internal/driver"
 )
 
-// Both versions run the same iterations, since their cost may vary, unless one
-// is this much faster, when its samples would be too short to trust.
-const sameCountRatio = 3
-
-// A pair is two versions of a benchmark that are sampled in turn.
+// A pair is two versions of a benchmark that are sampled in turn. It takes the
+// steps that it is given, and decides none.
 type pair struct {
-	sides [2]side // base, head
-	alone bool    // never keep both versions' processes alive at once
-	spent time.Duration
-	// The CPU time and the time of all the samples that ran on one CPU.
-	confined driver.Sample
+	evidence
+	bench    Benchmark
+	subjects [2]subject // base, head
+	reviewed *review    // of the head's benchmark, once it has been inspected
 
 	coin          *rand.Rand
 	rounds, first int
 }
 
-type side struct {
-	subject
-	calibration
-	n   int
-	run Run
-}
-
-func newPair(ctx context.Context, base, head subject, alone bool, coin *rand.Rand) (*pair, error) {
-	p := &pair{sides: [2]side{{subject: base}, {subject: head}}, alone: alone, coin: coin}
+func newPair(ctx context.Context, b Benchmark, subjects [2]subject, alone bool, coin *rand.Rand) (*pair, error) {
+	p := &pair{bench: b, subjects: subjects, coin: coin}
+	p.alone, p.tracks = alone, []*track{{method: Steady, series: series{}}}
 	for _, i := range coin.Perm(2) {
-		s := &p.sides[i]
 		if alone {
-			p.sides[1-i].release()
+			subjects[1-i].release()
 		}
-		var err error
-		if s.calibration, err = s.calibrate(ctx); err != nil {
+		c, err := subjects[i].calibrate(ctx)
+		if err != nil {
 			return nil, err
 		}
-		s.n, s.run.Single = s.full.N, s.single
+		p.sides[i] = side{calibration: c, n: c.full.N, run: Run{Single: c.single}}
 	}
-	if a, b := &p.sides[0], &p.sides[1]; p.similar() {
-		a.n = int(math.Round(math.Sqrt(float64(a.n) * float64(b.n))))
-		b.n = a.n
+	if base, head := &p.sides[0], &p.sides[1]; p.similar() {
+		base.n = int(math.Round(math.Sqrt(float64(base.n) * float64(head.n))))
+		head.n = base.n
 	}
 	return p, nil
-}
-
-func (p *pair) similar() bool {
-	return math.Abs(math.Log(nsPerOp(p.sides[0].full)/nsPerOp(p.sides[1].full))) < math.Log(sameCountRatio)
-}
-
-// link builds a layout of both sides at once.
-func (p *pair) link(ctx context.Context, layout int) error {
-	var group errgroup.Group
-	for _, s := range p.sides {
-		group.Go(func() error { return s.link(ctx, layout) })
-	}
-	return group.Wait()
 }
 
 // quickSetUp is the longest set-up that is worth repeating for a new process.
 const quickSetUp = 100 * time.Millisecond
 
-func (p *pair) startsQuickly() bool { return max(p.sides[0].setUp(), p.sides[1].setUp()) <= quickSetUp }
-
-// takes returns how many a change of moderate size must hold in. Code that
-// allocates heavily may be a third slower in every other process, as its heap
-// happens to lie, and then four takes agree too often.
-func (p *pair) takes() int {
-	if p.any(calibration.allocatesHeavily) && p.startsQuickly() {
-		return layouts + 2
+// take runs one round, and adds it to the evidence.
+func (p *pair) take(ctx context.Context, s step) (err error) {
+	if err := p.link(ctx, s.layout()); err != nil {
+		return err
 	}
-	return layouts
+	if s.method == Total {
+		return p.totalRound(ctx, s)
+	}
+	if s.fresh {
+		p.end(s.layout())
+	}
+	var observation float64
+	before := p.spent
+	if s.method == Steady {
+		observation, err = p.steadyRound(ctx, s.layout())
+	} else {
+		observation, err = p.fineRound(ctx, s.method, s.layout())
+	}
+	if err != nil {
+		return err
+	}
+	p.observe(s, observation, p.spent-before)
+	p.startsQuickly = max(p.subjects[0].setUp(), p.subjects[1].setUp()) <= quickSetUp
+	return nil
 }
 
-// renew makes the layout's next round start new processes, if they cost little.
-func (p *pair) renew(layout int) bool {
-	if !p.startsQuickly() {
-		return false
+// link builds a layout of both sides at once.
+func (p *pair) link(ctx context.Context, layout int) error {
+	var group errgroup.Group
+	for _, s := range p.subjects {
+		group.Go(func() error { return s.link(ctx, layout) })
 	}
-	for _, s := range p.sides {
+	return group.Wait()
+}
+
+// end makes the layout's next round start new processes.
+func (p *pair) end(layout int) {
+	for _, s := range p.subjects {
 		s.end(layout)
 	}
-	return true
 }
 
-// ready brings one side's process of a layout to where it can be sampled.
-func (p *pair) ready(ctx context.Context, i, layout int) error {
+// ready brings one side's process of a layout to where it can be sampled. A new
+// one first runs that many iterations, unless that is 1.
+func (p *pair) ready(ctx context.Context, i, layout, warmUpCount int) error {
 	if p.alone {
-		p.sides[1-i].release()
+		p.subjects[1-i].release()
 	}
-	took, err := warmUp(ctx, p.sides[i].subject, layout, p.sides[i].n)
+	took, err := warmUp(ctx, p.subjects[i], layout, warmUpCount)
 	p.spent += took
 	return err
 }
@@ -116,6 +111,44 @@ func warmUp(ctx context.Context, s subject, layout, n int) (took time.Duration, 
 	}
 	sample, err := s.run(ctx, driver.Run{N: n})
 	return sample.Elapsed, err
+}
+
+// review inspects the head's benchmark, the first time that it is called.
+func (p *pair) review(ctx context.Context) (review, error) {
+	if p.reviewed == nil {
+		head := p.sides[1]
+		if err := p.ready(ctx, 1, 0, head.n); err != nil {
+			return review{}, err
+		}
+		found, err := inspect(ctx, p.subjects[1], p.bench, head.calibration, head.measured())
+		if err != nil {
+			return found, err
+		}
+		p.reviewed = &found
+	}
+	return *p.reviewed, nil
+}
+
+// conclude adds the faults of the head's benchmark to the outcome, and lets both
+// versions finish.
+func (p *pair) conclude(ctx context.Context, o Outcome) (Outcome, error) {
+	found, err := p.review(ctx)
+	if err != nil {
+		return o, err
+	}
+	o.Faults = found.faults
+	if found.drifts && o.Time.Method != Unaffected {
+		o.Time.Verdict = Unsure // the two sides' histories differ
+	}
+	for _, i := range [2]int{1, 0} {
+		if err := p.ready(ctx, i, 0, p.sides[i].n); err != nil {
+			return o, err
+		}
+		if err := finish(ctx, p.subjects[i]); err != nil {
+			return o, err
+		}
+	}
+	return o, nil
 }
 
 // finish lets a benchmark whose loop was kept going run to its end, where it may
@@ -138,25 +171,12 @@ func (p *pair) nextOrder() [2]int {
 }
 
 func (p *pair) sample(ctx context.Context, i int, run driver.Run) (driver.Sample, error) {
-	sample, err := p.sides[i].subject.run(ctx, run)
-	if p.spent += sample.Elapsed; run.Procs == 1 {
+	sample, err := p.subjects[i].run(ctx, run)
+	p.spent += sample.Elapsed
+	if run.Procs == 1 {
 		p.confined.CPU, p.confined.Time = p.confined.CPU+sample.CPU, p.confined.Time+sample.Time
 	}
 	return sample, err
-}
-
-// isDisturbed reports whether other work keeps taking the CPUs, so that samples
-// get much less of them on average than at best.
-func (p *pair) isDisturbed() bool {
-	// On several CPUs the collector makes the share vary by itself.
-	const steadyShare, confinedShare = 0.82, 0.92
-	steady := Run{Samples: slices.Concat(p.sides[0].run.Samples, p.sides[1].run.Samples)}
-	var sum driver.Sample
-	for _, s := range steady.Samples {
-		sum.CPU, sum.Time = sum.CPU+s.CPU, sum.Time+s.Time
-	}
-	_, most := steady.cores()
-	return cores(sum) < steadyShare*most || p.confined.Time > 0 && cores(p.confined) < confinedShare*min(most, 1)
 }
 
 // steadyRound takes a full sample of each side, as go test would run it, and
@@ -165,16 +185,16 @@ func (p *pair) steadyRound(ctx context.Context, layout int) (float64, error) {
 	order := p.nextOrder()
 	// Where both can be readied first, nothing comes between the two samples.
 	for i := 0; i < len(order) && !p.alone; i++ {
-		if err := p.ready(ctx, order[i], layout); err != nil {
+		if err := p.ready(ctx, order[i], layout, p.sides[order[i]].n); err != nil {
 			return 0, err
 		}
 	}
 	var ns [2]float64
 	for _, i := range order {
-		if err := p.ready(ctx, i, layout); err != nil {
+		s := &p.sides[i]
+		if err := p.ready(ctx, i, layout, s.n); err != nil {
 			return 0, err
 		}
-		s := &p.sides[i]
 		sample, err := p.sample(ctx, i, driver.Run{N: s.n})
 		if err != nil {
 			return 0, err
@@ -183,4 +203,44 @@ func (p *pair) steadyRound(ctx context.Context, layout int) (float64, error) {
 		s.boundSetup(sample)
 	}
 	return math.Log(ns[1] / ns[0]), nil
+}
+
+// totalRound takes one long, unbroken run of each side.
+func (p *pair) totalRound(ctx context.Context, s step) error {
+	found, err := p.review(ctx)
+	if err != nil {
+		return err
+	}
+	if s.fresh {
+		p.end(s.layout())
+	}
+	round, counts := totalRound{length: s.length, turns: 1}, p.totalCounts(s.length, found.growth)
+	// A benchmark that reads the clock itself would count the other's turns.
+	interleaves := !p.alone && !p.either(func(c calibration) bool { return reportsTime(c.full) })
+	order := p.nextOrder()
+	for _, i := range order {
+		warmUpCount := 1 // none, as what happens early and only once is part of the total
+		if p.sides[i].full.Parallel {
+			warmUpCount = p.sides[i].n
+		}
+		if err := p.ready(ctx, i, s.layout(), warmUpCount); err != nil {
+			return err
+		}
+		round.firsts[i] = p.subjects[i].first()
+		if !interleaves {
+			if round.samples[i], err = p.subjects[i].run(ctx, driver.Run{N: counts[i]}); err != nil {
+				return err
+			}
+		}
+	}
+	if interleaves {
+		a, b := order[0], order[1]
+		both, err := p.subjects[a].interleave(ctx, p.subjects[b], [2]driver.Run{{N: counts[a]}, {N: counts[b]}})
+		if err != nil {
+			return err
+		}
+		round.samples[a], round.samples[b], round.turns = both.Samples[0], both.Samples[1], both.Turns
+	}
+	p.totals = append(p.totals, round)
+	return nil
 }

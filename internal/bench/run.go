@@ -40,18 +40,17 @@ func settle(value float64, name string) float64 {
 }
 
 func (r Run) value(s driver.Sample, name string) (float64, bool) {
-	switch name {
-	case unit.Time:
+	switch own, isReported := reported(s, name); {
+	case name == unit.Time:
 		return nsPerOp(s), true
-	case unit.Bytes:
+	case isReported: // as in go test, it overrides what was counted
+		return own, true
+	case name == unit.Bytes:
 		return marginal(s.Bytes, r.Single.Bytes, s.N), true
-	case unit.Allocs:
+	case name == unit.Allocs:
 		return marginal(s.Allocs, r.Single.Allocs, s.N), true
 	}
-	if v, ok := reported(s, name); ok || name != throughput {
-		return v, ok
-	}
-	return float64(s.Processed) * 1e3 / nsPerOp(s), s.Processed > 0
+	return float64(s.Processed) * 1e3 / nsPerOp(s), name == throughput && s.Processed > 0
 }
 
 // whole returns each sample's bytes or allocations an operation, with what a run
@@ -59,20 +58,24 @@ func (r Run) value(s driver.Sample, name string) (float64, bool) {
 func (r Run) whole(name string) []float64 {
 	values := make([]float64, len(r.Samples))
 	for i, s := range r.Samples {
-		if values[i] = float64(s.Allocs) / float64(s.N); name == unit.Bytes {
+		switch own, isReported := reported(s, name); {
+		case isReported:
+			values[i] = own
+		case name == unit.Bytes:
 			values[i] = float64(s.Bytes) / float64(s.N)
+		default:
+			values[i] = float64(s.Allocs) / float64(s.N)
 		}
 	}
 	return values
 }
 
 // cores returns the least and the most CPUs that a sample kept busy on average.
-func (r Run) cores() (least, most float64) {
-	least = math.Inf(1)
+func (r Run) cores() (fewest, most float64) {
 	for _, s := range r.Samples {
-		least, most = min(least, cores(s)), max(most, cores(s))
+		most = max(most, cores(s))
 	}
-	return least, most
+	return least(r.Samples, cores), most
 }
 
 func cores(s driver.Sample) float64 { return float64(s.CPU) / float64(max(s.Time, 1)) }
@@ -96,6 +99,24 @@ func nsPerOp(s driver.Sample) float64 {
 		return v
 	}
 	return float64(max(s.Time, 1)) / float64(s.N)
+}
+
+// unqueuedNs is an operation's CPU time and idle time. Unlike nsPerOp, it leaves out
+// the waits for a CPU that other work on the machine causes.
+func unqueuedNs(s driver.Sample) float64 { return float64(max(s.CPU+s.Idle, 1)) / float64(s.N) }
+
+func reportsTime(s driver.Sample) bool {
+	_, ok := s.Metrics[unit.Time]
+	return ok
+}
+
+// least returns the lowest value that the samples have of something.
+func least(samples []driver.Sample, of func(driver.Sample) float64) float64 {
+	lowest := math.Inf(1)
+	for _, s := range samples {
+		lowest = min(lowest, of(s))
+	}
+	return lowest
 }
 
 func reported(s driver.Sample, name string) (float64, bool) {

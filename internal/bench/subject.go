@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/whet/whet/internal/driver"
@@ -22,6 +21,10 @@ type subject interface {
 	// the benchmark had yet to run in it.
 	use(ctx context.Context, layout int) (cold bool, err error)
 	run(ctx context.Context, run driver.Run) (driver.Sample, error)
+	// interleave runs this subject and another of its kind a turn at a time.
+	interleave(ctx context.Context, other subject, runs [2]driver.Run) (driver.Interleaved, error)
+	// first returns the benchmark's first run in the process, of one iteration.
+	first() driver.Sample
 	calibrate(ctx context.Context) (calibration, error)
 	pin() (unpin func() error, err error)
 	// setUp returns how long a new process takes to reach the benchmark, at most.
@@ -117,7 +120,7 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 	}
 	p.held, p.runs = Benchmark{}, 0
 	start := time.Now()
-	if p.first, err = p.Seek(ctx, l.bench.Name); err != nil {
+	if p.first, err = p.Seek(ctx, l.bench.Name, l.suite.orders[l.bench.Package].before(l.bench)); err != nil {
 		return false, l.blame(err)
 	}
 	took := time.Since(start) - p.first.Time
@@ -126,10 +129,7 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 }
 
 // TopLevel returns the name of the benchmark's function.
-func (b Benchmark) TopLevel() string {
-	name, _, _ := strings.Cut(b.Name, "/")
-	return name
-}
+func (b Benchmark) TopLevel() string { return driver.Function(b.Name) }
 
 func (l *liveSubject) run(ctx context.Context, run driver.Run) (driver.Sample, error) {
 	if run.Procs == 0 {
@@ -139,6 +139,21 @@ func (l *liveSubject) run(ctx context.Context, run driver.Run) (driver.Sample, e
 	sample, err := l.current.Run(ctx, run)
 	return sample, l.blame(err)
 }
+
+func (l *liveSubject) interleave(ctx context.Context, other subject, runs [2]driver.Run) (driver.Interleaved, error) {
+	both := [2]*liveSubject{l, other.(*liveSubject)}
+	for i, s := range both {
+		s.current.runs++
+		runs[i].Procs = s.procs
+	}
+	result, err := driver.Interleave(ctx, [2]*driver.Process{both[0].current.Process, both[1].current.Process}, runs)
+	if err != nil {
+		both[1-result.Failed].release() // it is in the middle of a run
+	}
+	return result, both[result.Failed].blame(err)
+}
+
+func (l *liveSubject) first() driver.Sample { return l.current.first }
 
 func (l *liveSubject) calibrate(ctx context.Context) (c calibration, err error) {
 	c, ok := l.suite.calibrations[l.bench]

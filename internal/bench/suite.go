@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/driver"
+	"github.com/whet/whet/internal/impact"
 	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/workspace"
 )
@@ -24,8 +26,10 @@ type Suite struct {
 	binaries     map[workspace.Build]workspace.Binary
 	matches      map[string]match // by package
 	calibrations map[Benchmark]calibration
-	opened       map[string]map[string]bool // by package: the files that its benchmarks read
+	opened       map[string]map[string]bool   // by package: the files that its benchmarks read
+	impacts      map[versionOf]*impact.Impact // against other versions
 	skipped      []Note
+	failsAtExit  error      // of the first package whose TestMain fails after its benchmarks
 	live         []*process // of one package
 }
 
@@ -36,6 +40,7 @@ type setup struct {
 	exact   workspace.Overlay   // made on first use
 	family  int                 // how many benchmarks get a verdict
 	alone   map[string]*Failure // of the packages whose binaries cannot run side by side
+	orders  map[string]order    // by package
 }
 
 // Open builds the benchmarks that the patterns and options select, and runs each
@@ -63,7 +68,7 @@ func find(ctx context.Context, tree *workspace.Tree, patterns []string, opts Opt
 		return nil, noBenchmarkError(tree, patterns, listed)
 	}
 	overlay, err := newOverlay(tree, driver.Overlay)
-	return newSuite(&setup{Options: opts, overlay: overlay, alone: map[string]*Failure{}}, tree, pkgs), err
+	return newSuite(&setup{Options: opts, overlay: overlay, alone: map[string]*Failure{}, orders: map[string]order{}}, tree, pkgs), err
 }
 
 func (s *Suite) discover(ctx context.Context, patterns []string) error {
@@ -73,7 +78,7 @@ func (s *Suite) discover(ctx context.Context, patterns []string) error {
 	}
 	for _, pkg := range s.Packages {
 		found, err := s.list(ctx, pkg)
-		if err != nil {
+		if err := cmp.Or(err, s.failsAtExit); err != nil {
 			return err
 		}
 		s.Benchmarks = append(s.Benchmarks, found...)
@@ -181,6 +186,14 @@ func (s *Suite) list(ctx context.Context, pkg *workspace.Package) (found []Bench
 		return nil, err
 	}
 	listing, err := p.List(ctx)
+	if errors.Is(err, driver.ErrNoBenchmarks) {
+		s.skipped = append(s.skipped, Note{Benchmark: Benchmark{Package: pkg.ImportPath}, Message: "skips itself: its " + err.Error()})
+		return nil, nil
+	}
+	if err == nil {
+		s.failsAtExit = cmp.Or(s.failsAtExit, s.blame(pkg.ImportPath, p.Finish()))
+		err = s.learnOrder(pkg, listing.Names)
+	}
 	s.opened[pkg.ImportPath] = listing.Files
 	for _, name := range slices.Sorted(maps.Keys(listing.Skipped)) {
 		why := strings.Join(strings.Fields(listing.Skipped[name]), " ")
@@ -213,7 +226,7 @@ func (f *Failure) Summary() string { return f.Suite.Tree.UserText(f.cause.Error(
 
 func (f *Failure) Error() string {
 	next := "fix it, or leave it out with --skip-bench (it ran in a copy of the project, so reach files outside that by absolute paths)"
-	if f.cause.Benchmark == "" {
+	if f.cause.Benchmark == "" || f.cause.Benchmark == driver.TestMain {
 		next = "look at the package's initialisation and TestMain, and at any flags after --"
 	}
 	return fmt.Sprintf("%s: %s\n%s", f.Package, f.Summary(), next)

@@ -42,6 +42,9 @@ func newRule(gate Gate, benchmarks int) rule {
 	return rule{alpha: min(0.01, 0.05/float64(max(benchmarks, 1))), Gate: gate}
 }
 
+// tolerance is the threshold of time, as a log ratio.
+func (r rule) tolerance() float64 { return math.Log1p(r.Threshold(unit.Time)) }
+
 // Judge gives the verdict on a change, for which larger is worse. A change must
 // be estimated past the tolerance, and be shown to exceed half of it.
 func Judge(change stats.Interval, tolerance float64) Verdict {
@@ -79,92 +82,122 @@ func (s series) inLayout(layout int) (observations []float64) {
 	return observations
 }
 
+// latestTake returns the layout's newest take, or its first if it has had none.
+func (s series) latestTake(layout int) int {
+	take := layout
+	for len(s[take+layouts]) > 0 {
+		take += layouts
+	}
+	return take
+}
+
 func (s series) hasEveryLayout() bool { return len(s[layouts-1]) > 1 && len(s[layouts-2]) > 1 }
 
 // withoutFreak pools all the takes but those of a layout that lies far from the rest.
-func (s series) withoutFreak() (_ stats.Pool, found bool) {
+func (s series) withoutFreak() (_ stats.Pool, freak int, found bool) {
 	for layout := 0; layout < layouts && s.hasEveryLayout(); layout++ {
 		rest, own := stats.Combine(s.groups(layout)), stats.Summarize(s.inLayout(layout))
 		if math.Abs(own.Mean-rest.Mean) > max(freakLayout, 4*own.StdErr, 8*math.Hypot(rest.GroupError(), rest.StdErr)) {
-			return rest, true
+			return rest, layout, true
 		}
 	}
-	return stats.Pool{}, false
+	return stats.Pool{}, 0, false
 }
 
 // A finding is what a series shows so far.
 type finding struct {
-	change  stats.Interval // of the log ratio
-	verdict Verdict
-	stdErr  float64 // of sampling
-	// suspect says that there seems to be a change, which only other takes can
-	// confirm. shown says that they are all that is left in doubt.
-	suspect, shown bool
-	// calm says that there seems to be none, which one more layout can confirm.
-	calm bool
-	// disputed says that the takes disagree, and stuck that they do in every
-	// layout, so that more samples of the same takes would not help.
-	disputed, stuck bool
+	change   stats.Interval // of the log ratio
+	verdict  Verdict
+	stdErr   float64 // of sampling
+	spread   float64 // the deviation between takes
+	lack     lack
+	freak    int // the layout that was left out
+	hasFreak bool
+	// isSampledEnough says that the takes so far show a change, and that only more
+	// takes are needed for a verdict.
+	isSampledEnough bool
 }
 
-// A blindSpot is a share of time that a method may not see, and the change that
-// is expected of it.
-type blindSpot struct{ share, change float64 }
+func (f finding) radius() float64 { return f.change.High - f.change.Mid }
 
-// allow widens an interval to hold the whole change, whatever the share turns
-// out to be.
-func (b blindSpot) allow(v stats.Interval) stats.Interval {
-	whole := v.Map(func(seen float64) float64 { return (1-b.share)*seen + b.share*b.change })
-	return stats.Interval{Mid: v.Mid, Low: min(v.Low, whole.Low), High: max(v.High, whole.High)}
+// A lack is what stands between a series and a verdict. Each costs more to make
+// up than the one before.
+type lack int
+
+const (
+	lacksSamples      lack = iota
+	lacksSecondLayout      // there seems to be no change, which one more layout can confirm
+	lacksTakes             // there seems to be a change, which only other takes can confirm
+	lacksAgreement         // the takes disagree, and only more of them can settle it
+)
+
+// takesFor returns how many takes must show a change.
+func takesFor(change stats.Interval) int {
+	switch least := max(change.Low, -change.High); {
+	case least > oneTakeReach:
+		return 1
+	case least > twoTakesReach:
+		return 2
+	}
+	return layouts
 }
 
-// judgeTime wants that many takes for a change of moderate size.
-func (r rule) judgeTime(s series, blind blindSpot, takes int) finding {
-	groups := s.groups(-1)
-	pool := stats.Combine(groups)
-	tolerance := math.Log1p(r.Threshold(unit.Time))
-	if rest, found := s.withoutFreak(); found {
+func (r rule) judgeTime(s series) finding {
+	if rest, freak, found := s.withoutFreak(); found {
 		// That is no way to show a change: three takes can agree on one by chance.
-		if f := r.judgeSame(rest, blind); f.verdict == Same {
+		if f := r.judgeSame(rest); f.verdict == Same {
+			f.freak, f.hasFreak = freak, true
 			return f
 		}
 	}
-	f := r.judgeSame(pool, blind)
+	groups := s.groups(-1)
+	pool := stats.Combine(groups)
+	f := r.judgeSame(pool)
 	if f.verdict == Same && len(groups) > 1 {
 		return f
 	}
-	sampled := blind.allow(pool.Interval(r.alpha))
-	if f.verdict = Unsure; !sampled.Bounded() {
+	f.verdict = Unsure
+	sampled := pool.Interval(r.alpha)
+	if !sampled.Bounded() {
 		return f // with the looser interval, which lets a slow benchmark stop here
 	}
-	sameRadius, changeRadius := sameErrors*pool.GroupError(), pool.GroupRadius(usualSpread, changeErrors, r.alpha)
-	f.change = sampled.Widen(changeRadius)
-	least := max(f.change.Low, -f.change.High)
-	confirmed := least > oneTakeReach || least > twoTakesReach && len(groups) >= 2 ||
-		len(groups) >= takes && (least > twoLayoutsReach || s.hasEveryLayout())
-	if verdict := Judge(f.change, tolerance); verdict != Same && confirmed {
+	f.change = sampled.Widen(pool.GroupRadius(usualSpread, changeErrors, r.alpha))
+	hasLayouts := max(f.change.Low, -f.change.High) > twoLayoutsReach || s.hasEveryLayout()
+	if verdict := Judge(f.change, r.tolerance()); verdict != Same && hasLayouts && len(groups) >= takesFor(f.change) {
 		f.verdict = verdict
 	}
 	// Only the verdict must allow for the other benchmarks, but what is shown must not seem to gainsay it.
-	shown := blind.allow(pool.Interval(sameAlpha)).Widen(pool.GroupRadius(usualSpread, changeErrors, sameAlpha))
-	if Judge(shown, tolerance) == f.verdict {
+	shown := pool.Interval(sameAlpha).Widen(pool.GroupRadius(usualSpread, changeErrors, sameAlpha))
+	if Judge(shown, r.tolerance()) == f.verdict {
 		f.change = shown
 	}
-	size, exact := math.Abs(pool.Mean), stats.Interval{Mid: pool.Mean, Low: pool.Mean, High: pool.Mean}
-	// More samples cost less than more links, so let them settle what looks huge.
-	f.suspect = f.verdict == Unsure && size > max(tolerance*3/4, 3*pool.StdErr) && size < 1.5*oneTakeReach
-	f.shown = Judge(sampled, tolerance) != Unsure
-	f.calm = size+2*pool.StdErr < tolerance
-	f.disputed = sameRadius > tolerance/2
-	f.stuck = s.hasEveryLayout() && sameRadius > 2*pool.StdErr &&
-		Judge(exact.Widen(sameRadius), tolerance) != Same && Judge(exact.Widen(changeRadius), tolerance) == Unsure
+	f.lack = r.lackOf(pool)
+	f.isSampledEnough = f.lack >= lacksTakes && slices.Contains([]Verdict{Better, Worse}, Judge(sampled, r.tolerance()))
 	return f
 }
 
+func (r rule) lackOf(pool stats.Pool) lack {
+	size := math.Abs(pool.Mean)
+	// Layout alone could account for the last quarter of the threshold.
+	seemsChanged := size > max(r.tolerance()*3/4, 3*pool.StdErr)
+	// More samples cost less than more links, so let them settle what looks huge.
+	seemsHuge := size > 1.5*oneTakeReach
+	switch {
+	case sameErrors*pool.GroupError() > r.tolerance()/2:
+		return lacksAgreement
+	case seemsChanged && !seemsHuge:
+		return lacksTakes
+	case size+2*pool.StdErr < r.tolerance():
+		return lacksSecondLayout
+	}
+	return lacksSamples
+}
+
 // judgeSame gives the verdict Same, or Unsure.
-func (r rule) judgeSame(pool stats.Pool, blind blindSpot) finding {
-	f := finding{change: blind.allow(pool.Interval(sameAlpha)).Widen(sameErrors * pool.GroupError()), verdict: Unsure, stdErr: pool.StdErr}
-	if Judge(f.change, math.Log1p(r.Threshold(unit.Time))) == Same && pool.Interval(r.alpha).Bounded() {
+func (r rule) judgeSame(pool stats.Pool) finding {
+	change := pool.Interval(sameAlpha).Widen(sameErrors * pool.GroupError())
+	f := finding{change: change, verdict: Unsure, stdErr: pool.StdErr, spread: pool.Spread()}
+	if Judge(change, r.tolerance()) == Same && pool.Interval(r.alpha).Bounded() {
 		f.verdict = Same
 	}
 	return f
@@ -184,11 +217,22 @@ func compareTime(b Benchmark, typical float64, method Method, f finding) Compari
 // has emptied, can add to an operation of a long run and to a run of one.
 var memoryNoise = map[string]struct{ anOp, aRun float64 }{unit.Bytes: {1, 16 << 10}, unit.Allocs: {0.02, 24}}
 
+// difference falls back on the looser interval where a slow benchmark has had too
+// few rounds for the other.
 func (r rule) difference(base, head []float64) stats.Interval {
+	summary := stats.Summarize(differences(base, head))
+	if strict := summary.Interval(r.alpha); strict.Bounded() {
+		return strict
+	}
+	return summary.Interval(sameAlpha)
+}
+
+// differences overwrites head.
+func differences(base, head []float64) []float64 {
 	for i := range head {
 		head[i] -= base[i]
 	}
-	return stats.Summarize(head).Interval(r.alpha)
+	return head
 }
 
 // compareAmounts compares in a unit other than time, which every sample must
@@ -209,9 +253,15 @@ func (r rule) compareAmounts(b Benchmark, name string, base, head Run) Compariso
 		}
 	}
 	c.Verdict = r.Orient(name, c.Verdict)
+	return c.withRatio(change)
+}
+
+// withRatio gives a comparison of amounts its ratio, and bounds from those of its difference.
+func (c Comparison) withRatio(change stats.Interval) Comparison {
+	c.Ratio, c.Low, c.High = nil, nil, nil
 	if c.Base > 0 {
 		ratio := c.Head / c.Base
-		bounds := change.Map(func(d float64) float64 { return max(c.Base+settle(d, name), min(c.Head, 0)) / c.Base })
+		bounds := change.Map(func(d float64) float64 { return max(c.Base+settle(d, c.Unit), min(c.Head, 0)) / c.Base })
 		c.Ratio, c.Low, c.High = &ratio, new(min(bounds.Low, ratio)), new(max(bounds.High, ratio))
 	}
 	return c

@@ -10,6 +10,9 @@ import (
 	"github.com/whet/whet/internal/proc"
 )
 
+// TestMain stands for the benchmark in a [Failure] that came after the last one.
+const TestMain = "TestMain"
+
 // A Failure is a benchmark that failed, crashed or hung.
 type Failure struct {
 	Benchmark string // "" before the first: in package initialisation or TestMain

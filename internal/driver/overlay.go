@@ -16,7 +16,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"strings"
+
+	"github.com/whet/whet/internal/lazy"
 )
 
 //go:embed protocol.go std/*.go
@@ -26,11 +27,14 @@ var errUnknownRelease = errors.New("whet cannot drive the testing package of thi
 
 // Blame rewords a build error that is the overlay's fault, and not the user's.
 func Blame(err error) error {
-	if _, details, ok := strings.Cut(err.Error(), "\n# testing"); ok {
-		return fmt.Errorf("%w\n# testing%s", errUnknownRelease, details)
+	if at := overlaidPackage().FindStringIndex(err.Error()); at != nil {
+		return fmt.Errorf("%w\n%s", errUnknownRelease, err.Error()[at[0]:])
 	}
 	return err
 }
+
+// overlaidPackage matches the line with which the go command heads the errors of one.
+var overlaidPackage = lazy.Regexp(`(?m)^# (testing|testing/internal/testdeps|internal/platform)$`)
 
 // Overlay returns the files that put the driver into test binaries, by their
 // paths below goroot.

@@ -16,10 +16,16 @@ const (
 // UntimedLabel marks the CPU samples taken while the benchmark's timer was stopped.
 const UntimedLabel = "whet.untimed"
 
+// namesakeMark and a count follow the name of a benchmark function that an earlier
+// one has too, as one in a package and one in its external tests may.
+const namesakeMark = "#"
+
 type request struct {
 	List bool   `json:",omitempty"` // run each benchmark once, and name the leaves
 	Seek string `json:",omitempty"` // run this leaf once, and hold it for Run
-	Run  *Run   `json:",omitempty"`
+	// Via names the leaves to run once on the way there, for what they leave behind.
+	Via []string `json:",omitempty"`
+	Run *Run     `json:",omitempty"`
 }
 
 type reply struct {
@@ -69,13 +75,22 @@ type Sample struct {
 	Time          time.Duration
 	CPU           time.Duration // of the whole process
 	Elapsed       time.Duration // with set-up
+	From, To      int64         // the timer's last reset and last stop, in Unix nanoseconds
 	Allocs, Bytes uint64
 	GCs           uint32
-	Memory        uint64 // that the runtime has taken from the system
-	Procs         int
-	File          string            `json:",omitempty"` // of the benchmark's function
-	Line          int               `json:",omitempty"`
-	Parallel      bool              `json:",omitempty"` // it called RunParallel
-	Processed     int64             `json:",omitempty"` // SetBytes
-	Metrics       map[string]string `json:",omitempty"` // ReportMetric; as text, since JSON has no NaN
+	// Idle is the part of Time in which no thread could run, as all slept or waited.
+	// Only Interleave gives it.
+	Idle time.Duration `json:"-"`
+
+	Memory     uint64 // that the runtime has taken from the system
+	LiveHeap   uint64 // before the run
+	Goroutines int    // after it
+	Procs      int
+
+	File      string            `json:",omitempty"` // of the benchmark's function
+	Line      int               `json:",omitempty"`
+	Loops     bool              `json:",omitempty"` // it called Loop
+	Parallel  bool              `json:",omitempty"` // it called RunParallel
+	Processed int64             `json:",omitempty"` // SetBytes
+	Metrics   map[string]string `json:",omitempty"` // ReportMetric; as text, since JSON has no NaN
 }

@@ -53,7 +53,9 @@ func isGain(o bench.Outcome) bool {
 }
 
 func isNoSlower(o bench.Outcome) bool {
-	return o.Time.Verdict == bench.Same || *o.Time.Ratio <= 1 && *o.Time.High <= timeCeiling
+	isWithinThreshold := *o.Time.High <= 1+bench.DefaultThreshold // an early outcome is never Same
+	seemsNoSlower := *o.Time.Ratio <= 1 && *o.Time.High <= timeCeiling
+	return o.Time.Verdict == bench.Same || isWithinThreshold || seemsNoSlower
 }
 
 // isDecided lets a measurement stop once more of it could not change the search.

@@ -2,8 +2,6 @@ package proc
 
 import (
 	"errors"
-	"fmt"
-	"os"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -37,21 +35,12 @@ func Pin(pid int) (unpin func() error, err error) {
 	return func() error { return setAffinity(pid, &allowed, &allowed) }, nil
 }
 
-// monitorThread is its place among a process's threads, which the kernel lists
-// in the order of their birth.
-const monitorThread = 1
-
 func setAffinity(pid int, cpus, monitorCPUs *unix.CPUSet) error {
-	dir, err := os.Open(fmt.Sprintf("/proc/%d/task", pid))
+	ids, err := threads(pid)
 	if err != nil {
 		return err
 	}
-	defer dir.Close()
-	threads, err := dir.Readdirnames(0)
-	if err != nil {
-		return err
-	}
-	for i, thread := range threads {
+	for i, thread := range ids {
 		set := cpus
 		if i == monitorThread {
 			set = monitorCPUs

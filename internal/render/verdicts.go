@@ -74,7 +74,7 @@ func metricName(name string) string {
 }
 
 func changeText(c bench.Comparison) string {
-	if c.Ratio == nil {
+	if c.Ratio == nil || c.Method == bench.Unaffected {
 		return ""
 	}
 	return unit.Change(*c.Ratio)
@@ -83,6 +83,8 @@ func changeText(c bench.Comparison) string {
 func intervalText(c bench.Comparison) string {
 	const vast = 1e4 // times the ratio: only too few samples give such a bound
 	switch {
+	case c.Method == bench.Unaffected:
+		return "runs no changed code"
 	case c.Ratio == nil || c.Low == nil || c.High == nil:
 		return ""
 	case *c.High-*c.Low > vast*max(*c.Ratio, 1):

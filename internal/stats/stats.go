@@ -39,7 +39,7 @@ func Summarize(xs []float64) Summary {
 	sorted := slices.Sorted(slices.Values(xs))
 	cut := max(len(xs)-3, 0) / 5
 	kept := sorted[cut : len(xs)-cut]
-	s := Summary{Mean: mean(kept), StdErr: math.Inf(1), kept: float64(len(kept))}
+	s := Summary{Mean: Mean(kept), StdErr: math.Inf(1), kept: float64(len(kept))}
 	if len(kept) > 1 {
 		// Yuen's standard error, from the winsorized sample.
 		for i := range cut {
@@ -92,7 +92,7 @@ func Combine(groups [][]float64) Pool {
 	p := Pool{Summary: Summarize(residuals), groups: k}
 	// Each group's mean has used up one observation.
 	p.kept = max(p.kept-k+1, 1)
-	p.Mean, p.StdErr = mean(means), p.StdErr*math.Sqrt(n*inverseSizes*max(n-1, 1)/max(n-k, 1))/k
+	p.Mean, p.StdErr = Mean(means), p.StdErr*math.Sqrt(n*inverseSizes*max(n-1, 1)/max(n-k, 1))/k
 	if k > 1 {
 		p.offsets = max(0, squares(means)-(k-1)*k*p.StdErr*p.StdErr)
 	}
@@ -128,7 +128,8 @@ func Median(xs []float64) float64 {
 	return (sorted[(len(xs)-1)/2] + sorted[len(xs)/2]) / 2
 }
 
-func mean(xs []float64) float64 {
+// Mean is the plain mean, and needs at least one value.
+func Mean(xs []float64) float64 {
 	// Summing offsets keeps the mean of equal values exact.
 	sum := 0.0
 	for _, x := range xs {
@@ -137,9 +138,12 @@ func mean(xs []float64) float64 {
 	return xs[0] + sum/float64(len(xs))
 }
 
+// Deviation is the plain standard deviation, and 0 for one value.
+func Deviation(xs []float64) float64 { return math.Sqrt(squares(xs) / float64(max(len(xs)-1, 1))) }
+
 // squares returns the sum of squared deviations from the mean.
 func squares(xs []float64) (sum float64) {
-	m := mean(xs)
+	m := Mean(xs)
 	for _, x := range xs {
 		sum += (x - m) * (x - m)
 	}

@@ -27,12 +27,12 @@ func (t *Tree) Fingerprints(ctx context.Context, pkgs []*Package) (map[string]st
 	for _, p := range listed {
 		digests[p.ImportPath] = t.digestPackage(p)
 	}
-	prints, profile := map[string]string{}, digestPath(t.scratchPath(t.ws.pgoProfile()), false)
+	prints := map[string]string{}
 	for _, p := range listed {
 		name, isBinary := strings.CutSuffix(p.ImportPath, ".test")
 		if isBinary && p.Name == "main" && !p.Incomplete {
 			sum := sha256.New()
-			fmt.Fprintln(sum, profile, p.DefaultGODEBUG, digestPath(filepath.Join(p.Dir, "testdata"), true))
+			fmt.Fprintln(sum, t.digestSettings(p))
 			for _, dep := range p.Deps {
 				fmt.Fprintln(sum, dep, digests[dep])
 			}
@@ -50,6 +50,12 @@ type inputs struct {
 	Incomplete                                  bool
 	Deps, SFiles                                []string
 	EmbedFiles, TestEmbedFiles, XTestEmbedFiles []string
+}
+
+// digestSettings digests the inputs of a test binary that belong to no one of its packages.
+func (t *Tree) digestSettings(main *inputs) string {
+	profile := digestPath(t.scratchPath(t.ws.pgoProfile()), false)
+	return fmt.Sprintln(profile, main.DefaultGODEBUG, digestPath(filepath.Join(main.Dir, "testdata"), true))
 }
 
 func (t *Tree) digestPackage(p *inputs) string {

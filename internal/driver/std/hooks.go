@@ -34,6 +34,8 @@ var Whet WhetDriver
 var whetRun struct {
 	skipGC, parallel bool
 	gcs, gcsAtStart  uint32
+	collected        bool   // since the timer last started
+	liveHeap         uint64 // after that collection
 	stay, waiting    bool
 	looped           int // iterations, over all the samples of one loop
 	resume, done     chan struct{}
@@ -42,19 +44,19 @@ var whetRun struct {
 // A WhetResult is the outcome of a benchmark's latest run.
 type WhetResult struct {
 	BenchmarkResult
-	GCs             uint32
-	Memory          uint64
-	Parallel, Loops bool // it calls RunParallel, or Loop
-	Failed, Skipped bool
-	Log             string
-	Function        *runtime.Func
+	GCs              uint32
+	Memory, LiveHeap uint64
+	Parallel, Loops  bool // it calls RunParallel, or Loop
+	Failed, Skipped  bool
+	Log              string
+	Function         *runtime.Func
 }
 
 // WhetResult describes the latest run.
 func (b *B) WhetResult() WhetResult {
 	return WhetResult{
 		BenchmarkResult{N: b.N, T: b.duration, Bytes: b.bytes, MemAllocs: b.netAllocs, MemBytes: b.netBytes, Extra: b.extra},
-		whetRun.gcs, memStats.Sys, whetRun.parallel, b.loop.n > 0, b.failed, b.skipped, string(b.output),
+		whetRun.gcs, memStats.Sys, whetRun.liveHeap, whetRun.parallel, b.loop.n > 0, b.failed, b.skipped, string(b.output),
 		runtime.FuncForPC(reflect.ValueOf(b.benchFunc).Pointer()),
 	}
 }
@@ -103,6 +105,7 @@ func (b *B) loopSlowPath() bool {
 func whetGC() {
 	if !whetRun.skipGC {
 		runtime.GC()
+		whetRun.collected = true
 	}
 }
 
@@ -145,6 +148,9 @@ func (b *B) StartTimer() {
 	b.whet_StartTimer()
 	if starts {
 		whetRun.gcsAtStart = memStats.NumGC
+	}
+	if starts && whetRun.collected {
+		whetRun.liveHeap, whetRun.collected = memStats.HeapAlloc, false
 	}
 }
 

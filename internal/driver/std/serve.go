@@ -8,10 +8,12 @@ package testdeps
 
 import (
 	"encoding/json"
+	"fmt"
 	"internal/platform"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -28,6 +30,7 @@ type server struct {
 	fromStart bool     // the walk began after the pending request came
 	leaves    []string // found so far, for a list
 	skipped   map[string]string
+	met       map[string]int // how often the walk has come to each name
 
 	entered time.Time
 	timer
@@ -77,7 +80,7 @@ func (s *server) Walk() bool {
 		s.answer(reply{Names: s.leaves, Skipped: s.skipped, Files: filesSeen()}) // a whole walk has passed
 	}
 	waiting := s.next() != nil
-	s.fromStart = true
+	s.fromStart, s.met = true, map[string]int{}
 	return waiting
 }
 
@@ -93,27 +96,49 @@ func filesSeen() map[string]bool {
 	return files
 }
 
+// id tells the benchmark that the walk met last under a name from its namesakes.
+// Package testing does that itself only for sub-benchmarks.
+func (s *server) id(name string) string {
+	if earlier := s.met[name] - 1; earlier > 0 {
+		return fmt.Sprintf("%s%s%02d", name, namesakeMark, earlier)
+	}
+	return name
+}
+
+// leadsTo reports whether the benchmark that the walk has come to is a leaf, or above it.
+func (s *server) leadsTo(name, leaf string) bool {
+	return leaf == s.id(name) || strings.HasPrefix(leaf, name+"/")
+}
+
 func (s *server) Enter(name string) bool {
+	s.met[name]++
 	r := s.pending
-	if r == nil || !(r.List && s.fromStart) && !strings.HasPrefix(r.Seek+"/", name+"/") {
+	if r == nil {
 		return false
 	}
-	s.send(reply{Entered: name})
+	isListing := r.List && s.fromStart
+	isOnTheWay := slices.ContainsFunc(r.Via, func(leaf string) bool { return s.leadsTo(name, leaf) })
+	if !isListing && !isOnTheWay && !s.leadsTo(name, r.Seek) {
+		return false
+	}
+	s.send(reply{Entered: s.id(name)})
 	s.entered = time.Now()
 	s.timer.begin()
 	return true
 }
 
 func (s *server) Left(b *testing.B, leaf bool) {
-	switch r := s.pending; {
+	switch r, id := s.pending, s.id(b.Name()); {
 	case r == nil:
+	case r.Seek != "" && !s.leadsTo(b.Name(), r.Seek):
+		// go test too goes on after a failure.
 	case b.Failed():
 		s.answerRun(b)
 	case r.List && b.Skipped():
-		s.skipped[b.Name()] = b.WhetResult().Log
+		s.skipped[id] = b.WhetResult().Log
 	case leaf && r.List:
-		s.leaves = append(s.leaves, b.Name())
-	case leaf && r.Seek == b.Name():
+		s.leaves = append(s.leaves, id)
+	case leaf && r.Seek == id:
 		s.hold(b)
 	}
 }
@@ -168,11 +193,19 @@ func (s *server) setProcs(procs int) {
 	}
 }
 
+// goroutines leaves out the one that keeps a loop going.
+func goroutines() int {
+	if testing.WhetWaiting() {
+		return runtime.NumGoroutine() - 1
+	}
+	return runtime.NumGoroutine()
+}
+
 func (s *server) answerRun(b *testing.B) {
 	result := b.WhetResult()
 	switch {
 	case result.Failed:
-		s.answer(reply{Failed: b.Name(), Log: result.Log})
+		s.answer(reply{Failed: s.id(b.Name()), Log: result.Log})
 	case result.Skipped:
 		s.answer(reply{})
 	default:
@@ -180,7 +213,8 @@ func (s *server) answerRun(b *testing.B) {
 			N: result.N, Time: result.T, CPU: s.timer.cpu, Elapsed: time.Since(s.entered),
 			Allocs: result.MemAllocs, Bytes: result.MemBytes, GCs: result.GCs, Memory: result.Memory,
 			Procs: runtime.GOMAXPROCS(0), Parallel: result.Parallel, Processed: result.Bytes,
-			Metrics: map[string]string{},
+			From: s.timer.from.UnixNano(), To: s.timer.to.UnixNano(), Goroutines: goroutines(),
+			LiveHeap: result.LiveHeap, Loops: result.Loops, Metrics: map[string]string{},
 		}
 		sample.File, sample.Line = result.Function.FileLine(result.Function.Entry())
 		for unit, value := range result.Extra {

@@ -30,6 +30,7 @@ type timer struct {
 	running    atomic.Bool
 	cpu        time.Duration
 	cpuAtStart time.Duration
+	from, to   time.Time // of the last reset and the last stop
 
 	// A profile cannot forget, so it starts at the run's last reset. That is
 	// taken to be the one that was last in the run before.
@@ -85,7 +86,7 @@ func (t *timer) TimerResets() {
 	if t.resets++; t.kind != "" && t.resets == t.lastReset {
 		t.arm()
 	}
-	t.cpu, t.cpuAtStart = 0, processCPU()
+	t.cpu, t.cpuAtStart, t.from = 0, processCPU(), time.Now()
 }
 
 func (t *timer) TimerStarts() {
@@ -96,6 +97,7 @@ func (t *timer) TimerStarts() {
 
 func (t *timer) TimerStopped() {
 	t.running.Store(false)
+	t.to = time.Now()
 	t.cpu += processCPU() - t.cpuAtStart
 	t.record()
 }

@@ -1,0 +1,45 @@
+package proc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// IsRunnable reports whether a Go process has a thread that is on a CPU or waits
+// for one, other than the runtime's monitor.
+func IsRunnable(pid int) bool {
+	ids, _ := threads(pid)
+	for i, id := range ids {
+		// The state follows the name, which is in brackets and may hold any text.
+		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/stat", pid, id))
+		if i != monitorThread && bytes.HasPrefix(text[bytes.LastIndexByte(text, ')')+1:], []byte(" R")) {
+			return true
+		}
+	}
+	return false
+}
+
+// monitorThread is its place among a process's threads, which the kernel lists
+// in the order of their birth.
+const monitorThread = 1
+
+// threads returns the ids of a process's threads.
+func threads(pid int) ([]string, error) {
+	dir, err := os.Open(fmt.Sprintf("/proc/%d/task", pid))
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return dir.Readdirnames(0)
+}
+
+// awaitStop returns once all of a child's threads have stopped, or it has ended.
+func awaitStop(pid int) {
+	var info unix.Siginfo
+	for errors.Is(unix.Waitid(unix.P_PID, pid, &info, unix.WSTOPPED|unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) {
+	}
+}

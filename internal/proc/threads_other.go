@@ -1,0 +1,6 @@
+//go:build !linux
+
+package proc
+
+// IsRunnable returns false, as only Linux tells.
+func IsRunnable(int) bool { return false }
