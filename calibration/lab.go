@@ -21,6 +21,8 @@ var subject embed.FS
 type knobs struct {
 	computing, others int
 	hidden            bool
+	// restated words the knobs differently, so that every benchmark reads changed code.
+	restated bool
 }
 
 // A lab is a git repository of the subject, with a copy of its one commit for
@@ -77,7 +79,11 @@ func (l *lab) prepare(ctx context.Context) error {
 func (l *lab) change(k knobs, seed uint64) error {
 	r := rand.New(rand.NewPCG(seed, 1))
 	var src strings.Builder
-	fmt.Fprintf(&src, "package subject\n\nvar computing, others, hidden = %d, %d, %v\n", k.computing, k.others, k.hidden)
+	declaration := "var (\n\tcomputing = %d\n\tothers = %d\n\thidden = %v\n)\n"
+	if k.restated {
+		declaration = "var computing, others, hidden = %d, %d, %v\n"
+	}
+	fmt.Fprintf(&src, "package subject\n\n"+declaration, k.computing, k.others, k.hidden)
 	fmt.Fprintf(&src, "\nvar table = [%d]uint64{1}\n\nfunc init() { unrelated(1) }\n\nfunc unrelated(x uint64) {\n", 1+r.IntN(500))
 	for range 1 + r.IntN(200) {
 		fmt.Fprintf(&src, "\ttable[x%%uint64(len(table))] += x * %d\n", r.Uint32())

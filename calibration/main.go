@@ -23,10 +23,12 @@ type scenario struct {
 const ordinary = "Computing|Allocating|Parallel"
 
 var scenarios = []scenario{
-	{"unrelated", ordinary, knobs{100, 100, false}},
-	{"small", ordinary, knobs{103, 110, false}},
-	{"smaller", "Allocating|Parallel", knobs{100, 105, false}},
-	{"hidden", "Hidden", knobs{100, 100, true}},
+	{"unrelated", ordinary, knobs{computing: 100, others: 100}},
+	{"harmless", ordinary, knobs{computing: 100, others: 100, restated: true}},
+	{"small", ordinary, knobs{computing: 103, others: 110}},
+	{"smaller", "Allocating|Parallel", knobs{computing: 100, others: 105}},
+	{"hidden", "Hidden", knobs{computing: 100, others: 100, hidden: true}},
+	{"rare", "Rare", knobs{computing: 100, others: 100, hidden: true}},
 }
 
 type config struct {
@@ -40,10 +42,10 @@ func main() {
 	log.SetFlags(0)
 	var c config
 	machines := flag.String("machines", "quiet,noisy", "where to measure")
-	only := flag.String("scenarios", "unrelated,small,smaller,hidden", "what to measure")
+	only := flag.String("scenarios", "unrelated,harmless,small,smaller,hidden,rare", "what to measure")
 	flag.StringVar(&c.whet, "whet", "", "the binary to measure (default: build ../cmd/whet)")
 	flag.IntVar(&c.nullRuns, "null-runs", 34, "runs of whet where only unrelated code differs, of 9 comparisons each")
-	flag.IntVar(&c.runs, "runs", 10, "runs of whet for each known change")
+	flag.IntVar(&c.runs, "runs", 10, "runs of whet for each other scenario")
 	flag.IntVar(&c.rivalRuns, "interleaved-runs", 2, "runs of interleaved benchstat for each scenario")
 	flag.IntVar(&c.plainRuns, "plain-runs", 1, "runs of plain benchstat where only unrelated code differs, of 4 minutes each")
 	flag.Parse()

@@ -18,14 +18,19 @@ type measure struct {
 
 var measures = []measure{
 	{"unrelated code: false `better` or `worse`", "unrelated", "", []string{"better", "worse"}, "at most 1%"},
-	{"unrelated code: `unsure`", "unrelated", "", []string{"unsure"}, "at most 10%; 25% noisy"},
+	{"unrelated code: `unsure`", "unrelated", "", []string{"unsure"}, "at most 3%; 10% noisy"},
+	{"a harmless edit to the code that runs: false `better` or `worse`", "harmless", "", []string{"better", "worse"}, "at most 1%"},
+	{"that edit: `unsure`", "harmless", "", []string{"unsure"}, ""},
 	{"computing +3%: `worse`", "small", "Computing", []string{"worse"}, "95%"},
 	{"allocating +10%: `worse`", "small", "Allocating", []string{"worse"}, "95%"},
 	{"parallel +10%: `worse`", "small", "Parallel", []string{"worse"}, "95%"},
 	{"allocating +5%: `worse`", "smaller", "Allocating", []string{"worse"}, "80%"},
 	{"parallel +5%: `worse`", "smaller", "Parallel", []string{"worse"}, "80%"},
-	{"rare cost, sleep, lock or lost speed-up: `worse`", "hidden", "", []string{"worse"}, "95%"},
-	{"the same: `same` or `better`", "hidden", "", []string{"same", "better"}, "never"},
+	{"a sleep, a lock or a lost speed-up: `worse`", "hidden", "", []string{"worse"}, "95%"},
+	{"those: `same` or `better`", "hidden", "", []string{"same", "better"}, "never"},
+	{"rare costs of +5% and +7%: `worse`", "rare", "/[57]%", []string{"worse"}, ""},
+	{"rare costs of +25% to +400%: `worse`", "rare", `/\d\d+%`, []string{"worse"}, "95%"},
+	{"any rare cost: `same` or `better`", "rare", "", []string{"same", "better"}, "never"},
 }
 
 // pick returns the verdicts that match. An empty scenario or pattern matches all.
@@ -60,9 +65,11 @@ func tables(results []result) string {
 	out.WriteString("\n")
 	row("on the quiet machine", "target", "measured")
 	row("---", "---", "---")
+	row("unrelated code: time a benchmark", "", secondsEach(pick(results, "quiet", whetTool, "unrelated", "")))
+	row("a harmless edit: time a benchmark", "at most 5 s", secondsEach(pick(results, "quiet", whetTool, "harmless", "")))
 	row("computing +3%: time a benchmark", "median 0.5 s", secondsEach(pick(results, "quiet", whetTool, "small", "Computing")))
-	row("allocating or parallel: time a benchmark", "at most 5 s", secondsEach(pick(results, "quiet", whetTool, "", "Allocating|Parallel")))
 	row("whole command, unrelated code", "2x and 20x", wholeCommand(results, "unrelated"))
+	row("whole command, a harmless edit to all nine", "2x", wholeCommand(results, "harmless"))
 	row("whole command, all nine worse", "2x", wholeCommand(results, "small"))
 	row("ns/op against `go test -count=10`", "within 10%", accuracy(results))
 	return out.String()

@@ -113,7 +113,7 @@ func readBenchstat(out []byte) (verdicts []verdict, err error) {
 		}
 		base, _ := strconv.ParseFloat(row[1], 64)
 		head, _ := strconv.ParseFloat(row[3], 64)
-		name, _, _ := strings.Cut(row[0], "-")
+		name, _, _ := strings.Cut(row[0], "-") // the subject's own names have no dash
 		v := verdict{Name: "Benchmark" + name, Verdict: "none", Base: base * 1e9, Ratio: head / base}
 		switch {
 		case row[5] == "~":

@@ -120,14 +120,6 @@ func spread(workers, rounds int) {
 	wg.Wait()
 }
 
-// Rare costs 25% more with hidden set, all in one call of 20,000.
-func Rare(x uint64, calls *int) uint64 {
-	if *calls++; hidden && *calls%20_000 == 0 {
-		x = mix(x, 100*20_000/4)
-	}
-	return mix(x, 100)
-}
-
 // Sleep takes about 3 ms, and with hidden set sleeps for 1 ms more.
 func Sleep() {
 	if burn(1_600_000); hidden {

@@ -2,9 +2,11 @@ package subject
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 )
 
 var sink any
@@ -72,13 +74,6 @@ func BenchmarkParallelSpread(b *testing.B) {
 	}
 }
 
-func BenchmarkHiddenRare(b *testing.B) {
-	x, calls := uint64(1), 0
-	for b.Loop() {
-		x = Rare(x, &calls)
-	}
-}
-
 func BenchmarkHiddenSleep(b *testing.B) {
 	for b.Loop() {
 		Sleep()
@@ -97,5 +92,22 @@ func BenchmarkHiddenLock(b *testing.B) {
 func BenchmarkHiddenSerial(b *testing.B) {
 	for b.Loop() {
 		Serial()
+	}
+}
+
+func BenchmarkRare(b *testing.B) {
+	for _, r := range []*Rare{
+		{Percent: 5, Every: 300 * time.Millisecond},
+		{Percent: 5, Every: 300 * time.Millisecond, Sleeps: true},
+		{Percent: 7, Every: 4 * time.Millisecond},
+		{Percent: 25, Every: 100 * time.Millisecond, Allocates: true},
+		{Percent: 100, Every: 300 * time.Millisecond},
+		{Percent: 400, Every: 300 * time.Millisecond, Sleeps: true},
+	} {
+		b.Run(fmt.Sprintf("%d%%,every=%v,sleeps=%v", r.Percent, r.Every, r.Sleeps), func(b *testing.B) {
+			for b.Loop() {
+				r.Call()
+			}
+		})
 	}
 }
