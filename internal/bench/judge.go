@@ -22,9 +22,6 @@ const (
 
 	// With a larger standard error than this, a change cannot be shown to be small.
 	tooNoisy = 0.004
-	// A verdict is worth a little more time until its interval is as tight as half of
-	// the change, within these limits.
-	tightestUseful, widestUseful = 0.03, 0.1
 )
 
 // A judge turns evidence into the next step or the outcome. The package comment
@@ -126,8 +123,7 @@ func (j judge) wantsShortSamples(e *evidence, best reading, o Outcome) bool {
 	case e.spent < j.Budget && slices.ContainsFunc(o.Metrics, j.isUndecided):
 		return true
 	case best.verdict != Unsure:
-		isTight := best.radius() <= min(max(math.Abs(best.change.Mid)/2, tightestUseful), widestUseful)
-		return e.spent < j.Budget/4 && (!isTight || o.Any(Unsure))
+		return e.spent < j.Budget/4 && o.Any(Unsure)
 	}
 	mayOutlastNoise := e.spent < j.BusyBudget && e.isDisturbed()
 	return e.spent < j.Budget || mayOutlastNoise || best.onlyLacksTakes()
@@ -145,7 +141,7 @@ func (j judge) nextShortStep(e *evidence, readings []reading, best reading) *ste
 	steady := readings[0]
 	switch {
 	case best.verdict != Unsure:
-		return j.nextRound(e, steady) // for memory, custom metrics or the size of the change
+		return j.nextRound(e, steady) // for memory or custom metrics
 	case e.spent >= j.Budget && best.onlyLacksTakes():
 		return j.nextRound(e, best)
 	}
@@ -161,8 +157,8 @@ func (j judge) nextShortStep(e *evidence, readings []reading, best reading) *ste
 	if unused := j.unusedMethods(e); len(unused) > 0 && !slices.ContainsFunc(open, j.isPromising) {
 		return &step{method: unused[0]}
 	}
-	if isForced := len(open) > 0 && open[0].method == j.Method; !isForced {
-		open = append(open, steady)
+	if len(open) == 0 {
+		return j.nextRound(e, steady)
 	}
 	// Each gets time in step with its precision, so that none is given up for one bad spell.
 	return j.nextRound(e, slices.MinFunc(open, func(a, b reading) int {
