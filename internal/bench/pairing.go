@@ -24,6 +24,7 @@ type packageChange struct {
 	benchmarks     []Benchmark        // the head's
 	workload       []string           // the test files and inputs that differ, by the head's paths
 	codeChanged    bool               // whether anything else does
+	dataChanged    bool               // whether that may include a data file
 	renames        map[string]string  // the base's name for each of the code's that the head has altered
 	declared, kept []string           // the benchmark functions in the base's own test files, and in the head's
 
@@ -131,7 +132,9 @@ func (c *comparer) newChange(pkg *workspace.Package, files *fileRoles) *packageC
 	}
 	var unclear, code []string
 	for _, file := range c.differing {
-		switch files.roleOf(file) {
+		role := files.roleOf(file)
+		change.dataChanged = change.dataChanged || role != workloadRole && files.mayBeRead(file)
+		switch role {
 		case workloadRole:
 			change.workload = append(change.workload, file)
 		case unclearRole:

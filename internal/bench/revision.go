@@ -197,7 +197,7 @@ func (c *comparer) pairAndCompare(ctx context.Context, pair func(context.Context
 
 func (c *comparer) compare(ctx context.Context, p pairing) error {
 	start := time.Now()
-	outcome, err := p.head.compareByImpact(ctx, p.base, p.Benchmark, c.All)
+	outcome, err := p.head.compareByImpact(ctx, p.base, p.Benchmark, c.All || p.change.dataChanged)
 	// Only a failure of the working tree as it is ends the run.
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.Suite != c.head {
 		p.change.failures[p.Benchmark] = cmp.Or[error](p.change.failures[p.Benchmark], failure)
