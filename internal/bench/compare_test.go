@@ -79,14 +79,13 @@ func TestChangesAreFound(t *testing.T) {
 		change func(*program)
 		want   Verdict
 	}{
-		"5% more computing":     {program{ns: 100}, func(p *program) { p.ns *= 1.05 }, Worse},
-		"10% less allocating":   {program{ns: 100, bytes: 64}, func(p *program) { p.ns *= 0.9 }, Better},
-		"15% with no pinning":   {program{ns: 100}, func(p *program) { p.ns, p.noPinning = 115, true }, Worse},
-		"20%, slow to start":    {program{ns: 100, startUp: time.Second}, func(p *program) { p.ns *= 1.2 }, Worse},
-		"30%, processes differ": {program{ns: 100, slowProcess: 0.1}, func(p *program) { p.ns *= 1.3 }, Worse},
-		"a slow one halved":     {program{ns: 2e8}, func(p *program) { p.ns /= 2 }, Better},
-		"one call in 20,000":    {program{ns: 100}, func(p *program) { p.rareEvery, p.rareNs = 20_000, 600_000 }, Worse},
-		"quicker but for that":  {program{ns: 100}, func(p *program) { p.ns, p.rareEvery, p.rareNs = 90, 20_000, 800_000 }, Worse},
+		"5% more computing":    {program{ns: 100}, func(p *program) { p.ns *= 1.05 }, Worse},
+		"10% less allocating":  {program{ns: 100, bytes: 64}, func(p *program) { p.ns *= 0.9 }, Better},
+		"15% with no pinning":  {program{ns: 100}, func(p *program) { p.ns, p.noPinning = 115, true }, Worse},
+		"20%, slow to start":   {program{ns: 100, startUp: time.Second}, func(p *program) { p.ns *= 1.2 }, Worse},
+		"a slow one halved":    {program{ns: 2e8}, func(p *program) { p.ns /= 2 }, Better},
+		"one call in 20,000":   {program{ns: 100}, func(p *program) { p.rareEvery, p.rareNs = 20_000, 600_000 }, Worse},
+		"quicker but for that": {program{ns: 100}, func(p *program) { p.ns, p.rareEvery, p.rareNs = 90, 20_000, 800_000 }, Worse},
 	} {
 		shares, _ := verdicts(t, c.base, c.change)
 		if shares[c.want] < 0.9 || shares[c.want]+shares[Unsure] < 0.999 {
@@ -115,6 +114,13 @@ func TestTheSizeOfAGainIsWhatGoTestWouldSee(t *testing.T) {
 func TestLargeChangeStopsEarly(t *testing.T) {
 	shares, took := verdicts(t, program{ns: 1000, bytes: 512}, func(p *program) { p.ns /= 10 })
 	if shares[Better] < 0.999 || took > testBudget/2+2*fullTotal {
+		t.Errorf("%v after %v", shares, took)
+	}
+}
+
+func TestAChangeIsSoonFoundThoughProcessesDiffer(t *testing.T) {
+	shares, took := verdicts(t, program{ns: 100, bytes: 64, slowProcess: 0.1}, func(p *program) { p.ns *= 1.3 })
+	if shares[Worse] < 0.99 || took > testBudget+2*briefTotal {
 		t.Errorf("%v after %v", shares, took)
 	}
 }

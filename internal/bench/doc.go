@@ -29,8 +29,8 @@
 //     on bytes, allocations and custom metrics.
 //  2. Each track is read as a confidence sequence on a trimmed mean, which stays valid
 //     however often it is looked at, widened for the spread between takes (verdict.go).
-//     A reading has a verdict, or says what it lacks: samples, a layout, takes, or
-//     agreement among them. The smaller a change, the more takes must show it.
+//     A reading has a verdict, or says what it lacks: samples, a second layout or more
+//     takes. The smaller a change, the more takes must show it.
 //  3. While no reading has a verdict and the budget lasts, a quieter method joins
 //     (method.go), and each track gets rounds in step with its precision. What a
 //     reading lacks picks the take of its next round.

@@ -189,13 +189,13 @@ func (j judge) unusedMethods(e *evidence) []Method {
 	})
 }
 
-// largeBlock is the longest block for a large change, which any block shows.
-const largeBlock = 60 * time.Millisecond
+// A block of this length will do for a change past this log ratio, which any block shows.
+const largeBlock, largeChange = 60 * time.Millisecond, 0.14
 
 // nextRound picks the take of a method's next round. It goes on to another once
 // this one has had its block, and there is something for another to confirm.
 func (j judge) nextRound(e *evidence, r reading) *step {
-	isLarge := r.isSampledEnough && math.Abs(r.change.Mid) > 2*twoLayoutsReach
+	isLarge := r.isSampledEnough && math.Abs(r.change.Mid) > largeChange
 	longest := j.Budget / (3 * layouts) // so that even slow rounds visit every layout
 	if isLarge {
 		longest = min(longest, largeBlock)
@@ -205,14 +205,13 @@ func (j judge) nextRound(e *evidence, r reading) *step {
 		return &step{method: r.method, take: r.take}
 	}
 
-	// Each layout costs a link. A new process costs less, and will do for a large change.
-	inUse := 2
-	twoWillDo := r.lack < lacksTakes || isLarge && len(r.series) < layouts && e.startsQuickly
-	if len(r.series[2]) > 0 || !twoWillDo {
+	inUse := 2 // as each layout costs a link
+	if r.lack == lacksTakes || len(r.series[2]) > 0 {
 		inUse = layouts
 	}
 	next := &step{method: r.method, take: r.series.latestTake((r.take%layouts + 1) % inUse)}
-	wantsAnother := r.lack == lacksTakes && len(r.series) < layouts || r.lack == lacksAgreement && len(r.series) < maxTakes
+	// Where the takes disagree on the size of a change, only more of them can settle it.
+	wantsAnother := r.isSampledEnough && r.verdict == Unsure && len(r.series) < maxTakes
 	if wantsAnother && len(r.series[next.take]) > 0 && e.startsQuickly {
 		next.take, next.fresh = next.take+layouts, true
 	}

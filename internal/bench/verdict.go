@@ -16,9 +16,8 @@ import (
 // smaller it is, the more of them.
 const (
 	layouts = workspace.Layouts
-	// Past these log ratios it needs one take, two, or the full number in any two layouts.
-	// Below them it needs every layout.
-	oneTakeReach, twoTakesReach, twoLayoutsReach = 1.0, 0.5, 0.07
+	// Past these log ratios it needs one take, or two. Below them it needs every layout.
+	oneTakeReach, twoTakesReach = 1.0, 0.5
 	// A layout that lies this far from three that show no change is left out.
 	freakLayout = 0.05
 	usualSpread = 0.012 // between takes
@@ -128,7 +127,6 @@ const (
 	lacksSamples      lack = iota
 	lacksSecondLayout      // there seems to be no change, which one more layout can confirm
 	lacksTakes             // there seems to be a change, which only other takes can confirm
-	lacksAgreement         // the takes disagree, and only more of them can settle it
 )
 
 // takesFor returns how many takes must show a change.
@@ -162,8 +160,7 @@ func (r rule) judgeTime(s series) finding {
 		return f // with the looser interval, which lets a slow benchmark stop here
 	}
 	f.change = sampled.Widen(pool.GroupRadius(usualSpread, changeErrors, r.alpha))
-	hasLayouts := max(f.change.Low, -f.change.High) > twoLayoutsReach || s.hasEveryLayout()
-	if verdict := Judge(f.change, r.tolerance()); verdict != Same && hasLayouts && len(groups) >= takesFor(f.change) {
+	if verdict := Judge(f.change, r.tolerance()); verdict != Same && len(groups) >= takesFor(f.change) {
 		f.verdict = verdict
 	}
 	// Only the verdict must allow for the other benchmarks, but what is shown must not seem to gainsay it.
@@ -172,7 +169,7 @@ func (r rule) judgeTime(s series) finding {
 		f.change = shown
 	}
 	f.lack = r.lackOf(pool)
-	f.isSampledEnough = f.lack >= lacksTakes && slices.Contains([]Verdict{Better, Worse}, Judge(sampled, r.tolerance()))
+	f.isSampledEnough = f.lack == lacksTakes && slices.Contains([]Verdict{Better, Worse}, Judge(sampled, r.tolerance()))
 	return f
 }
 
@@ -180,12 +177,8 @@ func (r rule) lackOf(pool stats.Pool) lack {
 	size := math.Abs(pool.Mean)
 	// Layout alone could account for the last quarter of the threshold.
 	seemsChanged := size > max(r.tolerance()*3/4, 3*pool.StdErr)
-	// More samples cost less than more links, so let them settle what looks huge.
-	seemsHuge := size > 1.5*oneTakeReach
 	switch {
-	case sameErrors*pool.GroupError() > r.tolerance()/2:
-		return lacksAgreement
-	case seemsChanged && !seemsHuge:
+	case seemsChanged:
 		return lacksTakes
 	case size+2*pool.StdErr < r.tolerance():
 		return lacksSecondLayout
