@@ -71,7 +71,8 @@ func tables(results []result) string {
 	row("whole command, unrelated code", "2x and 20x", wholeCommand(results, "unrelated"))
 	row("whole command, a harmless edit to all nine", "2x", wholeCommand(results, "harmless"))
 	row("whole command, all nine worse", "2x", wholeCommand(results, "small"))
-	row("ns/op against `go test -count=10`", "within 10%", accuracy(results))
+	row("ns/op against `go test -count=10`, compared in full", "within 10%", accuracy(results, "harmless"))
+	row("that, where the change cannot reach", "", accuracy(results, "unrelated"))
 	return out.String()
 }
 
@@ -110,10 +111,10 @@ func wholeCommand(results []result, scenario string) string {
 
 // accuracy compares the base's time in each run of whet with its median in ten
 // runs of a second.
-func accuracy(results []result) string {
+func accuracy(results []result, scenario string) string {
 	var all []float64
 	for _, long := range pick(results, "quiet", plainTool, "unrelated", "") {
-		for _, v := range pick(results, "quiet", whetTool, "unrelated", long.Name+"$") {
+		for _, v := range pick(results, "quiet", whetTool, scenario, long.Name+"$") {
 			all = append(all, math.Abs(v.Base/long.Base-1))
 		}
 	}

@@ -25,6 +25,8 @@ type Options struct {
 
 	// Status is told what is being done now. It must not be nil.
 	Status func(format string, args ...any)
+
+	isSpotCheck bool // samples give only figures to show, and so may be shorter
 }
 
 // A Benchmark is one that has no sub-benchmarks.

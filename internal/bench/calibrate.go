@@ -152,7 +152,7 @@ func (c calibration) wantedLength(opts Options) time.Duration {
 	if op := c.full.Time / time.Duration(c.full.N); op < fastOperation {
 		want = max(want, rareCalls*op)
 	}
-	if c.allocatesHeavily() && c.full.Time > shortestSample/2 {
+	if c.allocatesHeavily() && c.full.Time > shortestSample/2 && !opts.isSpotCheck {
 		// With none seen yet, try twice the length.
 		forGCs := c.full.Time * sampleGCs * 2 / time.Duration(max(2*c.full.GCs, sampleGCs))
 		want = max(want, min(forGCs, longestForGCs))

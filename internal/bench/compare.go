@@ -16,14 +16,16 @@ func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough fu
 	}
 	j := s.judge(b)
 	j.enough = enough
-	return s.sampleAgainst(ctx, base, b, j.assess)
+	return sampleBoth(ctx, base.subject(b), s.subject(b), j.assess)
 }
 
 // compareUnaffected is a quick [Suite.Compare] for a benchmark that runs no changed
 // code and reads no changed data. If the versions seem to differ all the same, it
 // compares them in full.
 func (s *Suite) compareUnaffected(ctx context.Context, base *Suite, b Benchmark) (Outcome, error) {
-	outcome, err := s.sampleAgainst(ctx, base, b, s.judge(b).spotCheck)
+	before, after := base.subject(b), s.subject(b)
+	before.isSpotCheck, after.isSpotCheck = true, true
+	outcome, err := sampleBoth(ctx, before, after, s.judge(b).spotCheck)
 	if err != nil || outcome.Time.Verdict == Same {
 		return outcome, err
 	}
@@ -34,13 +36,13 @@ func (s *Suite) judge(b Benchmark) judge {
 	return judge{Options: s.Options, rule: newRule(s.Gate, s.family), bench: b}
 }
 
-func (s *Suite) sampleAgainst(ctx context.Context, base *Suite, b Benchmark, decide decider) (Outcome, error) {
+func sampleBoth(ctx context.Context, base, head *liveSubject, decide decider) (Outcome, error) {
 	closeBoth := func() {
-		base.Close()
-		s.Close()
+		base.release()
+		head.release()
 	}
-	return withRetryAlone(ctx, s, b.Package, closeBoth, func(alone bool) (Outcome, error) {
-		p, err := newPair(ctx, b, [2]subject{base.subject(b), s.subject(b)}, alone, rand.New(rand.NewPCG(rand.Uint64(), 0)))
+	return withRetryAlone(ctx, head.suite, head.bench.Package, closeBoth, func(alone bool) (Outcome, error) {
+		p, err := newPair(ctx, head.bench, [2]subject{base, head}, alone, rand.New(rand.NewPCG(rand.Uint64(), 0)))
 		if err != nil {
 			return Outcome{}, err
 		}

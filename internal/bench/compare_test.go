@@ -249,6 +249,7 @@ func TestASpotCheckIsQuickAndSeesWhatTheSourceDoesNotTell(t *testing.T) {
 	}{
 		"nothing":            {func(*program) {}, Same},
 		"a neighbour":        {beside(func(*program) {}), Same},
+		"an unlucky layout":  {func(p *program) { p.layouts = map[int]float64{0: 0.4} }, Same},
 		"twice the time":     {func(p *program) { p.ns *= 2 }, Unsure},
 		"an allocation":      {func(p *program) { p.bytes = 8 }, Unsure},
 		"one more goroutine": {func(p *program) { p.goroutines++ }, Unsure},

@@ -91,6 +91,16 @@ func (e *evidence) similar() bool {
 	return math.Abs(math.Log(nsPerOp(e.sides[0].full)/nsPerOp(e.sides[1].full))) < math.Log(sameCountRatio)
 }
 
+// takes returns how many a change of moderate size must hold in. Code that
+// allocates heavily may be a third slower in every other process, as its heap
+// happens to lie, and then four takes agree too often.
+func (e *evidence) takes() int {
+	if e.either(calibration.allocatesHeavily) {
+		return layouts + 2
+	}
+	return layouts
+}
+
 // isDisturbed reports whether other work keeps taking the CPUs, so that samples
 // get much less of them on average than at best.
 func (e *evidence) isDisturbed() bool {

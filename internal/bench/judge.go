@@ -69,8 +69,12 @@ func (j judge) assess(e *evidence) (*step, Outcome) {
 
 // read returns a reading of each track, Steady's first.
 func (j judge) read(e *evidence) (readings []reading) {
+	takes := layouts
+	if e.startsQuickly {
+		takes = e.takes()
+	}
 	for _, k := range e.tracks {
-		readings = append(readings, reading{k, j.judgeTime(k.series)})
+		readings = append(readings, reading{k, j.judgeTime(k.series, takes)})
 	}
 	return readings
 }

@@ -91,7 +91,7 @@ func (m Measurement) Against(base Measurement, name string, gate Gate) Compariso
 	for i, layout := range m.layouts {
 		s[layout] = append(s[layout], math.Log(nsPerOp(m.Run.Samples[i])/nsPerOp(base.Run.Samples[i])))
 	}
-	return compareTime(m.Benchmark, base.NsPerOp, Steady, r.judgeTime(s))
+	return compareTime(m.Benchmark, base.NsPerOp, Steady, r.judgeTime(s, layouts))
 }
 
 // lanes are processes of one version, so that each of a group's benchmarks can

@@ -88,6 +88,8 @@ type liveSubject struct {
 	bench   Benchmark
 	current *process
 	procs   int // of runs that don't say
+
+	isSpotCheck bool
 }
 
 func (s *Suite) subject(b Benchmark) *liveSubject {
@@ -163,7 +165,9 @@ func (l *liveSubject) calibrate(ctx context.Context) (c calibration, err error) 
 	if _, err := l.use(ctx, 0); err != nil {
 		return c, err
 	}
-	if c, err = calibrate(ctx, l, l.current.first, l.suite.Options); err == nil {
+	opts := l.suite.Options
+	opts.isSpotCheck = l.isSpotCheck
+	if c, err = calibrate(ctx, l, l.current.first, opts); err == nil && !l.isSpotCheck {
 		l.suite.calibrations[l.bench] = c
 	}
 	return c, err

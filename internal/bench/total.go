@@ -202,7 +202,8 @@ func (j judge) weighTime(e *evidence, t total, short reading, c Comparison) (_ C
 	}
 
 	rounds, isChange := len(t.rounds), own.verdict == Better || own.verdict == Worse
-	if isChange && rounds >= e.totalsFor(own.change) {
+	// One round alone could be a pause of the whole machine.
+	if isChange && rounds >= max(takesFor(own.change, e.takes()), 2) {
 		return compareTime(j.bench, typical, Total, own), true
 	}
 	own.verdict = Unsure
@@ -212,24 +213,13 @@ func (j judge) weighTime(e *evidence, t total, short reading, c Comparison) (_ C
 	}
 	switch hintsAtChange := math.Abs(t.mean) > j.tolerance()+t.stdErr; {
 	case hintsAtChange:
-		settled = rounds >= e.totalsFor(stats.Interval{})
+		settled = rounds >= e.takes()
 	case short.verdict == Unsure:
 		return c, true
 	default:
 		settled = rounds >= mostTotals
 	}
 	return compareTime(j.bench, typical, Total, own), settled
-}
-
-// totalsFor returns how many must show a change that short samples have not.
-func (e *evidence) totalsFor(change stats.Interval) int {
-	takes := takesFor(change)
-	// Code that allocates heavily may be a third slower in every other process, as its
-	// heap happens to lie, and then four agree too often.
-	if takes == layouts && e.either(calibration.allocatesHeavily) {
-		return layouts + 2
-	}
-	return max(takes, 2) // one alone could be a pause of the whole machine
 }
 
 // confirms reports whether a total bears out a verdict from short samples.

@@ -14,8 +14,10 @@ const (
 	// are this close. Otherwise it adds up to this many rounds, if they fit this time.
 	closeTime            = 1.1
 	spotRounds, spotTime = 2, 50 * time.Millisecond
-	// Versions that still look unlike after this many rounds are compared in full.
-	mostSpotRounds = 2 * minRounds
+	// Versions that look unlike get this many rounds in each layout, as identical code may
+	// be unlucky in one. If they still do, they are compared in full.
+	spotBlock      = 4
+	mostSpotRounds = layouts * spotBlock
 
 	// The best times of identical code lie within these factors, whatever its layout
 	// and, if it allocates heavily, wherever its heap lies.
@@ -37,7 +39,7 @@ func (j judge) spotCheck(e *evidence) (*step, Outcome) {
 	case hasFigures && rounds >= mostSpotRounds:
 		return nil, Outcome{Time: Comparison{Verdict: Unsure}}
 	}
-	return &step{method: Steady}, Outcome{}
+	return &step{method: Steady, take: rounds / spotBlock % layouts}, Outcome{}
 }
 
 // allSamples returns the steady samples, after the one that ended the calibration.

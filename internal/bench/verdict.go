@@ -129,18 +129,20 @@ const (
 	lacksTakes             // there seems to be a change, which only other takes can confirm
 )
 
-// takesFor returns how many takes must show a change.
-func takesFor(change stats.Interval) int {
+// takesFor returns how many takes must show a change, given the number for one of
+// moderate size.
+func takesFor(change stats.Interval, moderate int) int {
 	switch least := max(change.Low, -change.High); {
 	case least > oneTakeReach:
 		return 1
 	case least > twoTakesReach:
 		return 2
 	}
-	return layouts
+	return moderate
 }
 
-func (r rule) judgeTime(s series) finding {
+// judgeTime wants that many takes for a change of moderate size.
+func (r rule) judgeTime(s series, takes int) finding {
 	if rest, freak, found := s.withoutFreak(); found {
 		// That is no way to show a change: three takes can agree on one by chance.
 		if f := r.judgeSame(rest); f.verdict == Same {
@@ -160,7 +162,7 @@ func (r rule) judgeTime(s series) finding {
 		return f // with the looser interval, which lets a slow benchmark stop here
 	}
 	f.change = sampled.Widen(pool.GroupRadius(usualSpread, changeErrors, r.alpha))
-	if verdict := Judge(f.change, r.tolerance()); verdict != Same && len(groups) >= takesFor(f.change) {
+	if verdict := Judge(f.change, r.tolerance()); verdict != Same && len(groups) >= takesFor(f.change, takes) {
 		f.verdict = verdict
 	}
 	// Only the verdict must allow for the other benchmarks, but what is shown must not seem to gainsay it.
