@@ -47,8 +47,9 @@ func (e *evidence) totalCounts(length time.Duration, growth float64) (counts [2]
 		stretch := float64(s.iterationsFor(length)) / float64(s.full.N)
 		counts[i] = int(math.Ceil(float64(s.full.N) * math.Pow(stretch, 1/(1+growth))))
 	}
-	if e.similar() {
-		return [2]int{max(counts[0], counts[1]), max(counts[0], counts[1])}
+	// This goes by the counts, as a time that the benchmark reports says nothing of its length.
+	if most := max(counts[0], counts[1]); most < sameCountRatio*min(counts[0], counts[1]) {
+		return [2]int{most, most}
 	}
 	return counts
 }

@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// MaxSize is the longest text that is made, and MaxCalls the longest run of calls or list of
-	// numbers. Each is one more than a round number that code may name.
-	MaxSize, MaxCalls = 16<<20 + 1, 2<<20 + 1
+	// MaxSize is the longest text that is made: one more than a round number that code may name.
+	MaxSize = 16<<20 + 1
+	// MaxCalls is the same for a run of calls or a list of numbers.
+	MaxCalls = 2<<20 + 1
 	// Each element of another list is described and sent, and each word is spelled out in a test.
 	maxElements, maxWords = probe.LongestListed, 10_001
 	// These bound the programs of one size that are made from one, with a large value and with many calls.

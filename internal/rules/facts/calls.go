@@ -37,7 +37,8 @@ func (p *Package) SeesFrames(n ast.Node) bool {
 			return !inView && !p.Info.Types[n.Fun].IsType() && !p.ignoresFrames(n)
 		case *ast.RangeStmt:
 			source, called := ast.Unparen(n.X).(*ast.CallExpr)
-			return is[*types.Signature](p.Underlying(n.X)) && !(called && p.ignoresFrames(source))
+			isKnownIterator := called && p.ignoresFrames(source)
+			return is[*types.Signature](p.Underlying(n.X)) && !isKnownIterator
 		}
 		return false
 	})
