@@ -96,11 +96,20 @@ func (f *file) inspect(root ast.Node) (found facts) {
 			if method, ok := n.Fun.(*ast.SelectorExpr); ok && f.isTest {
 				assign(method.X)
 			}
+			if writesFirstArgument(n) {
+				assign(n.Args[0])
+			}
 		case *ast.GoStmt:
 			found.hasOutsideEffect = true
 		}
 	}
 	return found
+}
+
+// writesFirstArgument reports whether a call is of a built-in function that does so.
+func writesFirstArgument(call *ast.CallExpr) bool {
+	id, ok := call.Fun.(*ast.Ident)
+	return ok && len(call.Args) > 0 && slices.Contains([]string{"clear", "copy", "delete"}, id.Name)
 }
 
 // resolve returns the package-level names that an identifier may stand for.
@@ -134,6 +143,10 @@ func (f *file) rootOf(e ast.Expr) []name {
 		}
 		return f.rootOf(e.X)
 	case *ast.IndexExpr:
+		return f.rootOf(e.X)
+	case *ast.SliceExpr:
+		return f.rootOf(e.X)
+	case *ast.TypeAssertExpr:
 		return f.rootOf(e.X)
 	case *ast.StarExpr:
 		return f.rootOf(e.X)
