@@ -11,10 +11,11 @@ import (
 // facts are what a declaration's syntax says of it. The lists may hold names that
 // nothing declares, such as those of local variables.
 type facts struct {
-	mentions []name   // except as the whole target of an assignment
-	assigns  []name   // in whole or in part
-	packages []string // that it names
-	position string   // the constant before it, in a series
+	mentions  []name   // except as the whole target of an assignment
+	assigns   []name   // in whole or in part
+	receivers []name   // of its method calls, which may write to them
+	packages  []string // that it names
+	position  string   // the constant before it in a series, or an init function's place in its file
 
 	isVariable, isBenchmark, runsAtStartUp bool
 	// hasOutsideEffect says that it may leave something running, or change state
@@ -25,6 +26,7 @@ type facts struct {
 func (a *facts) join(b facts) {
 	a.mentions = append(a.mentions, b.mentions...)
 	a.assigns = append(a.assigns, b.assigns...)
+	a.receivers = append(a.receivers, b.receivers...)
 	a.packages = append(a.packages, b.packages...)
 	a.isVariable = a.isVariable || b.isVariable
 	a.isBenchmark = a.isBenchmark || b.isBenchmark
@@ -92,9 +94,14 @@ func (f *file) inspect(root ast.Node) (found facts) {
 				assign(n.X)
 			}
 		case *ast.CallExpr:
-			// A test may fill its own variable through a method, as in cache.Put(k, v).
-			if method, ok := n.Fun.(*ast.SelectorExpr); ok && f.isTest {
-				assign(method.X)
+			if method, ok := n.Fun.(*ast.SelectorExpr); ok {
+				found.receivers = append(found.receivers, f.rootOf(method.X)...)
+				// WaitGroup.Go starts a goroutine with no go statement.
+				found.hasOutsideEffect = found.hasOutsideEffect || method.Sel.Name == "Go"
+				// A test may fill its own variable through a method, as in cache.Put(k, v).
+				if f.isTest {
+					assign(method.X)
+				}
 			}
 			if writesFirstArgument(n) {
 				assign(n.Args[0])
@@ -166,6 +173,11 @@ var stateless = strings.Fields(`
 	math/rand.Int math/rand.Intn math/rand.New math/rand.NewSource math/rand.Rand
 	os.Getenv os.Open os.ReadDir os.ReadFile runtime.GOARCH runtime.GOOS runtime.KeepAlive runtime.NumCPU
 	time.Date time.Duration time.Hour time.Millisecond time.Minute time.Now time.Parse time.Second time.Time time.UTC`)
+
+// tunesCollector reports whether a name sets the collector's pace for the whole process.
+func tunesCollector(n name) bool {
+	return n.pkg == "runtime/debug" && (n.id == "SetGCPercent" || n.id == "SetMemoryLimit")
+}
 
 // keepsState reports whether using a name may change state that the graph does not see.
 func (f *file) keepsState(n name) bool {

@@ -16,8 +16,9 @@
 //   - Affected start-up code (an init function, a variable's initialiser, TestMain)
 //     affects every variable that it can reach. If it can start a goroutine, or calls
 //     a library that keeps state of its own, it affects every benchmark.
-//   - An affected benchmark affects the variables that it can assign, as later
-//     benchmarks run in the same process.
+//   - An affected benchmark affects the variables that it can assign or call a method
+//     of, as later benchmarks run in the same process. If it can tune the collector,
+//     it affects every benchmark.
 //
 // A change to anything but Go source, such as a library, assembly or a data file,
 // affects every benchmark.
@@ -115,7 +116,8 @@ func (i *Impact) affectState(n name, d *node) {
 }
 
 func (i *Impact) affectAssigned(_ name, d *node) {
-	for _, n := range d.assigns {
+	i.everything = i.everything || slices.ContainsFunc(d.mentions, tunesCollector)
+	for _, n := range slices.Concat(d.assigns, d.receivers) {
 		if i.isVariable(n) {
 			i.affect(n)
 		}

@@ -39,6 +39,7 @@ type file struct {
 	imports  map[string]string // paths, by the name that the file uses
 	inScope  []string          // the packages whose names need no qualifier
 	declared []declaration
+	inits    int // how many init functions have been added
 }
 
 func parseFile(program workspace.Program, pkg string, source workspace.SourceFile) ([]declaration, error) {
@@ -98,6 +99,10 @@ func (f *file) addFunction(decl *ast.FuncDecl, from token.Pos) {
 	case decl.Recv == nil:
 		found.runsAtStartUp = id == "init" || f.isTest && id == "TestMain"
 		found.isBenchmark = f.isTest && strings.HasPrefix(id, "Benchmark")
+		if id == "init" {
+			f.inits++
+			found.position = strconv.Itoa(f.inits)
+		}
 	case decl.Name.IsExported():
 		id = receiverType(decl.Recv)
 	default:
