@@ -7,9 +7,9 @@ import (
 
 // Compare measures a benchmark in this suite against the same one in base.
 //
-// It stops at a verdict on time or at the end of the budget, or sooner if enough,
-// which may be nil, is content with the outcome so far. That is from short samples
-// alone, so its time is never [Same].
+// It stops at a verdict on time or at the end of the budget. If enough is not nil, the
+// outcome is provisional: it comes as soon as enough is content with it, and from short
+// samples alone, so its time is never [Same].
 func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough func(Outcome) bool) (Outcome, error) {
 	if err := matchLayouts(ctx, [2]*Suite{base, s}, b.Package); err != nil {
 		return Outcome{}, err

@@ -30,7 +30,7 @@ type judge struct {
 	Options
 	rule
 	bench  Benchmark
-	enough func(Outcome) bool // may be nil
+	enough func(Outcome) bool // not nil if a provisional outcome will do
 }
 
 // A reading is a track, and what it shows so far.
@@ -52,17 +52,17 @@ func (j judge) assess(e *evidence) (*step, Outcome) {
 	}
 	best := j.best(readings)
 	outcome := j.outcome(e, best)
-	if len(e.totals) == 0 {
-		early := outcome
-		if early.Time.Verdict == Same {
-			early.Time.Verdict = Unsure
+	wantsMore := len(e.totals) == 0 && j.wantsShortSamples(e, best, outcome)
+	if j.enough != nil {
+		if outcome.Time.Verdict == Same {
+			outcome.Time.Verdict = Unsure // only a total can show that
 		}
-		if j.enough != nil && j.enough(early) {
-			return nil, early
+		if !wantsMore || j.enough(outcome) {
+			return nil, outcome
 		}
-		if j.wantsShortSamples(e, best, outcome) {
-			return j.nextShortStep(e, readings, best), Outcome{}
-		}
+	}
+	if wantsMore {
+		return j.nextShortStep(e, readings, best), Outcome{}
 	}
 	return j.weighTotals(e, best, outcome)
 }

@@ -53,7 +53,7 @@ func isGain(o bench.Outcome) bool {
 }
 
 func isNoSlower(o bench.Outcome) bool {
-	isWithinThreshold := *o.Time.High <= 1+bench.DefaultThreshold // an early outcome is never Same
+	isWithinThreshold := *o.Time.High <= 1+bench.DefaultThreshold // a provisional outcome is never Same
 	seemsNoSlower := *o.Time.Ratio <= 1 && *o.Time.High <= timeCeiling
 	return o.Time.Verdict == bench.Same || isWithinThreshold || seemsNoSlower
 }

@@ -90,9 +90,11 @@ func (s *search) verifyGain(ctx context.Context) error {
 
 // measure compares a version with the original.
 func (s *search) measure(ctx context.Context, v *version, b bench.Benchmark) (_ bench.Outcome, harmDone string, err error) {
+	if slices.ContainsFunc(s.reached(v, b), func(e edit) bool { return s.shouldShow(e, b) }) {
+		return s.compare(ctx, s.original, v, b, nil)
+	}
 	// Where no edit is hot, it is enough to see that no harm is done.
-	cold := !slices.ContainsFunc(s.reached(v, b), func(e edit) bool { return s.shouldShow(e, b) })
-	return s.compare(ctx, s.original, v, b, func(o bench.Outcome) bool { return cold && isNoSlower(o) })
+	return s.compare(ctx, s.original, v, b, isNoSlower)
 }
 
 // shouldShow reports whether a benchmark is one that an edit is meant to speed up.
