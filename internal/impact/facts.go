@@ -14,10 +14,13 @@ type facts struct {
 	mentions  []name   // except as the whole target of an assignment
 	assigns   []name   // in whole or in part
 	receivers []name   // of its method calls, which may write to them
+	arguments []name   // of the calls that test code makes, which may too
 	packages  []string // that it names
 	position  string   // the constant before it in a series, or an init function's place in its file
 
 	isVariable, isBenchmark, runsAtStartUp bool
+	// startsEmpty says that a variable is there to be filled, perhaps under another name.
+	startsEmpty bool
 	// hasOutsideEffect says that it may leave something running, or change state
 	// that is in no variable of the user's.
 	hasOutsideEffect bool
@@ -27,8 +30,10 @@ func (a *facts) join(b facts) {
 	a.mentions = append(a.mentions, b.mentions...)
 	a.assigns = append(a.assigns, b.assigns...)
 	a.receivers = append(a.receivers, b.receivers...)
+	a.arguments = append(a.arguments, b.arguments...)
 	a.packages = append(a.packages, b.packages...)
 	a.isVariable = a.isVariable || b.isVariable
+	a.startsEmpty = a.startsEmpty || b.startsEmpty
 	a.isBenchmark = a.isBenchmark || b.isBenchmark
 	a.runsAtStartUp = a.runsAtStartUp || b.runsAtStartUp
 	a.hasOutsideEffect = a.hasOutsideEffect || b.hasOutsideEffect
@@ -101,6 +106,11 @@ func (f *file) inspect(root ast.Node) (found facts) {
 				// A test may fill its own variable through a method, as in cache.Put(k, v).
 				if f.isTest {
 					assign(method.X)
+				}
+			}
+			for _, argument := range n.Args {
+				if f.isTest {
+					found.arguments = append(found.arguments, f.rootOf(argument)...)
 				}
 			}
 			if writesFirstArgument(n) {

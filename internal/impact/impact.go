@@ -1,8 +1,10 @@
 // Package impact tells which benchmarks a change can reach.
 //
-// It errs one way only: a benchmark that it calls unaffected runs the same code on
-// the same data in both versions, even on paths that are taken once in a million
-// calls, which no trace would show. It reads syntax alone, so it needs no build.
+// A benchmark that it calls unaffected runs the same code in both versions, on data
+// that start-up left the same, even on paths that are taken once in a million calls,
+// which no trace would show. It reads syntax alone, so it needs no build. It does not
+// follow all that another benchmark may leave behind: a goroutine, a larger heap, or a
+// write through an alias to a variable that started out filled.
 //
 // The package-level declarations of both versions form one graph, with an edge from
 // each to every name that it mentions. A type holds its exported methods, as any
@@ -17,8 +19,8 @@
 //     affects every variable that it can reach. If it can start a goroutine, or calls
 //     a library that keeps state of its own, it affects every benchmark.
 //   - An affected benchmark affects the variables that it can assign or call a method
-//     of, as later benchmarks run in the same process. If it can tune the collector,
-//     it affects every benchmark.
+//     of, and those it reaches that start out empty, as later benchmarks run in the
+//     same process. If it can tune the collector, it affects every benchmark.
 //
 // A change to anything but Go source, such as a library, assembly or a data file,
 // affects every benchmark.
@@ -115,7 +117,10 @@ func (i *Impact) affectState(n name, d *node) {
 	i.everything = i.everything || d.hasOutsideEffect
 }
 
-func (i *Impact) affectAssigned(_ name, d *node) {
+func (i *Impact) affectAssigned(own name, d *node) {
+	if d.startsEmpty {
+		i.affect(own)
+	}
 	i.everything = i.everything || slices.ContainsFunc(d.mentions, tunesCollector)
 	for _, n := range slices.Concat(d.assigns, d.receivers) {
 		if i.isVariable(n) {
@@ -140,8 +145,10 @@ func Providers(p workspace.Program) (map[string]bool, error) {
 	}
 	providers := map[string]bool{}
 	for assigner, d := range g.nodes {
+		filled := slices.DeleteFunc(slices.Clone(d.arguments), func(n name) bool { return !g.isVariable(n) || !g.nodes[n].startsEmpty })
+		written := slices.Concat(d.assigns, filled)
 		readsResult := func(reached map[name]bool) bool {
-			return slices.ContainsFunc(d.assigns, func(n name) bool { return reached[n] && g.isVariable(n) })
+			return slices.ContainsFunc(written, func(n name) bool { return reached[n] && g.isVariable(n) })
 		}
 		var runners []string
 		needed := false

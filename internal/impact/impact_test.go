@@ -61,6 +61,9 @@ func TestAChangeAffectsTheBenchmarksThatCanReachIt(t *testing.T) {
 		"a registry":              {"import \"x/lib\"; var _ = lib.Add(g); func g() { «1|2» }; func a() { lib.Get() }; func b() {}" + a + b + "lib: var r R; func Add(f F) { r.put(f) }; func Get() { r.get() }", "A"},
 		"an earlier benchmark":    {"var data []byte; func a() { data = make([]byte, «1|2») }; func b() { f(data) }", "AB"},
 		"a copy into a slice":     {"var data [9]byte; func a() { copy(data[1:], «x|y») }; func b() { f(data) }", "AB"},
+		"a store to an argument":  {"var d = make([]int, 9); func fill(s []int) { s[0] = «1|2» }; func a() { fill(d) }; func b() { f(d) }", "AB"},
+		"a store to a result":     {"var c = &C{}; func get() *C { return c }; func a() { p := get(); p.n = «1|2» }; func b() { f(get()) }", "AB"},
+		"a shared input":          {"var in = []int{1}; func a() { f(in, «1|2») }; func b() { f(in) }", "A"},
 		"a key deleted":           {"var m M; func a() { delete(m, «1|2») }; func b() { f(m) }", "AB"},
 		"a map cleared":           {"var m M; func a() { «|clear(m)» }; func b() { f(m) }", "AB"},
 		"a store by assertion":    {"var v any; func a() { v.(*T).n = «1|2» }; func b() { f(v) }", "AB"},
@@ -113,15 +116,18 @@ func TestProvidersAssignWhatAnotherBenchmarkReads(t *testing.T) {
 var data, lazy []byte
 var cache Cache
 var sink int
+var index = map[int]int{}
 func load() []byte { if lazy == nil { lazy = read() }; return lazy }
 func BenchmarkEncode() { data = encode() }
-func BenchmarkDecode() { sink = decode(data) }
+func BenchmarkDecode() { sink = int(data[0]) }
+func BenchmarkFill() { fill(index) }
+func BenchmarkFind() { sink = index[0] }
 func BenchmarkPut() { cache.Put() }
-func BenchmarkGet() { sink = get(cache) }
+func BenchmarkGet() { sink = cache.n }
 func BenchmarkLazy() { sink = len(load()) }
-func BenchmarkLazyToo() { data := load(); sink = len(data) }`))
+func BenchmarkLazyToo() { own := load(); sink = len(own) }`))
 	maps.DeleteFunc(providers, func(_ string, provides bool) bool { return !provides })
-	if got, want := slices.Sorted(maps.Keys(providers)), []string{"BenchmarkEncode", "BenchmarkPut"}; err != nil || !slices.Equal(got, want) {
+	if got, want := slices.Sorted(maps.Keys(providers)), []string{"BenchmarkEncode", "BenchmarkFill", "BenchmarkPut"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v; error %v", got, want, err)
 	}
 }

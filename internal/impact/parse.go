@@ -140,6 +140,7 @@ func (f *file) addGroup(decl *ast.GenDecl, from token.Pos) {
 			found := f.inspect(spec)
 			found.isVariable = decl.Tok == token.VAR
 			found.runsAtStartUp = found.isVariable && slices.ContainsFunc(spec.Values, calls)
+			found.startsEmpty = found.isVariable && (len(spec.Values) == 0 || slices.ContainsFunc(spec.Values, isEmptyContainer))
 			if isSeries {
 				found.mentions = append(found.mentions, series)
 				found.position = series.id
@@ -160,6 +161,20 @@ func (f *file) addAlias(spec *ast.TypeSpec) {
 	if target, ok := ast.Unparen(spec.Type).(*ast.Ident); ok && !f.isPredeclared(target.Name) {
 		f.link(name{f.pkg, target.Name}, name{f.pkg, spec.Name.Name})
 	}
+}
+
+// isEmptyContainer reports whether an expression is a make, a new, an address or an empty literal.
+func isEmptyContainer(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.CallExpr:
+		id, ok := e.Fun.(*ast.Ident)
+		return ok && (id.Name == "make" || id.Name == "new")
+	case *ast.UnaryExpr:
+		return e.Op == token.AND
+	case *ast.CompositeLit:
+		return len(e.Elts) == 0
+	}
+	return false
 }
 
 // calls reports whether evaluating an expression may call a function.
