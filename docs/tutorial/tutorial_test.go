@@ -1,4 +1,5 @@
-package main
+// Package tutorial tests the pages beside it, by running their commands.
+package tutorial
 
 import (
 	"cmp"
@@ -8,6 +9,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/whet/whet/internal/cli"
 )
 
 // An outcome is what one of the tutorial's commands must do.
@@ -20,7 +25,7 @@ type outcome struct {
 }
 
 const (
-	briefBench = "--budget 10ms --benchtime 1ms"
+	briefBench = "--budget 10ms --benchtime 1ms --threshold time=1000%" // so that one long run settles the time
 	briefCheck = "--budget 100ms --fuzztime 300ms"
 )
 
@@ -69,8 +74,20 @@ func outcomes() map[string][]outcome {
 	}
 }
 
+// TestMain puts whet on the PATH.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"whet": func() { os.Exit(cli.Main()) }})
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestTutorial(t *testing.T) {
-	pages, err := filepath.Glob("../../docs/tutorial/*.md")
+	pages, err := filepath.Glob("*.md")
 	must(t, err)
 	if len(pages) != len(outcomes()) {
 		t.Fatalf("the pages are %v, but %d have outcomes", pages, len(outcomes()))
@@ -80,7 +97,7 @@ func TestTutorial(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(page), ".md")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			follow(t, slices.Concat(readSteps(t, "../../docs/tutorial.md"), readSteps(t, page)), outcomes()[name])
+			follow(t, slices.Concat(readSteps(t, "../tutorial.md"), readSteps(t, page)), outcomes()[name])
 		})
 	}
 }

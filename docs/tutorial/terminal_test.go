@@ -1,4 +1,4 @@
-package main
+package tutorial
 
 import (
 	"context"
