@@ -50,7 +50,7 @@ func (s *Suite) Notes() []Note {
 	for _, pkg := range slices.Sorted(maps.Keys(s.alone)) {
 		notes = append(notes, Note{
 			Benchmark: Benchmark{Package: pkg},
-			Message:   "fails while another copy of it runs, so each sample got a process of its own, which is slower and less sure. Side by side, " + s.alone[pkg].Summary(),
+			Message:   "fails while another copy of it runs, or while it waits for its turn, so each sample got a process of its own, which is slower and less sure. Side by side, " + s.alone[pkg].Summary(),
 		})
 	}
 	return notes

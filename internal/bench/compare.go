@@ -16,6 +16,9 @@ func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough fu
 	}
 	j := s.judge(b)
 	j.enough = enough
+	if enough == nil {
+		j.readsClock = s.readsClock(ctx, b) || base.readsClock(ctx, b)
+	}
 	return sampleBoth(ctx, base.subject(b), s.subject(b), j.assess)
 }
 

@@ -40,7 +40,9 @@ func verdicts(t *testing.T, base program, change func(head *program)) (map[Verdi
 		base.machine = newMachine(seed)
 		head := base
 		change(&head)
-		c := outcome(t, &base, &head, testJudge().assess).Time
+		j := testJudge()
+		j.readsClock = head.throttle > 0
+		c := outcome(t, &base, &head, j.assess).Time
 		if *c.Low > *c.Ratio || *c.Ratio > *c.High || math.IsInf(*c.High, 0) || math.Abs(c.Head/c.Base / *c.Ratio - 1) > 1e-9 {
 			t.Fatalf("seed %d: %v to %v does not go with the ratio %v in [%v, %v]", seed, c.Base, c.Head, *c.Ratio, *c.Low, *c.High)
 		}
@@ -198,11 +200,20 @@ func TestARareCostIsNeverTheSame(t *testing.T) {
 		"a sleep, when busy":   {program{ns: 100}, beside(rarely(0.05, 300*time.Millisecond, true)), 0.5},
 		"the first call":       {program{ns: 100}, func(p *program) { p.lazySetup = 200 * time.Millisecond }, 0.9},
 		"calibrated in stalls": {program{ns: 100, stalls: 2}, rarely(0.1, 300*time.Millisecond, false), 0.9},
+		"a rate limit":         {program{ns: 100}, func(p *program) { p.throttle = 0.5 }, 0.8},
+		"that, behind a gain":  {program{ns: 100}, func(p *program) { p.ns, p.throttle = 80, 1 }, 0.8},
 		"behind a gain":        {program{ns: 100}, func(p *program) { p.ns = 80; rarely(1, 300*time.Millisecond, true)(p) }, 0.9},
 	} {
 		if shares, _ := verdicts(t, c.base, c.change); shares[Same]+shares[Better] > 0 || shares[Worse] < c.found {
 			t.Errorf("%s: %v", name, shares)
 		}
+	}
+}
+
+func TestReadingTheClockAloneChangesNothing(t *testing.T) {
+	shares, _ := verdicts(t, program{ns: 100, throttle: 1e-9}, func(*program) {})
+	if shares[Better]+shares[Worse] > 0.011 || shares[Same] < 0.5 {
+		t.Error(shares)
 	}
 }
 

@@ -39,6 +39,8 @@
 //     go test's, in new processes, that take turns of some milliseconds and have nothing
 //     trimmed. A total that agrees confirms the claim. Totals that show a change of
 //     their own, in enough takes, overrule it. Otherwise the verdict is [Unsure].
+//  5. Code that reads the wall clock can tell that it took turns. It gets an unpaused
+//     total too, which takes the place of the others if it disagrees with them.
 //
 // # Benchmarks that a change cannot reach
 //

@@ -53,10 +53,11 @@ type track struct {
 
 // A step asks for one round.
 type step struct {
-	method Method
-	take   int
-	fresh  bool          // it needs new processes
-	length time.Duration // of each version's run, for Total
+	method   Method
+	take     int
+	fresh    bool          // it needs new processes
+	length   time.Duration // of each version's run, for Total
+	unpaused bool          // those runs take no turns
 }
 
 func (s step) layout() int { return s.take % layouts }

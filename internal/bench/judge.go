@@ -29,8 +29,10 @@ const (
 type judge struct {
 	Options
 	rule
-	bench  Benchmark
-	enough func(Outcome) bool // not nil if a provisional outcome will do
+	bench Benchmark
+	// readsClock says that either version's work may depend on the wall clock.
+	readsClock bool
+	enough     func(Outcome) bool // not nil if a provisional outcome will do
 }
 
 // A reading is a track, and what it shows so far.

@@ -41,6 +41,7 @@ type program struct {
 	rareNs       float64
 	rareBytes    uint64
 	rareWaits    bool          // the rare cost is a sleep
+	throttle     float64       // the share of its work that it waits, once it has run for a while with no pause
 	lazySetup    time.Duration // which the first call in a process pays
 	parallel     bool
 	goroutines   int
@@ -118,6 +119,9 @@ func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) 
 	} else {
 		work += p.rareNs * float64(rare)
 	}
+	if unthrottled := 50e6; work > unthrottled {
+		waited += p.throttle * (work - unthrottled)
+	}
 	if calls == 0 {
 		work += float64(p.lazySetup)
 	}
@@ -147,8 +151,11 @@ func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) 
 	return s, nil
 }
 
-func (p *program) interleave(ctx context.Context, other subject, runs [2]driver.Run) (result driver.Interleaved, _ error) {
+func (p *program) interleave(ctx context.Context, other subject, runs [2]driver.Run, unpaused bool) (result driver.Interleaved, _ error) {
 	result.Turns = min(max(int(p.ns*float64(runs[0].N)/1e7), 1), runs[0].N, runs[1].N)
+	if unpaused {
+		result.Turns = 1
+	}
 	for turn := range result.Turns {
 		for i, s := range [2]subject{p, other} {
 			part, _ := s.run(ctx, driver.Run{N: runs[i].N*(turn+1)/result.Turns - runs[i].N*turn/result.Turns})

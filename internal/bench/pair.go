@@ -214,7 +214,7 @@ func (p *pair) totalRound(ctx context.Context, s step) error {
 	if s.fresh {
 		p.end(s.layout())
 	}
-	round, counts := totalRound{length: s.length, turns: 1}, p.totalCounts(s.length, found.growth)
+	round, counts := totalRound{length: s.length, unpaused: s.unpaused, turns: 1}, p.totalCounts(s.length, found.growth)
 	// A benchmark that reads the clock itself would count the other's turns.
 	interleaves := !p.alone && !p.either(func(c calibration) bool { return reportsTime(c.full) })
 	order := p.nextOrder()
@@ -235,7 +235,7 @@ func (p *pair) totalRound(ctx context.Context, s step) error {
 	}
 	if interleaves {
 		a, b := order[0], order[1]
-		both, err := p.subjects[a].interleave(ctx, p.subjects[b], [2]driver.Run{{N: counts[a]}, {N: counts[b]}})
+		both, err := p.subjects[a].interleave(ctx, p.subjects[b], [2]driver.Run{{N: counts[a]}, {N: counts[b]}}, s.unpaused)
 		if err != nil {
 			return err
 		}

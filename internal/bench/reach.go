@@ -35,7 +35,7 @@ func (s *Suite) impactAgainst(ctx context.Context, base *Suite, pkg string) *imp
 	var group errgroup.Group
 	for i, suite := range [2]*Suite{base, s} {
 		group.Go(func() (err error) {
-			programs[i], err = suite.Tree.Program(ctx, suite.Package(pkg))
+			programs[i], err = suite.program(ctx, pkg)
 			return err
 		})
 	}
@@ -46,4 +46,32 @@ func (s *Suite) impactAgainst(ctx context.Context, base *Suite, pkg string) *imp
 	// One package is compared at a time, so the others' graphs can go.
 	s.impacts = map[versionOf]*impact.Impact{{base, pkg}: reach}
 	return reach
+}
+
+// A source is that of the package whose benchmarks a suite is running.
+type source struct {
+	workspace.Program
+	clockReaders map[string]bool // found on first use
+}
+
+func (s *Suite) program(ctx context.Context, pkg string) (workspace.Program, error) {
+	if s.source.Path != pkg {
+		program, err := s.Tree.Program(ctx, s.Package(pkg))
+		if err != nil {
+			return program, err
+		}
+		s.source = source{Program: program}
+	}
+	return s.source.Program, nil
+}
+
+// readsClock reports whether a benchmark's work may depend on the wall clock. Where it
+// cannot tell it says so, which costs only time.
+func (s *Suite) readsClock(ctx context.Context, b Benchmark) bool {
+	program, err := s.program(ctx, b.Package)
+	if err == nil && s.source.clockReaders == nil {
+		s.source.clockReaders, err = impact.ClockReaders(program)
+	}
+	reads, isKnown := s.source.clockReaders[b.TopLevel()]
+	return err != nil || reads || !isKnown
 }

@@ -22,7 +22,7 @@ type subject interface {
 	use(ctx context.Context, layout int) (cold bool, err error)
 	run(ctx context.Context, run driver.Run) (driver.Sample, error)
 	// interleave runs this subject and another of its kind a turn at a time.
-	interleave(ctx context.Context, other subject, runs [2]driver.Run) (driver.Interleaved, error)
+	interleave(ctx context.Context, other subject, runs [2]driver.Run, unpaused bool) (driver.Interleaved, error)
 	// first returns the benchmark's first run in the process, of one iteration.
 	first() driver.Sample
 	calibrate(ctx context.Context) (calibration, error)
@@ -142,13 +142,13 @@ func (l *liveSubject) run(ctx context.Context, run driver.Run) (driver.Sample, e
 	return sample, l.blame(err)
 }
 
-func (l *liveSubject) interleave(ctx context.Context, other subject, runs [2]driver.Run) (driver.Interleaved, error) {
+func (l *liveSubject) interleave(ctx context.Context, other subject, runs [2]driver.Run, unpaused bool) (driver.Interleaved, error) {
 	both := [2]*liveSubject{l, other.(*liveSubject)}
 	for i, s := range both {
 		s.current.runs++
 		runs[i].Procs = s.procs
 	}
-	result, err := driver.Interleave(ctx, [2]*driver.Process{both[0].current.Process, both[1].current.Process}, runs)
+	result, err := driver.Interleave(ctx, [2]*driver.Process{both[0].current.Process, both[1].current.Process}, runs, unpaused)
 	if err != nil {
 		both[1-result.Failed].release() // it is in the middle of a run
 	}

@@ -28,6 +28,7 @@ type Suite struct {
 	calibrations map[Benchmark]calibration
 	opened       map[string]map[string]bool   // by package: the files that its benchmarks read
 	impacts      map[versionOf]*impact.Impact // against other versions
+	source       source
 	skipped      []Note
 	failsAtExit  error      // of the first package whose TestMain fails after its benchmarks
 	live         []*process // of one package

@@ -19,6 +19,8 @@ const (
 
 	// leastTotalError is what turns leave uncancelled, however steady the samples are.
 	leastTotalError = 0.005
+	// driftError is what the machine's drift adds between runs that take no turns.
+	driftError = 0.04
 	// The standard errors by which a total must clear a limit to confirm short samples,
 	// and to give a verdict of its own.
 	confirmingErrors, overrulingErrors = 2.5, 3.5
@@ -28,10 +30,11 @@ const (
 
 // A totalRound is one long, unbroken run of each version.
 type totalRound struct {
-	length  time.Duration // that was asked for
-	samples [2]driver.Sample
-	firsts  [2]driver.Sample // the runs of one iteration that went before them
-	turns   int
+	length   time.Duration // that was asked for
+	unpaused bool          // as was this
+	samples  [2]driver.Sample
+	firsts   [2]driver.Sample // the runs of one iteration that went before them
+	turns    int
 }
 
 // totalCounts returns the iterations with which each version runs for at least that
@@ -83,16 +86,17 @@ type total struct {
 	scatter      float64 // the standard error by the rounds alone
 }
 
-// total pools the rounds of the latest length, given the spread between takes.
+// total pools the paused or the unpaused rounds of their latest length, given the spread between takes.
 //
 // On a busy machine CPU time and idle time are far steadier than the wall clock, so
 // they stand in for it unless it gainsays them. They cannot for parallel code, in
 // which one goroutine may wait unseen while another runs.
-func (e *evidence) total(spread float64) total {
-	length := e.totals[len(e.totals)-1].length
-	rounds := slices.DeleteFunc(slices.Clone(e.totals), func(r totalRound) bool { return r.length != length })
+func (e *evidence) total(unpaused bool, spread float64) total {
+	rounds := slices.DeleteFunc(slices.Clone(e.totals), func(r totalRound) bool { return r.unpaused != unpaused })
+	length := rounds[len(rounds)-1].length
+	rounds = slices.DeleteFunc(rounds, func(r totalRound) bool { return r.length != length })
 	wall := e.pool(rounds, nsPerOp, spread)
-	if isIdleKnown := rounds[0].turns > 1; !isIdleKnown || e.isParallel() {
+	if isIdleKnown := e.tookTurns(); !isIdleKnown || e.isParallel() {
 		return wall
 	}
 	unqueued := e.pool(rounds, unqueuedNs, spread)
@@ -103,6 +107,9 @@ func (e *evidence) total(spread float64) total {
 	}
 	return wall
 }
+
+// tookTurns reports whether the first total was interleaved, which not all can be.
+func (e *evidence) tookTurns() bool { return e.totals[0].turns > 1 }
 
 // queueingError is the standard error of a wall-clock total that is all queueing.
 const queueingError = 0.06
@@ -127,6 +134,9 @@ func (e *evidence) pool(rounds []totalRound, read clock, spread float64) total {
 		head, _ := r.cost(1, read)
 		worth := max(min(float64(r.turns), float64(r.samples[0].N)/float64(e.sides[0].n)), 1)
 		variance += deviation*deviation*(1/worth+firstShare*firstShare) + spread*spread + leastTotalError*leastTotalError
+		if r.unpaused {
+			variance += driftError * driftError
+		}
 		ratios = append(ratios, math.Log(head/base))
 	}
 	n := float64(len(ratios))
@@ -135,12 +145,16 @@ func (e *evidence) pool(rounds []totalRound, read clock, spread float64) total {
 }
 
 // ownInterval is for a verdict that rests on the total alone. A rare cost that fell in a
-// steady sample inflates the standard error, so the rounds' own may narrow it.
+// steady sample inflates the standard error, so the rounds' own may narrow it. Of the
+// drift between unpaused runs steady samples know nothing, so there it may only widen it.
 func (t total) ownInterval() stats.Interval {
 	const fewestRounds, studentsErrors = 4, 7.5 // t for 3 degrees of freedom and 99.5%
 	radius := overrulingErrors * t.stdErr
-	if len(t.rounds) >= fewestRounds {
-		radius = min(radius, studentsErrors*max(t.scatter, leastTotalError))
+	switch byScatter := studentsErrors * max(t.scatter, leastTotalError); {
+	case t.rounds[0].unpaused:
+		radius = max(radius, byScatter)
+	case len(t.rounds) >= fewestRounds:
+		radius = min(radius, byScatter)
 	}
 	return stats.Interval{Mid: t.mean, Low: t.mean - radius, High: t.mean + radius}
 }
@@ -169,17 +183,39 @@ func (j judge) weighTotals(e *evidence, short reading, o Outcome) (*step, Outcom
 		}
 		return next, Outcome{}
 	}
-	t := e.total(short.spread)
-	runs := t.runs(e)
+	t := e.total(false, short.spread)
+	runs, claim := t.runs(e), o.Time
 	var timeSettled, bytesSettled, allocsSettled bool
 	o.Time, timeSettled = j.weighTime(e, t, short, o.Time)
 	o.Bytes, bytesSettled = j.weighAmount(runs, o.Bytes)
 	o.Allocs, allocsSettled = j.weighAmount(runs, o.Allocs)
-	if timeSettled && bytesSettled && allocsSettled {
+	switch {
+	case !timeSettled || !bytesSettled || !allocsSettled:
+		return next, Outcome{}
+	case !j.readsClock || !e.tookTurns():
+		return nil, o
+	}
+
+	// Taking turns doubles the pace of the clock for each version, which refills a rate
+	// limiter and cuts a timed wait short. Unpaused runs are noisier, and so only count
+	// where they show something else.
+	next.unpaused = true
+	if !e.totals[len(e.totals)-1].unpaused {
+		next.length = t.rounds[0].length
+		return next, Outcome{}
+	}
+	unpaused := e.total(true, short.spread)
+	if math.Abs(unpaused.mean-t.mean) < j.hiddenLimit() {
+		return nil, o
+	}
+	if o.Time, timeSettled = j.weighTime(e, unpaused, short, claim); timeSettled {
 		return nil, o
 	}
 	return next, Outcome{}
 }
+
+// hiddenLimit is the change in time, as a log ratio, that no "same" or "better" may hide.
+func (j judge) hiddenLimit() float64 { return math.Log1p(2 * j.Threshold(unit.Time)) }
 
 // weighTime returns the verdict on time, and whether more rounds are not worth taking.
 func (j judge) weighTime(e *evidence, t total, short reading, c Comparison) (_ Comparison, settled bool) {
@@ -225,9 +261,7 @@ func (j judge) weighTime(e *evidence, t total, short reading, c Comparison) (_ C
 
 // confirms reports whether a total bears out a verdict from short samples.
 func (j judge) confirms(t total, v Verdict) bool {
-	radius, tolerance := confirmingErrors*t.stdErr, j.tolerance()
-	// This is the change that no "same" or "better" may hide.
-	limit := math.Log1p(2 * j.Threshold(unit.Time))
+	radius, tolerance, limit := confirmingErrors*t.stdErr, j.tolerance(), j.hiddenLimit()
 	switch v {
 	case Same:
 		return math.Abs(t.mean) <= tolerance && math.Abs(t.mean)+radius < limit

@@ -30,10 +30,13 @@ type Interleaved struct {
 // A process keeps its turn while it sleeps or waits, since that time would
 // otherwise pass during the other's turn, unseen. Only Linux tells when that is,
 // so elsewhere each run is a single turn.
-func Interleave(ctx context.Context, processes [2]*Process, runs [2]Run) (result Interleaved, err error) {
+//
+// The wall clock goes on during the other's turns, which code that reads it can tell.
+// With unpaused, each run is a single turn too.
+func Interleave(ctx context.Context, processes [2]*Process, runs [2]Run, unpaused bool) (result Interleaved, err error) {
 	var runners [2]runner
 	for i, p := range processes {
-		runners[i] = runner{Process: p}
+		runners[i] = runner{Process: p, unpaused: unpaused}
 		p.send(request{Run: &runs[i]})
 	}
 	for i := 0; runners[0].sample == nil || runners[1].sample == nil; i = 1 - i {
@@ -54,6 +57,7 @@ func Interleave(ctx context.Context, processes [2]*Process, runs [2]Run) (result
 // A runner is a process in the middle of a run.
 type runner struct {
 	*Process
+	unpaused    bool
 	turns, idle spans
 	own         time.Duration // the length of its turns
 	sample      *Sample       // once it has finished
@@ -78,7 +82,7 @@ func (r *runner) takeTurn(ctx context.Context) error {
 			return r.hung()
 		case !isRunnable:
 			r.idle.add(polled, time.Now())
-		case time.Since(start) >= length:
+		case time.Since(start) >= length && !r.unpaused:
 			return nil
 		}
 		polled = time.Now()

@@ -18,11 +18,10 @@ type facts struct {
 	packages  []string // that it names
 	position  string   // the constant before it in a series, or an init function's place in its file
 
-	isVariable, isBenchmark, runsAtStartUp bool
+	isVariable, isBenchmark, runsAtStartUp, startsGoroutine bool
 	// startsEmpty says that a variable is there to be filled, perhaps under another name.
 	startsEmpty bool
-	// hasOutsideEffect says that it may leave something running, or change state
-	// that is in no variable of the user's.
+	// hasOutsideEffect says that it may change state that is in no variable of the user's.
 	hasOutsideEffect bool
 }
 
@@ -34,6 +33,7 @@ func (a *facts) join(b facts) {
 	a.packages = append(a.packages, b.packages...)
 	a.isVariable = a.isVariable || b.isVariable
 	a.startsEmpty = a.startsEmpty || b.startsEmpty
+	a.startsGoroutine = a.startsGoroutine || b.startsGoroutine
 	a.isBenchmark = a.isBenchmark || b.isBenchmark
 	a.runsAtStartUp = a.runsAtStartUp || b.runsAtStartUp
 	a.hasOutsideEffect = a.hasOutsideEffect || b.hasOutsideEffect
@@ -102,7 +102,7 @@ func (f *file) inspect(root ast.Node) (found facts) {
 			if method, ok := n.Fun.(*ast.SelectorExpr); ok {
 				found.receivers = append(found.receivers, f.rootOf(method.X)...)
 				// WaitGroup.Go starts a goroutine with no go statement.
-				found.hasOutsideEffect = found.hasOutsideEffect || method.Sel.Name == "Go"
+				found.startsGoroutine = found.startsGoroutine || method.Sel.Name == "Go"
 				// A test may fill its own variable through a method, as in cache.Put(k, v).
 				if f.isTest {
 					assign(method.X)
@@ -117,7 +117,7 @@ func (f *file) inspect(root ast.Node) (found facts) {
 				assign(n.Args[0])
 			}
 		case *ast.GoStmt:
-			found.hasOutsideEffect = true
+			found.startsGoroutine = true
 		}
 	}
 	return found

@@ -114,7 +114,7 @@ func (i *Impact) affectState(n name, d *node) {
 		i.affect(n)
 	}
 	i.affectAssigned(n, d)
-	i.everything = i.everything || d.hasOutsideEffect
+	i.everything = i.everything || d.hasOutsideEffect || d.startsGoroutine
 }
 
 func (i *Impact) affectAssigned(own name, d *node) {

@@ -111,6 +111,26 @@ func TestAChangeToAnythingButGoAffectsEverything(t *testing.T) {
 	}
 }
 
+func TestClockReadersAreThoseThatCanTellHowMuchTimeHasPassed(t *testing.T) {
+	for source, want := range map[string]bool{
+		"func a() { time.Since(start) }":                         true,
+		"var ticks = time.Tick(1); func a() { <-ticks }":         true,
+		"func a() { rate.NewLimiter() }":                         true,
+		"func a() { go fill() }; func fill() { time.Sleep(1) }":  true,
+		"func init() { go func() { time.Sleep(1) }() }":          true,
+		"func a() { time.Sleep(time.Second) }":                   false,
+		"var start = time.Now(); func b() { time.Since(start) }": false,
+	} {
+		p := program(`import ("time"; "x/rate"); func BenchmarkA() { a() }; ` + source)
+		p.Packages["time"] = workspace.ProgramPackage{Name: "time", Standard: true}
+		p.Packages["x/rate"] = workspace.ProgramPackage{Name: "rate", Imports: []string{"x/clock"}}
+		p.Packages["x/clock"] = workspace.ProgramPackage{Name: "clock", Imports: []string{"time"}}
+		if readers, err := ClockReaders(p); err != nil || readers["BenchmarkA"] != want {
+			t.Errorf("%s: got %v; error %v", source, readers, err)
+		}
+	}
+}
+
 func TestProvidersAssignWhatAnotherBenchmarkReads(t *testing.T) {
 	providers, err := Providers(program(`
 var data, lazy []byte
