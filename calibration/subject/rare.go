@@ -5,7 +5,7 @@ import "time"
 const (
 	roundsACall = 100
 	// callTime is about what those rounds take on the machine of the published results.
-	callTime = 190 * time.Nanosecond
+	callTime = 129 * time.Nanosecond
 )
 
 // A Rare is a quick call that, with hidden set, pays a large cost now and then.
