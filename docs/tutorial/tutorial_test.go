@@ -33,7 +33,7 @@ const (
 func outcomes() map[string][]outcome {
 	return map[string][]outcome{
 		"visitors": {
-			{command: "whet check", flags: "--budget 100ms", status: 1, shows: []string{`greeter.go:25  data race`, `greeter.ServeHTTP +visitors/greeter.go +21-22`}},
+			{command: "whet check", status: 1, shows: []string{`greeter.go:25  data race`, `greeter.ServeHTTP +visitors/greeter.go +21-22`}},
 			{command: "whet explain", flags: "--benchtime 200ms", shows: []string{`greeter.go:22 .*\n.*\n +why: compiles a regexp on each call`}},
 			{command: "whet check", flags: briefCheck, shows: []string{`Races: +none seen`, `25 of 26 reached`, `no difference \(3 of 3`}},
 			{command: "whet bench", flags: briefBench, shows: []string{`allocs +[\d.]+ +0 +-100%`}},

@@ -9,7 +9,7 @@ import (
 //
 // It stops at a verdict on time or at the end of the budget. If enough is not nil, the
 // outcome is provisional: it comes as soon as enough is content with it, and from short
-// samples alone, so its time is never [Same].
+// samples alone unless they say nothing. Such samples never give the time as [Same].
 func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough func(Outcome) bool) (Outcome, error) {
 	if err := matchLayouts(ctx, [2]*Suite{base, s}, b.Package); err != nil {
 		return Outcome{}, err

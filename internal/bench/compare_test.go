@@ -253,6 +253,20 @@ func TestAnEarlyOutcomeIsNeverTheSame(t *testing.T) {
 	}
 }
 
+func TestAProvisionalOutcomeShowsALargeGainHoweverShortTheBudget(t *testing.T) {
+	for seed := range uint64(30) {
+		base := program{machine: newMachine(seed), ns: 1e4, bytes: 5000}
+		base.hasNeighbour = true
+		head, j := base, testJudge()
+		head.ns /= 2
+		j.Budget, j.BusyBudget = time.Millisecond, 0
+		j.enough = func(o Outcome) bool { return *o.Time.High < 1 }
+		if c := outcome(t, &base, &head, j.assess).Time; *c.High >= 1 {
+			t.Errorf("seed %d: %s, up to %.2f", seed, c.Verdict, *c.High)
+		}
+	}
+}
+
 func TestASpotCheckIsQuickAndSeesWhatTheSourceDoesNotTell(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*program)

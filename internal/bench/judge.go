@@ -22,6 +22,8 @@ const (
 
 	// With a larger standard error than this, a change cannot be shown to be small.
 	tooNoisy = 0.004
+	// An interval with a larger radius than this is of no use even as a provisional outcome.
+	vagueChange = 0.1
 )
 
 // A judge turns evidence into the next step or the outcome. The package comment
@@ -56,11 +58,17 @@ func (j judge) assess(e *evidence) (*step, Outcome) {
 	outcome := j.outcome(e, best)
 	wantsMore := len(e.totals) == 0 && j.wantsShortSamples(e, best, outcome)
 	if j.enough != nil {
-		if outcome.Time.Verdict == Same {
-			outcome.Time.Verdict = Unsure // only a total can show that
+		provisional := outcome
+		if provisional.Time.Verdict == Same {
+			provisional.Time.Verdict = Unsure // only a total can show that
 		}
-		if !wantsMore || j.enough(outcome) {
-			return nil, outcome
+		// On a busy machine the budget may pass before even a large change has shown.
+		isVague := best.verdict == Unsure && best.radius() > vagueChange
+		switch {
+		case j.enough(provisional), !wantsMore && !isVague:
+			return nil, provisional
+		case !wantsMore && best.rounds < 2*minRounds:
+			return j.nextRound(e, best), Outcome{}
 		}
 	}
 	if wantsMore {
