@@ -65,23 +65,8 @@ func parseAmount(text string, absent float64) (float64, bool) {
 
 // unitSize returns a unit in bytes or nanoseconds; 1 if it is neither.
 func unitSize(unit string) (size float64, known bool) {
-	switch unit {
-	case "", "b", "bytes", "ns", "nanoseconds":
-		return 1, true
-	case "kb", "kib", "kilobytes":
-		return 1 << 10, true
-	case "mb", "mib", "megabytes":
-		return 1 << 20, true
-	case "gb", "gib", "gigabytes":
-		return 1 << 30, true
-	case "us", "microseconds":
-		return 1e3, true
-	case "ms", "milliseconds":
-		return 1e6, true
-	case "s", "seconds":
-		return 1e9, true
-	}
-	return 1, false
+	base, size := baseUnit(unit)
+	return size, unit == "" || base == bytesUnit || base == nanoseconds
 }
 
 func (t *labelTest) holds(labels []label, texts []string) bool {

@@ -33,6 +33,7 @@ type header struct {
 	scale, divisor float64 // of every value; apart, so that a whole quotient is exact
 	per            string  // what views divide the values among, or ""
 	perCount       float64
+	basis          string // see [Summary.Basis]
 }
 
 // tables holds what samples refer to. Entry 0 of each is zero, and stands for none.
@@ -172,6 +173,14 @@ func (p *Profile) Per(what string, count float64) *Profile {
 	shared := *p
 	shared.per, shared.perCount = what, count
 	return &shared
+}
+
+// WithBasis returns p with words that say how its figures were combined, which
+// views give as [Summary.Basis].
+func (p *Profile) WithBasis(basis string) *Profile {
+	described := *p
+	described.basis = basis
+	return &described
 }
 
 // A Mapping is the part of a binary that was loaded at [Start, Limit), from

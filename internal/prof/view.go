@@ -28,6 +28,9 @@ type Summary struct {
 	Per     string `json:"per,omitempty"` // such as "op": each figure is the share of one
 	Kind    Kind   `json:"kind,omitempty"`
 	Meaning string `json:"meaning"`
+	// Basis says how a server combined its profiles, such as "the mean over time
+	// of one instance". It is "" for profiles that were only added up.
+	Basis string `json:"basis,omitempty"`
 	Extent
 	Base *BaseExtent `json:"base,omitempty"`
 
@@ -85,7 +88,7 @@ func NewView(p, base *Profile, q Query) (*View, error) {
 	}
 	t, head := p.types[column], newSide(f.apply(p), column)
 	v.sides = []*side{head}
-	v.summary = Summary{Sample: t.Name, Unit: t.Unit, Per: p.per, Kind: p.kind, Meaning: t.Meaning(p.kind), Extent: head.extent(), Types: p.Types()}
+	v.summary = Summary{Sample: t.Name, Unit: t.Unit, Per: p.per, Kind: p.kind, Meaning: t.Meaning(p.kind), Basis: p.basis, Extent: head.extent(), Types: p.Types()}
 	if base != nil {
 		if err := v.addBase(f.apply(base), cmp.Or(q.Normalize, NormalizeWindow)); err != nil {
 			return nil, err

@@ -20,6 +20,9 @@ type Upload struct {
 	// InTurns says that the instance stands for its deployment, whose others send
 	// at other times. Their gauges are averaged, and not added.
 	InTurns bool
+	// Gauges names the sample types that are levels, beyond those that
+	// [prof.SampleType.IsGauge] knows.
+	Gauges []string
 
 	// Counters must hold only what they gained in this window. A duration of 0
 	// is unknown, and keeps the profile out of rates.

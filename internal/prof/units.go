@@ -1,0 +1,45 @@
+package prof
+
+import "strings"
+
+// The units to which all others of their dimension convert.
+const (
+	nanoseconds = "nanoseconds"
+	bytesUnit   = "bytes"
+)
+
+// baseUnit returns the smallest unit of the same dimension, and how many of those
+// make one. A unit that is neither a time nor a size is its own base.
+func baseUnit(unit string) (base string, size float64) {
+	switch strings.ToLower(unit) {
+	case "b", "byte", "bytes":
+		return bytesUnit, 1
+	case "kb", "kib", "kilobyte", "kilobytes":
+		return bytesUnit, 1 << 10
+	case "mb", "mib", "megabyte", "megabytes":
+		return bytesUnit, 1 << 20
+	case "gb", "gib", "gigabyte", "gigabytes":
+		return bytesUnit, 1 << 30
+	case "ns", "nanosecond", "nanoseconds":
+		return nanoseconds, 1
+	case "us", "µs", "microsecond", "microseconds":
+		return nanoseconds, 1e3
+	case "ms", "millisecond", "milliseconds":
+		return nanoseconds, 1e6
+	case "s", "sec", "second", "seconds":
+		return nanoseconds, 1e9
+	case "minute", "minutes":
+		return nanoseconds, 60e9
+	case "hour", "hours":
+		return nanoseconds, 3600e9
+	}
+	return unit, 1
+}
+
+// Convert returns what a value in one unit is multiplied by to give it in
+// another. It reports false if the two measure different things.
+func Convert(from, to string) (factor float64, ok bool) {
+	fromBase, fromSize := baseUnit(from)
+	toBase, toSize := baseUnit(to)
+	return fromSize / toSize, fromBase == toBase
+}
