@@ -74,23 +74,6 @@ func withStatus(err error) error {
 	return &StatusError{http.StatusServiceUnavailable, fmt.Errorf("the database failed: %w", err)}
 }
 
-// asProfileIfAsked makes the URL of any page or query a source for whet's
-// commands. It leaves out a base, which they take as --base.
-func asProfileIfAsked(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if params, err := url.ParseQuery(r.URL.RawQuery); err == nil && strings.Contains(r.Header.Get("Accept"), prof.MediaType) {
-			for name := range params {
-				if strings.HasPrefix(name, basePrefix) {
-					params.Del(name)
-				}
-			}
-			r = r.Clone(r.Context())
-			r.URL.Path, r.URL.RawPath, r.URL.RawQuery = "/api/v1/pprof", "", params.Encode()
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
 // takeTurn bounds memory by running one heavy query at a time. The turn lasts as
 // long as the request, but a slow reader can't keep it.
 func (h *History) takeTurn(ctx context.Context) error {
