@@ -26,6 +26,8 @@ type endpoint struct {
 	url  string
 	kind Kind          // "" where the URL does not say
 	wait time.Duration // that the program records for
+	// stored is set for a query of whet serve.
+	stored bool
 }
 
 // endpoint adds what a URL lacks: the host, the path of the kind of profile, and
@@ -43,7 +45,7 @@ func (r Request) endpoint(src string) (endpoint, error) {
 		if r.Length > 0 {
 			return endpoint{}, errors.New("--seconds is for a running program; choose a server's profiles with from and to in the URL")
 		}
-		return endpoint{url: u.String()}, nil
+		return endpoint{url: u.String(), stored: true}, nil
 	}
 	if u.Path = strings.TrimSuffix(u.Path, "/"); u.Path == "" || strings.HasSuffix(u.Path, prof.IndexPath) {
 		kind, err := r.kindToTake()

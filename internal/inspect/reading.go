@@ -56,6 +56,7 @@ type reading struct {
 func (g *reading) open(ctx context.Context, r Request, sources []string) (err error) {
 	sources = slices.Clone(sources)
 	var longest endpoint
+	windows := 0
 	for i, src := range sources {
 		if !prof.IsURL(src) {
 			continue
@@ -66,6 +67,9 @@ func (g *reading) open(ctx context.Context, r Request, sources []string) (err er
 		}
 		if sources[i] = e.url; e.wait > longest.wait {
 			longest = e
+		}
+		if e.wait > 0 || e.stored {
+			windows++
 		}
 	}
 	g.name = nameOf(sources)
@@ -78,6 +82,9 @@ func (g *reading) open(ctx context.Context, r Request, sources []string) (err er
 		g.notes = append(g.notes, fmt.Sprintf("These figures are the change over %v; without seconds they would be the state now.", longest.wait))
 	}
 	g.profile, err = prof.OpenAll(ctx, sources, r.Stdin)
+	if err == nil && windows == len(sources) {
+		g.profile = g.profile.AsWindow()
+	}
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/whet/whet/internal/explain"
 	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/unit"
 )
 
 // maxHints bounds the names that a note or an error suggests.
@@ -40,6 +41,7 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 		o.LabelKeys = append(o.LabelKeys, label.Key)
 	}
 	o.LabelKeys = slices.Compact(o.LabelKeys)
+	o.Notes = append(o.Notes, unequalLengths(o.Summary, q.Normalize)...)
 	byLabel := strings.HasPrefix(q.By, prof.ByLabel)
 	q.Sample, q.By, q.Normalize = "", "", ""
 	values := q.Values()
@@ -61,6 +63,24 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 		o.Notes = append(o.Notes, "No sample passes the filters.")
 	}
 	return o
+}
+
+// unequalLengths says why a base of another length is not scaled.
+func unequalLengths(s prof.Summary, normalize string) []string {
+	const noticeable = 1.1 // a smaller ratio is within what two runs of one job differ by
+	isSum := s.Per == "" && !prof.SampleType{Name: s.Sample}.IsGauge()
+	if s.Base == nil || s.Base.Normalized != prof.NormalizeNone || !isSum {
+		return nil
+	}
+	before, after := float64(s.Base.Duration), float64(s.Duration)
+	switch timed := before > 0 && after > 0; {
+	case normalize == prof.NormalizeWindow && !timed:
+		return []string{"The base is not scaled, as a profile does not say how long it is."}
+	case normalize == "" && timed && max(before, after) > noticeable*min(before, after):
+		return []string{fmt.Sprintf("The base covers %s and the other %s. They are compared as measured, which is right for two runs of one job; "+
+			"for two windows on a running service, add --normalize window.", unit.Duration(before), unit.Duration(after))}
+	}
+	return nil
 }
 
 func (s *Subject) whyEmpty(sample string) string {

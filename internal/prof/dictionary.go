@@ -70,11 +70,11 @@ func (c *Catalog) Profile(types []SampleType, kind Kind, values []int64) *Profil
 	return &Profile{header: h, tables: c.tables, samples: c.samples, values: values}
 }
 
-// During returns p with another start and duration.
+// During returns p as a window on a running service, with that start and duration.
 func (p *Profile) During(start time.Time, duration time.Duration) *Profile {
-	moved := *p
+	moved := p.AsWindow()
 	moved.startNanos, moved.duration = start.UnixNano(), duration
-	return &moved
+	return moved
 }
 
 // A Part says how a sample counts for some function.

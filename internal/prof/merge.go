@@ -91,7 +91,7 @@ func scaled(value int64, factor float64) int64 {
 // for each of its types, or -1.
 func (b *builder) admit(h header) ([]int, error) {
 	if b.types == nil {
-		b.header = header{types: h.types, defaultType: h.defaultType, periodType: h.periodType, per: h.per}
+		b.header = header{types: h.types, defaultType: h.defaultType, periodType: h.periodType, per: h.per, window: true}
 		b.lacking = make([]bool, len(h.types))
 	}
 	columns := make([]int, len(h.types))
@@ -118,6 +118,7 @@ func (b *builder) admit(h header) ([]int, error) {
 		b.period = h.period
 	}
 	b.duration += h.duration
+	b.window = b.window && h.window
 	b.perCount += h.perCount
 	return columns, nil
 }

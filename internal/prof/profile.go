@@ -29,6 +29,7 @@ type header struct {
 	period      int64
 	startNanos  int64 // since the Unix epoch; 0 if unknown
 	duration    time.Duration
+	window      bool // see [Profile.AsWindow]
 
 	scale, divisor float64 // of every value; apart, so that a whole quotient is exact
 	per            string  // what views divide the values among, or ""
@@ -149,6 +150,15 @@ func (p *Profile) Start() time.Time {
 // Duration returns the time that the profile covers, or 0 if it does not say.
 func (p *Profile) Duration() time.Duration {
 	return p.duration
+}
+
+// AsWindow returns p marked as a stretch of time on a running service, whose costs
+// grow with its length. A file does not say whether it is one: two runs of a job
+// differ in length because one is faster.
+func (p *Profile) AsWindow() *Profile {
+	marked := *p
+	marked.window = true
+	return &marked
 }
 
 // Scaled returns p with every value multiplied by factor, in views and exports.

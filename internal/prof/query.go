@@ -32,7 +32,8 @@ const (
 	ByLabel    = "label" // key=value, with the cost of the samples that have it
 )
 
-// How a base is scaled before it is compared.
+// How a base is scaled before it is compared. By default it is NormalizeWindow
+// where both sides are windows (see [Profile.AsWindow]), and else NormalizeNone.
 const (
 	NormalizeWindow = "window" // to the same length of time
 	NormalizeNone   = "none"
@@ -51,7 +52,7 @@ func (q *Query) Params() []Param {
 	return []Param{
 		{Name: "sample", Value: &q.Sample, Usage: "the sample `type`, such as cpu, alloc_space or inuse_space"},
 		{Name: "by", Value: &q.By, Usage: "the `unit` of a row: function, line, file, package or label"},
-		{Name: "normalize", Value: &q.Normalize, Usage: "scale the base to the same `measure`: window (the default), total or none"},
+		{Name: "normalize", Value: &q.Normalize, Usage: "scale the base to the same `measure`: window, total or none (default: window for running programs and servers, none for files)"},
 		{Name: "focus", Value: &q.Focus, Usage: "keep only stacks with a frame that matches `regexp`"},
 		{Name: "ignore", Value: &q.Ignore, Usage: "drop stacks with a frame that matches `regexp`"},
 		{Name: "hide", Value: &q.Hide, Usage: "take frames that match `regexp` out of the stacks"},

@@ -90,7 +90,7 @@ func NewView(p, base *Profile, q Query) (*View, error) {
 	v.sides = []*side{head}
 	v.summary = Summary{Sample: t.Name, Unit: t.Unit, Per: p.per, Kind: p.kind, Meaning: t.Meaning(p.kind), Basis: p.basis, Extent: head.extent(), Types: p.Types()}
 	if base != nil {
-		if err := v.addBase(f.apply(base), cmp.Or(q.Normalize, NormalizeWindow)); err != nil {
+		if err := v.addBase(f.apply(base), q.Normalize); err != nil {
 			return nil, err
 		}
 	}
@@ -125,6 +125,9 @@ func (v *View) addBase(base sieve, normalize string) error {
 	}
 	s := newSide(base, column)
 	extent := &BaseExtent{Scale: 1, Normalized: NormalizeNone}
+	if normalize == "" && head.window && base.window {
+		normalize = NormalizeWindow
+	}
 	switch {
 	case normalize == NormalizeTotal && s.extent().Total != 0:
 		extent.Scale, extent.Normalized = head.extent().Total/s.extent().Total, normalize

@@ -54,26 +54,38 @@ func TestDiffHasNewAndVanishedFunctionsByChange(t *testing.T) {
 	}
 }
 
-func TestBaseIsScaledToTheSameWindow(t *testing.T) {
-	for _, test := range []struct {
+func TestBaseIsScaledOnlyIfAskedOrBothAreWindows(t *testing.T) {
+	file, window := func(p *Profile) *Profile { return p }, (*Profile).AsWindow
+	stored := func(p *Profile) *Profile { return p.During(time.Now(), p.Duration()) }
+	partly := func(p *Profile) *Profile {
+		sum, err := Merge(p.AsWindow(), cpuProfile(t, 0))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return sum
+	}
+	for i, test := range []struct {
+		head, base       func(*Profile) *Profile
 		types, normalize string
 		seconds, want    float64
 	}{
-		{cpuType, "", 30, 20}, {cpuType, "", 10.1, 60}, {cpuType, "", 0, 60},
-		{cpuType, NormalizeNone, 30, 60}, {cpuType, NormalizeTotal, 30, 15},
-		{"inuse_space/bytes", "", 30, 60},
+		{file, file, cpuType, "", 30, 60}, {file, window, cpuType, "", 30, 60}, {window, file, cpuType, "", 30, 60},
+		{window, partly, cpuType, "", 30, 60}, {file, file, cpuType, NormalizeWindow, 30, 20}, {stored, stored, cpuType, "", 30, 20},
+		{window, window, cpuType, "", 30, 20}, {window, window, cpuType, "", 10.1, 60}, {window, window, cpuType, "", 0, 60},
+		{window, window, cpuType, NormalizeNone, 30, 60}, {file, file, cpuType, NormalizeTotal, 30, 15},
+		{window, window, "inuse_space/bytes", "", 30, 60},
 	} {
 		head, base := mustParse(t, encodeFolded(t, test.types, 10, "f 15")), mustParse(t, encodeFolded(t, test.types, test.seconds, "f 60"))
-		top := mustView(t, head, base, Query{Normalize: test.normalize}).Top()
+		top := mustView(t, test.head(head), test.base(base), Query{Normalize: test.normalize}).Top()
 		if top.Functions[0].Base.Self != test.want || top.Base.Total != test.want {
-			t.Errorf("%+v: the base costs %v of %v", test, top.Functions[0].Base.Self, top.Base.Total)
+			t.Errorf("case %d: the base costs %v of %v, want %v", i, top.Functions[0].Base.Self, top.Base.Total, test.want)
 		}
 	}
 }
 
 func TestExportedDiffReadsAsPprofsDiffBase(t *testing.T) {
 	var file bytes.Buffer
-	if err := mustView(t, cpuProfile(t, 1, "f 10"), cpuProfile(t, 2, "f 60"), Query{}).WritePprof(&file); err != nil {
+	if err := mustView(t, cpuProfile(t, 1, "f 10"), cpuProfile(t, 2, "f 60"), Query{Normalize: NormalizeWindow}).WritePprof(&file); err != nil {
 		t.Fatal(err)
 	}
 	exported, err := profile.Parse(&file)
