@@ -25,6 +25,8 @@ export interface Summary extends Extent {
   /** Such as "op": each figure is the share of one. */
   per?: string;
   meaning: string;
+  /** How a server combined its profiles, such as "the mean over time of one instance". */
+  basis?: string;
   base?: Extent & { scale: number; normalized: string };
   samples: string[];
   /** The parameters in force, and the names of those that are filters. */

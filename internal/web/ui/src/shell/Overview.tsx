@@ -26,6 +26,7 @@ export function Overview({ summary, stale }: { summary?: Summary; stale: boolean
           {filtered && `${share(kept, total)} of ${quantity(total, unit)}`}
         </Stat>
       )}
+      {summary.basis && <p class="basis">{summary.basis}</p>}
       {profiles && <Stat name={base ? "Profiles, after" : "Profiles"} value={quantity(profiles, "")} />}
       {duration_ns && !summary.per ? <Stat name="Duration" value={quantity(duration_ns, "nanoseconds")} /> : null}
       {collector && (
