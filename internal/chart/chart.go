@@ -65,7 +65,7 @@ func (c *canvas) finish(title, subtitle string, height float64) string {
 
 func (c *canvas) finishWide(title, subtitle string, width, height float64) string {
 	var svg canvas
-	svg.add(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width="%.0f" height="%.0f" viewBox="0 0 %[1].0f %[2].0f">`, width, height)
+	svg.add(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width="%.0f" height="%.0f" viewBox="0 0 %.0f %.0f">`, width, height, width, height)
 	svg.add("<title>%s</title>\n<style>%s</style>", escape(title), style)
 	svg.rect(0, 0, width, height, "bg")
 	svg.text(margin, 20, "title", shorten(title, int(width*0.11)))
