@@ -16,6 +16,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
+	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/render"
 )
 
@@ -59,9 +60,23 @@ func Main() int {
 		fmt.Fprintln(a.stderr, "whet: interrupted")
 		return statusInterrupted
 	default:
-		a.printError(err)
+		a.printError(withoutSecrets(err, os.Args[1:]))
 		return statusCannotRun
 	}
+}
+
+// withoutSecrets is for a URL that was given where none is taken, so that the
+// error is that of git, the go command or a flag, and quotes it.
+func withoutSecrets(err error, args []string) error {
+	text := err.Error()
+	for _, arg := range args {
+		for _, scheme := range []string{"http://", "https://"} {
+			if i := strings.Index(arg, scheme); i >= 0 {
+				text = prof.Scrub(text, arg[i:])
+			}
+		}
+	}
+	return errors.New(text)
 }
 
 func (a *app) printError(err error) {

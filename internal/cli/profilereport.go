@@ -46,8 +46,9 @@ func (f functionReport[T]) run(a *app, j *reportJob, cmd *cobra.Command, args []
 	if err := j.parse(cmd, args, 1); err != nil {
 		return err
 	}
-	if info, err := os.Stat(args[0]); err == nil && info.Mode().IsRegular() && len(j.req.Sources) == 0 {
-		return fmt.Errorf("give a regular expression for the functions before the profile, as in `%s Parse %s`", cmd.CommandPath(), args[0])
+	info, err := os.Stat(args[0])
+	if isProfile := prof.IsURL(args[0]) || err == nil && info.Mode().IsRegular(); isProfile && len(j.req.Sources) == 0 {
+		return fmt.Errorf("give a regular expression for the functions before the profile, as in `%s Parse %s`", cmd.CommandPath(), prof.Name(args[0]))
 	}
 	pattern, err := prof.NewPattern(args[0])
 	if err != nil {

@@ -18,13 +18,14 @@ import (
 	"github.com/whet/whet/internal/collect"
 	"github.com/whet/whet/internal/inspect"
 	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/store"
 	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/web"
 )
 
 const (
-	defaultServer = "localhost:4040"
+	defaultServer = prof.DefaultServer
 	// serverMemory makes the collector work harder before memory passes 300 MB.
 	serverMemory = 224 << 20
 	day          = 24 * time.Hour

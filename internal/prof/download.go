@@ -8,7 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
+	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -54,24 +54,25 @@ func get(ctx context.Context, data *bytes.Buffer, u *url.URL) error {
 		return err
 	}
 	req.Header.Set("Accept", MediaType+", */*")
-	// Only a query of whet serve gets the token, and no program that is being profiled.
-	if tokens := strings.Fields(os.Getenv("WHET_READ_TOKEN")); len(tokens) > 0 && IsQuery(u) && u.User == nil {
-		req.Header.Set("Authorization", "Bearer "+tokens[0])
-	}
-	resp, err := http.DefaultClient.Do(req)
+	authorize(req)
+	resp, err := (&http.Client{CheckRedirect: keepSecrets}).Do(req)
 	if err != nil {
 		return err
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode != http.StatusOK {
-		return StatusError(resp)
+	switch resp.StatusCode {
+	case http.StatusOK:
+		return readLimited(data, resp.Body, 0, maxSize)
+	case http.StatusUnauthorized:
+		return explainWithheld(StatusError(resp), u)
 	}
-	return readLimited(data, resp.Body, 0, maxSize)
+	return StatusError(resp)
 }
 
-// IsQuery reports whether u is a page or a query of whet serve.
+// IsQuery reports whether u looks like a page or a query of whet serve, and not
+// like a running program or a link to a file.
 func IsQuery(u *url.URL) bool {
-	return u.Query().Has("service") && !strings.Contains(u.Path, IndexPath)
+	return u.Query().Has("service") && !strings.Contains(u.Path, IndexPath) && path.Ext(u.Path) == ""
 }
 
 func profileURL(src string) (*url.URL, error) {
@@ -97,12 +98,21 @@ func profileTime(u *url.URL) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-// StatusError quotes a plain reply, since net/http/pprof gives its reason there.
+// maxReason bounds what is shown of a reply. whet serve's reasons list what there
+// is to choose from, and fit.
+const maxReason = 1000
+
+// StatusError gives the first line of a plain reply, since net/http/pprof and whet
+// serve give their reasons there. It holds no secret of the request's URL.
 func StatusError(resp *http.Response) error {
 	message := fmt.Sprintf("the server replied %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, 512)) // The status alone will do.
-	if reason := firstLine(body); reason != "" && isText(body) && !isHTML(body) {
-		message += fmt.Sprintf(": %q", reason)
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, 8*maxReason)) // The status alone will do.
+	reason, _, _ := strings.Cut(strings.TrimSpace(string(body)), "\n")
+	for req := resp.Request; req != nil; req = redirected(req) {
+		reason = Scrub(reason, req.URL.String())
+	}
+	if reason != "" && isText(body) && !isHTML(body) {
+		message += fmt.Sprintf(": %.*s", maxReason, printable(strings.TrimSpace(reason)))
 	}
 	if resp.StatusCode == http.StatusNotFound && (resp.Request == nil || !IsQuery(resp.Request.URL)) {
 		message += "; check the path, and that the program serves net/http/pprof"
@@ -110,15 +120,10 @@ func StatusError(resp *http.Response) error {
 	return errors.New(message)
 }
 
-// redact hides the password in a URL, even in one that does not parse.
-func redact(src string) string {
-	if u, err := url.Parse(src); err == nil {
-		return u.Redacted()
+// redirected returns the request that was sent on to req, or nil.
+func redirected(req *http.Request) *http.Request {
+	if req.Response == nil {
+		return nil
 	}
-	scheme, rest, _ := strings.Cut(src, "://")
-	colon, at := strings.Index(rest, ":"), strings.LastIndex(rest, "@")
-	if colon < 0 || at < colon {
-		return src
-	}
-	return scheme + "://" + rest[:colon] + ":xxxxx" + rest[at:]
+	return req.Response.Request
 }

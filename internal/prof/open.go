@@ -70,20 +70,6 @@ func (r *reader) sum(ctx context.Context, srcs []string, stdin io.Reader) (*buil
 	return r.b, nil
 }
 
-// Name returns what to call src in a message. It hides a URL's password, even
-// where the scheme was forgotten.
-func Name(src string) string {
-	switch {
-	case src == "-":
-		return "standard input"
-	case IsURL(src):
-		return redact(src)
-	case strings.Contains(src, IndexPath) && strings.Contains(src, "@"):
-		return strings.TrimPrefix(redact("http://"+src), "http://")
-	}
-	return src
-}
-
 // IsURL tells a source that is downloaded from one that is a file.
 func IsURL(src string) bool { return strings.Contains(src, "://") }
 

@@ -68,7 +68,7 @@ func TestOpenReadsEachKindOfSource(t *testing.T) {
 
 func TestOpenErrorsNameTheSourceButNoPassword(t *testing.T) {
 	host := serveProfiles(t)
-	given, shown := "ada:"+password+"@"+host, "ada:xxxxx@"+host
+	given, shown := "ada:"+password+"@"+host, host
 	empty, huge := writeFile(t, nil), writeFile(t, nil)
 	if err := os.Truncate(huge, maxSize+1); err != nil {
 		t.Fatal(err)
@@ -83,7 +83,7 @@ func TestOpenErrorsNameTheSourceButNoPassword(t *testing.T) {
 		"http://" + given + "/login":       "http://" + shown + "/login: an HTML page",
 		"http://" + given + "/abort":       "http://" + shown + "/abort: ",
 		"http://" + given + "/missing":     "serves net/http/pprof",
-		"http://" + given + "/debug/pprof": `500 Internal Server Error: "profiler \x7fin use"`,
+		"http://" + given + "/debug/pprof": "500 Internal Server Error: profiler ?in use",
 		"http://ada:" + password + "2@" + host + "/debug/pprof": "replied 401 Unauthorized",
 		"http://ada:" + password + "/%@" + host:                 "http://" + shown + ": not a valid URL",
 	} {
