@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/rules"
+	"github.com/whet/whet/internal/unit"
 )
 
 // chooseRules reads --rule and --skip.
@@ -48,7 +49,7 @@ func rulesNear(name string) []string {
 	var mistyped, related []string
 	for _, rule := range rules.All() {
 		switch {
-		case editDistance(name, rule.Name) <= slips:
+		case unit.EditDistance(name, rule.Name) <= slips:
 			mistyped = append(mistyped, rule.Name)
 		case slices.ContainsFunc(words, func(w string) bool { return len(w) >= shortestWord && strings.Contains(rule.Name, w) }):
 			related = append(related, rule.Name)
@@ -58,23 +59,4 @@ func rulesNear(name string) []string {
 		return mistyped
 	}
 	return related
-}
-
-// editDistance counts the bytes to add, drop or replace to turn a into b.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

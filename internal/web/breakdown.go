@@ -7,7 +7,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"time"
 
 	"github.com/whet/whet/internal/explain"
 	"github.com/whet/whet/internal/prof"
@@ -32,7 +31,7 @@ type breakdownRow struct {
 
 // breakdown sets a label's values side by side, the latest first.
 func (h *History) breakdown(ctx context.Context, params url.Values) (any, error) {
-	sel, _, err := parseSelections(params, time.Now())
+	sel, _, err := h.selections(ctx, params)
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,11 @@
 package web
 
 import (
+	"cmp"
+	"context"
 	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,9 +17,41 @@ import (
 // basePrefix marks the parameters in which a base differs.
 const basePrefix = "base_"
 
+// selections is [parseSelections] at this moment, for labels that the service has.
+func (h *History) selections(ctx context.Context, params url.Values) (head store.Selection, base *store.Selection, err error) {
+	if head, base, err = parseSelections(params, time.Now()); err != nil {
+		return head, nil, err
+	}
+	var keys []string
+	for _, label := range slices.Concat(params["with"], params[basePrefix+"with"]) {
+		if key, _, ok := strings.Cut(label, "="); ok {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) == 0 {
+		return head, base, nil
+	}
+	service, err := h.store.Service(ctx, head.Service)
+	for _, key := range keys {
+		err = cmp.Or(err, checkLabelKey(service, key))
+	}
+	return head, base, withStatus(err)
+}
+
+func checkLabelKey(service store.Service, key string) error {
+	if _, has := service.Labels[key]; has || key == store.VersionLabel {
+		return nil
+	}
+	return badRequest("no deployment of this service has the label %q; there are: %s. For a label on samples, use label=KEY=VALUE",
+		key, some(slices.Sorted(maps.Keys(service.Labels))))
+}
+
 // parseSelections returns the profiles that the parameters choose, and those to
 // compare with, or nil.
 func parseSelections(params url.Values, now time.Time) (head store.Selection, base *store.Selection, err error) {
+	if err := checkParams(params); err != nil {
+		return head, nil, err
+	}
 	head = store.Selection{Service: params.Get("service"), Sample: params.Get("sample"), Mode: store.Mode(params.Get("mode")), Labels: map[string]string{}}
 	if head.Service == "" {
 		return head, nil, badRequest("name a service, as in ?service=shop; /api/v1/services lists them")
@@ -35,28 +70,33 @@ func parseSelections(params url.Values, now time.Time) (head store.Selection, ba
 // narrow sets the fields for which there are parameters with a prefix, and
 // reports whether there are any.
 func narrow(sel *store.Selection, params url.Values, prefix string, now time.Time) (given bool, _ error) {
+	labelled := map[string]bool{}
+	setLabel := func(key, value string) bool {
+		isFirst := !labelled[key] || sel.Labels[key] == value
+		sel.Labels[key], labelled[key] = value, true
+		return isFirst
+	}
 	for _, field := range []struct {
 		name, wanted string
 		set          func(text string) bool
 	}{
-		{"version", "", func(text string) bool { sel.Labels[store.VersionLabel] = text; return true }},
-		{"with", "a label such as zone=eu", func(text string) bool {
+		{"version", "", func(text string) bool { return setLabel(store.VersionLabel, text) }},
+		{"with", "a label such as zone=eu, with a key that has no other value in the query", func(text string) bool {
 			key, value, ok := strings.Cut(text, "=")
-			sel.Labels[key] = value
-			return ok
+			return ok && setLabel(key, value)
 		}},
 		{"instance", "", func(text string) bool { sel.Instance = text; return true }},
 		{"from", timesWanted, func(text string) (ok bool) { sel.From, ok = parseTime(text, now); return ok }},
 		{"to", timesWanted, func(text string) (ok bool) { sel.To, ok = parseTime(text, now); return ok }},
-		{"heaviest", "a percentage", func(text string) bool {
+		{"heaviest", "a percentage above 0", func(text string) bool {
 			var err error
 			sel.Heaviest, err = strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
-			return err == nil
+			return err == nil && sel.Heaviest != 0 // The store would take 0 for all.
 		}},
 		{"profile", "the id of one", func(text string) bool {
 			var err error
 			sel.Profile, err = strconv.ParseInt(text, 10, 64)
-			return err == nil
+			return err == nil && sel.Profile > 0
 		}},
 	} {
 		for _, text := range params[prefix+field.name] {

@@ -93,7 +93,7 @@ func (h *History) takeTurn(ctx context.Context) error {
 }
 
 func (h *History) subject(ctx context.Context, params url.Values) (*inspect.Subject, error) {
-	head, base, err := parseSelections(params, time.Now())
+	head, base, err := h.selections(ctx, params)
 	if err == nil {
 		err = h.takeTurn(ctx)
 	}
@@ -110,8 +110,14 @@ func (h *History) combine(ctx context.Context, head store.Selection, base *store
 	var before *prof.Profile
 	var baseCoverage store.Coverage
 	after, coverage, err := h.store.Profile(ctx, head)
+	if err == nil {
+		err = h.requireFigure(ctx, head, coverage, "the query")
+	}
 	if err == nil && base != nil {
 		before, baseCoverage, err = h.store.Profile(ctx, *base)
+	}
+	if err == nil && base != nil {
+		err = h.requireFigure(ctx, *base, baseCoverage, "the base")
 	}
 	if err != nil {
 		return nil, withStatus(err)

@@ -79,13 +79,12 @@ func TestParametersChooseAndCompareStoredProfiles(t *testing.T) {
 		"version=1&mode=mean":    "slow 850; main 150",
 		"with=zone=us&mode=rate": "slow 90; main 10",
 		"from=2020-01-01T02:00:00+01:00&to=2020-01-01T02:00:00Z": "slow 900; main 100",
-		"from=now-1h":                              "",
-		"heaviest=10&sample=samples":               "fast 30",
-		"profile=1&ignore=slow":                    "main 200",
-		"sample=mutex_delay":                       "sync.(*Mutex).Unlock 9",
-		"version=2&base_version=1&mode=request":    "slow 85→0; fast 60; main 15→0",
-		"version=2&base_version=1":                 "fast 3000; slow 850→0; main 150→0",
-		"version=1&with=zone=us&base_with=zone=eu": "slow 800→900; main 200→100",
+		"heaviest=10&sample=samples":                             "fast 30",
+		"profile=1&ignore=slow":                                  "main 200",
+		"sample=mutex_delay":                                     "sync.(*Mutex).Unlock 9",
+		"version=2&base_version=1&mode=request":                  "slow 85→0; fast 60; main 15→0",
+		"version=2&base_version=1":                               "fast 3000; slow 850→0; main 150→0",
+		"version=1&with=zone=us&base_with=zone=eu":               "slow 800→900; main 200→100",
 	} {
 		var top prof.Top
 		status, body := fetch(t, address+"/api/v1/top?service=shop&"+query)

@@ -21,13 +21,16 @@ const (
 	maxBreakdown             = 20
 )
 
-func (h *History) services(ctx context.Context, _ url.Values) (any, error) {
+func (h *History) services(ctx context.Context, params url.Values) (any, error) {
+	if err := checkParams(params); err != nil {
+		return nil, err
+	}
 	names, err := h.store.Services(ctx)
 	return map[string]any{"services": names, "now": time.Now().UTC()}, err
 }
 
 func (h *History) service(ctx context.Context, params url.Values) (any, error) {
-	sel, _, err := parseSelections(params, time.Now())
+	sel, _, err := h.selections(ctx, params)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +46,7 @@ type timeline struct {
 
 // timeline reads stacks only for a function or a filter.
 func (h *History) timeline(ctx context.Context, params url.Values) (any, error) {
-	sel, _, err := parseSelections(params, time.Now())
+	sel, _, err := h.selections(ctx, params)
 	if err != nil {
 		return nil, err
 	}
@@ -71,10 +74,13 @@ func (h *History) timeline(ctx context.Context, params url.Values) (any, error) 
 }
 
 func chooseStep(text string, length time.Duration) (time.Duration, error) {
+	if text == "all" {
+		return 0, nil
+	}
 	if text != "" {
 		step, err := unit.ParseDuration(text)
 		if err != nil || step < time.Second || length/step > maxPoints {
-			return 0, badRequest("step=%q is not a time such as 5m or 1d, of a second or more, that gives at most %d points", text, maxPoints)
+			return 0, badRequest("step=%q is neither all nor a time such as 5m or 1d, of a second or more, that gives at most %d points", text, maxPoints)
 		}
 		return step, nil
 	}
@@ -88,7 +94,7 @@ func chooseStep(text string, length time.Duration) (time.Duration, error) {
 }
 
 func (h *History) singles(ctx context.Context, params url.Values) (any, error) {
-	sel, _, err := parseSelections(params, time.Now())
+	sel, _, err := h.selections(ctx, params)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +112,7 @@ func (h *History) singles(ctx context.Context, params url.Values) (any, error) {
 
 // instances lists those that sent the chosen profiles, the latest first.
 func (h *History) instances(ctx context.Context, params url.Values) (any, error) {
-	sel, _, err := parseSelections(params, time.Now())
+	sel, _, err := h.selections(ctx, params)
 	if err != nil {
 		return nil, err
 	}

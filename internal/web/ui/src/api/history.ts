@@ -1,5 +1,8 @@
 // The replies of `whet serve` that docs/api.md describes. Times are in RFC 3339.
 
+import { changed } from "../model/state";
+import type { Client } from "./client";
+
 export interface Services {
   services: string[];
   now: string;
@@ -31,7 +34,7 @@ export interface Service {
   last: string;
 }
 
-interface Coverage {
+export interface Coverage {
   profiles: number;
   seconds: number;
   requests: number;
@@ -60,4 +63,10 @@ export interface Version extends LabelValue {
   level: BySample;
   cpu_samples?: number;
   gc?: { share: number };
+}
+
+/** Returns the figure for all the profiles that the parameters choose, unless there is none. */
+export async function wholeOf(client: Client, params: URLSearchParams, signal: AbortSignal) {
+  const line: Timeline = await (await client.get("timeline", changed(params, { step: "all" }), signal)).json();
+  return line.points.at(0);
 }

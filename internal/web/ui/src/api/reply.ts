@@ -1,10 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Client } from "./client";
+import { type Client, Refusal } from "./client";
 
 /** Work in progress has neither a value nor an error. */
 export interface Outcome<T> {
   value?: T;
   error?: string;
+  /** Of the reply that was the error. */
+  status?: number;
 }
 
 /**
@@ -19,7 +21,11 @@ export function useOutcome<T>(source: unknown, key: unknown, work: (signal: Abor
     const finish = (outcome: Outcome<T>) => stop.signal.aborted || setDone({ ...outcome, key });
     work(stop.signal).then(
       (value) => finish({ value }),
-      (error) => finish({ error: error instanceof Error ? error.message : String(error) }),
+      (error) =>
+        finish({
+          error: error instanceof Error ? error.message : String(error),
+          status: error instanceof Refusal ? error.status : undefined,
+        }),
     );
     return () => stop.abort();
   }, [source, key]);

@@ -11,7 +11,7 @@ import { type Tab, VIEWS } from "../shell/views";
 import { ArchiveContext, FOLLOWING, type Listing, useListing, useRefreshAfter } from "./archive";
 import { FunctionHistory } from "./FunctionHistory";
 import { Lobby } from "./Lobby";
-import { noProfiles } from "./NoProfiles";
+import { NoProfiles } from "./NoProfiles";
 import { Pickers } from "./Pickers";
 import { endsNow } from "./Range";
 import { Singles } from "./Singles";
@@ -79,7 +79,7 @@ function ServicePage({ listing, service, refresh }: { listing: Listing; service:
   return (
     <SessionContext.Provider value={{ ...session, client, source: quoted(pageAddress(), headOf(query)) }}>
       <ArchiveContext.Provider value={{ services: listing.services, service, now, refresh }}>
-        <Page views={TABS} Pickers={Pickers} keys={KEYS} instead={noProfiles}>
+        <Page views={TABS} Pickers={Pickers} keys={KEYS} Missing={NoProfiles} home={["service"]}>
           <Timeline />
         </Page>
       </ArchiveContext.Provider>

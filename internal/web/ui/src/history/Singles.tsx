@@ -10,7 +10,7 @@ import { Icon } from "../parts/Icon";
 import { Pending } from "../parts/Notice";
 import { useSession } from "../shell/session";
 import { useArchive } from "./archive";
-import { NoProfiles } from "./NoProfiles";
+import { Lacking } from "./NoProfiles";
 
 const FIRST = 100;
 const MOST = 5000;
@@ -26,7 +26,7 @@ export function Singles() {
   const shown = useLast(reply.value && { ...reply.value, sample }); // so that a longer list keeps its place
   if (!shown || reply.error) return <Pending what="the profiles" error={reply.error} />;
   const { profiles, count } = shown;
-  if (count === 0) return <NoProfiles />;
+  if (count === 0) return <Lacking inBase={false} profiles={0} />;
   const most = Math.max(...profiles.map(({ total }) => total));
   const sorter = (title: string, by: string) => (
     <button type="button" class="link" onClick={() => go({ order: by })}>

@@ -7,7 +7,7 @@ import { comparison, judge, type Verdict } from "../model/verdict";
 import { Notice, Pending } from "../parts/Notice";
 import { useSession } from "../shell/session";
 import { useArchive } from "./archive";
-import { NoProfiles } from "./NoProfiles";
+import { Lacking } from "./NoProfiles";
 
 interface Column {
   title: string;
@@ -41,7 +41,7 @@ export function Versions() {
     );
   }
   if (!value) return <Pending what="the versions" error={error} />;
-  if (value.rows.length === 0) return <NoProfiles />;
+  if (value.rows.length === 0) return <Lacking inBase={false} profiles={0} />;
   const rows = value.rows.toSorted((a, b) => Date.parse(b.first) - Date.parse(a.first));
   const columns = COLUMNS.filter(({ of }) => rows.some((row) => of(row) !== undefined));
   const absent = service.labels.version.length - rows.length;

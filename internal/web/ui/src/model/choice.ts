@@ -56,12 +56,15 @@ export function spanOf(params: URLSearchParams, service: Service, now: number, p
   return { from: Math.min(from, to - SECOND), to };
 }
 
+const sameKey = (label: string) => (other: string) => label.split("=")[0] === other.split("=")[0];
+
 /** Returns the parameters with the base in the place of the head. */
 export function asBase(params: URLSearchParams): URLSearchParams {
   const changes: Changes = { ...NO_BASE, profile: "" };
   for (const key of NARROWING) {
     const values = params.getAll(`base_${key}`);
-    if (values.length > 0) changes[key] = key === "with" ? [...params.getAll(key), ...values] : values;
+    const inherited = key === "with" ? params.getAll(key).filter((label) => !values.some(sameKey(label))) : [];
+    if (values.some(Boolean)) changes[key] = [...inherited, ...values];
   }
   return changed(params, changes);
 }

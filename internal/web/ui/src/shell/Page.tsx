@@ -22,14 +22,18 @@ import { type Tab, viewOf } from "./views";
 interface PageProps {
   views: Tab[];
   Pickers: FunctionComponent<{ summary?: Summary }>;
-  /** Returns what stands in for the views of a profile, if anything should. */
-  instead?(summary: Summary): ComponentChildren;
+  /** Stands in for the views where the server has no such profile. It falls back on its children. */
+  Missing?: FunctionComponent<{ children: ComponentChildren }>;
+  /** The parameters that "Start over" keeps. */
+  home?: string[];
   keys?: KeyGroups;
   /** They go below the header. */
   children?: ComponentChildren;
 }
 
-export function Page({ views, Pickers, instead, keys, children }: PageProps) {
+const NOT_FOUND = 404;
+
+export function Page({ views, Pickers, Missing, home, keys, children }: PageProps) {
   const { client, query, state } = useSession();
   const theme = useTheme();
   const reply = useJSON<Summary>(client, "summary", query);
@@ -39,7 +43,12 @@ export function Page({ views, Pickers, instead, keys, children }: PageProps) {
   const [filtering, setFiltering] = useState(false);
   const error = reply.error ?? profile.error;
   const tab = viewOf(views, state);
-  const content = tab.standalone ? <tab.View /> : reply.value && instead?.(reply.value);
+  const pending = (
+    <Pending what="the profile" error={error}>
+      <WayBack home={home} />
+    </Pending>
+  );
+  const content = tab.standalone ? <tab.View /> : Missing && reply.status === NOT_FOUND && <Missing>{pending}</Missing>;
   useKeys({ "?": () => setHelping(true), t: theme.toggle, f: () => setFiltering(!filtering) });
   useEffect(() => {
     if (summary) document.title = `${summary.name} · ${summary.sample} · whet`;
@@ -59,10 +68,7 @@ export function Page({ views, Pickers, instead, keys, children }: PageProps) {
         <IconButton icon="keyboard" label="Keys (?)" onClick={() => setHelping(true)} />
       </header>
       {children}
-      <Overview
-        summary={error === undefined && !(summary && instead?.(summary)) ? summary : undefined}
-        stale={!reply.value}
-      />
+      <Overview summary={error === undefined ? summary : undefined} stale={!reply.value} />
       <div class="toolbar">
         <Tabs views={views} />
         <Search profile={profile.value} />
@@ -80,9 +86,7 @@ export function Page({ views, Pickers, instead, keys, children }: PageProps) {
               <CurrentView tab={tab} />
             </ProfileContext.Provider>
           ) : (
-            <Pending what="the profile" error={error}>
-              <WayBack />
-            </Pending>
+            pending
           ))}
       </main>
       {helping && <Help more={keys} onClose={() => setHelping(false)} />}
@@ -133,11 +137,12 @@ function CurrentView({ tab: { View, ofOneFunction } }: { tab: Tab }) {
 }
 
 /** Offers to undo what may have left nothing to show. */
-function WayBack() {
+function WayBack({ home = [] }: { home?: string[] }) {
   const { client, query, go } = useSession();
   const filtered = client.live && FILTERS.some(({ key }) => query.has(key));
-  if (query.size === 0) return null;
-  const everything = Object.fromEntries([...query.keys()].map((key) => [key, ""]));
+  const chosen = [...query.keys()].filter((key) => !home.includes(key));
+  if (chosen.length === 0) return null;
+  const everything = Object.fromEntries(chosen.map((key) => [key, ""]));
   return (
     <button type="button" onClick={() => go(filtered ? NO_FILTERS : everything)}>
       {filtered ? "Clear the filters" : "Start over"}
