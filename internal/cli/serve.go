@@ -17,8 +17,8 @@ import (
 
 	"github.com/whet/whet/internal/collect"
 	"github.com/whet/whet/internal/inspect"
-	"github.com/whet/whet/internal/render"
 	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/render"
 	"github.com/whet/whet/internal/store"
 	"github.com/whet/whet/internal/unit"
 	"github.com/whet/whet/internal/web"
@@ -39,8 +39,9 @@ type serveJob struct {
 	library *inspect.Library
 	json    bool
 
-	retention string
-	targets   []string
+	retentionFlag string
+	retention     *time.Duration // nil keeps the store's
+	targets       []string
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -67,7 +68,7 @@ for uploads and WHET_READ_TOKEN for reading, or files that hold them.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&j.data, "data", "", "keep profiles in this `folder`, or at a postgres:// URL (default $WHET_DATA, or else in your home folder)")
-	flags.StringVar(&j.retention, "retention", "30d", "keep profiles for this `time`, such as 7d or 12h; 0 is for ever")
+	flags.StringVar(&j.retentionFlag, "retention", "", "keep profiles for this `time`, such as 7d or 12h; 0 is for ever (default the last one given, or 30d)")
 	flags.StringArrayVar(&j.targets, "scrape", nil, "profile a `target` that serves net/http/pprof: [SERVICE[{KEY=VALUE,...}]=]ADDRESS; may be repeated")
 	flags.DurationVar(&j.opts.Period, "period", time.Minute, "give each deployment one turn in this `time`")
 	flags.DurationVar(&j.opts.Duration, "duration", 0, "profile for this `time` in a turn (default 10s, or the period if that is less)")
@@ -85,7 +86,7 @@ func (j *serveJob) parse() (err error) {
 	case j.opts.Duration < 100*time.Millisecond || j.opts.Duration > min(j.opts.Period, 10*time.Minute):
 		return errors.New("--duration must be from 100ms to 10m, and no longer than --period")
 	}
-	if j.opts.Retention, err = parseRetention(j.retention); err != nil {
+	if j.retention, err = parseRetention(j.retentionFlag); err != nil {
 		return err
 	}
 	for i, text := range j.targets {
@@ -107,12 +108,15 @@ func (j *serveJob) parse() (err error) {
 	return err
 }
 
-func parseRetention(text string) (time.Duration, error) {
+func parseRetention(text string) (*time.Duration, error) {
+	if text == "" {
+		return nil, nil
+	}
 	retention, err := unit.ParseDuration(text)
 	if err != nil || retention < 0 {
-		return 0, fmt.Errorf("--retention %q is not a time such as 30d or 12h, or 0 for ever", text)
+		return nil, fmt.Errorf("--retention %q is not a time such as 30d or 12h, or 0 for ever", text)
 	}
-	return retention, nil
+	return &retention, nil
 }
 
 // defaultDataFolder is never the current one, which may be a repository.
@@ -143,6 +147,10 @@ func (a *app) serve(ctx context.Context, j *serveJob) (err error) {
 		return fmt.Errorf("--data: %w", err)
 	}
 	defer func() { err = errors.Join(err, profiles.Close()) }()
+	retention, err := profiles.Retain(ctx, j.retention)
+	if err != nil {
+		return fmt.Errorf("--data: %w", err)
+	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(serverMemory)
 	}
@@ -153,14 +161,14 @@ func (a *app) serve(ctx context.Context, j *serveJob) (err error) {
 	if j.opts.Tokens.None() {
 		handler = web.LocalOnly(handler)
 	}
-	if err := a.announceServer(j, listener.Addr(), profiles.Name()); err != nil {
+	fmt.Fprintf(a.stderr, "Data: %s. %s\n", render.Plain(profiles.Name()), describeRetention(retention))
+	if err := a.announceServer(j, listener.Addr()); err != nil {
 		return err
 	}
 	return collector.Serve(ctx, listener, handler)
 }
 
-func (a *app) announceServer(j *serveJob, address net.Addr, place string) error {
-	fmt.Fprintf(a.stderr, "Data: %s. Retention: %s.\n", render.Plain(place), describeRetention(j.opts.Retention))
+func (a *app) announceServer(j *serveJob, address net.Addr) error {
 	fmt.Fprintf(a.stderr, "Each deployment is profiled for %v in every %v.", j.opts.Duration, j.opts.Period)
 	if count := len(j.opts.Targets); count > 0 {
 		fmt.Fprintf(a.stderr, " Scraping %s.", unit.Plural(count, "target"))
@@ -173,12 +181,18 @@ func (a *app) announceServer(j *serveJob, address net.Addr, place string) error 
 	return err
 }
 
-func describeRetention(retention time.Duration) string {
+func describeRetention(r store.Retention) string {
+	length := r.For.String()
 	switch {
-	case retention == 0:
-		return "for ever"
-	case retention%day == 0:
-		return unit.Plural(int(retention/day), "day")
+	case r.Unset:
+		return "Retention: for ever, as this store has not recorded one; give --retention once to set it."
+	case r.For == 0:
+		return "Retention: for ever."
+	case r.For%day == 0:
+		length = unit.Plural(int(r.For/day), "day")
 	}
-	return retention.String()
+	if r.Idle > 0 {
+		length += fmt.Sprintf(", not counting the %s since the store was last in use", unit.Plural(int(r.Idle/day), "day"))
+	}
+	return "Retention: " + length + "."
 }

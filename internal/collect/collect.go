@@ -33,7 +33,6 @@ const (
 type Options struct {
 	// Each deployment is profiled for Duration in every Period.
 	Period, Duration time.Duration
-	Retention        time.Duration // 0 is for ever
 	Targets          []Target
 	Tokens           Tokens
 	Log              *slog.Logger
@@ -116,7 +115,12 @@ func (c *Collector) Serve(ctx context.Context, listener net.Listener, handler ht
 
 func (c *Collector) maintain(ctx context.Context) {
 	for ; ctx.Err() == nil; interrupt.Sleep(ctx, maintenanceInterval) {
-		if err := c.store.Maintain(ctx, c.opts.Retention); err != nil && ctx.Err() == nil {
+		dropped, err := c.store.Maintain(ctx)
+		if dropped.Profiles > 0 {
+			c.opts.Log.Info("dropped profiles that passed the retention", "profiles", dropped.Profiles,
+				"retention", dropped.Retention, "from", dropped.First, "to", dropped.Last)
+		}
+		if err != nil && ctx.Err() == nil {
 			c.metrics.maintenanceFailures.Add(1)
 			c.log.warn("cannot maintain the store", "error", err)
 		}

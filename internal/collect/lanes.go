@@ -90,7 +90,8 @@ func (c *Collector) acceptIn(ctx context.Context, free chan *lane, open func() (
 	upload.Key = parcel.key(parcel.profile)
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	return c.store.Add(ctx, upload)
+	receipt, err := c.store.Add(ctx, upload)
+	return receipt.Added, err
 }
 
 // parse decompresses for a small lane itself, since gzip's stated size can be

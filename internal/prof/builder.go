@@ -48,6 +48,11 @@ func (in *interner) string(text []byte) stringID {
 	return id
 }
 
+func (in *interner) findString(text string) (_ stringID, ok bool) {
+	id := in.stringIndex.find(maphash.String(in.seed, text), func(id stringID) bool { return in.strings[id] == text })
+	return id, id != 0 || text == ""
+}
+
 func (in *interner) function(fn function) functionID {
 	hash := mix(in.pair(uint32(fn.name), uint32(fn.file)), pack(uint32(fn.systemName), uint32(fn.startLine)))
 	id := in.functionIndex.intern(hash, len(in.functions), func(id functionID) bool { return in.functions[id] == fn })
@@ -79,17 +84,26 @@ func (in *interner) labelList(list []label) listID {
 	if len(list) == 0 {
 		return 0
 	}
-	hash := in.start
-	for _, l := range list {
-		hash = mix(mix(mix(hash, pack(uint32(l.key), uint32(l.text))), uint64(l.unit)), uint64(l.number))
-	}
 	all := &in.labels
-	id := in.labelIndex.intern(hash, len(all.ends), func(id listID) bool { return slices.Equal(all.at(id), list) })
+	id := in.labelIndex.intern(in.hashLabels(list), len(all.ends), func(id listID) bool { return slices.Equal(all.at(id), list) })
 	if int(id) == len(all.ends) {
 		all.items = append(all.items, list...)
 		all.ends = append(all.ends, uint32(len(all.items)))
 	}
 	return id
+}
+
+// findLabelList returns 0 for a list that has not been interned.
+func (in *interner) findLabelList(list []label) listID {
+	return in.labelIndex.find(in.hashLabels(list), func(id listID) bool { return slices.Equal(in.labels.at(id), list) })
+}
+
+func (in *interner) hashLabels(list []label) uint64 {
+	hash := in.start
+	for _, l := range list {
+		hash = mix(mix(mix(hash, pack(uint32(l.key), uint32(l.text))), uint64(l.unit)), uint64(l.number))
+	}
+	return hash
 }
 
 // A builder sums profiles into one.
@@ -154,6 +168,12 @@ func (b *builder) number(s sample) int {
 func (b *builder) valuesOf(s sample) []int64 {
 	start := b.number(s) * len(b.types)
 	return b.values[start : start+len(b.types)]
+}
+
+// size estimates the bytes that the builder takes in memory.
+func (b *builder) size() int {
+	return b.textBytes + 48*(len(b.strings)+len(b.functions)+len(b.locations)+len(b.labels.items)) + 100*len(b.mappingSet.items) +
+		12*(len(b.lines)+len(b.tree.stacks)) + 32*len(b.samples) + 8*(len(b.tree.branches.slots)+len(b.values))
 }
 
 // profile ends the builder's use.

@@ -110,7 +110,7 @@ func (d *Dictionary) Load(chunk []byte) error {
 		if previous += r.Int(); previous < 0 || previous >= int64(len(b.tree.stacks)) {
 			return errDamagedChunk
 		}
-		b.number(sample{stackID(previous), listID(r.Below(len(b.labels.ends)))})
+		d.append(sample{stackID(previous), listID(r.Below(len(b.labels.ends)))})
 	}
 	added := b.locations[len(d.saved.locations):]
 	if !r.Done() || slices.ContainsFunc(added, func(loc location) bool { return loc.first == loc.end }) {

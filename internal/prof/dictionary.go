@@ -16,6 +16,7 @@ type Dictionary struct {
 	savedSamples int
 	// lastCallee is what each location called last in the chunks.
 	lastCallee []locationID
+	census     labelCensus
 }
 
 // NewDictionary returns an empty dictionary.
@@ -31,25 +32,22 @@ type Entry struct {
 }
 
 // Add returns the samples of p that are not all zero, by rising number. A
-// number may repeat.
-func (d *Dictionary) Add(p *Profile) []Entry {
-	from := d.b.importing(&p.tables)
-	entries := make([]Entry, 0, len(p.samples))
+// number may repeat. It also returns the keys of the labels that had too many
+// values, some of which it took as [FoldedLabel].
+func (d *Dictionary) Add(p *Profile) (entries []Entry, folded []string) {
+	from := folder{d.b.importing(&p.tables), &d.census, map[string]bool{}}
+	entries = make([]Entry, 0, len(p.samples))
 	for i, s := range p.samples {
 		if values := p.valuesOf(i); !isZero(values) {
 			entries = append(entries, Entry{d.b.number(sample{from.stack(s.stack), from.labelList(s.labels)}), values})
 		}
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Number, b.Number) })
-	return entries
+	return entries, from.foldedKeys()
 }
 
 // Size estimates the bytes that the dictionary takes in memory.
-func (d *Dictionary) Size() int {
-	b := d.b
-	return b.textBytes + 48*(len(b.strings)+len(b.functions)+len(b.locations)+len(b.labels.items)) + 100*len(b.mappingSet.items) +
-		12*(len(b.lines)+len(b.tree.stacks)) + 32*len(b.samples) + 8*len(b.tree.branches.slots)
-}
+func (d *Dictionary) Size() int { return d.b.size() }
 
 // A Catalog is a dictionary as it was at one moment. It is safe for concurrent use.
 type Catalog struct {
@@ -62,6 +60,33 @@ func (d *Dictionary) Catalog() *Catalog { return &Catalog{d.b.snapshot(), d.b.sa
 
 // Len returns the number of samples.
 func (c *Catalog) Len() int { return len(c.samples) }
+
+// Only returns a dictionary with the same numbers, and with nothing of the samples
+// that are not kept. It reports false if there are none to forget.
+func (c *Catalog) Only(kept []bool) (_ *Dictionary, ok bool) {
+	for number, s := range c.samples {
+		ok = ok || !kept[number] && s != sample{}
+	}
+	if !ok {
+		return nil, false
+	}
+	d := NewDictionary()
+	from := d.b.importing(&c.tables)
+	for number, s := range c.samples {
+		if !kept[number] {
+			s = sample{}
+		}
+		d.append(sample{from.stack(s.stack), from.labelList(s.labels)})
+	}
+	return d, true
+}
+
+// append gives a sample the next number. Only the empty one may have several.
+func (d *Dictionary) append(s sample) {
+	if next := len(d.b.samples); d.b.number(s) != next && s == (sample{}) {
+		d.b.samples = append(doubled(d.b.samples, 1), s)
+	}
+}
 
 // Profile returns a profile whose default is the last type. It keeps values,
 // which has a row for each sample.

@@ -17,7 +17,8 @@ func TestDictionariesThatShareChunksGiveTheSameFigures(t *testing.T) {
 		column, _ := merged.TypeIndex(s.query.Sample)
 		var entries []Entry
 		for i, p := range s.profiles {
-			entries = append(entries, servers[i%2].Add(mustParse(t, encode(t, p, false)))...)
+			added, _ := servers[i%2].Add(mustParse(t, encode(t, p, false)))
+			entries = append(entries, added...)
 			if chunk := servers[i%2].Chunk(); chunk != nil {
 				if err := servers[1-i%2].Load(chunk); err != nil {
 					t.Fatal(err)

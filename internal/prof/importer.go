@@ -16,6 +16,8 @@ type importer struct {
 	labels    []listID
 	lines     []line
 	path      []stackID
+
+	startLines map[function]int32 // only for a [Union]
 }
 
 func (in *interner) importing(from *tables) *importer {
@@ -66,23 +68,35 @@ func (m mapping) anywhere() mapping {
 func (im *importer) function(id functionID) functionID {
 	if id != 0 && im.functions[id] == 0 {
 		fn := im.from.functions[id]
-		im.functions[id] = im.to.function(function{im.string(fn.name), im.string(fn.systemName), im.string(fn.file), fn.startLine})
+		fn = function{im.string(fn.name), im.string(fn.systemName), im.string(fn.file), fn.startLine}
+		if im.startLines != nil {
+			fn.startLine = im.firstStartLine(fn)
+		}
+		im.functions[id] = im.to.function(fn)
 	}
 	return im.functions[id]
 }
 
 func (im *importer) location(id locationID) locationID {
-	if im.locations[id] == 0 {
+	switch {
+	case im.locations[id] != 0:
+	case im.startLines != nil:
+		im.locations[id] = im.byFunction(id)
+	default:
 		im.lines = im.lines[:0]
 		for _, l := range im.from.linesOf(id) {
 			im.lines = append(im.lines, line{im.function(l.function), l.number})
 		}
-		loc := im.from.locations[id]
-		m := im.mapping(loc.mapping)
-		moved := im.to.mappingSet.items[m].start - im.from.mappings[loc.mapping].start
-		im.locations[id] = im.to.location(loc.address+moved, m, im.lines)
+		im.locations[id] = im.atAddress(im.from.locations[id])
 	}
 	return im.locations[id]
+}
+
+// atAddress imports a location whose lines have just been gathered.
+func (im *importer) atAddress(loc location) locationID {
+	m := im.mapping(loc.mapping)
+	moved := im.to.mappingSet.items[m].start - im.from.mappings[loc.mapping].start
+	return im.to.location(loc.address+moved, m, im.lines)
 }
 
 func (im *importer) stack(id stackID) stackID {
@@ -102,9 +116,13 @@ func (im *importer) labelList(id listID) listID {
 	if id != 0 && im.labels[id] == 0 {
 		list := slices.Clone(im.from.labels.at(id))
 		for i, l := range list {
-			list[i] = label{im.string(l.key), im.string(l.text), im.string(l.unit), l.number}
+			list[i] = im.label(l)
 		}
 		im.labels[id] = im.to.labelList(list)
 	}
 	return im.labels[id]
+}
+
+func (im *importer) label(l label) label {
+	return label{im.string(l.key), im.string(l.text), im.string(l.unit), l.number}
 }

@@ -58,6 +58,17 @@ func (x *index[ID]) intern(hash uint64, next int, equal func(ID) bool) ID {
 	}
 }
 
+// find returns the entry that has this hash and satisfies equal, or 0.
+func (x *index[ID]) find(hash uint64, equal func(ID) bool) ID {
+	short, mask := uint32(hash), uint32(len(x.slots)-1)
+	for i := short & mask; len(x.slots) > 0 && x.slots[i].id != 0; i = (i + 1) & mask {
+		if s := x.slots[i]; s.hash == short && equal(s.id) {
+			return s.id
+		}
+	}
+	return 0
+}
+
 // grow makes room for a number of entries.
 func (x *index[ID]) grow(entries int) {
 	old := x.slots

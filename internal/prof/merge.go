@@ -45,6 +45,14 @@ func (m *Merger) Add(p *Profile) error {
 	return m.b.add(p)
 }
 
+// Size estimates the bytes that the merger has taken.
+func (m *Merger) Size() int {
+	if m.b == nil {
+		return 0
+	}
+	return m.b.size()
+}
+
 // Profile returns the sum, or nil if nothing was added, and ends the merger's use.
 func (m *Merger) Profile() *Profile {
 	if m.b == nil {

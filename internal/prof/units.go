@@ -1,6 +1,9 @@
 package prof
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // The units to which all others of their dimension convert.
 const (
@@ -42,4 +45,17 @@ func Convert(from, to string) (factor float64, ok bool) {
 	fromBase, fromSize := baseUnit(from)
 	toBase, toSize := baseUnit(to)
 	return fromSize / toSize, fromBase == toBase
+}
+
+// Sizes returns for each type the sum of its values, ignoring their signs, in the
+// smallest unit of its dimension.
+func (p *Profile) Sizes() []float64 {
+	sizes := make([]float64, len(p.types))
+	for column, t := range p.types {
+		_, size := baseUnit(t.Unit)
+		for i := column; i < len(p.values); i += len(p.types) {
+			sizes[column] += math.Abs(float64(p.values[i])) * size
+		}
+	}
+	return sizes
 }

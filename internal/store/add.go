@@ -43,28 +43,42 @@ const (
 	maxNameBytes = 1024
 	maxWork      = 1_000_000_000_000 // so that sums of millions of profiles fit
 	maxBatch     = 64
+	// maxDuration stops a mistaken one from turning every rate around it to nothing.
+	maxDuration = 366 * 24 * time.Hour
+	// maxTotal leaves a sum of int64s room for rounding. It is 146 years in nanoseconds, or 4 EiB.
+	maxTotal = 1 << 62
 )
 
-// Add returns once the profile is durable. It reports false for a retry of one
-// that is already stored. After an error it may have been stored or not.
-func (s *Store) Add(ctx context.Context, u Upload) (added bool, err error) {
+// A Receipt says what became of an upload.
+type Receipt struct {
+	Added bool // false for a retry of one that is already stored
+	// Folded has the keys of the samples' labels that had too many values. Their
+	// costs are kept, with [prof.FoldedLabel] for the values that had no room.
+	Folded []string
+}
+
+// Add returns once the profile is durable. After an error it may have been stored or not.
+func (s *Store) Add(ctx context.Context, u Upload) (Receipt, error) {
 	if err := u.validate(); err != nil {
-		return false, fmt.Errorf("%w upload: %w", ErrInvalid, err)
+		return Receipt{}, fmt.Errorf("%w upload: %w", ErrInvalid, err)
 	}
 	p := &pendingUpload{Upload: u, done: make(chan struct{})}
 	select {
 	case s.uploads <- p:
 	case <-s.closing.Done():
-		return false, errors.New("the store is closed")
+		return Receipt{}, errors.New("the store is closed")
 	case <-ctx.Done():
-		return false, ctx.Err()
+		return Receipt{}, ctx.Err()
 	}
 	select {
 	case <-p.done:
-		return p.added && p.err == nil, p.err
 	case <-ctx.Done():
-		return false, ctx.Err()
+		return Receipt{}, ctx.Err()
 	}
+	if p.err != nil {
+		return Receipt{}, p.err
+	}
+	return p.receipt, nil
 }
 
 func (u *Upload) validate() error {
@@ -75,14 +89,18 @@ func (u *Upload) validate() error {
 		return fmt.Errorf("its service and instance must be UTF-8 text of at most %d bytes", maxNameBytes)
 	case u.Start.Before(time.Unix(0, 0)) || !u.Start.Before(endOfTime()):
 		return fmt.Errorf("it starts at %v, which is not from 1970 to 2200", u.Start.UTC())
-	case u.Duration < 0:
-		return errors.New("its duration can't be negative")
+	case u.Duration < 0 || u.Duration > maxDuration:
+		return fmt.Errorf("its duration is %v, and must be from 0 to a year", u.Duration)
 	case u.Work < 0 || u.Work > maxWork:
 		return fmt.Errorf("its work must be from 0 to %d", int64(maxWork))
 	}
-	for _, t := range u.Profile.Types() {
+	sizes := u.Profile.Sizes()
+	for column, t := range u.Profile.Types() {
 		if len(t.Name)+len(t.Unit) > maxNameBytes {
 			return fmt.Errorf("a sample type's name and unit can have at most %d bytes", maxNameBytes)
+		}
+		if sizes[column] > maxTotal {
+			return fmt.Errorf("its %s adds up to %.3g in the smallest unit, which is more than a program can have measured", t.Name, sizes[column])
 		}
 	}
 	return nil
@@ -92,9 +110,9 @@ func endOfTime() time.Time { return time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC) 
 
 type pendingUpload struct {
 	Upload
-	done  chan struct{}
-	added bool
-	err   error
+	done    chan struct{}
+	receipt Receipt
+	err     error
 }
 
 // commitUploads writes the uploads that are waiting as one transaction, since
@@ -139,7 +157,7 @@ func (s *Store) commit(uploads []*pendingUpload) error {
 	err := s.db.write(ctx, func(t tx) error {
 		b.tx = t
 		for _, p := range uploads {
-			if p.added, p.err = b.add(&p.Upload); p.err != nil && !errors.Is(p.err, ErrLimit) {
+			if p.receipt, p.err = b.add(&p.Upload); p.err != nil && !errors.Is(p.err, ErrLimit) {
 				return p.err
 			}
 		}
@@ -158,47 +176,31 @@ func (s *Store) commit(uploads []*pendingUpload) error {
 }
 
 // add writes nothing before it fails with ErrLimit.
-func (b *batch) add(u *Upload) (bool, error) {
-	shares := sharesOf(u)
+func (b *batch) add(u *Upload) (Receipt, error) {
+	shares, start := sharesOf(u), u.Start.UnixNano()
 	key := digest(u.Service, shares[0].encode(), u.Instance, string(u.Key))
 	if err := b.row(`SELECT id FROM whet_profiles WHERE upload_key = $1`, key).Scan(new(int64)); !errors.Is(err, sql.ErrNoRows) {
-		return false, err
+		return Receipt{}, err
 	}
 	dictionary, err := b.dictionaryFor(u, shares)
+	if err == nil {
+		err = b.admit(u.Service, streamID(dictionary.id, u.Service, shares[0].encode()), start-start%hour)
+	}
 	if err != nil {
-		return false, err
+		return Receipt{}, err
 	}
-	streams := make([]int64, len(shares))
-	for i, share := range shares {
-		if streams[i], err = b.stream(u.Service, dictionary.id, share.encode(), i == 0); err != nil {
-			return false, err
-		}
-	}
-	entries, err := b.number(u, dictionary)
-	for i, share := range shares {
+	entries, folded, err := b.number(u, dictionary)
+	for _, share := range shares {
+		stream := streamID(dictionary.id, u.Service, share.encode())
 		if err == nil {
-			err = b.insert(u, streams[i], key, tableOf(entries, share.columns))
+			err = b.enter(u.Service, stream, dictionary.id, share.traits, start)
+		}
+		if err == nil {
+			err = b.insert(u, stream, key, tableOf(entries, share.columns))
 		}
 		key = digest(string(key)) // Each row needs its own.
 	}
-	return true, err
-}
-
-// stream returns the id of a stream, which it adds if need be.
-func (b *batch) stream(service string, dictionary int64, traits string, isLimited bool) (int64, error) {
-	id := streamID(dictionary, service, traits)
-	if err := b.row(`SELECT id FROM whet_streams WHERE id = $1`, id).Scan(&id); !errors.Is(err, sql.ErrNoRows) {
-		return id, err
-	}
-	var own, all int
-	if err := b.row(`SELECT COUNT(*), (SELECT COUNT(*) FROM whet_streams) FROM whet_streams WHERE service = $1`, service).Scan(&own, &all); err != nil {
-		return 0, err
-	}
-	if isLimited && (own >= b.limits.serviceStreams || all >= b.limits.streams) {
-		return 0, fmt.Errorf("%w of %d series for a service or %d in all; drop any label that differs for each process or request",
-			ErrLimit, b.limits.serviceStreams, b.limits.streams)
-	}
-	return id, b.exec(`INSERT INTO whet_streams VALUES ($1, $2, $3, $4)`, id, dictionary, service, traits)
+	return Receipt{Added: true, Folded: folded}, err
 }
 
 func (b *batch) insert(u *Upload, stream int64, key []byte, counts table) error {

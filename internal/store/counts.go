@@ -32,18 +32,22 @@ func tableOf(entries []prof.Entry, columns []int) table {
 	return t
 }
 
-// sparse takes a row of values for every sample.
-func sparse(dense []float64, width int) table {
+// sparse takes a row of values for every sample, and keeps those that are used.
+func sparse(dense []float64, width int, used []bool) table {
 	t := table{columns: make([][]float64, width)}
-	for number := range len(dense) / width {
-		if row := dense[number*width:][:width]; slices.ContainsFunc(row, func(value float64) bool { return value != 0 }) {
+	for number, isUsed := range used {
+		if isUsed {
 			t.numbers = append(t.numbers, number)
-			for i, value := range row {
+			for i, value := range dense[number*width:][:width] {
 				t.columns[i] = append(t.columns[i], value)
 			}
 		}
 	}
 	return t
+}
+
+func isZero(row []float64) bool {
+	return !slices.ContainsFunc(row, func(value float64) bool { return value != 0 })
 }
 
 // encode writes the gaps between numbers, and then each column as multiples of a
@@ -164,13 +168,11 @@ func (t *tableReader) addColumn(sums []float64, width, column int, weight float6
 	return nil
 }
 
-// addTo adds weight times some columns of a table to sums, which has a row of them for each sample.
-func (t *tableReader) addTo(sums []float64, encoded []byte, types int, columns []int, weight float64) error {
-	err := t.open(encoded, types)
-	for i := 0; i < len(columns) && err == nil; i++ {
-		err = t.addColumn(sums[i:], len(columns), columns[i], weight)
+// mark sets used for each of the table's samples.
+func (t *tableReader) mark(used []bool) {
+	for _, number := range t.numbers {
+		used[number] = true
 	}
-	return err
 }
 
 // sumColumn returns the sums of a column for a function.

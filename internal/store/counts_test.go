@@ -25,7 +25,7 @@ func TestTablesComeBackWholeOrAreRefused(t *testing.T) {
 			n := float64(random.IntN(3) * (random.IntN(1<<20) - 1000))
 			dense = append(dense, n, n*1e7, float64(random.IntN(2)*random.IntN(1<<50)))
 		}
-		encoded := sparse(dense, 3).encode()
+		encoded := sparse(dense, 3, slices.Repeat([]bool{true}, samples)).encode()
 		if got, err := decodeTable(encoded, samples, 3); err != nil || !slices.Equal(got, dense) {
 			t.Fatalf("%v came back as %v, %v", dense, got, err)
 		}
@@ -37,14 +37,14 @@ func TestTablesComeBackWholeOrAreRefused(t *testing.T) {
 
 // FuzzDecode holds that damage is an error, and no panic.
 func FuzzDecode(f *testing.F) {
-	f.Add(sparse([]float64{1, 10, 0, 0, 2.5, -7}, 2).encode())
+	f.Add(sparse([]float64{1, 10, 0, 0, 2.5, -7}, 2, []bool{true, false, true}).encode())
 	f.Add((&tally{profiles: 2, minutes: []minutes{{5, 6}}, totals: []float64{1, 2}}).encode())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if sums, err := decodeTable(data, 3, 2); err == nil && len(sums) != 6 {
 			t.Errorf("sums = %v", sums)
 		}
 		var first, again tally
-		of := &stream{traits: traits{Types: make([]prof.SampleType, 2)}}
+		of := &stream{shape: &shape{traits: traits{Types: make([]prof.SampleType, 2)}}}
 		if first.decode(data, of) == nil && (again.decode(first.encode(), of) != nil || !slices.Equal(first.minutes, again.minutes)) {
 			t.Errorf("%+v came back as %+v", first, again)
 		}

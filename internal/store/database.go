@@ -61,8 +61,9 @@ func openSQLite(dir string) (*database, error) {
 	common := uri.String() + "?_busy_timeout=30000"
 	db := &database{name: file, key: "INTEGER", tidy: "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 30000"}
 	// A profile takes 2 or 3 kB, which would leave smaller pages a third empty.
+	// What has expired is overwritten, and not only unlinked.
 	db.writer, err = sql.Open("sqlite", common+"&_txlock=immediate&_pragma=page_size(16384)&_journal_mode=WAL&_synchronous=FULL"+
-		"&_pragma=fullfsync(1)&_pragma=wal_autocheckpoint(256)&_pragma=journal_size_limit(8388608)")
+		"&_pragma=secure_delete(1)&_pragma=fullfsync(1)&_pragma=wal_autocheckpoint(256)&_pragma=journal_size_limit(8388608)")
 	if err == nil {
 		db.readers, err = sql.Open("sqlite", common+"&_query_only=1")
 	}
@@ -75,6 +76,11 @@ func openPostgres(address string) (*database, error) {
 	config, err := pgx.ParseConfig(address)
 	if urlErr != nil || err != nil || strings.Contains(u.Path+u.Fragment, "@") {
 		return nil, errors.New("the PostgreSQL URL is not valid; check its options, and percent-encode any special characters in the password")
+	}
+	// A pooler such as PgBouncer lends a connection for one transaction, so no
+	// statement may be prepared under a name.
+	if !u.Query().Has("default_query_exec_mode") {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 10 * time.Second

@@ -40,8 +40,13 @@ func (d *dictionary) count(chunk []byte) {
 	d.checksums = append(d.checksums, crc32.Update(d.checksums[d.chunks()], crc32.IEEETable, chunk))
 }
 
+// continues reports whether the dictionary begins with the chunks of a head.
+func (d *dictionary) continues(h head) bool {
+	return d.chunks() >= h.chunks && d.checksums[h.chunks] == h.checksum
+}
+
 // catchUp loads what is missing. It starts again if this copy has chunks that the
-// database lost, to a backup or a replica that was behind, and has since replaced.
+// database has replaced: in a scrub, or after losing them to a replica that was behind.
 func (d *dictionary) catchUp(t tx, h head) (err error) {
 	for range 2 {
 		if err = d.load(t, h); !errors.Is(err, errOtherStacks) {
@@ -63,7 +68,7 @@ func (d *dictionary) load(t tx, h head) (err error) {
 			return nil
 		}, `SELECT data FROM whet_chunks WHERE dictionary = $1 AND number >= $2 ORDER BY number`, d.id, d.chunks())
 	}
-	if err == nil && (d.chunks() < h.chunks || d.checksums[h.chunks] != h.checksum) {
+	if err == nil && !d.continues(h) {
 		return errOtherStacks
 	}
 	return err
@@ -113,16 +118,35 @@ func (c *dictionaryCache) unlock(d *dictionary) {
 	}
 }
 
-// catalog returns at least the samples that t's snapshot refers to.
-func (c *dictionaryCache) catalog(t tx, id int64) (*prof.Catalog, error) {
-	h := head{id: id}
-	if err := t.row(`SELECT chunks, checksum FROM whet_dictionaries WHERE id = $1`, id).Scan(&h.chunks, &h.checksum); err != nil {
-		return nil, err
-	}
+// evict forgets a dictionary that is about to be written anew.
+func (c *dictionaryCache) evict(id int64) {
 	d := c.lock(id)
 	defer c.unlock(d)
+	d.forget()
+}
+
+func headOf(t tx, id int64) (head, error) {
+	h := head{id: id}
+	err := t.row(`SELECT chunks, checksum FROM whet_dictionaries WHERE id = $1`, id).Scan(&h.chunks, &h.checksum)
+	return h, err
+}
+
+// use calls f with a dictionary that has at least the samples of a head.
+func (c *dictionaryCache) use(t tx, h head, f func(*dictionary)) error {
+	d := c.lock(h.id)
+	defer c.unlock(d)
 	if err := d.catchUp(t, h); err != nil {
-		return nil, err
+		return err
 	}
-	return d.Catalog(), nil
+	f(d)
+	return nil
+}
+
+// catalog returns at least the samples that t's snapshot refers to.
+func (c *dictionaryCache) catalog(t tx, id int64) (catalog *prof.Catalog, err error) {
+	h, err := headOf(t, id)
+	if err == nil {
+		err = c.use(t, h, func(d *dictionary) { catalog = d.Catalog() })
+	}
+	return catalog, err
 }

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -45,6 +47,13 @@ func (c *cluster) start() *Store {
 	return s
 }
 
+func (c *cluster) maintain(s *Store) Dropped {
+	c.Helper()
+	dropped, err := s.Maintain(c.Context())
+	c.must(err)
+	return dropped
+}
+
 const (
 	cpuTypes  = "samples/count cpu/nanoseconds"
 	heapTypes = "alloc_space/bytes inuse_space/bytes"
@@ -61,8 +70,8 @@ func (c *cluster) upload(at time.Duration, types string, lines ...string) Upload
 func (c *cluster) add(s *Store, uploads ...Upload) {
 	c.Helper()
 	for _, u := range uploads {
-		if added, err := s.Add(c.Context(), u); err != nil || !added {
-			c.Fatalf("Add = %v, %v", added, err)
+		if receipt, err := s.Add(c.Context(), u); err != nil || !receipt.Added {
+			c.Fatalf("Add = %v, %v", receipt, err)
 		}
 	}
 }
@@ -70,7 +79,7 @@ func (c *cluster) add(s *Store, uploads ...Upload) {
 // selves returns each function's own cost, where it has any.
 func (c *cluster) selves(s *Store, sel Selection) map[string]float64 {
 	c.Helper()
-	sel.Service = "shop"
+	sel.Service = cmp.Or(sel.Service, "shop")
 	p, _, err := s.Profile(c.Context(), sel)
 	c.must(err)
 	view, err := prof.NewView(p, nil, prof.Query{})
@@ -79,6 +88,12 @@ func (c *cluster) selves(s *Store, sel Selection) map[string]float64 {
 	for _, row := range view.Top().Functions {
 		if row.Self != 0 {
 			selves[row.Name] = row.Self
+		}
+	}
+	if !sel.ByFunction {
+		sel.ByFunction = true
+		if byFunction := c.selves(s, sel); !maps.EqualFunc(selves, byFunction, isClose) {
+			c.Errorf("%+v gives %v by function, and %v by line", sel, byFunction, selves)
 		}
 	}
 	return selves

@@ -26,12 +26,21 @@ func modelled(records []record, sel Selection) map[string]float64 {
 		version, instance string
 	}
 	sums, groups, minutes := map[string]float64{}, map[moment][]record{}, map[time.Duration]bool{}
+	heard, outside := map[moment]bool{}, map[moment]record{}
 	for _, r := range records {
-		if start := midnight().Add(r.at); start.Before(sel.From) || !start.Before(sel.To) || sel.Labels != nil && sel.Labels["version"] != r.version {
-			continue
+		m, ofAnyVersion := moment{r.at / time.Minute, r.version, r.instance}, moment{r.at / time.Minute, "", r.instance}
+		switch start := midnight().Add(r.at); {
+		case sel.Labels != nil && sel.Labels["version"] != r.version:
+		case !start.Before(sel.From) && start.Before(sel.To):
+			groups[m], minutes[m.minute], heard[ofAnyVersion] = append(groups[m], r), true, true
+		case r.at > outside[ofAnyVersion].at:
+			outside[ofAnyVersion] = r
 		}
-		m := moment{r.at / time.Minute, r.version, r.instance}
-		groups[m], minutes[m.minute] = append(groups[m], r), true
+	}
+	for m, standIn := range outside {
+		if sel.Sample == "inuse_space" && minutes[m.minute] && !heard[m] {
+			groups[m] = []record{standIn}
+		}
 	}
 	for _, group := range groups {
 		for _, r := range group {
@@ -65,6 +74,7 @@ func TestEveryRangeIsExactHoweverItIsStored(t *testing.T) {
 	for round := range 6 {
 		for range 40 {
 			r := record{drawTime(), fmt.Sprint(random.IntN(2)), fmt.Sprint(random.IntN(3)), map[string]float64{}, map[string]float64{}}
+			r.at += time.Duration(len(records)) // No two are at once.
 			var lines []string
 			for range 1 + random.IntN(4) {
 				name, allocated, inUse := fmt.Sprint("f", random.IntN(3+round)), 1+random.IntN(1000), 1+random.IntN(50)
@@ -77,7 +87,7 @@ func TestEveryRangeIsExactHoweverItIsStored(t *testing.T) {
 			records = append(records, r)
 		}
 		if c.wait(time.Minute); round%2 == 1 {
-			c.must(servers[round/2%2].Maintain(t.Context(), 0))
+			c.maintain(servers[round/2%2])
 		}
 		for range 20 {
 			sel := Selection{Service: "shop", Sample: []string{"alloc_space", "inuse_space"}[random.IntN(2)], From: midnight().Add(drawTime() - 24*time.Hour)}
@@ -118,7 +128,7 @@ func TestTimelineHasAPointForEachStepWithProfiles(t *testing.T) {
 	s := c.start()
 	c.add(s, c.upload(0, cpuTypes, "main;f 1 10"), c.upload(90*time.Minute, cpuTypes, "main;f;g 1 20", "main 1 5"), c.upload(25*time.Hour, cpuTypes, "main 1 40"))
 	c.wait(100 * time.Hour)
-	c.must(s.Maintain(t.Context(), 0))
+	c.maintain(s)
 	for step, want := range map[time.Duration]string{
 		45 * time.Minute: "[0s 10 10][1h30m0s 0 20][24h45m0s 0 0]", 2 * time.Hour: "[0s 10 30][24h0m0s 0 0]", 24 * time.Hour: "[0s 10 30][24h0m0s 0 0]",
 	} {
@@ -174,8 +184,8 @@ func TestAFullDictionaryIsFollowedByAnother(t *testing.T) {
 	s.limits.dictionaryBytes = 0
 	first := c.upload(0, cpuTypes, "f 1 1")
 	c.add(s, first, c.upload(0, cpuTypes, "f 1 2", "g 1 4"), c.upload(0, cpuTypes))
-	if added, err := s.Add(t.Context(), first); added || err != nil {
-		t.Errorf("a retry gives %v, %v", added, err)
+	if receipt, err := s.Add(t.Context(), first); receipt.Added || err != nil {
+		t.Errorf("a retry gives %v, %v", receipt, err)
 	}
 	c.want(s, Selection{}, "f:3 g:4")
 	if got := c.count(s, "whet_dictionaries"); got != 3 {

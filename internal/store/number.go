@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/whet/whet/internal/prof"
 )
@@ -26,7 +27,7 @@ type choice struct {
 // if that has filled up since: in two streams they would be added, and not averaged.
 func (b *batch) dictionaryFor(u *Upload, shares []share) (choice, error) {
 	open, full := slotsOf(u)
-	if last := shares[len(shares)-1]; last.Types[0].IsGauge() {
+	if last := shares[len(shares)-1]; last.isGauge(0) {
 		c, err := b.dictionaryIn(full)
 		if err == nil {
 			start := u.Start.UnixNano() / minute * minute
@@ -50,8 +51,9 @@ func (b *batch) dictionaryIn(slot int64) (choice, error) {
 	return c, err
 }
 
-// number puts an upload's samples in a dictionary, and stores what is new.
-func (b *batch) number(u *Upload, c choice) ([]prof.Entry, error) {
+// number puts an upload's samples in a dictionary, and stores what is new. It
+// also returns the keys of the labels that were folded.
+func (b *batch) number(u *Upload, c choice) (entries []prof.Entry, folded []string, err error) {
 	if b.locked[c.id] == nil {
 		b.locked[c.id] = b.dictionaries.lock(c.id)
 	}
@@ -60,22 +62,38 @@ func (b *batch) number(u *Upload, c choice) ([]prof.Entry, error) {
 		d.forget()
 	}
 	if err := d.catchUp(b.tx, c.head); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	entries := d.Add(u.Profile)
+	entries, folded = d.Add(u.Profile)
+	for i, key := range folded {
+		folded[i] = asText(key)
+		if err := b.exec(`INSERT INTO whet_folded VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, c.id, folded[i], u.Service); err != nil {
+			return nil, nil, err
+		}
+	}
+	return entries, folded, b.saveDictionary(u, c, d)
+}
+
+// asText makes a label's key fit for a message, and for PostgreSQL's indexes.
+func asText(key string) string {
+	const most = 256
+	return strings.ToValidUTF8(strings.ReplaceAll(key[:min(len(key), most)], "\x00", "?"), "?")
+}
+
+func (b *batch) saveDictionary(u *Upload, c choice, d *dictionary) error {
 	if chunk := d.Chunk(); chunk != nil {
 		if err := b.exec(`INSERT INTO whet_chunks VALUES ($1, $2, $3)`, c.id, d.chunks(), chunk); err != nil {
-			return nil, err
+			return err
 		}
 		d.count(chunk)
 	} else if c.chunks > 0 {
-		return entries, nil
+		return nil
 	}
 	slot, err := b.slotAt(d.Size(), u, c.slot)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return entries, b.exec(`INSERT INTO whet_dictionaries VALUES ($1, $2, $3, $4)
+	return b.exec(`INSERT INTO whet_dictionaries VALUES ($1, $2, $3, $4, 0)
 		ON CONFLICT (id) DO UPDATE SET open_for = excluded.open_for, chunks = excluded.chunks, checksum = excluded.checksum`,
 		c.id, slot, d.chunks(), d.checksums[d.chunks()])
 }

@@ -21,6 +21,9 @@ func (c *cluster) restore(version int) {
 	c.must(err)
 	defer db.close()
 	c.must(db.migrate(c.Context(), migrations()[:version]))
+	if version > 1 { // The dump has the row that the migration made.
+		c.must(db.write(c.Context(), func(t tx) error { return t.exec(`DELETE FROM whet_settings`) }))
+	}
 	for line := range strings.Lines(string(dump)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
 		values, marks := make([]any, len(fields)-1), make([]string, len(fields)-1)
@@ -64,10 +67,14 @@ func TestDataOfEveryVersionOpensWhole(t *testing.T) {
 				t.Errorf("first instruction and line = %s\nwant %s", got, want)
 			}
 
+			if version > 1 { // This service has an averaged type, and a dictionary that was scrubbed.
+				c.want(s, Selection{Service: "queue"}, "kept:5")
+			}
+
 			again := c.upload(0, heapTypes, "main;a;b;f 10 2", "main;c;a;b;g 100 7")
 			again.Key = []byte("0")
-			if added, err := s.Add(t.Context(), again); added || err != nil {
-				t.Errorf("a retry gives %v, %v", added, err)
+			if receipt, err := s.Add(t.Context(), again); receipt.Added || err != nil {
+				t.Errorf("a retry gives %v, %v", receipt, err)
 			}
 			c.add(s, c.upload(time.Minute, heapTypes, "main;d;a;b;f 1 0"))
 			c.want(c.start(), Selection{Sample: "alloc_space"}, "f:41 g:400")

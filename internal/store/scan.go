@@ -1,8 +1,16 @@
 package store
 
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
 // A part is a profile, or the sum of a stream's profiles in an hour or a day.
 type part struct {
 	tally
+	stream      *stream
 	start       int64
 	counts      []byte  // an encoded table, if the scan asks for it
 	gaugeWeight float64 // see tally
@@ -19,14 +27,50 @@ func (p *part) weight(isGauge bool) float64 {
 	return 1
 }
 
-// A scan covers a range of a stream with the fewest parts.
+// sender is the same for a stream's profiles whose gauges are averaged within a minute.
+func (p *part) sender() string {
+	if p.stream.InTurns {
+		return ""
+	}
+	return p.instance
+}
+
+// A scan covers a range of some streams with the fewest parts.
 type scan struct {
 	tx
-	stream     *stream
 	widest     int64 // of the parts: day, hour, or 0 for single profiles
 	withCounts bool
 	keep       func(id int64, instance string) bool // needs a widest of 0; nil for all
 	visit      func(*part) error                    // must not use the transaction
+}
+
+// streamsAtOnce is how many a statement names: a fleet has thousands, and a
+// round trip for each would be most of a query's time.
+const streamsAtOnce = 500
+
+// A streamList is sorted by id.
+type streamList []*stream
+
+func (l streamList) ids() string {
+	ids := make([]int64, len(l))
+	for i, s := range l {
+		ids[i] = s.id
+	}
+	return inList(ids)
+}
+
+// inList writes ids into a statement, as SQLite and PostgreSQL pass arrays differently.
+func inList(ids []int64) string {
+	texts := make([]string, len(ids))
+	for i, id := range ids {
+		texts[i] = strconv.FormatInt(id, 10)
+	}
+	return "(" + strings.Join(texts, ",") + ")"
+}
+
+func (l streamList) withID(id int64) *stream {
+	i, _ := slices.BinarySearchFunc(l, &stream{id: id}, compareIDs)
+	return l[i]
 }
 
 func narrower(width int64) int64 {
@@ -37,46 +81,53 @@ func narrower(width int64) int64 {
 }
 
 // run visits the parts that start in [from, to), in no set order.
-func (s *scan) run(from, to int64) error { return s.spans(s.widest, from, to) }
+func (s *scan) run(streams []*stream, from, to int64) error {
+	for some := range slices.Chunk(slices.SortedFunc(slices.Values(streams), compareIDs), streamsAtOnce) {
+		if err := s.spans(some, s.widest, from, to); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-func (s *scan) spans(width, from, to int64) error {
+func (s *scan) spans(streams streamList, width, from, to int64) error {
 	if width == 0 {
-		return s.profiles(from, to)
+		return s.profiles(streams, from, to)
 	}
 	countsColumn := "NULL"
 	if s.withCounts {
-		countsColumn = "CASE WHEN start >= $5 AND start + width <= $4 THEN counts END"
+		countsColumn = "CASE WHEN start >= $4 AND start + width <= $3 THEN counts END"
 	}
-	var gaps [][2]int64 // left to narrower parts
+	gaps := map[int64]streamList{} // by start, the spans that are left to narrower parts
 	var encoded []byte
-	p := part{gaugeWeight: 1}
+	var id int64
 	var isInside bool
-	err := s.each([]any{&p.start, &isInside, &encoded, &p.counts}, func() error {
-		if isInside && encoded != nil && (p.counts != nil || !s.withCounts) {
-			if err := p.decode(encoded, s.stream); err != nil {
-				return err
-			}
-			return s.visit(&p)
+	p := part{gaugeWeight: 1}
+	err := s.each([]any{&id, &p.start, &isInside, &encoded, &p.counts}, func() error {
+		p.stream = streams.withID(id)
+		if isUsable := isInside && encoded != nil && (p.counts != nil || !s.withCounts); !isUsable {
+			gaps[p.start] = append(gaps[p.start], p.stream)
+			return nil
 		}
-		gap := [2]int64{max(from, p.start), min(to, p.start+width)}
-		if last := len(gaps) - 1; last >= 0 && gaps[last][1] == gap[0] {
-			gaps[last][1] = gap[1]
-		} else {
-			gaps = append(gaps, gap)
+		if err := p.decode(encoded, p.stream); err != nil {
+			return err
 		}
-		return nil
-	}, `SELECT start, start >= $5 AND start + width <= $4, tally, `+countsColumn+` FROM whet_spans
-		WHERE stream = $1 AND width = $2 AND start > $3 AND start < $4 ORDER BY start`, s.stream.id, width, from-width, to, from)
-	for _, gap := range gaps {
-		if err == nil {
-			err = s.spans(narrower(width), gap[0], gap[1])
+		return s.visit(&p)
+	}, `SELECT stream, start, start >= $4 AND start + width <= $3, tally, `+countsColumn+` FROM whet_spans
+		WHERE stream IN `+streams.ids()+` AND width = $1 AND start > $2 AND start < $3 ORDER BY stream, start`, width, from-width, to, from)
+	for starts := slices.Sorted(maps.Keys(gaps)); len(starts) > 0 && err == nil; {
+		first, run := starts[0], 1
+		for run < len(starts) && starts[run] == first+int64(run)*width && slices.Equal(gaps[starts[run]], gaps[first]) {
+			run++
 		}
+		err = s.spans(gaps[first], narrower(width), max(from, first), min(to, first+int64(run)*width))
+		starts = starts[run:]
 	}
 	return err
 }
 
-// profiles gathers a minute at a time, to weigh the gauges.
-func (s *scan) profiles(from, to int64) error {
+// profiles gathers a minute of a stream at a time, to weigh the gauges.
+func (s *scan) profiles(streams streamList, from, to int64) error {
 	countsColumn := "NULL"
 	if s.withCounts {
 		countsColumn = "(SELECT counts FROM whet_counts WHERE profile = id)"
@@ -85,7 +136,7 @@ func (s *scan) profiles(from, to int64) error {
 	bySender := map[string]float64{}
 	flush := func() error {
 		for i := range gathered {
-			gathered[i].gaugeWeight = 1 / bySender[s.sender(&gathered[i])]
+			gathered[i].gaugeWeight = 1 / bySender[gathered[i].sender()]
 			if err := s.visit(&gathered[i]); err != nil {
 				return err
 			}
@@ -95,32 +146,26 @@ func (s *scan) profiles(from, to int64) error {
 		return nil
 	}
 	var p part
+	var id int64
 	var encoded []byte
-	err := s.each([]any{&p.id, &p.start, &p.instance, &encoded, &p.counts}, func() error {
+	err := s.each([]any{&id, &p.id, &p.start, &p.instance, &encoded, &p.counts}, func() error {
 		if s.keep != nil && !s.keep(p.id, p.instance) {
 			return nil
 		}
-		if len(gathered) > 0 && gathered[0].start/minute != p.start/minute {
+		p.stream = streams.withID(id)
+		if len(gathered) > 0 && (gathered[0].stream != p.stream || gathered[0].start/minute != p.start/minute) {
 			if err := flush(); err != nil {
 				return err
 			}
 		}
-		err := p.decode(encoded, s.stream)
+		err := p.decode(encoded, p.stream)
 		gathered = append(gathered, p)
-		bySender[s.sender(&p)]++
+		bySender[p.sender()]++
 		return err
-	}, `SELECT id, start, instance, tally, `+countsColumn+` FROM whet_profiles WHERE stream = $1 AND start >= $2 AND start < $3 ORDER BY start`,
-		s.stream.id, from, to)
+	}, `SELECT stream, id, start, instance, tally, `+countsColumn+` FROM whet_profiles
+		WHERE stream IN `+streams.ids()+` AND start >= $1 AND start < $2 ORDER BY stream, start`, from, to)
 	if err != nil {
 		return err
 	}
 	return flush()
-}
-
-// sender is the same for the profiles whose gauges are averaged within a minute.
-func (s *scan) sender(p *part) string {
-	if s.stream.InTurns {
-		return ""
-	}
-	return p.instance
 }

@@ -1,10 +1,14 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -26,11 +30,15 @@ type Selection struct {
 	Instance string
 	// Profiles count if they start in [From, To). A zero time sets no bound.
 	From, To time.Time
-	// Heaviest keeps only that percentage of the profiles, rounded up; 0 keeps all.
+	// Heaviest keeps only that percentage of the profiles, rounded up, in the order
+	// of a [Listing]; 0 keeps all.
 	Heaviest float64
 	// Profile keeps only the one with this [Single.ID]; 0 keeps all.
 	Profile int64
 	Mode    Mode
+	// ByFunction lets [Store.Profile] leave out lines and addresses, which makes
+	// joining several versions far cheaper.
+	ByFunction bool
 }
 
 // A Mode says how counters are combined. Gauges are averaged over time in every
@@ -51,8 +59,29 @@ type plan struct {
 	Selection
 	from, to int64
 	sample   Sample
-	streams  []stream       // by dictionary
-	chosen   map[int64]bool // the profiles, or nil for all
+	shapes   map[int64]*shape    // that have the sample type, and suit the mode
+	chosen   map[int64]bool      // the profiles, or nil for all
+	standIns map[int64][]standIn // by stream
+}
+
+// query resolves a selection, and runs f in the same snapshot.
+func (s *Store) query(ctx context.Context, sel Selection, f func(*plan) error) error {
+	return s.db.read(ctx, func(t tx) error {
+		p, err := newPlan(t, sel)
+		switch {
+		case err != nil:
+		case sel.Profile != 0:
+			err = p.chooseProfile()
+		case sel.Heaviest > 0 && sel.Heaviest < 100:
+			err = s.chooseHeaviest(p)
+		case p.sample.Gauge && p.Mode != Mean:
+			p.standIns, err = p.findStandIns(s.now().UnixNano())
+		}
+		if err != nil {
+			return err
+		}
+		return f(p)
+	})
 }
 
 func newPlan(t tx, sel Selection) (*plan, error) {
@@ -65,21 +94,18 @@ func newPlan(t tx, sel Selection) (*plan, error) {
 		return nil, fmt.Errorf("%w range: it ends before it starts", ErrInvalid)
 	}
 	p := &plan{tx: t, Selection: sel, from: nanos(sel.From), to: nanos(cmp.Or(sel.To, endOfTime()))}
-	streams, err := streamsOf(t, sel.Service)
-	if err != nil {
-		return nil, err
+	shapes, err := shapesOf(t, sel.Service)
+	if err == nil {
+		p.sample, err = chooseSample(samplesOf(shapes), sel)
 	}
-	if p.sample, err = chooseSample(streams, sel); err != nil {
-		return nil, err
+	p.shapes = map[int64]*shape{}
+	for _, s := range shapes {
+		_, hasType := p.sample.columns[s.id]
+		if suitsMode := p.sample.Gauge || (p.Mode != Rate || s.Timed) && (p.Mode != PerRequest || s.Counted); hasType && suitsMode {
+			p.shapes[s.id] = s
+		}
 	}
-	p.streams = slices.DeleteFunc(streams, func(s stream) bool { return !p.matches(&s) })
-	if sel.Profile != 0 {
-		return p, p.chooseProfile()
-	}
-	if sel.Heaviest > 0 && sel.Heaviest < 100 {
-		return p, p.chooseHeaviest()
-	}
-	return p, nil
+	return p, err
 }
 
 // nanos clamps a time to those that can be stored.
@@ -93,8 +119,7 @@ func nanos(t time.Time) int64 {
 	return t.UnixNano()
 }
 
-func chooseSample(streams []stream, sel Selection) (Sample, error) {
-	samples := samplesOf(streams)
+func chooseSample(samples []Sample, sel Selection) (Sample, error) {
 	var names []string
 	for _, sample := range samples {
 		if sample.Name == sel.Sample || sel.Sample == "" {
@@ -108,31 +133,97 @@ func chooseSample(streams []stream, sel Selection) (Sample, error) {
 	return Sample{}, fmt.Errorf("%w of %q have the sample type %q; there are %s", ErrNotFound, sel.Service, sel.Sample, strings.Join(names, ", "))
 }
 
-func (p *plan) matches(s *stream) bool {
-	for key, value := range p.Labels {
-		if s.Labels[key] != value {
-			return false
+// eachStream visits the selected streams whose profiles start around some of
+// [from, to). It has their labels only if it is asked for them.
+func (p *plan) eachStream(from, to int64, withLabels bool, visit func(*stream, map[string]string)) error {
+	if len(p.shapes) == 0 {
+		return nil
+	}
+	condition, args := `shape IN `+inList(slices.Sorted(maps.Keys(p.shapes)))+` AND latest >= $1 AND earliest < $2`, []any{from, to}
+	if version, ok := p.Labels[VersionLabel]; ok {
+		condition, args = condition+` AND version = $3`, append(args, versionID(version))
+	}
+	wanted, traitsColumn := newLabelMatcher(withoutKey(p.Labels, VersionLabel)), "NULL"
+	if withLabels = withLabels || len(wanted.labels) > 0; withLabels {
+		traitsColumn = "traits"
+	}
+	var row stream
+	var shape int64
+	var encoded sql.RawBytes
+	return p.each([]any{&row.id, &row.dictionary, &row.earliest, &row.latest, &shape, &encoded}, func() (err error) {
+		var labels map[string]string
+		matches := true
+		if withLabels {
+			labels, matches, err = wanted.match(encoded)
+		}
+		if s := row; matches {
+			s.shape = p.shapes[shape]
+			visit(&s, labels)
+		}
+		return err
+	}, `SELECT id, dictionary, earliest, latest, shape, `+traitsColumn+` FROM whet_streams WHERE `+condition, args...)
+}
+
+// A labelMatcher tests encoded traits. Decoding is slow, so it first looks for
+// the text of the values.
+type labelMatcher struct {
+	labels map[string]string
+	texts  [][]byte
+}
+
+func newLabelMatcher(labels map[string]string) labelMatcher {
+	m := labelMatcher{labels: labels}
+	for _, value := range labels {
+		if value != "" {
+			text, _ := json.Marshal(value) // It is only text.
+			m.texts = append(m.texts, text)
 		}
 	}
-	column := s.column(p.sample.Name)
-	if column < 0 || s.Types[column].Unit != p.sample.Unit {
-		return false
+	return m
+}
+
+func (m labelMatcher) match(encoded []byte) (labels map[string]string, ok bool, err error) {
+	if slices.ContainsFunc(m.texts, func(text []byte) bool { return !bytes.Contains(encoded, text) }) {
+		return nil, false, nil
 	}
-	return p.sample.Gauge || (p.Mode != Rate || s.Timed) && (p.Mode != PerRequest || s.Counted)
+	labels, err = labelsIn(encoded)
+	for key, value := range m.labels {
+		if labels[key] != value {
+			return nil, false, err
+		}
+	}
+	return labels, err == nil, err
+}
+
+// groups returns the selected streams, in groups that share a dictionary. The
+// one with the latest profile is first, since views take a function's place from it.
+func (p *plan) groups() ([][]*stream, error) {
+	reach := int64(0)
+	if len(p.standIns) > 0 {
+		reach = standInReach
+	}
+	byDictionary, latest := map[int64][]*stream{}, map[int64]int64{}
+	err := p.eachStream(p.from-reach, p.to+reach, false, func(s *stream, _ map[string]string) {
+		byDictionary[s.dictionary], latest[s.dictionary] = append(byDictionary[s.dictionary], s), max(latest[s.dictionary], s.latest)
+	})
+	return slices.SortedFunc(maps.Values(byDictionary), func(a, b []*stream) int {
+		return cmp.Or(cmp.Compare(latest[b[0].dictionary], latest[a[0].dictionary]), cmp.Compare(a[0].dictionary, b[0].dictionary))
+	}), err
 }
 
 // chooseProfile takes the one with the id or, if that lacks the sample type,
 // those that its instance began at the same moment.
 func (p *plan) chooseProfile() error {
-	var start, itsStream int64
+	var start, itsShape int64
 	var instance string
 	p.chosen = map[int64]bool{}
-	err := p.row(`SELECT start, stream, instance FROM whet_profiles WHERE id = $1`, p.Profile).Scan(&start, &itsStream, &instance)
+	err := p.row(`SELECT start, shape, instance FROM whet_profiles JOIN whet_streams ON whet_streams.id = stream WHERE whet_profiles.id = $1`,
+		p.Profile).Scan(&start, &itsShape, &instance)
 	if errors.Is(err, sql.ErrNoRows) {
 		return fmt.Errorf("%w have the id %d", ErrNotFound, p.Profile)
 	}
 	p.from, p.to = start, start+1
-	if err != nil || slices.ContainsFunc(p.streams, func(s stream) bool { return s.id == itsStream }) {
+	if err != nil || p.shapes[itsShape] != nil {
 		p.chosen[p.Profile] = true
 		return err
 	}
@@ -140,48 +231,53 @@ func (p *plan) chooseProfile() error {
 	return nil
 }
 
-func (p *plan) chooseHeaviest() error {
-	all, err := p.singles()
-	sortHeaviest(all)
+func (s *Store) chooseHeaviest(p *plan) error {
+	type weighed struct {
+		id     int64
+		weight float64
+	}
+	var all []weighed
+	err := s.measure(p, 0, Measure{}, func(part *part, cost prof.Cost) { all = append(all, weighed{part.id, p.weightOf(part, cost.Total)}) })
+	slices.SortFunc(all, func(a, b weighed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(b.id, a.id)) })
 	p.chosen = map[int64]bool{}
-	for _, single := range all[:int(math.Ceil(float64(len(all))*p.Heaviest/100))] {
-		p.chosen[single.ID] = true
+	for _, profile := range all[:int(math.Ceil(float64(len(all))*p.Heaviest/100))] {
+		p.chosen[profile.id] = true
 	}
 	return err
 }
 
-// scan visits parts no wider than widest that cover what is selected of a
-// stream, with the column and the weight of the sample type.
-func (p *plan) scan(s *stream, widest int64, withCounts bool, visit func(_ *part, column int, weight float64) error) error {
-	column := s.column(p.sample.Name)
-	scan := scan{tx: p.tx, stream: s, widest: widest, withCounts: withCounts, visit: func(part *part) error {
-		return visit(part, column, part.weight(p.sample.Gauge))
+// keeps returns a scan's test of single profiles, or nil if all are selected.
+func (p *plan) keeps() func(id int64, instance string) bool {
+	if p.chosen == nil && p.Instance == "" {
+		return nil
+	}
+	return func(id int64, instance string) bool {
+		return (p.chosen == nil || p.chosen[id]) && (p.Instance == "" || instance == p.Instance)
+	}
+}
+
+// scan visits parts no wider than widest that cover what is selected of some
+// streams, with the sample type's column, and the weight that its values have
+// in the sample type's unit.
+func (p *plan) scan(streams []*stream, widest int64, withCounts bool, visit func(_ *part, column int, weight float64) error) error {
+	scan := scan{tx: p.tx, widest: widest, withCounts: withCounts, keep: p.keeps(), visit: func(part *part) error {
+		return visit(part, p.sample.columns[part.stream.shape.id], part.weight(p.sample.Gauge)*p.factorOf(part.stream))
 	}}
-	if p.chosen != nil || p.Instance != "" {
-		scan.widest, scan.keep = 0, func(id int64, instance string) bool {
-			return (p.chosen == nil || p.chosen[id]) && (p.Instance == "" || instance == p.Instance)
-		}
+	if scan.keep != nil {
+		scan.widest = 0
 	}
-	return scan.run(p.from, p.to)
+	if err := scan.run(streams, p.from, p.to); err != nil {
+		return err
+	}
+	return p.visitStandIns(scan, streams)
 }
 
-// inRange returns the streams that have profiles on the days of the range, in
-// groups that share a dictionary, so that no other dictionary is loaded.
-func (p *plan) inRange() (groups [][]stream, err error) {
-	for _, s := range p.streams {
-		var days int
-		err := p.row(`SELECT COUNT(*) FROM whet_spans WHERE stream = $1 AND width = $2 AND start > $3 AND start < $4`, s.id, day, p.from-day, p.to).Scan(&days)
-		switch last := len(groups) - 1; {
-		case err != nil:
-			return nil, err
-		case days == 0:
-		case last >= 0 && groups[last][0].dictionary == s.dictionary:
-			groups[last] = append(groups[last], s)
-		default:
-			groups = append(groups, []stream{s})
-		}
+// factorOf converts a stream's values to the sample type's unit.
+func (p *plan) factorOf(s *stream) float64 {
+	unit := s.Types[p.sample.columns[s.shape.id]].Unit
+	if unit == p.sample.Unit {
+		return 1
 	}
-	return groups, nil
+	factor, _ := prof.Convert(unit, p.sample.Unit)
+	return factor
 }
-
-func (p *plan) sampleType() prof.SampleType { return p.sample.typeInProfile }

@@ -12,6 +12,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -25,6 +26,7 @@ var (
 type Store struct {
 	db           *database
 	dictionaries *dictionaryCache
+	unions       unionCache
 	limits       limits
 	now          func() time.Time
 
@@ -37,6 +39,7 @@ type Store struct {
 type limits struct {
 	serviceStreams, streams, deployments int
 	dictionaryBytes                      int // past which a new one is begun
+	joinBytes                            int // of the stacks of several dictionaries, in one query
 }
 
 // Open opens the store in a folder, which it makes if need be, or at a
@@ -51,8 +54,8 @@ func Open(ctx context.Context, place string) (*Store, error) {
 		return nil, errors.Join(fmt.Errorf("%s: %w", db.name, err), db.close())
 	}
 	s := &Store{
-		db: db, dictionaries: newDictionaryCache(96 << 20), now: time.Now,
-		limits:  limits{serviceStreams: 10_000, streams: 100_000, deployments: 100_000, dictionaryBytes: 48 << 20},
+		db: db, dictionaries: newDictionaryCache(64 << 20), now: time.Now,
+		limits:  limits{serviceStreams: 10_000, streams: 100_000, deployments: 100_000, dictionaryBytes: 48 << 20, joinBytes: 80 << 20},
 		uploads: make(chan *pendingUpload), closed: make(chan struct{}),
 	}
 	s.closing, s.close = context.WithCancel(context.Background())
@@ -88,6 +91,18 @@ func (t tx) exec(query string, args ...any) error {
 
 func (t tx) row(query string, args ...any) *sql.Row {
 	return t.sql.QueryRowContext(t.ctx, query, args...)
+}
+
+// texts returns a column of text, in order.
+func (t tx) texts(query string, args ...any) ([]string, error) {
+	var text string
+	all := []string{}
+	err := t.each([]any{&text}, func() error {
+		all = append(all, text)
+		return nil
+	}, query, args...)
+	slices.Sort(all)
+	return all, err
 }
 
 // each scans every row into dest, and calls visit, which must not use t.

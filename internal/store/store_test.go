@@ -28,7 +28,7 @@ func TestCountersAreSummedAveragedOrDividedByWork(t *testing.T) {
 	c.want(s, Selection{Heaviest: 50}, "f:300 g:200")
 	c.want(s, Selection{Heaviest: 1}, "f:300")
 
-	singles, count, err := s.Singles(t.Context(), Selection{Service: "shop"}, false, 2)
+	singles, count, err := s.Singles(t.Context(), Selection{Service: "shop"}, Listing{Limit: 2})
 	c.must(err)
 	if count != 3 || len(singles) != 2 || singles[1].Total != 100 || !singles[1].Start.Equal(idle.Start) {
 		t.Fatalf("singles = %+v of %d", singles, count)
@@ -55,7 +55,7 @@ func TestGaugesAreAveragedOverTimeAndAddedOverInstances(t *testing.T) {
 		c.want(s, Selection{Sample: "inuse_space", Instance: "b"}, "f:50")
 		c.want(s, Selection{Sample: "alloc_space"}, "f:50")
 		c.wait(48 * time.Hour)
-		c.must(s.Maintain(t.Context(), 0))
+		c.maintain(s)
 	}
 }
 
@@ -77,7 +77,7 @@ func TestGaugesThatComeInTurnsGiveOneInstanceThroughARollout(t *testing.T) {
 		c.want(s, Selection{Sample: "inuse_space"}, "f:80")
 		c.want(s, Selection{Sample: "inuse_space", Labels: map[string]string{"version": "2"}}, "f:60")
 		c.wait(48 * time.Hour)
-		c.must(s.Maintain(t.Context(), 0))
+		c.maintain(s)
 	}
 }
 
@@ -88,19 +88,9 @@ func TestAGaugeIsAveragedWhateverItCameWith(t *testing.T) {
 	alone.Duration, counted.Counted = 0, true
 	c.add(s, alone, counted, timed)
 	c.want(s, Selection{Sample: "inuse_space"}, "f:30")
-	singles, _, err := s.Singles(t.Context(), Selection{Service: "shop", Sample: "alloc_space"}, true, 1)
+	singles, _, err := s.Singles(t.Context(), Selection{Service: "shop", Sample: "alloc_space"}, Listing{HeaviestFirst: true, Limit: 1})
 	c.must(err)
 	c.want(s, Selection{Sample: "inuse_space", Profile: singles[0].ID}, "f:20")
-}
-
-func TestVastGaugesKeepTheirSizeAndVastSumsAreRefused(t *testing.T) {
-	c := newCluster(t)
-	s := c.start()
-	c.add(s, c.upload(0, heapTypes, fmt.Sprint("f ", 1<<62, " ", 1<<60)), c.upload(time.Minute, heapTypes, fmt.Sprint("f ", 1<<62, " ", 1<<60)))
-	c.want(s, Selection{Sample: "inuse_space"}, fmt.Sprint("f:", float64(1<<60)))
-	if _, _, err := s.Profile(t.Context(), Selection{Service: "shop", Sample: "alloc_space"}); !errors.Is(err, ErrInvalid) {
-		t.Errorf("error = %v", err)
-	}
 }
 
 func TestServiceListsItsTypesAndLatestVersionFirst(t *testing.T) {
@@ -134,11 +124,11 @@ func TestConcurrentRetriesOnTwoServersCountOnce(t *testing.T) {
 		u := c.upload(time.Duration(i)*time.Second, cpuTypes, fmt.Sprintf("main;new%d;f 1 10", i))
 		for retry := range 3 {
 			group.Go(func() {
-				added, err := servers[retry%2].Add(t.Context(), u)
+				receipt, err := servers[retry%2].Add(t.Context(), u)
 				if _, _, queryErr := servers[i%2].Profile(t.Context(), Selection{Service: "shop"}); err != nil || queryErr != nil {
 					t.Error(err, queryErr)
 				}
-				if added {
+				if receipt.Added {
 					stored.Add(1)
 				}
 			})
@@ -188,43 +178,6 @@ func TestStacksThatTheDatabaseLostAreNotTakenFromACache(t *testing.T) {
 	c.want(s, Selection{}, "f:1 g:3")
 }
 
-func TestRetentionCountsFromTheUploadAndFreesEverything(t *testing.T) {
-	c := newCluster(t)
-	s := c.start()
-	const retention = 30 * 24 * time.Hour
-	c.add(s, c.upload(-time.Hour, cpuTypes, "early 1 1"))
-	c.wait(retention / 2)
-	c.add(s, c.upload(-2*time.Hour, cpuTypes, "pushed 1 1"))
-	for _, want := range []string{"early:1 pushed:1", "pushed:1"} {
-		c.wait(retention / 3)
-		c.must(s.Maintain(t.Context(), retention))
-		c.want(s, Selection{}, want)
-	}
-	c.wait(retention)
-	c.must(s.Maintain(t.Context(), retention))
-	for table := range strings.FieldsSeq("dictionaries chunks streams profiles counts spans") {
-		if rows := c.count(s, "whet_"+table); rows > 0 {
-			t.Errorf("%d rows are left in %s", rows, table)
-		}
-	}
-	c.add(s, c.upload(0, cpuTypes, "anew 1 1"))
-	c.want(c.start(), Selection{}, "anew:1")
-}
-
-func TestSeriesAreLimitedAndKnownOnesGoOn(t *testing.T) {
-	c := newCluster(t)
-	s := c.start()
-	s.limits.serviceStreams = 2
-	for i, want := range []error{nil, nil, ErrLimit, nil} {
-		u := c.upload(0, cpuTypes, "f 1 1")
-		u.Labels = map[string]string{"version": fmt.Sprint(i % 3)}
-		if _, err := s.Add(t.Context(), u); !errors.Is(err, want) {
-			t.Errorf("upload %d: error = %v, want %v", i, err, want)
-		}
-	}
-	c.want(s, Selection{}, "f:3")
-}
-
 func TestOneTurnAPeriodAcrossServers(t *testing.T) {
 	c := newCluster(t)
 	servers := []*Store{c.start(), c.start()}
@@ -257,8 +210,8 @@ func TestMigrationsAreWholeAndANewerSchemaIsRefused(t *testing.T) {
 	c := newCluster(t)
 	s := c.start()
 	c.add(s, c.upload(0, cpuTypes, "f 1 1"))
-	const step = `ALTER TABLE whet_profiles ADD COLUMN note TEXT;`
-	if err := s.db.migrate(t.Context(), append(migrations(), step, `NOT SQL;`)); err == nil {
+	step := migration{statements: `ALTER TABLE whet_profiles ADD COLUMN note TEXT;`}
+	if err := s.db.migrate(t.Context(), append(migrations(), step, migration{statements: `NOT SQL;`})); err == nil {
 		t.Error("a bad step passed")
 	}
 	c.want(c.start(), Selection{}, "f:1")

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,9 +20,12 @@ const VersionLabel = "version"
 
 // A stream is the profiles of a service that have the same traits and dictionary.
 type stream struct {
-	id, dictionary int64
-	traits
+	id, dictionary   int64
+	earliest, latest int64 // starts of its profiles
+	*shape
 }
+
+func compareIDs(a, b *stream) int { return cmp.Compare(a.id, b.id) }
 
 // traits are stored as JSON.
 type traits struct {
@@ -31,6 +35,25 @@ type traits struct {
 	Timed   bool              `json:"timed"`           // its profiles have durations
 	Counted bool              `json:"counted"`         // and say how much work was done
 	InTurns bool              `json:"turns,omitempty"` // of gauges; see [Upload]
+	// Averaged says that its types are gauges, though not all are named as one.
+	Averaged bool `json:"averaged,omitempty"`
+}
+
+func (t traits) isGauge(column int) bool { return t.Averaged || t.Types[column].IsGauge() }
+
+// labelsIn returns the labels of encoded traits.
+func labelsIn(encoded []byte) (map[string]string, error) {
+	var t struct {
+		Labels map[string]string `json:"labels"`
+	}
+	err := json.Unmarshal(encoded, &t)
+	return t.Labels, err
+}
+
+func withoutKey(labels map[string]string, key string) map[string]string {
+	rest := maps.Clone(labels)
+	delete(rest, key)
+	return rest
 }
 
 func streamID(dictionary int64, service, traits string) int64 {
@@ -56,8 +79,8 @@ func sharesOf(u *Upload) []share {
 	gauges := share{traits: traits{Kind: kind, Labels: u.Labels, InTurns: u.InTurns}}
 	for column, t := range u.Profile.Types() {
 		s := &counters
-		if t.IsGauge() {
-			s = &gauges
+		if t.IsGauge() || slices.Contains(u.Gauges, t.Name) {
+			s, gauges.Averaged = &gauges, gauges.Averaged || !t.IsGauge()
 		}
 		s.Types, s.columns = append(s.Types, t), append(s.columns, column)
 	}
@@ -77,29 +100,20 @@ func (t traits) sampleName(column int) string {
 	}
 }
 
-func (t traits) column(sample string) int {
-	for column := range t.Types {
-		if t.sampleName(column) == sample {
-			return column
-		}
-	}
-	return -1
-}
-
-// streamsOf returns a service's streams, by dictionary.
-func streamsOf(t tx, service string) (streams []stream, err error) {
-	if !isText(service) {
-		return nil, nil
-	}
-	var s stream
+// streamsWhere returns the streams that meet a condition.
+func streamsWhere(t tx, condition string, args ...any) (streams []*stream, err error) {
+	var row stream
 	var encoded []byte
-	err = t.each([]any{&s.id, &s.dictionary, &encoded}, func() error {
-		s.traits = traits{}
-		err := json.Unmarshal(encoded, &s.traits)
-		streams = append(streams, s)
+	shapes, shapeID := map[int64]*shape{}, int64(0)
+	err = t.each([]any{&row.id, &row.dictionary, &shapeID, &encoded}, func() (err error) {
+		s := row
+		if s.shape = shapes[shapeID]; s.shape == nil {
+			s.shape = &shape{id: shapeID}
+			shapes[shapeID], err = s.shape, json.Unmarshal(encoded, &s.traits)
+		}
+		streams = append(streams, &s)
 		return err
-	}, `SELECT id, dictionary, traits FROM whet_streams WHERE service = $1`, service)
-	slices.SortFunc(streams, func(a, b stream) int { return cmp.Or(cmp.Compare(a.dictionary, b.dictionary), cmp.Compare(a.id, b.id)) })
+	}, `SELECT id, dictionary, shape, (SELECT traits FROM whet_shapes WHERE id = shape) FROM whet_streams WHERE `+condition, args...)
 	return streams, err
 }
 

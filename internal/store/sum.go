@@ -17,99 +17,186 @@ type Coverage struct {
 	Profiles int64   `json:"profiles"`
 	Seconds  float64 `json:"seconds"`  // that were profiled
 	Requests int64   `json:"requests"` // in the profiles that say
-}
-
-func (t *tally) coverage() Coverage { return Coverage{t.profiles, t.seconds, t.work} }
-
-// query resolves a selection, and runs f in the same snapshot.
-func (s *Store) query(ctx context.Context, sel Selection, f func(*plan) error) error {
-	return s.db.read(ctx, func(t tx) error {
-		p, err := newPlan(t, sel)
-		if err != nil {
-			return err
-		}
-		return f(p)
-	})
+	// Basis says in words how the profiles were combined.
+	Basis string `json:"basis,omitempty"`
 }
 
 // Profile combines every selected profile into one, with the selected type as
-// its default, and any that goes with it, as samples does with cpu. It is empty if none is selected, or if there is nothing to divide by.
-func (s *Store) Profile(ctx context.Context, sel Selection) (combined *prof.Profile, _ Coverage, err error) {
-	var all tally
-	err = s.query(ctx, sel, func(p *plan) (err error) {
-		// Profiles hold whole numbers, and a gauge's sums have fractions.
-		if p.sample.Gauge {
-			combined, err = s.combine(p, &all, gaugePrecision)
+// its default, and any that goes with it, as samples does with cpu. It is empty
+// if none is selected, or if there is nothing to divide by.
+func (s *Store) Profile(ctx context.Context, sel Selection) (combined *prof.Profile, coverage Coverage, err error) {
+	err = s.query(ctx, sel, func(p *plan) error {
+		groups, err := p.groups()
+		if err != nil {
+			return err
 		}
-		if !p.sample.Gauge || errors.Is(err, errOverflow) {
-			all = tally{}
-			combined, err = s.combine(p, &all, 1)
+		a := &adder{plan: p, Store: s, types: p.typesOf(groups)}
+		switch {
+		case len(groups) == 0:
+		case len(groups) > 1 && sel.ByFunction:
+			combined, err = a.joinByFunction(groups)
+		default:
+			combined, err = a.joinByLine(groups)
+		}
+		if err == nil {
+			coverage = p.coverage(&a.all)
+			combined = a.finish(combined).WithBasis(coverage.Basis)
 		}
 		return err
 	})
-	return combined, all.coverage(), err
+	return combined, coverage, err
 }
 
-var errOverflow = fmt.Errorf("%w range: its sum is too large to hold; choose a shorter one", ErrInvalid)
+// An adder sums a plan's profiles.
+type adder struct {
+	*plan
+	*Store
+	types []prof.SampleType
+	all   tally
+	sums  []float64 // of one dictionary after another
+}
 
-// combine keeps sums as multiples of 1/precision.
-func (s *Store) combine(p *plan, all *tally, precision float64) (*prof.Profile, error) {
-	groups, err := p.inRange()
+var errTooManyStacks = fmt.Errorf("%w range: its profiles have too many different stacks to join; choose one version, or a shorter range", ErrInvalid)
+
+// finish divides a sum as the mode asks.
+func (a *adder) finish(sum *prof.Profile) *prof.Profile {
+	count, per := a.all.divisor(a.Mode, a.sample.Gauge)
+	if a.all.profiles == 0 || count == 0 {
+		return prof.NewDictionary().Catalog().Profile(a.types, a.sample.Kind, nil).Per(per, 1)
+	}
+	duration := time.Duration(min(a.all.seconds*1e9, 1<<62))
+	if !a.sample.Gauge {
+		return sum.During(a.all.start(), duration).Per(per, count)
+	}
+	if !a.sample.typeInProfile.IsGauge() { // A comparison would scale it by its duration.
+		duration = 0
+	}
+	return sum.During(a.all.start(), duration).Divided(count)
+}
+
+// precisionFor returns what sums are multiplied by to make whole numbers of them,
+// given the sum of their sizes: enough for a gauge's fractions, but never so much
+// that a view's sums overflow.
+func (a *adder) precisionFor(size float64) float64 {
+	precision := 1.0
+	if a.sample.Gauge && size*gaugePrecision <= maxTotal {
+		precision = gaugePrecision
+	}
+	for size*precision > maxTotal {
+		precision /= 2
+	}
+	return precision
+}
+
+func (a *adder) profileOf(catalog *prof.Catalog, sums []float64, precision float64) *prof.Profile {
+	values := make([]int64, catalog.Len()*len(a.types))
+	for i, sum := range sums {
+		values[i] = int64(math.Round(sum * precision))
+	}
+	return catalog.Profile(a.types, a.sample.Kind, values)
+}
+
+// joinByLine starts again, more coarsely, whenever its sums outgrow their precision.
+func (a *adder) joinByLine(groups [][]*stream) (*prof.Profile, error) {
+	var merger prof.Merger
+	var size, precision float64
+	for i := 0; i < len(groups); i++ {
+		catalog, err := a.dictionaries.catalog(a.tx, groups[i][0].dictionary)
+		if err == nil {
+			err = a.sumGroup(groups[i], catalog.Len())
+		}
+		if err != nil {
+			return nil, err
+		}
+		size += sizeOf(a.sums)
+		if precision == 0 {
+			precision = a.precisionFor(size)
+		}
+		if size*precision > maxTotal {
+			merger, a.all, i = prof.Merger{}, tally{}, -1
+			size, precision = 0, a.precisionFor(size*float64(len(groups)))
+			continue
+		}
+		if err := merger.Add(a.profileOf(catalog, a.sums, precision)); err != nil {
+			return nil, err
+		}
+		if merger.Size() > a.limits.joinBytes {
+			return nil, errTooManyStacks
+		}
+	}
+	return merger.Profile().Divided(precision), nil
+}
+
+// joinByFunction tries again with an empty union, as the one from the cache may
+// be full of what other queries needed.
+func (a *adder) joinByFunction(groups [][]*stream) (*prof.Profile, error) {
+	u := a.unions.take(a.Selection.Service, a.sample.Kind)
+	isUsed := u.Len() > 0
+	joined, err := a.addTo(u, groups)
+	if isUsed && errors.Is(err, errTooManyStacks) {
+		u, a.all = newUnion(u.service, u.kind), tally{}
+		joined, err = a.addTo(u, groups)
+	}
+	defer a.unions.put(u, a.limits.joinBytes)
 	if err != nil {
 		return nil, err
 	}
-	types := p.typesOf(groups)
-	var merger prof.Merger
-	var size float64
+	precision := a.precisionFor(sizeOf(joined))
+	return a.profileOf(u.Catalog(), joined, precision).Divided(precision), nil
+}
+
+func (a *adder) addTo(u *union, groups [][]*stream) (joined []float64, err error) {
 	for _, group := range groups {
-		catalog, err := s.dictionaries.catalog(p.tx, group[0].dictionary)
-		if err != nil {
-			return nil, err
+		m, err := u.memberFor(a.tx, a.dictionaries, group[0].dictionary)
+		if err == nil {
+			err = a.sumGroup(group, len(m.numbers))
 		}
-		before := all.profiles
-		sums, err := p.sumGroup(group, catalog.Len(), types, func(part *part, total float64) {
-			all.add(part)
-			size += math.Abs(total) * precision
-		})
-		if err == nil && size > 1<<62 {
-			err = errOverflow
-		}
-		if err == nil && all.profiles > before {
-			err = merger.Add(catalog.Profile(types, p.sample.Kind, rounded(sums, precision)))
+		if err == nil {
+			joined, err = u.add(a.tx, a.dictionaries, m, a.sums, joined, len(a.types))
 		}
 		if err != nil {
 			return nil, err
 		}
+		if u.Size() > a.limits.joinBytes {
+			return nil, errTooManyStacks
+		}
 	}
-	count, per := all.divisor(p.Mode, p.sampleType())
-	if all.profiles == 0 || count == 0 {
-		return prof.NewDictionary().Catalog().Profile(types, p.sample.Kind, nil).Per(per, 1), nil
+	return joined, nil
+}
+
+func sizeOf(sums []float64) (size float64) {
+	for _, sum := range sums {
+		size += math.Abs(sum)
 	}
-	combined := merger.Profile().During(all.start(), time.Duration(min(all.seconds*1e9, 1<<62)))
-	if p.sample.Gauge {
-		return combined.Divided(count * precision), nil
-	}
-	return combined.Per(per, count), nil
+	return size
 }
 
 // typesOf returns the selected type last, after another that every stream has.
-func (p *plan) typesOf(groups [][]stream) (types []prof.SampleType) {
-	streams := slices.Concat(groups...)
-	if len(streams) > 0 && p.sample.Kind != "" {
-		for _, t := range streams[0].Types {
-			lacks := func(s stream) bool { return !slices.Contains(s.Types, t) }
-			if t != p.sampleType() && !slices.ContainsFunc(streams, lacks) {
+func (p *plan) typesOf(groups [][]*stream) (types []prof.SampleType) {
+	var shapes []*shape
+	for _, s := range slices.Concat(groups...) {
+		if !slices.Contains(shapes, s.shape) {
+			shapes = append(shapes, s.shape)
+		}
+	}
+	if len(shapes) > 0 && p.sample.Kind != "" {
+		for _, t := range shapes[0].Types {
+			lacks := func(s *shape) bool { return !slices.Contains(s.Types, t) }
+			if t.Name != p.sample.typeInProfile.Name && !slices.ContainsFunc(shapes, lacks) {
 				types = append(types, t)
 			}
 		}
 	}
-	return append(types[:min(len(types), 1)], p.sampleType())
+	return append(types[:min(len(types), 1)], p.sample.typeInProfile)
 }
 
-// sumGroup returns a row of sums for each of a dictionary's samples, and tells
-// seen of each part with its total.
-func (p *plan) sumGroup(group []stream, samples int, types []prof.SampleType, seen func(*part, float64)) ([]float64, error) {
-	sums, counts := make([]float64, (samples+1)*len(types)), tableReader{samples: samples}
+// sumGroup sets sums to a row for each of a dictionary's samples.
+func (a *adder) sumGroup(group []*stream, samples int) error {
+	width := len(a.types)
+	a.sums = slices.Grow(a.sums[:0], (samples+1)*width)[:(samples+1)*width]
+	clear(a.sums)
+	sums, counts := a.sums, tableReader{samples: samples}
+	a.sums = sums[:samples*width]
 	// Adding takes as long as reading, so another goroutine does it meanwhile.
 	additions, added := make(chan func() error, 16), make(chan error)
 	go func() {
@@ -121,29 +208,21 @@ func (p *plan) sumGroup(group []stream, samples int, types []prof.SampleType, se
 		}
 		added <- err
 	}()
-	var err error
-	for i := 0; i < len(group) && err == nil; i++ {
-		s := &group[i]
-		columns := make([]int, len(types))
-		for j, t := range types {
-			columns[j] = slices.Index(s.Types, t)
+	err := a.scan(group, day, true, func(part *part, column int, weight float64) error {
+		a.all.add(part)
+		encoded, types, otherWeight := part.counts, part.stream.Types, part.weight(a.sample.Gauge)
+		additions <- func() error {
+			err := counts.open(encoded, len(types))
+			if err == nil && width > 1 {
+				err = counts.addColumn(sums, width, slices.Index(types, a.types[0]), otherWeight)
+			}
+			if err != nil {
+				return err
+			}
+			return counts.addColumn(sums[width-1:], width, column, weight)
 		}
-		columns[len(types)-1] = s.column(p.sample.Name) // whose name there may differ
-		err = p.scan(s, day, true, func(part *part, selected int, weight float64) error {
-			seen(part, part.totals[selected]*weight)
-			encoded := part.counts
-			additions <- func() error { return counts.addTo(sums, encoded, len(s.Types), columns, weight) }
-			return nil
-		})
-	}
+		return nil
+	})
 	close(additions)
-	return sums[:samples*len(types)], cmp.Or(<-added, err)
-}
-
-func rounded(sums []float64, precision float64) []int64 {
-	values := make([]int64, len(sums))
-	for i, sum := range sums {
-		values[i] = int64(math.Round(sum * precision))
-	}
-	return values
+	return cmp.Or(<-added, err)
 }

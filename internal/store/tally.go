@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/varint"
 )
 
@@ -30,7 +29,9 @@ type tally struct {
 	levels         float64   // the sum of the gauges' weights
 	minutes        []minutes // by rising hour
 	totals         []float64 // for each sample type
-	isFleet        bool      // some did not come in turns; known from their stream, and not stored
+	// Whether some did not come in turns, and whether some did. Their streams
+	// tell, so these are not stored.
+	isFleet, hasTurns bool
 }
 
 // minutes has a bit for each minute of an hour in which a profile starts.
@@ -39,9 +40,12 @@ type minutes struct {
 	bits uint64
 }
 
+func minuteOf(moment int64) []minutes {
+	return []minutes{{moment / hour, 1 << (moment % hour / minute)}}
+}
+
 func tallyOf(u *Upload, counts table) *tally {
-	start := u.Start.UnixNano()
-	t := &tally{profiles: 1, seconds: u.Duration.Seconds(), levels: 1, minutes: []minutes{{start / hour, 1 << (start % hour / minute)}}}
+	t := &tally{profiles: 1, seconds: u.Duration.Seconds(), levels: 1, minutes: minuteOf(u.Start.UnixNano())}
 	if u.Counted {
 		t.work = u.Work
 	}
@@ -58,7 +62,7 @@ func tallyOf(u *Upload, counts table) *tally {
 // add takes in all of a part but its totals, which depend on the stream.
 func (t *tally) add(p *part) {
 	t.profiles, t.work, t.seconds = t.profiles+p.profiles, t.work+p.work, t.seconds+p.seconds
-	t.levels, t.isFleet = t.levels+p.levels*p.gaugeWeight, t.isFleet || p.isFleet
+	t.levels, t.isFleet, t.hasTurns = t.levels+p.levels*p.gaugeWeight, t.isFleet || p.isFleet, t.hasTurns || p.hasTurns
 	for _, m := range p.minutes {
 		i, found := slices.BinarySearchFunc(t.minutes, m.hour, func(m minutes, hour int64) int { return cmp.Compare(m.hour, hour) })
 		if found {
@@ -69,19 +73,19 @@ func (t *tally) add(p *part) {
 	}
 }
 
-func (t *tally) addsInstances(mode Mode, sample prof.SampleType) bool {
-	return sample.IsGauge() && mode != Mean && t.isFleet
+func (t *tally) addsInstances(mode Mode, isGauge bool) bool {
+	return isGauge && mode != Mean && t.isFleet
 }
 
 // divisor returns what sums are divided by in some mode, and a word for it.
-func (t *tally) divisor(mode Mode, sample prof.SampleType) (count float64, per string) {
+func (t *tally) divisor(mode Mode, isGauge bool) (count float64, per string) {
 	switch {
-	case t.addsInstances(mode, sample):
+	case t.addsInstances(mode, isGauge):
 		for _, m := range t.minutes {
 			count += float64(bits.OnesCount64(m.bits))
 		}
 		return count, ""
-	case sample.IsGauge():
+	case isGauge:
 		return t.levels, ""
 	case mode == Mean:
 		return float64(t.profiles), "profile"
@@ -91,6 +95,36 @@ func (t *tally) divisor(mode Mode, sample prof.SampleType) (count float64, per s
 		return float64(t.work), "request"
 	}
 	return 1, ""
+}
+
+func (p *plan) coverage(t *tally) Coverage {
+	return Coverage{t.profiles, t.seconds, t.work, p.basisOf(t)}
+}
+
+// basisOf says in words what divisor does.
+func (p *plan) basisOf(t *tally) string {
+	isOne := t.profiles == 1 && t.levels <= 1 // with no stand-in
+	switch {
+	case t.profiles == 0:
+		return ""
+	case p.sample.Gauge && isOne:
+		return "one instance, at one moment"
+	case p.sample.Gauge && (p.Instance != "" || !t.addsInstances(p.Mode, true)):
+		return "one instance, mean over time"
+	case p.sample.Gauge && t.hasTurns:
+		return "instances added up, with those that take turns as one; mean over time"
+	case p.sample.Gauge:
+		return "all instances added up, mean over time"
+	case p.Mode == Rate:
+		return "one instance, per second profiled"
+	case p.Mode == PerRequest:
+		return "mean per request"
+	case isOne:
+		return "one profile"
+	case p.Mode == Mean:
+		return "mean per profile"
+	}
+	return "all profiles added up"
 }
 
 func (t *tally) encode() []byte {
@@ -111,7 +145,7 @@ func (t *tally) encode() []byte {
 func (t *tally) decode(encoded []byte, of *stream) error {
 	r := varint.NewReader(encoded)
 	*t = tally{profiles: int64(r.Uint()), work: int64(r.Uint()), seconds: r.Float(), levels: r.Float()}
-	t.totals, t.isFleet = make([]float64, len(of.Types)), !of.InTurns
+	t.totals, t.isFleet, t.hasTurns = make([]float64, len(of.Types)), !of.InTurns, of.InTurns
 	for range r.Count() {
 		t.minutes = append(t.minutes, minutes{int64(r.Uint()), r.Uint()})
 	}

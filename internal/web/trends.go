@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"math"
 	"net/url"
 	"strconv"
 	"time"
@@ -106,7 +105,7 @@ func (h *History) singles(ctx context.Context, params url.Values) (any, error) {
 	if order != "latest" && order != "heaviest" {
 		return nil, badRequest("order=%q is neither latest nor heaviest", order)
 	}
-	singles, count, err := h.store.Singles(ctx, sel, order == "heaviest", limit)
+	singles, count, err := h.store.Singles(ctx, sel, store.Listing{HeaviestFirst: order == "heaviest", Limit: limit})
 	return map[string]any{"profiles": singles, "count": count}, err
 }
 
@@ -116,12 +115,6 @@ func (h *History) instances(ctx context.Context, params url.Values) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	singles, _, err := h.store.Singles(ctx, sel, false, math.MaxInt)
-	names, seen := []string{}, map[string]bool{"": true}
-	for _, single := range singles {
-		if !seen[single.Instance] && len(names) < maxInstances {
-			names, seen[single.Instance] = append(names, single.Instance), true
-		}
-	}
+	names, err := h.store.Instances(ctx, sel, maxInstances)
 	return map[string]any{"instances": names}, err
 }
