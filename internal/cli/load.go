@@ -132,7 +132,7 @@ func (a *app) load(ctx context.Context, j *loadJob, req load.Request) error {
 	if err := cmp.Or(j.out.write(a.stdout, result, show), ctx.Err()); err != nil {
 		return err
 	}
-	if result.FailedShare()*100 > j.maxErrors {
+	if float64(result.Failed)*100 > j.maxErrors*float64(result.Requests) {
 		fmt.Fprintf(a.stderr, "whet: %d of %d requests failed; --max-errors allows some\n", result.Failed, result.Requests)
 		return errCheckFailed
 	}

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -27,19 +26,28 @@ const maxBodyFile = 64 << 20
 // requestFlags say what whet load sends.
 type requestFlags struct {
 	load.Request
-	headers, bodies, bodyFiles []string
-	bodyLines                  string
-	insecure                   bool
-	caCert, cert, key          string
+	headers           []string
+	bodies            []bodySource // in the order typed
+	insecure          bool
+	caCert, cert, key string
 }
+
+// A bodySource is one use of --body, --body-file or --body-lines.
+type bodySource struct{ flag, value string }
 
 func (f *requestFlags) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVarP(&f.Method, "method", "X", "", "the HTTP `method` (default: GET, or POST with a body)")
 	flags.StringArrayVarP(&f.headers, "header", "H", nil, "add a header or gRPC metadata, as `'Name: value'`")
-	flags.StringArrayVar(&f.bodies, "body", nil, "send this `text`, which for gRPC is JSON; several bodies take turns")
-	flags.StringArrayVar(&f.bodyFiles, "body-file", nil, "send this `file` as a body, or with - stdin")
-	flags.StringVar(&f.bodyLines, "body-lines", "", "send each line of this `file` as a body")
+	addBodyFlag := func(name, usage string) {
+		flags.Func(name, usage, func(value string) error {
+			f.bodies = append(f.bodies, bodySource{name, value})
+			return nil
+		})
+	}
+	addBodyFlag("body", "send this `text`, which for gRPC is JSON; several bodies take turns")
+	addBodyFlag("body-file", "send this `file` as a body, or with - stdin")
+	addBodyFlag("body-lines", "send each line of this `file` as a body")
 	flags.IntSliceVar(&f.Statuses, "status", nil, "take only these HTTP `codes` for success (default: all below 400)")
 	flags.DurationVar(&f.Timeout, "timeout", 10*time.Second, "fail a request after this long")
 	flags.BoolVar(&f.HTTP2, "http2", false, "use HTTP/2, with or without TLS")
@@ -51,12 +59,17 @@ func (f *requestFlags) addFlags(cmd *cobra.Command) {
 }
 
 func (f *requestFlags) files() []string {
-	return append([]string{f.bodyLines, f.caCert, f.cert, f.key}, f.bodyFiles...)
+	files := []string{f.caCert, f.cert, f.key}
+	for _, source := range f.bodies {
+		if source.flag != "body" {
+			files = append(files, source.value)
+		}
+	}
+	return files
 }
 
 func (f *requestFlags) parse(cmd *cobra.Command, target string, stdin io.Reader) (req load.Request, err error) {
 	req = f.Request
-	req.Method = strings.ToUpper(req.Method)
 	if req.URL, err = load.ParseTarget(target); err != nil {
 		return req, fmt.Errorf("target: %w", err)
 	}
@@ -84,15 +97,15 @@ func (f *requestFlags) parse(cmd *cobra.Command, target string, stdin io.Reader)
 }
 
 // parseHeaders never quotes one, as it may be a credential.
-func parseHeaders(lines []string) (http.Header, error) {
-	header := http.Header{}
+func parseHeaders(lines []string) (load.Header, error) {
+	var header load.Header
 	for i, line := range lines {
 		name, value, found := strings.Cut(line, ":")
-		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		name, value = strings.TrimSpace(name), strings.Trim(value, " \t\r\n")
 		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return nil, fmt.Errorf("--header number %d is not 'Name: value' on one line", i+1)
 		}
-		header.Add(name, value)
+		header = append(header, load.Field{Name: name, Value: value})
 	}
 	return header, nil
 }
@@ -122,29 +135,40 @@ func (f *requestFlags) tlsConfig() (*tls.Config, error) {
 }
 
 func (f *requestFlags) readBodies(ctx context.Context, stdin io.Reader) (bodies [][]byte, err error) {
-	for _, text := range f.bodies {
-		bodies = append(bodies, []byte(text))
-	}
-	for _, path := range f.bodyFiles {
-		data, err := interrupt.Await(ctx, func() ([]byte, error) { return readBodyFile(path, stdin) })
-		if err != nil {
-			return nil, fmt.Errorf("--body-file: %w", err)
+	stdinIsRead := false
+	for _, source := range f.bodies {
+		if source.flag == "body" {
+			bodies = append(bodies, []byte(source.value))
+			continue
 		}
-		bodies = append(bodies, data)
+		if source.value == "-" && stdinIsRead {
+			return nil, fmt.Errorf("--%s: stdin can be read only once; save it in a file", source.flag)
+		}
+		stdinIsRead = stdinIsRead || source.value == "-"
+		more, err := interrupt.Await(ctx, func() ([][]byte, error) { return source.read(stdin) })
+		if err != nil {
+			return nil, fmt.Errorf("--%s: %w", source.flag, err)
+		}
+		bodies = append(bodies, more...)
 	}
-	if f.bodyLines == "" {
-		return bodies, nil
+	return bodies, nil
+}
+
+// read returns the bodies in the source's file.
+func (s bodySource) read(stdin io.Reader) (bodies [][]byte, err error) {
+	data, err := readBodyFile(s.value, stdin)
+	if err != nil || s.flag == "body-file" {
+		return [][]byte{data}, err
 	}
-	data, err := interrupt.Await(ctx, func() ([]byte, error) { return readBodyFile(f.bodyLines, stdin) })
-	if err != nil {
-		return nil, fmt.Errorf("--body-lines: %w", err)
+	for line := range bytes.Lines(load.AsUTF8(data)) {
+		if len(bytes.TrimSpace(line)) > 0 {
+			bodies = append(bodies, bytes.TrimRight(line, "\r\n"))
+		}
 	}
-	lines := bytes.FieldsFunc(load.AsUTF8(data), func(r rune) bool { return r == '\r' || r == '\n' })
-	lines = slices.DeleteFunc(lines, func(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 })
-	if len(lines) == 0 {
-		return nil, fmt.Errorf("--body-lines: %s is empty; give a body on each line", f.bodyLines)
+	if len(bodies) == 0 {
+		return nil, fmt.Errorf("%s is empty; give a body on each line", s.value)
 	}
-	return append(bodies, lines...), nil
+	return bodies, nil
 }
 
 func readBodyFile(path string, stdin io.Reader) ([]byte, error) {

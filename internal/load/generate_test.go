@@ -26,6 +26,7 @@ type modelled struct {
 }
 
 func (m *modelled) String() string    { return "model" }
+func (m *modelled) notes() noteList   { return nil }
 func (m *modelled) newCaller() caller { m.callers.Add(1); return m }
 func (m *modelled) hangUp()           {}
 func (m *modelled) close()            {}
@@ -171,4 +172,17 @@ func TestTheWrongProtocolEndsTheRun(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestFailuresInTheWarmupAreToldApart(t *testing.T) {
+	cold := func(n int64, _ time.Duration) (time.Duration, outcome) {
+		if n < 3 {
+			return time.Millisecond, outcome{status: "503", failure: "503"}
+		}
+		return time.Millisecond, succeed()
+	}
+	r, _ := simulate(t, cold, Options{Concurrency: 1, Requests: 10, Warmup: time.Second}, time.Hour)
+	if r.Failed != 0 || r.WarmupFailed != 3 || !noted(r, "3 requests failed in the warm-up") {
+		t.Errorf("got %+v and notes %q", r.Figures, r.Notes)
+	}
 }

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/credentials"
@@ -24,26 +26,24 @@ type grpcTarget struct {
 	conn     *grpc.ClientConn
 	metadata metadata.MD
 	options  []grpc.CallOption
+	remarks  noteList
 	method
 }
 
 func openGRPC(ctx context.Context, r Request) (target, error) {
-	security := insecure.NewCredentials()
-	if r.secure() {
-		config := r.tlsConfig("h2")
-		config.ServerName = "" // gRPC takes it from the authority
-		security = credentials.NewTLS(config)
+	if r.URL.RawQuery != "" {
+		return nil, errors.New("gRPC has no query; give the fields with --body, and metadata with --header")
 	}
-	conn, err := grpc.NewClient("passthrough:///"+r.address(), grpc.WithTransportCredentials(security), grpc.WithAuthority(r.Header.Get("Host")),
-		grpc.WithNoProxy(), grpc.WithDisableRetry(), grpc.WithUserAgent("whet"), grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+	md, err := newMetadata(r.header())
 	if err != nil {
 		return nil, err
 	}
-	t := &grpcTarget{conn: conn, metadata: metadata.MD{}, options: []grpc.CallOption{grpc.ForceCodecV2(encodedCodec{})}}
-	for name, values := range r.header() {
-		t.metadata.Append(name, values...)
+	conn, err := connectGRPC(r)
+	if err != nil {
+		return nil, err
 	}
-	t.metadata.Delete("host")
+	t := &grpcTarget{conn: conn, metadata: md, options: encodedOptions()}
+	t.remarks.add(r.Header.get("User-Agent") != "", "gRPC adds grpc-go/%s to the user-agent", grpc.Version)
 	ctx, cancel := context.WithTimeout(metadata.NewOutgoingContext(ctx, t.metadata), max(r.Timeout, reflectionTimeout))
 	defer cancel()
 	if t.method, err = reflectMethod(ctx, conn, r.URL.Path, r.Bodies); err != nil {
@@ -54,7 +54,23 @@ func openGRPC(ctx context.Context, r Request) (target, error) {
 	return t, nil
 }
 
+func connectGRPC(r Request) (*grpc.ClientConn, error) {
+	security := insecure.NewCredentials()
+	if r.secure() {
+		config := r.tlsConfig("h2")
+		config.ServerName = "" // gRPC takes it from the authority
+		security = credentials.NewTLS(config)
+	}
+	// gRPC waits from a second to two minutes before it connects again, and fails
+	// each call meanwhile, though the server may be back.
+	reconnect := grpc.ConnectParams{Backoff: backoff.Config{BaseDelay: brokenPause, Multiplier: 1, MaxDelay: brokenPause}, MinConnectTimeout: max(r.Timeout, reflectionTimeout)}
+	return grpc.NewClient("passthrough:///"+r.address(), grpc.WithTransportCredentials(security), grpc.WithAuthority(r.Header.get("Host")),
+		grpc.WithNoProxy(), grpc.WithDisableRetry(), grpc.WithConnectParams(reconnect), grpc.WithUserAgent(cmp.Or(r.Header.get("User-Agent"), "whet")),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+}
+
 func (t *grpcTarget) String() string    { return t.name }
+func (t *grpcTarget) notes() noteList   { return t.remarks }
 func (t *grpcTarget) newCaller() caller { return t }
 func (t *grpcTarget) hangUp()           {}
 func (t *grpcTarget) close()            { t.conn.Close() }
@@ -62,15 +78,7 @@ func (t *grpcTarget) close()            { t.conn.Close() }
 func (t *grpcTarget) call(ctx context.Context, n int64, deadline time.Time) outcome {
 	ctx, cancel := context.WithDeadline(metadata.NewOutgoingContext(ctx, t.metadata), deadline)
 	defer cancel()
-	var err error
-	switch {
-	case t.stream.ClientStreams:
-		err = t.exchange(ctx, t.messages...)
-	case t.stream.ServerStreams:
-		err = t.exchange(ctx, inTurn(t.messages, n))
-	default:
-		err = t.conn.Invoke(ctx, t.path, inTurn(t.messages, n), nil, t.options...)
-	}
+	err := t.exchange(ctx, n)
 	switch code := status.Code(err); {
 	case code == codes.OK:
 		return outcome{status: code.String()}
@@ -83,20 +91,23 @@ func (t *grpcTarget) call(ctx context.Context, n int64, deadline time.Time) outc
 	}
 }
 
-// exchange sends the messages on a new stream, and reads it to its end.
-func (t *grpcTarget) exchange(ctx context.Context, messages ...mem.BufferSlice) error {
+// exchange makes the nth call, and reads its stream to the end.
+func (t *grpcTarget) exchange(ctx context.Context, n int64) error {
 	stream, err := t.conn.NewStream(ctx, &t.stream, t.path, t.options...)
 	if err != nil {
 		return err
 	}
-	go func() { // a server may not read on until its replies are taken
-		for _, message := range messages {
-			if stream.SendMsg(message) != nil {
-				return // RecvMsg gives the cause
-			}
-		}
-		_ = stream.CloseSend() // always nil
-	}()
+	// Even with retries disabled, gRPC repeats a call that the server refuses. Asking
+	// for a stream's context is the documented way to stop that, and Invoke has none.
+	stream.Context()
+	if t.stream.ClientStreams {
+		go sendAll(stream, t.messages) // a server may not read on until its replies are taken
+	} else if err := stream.SendMsg(inTurn(t.messages, n)); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if !t.stream.ServerStreams {
+		return stream.RecvMsg(nil) // which waits for the status too
+	}
 	for err == nil {
 		err = stream.RecvMsg(nil)
 	}
@@ -106,9 +117,20 @@ func (t *grpcTarget) exchange(ctx context.Context, messages ...mem.BufferSlice) 
 	return err
 }
 
+func sendAll(stream grpc.ClientStream, messages []mem.BufferSlice) {
+	for _, message := range messages {
+		if stream.SendMsg(message) != nil {
+			return // RecvMsg gives the cause
+		}
+	}
+	_ = stream.CloseSend() // always nil
+}
+
 // encodedCodec sends messages that were encoded once, and decodes no reply.
 type encodedCodec struct{}
 
 func (encodedCodec) Name() string                           { return "proto" }
 func (encodedCodec) Marshal(v any) (mem.BufferSlice, error) { return v.(mem.BufferSlice), nil }
 func (encodedCodec) Unmarshal(mem.BufferSlice, any) error   { return nil }
+
+func encodedOptions() []grpc.CallOption { return []grpc.CallOption{grpc.ForceCodecV2(encodedCodec{})} }

@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
@@ -30,12 +32,12 @@ func (checker) List(ctx context.Context, _ *grpc_health_v1.HealthListRequest) (*
 	return nil, status.Errorf(codes.Unauthenticated, "not %s", metadata.ValueFromIncomingContext(ctx, "authorization"))
 }
 
-func serveGRPC(t *testing.T, addReflection func(*grpc.Server)) string {
+func serveGRPC(t *testing.T, addReflection func(*grpc.Server), options ...grpc.ServerOption) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := grpc.NewServer()
+	server := grpc.NewServer(options...)
 	grpc_health_v1.RegisterHealthServer(server, checker{health.NewServer()})
 	addReflection(server)
 	go func() { _ = server.Serve(listener) }()
@@ -64,7 +66,7 @@ func TestGRPCCallsByEitherVersionOfReflection(t *testing.T) {
 
 func TestGRPCMetadataIsSentButNotShown(t *testing.T) {
 	req := request(t, serveGRPC(t, reflectV1)+"/Health.List")
-	req.Header = http.Header{"Authorization": {"Key sesame"}}
+	req.Header = Header{{"Authorization", "Key sesame"}}
 	if r := sendSix(t, req); r.Errors[0].Example != "not [Key xxxxx]" {
 		t.Errorf("got %v", r.Errors)
 	}
@@ -124,5 +126,40 @@ func TestAClientStreamSendsAllTheBodies(t *testing.T) {
 	target.path, target.stream.ClientStreams = "/Counter/Count", true // which reflection can't describe
 	if o := target.call(t.Context(), 0, time.Now().Add(time.Minute)); o.err == nil || o.err.Error() != "after 3" {
 		t.Errorf("got %+v", o)
+	}
+}
+
+func TestGRPCMetadataArrivesAsTyped(t *testing.T) {
+	echo := grpc.UnaryInterceptor(func(ctx context.Context, _ any, _ *grpc.UnaryServerInfo, _ grpc.UnaryHandler) (any, error) {
+		md, _ := metadata.FromIncomingContext(ctx)
+		return nil, status.Errorf(codes.Aborted, "%x %s %.4s", md["trace-bin"], md["tag"], md["user-agent"])
+	})
+	req := request(t, serveGRPC(t, reflectV1, echo)+"/Check")
+	req.Header = Header{{"Trace-Bin", "AAH+/w=="}, {"trace-bin", "AAH-_w"}, {"tag", "b"}, {"Tag", "a"}, {"User-Agent", "mine"}}
+	if r := sendSix(t, req); r.Errors[0].Example != "[0001feff 0001feff] [b a] [mine]" || !noted(r, "user-agent") {
+		t.Errorf("got %v and notes %q", r.Errors, r.Notes)
+	}
+	for _, f := range []Field{{"trace-bin", "not base64!"}, {"grpc-timeout", "1S"}, {"Content-Type", "text/plain"}, {"Connection", "close"}, {"name", "é"}} {
+		req.Header = Header{f}
+		if _, err := Run(t.Context(), req, Options{}); err == nil || !strings.Contains(err.Error(), "--header "+f.Name) {
+			t.Errorf("%v: got %v", f, err)
+		}
+	}
+}
+
+func TestARefusedGRPCCallFailsAndIsNotRepeated(t *testing.T) {
+	for _, stream := range []grpc.StreamDesc{{}, {ServerStreams: true}, {ClientStreams: true}} {
+		for name, refuse := range refusals {
+			address, streams := serveFrames(t, refuse)
+			conn, err := connectGRPC(request(t, fmt.Sprint("grpc://", address)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			target := &grpcTarget{conn: conn, options: encodedOptions(), method: method{"/S/M", stream, []mem.BufferSlice{nil}}}
+			o := target.call(t.Context(), 0, time.Now().Add(time.Minute))
+			if target.close(); o.failure == "" || streams.Load() != 1 {
+				t.Errorf("%s, %+v: %d streams, and %+v", name, stream, streams.Load(), o)
+			}
+		}
 	}
 }

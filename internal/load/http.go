@@ -3,14 +3,15 @@ package load
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
+
+	"golang.org/x/net/http/httpguts"
 )
 
 // statusCodes is one more than the highest that three digits can write.
@@ -19,8 +20,16 @@ const statusCodes = 1000
 // An httpTarget holds what both versions of HTTP need.
 type httpTarget struct {
 	Request
-	requests []*http.Request // one a body
+	host     string    // for the Host header, unless the user gives one
+	messages []message // one a body
 	outcomes [statusCodes]outcome
+	remarks  noteList
+}
+
+// A message is the user's header with what whet adds to it, and a body.
+type message struct {
+	header Header
+	body   []byte
 }
 
 func openHTTP(r Request) (target, error) {
@@ -28,79 +37,85 @@ func openHTTP(r Request) (target, error) {
 	if len(t.Bodies) == 0 {
 		t.Bodies, t.Method = [][]byte{nil}, cmp.Or(t.Method, http.MethodGet)
 	}
-	t.Method = cmp.Or(t.Method, http.MethodPost)
-	for _, body := range t.Bodies {
-		req, err := t.newRequest(body)
-		if err != nil {
-			return nil, err
-		}
-		t.requests = append(t.requests, req)
+	if t.Method = cmp.Or(t.Method, http.MethodPost); !httpguts.ValidHeaderFieldName(t.Method) {
+		return nil, errors.New("--method must be one word, such as PUT")
+	}
+	upper := strings.ToUpper(t.Method)
+	t.remarks.add(t.Method != upper, "the method was sent as %s, which to a server is not %s", t.Method, upper)
+	var err error
+	if t.host, err = httpguts.PunycodeHostPort(withoutZone(t.URL.Host)); err != nil {
+		return nil, fmt.Errorf("the URL's host: %w", err)
+	}
+	if err := t.composeMessages(); err != nil {
+		return nil, err
 	}
 	for code := range t.outcomes {
 		o := &t.outcomes[code]
 		o.status = strings.TrimSpace(fmt.Sprint(code, " ", http.StatusText(code)))
-		if !slices.Contains(t.Statuses, code) && (len(t.Statuses) > 0 || code >= http.StatusBadRequest) {
+		if !t.isSuccess(code) {
 			o.failure = o.status
 		}
 	}
 	if t.HTTP2 {
-		return newHTTP2(t), nil
+		return newHTTP2(t)
 	}
 	return newHTTP1(t)
 }
 
-func (t *httpTarget) newRequest(body []byte) (*http.Request, error) {
-	u := *t.URL
-	u.User = nil
-	req, err := http.NewRequest(t.Method, u.String(), bytes.NewReader(body))
-	if err != nil {
-		return nil, fmt.Errorf("--method: %w", err)
+// withoutZone takes the %eth0 from an IPv6 address, as it means nothing to the server.
+func withoutZone(host string) string {
+	address, zone, _ := strings.Cut(host, "%")
+	if _, port, found := strings.Cut(zone, "]"); found {
+		return address + "]" + port
 	}
-	req.Header, req.Close = t.header(), t.NoKeepAlive
-	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
-	req.Header.Set("User-Agent", cmp.Or(req.Header.Get("User-Agent"), "whet"))
-	if req.Header.Get("Content-Type") == "" && json.Valid(body) {
-		req.Header.Set("Content-Type", "application/json")
-	}
-	return req, nil
+	return host
 }
 
-func (t *httpTarget) String() string { return t.Method + " " + display(t.URL) }
+func (t *httpTarget) isSuccess(code int) bool {
+	if len(t.Statuses) > 0 {
+		return slices.Contains(t.Statuses, code)
+	}
+	return code >= http.StatusContinue && code < http.StatusBadRequest
+}
+
+func (t *httpTarget) composeMessages() error {
+	anyDecoded := false
+	for i, typed := range t.Bodies {
+		m := message{t.header().withDefault("User-Agent", "whet"), typed}
+		if text := AsUTF8(typed); json.Valid(text) && allowsUTF8JSON(m.header) {
+			m = message{m.header.withDefault("Content-Type", "application/json"), text}
+			anyDecoded = anyDecoded || !bytes.Equal(text, typed)
+		}
+		for _, length := range m.header.values("Content-Length") {
+			if n, err := strconv.Atoi(length); err != nil || n != len(m.body) {
+				return fmt.Errorf("--header Content-Length is not the length of body %d, which is %d; leave it out", i+1, len(m.body))
+			}
+		}
+		t.messages = append(t.messages, m)
+	}
+	t.remarks.add(anyDecoded, "JSON with a byte order mark was sent as UTF-8 without one, as JSON must be")
+	return nil
+}
+
+// allowsUTF8JSON reports whether a header leaves it open that its body is JSON in
+// the one encoding that RFC 8259 allows.
+func allowsUTF8JSON(h Header) bool {
+	kind := strings.ToLower(h.get("Content-Type"))
+	return kind == "" || strings.Contains(kind, "json") && !strings.Contains(kind, "utf-16")
+}
+
+// requestTarget returns what follows the method in a request.
+func (t *httpTarget) requestTarget() string {
+	switch {
+	case t.Method == http.MethodConnect && t.URL.Path == "":
+		return cmp.Or(t.Header.get("Host"), t.host)
+	case t.URL.RawQuery != "" || t.URL.ForceQuery:
+		return t.path() + "?" + t.URL.RawQuery
+	}
+	return t.path()
+}
+
+func (t *httpTarget) String() string  { return t.Method + " " + display(t.URL) }
+func (t *httpTarget) notes() noteList { return t.remarks }
 
 func inTurn[T any](list []T, n int64) T { return list[n%int64(len(list))] }
-
-// An http2 is its own caller, as all requests share its connections.
-type http2 struct {
-	*httpTarget
-	transport *http.Transport
-}
-
-func newHTTP2(t *httpTarget) *http2 {
-	var protocols http.Protocols
-	protocols.SetHTTP2(true)
-	protocols.SetUnencryptedHTTP2(true)
-	return &http2{t, &http.Transport{Protocols: &protocols, TLSClientConfig: t.tlsConfig("h2"), DisableCompression: true}}
-}
-
-func (t *http2) newCaller() caller { return t }
-func (t *http2) hangUp()           {}
-func (t *http2) close()            { t.transport.CloseIdleConnections() }
-
-func (t *http2) call(ctx context.Context, n int64, deadline time.Time) outcome {
-	ctx, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
-	req := inTurn(t.requests, n).WithContext(ctx)
-	req.Body, _ = req.GetBody() // of bytes, so it can't fail
-	resp, err := t.transport.RoundTrip(req)
-	if err != nil {
-		return failed(err)
-	}
-	defer resp.Body.Close()
-	if _, err := io.Copy(io.Discard, resp.Body); err != nil {
-		return failed(err)
-	}
-	if resp.StatusCode < 0 || resp.StatusCode >= statusCodes {
-		return failed(fmt.Errorf("status %d", resp.StatusCode))
-	}
-	return t.outcomes[resp.StatusCode]
-}

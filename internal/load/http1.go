@@ -1,42 +1,84 @@
 package load
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"context"
-	"io"
-	"math"
+	"crypto/tls"
+	"errors"
+	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"runtime"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
+
+	"golang.org/x/net/http/httpguts"
 )
 
 const (
-	readBufferSize = 16 << 10
-	maxHeaderSize  = 1 << 20
-	// staleAfter is the least idle time after which a server may have hung up for that reason.
-	staleAfter = 250 * time.Millisecond
+	// smallRequest fits an empty send buffer on every system, so writing it can't block.
+	smallRequest = 8 << 10
+	// idleAfter is the pause from which a connection is checked before use. The check is
+	// a system call, which requests that follow each other at once are spared.
+	idleAfter = 200 * time.Microsecond
 )
 
-// An http1 writes requests that net/http encoded once. Its Transport would spend
-// several times as much on each, in goroutines and allocations.
+// An http1 writes requests that it encoded once. net/http would respell and reorder
+// their headers, send some twice, and spend several times as much on each.
 type http1 struct {
 	*httpTarget
 	encoded [][]byte
+	asked   *http.Request // tells net/http the method that a reply is to
+	closes  bool          // each request asks to close its connection
 }
 
 func newHTTP1(t *httpTarget) (*http1, error) {
-	h := &http1{httpTarget: t}
-	for _, req := range t.requests {
-		var wire bytes.Buffer
-		if err := req.Write(&wire); err != nil {
-			return nil, err
-		}
-		h.encoded = append(h.encoded, wire.Bytes())
+	codings := t.Header.values("Transfer-Encoding")
+	chunked := codings != nil
+	switch {
+	case chunked && !strings.HasSuffix(strings.ToLower(codings[len(codings)-1]), "chunked"):
+		return nil, errors.New("--header Transfer-Encoding must end in chunked, or the server can't find the body's end")
+	case chunked && t.Header.values("Content-Length") != nil:
+		return nil, errors.New("--header Transfer-Encoding and Content-Length both say where the body ends; give one")
+	}
+	h := &http1{httpTarget: t, asked: &http.Request{Method: t.Method}}
+	h.closes = t.NoKeepAlive || httpguts.HeaderValuesContainsToken(t.Header.values("Connection"), "close")
+	for _, m := range t.messages {
+		h.encoded = append(h.encoded, h.encode(m, chunked))
 	}
 	return h, nil
+}
+
+func (t *http1) encode(m message, chunked bool) []byte {
+	header := m.header
+	if header.values("Host") == nil {
+		header = slices.Concat(Header{{"Host", t.host}}, header)
+	}
+	expectsBody := slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch}, t.Method)
+	if !chunked && (expectsBody || len(m.body) > 0) {
+		header = header.withDefault("Content-Length", strconv.Itoa(len(m.body)))
+	}
+	if t.NoKeepAlive {
+		header = header.withDefault("Connection", "close")
+	}
+	var wire bytes.Buffer
+	fmt.Fprintf(&wire, "%s %s HTTP/1.1\r\n", t.Method, t.requestTarget())
+	for _, f := range header {
+		fmt.Fprintf(&wire, "%s: %s\r\n", f.Name, f.Value)
+	}
+	wire.WriteString("\r\n")
+	switch {
+	case !chunked:
+		wire.Write(m.body)
+	case len(m.body) > 0:
+		fmt.Fprintf(&wire, "%x\r\n%s\r\n0\r\n\r\n", len(m.body), m.body)
+	default:
+		wire.WriteString("0\r\n\r\n")
+	}
+	return wire.Bytes()
 }
 
 func (t *http1) newCaller() caller { return &connection{http1: t} }
@@ -46,24 +88,25 @@ func (t *http1) close()            {}
 type connection struct {
 	*http1
 	conn     net.Conn // nil if there is none
+	socket   net.Conn // conn, or what is beneath its TLS
 	replies  *replyReader
 	unwatch  func() bool
-	deadline time.Time // of the last request
+	lastUsed time.Time
 }
 
 func (c *connection) call(ctx context.Context, n int64, deadline time.Time) outcome {
-	stale := c.conn != nil && deadline.Sub(c.deadline) > staleAfter
-	c.deadline = deadline
-	err := c.send(ctx, inTurn(c.encoded, n))
-	if err != nil && stale && failed(err).broken() {
+	if err := c.prepare(ctx, deadline); err != nil {
 		c.hangUp()
-		err = c.send(ctx, inTurn(c.encoded, n))
+		return failed(err)
 	}
 	var r reply
-	if err == nil {
-		r, err = c.replies.read(c.requests[0])
+	var err error
+	if request := inTurn(c.encoded, n); len(request) <= smallRequest {
+		r, err = c.writeThenRead(request)
+	} else {
+		r, err = c.readWhileWriting(request)
 	}
-	if err != nil || r.last || c.NoKeepAlive {
+	if c.lastUsed = time.Now(); err != nil || r.last || c.closes {
 		c.hangUp()
 	}
 	if err != nil {
@@ -72,28 +115,60 @@ func (c *connection) call(ctx context.Context, n int64, deadline time.Time) outc
 	return c.outcomes[r.status]
 }
 
-// send returns when the reply starts.
-func (c *connection) send(ctx context.Context, request []byte) error {
+// prepare replaces a connection that the server gave up while it was idle. Once a
+// request is written it is too late, since the server may have acted on it.
+func (c *connection) prepare(ctx context.Context, deadline time.Time) error {
+	if c.conn != nil {
+		if idle := time.Since(c.lastUsed); idle > idleAfter && isStale(c.socket, idle) {
+			c.hangUp()
+		}
+	}
 	if c.conn == nil {
-		conn, err := c.dial(ctx, "http/1.1", c.deadline)
+		conn, err := c.dial(ctx, "http/1.1", deadline)
 		if err != nil {
 			return err
 		}
-		c.conn, c.unwatch = conn, context.AfterFunc(ctx, func() { conn.Close() })
+		socket := conn
+		if secure, ok := conn.(*tls.Conn); ok {
+			socket = secure.NetConn()
+		}
+		c.conn, c.socket, c.unwatch = conn, socket, context.AfterFunc(ctx, func() { socket.Close() })
 		c.replies = c.replies.reset(conn)
 	}
-	if err := c.conn.SetDeadline(c.deadline); err != nil {
-		return err
+	return c.conn.SetDeadline(deadline)
+}
+
+func (c *connection) writeThenRead(request []byte) (reply, error) {
+	if _, err := c.conn.Write(request); err != nil {
+		return reply{}, err
 	}
-	_, writeErr := c.conn.Write(request)
 	// While others send, the reply may come, which saves a read that finds nothing.
 	runtime.Gosched()
-	// A server may refuse a body, and say so, before it has all been written.
-	if _, err := c.replies.Peek(1); err != nil {
-		return cmp.Or(writeErr, err)
+	return c.replies.read(c.asked)
+}
+
+// readWhileWriting serves a server that answers before it has read all: one that
+// streams its reply, and reads on only as that is taken, or one that refuses the body.
+func (c *connection) readWhileWriting(request []byte) (reply, error) {
+	written := make(chan error, 1)
+	go func() {
+		_, err := c.conn.Write(request)
+		written <- err
+	}()
+	r, err := c.replies.read(c.asked)
+	wantsRest := err == nil && r.status < http.StatusMultipleChoices
+	if !wantsRest {
+		_ = c.conn.SetWriteDeadline(time.Now()) // fails only if closed, which ends the write too
 	}
-	c.replies.cutShort = writeErr != nil
-	return nil
+	writeErr := <-written
+	if writeErr == nil {
+		return r, err
+	}
+	c.socket.Close() // or TLS would wait to write its goodbye
+	if wantsRest && errors.Is(writeErr, os.ErrDeadlineExceeded) {
+		return reply{}, writeErr
+	}
+	return reply{status: r.status, last: true}, err
 }
 
 func (c *connection) hangUp() {
@@ -102,111 +177,4 @@ func (c *connection) hangUp() {
 		c.conn.Close()
 		c.conn = nil
 	}
-}
-
-// A reply is what matters of a response.
-type reply struct {
-	status int
-	last   bool // on its connection
-}
-
-// A replyReader reads responses, and discards their bodies.
-type replyReader struct {
-	*bufio.Reader
-	source   io.LimitedReader // limited while a header is read
-	cutShort bool             // the request was
-}
-
-// reset reuses r's buffer, unless r is nil.
-func (r *replyReader) reset(source io.Reader) *replyReader {
-	if r == nil {
-		r = &replyReader{Reader: bufio.NewReaderSize(nil, readBufferSize)}
-	}
-	r.source = io.LimitedReader{R: source, N: math.MaxInt64}
-	r.Reset(&r.source)
-	return r
-}
-
-func (r *replyReader) read(req *http.Request) (reply, error) {
-	buffered, _ := r.Peek(r.Buffered())
-	status, size, ok := plainReply(buffered)
-	if !ok || req.Method == http.MethodHead || r.cutShort {
-		return r.readAny(req)
-	}
-	_, err := r.Discard(size)
-	return reply{status: status}, err
-}
-
-// readAny passes over interim responses.
-func (r *replyReader) readAny(req *http.Request) (reply, error) {
-	for {
-		r.source.N = maxHeaderSize
-		resp, err := http.ReadResponse(r.Reader, req)
-		if r.source.N = math.MaxInt64; err != nil {
-			return reply{}, err
-		}
-		if _, err = io.Copy(io.Discard, resp.Body); err != nil {
-			return reply{}, err
-		}
-		resp.Body.Close()
-		upgraded := resp.StatusCode == http.StatusSwitchingProtocols
-		if resp.StatusCode >= http.StatusOK || upgraded {
-			return reply{resp.StatusCode, resp.Close || upgraded || r.cutShort}, nil
-		}
-	}
-}
-
-// plainReply returns the status and whole size of the commonest kind of response:
-// one whose header is all in data, gives a length, and keeps the connection.
-// Any other is left to net/http.
-func plainReply(data []byte) (status, size int, ok bool) {
-	line, rest, _ := cutLine(data)
-	line, ok = bytes.CutPrefix(line, []byte("HTTP/1.1 "))
-	code, _, _ := bytes.Cut(line, []byte(" "))
-	status = decimal(code)
-	if !ok || len(code) != 3 || status < http.StatusOK || status == http.StatusNoContent || status == http.StatusNotModified {
-		return 0, 0, false
-	}
-	for length := -1; ; {
-		if line, rest, ok = cutLine(rest); !ok || len(line) == 0 {
-			return status, len(data) - len(rest) + length, ok && length >= 0
-		}
-		name, value, _ := bytes.Cut(line, []byte(":"))
-		switch {
-		case line[0] == ' ', line[0] == '\t', is(name, "transfer-encoding"),
-			is(name, "connection") && !is(bytes.TrimSpace(value), "keep-alive"):
-			return 0, 0, false
-		case is(name, "content-length"):
-			repeated := length >= 0
-			if length = decimal(bytes.TrimSpace(value)); repeated || length < 0 {
-				return 0, 0, false
-			}
-		}
-	}
-}
-
-func cutLine(data []byte) (line, rest []byte, ok bool) {
-	end := bytes.IndexByte(data, '\n')
-	if end < 1 || data[end-1] != '\r' {
-		return nil, nil, false
-	}
-	return data[:end-1], data[end+1:], true
-}
-
-func is(text []byte, word string) bool {
-	return len(text) == len(word) && bytes.EqualFold(text, []byte(word))
-}
-
-// decimal returns -1 for anything but one to nine digits.
-func decimal(digits []byte) (n int) {
-	if len(digits) == 0 || len(digits) > 9 {
-		return -1
-	}
-	for _, d := range digits {
-		if d < '0' || d > '9' {
-			return -1
-		}
-		n = n*10 + int(d-'0')
-	}
-	return n
 }

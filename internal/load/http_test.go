@@ -60,7 +60,7 @@ func TestEachProtocolSendsWhatWasAsked(t *testing.T) {
 			server.Start()
 		}
 		req := request(t, strings.Replace(server.URL, "//", "//me:sesame@", 1)+"/p?key=sesame", "a", "b")
-		req.Header, req.HTTP2, req.NoKeepAlive = http.Header{"Host": {"shop.test"}}, c.http2, c.noKeepAlive
+		req.Header, req.HTTP2, req.NoKeepAlive = Header{{"Host", "shop.test"}}, c.http2, c.noKeepAlive
 		r := sendSix(t, req)
 		server.Close()
 		start := fmt.Sprint(c.major, " POST shop.test /p?key=sesame sesame ")
@@ -81,6 +81,7 @@ func TestEachKindOfReplyIsReadToItsEnd(t *testing.T) {
 		{"GET", "HTTP/1.0 200 OK\r\n\r\nand close", "200 OK"},
 		{"GET", "HTTP/1.1 503 No\r\nContent-Length: 0\r\n\r\n", "failed: 503 Service Unavailable"},
 		{"GET", ok + "Content-Length: 50\r\n\r\nand close", "failed: connection lost"},
+		{"GET", ok + "Content-Length: 0\r\n\r\n" + ok + "Content-Length: 0\r\n\r\nand close", "failed: bad reply"},
 		{"GET", "SSH-2.0\r\nand close", "failed: bad reply"},
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -102,23 +103,6 @@ func TestEachKindOfReplyIsReadToItsEnd(t *testing.T) {
 		if r.Statuses[c.want] != 6 {
 			t.Errorf("%.50q: got %v, want %s", c.reply, r.Statuses, c.want)
 		}
-	}
-}
-
-func TestAnIdleConnectionThatTheServerClosedIsNoFailure(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
-	defer server.Close()
-	target, err := open(t.Context(), request(t, server.URL))
-	if err != nil {
-		t.Fatal(err)
-	}
-	c := target.newCaller()
-	defer c.hangUp()
-	for i := range 2 {
-		if o := c.call(t.Context(), 0, time.Now().Add(time.Duration(i+1)*time.Minute)); o.failure != "" {
-			t.Errorf("request %d: %+v", i, o)
-		}
-		server.CloseClientConnections()
 	}
 }
 

@@ -4,7 +4,6 @@ package load
 
 import (
 	"context"
-	"errors"
 	"runtime"
 	"time"
 )
@@ -47,7 +46,8 @@ func Run(ctx context.Context, req Request, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, req.scrubbed(err)
 	}
-	result.Target = t.String()
+	result.Target, result.Variant = t.String(), req.variant()
+	result.Notes = append(result.Notes, t.notes()...)
 	for i, failure := range result.Errors {
 		result.Errors[i].Example = req.scrub(failure.Example)
 	}
@@ -63,14 +63,15 @@ func (g *generator) measure(ctx context.Context, req Request) (*Result, error) {
 		}
 		defer server.client.CloseIdleConnections()
 	}
+	warmup := newRecorder()
 	if g.Warmup > 0 {
-		if err := g.send(ctx, newRecorder(), stretch{length: g.Warmup}); err != nil {
+		if err := g.send(ctx, warmup, stretch{length: g.Warmup}); err != nil {
 			return nil, err
 		}
 	}
 	rec := newRecorder()
 	defer g.report(rec)()
-	result := &Result{Concurrency: g.Concurrency, Rate: g.Rate}
+	result := &Result{Concurrency: g.Concurrency, Rate: g.Rate, WarmupFailed: warmup.progress().Failed}
 	cpuBefore, err := processCPU(), error(nil)
 	if server != nil {
 		result.Cost, err = server.measure(ctx, g, rec)
@@ -117,9 +118,6 @@ func (g *generator) report(rec *recorder) (stop func()) {
 	}()
 	return func() { stopping <- struct{}{} }
 }
-
-// scrubbed keeps only the text of an error, as a wrapped one would still hold the secret.
-func (r Request) scrubbed(err error) error { return errors.New(r.scrub(err.Error())) }
 
 func share(part, whole float64) float64 {
 	if whole == 0 {

@@ -21,6 +21,7 @@ const (
 	pprofGrace = 30 * time.Second
 	// maxProfileSize is over prof.Parse's limit, which then gives the error.
 	maxProfileSize = 257 << 20
+	maxRedirects   = 10 // as in net/http
 )
 
 // An endpoint is a server's net/http/pprof.
@@ -38,7 +39,20 @@ func newEndpoint(address string, req Request) (endpoint, error) {
 	if before, _, found := strings.Cut(u.Path, prof.IndexPath); found || strings.Trim(u.Path, "/") == "" {
 		u.Path, u.RawPath = strings.TrimSuffix(before, "/")+prof.IndexPath, ""
 	}
-	return endpoint{u, &http.Client{Transport: &http.Transport{TLSClientConfig: req.TLS.Clone(), DisableCompression: true}}}, nil
+	transport := &http.Transport{TLSClientConfig: req.TLS.Clone(), DisableCompression: true}
+	return endpoint{u, &http.Client{Transport: transport, CheckRedirect: stayOnServer}}, nil
+}
+
+// stayOnServer refuses a redirect that would take the URL's query, as the Referer,
+// or its password to another server.
+func stayOnServer(next *http.Request, via []*http.Request) error {
+	switch first := via[0].URL; {
+	case next.URL.Scheme != first.Scheme || next.URL.Host != first.Host:
+		return fmt.Errorf("it redirects to another server, %s://%s; if that is the one, give its address", next.URL.Scheme, next.URL.Host)
+	case len(via) == maxRedirects:
+		return errors.New("it redirects without end")
+	}
+	return nil
 }
 
 // get passes a page to read. The page may record for some seconds first.
@@ -46,20 +60,22 @@ func (e endpoint) get(ctx context.Context, page string, params url.Values, secon
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(seconds)*time.Second+pprofGrace)
 	defer cancel()
 	u, query := e.index.JoinPath(page), e.index.Query()
-	query.Del("seconds")
+	for _, name := range []string{"seconds", "debug", "gc"} { // which choose what a page holds
+		query.Del(name)
+	}
 	maps.Copy(query, params)
 	u.RawQuery = query.Encode()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
-		return err
+		return e.scrubbed(err)
 	}
 	resp, err := e.client.Do(req)
 	if err != nil {
-		return errors.Unwrap(err) // the wrapper quotes the URL
+		return e.scrubbed(errors.Unwrap(err)) // the wrapper quotes the URL
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
-		return prof.StatusError(resp)
+		return e.scrubbed(prof.StatusError(resp))
 	}
 	return read(io.LimitReader(resp.Body, maxProfileSize))
 }
@@ -124,5 +140,7 @@ func (e endpoint) memStats(ctx context.Context) (a allocated, err error) {
 	})
 	return a, err
 }
+
+func (e endpoint) scrubbed(err error) error { return Request{URL: e.index}.scrubbed(err) }
 
 func (e endpoint) wrap(err error) error { return fmt.Errorf("--pprof %s: %w", display(e.index), err) }

@@ -14,16 +14,18 @@ import (
 // A Result is what a run measured. It holds no credentials.
 type Result struct {
 	Target      string  `json:"target"`
+	Variant     string  `json:"variant"` // a digest of the query, bodies and protocol, which Target leaves out
 	Concurrency int     `json:"concurrency"`
 	Rate        float64 `json:"rate,omitempty"`
 	Interrupted bool    `json:"interrupted,omitempty"`
 	Figures
-	Statuses  map[string]int64 `json:"statuses"` // of the successes
-	Errors    []Failure        `json:"errors"`   // most frequent first
-	Cost      *Cost            `json:"cost,omitempty"`
-	Generator Strain           `json:"generator"`
-	Rounds    []Round          `json:"rounds"`
-	Notes     []string         `json:"notes,omitempty"`
+	WarmupFailed int64            `json:"warmup_failed,omitempty"` // which Figures leave out
+	Statuses     map[string]int64 `json:"statuses"`                // of the successes
+	Errors       []Failure        `json:"errors"`                  // most frequent first
+	Cost         *Cost            `json:"cost,omitempty"`
+	Generator    Strain           `json:"generator"`
+	Rounds       []Round          `json:"rounds"`
+	Notes        []string         `json:"notes,omitempty"`
 }
 
 // Figures describe some requests.
@@ -123,6 +125,9 @@ func notes(r *Result, opts Options, cores int) (notes noteList) {
 	of := func(n int64) float64 { return share(float64(n), float64(r.Requests+r.Unfinished)) }
 	notes.add(r.Interrupted, "interrupted, with %s still waiting", unit.Plural(int(r.Unfinished), "request"))
 	notes.add(r.Failed > 0 && r.Failed < r.Requests, "a failed request counts as no faster than the slowest success, and not in requests a second")
+	notes.add(r.WarmupFailed > 0, "%s failed in the warm-up, which the figures leave out", unit.Plural(int(r.WarmupFailed), "request"))
+	notes.add(slices.ContainsFunc(r.Errors, func(f Failure) bool { return f.Kind == refused }),
+		"the server did not start on a refused stream, as when it retires a connection; most clients would send it again, and whet does not")
 	notes.add(of(r.Generator.Late) > lateShare, "whet could not keep up: it sent %s of the requests over %v late, and their latency includes that; lower --rate, or use an idler machine",
 		unit.Percent(of(r.Generator.Late)), lateAfter)
 	notes.add(r.Generator.Queued > 0, "the server or whet could not keep up: %s of the requests queued behind the %d in flight, and their latency includes that; lower --rate, or raise --concurrency",

@@ -126,13 +126,14 @@ func LoadText(w io.Writer, r *load.Result) error {
 }
 
 // loadRounds names the benchmark by its load and not its target, so that two
-// servers can be compared, and two loads can't.
+// servers can be compared, and two loads can't. The target and variant lines let
+// compare keep apart the reports in one file.
 func (p *page) loadRounds(r *load.Result) {
 	name := fmt.Sprintf("BenchmarkLoad/concurrency=%d", r.Concurrency)
 	if r.Rate > 0 {
 		name = "BenchmarkLoad/rate=" + number(&r.Rate)
 	}
-	p.line("target: %s\nUnit req/s better=higher", oneLine(r.Target))
+	p.line("target: %s\nvariant: %s\nUnit req/s better=higher", oneLine(r.Target), r.Variant)
 	for _, round := range r.Rounds {
 		line := fmt.Sprintf("%s\t%8d", name, round.Requests)
 		add := func(value *float64, name string) {
