@@ -223,6 +223,39 @@ func TestSectionsOfConfigurationStayApart(t *testing.T) {
 	}
 }
 
+func TestLoadsOfSeveralTargetsStayApart(t *testing.T) {
+	load := func(target, variant string, ns float64) string {
+		rounds := strings.ReplaceAll(samples("ns/op", around(ns, 6)...), "BenchmarkX", "BenchmarkLoad/rate=9")
+		return fmt.Sprintf("note: of %v\ntarget: %s\nvariant: %s\n%s", ns, target, variant, rounds)
+	}
+	for _, c := range []struct{ name, older, newer, want string }{
+		{"one target each", load("GET http://old/a", "1", 100), load("GET http://new/b", "2", 400), " worse"},
+		{
+			"two paths, on another port", load("GET http://h:1/a", "1", 100) + load("GET http://h:1/b", "1", 900),
+			load("GET http://h:2/b", "1", 900) + load("GET http://h:2/a", "1", 400), "/endpoint=GET_/a worse, /endpoint=GET_/b same",
+		},
+		{
+			"two queries", load("GET http://h/a?…", "1", 100) + load("GET http://h/a?…", "2", 900),
+			load("GET http://h/a?…", "1", 400) + load("GET http://h/a?…", "2", 900), "/variant=1 worse, /variant=2 same",
+		},
+		{
+			"two servers", load("grpc://a/S/M", "1", 100) + load("grpc://b/S/M", "1", 900),
+			load("grpc://a/S/M", "1", 400) + load("grpc://c/S/M", "1", 900), "/server=grpc://a worse",
+		},
+		{"one is gone", load("GET http://h:1/a", "1", 100) + load("PUT http://h:1/a", "1", 900), load("GET http://h:2/a", "1", 100), "/endpoint=GET_/a same"},
+		{"one target twice", load("GET http://h/", "1", 100) + load("GET http://h/", "1", 101), load("GET http://h/", "1", 400) + load("GET http://h/", "1", 401), " worse"},
+	} {
+		report := mustCompare(t, c.older, c.newer, bench.Gate{})
+		var got []string
+		for _, row := range report.Comparisons {
+			got = append(got, fmt.Sprint(strings.TrimPrefix(row.Name, "BenchmarkLoad/rate=9"), " ", row.Verdict))
+		}
+		if strings.Join(got, ", ") != c.want || hasNote(report, "pooled") {
+			t.Errorf("%s: got %q with the notes %q", c.name, got, report.Notes)
+		}
+	}
+}
+
 func TestWhatShouldHaveHadAVerdictIsUncompared(t *testing.T) {
 	in := func(pkg, words string) string { return "pkg: " + pkg + "\n" + named(words) }
 	started := func(pkg, words string) string { return "goos: linux\n" + in(pkg, words) }

@@ -34,20 +34,33 @@ func (c config) with(key, value string) config {
 	return next
 }
 
+// suffix returns the keys' values as parts of a benchmark's name.
+func (c config) suffix(keys []string) (suffix string) {
+	for _, key := range keys {
+		suffix += "/" + key + "=" + strings.Join(strings.Fields(c[key]), "_")
+	}
+	return suffix
+}
+
 // sections holds a benchmark's configurations, one for each result on each side.
 type sections [2][]config
+
+func gatherSections(ids [2][]bench.Benchmark, configOf func(side, i int) config) map[bench.Benchmark]sections {
+	all := map[bench.Benchmark]sections{}
+	for side := range ids {
+		for i, b := range ids[side] {
+			s := all[withoutProcs(b)]
+			s[side] = append(s[side], configOf(side, i))
+			all[withoutProcs(b)] = s
+		}
+	}
+	return all
+}
 
 // partSections adds to the name of each result, as in "BenchmarkGet/backend=disk", the
 // keys that part it from its namesakes. It returns the keys whose values it pooled.
 func partSections(files [2]*File, ids [2][]bench.Benchmark) (pooled []string) {
-	all := map[bench.Benchmark]sections{}
-	for side, f := range files {
-		for i, b := range ids[side] {
-			s := all[withoutProcs(b)]
-			s[side] = append(s[side], f.results[i].config)
-			all[withoutProcs(b)] = s
-		}
-	}
+	all := gatherSections(ids, func(side, i int) config { return files[side].results[i].config })
 	parting := map[bench.Benchmark][]string{}
 	for b, s := range all {
 		var mixed []string
@@ -56,9 +69,7 @@ func partSections(files [2]*File, ids [2][]bench.Benchmark) (pooled []string) {
 	}
 	for side, f := range files {
 		for i, b := range ids[side] {
-			for _, key := range parting[withoutProcs(b)] {
-				ids[side][i].Name += "/" + key + "=" + strings.Join(strings.Fields(f.results[i].config[key]), "_")
-			}
+			ids[side][i].Name += f.results[i].config.suffix(parting[withoutProcs(b)])
 		}
 	}
 	slices.Sort(pooled)

@@ -82,6 +82,7 @@ func pairUp(files [2]*File, ways [2]reading) matching {
 	adoptPackages(ids[base], ids[head])
 	adoptPackages(ids[head], ids[base])
 	m := matching{renamed: followRenames(ids)}
+	partLoads(files, ids)
 	m.pooled = partSections(files, ids)
 	several := withSeveralProcs(ids)
 

@@ -234,7 +234,8 @@ func (s *stream) readHeader(text string) {
 }
 
 func (s *stream) readConfig(text string) {
-	if m := configLine().FindStringSubmatch(text); m != nil {
+	m := configLine().FindStringSubmatch(text)
+	if m != nil && !isLoadNote(s.config, m[1]) {
 		s.config = s.config.with(m[1], m[2])
 	}
 }
