@@ -42,7 +42,7 @@ func openGRPC(ctx context.Context, r Request) (target, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &grpcTarget{conn: conn, metadata: md, options: encodedOptions()}
+	t := &grpcTarget{conn: conn, metadata: md, options: callOptions()}
 	t.remarks.add(r.Header.get("User-Agent") != "", "gRPC adds grpc-go/%s to the user-agent", grpc.Version)
 	ctx, cancel := context.WithTimeout(metadata.NewOutgoingContext(ctx, t.metadata), max(r.Timeout, reflectionTimeout))
 	defer cancel()
@@ -93,13 +93,14 @@ func (t *grpcTarget) call(ctx context.Context, n int64, deadline time.Time) outc
 
 // exchange makes the nth call, and reads its stream to the end.
 func (t *grpcTarget) exchange(ctx context.Context, n int64) error {
+	if !t.stream.ClientStreams && !t.stream.ServerStreams {
+		return t.conn.Invoke(ctx, t.path, inTurn(t.messages, n), nil, t.options...)
+	}
 	stream, err := t.conn.NewStream(ctx, &t.stream, t.path, t.options...)
 	if err != nil {
 		return err
 	}
-	// Even with retries disabled, gRPC repeats a call that the server refuses. Asking
-	// for a stream's context is the documented way to stop that, and Invoke has none.
-	stream.Context()
+	stream.Context() // which is documented to rule out a repeat, even before the first message
 	if t.stream.ClientStreams {
 		go sendAll(stream, t.messages) // a server may not read on until its replies are taken
 	} else if err := stream.SendMsg(inTurn(t.messages, n)); err != nil && !errors.Is(err, io.EOF) {
@@ -133,4 +134,8 @@ func (encodedCodec) Name() string                           { return "proto" }
 func (encodedCodec) Marshal(v any) (mem.BufferSlice, error) { return v.(mem.BufferSlice), nil }
 func (encodedCodec) Unmarshal(mem.BufferSlice, any) error   { return nil }
 
-func encodedOptions() []grpc.CallOption { return []grpc.CallOption{grpc.ForceCodecV2(encodedCodec{})} }
+// callOptions leave gRPC no room to keep a message. Even with retries disabled, it
+// would otherwise repeat a call that the server refuses.
+func callOptions() []grpc.CallOption {
+	return []grpc.CallOption{grpc.ForceCodecV2(encodedCodec{}), grpc.MaxRetryRPCBufferSize(0)}
+}

@@ -155,7 +155,7 @@ func TestARefusedGRPCCallFailsAndIsNotRepeated(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			target := &grpcTarget{conn: conn, options: encodedOptions(), method: method{"/S/M", stream, []mem.BufferSlice{nil}}}
+			target := &grpcTarget{conn: conn, options: callOptions(), method: method{"/S/M", stream, []mem.BufferSlice{nil}}}
 			o := target.call(t.Context(), 0, time.Now().Add(time.Minute))
 			if target.close(); o.failure == "" || streams.Load() != 1 {
 				t.Errorf("%s, %+v: %d streams, and %+v", name, stream, streams.Load(), o)
