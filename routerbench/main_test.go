@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -57,6 +58,11 @@ func TestARunWritesEverySuiteAndRefreshesThePage(t *testing.T) {
 	wantAll(t, read(t, out, "tables.md"), "operations a second", "growth with params", "retained-KiB", "`no-router` (unranked)")
 	for _, metric := range []string{"time", "ops-s", "bytes", "allocs"} {
 		wantAll(t, read(t, out, "charts", "classic-"+metric+".svg"), "httprouter")
+	}
+	validate := exec.CommandContext(t.Context(), "go", "run", "./internal/markuptest/validate", filepath.Join(out, "tables.html"), filepath.Join(out, "charts"))
+	validate.Dir = ".." // this module does not require whet's
+	if said, err := validate.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, said)
 	}
 	if got := read(t, page); got != "before\n"+resultsStart+"\n\n"+read(t, out, "summary.md")+"\n"+resultsEnd+"\nafter\n" {
 		t.Errorf("the page is:\n%s", got)

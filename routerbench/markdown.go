@@ -12,7 +12,7 @@ func (d *document) block(format string, args ...any) {
 	if d.Len() > 0 {
 		d.WriteString("\n")
 	}
-	fmt.Fprintf(d, format+"\n", args...)
+	fmt.Fprintln(d, fmt.Sprintf(format, args...))
 }
 
 // table takes an 'l', 'c' or 'r' for each column. The first row is the header.

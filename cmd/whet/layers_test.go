@@ -11,7 +11,7 @@ const internal = "github.com/whet/whet/internal/"
 
 // layers lists the internal packages from the top down, as docs/architecture.md does.
 var layers = [][]string{
-	{"cli"},
+	{"cli", "markuptest"},
 	{"render", "web"},
 	{"grid", "chart"},
 	{"fix", "check", "inspect", "collect"},

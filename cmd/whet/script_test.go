@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/whet/whet/internal/markuptest"
 )
 
 func TestMain(m *testing.M) {
@@ -42,7 +44,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "commit": commit, "json": jsonHas, "snapshot": snapshot, "untouched": untouched, "await": await, "loadtarget": loadTarget,
-			"serve": serve,
+			"serve": serve, "wellformed": wellFormed,
 		},
 	})
 }
@@ -100,6 +102,13 @@ func holds(got, want any) bool {
 		return ok && (len(want) > 0 || len(array) == 0)
 	}
 	return reflect.DeepEqual(got, want)
+}
+
+// wellformed PATH... requires that each file, or each in a folder, is valid SVG or HTML.
+func wellFormed(ts *testscript.TestScript, _ bool, args []string) {
+	for _, path := range args {
+		ts.Check(markuptest.Files(ts.MkAbs(path)))
+	}
 }
 
 // snapshot remembers the current folder, git's files included, for untouched.

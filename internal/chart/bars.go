@@ -27,7 +27,7 @@ func (g Group) longest() float64 {
 	const largeGroup, dwarfing = 5, 8 // bars; times the median
 	values := []float64{0}
 	for _, bar := range g.Bars {
-		if bar.Value > 0 {
+		if bar.Value > 0 && isFinite(bar.Value) {
 			values = append(values, bar.Value)
 		}
 	}

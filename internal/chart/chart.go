@@ -38,7 +38,11 @@ const style = `.chart{--bg:#fff;--ink:#1f2328;--dim:#59636e;--rule:#dde1e6;--ban
 // A canvas gathers a chart's elements.
 type canvas struct{ strings.Builder }
 
-func (c *canvas) add(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
+// add passes format on untouched, or go vet would not check its callers.
+func (c *canvas) add(format string, args ...any) {
+	fmt.Fprintf(c, format, args...)
+	c.WriteByte('\n')
+}
 
 func (c *canvas) text(x, y float64, class, text string) {
 	c.add(`<text x="%.1f" y="%.1f" class="%s">%s</text>`, x, y+4, class, escape(text))

@@ -1,11 +1,12 @@
 package chart
 
 import (
-	"encoding/xml"
 	"math"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/whet/whet/internal/markuptest"
 )
 
 func TestAwkwardDataGivesWellFormedSVG(t *testing.T) {
@@ -17,23 +18,26 @@ func TestAwkwardDataGivesWellFormedSVG(t *testing.T) {
 		}
 	}
 	for what, c := range map[string]Chart{
-		"bars of 0":     Bars{Title: name, Subtitle: name, Groups: []Group{{name, []Bar{{Label: name, Text: name}}}}},
-		"negative bars": Bars{Groups: []Group{{name, []Bar{{Value: -1}, {Value: 2}}}}},
-		"flat line":     lines(10, 10, 10),
-		"line of 0":     lines(0, 0, 0),
-		"gaps":          lines(math.NaN(), 1e-3, 1e12),
-		"only gaps":     lines(math.NaN(), math.NaN(), math.NaN()),
-		"vast change":   Changes{Rows: []Change{{Label: name, Text: name, Ratio: 1e6, High: math.Inf(1)}}},
-		"no change":     Changes{Rows: []Change{{Label: name, Ratio: 1, Low: 1, High: 1}}},
+		"bars of 0":         Bars{Title: name, Subtitle: name, Groups: []Group{{name, []Bar{{Label: name, Text: name}}}}},
+		"negative bars":     Bars{Groups: []Group{{name, []Bar{{Value: -1}, {Value: 2}}}}},
+		"no bars":           Bars{},
+		"a broken bar":      Bars{Groups: []Group{{Bars: []Bar{{Value: 1}, {Value: 2}, {Value: 3}, {Value: 4}, {Value: 1000}}}}},
+		"bars of no number": Bars{Groups: []Group{{Bars: []Bar{{Value: math.NaN()}, {Value: math.Inf(1)}, {Value: 1}}}}},
+		"endless line":      lines(1, math.Inf(1), math.Inf(-1)),
+		"every marker":      Lines{Sizes: []float64{1}, Labels: []string{"1"}, Series: slices.Repeat([]Series{{name, []float64{1}}}, 22), Format: lines().Format},
+		"flat line":         lines(10, 10, 10),
+		"line of 0":         lines(0, 0, 0),
+		"gaps":              lines(math.NaN(), 1e-3, 1e12),
+		"only gaps":         lines(math.NaN(), math.NaN(), math.NaN()),
+		"vast change":       Changes{Rows: []Change{{Label: name, Text: name, Ratio: 1e6, High: math.Inf(1)}}},
+		"no change":         Changes{Rows: []Change{{Label: name, Ratio: 1, Low: 1, High: 1}}},
 	} {
 		svg := c.SVG()
-		if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil {
+		if err := markuptest.SVG(svg); err != nil {
 			t.Errorf("%s: %v", what, err)
 		}
-		for _, unwanted := range []string{"<b>", "NaN", "Inf", `width="-`} {
-			if strings.Contains(svg, unwanted) {
-				t.Errorf("%s holds %s", what, unwanted)
-			}
+		if strings.Contains(svg, "<b>") {
+			t.Errorf("%s holds a name as markup", what)
 		}
 	}
 }

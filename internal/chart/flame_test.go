@@ -1,12 +1,14 @@
 package chart
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/whet/whet/internal/markuptest"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/prof/proftest"
 )
@@ -36,7 +38,8 @@ func boxesOf(t *testing.T, p, base *prof.Profile) (boxes []string) {
 			} `xml:"rect"`
 		} `xml:"g"`
 	}
-	if err := xml.Unmarshal([]byte(Flame{View: view}.SVG()), &svg); err != nil {
+	text := Flame{View: view}.SVG()
+	if err := cmp.Or(markuptest.SVG(text), xml.Unmarshal([]byte(text), &svg)); err != nil {
 		t.Fatal(err)
 	}
 	for _, b := range svg.Boxes {

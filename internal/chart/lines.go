@@ -56,7 +56,7 @@ func (l Lines) valueTicks() (ticks []float64, log bool) {
 	low, high := math.Inf(1), 0.0
 	for _, s := range l.Series {
 		for _, value := range s.Values {
-			if !math.IsNaN(value) {
+			if isFinite(value) {
 				low, high = min(low, value), max(high, value)
 			}
 		}
@@ -106,7 +106,7 @@ func (l Lines) drawSeries(c *canvas, x, y scale) (endings []ending) {
 		var points []string
 		end := ending{series: series}
 		for i, value := range s.Values {
-			if !math.IsNaN(value) {
+			if isFinite(value) {
 				end.y = y.at(value)
 				points = append(points, fmt.Sprintf("%.1f,%.1f", x.at(l.Sizes[i]), end.y))
 				c.marker(x.at(l.Sizes[i]), end.y, series, colour(series))

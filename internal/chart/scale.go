@@ -15,7 +15,7 @@ func (s scale) at(value float64) float64 {
 	if s.log {
 		low, high, value = math.Log(low), math.Log(high), math.Log(value)
 	}
-	if high <= low {
+	if high <= low || math.IsNaN(value) {
 		return s.from
 	}
 	return s.from + (s.to-s.from)*(value-low)/(high-low)
@@ -68,3 +68,5 @@ func logTicks(low, high, base float64) []float64 {
 	}
 	return ticks
 }
+
+func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }

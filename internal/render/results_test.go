@@ -13,6 +13,7 @@ import (
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/driver"
 	"github.com/whet/whet/internal/grid"
+	"github.com/whet/whet/internal/markuptest"
 	"github.com/whet/whet/internal/unit"
 )
 
@@ -69,6 +70,24 @@ func TestEveryFormatForAReaderSaysEverything(t *testing.T) {
 			}
 			wantInOrder(t, written(t, write, Compared(&bench.Report{Unchanged: []string{"m/quiet"}})), "Skipped 1 package whose inputs are unchanged", "m/quiet")
 		})
+	}
+}
+
+func TestPagesAndChartsAreWellFormed(t *testing.T) {
+	extremes := &bench.Report{Comparisons: []bench.Comparison{
+		comparison("BenchmarkFree", unit.Time, 0, bench.Better),
+		comparison("BenchmarkVast", unit.Time, 1e12, bench.Worse),
+		{Benchmark: benchmark("BenchmarkNothing"), Unit: unit.Time, Verdict: bench.Same},
+	}}
+	for _, results := range []Results{Compared(mixedReport()), Compared(extremes, mixedReport()), Compared(&bench.Report{})} {
+		if err := markuptest.HTML(written(t, HTML, results)); err != nil {
+			t.Error(err)
+		}
+		for _, file := range Charts(results) {
+			if err := markuptest.SVG(file.SVG); err != nil {
+				t.Errorf("%s: %v", file.Name, err)
+			}
+		}
 	}
 }
 
