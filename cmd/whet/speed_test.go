@@ -5,10 +5,8 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"flag"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"os"
 	"os/exec"
@@ -17,18 +15,10 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
-
-	"golang.org/x/sync/errgroup"
-
-	"github.com/whet/whet/internal/store/storetest"
 )
-
-var history = flag.Int("history", 1000, "the `number` of profiles that BenchmarkServe stores, a minute apart")
 
 func buildWhet(b *testing.B) string {
 	path := filepath.Join(b.TempDir(), "whet")
@@ -138,84 +128,4 @@ func BenchmarkView(b *testing.B) {
 			})
 		}
 	}
-}
-
-// BenchmarkServe needs -benchtime=1x. Its yardstick is pprof's merge of the 1,000 files.
-func BenchmarkServe(b *testing.B) {
-	c, whet := openCorpus(b), buildWhet(b)
-	b.Run("pprof", func(b *testing.B) {
-		timeCommand(b, goCommand(b, "tool", "-n", "pprof"), append([]string{"-top"}, c.many...)...)
-	})
-	var files [][]byte
-	for _, file := range c.many {
-		data, err := os.ReadFile(file)
-		must(b, err)
-		files = append(files, data)
-	}
-	start := time.Now().Truncate(24 * time.Hour).Add(-time.Duration(*history) * time.Minute)
-	b.Run("ingest-by-1", func(b *testing.B) {
-		_, address := startViewer(b, whet, "serve", "--listen", "localhost:0", "--data", storetest.Place(b))
-		ingest(b, address, files, len(files), 1, start)
-	})
-	place := storetest.Place(b)
-	server, address := startViewer(b, whet, "serve", "--listen", "localhost:0", "--data", place)
-	b.Run("ingest-by-8", func(b *testing.B) {
-		b.ReportMetric(float64(ingest(b, address, files, *history, 8, start))/(1<<20), "uploads-MiB")
-		reportPeak(b, server)
-	})
-	time.Sleep(15 * time.Second) // for the last hours and days to be summed
-	for _, reply := range []string{"top", "tree", "timeline"} {
-		b.Run(reply, func(b *testing.B) {
-			const ranges = 10
-			for i := range ranges { // No two are alike, and none ends on an hour.
-				margin := time.Duration(1+7*i) * time.Minute
-				from, to := start.Add(margin).UTC(), start.Add(time.Duration(*history)*time.Minute-margin).UTC()
-				must(b, call("GET", address+"/api/v1/"+reply+"?service=shop&sample=cpu&from="+from.Format(time.RFC3339)+"&to="+to.Format(time.RFC3339), nil))
-			}
-			b.ReportMetric(float64(b.Elapsed())/ranges, "ns/op")
-			reportPeak(b, server)
-			reportDisk(b, place)
-		})
-	}
-}
-
-// ingest uploads the files over and over, and returns their size in all.
-func ingest(b *testing.B, address string, files [][]byte, count, clients int, start time.Time) (size int) {
-	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = clients
-	var group errgroup.Group
-	group.SetLimit(clients)
-	b.ResetTimer()
-	for i := range count {
-		file, from := files[i%len(files)], start.Unix()+60*int64(i)
-		size += len(file)
-		group.Go(func() error {
-			return call("POST", fmt.Sprintf("%s/ingest?name=shop&format=pprof&from=%d&until=%d", address, from, from+10), file)
-		})
-	}
-	must(b, group.Wait())
-	b.StopTimer()
-	return size
-}
-
-// reportPeak does nothing where there is no /proc.
-func reportPeak(b *testing.B, cmd *exec.Cmd) {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-	if m := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status); m != nil {
-		peak, _ := strconv.ParseFloat(string(m[1]), 64)
-		b.ReportMetric(peak/1024, "peak-MiB")
-	}
-}
-
-func reportDisk(b *testing.B, place string) {
-	if strings.Contains(place, "://") {
-		return
-	}
-	var size int64
-	must(b, filepath.Walk(place, func(_ string, info fs.FileInfo, err error) error {
-		if err == nil && !info.IsDir() {
-			size += info.Size()
-		}
-		return err
-	}))
-	b.ReportMetric(float64(size)/(1<<20), "disk-MiB")
 }

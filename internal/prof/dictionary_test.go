@@ -2,12 +2,16 @@ package prof
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/whet/whet/internal/prof/proftest"
 )
 
 // Two servers take turns to add a profile, and each loads the other's chunks.
@@ -146,6 +150,68 @@ func TestUploadParserRefusesMoreAndStaysUsable(t *testing.T) {
 		data := encode(t, smallProfile(), true)
 		if p, err := parser.Parse(data); err != nil || dump(p) != dump(mustParse(t, data)) {
 			t.Errorf("after %q, a sound profile was misread: %v", want, err)
+		}
+	}
+}
+
+func TestAUnionOfBuildsHasTheFiguresOfTheirMergeInTheRoomOfOne(t *testing.T) {
+	forScenes(t, func(t *testing.T, s scene, merged *Profile) {
+		if s.query.By == ByLine {
+			s.query.By = ByFunction
+		}
+		column, _ := merged.TypeIndex(s.query.Sample)
+		u, sizes := NewUnion(), []int{}
+		var values []int64
+		for build := range 2 {
+			moved := *merged
+			moved.lines, moved.functions = slices.Clone(merged.lines), slices.Clone(merged.functions)
+			for i := range moved.lines {
+				moved.lines[i].number += int32(build)
+			}
+			for i := 1; i < len(moved.functions); i++ {
+				moved.functions[i].startLine += int32(build)
+			}
+			d := NewDictionary()
+			entries, _ := d.Add(&moved)
+			join := u.Join(d.Catalog())
+			for _, e := range entries {
+				number := join(e.Number)
+				values = reaching(values, key(number))
+				values[number] += e.Values[column]
+			}
+			sizes = append(sizes, u.Size())
+		}
+		got := topOf(t, u.Catalog().Profile(merged.types[column:column+1], CPU, values).Divided(2), s.query)
+		if want := topOf(t, merged, s.query); !maps.Equal(got, want) || sizes[1] != sizes[0] {
+			t.Errorf("%+v, in %v bytes:\n got %v\nwant %v", s.query, sizes, got, want)
+		}
+	})
+}
+
+func TestADictionaryStopsGrowingWhateverItsLabels(t *testing.T) {
+	for name, labels := range map[string]func(n int) string{
+		"values":       func(n int) string { return fmt.Sprint("id=", n) },
+		"keys":         func(n int) string { return fmt.Sprint("id", n, "=x") },
+		"combinations": func(n int) string { return fmt.Sprint("user=", n%499, " item=", n%503) },
+	} {
+		d := NewDictionary()
+		var sizes []int
+		for upload := range 3 {
+			var lines []string
+			for n := range maxLabelLists + 1 {
+				lines = append(lines, fmt.Sprint("f 1 a=few ", labels(upload*2*maxLabelLists+n)))
+			}
+			entries, folded := d.Add(mustParse(t, proftest.Encode(t, "n/count", 0, lines...)))
+			var sum int64
+			for _, e := range entries {
+				sum += e.Values[0]
+			}
+			if sizes = append(sizes, d.Size()); len(folded) == 0 || slices.Contains(folded, "a") || sum != int64(len(lines)) {
+				t.Errorf("%s: folded %q, and kept %d of %d", name, folded, sum, len(lines))
+			}
+		}
+		if sizes[2] != sizes[1] {
+			t.Errorf("%s: the dictionary grew, by %v", name, sizes)
 		}
 	}
 }

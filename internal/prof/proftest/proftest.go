@@ -13,7 +13,7 @@ import (
 )
 
 // Encode returns a gzipped profile. Types are as in "samples/count cpu/nanoseconds",
-// and a sample is its functions from the root and its values: "main;f 1 10".
+// and a sample is its functions from the root, its values and any labels: "main;f 1 10 route=/".
 func Encode(t testing.TB, types string, duration time.Duration, samples ...string) []byte {
 	t.Helper()
 	p := &profile.Profile{DurationNanos: int64(duration)}
@@ -28,7 +28,12 @@ func Encode(t testing.TB, types string, duration time.Duration, samples ...strin
 			loc := &profile.Location{ID: fn.ID, Line: []profile.Line{{Function: fn, Line: 1}}}
 			p.Function, p.Location, s.Location = append(p.Function, fn), append(p.Location, loc), append(s.Location, loc)
 		}
+		s.Label = map[string][]string{}
 		for _, field := range fields[1:] {
+			if key, text, isLabel := strings.Cut(field, "="); isLabel {
+				s.Label[key] = append(s.Label[key], text)
+				continue
+			}
 			value, err := strconv.ParseInt(field, 10, 64)
 			if err != nil {
 				t.Fatal(err)
