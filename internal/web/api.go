@@ -73,6 +73,7 @@ func selectionOf(r *http.Request, source Source) (selection, error) {
 	if err != nil {
 		return selection{}, err
 	}
+	chooseDetail(r, params)
 	subject, err := source(r.Context(), params)
 	if err != nil {
 		return selection{}, err

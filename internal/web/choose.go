@@ -56,6 +56,9 @@ func parseSelections(params url.Values, now time.Time) (head store.Selection, ba
 	if head.Service == "" {
 		return head, nil, badRequest("name a service, as in ?service=shop; /api/v1/services lists them")
 	}
+	if head.ByFunction, err = isByFunction(params); err != nil {
+		return head, nil, err
+	}
 	if _, err := narrow(&head, params, "", now); err != nil {
 		return head, nil, err
 	}

@@ -14,7 +14,7 @@ import (
 // knownParams returns every parameter of the server's API, and whether it may be repeated.
 func knownParams() map[string]bool {
 	known := map[string]bool{}
-	for _, name := range []string{"service", "mode", "function", "step", "key", "order", "limit", "snapshot"} {
+	for _, name := range []string{"service", "mode", "function", "step", "key", "order", "limit", "snapshot", detailParam} {
 		known[name] = false
 	}
 	for _, name := range []string{"version", "with", "instance", "from", "to", "heaviest", "profile"} {
