@@ -44,7 +44,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "commit": commit, "json": jsonHas, "snapshot": snapshot, "untouched": untouched, "await": await, "loadtarget": loadTarget,
-			"serve": serve, "wellformed": wellFormed,
+			"serve": serve, "wellformed": wellFormed, "writeprofile": profileWriter(t), "servefiles": serveFiles,
 		},
 	})
 }

@@ -3,12 +3,12 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/check/racelog"
 	"github.com/whet/whet/internal/explain"
+	"github.com/whet/whet/internal/prof"
 )
 
 // A raceSet holds each distinct race of one version once.
@@ -76,7 +76,7 @@ func (s *raceSet) access(raw racelog.Access) access {
 		return a
 	case own < 0:
 		a.file = stack[0].File
-		a.Place = explain.Place{File: a.file, Path: a.file, Line: stack[0].Line, Function: path.Base(stack[0].Function)}
+		a.Place = explain.Place{File: a.file, Path: a.file, Line: stack[0].Line, Function: prof.AsCalled(stack[0].Function)}
 		return a
 	case own >= len(raw.Stack) && len(raw.Stack) > 0:
 		a.Inside = libraryName(stack[0].Function) + ", in a goroutine that this line starts"
@@ -106,7 +106,7 @@ func libraryName(function string) string {
 	case strings.HasPrefix(function, "runtime."):
 		return ""
 	}
-	return strings.NewReplacer("(*", "", ")", "").Replace(path.Base(function))
+	return strings.NewReplacer("(*", "", ")", "").Replace(prof.AsCalled(function))
 }
 
 // isReadLocked reports whether the last lock that a line's function takes before it is a read lock.

@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"go/token"
-	"path"
 	"slices"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/whet/whet/internal/check/handlers"
 	"github.com/whet/whet/internal/oldnew"
+	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/workspace"
 )
 
@@ -119,7 +119,7 @@ func (c *checker) describeWrite(w handlers.Write) Finding {
 		how = "under only a read lock"
 	}
 	if w.Method != "" {
-		how = "through " + path.Base(w.Method) + ", " + how
+		how = "through " + prof.AsCalled(w.Method) + ", " + how
 	}
 	entry := c.head.place(w.Entry.Filename, w.Entry.Line)
 	format := "%s now writes the package variable %s %s, so it is no longer safe to call concurrently"

@@ -25,18 +25,20 @@ type explainJob struct {
 func (a *app) explainCommand() *cobra.Command {
 	var j explainJob
 	cmd := &cobra.Command{
-		Use:   "explain [flags] [packages] [-- test binary flags]",
+		Use:   "explain [flags] [packages] [profiles] [-- test binary flags]",
 		Short: "Show what each source line costs, why, and what to do",
 		Long: `Profile each benchmark, and rank your own source lines by time, bytes and
 allocations. What libraries and the runtime cost is charged to the line that
 calls them. Set-up and the benchmark harness are left out.
 
-With --profile, explain a CPU, heap, mutex or block profile instead.`,
-		Example: "  whet explain --bench Parse ./parser\n  whet explain --profile 'http://localhost:6060/debug/pprof/profile?seconds=10'",
+Given a CPU, heap, mutex or block profile, as an argument or with --profile,
+explain that instead.`,
+		Example: "  whet explain --bench Parse ./parser\n  whet explain cpu.pprof\n  whet explain 'http://localhost:6060/debug/pprof/profile?seconds=10'",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := errors.Join(j.parse(cmd, args), j.check()); err != nil {
 				return err
 			}
+			j.sources = j.takeProfiles(cmd.Context(), j.sources)
 			return a.explain(cmd.Context(), &j)
 		},
 	}
@@ -82,6 +84,13 @@ func (a *app) explain(ctx context.Context, j *explainJob) error {
 		return render.JSON(a.stdout, report)
 	}
 	return render.Explanation(a.styledOut, report, j.top)
+}
+
+// takeProfiles moves the arguments that name profiles to the end of sources.
+func (j *job) takeProfiles(ctx context.Context, sources []string) []string {
+	profiles, packages := inspect.SplitProfiles(ctx, j.patterns)
+	j.patterns = packages
+	return append(sources, profiles...)
 }
 
 // openProfiles reads those of --profile, as top would.

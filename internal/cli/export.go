@@ -37,8 +37,9 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [flags] [SRC...]",
 		Short: "Write a profile as pprof, folded stacks, DOT or a flame graph",
-		Long: `Write what passes the filters as one pprof file, which is fit for default.pgo;
-as folded stacks; as a call graph in DOT; or as a flame graph in SVG.
+		Long: `Write what passes the filters as one pprof file, as folded stacks, as a call
+graph in DOT, or as a flame graph in SVG. With no --base, a pprof file of CPU
+profiles is fit for default.pgo.
 
 ` + sourcesHelp,
 		Example: "  whet export -o default.pgo profiles/\n  whet export -o flame.svg --base old.pprof new.pprof\n  whet export --format folded ./parser",
@@ -105,8 +106,13 @@ func (j *exportJob) export(set *inspect.Set) (_ *export, err error) {
 			return nil, err
 		}
 	}
-	if filepath.Ext(j.path) == ".pgo" && (subject.Head.Kind() != prof.CPU || subject.Base != nil || j.format != "pprof") {
-		return nil, fmt.Errorf("the compiler reads %s as one CPU profile in pprof's format; give it that, with no --base", j.path)
+	if strings.EqualFold(filepath.Ext(j.path), ".pgo") {
+		switch {
+		case subject.Base != nil || subject.Head.IsComparison():
+			return nil, fmt.Errorf("the compiler reads %s as one CPU profile, and this is a comparison; export one side of it", j.path)
+		case subject.Head.Kind() != prof.CPU || j.format != "pprof":
+			return nil, fmt.Errorf("the compiler reads %s as one CPU profile in pprof's format; give it that", j.path)
+		}
 	}
 	view, err := subject.View(j.query)
 	if err != nil {

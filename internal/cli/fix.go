@@ -38,6 +38,7 @@ to standard error. Your files change only with --write.`,
 			if err := j.parse(cmd, args); err != nil {
 				return err
 			}
+			j.sources = j.takeProfiles(cmd.Context(), j.sources)
 			req, err := j.request(cmd)
 			if err != nil {
 				return err

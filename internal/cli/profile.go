@@ -111,7 +111,14 @@ func (a *app) openSubjects(ctx context.Context, j *profileJob) (*inspect.Set, er
 	j.opts.Status = progress.set
 	j.req.Bench, j.req.Build, j.req.Stdin = j.opts, j.build, a.stdin
 	j.req.Recording = func(name string, length time.Duration) { progress.show(recording{name, time.Now(), length}) }
-	return inspect.Open(ctx, j.req)
+	set, err := inspect.Open(ctx, j.req)
+	if err != nil {
+		return nil, err
+	}
+	if err := set.Check(j.query); err != nil {
+		return nil, errors.Join(err, set.Close())
+	}
+	return set, nil
 }
 
 // inspecting runs work on the subjects. Any scratch copy is gone before a result

@@ -66,9 +66,6 @@ func (a *app) servePage(ctx context.Context, j *viewJob) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, set.Close()) }()
-	if _, err := set.Subjects[0].View(j.query); err != nil {
-		return err
-	}
 	page := url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/", RawQuery: j.query.Values().Encode()}
 	if err := a.announce(j, page.String()); err != nil {
 		return err

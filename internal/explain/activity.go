@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/source"
 )
@@ -101,7 +102,7 @@ var patterns = []pattern{
 	{"fmt.Errorf", "", activity{other, "builds an error with fmt.Errorf", "where the text never varies, make the error once, in a package variable"}},
 	{"fmt.", "", activity{other, "formats with {f}, which reads its arguments at run time", "use concatenation or package strconv on a hot path"}},
 	{"encoding/binary.Read encoding/binary.Write", "", activity{other, "{f} inspects the type and allocates a buffer on each call", "read or write the bytes once, and convert them with binary.LittleEndian or BigEndian"}},
-	{"encoding/json. encoding/xml. encoding/gob.", "", activity{coding, "encodes or decodes by reflection ({f})", "use structs in place of maps, reuse an encoder, or try a faster library"}},
+	{"encoding/json. encoding/json/v2. encoding/xml. encoding/gob.", "", activity{coding, "encodes or decodes by reflection ({f})", "use structs in place of maps, reuse an encoder, or try a faster library"}},
 	{"reflect.", "", activity{other, "uses reflection ({f})", "write it for the concrete type, or with generics"}},
 	{"strings.Split strings.Fields bytes.Split bytes.Fields", "", activity{other, "{f} makes a slice of all the parts", "range over them with SplitSeq or FieldsSeq, or use Cut if you need only the first"}},
 	{"strings.split strings.explodeSeq bytes.split", "", activity{other, "splits text", "split once and keep the parts"}},
@@ -158,12 +159,15 @@ func classify(beneath []prof.Frame) activity {
 func calledName(f prof.Frame) string {
 	importPath, name := source.SplitFunction(f.Function)
 	parts := strings.Split(name, ".")
-	dir := path.Base(path.Dir(f.File))
-	if len(parts) < 3 || !strings.HasPrefix(parts[len(parts)-1], "func") || strings.HasPrefix(dir, path.Base(importPath)) {
+	dir := prof.PackageName(moduleVersion().ReplaceAllString(path.Dir(f.File), ""))
+	if len(parts) < 3 || !strings.HasPrefix(parts[len(parts)-1], "func") || strings.HasPrefix(dir, prof.PackageName(importPath)) {
 		return f.Function
 	}
 	return dir + "." + parts[len(parts)-2]
 }
+
+// moduleVersion matches what the module cache adds to a folder's name.
+var moduleVersion = lazy.Regexp(`@v[^/]*`)
 
 func startsWithAny(name, prefixes string) bool {
 	for prefix := range strings.SplitSeq(prefixes, " ") {

@@ -177,13 +177,15 @@ func (t *Tally) addBreakdown(breakdown bench.Breakdown, pick Cost) (sum Cost) {
 
 // costReader matches sample types by name. Units that the profile lacks are 0.
 func costReader(p *prof.Profile) func(values []int64) Cost {
-	column := func(name string) func([]int64) float64 {
+	column := func(name, unit string) func([]int64) float64 {
 		if i, ok := p.TypeIndex(name); ok {
-			return func(values []int64) float64 { return float64(values[i]) }
+			factor, _ := prof.Convert(p.Types()[i].Unit, unit)
+			return func(values []int64) float64 { return float64(values[i]) * factor }
 		}
 		return func([]int64) float64 { return 0 }
 	}
-	ns, bytes, allocs, wait := column("cpu"), column("alloc_space"), column("alloc_objects"), column("delay")
+	ns, wait := column("cpu", "nanoseconds"), column("delay", "nanoseconds")
+	bytes, allocs := column("alloc_space", "bytes"), column("alloc_objects", "count")
 	return func(v []int64) Cost { return Cost{ns(v), bytes(v), allocs(v), wait(v)} }
 }
 

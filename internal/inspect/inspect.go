@@ -155,6 +155,7 @@ func (s *Set) read(ctx context.Context, r Request, sources []string) error {
 		return err
 	}
 	subject := &Subject{Name: head.name, BaseName: base.name, Head: head.profile, Base: base.profile, Notes: head.notes}
+	subject.filters = slices.Concat(head.filters, base.filters)
 	subject.equip(r.localCode(ctx, slices.Concat(r.Binaries, baseArgs.binaries), sources[0]))
 	s.add(r, subject)
 	return nil

@@ -49,7 +49,7 @@ func (r Request) kindToTake() (Kind, error) {
 	case r.Sample == "":
 		return CPU, nil
 	case slices.Contains(Mutex.sampleTypes(), r.Sample):
-		return "", fmt.Errorf("both mutex and block profiles have %s; add --type mutex or --type block", r.Sample)
+		return "", errWhichWait(r.Sample)
 	}
 	var known []string
 	for _, kind := range Kinds() {
@@ -59,4 +59,8 @@ func (r Request) kindToTake() (Kind, error) {
 		known = append(known, kind.sampleTypes()...)
 	}
 	return "", fmt.Errorf("no profile of Go has the sample type %q; --sample takes %s", r.Sample, strings.Join(known[:len(known)-2], ", "))
+}
+
+func errWhichWait(sample string) error {
+	return fmt.Errorf("both mutex and block profiles have %s; add --type mutex or --type block", sample)
 }

@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"errors"
 	"net"
 	"net/url"
 	"path"
@@ -26,8 +25,8 @@ type endpoint struct {
 	url  string
 	kind Kind          // "" where the URL does not say
 	wait time.Duration // that the program records for
-	// stored is set for a query of whet serve.
-	stored bool
+	// params are those of a query of whet serve, and nil for any other URL.
+	params url.Values
 }
 
 // endpoint adds what a URL lacks: the host, the path of the kind of profile, and
@@ -42,10 +41,7 @@ func (r Request) endpoint(src string) (endpoint, error) {
 		u.Host = "localhost" + u.Host
 	}
 	if prof.IsQuery(u) {
-		if r.Length > 0 {
-			return endpoint{}, errors.New("--seconds is for a running program; choose a server's profiles with from and to in the URL")
-		}
-		return endpoint{url: u.String(), stored: true}, nil
+		return r.storedEndpoint(u)
 	}
 	if u.Path = strings.TrimSuffix(u.Path, "/"); u.Path == "" || strings.HasSuffix(u.Path, prof.IndexPath) {
 		kind, err := r.kindToTake()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -31,9 +32,29 @@ func ReadEach(ctx context.Context, r Request) (profiles []explain.Profile, err e
 		if err := g.open(ctx, r, args.profiles); err != nil {
 			return nil, err
 		}
+		if g.profile.IsComparison() {
+			return nil, fmt.Errorf("%s is an exported comparison, whose figures are changes; give one of the profiles that it was made from", g.name)
+		}
 		profiles = append(profiles, explain.Profile{Name: g.name, Profile: g.profile})
 	}
 	return profiles, nil
+}
+
+// SplitProfiles parts the arguments that name files, URLs and folders of profiles
+// from the others, which are left for the go command to judge.
+func SplitProfiles(ctx context.Context, args []string) (profiles, others []string) {
+	for _, arg := range args {
+		var a arguments
+		err := a.add(ctx, arg)
+		// A folder of other files is more likely a package that has no Go in it.
+		isProfile := func(src string) bool { return src == arg || prof.IsURL(src) || hasProfileName(src) }
+		if err == nil && slices.ContainsFunc(a.profiles, isProfile) || err != nil && hasProfileName(arg) {
+			profiles = append(profiles, arg)
+		} else {
+			others = append(others, arg)
+		}
+	}
+	return profiles, others
 }
 
 func (r Request) checkInputs(inputs []string) error {
@@ -51,12 +72,14 @@ type reading struct {
 	name    string
 	profile *prof.Profile
 	notes   []string
+	filters []string // the names of those that a server applied
 }
 
 func (g *reading) open(ctx context.Context, r Request, sources []string) (err error) {
 	sources = slices.Clone(sources)
 	var longest endpoint
-	windows := 0
+	var stored url.Values
+	recordings := 0
 	for i, src := range sources {
 		if !prof.IsURL(src) {
 			continue
@@ -68,8 +91,11 @@ func (g *reading) open(ctx context.Context, r Request, sources []string) (err er
 		if sources[i] = e.url; e.wait > longest.wait {
 			longest = e
 		}
-		if e.wait > 0 || e.stored {
-			windows++
+		if e.wait > 0 {
+			recordings++
+		}
+		if e.params != nil {
+			stored, g.filters = e.params, append(g.filters, filterNames(prof.ParseQuery(e.params))...)
 		}
 	}
 	g.name = nameOf(sources)
@@ -81,11 +107,14 @@ func (g *reading) open(ctx context.Context, r Request, sources []string) (err er
 	if longest.kind == Heap || longest.kind == Goroutine {
 		g.notes = append(g.notes, fmt.Sprintf("These figures are the change over %v; without seconds they would be the state now.", longest.wait))
 	}
-	g.profile, err = prof.OpenAll(ctx, sources, r.Stdin)
-	if err == nil && windows == len(sources) {
+	if g.profile, err = prof.OpenAll(ctx, sources, r.Stdin); err != nil {
+		return err
+	}
+	if recordings == len(sources) {
 		g.profile = g.profile.AsWindow()
 	}
-	return err
+	g.notes = append(g.notes, meanOfAllTime(stored, g.profile)...)
+	return nil
 }
 
 func nameOf(sources []string) string {

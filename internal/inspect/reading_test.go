@@ -35,6 +35,9 @@ func overviewOf(t *testing.T, r Request, q prof.Query) (Overview, error) {
 		return Overview{}, err
 	}
 	defer set.Close()
+	if err := set.Check(q); err != nil {
+		return Overview{}, err
+	}
 	view, err := set.Subjects[0].View(q)
 	if err != nil {
 		return Overview{}, err

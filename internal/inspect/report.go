@@ -43,17 +43,17 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 	o.LabelKeys = slices.Compact(o.LabelKeys)
 	o.Notes = append(o.Notes, unequalLengths(o.Summary, q.Normalize)...)
 	byLabel := strings.HasPrefix(q.By, prof.ByLabel)
-	q.Sample, q.By, q.Normalize = "", "", ""
-	values := q.Values()
-	o.Filters = slices.Sorted(maps.Keys(values))
-	for _, filter := range o.Unmatched {
-		o.Notes = append(o.Notes, fmt.Sprintf("--%s %s matches no function or file%s.", filter, values.Get(filter), s.hint(o.Sample, values.Get(filter))))
+	o.Filters = slices.Compact(slices.Sorted(slices.Values(slices.Concat(filterNames(q), s.filters))))
+	o.Notes = append(o.Notes, s.filterNotes(o.Summary, q)...)
+	if o.Base != nil && o.Base.Basis != o.Basis {
+		o.Notes = append(o.Notes, fmt.Sprintf("The sides are not combined alike: before is %s, and after is %s.", cmp.Or(o.Base.Basis, "as measured"), cmp.Or(o.Basis, "as measured")))
 	}
-	o.Notes = append(o.Notes, s.matchesOfBinary(values)...)
 	base := cmp.Or(o.Base, new(prof.BaseExtent))
 	switch {
 	case o.Total == 0 && base.Total == 0:
 		o.Notes = append(o.Notes, s.whyEmpty(o.Sample))
+	case o.Total == 0 && s.Package == "":
+		o.Notes = append(o.Notes, "After has no samples at all. "+s.whyEmpty(o.Sample))
 	case byLabel && len(o.LabelKeys) == 0 && len(o.Filters) == 0:
 		o.Notes = append(o.Notes, s.labelHint(o.Sample))
 	case o.Kept != 0 || base.Kept != 0 || len(o.Unmatched) > 0:
@@ -63,6 +63,20 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 		o.Notes = append(o.Notes, "No sample passes the filters.")
 	}
 	return o
+}
+
+func filterNames(q prof.Query) []string {
+	q.Sample, q.By, q.Normalize = "", "", ""
+	return slices.Sorted(maps.Keys(q.Values()))
+}
+
+// filterNotes names the patterns that match nothing, or far more than was meant.
+func (s *Subject) filterNotes(summary prof.Summary, q prof.Query) (notes []string) {
+	values := q.Values()
+	for _, filter := range summary.Unmatched {
+		notes = append(notes, fmt.Sprintf("--%s %s matches no function or file%s.", filter, values.Get(filter), s.hint(summary.Sample, values.Get(filter))))
+	}
+	return append(notes, s.matchesOfBinary(values)...)
 }
 
 // unequalLengths says why a base of another length is not scaled.
@@ -131,7 +145,9 @@ func (s *Subject) hint(sample, pattern string) string {
 	}
 	word := strings.ToLower(strings.Trim(pattern[strings.LastIndexByte(strings.TrimRight(pattern, ".*$"), '.')+1:], `^$.*\`))
 	var heaviest, alike []string
-	for _, row := range view.Top().Functions {
+	rows := view.Top().Functions // beside a base, in the order of their changes
+	slices.SortStableFunc(rows, func(a, b prof.Row) int { return cmp.Compare(max(b.Self, b.Base.Self), max(a.Self, a.Base.Self)) })
+	for _, row := range rows {
 		name := prof.ShortName(row.Name)
 		if len(heaviest) < maxHints {
 			heaviest = append(heaviest, name)

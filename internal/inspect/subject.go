@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -27,7 +28,9 @@ type Subject struct {
 	// Profiles and BaseProfiles count those that a server combined into each.
 	Profiles, BaseProfiles int64 `json:"-"`
 
-	sample     string // that the request asked for
+	sample     string       // that the request asked for
+	filters    []string     // the names of those that a server applied
+	checked    *checkedView // or nil
 	head, base side
 	study      *study // nil where nothing may be built
 	causes     *Causes
@@ -133,16 +136,28 @@ func fromWorkingDirectory(path string) string {
 // View applies a query. Its sample type may be a kind, such as heap, and is by
 // default the one that the request named.
 func (s *Subject) View(q prof.Query) (*prof.View, error) {
+	if s.checked != nil && reflect.DeepEqual(s.checked.query, q) {
+		return s.checked.view, nil
+	}
 	q.Sample = cmp.Or(q.Sample, s.sample)
-	if _, ok := s.Head.TypeIndex(q.Sample); !ok && slices.Contains(Kinds(), Kind(q.Sample)) {
-		if is := Kind(s.Head.Kind()); (is == Mutex || is == Block) && is != Kind(q.Sample) {
-			return nil, fmt.Errorf("%s is a %s profile, and not a %s profile", s.Name, is, q.Sample)
+	if _, ok := s.Head.TypeIndex(q.Sample); !ok {
+		kind, sample := splitStoredSample(q.Sample)
+		if slices.Contains(Kinds(), Kind(sample)) {
+			kind, sample = Kind(sample), Kind(sample).sampleTypes()[0]
 		}
-		q.Sample = Kind(q.Sample).sampleTypes()[0]
+		if is := Kind(s.Head.Kind()); kind != "" && (is == Mutex || is == Block) && is != kind {
+			return nil, fmt.Errorf("%s is a %s profile, and not a %s profile", s.Name, is, kind)
+		}
+		q.Sample = sample
 	}
 	return prof.NewView(s.Head, s.Base, q)
 }
 
 // Collector returns the garbage collector's share of the head, whatever the
-// filters. It is nil unless that is a CPU profile with enough samples.
-func (s *Subject) Collector() *explain.Collector { return explain.CollectorIn(s.Head) }
+// filters. It is nil unless that is a whole CPU profile with enough samples.
+func (s *Subject) Collector() *explain.Collector {
+	if len(s.filters) > 0 || s.Head.IsComparison() {
+		return nil
+	}
+	return explain.CollectorIn(s.Head)
+}

@@ -1,6 +1,7 @@
 package prof
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 )
@@ -179,9 +180,10 @@ func (b *builder) size() int {
 // profile ends the builder's use.
 func (b *builder) profile() *Profile {
 	p := &Profile{header: b.header, tables: b.snapshot(), samples: b.samples, values: b.values}
-	p.scale, p.divisor = 1, 1
+	p.scale, p.divisor = 1, cmp.Or(p.divisor, 1)
 	if slices.Contains(b.lacking, true) {
 		p.types, p.values = withoutColumns(p.types, b.lacking), withoutColumns(p.values, b.lacking)
+		p.omitted = withoutColumns(p.omitted, b.lacking)
 	}
 	return p
 }

@@ -17,7 +17,7 @@ type decoder struct {
 
 	// Of the file at hand.
 	header      header
-	columns     []int
+	columns     []destination
 	stringIDs   []stringID
 	mappingIDs  idMap[mappingID]
 	functionIDs idMap[functionID]
@@ -35,7 +35,7 @@ type decoder struct {
 
 // decode adds an uncompressed protocol buffer.
 func (d *decoder) decode(o *outline) (err error) {
-	d.header = header{period: int64(o[fieldPeriod].integer), startNanos: int64(o[fieldTime].integer), duration: time.Duration(o[fieldDuration].integer)}
+	d.header = header{scale: 1, divisor: 1, period: int64(o[fieldPeriod].integer), startNanos: int64(o[fieldTime].integer), duration: time.Duration(o[fieldDuration].integer)}
 	d.stringIDs, d.mostLines, d.leaf = d.stringIDs[:0], 0, ""
 	d.mappingIDs.reset("mapping", o[fieldMapping].count)
 	d.functionIDs.reset("function", o[fieldFunction].count)
@@ -224,9 +224,7 @@ func (d *decoder) sample(message []byte) error {
 	}
 	sums := d.b.valuesOf(sample{stack, d.b.labelList(d.labels)})
 	for i, column := range d.columns {
-		if column >= 0 {
-			sums[column] += int64(d.values[i])
-		}
+		column.add(sums, int64(d.values[i]))
 	}
 	return nil
 }

@@ -15,8 +15,8 @@ import (
 )
 
 // MediaType is what a download asks for, so that whet's server can answer the
-// URL of any page or query with its profile.
-const MediaType = "application/x-pprof"
+// URL of any page or query with its profile; see [View.WriteSums].
+const MediaType = "application/vnd.whet.sums"
 
 const (
 	// IndexPath is where net/http/pprof serves.
@@ -28,16 +28,18 @@ const (
 	downloadGrace = time.Minute
 )
 
-func download(ctx context.Context, data *bytes.Buffer, src string) error {
+// download returns the reply's header.
+func download(ctx context.Context, data *bytes.Buffer, src string) (http.Header, error) {
 	u, err := profileURL(src)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	limit := profileTime(u) + downloadGrace
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no complete reply in %v: %w", limit, context.DeadlineExceeded))
 	defer cancel()
 
-	return WithoutURL(get(ctx, data, u)) // Open names it.
+	header, err := get(ctx, data, u)
+	return header, WithoutURL(err) // Open names it.
 }
 
 // WithoutURL drops the URL from a request's error, as it may hold a password.
@@ -48,25 +50,25 @@ func WithoutURL(err error) error {
 	return err
 }
 
-func get(ctx context.Context, data *bytes.Buffer, u *url.URL) error {
+func get(ctx context.Context, data *bytes.Buffer, u *url.URL) (http.Header, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	req.Header.Set("Accept", MediaType+", */*")
 	authorize(req)
 	resp, err := (&http.Client{CheckRedirect: keepSecrets}).Do(req)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer resp.Body.Close()
 	switch resp.StatusCode {
 	case http.StatusOK:
-		return readLimited(data, resp.Body, 0, maxSize)
+		return resp.Header, readLimited(data, resp.Body, 0, maxSize)
 	case http.StatusUnauthorized:
-		return explainWithheld(StatusError(resp), u)
+		return nil, explainWithheld(StatusError(resp), u)
 	}
-	return StatusError(resp)
+	return nil, StatusError(resp)
 }
 
 // IsQuery reports whether u looks like a page or a query of whet serve, and not

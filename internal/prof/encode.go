@@ -22,7 +22,7 @@ func (v *View) WritePprof(w io.Writer) error {
 	e.header(&head.header, v.summary.Sample)
 	err := e.side(head, head.types, head.multiplier(), nil)
 	if len(v.sides) > 1 && err == nil {
-		base, mark := v.sides[1], message(nil).integer(1, e.string("pprof::base")).integer(2, e.string("true"))
+		base, mark := v.sides[1], message(nil).integer(1, e.string(baseLabel)).integer(2, e.string("true"))
 		err = e.side(base, head.types, -head.multiplier()*base.amount(1)/head.amount(1), message(nil).nested(3, mark))
 	}
 	if err != nil {

@@ -9,15 +9,21 @@ import (
 	"github.com/whet/whet/internal/unit"
 )
 
+// What the percentage of a change can be of, in the words of every report.
+const (
+	OfBaseTotal = "of the base's total" // so that the changes of rows add up
+	OfOwnBase   = "of its own base"     // what the same row cost before
+)
+
 // Format writes a figure of the view for a reader: "1.25 ms".
 func (s Summary) Format(value float64) string {
-	size, known := unitSize(s.Unit)
+	base, size := baseUnit(s.Unit)
 	switch {
 	case value == 0:
 		return "0"
-	case known && strings.HasSuffix(s.Unit, "seconds"):
+	case base == nanoseconds:
 		return unit.Duration(value * size)
-	case known && strings.HasSuffix(s.Unit, "bytes"):
+	case base == bytesUnit:
 		return unit.Size(value * size)
 	}
 	return unit.Count(value)
@@ -38,10 +44,16 @@ func (s Summary) Caption() string {
 	if s.Per != "" {
 		what += " per " + s.Per
 	}
-	if s.Base == nil {
+	if s.Basis != "" {
+		what += " (" + s.Basis + ")"
+	}
+	switch {
+	case s.Difference:
+		return fmt.Sprintf("changes in %s; each is a %% %s, %s", what, OfBaseTotal, s.Format(s.Total))
+	case s.Base == nil:
 		return fmt.Sprintf("%s; percentages are of the total, %s", what, s.Format(s.Total))
 	}
-	caption := fmt.Sprintf("%s, before → after; changes are shares of the total before, %s", what, s.Format(s.Base.Total))
+	caption := fmt.Sprintf("%s, before → after; each change is a %% %s, %s", what, OfBaseTotal, s.Format(s.Base.Total))
 	if s.Base.Normalized != NormalizeNone {
 		caption += fmt.Sprintf(", scaled by %.3g to the same %s", s.Base.Scale, s.Base.Normalized)
 	}

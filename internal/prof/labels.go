@@ -125,7 +125,7 @@ func (s *side) labelCosts() []LabelCost {
 	sums := map[label]int64{}
 	for id, sum := range byList {
 		for _, l := range s.labels.at(listID(id)) {
-			if l.text != 0 && sum != 0 {
+			if l.text != 0 && sum != 0 && !s.marksBase(l) {
 				sums[label{key: l.key, text: l.text}] += sum
 			}
 		}

@@ -11,8 +11,9 @@ import (
 // ErrIncompatible marks profiles that measure different things.
 var ErrIncompatible = errors.New("it cannot be merged")
 
-// Merge adds profiles up. Sample types are matched by name and unit, and those
-// that some profile lacks are left out. There must be at least one profile.
+// Merge adds profiles up. Sample types are matched by name, and take the finest
+// of their units; those that some profile lacks are left out. Profiles of
+// different kinds are refused. There must be at least one profile.
 func Merge(profiles ...*Profile) (*Profile, error) {
 	var m Merger
 	for i, p := range profiles {
@@ -69,6 +70,7 @@ func (b *builder) add(p *Profile) error {
 	if err := b.admitKind(p.kind); err != nil {
 		return err
 	}
+	b.omitted = addOmitted(b.omitted, p, columns, len(b.types))
 	from := b.importing(&p.tables)
 	for i, s := range p.samples {
 		if isZero(p.valuesOf(i)) {
@@ -76,9 +78,7 @@ func (b *builder) add(p *Profile) error {
 		}
 		sums := b.valuesOf(sample{from.stack(s.stack), from.labelList(s.labels)})
 		for j, value := range p.valuesOf(i) {
-			if columns[j] >= 0 {
-				sums[columns[j]] += scaled(value, p.multiplier())
-			}
+			columns[j].add(sums, value)
 		}
 	}
 	return nil
@@ -95,40 +95,100 @@ func scaled(value int64, factor float64) int64 {
 	return int64(math.Round(float64(value) * factor))
 }
 
-// admit joins the header of one more profile, and returns the builder's column
-// for each of its types, or -1.
-func (b *builder) admit(h header) ([]int, error) {
+// A destination is where the values of one sample type go in a builder.
+type destination struct {
+	column int     // or -1 for nowhere
+	factor float64 // that brings them to the builder's unit and divisor
+}
+
+func (d destination) add(sums []int64, value int64) {
+	if d.column >= 0 {
+		sums[d.column] += scaled(value, d.factor)
+	}
+}
+
+// addOmitted returns sums with what was omitted from p added.
+func addOmitted(sums []int64, p *Profile, columns []destination, width int) []int64 {
+	if sums == nil && p.omitted != nil {
+		sums = make([]int64, width)
+	}
+	for j, value := range p.omitted {
+		columns[j].add(sums, value)
+	}
+	return sums
+}
+
+// admit joins the header of one more profile, and returns the destination of
+// each of its types.
+func (b *builder) admit(h header) ([]destination, error) {
 	if b.types == nil {
-		b.header = header{types: h.types, defaultType: h.defaultType, periodType: h.periodType, per: h.per, window: true}
+		b.header = header{types: slices.Clone(h.types), defaultType: h.defaultType, periodType: h.periodType, divisor: h.divisor, per: h.per, basis: h.basis, window: true}
 		b.lacking = make([]bool, len(h.types))
 	}
-	columns := make([]int, len(h.types))
+	sum := b.header
+	sum.types = withoutColumns(b.types, b.lacking)
+	if !areAlike(&sum, &h) {
+		return nil, fmt.Errorf("%w: it measures %s, and those before it %s", ErrIncompatible, h.measures(), sum.measures())
+	}
+	if h.basis != b.basis {
+		b.basis = "a sum of figures that were combined in different ways"
+	}
+	if h.divisor < b.divisor { // Going the other way could overflow.
+		for j := range b.types {
+			b.rescale(j, h.divisor/b.divisor)
+		}
+		b.divisor = h.divisor
+	}
+	b.admitExtent(h)
+	return b.admitTypes(h), nil
+}
+
+func (b *builder) admitTypes(h header) []destination {
+	columns := make([]destination, len(h.types))
 	found := make([]bool, len(b.types))
 	for i, t := range h.types {
-		columns[i] = -1
+		columns[i].column = -1
 		for j := range b.types {
-			if b.types[j] == t && !found[j] && !b.lacking[j] {
-				columns[i], found[j] = j, true
-				break
+			if !t.ConvertsTo(b.types[j]) || found[j] || b.lacking[j] {
+				continue
 			}
+			if factor, _ := Convert(b.types[j].Unit, t.Unit); factor > 1 {
+				b.rescale(j, factor)
+				b.types[j] = t
+			}
+			factor, _ := Convert(t.Unit, b.types[j].Unit)
+			columns[i], found[j] = destination{j, factor * h.scale * (b.divisor / h.divisor)}, true
+			break
 		}
-	}
-	if !slices.Contains(found, true) {
-		return nil, fmt.Errorf("%w: it measures %s, and those before it %s", ErrIncompatible, typeNames(h.types), typeNames(withoutColumns(b.types, b.lacking)))
 	}
 	for j := range found {
 		b.lacking[j] = !found[j]
 	}
+	return columns
+}
+
+// rescale multiplies the sums of one type.
+func (b *builder) rescale(column int, factor float64) {
+	multiplyColumn(b.values, column, len(b.types), factor)
+	multiplyColumn(b.omitted, column, len(b.types), factor)
+}
+
+func multiplyColumn(values []int64, column, width int, factor float64) {
+	for i := column; i < len(values); i += width {
+		values[i] = scaled(values[i], factor)
+	}
+}
+
+func (b *builder) admitExtent(h header) {
 	if b.startNanos == 0 || h.startNanos != 0 && h.startNanos < b.startNanos {
 		b.startNanos = h.startNanos
 	}
-	if b.period == 0 || h.period > b.period {
-		b.period = h.period
+	if factor, ok := Convert(h.periodType.Unit, b.periodType.Unit); ok && (b.period == 0 || scaled(h.period, factor) > b.period) {
+		b.period = scaled(h.period, factor)
 	}
 	b.duration += h.duration
 	b.window = b.window && h.window
 	b.perCount += h.perCount
-	return columns, nil
 }
 
 // admitKind keeps mutex and block profiles apart, whose sample types are the same.

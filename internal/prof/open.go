@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"os"
 	"runtime"
 	"slices"
@@ -59,11 +60,7 @@ func OpenAll(ctx context.Context, srcs []string, stdin io.Reader) (*Profile, err
 func (r *reader) sum(ctx context.Context, srcs []string, stdin io.Reader) (*builder, error) {
 	var data bytes.Buffer
 	for _, src := range srcs {
-		err := load(ctx, &data, src, stdin)
-		if err == nil {
-			err = r.add(data.Bytes())
-		}
-		if err != nil {
+		if err := r.load(ctx, &data, src, stdin); err != nil {
 			return nil, fmt.Errorf("%s: %w", Name(src), err)
 		}
 	}
@@ -73,15 +70,33 @@ func (r *reader) sum(ctx context.Context, srcs []string, stdin io.Reader) (*buil
 // IsURL tells a source that is downloaded from one that is a file.
 func IsURL(src string) bool { return strings.Contains(src, "://") }
 
-func load(ctx context.Context, data *bytes.Buffer, src string, stdin io.Reader) error {
+// load adds one source, with data as its buffer.
+func (r *reader) load(ctx context.Context, data *bytes.Buffer, src string, stdin io.Reader) (err error) {
+	var reply http.Header
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case src == "-":
-		return readLimited(data, stdin, 0, maxSize)
+		err = readLimited(data, stdin, 0, maxSize)
 	case IsURL(src):
-		return download(ctx, data, src)
+		reply, err = download(ctx, data, src)
+	default:
+		err = loadFile(data, src)
 	}
+	if err != nil {
+		return err
+	}
+	if reply.Values(TermsHeader) == nil {
+		return r.add(data.Bytes())
+	}
+	p, err := parseServed(data.Bytes(), reply.Get(TermsHeader))
+	if err != nil {
+		return err
+	}
+	return r.b.add(p)
+}
+
+func loadFile(data *bytes.Buffer, src string) error {
 	err := withoutPath(readFile(data, src))
 	if errors.Is(err, fs.ErrNotExist) && strings.Contains(src, IndexPath) {
 		return fmt.Errorf("%w; start a URL with http:// or https://", err)

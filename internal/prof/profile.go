@@ -35,6 +35,9 @@ type header struct {
 	per            string  // what views divide the values among, or ""
 	perCount       float64
 	basis          string // see [Summary.Basis]
+	// omitted is, for each type, the size of the samples that a server's filters
+	// left out. It counts in totals, and is nil if there were none.
+	omitted []int64
 }
 
 // tables holds what samples refer to. Entry 0 of each is zero, and stands for none.
@@ -159,6 +162,17 @@ func (p *Profile) AsWindow() *Profile {
 	marked := *p
 	marked.window = true
 	return &marked
+}
+
+// IsComparison reports whether p is one profile less another, as
+// [View.WritePprof] and pprof's -diff_base write it.
+func (p *Profile) IsComparison() bool { return slices.ContainsFunc(p.labels.items, p.marksBase) }
+
+// baseLabel is on the samples of a comparison's base, which are negated.
+const baseLabel = "pprof::base"
+
+func (t *tables) marksBase(l label) bool {
+	return t.strings[l.key] == baseLabel && t.strings[l.text] == "true"
 }
 
 // Scaled returns p with every value multiplied by factor, in views and exports.

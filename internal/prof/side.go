@@ -1,5 +1,10 @@
 package prof
 
+import (
+	"cmp"
+	"slices"
+)
+
 // A side is one profile of a view: the tree of its stacks, with a sum for each.
 type side struct {
 	sieve
@@ -7,6 +12,8 @@ type side struct {
 	factor, over float64 // a sum times one and over the other is a figure
 	size         int64   // of all samples, kept or not
 	nodes        []node  // for each stack
+	keepsSome    bool    // sample that has a value
+	comparison   bool    // see [Summary.Difference]
 }
 
 // A node links the stacks that cost something to those that extend them.
@@ -28,10 +35,27 @@ func newSide(kept sieve, column int) *side {
 		s.size += max(value, -value)
 		if value != 0 && s.keeps(sample) {
 			s.nodes[s.lastVisible(sample.stack)].total += value
+			s.keepsSome = true
 		}
+	}
+	if s.omitted != nil {
+		s.size += s.omitted[column]
+	}
+	if s.comparison = s.IsComparison(); s.comparison {
+		s.size = cmp.Or(s.sizeOfBase(), s.size)
 	}
 	s.sumUp()
 	return s
+}
+
+// sizeOfBase returns that of the samples that a comparison has from its base.
+func (s *side) sizeOfBase() (size int64) {
+	for i, sample := range s.samples {
+		if value := s.valuesOf(i)[s.column]; slices.ContainsFunc(s.labels.at(sample.labels), s.marksBase) {
+			size += max(value, -value)
+		}
+	}
+	return size
 }
 
 // sumUp goes backwards, which brings each stack before the one that it extends.
@@ -57,7 +81,7 @@ func (s *side) self(id stackID) int64 {
 func (s *side) amount(sum int64) float64 { return float64(sum) * s.factor / s.over }
 
 func (s *side) extent() Extent {
-	return Extent{Total: s.amount(s.size), Kept: s.amount(s.nodes[0].total), Duration: s.duration}
+	return Extent{Total: s.amount(s.size), Kept: s.amount(s.nodes[0].total), Duration: s.duration, Excluded: s.size != 0 && !s.keepsSome}
 }
 
 // A step is a frame in the tree of a side's stacks.

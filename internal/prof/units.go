@@ -2,6 +2,7 @@ package prof
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -58,4 +59,35 @@ func (p *Profile) Sizes() []float64 {
 		}
 	}
 	return sizes
+}
+
+// ConvertsTo reports whether two types measure the same, in whatever units.
+func (t SampleType) ConvertsTo(other SampleType) bool {
+	_, ok := Convert(t.Unit, other.Unit)
+	return ok && t.Name == other.Name
+}
+
+// inUnitsAsFineAs returns p with each type that the other has in a finer unit
+// converted to that. Of two spellings of one unit it takes the later in order,
+// so that both profiles end with the same.
+func (p *Profile) inUnitsAsFineAs(other *Profile) *Profile {
+	converted := p
+	for i, t := range p.types {
+		j := slices.IndexFunc(other.types, t.ConvertsTo)
+		if j < 0 {
+			continue
+		}
+		factor, _ := Convert(t.Unit, other.types[j].Unit)
+		if isFiner := factor > 1 || factor == 1 && other.types[j].Unit > t.Unit; !isFiner {
+			continue
+		}
+		if converted == p {
+			converted = new(*p)
+			converted.types, converted.values, converted.omitted = slices.Clone(p.types), slices.Clone(p.values), slices.Clone(p.omitted)
+		}
+		converted.types[i] = other.types[j]
+		multiplyColumn(converted.values, i, len(p.types), factor)
+		multiplyColumn(converted.omitted, i, len(p.types), factor)
+	}
+	return converted
 }

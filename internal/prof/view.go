@@ -31,6 +31,9 @@ type Summary struct {
 	// Basis says how a server combined its profiles, such as "the mean over time
 	// of one instance". It is "" for profiles that were only added up.
 	Basis string `json:"basis,omitempty"`
+	// Difference marks a comparison that was exported and read back. As in pprof,
+	// its figures are changes, and its Total is the base's.
+	Difference bool `json:"difference,omitempty"`
 	Extent
 	Base *BaseExtent `json:"base,omitempty"`
 
@@ -47,6 +50,8 @@ type Extent struct {
 	Total    float64       `json:"total"`
 	Kept     float64       `json:"kept"` // the sum after filters
 	Duration time.Duration `json:"duration_ns,omitempty"`
+	// Excluded says that there are samples, and that none passes the filters.
+	Excluded bool `json:"excluded,omitempty"`
 }
 
 // A BaseExtent is the size of the profile that a view compares with.
@@ -54,7 +59,8 @@ type BaseExtent struct {
 	Extent
 	// Scale has multiplied all the base's figures, for the reason in Normalized.
 	Scale      float64 `json:"scale"`
-	Normalized string  `json:"normalized"` // NormalizeWindow, NormalizeTotal or NormalizeNone
+	Normalized string  `json:"normalized"`      // NormalizeWindow, NormalizeTotal or NormalizeNone
+	Basis      string  `json:"basis,omitempty"` // as [Summary.Basis]
 }
 
 // A Cost is what was measured in some code itself, and there and in all it calls.
@@ -86,9 +92,15 @@ func NewView(p, base *Profile, q Query) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
+	if base != nil {
+		if err := checkComparable(p, base); err != nil {
+			return nil, err
+		}
+		p, base = p.inUnitsAsFineAs(base), base.inUnitsAsFineAs(p)
+	}
 	t, head := p.types[column], newSide(f.apply(p), column)
 	v.sides = []*side{head}
-	v.summary = Summary{Sample: t.Name, Unit: t.Unit, Per: p.per, Kind: p.kind, Meaning: t.Meaning(p.kind), Basis: p.basis, Extent: head.extent(), Types: p.Types()}
+	v.summary = Summary{Sample: t.Name, Unit: t.Unit, Per: p.per, Kind: p.kind, Meaning: t.Meaning(p.kind), Basis: p.basis, Difference: head.comparison, Extent: head.extent(), Types: p.Types()}
 	if base != nil {
 		if err := v.addBase(f.apply(base), q.Normalize); err != nil {
 			return nil, err
@@ -117,14 +129,11 @@ func (v *View) addBase(base sieve, normalize string) error {
 	head := v.sides[0]
 	t := head.types[head.column]
 	column := slices.Index(base.types, t)
-	switch {
-	case column < 0:
+	if column < 0 {
 		return fmt.Errorf("the base cannot be compared: it measures %s, and not %s", typeNames(base.types), typeNames([]SampleType{t}))
-	case base.kind.conflicts(head.kind):
-		return fmt.Errorf("the base cannot be compared: it is a %s profile, and the other a %s profile", base.kind, head.kind)
 	}
 	s := newSide(base, column)
-	extent := &BaseExtent{Scale: 1, Normalized: NormalizeNone}
+	extent := &BaseExtent{Scale: 1, Normalized: NormalizeNone, Basis: base.basis}
 	if normalize == "" && head.window && base.window {
 		normalize = NormalizeWindow
 	}

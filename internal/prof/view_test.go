@@ -189,6 +189,7 @@ func TestNamesMatchThemselvesShortOrWhole(t *testing.T) {
 		"a.io/x.(*Set[go.shape.int]).Add":    {"a.io/x", "x.(*Set[...]).Add"},
 		"math/rand/v2.IntN":                  {"math/rand/v2", "rand/v2.IntN"},
 		"gopkg.in/yaml%2ev3.(*parser).parse": {"gopkg.in/yaml.v3", "yaml.v3.(*parser).parse"},
+		"gopkg.in/yaml.v3.Unmarshal":         {"gopkg.in/yaml.v3", "yaml.v3.Unmarshal"},
 		"memeqbody":                          {"", "memeqbody"},
 	} {
 		if got := [2]string{PackageOf(name), ShortName(name)}; got != want {

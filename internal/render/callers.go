@@ -34,11 +34,19 @@ func (p *profilePage) heading(name, aside string, c prof.Costs) {
 		name = prof.ShortName(name)
 	}
 	p.prose("", bold(name)+"  "+aside)
-	costs := faint("total") + " " + p.Describe(c.Total, c.Base.Total)
+	costs := faint("total") + " " + p.describe(c.Total, c.Base.Total)
 	if hasSelf(c) {
-		costs = faint("self") + " " + p.Describe(c.Self, c.Base.Self) + "  " + costs
+		costs = faint("self") + " " + p.describe(c.Self, c.Base.Self) + "  " + costs
 	}
 	p.prose("  ", costs)
+}
+
+// describe has room for a function's change against itself, which tables lack.
+func (p *profilePage) describe(value, base float64) string {
+	if p.Base == nil {
+		return p.Describe(value, base)
+	}
+	return p.beforeAndAfter(base, value, prof.OfOwnBase)
 }
 
 func hasSelf(c prof.Costs) bool { return c.Self != 0 || c.Base.Self != 0 }

@@ -69,9 +69,12 @@ func (p *profilePage) overview(o inspect.Overview, first bool) {
 	if gc := o.Collector; gc != nil && o.Base == nil {
 		p.prose("  ", fmt.Sprintf("Garbage collector: %s of CPU; %s.", unit.Percent(gc.Share), gc.Meaning))
 	}
-	if o.Base != nil {
+	switch {
+	case o.Base != nil:
 		p.comparison(o, first)
-	} else if o.Kept != o.Total && o.Kept != 0 && len(o.Filters) > 0 {
+	case o.Difference:
+		p.prose("  ", faint("This is an exported comparison. Each figure is a change, and a % "+prof.OfBaseTotal+"."))
+	case o.Kept != o.Total && o.Kept != 0 && len(o.Filters) > 0:
 		p.prose("  ", fmt.Sprintf("The filters keep %s (%s). Percentages are of the whole.", p.Format(o.Kept), share(o.Kept, o.Total)))
 	}
 	for _, note := range o.Notes {
@@ -82,21 +85,48 @@ func (p *profilePage) overview(o inspect.Overview, first bool) {
 func (p *profilePage) headline(o inspect.Overview) string {
 	what := oneLine(o.Sample)
 	if o.Per != "" {
-		what += " per " + o.Per
+		what += " per " + oneLine(o.Per)
 	}
+	return what + ": " + p.amount(o) + basisOf(o)
+}
+
+func (p *profilePage) amount(o inspect.Overview) string {
 	switch {
-	case o.Base != nil && o.Base.Total != 0:
-		return fmt.Sprintf("%s: %s → %s (%s)", what, p.Format(o.Base.Total), p.Format(o.Total), toned(o.Total-o.Base.Total, unit.Change(o.Total/o.Base.Total)))
 	case o.Base != nil:
-		return fmt.Sprintf("%s: 0 → %s", what, p.Format(o.Total))
-	case o.Duration <= 0 || o.Per != "" || o.Package != "":
-		return what + ": " + p.Format(o.Total)
+		return p.beforeAndAfter(o.Base.Total, o.Total, prof.OfBaseTotal)
+	case o.Difference:
+		return fmt.Sprintf("a change of %s, against a base of %s", p.signed(o.Kept), p.Format(o.Total))
+	case o.Duration <= 0 || o.Per != "" || o.Package != "" || o.Basis != "" && prof.SampleType{Name: o.Sample}.IsGauge():
+		return p.Format(o.Total)
 	}
-	text := fmt.Sprintf("%s: %s in %s", what, p.Format(o.Total), unit.Duration(float64(o.Duration)))
-	if o.Sample == "cpu" && o.Unit == "nanoseconds" {
-		text += fmt.Sprintf(" (%.2f cores)", o.Total/float64(o.Duration))
+	text := fmt.Sprintf("%s in %s", p.Format(o.Total), unit.Duration(float64(o.Duration)))
+	if toNanos, isTime := prof.Convert(o.Unit, "nanoseconds"); o.Sample == "cpu" && isTime {
+		text += fmt.Sprintf(" (%.2f cores)", o.Total*toNanos/float64(o.Duration))
 	}
 	return text
+}
+
+func basisOf(o inspect.Overview) string {
+	if o.Basis == "" {
+		return ""
+	}
+	return ", " + oneLine(o.Basis)
+}
+
+// beforeAndAfter gives the change as a percentage of before, which ofWhat names.
+func (p *profilePage) beforeAndAfter(before, after float64, ofWhat string) string {
+	text := p.Format(before) + " → " + p.Format(after)
+	if before == 0 {
+		return text
+	}
+	return fmt.Sprintf("%s (%s %s)", text, toned(after-before, unit.Change(after/before)), ofWhat)
+}
+
+func (p *profilePage) signed(change float64) string {
+	if change > 0 {
+		return "+" + p.Format(change)
+	}
+	return p.Format(change)
 }
 
 func otherChoices(o inspect.Overview) (text string) {
@@ -117,7 +147,7 @@ func otherChoices(o inspect.Overview) (text string) {
 
 func (p *profilePage) comparison(o inspect.Overview, first bool) {
 	if len(o.Filters) > 0 {
-		p.prose("  ", fmt.Sprintf("The filters keep %s → %s.", p.Format(o.Base.Kept), p.Format(o.Kept)))
+		p.prose("  ", "The filters keep "+p.beforeAndAfter(o.Base.Kept, o.Kept, prof.OfOwnBase)+".")
 	}
 	switch o.Base.Normalized {
 	case prof.NormalizeWindow:
@@ -129,7 +159,7 @@ func (p *profilePage) comparison(o inspect.Overview, first bool) {
 	if !first {
 		return
 	}
-	text := "Percentages are changes, as shares of the whole before."
+	text := "Each change in a table is a % " + prof.OfBaseTotal + "."
 	if o.Package != "" {
 		text += " Before is " + oneLine(o.BaseName) + ". Each side ran once; `whet bench --base` gives a verdict."
 	}
@@ -256,11 +286,7 @@ func (p *profilePage) cells(value, base float64) []string {
 	if p.Base.Total != 0 {
 		percent = unit.Change(1 + change/p.Base.Total)
 	}
-	signed := p.Format(change)
-	if change > 0 {
-		signed = "+" + signed
-	}
-	return []string{p.figure(base), p.figure(value), toned(change, signed), faint(percent)}
+	return []string{p.figure(base), p.figure(value), toned(change, p.signed(change)), faint(percent)}
 }
 
 // cellsHeader goes above [profilePage.cells].

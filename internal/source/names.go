@@ -1,28 +1,27 @@
 package source
 
 import (
-	"net/url"
-	"path"
 	"strings"
+
+	"github.com/whet/whet/internal/prof"
 )
 
 // SplitFunction parts "a/b%2ev2.(*T[...]).M" into "a/b.v2" and "(*T).M".
 func SplitFunction(symbol string) (importPath, name string) {
-	if open, end := strings.IndexByte(symbol, '['), strings.LastIndexByte(symbol, ']'); 0 <= open && open < end {
-		symbol = symbol[:open] + symbol[end+1:]
+	if importPath, name = prof.CutPackage(withoutTypeArguments(symbol)); importPath == "" {
+		return name, ""
 	}
-	dir, last := path.Split(symbol)
-	last, name, _ = strings.Cut(last, ".")
-	if unescaped, err := url.PathUnescape(last); err == nil {
-		last = unescaped
-	}
-	return dir + last, name
+	return importPath, name
 }
 
-// ShortFunction drops the folders of a symbol's package, and its type arguments.
-func ShortFunction(symbol string) string {
-	importPath, name := SplitFunction(symbol)
-	return strings.TrimSuffix(path.Base(importPath)+"."+name, ".")
+// ShortFunction is [prof.AsCalled] with no type arguments.
+func ShortFunction(symbol string) string { return prof.AsCalled(withoutTypeArguments(symbol)) }
+
+func withoutTypeArguments(symbol string) string {
+	if open, end := strings.IndexByte(symbol, '['), strings.LastIndexByte(symbol, ']'); 0 <= open && open < end {
+		return symbol[:open] + symbol[end+1:]
+	}
+	return symbol
 }
 
 // A plainName is a symbol's parts, with "T.M" for "(*T[int]).M".

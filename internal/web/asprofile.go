@@ -1,6 +1,7 @@
 package web
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -9,18 +10,34 @@ import (
 )
 
 // asProfileIfAsked makes the URL of any page or query a source for whet's
-// commands. It leaves out a base, which they take as --base.
-func asProfileIfAsked(next http.Handler) http.Handler {
+// commands, which then give the same figures as the API. It leaves out a base,
+// which they take as --base.
+func asProfileIfAsked(source Source, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if params, err := url.ParseQuery(r.URL.RawQuery); err == nil && strings.Contains(r.Header.Get("Accept"), prof.MediaType) {
-			for name := range params {
-				if strings.HasPrefix(name, basePrefix) {
-					params.Del(name)
-				}
-			}
-			r = r.Clone(r.Context())
-			r.URL.Path, r.URL.RawPath, r.URL.RawQuery = "/api/v1/pprof", "", params.Encode()
+		w.Header().Add("Vary", "Accept")
+		if r.Method != http.MethodGet || !strings.Contains(r.Header.Get("Accept"), prof.MediaType) {
+			next.ServeHTTP(w, r)
+			return
 		}
-		next.ServeHTTP(w, r)
+		s, err := selectionOf(withoutBase(r), source)
+		if err != nil {
+			respond(w, r, prof.MediaType, nil, err)
+			return
+		}
+		setHeaders(w, prof.MediaType)
+		w.Header().Set(prof.TermsHeader, s.view.Terms())
+		stream(w, r, false, s.view.WriteSums)
 	})
+}
+
+// withoutBase leaves a malformed query as it is, to be refused.
+func withoutBase(r *http.Request) *http.Request {
+	params, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return r
+	}
+	maps.DeleteFunc(params, func(name string, _ []string) bool { return strings.HasPrefix(name, basePrefix) })
+	r = r.Clone(r.Context())
+	r.URL.RawQuery = params.Encode()
+	return r
 }

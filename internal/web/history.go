@@ -41,7 +41,7 @@ func (h *History) Handler() http.Handler {
 			respond(w, r, jsonType, body, withStatus(err))
 		})
 	}
-	return asProfileIfAsked(mux)
+	return asProfileIfAsked(h.subject, mux)
 }
 
 func answerJSON(r *http.Request, reply func(context.Context, url.Values) (any, error)) ([]byte, error) {

@@ -103,7 +103,7 @@ func summaryReply(_ context.Context, s selection) ([]byte, error) {
 // sampleTypes leaves out those that a base lacks.
 func sampleTypes(subject *inspect.Subject) []prof.SampleType {
 	return slices.DeleteFunc(subject.Head.Types(), func(t prof.SampleType) bool {
-		return subject.Base != nil && !slices.Contains(subject.Base.Types(), t)
+		return subject.Base != nil && !slices.ContainsFunc(subject.Base.Types(), t.ConvertsTo)
 	})
 }
 
