@@ -25,7 +25,7 @@ type grpcTarget struct {
 	name     string
 	conn     *grpc.ClientConn
 	metadata metadata.MD
-	options  []grpc.CallOption
+	codec    grpc.CallOption
 	remarks  noteList
 	method
 }
@@ -42,7 +42,7 @@ func openGRPC(ctx context.Context, r Request) (target, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &grpcTarget{conn: conn, metadata: md, options: callOptions()}
+	t := &grpcTarget{conn: conn, metadata: md, codec: grpc.ForceCodecV2(encodedCodec{})}
 	t.remarks.add(r.Header.get("User-Agent") != "", "gRPC adds grpc-go/%s to the user-agent", grpc.Version)
 	ctx, cancel := context.WithTimeout(metadata.NewOutgoingContext(ctx, t.metadata), max(r.Timeout, reflectionTimeout))
 	defer cancel()
@@ -94,13 +94,14 @@ func (t *grpcTarget) call(ctx context.Context, n int64, deadline time.Time) outc
 // exchange makes the nth call, and reads its stream to the end.
 func (t *grpcTarget) exchange(ctx context.Context, n int64) error {
 	if !t.stream.ClientStreams && !t.stream.ServerStreams {
-		return t.conn.Invoke(ctx, t.path, inTurn(t.messages, n), nil, t.options...)
+		call := &unaryCall{message: inTurn(t.messages, n)}
+		return t.conn.Invoke(ctx, t.path, call, nil, t.codec, grpc.PerRPCCredentials(call))
 	}
-	stream, err := t.conn.NewStream(ctx, &t.stream, t.path, t.options...)
+	stream, err := t.conn.NewStream(ctx, &t.stream, t.path, t.codec)
 	if err != nil {
 		return err
 	}
-	stream.Context() // which is documented to rule out a repeat, even before the first message
+	stream.Context() // which is documented to rule out a repeat
 	if t.stream.ClientStreams {
 		go sendAll(stream, t.messages) // a server may not read on until its replies are taken
 	} else if err := stream.SendMsg(inTurn(t.messages, n)); err != nil && !errors.Is(err, io.EOF) {
@@ -127,15 +128,34 @@ func sendAll(stream grpc.ClientStream, messages []mem.BufferSlice) {
 	_ = stream.CloseSend() // always nil
 }
 
+// A unaryCall keeps gRPC from repeating it, which that does after a refusal even
+// with retries disabled. gRPC opens a stream and then marshals the message, and asks
+// for credentials whenever it opens a stream. So to ask after marshalling is to repeat.
+// A stream of whet's own would be plainer, but costs a quarter more CPU.
+type unaryCall struct {
+	message    mem.BufferSlice
+	marshalled bool
+}
+
+func (c *unaryCall) RequireTransportSecurity() bool { return false }
+
+func (c *unaryCall) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+	if c.marshalled {
+		return nil, status.Error(codes.Unavailable, "the server refused the stream")
+	}
+	return nil, nil
+}
+
 // encodedCodec sends messages that were encoded once, and decodes no reply.
 type encodedCodec struct{}
 
-func (encodedCodec) Name() string                           { return "proto" }
-func (encodedCodec) Marshal(v any) (mem.BufferSlice, error) { return v.(mem.BufferSlice), nil }
-func (encodedCodec) Unmarshal(mem.BufferSlice, any) error   { return nil }
+func (encodedCodec) Name() string                         { return "proto" }
+func (encodedCodec) Unmarshal(mem.BufferSlice, any) error { return nil }
 
-// callOptions leave gRPC no room to keep a message. Even with retries disabled, it
-// would otherwise repeat a call that the server refuses.
-func callOptions() []grpc.CallOption {
-	return []grpc.CallOption{grpc.ForceCodecV2(encodedCodec{}), grpc.MaxRetryRPCBufferSize(0)}
+func (encodedCodec) Marshal(v any) (mem.BufferSlice, error) {
+	if call, ok := v.(*unaryCall); ok {
+		call.marshalled = true
+		return call.message, nil
+	}
+	return v.(mem.BufferSlice), nil
 }

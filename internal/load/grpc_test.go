@@ -147,6 +147,14 @@ func TestGRPCMetadataArrivesAsTyped(t *testing.T) {
 	}
 }
 
+// A slowCodec lets a refusal come between a call's headers and its message.
+type slowCodec struct{ encodedCodec }
+
+func (c slowCodec) Marshal(v any) (mem.BufferSlice, error) {
+	time.Sleep(5 * time.Millisecond)
+	return c.encodedCodec.Marshal(v)
+}
+
 func TestARefusedGRPCCallFailsAndIsNotRepeated(t *testing.T) {
 	for _, stream := range []grpc.StreamDesc{{}, {ServerStreams: true}, {ClientStreams: true}} {
 		for name, refuse := range refusals {
@@ -155,7 +163,7 @@ func TestARefusedGRPCCallFailsAndIsNotRepeated(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			target := &grpcTarget{conn: conn, options: callOptions(), method: method{"/S/M", stream, []mem.BufferSlice{nil}}}
+			target := &grpcTarget{conn: conn, codec: grpc.ForceCodecV2(slowCodec{}), method: method{"/S/M", stream, []mem.BufferSlice{nil}}}
 			o := target.call(t.Context(), 0, time.Now().Add(time.Minute))
 			if target.close(); o.failure == "" || streams.Load() != 1 {
 				t.Errorf("%s, %+v: %d streams, and %+v", name, stream, streams.Load(), o)
