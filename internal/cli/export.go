@@ -47,6 +47,7 @@ profiles is fit for default.pgo.
 			if err := errors.Join(j.parse(cmd, args, 0), j.check(a.stdout)); err != nil {
 				return err
 			}
+			j.req.NoLines = j.format != "pprof"
 			result, err := inspecting(cmd.Context(), a, &j.profileJob, j.export)
 			if err != nil {
 				return err

@@ -41,6 +41,7 @@ total adds all that it calls.
 			if j.order != "self" && j.order != "total" {
 				return errors.New("--sort takes self or total")
 			}
+			j.req.NoLines = !strings.HasPrefix(j.query.By, prof.ByLine)
 			result, err := inspecting(cmd.Context(), a, &j.profileJob, j.rank)
 			if err != nil {
 				return err

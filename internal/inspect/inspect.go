@@ -33,6 +33,9 @@ type Request struct {
 	// decides, which is a sample type or a kind.
 	Kind   Kind
 	Sample string
+	// NoLines lets a server leave out lines and addresses, which makes it far
+	// cheaper to join several versions.
+	NoLines bool
 	// Length is how long a URL or a benchmark is profiled for; 0 for the default.
 	Length time.Duration
 

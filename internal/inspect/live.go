@@ -27,6 +27,8 @@ type endpoint struct {
 	wait time.Duration // that the program records for
 	// params are those of a query of whet serve, and nil for any other URL.
 	params url.Values
+	// fetch, if set, is url with what changes no figure, and so is not shown.
+	fetch string
 }
 
 // endpoint adds what a URL lacks: the host, the path of the kind of profile, and

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,7 +77,7 @@ type reading struct {
 }
 
 func (g *reading) open(ctx context.Context, r Request, sources []string) (err error) {
-	sources = slices.Clone(sources)
+	shown, sources := slices.Clone(sources), slices.Clone(sources)
 	var longest endpoint
 	var stored url.Values
 	recordings := 0
@@ -88,7 +89,8 @@ func (g *reading) open(ctx context.Context, r Request, sources []string) (err er
 		if err != nil {
 			return err
 		}
-		if sources[i] = e.url; e.wait > longest.wait {
+		shown[i], sources[i] = e.url, cmp.Or(e.fetch, e.url)
+		if e.wait > longest.wait {
 			longest = e
 		}
 		if e.wait > 0 {
@@ -98,7 +100,7 @@ func (g *reading) open(ctx context.Context, r Request, sources []string) (err er
 			stored, g.filters = e.params, append(g.filters, filterNames(prof.ParseQuery(e.params))...)
 		}
 	}
-	g.name = nameOf(sources)
+	g.name = nameOf(shown)
 	if longest.wait == 0 {
 		r.Bench.Status("reading %s", g.name)
 	} else {

@@ -45,6 +45,9 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 	byLabel := strings.HasPrefix(q.By, prof.ByLabel)
 	o.Filters = slices.Compact(slices.Sorted(slices.Values(slices.Concat(filterNames(q), s.filters))))
 	o.Notes = append(o.Notes, s.filterNotes(o.Summary, q)...)
+	if o.Difference {
+		o.Notes = append(o.Notes, "This is an exported comparison. Each figure is a change, and a % "+prof.OfBaseTotal+".")
+	}
 	if o.Base != nil && o.Base.Basis != o.Basis {
 		o.Notes = append(o.Notes, fmt.Sprintf("The sides are not combined alike: before is %s, and after is %s.", cmp.Or(o.Base.Basis, "as measured"), cmp.Or(o.Basis, "as measured")))
 	}

@@ -28,7 +28,12 @@ func (r Request) storedEndpoint(u *url.URL) (endpoint, error) {
 		others := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(param string) bool { return strings.HasPrefix(param, "sample=") })
 		u.RawQuery = strings.Join(append(others, "sample="+url.QueryEscape(sample)), "&")
 	}
-	return endpoint{url: u.String(), params: u.Query()}, nil
+	e := endpoint{url: u.String(), params: u.Query()}
+	if r.NoLines && !e.params.Has("detail") {
+		u.RawQuery += "&detail=" + prof.ByFunction
+	}
+	e.fetch = u.String()
+	return e, nil
 }
 
 // storedSample returns a server's name for the sample type that the request asks

@@ -58,7 +58,7 @@ func isPublic(u *url.URL, param string) bool {
 	if !IsQuery(u) {
 		return key == "seconds"
 	}
-	selectors := []string{"service", "version", "instance", "with", "from", "to", "heaviest", "profile", "mode"}
+	selectors := []string{"service", "version", "instance", "with", "from", "to", "heaviest", "profile", "mode", "detail"}
 	return slices.Contains(selectors, key) || slices.ContainsFunc(new(Query).Params(), func(p Param) bool { return p.Name == key })
 }
 

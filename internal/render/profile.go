@@ -72,9 +72,7 @@ func (p *profilePage) overview(o inspect.Overview, first bool) {
 	switch {
 	case o.Base != nil:
 		p.comparison(o, first)
-	case o.Difference:
-		p.prose("  ", faint("This is an exported comparison. Each figure is a change, and a % "+prof.OfBaseTotal+"."))
-	case o.Kept != o.Total && o.Kept != 0 && len(o.Filters) > 0:
+	case o.Kept != o.Total && o.Kept != 0 && len(o.Filters) > 0 && !o.Difference:
 		p.prose("  ", fmt.Sprintf("The filters keep %s (%s). Percentages are of the whole.", p.Format(o.Kept), share(o.Kept, o.Total)))
 	}
 	for _, note := range o.Notes {

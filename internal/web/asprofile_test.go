@@ -59,7 +59,7 @@ func TestCommandsGiveTheFiguresOfTheAPI(t *testing.T) {
 			{sample: "cpu", head: "&focus=slow&hide=main"}, {sample: "goroutine", head: "&focus=rare"}, {"cpu", "&version=2", "version=1"},
 		} {
 			query := "?service=shop&mode=" + mode
-			r, asked := inspect.Request{Sources: []string{address + "/" + query + c.head}, Sample: c.sample}, query+c.head+"&sample="+c.sample
+			r, asked := inspect.Request{Sources: []string{address + "/" + query + c.head}, Sample: c.sample, NoLines: mode != "sum"}, query+c.head+"&sample="+c.sample
 			if c.base != "" {
 				r.Base, asked = []string{address + "/" + query + "&" + c.base}, asked+"&base_"+c.base
 			}

@@ -27,6 +27,10 @@ export interface Summary extends Extent {
   meaning: string;
   /** How a server combined its profiles, such as "the mean over time of one instance". */
   basis?: string;
+  /** What was profiled, such as "cpu". */
+  kind?: string;
+  /** Marks an exported comparison, whose figures are changes. */
+  difference?: boolean;
   base?: Extent & { scale: number; normalized: string };
   samples: string[];
   /** The parameters in force, and the names of those that are filters. */

@@ -1,11 +1,13 @@
 import { useRef, useState } from "preact/hooks";
+import type { Summary } from "../api/types";
 import { sentence } from "../model/format";
+import { guidesBuilds } from "../model/pgo";
 import { useKeys } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
 import { useSession } from "./session";
 
 const FORMATS = [
-  { endpoint: "pprof", file: "profile.pb.gz", title: "pprof", help: "for go tool pprof, or as default.pgo" },
+  { endpoint: "pprof", file: "profile.pb.gz", title: "pprof", help: "for go tool pprof" },
   { endpoint: "folded", file: "profile.folded", title: "Folded stacks", help: "for other flame graph tools" },
   { endpoint: "svg", file: "flame.svg", title: "Flame graph", help: "as SVG" },
   { endpoint: "dot", file: "graph.dot", title: "Call graph", help: "as DOT" },
@@ -18,7 +20,7 @@ export async function save(reply: Response, file: string) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function Downloads() {
+export function Downloads({ summary }: { summary?: Summary }) {
   const { client, query } = useSession();
   const menu = useRef<HTMLDivElement>(null);
   const [error, setError] = useState("");
@@ -48,7 +50,11 @@ export function Downloads() {
             autofocus={i === 0}
             onClick={() => download(endpoint, file)}
           >
-            {title} <span class="muted">{help}</span>
+            {title}{" "}
+            <span class="muted">
+              {help}
+              {endpoint === "pprof" && summary && guidesBuilds(summary) && ", or as default.pgo"}
+            </span>
           </button>
         ))}
         {error && <p role="alert">{sentence(error)}</p>}

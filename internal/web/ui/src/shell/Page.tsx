@@ -63,7 +63,7 @@ export function Page({ views, Pickers, Missing, home, keys, children }: PageProp
             Saved page
           </span>
         )}
-        <Downloads />
+        <Downloads summary={summary} />
         <IconButton icon={theme.dark ? "sun" : "moon"} label="Light or dark (t)" onClick={theme.toggle} />
         <IconButton icon="keyboard" label="Keys (?)" onClick={() => setHelping(true)} />
       </header>
