@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Changes shows ratios with their intervals, around no change.
@@ -47,7 +48,7 @@ func (ch Changes) SVG() string {
 		c.rect(x.at(-row.Tolerance), top+pitch*float64(i), x.at(row.Tolerance)-x.at(-row.Tolerance), pitch, "band")
 	}
 	for _, tick := range ticks {
-		class, label := "rule", fmt.Sprintf("%+.3g%%", tick*100)
+		class, label := "rule", fmt.Sprintf("%+.6g%%", tick*100)
 		if tick == 0 {
 			class, label = "axis", "0"
 		}
@@ -69,7 +70,7 @@ func (ch Changes) SVG() string {
 }
 
 // ticks are in shares. One vast change or interval must not flatten the rest, so
-// the axis stops at a doubling, and gives a bound only so much room.
+// the axis stops at its reach, and gives a bound only so much room.
 func (ch Changes) ticks() []float64 {
 	var low, high float64
 	for _, row := range ch.Rows {
@@ -78,5 +79,21 @@ func (ch Changes) ticks() []float64 {
 		low = min(low, -2*row.Tolerance, max(row.Low-1, change-room))
 		high = max(high, 2*row.Tolerance, min(row.High-1, change+room))
 	}
-	return evenTicks(max(low, -1), min(high, 1))
+	return evenTicks(max(low, -1), min(high, ch.reach()))
+}
+
+// reach is a doubling, or further where most of the changes lie near or beyond that.
+func (ch Changes) reach() float64 {
+	const spread = 4 // times the middle change, which leaves that a quarter of the axis
+	var sizes []float64
+	for _, row := range ch.Rows {
+		if size := math.Abs(row.Ratio - 1); size > row.Tolerance && !math.IsInf(size, 0) {
+			sizes = append(sizes, size)
+		}
+	}
+	if len(sizes) == 0 {
+		return 1
+	}
+	slices.Sort(sizes)
+	return max(1, spread*sizes[(len(sizes)-1)/2])
 }
