@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A labelTest is a condition on a sample's labels.
@@ -19,6 +20,7 @@ type labelTest struct {
 	// match some key:value.
 	patterns []*regexp.Regexp
 
+	isExact   bool // as in key==value
 	isRange   bool
 	low, high float64
 	value     string // a text label that equals it is in range too
@@ -27,7 +29,11 @@ type labelTest struct {
 func newLabelTest(text string) (*labelTest, error) {
 	t := &labelTest{text: text, value: text}
 	if key, value, ok := strings.Cut(text, "="); ok {
-		t.key, t.value = key, value
+		t.key = key
+		t.value, t.isExact = strings.CutPrefix(value, "=")
+	}
+	if t.isExact {
+		return t, nil
 	}
 	if t.low, t.high, t.isRange = parseRange(t.value); t.isRange {
 		return t, nil
@@ -75,6 +81,11 @@ func (t *labelTest) holds(labels []label, texts []string) bool {
 			return (t.key == "" || texts[l.key] == t.key) && test(texts[l.key], texts[l.text], l)
 		})
 	}
+	if t.isExact {
+		return some(func(_, text string, l label) bool {
+			return text == t.value && text != "" || text == "" && strconv.FormatInt(l.number, 10) == t.value
+		})
+	}
 	if t.isRange {
 		return some(func(_, text string, l label) bool {
 			size, _ := unitSize(texts[l.unit])
@@ -97,6 +108,25 @@ type LabelCost struct {
 	Key   string  `json:"key"`
 	Value string  `json:"value"`
 	Total float64 `json:"total"`
+}
+
+// Filter returns a condition for [Query.Labels] that holds for just this label,
+// and that can be typed on one line.
+func (l LabelCost) Filter() string {
+	filter := l.Key + "==" + l.Value
+	if !strings.Contains(l.Key, "=") && filter == strings.TrimSpace(printable(filter)) {
+		return filter
+	}
+	// A pattern with no key is matched against key:value.
+	var pattern strings.Builder
+	for _, r := range regexp.QuoteMeta(l.Key + ":" + l.Value) {
+		if r == '=' || r == ',' || !unicode.IsGraphic(r) {
+			fmt.Fprintf(&pattern, `\x{%x}`, r)
+		} else {
+			pattern.WriteRune(r)
+		}
+	}
+	return "^" + pattern.String() + "$"
 }
 
 // Labels returns the text labels of the samples that pass the filters, by key

@@ -58,8 +58,8 @@ func (q *Query) Params() []Param {
 		{Name: "hide", Value: &q.Hide, Usage: "take frames that match `regexp` out of the stacks"},
 		{Name: "show", Value: &q.Show, Usage: "leave only frames that match `regexp` in the stacks"},
 		{Name: "show-from", Value: &q.ShowFrom, Usage: "start stacks at the outermost frame that matches `regexp`"},
-		{Name: "label", Values: &q.Labels, Usage: "keep only samples with this label: `key=regexp`, or a range such as bytes=1kb:4kb"},
-		{Name: "ignore-label", Values: &q.IgnoreLabels, Usage: "drop samples with this label: `key=regexp`, or a range"},
+		{Name: "label", Values: &q.Labels, Usage: "keep only samples with this label: `key=regexp`, key==value, or a range such as bytes=1kb:4kb"},
+		{Name: "ignore-label", Values: &q.IgnoreLabels, Usage: "drop samples with this label: `key=regexp`, key==value, or a range"},
 	}
 }
 
