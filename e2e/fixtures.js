@@ -18,7 +18,7 @@ func serve() {
 }
 
 func parse() {
-	scan("<b>bold</b>")
+	scan("<b>bold</b>") // It takes a good many words, and more than fit beside the costs, to reach the end of a long line.
 }
 
 func render() { scan("") }
@@ -56,8 +56,43 @@ export const wide = write(
   Array.from({ length: 3000 }, (_, i) => [`main.main:3 main.f${i}:3`, i + 1]),
 );
 
+/** A function that was fixed, below more wrappers and beside more noise than fit on a screen. */
+export const [unfixed, fixed] = [900, 100].map((ms) => {
+  const wrappers = Array.from({ length: 40 }, (_, i) => `main.wrap${i}:3`).join(" ");
+  const noise = Array.from({ length: 130 }, (_, i) => [`${wrappers} main.noise${i}:3`, 20 + ms / 100]);
+  return write(`fixed${ms}.pprof`, [[`${wrappers} main.mended:3`, ms], ...noise]);
+});
+
 /** As deep as whet reads. */
 export const deep = write("deep.pprof", [[[...Array(16_383).fill("main.serve:6"), "main.scan:16"], 100]]);
+
+/** A benchmark whose host allocates most, through Go's own code, and holds a guest that allocates less. */
+export const INLINED = `package inlined
+
+import (
+	"strings"
+	"testing"
+)
+
+var (
+	text   string
+	number *[8]int
+)
+
+func guest() { number = new([8]int) }
+
+//go:noinline
+func host() {
+	text = strings.Repeat("ab", 1000)
+	guest()
+}
+
+func BenchmarkHost(b *testing.B) {
+	for b.Loop() {
+		host()
+	}
+}
+`;
 
 function varint(value) {
   return value < 128 ? [value] : [128 + (value % 128), ...varint(Math.floor(value / 128))];
@@ -77,13 +112,16 @@ function numbering(first) {
   return Object.assign(number, { all });
 }
 
-function write(name, stacks) {
-  writeFileSync(join(scratch, name), encode(stacks));
+export function write(name, stacks, more) {
+  writeFileSync(join(scratch, name), encode(stacks, false, more));
   return name;
 }
 
-/** Returns the fields of pprof's profile.proto. With `heap`, each figure is MiB, and a tenth is in use. */
-export function encode(stacks, heap = false) {
+/**
+ * Returns the fields of pprof's profile.proto. With `heap`, each figure is MiB, and a tenth is in use.
+ * In a frame such as f:3+g:8, g is inlined into f.
+ */
+export function encode(stacks, heap = false, { seconds = 0, file = source } = {}) {
   const [text, fn, location] = [numbering(0), numbering(1), numbering(1)];
   text("");
   const type = (name, unit) => [1, message([1, text(name)], [2, text(unit)])];
@@ -97,10 +135,12 @@ export function encode(stacks, heap = false) {
     fields.push([2, message(...frames, ...values.map((value) => [2, value]), ...labels)]);
   }
   for (const [frame, id] of location.all) {
-    const [, name, line] = frame.match(/(.*):(\d+)$/);
-    fields.push([4, message([1, id], [4, message([1, fn(name)], [2, Number(line)])])]);
+    const lines = frame.split("+").map((part) => part.match(/(.*):(\d+)$/));
+    const inside = lines.toReversed().map(([, name, line]) => [4, message([1, fn(name)], [2, Number(line)])]);
+    fields.push([4, message([1, id], ...inside)]);
   }
-  for (const [name, id] of fn.all) fields.push([5, message([1, id], [2, text(name)], [4, text(source)])]);
+  for (const [name, id] of fn.all) fields.push([5, message([1, id], [2, text(name)], [4, text(file)])]);
+  if (seconds > 0) fields.push([10, seconds * 1e9]);
   for (const string of text.all.keys()) fields.push([6, Buffer.from(string)]);
   return Buffer.from(message(...fields));
 }

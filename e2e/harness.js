@@ -42,11 +42,13 @@ async function start(args, cwd = scratch) {
     stderr += text;
   });
   const closed = once(child, "close");
-  process.on("exit", () => child.kill("SIGINT"));
+  const interrupt = () => child.kill("SIGINT");
+  process.on("exit", interrupt);
+  child.on("close", () => process.off("exit", interrupt));
   const [url] = await Promise.race([once(createInterface(child.stdout), "line"), closed.then(() => [])]);
   assert.ok(url, `whet ${args[0]} ended: ${stderr}`);
   async function stop() {
-    child.kill("SIGINT");
+    interrupt();
     assert.deepEqual(await closed, [0, null], stderr);
   }
   return { url, stop };

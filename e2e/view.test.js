@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import * as profiles from "./fixtures.js";
 import { launch, painted, pointAt, root, run, scratch, serve, shows, visit } from "./harness.js";
+import * as planted from "./planted.js";
 
 let browser;
 before(async () => {
@@ -114,7 +115,7 @@ for (const [where, start] of Object.entries({ served, saved })) {
       await painted(page);
       await shows(page, ".overview", /1\.25 s.*1\.00 s.*−250 ms−20\.0%/);
       await page.mouse.move(...(await pointAt(page, 3, 0.7)));
-      await shows(page, ".tooltip", /main\.legacy.*Total800 ms64\.0%00%−800 msgone/);
+      await shows(page, ".tooltip", /main\.legacy.*Total800 ms64\.0%00%−800 msgone−64\.0%/);
       await type(page, "3");
       await shows(page, "tbody tr", /main\.render.*\+300 msnew/);
       assert.equal((await names(page))[0], "main.legacy");
@@ -123,6 +124,19 @@ for (const [where, start] of Object.entries({ served, saved })) {
       await page.locator(".node", { hasText: "main.parse" }).click();
       await type(page, "5");
       await shows(page, ".hottest", /450 ms700 ms\+250 ms\+55\.6%11/);
+    });
+
+    test("each percentage says what it is of", async (t) => {
+      const page = await open(t, "?view=functions&fn=main.parse&q=parse");
+      await shows(page, ".overview", "−20.0% of the base's total");
+      await shows(page, "th", "Total change % of its own base");
+      await shows(page, ".details", "450 ms → 700 ms (+55.6% of its own base, +20.0% of the base's total)");
+      await shows(page, "output", "(+55.6% of its own base)");
+      await type(page, "1");
+      await painted(page);
+      await shows(page, ".legend", "% of its own base");
+      await page.mouse.move(...(await pointAt(page, 3, 0.1)));
+      await shows(page, ".tooltip", /% of its own base% of the base's total.*\+55\.6%\+20\.0%/);
     });
   });
 
@@ -170,6 +184,14 @@ describe("filters", () => {
     await painted(page);
   });
 
+  test("Clear empties the fields, applied or not", async (t) => {
+    const page = await open(t);
+    await painted(page);
+    await type(page, "f", "x");
+    await page.getByRole("button", { name: "Clear" }).click();
+    assert.equal(await page.getByLabel("Focus").inputValue(), "");
+  });
+
   test("are fixed in a saved page, which says so", async (t) => {
     const page = await openSaved(t);
     await shows(page, ".chips", "Focus render");
@@ -210,6 +232,112 @@ describe("the page", () => {
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
     }
   });
+});
+
+describe("the search", () => {
+  const open = served([profiles.wide]);
+
+  test("ignores padding, and says what is wrong with a pattern", async (t) => {
+    const page = await open(t, "?view=functions");
+    await page.getByLabel("Search functions").fill(" main.f2999 ");
+    await shows(page, "output", "1 function · 3.00 s");
+    await page.getByLabel("Search functions").fill("f(29");
+    await shows(page, "output", "not a regular expression: unterminated group");
+    await shows(page, "caption", "Not a regular expression");
+  });
+
+  test("leaves the zoom before it for Back", async (t) => {
+    const page = await open(t);
+    await painted(page);
+    await page.mouse.click(...(await pointAt(page, 1, 0.5)));
+    await type(page, "/", "f", "7", "Enter", "Enter");
+    await painted(page, "main.f798");
+    for (const q of ["f7", ""]) {
+      await page.goBack();
+      await painted(page, "main.main");
+      await page.waitForFunction((q) => document.querySelector("search input").value === q, q);
+    }
+  });
+
+  test("brings a minor function into the call graph, which says what it leaves out", async (t) => {
+    const page = await open(t, "?view=graph&q=f7$");
+    await shows(page, ".caption", "The search matches 1 of them");
+    await type(page, "n");
+    await shows(page, ".node.selected", "main.f7total 8.00 ms");
+    await shows(page, ".call.lit", "8.00 ms");
+    const main = page.locator(".node", { hasText: "main.main" });
+    const { x } = await main.boundingBox();
+    await main.click();
+    await shows(page, ".caption", "The selection calls 2960 of them");
+    await page.waitForFunction(
+      (x) => Math.abs(document.querySelector(".node.selected").getBoundingClientRect().x - x) < 3,
+      x,
+    );
+  });
+});
+
+describe("two files of unequal length", () => {
+  const open = served(["--base", planted.base.path, planted.head.path]);
+
+  test("are compared as measured, and the pickers keep the keyboard", async (t) => {
+    const page = await open(t);
+    await painted(page);
+    assert.equal(await page.getByLabel("Scaling").locator(":checked").textContent(), "Base as measured");
+    for (const [label, key, shown] of [
+      ["Scaling", "ArrowDown", "multiplied by 2.5"],
+      ["Sample type (s)", "ArrowUp", "How often"],
+    ]) {
+      await page.getByLabel(label).press(key);
+      await shows(page, ".overview:not(.stale)", shown);
+      await painted(page);
+      assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), label);
+    }
+  });
+
+  test("suggest labels that match only themselves", async (t) => {
+    const page = await open(t);
+    await painted(page);
+    await type(page, "f");
+    await page.getByLabel("Label", { exact: true }).waitFor();
+    const suggested = await page.$$eval("datalist option", (all) => all.map(({ value }) => value));
+    assert.deepEqual(suggested.sort(), ["route==/fib", "route==/fib/report", "route==/home"]);
+  });
+});
+
+describe("a long line in a comparison", () => {
+  const open = served(["--base", profiles.before, profiles.after]);
+
+  test("is whole at any width", async (t) => {
+    for (const width of [800, 1280]) {
+      const page = await open(t, "?view=source&fn=main.parse", { viewport: { width, height: 800 } });
+      await shows(page, ".hottest", "the end of a long line");
+      assert.ok(await page.$eval(".listing", (listing) => listing.scrollWidth <= listing.clientWidth));
+    }
+  });
+});
+
+describe("a fix below many wrappers", () => {
+  const open = served(["--base", profiles.unfixed, profiles.fixed]);
+
+  test("is named on the first screen, and the table starts with the change in total", async (t) => {
+    const page = await open(t, "?view=functions");
+    await shows(page, ".leads button:first-of-type", "main.mended");
+    await shows(page, "[aria-sort=descending]", "Total change");
+    await page.locator(".leads button").first().click();
+    await shows(page, "tr[aria-selected=true]", /main\.mended.*−800 ms/);
+  });
+});
+
+test("the theme outlasts the server, whose port changes", async (t) => {
+  const servers = await Promise.all([serve([profiles.after]), serve([profiles.after])]);
+  const page = await browser.newPage();
+  t.after(() => Promise.all([page.close(), ...servers.map(({ stop }) => stop())]));
+  await page.goto(servers[0].url);
+  await painted(page);
+  await type(page, "t");
+  await page.goto(servers[1].url);
+  await painted(page);
+  assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
 });
 
 describe("the deepest stack", () => {
@@ -253,5 +381,27 @@ describe("a package's benchmark", () => {
     await type(page, "]");
     await page.waitForFunction((name) => document.title.startsWith(`${name} ·`), second);
     await painted(page);
+  });
+});
+
+describe("a module's allocations", () => {
+  const module = join(scratch, "inlined");
+  before(() => {
+    mkdirSync(module);
+    writeFileSync(join(module, "go.mod"), "module inlined\n\ngo 1.26\n");
+    writeFileSync(join(module, "a_test.go"), profiles.INLINED);
+  });
+  const open = served(["--type", "allocs", "--seconds", "1", "."], module);
+
+  test("open on the user's source, not Go's", async (t) => {
+    await shows(await open(t, "?view=source"), ".details", "inlined.host");
+  });
+
+  test("have an inlined function open on its own instruction, and say so", async (t) => {
+    const page = await open(t, "?view=disasm&fn=inlined.guest");
+    await shows(page, "h3", /inlined\.host.*inlined\.guest is inlined here/);
+    await shows(page, ".hottest.inlined", /CALL runtime\.(newobject|malloc)/);
+    const { y } = await page.locator(".hottest").boundingBox();
+    assert.ok(y > 0 && y < page.viewportSize().height);
   });
 });

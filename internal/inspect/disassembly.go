@@ -14,7 +14,7 @@ import (
 
 // A Disassembly is machine code, with the cost of each instruction.
 type Disassembly struct {
-	Routines []Routine `json:"routines"` // heaviest first
+	Routines []Routine `json:"routines"` // first those in which the matching functions cost most
 	// Notes say which profiled builds are left out, and why.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -24,8 +24,12 @@ type Routine struct {
 	Name string `json:"name"`
 	// Only is OnlyHead or OnlyBase where the two profiles are of different binaries.
 	Only string `json:"only,omitempty"`
+	// Inlined names the matching functions that it holds, unless it matches itself.
+	Inlined []string `json:"inlined,omitempty"`
 	prof.Costs
 	Passages []Passage `json:"passages"`
+
+	weight float64 // of the matching functions in it, on the heavier side
 }
 
 // Whose costs a routine has.
@@ -46,6 +50,8 @@ type Passage struct {
 type Instruction struct {
 	Address string `json:"address"` // in the binary, in hexadecimal
 	Text    string `json:"text"`
+	// Inlined marks one that has samples in a function of its routine's Inlined.
+	Inlined bool `json:"inlined,omitempty"`
 	prof.Costs
 }
 
@@ -78,7 +84,7 @@ func (s *Subject) Disassemble(view *prof.View, match func(function string) bool)
 	}
 	sameBuild := len(refusals) == 0 && !slices.ContainsFunc(sheets, func(other *sheet) bool { return other.binary != sheets[0].binary })
 	for _, sheet := range sheets {
-		routine := sheet.routine()
+		routine := sheet.routine(match)
 		if s.Base != nil && (!sameBuild || s.base.tree != nil) {
 			routine.Only = sheet.only
 		}
@@ -92,7 +98,7 @@ func (s *Subject) Disassemble(view *prof.View, match func(function string) bool)
 func sortRoutines(routines []Routine) {
 	weights := map[string]float64{}
 	for _, r := range routines {
-		weights[r.Name] = max(weights[r.Name], math.Abs(r.Total), math.Abs(r.Base.Total))
+		weights[r.Name] = max(weights[r.Name], r.weight)
 	}
 	slices.SortStableFunc(routines, func(a, b Routine) int {
 		return cmp.Or(cmp.Compare(weights[b.Name], weights[a.Name]), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Only, b.Only))
@@ -160,11 +166,12 @@ func (all *sheets) add(wanted sheet, in prof.Instruction) {
 	*all = append(*all, &wanted)
 }
 
-func (s *sheet) routine() Routine {
+func (s *sheet) routine(match func(function string) bool) Routine {
 	r := Routine{Name: s.Name}
 	slices.SortStableFunc(s.sampled, func(a, b prof.Instruction) int { return cmp.Compare(a.Address, b.Address) })
 	files, rest := s.files(), s.sampled
 	var last compiler.Instruction
+	var inlined prof.Costs
 	for _, in := range s.binary.Disassemble(s.Function) {
 		if len(r.Passages) == 0 || in.File != last.File || in.Line != last.Line {
 			r.Passages = append(r.Passages, files.passage(in))
@@ -173,11 +180,34 @@ func (s *sheet) routine() Routine {
 		// A caller's address lies within its call, so it is not the start of one.
 		for ; len(rest) > 0 && rest[0].Address < in.Address+uint64(in.Size); rest = rest[1:] {
 			out.Costs, r.Costs = sumBoth(out.Costs, rest[0].Costs), sumBoth(r.Costs, shareOfRoutine(rest[0]))
+			if names := inlinedMatches(rest[0], match); len(names) > 0 {
+				out.Inlined, r.Inlined, inlined = true, append(r.Inlined, names...), sumBoth(inlined, rest[0].Costs)
+			}
 		}
 		passage := &r.Passages[len(r.Passages)-1]
 		passage.Instructions, last = append(passage.Instructions, out), in
 	}
+	slices.Sort(r.Inlined)
+	r.Inlined, r.weight = slices.Compact(r.Inlined), heavierSide(r.Costs)
+	if len(r.Inlined) > 0 {
+		r.weight = heavierSide(inlined)
+	}
 	return r
+}
+
+func heavierSide(c prof.Costs) float64 { return max(math.Abs(c.Total), math.Abs(c.Base.Total)) }
+
+// inlinedMatches returns the matching functions at an instruction of one that does not match.
+func inlinedMatches(in prof.Instruction, match func(function string) bool) (names []string) {
+	if match(holderOf(in)) {
+		return nil
+	}
+	for _, frame := range in.Frames {
+		if match(frame.Function) {
+			names = append(names, frame.Function)
+		}
+	}
+	return names
 }
 
 // shareOfRoutine counts a sample once, however often the routine recurs.

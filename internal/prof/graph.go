@@ -14,13 +14,14 @@ type Graph struct {
 	Omitted int    `json:"omitted"`
 }
 
-// A Call joins two nodes of a graph, by their indices.
+// A Call joins two nodes of a graph, by their indices. A pair may have two: the
+// direct one, whose cost is that of a [Neighbour], and an indirect one.
 type Call struct {
 	Caller   int     `json:"caller"`
 	Callee   int     `json:"callee"`
 	Total    float64 `json:"total"`
 	Base     float64 `json:"base,omitempty"`
-	Indirect bool    `json:"indirect,omitempty"` // through omitted functions, at least in part
+	Indirect bool    `json:"indirect,omitempty"` // through omitted functions
 	Inlined  bool    `json:"inlined,omitempty"`  // always
 }
 
@@ -66,7 +67,11 @@ func (v *View) calls(nodes []Row, wanted func(caller, callee int) bool) []Call {
 		numbers[n.Name] = key(i + 1)
 	}
 	nodeKeyer := byLine(func(s *side, loc location, id lineID) key { return numbers[s.frame(loc, id).Function] })
-	pairs := newSet[key, [2]key]()
+	type edge struct {
+		caller, callee key
+		indirect       bool
+	}
+	edges := newSet[key, edge]()
 	calls := []Call{{}}
 	costs := v.tally(func(s *side) func(step) key {
 		type above struct {
@@ -84,11 +89,10 @@ func (v *View) calls(nodes []Row, wanted func(caller, callee int) bool) []Call {
 			if caller.node == 0 || caller.node == callee || wanted != nil && !wanted(int(caller.node-1), int(callee-1)) {
 				return 0
 			}
-			k := pairs.intern([2]key{caller.node, callee})
+			k := edges.intern(edge{caller.node, callee, caller.indirect})
 			if int(k) == len(calls) {
-				calls = append(calls, Call{Caller: int(caller.node - 1), Callee: int(callee - 1), Inlined: true})
+				calls = append(calls, Call{Caller: int(caller.node - 1), Callee: int(callee - 1), Indirect: caller.indirect, Inlined: !caller.indirect})
 			}
-			calls[k].Indirect = calls[k].Indirect || caller.indirect
 			calls[k].Inlined = calls[k].Inlined && frame.line+1 < s.locations[frame.location].end
 			return k
 		}
@@ -97,7 +101,7 @@ func (v *View) calls(nodes []Row, wanted func(caller, callee int) bool) []Call {
 		calls[k].Total, calls[k].Base = cost.Total, cost.Base.Total
 	}
 	calls = calls[1:]
-	slices.SortFunc(calls, func(a, b Call) int {
+	slices.SortStableFunc(calls, func(a, b Call) int {
 		return cmp.Or(cmp.Compare(larger(b.Total, b.Base), larger(a.Total, a.Base)), cmp.Compare(a.Caller, b.Caller), cmp.Compare(a.Callee, b.Callee))
 	})
 	return calls

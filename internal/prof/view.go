@@ -61,6 +61,8 @@ type BaseExtent struct {
 	Scale      float64 `json:"scale"`
 	Normalized string  `json:"normalized"`      // NormalizeWindow, NormalizeTotal or NormalizeNone
 	Basis      string  `json:"basis,omitempty"` // as [Summary.Basis]
+	// Rule is the one in force. Where it has nothing to scale, Normalized is NormalizeNone.
+	Rule string `json:"-"`
 }
 
 // A Cost is what was measured in some code itself, and there and in all it calls.
@@ -143,6 +145,7 @@ func (v *View) addBase(base sieve, normalize string) error {
 	case normalize == NormalizeWindow && !t.IsGauge() && head.per == "" && areUnequal(head.duration, s.duration):
 		extent.Scale, extent.Normalized = float64(head.duration)/float64(s.duration), normalize
 	}
+	extent.Rule = cmp.Or(normalize, NormalizeNone)
 	s.factor *= extent.Scale
 	extent.Extent = s.extent()
 	v.sides, v.summary.Base = append(v.sides, s), extent

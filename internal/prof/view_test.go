@@ -119,9 +119,9 @@ func TestSharesShowInViewsAndScalesInExportsToo(t *testing.T) {
 	}
 }
 
-func TestGraphBridgesOmittedFunctions(t *testing.T) {
+func TestGraphBridgesOmittedFunctionsApartFromDirectCalls(t *testing.T) {
 	g := mustView(t, cpuProfile(t, 0, "main;glue;hot 60", "main;hot 30", "main 20"), nil, Query{}).Graph(2)
-	if len(g.Nodes) != 2 || g.Omitted != 1 || !reflect.DeepEqual(g.Calls, []Call{{Caller: 0, Callee: 1, Total: 90, Indirect: true}}) {
+	if len(g.Nodes) != 2 || g.Omitted != 1 || !reflect.DeepEqual(g.Calls, []Call{{Caller: 0, Callee: 1, Total: 60, Indirect: true}, {Caller: 0, Callee: 1, Total: 30}}) {
 		t.Errorf("graph = %+v", g)
 	}
 }

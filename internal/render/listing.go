@@ -71,6 +71,9 @@ func (p *profilePage) routine(r inspect.Routine) {
 		costs = func(c prof.Costs) prof.Costs { return prof.Costs{Cost: c.Base} }
 	}
 	p.heading(r.Name, doubt(aside), costs(r.Costs))
+	for _, name := range r.Inlined {
+		p.prose("  ", faint(oneLine(prof.ShortName(name))+" is inlined here"))
+	}
 	var lines []codeLine
 	for _, passage := range r.Passages {
 		lines = append(lines, codeLine{text: place(fmt.Sprintf("%s:%d", oneLine(source.Base(passage.Path)), passage.Line)) + "  " + oneLine(passage.Source)})

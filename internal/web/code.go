@@ -8,7 +8,6 @@ import (
 	"math"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/whet/whet/internal/inspect"
 	"github.com/whet/whet/internal/prof"
@@ -94,21 +93,4 @@ func (s selection) heaviest(n int) []string {
 		names[i] = rows[i].Name
 	}
 	return names
-}
-
-// ownCode guesses from paths alone which functions are neither Go's nor a
-// dependency's. It only decides what comes first.
-func ownCode(functions []prof.Row) func(prof.Row) bool {
-	var goroot string
-	for _, fn := range functions {
-		if root, _, ok := strings.Cut(fn.File, "/src/runtime/"); ok {
-			goroot = root + "/src/"
-		}
-	}
-	return func(fn prof.Row) bool {
-		first, _, _ := strings.Cut(fn.File, "/")
-		isTrimmedGo := first != "" && !strings.ContainsAny(first, ".:") && !strings.HasPrefix(fn.Name, "main.")
-		isGo := isTrimmedGo || goroot != "" && strings.HasPrefix(fn.File, goroot)
-		return fn.File != "" && !isGo && !strings.Contains(fn.File, "@v") && !strings.Contains(fn.File, "/vendor/")
-	}
 }

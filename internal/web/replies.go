@@ -3,7 +3,9 @@ package web
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"slices"
 
@@ -17,7 +19,7 @@ type selection struct {
 	subject  *inspect.Subject
 	query    prof.Query
 	view     *prof.View
-	function string // for source and disassembly
+	function string // for callers, source and disassembly
 }
 
 func newSelection(subject *inspect.Subject, query prof.Query) (selection, error) {
@@ -58,6 +60,7 @@ func endpoints() []endpoint {
 		{"tree", binaryType, treeReply, wholeView},
 		{"top", jsonType, topReply, wholeView},
 		{"graph", jsonType, graphReply, wholeView},
+		{"callers", jsonType, callersReply, oneFunction},
 		{"causes", jsonType, causesReply, wholeView},
 		{"source", jsonType, sourceReply, oneFunction},
 		{"disasm", jsonType, disassemblyReply, oneFunction},
@@ -82,22 +85,44 @@ func exports() []export {
 
 type summary struct {
 	inspect.Overview
-	Samples []string         `json:"samples"`
-	Query   url.Values       `json:"query"`
-	Labels  []prof.LabelCost `json:"labels,omitempty"`
+	Samples []string       `json:"samples"`
+	Query   url.Values     `json:"query"`
+	Labels  []offeredLabel `json:"labels,omitempty"`
+	// Normalize is the rule for scaling the base, asked for or by default.
+	Normalize string `json:"normalize,omitempty"`
 
 	Profiles     int64 `json:"profiles,omitempty"`
 	BaseProfiles int64 `json:"base_profiles,omitempty"`
 }
 
 func summaryReply(_ context.Context, s selection) ([]byte, error) {
-	labels := s.view.Labels()
-	reply := summary{Overview: s.subject.Overview(s.view, s.query), Query: s.query.Values(), Labels: labels[:min(len(labels), maxLabels)]}
+	reply := summary{Overview: s.subject.Overview(s.view, s.query), Query: s.query.Values(), Labels: offeredLabels(s.view.Labels())}
 	reply.Profiles, reply.BaseProfiles = s.subject.Profiles, s.subject.BaseProfiles
+	if reply.Base != nil {
+		reply.Normalize = reply.Base.Rule
+	}
 	for _, t := range sampleTypes(s.subject) {
 		reply.Samples = append(reply.Samples, t.Name)
 	}
 	return json.Marshal(reply)
+}
+
+type offeredLabel struct {
+	prof.LabelCost
+	Filter string `json:"filter"`
+}
+
+// offeredLabels shares the limit among the keys, so that one with a value for
+// each request does not crowd out the others.
+func offeredLabels(labels []prof.LabelCost) (offered []offeredLabel) {
+	keys := slices.CompactFunc(slices.Clone(labels), func(a, b prof.LabelCost) bool { return a.Key == b.Key })
+	taken := map[string]int{}
+	for _, l := range labels {
+		if taken[l.Key]++; len(labels) <= maxLabels || taken[l.Key] <= max(maxLabels/len(keys), 1) {
+			offered = append(offered, offeredLabel{l, l.Filter()})
+		}
+	}
+	return offered[:min(len(offered), maxLabels)]
 }
 
 // sampleTypes leaves out those that a base lacks.
@@ -117,6 +142,14 @@ func topReply(_ context.Context, s selection) ([]byte, error) {
 
 func graphReply(_ context.Context, s selection) ([]byte, error) {
 	return json.Marshal(s.view.Graph(graphNodes))
+}
+
+func callersReply(_ context.Context, s selection) ([]byte, error) {
+	found := s.view.Neighbourhoods(s.isFunction)
+	if len(found) == 0 {
+		return nil, &StatusError{http.StatusNotFound, fmt.Errorf("no function named %q has samples here; give function a name from top", s.function)}
+	}
+	return json.Marshal(inspect.Report[prof.Neighbourhood]{Overview: s.subject.Overview(s.view, s.query), Functions: found})
 }
 
 func dotReply(_ context.Context, s selection) ([]byte, error) {

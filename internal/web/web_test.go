@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -63,6 +64,8 @@ func TestAPIAnswersForTheSubjectAndQuery(t *testing.T) {
 		{"top?ignore=main.a", 200, `"functions":[]`},
 		{"summary?hide=zzz", 200, `"query":{"hide":["zzz"]}`},
 		{"folded?subject=two", 200, "main.main;main.b 20\n"},
+		{"callers?function=main.a", 200, `"callers":[{"name":"main.main","total":10}]`},
+		{"callers?function=main.b", 404, `no function named "main.b"`},
 		{"top?subject=three", 404, `no profile named "three"`},
 		{"top?sample=heat", 400, `no type "heat"`},
 		{"tree?focus=(", 400, "not a regular expression"},
@@ -166,13 +169,13 @@ func unpack(t *testing.T, packed []byte) string {
 	return string(data)
 }
 
-func TestOwnCodeIsNeitherGosNorADependencys(t *testing.T) {
-	own := []prof.Row{{Name: "shop.F", File: "/home/u/shop/a.go"}, {Name: "main.f", File: "shop/a.go"}, {Name: "a.io/b.F", File: "a.io/b/a.go"}, {Name: "shop.F", File: "C:/shop/a.go"}}
-	others := []prof.Row{{File: "/opt/go/src/runtime/proc.go"}, {File: "/opt/go/src/fmt/print.go"}, {File: "fmt/print.go"}, {File: "/m/a.io/c@v1.2.0/c.go"}, {}}
-	isOwn := ownCode(others)
-	for i, fn := range append(own, others...) {
-		if isOwn(fn) != (i < len(own)) {
-			t.Errorf("%s is own: %v", fn.File, isOwn(fn))
-		}
+func TestEveryLabelKeyIsOfferedWithAnExactFilter(t *testing.T) {
+	var labels []prof.LabelCost
+	for i := range 2 * maxLabels {
+		labels = append(labels, prof.LabelCost{Key: "request", Value: strconv.Itoa(i)})
+	}
+	offered := offeredLabels(append(labels, prof.LabelCost{Key: "route", Value: "/fib"}))
+	if last := offered[len(offered)-1]; len(offered) > maxLabels || last.Filter != "route==/fib" {
+		t.Errorf("%d are offered, the last as %q", len(offered), last.Filter)
 	}
 }

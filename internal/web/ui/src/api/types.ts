@@ -32,11 +32,14 @@ export interface Summary extends Extent {
   /** Marks an exported comparison, whose figures are changes. */
   difference?: boolean;
   base?: Extent & { scale: number; normalized: string };
+  /** The rule for scaling the base, which may have had nothing to scale. */
+  normalize?: string;
   samples: string[];
   /** The parameters in force, and the names of those that are filters. */
   query: Record<string, string[]>;
   filters?: string[];
-  labels?: { key: string; value: string }[];
+  /** Each with a filter that keeps just that label. */
+  labels?: { filter: string }[];
   gc?: { share: number; meaning: string };
   notes?: string[];
   /** How many a server combined. */
@@ -52,20 +55,9 @@ export interface Top {
   functions: FunctionCost[];
 }
 
-export interface Call {
-  /** Indices into the nodes. */
-  caller: number;
-  callee: number;
-  total: number;
-  base?: number;
-  /** The call goes through functions that were left out. */
-  indirect?: boolean;
-}
-
-export interface Graph {
-  nodes: FunctionCost[];
-  calls: Call[];
-  omitted: number;
+/** The page takes only the choice of functions from it, as the calls depend on the selection. */
+export interface MainFunctions {
+  nodes: { name: string }[];
 }
 
 export interface SourceLine extends Cost {
@@ -95,6 +87,8 @@ export interface Cause {
 export interface Instruction extends Cost {
   address: string;
   text: string;
+  /** It has samples in the function that was asked for, which is inlined here. */
+  inlined?: boolean;
 }
 
 /** A run of instructions from one line of source. */
@@ -109,6 +103,8 @@ export interface Routine {
   name: string;
   /** Set where the two profiles are of different binaries. */
   only?: "head" | "base";
+  /** Set where it is not the function that was asked for, but holds that. */
+  inlined?: string[];
   passages: Passage[] | null;
 }
 

@@ -1,3 +1,4 @@
+import { OF_OWN } from "../model/format";
 import { Swatch } from "../parts/cells";
 import { useProfile } from "../shell/profile";
 
@@ -31,7 +32,9 @@ export function Legend({ sizes }: { sizes?: string }) {
           {name}
         </span>
       ))}
-      <span>Each percentage is of that box’s cost before. {sizes}</span>
+      <span>
+        A box’s change is a % {OF_OWN}. {sizes}
+      </span>
     </div>
   );
 }

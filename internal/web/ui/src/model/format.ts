@@ -7,14 +7,29 @@ export function same(a: number, b: number): boolean {
   return Math.abs(a - b) <= 1e-12 * Math.abs(a);
 }
 
+/** Other names and multiples of the units of time and size. */
+const MULTIPLES: [names: RegExp, size: number, unit: string][] = [
+  [/^(ns|nanoseconds?)$/i, 1, "nanoseconds"],
+  [/^([uµ]s|microseconds?)$/i, 1e3, "nanoseconds"],
+  [/^(ms|milliseconds?)$/i, 1e6, "nanoseconds"],
+  [/^(s|sec|seconds?)$/i, 1e9, "nanoseconds"],
+  [/^minutes?$/i, 60e9, "nanoseconds"],
+  [/^hours?$/i, 3600e9, "nanoseconds"],
+  [/^(b|bytes?)$/i, 1, "bytes"],
+  [/^(ki?b|kilobytes?)$/i, 2 ** 10, "bytes"],
+  [/^(mi?b|megabytes?)$/i, 2 ** 20, "bytes"],
+  [/^(gi?b|gigabytes?)$/i, 2 ** 30, "bytes"],
+];
+
 /** Writes a value in a profile's unit: "1.25 ms". */
 export function quantity(value: number, unit: string): string {
   if (value < 0) return MINUS + quantity(-value, unit);
   if (value === 0) return "0";
   if (unit === "cores") return value < 1e8 ? `${digits(value / 1e6)} mcores` : `${digits(value / 1e9)} cores`;
   if (unit.endsWith("/s")) return `${quantity(value, unit.slice(0, -2))}/s`;
-  if (unit === "nanoseconds") return scaled(value, 1000, digits, ["ns", "µs", "ms", "s"]);
-  if (unit === "bytes") return scaled(value, 1024, count, ["B", "KiB", "MiB", "GiB", "TiB"]);
+  const [, size = 1, base] = MULTIPLES.find(([names]) => names.test(unit)) ?? [];
+  if (base === "nanoseconds") return scaled(value * size, 1000, digits, ["ns", "µs", "ms", "s"]);
+  if (base === "bytes") return scaled(value * size, 1024, count, ["B", "KiB", "MiB", "GiB", "TiB"]);
   return unit === "count" || unit === "" ? count(value) : `${count(value)} ${unit}`;
 }
 
@@ -39,6 +54,10 @@ export function share(part: number, whole: number): string {
   return percent >= 99.95 && percent < 100 ? ">99.9%" : `${percent.toFixed(1)}%`;
 }
 
+/** What the percentages of `change` and `changeOfTotal` are of. */
+export const OF_OWN = "of its own base";
+export const OF_TOTAL = "of the base's total";
+
 /** Writes a change as a percentage of the value before. */
 export function change(before: number, after: number): string {
   if (same(before, after)) return "0%";
@@ -49,6 +68,20 @@ export function change(before: number, after: number): string {
   const percent = (100 * size) / Math.abs(before);
   if (percent < 0.05) return "≈0%";
   return sign + (percent >= 100 ? `${count(Math.round(percent))}%` : `${Math.min(percent, 99.9).toFixed(1)}%`);
+}
+
+/** As `change`, but a percentage says what it is of. */
+export function namedChange(before: number, after: number): string {
+  const text = change(before, after);
+  return text.endsWith("%") ? `${text} ${OF_OWN}` : text;
+}
+
+/** Writes a change as a percentage of the whole base, as the terminal's tables do. */
+export function changeOfTotal(before: number, after: number, whole: number): string {
+  if (same(before, after)) return "0%";
+  if (whole === 0) return "new";
+  const percent = (100 * Math.abs(after - before)) / whole;
+  return percent < 0.05 ? "≈0%" : `${after > before ? "+" : MINUS}${percent.toFixed(1)}%`;
 }
 
 export function plural(n: number, noun: string): string {

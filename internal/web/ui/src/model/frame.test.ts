@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bottomUp, type Frame, sandwich, topDown } from "./frame";
+import { layOut } from "./layout";
 import { allFrames, namesTo, randomSamples, type Sample, sum, treeOf } from "./samples.fixture";
 import { follow, trailTo } from "./trail";
 import { decodeTree, hottestOwn } from "./tree";
@@ -29,22 +30,34 @@ test("the flame graph and its inversion sum every stack", () => {
   }
 });
 
-test("a sandwich counts a recursive function once, from its first call", () => {
+/** Requires the root to count each sample once, and each branch to start from its first call in a stack. */
+function assertHalf(root: Frame, samples: Sample[], fromCall: (stack: string[], other: string) => string[]) {
+  assert.deepEqual([root.before, root.after], sum(samples.filter(([stack]) => stack.includes("a"))));
+  const branches = [..."bcde"].flatMap((other) => reshaped(samples, (stack) => fromCall(stack, other)));
+  const got = allFrames(root).map((frame) => [namesTo(frame).join(""), [frame.before, frame.after]] as const);
+  const prefixes = branches.flatMap(([stack]) => stack.slice(1).map((_, i) => stack.slice(0, i + 2).join("")));
+  const startingWith = (prefix: string) => sum(branches.filter(([stack]) => stack.join("").startsWith(prefix)));
+  assert.deepEqual(new Map(got.slice(1)), new Map(prefixes.map((prefix) => [prefix, startingWith(prefix)])));
+  const row = layOut(root, 1000)[1] ?? [];
+  assert.ok(row.length === root.children.length && row.every(({ x, width }) => x + width < 1000.001));
+}
+
+test("a sandwich has every caller and callee of a recursive function, and counts a sample once for each", () => {
   for (const samples of SEEDS.map(randomSamples)) {
     const tree = treeOf(samples);
     const { callers, callees } = sandwich(
       tree,
       tree.functions.findIndex(({ name }) => name === "a"),
     );
-    const through = samples.filter(([stack]) => stack.includes("a"));
-    assertDraws(
-      callees,
-      reshaped(through, (stack) => stack.slice(stack.indexOf("a"))),
-    );
-    assertDraws(
-      callers,
-      reshaped(through, (stack) => stack.slice(0, stack.indexOf("a") + 1).reverse()),
-    );
+    assertHalf(callees, samples, (stack, other) => {
+      const at = stack.join("").indexOf(`a${other}`);
+      return at < 0 ? [] : stack.slice(at);
+    });
+    assertHalf(callers, samples, (stack, other) => {
+      const at = stack.join("").indexOf(`${other}a`);
+      return at < 0 ? [] : stack.slice(0, at + 2).reverse();
+    });
+    assert.deepEqual(Object.values(callees.self ?? {}), sum(samples.filter(([stack]) => stack.at(-1) === "a")));
   }
 });
 
@@ -59,7 +72,7 @@ test("the user's function pays for the libraries that it calls, and its caller d
     [["main.a", "main.b", "lib"], 0, 6],
     [["runtime"], 0, 99],
   ]);
-  assert.equal(hottestOwn(tree)?.name, "main.b");
+  assert.equal(hottestOwn(tree)[0]?.name, "main.b");
 });
 
 test("a tree that is cut short is an error", () => {

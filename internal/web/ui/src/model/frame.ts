@@ -1,10 +1,11 @@
+import { eachCall, type Side } from "./calls";
 import { type CallTree, type Columns, NONE, outermost, ownWeight } from "./tree";
 
 /** The nodes of the call tree that a frame merges. */
 interface Members {
   /** The nodes of the frame's own function. */
   at: Int32Array;
-  /** For each, the node whose cost it carries. */
+  /** For each, the node whose cost it carries. The root of a sandwich has only the outermost. */
   origin: Int32Array;
 }
 
@@ -54,6 +55,13 @@ export class Frame {
     return this.known;
   }
 
+  /** What a row of its children must have room for. Only in a recursive function's sandwich is that over its weight. */
+  get span(): number {
+    const { tree, upward } = this.walk;
+    const own = upward ? 0 : this.members.at.reduce((sum, node) => sum + ownWeight(tree, node), 0);
+    return Math.max(this.weight, own + this.children.reduce((sum, child) => sum + child.weight, 0));
+  }
+
   /** The frames from the root to this one. */
   get path(): Frame[] {
     const path: Frame[] = [];
@@ -84,14 +92,26 @@ export function bottomUp(tree: CallTree): Frame {
   return root({ tree, upward: true, cost: tree.self, weight, next }, NONE, leaves.subarray(0, count));
 }
 
-/** Everything that leads to a function, and everything that it calls. A recursive one counts from its first call. */
-export function sandwich(tree: CallTree, fn: number): { callers: Frame; callees: Frame } {
+/** Everything that leads to a function, and everything that it calls. The rows next to it hold its direct calls. */
+export function sandwich(tree: CallTree, fn: number): Record<Side, Frame> {
   const marked = new Uint8Array(tree.functions.length);
   marked[fn] = 1;
-  const nodes = outermost(tree, marked);
+  const everywhere: number[] = [];
+  for (let node = 1; node < tree.fn.length; node++) if (tree.fn[node] === fn) everywhere.push(node);
+  const members = { at: Int32Array.from(everywhere), origin: outermost(tree, marked) };
+  function calls(side: Side): Members {
+    const called: number[] = [];
+    eachCall(tree, fn, side, (node) => called.push(node));
+    const at = Int32Array.from(called);
+    return { at, origin: at };
+  }
   const down = downward(tree);
-  const up = { ...down, upward: true, next: (frame: Frame) => climb(tree, frame.members, true) };
-  return { callers: root(up, fn, nodes), callees: root(down, fn, nodes) };
+  const above = (frame: Frame) => climb(tree, frame.parent ? frame.members : calls("callers"), true);
+  const below = (frame: Frame) => (frame.parent ? down.next(frame) : calls("callees"));
+  return {
+    callers: new Frame({ ...down, upward: true, next: above }, undefined, fn, members),
+    callees: new Frame({ ...down, next: below }, undefined, fn, members),
+  };
 }
 
 function root(walk: Walk, fn: number, nodes: Int32Array): Frame {

@@ -6,10 +6,10 @@ import { fromGraphviz, toGraphviz, zoomed } from "./graph";
 test("callers are placed above their callees, with an arrow for each call", async () => {
   const sizes = [0, 1, 2].map(() => ({ width: 100, height: 40 }));
   const calls = [
-    { caller: 2, callee: 0, total: 1 },
-    { caller: 0, callee: 1, total: 1 },
+    { caller: 2, callee: 0, share: 1, text: "1 s" },
+    { caller: 0, callee: 1, share: 1, text: "1 s" },
   ];
-  const placed = (await instance()).renderString(toGraphviz(sizes, calls, [1, 1]), { format: "json0" });
+  const placed = (await instance()).renderString(toGraphviz(sizes, calls), { format: "json0" });
   const { nodes, edges } = fromGraphviz(JSON.parse(placed));
   const downward = [nodes[2], edges[0].label, nodes[0], edges[1].label, nodes[1]].map(({ y }) => y);
   assert.deepEqual(

@@ -1,7 +1,6 @@
 // Graphviz only places boxes and arrows. It is given sizes and no names, and the page draws the rest.
 
 import type { Graph as VizGraph } from "@viz-js/viz";
-import type { Call } from "../api/types";
 
 export interface Size {
   width: number;
@@ -29,20 +28,28 @@ export interface Placed {
 
 const POINTS_PER_INCH = 72;
 
-/** Shares, from 0 to 1, say which calls to keep short and straight. */
-export function toGraphviz(sizes: Size[], calls: Call[], shares: number[]): VizGraph {
+/** A call, as it is drawn. */
+export interface Link {
+  caller: number;
+  callee: number;
+  /** From 0 to 1. It says which calls to keep short and straight. */
+  share: number;
+  text: string;
+}
+
+export function toGraphviz(sizes: Size[], links: Link[]): VizGraph {
   return {
     graphAttributes: { nodesep: 0.22, ranksep: 0.2, nslimit: 4 },
     nodeAttributes: { shape: "box", fixedsize: true, label: "" },
-    edgeAttributes: { label: "000000000", fontsize: 11 },
+    edgeAttributes: { fontsize: 12 },
     nodes: sizes.map(({ width, height }, i) => ({
       name: String(i),
       attributes: { width: width / POINTS_PER_INCH, height: height / POINTS_PER_INCH },
     })),
-    edges: calls.map(({ caller, callee }, i) => ({
+    edges: links.map(({ caller, callee, share, text }, i) => ({
       tail: String(caller),
       head: String(callee),
-      attributes: { id: i, weight: 1 + Math.round(shares[i] * 100) },
+      attributes: { id: i, label: "0".repeat(text.length + 2), weight: 1 + Math.round(share * 100) },
     })),
   };
 }

@@ -15,7 +15,7 @@ const MIN_WIDTH = 1;
 /** Returns the boxes of each depth, from left to right. The zoomed frame and its ancestors fill the width. */
 export function layOut(zoom: Frame, width: number): Box[][] {
   const rows: Box[][] = zoom.path.map((frame) => [{ frame, x: 0, width }]);
-  const scale = zoom.weight > 0 ? width / zoom.weight : 0;
+  const scale = zoom.weight > 0 ? width / zoom.span : 0;
   for (;;) {
     const row = rows[rows.length - 1].flatMap((box) => childBoxes(box, scale));
     if (row.length === 0) return rows;

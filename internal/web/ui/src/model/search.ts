@@ -9,17 +9,23 @@ export interface Matches {
   /** The cost of the samples that have a match on their stack. */
   before: number;
   after: number;
+  /** Why the text is no regular expression, if it is none. */
+  flaw?: string;
+}
+
+/** Returns the regular expression, or why there is none. Go's flag for ignoring case is taken too. */
+function compile(text: string): RegExp | string {
+  try {
+    return new RegExp(text.replace(/^\(\?i\)/, ""), "i");
+  } catch (error) {
+    return (error as Error).message.replace(/^.*: /s, "").toLowerCase();
+  }
 }
 
 /** Text matches as typed, so that "(*T).M" works, or else as a regular expression. Case is ignored. */
 export function matcher(text: string): (name: string) => boolean {
-  const literal = new RegExp(literally(text), "i");
-  try {
-    const pattern = new RegExp(text, "i");
-    return (name) => literal.test(name) || pattern.test(name);
-  } catch {
-    return (name) => literal.test(name);
-  }
+  const [literal, pattern] = [new RegExp(literally(text), "i"), compile(text)];
+  return (name) => literal.test(name) || (pattern instanceof RegExp && pattern.test(name));
 }
 
 export function search(tree: CallTree, text: string): Matches {
@@ -30,7 +36,8 @@ export function search(tree: CallTree, text: string): Matches {
     result.before += tree.total.before[node];
     result.after += tree.total.after[node];
   }
-  return result;
+  const pattern = compile(text);
+  return pattern instanceof RegExp ? result : { ...result, flaw: pattern };
 }
 
 /** The matching frames of a flame graph, the heaviest first, found as they are asked for. */

@@ -22,8 +22,8 @@ export const FILTERS = [
   { key: "hide", name: "Hide", help: "Remove matching frames" },
   { key: "show", name: "Show", help: "Keep only matching frames" },
   { key: "show-from", name: "Show from", help: "Remove the callers of the first match" },
-  { key: "label", name: "Label", help: "Keep samples with key=value" },
-  { key: "ignore-label", name: "Ignore label", help: "Drop samples with key=value" },
+  { key: "label", name: "Label", help: "Keep samples with key==value or key=regexp" },
+  { key: "ignore-label", name: "Ignore label", help: "Drop samples with key==value or key=regexp" },
 ] as const;
 
 /** An empty value removes its key. */

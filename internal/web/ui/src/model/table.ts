@@ -26,9 +26,9 @@ const KEYS = new Map<string, (cost: Cost) => number>([
 
 /** Sorts by an order such as "self", or "-self" for the reverse. Figures start from the largest. */
 export function sorted(rows: FunctionCost[], order: string): FunctionCost[] {
-  const none = () => 0;
-  const key = KEYS.get(order.replace(/^-/, "")) ?? none;
-  const tieBreak = key === none ? none : moved("total");
+  const key = KEYS.get(order.replace(/^-/, ""));
+  const keys = key ? [key, moved("total"), moved("self")] : [];
   const sign = order.startsWith("-") ? -1 : 1;
-  return rows.toSorted((a, b) => sign * (key(b) - key(a) || tieBreak(b) - tieBreak(a) || (a.name < b.name ? -1 : 1)));
+  const byKeys = (a: Cost, b: Cost) => keys.reduce((order, key) => order || key(b) - key(a), 0);
+  return rows.toSorted((a, b) => sign * (byKeys(a, b) || (a.name < b.name ? -1 : 1)));
 }

@@ -1,3 +1,5 @@
+import { same } from "./format";
+
 export interface Func {
   name: string;
   /** The name without its package's folder and its type arguments. */
@@ -101,17 +103,19 @@ export function outermost({ fn, end }: CallTree, marked: Uint8Array): Int32Array
   return Int32Array.from(found);
 }
 
-/** Returns the user's function that costs most, or changed most, with the libraries that it calls. */
-export function hottestOwn({ functions, fn, parent, self }: CallTree): Func | undefined {
+/** Returns the user's functions by what they cost, or by how much that changed, with the libraries that they call. */
+export function hottestOwn({ functions, fn, parent, self }: CallTree): Func[] {
   const owner = new Int32Array(fn.length).fill(NONE);
-  const charged = new Float64Array(functions.length);
+  const [before, after] = [new Float64Array(functions.length), new Float64Array(functions.length)];
   for (let node = 1; node < fn.length; node++) {
     owner[node] = functions[fn[node]].own ? fn[node] : owner[parent[node]];
-    if (owner[node] !== NONE) charged[owner[node]] += self.after[node] - self.before[node];
+    if (owner[node] === NONE) continue;
+    before[owner[node]] += self.before[node];
+    after[owner[node]] += self.after[node];
   }
-  const sizes = charged.map(Math.abs);
-  const most = sizes.reduce((a, b) => Math.max(a, b), 0);
-  return most > 0 ? functions[sizes.indexOf(most)] : undefined;
+  const size = (i: number) => Math.abs(after[i] - before[i]);
+  const costly = [...functions.keys()].filter((i) => !same(before[i], after[i]));
+  return costly.sort((a, b) => size(b) - size(a)).map((i) => functions[i]);
 }
 
 /** Reads varints by arithmetic, since bit operators stop at 32 bits. */

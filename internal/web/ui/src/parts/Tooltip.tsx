@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { change, difference, quantity, same, share } from "../model/format";
+import { change, changeOfTotal, difference, OF_OWN, OF_TOTAL, quantity, same, share } from "../model/format";
 import type { Point } from "../model/graph";
 import type { Func } from "../model/tree";
 import { useProfile } from "../shell/profile";
@@ -38,6 +38,13 @@ export function CostCard({ fn, figures }: { fn: Func; figures: Figure[] }) {
       <td class="muted">{share(value, whole)}</td>
     </>
   );
+  const changes = (before: number, after: number) => (
+    <>
+      <td class={trend(before, after)}>{difference(before, after, unit)}</td>
+      <td class={trend(before, after)}>{change(before, after)}</td>
+      <td class={trend(before, after)}>{changeOfTotal(before, after, summary.base?.total ?? 0)}</td>
+    </>
+  );
   return (
     <>
       <div class="name">{fn.short}</div>
@@ -46,11 +53,11 @@ export function CostCard({ fn, figures }: { fn: Func; figures: Figure[] }) {
         {compared && (
           <tr>
             <td />
-            {["Before", "After", "Change"].map((title) => (
-              <th key={title} colSpan={2}>
-                {title}
-              </th>
-            ))}
+            <th colSpan={2}>Before</th>
+            <th colSpan={2}>After</th>
+            <th>Change</th>
+            <th class="wrapped">% {OF_OWN}</th>
+            <th class="wrapped">% {OF_TOTAL}</th>
           </tr>
         )}
         {figures.map(({ name, before, after }) => (
@@ -58,12 +65,11 @@ export function CostCard({ fn, figures }: { fn: Func; figures: Figure[] }) {
             <th scope="row">{name}</th>
             {compared && valueAndShare(before, summary.base?.total ?? 0)}
             {valueAndShare(after, summary.total)}
-            {compared && <td class={trend(before, after)}>{difference(before, after, unit)}</td>}
-            {compared && <td class={trend(before, after)}>{change(before, after)}</td>}
+            {compared && changes(before, after)}
           </tr>
         ))}
       </table>
-      {compared && <div class="muted">Shares are of each whole profile. A change is a percentage of Before.</div>}
+      {compared && <div class="muted">The shares beside Before and After are of each whole profile.</div>}
     </>
   );
 }

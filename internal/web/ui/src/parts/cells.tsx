@@ -1,4 +1,4 @@
-import { change, difference, quantity, share } from "../model/format";
+import { change, difference, OF_OWN, quantity, share } from "../model/format";
 import { useProfile } from "../shell/profile";
 import { trend } from "./Tooltip";
 
@@ -27,6 +27,15 @@ export function Change({ sides: [before, after], most }: { sides: [number, numbe
     <span class={`figure pair bar ${trend(before, after)}`} style={{ "--fill": Math.abs(after - before) / most }}>
       <span>{difference(before, after, unit)}</span>
       <span>{change(before, after)}</span>
+    </span>
+  );
+}
+
+/** The heading of a column of `Change`. */
+export function ChangeTitle({ title }: { title: string }) {
+  return (
+    <span class="titles">
+      {title} <small>% {OF_OWN}</small>
     </span>
   );
 }

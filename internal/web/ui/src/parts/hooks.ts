@@ -33,10 +33,10 @@ export function focusView() {
   document.querySelector<HTMLElement>("[data-primary]")?.focus({ preventScroll: true });
 }
 
-/** Gives the keyboard to a view when it appears, unless a field has it. */
+/** Gives the keyboard to a view when it appears, unless a field, picker or form has it. */
 export function useFocusOnMount() {
   useLayoutEffect(() => {
-    if (!document.activeElement?.closest("input, dialog")) focusView();
+    if (!document.activeElement?.closest("input, select, form, dialog")) focusView();
   }, []);
 }
 

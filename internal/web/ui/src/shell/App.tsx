@@ -1,7 +1,7 @@
 import type { Client } from "../api/client";
 import type { Summary } from "../api/types";
 import { Page } from "./Page";
-import { SamplePicker, SubjectPicker } from "./pickers";
+import { SamplePicker, ScalingPicker, SubjectPicker } from "./pickers";
 import { SessionContext, useNewSession } from "./session";
 import { VIEWS } from "./views";
 
@@ -19,6 +19,7 @@ function Pickers({ summary }: { summary?: Summary }) {
     <>
       <SubjectPicker summary={summary} />
       {summary && <SamplePicker summary={summary} />}
+      {summary?.base && <ScalingPicker summary={summary} />}
       <span class="spacer" />
     </>
   );

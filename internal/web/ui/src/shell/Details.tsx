@@ -3,7 +3,7 @@ import { sides } from "../model/table";
 import { Swatch } from "../parts/cells";
 import { useKeys } from "../parts/hooks";
 import { trend } from "../parts/Tooltip";
-import { costText, useProfile } from "./profile";
+import { fullCostText, useProfile } from "./profile";
 import { useSession } from "./session";
 
 const ACTIONS = [
@@ -48,7 +48,7 @@ function FunctionDetails({ name }: { name: string }) {
         (["self", "total"] as const).map((measure) => (
           <span key={measure} class={profile.compared ? trend(...sides(cost, measure)) : ""} title="In all its calls">
             <span class="muted">{measure} </span>
-            {costText(profile, ...sides(cost, measure))}
+            {fullCostText(profile, ...sides(cost, measure))}
           </span>
         ))}
       <span class="spacer" />

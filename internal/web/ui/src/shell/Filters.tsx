@@ -16,7 +16,7 @@ export function FilterForm({ summary, onClose }: { summary?: Summary; onClose():
   const valuesOf = useFilters(summary);
   const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => form.current?.querySelector("input")?.focus(), []);
-  const labels = summary?.labels?.map(({ key, value }) => `${key}=${value}`) ?? [];
+  const labels = summary?.labels?.map(({ filter }) => filter) ?? [];
 
   function close() {
     onClose();
@@ -28,6 +28,11 @@ export function FilterForm({ summary, onClose }: { summary?: Summary; onClose():
     const typed = new FormData(form.current as HTMLFormElement);
     go(Object.fromEntries(FILTERS.map(({ key }) => [key, typed.getAll(key).map((value) => String(value).trim())])));
     close();
+  }
+
+  function clear() {
+    form.current?.reset(); // for what was typed and never applied
+    go(NO_FILTERS);
   }
 
   // Labels add up, so there is always a field for one more.
@@ -66,7 +71,7 @@ export function FilterForm({ summary, onClose }: { summary?: Summary; onClose():
           <button type="submit" class="primary">
             Apply
           </button>
-          <button type="button" onClick={() => go(NO_FILTERS)}>
+          <button type="button" onClick={clear}>
             Clear
           </button>
           <span class="muted">

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
-import type { Summary } from "../api/types";
-import { change, difference, quantity, sentence, share, unitOf } from "../model/format";
+import type { Extent, Summary } from "../api/types";
+import { change, changeOfTotal, difference, OF_TOTAL, quantity, sentence, share, unitOf } from "../model/format";
 import { trend } from "../parts/Tooltip";
+import { bothChanges } from "./profile";
 
 /** The profile's totals, and what they mean. */
 export function Overview({ summary, stale }: { summary?: Summary; stale: boolean }) {
@@ -15,10 +16,12 @@ export function Overview({ summary, stale }: { summary?: Summary; stale: boolean
     <section class={`overview ${stale ? "stale" : ""}`} aria-label="Totals">
       {base ? (
         <>
-          <Stat name={`Before · ${summary.base_name}`} value={quantity(base.kept, unit) + per} />
+          <Stat name={`Before · ${summary.base_name}`} value={quantity(base.kept, unit) + per}>
+            {base.normalized !== "none" && "scaled"}
+          </Stat>
           <Stat name={filtered ? "After (both filtered)" : "After"} value={quantity(kept, unit) + per} />
           <Stat name="Change" value={difference(base.kept, kept, unit)} class={trend(base.kept, kept)}>
-            {change(base.kept, kept)}
+            {filtered ? bothChanges(base, base.kept, kept) : wholeChange(base, kept)}
           </Stat>
         </>
       ) : (
@@ -28,7 +31,7 @@ export function Overview({ summary, stale }: { summary?: Summary; stale: boolean
       )}
       {summary.basis && <p class="basis">{summary.basis}</p>}
       {profiles && <Stat name={base ? "Profiles, after" : "Profiles"} value={quantity(profiles, "")} />}
-      {duration_ns && !summary.per ? <Stat name="Duration" value={quantity(duration_ns, "nanoseconds")} /> : null}
+      {duration_ns && !summary.per ? <Stat name="Duration" value={durations(summary)} /> : null}
       {collector && (
         <Stat name={base ? "Collector, after" : "Garbage collector"} value={share(collector.share, 1)}>
           of CPU
@@ -47,6 +50,16 @@ export function Overview({ summary, stale }: { summary?: Summary; stale: boolean
       </div>
     </section>
   );
+}
+
+function wholeChange(base: Extent, after: number): string {
+  if (base.total === 0) return change(base.kept, after);
+  return `${changeOfTotal(base.kept, after, base.total)} ${OF_TOTAL}`;
+}
+
+function durations({ base, duration_ns }: Summary): string {
+  const lengths = [...(base ? [base.duration_ns] : []), duration_ns];
+  return lengths.map((length) => (length ? quantity(length, "nanoseconds") : "unknown")).join(" → ");
 }
 
 function scaling({ base }: Summary): string {

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { plural } from "../model/format";
+import { namedChange, plural, quantity } from "../model/format";
 import { focusView, press, useKeys } from "../parts/hooks";
 import { Icon, IconButton } from "../parts/Icon";
-import { costText, type Profile } from "./profile";
+import { costText, type Profile, whyNoMatch } from "./profile";
 import { useSession } from "./session";
 
 const STEP = "whet-step";
@@ -21,9 +21,12 @@ function step(by: number) {
 }
 
 export function Search({ profile }: { profile?: Profile }) {
-  const { state, adjust } = useSession();
+  const { state, go, adjust } = useSession();
   const input = useRef<HTMLInputElement>(null);
   const text = state.get("q") ?? "";
+  // Starting and ending a search are steps for Back, so that it does not undo the zoom before them.
+  const setText = (q: string) => (q && text ? adjust({ q }) : go({ q }));
+  const found = profile && matched(profile);
   useKeys({
     "/": () => {
       input.current?.focus();
@@ -31,7 +34,7 @@ export function Search({ profile }: { profile?: Profile }) {
     },
     n: () => step(1),
     N: () => step(-1),
-    Escape: () => adjust(text ? { q: "" } : { fn: "" }),
+    Escape: () => (text ? setText("") : adjust({ fn: "" })),
   });
   const keys = { Enter: (event: KeyboardEvent) => step(event.shiftKey ? -1 : 1), Escape: focusView };
   return (
@@ -45,19 +48,19 @@ export function Search({ profile }: { profile?: Profile }) {
         spellcheck={false}
         autocomplete="off"
         value={text}
-        onInput={(event) => adjust({ q: event.currentTarget.value })}
+        onInput={(event) => setText(event.currentTarget.value)}
         onKeyDown={(event) => press(keys, event)}
       />
       {text === "" ? (
         <kbd>/</kbd>
       ) : (
         <>
-          <output title="Of the whole profile, the samples with a match on their stack">
-            {profile && matched(profile)}
+          <output title={profile?.matches?.functions ? `${found}: the samples with a match on their stack` : found}>
+            {found}
           </output>
           <IconButton icon="up" label="Previous match (Shift+Enter)" onClick={() => step(-1)} />
           <IconButton icon="down" label="Next match (Enter)" onClick={() => step(1)} />
-          <IconButton icon="close" label="Clear the search" onClick={() => adjust({ q: "" })} />
+          <IconButton icon="close" label="Clear the search" onClick={() => setText("")} />
         </>
       )}
     </search>
@@ -65,7 +68,12 @@ export function Search({ profile }: { profile?: Profile }) {
 }
 
 function matched(profile: Profile): string {
-  if (!profile.matches?.functions) return "no match";
-  const { functions, before, after } = profile.matches;
-  return `${plural(functions, "function")} · ${costText(profile, before, after)}`;
+  const { matches, compared, unit } = profile;
+  if (!matches) return "";
+  const { functions, before, after } = matches;
+  if (functions === 0) return whyNoMatch(profile);
+  const cost = compared
+    ? `${quantity(before, unit)} → ${quantity(after, unit)} (${namedChange(before, after)})`
+    : costText(profile, before, after);
+  return `${plural(functions, "function")} · ${cost}`;
 }

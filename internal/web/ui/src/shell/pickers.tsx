@@ -26,6 +26,25 @@ export function SamplePicker({ summary }: { summary: Summary }) {
   return <Picker label="Sample type (s)" options={options} value={current} onPick={pick} />;
 }
 
+const SCALINGS = [
+  { value: "none", text: "Base as measured" },
+  { value: "window", text: "Base scaled to the same length" },
+  { value: "total", text: "Base scaled to the same total" },
+];
+
+/** Shows the rule that holds, asked for or not. A saved page has only that one. */
+export function ScalingPicker({ summary }: { summary: Summary }) {
+  const { client, state, go } = useSession();
+  const { normalize: rule = "none", base } = summary;
+  const isIdle = rule !== base?.normalized;
+  const options = SCALINGS.filter(({ value }) => client.live || value === rule).map(({ value, text }) => ({
+    value,
+    text: value === rule && isIdle ? `${text}: no effect here` : text,
+  }));
+  const current = (client.live && state.get("normalize")) || rule;
+  return <Picker label="Scaling" options={options} value={current} onPick={(normalize) => go({ normalize })} />;
+}
+
 export function cycle(options: string[], current: string, by: number, pick: (value: string) => void) {
   const index = options.indexOf(current);
   if (options.length > 1) pick(options[(index + by + options.length) % options.length]);

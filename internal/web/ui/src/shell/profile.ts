@@ -1,10 +1,11 @@
 import { createContext } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { type Outcome, useOutcome } from "../api/reply";
-import type { FunctionCost, Summary, Top } from "../api/types";
+import type { Extent, FunctionCost, Summary, Top } from "../api/types";
 import { type Palette, palette, rankPackages } from "../model/colors";
-import { change, quantity, share, unitOf } from "../model/format";
+import { change, changeOfTotal, namedChange, OF_TOTAL, quantity, same, share, unitOf } from "../model/format";
 import { type Matches, search } from "../model/search";
+import { changed } from "../model/state";
 import { type CallTree, decodeTree, type Func } from "../model/tree";
 import { useSession } from "./session";
 
@@ -34,11 +35,12 @@ export function useLoadedProfile(summary: Summary | undefined, dark: boolean): O
     const reply = await client.get("tree", query, signal);
     return decodeTree(new Uint8Array(await reply.arrayBuffer()));
   });
+  const byFunction = changed(query, { by: "" }); // A query of the API may have other rows.
   const top = useOutcome(tree, tree ? String(query) : null, async (signal) => {
-    const reply: Top | undefined = tree && (await (await client.get("top", query, signal)).json());
+    const reply: Top | undefined = tree && (await (await client.get("top", byFunction, signal)).json());
     return reply?.functions ?? [];
   });
-  const text = state.get("q") ?? "";
+  const text = state.get("q")?.trim() ?? "";
   const packages = useMemo(() => (tree ? rankPackages(tree) : []), [tree]);
   const colors = useMemo(() => palette(dark, packages), [dark, packages]);
   const indices = useMemo(() => new Map(tree?.functions.map((fn, i) => [fn.name, i])), [tree]);
@@ -63,8 +65,26 @@ export function isMatch({ matches, indexOf }: Profile, name: string): boolean {
   return !matches || matches.marked[indexOf(name) ?? -1] === 1;
 }
 
+/** Says why a search finds nothing. */
+export function whyNoMatch({ matches, summary }: Profile): string {
+  if (matches?.flaw) return `not a regular expression: ${matches.flaw}`;
+  return summary.filters ? "no match passes the filters" : "no match";
+}
+
 /** Writes a cost with its share of the whole, or in a comparison, with its change. */
 export function costText({ compared, unit, summary }: Profile, before: number, after: number): string {
   if (compared) return `${quantity(before, unit)} → ${quantity(after, unit)} (${change(before, after)})`;
   return `${quantity(after, unit)} (${share(after, summary.total)})`;
+}
+
+/** As `costText`, where there is room for both percentages of a change, and for what each is of. */
+export function fullCostText(profile: Profile, before: number, after: number): string {
+  const { summary, unit } = profile;
+  if (!summary.base) return costText(profile, before, after);
+  return `${quantity(before, unit)} → ${quantity(after, unit)} (${bothChanges(summary.base, before, after)})`;
+}
+
+export function bothChanges({ total }: Extent, before: number, after: number): string {
+  if (same(before, after) || total === 0) return change(before, after);
+  return `${namedChange(before, after)}, ${changeOfTotal(before, after, total)} ${OF_TOTAL}`;
 }

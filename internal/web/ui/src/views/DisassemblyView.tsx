@@ -17,6 +17,7 @@ export function DisassemblyView() {
 function Routines({ name }: { name: string }) {
   const { value, error } = useListing<Disassembly>("disasm", name);
   const { source } = useSession();
+  const { describe } = useProfile();
   if (!value) {
     return (
       <Pending what="the disassembly" error={error}>
@@ -35,8 +36,11 @@ function Routines({ name }: { name: string }) {
   // The instructions of two builds don't pair up, so each build is listed by itself.
   const apart = routines.some(({ only }) => only);
   const sidesOf = ({ only }: Routine): Side[] => (apart && !only ? ["base", "head"] : [only]);
-  const all = routines.flatMap(({ passages }) => passages?.flatMap((passage) => passage.instructions) ?? []);
-  const most = peak(all, "total");
+  const most = peak(routines.flatMap(instructionsOf), "total");
+  const own = routines.flatMap((routine) => instructionsOf(routine).filter((one) => !routine.inlined || one.inlined));
+  const ownMost = peak(own, "total");
+  const hottest = own.find((one) => peak([one], "total") === ownMost);
+  const { short } = describe(name);
   return (
     <OneSide side={apart ? "head" : undefined}>
       <Listing label="Disassembly">
@@ -52,9 +56,10 @@ function Routines({ name }: { name: string }) {
                 <h3>
                   {side && (side === "base" ? "Before: " : "After: ")}
                   {routine.name}
+                  {routine.inlined && <small>{short} is inlined here. Its instructions with samples have a bar.</small>}
                 </h3>
                 {routine.passages?.map((passage) => (
-                  <FromLine key={passage.instructions[0]?.address} passage={passage} most={most} side={side} />
+                  <FromLine key={passage.instructions[0]?.address} passage={passage} {...{ most, hottest, side }} />
                 ))}
               </div>
             </OneSide>
@@ -65,6 +70,10 @@ function Routines({ name }: { name: string }) {
   );
 }
 
+function instructionsOf({ passages }: Routine): Instruction[] {
+  return passages?.flatMap(({ instructions }) => instructions) ?? [];
+}
+
 /** Shows its children as if only one profile of a comparison were open. */
 function OneSide({ side, children }: { side: Side; children: ComponentChildren }) {
   const profile = useProfile();
@@ -73,7 +82,8 @@ function OneSide({ side, children }: { side: Side; children: ComponentChildren }
   return <ProfileContext.Provider value={value}>{children}</ProfileContext.Provider>;
 }
 
-function FromLine({ passage, most, side }: { passage: Passage; most: number; side: Side }) {
+function FromLine(props: { passage: Passage; most: number; hottest?: Instruction; side: Side }) {
+  const { passage, most, hottest, side } = props;
   const { path, line, source, instructions } = passage;
   const costOf = (instruction: Instruction) => (side === "base" ? instruction.base : instruction);
   return (
@@ -85,7 +95,14 @@ function FromLine({ passage, most, side }: { passage: Passage; most: number; sid
         </span>
       </Row>
       {instructions.map((one) => (
-        <Row key={one.address} cost={costOf(one)} most={most} place={one.address} class="instruction">
+        <Row
+          key={one.address}
+          cost={costOf(one)}
+          most={most}
+          hottest={one === hottest}
+          place={one.address}
+          class={`instruction ${one.inlined ? "inlined" : ""}`}
+        >
           <code>{one.text}</code>
         </Row>
       ))}

@@ -12,6 +12,14 @@ import { useProfile } from "../shell/profile";
 import { useStep } from "../shell/Search";
 import { useSession } from "../shell/session";
 
+/** Where stepping through a search has got to. */
+interface Cursor {
+  index: number;
+  hits?: Hits;
+  /** The last zoom that a step set. */
+  zoom?: Frame;
+}
+
 export function FlameView() {
   const { state, go, adjust } = useSession();
   const { tree, matches, indexOf } = useProfile();
@@ -23,9 +31,9 @@ export function FlameView() {
   const nameOf = (frame: Frame) => (frame.parent ? functionOf(frame).name : "");
   const selected = picked?.walk === root.walk && nameOf(picked) === (state.get("fn") ?? "") ? picked : undefined;
 
-  function select(frame: Frame, within = zoom) {
+  function select(frame: Frame, within = zoom, move = adjust) {
     setPicked(frame);
-    adjust({ fn: nameOf(frame), zoom: trailTo(within) });
+    move({ fn: nameOf(frame), zoom: trailTo(within) });
   }
 
   function zoomTo(frame: Frame) {
@@ -34,14 +42,19 @@ export function FlameView() {
     focusView();
   }
 
-  const cursor = useMemo(() => matches && { root, index: -1, hits: undefined as Hits | undefined }, [root, matches]);
+  const cursor = useMemo((): Cursor | undefined => matches && { index: -1 }, [root, matches]);
   useStep((by) => {
     if (!cursor || !matches) return;
     cursor.hits ??= new Hits(root, matches.marked);
     const wanted = Math.max(cursor.index + by, 0);
     cursor.index = cursor.hits.at(wanted) ? wanted : 0;
     const hit = cursor.hits.at(cursor.index);
-    if (hit) select(hit, zoomToShow(hit));
+    if (!hit) return;
+    // Back returns to a zoom that the user chose, and passes over those of the search.
+    const within = zoomToShow(hit);
+    const leavesUsersZoom = zoom !== cursor.zoom && zoom !== within;
+    if (within !== zoom) cursor.zoom = within;
+    select(hit, within, leavesUsersZoom ? go : adjust);
   });
 
   function invert() {

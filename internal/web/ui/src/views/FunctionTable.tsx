@@ -1,10 +1,11 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { FunctionCost } from "../api/types";
+import { sentence } from "../model/format";
 import { type Measure, sorted } from "../model/table";
 import { Swatch } from "../parts/cells";
 import { press, reveal, useFocusOnMount, useSize } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
-import { isMatch, useProfile } from "../shell/profile";
+import { isMatch, useProfile, whyNoMatch } from "../shell/profile";
 import { useStep } from "../shell/Search";
 import { useSession } from "../shell/session";
 import { type Column, columnsOf } from "./columns";
@@ -12,10 +13,13 @@ import { type Column, columnsOf } from "./columns";
 const ROW = 26; // pixels, as in table.css
 const HEAD = 32;
 
-/** Returns the functions that match the search, in the chosen order. */
+/**
+ * Returns the functions that match the search, in the chosen order. A comparison starts with
+ * the change in total, since a function that now calls less has hardly any in self.
+ */
 export function useRows(byDefault: Measure): { rows: FunctionCost[]; order: string } {
   const profile = useProfile();
-  const order = useSession().state.get("sort") ?? (profile.compared ? `${byDefault}-change` : byDefault);
+  const order = useSession().state.get("sort") ?? (profile.compared ? "total-change" : byDefault);
   const all = useMemo(() => sorted(profile.top.value ?? [], order), [profile.top.value, order]);
   // Of the profile, only the matches count.
   const rows = useMemo(() => all.filter((row) => isMatch(profile, row.name)), [all, profile.matches]);
@@ -31,8 +35,9 @@ interface Props extends ReturnType<typeof useRows> {
 
 /** Every function, of which only the rows in sight are in the page. */
 export function FunctionTable({ rows, order, selected, brief = false, onOpen }: Props) {
-  const { adjust } = useSession();
-  const { top, compared } = useProfile();
+  const { state, go, adjust } = useSession();
+  const profile = useProfile();
+  const { top, compared } = profile;
   const scroller = useRef<HTMLTableElement>(null);
   const { height } = useSize(scroller);
   const [scrolled, setScrolled] = useState(0);
@@ -43,7 +48,8 @@ export function FunctionTable({ rows, order, selected, brief = false, onOpen }: 
   const index = rows.findIndex((row) => row.name === selected);
   const select = (to: number) => {
     const row = rows[Math.min(Math.max(to, 0), rows.length - 1)];
-    if (row) adjust({ fn: row.name, callers: "", callees: "" });
+    const endsZoom = state.has("callers") || state.has("callees");
+    if (row) (endsZoom ? go : adjust)({ fn: row.name, callers: "", callees: "" });
   };
 
   // A new order or search starts from the top.
@@ -102,7 +108,7 @@ export function FunctionTable({ rows, order, selected, brief = false, onOpen }: 
           </tr>
         ))}
       </tbody>
-      {rows.length === 0 && <caption>No function matches the search.</caption>}
+      {rows.length === 0 && <caption>{sentence(whyNoMatch(profile))}</caption>}
     </table>
   );
 }

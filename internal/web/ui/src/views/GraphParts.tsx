@@ -1,6 +1,7 @@
-import type { Call, FunctionCost, Graph } from "../api/types";
-import { difference, quantity } from "../model/format";
-import type { Drawing, Point, Size } from "../model/graph";
+import type { FunctionCost } from "../api/types";
+import { type Call, type CallGraph, sizeOf } from "../model/calls";
+import { quantity } from "../model/format";
+import type { Drawing, Link, Point, Size } from "../model/graph";
 import { peak, sides } from "../model/table";
 import { trend } from "../parts/Tooltip";
 import { costText, isMatch, type Profile, useProfile } from "../shell/profile";
@@ -18,7 +19,7 @@ const MAX_TITLE = 44;
 const LINE = 15; // pixels, before scaling
 const PADDING = 10;
 
-export function cardsOf({ nodes }: Graph, profile: Profile): Card[] {
+export function cardsOf({ nodes }: CallGraph, profile: Profile): Card[] {
   const pen = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
   const { fontFamily } = getComputedStyle(document.body);
   const measure = (text: string, font: string) => {
@@ -38,11 +39,12 @@ export function cardsOf({ nodes }: Graph, profile: Profile): Card[] {
   });
 }
 
-/** Returns each call's size beside the largest. */
-export function sharesOf({ calls }: Graph): number[] {
-  const sizes = calls.map((call) => Math.max(Math.abs(call.total), Math.abs(call.base ?? 0)));
-  const most = Math.max(...sizes, 1);
-  return sizes.map((size) => size / most);
+export function linksOf({ calls }: CallGraph, { compared, unit }: Profile): (Call & Link)[] {
+  const most = Math.max(...calls.map(sizeOf)) || 1;
+  return calls.map((call) => {
+    const text = `${compared ? `${quantity(call.before, unit)} → ` : ""}${quantity(call.after, unit)}`;
+    return { ...call, share: sizeOf(call) / most, text };
+  });
 }
 
 export function NodeCard({ index, card, at, selected }: { index: number; card: Card; at: Point; selected: boolean }) {
@@ -71,21 +73,23 @@ export function NodeCard({ index, card, at, selected }: { index: number; card: C
   );
 }
 
-type ArrowProps = Drawing["edges"][number] & { call: Call; share: number; lit: boolean };
+type ArrowProps = Drawing["edges"][number] & { call: Call & Link; lit: boolean };
 
-export function Arrow({ call, share, line, head, label, lit }: ArrowProps) {
-  const { compared, unit } = useProfile();
-  const before = call.base ?? 0;
+export function Arrow({ call, line, head, label, lit }: ArrowProps) {
+  const { compared } = useProfile();
+  const { before, after, share } = call;
   const width = 1 + 4 * Math.sqrt(share);
   return (
     <g
-      class={`call ${lit ? "lit" : ""} ${compared ? trend(before, call.total) : ""}`}
+      class={`call ${lit ? "lit" : ""} ${compared ? trend(before, after) : ""}`}
+      data-caller={call.caller}
+      data-callee={call.callee}
       style={{ "--share": Math.sqrt(share) }}
     >
       <path d={line} fill="none" stroke-width={width} stroke-dasharray={call.indirect ? "6 4" : undefined} />
       <path d={head} stroke-width={width / 2} />
       <text x={label.x + width} y={label.y + 4}>
-        {compared ? difference(before, call.total, unit) : quantity(call.total, unit)}
+        {call.text}
       </text>
     </g>
   );

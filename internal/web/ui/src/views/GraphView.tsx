@@ -1,8 +1,9 @@
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { place } from "../api/graphviz";
-import { useOutcome } from "../api/reply";
-import type { Graph } from "../api/types";
+import { useJSON, useOutcome } from "../api/reply";
+import type { FunctionCost, MainFunctions } from "../api/types";
 import { Legend } from "../flame/Legend";
+import { type CallGraph, callGraph, heaviestFirst } from "../model/calls";
 import { plural } from "../model/format";
 import { type Drawing, type Point, toGraphviz } from "../model/graph";
 import { sides } from "../model/table";
@@ -14,21 +15,42 @@ import { isMatch, useProfile } from "../shell/profile";
 import { useStep } from "../shell/Search";
 import { useSession } from "../shell/session";
 import { useCamera } from "./camera";
-import { Arrow, type Card, cardsOf, NodeCard, sharesOf } from "./GraphParts";
+import { Arrow, type Card, cardsOf, linksOf, NodeCard } from "./GraphParts";
+
+/** A graph that has been laid out, for a selection. */
+interface Scene {
+  fn?: string;
+  graph: CallGraph;
+  cards: Card[];
+  links: ReturnType<typeof linksOf>;
+  drawing: Drawing;
+}
 
 export function GraphView() {
   const { client, query } = useSession();
+  const { top } = useProfile();
+  const main = useJSON<MainFunctions>(client, "graph", query);
+  if (!main.value || !top.value) return <Pending what="the call graph" error={main.error ?? top.error} />;
+  return <LaidOut main={main.value} rows={top.value} />;
+}
+
+function LaidOut({ main, rows }: { main: MainFunctions; rows: FunctionCost[] }) {
+  const { client, query, state } = useSession();
   const profile = useProfile();
-  const { value, error } = useOutcome(profile.tree, String(query), async (signal) => {
-    const graph: Graph = await (await client.get("graph", query, signal)).json();
-    const cards = cardsOf(graph, profile);
-    const shares = sharesOf(graph);
-    return { graph, cards, shares, drawing: await place(client, toGraphviz(cards, graph.calls, shares)) };
+  const { tree } = profile;
+  const fn = state.get("fn") ?? undefined;
+  const graph = useMemo(() => {
+    const names = main.nodes.map(({ name }) => name);
+    return callGraph(tree, rows, names, fn);
+  }, [tree, rows, main, fn]);
+  const { value, error } = useOutcome(graph, String(query), async (): Promise<Scene> => {
+    const [cards, links] = [cardsOf(graph, profile), linksOf(graph, profile)];
+    return { fn, graph, cards, links, drawing: await place(client, toGraphviz(cards, links)) };
   });
   if (!value) return <Pending what="the call graph" error={error} />;
   return (
     <div class="column">
-      <Board {...value} />
+      <Board scene={value} rows={rows} />
       <Legend />
     </div>
   );
@@ -36,20 +58,25 @@ export function GraphView() {
 
 const PAN = 80; // pixels for a key press
 
-function Board({ graph, cards, shares, drawing }: { graph: Graph; cards: Card[]; shares: number[]; drawing: Drawing }) {
+function Board({ scene, rows }: { scene: Scene; rows: FunctionCost[] }) {
+  const { graph, cards, links, drawing } = scene;
   const { state, go, adjust } = useSession();
   const profile = useProfile();
   const ref = useRef<HTMLDivElement>(null);
-  const selected = graph.nodes.findIndex((node) => node.name === state.get("fn"));
-  const camera = useCamera(ref, drawing, drawing.nodes[selected] ?? drawing.nodes[0] ?? { x: 0, y: 0 });
-  const [hover, setHover] = useState<{ node: number; at: Point }>();
+  const fn = state.get("fn") ?? undefined;
+  const selected = graph.nodes.findIndex((node) => node.name === fn);
+  const places = useMemo(() => new Map(graph.nodes.map(({ name }, i) => [name, drawing.nodes[i]])), [scene]);
+  const camera = useCamera(ref, drawing, places, scene.fn);
+  const [hover, setHover] = useState<{ name?: string; at: Point }>();
 
+  // A search goes through all its matches, and each is drawn once it is selected.
   useStep((by) => {
-    const stops = [...cards.keys()].filter((i) => isMatch(profile, graph.nodes[i].name));
-    const next = stops[stops.indexOf(selected) + by] ?? stops.at(by > 0 ? 0 : -1);
-    if (next === undefined) return;
-    adjust({ fn: graph.nodes[next].name });
-    camera.show(drawing.nodes[next]);
+    const stops = profile.matches ? heaviestFirst(rows.filter(({ name }) => isMatch(profile, name))) : graph.nodes;
+    const next = stops[stops.findIndex(({ name }) => name === fn) + by] ?? stops.at(by > 0 ? 0 : -1);
+    if (!next) return;
+    adjust({ fn: next.name });
+    const point = places.get(next.name);
+    if (point) camera.show(point);
   });
   useFocusOnMount();
   const keys = {
@@ -64,10 +91,10 @@ function Board({ graph, cards, shares, drawing }: { graph: Graph; cards: Card[];
   };
   const nodeAt = ({ target }: MouseEvent) =>
     Number((target as Element).closest<SVGElement>(".node")?.dataset.node ?? -1);
-  const hovered = hover && graph.nodes[hover.node];
+  const hovered = graph.nodes.find(({ name }) => name === hover?.name);
   const figure = (name: string, [before, after]: [number, number]) => ({ name, before, after });
   return (
-    <div class="board">
+    <div class="board" aria-busy={scene.fn !== fn}>
       <div
         class="graph"
         ref={ref}
@@ -81,17 +108,19 @@ function Board({ graph, cards, shares, drawing }: { graph: Graph; cards: Card[];
         onClick={(event) => camera.dragged() || adjust({ fn: graph.nodes[nodeAt(event)]?.name ?? "" })}
         onDblClick={(event) => nodeAt(event) >= 0 && go({ view: "sandwich" })}
         onMouseMove={(event) =>
-          setHover({ node: event.buttons ? -1 : nodeAt(event), at: { x: event.clientX, y: event.clientY } })
+          setHover({
+            name: event.buttons ? undefined : graph.nodes[nodeAt(event)]?.name,
+            at: { x: event.clientX, y: event.clientY },
+          })
         }
         onMouseLeave={() => setHover(undefined)}
       >
         <svg aria-hidden="true">
           <g transform={camera.transform}>
-            {graph.calls.map((call, i) => (
+            {links.map((call, i) => (
               <Arrow
                 key={i}
                 call={call}
-                share={shares[i]}
                 {...drawing.edges[i]}
                 lit={call.caller === selected || call.callee === selected}
               />
@@ -102,16 +131,13 @@ function Board({ graph, cards, shares, drawing }: { graph: Graph; cards: Card[];
           </g>
         </svg>
       </div>
-      <p class="caption muted">
-        {graph.omitted > 0 && `Leaves out ${plural(graph.omitted, "minor function")}, through which dashed calls go. `}
-        Larger boxes have more self cost.
-      </p>
+      <Caption scene={scene} all={rows.length} />
       <div class="controls">
         <IconButton icon="plus" label="Zoom in (+)" onClick={keys["+"]} />
         <IconButton icon="minus" label="Zoom out (−)" onClick={keys["-"]} />
         <IconButton icon="fit" label="Show all (0)" onClick={camera.fit} />
       </div>
-      {hovered && (
+      {hover && hovered && (
         <Tooltip at={hover.at}>
           <CostCard
             fn={profile.describe(hovered.name)}
@@ -121,4 +147,21 @@ function Board({ graph, cards, shares, drawing }: { graph: Graph; cards: Card[];
       )}
     </div>
   );
+}
+
+/** Says what is not drawn. */
+function Caption({ scene: { graph, fn }, all }: { scene: Scene; all: number }) {
+  const profile = useProfile();
+  const { nodes, unseen } = graph;
+  const omitted = all - nodes.length;
+  const unseenMatches = (profile.matches?.functions ?? 0) - nodes.filter(({ name }) => isMatch(profile, name)).length;
+  const sentences = [
+    fn !== undefined && !nodes.some(({ name }) => name === fn) && `${fn} has no samples here.`,
+    omitted > 0 && `Leaves out ${plural(omitted, "minor function")}, through which dashed calls go.`,
+    unseen.callers > 0 && `${unseen.callers} of them call the selection.`,
+    unseen.callees > 0 && `The selection calls ${unseen.callees} of them.`,
+    unseenMatches > 0 && `The search matches ${unseenMatches} of them; the next match is drawn when you go to it.`,
+    "Larger boxes have more self cost.",
+  ];
+  return <p class="caption muted">{sentences.filter(Boolean).join(" ")}</p>;
 }

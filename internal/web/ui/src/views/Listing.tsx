@@ -7,7 +7,7 @@ import type { Cost } from "../api/types";
 import { changed } from "../model/state";
 import { tokens } from "../model/syntax";
 import { peak, sides } from "../model/table";
-import { Amount, Change, Value } from "../parts/cells";
+import { Amount, Change, ChangeTitle, Value } from "../parts/cells";
 import { useKeys } from "../parts/hooks";
 import { useProfile } from "../shell/profile";
 import { useSession } from "../shell/session";
@@ -42,7 +42,7 @@ export function Listing({ label, children }: { label: string; children: Componen
         <div class="line head">
           {titles.map((title) => (
             <span key={title} class={/before|after/.test(title) ? "figure" : "figure pair"}>
-              {title}
+              {title.endsWith("change") ? <ChangeTitle title={title} /> : title}
             </span>
           ))}
         </div>
@@ -56,6 +56,8 @@ interface RowProps {
   cost?: Cost;
   /** The largest total in the listing. */
   most: number;
+  /** It is where the listing opens. By default, that is a row with the largest total. */
+  hottest?: boolean;
   /** A line number or an address. */
   place?: string | number;
   class?: string;
@@ -64,10 +66,10 @@ interface RowProps {
 
 const FREE: Cost = { self: 0, total: 0 };
 
-export function Row({ cost = FREE, most, place, class: kind = "", children }: RowProps) {
+export function Row({ cost = FREE, most, hottest, place, class: kind = "", children }: RowProps) {
   const { compared } = useProfile();
   const size = peak([cost], "total");
-  const heat = size === 0 ? "" : size === most ? "costly hottest" : "costly";
+  const heat = size === 0 ? "" : (hottest ?? size === most) ? "costly hottest" : "costly";
   return (
     <div
       class={`line ${kind} ${heat}`}

@@ -2,6 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 import { Flame } from "../flame/Flame";
 import { Legend } from "../flame/Legend";
 import { functionOf } from "../flame/paint";
+import { same } from "../model/format";
 import { type Frame, sandwich } from "../model/frame";
 import { follow, trailTo } from "../model/trail";
 import { useProfile } from "../shell/profile";
@@ -32,6 +33,7 @@ function Half({ title, root }: { title: string; root: Frame }) {
   const zoom = useMemo(() => follow(root, trail), [root, trail]);
   const [selected, setSelected] = useState<Frame>();
   const other = selected?.parent && functionOf(selected);
+  const overlaps = useMemo(() => !same(root.weight, root.span), [root]);
 
   function zoomTo(frame: Frame) {
     setSelected(frame);
@@ -41,7 +43,8 @@ function Half({ title, root }: { title: string; root: Frame }) {
   return (
     <section class={`column half ${root.children.length === 0 ? "bare" : ""}`}>
       <div class="strip">
-        <h2>{root.children.length === 0 ? `No ${key}` : title}</h2>
+        <h2>{root.children.length === 0 ? `No ${key}` : `${title} (${root.children.length})`}</h2>
+        {overlaps && <span class="muted clip">It recurs, so one sample can count for several {key}.</span>}
         {other && (
           <button type="button" onClick={() => go({ fn: other.name, callers: "", callees: "" })}>
             <span class="clip">Sandwich {other.short}</span>

@@ -8,14 +8,32 @@ const LEGIBLE = 0.7;
 /** A pointer that moves less than this many pixels has clicked, not dragged. */
 const SLACK = 4;
 
-/** Pans and zooms a drawing in a window. It starts with all in sight, or if that is too small to read, at a point. */
-export function useCamera(window: RefObject<HTMLElement | null>, drawing: Size, start: Point) {
+/** The centre of each function's box, the heaviest first. */
+type Places = Map<string, Point>;
+
+/**
+ * Pans and zooms a drawing in a window. It starts with all in sight, or if that is too small to read, at the
+ * selection. When the drawing changes, the selection, or else the last one, stays where it was in the window.
+ */
+export function useCamera(window: RefObject<HTMLElement | null>, drawing: Size, places: Places, selected?: string) {
+  const start = places.get(selected ?? "") ?? [...places.values()][0] ?? { x: 0, y: 0 };
   const size = useSize(window);
   const [moved, setCamera] = useState<Camera>();
   const all = fitted(drawing, size);
   const camera = moved ?? (all.scale >= LEGIBLE ? all : opening(drawing, start, size));
   const drag = useRef<{ from: Point; camera: Camera; far: boolean } | undefined>(undefined);
   const pan = (x: number, y: number) => setCamera({ ...camera, x: camera.x + x, y: camera.y + y });
+
+  const last = useRef({ places, selected, camera });
+  useLayoutEffect(() => {
+    const was = last.current;
+    last.current = { places, selected, camera };
+    const anchor = selected ?? was.selected;
+    if (was.places === places || anchor === undefined) return;
+    const [from, to] = [was.places.get(anchor), places.get(anchor)];
+    const { x, y, scale } = was.camera;
+    setCamera(from && to && { scale, x: x + (from.x - to.x) * scale, y: y + (from.y - to.y) * scale });
+  });
 
   useLayoutEffect(() => {
     const element = window.current as HTMLElement;

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import type { FunctionCost } from "../api/types";
 import { type Measure, peak, sides } from "../model/table";
-import { Amount, Change, Value } from "../parts/cells";
+import { Amount, Change, ChangeTitle, Value } from "../parts/cells";
 
 export interface Column {
   order: string;
-  title: string;
+  title: ComponentChildren;
   help: string;
   wide?: boolean;
   cell(row: FunctionCost): ComponentChildren;
@@ -37,8 +37,8 @@ export function columnsOf(measure: Measure, all: FunctionCost[], compared: boole
   };
   const change: Column = {
     order: `${measure}-change`,
-    title: `${title} change`,
-    help: `${help}. The percentage is of its cost before`,
+    title: <ChangeTitle title={`${title} change`} />,
+    help,
     wide: true,
     cell: (row) => <Change sides={sides(row, measure)} most={most} />,
   };
