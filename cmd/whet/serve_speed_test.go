@@ -45,7 +45,7 @@ func asVersions(b *testing.B, files []string) []string {
 		must(b, err)
 		version := i * *versions / len(files)
 		for _, m := range p.Mapping {
-			m.BuildID = strconv.Itoa(version)
+			m.BuildID = fmt.Sprintf("%032x", version)
 		}
 		for _, loc := range p.Location {
 			loc.Address += 32 * uint64(version)
