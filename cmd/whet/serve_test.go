@@ -115,6 +115,27 @@ func eventually(t *testing.T, holds func() bool) {
 	}
 }
 
+func TestServeRemembersItsRetentionAndLogsWhatItDrops(t *testing.T) {
+	t.Parallel()
+	place := storetest.Place(t)
+	s := startServer(t, nil, "--data", place, "--retention", "0")
+	if status := s.upload(1); status != http.StatusOK {
+		t.Fatalf("the upload got %d", status)
+	}
+	s.kill()
+	s = startServer(t, nil, "--data", place)
+	if s.kill(); !strings.Contains(s.log.String(), "Retention: for ever.") || storedProfiles(t, place) != 1 {
+		t.Errorf("with no flag, the log is:\n%s", &s.log)
+	}
+	s = startServer(t, nil, "--data", place, "--retention", "1ms")
+	eventually(t, func() bool { return s.status(http.MethodGet, "/api/v1/service?service=shop") == http.StatusNotFound })
+	_ = s.Process.Signal(os.Interrupt) // Windows has none, and there the wait ends with the kill.
+	defer time.AfterFunc(10*time.Second, func() { _ = s.Process.Kill() }).Stop()
+	if _ = s.Wait(); !strings.Contains(s.log.String(), `msg="dropped profiles that passed the retention" profiles=1 retention=1ms`) {
+		t.Errorf("after a drop, the log is:\n%s", &s.log)
+	}
+}
+
 func TestServeKeepsWhatItAcknowledgedThroughAKillAndCountsRetriesOnce(t *testing.T) {
 	place := storetest.Place(t)
 	s := startServer(t, nil, "--data", place)
