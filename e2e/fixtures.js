@@ -4,6 +4,16 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "./harness.js";
 
+/** The sample types of each kind of profile, and their values for a stack's figure. */
+const KINDS = {
+  cpu: { types: { samples: "count", cpu: "nanoseconds" }, valuesOf: (ms) => [Math.ceil(ms / 10), ms * 1e6] },
+  heap: {
+    types: { alloc_space: "bytes", inuse_space: "bytes" },
+    valuesOf: (mib) => [mib * 2 ** 20, Math.round((mib * 2 ** 20) / 10)],
+  },
+  goroutine: { types: { goroutine: "count" }, valuesOf: (count) => [count] },
+};
+
 const source = join(scratch, "main.go");
 writeFileSync(join(scratch, "go.mod"), "module shop\n\ngo 1.26\n");
 writeFileSync(
@@ -113,25 +123,20 @@ function numbering(first) {
 }
 
 export function write(name, stacks, more) {
-  writeFileSync(join(scratch, name), encode(stacks, false, more));
+  writeFileSync(join(scratch, name), encode(stacks, "cpu", more));
   return name;
 }
 
-/**
- * Returns the fields of pprof's profile.proto. With `heap`, each figure is MiB, and a tenth is in use.
- * In a frame such as f:3+g:8, g is inlined into f.
- */
-export function encode(stacks, heap = false, { seconds = 0, file = source } = {}) {
+/** Returns the fields of pprof's profile.proto. In a frame such as f:3+g:8, g is inlined into f. */
+export function encode(stacks, kind = "cpu", { seconds = 0, file = source } = {}) {
   const [text, fn, location] = [numbering(0), numbering(1), numbering(1)];
   text("");
   const type = (name, unit) => [1, message([1, text(name)], [2, text(unit)])];
-  const fields = heap
-    ? [type("alloc_space", "bytes"), type("inuse_space", "bytes")]
-    : [type("samples", "count"), type("cpu", "nanoseconds")];
-  for (const [stack, ms, route] of stacks) {
+  const fields = Object.entries(KINDS[kind].types).map(([name, unit]) => type(name, unit));
+  for (const [stack, figure, route] of stacks) {
     const frames = (Array.isArray(stack) ? stack : stack.split(" ")).toReversed().map((frame) => [1, location(frame)]);
     const labels = route ? [[3, message([1, text("route")], [2, text(route)])]] : [];
-    const values = heap ? [ms * 2 ** 20, Math.round((ms * 2 ** 20) / 10)] : [Math.ceil(ms / 10), ms * 1e6];
+    const values = KINDS[kind].valuesOf(figure);
     fields.push([2, message(...frames, ...values.map((value) => [2, value]), ...labels)]);
   }
   for (const [frame, id] of location.all) {

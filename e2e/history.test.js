@@ -20,9 +20,9 @@ test("a version that does five times the work for three times the CPU is better,
   await shows(
     page,
     "tbody tr",
-    /^2.*Better40% less CPU and 70% less allocation.*12\.0 ms.*50\/s5\.0× as much0\.600 cores3\.0× as much.*5\.0%was 10\.0%/,
+    /^2.*Better against 140% less CPU and 70% less allocation.*12\.0 ms.*50\/s5\.0× as much0\.600 cores3\.0× as much.*5\.0%was 10\.0%/,
   );
-  await shows(page, "tbody tr", /^3.*Worse50% more CPU/);
+  await shows(page, "tbody tr", /^3.*Worse against 250% more CPU/);
   await page.getByRole("button", { name: "What changed" }).last().click();
   await shows(page, ".overview", /20\.0 ms\/request.*12\.0 ms\/request.*−40\.0%/);
   await painted(page);
@@ -30,11 +30,13 @@ test("a version that does five times the work for three times the CPU is better,
 
 test("pickers narrow the profiles, and all requests mean one range", async (t) => {
   const page = await open(t, "&version=1");
-  await shows(page, ".overview", /0\.200 coresProfiles18/);
+  await shows(page, ".overview", /0\.200 cores.*Profiles18/);
   const ranges = new Set();
   page.on("request", (request) => {
     const { pathname, searchParams } = new URL(request.url());
-    if (/summary|tree|timeline/.test(pathname)) ranges.add(["from", "to"].map((key) => searchParams.get(key)).join());
+    const isForCompare = searchParams.get("step") === "all";
+    if (/summary|tree|timeline/.test(pathname) && !isForCompare)
+      ranges.add(["from", "to"].map((key) => searchParams.get(key)).join());
   });
   await pick(page, "How profiles are combined", "Sum");
   await shows(page, ".overview", /36\.0 s/);
@@ -42,10 +44,10 @@ test("pickers narrow the profiles, and all requests mean one range", async (t) =
   assert.doesNotMatch([...ranges][0], /now/);
   await page.getByRole("button", { name: "Narrow" }).click();
   await pick(page, "zone", "eu");
-  await shows(page, ".overview", /19\.8 sProfiles9/);
+  await shows(page, ".overview", /19\.8 s.*Profiles9/);
   await pick(page, "Instance", "eu-1");
   await page.getByLabel("Profiles", { exact: true }).selectOption("10");
-  await shows(page, ".overview", /2\.20 sProfiles1/);
+  await shows(page, ".overview", /2\.20 s.*Profiles1/);
   await page.goBack();
   await shows(page, ".overview", /Profiles9/);
 });
@@ -71,16 +73,17 @@ test("dragging chooses a range, and with Shift a base", async (t) => {
   await page.locator(".function-history .bars.before").waitFor();
 });
 
-test("a single profile opens with its source, and its command gives the same figure", async (t) => {
+test("a single profile opens with its time, instance and source, and its command gives the same figure", async (t) => {
   const page = await open(t, "&view=profiles&order=heaviest");
   await shows(page, "tbody tr", /9\.90 s10\.0 s550eu-1version=3, zone=eu/);
   await page.locator("tbody button").first().click();
-  await shows(page, ".overview", /0\.990 coresProfiles1/);
+  await shows(page, ".overview", /0\.990 cores.*Profiles1/);
+  await shows(page, ".chips li", /Profile \w+ \d+, \d\d:\d\d:\d\d · eu-1/);
   await page.keyboard.press("5");
   await shows(page, ".listing", "func scan(string) {}");
   await page.keyboard.press("u");
   const command = await page.locator(".panel code", { hasText: "whet top" }).textContent();
-  assert.equal(JSON.parse(run(["top", "--json", command.split("'")[1]])).total, 9.9e9);
+  assert.equal(JSON.parse(run(["top", "--json", command.split("'")[1]])).total, 0.99e9);
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     page.getByRole("button", { name: "default.pgo" }).last().click(),

@@ -3,17 +3,18 @@
 import assert from "node:assert/strict";
 import { encode } from "./fixtures.js";
 
-const PARSE = "main.main:3 main.serve:6 main.parse:11 main.scan:16";
-const RENDER = "main.main:3 main.serve:7 main.render:14";
+export const PARSE = "main.main:3 main.serve:6 main.parse:11 main.scan:16";
+export const RENDER = "main.main:3 main.serve:7 main.render:14";
 
-/** Sends 10 seconds that began some minutes ago. */
-export async function send(url, { ago, ...params }, body = encode([[PARSE, 500]])) {
-  const from = Math.floor(Date.now() / 1000) - 60 * ago;
-  const reply = await fetch(`${url}/ingest?${new URLSearchParams({ ...params, from, until: from + 10 })}`, {
-    method: "POST",
-    body,
-  });
+export async function upload(url, params, body) {
+  const reply = await fetch(`${url}/ingest?${new URLSearchParams(params)}`, { method: "POST", body });
   assert.equal(reply.status, 200, await reply.text());
+}
+
+/** Sends some seconds that began some minutes ago. */
+export function send(url, { ago, seconds = 10, ...params }, body = encode([[PARSE, 500]])) {
+  const from = Math.floor(Date.now() / 1000) - 60 * ago;
+  return upload(url, { ...params, from, until: from + seconds }, body);
 }
 
 /** Version 2 does five times the work of 1 for three times the CPU, and 3 is worse again. */
@@ -40,6 +41,6 @@ export async function sendShop(url) {
       [RENDER, loaded(render)],
       ["runtime.gcBgMarkWorker:1", loaded(gc)],
     ];
-    await Promise.all([send(url, params, encode(cpu)), send(url, params, encode([[RENDER, loaded(mib)]], true))]);
+    await Promise.all([send(url, params, encode(cpu)), send(url, params, encode([[RENDER, loaded(mib)]], "heap"))]);
   }
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,7 +35,7 @@ func (h *History) Handler() http.Handler {
 	mux := newMux(historyApp, h.subject)
 	for name, reply := range map[string]func(context.Context, url.Values) (any, error){
 		"services": h.services, "service": h.service, "timeline": h.timeline, "profiles": h.singles, "breakdown": h.breakdown,
-		"instances": h.instances,
+		"instances": h.instances, "alternatives": h.alternatives,
 	} {
 		mux.HandleFunc("GET /api/v1/"+name, func(w http.ResponseWriter, r *http.Request) {
 			body, err := answerJSON(r, reply)
@@ -107,28 +108,45 @@ func (h *History) subject(ctx context.Context, params url.Values) (*inspect.Subj
 }
 
 func (h *History) combine(ctx context.Context, head store.Selection, base *store.Selection) (*inspect.Subject, error) {
-	var before *prof.Profile
-	var baseCoverage store.Coverage
-	after, coverage, err := h.store.Profile(ctx, head)
-	if err == nil {
-		err = h.requireFigure(ctx, head, coverage, "the query")
-	}
+	var before side
+	after, err := h.side(ctx, head, "the query")
 	if err == nil && base != nil {
-		before, baseCoverage, err = h.store.Profile(ctx, *base)
-	}
-	if err == nil && base != nil {
-		err = h.requireFigure(ctx, *base, baseCoverage, "the base")
+		before, err = h.side(ctx, *base, "the base")
 	}
 	if err != nil {
 		return nil, withStatus(err)
 	}
-	subject := h.library.Subject(nameOf(head, coverage), after, before)
-	if subject.Profiles = coverage.Profiles; base != nil {
-		subject.BaseName, subject.BaseProfiles = nameOf(*base, baseCoverage), baseCoverage.Profiles
+	subject := h.library.Subject(after.name, after.profile, before.profile)
+	subject.Profiles, subject.BaseName, subject.BaseProfiles = after.Profiles, before.name, before.Profiles
+	if base != nil && before.Basis != after.Basis {
+		subject.Notes = append(subject.Notes, fmt.Sprintf("The sides are combined differently. Before: %s. After: %s.", before.Basis, after.Basis))
 	}
 	return subject, nil
 }
 
-func nameOf(sel store.Selection, coverage store.Coverage) string {
-	return strings.TrimSpace(sel.Service+" "+sel.Labels[store.VersionLabel]) + ", " + unit.Plural(int(coverage.Profiles), "profile")
+// A side is a selection's profiles, combined.
+type side struct {
+	name    string
+	profile *prof.Profile
+	store.Coverage
+}
+
+// side fails if there is no figure. Its error calls the selection by its role, such as "the base".
+func (h *History) side(ctx context.Context, sel store.Selection, role string) (s side, err error) {
+	if s.profile, s.Coverage, err = h.store.Profile(ctx, sel); err != nil {
+		return s, err
+	}
+	if err := h.requireFigure(ctx, sel, s.Coverage, role); err != nil {
+		return s, err
+	}
+	instance, extent := sel.Instance, unit.Plural(int(s.Profiles), "profile")
+	if sel.Profile != 0 {
+		var singles []store.Single
+		if singles, _, err = h.store.Singles(ctx, sel, store.Listing{Limit: 1}); len(singles) > 0 {
+			instance, extent = singles[0].Instance, singles[0].Start.Format(time.RFC3339)
+		}
+	}
+	parts := []string{strings.TrimSpace(sel.Service + " " + sel.Labels[store.VersionLabel]), instance, extent}
+	s.name = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+	return s, err
 }

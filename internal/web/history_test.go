@@ -103,7 +103,7 @@ func TestRepliesOfTheHistory(t *testing.T) {
 		"services":                         `Z","services":["shop"]}`,
 		"instances?service=shop&version=1": `{"instances":["us-1","eu-1"]}`,
 		"service?service=shop":             `"version":[{"value":"2","first":"2020-01-01T02:00:00Z"`,
-		"breakdown?service=shop":           `"requests_per_second":5,"per_request":{"alloc_space":100,"cpu":60,"mutex_delay":0.18},"per_second":{"alloc_space":500,"cpu":300,"mutex_delay":0.9},"level":{"inuse_space":70},"cpu_samples":30,"gc":{"share":0,"meaning":"leave it"}},{"value":"1"`,
+		"breakdown?service=shop":           `"requests_per_second":5,"per_request":{"alloc_space":100,"cpu":60,"mutex_delay":0.18},"per_second":{"alloc_space":500,"cpu":300,"mutex_delay":0.9},"level":{"inuse_space":70},"cpu_samples":30,"gc":{"share":0,"meaning":"leave it"},"replaced":"1","before":{"value":"1"`,
 		"breakdown?service=shop&key=zone&version=1&from=2020-01-01T01:00:00Z": `"rows":[{"value":"us"`,
 		"timeline?service=shop&mode=request":                                  `"step_seconds":60,"points":[{"start":"2020-01-01T00:00:00Z","self":100,"total":100,"profiles":1`,
 		"timeline?service=shop&step=1d&function=main":                         `"self":300,"total":5000,"profiles":3`,

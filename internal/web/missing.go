@@ -10,14 +10,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/store"
 	"github.com/whet/whet/internal/unit"
 )
 
 // requireFigure fails with 404 and the reason if a selection has no profiles, or
-// nothing to divide by. An empty profile would read as a cost of zero. Side names
+// nothing to divide by. An empty profile would read as a cost of zero. Role names
 // the selection, as in "the base".
-func (h *History) requireFigure(ctx context.Context, sel store.Selection, found store.Coverage, side string) error {
+func (h *History) requireFigure(ctx context.Context, sel store.Selection, found store.Coverage, role string) error {
 	lacksDivisor := sel.Mode == store.PerRequest && found.Requests == 0 || sel.Mode == store.Rate && found.Seconds == 0
 	if found.Profiles > 0 && !lacksDivisor {
 		return nil
@@ -30,22 +31,20 @@ func (h *History) requireFigure(ctx context.Context, sel store.Selection, found 
 	if found.Profiles > 0 && sample.Gauge { // A level is divided by neither.
 		return nil
 	}
-	mode := sel.Mode
-	sel.Mode = store.Sum
-	all, err := h.store.Timeline(ctx, sel, 0)
+	all, err := wholeOf(ctx, h.store, sel, store.Sum, prof.Query{})
 	if err != nil {
 		return err
 	}
 	var reason string
 	switch {
-	case len(all) == 0:
+	case all.Profiles == 0:
 		reason = fmt.Sprintf("matches no %s profile of %q: %s", sample.Name, sel.Service, mismatch(service, sel))
-	case mode == store.Rate:
-		reason = fmt.Sprintf("matches %s, with no duration to give a rate; use mode=sum or mode=mean", unit.Plural(int(all[0].Profiles), "profile"))
+	case sel.Mode == store.Rate:
+		reason = fmt.Sprintf("matches %s, with no duration to give a rate; use mode=sum or mode=mean", unit.Plural(int(all.Profiles), "profile"))
 	default:
-		reason = fmt.Sprintf("matches %s, in which no requests were counted; use mode=rate or mode=sum", unit.Plural(int(all[0].Profiles), "profile"))
+		reason = fmt.Sprintf("matches %s, in which no requests were counted; use mode=rate or mode=sum", unit.Plural(int(all.Profiles), "profile"))
 	}
-	return &StatusError{http.StatusNotFound, fmt.Errorf("%s %s", side, reason)}
+	return &StatusError{http.StatusNotFound, fmt.Errorf("%s %s", role, reason)}
 }
 
 // sampleOf returns the sample type of that name, or else the service's default.

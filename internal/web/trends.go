@@ -14,10 +14,10 @@ import (
 
 // Limits on the size of a reply.
 const (
-	wantedPoints, maxPoints  = 150, 5000
-	usualSingles, maxSingles = 100, 5000
-	maxInstances             = 500
-	maxBreakdown             = 20
+	wantedPoints, maxPoints      = 150, 5000
+	usualSingles, maxSingles     = 100, 5000
+	maxInstances                 = 500
+	usualBreakdown, maxBreakdown = 20, 500
 )
 
 func (h *History) services(ctx context.Context, params url.Values) (any, error) {
@@ -43,31 +43,52 @@ type timeline struct {
 	Points []store.Point `json:"points"`
 }
 
-// timeline reads stacks only for a function or a filter.
+// filtersOf returns the part of a query that keeps or drops samples and frames.
+func filtersOf(params url.Values) prof.Query {
+	filters := prof.ParseQuery(params)
+	filters.Sample, filters.By, filters.Normalize = "", "", ""
+	return filters
+}
+
+// measureOf takes a turn if there is a function or a filter, as those need stacks.
+func (h *History) measureOf(ctx context.Context, params url.Values) (m store.Measure, err error) {
+	m = store.Measure{Query: filtersOf(params), Function: params.Get("function")}
+	if m.Function != "" || len(m.Query.Values()) > 0 {
+		err = h.takeTurn(ctx)
+	}
+	return m, err
+}
+
+func limitOf(params url.Values, usual, most int) (int, error) {
+	limit, err := strconv.Atoi(cmp.Or(params.Get("limit"), strconv.Itoa(usual)))
+	if err != nil || limit < 0 || limit > most {
+		return 0, badRequest("limit=%q is not a number up to %d", params.Get("limit"), most)
+	}
+	return limit, nil
+}
+
 func (h *History) timeline(ctx context.Context, params url.Values) (any, error) {
 	sel, _, err := h.selections(ctx, params)
 	if err != nil {
 		return nil, err
 	}
-	line := timeline{From: sel.From, To: sel.To}
-	if line.From.IsZero() || line.To.IsZero() {
-		service, err := h.store.Service(ctx, sel.Service)
-		if err != nil {
-			return nil, err
-		}
-		line.From, line.To = cmp.Or(line.From, service.First), cmp.Or(line.To, service.Last.Add(time.Second))
+	service, err := h.store.Service(ctx, sel.Service)
+	if err != nil {
+		return nil, err
 	}
+	line := timeline{From: cmp.Or(sel.From, service.First), To: cmp.Or(sel.To, service.Last.Add(time.Second))}
 	step, err := chooseStep(params.Get("step"), line.To.Sub(line.From))
 	if err != nil {
 		return nil, err
 	}
+	// Instances are added up by the minute, so a shorter step would misdate the sum.
+	if addsUp := sampleOf(service, sel.Sample).Gauge && sel.Mode != store.Mean; addsUp && params.Get("step") == "" {
+		step = max(step, time.Minute)
+	}
 	line.Step = step.Seconds()
-	filters := prof.ParseQuery(params)
-	filters.Sample, filters.By, filters.Normalize = "", "", ""
-	if function := params.Get("function"); function == "" && len(filters.Values()) == 0 {
-		line.Points, err = h.store.Timeline(ctx, sel, step)
-	} else if err = h.takeTurn(ctx); err == nil {
-		line.Points, err = h.store.History(ctx, sel, step, filters, function)
+	m, err := h.measureOf(ctx, params)
+	if err == nil {
+		line.Points, err = h.store.History(ctx, sel, step, m.Query, m.Function)
 	}
 	return line, err
 }
@@ -97,15 +118,19 @@ func (h *History) singles(ctx context.Context, params url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	limit, err := strconv.Atoi(cmp.Or(params.Get("limit"), strconv.Itoa(usualSingles)))
-	if err != nil || limit < 0 || limit > maxSingles {
-		return nil, badRequest("limit=%q is not a number up to %d", params.Get("limit"), maxSingles)
+	limit, err := limitOf(params, usualSingles, maxSingles)
+	if err != nil {
+		return nil, err
 	}
 	order := cmp.Or(params.Get("order"), "latest")
 	if order != "latest" && order != "heaviest" {
 		return nil, badRequest("order=%q is neither latest nor heaviest", order)
 	}
-	singles, count, err := h.store.Singles(ctx, sel, store.Listing{HeaviestFirst: order == "heaviest", Limit: limit})
+	m, err := h.measureOf(ctx, params)
+	if err != nil {
+		return nil, err
+	}
+	singles, count, err := h.store.Singles(ctx, sel, store.Listing{HeaviestFirst: order == "heaviest", Limit: limit, Measure: m})
 	return map[string]any{"profiles": singles, "count": count}, err
 }
 

@@ -22,6 +22,9 @@ export class Refusal extends Error {
 /** The page's own address has no password in this form, which fetch would refuse. */
 export const pageAddress = () => location.origin + location.pathname;
 
+/** What senders and commands call this server. */
+export const serverAddress = () => pageAddress().replace(/\/$/, "");
+
 export const liveClient: Client = {
   live: true,
   async get(endpoint, params, signal) {

@@ -11,6 +11,8 @@ export interface Services {
 export interface Sample {
   name: string;
   unit: string;
+  /** Such as "cpu" or "heap", or "" for a profile that is none of Go's. */
+  kind: string;
   gauge: boolean;
   meaning: string;
   /** All its profiles have a duration. */
@@ -30,6 +32,8 @@ export interface Service {
   labels: Record<string, LabelValue[]>;
   /** Some profiles say how many requests were served. */
   counted: boolean;
+  /** The keys of samples' labels that had too many values to keep. */
+  folded?: string[];
   first: string;
   last: string;
 }
@@ -38,6 +42,8 @@ export interface Coverage {
   profiles: number;
   seconds: number;
   requests: number;
+  /** What a figure over these profiles is, such as "one instance, mean over time". */
+  basis?: string;
 }
 
 export interface Timeline {
@@ -53,6 +59,19 @@ export interface Single extends Coverage {
   total: number;
 }
 
+export interface Singles {
+  profiles: Single[];
+  count: number;
+}
+
+export interface Alternative extends LabelValue {
+  /** If not, its profiles are all at other times. */
+  in_range: boolean;
+}
+
+/** By the key of a label. */
+export type Alternatives = Record<string, Alternative[] | undefined>;
+
 type BySample = Record<string, number | undefined>;
 
 export interface Version extends LabelValue {
@@ -63,6 +82,15 @@ export interface Version extends LabelValue {
   level: BySample;
   cpu_samples?: number;
   gc?: { share: number };
+  /** The version that it replaced, and that one's figures, if it has profiles in the choice. */
+  replaced?: string;
+  before?: Version;
+}
+
+export interface Breakdown {
+  rows: Version[];
+  /** There may be rows past the limit. */
+  more: boolean;
 }
 
 /** Returns the figure for all the profiles that the parameters choose, unless there is none. */

@@ -4,6 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import type { LabelValue, Timeline } from "../api/history";
 import { plural, quantity } from "../model/format";
 import type { Point } from "../model/graph";
+import { abbreviate } from "../model/names";
 import { SECOND, type Span, spanText, ticks } from "../model/time";
 import { useSize } from "../parts/hooks";
 import { Tooltip } from "../parts/Tooltip";
@@ -30,6 +31,8 @@ interface ChartProps {
   unit: string;
   /** Such as "/request". */
   suffix: string;
+  /** What a step with no bar lacks. */
+  gap: string;
   /** The span is of whole steps. */
   onDrag(span: Span, shift: boolean): void;
 }
@@ -40,7 +43,7 @@ const LEAST_DRAG = 4;
 const TICK_WIDTH = 110;
 const CHARACTER = 6.5;
 
-export function Chart({ label, span, series, bands = [], deploys, unit, suffix, onDrag }: ChartProps) {
+export function Chart({ label, span, series, bands = [], deploys, unit, suffix, gap, onDrag }: ChartProps) {
   const ref = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(ref);
   const [pointer, setPointer] = useState<Point>();
@@ -89,6 +92,8 @@ export function Chart({ label, span, series, bands = [], deploys, unit, suffix, 
     setGrabbed(undefined);
   }
 
+  const write = (value: number) => quantity(value, unit) + suffix;
+  const peak = most > 0 ? write(most) : "";
   const under = pointer && between(pointer.x, grabbed ?? pointer.x);
   return (
     <div
@@ -119,34 +124,39 @@ export function Chart({ label, span, series, bands = [], deploys, unit, suffix, 
               )}
             </g>
           ))}
-          {most > 0 && (
-            <text class="peak" x={width} y={TOP - 5} text-anchor="end">
-              {quantity(most, unit) + suffix}
-            </text>
-          )}
-          <Deploys deploys={deploys} span={span} xOf={xOf} floor={floor} end={width - 90} />
+          <text class="peak" x={width} y={TOP - 5} text-anchor="end">
+            {peak}
+          </text>
+          <Deploys deploys={deploys} span={span} xOf={xOf} floor={floor} end={width - peak.length * CHARACTER} />
           {under && <rect class={grabbed === undefined ? "under" : "under dragged"} {...rect(under)} />}
         </svg>
       )}
       {pointer && under && (
         <Tooltip at={pointer}>
           <div class="name">{spanText(under)}</div>
-          {grabbed === undefined && (
-            <Figures at={under.from} series={series} write={(value) => quantity(value, unit) + suffix} />
-          )}
+          {grabbed === undefined && <Figures at={under.from} series={series} gap={gap} write={write} />}
+          {within(under, deploys).map(({ value }) => (
+            <div key={value}>Version {value} begins</div>
+          ))}
         </Tooltip>
       )}
     </div>
   );
 }
 
-/** Marks where each version sent its first profile, with as much of its name as fits before the next. */
-function Deploys(props: { deploys: LabelValue[]; span: Span; xOf(time: number): number; floor: number; end: number }) {
-  const { deploys, span, xOf, floor, end } = props;
-  const marks = deploys
+/** Returns the versions whose first profile is in a span, the earliest first. */
+function within(span: Span, deploys: LabelValue[]) {
+  return deploys
     .map(({ value, first }) => ({ value, time: Date.parse(first) }))
     .filter(({ time }) => time >= span.from && time < span.to)
     .sort((a, b) => a.time - b.time);
+}
+
+/** Marks where each version sent its first profile, with as much of its name as fits before the next. */
+function Deploys(props: { deploys: LabelValue[]; span: Span; xOf(time: number): number; floor: number; end: number }) {
+  const { deploys, span, xOf, floor, end } = props;
+  const marks = within(span, deploys);
+  const names = deploys.map(({ value }) => value);
   return marks.map(({ value, time }, i) => {
     const x = Math.round(xOf(time)) + 0.5;
     const room = Math.floor((Math.min(marks[i + 1] ? xOf(marks[i + 1].time) : end, end) - x - 6) / CHARACTER);
@@ -154,28 +164,29 @@ function Deploys(props: { deploys: LabelValue[]; span: Span; xOf(time: number): 
       <g key={value} class="deploy">
         <path d={`M${x} 3V${floor}`} />
         <text x={x + 4} y={TOP - 5}>
-          {[`version ${value}`, value].find((text) => text.length <= room) ??
-            (room > 2 && `${value.slice(0, room - 1)}…`)}
+          {`version ${value}`.length <= room ? `version ${value}` : abbreviate(value, names, room)}
         </text>
       </g>
     );
   });
 }
 
-function Figures({ at, series, write }: { at: number; series: Series[]; write(value: number): string }) {
+function Figures(props: { at: number; series: Series[]; gap: string; write(value: number): string }) {
+  const { at, series, gap, write } = props;
   const rows = series.flatMap(({ name, kind, line, measure }) => {
     const point = line.points.find(({ start }) => Date.parse(start) === at);
-    return point ? [{ name, kind, value: point[measure], profiles: point.profiles }] : [];
+    return point ? [{ name, kind, value: point[measure], profiles: point.profiles, basis: point.basis }] : [];
   });
   const chosen = rows.filter(({ kind }) => kind !== "other");
-  if (rows.length === 0) return <div class="muted">No profiles</div>;
+  if (rows.length === 0) return <div class="muted">{gap}</div>;
   return (
     <table>
-      {(chosen.length > 0 ? chosen : rows).map(({ name, value, profiles }) => (
+      {(chosen.length > 0 ? chosen : rows).map(({ name, value, profiles, basis }) => (
         <tr key={name}>
           <th scope="row">{name}</th>
           <td>{write(value)}</td>
           <td class="muted">{plural(profiles, "profile")}</td>
+          <td class="muted basis-of-bar">{basis}</td>
         </tr>
       ))}
     </table>

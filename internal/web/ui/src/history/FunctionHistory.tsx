@@ -8,7 +8,7 @@ export function FunctionHistory() {
 }
 
 function FunctionChart({ name }: { name: string }) {
-  const { series, error, chart } = useTrend(name);
+  const { series, error, chart, caption } = useTrend(name);
   if (!series) return <Pending what="the history" error={error} />;
   const isCompared = series.some(({ kind }) => kind === "before");
   const all: Series[] = isCompared
@@ -19,6 +19,7 @@ function FunctionChart({ name }: { name: string }) {
       <Chart label="The function’s cost over time" series={all} {...chart} />
       <div class="actions">
         <Key series={all} />
+        <span class="caption muted">{caption}</span>
       </div>
     </div>
   );

@@ -1,20 +1,21 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { type Client, pageAddress } from "../api/client";
 import type { Service } from "../api/history";
-import { headOf, perOf, pinned, quoted } from "../model/choice";
-import { changed, NO_FILTERS } from "../model/state";
-import { HOUR } from "../model/time";
+import { canExplain, endsNow, headOf, modeOf, perOf, pinned, quoted, sampleOf } from "../model/choice";
+import { withConsequences } from "../model/consequences";
+import { type Changes, changed, NO_FILTERS, queryOf } from "../model/state";
+import { HOUR, timeText } from "../model/time";
 import type { KeyGroups } from "../shell/Help";
 import { Page } from "../shell/Page";
 import { SessionContext, useNewSession, useSession } from "../shell/session";
 import { type Tab, VIEWS } from "../shell/views";
-import { ArchiveContext, FOLLOWING, type Listing, useListing, useRefreshAfter } from "./archive";
+import { ArchiveContext, FOLLOWING, FOLLOWING_SLOWLY, type Listing, useListing, useRefreshAfter } from "./archive";
 import { FunctionHistory } from "./FunctionHistory";
 import { Lobby } from "./Lobby";
 import { NoProfiles } from "./NoProfiles";
 import { Pickers } from "./Pickers";
-import { endsNow } from "./Range";
 import { Singles } from "./Singles";
+import { useWatchedClient } from "./silence";
 import { Timeline } from "./Timeline";
 import { Versions } from "./Versions";
 
@@ -40,7 +41,8 @@ const KEYS: KeyGroups = {
 };
 
 /** The page of `whet serve`. */
-export function HistoryApp({ client }: { client: Client }) {
+export function HistoryApp(props: { client: Client }) {
+  const { client, silentSince } = useWatchedClient(props.client);
   const session = useNewSession(client);
   const name = session.state.get("service") ?? "";
   const [listing, refresh] = useListing(client, name);
@@ -55,7 +57,7 @@ export function HistoryApp({ client }: { client: Client }) {
   return (
     <SessionContext.Provider value={session}>
       {name && current?.service ? (
-        <ServicePage listing={current} service={current.service} refresh={refresh} />
+        <ServicePage listing={current} service={current.service} silentSince={silentSince} refresh={refresh} />
       ) : (
         <Lobby listing={current} refresh={refresh} />
       )}
@@ -63,28 +65,57 @@ export function HistoryApp({ client }: { client: Client }) {
   );
 }
 
-function ServicePage({ listing, service, refresh }: { listing: Listing; service: Service; refresh(): void }) {
+interface ServicePageProps {
+  listing: Listing;
+  service: Service;
+  /** When the server was asked something that it should have answered by now. */
+  silentSince?: number;
+  refresh(): void;
+}
+
+function ServicePage({ listing, service, silentSince, refresh }: ServicePageProps) {
   const session = useSession();
-  const { state, query } = session;
+  // The mode is settled here, so that the URL, every request and every command have the same one.
+  const mode = modeOf(session.state, service);
+  const state = useMemo(() => changed(session.state, { mode }), [session.state, mode]);
+  const query = useMemo(() => queryOf(state), [state]);
+  useLayoutEffect(() => {
+    if (session.state.get("mode") !== mode) session.adjust({ mode });
+    document.body.classList.toggle("rates", perOf(query, service) === "second");
+  });
   // Filters work on the profiles in hand. Any other choice, and each new look, takes them afresh.
   const choice = String(changed(query, NO_FILTERS));
   const { now, client } = useMemo(() => {
     const now = Date.now() + listing.skew;
     return { now, client: pinnedClient(session.client, service, now) };
   }, [listing, choice]);
-  useRefreshAfter(state.has("live") && endsNow(state) ? FOLLOWING : 0, listing, refresh);
-  useLayoutEffect(() => {
-    document.body.classList.toggle("rates", perOf(query, service) === "second");
-  });
+  const pace = silentSince ? FOLLOWING_SLOWLY : FOLLOWING;
+  useRefreshAfter(state.has("live") && endsNow(state) ? pace : 0, listing, refresh);
+  const go = (changes: Changes) => session.go(withConsequences(state, changes, service, now));
+  const source = quoted(pageAddress(), headOf(pinned(query, service, now)));
+  const explainable = canExplain(sampleOf(query, service));
+  const labelNote = service.folded && foldingNote(service.folded);
+  const filtersByLabel = query.has("label") || query.has("ignore-label");
   return (
-    <SessionContext.Provider value={{ ...session, client, source: quoted(pageAddress(), headOf(query)) }}>
+    <SessionContext.Provider value={{ ...session, state, query, go, client, source, explainable, labelNote }}>
       <ArchiveContext.Provider value={{ services: listing.services, service, now, refresh }}>
         <Page views={TABS} Pickers={Pickers} keys={KEYS} Missing={NoProfiles} home={["service"]}>
+          {silentSince && (
+            <p class="banner silence" role="alert">
+              The server has not answered since {timeText(silentSince, true)}, so these figures may be out of date.
+            </p>
+          )}
           <Timeline />
+          {filtersByLabel && labelNote && <p class="banner muted">{labelNote}</p>}
         </Page>
       </ArchiveContext.Provider>
     </SessionContext.Provider>
   );
+}
+
+function foldingNote(keys: string[]): string {
+  const loss = "Totals are whole, but a filter finds the values that were not kept only as “(folded)”.";
+  return `There were too many values to keep of ${keys.join(", ")}. ${loss}`;
 }
 
 /** Its requests all mean the same range, and share the profiles that the server combines for the first. */

@@ -1,7 +1,7 @@
 // What stands in for the page while there is no service to show.
 
 import { useEffect, useRef } from "preact/hooks";
-import { pageAddress, type Refusal } from "../api/client";
+import { type Refusal, serverAddress } from "../api/client";
 import { sentence } from "../model/format";
 import { Command } from "../parts/Command";
 import { Notice, Pending } from "../parts/Notice";
@@ -81,7 +81,7 @@ export function Waiting({ children }: { children: string }) {
 }
 
 function Welcome() {
-  const server = pageAddress().replace(/\/$/, "");
+  const server = serverAddress();
   const ways = [
     {
       title: "Add the agent to a Go service",

@@ -1,9 +1,12 @@
 // The choices that are needed less often, and the chips that show them.
 
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Singles } from "../api/history";
 import { useJSON } from "../api/reply";
-import { headOf, NO_CONTEXT, spanOf } from "../model/choice";
+import { forPresence, NO_CONTEXT, spanOf } from "../model/choice";
 import { changed } from "../model/state";
-import { fieldText, stamp } from "../model/time";
+import { fieldText, stamp, timeText } from "../model/time";
+import { useLast } from "../parts/hooks";
 import { Chip } from "../shell/Filters";
 import { type Option, Picker } from "../shell/pickers";
 import { useSession } from "../shell/session";
@@ -23,8 +26,8 @@ export function Narrow() {
 function Fields() {
   const { client, state, query, go } = useSession();
   const { service } = useArchive();
-  const anyInstance = changed(headOf(query), { instance: "", profile: "", heaviest: "" });
-  const instances = useJSON<{ instances: string[] }>(client, "instances", anyInstance).value?.instances ?? [];
+  const anyInstance = changed(forPresence(query), { instance: "", profile: "", heaviest: "" });
+  const instances = useLast(useJSON<{ instances: string[] }>(client, "instances", anyInstance).value)?.instances ?? [];
   const labels = Object.entries(service.labels).filter(([key]) => key !== "version");
   const pickerOf = (key: string) => ({
     value: state.get(key) ?? "",
@@ -62,32 +65,51 @@ function Field(props: { label: string; options: Option[]; value: string; onPick(
   );
 }
 
-/** A field takes effect when it is left, since a half-typed time is a valid one too. */
 function TimeFields({ prefix, titles }: { prefix: string; titles: Record<"from" | "to", string> }) {
   const { state, go } = useSession();
   const { service, now } = useArchive();
   const span = spanOf(state, service, now, prefix);
-
-  function apply(end: string, field: HTMLInputElement) {
-    const time = Date.parse(field.value);
-    if (time && time !== Date.parse(field.defaultValue)) go({ ...NO_CONTEXT, [prefix + end]: stamp(time) });
-  }
-
   return (["from", "to"] as const).map((end) => (
-    <label key={end + state.get(prefix + end)}>
-      {titles[end]}
-      <input
-        type="datetime-local"
-        step={1}
-        defaultValue={fieldText(span[end])}
-        onBlur={(event) => apply(end, event.currentTarget)}
-        onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
-      />
-    </label>
+    <TimeField
+      key={end}
+      title={titles[end]}
+      time={span[end]}
+      onPick={(time) => go({ ...NO_CONTEXT, [prefix + end]: stamp(time), profile: "" })}
+    />
   ));
 }
 
-const CHIPS = { with: "Label", instance: "Instance", heaviest: "Heaviest", profile: "Profile" };
+/** It takes effect on Enter or when it is left, since a half-typed time is a valid one too. */
+function TimeField({ title, time, onPick }: { title: string; time: number; onPick(time: number): void }) {
+  const [typed, setTyped] = useState<string>();
+
+  function apply() {
+    const picked = Date.parse(typed ?? "");
+    setTyped(undefined);
+    if (picked) onPick(picked);
+  }
+
+  // To set a field while it is half typed would clear it.
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (field.current && typed === undefined) field.current.value = fieldText(time);
+  }, [time, typed]);
+  return (
+    <label>
+      {title}
+      <input
+        type="datetime-local"
+        step={1}
+        ref={field}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onBlur={apply}
+        onKeyDown={(event) => event.key === "Enter" && apply()}
+      />
+    </label>
+  );
+}
+
+const CHIPS = { with: "Label", instance: "Instance", heaviest: "Heaviest" };
 
 export function NarrowChips() {
   const { state, go } = useSession();
@@ -105,6 +127,14 @@ export function NarrowChips() {
             />
           )),
       )}
+      {state.has("profile") && <ProfileChip />}
     </ul>
   );
+}
+
+function ProfileChip() {
+  const { client, query, go } = useSession();
+  const single = useJSON<Singles>(client, "profiles", forPresence(query)).value?.profiles[0];
+  const facts = single ? [timeText(Date.parse(single.start), true), single.instance] : [query.get("profile")];
+  return <Chip name="Profile" value={facts.filter(Boolean).join(" · ")} onRemove={() => go({ profile: "" })} />;
 }

@@ -2,15 +2,23 @@ import type { ComponentChildren } from "preact";
 import type { Client } from "../api/client";
 import { type Coverage, wholeOf } from "../api/history";
 import { useOutcome } from "../api/reply";
-import { asBase, hasBase, headOf, modeOf, NO_BASE, NO_CONTEXT, NO_NARROWING, sampleOf } from "../model/choice";
+import {
+  asBase,
+  endsNow,
+  forPresence,
+  hasBase,
+  modeOf,
+  NO_BASE,
+  NO_CONTEXT,
+  NO_NARROWING,
+  sampleOf,
+} from "../model/choice";
 import { plural } from "../model/format";
-import { changed, NO_FILTERS } from "../model/state";
 import { timeText } from "../model/time";
 import { Notice, Pending } from "../parts/Notice";
 import { useSession } from "../shell/session";
 import { useArchive, useRefreshAfter, WAITING } from "./archive";
 import { Waiting } from "./Lobby";
-import { endsNow } from "./Range";
 
 /** A side that has no figure. If it has profiles, they have nothing to divide by. */
 interface Lack {
@@ -21,7 +29,7 @@ interface Lack {
 async function findLack(client: Client, query: URLSearchParams, mode: string, signal: AbortSignal) {
   const divisor = ({ request: "requests", rate: "seconds" } as Record<string, keyof Coverage>)[mode] ?? "profiles";
   for (const side of hasBase(query) ? [query, asBase(query)] : [query]) {
-    const whole = await wholeOf(client, changed(headOf(side), { ...NO_FILTERS, mode: "sum" }), signal);
+    const whole = await wholeOf(client, forPresence(side), signal);
     if (!whole?.[divisor]) return { inBase: side !== query, profiles: whole?.profiles ?? 0 };
   }
   return null;

@@ -19,11 +19,19 @@ export function Panel({ id, title, icon, shortcut, children }: PanelProps) {
   const [open, setOpen] = useState(false);
   useKeys({ [shortcut]: () => button.current?.click() });
   useLayoutEffect(() => {
-    if (!open || !panel.current || !button.current) return;
+    const element = panel.current as HTMLElement;
+    if (!open || !button.current) return;
     const { left, bottom } = button.current.getBoundingClientRect();
-    panel.current.style.top = `${bottom + 6}px`;
-    panel.current.style.left = `${Math.max(0, Math.min(left, innerWidth - panel.current.offsetWidth - 16))}px`;
-    panel.current.querySelector<HTMLElement>("select, button")?.focus();
+    // Its content may come later, from the server.
+    function place() {
+      element.style.top = `${bottom + 6}px`;
+      element.style.left = `${Math.max(0, Math.min(left, innerWidth - element.offsetWidth - 16))}px`;
+      if (!element.contains(document.activeElement)) element.querySelector<HTMLElement>("select, button")?.focus();
+    }
+    const observer = new MutationObserver(place);
+    observer.observe(element, { childList: true });
+    place();
+    return () => observer.disconnect();
   }, [open]);
   return (
     <>

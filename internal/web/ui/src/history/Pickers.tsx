@@ -1,6 +1,8 @@
 // The choices in the header.
 
+import type { Summary } from "../api/types";
 import { modeOf, NO_BASE, NO_CONTEXT, NO_NARROWING, sampleOf } from "../model/choice";
+import { abbreviate } from "../model/names";
 import { useKeys } from "../parts/hooks";
 import { cycle, Picker } from "../shell/pickers";
 import { useSession } from "../shell/session";
@@ -8,13 +10,16 @@ import { useArchive } from "./archive";
 import { Narrow } from "./Narrow";
 import { UseQuery } from "./UseQuery";
 
-export function Pickers() {
+/** The characters of a version that a closed picker has room for. */
+export const PICKER_ROOM = 20;
+
+export function Pickers({ summary }: { summary?: Summary }) {
   return (
     <>
       <ServicePicker services={useArchive().services} />
       <TypePicker />
       <VersionPicker />
-      <ModePicker />
+      <ModePicker basis={summary?.basis} />
       <Narrow />
       <span class="spacer" />
       <UseQuery />
@@ -58,14 +63,19 @@ function VersionPicker() {
   const all = ["", ...versions];
   useKeys({ v: () => cycle(all, current, 1, pick), V: () => cycle(all, current, -1, pick) });
   if (versions.length === 0 && !current) return null;
-  const options = all.map((value) => ({ value, text: value ? `Version ${value}` : "All versions" }));
+  const textOf = (version: string) =>
+    version ? `Version ${abbreviate(version, versions, PICKER_ROOM)}` : "All versions";
+  const options = all.map((value) => ({ value, text: textOf(value) }));
   return <Picker label="Version (v)" options={options} value={current} onPick={pick} />;
 }
 
 const GAUGE_MODES = [
   { value: "sum", text: "Instances added up" },
-  { value: "mean", text: "For each instance" },
+  { value: "mean", text: "For one instance" },
 ];
+
+/** Instances that take turns are never seen together, and so cannot be added up. */
+const LONE_GAUGE_MODES = [{ value: "sum", text: "For one instance" }];
 
 const COUNTER_MODES = [
   { value: "rate", text: "For each second" },
@@ -74,13 +84,15 @@ const COUNTER_MODES = [
   { value: "sum", text: "Sum" },
 ];
 
-function ModePicker() {
+function ModePicker({ basis }: { basis?: string }) {
   const { query, go } = useSession();
   const { service } = useArchive();
-  const modes = sampleOf(query, service).gauge ? GAUGE_MODES : COUNTER_MODES;
+  const current = modeOf(query, service);
+  const addsNothing = current === "sum" && basis?.startsWith("one instance");
+  const gaugeModes = addsNothing ? LONE_GAUGE_MODES : GAUGE_MODES;
+  const modes = sampleOf(query, service).gauge ? gaugeModes : COUNTER_MODES;
   const options = modes.filter(({ value }) => value !== "request" || service.counted);
   const values = options.map(({ value }) => value);
-  const current = modeOf(query, service);
   const pick = (mode: string) => go({ mode });
   useKeys({ m: () => cycle(values, current, 1, pick) });
   return <Picker label="How profiles are combined (m)" options={options} value={current} onPick={pick} />;

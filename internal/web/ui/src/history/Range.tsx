@@ -1,6 +1,6 @@
-import { NO_CONTEXT, spanOf } from "../model/choice";
-import type { Changes } from "../model/state";
-import { parseTime, SECOND, type Span, spanText, stamp } from "../model/time";
+import { choosing, endsNow, NO_CONTEXT, spanOf } from "../model/choice";
+import { moving } from "../model/periods";
+import { parseTime, spanText } from "../model/time";
 import { useKeys } from "../parts/hooks";
 import { IconButton } from "../parts/Icon";
 import { Picker } from "../shell/pickers";
@@ -18,17 +18,6 @@ const PRESETS = [
   { value: "", text: "All time" },
 ];
 
-export const endsNow = (state: URLSearchParams) => (state.get("to") || "now") === "now";
-
-/** Returns the changes that choose a span, to the second. */
-export function choosing({ from, to }: Span, prefix = ""): Changes {
-  return {
-    [`${prefix}from`]: stamp(Math.floor(from / SECOND) * SECOND),
-    [`${prefix}to`]: stamp(Math.ceil(to / SECOND) * SECOND),
-    [`${prefix}profile`]: "",
-  };
-}
-
 export function Range() {
   const { state, go } = useSession();
   const { service, now, refresh } = useArchive();
@@ -37,11 +26,7 @@ export function Range() {
   const preset = endsNow(state) ? PRESETS.find(({ value }) => value === (state.get("from") ?? "")) : undefined;
   const live = state.has("live") && endsNow(state);
   const pick = (from: string) => go({ ...NO_CONTEXT, from, to: "", profile: "" });
-
-  function move(lengths: number) {
-    const to = Math.min(span.to + lengths * length, Math.max(now, span.to));
-    if (to !== span.to) go(choosing({ from: to - length, to }));
-  }
+  const move = (lengths: number) => go(moving(state, lengths, service, now));
 
   function widen() {
     if (state.has("wide_from")) {

@@ -1,20 +1,20 @@
 import type { Timeline as Line } from "../api/history";
 import { useOutcome } from "../api/reply";
-import { asBase, hasBase, headOf, perOf, sampleOf, spanOf } from "../model/choice";
+import { asBase, choosing, endsNow, hasBase, headOf, perOf, sampleOf, spanOf } from "../model/choice";
 import { sentence, unitOf } from "../model/format";
 import { changed } from "../model/state";
-import { SECOND, type Span, stamp } from "../model/time";
+import { lengthText, outside, SECOND, type Span, stamp } from "../model/time";
 import { useSession } from "../shell/session";
 import { useArchive } from "./archive";
 import { type Band, Chart, Key, type Series } from "./Chart";
 import { Compare } from "./Compare";
 import { NarrowChips } from "./Narrow";
-import { choosing, endsNow, Range } from "./Range";
+import { Range } from "./Range";
 
 /** The total over time, with the ways to choose a range and a base. */
 export function Timeline() {
   const { state } = useSession();
-  const { series, error, chart } = useTrend("");
+  const { series, error, chart, caption } = useTrend("");
   const hint = state.has("base_from")
     ? "Drag for After, and with Shift for Before."
     : "Drag to choose a range, and with Shift one to compare with.";
@@ -24,10 +24,11 @@ export function Timeline() {
         <Compare />
         {hasBase(state) && <Key series={[BEFORE, AFTER]} />}
         <NarrowChips />
-        <span class="hint clip muted">{error ? sentence(error) : hint}</span>
+        <span class="hint clip muted">{hint}</span>
         <Range />
       </div>
       <Chart label="The total over time" series={series ?? []} {...chart} />
+      <p class="caption clip muted">{error ? sentence(error) : caption}</p>
     </section>
   );
 }
@@ -64,8 +65,8 @@ export function useTrend(fn: string) {
     const wide_to = state.get("wide_to") ?? (endsNow(state) && state.has("from") ? "now" : stamp(head.to));
     if (!shift) return go({ wide_from, wide_to, ...choosing(dragged) });
     // A range is not compared with a part of itself.
-    const overlaps = dragged.to > head.from && dragged.to < head.to;
-    go({ wide_from, wide_to, ...choosing(dragged, "base_"), ...(overlaps && choosing({ ...head, from: dragged.to })) });
+    const rest = outside(head, dragged);
+    if (rest) go({ wide_from, wide_to, ...choosing(dragged, "base_"), ...(rest !== head && choosing(rest)) });
   }
 
   const { name, unit } = sampleOf(query, service);
@@ -79,7 +80,16 @@ export function useTrend(fn: string) {
     deploys: service.labels.version ?? [],
     unit: unitOf({ sample: name, unit, per }),
     suffix,
+    gap: per === "request" ? "No requests" : "No profiles",
     onDrag,
   };
-  return { series, error, chart };
+  return { series, error, chart, caption: series ? captionOf(series) : "" };
+}
+
+/** Says what a bar is. A step that has a single profile has its own words, so the fullest speaks for all. */
+function captionOf(series: Series[]): string {
+  const points = series.filter(({ kind }) => kind !== "other").flatMap(({ line }) => line.points);
+  if (points.length === 0) return "";
+  const fullest = points.reduce((most, point) => (point.profiles > most.profiles ? point : most));
+  return `Each bar is ${lengthText(series[0].line.step_seconds * SECOND)}: ${fullest.basis}.`;
 }

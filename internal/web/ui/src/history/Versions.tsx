@@ -1,13 +1,18 @@
-import type { Version } from "../api/history";
+import { useState } from "preact/hooks";
+import type { Breakdown, Version } from "../api/history";
 import { useJSON } from "../api/reply";
-import { headOf, NO_BASE, NO_CONTEXT, NO_NARROWING } from "../model/choice";
+import { headOf, NO_BASE, NO_CONTEXT } from "../model/choice";
 import { plural, quantity, share } from "../model/format";
+import { abbreviate } from "../model/names";
+import { type Changes, changed, FILTERS } from "../model/state";
 import { timeText } from "../model/time";
 import { comparison, judge, type Verdict } from "../model/verdict";
+import { useLast } from "../parts/hooks";
 import { Notice, Pending } from "../parts/Notice";
 import { useSession } from "../shell/session";
 import { useArchive } from "./archive";
 import { Lacking } from "./NoProfiles";
+import { PICKER_ROOM } from "./Pickers";
 
 interface Column {
   title: string;
@@ -23,16 +28,23 @@ const COLUMNS: Column[] = [
   { title: "Requests", unit: "count/s", of: (v) => v.requests_per_second },
   { title: "CPU", unit: "cores", of: (v) => v.per_second.cpu },
   { title: "Allocation", unit: "bytes/s", of: (v) => v.per_second.alloc_space },
-  { title: "Heap", unit: "bytes", of: (v) => v.level.inuse_space },
+  { title: "Heap in use", unit: "bytes", of: (v) => v.level.inuse_space },
   { title: "Collector", unit: "share", of: (v) => v.gc?.share },
 ];
 
 const TONES: Partial<Record<Verdict["word"], string>> = { Better: "less", Worse: "more" };
 
+const FIRST = 20;
+const MOST = 500;
+
 export function Versions() {
   const { client, state, query, go } = useSession();
   const { service } = useArchive();
-  const { value, error } = useJSON<{ rows: Version[] }>(client, "breakdown", headOf(query));
+  const [limit, setLimit] = useState(FIRST);
+  // The table has every version and type, in every mode.
+  const params = changed(headOf(query), { version: "", mode: "", sample: "", limit: String(limit) });
+  const reply = useJSON<Breakdown>(client, "breakdown", params);
+  const shown = useLast(reply.value); // so that a longer list keeps its place
   if (!service.labels.version) {
     return (
       <Notice title="No versions">
@@ -40,39 +52,45 @@ export function Versions() {
       </Notice>
     );
   }
-  if (!value) return <Pending what="the versions" error={error} />;
-  if (value.rows.length === 0) return <Lacking inBase={false} profiles={0} />;
-  const rows = value.rows.toSorted((a, b) => Date.parse(b.first) - Date.parse(a.first));
+  if (!shown || reply.error) return <Pending what="the versions" error={reply.error} />;
+  if (shown.rows.length === 0) return <Lacking inBase={false} profiles={0} />;
+  const rows = shown.rows.toSorted((a, b) => Date.parse(b.first) - Date.parse(a.first));
   const columns = COLUMNS.filter(({ of }) => rows.some((row) => of(row) !== undefined));
-  const absent = service.labels.version.length - rows.length;
+  const absent = shown.more ? 0 : service.labels.version.length - rows.length;
   return (
-    <div class="ledger">
+    <div class={`ledger versions ${reply.value ? "" : "stale"}`}>
       <table aria-label="Versions">
         <thead class="head">
           <tr>
             <th>Version</th>
-            <th>Against the one before</th>
+            <th>Against the one it replaced</th>
             {columns.map(({ title }) => (
               <th key={title} class="number">
                 {title}
               </th>
             ))}
-            <td />
           </tr>
         </thead>
         <tbody>
-          {rows.map((row, i) => (
-            <Row key={row.value} version={row} before={rows[i + 1]} columns={columns} />
+          {rows.map((row) => (
+            <Row key={row.value} version={row} columns={columns} />
           ))}
         </tbody>
       </table>
       <p class="muted">
-        Figures are for one instance, over the range and labels chosen. Only the cost of a request is judged, as the
-        rest follows the load. {!service.counted && "To have that cost, count requests with the agent’s middleware. "}
-        {absent > 0 && `${plural(absent, "other version")} did not run then, or came before the latest 20.`}
+        Figures are means for one instance, over the profiles chosen.{" "}
+        {FILTERS.some(({ key }) => query.has(key)) && "Filters apply to all but the requests and the collector. "}
+        Only the cost of a request is judged, as the rest follows the load.{" "}
+        {!service.counted && "To have that cost, count requests with the agent’s middleware. "}
+        {absent > 0 && `This choice has no profiles of ${plural(absent, "other version")}.`}
         {absent > 0 && state.has("from") && (
           <button type="button" onClick={() => go({ ...NO_CONTEXT, from: "", to: "" })}>
             Show all time
+          </button>
+        )}
+        {shown.more && limit < MOST && (
+          <button type="button" onClick={() => setLimit(5 * limit)}>
+            Show older versions
           </button>
         )}
       </p>
@@ -80,16 +98,15 @@ export function Versions() {
   );
 }
 
-function Row({ version, before, columns }: { version: Version; before?: Version; columns: Column[] }) {
+function Row({ version, columns }: { version: Version; columns: Column[] }) {
   const { state, go } = useSession();
+  const { before } = version;
   const verdict = before && judge(before, version);
-  const open = { ...NO_BASE, ...NO_NARROWING, with: state.getAll("with"), version: version.value, view: "", zoom: "" };
-  const compare = () =>
-    go({ ...open, base_version: before?.value ?? "", mode: verdict?.cpu || verdict?.bytes ? "request" : "" });
+  const open = { ...NO_BASE, version: version.value, view: "", zoom: "" };
   return (
-    <tr>
+    <tr aria-current={version.value === state.get("version")}>
       <th scope="row">
-        <button type="button" class="link clip" title={version.value} onClick={() => go(open)}>
+        <button type="button" class="link" onClick={() => go(open)}>
           {version.value}
         </button>
         <small>
@@ -97,8 +114,11 @@ function Row({ version, before, columns }: { version: Version; before?: Version;
         </small>
       </th>
       <td class="verdict">
-        {verdict && <b class={TONES[verdict.word]}>{verdict.word}</b>}
-        <small>{verdict?.reason ?? "none came before it in this range"}</small>
+        {verdict ? (
+          <Judgement version={version} before={before} verdict={verdict} open={open} />
+        ) : (
+          <small>{whyAlone(version)}</small>
+        )}
       </td>
       {columns.map(({ title, unit, of, judged }) => {
         const [was, is] = [before && of(before), of(version)];
@@ -114,13 +134,36 @@ function Row({ version, before, columns }: { version: Version; before?: Version;
           </td>
         );
       })}
-      <td class="number">
-        {before && (
-          <button type="button" title={`Compare its flame graph with that of ${before.value}`} onClick={compare}>
-            What changed
-          </button>
-        )}
-      </td>
     </tr>
+  );
+}
+
+function whyAlone({ replaced, requests_per_second }: Version): string {
+  const reason = replaced ? `it replaced ${replaced}, which has no profiles in this choice` : "none came before it";
+  return requests_per_second === 0 ? `${reason}; it served no requests` : reason;
+}
+
+function Judgement(props: { version: Version; before: Version; verdict: Verdict; open: Changes }) {
+  const { version, before, verdict, open } = props;
+  const { go } = useSession();
+  const names = useArchive().service.labels.version.map(({ value }) => value);
+  // With no cost of a request to judge, the nearest thing is a rate that both have.
+  const timed = ["cpu", "alloc_space"].find((name) => name in version.per_second && name in before.per_second);
+  const sample = verdict.sample ?? timed;
+  const mode = verdict.sample ? "request" : timed ? "rate" : "sum";
+  const compare = () => go({ ...open, base_version: before.value, mode, ...(sample && { sample }) });
+  return (
+    <div class="judgement">
+      <div>
+        <b class={TONES[verdict.word]}>{verdict.word}</b>{" "}
+        <span class="muted" title={before.value}>
+          against {abbreviate(before.value, names, PICKER_ROOM)}
+        </span>
+        <small>{verdict.reason}</small>
+      </div>
+      <button type="button" title={`Compare its flame graph with that of ${before.value}`} onClick={compare}>
+        What changed
+      </button>
+    </div>
   );
 }

@@ -28,7 +28,11 @@ export const ArchiveContext = createContext<Archive>(undefined as never);
 
 export const useArchive = () => useContext(ArchiveContext);
 
-async function look(client: Client, asked: string, signal: AbortSignal): Promise<Listing> {
+/** A look is light work, so a server that takes this long over it has stopped. */
+const LONGEST_LOOK = 30 * SECOND;
+
+async function look(client: Client, asked: string, cancel: AbortSignal): Promise<Listing> {
+  const signal = AbortSignal.any([cancel, AbortSignal.timeout(LONGEST_LOOK)]);
   const get = async (endpoint: string, params = {}) =>
     (await client.get(endpoint, new URLSearchParams(params), signal)).json();
   try {
@@ -60,6 +64,8 @@ export function useListing(client: Client, service: string): [Listing | undefine
 /** How often the page looks again: while it has nothing to show, and while it follows. */
 export const WAITING = 2 * SECOND;
 export const FOLLOWING = 10 * SECOND;
+/** A look cancels the queries under way, so a slow server gets longer to finish them. */
+export const FOLLOWING_SLOWLY = 60 * SECOND;
 
 /** Calls `refresh` once the last look, `since`, is that old and the page can be seen. A delay of 0 is never. */
 export function useRefreshAfter(delay: number, since: unknown, refresh: () => void) {

@@ -1,4 +1,4 @@
-// Which of a server's profiles the URL chooses. It means what it means to the API, but for the default mode.
+// Which of a server's profiles the URL chooses. Once it has a mode, it means what it means to the API.
 
 import type { Sample, Service } from "../api/history";
 import { type Changes, changed, FILTERS, NO_FILTERS } from "./state";
@@ -14,6 +14,8 @@ export const NO_NARROWING = none(["version", "with", "instance", "heaviest", "pr
 export const NO_CONTEXT = none(["wide_from", "wide_to"]);
 
 export const hasBase = (params: URLSearchParams) => BASE.some((key) => params.get(key));
+
+export const endsNow = (params: URLSearchParams) => (params.get("to") || "now") === "now";
 
 export function sampleOf(params: URLSearchParams, { samples }: Service): Sample {
   return samples.find(({ name }) => name === params.get("sample")) ?? samples[0];
@@ -33,6 +35,11 @@ export function perOf(params: URLSearchParams, service: Service): string | undef
   return sampleOf(params, service).gauge ? undefined : words[modeOf(params, service)];
 }
 
+/** Reports whether `whet explain` and `whet fix` take profiles of that type. They charge work to lines, and a level is none. */
+export function canExplain({ kind, gauge }: Sample): boolean {
+  return !gauge && ["cpu", "heap", "mutex", "block"].includes(kind);
+}
+
 /** An open end is now, or later if a sender's clock is ahead. */
 function openEnd(service: Service, now: number): number {
   return Math.max(now, Date.parse(service.last) + SECOND);
@@ -40,7 +47,7 @@ function openEnd(service: Service, now: number): number {
 
 /** Returns the parameters with nothing left that depends on when they are sent. */
 export function pinned(params: URLSearchParams, service: Service, now: number): URLSearchParams {
-  const changes: Changes = { mode: modeOf(params, service), to: params.get("to") || stamp(openEnd(service, now)) };
+  const changes: Changes = { to: params.get("to") || stamp(openEnd(service, now)) };
   for (const key of ["from", "to", "base_from", "base_to"]) {
     const time = parseTime(params.get(key) ?? "", now);
     if (params.get(key)?.startsWith("now") && Number.isFinite(time)) changes[key] = stamp(time);
@@ -56,6 +63,15 @@ export function spanOf(params: URLSearchParams, service: Service, now: number, p
   return { from: Math.min(from, to - SECOND), to };
 }
 
+/** Returns the changes that choose a span, to the second. */
+export function choosing({ from, to }: Span, prefix = ""): Changes {
+  return {
+    [`${prefix}from`]: stamp(Math.floor(from / SECOND) * SECOND),
+    [`${prefix}to`]: stamp(Math.ceil(to / SECOND) * SECOND),
+    [`${prefix}profile`]: "",
+  };
+}
+
 const sameKey = (label: string) => (other: string) => label.split("=")[0] === other.split("=")[0];
 
 /** Returns the parameters with the base in the place of the head. */
@@ -69,10 +85,30 @@ export function asBase(params: URLSearchParams): URLSearchParams {
   return changed(params, changes);
 }
 
+/** Reports whether there is a base, and it chooses the very profiles that the head does. */
+export function isOwnBase(params: URLSearchParams): boolean {
+  const narrowing = (side: URLSearchParams) => {
+    const heaviest = side.get("heaviest") === "100" ? "" : (side.get("heaviest") ?? "");
+    const plain = changed(side, { heaviest, to: side.get("to") || "now" });
+    return JSON.stringify(NARROWING.map((key) => plain.getAll(key).sort()));
+  };
+  return hasBase(params) && narrowing(params) === narrowing(asBase(params));
+}
+
+/** Reports whether there is a base that differs from the head in its range alone. */
+export function comparesTimes(params: URLSearchParams): boolean {
+  return hasBase(params) && !hasBase(changed(params, { base_from: "", base_to: "" }));
+}
+
 /** Returns those that choose the head's profiles and filter them. */
 export function headOf(params: URLSearchParams): URLSearchParams {
   const keys = ["service", "sample", "mode", ...NARROWING, ...FILTERS.map(({ key }) => key)];
   return new URLSearchParams(keys.flatMap((key) => params.getAll(key).map((value) => [key, value])));
+}
+
+/** Returns those that ask only whether the head has profiles. A sum leaves none out. */
+export function forPresence(params: URLSearchParams): URLSearchParams {
+  return changed(headOf(params), { ...NO_FILTERS, mode: "sum" });
 }
 
 /** Returns those for default.pgo, which wants whole CPU profiles. */

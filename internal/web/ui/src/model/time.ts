@@ -10,6 +10,13 @@ export interface Span {
   to: number;
 }
 
+/** Returns the span itself if a cut misses it, or else what the cut leaves of it: the later part, if there are two. */
+export function outside(span: Span, cut: Span): Span | undefined {
+  if (cut.to <= span.from || cut.from >= span.to) return span;
+  if (cut.to < span.to) return { ...span, from: cut.to };
+  return cut.from > span.from ? { ...span, to: cut.from } : undefined;
+}
+
 const UNITS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE, s: SECOND };
 
 /** Reads a time as the server does: RFC 3339, "now", or such as "now-1h30m". It gives NaN for any other. */

@@ -28,3 +28,11 @@ test("a change is never rounded to all", () => {
   assert.equal(comparison(1000, 1), "over 99% less");
   assert.equal(comparison(10, 50), "5.0× as much");
 });
+
+test("a verdict points to the type that it rests on, the worse one first", () => {
+  assert.equal(judge(version(100, 100), version(100, 300)).sample, "alloc_space");
+  assert.equal(judge(version(100, 100), version(100, 50)).sample, "alloc_space");
+  assert.equal(judge(version(100, 100), version(60, 300)).sample, "alloc_space");
+  assert.equal(judge(version(100, 100), version(200, 50)).sample, "cpu");
+  assert.equal(judge(version(), version(60, 100)).sample, undefined);
+});

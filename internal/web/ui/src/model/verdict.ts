@@ -1,4 +1,4 @@
-// Says in words how a version differs from the one before. Only the cost of a request
+// Says in words how a version differs from the one it replaced. Only the cost of a request
 // makes one better or worse, since all else rises and falls with the load.
 
 import type { Version } from "../api/history";
@@ -16,6 +16,8 @@ export interface Verdict {
   reason: string;
   cpu?: Direction;
   bytes?: Direction;
+  /** The sample type that shows best what was judged, if anything was. */
+  sample?: "cpu" | "alloc_space";
 }
 
 /** Writes a change as "40% less" or "5.0× as much". */
@@ -45,22 +47,28 @@ function samplingNoise(...counts: number[]): number {
   return 3 * Math.sqrt(counts.reduce((sum, count) => sum + 1 / count, 0));
 }
 
+function whyUnjudged(before: Version, after: Version): string {
+  if (after.requests_per_second === 0) return "it served no requests";
+  if (before.requests_per_second === 0) return "that version served no requests";
+  return "requests were not counted in both, so load may explain any change";
+}
+
 export function judge(before: Version, after: Version): Verdict {
   const [was, is] = [before.per_request, after.per_request];
   const cpu = direction(was.cpu, is.cpu, samplingNoise(before.cpu_samples ?? 0, after.cpu_samples ?? 0));
   const bytes = direction(was.alloc_space, is.alloc_space);
+  if (!cpu && !bytes) return { word: "Unsure", reason: whyUnjudged(before, after) };
   const changes = [
-    { way: cpu, text: `${comparison(was.cpu ?? 0, is.cpu ?? 0)} CPU` },
-    { way: bytes, text: `${comparison(was.alloc_space ?? 0, is.alloc_space ?? 0)} allocation` },
-  ].filter(({ way }) => way === "less" || way === "more");
-  const verdict = (word: Verdict["word"], reason: string) => ({ word, reason, cpu, bytes });
-  if (!cpu && !bytes) return verdict("Unsure", "requests were not counted in both, so load may explain any change");
+    { way: cpu, sample: "cpu" as const, noun: "CPU" },
+    { way: bytes, sample: "alloc_space" as const, noun: "allocation" },
+  ]
+    .filter(({ way }) => way === "less" || way === "more")
+    .map((change) => ({ ...change, text: comparison(was[change.sample] ?? 0, is[change.sample] ?? 0) }));
+  const sample = (changes.find(({ way }) => way === "more") ?? changes[0])?.sample ?? (cpu ? "cpu" : "alloc_space");
+  const verdict = (word: Verdict["word"], reason: string): Verdict => ({ word, reason, cpu, bytes, sample });
   if (changes.length === 0 && cpu === "unsure") return verdict("Unsure", "there are too few CPU samples so far");
   if (changes.length === 0) return verdict("Similar", `a request costs the same, within ${100 * NOTABLE}%`);
-  const word = changes.some(({ way }) => way !== changes[0].way)
-    ? "Mixed"
-    : changes[0].way === "less"
-      ? "Better"
-      : "Worse";
-  return verdict(word, `${changes.map(({ text }) => text).join(" and ")} for each request`);
+  const isMixed = changes.some(({ way }) => way !== changes[0].way);
+  const reason = `${changes.map(({ text, noun }) => `${text} ${noun}`).join(" and ")} for each request`;
+  return verdict(isMixed ? "Mixed" : changes[0].way === "less" ? "Better" : "Worse", reason);
 }

@@ -12,7 +12,7 @@ function useFilters(summary?: Summary): (key: string) => string[] {
 }
 
 export function FilterForm({ summary, onClose }: { summary?: Summary; onClose(): void }) {
-  const { client, query, go } = useSession();
+  const { client, query, go, labelNote } = useSession();
   const valuesOf = useFilters(summary);
   const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => form.current?.querySelector("input")?.focus(), []);
@@ -66,6 +66,7 @@ export function FilterForm({ summary, onClose }: { summary?: Summary; onClose():
           <option key={label} value={label} />
         ))}
       </datalist>
+      {labelNote && <p class="muted">{labelNote}</p>}
       {client.live ? (
         <div class="actions">
           <button type="submit" class="primary">

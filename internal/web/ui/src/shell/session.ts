@@ -11,6 +11,10 @@ export interface Session {
   query: URLSearchParams;
   /** Where a server has the query's profiles, its URL, quoted for a shell. */
   source?: string;
+  /** Whether `whet explain` takes that source. */
+  explainable?: boolean;
+  /** What to know before filtering by a label. */
+  labelNote?: string;
   /** Makes a change that Back undoes. */
   go(changes: Changes): void;
   /** Makes a change too small for the history. */

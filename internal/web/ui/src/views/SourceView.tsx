@@ -9,7 +9,7 @@ import { WithFunctionList } from "./FunctionList";
 import { Code, Listing, Row, useListing } from "./Listing";
 
 export function SourceView() {
-  const { source } = useSession();
+  const { source, explainable } = useSession();
   if (!source) return <SourceWithCauses />;
   // To find causes is to compile the module, which a server does not.
   return (
@@ -17,10 +17,12 @@ export function SourceView() {
       {(name) => (
         <>
           <FunctionSource key={name} name={name} />
-          <div class="status actions">
-            For causes and advice, run this in the module:
-            <Command text={`whet explain --profile ${source}`} />
-          </div>
+          {explainable && (
+            <div class="status actions">
+              For causes and advice, run this in the module:
+              <Command text={`whet explain --profile ${source}`} />
+            </div>
+          )}
         </>
       )}
     </WithFunctionList>
