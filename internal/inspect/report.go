@@ -48,8 +48,9 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 	if o.Difference {
 		o.Notes = append(o.Notes, "This is an exported comparison. Each figure is a change, and a % "+prof.OfBaseTotal+".")
 	}
-	if o.Base != nil && o.Base.Basis != o.Basis {
-		o.Notes = append(o.Notes, fmt.Sprintf("The sides are not combined alike: before is %s, and after is %s.", cmp.Or(o.Base.Basis, "as measured"), cmp.Or(o.Basis, "as measured")))
+	// The sum of a fleet's levels beside that of one instance would read as a change.
+	if o.Base != nil && o.Base.Basis != o.Basis && (prof.SampleType{Name: o.Sample}).IsGauge() {
+		o.Notes = append(o.Notes, fmt.Sprintf("The sides are not combined alike. Before: %s. After: %s.", cmp.Or(o.Base.Basis, "as measured"), cmp.Or(o.Basis, "as measured")))
 	}
 	base := cmp.Or(o.Base, new(prof.BaseExtent))
 	switch {

@@ -74,6 +74,6 @@ func meanOfAllTime(params url.Values, p *prof.Profile) []string {
 	if params == nil || params.Get("from") != "" || params.Get("profile") != "" || !p.DefaultType().IsGauge() {
 		return nil
 	}
-	return []string{fmt.Sprintf("This is a mean over all that the server has since %s, and not the level now; for a recent one, add &from=now-10m to the URL.",
+	return []string{fmt.Sprintf("This covers all that the server has, since %s, and is not the level now; for a recent one, add &from=now-10m to the URL.",
 		p.Start().UTC().Format(time.RFC3339))}
 }

@@ -124,14 +124,13 @@ func (b *builder) admit(h header) ([]destination, error) {
 	if b.types == nil {
 		b.header = header{types: slices.Clone(h.types), defaultType: h.defaultType, periodType: h.periodType, divisor: h.divisor, per: h.per, basis: h.basis, window: true}
 		b.lacking = make([]bool, len(h.types))
+	} else if h.basis != "" || b.basis != "" {
+		b.basis = "several sources together" // and no longer, say, of one instance
 	}
 	sum := b.header
 	sum.types = withoutColumns(b.types, b.lacking)
 	if !areAlike(&sum, &h) {
 		return nil, fmt.Errorf("%w: it measures %s, and those before it %s", ErrIncompatible, h.measures(), sum.measures())
-	}
-	if h.basis != b.basis {
-		b.basis = "a sum of figures that were combined in different ways"
 	}
 	if h.divisor < b.divisor { // Going the other way could overflow.
 		for j := range b.types {

@@ -105,10 +105,13 @@ func (p *profilePage) amount(o inspect.Overview) string {
 }
 
 func basisOf(o inspect.Overview) string {
-	if o.Basis == "" {
-		return ""
+	switch {
+	case o.Base != nil && o.Base.Basis != o.Basis:
+		return oneLine("; " + cmp.Or(o.Base.Basis, "as measured") + " → " + cmp.Or(o.Basis, "as measured"))
+	case o.Basis != "":
+		return oneLine("; " + o.Basis)
 	}
-	return ", " + oneLine(o.Basis)
+	return ""
 }
 
 // beforeAndAfter gives the change as a percentage of before, which ofWhat names.
