@@ -90,7 +90,7 @@ func TestCommandsRefuseAQueryThatMatchesNothing(t *testing.T) {
 	address, _ := serveShop(t)
 	good := address + "/?service=shop&version=1"
 	for params, want := range map[string]string{
-		"version=9": `no version "9"`, "versoin=2": `the nearest is "version"`, "from=2021-01-01T00:00:00Z": "its profiles start",
+		"version=9": `no version "9"`, "versiom=2": `the nearest is "version"`, "from=2021-01-01T00:00:00Z": "its profiles start",
 		"focus=absent": "the filters", "label=route=a": "the filters", "focus=%zz": "malformed", "mode=rate": "per second",
 	} {
 		bad := address + "/?service=shop&" + params
