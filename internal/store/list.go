@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"slices"
 	"time"
 )
@@ -56,13 +57,7 @@ func (e *Extent) cover(other Extent) {
 // Service describes one service, or fails with [ErrNotFound].
 func (s *Store) Service(ctx context.Context, name string) (service Service, err error) {
 	err = s.db.read(ctx, func(t tx) error {
-		shapes, err := shapesOf(t, name)
-		if err != nil {
-			return err
-		}
-		service.Samples = samplesOf(shapes)
-		service.Counted = slices.ContainsFunc(shapes, func(s *shape) bool { return s.Counted })
-		if _, err := chooseSample(service.Samples, Selection{Service: name}); err != nil {
+		if service, err = serviceOf(t, name); err != nil {
 			return err
 		}
 		if service.Folded, err = t.texts(`SELECT DISTINCT label FROM whet_folded WHERE service = $1`, name); err != nil {
@@ -73,14 +68,63 @@ func (s *Store) Service(ctx context.Context, name string) (service Service, err 
 	return service, err
 }
 
+// ServiceWithoutLabels is far quicker than [Store.Service] for a fleet.
+func (s *Store) ServiceWithoutLabels(ctx context.Context, name string) (service Service, err error) {
+	err = s.db.read(ctx, func(t tx) error {
+		service, err = serviceOf(t, name)
+		return err
+	})
+	return service, err
+}
+
+func serviceOf(t tx, name string) (Service, error) {
+	shapes, err := shapesOf(t, name)
+	if err != nil {
+		return Service{}, err
+	}
+	service := Service{Samples: samplesOf(shapes), Counted: slices.ContainsFunc(shapes, func(s *shape) bool { return s.Counted })}
+	if _, err := chooseSample(service.Samples, Selection{Service: name}); err != nil {
+		return service, err
+	}
+	var first, last int64
+	err = t.row(`SELECT MIN(earliest), MAX(latest) FROM whet_streams WHERE service = $1`, name).Scan(&first, &last)
+	service.Extent = extentOf(first, last)
+	return service, err
+}
+
+func extentOf(first, last int64) Extent {
+	return Extent{time.Unix(0, first).UTC(), time.Unix(0, last).UTC()}
+}
+
+// HasLabel reports whether some profile of a service has a label with that key.
+func (s *Store) HasLabel(ctx context.Context, service, key string) (bool, error) {
+	if !isText(service) {
+		return false, nil
+	}
+	found := errors.New("found") // which ends the reading
+	err := s.db.read(ctx, func(t tx) error {
+		var encoded sql.RawBytes
+		return t.each([]any{&encoded}, func() error {
+			labels, err := labelsIn(encoded)
+			if _, has := labels[key]; has {
+				return found
+			}
+			return err
+		}, `SELECT traits FROM whet_streams WHERE service = $1`, service)
+	})
+	if errors.Is(err, found) {
+		return true, nil
+	}
+	return false, err
+}
+
 func (s *Service) addLabels(t tx, name string) error {
 	s.Labels = map[string][]LabelValue{}
 	places := map[[2]string]int{}
 	var first, last int64
 	var encoded sql.RawBytes
 	err := t.each([]any{&first, &last, &encoded}, func() error {
-		extent := Extent{time.Unix(0, first).UTC(), time.Unix(0, last).UTC()}
-		s.cover(extent)
+		extent := extentOf(first, last)
 		labels, err := labelsIn(encoded)
 		for key, value := range labels {
 			values := s.Labels[key]

@@ -8,12 +8,14 @@ import (
 )
 
 // A Measure is the cost of one function, given in full, under a query's filters;
-// or with no function, of all that passes them. Its zero value is the whole cost,
-// which needs no stacks.
+// or with no function, of all that passes them. Its zero value is the whole cost.
 type Measure struct {
 	Query    prof.Query
 	Function string
 }
+
+// NeedsStacks is false for the whole cost, which is far cheaper to read.
+func (m Measure) NeedsStacks() bool { return m.Function != "" || len(m.Query.Values()) > 0 }
 
 // measure visits the selected parts, none wider than widest, with their cost in
 // the sample type's unit.
@@ -22,7 +24,7 @@ func (s *Store) measure(p *plan, widest int64, m Measure, visit func(*part, prof
 	if err != nil {
 		return err
 	}
-	if m.Function == "" && len(m.Query.Values()) == 0 {
+	if !m.NeedsStacks() {
 		return p.scan(slices.Concat(groups...), widest, false, func(part *part, column int, _ float64) error {
 			total := part.totals[column] * p.factorOf(part.stream)
 			visit(part, prof.Cost{Self: total, Total: total})

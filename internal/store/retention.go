@@ -118,7 +118,7 @@ func (d *Dropped) drop(t tx, sp span) error {
 		}
 	}
 	d.Profiles += profiles
-	d.cover(Extent{time.Unix(0, sp.start).UTC(), time.Unix(0, sp.start+hour).UTC()})
+	d.cover(extentOf(sp.start, sp.start+hour))
 	return nil
 }
 

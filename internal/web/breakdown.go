@@ -57,9 +57,14 @@ func (h *History) breakdown(ctx context.Context, params url.Values) (any, error)
 	if t.service, err = h.store.Service(ctx, sel.Service); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(checkLabelKey(t.service, t.key), h.takeTurn(ctx)); err != nil {
+	if err := checkLabelKey(t.service, t.key); err != nil {
 		return nil, err
 	}
+	endTurn, err := h.takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer endTurn()
 	rows, more, err := t.latestRows(ctx, limit)
 	if err == nil {
 		err = t.addPredecessors(ctx, rows)

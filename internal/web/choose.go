@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -22,20 +21,23 @@ func (h *History) selections(ctx context.Context, params url.Values) (head store
 	if head, base, err = parseSelections(params, time.Now()); err != nil {
 		return head, nil, err
 	}
-	var keys []string
 	for _, label := range slices.Concat(params["with"], params[basePrefix+"with"]) {
-		if key, _, ok := strings.Cut(label, "="); ok {
-			keys = append(keys, key)
+		key, _, isLabel := strings.Cut(label, "=")
+		if !isLabel {
+			continue
+		}
+		has, err := h.store.HasLabel(ctx, head.Service, key)
+		if err == nil && !has {
+			var service store.Service
+			if service, err = h.store.Service(ctx, head.Service); err == nil {
+				err = checkLabelKey(service, key)
+			}
+		}
+		if err != nil {
+			return head, nil, withStatus(err)
 		}
 	}
-	if len(keys) == 0 {
-		return head, base, nil
-	}
-	service, err := h.store.Service(ctx, head.Service)
-	for _, key := range keys {
-		err = cmp.Or(err, checkLabelKey(service, key))
-	}
-	return head, base, withStatus(err)
+	return head, base, nil
 }
 
 func checkLabelKey(service store.Service, key string) error {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/inspect"
+	"github.com/whet/whet/internal/interrupt"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/store"
 	"github.com/whet/whet/internal/unit"
@@ -75,32 +76,35 @@ func withStatus(err error) error {
 	return &StatusError{http.StatusServiceUnavailable, fmt.Errorf("the database failed: %w", err)}
 }
 
-// takeTurn bounds memory by running one heavy query at a time. The turn lasts as
-// long as the request, but a slow reader can't keep it.
-func (h *History) takeTurn(ctx context.Context) error {
+// takeTurn bounds memory by running one heavy query at a time.
+func (h *History) takeTurn(ctx context.Context) (end func(), _ error) {
 	select {
 	case h.queries <- struct{}{}:
+		return func() { <-h.queries }, nil
 	case <-ctx.Done():
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
-	go func() {
-		select {
-		case <-ctx.Done():
-		case <-time.After(5 * time.Second):
-		}
-		<-h.queries
-	}()
-	return nil
 }
+
+// replyTime is how long a turn outlasts the combining of profiles, while the reply
+// is made and sent. A slow reader can't keep it for longer.
+const replyTime = 5 * time.Second
 
 func (h *History) subject(ctx context.Context, params url.Values) (*inspect.Subject, error) {
 	head, base, err := h.selections(ctx, params)
-	if err == nil {
-		err = h.takeTurn(ctx)
-	}
 	if err != nil {
 		return nil, err
 	}
+	endTurn, err := h.takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		go func() {
+			interrupt.Sleep(ctx, replyTime)
+			endTurn()
+		}()
+	}()
 	params.Del("sample") // The store's name for it may not be the profile's, whose default it is.
 	return h.latest.get(snapshotKey{params.Get("snapshot"), head, base}, func() (*inspect.Subject, error) {
 		return h.combine(ctx, head, base)
@@ -118,9 +122,6 @@ func (h *History) combine(ctx context.Context, head store.Selection, base *store
 	}
 	subject := h.library.Subject(after.name, after.profile, before.profile)
 	subject.Profiles, subject.BaseName, subject.BaseProfiles = after.Profiles, before.name, before.Profiles
-	if base != nil && before.Basis != after.Basis {
-		subject.Notes = append(subject.Notes, fmt.Sprintf("The sides are combined differently. Before: %s. After: %s.", before.Basis, after.Basis))
-	}
 	return subject, nil
 }
 

@@ -65,7 +65,8 @@ func mismatch(service store.Service, sel store.Selection) string {
 			}
 			values = append(values, known.Value)
 		}
-		if sel.Labels[key] != "" && !slices.Contains(values, sel.Labels[key]) {
+		hasAll := len(values) != store.MaxListedValues
+		if sel.Labels[key] != "" && hasAll && !slices.Contains(values, sel.Labels[key]) {
 			return fmt.Sprintf("it has no %s %q; there are: %s", key, sel.Labels[key], some(values))
 		}
 	}

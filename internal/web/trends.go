@@ -50,13 +50,18 @@ func filtersOf(params url.Values) prof.Query {
 	return filters
 }
 
-// measureOf takes a turn if there is a function or a filter, as those need stacks.
-func (h *History) measureOf(ctx context.Context, params url.Values) (m store.Measure, err error) {
-	m = store.Measure{Query: filtersOf(params), Function: params.Get("function")}
-	if m.Function != "" || len(m.Query.Values()) > 0 {
-		err = h.takeTurn(ctx)
+// measuring calls f with what the parameters measure: in a turn if there is a
+// function or a filter, as those need stacks.
+func (h *History) measuring(ctx context.Context, params url.Values, f func(store.Measure) error) error {
+	m := store.Measure{Query: filtersOf(params), Function: params.Get("function")}
+	if m.NeedsStacks() {
+		endTurn, err := h.takeTurn(ctx)
+		if err != nil {
+			return err
+		}
+		defer endTurn()
 	}
-	return m, err
+	return f(m)
 }
 
 func limitOf(params url.Values, usual, most int) (int, error) {
@@ -72,7 +77,7 @@ func (h *History) timeline(ctx context.Context, params url.Values) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	service, err := h.store.Service(ctx, sel.Service)
+	service, err := h.store.ServiceWithoutLabels(ctx, sel.Service)
 	if err != nil {
 		return nil, err
 	}
@@ -86,10 +91,10 @@ func (h *History) timeline(ctx context.Context, params url.Values) (any, error) 
 		step = max(step, time.Minute)
 	}
 	line.Step = step.Seconds()
-	m, err := h.measureOf(ctx, params)
-	if err == nil {
+	err = h.measuring(ctx, params, func(m store.Measure) (err error) {
 		line.Points, err = h.store.History(ctx, sel, step, m.Query, m.Function)
-	}
+		return err
+	})
 	return line, err
 }
 
@@ -126,11 +131,12 @@ func (h *History) singles(ctx context.Context, params url.Values) (any, error) {
 	if order != "latest" && order != "heaviest" {
 		return nil, badRequest("order=%q is neither latest nor heaviest", order)
 	}
-	m, err := h.measureOf(ctx, params)
-	if err != nil {
-		return nil, err
-	}
-	singles, count, err := h.store.Singles(ctx, sel, store.Listing{HeaviestFirst: order == "heaviest", Limit: limit, Measure: m})
+	var singles []store.Single
+	var count int
+	err = h.measuring(ctx, params, func(m store.Measure) (err error) {
+		singles, count, err = h.store.Singles(ctx, sel, store.Listing{HeaviestFirst: order == "heaviest", Limit: limit, Measure: m})
+		return err
+	})
 	return map[string]any{"profiles": singles, "count": count}, err
 }
 
