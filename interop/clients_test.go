@@ -7,6 +7,7 @@ import (
 	_ "net/http/pprof"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"testing"
 	"time"
 
@@ -92,6 +93,58 @@ func TestPyroscopeGoSendsEveryType(t *testing.T) {
 	s.workUntilSeen(map[string]string{"version": "4", "k8s.zone": "a b", "__session_id__": ""}, allSamples()...)
 	if rate, _ := s.cost(store.Selection{Sample: "alloc_space", Mode: store.Rate}, "allocate"); rate == 0 {
 		t.Error("allocations have no window")
+	}
+}
+
+// Flush rounds its window's end down: to before its start, to the start itself,
+// or, with no automatic uploads, to before 1970.
+func TestPyroscopeGosFlushDeliversAJobsLastAllocations(t *testing.T) {
+	const size = 32 << 20
+	for name, config := range map[string]pyroscope.Config{
+		"after a tick":    {UploadRate: 500 * time.Millisecond},
+		"before any tick": {UploadRate: time.Hour},
+		"with no ticks":   {DisableAutomaticResets: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, began := serve(t, collect.Options{}), time.Now()
+			config.ApplicationName, config.ServerAddress, config.BasicAuthUser, config.BasicAuthPassword = "shop", s.url, "anyone", token
+			config.ProfileTypes = []pyroscope.ProfileType{pyroscope.ProfileAllocSpace, pyroscope.ProfileCPU} // Flush hangs with no CPU profile.
+			client, err := pyroscope.Start(config)
+			must(t, err)
+			defer func() { must(t, client.Stop()) }()
+			if name == "after a tick" {
+				s.awaitProfiles("alloc_space", time.Minute)
+			}
+			sel := store.Selection{Sample: "alloc_space", From: began.Add(-time.Second), To: began.Add(time.Hour)}
+			before, _ := s.cost(sel, "allocate")
+			allocate(size)
+			runtime.GC()
+			client.Flush(true)
+			if after, _ := s.cost(sel, "allocate"); after-before < size {
+				t.Errorf("%d bytes show as %.0f", size, after-before)
+			}
+		})
+	}
+}
+
+func TestScrapingAFunctionThatSpansFilesGivesWhatItAllocatedInTheTurn(t *testing.T) {
+	const size, earlier = 16 << 20, 20
+	for range earlier {
+		generated(size, false)
+	}
+	process := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/goroutine") { // It is read once, within a turn.
+			generated(size, true)
+		}
+		http.DefaultServeMux.ServeHTTP(w, r)
+	}))
+	t.Cleanup(process.Close)
+	target, err := collect.ParseTarget("shop=" + process.URL + "?gc=1")
+	must(t, err)
+	s := serve(t, collect.Options{Period: time.Hour, Duration: time.Second, Targets: []collect.Target{target}})
+	s.awaitProfiles("alloc_space", time.Minute)
+	if own, _ := s.cost(store.Selection{Sample: "alloc_space", Mode: store.Mean}, "generated"); math.Abs(own/size-1) > 0.01 {
+		t.Errorf("%d bytes show as %.0f", size, own)
 	}
 }
 

@@ -32,6 +32,9 @@ type pushed struct {
 	File   string `json:"file"`
 	Result string `json:"result"` // "stored", "duplicate" or "failed"
 	Error  string `json:"error,omitempty"`
+
+	LeftOut []string `json:"left_out,omitempty"`
+	Folded  []string `json:"folded,omitempty"`
 }
 
 func (a *app) pushCommand() *cobra.Command {
@@ -116,11 +119,11 @@ func (a *app) push(ctx context.Context, j *pushJob, sources []string) error {
 	var results []pushed
 	var errs []error
 	for _, src := range sources {
-		added, err := j.Send(ctx, src, a.stdin)
-		result := pushed{File: prof.Name(src), Result: "duplicate"}
+		receipt, err := j.Send(ctx, src, a.stdin)
+		result := pushed{File: prof.Name(src), Result: "duplicate", LeftOut: receipt.LeftOut, Folded: receipt.Folded}
 		if err != nil {
 			result.Result, result.Error = "failed", err.Error()
-		} else if added {
+		} else if !receipt.Duplicate {
 			result.Result = "stored"
 		}
 		results, errs = append(results, result), append(errs, err)
@@ -131,13 +134,24 @@ func (a *app) push(ctx context.Context, j *pushJob, sources []string) error {
 	return errors.Join(append(errs, a.reportPushed(results, j.json))...)
 }
 
+// remarks says what of a profile the server did not keep.
+func (r pushed) remarks() (text string) {
+	if len(r.LeftOut) > 0 {
+		text += "; left out " + strings.Join(r.LeftOut, " and ") + ", as the file has only their changes"
+	}
+	if len(r.Folded) > 0 {
+		text += "; too many values of " + strings.Join(r.Folded, " and ") + ", so their costs are under " + prof.FoldedLabel
+	}
+	return text
+}
+
 func (a *app) reportPushed(results []pushed, asJSON bool) error {
 	if asJSON {
 		return render.JSON(a.stdout, map[string][]pushed{"profiles": results})
 	}
 	words := map[string]string{"stored": "stored", "duplicate": "already stored"}
 	for _, r := range slices.DeleteFunc(results, func(r pushed) bool { return r.Error != "" }) {
-		if _, err := fmt.Fprintf(a.stdout, "%s: %s\n", render.Plain(r.File), words[r.Result]); err != nil {
+		if _, err := fmt.Fprintf(a.stdout, "%s: %s%s\n", render.Plain(r.File), words[r.Result], render.Plain(r.remarks())); err != nil {
 			return err
 		}
 	}

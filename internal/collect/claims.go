@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/store"
@@ -21,10 +20,11 @@ const unattributed = "(unattributed)"
 // Claims are what a sender says of a profile. Only the origin is required.
 type claims struct {
 	Origin
-	kind        prof.Kind
-	from, until time.Time
-	work        int64
-	counted     bool
+	window
+	kind    prof.Kind
+	types   typeClaims
+	work    int64
+	counted bool
 	// totals are the exact sums of some counters, of which the profile gives only proportions.
 	totals     map[string]int64
 	gaugesOnly bool
@@ -47,8 +47,9 @@ func claimsOf(params url.Values) (c claims, err error) {
 	name, _, _ := strings.Cut(params.Get("name"), "{")
 	_, suffix := cutTypeSuffix(name)
 	c.kind = cmp.Or(prof.Kind(params.Get("kind")), waitKind(suffix))
+	c.types.aggregation = params.Get("aggregationType")
 	c.gaugesOnly, c.inTurns = params.Get("gauges") == "only", params.Get("turns") == "true"
-	if c.from, c.until, err = windowOf(params); err != nil {
+	if c.window, err = windowOf(params); err != nil {
 		return c, err
 	}
 	if c.work, c.counted, err = countOf(params, "work"); err != nil {
@@ -65,15 +66,6 @@ func claimsOf(params url.Values) (c claims, err error) {
 	return c, nil
 }
 
-// waitKind reads Pyroscope's names for the two kinds that have the same sample types.
-func waitKind(profileType string) prof.Kind {
-	prefix, _, _ := strings.Cut(profileType, "_")
-	if kind := prof.Kind(prefix); kind == prof.Mutex || kind == prof.Block {
-		return kind
-	}
-	return ""
-}
-
 func countOf(params url.Values, name string) (count int64, given bool, err error) {
 	if !params.Has(name) {
 		return 0, false, nil
@@ -84,55 +76,44 @@ func countOf(params url.Values, name string) (count int64, given bool, err error
 	return count, true, nil
 }
 
-func windowOf(params url.Values) (from, until time.Time, err error) {
-	if from, err = parseTime(params.Get("from")); err != nil {
-		return from, until, invalid("from: %w", err)
-	}
-	if until, err = parseTime(params.Get("until")); err != nil {
-		return from, until, invalid("until: %w", err)
-	}
-	if !until.IsZero() && until.Before(from) {
-		return from, until, invalid("until is before from")
-	}
-	return from, until, nil
-}
-
-// parseTime tells the unit of a Unix time from its size. It returns zero for none.
-func parseTime(text string) (time.Time, error) {
-	if text == "" || text == "0" {
-		return time.Time{}, nil
-	}
-	n, err := strconv.ParseInt(text, 10, 64)
-	switch {
-	case err != nil || n < 0:
-		if t, err := time.Parse(time.RFC3339, text); err == nil {
-			return t, nil
-		}
-		return time.Time{}, fmt.Errorf("%.40q is not a time; give Unix seconds, milliseconds, microseconds or nanoseconds, or RFC 3339", text)
-	case n < 1e11:
-		return time.Unix(n, 0), nil
-	case n < 1e14:
-		return time.UnixMilli(n), nil
-	case n < 1e17:
-		return time.UnixMicro(n), nil
-	}
-	return time.Unix(0, n), nil
-}
-
-// upload applies the claims to a profile, and to the one before it unless that is nil.
-func (c claims) upload(p, prev *prof.Profile) (u store.Upload, err error) {
+// upload applies the claims to a profile, and to the one before it unless that is
+// nil. It also returns the names of the types whose values can't be used.
+func (c claims) upload(p, prev *prof.Profile) (u store.Upload, leftOut []string, err error) {
 	u = store.Upload{Service: c.Service, Labels: c.Labels, Instance: c.Instance, InTurns: c.inTurns, Work: c.work, Counted: c.counted}
+	if p.IsComparison() {
+		return u, nil, invalid("it is a comparison, whose base would be taken off other profiles; send each side by itself")
+	}
+	sent := p.Types()
+	p = c.types.withGoNames(p)
 	if u.Kind, err = c.kindOf(p); err != nil {
-		return u, err
+		return u, nil, err
 	}
 	if c.unlessEmpty && p.Kind() == "" { // It takes a sample to tell mutex from block.
-		return u, errSwitchedOff
+		return u, nil, errSwitchedOff
 	}
-	u.Start, u.Duration = c.window(p, prev)
-	if prev != nil && u.Kind != prof.CPU {
-		if p, _, err = p.Since(prev); err != nil {
-			return u, invalid("prev_profile: %w", err)
-		}
+	isDelta := prev == nil && c.isDelta(p)
+	span, err := c.span(ownSpan(p, prev, isDelta))
+	if err != nil {
+		return u, nil, err
+	}
+	roles := c.types.rolesOf(p, sent)
+	u.Start, u.Duration, u.Gauges = span.start, span.duration, roles.gauges
+
+	switch {
+	case prev != nil:
+		p, err = gained(p, c.types.withGoNames(prev), roles.subtracted)
+	case isDelta:
+		leftOut = roles.gauges
+		p, err = without(p, leftOut, "it holds only how levels changed, as a profile taken with ?seconds= does; take it without that")
+	default:
+		leftOut = roles.cumulative
+		p, err = without(p, leftOut, "it is cumulative, and would be counted again with each upload; send the profile before it as prev_profile")
+	}
+	if err == nil && c.gaugesOnly {
+		p, err = without(p, roles.counters, "gauges=only leaves nothing of this profile")
+	}
+	if err != nil {
+		return u, nil, err
 	}
 	if c.scraped {
 		p = p.WithoutProfiler()
@@ -140,13 +121,33 @@ func (c claims) upload(p, prev *prof.Profile) (u store.Upload, err error) {
 	if len(c.totals) > 0 {
 		p = p.Where(func(s prof.Sample) bool { return !isOfProfiling(s) }).WithTotals(c.totals, unattributed)
 	}
-	if c.gaugesOnly {
-		if p = p.Gauges(); p == nil {
-			return u, invalid("gauges=only leaves nothing of this profile")
-		}
-	}
 	u.Profile = p
-	return u, nil
+	return u, leftOut, nil
+}
+
+// isDelta wants more proof of a sender that states a window, since that one may
+// have written its length into a snapshot too.
+func (c claims) isDelta(p *prof.Profile) bool {
+	return p.IsDelta() && (!c.isStated() || p.HasNegativeGauge() || p.HasObjectSizes())
+}
+
+func gained(p, prev *prof.Profile, counters []string) (*prof.Profile, error) {
+	since, restarted, err := p.Since(prev, counters)
+	switch {
+	case err != nil:
+		return nil, invalid("prev_profile: %w", err)
+	case restarted && !p.Start().IsZero() && prev.Start().After(p.Start()):
+		return nil, invalid("prev_profile was taken after profile; swap them")
+	}
+	return since, nil
+}
+
+// without refuses an upload of which no type would be left.
+func without(p *prof.Profile, types []string, refusal string) (*prof.Profile, error) {
+	if p = p.Without(types); p == nil {
+		return nil, invalid("%s", refusal)
+	}
+	return p, nil
 }
 
 // isOfProfiling finds what the agent allocates between the windows that it counts.
@@ -170,29 +171,14 @@ func (c claims) kindOf(p *prof.Profile) (prof.Kind, error) {
 	return "", invalid("a profile of %.40q is not of the kind %.40q; the kinds are cpu, heap, goroutine, mutex and block", p.DefaultType().Name, c.kind)
 }
 
-// window takes from the profiles whatever the sender has not said.
-func (c claims) window(p, prev *prof.Profile) (start time.Time, duration time.Duration) {
-	start, duration = p.Start(), max(p.Duration(), 0)
-	if prev != nil && !prev.Start().IsZero() && prev.Start().Before(start) && duration == 0 {
-		start, duration = prev.Start(), start.Sub(prev.Start())
-	}
-	switch {
-	case !c.from.IsZero() && c.until.After(c.from):
-		return c.from, c.until.Sub(c.from)
-	case !c.from.IsZero():
-		return c.from, duration
-	case !c.until.IsZero():
-		return c.until.Add(-duration), duration
-	case start.IsZero():
-		return time.Now().Add(-duration), duration
-	}
-	return start, duration
-}
-
 // key is the same for a retry, however it is wrapped and whenever it arrives.
-func (c claims) key(profile []byte) []byte {
+// It is stored, and so must never change.
+func (p parcel) key() []byte {
 	hash := sha256.New()
-	fmt.Fprintln(hash, c.from.UnixNano(), c.until.UnixNano())
-	hash.Write(profile)
+	fmt.Fprintln(hash, p.from.UnixNano(), p.until.UnixNano())
+	hash.Write(p.profile)
+	if !p.isStated() { // The profile before is then what gives the window.
+		hash.Write(p.prev)
+	}
 	return hash.Sum(nil)
 }

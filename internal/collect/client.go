@@ -3,8 +3,10 @@ package collect
 import (
 	"bytes"
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/whet/whet/internal/prof"
 )
@@ -16,13 +18,14 @@ type replyError struct {
 }
 
 // exchange sends a request, and has read take a reply of 200. It follows no
-// redirect, so only the named host is reached. No error holds the URL.
+// redirect, so only the named host is reached. A password in the address comes
+// before the token, which may be another server's. No error holds either, or the URL.
 func exchange(ctx context.Context, method string, address *url.URL, token string, body []byte, read func(*http.Response) error) error {
 	req, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
 	if err != nil {
 		return prof.WithoutURL(err)
 	}
-	if token != "" {
+	if _, hasPassword := address.User.Password(); token != "" && !hasPassword {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
@@ -34,5 +37,9 @@ func exchange(ctx context.Context, method string, address *url.URL, token string
 	if resp.StatusCode == http.StatusOK {
 		return read(resp)
 	}
-	return replyError{prof.StatusError(resp), resp.StatusCode}
+	reason := prof.StatusError(resp).Error()
+	if _, credentials, ok := strings.Cut(resp.Request.Header.Get("Authorization"), " "); ok {
+		reason = strings.ReplaceAll(reason, credentials, "…") // Some gateways quote what they refuse.
+	}
+	return replyError{errors.New(reason), resp.StatusCode}
 }

@@ -6,9 +6,11 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"maps"
 	"mime/multipart"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -149,21 +151,29 @@ const (
 type values map[string][]int64
 
 // gzipped returns a profile with a stack of one frame for each function.
-func gzipped(types string, functions values) []byte {
+func gzipped(types string, functions values, edits ...func(*profile.Profile)) []byte {
 	p := &profile.Profile{}
 	for words := strings.Fields(types); len(words) > 0; words = words[2:] {
 		p.SampleType = append(p.SampleType, &profile.ValueType{Type: words[0], Unit: words[1]})
 	}
-	for name, v := range functions {
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		id := uint64(len(p.Function) + 1)
 		function := &profile.Function{ID: id, Name: name}
 		location := &profile.Location{ID: id, Line: []profile.Line{{Function: function}}}
 		p.Function, p.Location = append(p.Function, function), append(p.Location, location)
-		p.Sample = append(p.Sample, &profile.Sample{Location: []*profile.Location{location}, Value: v})
+		p.Sample = append(p.Sample, &profile.Sample{Location: []*profile.Location{location}, Value: functions[name]})
+	}
+	for _, edit := range edits {
+		edit(p)
 	}
 	var data bytes.Buffer
 	_ = p.Write(&data)
 	return data.Bytes()
+}
+
+// taken is an edit that gives a profile a time of its own.
+func taken(start time.Time, duration time.Duration) func(*profile.Profile) {
+	return func(p *profile.Profile) { p.TimeNanos, p.DurationNanos = start.UnixNano(), int64(duration) }
 }
 
 func cpuProfile() []byte { return gzipped(cpuTypes, values{"f": {7}}) }

@@ -2,8 +2,6 @@ package collect
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,42 +9,44 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 )
 
-const (
-	maxParts       = 16
-	maxConfigBytes = 64 << 10
-)
+const maxParts = 16
 
-// A receipt is the reply to an upload that is durable.
-type receipt struct {
+// A Receipt is the reply to an upload that is durable.
+type Receipt struct {
 	Duplicate bool `json:"duplicate"`
+	// LeftOut names the sample types whose values could not be used.
+	LeftOut []string `json:"left_out,omitempty"`
+	// Folded is [store.Receipt.Folded].
+	Folded []string `json:"folded,omitempty"`
 }
 
 func (c *Collector) serveIngest(w http.ResponseWriter, r *http.Request) {
-	added, err := c.ingest(r)
-	c.metrics.countUpload(added, err)
+	receipt, err := c.ingest(r)
+	c.metrics.countUpload(receipt, err)
 	if err != nil {
 		c.fail(w, r, err)
 		return
 	}
-	replyJSON(w, receipt{Duplicate: !added})
+	replyJSON(w, receipt)
 }
 
-func (c *Collector) ingest(r *http.Request) (added bool, err error) {
+func (c *Collector) ingest(r *http.Request) (Receipt, error) {
 	params, err := paramsOf(r)
 	if err != nil {
-		return false, err
+		return Receipt{}, err
 	}
 	claims, err := claimsOf(params)
 	if err != nil {
-		return false, err
+		return Receipt{}, err
 	}
 	body, err := c.receive(r)
 	if err != nil {
-		return false, err
+		return Receipt{}, err
 	}
 	defer body.release()
 	return c.accept(r.Context(), body.size, func() (parcel, error) {
@@ -66,10 +66,10 @@ func paramsOf(r *http.Request) (url.Values, error) {
 }
 
 func (c *Collector) receive(r *http.Request) (body, error) {
-	switch encoding := r.Header.Get("Content-Encoding"); encoding {
+	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); encoding {
 	case "", "identity":
 		return c.spool.receive(r.Body, r.ContentLength)
-	case "gzip":
+	case "gzip", "x-gzip":
 		plain, err := gzip.NewReader(io.LimitReader(r.Body, maxBody))
 		if err != nil {
 			return body{}, unreadable(err)
@@ -127,22 +127,4 @@ func readParts(form *multipart.Reader, size int64) (map[string][]byte, error) {
 		parts[part.FormName()] = all.Bytes()[start:]
 	}
 	return nil, fmt.Errorf("it is over the limit of %d parts", maxParts)
-}
-
-// configure reads what a Pyroscope client says of each sample type.
-func (p *parcel) configure(config []byte) error {
-	var types map[string]struct {
-		DisplayName string `json:"display-name"`
-		Cumulative  bool   `json:"cumulative"`
-	}
-	if len(config) > maxConfigBytes || json.Unmarshal(config, &types) != nil {
-		return invalid("sample_type_config must be a JSON object of at most %d KiB, with an object for each sample type", maxConfigBytes>>10)
-	}
-	p.kind = cmp.Or(p.kind, waitKind(types["contentions"].DisplayName), waitKind(types["delay"].DisplayName))
-	for name, t := range types {
-		if t.Cumulative && len(p.prev) == 0 {
-			return invalid("%.40q is cumulative, and would be counted again with each upload; send the profile before it as prev_profile", name)
-		}
-	}
-	return nil
 }

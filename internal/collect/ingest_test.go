@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"net"
 	"net/http"
 	"os"
@@ -15,6 +16,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/google/pprof/profile"
 
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/store"
@@ -68,6 +71,50 @@ func TestCountersAreTakenSinceThePreviousProfileUnlessTheyFell(t *testing.T) {
 	s.expect(store.Selection{Service: "steady", Sample: "inuse_space"}, map[string]float64{"f": 40, "g": 5})
 	s.uploadForm("name=restarted", "prev_profile", prev, "profile", string(gzipped(heapTypes, values{"f": {20, 10}})))
 	s.expect(store.Selection{Service: "restarted", Sample: "alloc_space"}, map[string]float64{"f": 20})
+}
+
+func TestWhatVariesWithinOneProcessIsNoRestart(t *testing.T) {
+	s := serve(t, storetest.Place(t), Options{})
+	prev := string(gzipped(heapTypes, values{"f": {4000, 1}}))
+	for service, edit := range map[string]func(*profile.Profile){
+		"line-directive": func(p *profile.Profile) { p.Function[0].Filename, p.Function[0].StartLine = "other.y", 9 },
+		"recompiled":     func(p *profile.Profile) { p.Location[0].Address = 0x1000 },
+		"replaced-on-disk": func(p *profile.Profile) {
+			p.Mapping = []*profile.Mapping{{ID: 1, File: "app", BuildID: "new"}}
+			p.Location[0].Mapping = p.Mapping[0]
+		},
+	} {
+		s.uploadForm("name="+service, "prev_profile", prev, "profile", string(gzipped(heapTypes, values{"f": {4004, 1}}, edit)))
+		s.expect(store.Selection{Service: service, Sample: "alloc_space"}, map[string]float64{"f": 4})
+	}
+}
+
+// The runtime scales all that it ever recorded by the rate of the moment.
+func TestANewSamplingRateIsNeitherAGainNorARestart(t *testing.T) {
+	const size, types = 64, "alloc_objects count alloc_space bytes inuse_objects count inuse_space bytes"
+	heap := func(recorded float64, rate int64) string {
+		if rate > 1 {
+			recorded /= 1 - math.Exp(-size/float64(rate))
+		}
+		return string(gzipped(types, values{"f": {int64(recorded), int64(recorded * size), 0, 0}}, func(p *profile.Profile) {
+			p.PeriodType, p.Period = &profile.ValueType{Type: "space", Unit: "bytes"}, rate
+			p.Sample[0].NumLabel = map[string][]int64{"bytes": {size}}
+		}))
+	}
+	s := serve(t, storetest.Place(t), Options{})
+	s.uploadForm("name=shop", "prev_profile", heap(100, 512<<10), "profile", heap(103, 1))
+	s.expect(store.Selection{Service: "shop", Sample: "alloc_objects"}, map[string]float64{"f": 3})
+}
+
+func TestAnUploadIsFiledUnderItsServiceNameLabelLessItsDroppedFrames(t *testing.T) {
+	s := serve(t, storetest.Place(t), Options{})
+	data := gzipped(cpuTypes, values{"f": {1}, "malloc": {2}}, func(p *profile.Profile) {
+		p.DropFrames, p.Sample[1].Location = "malloc", []*profile.Location{p.Location[1], p.Location[0]}
+	})
+	s.upload("name=worker.cpu{service_name=shop}", data)
+	s.expect(store.Selection{Service: "shop", Labels: labels{"app_name": "worker"}}, map[string]float64{"f": 3})
+	s.upload("label.service_name=till", data)
+	s.expect(store.Selection{Service: "till"}, map[string]float64{"f": 3})
 }
 
 func TestALaggingHeapProfileIsScaledToTheExactTotal(t *testing.T) {
@@ -130,6 +177,9 @@ func TestBadUploadsGetAClearStatusAndStoreNothing(t *testing.T) {
 	refused(400, "not a pprof profile", "name=a", gzipped("", nil))
 	refused(400, "not of the kind", "name=a&kind=mutex", good)
 	refused(400, "leaves nothing", "name=a&gauges=only", good)
+	refused(400, "a comparison", "name=a", gzipped(cpuTypes, values{"f": {-7}}, func(p *profile.Profile) {
+		p.Sample[0].Label = map[string][]string{"pprof::base": {"true"}}
+	}))
 	refused(400, "empty", "name=a", nil)
 	refused(400, "not a pprof profile", "name=a", []byte("main;f 10\n"))
 	refused(400, "profile: ", "name=a", good[:len(good)/2])
@@ -145,7 +195,11 @@ func TestBadUploadsGetAClearStatusAndStoreNothing(t *testing.T) {
 		"two parts":     {"profile", string(good), "profile", string(good)},
 		"JSON object":   {"profile", string(good), "sample_type_config", "["},
 		"cumulative":    {"profile", string(good), "sample_type_config", `{"cpu": {"cumulative": true}}`},
-		"prev_profile":  {"profile", string(gzipped(heapTypes, nil)), "prev_profile", string(good)},
+		"swap them": {
+			"profile", string(gzipped(heapTypes, values{"f": {1, 1}}, taken(time.Now(), 0))),
+			"prev_profile", string(gzipped(heapTypes, values{"f": {9, 1}}, taken(time.Now().Add(time.Minute), 0))),
+		},
+		"prev_profile": {"profile", string(gzipped(heapTypes, nil)), "prev_profile", string(good)},
 	} {
 		body, headers := inForm(parts...)
 		refused(400, reason, "name=a", body, headers...)

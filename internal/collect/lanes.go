@@ -44,9 +44,8 @@ type parcel struct {
 	profile, prev []byte
 }
 
-// accept waits for a lane, and only then opens a parcel of some size and stores
-// it. It reports false for one that is already stored.
-func (c *Collector) accept(ctx context.Context, size int64, open func() (parcel, error)) (added bool, err error) {
+// accept waits for a lane, and only then opens a parcel of some size and stores it.
+func (c *Collector) accept(ctx context.Context, size int64, open func() (parcel, error)) (receipt Receipt, err error) {
 	began := time.Now()
 	c.metrics.waiting.Add(1)
 	defer func() {
@@ -54,44 +53,44 @@ func (c *Collector) accept(ctx context.Context, size int64, open func() (parcel,
 		c.metrics.observeUpload(size, time.Since(began))
 	}()
 	if size <= smallSize {
-		if added, err = c.acceptIn(ctx, c.lanes.small, open); !errors.Is(err, errNotSmall) {
-			return added, err
+		if receipt, err = c.acceptIn(ctx, c.lanes.small, open); !errors.Is(err, errNotSmall) {
+			return receipt, err
 		}
 	}
 	return c.acceptIn(ctx, c.lanes.large, open)
 }
 
-func (c *Collector) acceptIn(ctx context.Context, free chan *lane, open func() (parcel, error)) (bool, error) {
+func (c *Collector) acceptIn(ctx context.Context, free chan *lane, open func() (parcel, error)) (Receipt, error) {
 	var l *lane
 	select {
 	case l = <-free:
 		defer func() { free <- l }()
 	case <-ctx.Done():
-		return false, ctx.Err()
+		return Receipt{}, ctx.Err()
 	}
 	parcel, err := open()
 	if err != nil {
-		return false, err
+		return Receipt{}, err
 	}
 	p, err := l.parse(parcel.profile)
 	if err != nil {
-		return false, invalid("profile: %w", err)
+		return Receipt{}, invalid("profile: %w", err)
 	}
 	var prev *prof.Profile
 	if len(parcel.prev) > 0 {
 		if prev, err = l.parse(parcel.prev); err != nil {
-			return false, invalid("prev_profile: %w", err)
+			return Receipt{}, invalid("prev_profile: %w", err)
 		}
 	}
-	upload, err := parcel.upload(p, prev)
+	upload, leftOut, err := parcel.upload(p, prev)
 	if err != nil {
-		return false, err
+		return Receipt{}, err
 	}
-	upload.Key = parcel.key(parcel.profile)
+	upload.Key = parcel.key()
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	receipt, err := c.store.Add(ctx, upload)
-	return receipt.Added, err
+	stored, err := c.store.Add(ctx, upload)
+	return Receipt{Duplicate: !stored.Added, LeftOut: leftOut, Folded: stored.Folded}, err
 }
 
 // parse decompresses for a small lane itself, since gzip's stated size can be

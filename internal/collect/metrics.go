@@ -30,9 +30,9 @@ type metrics struct {
 	maintenanceFailures                     atomic.Int64
 }
 
-func (m *metrics) countUpload(added bool, err error) {
+func (m *metrics) countUpload(receipt Receipt, err error) {
 	switch {
-	case err == nil && added:
+	case err == nil && !receipt.Duplicate:
 		m.stored.Add(1)
 	case err == nil:
 		m.duplicates.Add(1)

@@ -20,7 +20,14 @@ const (
 	maxValueBytes = 1024
 )
 
-const labelPrefix = "label."
+const (
+	labelPrefix = "label."
+
+	// In Pyroscope's protocol this label names the service, and the name before the
+	// braces is then that of one of its programs.
+	serviceLabel = "service_name"
+	appLabel     = "app_name"
+)
 
 // An Origin is the process that a profile is of.
 type Origin struct {
@@ -57,6 +64,10 @@ func originOf(params url.Values) (Origin, error) {
 		}
 	}
 	maps.DeleteFunc(o.Labels, func(_, value string) bool { return value == "" })
+	if o.Service == "" {
+		o.Service = o.Labels[serviceLabel]
+		delete(o.Labels, serviceLabel)
+	}
 	if o.Service == "" {
 		return o, invalid("no service is named; add name=SERVICE to the URL")
 	}
@@ -102,7 +113,10 @@ func parseName(name string) (o Origin, err error) {
 		return o, err
 	}
 	service, _ = cutTypeSuffix(strings.TrimSpace(service))
-	o = Origin{cmp.Or(service, labels["service_name"]), labels, cmp.Or(labels["__session_id__"], labels["instance"])}
+	o = Origin{cmp.Or(labels[serviceLabel], service), labels, cmp.Or(labels["__session_id__"], labels["instance"])}
+	if service != o.Service {
+		labels[appLabel] = cmp.Or(labels[appLabel], service)
+	}
 	for _, alias := range []string{"service_version", "service_git_ref"} {
 		if labels[store.VersionLabel] == "" {
 			labels[store.VersionLabel], labels[alias] = labels[alias], ""
@@ -110,7 +124,7 @@ func parseName(name string) (o Origin, err error) {
 	}
 	// These describe the client, and would only split one series into many.
 	maps.DeleteFunc(labels, func(key, value string) bool {
-		return value == "" || strings.HasPrefix(key, "__") || strings.HasPrefix(key, "otel.scope.") || key == "service_name" && value == o.Service
+		return value == "" || strings.HasPrefix(key, "__") || strings.HasPrefix(key, "otel.scope.") || key == serviceLabel
 	})
 	return o, nil
 }

@@ -20,6 +20,9 @@ func names() map[string]Origin {
 		"shop{version=1,service_version=2}": {"shop", labels{"version": "1", "service_version": "2"}, ""},
 		"shop{service_git_ref=abc}":         {"shop", labels{"version": "abc"}, ""},
 
+		"worker.cpu{service_name=shop}": {"shop", labels{"app_name": "worker"}, ""},
+		"shop{service_name=shop}":       {"shop", labels{}, ""},
+
 		"shop{__session_id__=7,otel.scope.name=go}": {"shop", labels{}, "7"},
 	}
 }
@@ -71,7 +74,7 @@ func TestTargetsAreReadAsUsersTypeThem(t *testing.T) {
 			t.Errorf("%s: got %+v at %v", text, target.Origin, target.index)
 		}
 	}
-	for _, text := range []string{"", "shop", "shop=", "ftp://host:1", "shop{a}=host:1", "http://u:secret/x@host", "http://u:1/secret@host", "u:secret%@host:1"} {
+	for _, text := range []string{"", "shop", "shop=", "ftp://host:1", "shop{a}=host:1", "http://u:secret/x@host", "http://u:1/secret@host", "u:secret%@host:1", "secret==@host:1"} {
 		if _, err := ParseTarget(text); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: %v", text, err)
 		}

@@ -1,7 +1,6 @@
 package collect
 
 import (
-	"bytes"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -10,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strconv"
 	"time"
 
@@ -21,6 +19,7 @@ import (
 const (
 	pushTries   = 3
 	pushTimeout = 2 * time.Minute
+	maxReceipt  = 1 << 20
 )
 
 // ErrServer marks a failure to push that is no fault of the profile.
@@ -60,33 +59,41 @@ func (p Push) params() url.Values {
 	return params
 }
 
-// Send uploads what [prof.Open] can read, and reports false if the server had it already.
-func (p Push) Send(ctx context.Context, src string, stdin io.Reader) (added bool, err error) {
+// Send uploads what [prof.Open] can read.
+func (p Push) Send(ctx context.Context, src string, stdin io.Reader) (Receipt, error) {
 	server, err := parseAddress(p.Server)
 	if err != nil {
-		return false, err
+		return Receipt{}, err
 	}
-	data, err := encoded(ctx, src, stdin)
+	data, err := prof.ReadUpload(ctx, src, stdin, maxBody)
+	if err == nil && len(data) > maxBody {
+		err = errBodyTooLarge
+	}
 	if err != nil {
-		return false, err
+		return Receipt{}, fmt.Errorf("%s: %w", prof.Name(src), err)
 	}
 	address := server.JoinPath("ingest")
 	address.RawQuery = p.params().Encode()
 	for try := 1; ; try++ {
-		added, err = p.post(ctx, address, data)
+		receipt, err := p.post(ctx, address, data)
 		reply, _ := errors.AsType[replyError](err)
 		switch {
 		case err == nil:
-			return added, nil
+			return receipt, nil
 		case reply.status == http.StatusBadRequest || reply.status == http.StatusRequestEntityTooLarge:
-			return false, fmt.Errorf("%s: %w", prof.Name(src), err)
+			return Receipt{}, fmt.Errorf("%s: %w", prof.Name(src), err)
 		case reply.status == 0:
-			return false, fmt.Errorf("%w to %s: %w; %s", ErrServer, server.Host, err, remedy(err))
-		case reply.status < http.StatusInternalServerError || try == pushTries:
-			return false, fmt.Errorf("%w to %s: %w", ErrServer, server.Host, err)
+			return Receipt{}, fmt.Errorf("%w to %s: %w; %s", ErrServer, server.Host, err, remedy(err))
+		case !mayPass(reply.status) || try == pushTries:
+			return Receipt{}, fmt.Errorf("%w to %s: %w", ErrServer, server.Host, err)
 		}
 		interrupt.Sleep(ctx, time.Duration(try)*time.Second)
 	}
+}
+
+// mayPass reports whether the same request could be taken later.
+func mayPass(status int) bool {
+	return status >= http.StatusInternalServerError || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests
 }
 
 func remedy(err error) string {
@@ -96,40 +103,15 @@ func remedy(err error) string {
 	return "check that whet serve runs there"
 }
 
-func (p Push) post(ctx context.Context, address *url.URL, data []byte) (added bool, err error) {
+func (p Push) post(ctx context.Context, address *url.URL, data []byte) (Receipt, error) {
 	ctx, cancel := context.WithTimeout(ctx, pushTimeout)
 	defer cancel()
-	var r receipt
-	err = exchange(ctx, http.MethodPost, address, p.Token, data, func(resp *http.Response) error {
-		if json.NewDecoder(io.LimitReader(resp.Body, 4<<10)).Decode(&r) != nil {
+	var r Receipt
+	err := exchange(ctx, http.MethodPost, address, p.Token, data, func(resp *http.Response) error {
+		if json.NewDecoder(io.LimitReader(resp.Body, maxReceipt)).Decode(&r) != nil {
 			return errors.New("the reply is no receipt")
 		}
 		return nil
 	})
-	return !r.Duplicate, err
-}
-
-// encoded returns a gzipped file as it is, and converts anything else to one.
-func encoded(ctx context.Context, src string, stdin io.Reader) ([]byte, error) {
-	if info, err := os.Stat(src); err == nil && src != "-" && info.Mode().IsRegular() && info.Size() <= maxBody {
-		if data, err := os.ReadFile(src); err == nil && isGzip(data) {
-			return data, nil
-		}
-	}
-	p, err := prof.Open(ctx, src, stdin)
-	if err != nil {
-		return nil, err
-	}
-	var data bytes.Buffer
-	view, err := prof.NewView(p, nil, prof.Query{})
-	if err == nil {
-		err = view.WritePprof(&data)
-	}
-	if err == nil && data.Len() > maxBody {
-		err = errBodyTooLarge
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", prof.Name(src), err)
-	}
-	return data.Bytes(), nil
+	return r, err
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/whet/whet/internal/interrupt"
@@ -90,7 +89,7 @@ func (s scrape) run(ctx context.Context, isFirst bool) error {
 		}
 	}()
 	if isFirst {
-		if err := s.keep(ctx, claims{from: before.at, gaugesOnly: true}, before, nil); err != nil {
+		if err := s.keep(ctx, claims{window: window{from: before.at}, gaugesOnly: true}, before, nil); err != nil {
 			return err
 		}
 	}
@@ -115,7 +114,7 @@ func (s scrape) take(ctx context.Context, endpoint string, length time.Duration)
 		return err
 	}
 	defer r.release()
-	return s.keep(ctx, claims{from: r.at}, r, nil)
+	return s.keep(ctx, claims{window: window{from: r.at}}, r, nil)
 }
 
 func (s scrape) takeSince(ctx context.Context, kind prof.Kind, before reading) error {
@@ -124,7 +123,7 @@ func (s scrape) takeSince(ctx context.Context, kind prof.Kind, before reading) e
 		return err
 	}
 	defer r.release()
-	return s.keep(ctx, claims{kind: kind, from: before.at, until: r.at, scraped: true, unlessEmpty: kind != prof.Heap}, r, &before)
+	return s.keep(ctx, claims{kind: kind, window: window{from: before.at, until: r.at}, scraped: true, unlessEmpty: kind != prof.Heap}, r, &before)
 }
 
 func (s scrape) keep(ctx context.Context, said claims, r reading, before *reading) error {
@@ -133,7 +132,7 @@ func (s scrape) keep(ctx context.Context, said claims, r reading, before *readin
 	if before != nil {
 		size += before.size
 	}
-	added, err := s.accept(ctx, size, func() (p parcel, err error) {
+	receipt, err := s.accept(ctx, size, func() (p parcel, err error) {
 		p.claims = said
 		if p.profile, err = r.bytes(); err == nil && before != nil {
 			p.prev, err = before.bytes()
@@ -143,23 +142,15 @@ func (s scrape) keep(ctx context.Context, said claims, r reading, before *readin
 	if errors.Is(err, errSwitchedOff) {
 		return nil
 	}
-	s.metrics.countUpload(added, err)
+	s.metrics.countUpload(receipt, err)
 	return err
 }
 
 func (s scrape) fetch(ctx context.Context, endpoint string, length time.Duration) (r reading, err error) {
 	ctx, cancel := context.WithTimeout(ctx, length+scrapeGrace)
 	defer cancel()
-	address := s.target.index.JoinPath(endpoint)
-	params := address.Query()
-	if params.Del("seconds"); length > 0 {
-		params.Set("seconds", strconv.Itoa(int(length.Seconds())))
-	}
-	params.Del("debug")
-	address.RawQuery = params.Encode()
-
 	r.at = time.Now()
-	err = exchange(ctx, http.MethodGet, address, "", nil, func(resp *http.Response) (err error) {
+	err = exchange(ctx, http.MethodGet, s.target.address(endpoint, length), "", nil, func(resp *http.Response) (err error) {
 		r.body, err = s.spool.receive(resp.Body, resp.ContentLength)
 		return err
 	})

@@ -86,3 +86,18 @@ func TestATargetThatFailsIsLoggedAndPassedOver(t *testing.T) {
 		t.Errorf("the other had %d turns, and the log is %q", live.turns.Load(), log)
 	}
 }
+
+func TestATargetsSecretsAreSentAsTypedAndKeptNowhere(t *testing.T) {
+	const query = "sig=secret%2fsignature&at=1"
+	s := serve(t, storetest.Place(t), Options{})
+	target, err := ParseTarget(strings.Replace(newGateway(t), "//", "//u:secret-password@", 1) + "/debug/pprof/heap?debug=1&" + query)
+	must(t, err)
+	if got := target.address("profile", time.Second).RawQuery; got != query+"&seconds=1" {
+		t.Errorf("the query is %s", got)
+	}
+	s.scrapeOneOf(t.Context(), []Target{target}, 0, store.TurnRequest{Duration: time.Second})
+	_, metrics := s.request(http.MethodGet, "/metrics", nil)
+	if kept := s.logText.String() + target.params().Encode() + metrics; !strings.Contains(kept, "with [Basic …]") || strings.Contains(kept, "secret") {
+		t.Errorf("the log, the labels and the metrics are:\n%s", kept)
+	}
+}

@@ -120,7 +120,7 @@ func TestSinceSubtractsCountersAndKeepsGauges(t *testing.T) {
 		{"rounded", heap("f 999 7", "g 1100 0"), false, [][]int64{{0, 7}, {100, 0}}},
 		{"restarted, and has overtaken", heap("f 9000 7", "g 10 0"), true, [][]int64{{9000, 7}, {10, 0}}},
 	} {
-		gained, restarted, err := test.now.Since(heap("f 1000 50", "g 1000 60"))
+		gained, restarted, err := test.now.Since(heap("f 1000 50", "g 1000 60"), []string{"alloc_space"})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -132,7 +132,7 @@ func TestSinceSubtractsCountersAndKeepsGauges(t *testing.T) {
 			t.Errorf("%s: values = %v, restarted = %v", test.name, got, restarted)
 		}
 	}
-	if _, _, err := heap("f 1 1").Since(cpuProfile(t, 0, "f 1")); !errors.Is(err, ErrIncompatible) {
+	if _, _, err := heap("f 1 1").Since(cpuProfile(t, 0, "f 1"), []string{"alloc_space"}); !errors.Is(err, ErrIncompatible) {
 		t.Errorf("error = %v", err)
 	}
 }

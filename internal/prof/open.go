@@ -57,6 +57,35 @@ func OpenAll(ctx context.Context, srcs []string, stdin io.Reader) (*Profile, err
 	return sums[0].profile(), nil
 }
 
+// ReadUpload returns a source of [Open] in a form that an [UploadParser] reads, and
+// if it can in at most limit bytes. A profile that needs no converting is returned
+// as it is, since a server knows a duplicate by its bytes, whoever sends them.
+func ReadUpload(ctx context.Context, src string, stdin io.Reader, limit int) ([]byte, error) {
+	return interrupt.Await(ctx, func() ([]byte, error) {
+		var data bytes.Buffer
+		reply, err := fetch(ctx, &data, src, stdin)
+		if err != nil {
+			return nil, err
+		}
+		if !isServed(reply) && data.Len() <= limit {
+			if _, err := new(UploadParser).Parse(data.Bytes()); err == nil {
+				return data.Bytes(), nil
+			}
+		}
+		r := newReader(1)
+		if err := r.addFetched(data.Bytes(), reply); err != nil {
+			return nil, err
+		}
+		view, err := NewView(r.b.profile(), nil, Query{})
+		if err != nil {
+			return nil, err
+		}
+		var converted bytes.Buffer
+		err = view.WritePprof(&converted)
+		return converted.Bytes(), err
+	})
+}
+
 func (r *reader) sum(ctx context.Context, srcs []string, stdin io.Reader) (*builder, error) {
 	var data bytes.Buffer
 	for _, src := range srcs {
@@ -71,25 +100,34 @@ func (r *reader) sum(ctx context.Context, srcs []string, stdin io.Reader) (*buil
 func IsURL(src string) bool { return strings.Contains(src, "://") }
 
 // load adds one source, with data as its buffer.
-func (r *reader) load(ctx context.Context, data *bytes.Buffer, src string, stdin io.Reader) (err error) {
-	var reply http.Header
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case src == "-":
-		err = readLimited(data, stdin, 0, maxSize)
-	case IsURL(src):
-		reply, err = download(ctx, data, src)
-	default:
-		err = loadFile(data, src)
-	}
+func (r *reader) load(ctx context.Context, data *bytes.Buffer, src string, stdin io.Reader) error {
+	reply, err := fetch(ctx, data, src, stdin)
 	if err != nil {
 		return err
 	}
-	if reply.Values(TermsHeader) == nil {
-		return r.add(data.Bytes())
+	return r.addFetched(data.Bytes(), reply)
+}
+
+// fetch replaces data by the bytes at src. Only a URL has a reply.
+func fetch(ctx context.Context, data *bytes.Buffer, src string, stdin io.Reader) (reply http.Header, err error) {
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case src == "-":
+		return nil, readLimited(data, stdin, 0, maxSize)
+	case IsURL(src):
+		return download(ctx, data, src)
 	}
-	p, err := parseServed(data.Bytes(), reply.Get(TermsHeader))
+	return nil, loadFile(data, src)
+}
+
+func isServed(reply http.Header) bool { return reply.Values(TermsHeader) != nil }
+
+func (r *reader) addFetched(data []byte, reply http.Header) error {
+	if !isServed(reply) {
+		return r.add(data)
+	}
+	p, err := parseServed(data, reply.Get(TermsHeader))
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ const (
 	fieldFunction    = 5
 	fieldString      = 6
 	fieldDropFrames  = 7
+	fieldKeepFrames  = 8
 	fieldTime        = 9
 	fieldDuration    = 10
 	fieldPeriodType  = 11
@@ -45,7 +46,7 @@ func readOutline(data []byte) (*outline, error) {
 	s := scanner{data: data}
 	for start := 0; s.next(); start = s.at {
 		switch s.number {
-		case fieldDropFrames, fieldTime, fieldDuration, fieldPeriod, fieldDefaultType:
+		case fieldDropFrames, fieldKeepFrames, fieldTime, fieldDuration, fieldPeriod, fieldDefaultType:
 			o[s.number].integer = s.integer()
 		case fieldSampleType, fieldSample, fieldMapping, fieldLocation, fieldFunction, fieldString, fieldPeriodType:
 			s.isMessage()

@@ -81,7 +81,7 @@ func (u *UploadParser) Parse(data []byte) (*Profile, error) {
 	if err := r.decode(o); err != nil {
 		return nil, err
 	}
-	return r.b.profile(), nil
+	return r.prunedProfile(o)
 }
 
 var stackDump = lazy.Regexp(`^goroutine \d+ .*\[`)

@@ -1,22 +1,39 @@
 package prof
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
-// Gauges returns p without its counters, or nil if it has nothing else.
-func (p *Profile) Gauges() *Profile {
-	isCounter := make([]bool, len(p.types))
+// Without returns p less the named types, or nil if it has no others.
+func (p *Profile) Without(names []string) *Profile {
+	isNamed := make([]bool, len(p.types))
 	for i, t := range p.types {
-		isCounter[i] = !t.IsGauge()
+		isNamed[i] = slices.Contains(names, t.Name)
 	}
-	if !slices.Contains(isCounter, false) {
+	switch {
+	case !slices.Contains(isNamed, true):
+		return p
+	case !slices.Contains(isNamed, false):
 		return nil
 	}
-	gauges := *p
-	gauges.types, gauges.values = withoutColumns(p.types, isCounter), withoutColumns(p.values, isCounter)
-	return &gauges
+	rest := *p
+	rest.types, rest.values = withoutColumns(p.types, isNamed), withoutColumns(p.values, isNamed)
+	return &rest
+}
+
+// WithTypeName returns p with another name for one of its types, and of the kind
+// that this shows, if it was of none.
+func (p *Profile) WithTypeName(column int, name string) *Profile {
+	renamed := *p
+	renamed.types = slices.Clone(p.types)
+	renamed.types[column].Name = name
+	if p.defaultType == p.types[column].Name {
+		renamed.defaultType = name
+	}
+	renamed.kind = cmp.Or(p.kind, kindOf(renamed.types, ""))
+	return &renamed
 }
 
 // WithTotals returns p with the named types scaled to those sums. Where p has
