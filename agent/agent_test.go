@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/tls"
 	"crypto/x509"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -265,7 +266,7 @@ func TestBackoffDoublesWithJitterUpToALimit(t *testing.T) {
 }
 
 func TestABadConfigurationGivesAnAgentThatDoesNothing(t *testing.T) {
-	for _, config := range []Config{{}, {Server: "localhost:4040"}, {Server: "http://u:secret@[x"}, {Server: "http://localhost", Token: "sec\nret"}} {
+	for _, config := range []Config{{}, {Server: "localhost:4040"}, {Server: "http://u:secret@[x"}, {Server: "http://localhost:1/secret@localhost"}, {Server: "http://localhost", Token: "sec\nret"}} {
 		a, err := Start(config)
 		if err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%+v: %v", config, err)
@@ -281,6 +282,30 @@ func TestTheFirstOfSeveralTokensIsSent(t *testing.T) {
 	t.Setenv("WHET_INGEST_TOKEN", "first\nsecond\n")
 	if config, err := (Config{Server: "http://localhost"}).withDefaults(); err != nil || config.Token != "first" {
 		t.Errorf("the token is %q, %v", config.Token, err)
+	}
+}
+
+func TestATokenReachesOnlyItsServerAndNoLog(t *testing.T) {
+	t.Setenv("WHET_INGEST_TOKEN", "secret-of-the-environment")
+	elsewhere := newFakeServer(t, 0, time.Minute)
+	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, password, isBasic := r.BasicAuth()
+		w.Header().Set("Location", elsewhere.URL+r.URL.Path)
+		http.Error(w, fmt.Sprint("basic=", isBasic, " ", password, r.Header.Get("Authorization")), http.StatusTemporaryRedirect)
+	}))
+	defer gateway.Close()
+	for server, want := range map[string]string{
+		gateway.URL: "basic=false Bearer …",
+		strings.Replace(gateway.URL, "//", "//u:secret-of-its-own@", 1): "basic=true …Basic …",
+	} {
+		var log bytes.Buffer
+		start(t, Config{Server: server, Logger: slog.New(slog.NewTextHandler(&log, nil))}).Stop()
+		if got := log.String(); !strings.Contains(got, want) || strings.Contains(got, "secret") {
+			t.Errorf("want %q and no secret in:\n%s", want, got)
+		}
+	}
+	if len(elsewhere.asks)+len(elsewhere.tries) > 0 {
+		t.Error("a redirect was followed")
 	}
 }
 

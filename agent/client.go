@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -124,7 +125,7 @@ func (c *client) post(ctx context.Context, path string, params url.Values, conte
 	reply, err := io.ReadAll(io.LimitReader(resp.Body, maxReply))
 	if resp.StatusCode != http.StatusOK {
 		reason, _, _ := bytes.Cut(reply, []byte("\n"))
-		return nil, &statusError{resp.StatusCode, string(reason)}
+		return nil, &statusError{resp.StatusCode, withoutCredentials(string(reason), resp.Request)}
 	}
 	return reply, err
 }
@@ -136,6 +137,18 @@ func withoutURL(err error) error {
 		return urlErr.Err
 	}
 	return err
+}
+
+// withoutCredentials is for a reply's text, since some gateways quote what they refuse.
+func withoutCredentials(text string, req *http.Request) string {
+	_, credentials, _ := strings.Cut(req.Header.Get("Authorization"), " ")
+	_, password, _ := req.BasicAuth()
+	for _, secret := range []string{credentials, password} {
+		if secret != "" {
+			text = strings.ReplaceAll(text, secret, "…")
+		}
+	}
+	return text
 }
 
 type statusError struct {

@@ -19,7 +19,8 @@ import (
 type Config struct {
 	// Server is the address of whet serve, such as "http://localhost:4040".
 	Server string
-	// Token is the server's ingest token. The default is $WHET_INGEST_TOKEN.
+	// Token is the server's ingest token. The default is the password in Server,
+	// or else $WHET_INGEST_TOKEN.
 	Token string
 	// TLS is for a private certificate authority, or a client certificate.
 	TLS *tls.Config
@@ -49,12 +50,19 @@ type Config struct {
 }
 
 func (c Config) withDefaults() (Config, error) {
-	if u, err := url.Parse(c.Server); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+	u, err := url.Parse(c.Server)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		// It is not quoted, as it may hold a password.
 		return c, errors.New("set Config.Server to a URL such as http://localhost:4040")
 	}
-	// The variable may hold several, as the server's does while one replaces another.
-	c.Token = strings.TrimSpace(firstOf(c.Token, firstOf(strings.Fields(os.Getenv("WHET_INGEST_TOKEN"))...)))
+	if strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") { // The user's name would be taken for the host.
+		return c, errors.New("percent-encode the special characters in the password of Config.Server")
+	}
+	if _, hasPassword := u.User.Password(); c.Token == "" && !hasPassword {
+		// The variable may hold several, as the server's does while one replaces another.
+		c.Token = firstOf(strings.Fields(os.Getenv("WHET_INGEST_TOKEN"))...)
+	}
+	c.Token = strings.TrimSpace(c.Token)
 	if strings.ContainsFunc(c.Token, unicode.IsControl) {
 		return c, errors.New("the token has a control character; check what was pasted")
 	}
