@@ -104,7 +104,7 @@ test("What changed opens what was judged, against the version that was replaced"
   const page = await open(t, "rollback&view=versions");
   await shows(page, "tbody tr", /^3.*Worse against 13\.0× as much allocation/);
   await click(page, "What changed");
-  await shows(page, ".overview", /rollback 1.*1 MiB\/request.*3 MiB\/request.*\+200%.*alloc_space/);
+  await shows(page, ".overview", /rollback 1.*1 MiB\/request.*3 MiB\/request.*\+200\.0%.*alloc_space/);
 });
 
 test("Versions applies the instance and the filters", async (t) => {

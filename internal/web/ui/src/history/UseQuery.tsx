@@ -46,12 +46,13 @@ function Commands({ compares }: { compares: boolean }) {
   const { query, source, explainable } = useSession();
   const { service, now } = useArchive();
   const base = quoted(pageAddress(), headOf(asBase(pinned(query, service, now))));
+  const scaling = query.has("normalize") ? ` --normalize ${query.get("normalize")}` : ""; // The server took it, so it is a plain word.
   const uses = {
     ...(explainable && {
       "Find the cause of each hot line": `whet explain --profile ${source}`,
       "Try rewrites on those lines": `whet fix --profile ${source}`,
     }),
-    ...(compares && { "List what changed": `whet top --base ${base} ${source}` }),
+    ...(compares && { "List what changed": `whet top${scaling} --base ${base} ${source}` }),
     ...(!compares && { "List the heaviest functions": `whet top ${source}` }),
   };
   const remarks = [

@@ -21,7 +21,8 @@ function isAltGraph(event: KeyboardEvent): boolean {
 export function useKeys(keys: Keys) {
   useLayoutEffect(() => {
     function listener(event: KeyboardEvent) {
-      if (!(event.target as Element).closest("input, select, dialog")) press(keys, event);
+      const closesPanel = event.key === "Escape" && document.querySelector(":popover-open");
+      if (!closesPanel && !(event.target as Element).closest("input, select, dialog")) press(keys, event);
     }
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
@@ -33,10 +34,10 @@ export function focusView() {
   document.querySelector<HTMLElement>("[data-primary]")?.focus({ preventScroll: true });
 }
 
-/** Gives the keyboard to a view when it appears, unless a field, picker or form has it. */
+/** Gives the keyboard to a view when it appears, unless a field, picker, form or panel has it. */
 export function useFocusOnMount() {
   useLayoutEffect(() => {
-    if (!document.activeElement?.closest("input, select, form, dialog")) focusView();
+    if (!document.activeElement?.closest("input, select, form, dialog, [popover]")) focusView();
   }, []);
 }
 
