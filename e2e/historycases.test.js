@@ -96,13 +96,14 @@ test("a steady level is the same in a range that cuts a minute", async (t) => {
 
 test("What changed opens what was judged, against the version that was replaced", async (t) => {
   await sendReleases("rollback", [
-    { version: "1" },
-    { version: "2", mib: 900 },
+    { version: "1", ago: 40 },
+    { version: "2", mib: 900, ago: 30 },
     { version: "1" },
     { version: "3", mib: 300 },
   ]);
   const page = await open(t, "rollback&view=versions");
   await shows(page, "tbody tr", /^3.*Worse against 13\.0× as much allocation/);
+  await shows(page, ".deploy", "version 2 ends");
   await click(page, "What changed");
   await shows(page, ".overview", /rollback 1.*1 MiB\/request.*3 MiB\/request.*\+200\.0%.*alloc_space/);
 });

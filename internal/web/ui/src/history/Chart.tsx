@@ -1,7 +1,8 @@
 // Bars over time, on which a range can be dragged.
 
 import { useRef, useState } from "preact/hooks";
-import type { LabelValue, Timeline } from "../api/history";
+import type { Timeline } from "../api/history";
+import type { Deploy } from "../model/deploys";
 import { plural, quantity } from "../model/format";
 import type { Point } from "../model/graph";
 import { abbreviate } from "../model/names";
@@ -27,7 +28,7 @@ interface ChartProps {
   /** Later ones are drawn over earlier ones. */
   series: Series[];
   bands?: Band[];
-  deploys: LabelValue[];
+  deploys: Deploy[];
   unit: string;
   /** Such as "/request". */
   suffix: string;
@@ -135,8 +136,10 @@ export function Chart({ label, span, series, bands = [], deploys, unit, suffix, 
         <Tooltip at={pointer}>
           <div class="name">{spanText(under)}</div>
           {grabbed === undefined && <Figures at={under.from} series={series} gap={gap} write={write} />}
-          {within(under, deploys).map(({ value }) => (
-            <div key={value}>Version {value} begins</div>
+          {within(under, deploys).map(({ version, ends }) => (
+            <div key={version + ends}>
+              Version {version} {ends ? "ends" : "begins"}
+            </div>
           ))}
         </Tooltip>
       )}
@@ -144,27 +147,24 @@ export function Chart({ label, span, series, bands = [], deploys, unit, suffix, 
   );
 }
 
-/** Returns the versions whose first profile is in a span, the earliest first. */
-function within(span: Span, deploys: LabelValue[]) {
-  return deploys
-    .map(({ value, first }) => ({ value, time: Date.parse(first) }))
-    .filter(({ time }) => time >= span.from && time < span.to)
-    .sort((a, b) => a.time - b.time);
-}
+const within = ({ from, to }: Span, deploys: Deploy[]) => deploys.filter(({ time }) => time >= from && time < to);
 
-/** Marks where each version sent its first profile, with as much of its name as fits before the next. */
-function Deploys(props: { deploys: LabelValue[]; span: Span; xOf(time: number): number; floor: number; end: number }) {
+/** Marks each deploy, with as much of its version as fits before the next. */
+function Deploys(props: { deploys: Deploy[]; span: Span; xOf(time: number): number; floor: number; end: number }) {
   const { deploys, span, xOf, floor, end } = props;
   const marks = within(span, deploys);
-  const names = deploys.map(({ value }) => value);
-  return marks.map(({ value, time }, i) => {
+  const names = deploys.map(({ version }) => version);
+  return marks.map(({ version, time, ends }, i) => {
     const x = Math.round(xOf(time)) + 0.5;
     const room = Math.floor((Math.min(marks[i + 1] ? xOf(marks[i + 1].time) : end, end) - x - 6) / CHARACTER);
+    const ending = ends ? " ends" : "";
+    const whole = `version ${version}${ending}`;
+    const name = abbreviate(version, names, room - ending.length);
     return (
-      <g key={value} class="deploy">
+      <g key={version + ends} class="deploy">
         <path d={`M${x} 3V${floor}`} />
         <text x={x + 4} y={TOP - 5}>
-          {`version ${value}`.length <= room ? `version ${value}` : abbreviate(value, names, room)}
+          {whole.length <= room ? whole : name && name + ending}
         </text>
       </g>
     );

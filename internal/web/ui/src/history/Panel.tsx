@@ -35,9 +35,9 @@ export function Panel({ id, title, icon, shortcut, children }: PanelProps) {
   }, [open]);
   return (
     <>
-      <button type="button" ref={button} title={`${title} (${shortcut})`} popovertarget={id}>
+      <button type="button" ref={button} aria-label={title} title={`${title} (${shortcut})`} popovertarget={id}>
         <Icon name={icon} />
-        {title}
+        <span>{title}</span>
       </button>
       <div id={id} class="panel" popover="auto" ref={panel} onToggle={(event) => setOpen(event.newState === "open")}>
         {open && children}

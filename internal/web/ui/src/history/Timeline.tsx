@@ -1,6 +1,7 @@
 import type { Timeline as Line } from "../api/history";
 import { useOutcome } from "../api/reply";
 import { asBase, choosing, endsNow, hasBase, headOf, perOf, sampleOf, spanOf } from "../model/choice";
+import { deploysOf } from "../model/deploys";
 import { sentence, unitOf } from "../model/format";
 import { changed } from "../model/state";
 import { lengthText, outside, SECOND, type Span, stamp } from "../model/time";
@@ -77,13 +78,15 @@ export function useTrend(fn: string) {
   const chart = {
     span,
     bands,
-    deploys: service.labels.version ?? [],
+    deploys: deploysOf(service.labels.version ?? []),
     unit: unitOf({ sample: name, unit, per }),
     suffix,
-    gap: per === "request" ? "No requests" : "No profiles",
+    gap: per === "request" ? "No profiles with requests" : "No profiles",
     onDrag,
   };
-  return { series, error, chart, caption: series ? captionOf(series) : "" };
+  const totalsAreScaled = compared && !per && !sampleOf(query, service).gauge;
+  const caption = [series && captionOf(series), totalsAreScaled && "The bars of Before are not scaled."];
+  return { series, error, chart, caption: caption.filter(Boolean).join(" ") };
 }
 
 /** Says what a bar is. A step that has a single profile has its own words, so the fullest speaks for all. */
