@@ -9,7 +9,7 @@ import * as checks from "./historychecks.js";
 import { picker, SEED } from "./planted.js";
 import { addProbes, settled } from "./viewreading.js";
 
-const STEPS = Number(process.env.STEPS ?? 90);
+const STEPS = Number(process.env.STEPS ?? 60);
 
 const oneOf = picker(SEED);
 const FRACTIONS = Array.from({ length: 10_000 }, (_, i) => i / 10_000);

@@ -23,7 +23,7 @@ await server.stop();
 
 const history = await collect();
 await sendShop(history.url);
-const page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
+const page = await browser.newPage({ viewport: { width: 1280, height: 520 } });
 await page.goto(`${history.url}/?service=shop&from=now-1h&view=versions`);
 await shows(page, ".verdict", "Better");
 await page.locator(".bars").waitFor();
