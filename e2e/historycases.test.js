@@ -277,8 +277,7 @@ test("Narrow keeps the keyboard", async (t) => {
   await page.waitForURL(/from=20(19|20)/);
   await hasKeyboard("From");
   await page.keyboard.press("Escape");
-  await page.keyboard.press("9");
-  await page.waitForURL(/view=profiles/);
+  await page.locator(".flame:focus").waitFor();
 });
 
 test("labels that were folded are named where labels are picked", async (t) => {

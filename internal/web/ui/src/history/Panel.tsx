@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useKeys } from "../parts/hooks";
+import { focusView, useKeys } from "../parts/hooks";
 import { Icon, type IconName } from "../parts/Icon";
 
 interface PanelProps {
@@ -31,7 +31,11 @@ export function Panel({ id, title, icon, shortcut, children }: PanelProps) {
     const observer = new MutationObserver(place);
     observer.observe(element, { childList: true });
     place();
-    return () => observer.disconnect();
+    return () => {
+      observer.disconnect();
+      // The browser gives the keyboard back to what had it, but a new choice replaces the view.
+      if (document.activeElement === document.body || element.contains(document.activeElement)) focusView();
+    };
   }, [open]);
   return (
     <>
