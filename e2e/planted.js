@@ -37,9 +37,10 @@ function frameOf(name) {
 }
 
 const stacks = range(RARE.length / 2).map((i) => {
-  const names = range(pick([1, 2, 3, 4])).map(() => pick(BUSY));
+  const names = range(pick([1, 2, 3])).map(() => pick(BUSY));
   for (const rare of RARE.slice(2 * i, 2 * i + 2)) names.splice(pick(range(names.length + 1)), 0, rare);
-  return { frames: ["main.main", ...names].map(frameOf), route: pick(ROUTES) };
+  const cycle = i % 2 === 0 ? [pick(BUSY), pick(BUSY)] : []; // so that one call comes twice in a stack
+  return { frames: ["main.main", ...names, ...cycle, ...cycle].map(frameOf), route: pick(ROUTES) };
 });
 
 /** Each side lacks some stacks, so that functions are new and gone. */
@@ -66,7 +67,8 @@ export function answers({ compared, sample, normalize, label, focus, ignore, hid
     .filter((one) => one.cost.some(Boolean) && isLabelled(one) && (!focus || has(one, focus)) && !has(one, ignore))
     .map(({ frames, cost }) => ({ frames: frames.filter(({ name }) => name !== hide), cost }))
     .map((one) => ({ ...one, stack: one.frames.map(({ name }) => name) }));
-  return { samples, totals: [scale * before, after], scale };
+  const sides = sum(samples).slice(compared ? 0 : 1);
+  return { samples, totals: [scale * before, after], scale, isEmpty: sides.includes(0) };
 }
 
 /** Returns the cost before and after of the samples that pass a test. */

@@ -304,10 +304,30 @@ describe("two files of unequal length", () => {
   });
 });
 
-describe("a long line in a comparison", () => {
+describe("an exported comparison", () => {
+  before(() => run(["export", "--base", profiles.before, "-o", "changes.pb.gz", profiles.after]));
+  const open = served(["changes.pb.gz"]);
+
+  test("gives its sum as a change", async (t) => {
+    await shows(await open(t), ".stat", "Change−250 ms−20.0% of the base's total, 1.25 s");
+  });
+});
+
+describe("a comparison", () => {
   const open = served(["--base", profiles.before, profiles.after]);
 
-  test("is whole at any width", async (t) => {
+  test("under filters that leave nothing of one side shows no gain or loss", async (t) => {
+    for (const [query, side] of [
+      ["?focus=legacy", "After"],
+      ["?label=route==/cart", "Before"],
+    ]) {
+      const page = await open(t, query);
+      await shows(page, ".notice", `The filters leave nothing of ${side}`);
+      assert.doesNotMatch(await page.locator("#app").innerText(), /gone|Change/);
+    }
+  });
+
+  test("has a long line of source whole at any width", async (t) => {
     for (const width of [800, 1280]) {
       const page = await open(t, "?view=source&fn=main.parse", { viewport: { width, height: 800 } });
       await shows(page, ".hottest", "the end of a long line");

@@ -36,11 +36,12 @@ export async function checkOverview(look) {
   const kept = sum(samples);
   const text = (await textsOf(page, ".overview .stat:not([title=Duration], [title*=ollector]) dd")).join(" ");
   if (!compared) return assertFigures(text, filtered ? [...brief(kept, look), totals[1]] : [totals[1]]);
+  if (look.isEmpty) return assertFigures(text, kept.filter(Boolean));
   const changes = filtered ? full(kept, look).slice(2) : [ofTotal(kept, look)];
   assertFigures(text, [...kept, differenceOf(kept), ...changes]);
   if (!isSame(kept)) assert.match(text, /% of the base's total/);
   const scaling = (await textsOf(page, ".meaning p")).filter((note) => note.includes("multiplied"));
-  assertFigures(scaling.join().replace(/,.*/, ""), scale === 1 ? [] : [scale]);
+  assertFigures(scaling.join().replace(/,.*/, ""), ["window", "total"].includes(look.normalize) ? [scale] : []);
   assert.equal(await page.getByLabel("Scaling").inputValue(), look.normalize ?? "none");
 }
 

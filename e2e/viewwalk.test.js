@@ -11,7 +11,7 @@ import { addProbes, settled } from "./viewreading.js";
 
 const VIEWS = ["Flame graph", "Sandwich", "Functions", "Call graph", "Source"];
 /** Each round makes some choices, and looks at every view. */
-const ROUNDS = Number(process.env.ROUNDS ?? 4);
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
 
 let browser;
 before(async () => {
@@ -72,7 +72,7 @@ async function checkView(look, name) {
   const { view, page } = look;
   await check.checkOverview(look);
   if (look.q) await check.checkSearch(look);
-  if (look.samples.length === 0) return shows(page, ".notice", "The filters leave nothing");
+  if (look.isEmpty) return shows(page, ".notice", "The filters leave nothing");
   await check.checkDetails(look, name);
   if (view === "Flame graph") return check.checkFlame(look);
   if (view === "Call graph") return check.checkGraph(look, name);
@@ -115,7 +115,7 @@ async function walk(t, choices, pick) {
     }
     const filtered = ["label", "focus", "ignore", "hide"].some((key) => choices[key]);
     const expected = { ...answers(choices), filtered };
-    const names = namesIn(expected.samples);
+    const names = expected.isEmpty ? [] : namesIn(expected.samples);
     const name = pick(round % 2 === 0 ? names.filter((one) => BUSY.includes(one)) : names) ?? names[0];
     if (name) await select(page, name, choices);
     await checkOthers({ ...choices, ...expected }, name, sources, server);

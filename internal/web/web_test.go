@@ -179,3 +179,22 @@ func TestEveryLabelKeyIsOfferedWithAnExactFilter(t *testing.T) {
 		t.Errorf("%d are offered, the last as %q", len(offered), last.Filter)
 	}
 }
+
+func TestTheSummaryNamesTheRuleForScalingEvenWhereItHasNoEffect(t *testing.T) {
+	file := subjectOf(t, "one", "main.a", "", 10).Head
+	for _, c := range []struct {
+		profile     *prof.Profile
+		query, want string
+	}{
+		{file, "", prof.NormalizeNone},
+		{file, "normalize=window", prof.NormalizeWindow},
+		{file.AsWindow(), "", prof.NormalizeWindow},
+		{file.AsWindow(), "normalize=none", prof.NormalizeNone},
+	} {
+		h := Subjects{inspect.NewSubject("one", c.profile, c.profile, nil)}.Handler()
+		var got summary
+		if err := json.Unmarshal(get(h, "/api/v1/summary?"+c.query).Body.Bytes(), &got); err != nil || got.Normalize != c.want {
+			t.Errorf("with %q the rule is %q, want %q; %v", c.query, got.Normalize, c.want, err)
+		}
+	}
+}

@@ -15,6 +15,8 @@ export interface Extent {
   total: number;
   kept: number;
   duration_ns?: number;
+  /** There are samples, and none passes the filters. */
+  excluded?: boolean;
 }
 
 export interface Summary extends Extent {

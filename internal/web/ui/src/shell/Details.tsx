@@ -51,7 +51,6 @@ function FunctionDetails({ name }: { name: string }) {
             {fullCostText(profile, ...sides(cost, measure))}
           </span>
         ))}
-      <span class="spacer" />
       <span class="actions">
         {state.get("view") !== "source" && (
           <button type="button" title="Show its source (5)" onClick={() => go({ view: "source", fn: name })}>

@@ -7,28 +7,12 @@ import { bothChanges } from "./profile";
 /** The profile's totals, and what they mean. */
 export function Overview({ summary, stale }: { summary?: Summary; stale: boolean }) {
   if (!summary) return <section class="overview" />;
-  const { total, kept, base, gc: collector, duration_ns, profiles } = summary;
-  const unit = unitOf(summary);
-  const notes = kept === 0 && !base?.kept ? [] : (summary.notes ?? []); // An empty view shows them itself.
-  const per = summary.per && unit === summary.unit ? `/${summary.per}` : "";
-  const filtered = summary.filters !== undefined;
+  const { total, excluded, base, gc: collector, duration_ns, profiles } = summary;
+  const isEmpty = excluded || base?.excluded || (total === 0 && !base?.total);
+  const notes = [scaling(summary), ...(isEmpty ? [] : (summary.notes ?? []))].filter(Boolean); // An empty view shows them itself.
   return (
     <section class={`overview ${stale ? "stale" : ""}`} aria-label="Totals">
-      {base ? (
-        <>
-          <Stat name={`Before · ${summary.base_name}`} value={quantity(base.kept, unit) + per}>
-            {base.normalized !== "none" && "scaled"}
-          </Stat>
-          <Stat name={filtered ? "After (both filtered)" : "After"} value={quantity(kept, unit) + per} />
-          <Stat name="Change" value={difference(base.kept, kept, unit)} class={trend(base.kept, kept)}>
-            {filtered ? bothChanges(base, base.kept, kept) : wholeChange(base, kept)}
-          </Stat>
-        </>
-      ) : (
-        <Stat name={filtered ? "After filters" : "Total"} value={quantity(kept, unit) + per}>
-          {filtered && `${share(kept, total)} of ${quantity(total, unit)}`}
-        </Stat>
-      )}
+      {base ? <BeforeAndAfter summary={summary} base={base} /> : <Total summary={summary} />}
       {summary.basis && <p class="basis">{summary.basis}</p>}
       {profiles && <Stat name={base ? "Profiles, after" : "Profiles"} value={quantity(profiles, "")} />}
       {duration_ns && !summary.per ? <Stat name="Duration" value={durations(summary)} /> : null}
@@ -46,9 +30,58 @@ export function Overview({ summary, stale }: { summary?: Summary; stale: boolean
             <b>collector</b> {sentence(collector.meaning)}
           </p>
         )}
-        {[scaling(summary), ...notes].map((note) => note && <p key={note}>{note}</p>)}
       </div>
+      {notes.map((note) => (
+        <div key={note} class="meaning note">
+          <p>{note}</p>
+        </div>
+      ))}
     </section>
+  );
+}
+
+function amount(summary: Summary, value: number): string {
+  const unit = unitOf(summary);
+  return quantity(value, unit) + (summary.per && unit === summary.unit ? `/${summary.per}` : "");
+}
+
+function Total({ summary }: { summary: Summary }) {
+  const { total, kept, filters } = summary;
+  const unit = unitOf(summary);
+  if (summary.difference) {
+    return (
+      <Stat
+        name={filters ? "Change, after filters" : "Change"}
+        value={difference(0, kept, unit)}
+        class={trend(0, kept)}
+      >
+        {`${changeOfTotal(0, kept, total)} ${OF_TOTAL}, ${quantity(total, unit)}`}
+      </Stat>
+    );
+  }
+  return (
+    <Stat name={filters ? "After filters" : "Total"} value={amount(summary, kept)}>
+      {filters && `${share(kept, total)} of ${quantity(total, unit)}`}
+    </Stat>
+  );
+}
+
+/** A side of which the filters leave nothing has no figure, as a zero would read as a change. */
+function BeforeAndAfter({ summary, base }: { summary: Summary; base: NonNullable<Summary["base"]> }) {
+  const { kept, filters } = summary;
+  const figureOf = (side: Extent) => (side.excluded ? "no match" : amount(summary, side.kept));
+  return (
+    <>
+      <Stat name={`Before · ${summary.base_name}`} value={figureOf(base)}>
+        {base.normalized !== "none" && "scaled"}
+      </Stat>
+      <Stat name={filters ? "After (both filtered)" : "After"} value={figureOf(summary)} />
+      {!summary.excluded && !base.excluded && (
+        <Stat name="Change" value={difference(base.kept, kept, unitOf(summary))} class={trend(base.kept, kept)}>
+          {filters ? bothChanges(base, base.kept, kept) : wholeChange(base, kept)}
+        </Stat>
+      )}
+    </>
   );
 }
 

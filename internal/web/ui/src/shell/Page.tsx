@@ -117,7 +117,8 @@ function Tabs({ views }: { views: Tab[] }) {
 function CurrentView({ tab: { View, ofOneFunction } }: { tab: Tab }) {
   const { client, state } = useSession();
   const { tree, summary } = useProfile();
-  if (tree.weight[0] > 0) {
+  const isOneSided = tree.weight[0] > 0 && (summary.excluded || summary.base?.excluded);
+  if (tree.weight[0] > 0 && !isOneSided) {
     return (
       <>
         <View />
@@ -126,8 +127,10 @@ function CurrentView({ tab: { View, ofOneFunction } }: { tab: Tab }) {
     );
   }
   const filtered = summary.total !== 0 || summary.base?.total;
+  const side = isOneSided ? ` of ${summary.excluded ? "After" : "Before"}` : "";
   return (
-    <Notice title={filtered ? "The filters leave nothing" : `No ${summary.sample} in this profile`}>
+    <Notice title={filtered ? `The filters leave nothing${side}` : `No ${summary.sample} in this profile`}>
+      {isOneSided && <p>So there is nothing to compare. Loosen them, or search for the function instead.</p>}
       {summary.notes?.map((note) => (
         <p key={note}>{note}</p>
       ))}

@@ -56,7 +56,9 @@ function Routines({ name }: { name: string }) {
                 <h3>
                   {side && (side === "base" ? "Before: " : "After: ")}
                   {routine.name}
-                  {routine.inlined && <small>{short} is inlined here. Its instructions with samples have a bar.</small>}
+                  {routine.inlined && (
+                    <small>{short} is inlined here. Its sampled instructions are marked in blue.</small>
+                  )}
                 </h3>
                 {routine.passages?.map((passage) => (
                   <FromLine key={passage.instructions[0]?.address} passage={passage} {...{ most, hottest, side }} />
