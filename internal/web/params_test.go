@@ -30,7 +30,7 @@ func wantReplies(t *testing.T, address string, paths []string, wants map[string]
 func TestNoParameterIsIgnored(t *testing.T) {
 	address, _ := serveShop(t)
 	wantReplies(t, address, []string{"top", "pprof", "timeline", "breakdown", "profiles", "instances", "service"}, map[string]string{
-		"versoin=1":                   `400 no parameter "versoin"; the nearest is "version"`,
+		"versn=1":                     `400 no parameter "versn"; the nearest is "version"`,
 		"base-version=1":              `400 the nearest is "base_version"`,
 		"Focus=main":                  `400 the nearest is "focus"`,
 		"version=1&version=2":         "400 version is given 2 times",
