@@ -104,15 +104,15 @@ func addLabels(t tx, singles []Single) error {
 
 // Instances returns at most limit of those that sent the selected profiles, the latest first.
 func (s *Store) Instances(ctx context.Context, sel Selection, limit int) ([]string, error) {
-	latest := map[string]int64{}
+	latest := map[string][]int64{} // the start and the id of each one's last profile
 	ranked := func() []string {
-		return slices.SortedFunc(maps.Keys(latest), func(a, b string) int { return cmp.Or(cmp.Compare(latest[b], latest[a]), cmp.Compare(a, b)) })
+		return slices.SortedFunc(maps.Keys(latest), func(a, b string) int { return slices.Compare(latest[b], latest[a]) })
 	}
 	err := s.query(ctx, sel, func(p *plan) error {
 		p.standIns = nil
 		return s.measure(p, 0, Measure{}, func(part *part, _ prof.Cost) {
-			if part.instance != "" {
-				latest[part.instance] = max(latest[part.instance], part.start)
+			if order := []int64{part.start, part.id}; part.instance != "" && slices.Compare(order, latest[part.instance]) > 0 {
+				latest[part.instance] = order
 			}
 			if len(latest)/2 > limit {
 				for _, name := range ranked()[limit:] {
