@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -80,9 +81,12 @@ func narrower(width int64) int64 {
 	return 0
 }
 
-// run visits the parts that start in [from, to), in no set order.
+// run visits the parts that start in [from, to), in no set order. Streams of the
+// same hours are read together, as each gap between sums takes a statement.
 func (s *scan) run(streams []*stream, from, to int64) error {
-	for some := range slices.Chunk(slices.SortedFunc(slices.Values(streams), compareIDs), streamsAtOnce) {
+	byTime := slices.SortedFunc(slices.Values(streams), func(a, b *stream) int { return cmp.Compare(a.earliest, b.earliest) })
+	for some := range slices.Chunk(byTime, streamsAtOnce) {
+		slices.SortFunc(some, compareIDs)
 		if err := s.spans(some, s.widest, from, to); err != nil {
 			return err
 		}
