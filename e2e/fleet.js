@@ -108,7 +108,7 @@ export function chosenBy(profiles, question) {
   const all = atAnyTime(profiles, question);
   if (question.profile) return all.filter(({ ids }) => ids.includes(question.profile));
   const inRange = all.filter(({ start }) => start >= question.from && start < question.to);
-  return byWeight(inRange, { ...question, filters: {}, fn: "" }).slice(
+  return byWeight(inRange, { ...question, mode: "rate", filters: {}, fn: "" }).slice(
     0,
     Math.ceil((inRange.length * question.heaviest) / 100),
   );

@@ -30,8 +30,8 @@ type Selection struct {
 	Instance string
 	// Profiles count if they start in [From, To). A zero time sets no bound.
 	From, To time.Time
-	// Heaviest keeps only that percentage of the profiles, rounded up, in the order
-	// of a [Listing]; 0 keeps all.
+	// Heaviest keeps only that percentage of the profiles, rounded up: counters by
+	// their rate, and gauges by their level. 0 keeps all.
 	Heaviest float64
 	// Profile keeps only the one with this [Single.ID]; 0 keeps all.
 	Profile int64

@@ -37,13 +37,19 @@ const usualSeconds = 10
 
 // weightOf is what makes one profile heavier than another, whatever their lengths.
 func (p *plan) weightOf(part *part, total float64) float64 {
-	switch {
-	case p.sample.Gauge:
+	if p.sample.Gauge {
 		return total
-	case p.Mode == PerRequest:
-		return total / float64(max(part.work, 1))
 	}
 	return total / cmp.Or(part.seconds, usualSeconds)
+}
+
+// listedWeightOf follows the figure that a list shows. A choice of the heaviest
+// does not, since by the request those would be the idlest moments.
+func (p *plan) listedWeightOf(part *part, total float64) float64 {
+	if p.Mode == PerRequest && !p.sample.Gauge {
+		return total / float64(max(part.work, 1))
+	}
+	return p.weightOf(part, total)
 }
 
 // Singles returns the first of the selected profiles, and how many there are.
@@ -64,7 +70,7 @@ func (s *Store) Singles(ctx context.Context, sel Selection, l Listing) (singles 
 			singles = append(singles, Single{
 				ID: part.id, Start: time.Unix(0, part.start).UTC(), Instance: part.instance, Total: cost.Total,
 				Coverage: Coverage{Profiles: 1, Seconds: part.seconds, Requests: part.work},
-				stream:   part.stream.id, weight: p.weightOf(part, cost.Total),
+				stream:   part.stream.id, weight: p.listedWeightOf(part, cost.Total),
 			})
 			if count++; len(singles)/2 > l.Limit {
 				keepFirst()

@@ -15,7 +15,9 @@ export function Overview({ summary, stale }: { summary?: Summary; stale: boolean
       {base ? <BeforeAndAfter summary={summary} base={base} /> : <Total summary={summary} />}
       {summary.basis && <p class="basis">{summary.basis}</p>}
       {profiles && <Stat name={base ? "Profiles, after" : "Profiles"} value={quantity(profiles, "")} />}
-      {duration_ns && !summary.per ? <Stat name="Duration" value={durations(summary)} /> : null}
+      {duration_ns && !summary.per ? (
+        <Stat name={profiles ? "Time profiled" : "Duration"} value={durations(summary)} />
+      ) : null}
       {collector && (
         <Stat name={base ? "Collector, after" : "Garbage collector"} value={share(collector.share, 1)}>
           of CPU
