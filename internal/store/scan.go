@@ -41,8 +41,11 @@ type scan struct {
 	tx
 	widest     int64 // of the parts: day, hour, or 0 for single profiles
 	withCounts bool
-	keep       func(id int64, instance string) bool // needs a widest of 0; nil for all
-	visit      func(*part) error                    // must not use the transaction
+	visit      func(*part) error // must not use the transaction
+
+	// These choose among single profiles, and so need a widest of 0.
+	instance string         // or "" for all
+	ids      map[int64]bool // or nil for all
 }
 
 // streamsAtOnce is how many a statement names: a fleet has thousands, and a
@@ -153,7 +156,7 @@ func (s *scan) profiles(streams streamList, from, to int64) error {
 	var id int64
 	var encoded []byte
 	err := s.each([]any{&id, &p.id, &p.start, &p.instance, &encoded, &p.counts}, func() error {
-		if s.keep != nil && !s.keep(p.id, p.instance) {
+		if s.ids != nil && !s.ids[p.id] {
 			return nil
 		}
 		p.stream = streams.withID(id)
@@ -167,7 +170,7 @@ func (s *scan) profiles(streams streamList, from, to int64) error {
 		bySender[p.sender()]++
 		return err
 	}, `SELECT stream, id, start, instance, tally, `+countsColumn+` FROM whet_profiles
-		WHERE stream IN `+streams.ids()+` AND start >= $1 AND start < $2 ORDER BY stream, start`, from, to)
+		WHERE stream IN `+streams.ids()+` AND start >= $1 AND start < $2 AND $3 IN (instance, '') ORDER BY stream, start`, from, to, s.instance)
 	if err != nil {
 		return err
 	}

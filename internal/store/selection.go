@@ -90,6 +90,8 @@ func newPlan(t tx, sel Selection) (*plan, error) {
 		return nil, fmt.Errorf("%w mode %q: it is none of sum, mean, rate and request", ErrInvalid, sel.Mode)
 	case !(sel.Heaviest >= 0 && sel.Heaviest <= 100):
 		return nil, fmt.Errorf("%w share of the heaviest profiles: %v is not a percentage", ErrInvalid, sel.Heaviest)
+	case !isText(sel.Instance):
+		return nil, fmt.Errorf("%w instance: its name is not UTF-8 text", ErrInvalid)
 	case !sel.To.IsZero() && sel.To.Before(sel.From):
 		return nil, fmt.Errorf("%w range: it ends before it starts", ErrInvalid)
 	}
@@ -246,24 +248,14 @@ func (s *Store) chooseHeaviest(p *plan) error {
 	return err
 }
 
-// keeps returns a scan's test of single profiles, or nil if all are selected.
-func (p *plan) keeps() func(id int64, instance string) bool {
-	if p.chosen == nil && p.Instance == "" {
-		return nil
-	}
-	return func(id int64, instance string) bool {
-		return (p.chosen == nil || p.chosen[id]) && (p.Instance == "" || instance == p.Instance)
-	}
-}
-
 // scan visits parts no wider than widest that cover what is selected of some
 // streams, with the sample type's column, and the weight that its values have
 // in the sample type's unit.
 func (p *plan) scan(streams []*stream, widest int64, withCounts bool, visit func(_ *part, column int, weight float64) error) error {
-	scan := scan{tx: p.tx, widest: widest, withCounts: withCounts, keep: p.keeps(), visit: func(part *part) error {
+	scan := scan{tx: p.tx, widest: widest, withCounts: withCounts, instance: p.Instance, ids: p.chosen, visit: func(part *part) error {
 		return visit(part, p.sample.columns[part.stream.shape.id], part.weight(p.sample.Gauge)*p.factorOf(part.stream))
 	}}
-	if scan.keep != nil {
+	if p.Instance != "" || p.chosen != nil {
 		scan.widest = 0
 	}
 	if err := scan.run(streams, p.from, p.to); err != nil {

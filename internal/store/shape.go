@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/whet/whet/internal/prof"
@@ -49,16 +50,21 @@ type Sample struct {
 // Those of one name are one if they add up, and then have the finest of their
 // units. Else Go's own, or the oldest, keeps the name, and the others get a suffix.
 func samplesOf(shapes []*shape) []Sample {
-	var samples []Sample
+	byName := map[string][]Sample{}
 	for _, s := range shapes {
 		for column, t := range s.Types {
 			found := Sample{s.sampleName(column), t.Unit, s.Kind, s.isGauge(column), t.Meaning(s.Kind), s.Timed, s.Counted, t, map[int64]int{s.id: column}}
-			if i := slices.IndexFunc(samples, found.addsTo); i >= 0 {
-				samples[i].join(found, s.id)
+			namesakes := byName[found.Name]
+			if i := slices.IndexFunc(namesakes, found.addsTo); i >= 0 {
+				namesakes[i].join(found, s.id)
 			} else {
-				samples = append(samples, found)
+				byName[found.Name] = append(namesakes, found)
 			}
 		}
+	}
+	var samples []Sample
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		samples = append(samples, byName[name]...)
 	}
 	slices.SortStableFunc(samples, func(a, b Sample) int { return cmp.Compare(a.strangeness(), b.strangeness()) })
 	nameApart(samples)
@@ -71,7 +77,7 @@ func samplesOf(shapes []*shape) []Sample {
 // addsTo keeps the samples of a CPU profile apart from those of another profiler.
 func (s Sample) addsTo(other Sample) bool {
 	_, converts := prof.Convert(s.Unit, other.Unit)
-	return s.Name == other.Name && converts && s.Gauge == other.Gauge && (s.Kind == prof.CPU) == (other.Kind == prof.CPU)
+	return converts && s.Gauge == other.Gauge && (s.Kind == prof.CPU) == (other.Kind == prof.CPU)
 }
 
 func (s *Sample) join(other Sample, shape int64) {

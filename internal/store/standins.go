@@ -54,7 +54,7 @@ func (p *plan) addStandIns(found map[int64][]standIn, earliest, end, from, to in
 		return err
 	}
 	heard, latest := map[[2]string]bool{}, map[[2]string]part{}
-	scan := scan{tx: p.tx, keep: p.keeps(), visit: func(part *part) error {
+	scan := scan{tx: p.tx, instance: p.Instance, visit: func(part *part) error {
 		sender := [2]string{deployments[part.stream], part.sender()}
 		if part.start >= from && part.start < to {
 			heard[sender] = true
@@ -91,7 +91,10 @@ func (p *plan) visitStandIns(s scan, streams []*stream) error {
 		}
 	}
 	visit := s.visit
-	s.widest, s.keep = 0, func(id int64, _ string) bool { return byID[id] != nil }
+	s.widest, s.ids = 0, map[int64]bool{}
+	for id := range byID {
+		s.ids[id] = true
+	}
 	s.visit = func(part *part) error {
 		for _, in := range byID[part.id] {
 			part.start, part.gaugeWeight, part.minutes = in.at, 1, minuteOf(in.at)

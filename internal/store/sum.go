@@ -174,9 +174,10 @@ func sizeOf(sums []float64) (size float64) {
 // typesOf returns the selected type last, after another that every stream has.
 func (p *plan) typesOf(groups [][]*stream) (types []prof.SampleType) {
 	var shapes []*shape
+	seen := map[*shape]bool{}
 	for _, s := range slices.Concat(groups...) {
-		if !slices.Contains(shapes, s.shape) {
-			shapes = append(shapes, s.shape)
+		if !seen[s.shape] {
+			shapes, seen[s.shape] = append(shapes, s.shape), true
 		}
 	}
 	if len(shapes) > 0 && p.sample.Kind != "" {
