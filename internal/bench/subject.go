@@ -68,8 +68,8 @@ func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, e
 	}
 	args := []string{"-test.run=^$", "-test.bench=" + s.Bench, "-test.skip=" + s.Skip, "-test.benchtime=1x", fmt.Sprint("-test.short=", s.Short)}
 	var started *driver.Process
-	err := s.Tree.Use(func() (err error) { // so that it finds this version's test data
-		cmd := s.Tree.Command(ctx, build.Package.Dir, s.binaries[build].Path, append(args, s.Args...)...)
+	err := s.Tree.Use(func(disk workspace.OnDisk) (err error) { // so that it finds this version's test data
+		cmd := disk.Command(ctx, build.Package.Dir, s.binaries[build].Path, append(args, s.Args...)...)
 		cmd.Env = append(cmd.Env, s.Env...)
 		started, err = driver.Start(cmd, s.Timeout)
 		return err

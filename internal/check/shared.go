@@ -98,9 +98,9 @@ func (v *version) unlockedWrites(ctx context.Context, importPaths []string) ([]h
 		return nil, err
 	}
 	var checked []*packages.Package
-	err = v.tree.Use(func() error {
+	err = v.tree.Use(func(disk workspace.OnDisk) error {
 		for _, pkg := range pkgs {
-			if p, err := types.Check(pkg.ImportPath); err == nil {
+			if p, err := disk.TypeCheck(types, pkg.ImportPath); err == nil {
 				checked = append(checked, p)
 			}
 		}

@@ -57,12 +57,12 @@ type reading struct {
 // read covers those of the packages that [Explainer.Sites] has loaded.
 func (e *Explainer) read(tree *workspace.Tree, pkgs []*workspace.Package) (reading, error) {
 	r := reading{copies: map[advice.Line]advice.Copy{}}
-	err := tree.Use(func() error {
+	err := tree.Use(func(disk workspace.OnDisk) error {
 		for _, pkg := range pkgs {
 			if e.checkers[pkg] == nil {
 				continue
 			}
-			checked, err := e.checkers[pkg].Check(pkg.ImportPath)
+			checked, err := disk.TypeCheck(e.checkers[pkg], pkg.ImportPath)
 			if err != nil {
 				return err
 			}

@@ -103,8 +103,8 @@ func (e *Explainer) PackageOf(file string) *workspace.Package { return e.index.b
 
 // TypeCheck checks the package of a site's file, with the source of extra test files.
 func (e *Explainer) TypeCheck(tree *workspace.Tree, site Site, extra ...string) (checked *packages.Package, err error) {
-	err = tree.Use(func() error {
-		checked, err = e.checkers[e.PackageOf(site.File)].Check(site.Package, extra...)
+	err = tree.Use(func(disk workspace.OnDisk) error {
+		checked, err = disk.TypeCheck(e.checkers[e.PackageOf(site.File)], site.Package, extra...)
 		return err
 	})
 	return checked, err
@@ -132,8 +132,8 @@ func (e *Explainer) load(ctx context.Context, tree *workspace.Tree, pkgs []*work
 }
 
 func (e *Explainer) find(tree *workspace.Tree, pkg *workspace.Package) (sites []Site, err error) {
-	err = tree.Use(func() error {
-		checked, err := e.checkers[pkg].Check(pkg.ImportPath)
+	err = tree.Use(func(disk workspace.OnDisk) error {
+		checked, err := disk.TypeCheck(e.checkers[pkg], pkg.ImportPath)
 		if err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/rules"
 	"github.com/whet/whet/internal/rules/facts"
+	"github.com/whet/whet/internal/workspace"
 )
 
 // skeletons writes benchmarks for functions that have none, each under names
@@ -34,7 +35,7 @@ func (k *skeletons) of(site site) (Unmeasured, error) {
 	checked, err := k.explainer.TypeCheck(tree, site.Site)
 	var index *facts.Package
 	if err == nil {
-		err = tree.Use(func() error {
+		err = tree.Use(func(workspace.OnDisk) error {
 			index, err = rules.Index(checked)
 			return err
 		})

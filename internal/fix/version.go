@@ -128,7 +128,7 @@ func (s *search) derive(ctx context.Context, v *version, e edit) (*version, erro
 
 func rewritten(tree *workspace.Tree, file string, candidate rules.Candidate) (_ *workspace.Tree, err error) {
 	var content []byte
-	err = tree.Use(func() error {
+	err = tree.Use(func(workspace.OnDisk) error {
 		content, err = candidate.Apply()
 		return err
 	})

@@ -46,14 +46,14 @@ func (t *Tester) RunBriefly(ctx context.Context, runs []*BriefRun, opts BriefOpt
 			pkgs = append(pkgs, run.Package)
 		}
 	}
-	return t.each(pkgs, func(_ int, pkg *Package) error {
-		if t.binary(ctx, pkg).err != nil {
+	return t.each(pkgs, func(disk OnDisk, _ int, pkg *Package) error {
+		if t.binary(ctx, disk, pkg).err != nil {
 			return ctx.Err()
 		}
 		budget, cancel := context.WithTimeout(ctx, opts.Budget)
 		defer cancel()
 		for _, run := range byPackage[pkg] {
-			if err := t.runBriefly(budget, run, run.Time.String(), opts); budget.Err() != nil {
+			if err := t.runBriefly(budget, disk, run, run.Time.String(), opts); budget.Err() != nil {
 				break
 			} else if err != nil {
 				return err
@@ -64,7 +64,7 @@ func (t *Tester) RunBriefly(ctx context.Context, runs []*BriefRun, opts BriefOpt
 	})
 }
 
-func (t *Tester) runBriefly(ctx context.Context, run *BriefRun, benchtime string, opts BriefOptions) error {
+func (t *Tester) runBriefly(ctx context.Context, disk OnDisk, run *BriefRun, benchtime string, opts BriefOptions) error {
 	profile := t.tree.ws.TempFile("cpu.pprof")
 	defer os.Remove(profile)
 	flags := []string{"-test.run=^$", "-test.skip=" + opts.Skip, "-test.benchtime=" + benchtime, "-test.bench=" + run.Pattern}
@@ -74,7 +74,7 @@ func (t *Tester) runBriefly(ctx context.Context, run *BriefRun, benchtime string
 	if opts.Profile {
 		flags = append(flags, "-test.cpuprofile="+profile)
 	}
-	log, err := t.runBinary(ctx, run.Package, flags...)
+	log, err := t.runBinary(ctx, disk, run.Package, flags...)
 	if log != nil {
 		run.RaceLog += log.races
 	}
@@ -90,7 +90,7 @@ func (t *Tester) runBriefly(ctx context.Context, run *BriefRun, benchtime string
 	if !log.succeeded {
 		run.Failure = cmp.Or(output.String(), "it printed nothing")
 	} else if count := fmt.Sprint(run.Fewest, "x"); benchtime != count && hasFewer(output.String(), run.Fewest) {
-		return t.runBriefly(ctx, run, count, opts)
+		return t.runBriefly(ctx, disk, run, count, opts)
 	}
 	return nil
 }

@@ -85,12 +85,12 @@ type Binary struct {
 // BuildTests links test binaries, and returns them in order.
 func (t *Tree) BuildTests(ctx context.Context, builds ...Build) ([]Binary, error) {
 	binaries := make([]Binary, len(builds))
-	return binaries, t.Use(func() error {
+	return binaries, t.Use(func(disk OnDisk) error {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(runtime.GOMAXPROCS(0))
 		for i, b := range builds {
 			group.Go(func() (err error) {
-				binaries[i], err = t.buildTest(ctx, b)
+				binaries[i], err = disk.buildTest(ctx, b)
 				return err
 			})
 		}
@@ -99,16 +99,17 @@ func (t *Tree) BuildTests(ctx context.Context, builds ...Build) ([]Binary, error
 }
 
 // testCompiler prepares the command that builds a package's test binary at path.
-func (t *Tree) testCompiler(ctx context.Context, pkg *Package, flags ...string) (_ *exec.Cmd, path string) {
+func (d OnDisk) testCompiler(ctx context.Context, pkg *Package, flags ...string) (_ *exec.Cmd, path string) {
 	// Programs look for ".test" in their own name to see that they are under test.
-	if path = t.ws.TempFile(pkg.Name + ".test"); runtime.GOOS == "windows" {
+	if path = d.tree.ws.TempFile(pkg.Name + ".test"); runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	return t.goCommand(ctx, "test", slices.Concat([]string{"-c", "-vet=off", "-o=" + path}, flags, []string{pkg.ImportPath})...), path
+	return d.goCommand(ctx, "test", slices.Concat([]string{"-c", "-vet=off", "-o=" + path}, flags, []string{pkg.ImportPath})...), path
 }
 
-func (t *Tree) buildTest(ctx context.Context, b Build) (Binary, error) {
-	cmd, path := t.testCompiler(ctx, b.Package,
+func (d OnDisk) buildTest(ctx context.Context, b Build) (Binary, error) {
+	t := d.tree
+	cmd, path := d.testCompiler(ctx, b.Package,
 		fmt.Sprint("-work=", b.Layout == 0 && b.Padding == ""), "-overlay="+string(b.Overlay), "-ldflags="+t.ws.linkerFlags(b))
 	binary := Binary{Path: path, work: t.ws.TempFile("work")}
 	if err := os.Mkdir(binary.work, 0o700); err != nil {
@@ -195,8 +196,8 @@ func (t *Tree) CompilerNotes(ctx context.Context, pkgs []*Package) (dir string, 
 	}
 	// The value must start with a flag, and only a whole flag can be quoted.
 	args := []string{"-e", "-export", "-test", "-f={{.Name}}", fmt.Sprintf("-gcflags=-e %s '-json=0,%s'", withoutPattern(user), dir)}
-	return dir, t.Use(func() error {
-		_, err := t.runGo(ctx, "list", append(args, ImportPaths(pkgs)...)...)
+	return dir, t.Use(func(disk OnDisk) error {
+		_, err := disk.runGo(ctx, "list", append(args, ImportPaths(pkgs)...)...)
 		return err
 	})
 }

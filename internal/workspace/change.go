@@ -16,7 +16,7 @@ type Change struct {
 
 // Changes returns how the tree differs from the copy that it was edited from.
 func (t *Tree) Changes() (changes []Change, err error) {
-	err = t.Use(func() error {
+	err = t.Use(func(OnDisk) error {
 		for _, file := range t.Edited() {
 			changes = append(changes, Change{t.UserPath(file), t.originals[file], t.edits[file]})
 		}

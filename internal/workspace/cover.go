@@ -61,8 +61,8 @@ type Tracer struct {
 // NewTracer builds a package's tests so that they trace some packages.
 func (t *Tree) NewTracer(ctx context.Context, pkg *Package, traced []*Package) (*Tracer, error) {
 	tracer := &Tracer{tree: t, pkg: pkg, traced: traced}
-	return tracer, t.Use(func() (err error) {
-		tracer.binary, err = t.compileTests(ctx, pkg, coverFlag(traced))
+	return tracer, t.Use(func(disk OnDisk) (err error) {
+		tracer.binary, err = disk.compileTests(ctx, pkg, coverFlag(traced))
 		return err
 	})
 }
@@ -73,8 +73,8 @@ func (t *Tracer) Benchmark(ctx context.Context, name string, flags []string) (ma
 	file := t.tree.ws.TempFile("cover.out")
 	defer os.Remove(file)
 	args := append([]string{"-test.run=^$", "-test.bench=" + exactly(name), "-test.coverprofile=" + file}, flags...)
-	err := t.tree.Use(func() error {
-		out, err := output(ctx, t.tree.Command(ctx, t.pkg.Dir, t.binary, args...))
+	err := t.tree.Use(func(disk OnDisk) error {
+		out, err := output(ctx, disk.Command(ctx, t.pkg.Dir, t.binary, args...))
 		if err == nil && !bytes.Contains(out, []byte(name)) {
 			return fmt.Errorf("%s did not run", name)
 		}

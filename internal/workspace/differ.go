@@ -18,9 +18,9 @@ func (t *Tree) Differing(other *Tree) (differing []string, err error) {
 	if t.folder == other.folder {
 		return t.differingEdits(other)
 	}
-	err = t.Use(func() error {
-		return other.Use(func() error {
-			differing, err = t.differingOnDisk(other)
+	err = t.Use(func(ours OnDisk) error {
+		return other.Use(func(theirs OnDisk) error {
+			differing, err = ours.differing(theirs)
 			return err
 		})
 	})
@@ -42,25 +42,25 @@ func (t *Tree) differingEdits(other *Tree) (differing []string, err error) {
 	return differing, nil
 }
 
-func (t *Tree) differingOnDisk(other *Tree) ([]string, error) {
+func (d OnDisk) differing(other OnDisk) ([]string, error) {
 	files := map[string]bool{}
-	for _, tree := range []*Tree{t, other} {
-		if err := tree.walk(func(file string) { files[tree.Twin(file, t)] = true }); err != nil {
+	for _, disk := range []OnDisk{d, other} {
+		if err := disk.walk(func(file string) { files[disk.tree.Twin(file, d.tree)] = true }); err != nil {
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(file string) bool { return t.sameFile(file, other) }), nil
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(file string) bool { return d.sameFile(file, other) }), nil
 }
 
 // walk visits the files on disk, except for git's own.
-func (t *Tree) walk(visit func(file string)) error {
-	return filepath.WalkDir(t.root, func(path string, d fs.DirEntry, err error) error {
+func (d OnDisk) walk(visit func(file string)) error {
+	return filepath.WalkDir(d.tree.root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return unlessUnreadable(err)
-		case d.IsDir() && d.Name() == ".git":
+		case entry.IsDir() && entry.Name() == ".git":
 			return filepath.SkipDir
-		case !d.IsDir():
+		case !entry.IsDir():
 			visit(path)
 		}
 		return nil
@@ -68,13 +68,13 @@ func (t *Tree) walk(visit func(file string)) error {
 }
 
 // sameFile reports whether a file on disk is the same in another folder.
-func (t *Tree) sameFile(file string, other *Tree) bool {
-	twin := t.Twin(file, other)
+func (d OnDisk) sameFile(file string, other OnDisk) bool {
+	twin := d.tree.Twin(file, other.tree)
 	if !isManifest(file) {
 		return digestPath(file, false) == digestPath(twin, false)
 	}
 	// Each copy's absolute use and replace lines lead into that copy.
 	ours, _ := os.ReadFile(file)
 	theirs, _ := os.ReadFile(twin)
-	return bytes.Equal(bytes.ReplaceAll(ours, []byte(t.root), []byte(other.root)), theirs)
+	return bytes.Equal(bytes.ReplaceAll(ours, []byte(d.tree.root), []byte(other.tree.root)), theirs)
 }

@@ -86,18 +86,18 @@ func (t *Tree) NewTester(opts TestOptions) *Tester {
 
 // Build compiles the packages' tests. Run does so too, where it has to.
 func (t *Tester) Build(ctx context.Context, pkgs []*Package) error {
-	return t.each(pkgs, func(_ int, pkg *Package) error {
-		t.binary(ctx, pkg)
+	return t.each(pkgs, func(disk OnDisk, _ int, pkg *Package) error {
+		t.binary(ctx, disk, pkg)
 		return ctx.Err()
 	})
 }
 
-func (t *Tester) each(pkgs []*Package, work func(int, *Package) error) error {
-	return t.tree.Use(func() error {
+func (t *Tester) each(pkgs []*Package, work func(OnDisk, int, *Package) error) error {
+	return t.tree.Use(func(disk OnDisk) error {
 		var group errgroup.Group
 		group.SetLimit(runtime.GOMAXPROCS(0))
 		for i, pkg := range pkgs {
-			group.Go(func() error { return work(i, pkg) })
+			group.Go(func() error { return work(disk, i, pkg) })
 		}
 		return group.Wait()
 	})
@@ -122,8 +122,8 @@ func (t *Tester) Run(ctx context.Context, pkgs []*Package, skip []TestID) (TestR
 // keeps no other from running. A failure is a result, not an error.
 func (t *Tester) Observe(ctx context.Context, pkgs []*Package, selected Selection) ([]*TestRun, error) {
 	runs := make([]*TestRun, len(pkgs))
-	return runs, t.each(pkgs, func(i int, pkg *Package) (err error) {
-		runs[i], err = t.runPackage(ctx, pkg, namesIn(pkg, selected.Only), namesIn(pkg, selected.Skip))
+	return runs, t.each(pkgs, func(disk OnDisk, i int, pkg *Package) (err error) {
+		runs[i], err = t.runPackage(ctx, disk, pkg, namesIn(pkg, selected.Only), namesIn(pkg, selected.Skip))
 		return err
 	})
 }
@@ -140,14 +140,14 @@ func namesIn(pkg *Package, ids []TestID) (names []string) {
 // maxRestarts bounds the crashes of one package that are got past.
 const maxRestarts = 20
 
-func (t *Tester) runPackage(ctx context.Context, pkg *Package, only, skip []string) (*TestRun, error) {
-	run := &TestRun{Package: pkg, Statuses: map[string]TestStatus{"": Failed}, Output: map[string]string{}, BuildError: t.binary(ctx, pkg).err}
+func (t *Tester) runPackage(ctx context.Context, disk OnDisk, pkg *Package, only, skip []string) (*TestRun, error) {
+	run := &TestRun{Package: pkg, Statuses: map[string]TestStatus{"": Failed}, Output: map[string]string{}, BuildError: t.binary(ctx, disk, pkg).err}
 	if run.BuildError != nil {
 		return run, ctx.Err()
 	}
 	done := slices.Clone(skip)
 	for restarts := 0; restarts <= maxRestarts; restarts++ {
-		log, err := t.runTests(ctx, pkg, only, done)
+		log, err := t.runTests(ctx, disk, pkg, only, done)
 		if err != nil {
 			return nil, err
 		}
@@ -162,7 +162,7 @@ func (t *Tester) runPackage(ctx context.Context, pkg *Package, only, skip []stri
 				break
 			}
 			// A crash took with it the coverage of the tests before it.
-			if log, err = t.runTests(ctx, pkg, only, append(skip, run.Failures()...)); err == nil {
+			if log, err = t.runTests(ctx, disk, pkg, only, append(skip, run.Failures()...)); err == nil {
 				run.Coverage.Add(log.coverage)
 			}
 			return run, err
@@ -187,15 +187,15 @@ func (r *TestRun) add(log *testLog) {
 // Failures returns the tests that failed or hung and have no subtest that did, sorted.
 func (r *TestRun) Failures() []string { return innermostFailures(r.Statuses) }
 
-func (t *Tester) runTests(ctx context.Context, pkg *Package, only, skip []string) (*testLog, error) {
+func (t *Tester) runTests(ctx context.Context, disk OnDisk, pkg *Package, only, skip []string) (*testLog, error) {
 	skipped := exactly(skip...)
 	if t.opts.Skip != "" {
 		skipped = strings.TrimPrefix(skipped+"|", "|") + t.opts.Skip
 	}
-	return t.runBinary(ctx, pkg, "-test.run="+cmp.Or(exactly(only...), t.opts.Run), "-test.skip="+skipped)
+	return t.runBinary(ctx, disk, pkg, "-test.run="+cmp.Or(exactly(only...), t.opts.Run), "-test.skip="+skipped)
 }
 
-func (t *Tester) binary(ctx context.Context, pkg *Package) testBinary {
+func (t *Tester) binary(ctx context.Context, disk OnDisk, pkg *Package) testBinary {
 	if built, ok := t.binaries.Load(pkg.ImportPath); ok {
 		return built.(testBinary)
 	}
@@ -207,16 +207,16 @@ func (t *Tester) binary(ctx context.Context, pkg *Package) testBinary {
 		flags = append(flags, coverFlag(covered))
 	}
 	var built testBinary
-	built.path, built.err = t.tree.compileTests(ctx, pkg, flags...)
+	built.path, built.err = disk.compileTests(ctx, pkg, flags...)
 	t.binaries.Store(pkg.ImportPath, built)
 	return built
 }
 
-// compileTests builds a test binary as go test would. Call it within Use.
-func (t *Tree) compileTests(ctx context.Context, pkg *Package, flags ...string) (string, error) {
-	cmd, path := t.testCompiler(ctx, pkg, flags...)
+// compileTests builds a test binary as go test would.
+func (d OnDisk) compileTests(ctx context.Context, pkg *Package, flags ...string) (string, error) {
+	cmd, path := d.testCompiler(ctx, pkg, flags...)
 	_, err := output(ctx, cmd)
-	return path, t.userError(err)
+	return path, d.tree.userError(err)
 }
 
 // exactly returns the pattern for go test that selects some tests or benchmarks.
@@ -230,8 +230,8 @@ func exactly(names ...string) string {
 
 // WhyNoRace says why the race detector cannot be used here, or "" if it can.
 func (t *Tree) WhyNoRace(ctx context.Context) (why string, _ error) {
-	err := t.Use(func() error {
-		_, err := t.runGo(ctx, "build", "-race", "runtime/race")
+	err := t.Use(func(disk OnDisk) error {
+		_, err := disk.runGo(ctx, "build", "-race", "runtime/race")
 		switch {
 		case err == nil:
 		case strings.Contains(err.Error(), "requires cgo"), strings.Contains(err.Error(), "C compiler"):
@@ -247,8 +247,8 @@ func (t *Tree) WhyNoRace(ctx context.Context) (why string, _ error) {
 // BuildError returns what the compiler says of a package, without its tests, or
 // nil if it compiles.
 func (t *Tree) BuildError(ctx context.Context, pkg *Package) error {
-	return t.Use(func() error {
-		_, err := t.runGo(ctx, "list", "-export", "-f={{.Name}}", pkg.ImportPath)
+	return t.Use(func(disk OnDisk) error {
+		_, err := disk.runGo(ctx, "list", "-export", "-f={{.Name}}", pkg.ImportPath)
 		return err
 	})
 }

@@ -23,23 +23,32 @@ func (t *Tree) Fingerprints(ctx context.Context, pkgs []*Package) (map[string]st
 	if err != nil {
 		return nil, err
 	}
+	var prints map[string]string
+	err = t.Use(func(disk OnDisk) error {
+		prints = disk.fingerprints(listed)
+		return nil
+	})
+	return prints, err
+}
+
+func (d OnDisk) fingerprints(listed []*inputs) map[string]string {
 	digests := map[string]string{}
 	for _, p := range listed {
-		digests[p.ImportPath] = t.digestPackage(p)
+		digests[p.ImportPath] = d.digestPackage(p)
 	}
 	prints := map[string]string{}
 	for _, p := range listed {
 		name, isBinary := strings.CutSuffix(p.ImportPath, ".test")
 		if isBinary && p.Name == "main" && !p.Incomplete {
 			sum := sha256.New()
-			fmt.Fprintln(sum, t.digestSettings(p))
+			fmt.Fprintln(sum, d.digestSettings(p))
 			for _, dep := range p.Deps {
 				fmt.Fprintln(sum, dep, digests[dep])
 			}
 			prints[name] = string(sum.Sum(nil))
 		}
 	}
-	return prints, nil
+	return prints
 }
 
 const inputFields = "ImportPath,Name,Dir,Module,DefaultGODEBUG,Incomplete,Deps,GoFiles,CgoFiles,SFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles"
@@ -53,13 +62,13 @@ type inputs struct {
 }
 
 // digestSettings digests the inputs of a test binary that belong to no one of its packages.
-func (t *Tree) digestSettings(main *inputs) string {
-	profile := digestPath(t.scratchPath(t.ws.pgoProfile()), false)
+func (d OnDisk) digestSettings(main *inputs) string {
+	profile := digestPath(d.tree.scratchPath(d.tree.ws.pgoProfile()), false)
 	return fmt.Sprintln(profile, main.DefaultGODEBUG, digestPath(filepath.Join(main.Dir, "testdata"), true))
 }
 
-func (t *Tree) digestPackage(p *inputs) string {
-	if !within(p.Dir, t.root) {
+func (d OnDisk) digestPackage(p *inputs) string {
+	if !within(p.Dir, d.tree.root) {
 		return p.Dir // in the module cache, that names a version
 	}
 	if len(p.CgoFiles) > 0 {

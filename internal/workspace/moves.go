@@ -22,9 +22,10 @@ type sourceDir struct {
 func (d *sourceDir) isImportable() bool { return d.name != "" && d.name != "main" }
 
 // sourceDirs returns the tree's, by the paths that they would have in another.
-func (t *Tree) sourceDirs(in *Tree) (map[string]*sourceDir, error) {
+func (d OnDisk) sourceDirs(in *Tree) (map[string]*sourceDir, error) {
+	t := d.tree
 	dirs := map[string]*sourceDir{}
-	return dirs, t.walk(func(file string) {
+	return dirs, d.walk(func(file string) {
 		short := rebase(file, t.root, ".")
 		if filepath.Ext(file) != ".go" || hasFolder(short, "vendor") || hasFolder(short, "testdata") {
 			return
@@ -33,15 +34,15 @@ func (t *Tree) sourceDirs(in *Tree) (map[string]*sourceDir, error) {
 			return // the head's copy leaves it out, but it is not gone
 		}
 		dir := filepath.Dir(file)
-		d := dirs[t.Twin(dir, in)]
-		if d == nil {
-			d = &sourceDir{module: t.Twin(t.moduleOf(dir), in), importPath: t.importPath(dir)}
-			d.declared = sync.OnceValue(func() map[string]bool { return declaredNames(d.files) })
-			dirs[t.Twin(dir, in)] = d
+		found := dirs[t.Twin(dir, in)]
+		if found == nil {
+			found = &sourceDir{module: t.Twin(t.moduleOf(dir), in), importPath: t.importPath(dir)}
+			found.declared = sync.OnceValue(func() map[string]bool { return declaredNames(found.files) })
+			dirs[t.Twin(dir, in)] = found
 		}
-		d.files = append(d.files, file)
-		if d.name == "" || d.name == "main" { // a generator may lie among a package's files
-			d.name = cmp.Or(packageName(file), d.name)
+		found.files = append(found.files, file)
+		if found.name == "" || found.name == "main" { // a generator may lie among a package's files
+			found.name = cmp.Or(packageName(file), found.name)
 		}
 	})
 }
@@ -49,8 +50,8 @@ func (t *Tree) sourceDirs(in *Tree) (map[string]*sourceDir, error) {
 // TestDeclarations returns, by folder, the names that the test files declare.
 func (t *Tree) TestDeclarations() (map[string]map[string]bool, error) {
 	names := map[string]map[string]bool{}
-	return names, t.Use(func() error {
-		dirs, err := t.sourceDirs(t)
+	return names, t.Use(func(disk OnDisk) error {
+		dirs, err := disk.sourceDirs(t)
 		for dir, d := range dirs {
 			names[dir] = declaredNames(slices.DeleteFunc(d.files, func(file string) bool { return !strings.HasSuffix(file, "_test.go") }))
 		}

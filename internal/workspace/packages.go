@@ -105,8 +105,8 @@ func (t *Tree) Owns(p *Package) bool {
 
 func goList[T any](ctx context.Context, t *Tree, args ...string) (list []*T, err error) {
 	var out []byte
-	err = t.Use(func() error {
-		out, err = t.runGo(ctx, "list", append([]string{"-e"}, args...)...)
+	err = t.Use(func(disk OnDisk) error {
+		out, err = disk.runGo(ctx, "list", append([]string{"-e"}, args...)...)
 		return err
 	})
 	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil; {

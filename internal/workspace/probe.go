@@ -25,11 +25,12 @@ func (t *Tree) BuildInstead(ctx context.Context, pkg *Package, files map[string]
 	if err != nil {
 		return "", err
 	}
-	cmd, binary := t.testCompiler(ctx, pkg, fmt.Sprint("-race=", race), "-cover=false", "-pgo=off", "-overlay="+string(overlay), "-ldflags="+t.ws.linkerFlags(Build{}))
-	return binary, t.Use(func() error {
-		_, err := output(ctx, cmd)
-		return t.userError(err)
+	err = t.Use(func(disk OnDisk) (err error) {
+		binary, err = disk.compileTests(ctx, pkg, fmt.Sprint("-race=", race), "-cover=false", "-pgo=off",
+			"-overlay="+string(overlay), "-ldflags="+t.ws.linkerFlags(Build{}))
+		return err
 	})
+	return binary, err
 }
 
 // writeOverlay stores files, and an index of them and of other replacements.
@@ -72,7 +73,7 @@ func (t *Tree) StartChild(ctx context.Context, binary string, opts ChildOptions)
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return nil, err
 	}
-	c = &Child{cmd: t.Command(ctx, dir, binary), ended: make(chan struct{})}
+	c = &Child{cmd: t.command(ctx, dir, binary), ended: make(chan struct{})}
 	c.cmd.Env, c.cmd.Stderr = append(c.cmd.Env, opts.Env...), &c.stderr
 	if c.Writer, err = c.cmd.StdinPipe(); err != nil {
 		return nil, err

@@ -47,8 +47,8 @@ func (t *Tree) Program(ctx context.Context, pkg *Package) (Program, error) {
 		return Program{}, fmt.Errorf("the tests of %s cannot be listed", pkg.ImportPath)
 	}
 	program := Program{Path: pkg.ImportPath, Packages: map[string]ProgramPackage{}}
-	return program, t.Use(func() error {
-		program.Settings = t.digestSettings(&listed[main].inputs)
+	return program, t.Use(func(disk OnDisk) error {
+		program.Settings = disk.digestSettings(&listed[main].inputs)
 		for _, p := range listed {
 			if !slices.Contains(listed[main].Deps, p.ImportPath) {
 				continue
@@ -63,7 +63,7 @@ func (t *Tree) Program(ctx context.Context, pkg *Package) (Program, error) {
 				}
 				p.GoFiles = nil
 			}
-			part.Rest = t.digestPackage(&p.inputs)
+			part.Rest = disk.digestPackage(&p.inputs)
 			program.Packages[withoutVariant(p.ImportPath)] = part
 		}
 		return nil
@@ -73,7 +73,7 @@ func (t *Tree) Program(ctx context.Context, pkg *Package) (Program, error) {
 // OwnProgram is a cheaper [Tree.Program], of just a package and its tests, with no digests.
 func (t *Tree) OwnProgram(pkg *Package) (Program, error) {
 	program := Program{Path: pkg.ImportPath, Packages: map[string]ProgramPackage{}}
-	return program, t.Use(func() error {
+	return program, t.Use(func(OnDisk) error {
 		for suffix, paths := range map[string][]string{"": pkg.paths(pkg.GoFiles, pkg.CgoFiles, pkg.TestGoFiles), "_test": pkg.paths(pkg.XTestGoFiles)} {
 			files, err := readSources(paths)
 			if err != nil {

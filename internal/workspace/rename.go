@@ -34,10 +34,10 @@ type renaming struct {
 // and test files then fit both. Lines keep their numbers.
 func (t *Tree) TakeHeadsNames() (renames []Rename, err error) {
 	r := renaming{base: t, head: t.ws.Head}
-	if r.old, err = t.sourceDirs(t); err != nil {
+	if r.old, err = t.unedited().sourceDirs(t); err != nil {
 		return nil, err
 	}
-	if r.now, err = r.head.sourceDirs(t); err != nil {
+	if r.now, err = r.head.unedited().sourceDirs(t); err != nil {
 		return nil, err
 	}
 	r.moves = findMoves(r.old, r.now)
@@ -155,7 +155,7 @@ func (r *renaming) moveFolders() error {
 		return nil
 	}
 	var files []string
-	if err := r.base.walk(func(file string) { files = append(files, file) }); err != nil {
+	if err := r.base.unedited().walk(func(file string) { files = append(files, file) }); err != nil {
 		return err
 	}
 	root, err := os.OpenRoot(r.base.root)
@@ -183,7 +183,7 @@ func (r *renaming) moveFolders() error {
 // matchLinks makes each link to a folder in testdata lead where the head's does, since
 // it chooses the benchmarks' input.
 func (r *renaming) matchLinks() (err error) {
-	walkErr := r.base.walk(func(link string) {
+	walkErr := r.base.unedited().walk(func(link string) {
 		if !hasFolder(rebase(link, r.base.root, "."), "testdata") {
 			return
 		}

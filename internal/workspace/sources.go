@@ -81,8 +81,8 @@ func (t *Tree) ProductFiles() (files []string) {
 	isAside := func(folder string) bool {
 		return isHelperName(folder) || strings.HasPrefix(folder, "example") || strings.HasPrefix(folder, "bench") || strings.IndexAny(folder, "._") == 0
 	}
-	_ = t.Use(func() error { // what can't be read names nothing
-		dirs, err := t.sourceDirs(t)
+	_ = t.Use(func(disk OnDisk) error { // what can't be read names nothing
+		dirs, err := disk.sourceDirs(t)
 		for dir, d := range dirs {
 			if dir == t.root || !slices.ContainsFunc(t.folders(dir), isAside) {
 				files = append(files, slices.DeleteFunc(d.files, func(file string) bool {

@@ -44,8 +44,8 @@ const (
 	dumpTime = time.Second
 )
 
-// runBinary runs a package's test binary once. Call it within Use.
-func (t *Tester) runBinary(ctx context.Context, pkg *Package, flags ...string) (*testLog, error) {
+// runBinary runs a package's test binary once.
+func (t *Tester) runBinary(ctx context.Context, disk OnDisk, pkg *Package, flags ...string) (*testLog, error) {
 	records := t.tree.ws.TempFile("records")
 	if err := os.Mkdir(records, 0o700); err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func (t *Tester) runBinary(ctx context.Context, pkg *Package, flags ...string) (
 	if len(covered) > 0 {
 		flags, env = append(flags, "-test.coverprofile="+profile, "-test.gocoverdir="+records), append(env, "GOCOVERDIR="+records)
 	}
-	cmd := t.tree.Command(ctx, pkg.Dir, t.binary(ctx, pkg).path, append(flags, t.opts.Args...)...)
+	cmd := disk.Command(ctx, pkg.Dir, t.binary(ctx, disk, pkg).path, append(flags, t.opts.Args...)...)
 	cmd.Env = append(cmd.Env, env...)
 	log, err := follow(cmd, t.opts.Patience)
 	if err != nil {

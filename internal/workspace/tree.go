@@ -143,18 +143,15 @@ func (t *Tree) Vendored(built string) (file string, ok bool) {
 
 // ReadFile returns a file as this version has it.
 func (t *Tree) ReadFile(file string) (data []byte, err error) {
-	err = t.Use(func() error {
+	err = t.Use(func(OnDisk) error {
 		data, err = os.ReadFile(file)
 		return err
 	})
 	return data, err
 }
 
-// Use calls f while the folder holds this version. f must not call the tree's
-// other methods that read files.
-func (t *Tree) Use(f func() error) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+// writeToDisk makes the folder hold this version. The caller holds the folder's lock.
+func (t *Tree) writeToDisk() error {
 	for file := range t.edits {
 		if _, ok := t.originals[file]; !ok {
 			data, err := os.ReadFile(file)
@@ -177,7 +174,7 @@ func (t *Tree) Use(f func() error) error {
 		}
 		t.onDisk[file] = want
 	}
-	return f()
+	return nil
 }
 
 // sameContent tells an empty file from nil, which stands for none.
@@ -214,9 +211,8 @@ func (f *folder) replaceFile(file string, data []byte) error {
 	return root.WriteFile(name, data, perm)
 }
 
-// Command prepares a program to run in dir as `go test` would run it, with its
-// temporary files in the scratch folder.
-func (t *Tree) Command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
+// command is [OnDisk.Command] for a program that reads none of the project's files.
+func (t *Tree) command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
 	goroot := t.ws.tool.GOROOT
 	cmd := proc.Command(ctx, name, args...)
 	cmd.Dir = dir
@@ -235,15 +231,4 @@ func (t *Tree) scratchEnv() []string {
 	}
 	tmp := t.ws.scratch.tmp()
 	return []string{"GOWORK=" + work, "TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "GOTMPDIR=" + tmp}
-}
-
-// goCommand prepares a go command that takes build flags.
-func (t *Tree) goCommand(ctx context.Context, verb string, args ...string) *exec.Cmd {
-	return t.Command(ctx, t.Dir(), filepath.Join(t.ws.tool.GOROOT, "bin", "go"), slices.Concat([]string{verb}, t.ws.flags.args(), args)...)
-}
-
-// runGo runs one. Call it within Use.
-func (t *Tree) runGo(ctx context.Context, verb string, args ...string) ([]byte, error) {
-	out, err := output(ctx, t.goCommand(ctx, verb, args...))
-	return out, t.userError(err)
 }

@@ -74,7 +74,7 @@ func (t *Tree) loadChecker(ctx context.Context, typesFrom packages.LoadMode, pat
 		BuildFlags: t.ws.flags.args(),
 		Fset:       c.fset,
 	}
-	err := t.Use(func() error {
+	err := t.Use(func(OnDisk) error {
 		roots, err := packages.Load(config, paths...)
 		for pkg := range packages.Postorder(roots) {
 			c.loaded[pkg.ID] = pkg
@@ -84,10 +84,9 @@ func (t *Tree) loadChecker(ctx context.Context, typesFrom packages.LoadMode, pat
 	return c, cmp.Or(ctx.Err(), t.userError(err))
 }
 
-// Check parses and type-checks one of the checker's packages, without its
-// tests, from the files on disk and the source of any extra ones. Call it within
-// [Tree.Use].
-func (c *Checker) Check(importPath string, extra ...string) (*packages.Package, error) {
+// TypeCheck parses and type-checks one of a checker's packages, without its
+// tests, from the files on disk and the source of any extra ones.
+func (OnDisk) TypeCheck(c *Checker, importPath string, extra ...string) (*packages.Package, error) {
 	loaded := c.loaded[importPath]
 	if loaded == nil {
 		return nil, fmt.Errorf("package %s was not loaded", importPath)

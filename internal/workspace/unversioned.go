@@ -112,7 +112,7 @@ func (t *Tree) runSetup(ctx context.Context) error {
 	if runtime.GOOS == "windows" {
 		shell, flag = "cmd", "/C"
 	}
-	cmd := t.Command(ctx, t.Dir(), shell, flag, t.ws.flags.Setup)
+	cmd := t.unedited().Command(ctx, t.Dir(), shell, flag, t.ws.flags.Setup)
 	stdout, err := output(ctx, cmd)
 	if err == nil || ctx.Err() != nil {
 		return err
@@ -129,7 +129,7 @@ func (t *Tree) vendor(ctx context.Context, users []string) error {
 	if exists(t.scratchPath(t.ws.project.work)) {
 		group = "work"
 	}
-	cmd := t.Command(ctx, t.scratchPath(t.ws.project.anchor), filepath.Join(t.ws.tool.GOROOT, "bin", "go"), group, "vendor")
+	cmd := t.unedited().Command(ctx, t.scratchPath(t.ws.project.anchor), filepath.Join(t.ws.tool.GOROOT, "bin", "go"), group, "vendor")
 	same := t.requiresAsHead()
 	if same {
 		cmd.Env = append(cmd.Env, "GOPROXY=off")
@@ -155,9 +155,9 @@ func (t *Tree) requiresAsHead() bool {
 		}
 	}
 	for _, dir := range p.mains {
-		if file := head.scratchPath(filepath.Join(dir, "go.mod")); !head.sameFile(file, t) {
+		if file := head.scratchPath(filepath.Join(dir, "go.mod")); !head.unedited().sameFile(file, t.unedited()) {
 			return false
 		}
 	}
-	return p.work == "" || head.sameFile(head.scratchPath(p.work), t)
+	return p.work == "" || head.unedited().sameFile(head.scratchPath(p.work), t.unedited())
 }

@@ -66,7 +66,7 @@ func TestAFailedWriteLetsNoVersionsMix(t *testing.T) {
 	for name := range files {
 		edited = edited.Edit(filepath.Join(head.Dir(), name), []byte("new"))
 	}
-	if err := edited.Use(func() error { return nil }); err == nil {
+	if err := edited.Use(func(OnDisk) error { return nil }); err == nil {
 		t.Fatal("a write outside the copy succeeded")
 	}
 	if err := os.Remove(link); err != nil {

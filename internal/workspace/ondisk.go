@@ -1,0 +1,51 @@
+package workspace
+
+import (
+	"context"
+	"os/exec"
+	"path/filepath"
+	"slices"
+)
+
+// An OnDisk is a tree whose version the scratch folder holds right now. A tree
+// and its edits share one folder, which keeps the build cache warm, so whatever
+// reads the folder is a method of this type and not of [Tree].
+//
+// [Tree.Use] hands one out, and it is valid until the callback returns.
+type OnDisk struct{ tree *Tree }
+
+// Use writes this version to the folder, and keeps it there while f runs.
+//
+// It holds a lock that is not re-entrant. So f must read through its argument,
+// and not through the methods of this tree or of any edit of it, which call Use.
+func (t *Tree) Use(f func(OnDisk) error) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err := t.writeToDisk(); err != nil {
+		return err
+	}
+	return f(OnDisk{t})
+}
+
+// unedited stands in for [Tree.Use] while copies are being set up. No edit has been
+// made of them yet, so each folder holds the only version that it has.
+func (t *Tree) unedited() OnDisk { return OnDisk{t} }
+
+// Command prepares a program to run in dir as `go test` would run it, with its
+// temporary files in the scratch folder.
+func (d OnDisk) Command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
+	return d.tree.command(ctx, dir, name, args...)
+}
+
+// goCommand prepares a go command that takes build flags.
+func (d OnDisk) goCommand(ctx context.Context, verb string, args ...string) *exec.Cmd {
+	ws := d.tree.ws
+	args = slices.Concat([]string{verb}, ws.flags.args(), args)
+	return d.Command(ctx, d.tree.Dir(), filepath.Join(ws.tool.GOROOT, "bin", "go"), args...)
+}
+
+// runGo runs a go command that takes build flags, and returns its output.
+func (d OnDisk) runGo(ctx context.Context, verb string, args ...string) ([]byte, error) {
+	out, err := output(ctx, d.goCommand(ctx, verb, args...))
+	return out, d.tree.userError(err)
+}
