@@ -192,7 +192,7 @@ func describeRetention(r store.Retention) string {
 		length = unit.Plural(int(r.For/day), "day")
 	}
 	if r.Idle > 0 {
-		length += fmt.Sprintf(", not counting the %s since the store was last in use", unit.Plural(int(r.Idle/day), "day"))
+		length += ", not counting the time since " + time.Now().Add(-r.Idle).Format("2006-01-02 15:04") + ", in which no server ran"
 	}
 	return "Retention: " + length + "."
 }

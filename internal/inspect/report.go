@@ -80,6 +80,9 @@ func (s *Subject) filterNotes(summary prof.Summary, q prof.Query) (notes []strin
 	for _, filter := range summary.Unmatched {
 		notes = append(notes, fmt.Sprintf("--%s %s matches no function or file%s.", filter, values.Get(filter), s.hint(summary.Sample, values.Get(filter))))
 	}
+	for _, key := range summary.Folded {
+		notes = append(notes, fmt.Sprintf("The label %s had too many values to keep, so the filter can't judge the samples that have %s=%s.", key, key, prof.FoldedLabel))
+	}
 	return append(notes, s.matchesOfBinary(values)...)
 }
 

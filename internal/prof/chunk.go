@@ -12,10 +12,11 @@ import (
 
 // Chunk returns what was added since the last call, or nil if nothing was.
 func (d *Dictionary) Chunk() []byte {
-	if d.savedSamples == len(d.b.samples) {
+	now, old := d.b.snapshot(), d.saved
+	// A profile with no new sample can still name a new binary.
+	if d.savedSamples == len(d.b.samples) && len(now.mappings) == len(old.mappings) && len(now.strings) == len(old.strings) {
 		return nil
 	}
-	now, old := d.b.snapshot(), d.saved
 	var w varint.Writer
 	writeAll(&w, now.strings[len(old.strings):], func(s string) { w.Bytes([]byte(s)) })
 	writeAll(&w, now.mappings[len(old.mappings):], func(m mapping) { w.Uint(m.start, m.limit, m.offset, uint64(m.file), uint64(m.buildID)) })

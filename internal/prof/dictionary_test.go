@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/pprof/profile"
 	"pgregory.net/rapid"
 
 	"github.com/whet/whet/internal/prof/proftest"
@@ -193,6 +194,7 @@ func TestADictionaryStopsGrowingWhateverItsLabels(t *testing.T) {
 		"values":       func(n int) string { return fmt.Sprint("id=", n) },
 		"keys":         func(n int) string { return fmt.Sprint("id", n, "=x") },
 		"combinations": func(n int) string { return fmt.Sprint("user=", n%499, " item=", n%503) },
+		"small keys":   func(n int) string { return fmt.Sprint("w=", n%7, " x=", n%71, " y=", n%73, " z=", n%79) },
 	} {
 		d := NewDictionary()
 		var sizes []int
@@ -213,5 +215,22 @@ func TestADictionaryStopsGrowingWhateverItsLabels(t *testing.T) {
 		if sizes[2] != sizes[1] {
 			t.Errorf("%s: the dictionary grew, by %v", name, sizes)
 		}
+	}
+}
+
+func TestAChunkHoldsTheBinaryOfAProfileWithNoSamples(t *testing.T) {
+	first, second := NewDictionary(), NewDictionary()
+	idle := smallProfile()
+	idle.Sample, idle.Mapping = nil, []*profile.Mapping{{ID: 1, File: "/bin/other", Limit: 9}}
+	for _, loc := range idle.Location {
+		loc.Mapping = nil
+	}
+	first.Add(mustParse(t, encode(t, idle, false)))
+	if err := second.Load(first.Chunk()); err != nil {
+		t.Fatal(err)
+	}
+	second.Add(cpuProfile(t, 0, "main;f 1"))
+	if err := first.Load(second.Chunk()); err != nil || !reflect.DeepEqual(first.Catalog().tables, second.Catalog().tables) {
+		t.Errorf("the dictionaries differ: %v", err)
 	}
 }

@@ -1,8 +1,10 @@
 package prof
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // FoldedLabel stands for each value, or key, that a dictionary had no room for.
@@ -13,9 +15,9 @@ const FoldedLabel = "(folded)"
 const (
 	maxLabelKeys   = 100
 	maxLabelValues = 1000 // of one key
-	// Past maxLabelLists, new combinations keep only the keys that have few values.
-	maxLabelLists  = 10_000
-	fewLabelValues = 100
+	// Past maxLabelLists, a new combination keeps the keys that have the fewest
+	// values, as long as those can make no more than maxLabelValues combinations.
+	maxLabelLists = 10_000
 )
 
 // A labelCensus knows the values of each key in a dictionary's lists of labels.
@@ -55,22 +57,40 @@ func (f *folder) labelList(id listID) listID {
 	}
 	f.census.catchUp(f.to.labels.items)
 	given := f.from.labels.at(id)
-	isCrowded := len(f.to.labels.ends) > maxLabelLists
-	if isCrowded {
+	var crowdedOut map[stringID]bool
+	if len(f.to.labels.ends) > maxLabelLists {
 		if f.labels[id] = f.findList(given); f.labels[id] != 0 {
 			return f.labels[id]
 		}
+		crowdedOut = f.crowdedKeys(given)
 	}
 	list := make([]label, len(given))
 	for i, l := range given {
-		list[i] = f.label(l, isCrowded)
+		list[i] = f.label(l, crowdedOut[l.key])
 		f.census.add(list[i])
 	}
 	f.labels[id] = f.to.labelList(slices.Compact(list))
 	return f.labels[id]
 }
 
-func (f *folder) label(l label, isCrowded bool) label {
+// crowdedKeys returns those of a new combination that are folded, as the profile numbers them.
+func (f *folder) crowdedKeys(given []label) map[stringID]bool {
+	valuesOf := func(l label) int {
+		key, _ := f.to.findString(f.from.strings[l.key])
+		return max(len(f.census.values[key]), 1)
+	}
+	crowdedOut, combinations := map[stringID]bool{}, 1
+	for _, l := range slices.SortedStableFunc(slices.Values(given), func(a, b label) int { return cmp.Compare(valuesOf(a), valuesOf(b)) }) {
+		if combinations*valuesOf(l) > maxLabelValues {
+			crowdedOut[l.key] = true
+		} else {
+			combinations *= valuesOf(l)
+		}
+	}
+	return crowdedOut
+}
+
+func (f *folder) label(l label, isCrowdedOut bool) label {
 	key, isKnown := f.to.findString(f.from.strings[l.key])
 	values := f.census.values[key]
 	if isNewKey := !isKnown || values == nil; isNewKey && len(f.census.values) >= maxLabelKeys {
@@ -79,7 +99,7 @@ func (f *folder) label(l label, isCrowded bool) label {
 	}
 	known, isKnown := f.find(l)
 	lacksRoom := len(values) >= maxLabelValues && (!isKnown || !values[known])
-	if lacksRoom || isCrowded && len(values) > fewLabelValues {
+	if lacksRoom || isCrowdedOut {
 		f.folded[f.from.strings[l.key]] = true
 		return label{key: key, text: f.to.string([]byte(FoldedLabel))}
 	}
@@ -107,3 +127,52 @@ func (f *folder) findList(given []label) listID {
 }
 
 func (f *folder) foldedKeys() []string { return slices.Sorted(maps.Keys(f.folded)) }
+
+// Folded returns c with [FoldedLabel] for the values of all keys but some.
+func (c *Catalog) Folded(keptKeys []string) *Catalog {
+	folded := *c
+	folded.strings = append(slices.Clip(c.strings), FoldedLabel)
+	folded.labels.items = slices.Clone(c.labels.items)
+	for i, l := range folded.labels.items {
+		if !slices.Contains(keptKeys, c.strings[l.key]) {
+			folded.labels.items[i] = label{key: l.key, text: stringID(len(c.strings))}
+		}
+	}
+	return &folded
+}
+
+// LabelKeys returns the keys whose values a query looks at. It has "" if that may be any.
+func (q Query) LabelKeys() (keys []string) {
+	for _, text := range slices.Concat(q.Labels, q.IgnoreLabels) {
+		if key, _, hasKey := strings.Cut(text, "="); hasKey {
+			keys = append(keys, key)
+		} else if text != "" {
+			keys = append(keys, "")
+		}
+	}
+	return keys
+}
+
+// foldedUnder returns the keys that a filter tests, and of which the side has
+// lost some values: the filter can't tell what to do with those samples.
+func (s *side) foldedUnder(f *filter) []string {
+	keys := slices.Clone(s.folded)
+	tests := slices.DeleteFunc(slices.Concat(f.labels, f.ignoreLabels), func(t *labelTest) bool { return t.isExact && t.value == FoldedLabel })
+	if len(tests) == 0 {
+		return keys
+	}
+	isUsed := make([]bool, len(s.labels.ends))
+	for i, sample := range s.samples {
+		isUsed[sample.labels] = isUsed[sample.labels] || s.valuesOf(i)[s.column] != 0
+	}
+	for id := range isUsed {
+		for _, l := range s.labels.at(listID(id)) {
+			key := s.strings[l.key]
+			isTested := func(t *labelTest) bool { return t.key == key || t.key == "" || key == FoldedLabel }
+			if isUsed[id] && s.strings[l.text] == FoldedLabel && !slices.Contains(keys, key) && slices.ContainsFunc(tests, isTested) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}

@@ -139,6 +139,7 @@ func (b *builder) admit(h header) ([]destination, error) {
 		b.divisor = h.divisor
 	}
 	b.admitExtent(h)
+	b.folded = append(b.folded, h.folded...)
 	return b.admitTypes(h), nil
 }
 

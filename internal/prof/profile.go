@@ -38,6 +38,7 @@ type header struct {
 	// omitted is, for each type, the size of the samples that a server's filters
 	// left out. It counts in totals, and is nil if there were none.
 	omitted []int64
+	folded  []string // as [Summary.Folded], of a server's filters
 }
 
 // tables holds what samples refer to. Entry 0 of each is zero, and stands for none.

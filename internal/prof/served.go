@@ -14,21 +14,22 @@ const TermsHeader = "Whet-Terms"
 // place for them, nor for the fractions of a mean. They travel beside the profile,
 // so that no file or upload can claim any.
 type terms struct {
-	Scale    float64 `json:"scale"`
-	Divisor  float64 `json:"divisor"`
-	Per      string  `json:"per,omitempty"`
-	PerCount float64 `json:"per_count,omitempty"`
-	Basis    string  `json:"basis,omitempty"`
-	Kind     Kind    `json:"kind,omitempty"`
-	Window   bool    `json:"window,omitempty"`
-	Omitted  []int64 `json:"omitted"`
+	Scale    float64  `json:"scale"`
+	Divisor  float64  `json:"divisor"`
+	Per      string   `json:"per,omitempty"`
+	PerCount float64  `json:"per_count,omitempty"`
+	Basis    string   `json:"basis,omitempty"`
+	Kind     Kind     `json:"kind,omitempty"`
+	Window   bool     `json:"window,omitempty"`
+	Omitted  []int64  `json:"omitted"`
+	Folded   []string `json:"folded,omitempty"`
 }
 
 // Terms returns what [Open] needs, beside what [View.WriteSums] writes, to give
 // exactly the figures of the view. Both leave out any base.
 func (v *View) Terms() string {
 	s := v.sides[0]
-	t := terms{s.scale, s.divisor, s.per, s.perCount, s.basis, s.kind, s.window, make([]int64, len(s.types))}
+	t := terms{s.scale, s.divisor, s.per, s.perCount, s.basis, s.kind, s.window, make([]int64, len(s.types)), v.summary.Folded}
 	for i, sample := range s.samples {
 		if !s.keeps(sample) {
 			for j, value := range s.valuesOf(i) {
@@ -59,6 +60,6 @@ func parseServed(data []byte, text string) (*Profile, error) {
 		return nil, fmt.Errorf("the reply's %s header is malformed; use the same version of whet as the server", TermsHeader)
 	}
 	p.scale, p.divisor, p.per, p.perCount, p.basis = t.Scale, t.Divisor, t.Per, t.PerCount, t.Basis
-	p.kind, p.window, p.omitted = t.Kind, t.Window, t.Omitted
+	p.kind, p.window, p.omitted, p.folded = t.Kind, t.Window, t.Omitted, t.Folded
 	return p, nil
 }

@@ -1,7 +1,6 @@
 package prof
 
 import (
-	"math"
 	"slices"
 	"strings"
 )
@@ -48,17 +47,15 @@ func Convert(from, to string) (factor float64, ok bool) {
 	return fromSize / toSize, fromBase == toBase
 }
 
-// Sizes returns for each type the sum of its values, ignoring their signs, in the
-// smallest unit of its dimension.
-func (p *Profile) Sizes() []float64 {
-	sizes := make([]float64, len(p.types))
-	for column, t := range p.types {
-		_, size := baseUnit(t.Unit)
-		for i := column; i < len(p.values); i += len(p.types) {
-			sizes[column] += math.Abs(float64(p.values[i])) * size
-		}
+// Sizes returns the sums of one type's positive values, and of its negative ones
+// without their sign, in the smallest unit of its dimension.
+func (p *Profile) Sizes(column int) (positive, negative float64) {
+	_, size := baseUnit(p.types[column].Unit)
+	for i := column; i < len(p.values); i += len(p.types) {
+		value := float64(p.values[i]) * size
+		positive, negative = positive+max(value, 0), negative-min(value, 0)
 	}
-	return sizes
+	return positive, negative
 }
 
 // ConvertsTo reports whether two types measure the same, in whatever units.

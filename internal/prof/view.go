@@ -41,6 +41,9 @@ type Summary struct {
 	Types []SampleType `json:"types"`
 	// Unmatched names the filters that match no frame, such as "focus".
 	Unmatched []string `json:"unmatched,omitempty"`
+	// Folded names the keys that a filter tests, and of which a server has lost
+	// some values; see [FoldedLabel].
+	Folded []string `json:"folded,omitempty"`
 }
 
 // An Extent is the size of a whole profile.
@@ -107,6 +110,14 @@ func NewView(p, base *Profile, q Query) (*View, error) {
 		if err := v.addBase(f.apply(base), q.Normalize); err != nil {
 			return nil, err
 		}
+	}
+	for _, s := range v.sides {
+		v.summary.Folded = append(v.summary.Folded, s.foldedUnder(&f)...)
+	}
+	slices.Sort(v.summary.Folded)
+	if v.summary.Folded = slices.Compact(v.summary.Folded); base != nil && len(v.summary.Folded) > 0 {
+		return nil, fmt.Errorf("the base cannot be compared under a filter on %s: that label had too many values to keep, so the filter may miss samples of one side",
+			strings.Join(v.summary.Folded, " and "))
 	}
 	for _, pattern := range f.patterns {
 		if !slices.ContainsFunc(v.sides, func(s *side) bool { return s.matched&pattern.mark != 0 }) {

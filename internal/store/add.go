@@ -47,6 +47,8 @@ const (
 	maxDuration = 366 * 24 * time.Hour
 	// maxTotal leaves a sum of int64s room for rounding. It is 146 years in nanoseconds, or 4 EiB.
 	maxTotal = 1 << 62
+	// slightlyNegative is the share of a total that rounding can leave below zero in a window's gains.
+	slightlyNegative = 0.01
 )
 
 // A Receipt says what became of an upload.
@@ -94,13 +96,16 @@ func (u *Upload) validate() error {
 	case u.Work < 0 || u.Work > maxWork:
 		return fmt.Errorf("its work must be from 0 to %d", int64(maxWork))
 	}
-	sizes := u.Profile.Sizes()
 	for column, t := range u.Profile.Types() {
 		if len(t.Name)+len(t.Unit) > maxNameBytes {
 			return fmt.Errorf("a sample type's name and unit can have at most %d bytes", maxNameBytes)
 		}
-		if sizes[column] > maxTotal {
-			return fmt.Errorf("its %s adds up to %.3g in the smallest unit, which is more than a program can have measured", t.Name, sizes[column])
+		positive, negative := u.Profile.Sizes(column)
+		if negative > slightlyNegative*positive {
+			return fmt.Errorf("its %s has values below zero, which would be taken off other profiles; send the profiles, and not their difference", t.Name)
+		}
+		if positive > maxTotal {
+			return fmt.Errorf("its %s adds up to %.3g in the smallest unit, which is more than a program can have measured", t.Name, positive)
 		}
 	}
 	return nil
@@ -179,7 +184,11 @@ func (s *Store) commit(uploads []*pendingUpload) error {
 func (b *batch) add(u *Upload) (Receipt, error) {
 	shares, start := sharesOf(u), u.Start.UnixNano()
 	key := digest(u.Service, shares[0].encode(), u.Instance, string(u.Key))
-	if err := b.row(`SELECT id FROM whet_profiles WHERE upload_key = $1`, key).Scan(new(int64)); !errors.Is(err, sql.ErrNoRows) {
+	// A file that is sent again with its work, or without, is still the same.
+	recounted := shares[0].traits
+	recounted.Counted = !recounted.Counted
+	otherKey := digest(u.Service, recounted.encode(), u.Instance, string(u.Key))
+	if err := b.row(`SELECT id FROM whet_profiles WHERE upload_key IN ($1, $2)`, key, otherKey).Scan(new(int64)); !errors.Is(err, sql.ErrNoRows) {
 		return Receipt{}, err
 	}
 	dictionary, err := b.dictionaryFor(u, shares)

@@ -58,6 +58,7 @@ func TestImpossibleUploadsAreRefused(t *testing.T) {
 		"a negative":    c.upload(0, cpuTypes, fmt.Sprint("f 1 ", math.MinInt64)),
 		"a sum":         c.upload(0, cpuTypes, fmt.Sprint("f 1 ", 1<<62), fmt.Sprint("g 1 ", 1<<62)),
 		"a coarse unit": c.upload(0, "cpu/hours", fmt.Sprint("f ", 1<<40)),
+		"a difference":  c.upload(0, cpuTypes, "f 9 900", "g -1 -100"),
 		"a duration":    endless,
 	} {
 		if _, err := s.Add(t.Context(), u); !errors.Is(err, ErrInvalid) {
@@ -87,10 +88,11 @@ func TestUnitsAreConvertedAndWhatCannotBeAddedIsNamedApart(t *testing.T) {
 	averaged := c.upload(0, cpuTypes, "averaged 1 7")
 	averaged.Gauges = []string{"cpu"}
 	c.add(s, c.upload(0, "cpu/count", "odd 3"), averaged, c.upload(0, "samples/count cpu/milliseconds", "a 1 2"), c.upload(0, cpuTypes, "b 1 1000"),
-		c.upload(0, "samples/count wall/microseconds", "waits 5 9"))
+		c.upload(0, "samples/count wall/microseconds", "waits 5 9"), c.upload(0, "cpu/nanoseconds alloc_space/bytes", "mixed 0 3"), c.upload(0, heapTypes, "heap 5 0"))
 	for range 2 {
 		for sample, want := range map[string]string{
 			"cpu": "a:2e+06 b:1000", "cpu_count": "odd:3", "cpu_average": "averaged:7", "samples": "a:1 averaged:1 b:1", "samples_other": "waits:5",
+			"alloc_space": "heap:5 mixed:3",
 		} {
 			c.want(s, Selection{Sample: sample}, want)
 		}
@@ -169,5 +171,38 @@ func TestAJoinPastItsLimitIsRefusedAndSpoilsNoOther(t *testing.T) {
 	for from := range 7 {
 		start := midnight().Add(time.Duration(from) * time.Hour)
 		c.want(s, Selection{From: start, To: start.Add(2 * time.Hour)}, "f:40")
+	}
+}
+
+func TestLabelsThatAQueryDoesNotNeedAreFoldedRatherThanRefused(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	s.limits.joinBytes = 40_000
+	for version := range 3 {
+		var lines []string
+		for i := range 300 {
+			lines = append(lines, fmt.Sprintf("f 1 1 route=/%d span=%d-%d", i%3, version, i))
+		}
+		c.add(s, c.versioned(fmt.Sprint(version), 0, cpuTypes, lines...))
+	}
+	c.want(s, Selection{}, "f:900")
+	for _, byFunction := range []bool{false, true} {
+		q := prof.Query{Labels: []string{"route==/1"}}
+		p, _, err := s.Profile(t.Context(), Selection{Service: "shop", ByFunction: byFunction, LabelKeys: q.LabelKeys()})
+		c.must(err)
+		view, err := prof.NewView(p, nil, q)
+		if c.must(err); view.Summary().Kept != 300 || view.Summary().Folded != nil {
+			t.Errorf("a route has %+v", view.Summary())
+		}
+		q.Labels = []string{"span=1-1"}
+		if view, err = prof.NewView(p, nil, q); err != nil || !slices.Equal(view.Summary().Folded, []string{"span"}) {
+			t.Errorf("a filter on a folded key is not flagged: %v", err)
+		}
+		if _, err := prof.NewView(p, p, q); err == nil {
+			t.Error("a comparison under a filter on a folded key was made")
+		}
+		if _, _, err := s.Profile(t.Context(), Selection{Service: "shop", ByFunction: byFunction, LabelKeys: q.LabelKeys()}); !errors.Is(err, errTooManyStacks) {
+			t.Errorf("error = %v", err)
+		}
 	}
 }

@@ -121,3 +121,37 @@ func TestAVersionsPredecessorIsTheOneThatItReplaced(t *testing.T) {
 		t.Errorf("predecessors = %v", got)
 	}
 }
+
+func TestAnInstanceThatTakesANewVersionHasOneLevel(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	for i := range 8 {
+		u := c.versioned(fmt.Sprint(i/5), time.Duration(i)*15*time.Second, "goroutine/count", "f 100")
+		u.Instance = "a"
+		c.add(s, u)
+	}
+	c.want(s, Selection{Instance: "a"}, "f:100")
+}
+
+func TestAProfileWithNoDurationCountsForAsLongAsTheOthers(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	untimed := c.upload(0, cpuTypes, "f 1 1")
+	untimed.Duration = 0
+	c.add(s, c.upload(0, cpuTypes, "f 1 1"), untimed)
+	p, _, err := s.Profile(t.Context(), Selection{Service: "shop"})
+	if c.must(err); p.Duration() != 20*time.Second {
+		t.Errorf("duration = %v", p.Duration())
+	}
+}
+
+func TestAProfileThatIsSentAgainWithItsWorkCountsOnce(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	u := c.upload(0, cpuTypes, "f 1 1")
+	c.add(s, u)
+	u.Work, u.Counted = 5, true
+	if receipt, err := s.Add(t.Context(), u); err != nil || receipt.Added {
+		t.Errorf("Add = %+v, %v", receipt, err)
+	}
+}

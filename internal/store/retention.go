@@ -21,8 +21,8 @@ type Retention struct {
 // A store notes each heartbeat that a server runs. After longestOutage without
 // one it is taken for a restored backup, whose profiles are all that is left.
 const (
-	heartbeat     = hour
-	longestOutage = day
+	heartbeat     = 5 * minute
+	longestOutage = 3 * heartbeat
 )
 
 // Retain is for a server that starts. It has the store remember a retention, if

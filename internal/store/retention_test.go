@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -84,6 +85,28 @@ func TestARestoredBackupKeepsItsProfilesForTheTimeThatTheyHadLeft(t *testing.T) 
 	c.wait(11 * days)
 	c.maintain(s)
 	c.want(s, Selection{}, "new:1")
+}
+
+func TestABackupOfSomeHoursAgoKeepsItsProfilesToo(t *testing.T) {
+	c := newCluster(t)
+	s, _ := c.restart(new(12 * time.Hour))
+	c.add(s, c.upload(0, cpuTypes, "f 1 1"))
+	c.wait(20 * time.Hour)
+	s, _ = c.restart(nil)
+	c.want(s, Selection{}, "f:1")
+}
+
+func TestAScrubKeepsASampleWhoseValuesCancel(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	for i := range 8 {
+		c.add(s, c.upload(time.Duration(i)*time.Minute, cpuTypes, "big 500 500", fmt.Sprint("small ", 1-i%2*2, " ", 1-i%2*2)))
+	}
+	c.wait(2 * days)
+	c.maintain(s)
+	c.must(s.db.write(t.Context(), func(t tx) error { return t.exec(`UPDATE whet_dictionaries SET drops = 1`) }))
+	c.maintain(s)
+	c.want(s, Selection{To: midnight().Add(time.Minute)}, "big:500 small:1")
 }
 
 func TestAStoreThatRecordedNoRetentionKeepsEverything(t *testing.T) {

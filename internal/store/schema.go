@@ -52,7 +52,7 @@ CREATE TABLE whet_turns (deployment $KEY PRIMARY KEY, ends BIGINT NOT NULL, next
 `}, {fill: fillVersion2, statements: `
 CREATE TABLE whet_settings (
 	retention BIGINT, -- 0 is for ever, and so is null, which no one has chosen
-	served BIGINT NOT NULL -- when a server last ran, to within an hour
+	served BIGINT NOT NULL -- when a server last ran, to within a heartbeat
 );
 CREATE TABLE whet_shapes (
 	id $KEY PRIMARY KEY, -- a hash of the service and the traits, which have no labels
@@ -104,8 +104,9 @@ func fillVersion2(t tx) error {
 			return err
 		}
 	}
-	// Labels of profiles that expired earlier are still in the dictionaries.
-	if err := t.exec(`UPDATE whet_dictionaries SET drops = 1`); err != nil {
+	// Labels of profiles that expired earlier are still in the dictionaries. A scrub
+	// can't trust the old sums, which lack a sample whose values cancel.
+	if err := t.exec(`UPDATE whet_dictionaries SET drops = 1; UPDATE whet_spans SET tally = NULL, counts = NULL WHERE counts IS NOT NULL`); err != nil {
 		return err
 	}
 	retention := sql.NullInt64{Int64: int64(DefaultRetention), Valid: len(rows) == 0}

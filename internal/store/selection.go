@@ -39,6 +39,9 @@ type Selection struct {
 	// ByFunction lets [Store.Profile] leave out lines and addresses, which makes
 	// joining several versions far cheaper.
 	ByFunction bool
+	// LabelKeys are those of the samples' labels that the caller looks at, or "" for
+	// any. [Store.Profile] folds the others where it could not join the profiles with them.
+	LabelKeys []string
 }
 
 // A Mode says how counters are combined. Gauges are averaged over time in every
@@ -99,6 +102,9 @@ func newPlan(t tx, sel Selection) (*plan, error) {
 	shapes, err := shapesOf(t, sel.Service)
 	if err == nil {
 		p.sample, err = chooseSample(samplesOf(shapes), sel)
+	}
+	if p.sample.Gauge && sel.Instance != "" { // Its old and new processes are not added up.
+		p.Mode = Mean
 	}
 	p.shapes = map[int64]*shape{}
 	for _, s := range shapes {

@@ -77,7 +77,8 @@ func samplesOf(shapes []*shape) []Sample {
 // addsTo keeps the samples of a CPU profile apart from those of another profiler.
 func (s Sample) addsTo(other Sample) bool {
 	_, converts := prof.Convert(s.Unit, other.Unit)
-	return converts && s.Gauge == other.Gauge && (s.Kind == prof.CPU) == (other.Kind == prof.CPU)
+	isOtherProfiler := s.Name == "samples" && (s.Kind == prof.CPU) != (other.Kind == prof.CPU)
+	return converts && s.Gauge == other.Gauge && !isOtherProfiler
 }
 
 func (s *Sample) join(other Sample, shape int64) {
@@ -86,6 +87,9 @@ func (s *Sample) join(other Sample, shape int64) {
 	}
 	if factor, _ := prof.Convert(other.Unit, s.Unit); factor < 1 {
 		s.Unit, s.typeInProfile, s.Meaning = other.Unit, other.typeInProfile, other.Meaning
+	}
+	if other.Kind == prof.Heap { // Some profilers send a heap's types in a CPU profile.
+		s.Kind = other.Kind
 	}
 	s.Timed, s.Counted, s.columns[shape] = s.Timed && other.Timed, s.Counted && other.Counted, other.columns[shape]
 }

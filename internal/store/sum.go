@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/whet/whet/internal/prof"
 )
@@ -31,12 +30,10 @@ func (s *Store) Profile(ctx context.Context, sel Selection) (combined *prof.Prof
 			return err
 		}
 		a := &adder{plan: p, Store: s, types: p.typesOf(groups)}
-		switch {
-		case len(groups) == 0:
-		case len(groups) > 1 && sel.ByFunction:
-			combined, err = a.joinByFunction(groups)
-		default:
-			combined, err = a.joinByLine(groups)
+		combined, err = a.join(groups)
+		if errors.Is(err, errTooManyStacks) && !slices.Contains(sel.LabelKeys, "") {
+			a.all, a.folds = tally{}, true
+			combined, err = a.join(groups)
 		}
 		if err == nil {
 			coverage = p.coverage(&a.all)
@@ -54,9 +51,29 @@ type adder struct {
 	types []prof.SampleType
 	all   tally
 	sums  []float64 // of one dictionary after another
+	folds bool      // the labels that the selection does not need
 }
 
-var errTooManyStacks = fmt.Errorf("%w range: its profiles have too many different stacks to join; choose one version, or a shorter range", ErrInvalid)
+// join returns nil if there are no groups.
+func (a *adder) join(groups [][]*stream) (*prof.Profile, error) {
+	switch {
+	case len(groups) == 0:
+		return nil, nil
+	case len(groups) > 1 && a.ByFunction:
+		return a.joinByFunction(groups)
+	}
+	return a.joinByLine(groups)
+}
+
+func (a *adder) catalog(dictionary int64) (*prof.Catalog, error) {
+	catalog, err := a.dictionaries.catalog(a.tx, dictionary)
+	if err == nil && a.folds {
+		catalog = catalog.Folded(a.LabelKeys)
+	}
+	return catalog, err
+}
+
+var errTooManyStacks = fmt.Errorf("%w range: its profiles have too many different stacks to join; choose a shorter range, or one version", ErrInvalid)
 
 // finish divides a sum as the mode asks.
 func (a *adder) finish(sum *prof.Profile) *prof.Profile {
@@ -64,7 +81,7 @@ func (a *adder) finish(sum *prof.Profile) *prof.Profile {
 	if a.all.profiles == 0 || count == 0 {
 		return prof.NewDictionary().Catalog().Profile(a.types, a.sample.Kind, nil).Per(per, 1)
 	}
-	duration := time.Duration(min(a.all.seconds*1e9, 1<<62))
+	duration := a.all.duration()
 	if !a.sample.Gauge {
 		return sum.During(a.all.start(), duration).Per(per, count)
 	}
@@ -101,7 +118,7 @@ func (a *adder) joinByLine(groups [][]*stream) (*prof.Profile, error) {
 	var merger prof.Merger
 	var size, precision float64
 	for i := 0; i < len(groups); i++ {
-		catalog, err := a.dictionaries.catalog(a.tx, groups[i][0].dictionary)
+		catalog, err := a.catalog(groups[i][0].dictionary)
 		if err == nil {
 			err = a.sumGroup(groups[i], catalog.Len())
 		}
@@ -130,17 +147,21 @@ func (a *adder) joinByLine(groups [][]*stream) (*prof.Profile, error) {
 // joinByFunction tries again with an empty union, as the one from the cache may
 // be full of what other queries needed.
 func (a *adder) joinByFunction(groups [][]*stream) (*prof.Profile, error) {
-	u := a.unions.take(a.Selection.Service, a.sample.Kind)
+	key := unionKey{service: a.Selection.Service, kind: a.sample.Kind}
+	if a.folds {
+		key.keptLabels = fmt.Sprintf("%q", a.LabelKeys)
+	}
+	u := a.unions.take(key)
 	isUsed := u.Len() > 0
 	joined, err := a.addTo(u, groups)
 	if isUsed && errors.Is(err, errTooManyStacks) {
-		u, a.all = newUnion(u.service, u.kind), tally{}
+		u, a.all = newUnion(key), tally{}
 		joined, err = a.addTo(u, groups)
 	}
-	defer a.unions.put(u, a.limits.joinBytes)
 	if err != nil {
 		return nil, err
 	}
+	defer a.unions.put(u, a.limits.joinBytes)
 	precision := a.precisionFor(sizeOf(joined))
 	return a.profileOf(u.Catalog(), joined, precision).Divided(precision), nil
 }
@@ -152,7 +173,7 @@ func (a *adder) addTo(u *union, groups [][]*stream) (joined []float64, err error
 			err = a.sumGroup(group, len(m.numbers))
 		}
 		if err == nil {
-			joined, err = u.add(a.tx, a.dictionaries, m, a.sums, joined, len(a.types))
+			joined, err = u.add(a.catalog, m, a.sums, joined, len(a.types))
 		}
 		if err != nil {
 			return nil, err

@@ -32,6 +32,7 @@ type tally struct {
 	// Whether some did not come in turns, and whether some did. Their streams
 	// tell, so these are not stored.
 	isFleet, hasTurns bool
+	untimed           int64 // profiles with no duration; not stored
 }
 
 // minutes has a bit for each minute of an hour in which a profile starts.
@@ -63,6 +64,9 @@ func tallyOf(u *Upload, counts table) *tally {
 func (t *tally) add(p *part) {
 	t.profiles, t.work, t.seconds = t.profiles+p.profiles, t.work+p.work, t.seconds+p.seconds
 	t.levels, t.isFleet, t.hasTurns = t.levels+p.levels*p.gaugeWeight, t.isFleet || p.isFleet, t.hasTurns || p.hasTurns
+	if p.seconds == 0 {
+		t.untimed += p.profiles
+	}
 	for _, m := range p.minutes {
 		i, found := slices.BinarySearchFunc(t.minutes, m.hour, func(m minutes, hour int64) int { return cmp.Compare(m.hour, hour) })
 		if found {
@@ -75,6 +79,13 @@ func (t *tally) add(p *part) {
 
 func (t *tally) addsInstances(mode Mode, isGauge bool) bool {
 	return isGauge && mode != Mean && t.isFleet
+}
+
+// duration takes a profile that has none for as long as the others. Left out, its
+// cost would count in a comparison and its time would not.
+func (t *tally) duration() time.Duration {
+	seconds := t.seconds * (float64(t.profiles) / float64(max(t.profiles-t.untimed, 1)))
+	return time.Duration(min(seconds*1e9, maxTotal))
 }
 
 // divisor returns what sums are divided by in some mode, and a word for it.
@@ -109,7 +120,7 @@ func (p *plan) basisOf(t *tally) string {
 		return ""
 	case p.sample.Gauge && isOne:
 		return "one instance, at one moment"
-	case p.sample.Gauge && (p.Instance != "" || !t.addsInstances(p.Mode, true)):
+	case p.sample.Gauge && !t.addsInstances(p.Mode, true):
 		return "one instance, mean over time"
 	case p.sample.Gauge && t.hasTurns:
 		return "instances added up, with those that take turns as one; mean over time"

@@ -11,10 +11,15 @@ import (
 // loading of those dictionaries.
 type union struct {
 	*prof.Union
-	service string
-	kind    prof.Kind
+	key     unionKey
 	members map[int64]*member // by dictionary
 	numbers int               // in all members
+}
+
+type unionKey struct {
+	service    string
+	kind       prof.Kind
+	keptLabels string // "" unless the others are folded
 }
 
 // A member is a dictionary as a union last saw it.
@@ -36,20 +41,20 @@ type unionCache struct {
 }
 
 // take returns a union for the caller alone, who may put it back.
-func (c *unionCache) take(service string, kind prof.Kind) *union {
+func (c *unionCache) take(key unionKey) *union {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i, u := range c.recent {
-		if u.service == service && u.kind == kind {
+		if u.key == key {
 			c.recent = append(c.recent[:i:i], c.recent[i+1:]...)
 			return u
 		}
 	}
-	return newUnion(service, kind)
+	return newUnion(key)
 }
 
-func newUnion(service string, kind prof.Kind) *union {
-	return &union{Union: prof.NewUnion(), service: service, kind: kind, members: map[int64]*member{}}
+func newUnion(key unionKey) *union {
+	return &union{Union: prof.NewUnion(), key: key, members: map[int64]*member{}}
 }
 
 // put keeps a union, in place of the oldest that pass the limit with it.
@@ -97,7 +102,7 @@ func (u *union) memberFor(t tx, dictionaries *dictionaryCache, id int64) (*membe
 }
 
 // add adds a member's rows of sums to the union's, and returns those.
-func (u *union) add(t tx, dictionaries *dictionaryCache, m *member, sums, joined []float64, width int) ([]float64, error) {
+func (u *union) add(catalogOf func(dictionary int64) (*prof.Catalog, error), m *member, sums, joined []float64, width int) ([]float64, error) {
 	var join func(int) int
 	for number, known := range m.numbers {
 		row := sums[number*width:][:width]
@@ -106,7 +111,7 @@ func (u *union) add(t tx, dictionaries *dictionaryCache, m *member, sums, joined
 		}
 		if known == 0 {
 			if join == nil {
-				catalog, err := dictionaries.catalog(t, m.id)
+				catalog, err := catalogOf(m.id)
 				if err != nil {
 					return nil, err
 				}

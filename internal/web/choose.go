@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/store"
 	"github.com/whet/whet/internal/unit"
 )
@@ -58,6 +59,7 @@ func parseSelections(params url.Values, now time.Time) (head store.Selection, ba
 	if head.Service == "" {
 		return head, nil, badRequest("name a service, as in ?service=shop; /api/v1/services lists them")
 	}
+	head.LabelKeys = prof.ParseQuery(params).LabelKeys()
 	if head.ByFunction, err = isByFunction(params); err != nil {
 		return head, nil, err
 	}

@@ -107,7 +107,12 @@ func (h *History) subject(ctx context.Context, params url.Values) (*inspect.Subj
 	}()
 	params.Del("sample") // The store's name for it may not be the profile's, whose default it is.
 	return h.latest.get(snapshotKey{params.Get("snapshot"), head, base}, func() (*inspect.Subject, error) {
-		return h.combine(ctx, head, base)
+		subject, err := h.combine(ctx, head, base)
+		// The page says itself that filters leave nothing of one side.
+		if isPage := params.Has("snapshot"); err == nil && base != nil && !isPage {
+			err = requireBothSides(subject, params)
+		}
+		return subject, err
 	})
 }
 

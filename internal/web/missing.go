@@ -2,14 +2,17 @@ package web
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/inspect"
 	"github.com/whet/whet/internal/prof"
 	"github.com/whet/whet/internal/store"
 	"github.com/whet/whet/internal/unit"
@@ -98,4 +101,23 @@ func some(names []string) string {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
 	}
 	return strings.Join(quoted, ", ")
+}
+
+// requireBothSides fails with 404 if filters leave nothing of one side of a
+// comparison, which would read as a cost that has come or gone.
+func requireBothSides(subject *inspect.Subject, params url.Values) error {
+	if filters := filtersOf(params); len(filters.Values()) == 0 {
+		return nil
+	}
+	view, err := subject.View(prof.ParseQuery(params))
+	if err != nil {
+		return &StatusError{http.StatusBadRequest, err}
+	}
+	switch summary := view.Summary(); {
+	case summary.Excluded:
+		return &StatusError{http.StatusNotFound, errors.New("the filters match no sample of the query, so there is nothing to compare")}
+	case summary.Base.Excluded:
+		return &StatusError{http.StatusNotFound, errors.New("the filters match no sample of the base, so there is nothing to compare")}
+	}
+	return nil
 }

@@ -87,3 +87,12 @@ func TestAQueryThatMatchesNothingIsAnError(t *testing.T) {
 		"sample=inuse_space&mode=request":     "200 ",
 	})
 }
+
+func TestAComparisonWhoseFiltersLeaveNothingOfOneSideIsRefused(t *testing.T) {
+	address, _ := serveShop(t)
+	for query, want := range map[string]int{"focus=slow": 404, "focus=fast": 404, "focus=main": 200, "focus=slow&snapshot=page": 200} {
+		if status, body := fetch(t, address+"/api/v1/top?service=shop&version=2&base_version=1&"+query); status != want {
+			t.Errorf("%s: %d %s", query, status, body)
+		}
+	}
+}
