@@ -49,7 +49,8 @@ func (c *comparer) accountFor(change *packageChange) (added []Benchmark) {
 	}
 	c.noteWorkload(change)
 	for _, b := range c.withoutVerdict(change) {
-		switch cause := change.failures[b]; {
+		cause := change.failures[b]
+		switch {
 		case slices.Contains(change.declared, b.TopLevel()):
 			c.accountForOld(change, b, cause)
 		case errors.Is(cause, errNotListed):
@@ -76,9 +77,10 @@ func (c *comparer) withoutVerdict(change *packageChange) (left []Benchmark) {
 
 // accountForOld deals with a benchmark whose function both versions have.
 func (c *comparer) accountForOld(change *packageChange, b Benchmark, cause error) {
-	hasSibling := slices.ContainsFunc(change.compared, func(p pairing) bool { return p.TopLevel() == b.TopLevel() })
+	hasSibling := slices.ContainsFunc(change.compared, func(j job) bool { return j.TopLevel() == b.TopLevel() })
 	hasEditedWorkload := len(change.workload) > 0
-	isNewCase := hasSibling && !slices.Contains(change.own, b) && (hasEditedWorkload || errors.Is(cause, errNotListed))
+	mayBeAdded := hasEditedWorkload || errors.Is(cause, errNotListed)
+	isNewCase := mayBeAdded && hasSibling && !slices.Contains(change.own, b)
 	differs := fmt.Sprintf("was not compared: the workloads differ (%s), and neither version runs on both sides", c.head.Tree.Names(change.workload))
 	if !errors.Is(cause, errNotListed) {
 		differs += ": " + brief(cause)
@@ -103,12 +105,13 @@ func (c *comparer) noteWorkload(change *packageChange) {
 		return
 	}
 	onHeads := false
-	for _, p := range change.compared {
-		switch onHeads = onHeads || p.head == c.head; {
-		case p.head != c.head:
-			c.note(p.Benchmark, "ran on both sides with the base's test files and inputs, as the working tree's do not run on the base")
-		case !slices.Contains(change.declared, p.TopLevel()):
-			c.note(p.Benchmark, "is new, so it ran on the base with the working tree's test files")
+	for _, j := range change.compared {
+		onHeads = onHeads || j.head == c.head
+		switch {
+		case j.head != c.head:
+			c.note(j.Benchmark, "ran on both sides with the base's test files and inputs, as the working tree's do not run on the base")
+		case !slices.Contains(change.declared, j.TopLevel()):
+			c.note(j.Benchmark, "is new, so it ran on the base with the working tree's test files")
 		}
 	}
 	if onHeads {
@@ -165,7 +168,8 @@ func (c *comparer) notePassedOver() {
 		if !isCode || isDone[dir] || strings.Contains(short, "/vendor/") || strings.Contains(short, "/testdata/") {
 			continue
 		}
-		if isDone[dir] = true; len(c.selected(benchmarksIn(dir))) > 0 {
+		isDone[dir] = true
+		if len(c.selected(benchmarksIn(dir))) > 0 {
 			dirs = append(dirs, dir)
 		}
 	}

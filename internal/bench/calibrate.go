@@ -9,24 +9,34 @@ import (
 )
 
 const (
+	// shortestSample is the length of a steady sample, unless something below needs more.
 	shortestSample = 10 * time.Millisecond
-	// A sample of a fast operation includes a cost that is paid once in this many calls.
-	rareCalls, fastOperation = 20_000, time.Microsecond
 	// longestSample is go test's own default, which no sample need exceed.
 	longestSample = time.Second
+
+	// A sample of a fast operation includes a cost that is paid once in this many calls.
+	rareCalls     = 20_000
+	fastOperation = time.Microsecond
 
 	// A sample starts on a freshly collected heap, so it misjudges allocating
 	// code unless it spans several collections.
 	sampleGCs      = 3
-	longestForGCs  = 100 * time.Millisecond
 	heavyAllocRate = 0.05 // bytes a nanosecond; below this collecting costs little
+	// longestStretched bounds a sample that is lengthened for those, or for its set-up.
+	longestStretched = 100 * time.Millisecond
 
 	// Timed work that doesn't repeat may be at most this share of a sample.
 	fixedShare = 1.0 / 20
 	// Untimed work in the loop may stretch a sample by this much.
 	untimedStretch = 4
 
-	maxIterations = 1e9
+	// These two limits are go test's own. A short run predicts a long one badly.
+	maxIterations  = 1e9
+	maxCountGrowth = 100
+	// A sample that would grow by less than this factor is not worth taking again.
+	minCountGrowth = 1.3
+	// Timed set-up of this length makes samples twice the shortest, so it is measured twice.
+	notableFixedTime = time.Millisecond
 )
 
 // A calibration says how many iterations make a sample that go test would confirm.
@@ -39,7 +49,8 @@ type calibration struct {
 // the benchmark's first run, of one iteration.
 func calibrate(ctx context.Context, s subject, first driver.Sample, opts Options) (c calibration, err error) {
 	c = calibration{single: first, full: first}
-	if first.Time >= longestSample && opts.SampleTime <= first.Time && opts.Iterations <= 1 {
+	isOneIterationEnough := first.Time >= longestSample && opts.SampleTime <= first.Time && opts.Iterations <= 1
+	if isOneIterationEnough {
 		return c, nil
 	}
 	// The first run paid for lazy initialisation, but may be the less disturbed.
@@ -53,36 +64,39 @@ func calibrate(ctx context.Context, s subject, first driver.Sample, opts Options
 		c.full, err = s.run(ctx, driver.Run{N: opts.Iterations})
 		return c, err
 	}
-	for checked := false; ; {
+	for isFixedTimeChecked := false; ; {
 		n := c.iterationsFor(c.wantedLength(opts))
-		if c.full.N > 1 && float64(n) < 1.3*float64(c.full.N) || c.full.N == maxIterations {
+		isLongEnough := c.full.N > 1 && float64(n) < minCountGrowth*float64(c.full.N)
+		if isLongEnough || c.full.N == maxIterations {
 			return c, nil
 		}
 		// One iteration cannot tell a slow operation from a slow set-up. Two can.
-		if c.full, err = c.undisturbed(ctx, s, min(max(n, 2), 100*c.full.N)); err != nil {
+		n = min(max(n, 2), maxCountGrowth*c.full.N)
+		if c.full, err = c.undisturbed(ctx, s, n); err != nil {
 			return c, err
 		}
-		if c.fixedTime() > time.Millisecond && !checked {
-			// That makes samples much longer, so be sure of it.
+		if c.fixedTime() > notableFixedTime && !isFixedTimeChecked {
 			again, err := s.run(ctx, driver.Run{N: 1})
 			if err != nil {
 				return c, err
 			}
 			c.shortenSingle(again)
-			checked = true
+			isFixedTimeChecked = true
 		}
-		if c.full.N == 2 && c.fixedTime() == 0 && c.single.Time >= c.wantedLength(opts) && !c.needsSecond() {
+		isSlowOperation := c.full.N == 2 && c.fixedTime() == 0 && c.single.Time >= c.wantedLength(opts)
+		if isSlowOperation && !c.needsSecond() {
 			c.full = c.single
 			return c, nil
 		}
 	}
 }
 
-// undisturbed retakes a brief sample that spent most of its time off the CPU or with the
+// undisturbed repeats a brief sample that spent most of its time off the CPU or with the
 // timer stopped, and keeps the quickest. One interruption would otherwise pass for a long
 // enough sample.
 func (c calibration) undisturbed(ctx context.Context, s subject, n int) (best driver.Sample, err error) {
-	for try := range 3 {
+	const tries = 3 // few, as a benchmark that waits looks disturbed every time
+	for try := range tries {
 		sample, err := s.run(ctx, driver.Run{N: n})
 		if err != nil {
 			return best, err
@@ -95,8 +109,12 @@ func (c calibration) undisturbed(ctx context.Context, s subject, n int) (best dr
 			best = sample
 		}
 		best.Elapsed = best.Time + untimed
+
+		hadCPU := best.CPU > best.Time/4
 		isStretched := untimed-c.setupTime() > max(untimedStretch*best.Time, shortestSample)
-		if best.CPU > best.Time/4 && !isStretched || best.Time > longestForGCs {
+		isClean := hadCPU && !isStretched
+		isCostlyToRepeat := best.Time > longestStretched
+		if isClean || isCostlyToRepeat {
 			break
 		}
 	}
@@ -107,16 +125,26 @@ func (c calibration) undisturbed(ctx context.Context, s subject, n int) (best dr
 // are, such as set-up with no ResetTimer after it.
 func (c calibration) fixedTime() time.Duration {
 	n := time.Duration(c.full.N)
-	if n == 1 || c.full.Time/n > c.single.Time*8/10 {
-		return 0 // within noise
+	isWithinNoise := c.full.Time/n > c.single.Time*8/10
+	if n == 1 || isWithinNoise {
+		return 0
 	}
-	return c.single.Time - max(c.full.Time-c.single.Time, 0)/(n-1)
+	furtherIteration := max(c.full.Time-c.single.Time, 0) / (n - 1)
+	return c.single.Time - furtherIteration
+}
+
+// lengthToDiluteFixedTime is the shortest sample of which that is at most fixedShare.
+func (c calibration) lengthToDiluteFixedTime() time.Duration {
+	return time.Duration(float64(c.fixedTime()) / fixedShare)
 }
 
 // needsSecond reports whether a slow operation is worth running twice a sample,
 // to tell its few allocations from those that a run makes only once.
 func (c calibration) needsSecond() bool {
-	return c.single.Time < longestSample/4 && c.single.Bytes > 0 && c.single.Bytes < 1<<20
+	isAffordable := c.single.Time < longestSample/4
+	// Beside a megabyte, the memoryNoise of a run is within the default threshold.
+	allocatesLittle := c.single.Bytes > 0 && c.single.Bytes < 1<<20
+	return isAffordable && allocatesLittle
 }
 
 // setupTime is the untimed work that each sample repeats.
@@ -144,18 +172,27 @@ func (c calibration) allocatesHeavily() bool {
 	return float64(c.full.Bytes) > heavyAllocRate*float64(c.full.Time)
 }
 
+func (c calibration) callsRunParallel() bool { return c.full.Parallel }
+
+func (c calibration) reportsTime() bool { return reportsTime(c.full) }
+
+// wantedLength returns how long a steady sample should be, by what is known so far.
 func (c calibration) wantedLength(opts Options) time.Duration {
 	if opts.SampleTime > 0 {
 		return opts.SampleTime
 	}
-	want := max(shortestSample, min(c.setupTime()/2, longestForGCs), time.Duration(float64(c.fixedTime())/fixedShare))
-	if op := c.full.Time / time.Duration(c.full.N); op < fastOperation {
+	// Set-up that each sample repeats is better spent on a sample of a like length.
+	forSetup := min(c.setupTime()/2, longestStretched)
+	want := max(shortestSample, forSetup, c.lengthToDiluteFixedTime())
+	op := c.full.Time / time.Duration(c.full.N)
+	if op < fastOperation {
 		want = max(want, rareCalls*op)
 	}
-	if c.allocatesHeavily() && c.full.Time > shortestSample/2 && !opts.isSpotCheck {
-		// With none seen yet, try twice the length.
+	canCountGCs := c.full.Time > shortestSample/2
+	if c.allocatesHeavily() && canCountGCs && !opts.isSpotCheck {
+		// This scales the sample to sampleGCs collections, but to at most twice its length.
 		forGCs := c.full.Time * sampleGCs * 2 / time.Duration(max(2*c.full.GCs, sampleGCs))
-		want = max(want, min(forGCs, longestForGCs))
+		want = max(want, min(forGCs, longestStretched))
 	}
 	return min(want, longestSample)
 }

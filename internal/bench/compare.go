@@ -14,12 +14,12 @@ func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough fu
 	if err := matchLayouts(ctx, [2]*Suite{base, s}, b.Package); err != nil {
 		return Outcome{}, err
 	}
-	j := s.judge(b)
-	j.enough = enough
+	schedule := newScheduler(b, s.Options, s.familySize)
+	schedule.enough = enough
 	if enough == nil {
-		j.readsClock = s.readsClock(ctx, b) || base.readsClock(ctx, b)
+		schedule.readsClock = s.readsClock(ctx, b) || base.readsClock(ctx, b)
 	}
-	return sampleBoth(ctx, base.subject(b), s.subject(b), j.assess)
+	return sampleBoth(ctx, base.subject(b), s.subject(b), schedule.fullComparison)
 }
 
 // compareUnaffected is a quick [Suite.Compare] for a benchmark that runs no changed
@@ -28,15 +28,11 @@ func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough fu
 func (s *Suite) compareUnaffected(ctx context.Context, base *Suite, b Benchmark) (Outcome, error) {
 	before, after := base.subject(b), s.subject(b)
 	before.isSpotCheck, after.isSpotCheck = true, true
-	outcome, err := sampleBoth(ctx, before, after, s.judge(b).spotCheck)
+	outcome, err := sampleBoth(ctx, before, after, newScheduler(b, s.Options, s.familySize).spotCheck)
 	if err != nil || outcome.Time.Verdict == Same {
 		return outcome, err
 	}
 	return s.Compare(ctx, base, b, nil)
-}
-
-func (s *Suite) judge(b Benchmark) judge {
-	return judge{Options: s.Options, rule: newRule(s.Gate, s.family), bench: b}
 }
 
 func sampleBoth(ctx context.Context, base, head *liveSubject, decide decider) (Outcome, error) {
@@ -45,11 +41,11 @@ func sampleBoth(ctx context.Context, base, head *liveSubject, decide decider) (O
 		head.release()
 	}
 	return withRetryAlone(ctx, head.suite, head.bench.Package, closeBoth, func(alone bool) (Outcome, error) {
-		p, err := newPair(ctx, head.bench, [2]subject{base, head}, alone, rand.New(rand.NewPCG(rand.Uint64(), 0)))
+		s, err := newSampler(ctx, head.bench, [2]subject{base, head}, alone, rand.New(rand.NewPCG(rand.Uint64(), 0)))
 		if err != nil {
 			return Outcome{}, err
 		}
-		return p.compare(ctx, decide)
+		return s.compare(ctx, decide)
 	})
 }
 
@@ -57,14 +53,14 @@ func sampleBoth(ctx context.Context, base, head *liveSubject, decide decider) (O
 // reads the evidence.
 type decider func(*evidence) (next *step, final Outcome)
 
-// compare is the engine's one loop: it takes the steps that are asked for.
-func (p *pair) compare(ctx context.Context, decide decider) (Outcome, error) {
+// compare is the engine's one loop: it performs the steps that are asked for.
+func (s *sampler) compare(ctx context.Context, decide decider) (Outcome, error) {
 	for {
-		next, outcome := decide(&p.evidence)
+		next, outcome := decide(&s.evidence)
 		if next == nil {
-			return p.conclude(ctx, outcome)
+			return s.conclude(ctx, outcome)
 		}
-		if err := p.take(ctx, *next); err != nil {
+		if err := s.perform(ctx, *next); err != nil {
 			return Outcome{}, err
 		}
 	}

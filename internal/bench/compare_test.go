@@ -2,7 +2,9 @@ package bench
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
+	"reflect"
 	"testing"
 	"time"
 
@@ -14,7 +16,7 @@ const testBudget = 3 * time.Second
 // outcome compares two programs on one machine.
 func outcome(t *testing.T, base, head *program, decide decider) Outcome {
 	t.Helper()
-	p, err := newPair(t.Context(), Benchmark{}, [2]subject{base, head}, false, base.rand)
+	p, err := newSampler(t.Context(), Benchmark{}, [2]subject{base, head}, false, base.rand)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,42 +27,42 @@ func outcome(t *testing.T, base, head *program, decide decider) Outcome {
 	return o
 }
 
-func testJudge() judge {
-	return judge{Options: Options{Budget: testBudget, BusyBudget: 3 * testBudget}, rule: newRule(Gate{}, 1)}
+func testScheduler() scheduler {
+	return newScheduler(Benchmark{}, Options{Budget: testBudget, BusyBudget: 3 * testBudget}, 1)
 }
 
 // verdicts compares a program with a changed copy on many seeded machines, and
 // returns the share of each verdict on time, and the mean time taken.
 func verdicts(t *testing.T, base program, change func(head *program)) (map[Verdict]float64, time.Duration) {
 	t.Helper()
-	const trials = 100
+	const machines = 100
 	shares, total := map[Verdict]float64{}, time.Duration(0)
-	for seed := range uint64(trials) {
+	for seed := range uint64(machines) {
 		base := base
 		base.machine = newMachine(seed)
 		head := base
 		change(&head)
-		j := testJudge()
-		j.readsClock = head.throttle > 0
-		c := outcome(t, &base, &head, j.assess).Time
+		s := testScheduler()
+		s.readsClock = head.throttle > 0
+		c := outcome(t, &base, &head, s.fullComparison).Time
 		if *c.Low > *c.Ratio || *c.Ratio > *c.High || math.IsInf(*c.High, 0) || math.Abs(c.Head/c.Base / *c.Ratio - 1) > 1e-9 {
 			t.Fatalf("seed %d: %v to %v does not go with the ratio %v in [%v, %v]", seed, c.Base, c.Head, *c.Ratio, *c.Low, *c.High)
 		}
-		shares[c.Verdict] += 1.0 / trials
+		shares[c.Verdict] += 1.0 / machines
 		total += base.clock
 	}
-	return shares, total / trials
+	return shares, total / machines
 }
 
 func TestIdenticalCodeIsNeitherBetterNorWorse(t *testing.T) {
 	for name, p := range map[string]program{
-		"computing":            {ns: 100},
-		"allocating":           {ns: 100, bytes: 64},
-		"slow":                 {ns: 2e8},
-		"moved by layout":      {ns: 100, layoutSpread: 0.01},
-		"two kinds of process": {ns: 100, bytes: 64, slowProcess: 0.3},
-		"those, slow to start": {ns: 100, slowProcess: 0.12, startUp: time.Second},
-		"allocating, layout":   {ns: 100, bytes: 64, layoutSpread: 0.01},
+		"computing":             {ns: 100},
+		"allocating":            {ns: 100, bytes: 64},
+		"slow":                  {ns: 2e8},
+		"moved by alignment":    {ns: 100, alignmentSpread: 0.01},
+		"two kinds of process":  {ns: 100, bytes: 64, slowProcess: 0.3},
+		"those, slow to start":  {ns: 100, slowProcess: 0.12, startUp: time.Second},
+		"allocating, alignment": {ns: 100, bytes: 64, alignmentSpread: 0.01},
 	} {
 		if shares, _ := verdicts(t, p, func(*program) {}); shares[Better]+shares[Worse] > 0.011 {
 			t.Errorf("%s: %v", name, shares)
@@ -70,7 +72,7 @@ func TestIdenticalCodeIsNeitherBetterNorWorse(t *testing.T) {
 
 func TestIdenticalComputingCodeIsSoonTheSame(t *testing.T) {
 	shares, took := verdicts(t, program{ns: 100}, func(*program) {})
-	if shares[Same] < 0.95 || took > testBudget/4+2*fullTotal {
+	if shares[Same] < 0.95 || took > testBudget/4+2*fullLongRun {
 		t.Errorf("%v after %v", shares, took)
 	}
 }
@@ -102,7 +104,7 @@ func TestTheSizeOfAGainIsWhatGoTestWouldSee(t *testing.T) {
 		base := program{machine: newMachine(seed), ns: 100, collectorNs: 30, bytes: 512}
 		head := base
 		head.ns, head.collectorNs, head.bytes = 70, 10, 128
-		c := outcome(t, &base, &head, testJudge().assess).Time
+		c := outcome(t, &base, &head, testScheduler().fullComparison).Time
 		if c.Verdict != Better {
 			t.Fatalf("seed %d: %s", seed, c.Verdict)
 		}
@@ -115,14 +117,14 @@ func TestTheSizeOfAGainIsWhatGoTestWouldSee(t *testing.T) {
 
 func TestLargeChangeStopsEarly(t *testing.T) {
 	shares, took := verdicts(t, program{ns: 1000, bytes: 512}, func(p *program) { p.ns /= 10 })
-	if shares[Better] < 0.999 || took > testBudget/2+2*fullTotal {
+	if shares[Better] < 0.999 || took > testBudget/2+2*fullLongRun {
 		t.Errorf("%v after %v", shares, took)
 	}
 }
 
 func TestAChangeIsSoonFoundThoughProcessesDiffer(t *testing.T) {
 	shares, took := verdicts(t, program{ns: 100, bytes: 64, slowProcess: 0.1}, func(p *program) { p.ns *= 1.3 })
-	if shares[Worse] < 0.99 || took > testBudget+2*briefTotal {
+	if shares[Worse] < 0.99 || took > testBudget+2*briefLongRun {
 		t.Errorf("%v after %v", shares, took)
 	}
 }
@@ -141,7 +143,7 @@ func TestABusyMachineGetsTheLargerBudget(t *testing.T) {
 			base.pause = 100 * time.Millisecond
 		}
 		head := base
-		if outcome(t, &base, &head, testJudge().assess); (base.clock > 3*testBudget+2*fullTotal) != busy {
+		if outcome(t, &base, &head, testScheduler().fullComparison); (base.clock > 3*testBudget+2*fullLongRun) != busy {
 			t.Errorf("busy %v: took %v", busy, base.clock)
 		}
 	}
@@ -163,11 +165,11 @@ func TestCalibrationGivesTheTimeOfALongRun(t *testing.T) {
 	}
 }
 
-func TestOneFreakLayoutDecidesNothing(t *testing.T) {
-	for layout := range layouts {
-		freak := func(p *program) { p.layouts = map[int]float64{layout: 0.22} }
-		if shares, _ := verdicts(t, program{ns: 100}, freak); shares[Same] < 0.6 || shares[Same]+shares[Unsure] < 0.999 {
-			t.Errorf("layout %d is a quarter slower: %v", layout, shares)
+func TestOneOutlyingAlignmentDecidesNothing(t *testing.T) {
+	for alignment := range alignments {
+		outlier := func(p *program) { p.alignments = map[int]float64{alignment: 0.22} }
+		if shares, _ := verdicts(t, program{ns: 100}, outlier); shares[Same] < 0.6 || shares[Same]+shares[Unsure] < 0.999 {
+			t.Errorf("alignment %d is a quarter slower: %v", alignment, shares)
 		}
 	}
 }
@@ -229,16 +231,16 @@ func TestARareAllocationIsNotTheSame(t *testing.T) {
 	base := program{machine: newMachine(1), ns: 100}
 	head := base
 	head.rareEvery, head.rareBytes = 3e6, 300<<20
-	if c := outcome(t, &base, &head, testJudge().assess).Bytes; c.Verdict != Worse || c.Head < 75 || c.Head > 110 {
+	if c := outcome(t, &base, &head, testScheduler().fullComparison).Bytes; c.Verdict != Worse || c.Head < 75 || c.Head > 110 {
 		t.Errorf("%s at %v B/op, want worse at about 105", c.Verdict, c.Head)
 	}
 }
 
 func TestASlowBenchmarkAmongManyHasFiniteBounds(t *testing.T) {
 	base := program{machine: newMachine(1), ns: 1e9, bytes: 1 << 30}
-	head, j := base, testJudge()
-	j.rule = newRule(Gate{}, 1000)
-	o := outcome(t, &base, &head, j.assess)
+	head, s := base, testScheduler()
+	s.judge.criteria = newCriteria(Gate{}, 1000)
+	o := outcome(t, &base, &head, s.fullComparison)
 	if _, err := json.Marshal(o.Comparisons()); err != nil || o.Bytes.Verdict != Same {
 		t.Errorf("bytes are %s; error %v", o.Bytes.Verdict, err)
 	}
@@ -246,9 +248,9 @@ func TestASlowBenchmarkAmongManyHasFiniteBounds(t *testing.T) {
 
 func TestAnEarlyOutcomeIsNeverTheSame(t *testing.T) {
 	base := program{machine: newMachine(1), ns: 100}
-	head, j := base, testJudge()
-	j.enough = func(o Outcome) bool { return *o.Time.High < 1.02 && *o.Time.Low > 0.98 }
-	if c := outcome(t, &base, &head, j.assess).Time; c.Verdict != Unsure || base.clock > fullTotal {
+	head, s := base, testScheduler()
+	s.enough = func(o Outcome) bool { return *o.Time.High < 1.02 && *o.Time.Low > 0.98 }
+	if c := outcome(t, &base, &head, s.fullComparison).Time; c.Verdict != Unsure || base.clock > fullLongRun {
 		t.Errorf("%s after %v", c.Verdict, base.clock)
 	}
 }
@@ -257,11 +259,11 @@ func TestAProvisionalOutcomeShowsALargeGainHoweverShortTheBudget(t *testing.T) {
 	for seed := range uint64(30) {
 		base := program{machine: newMachine(seed), ns: 1e4, bytes: 5000}
 		base.hasNeighbour = true
-		head, j := base, testJudge()
+		head, s := base, testScheduler()
 		head.ns /= 2
-		j.Budget, j.BusyBudget = time.Millisecond, 0
-		j.enough = func(o Outcome) bool { return *o.Time.High < 1 }
-		if c := outcome(t, &base, &head, j.assess).Time; *c.High >= 1 {
+		s.Budget, s.BusyBudget = time.Millisecond, 0
+		s.enough = func(o Outcome) bool { return *o.Time.High < 1 }
+		if c := outcome(t, &base, &head, s.fullComparison).Time; *c.High >= 1 {
 			t.Errorf("seed %d: %s, up to %.2f", seed, c.Verdict, *c.High)
 		}
 	}
@@ -272,20 +274,69 @@ func TestASpotCheckIsQuickAndSeesWhatTheSourceDoesNotTell(t *testing.T) {
 		change func(*program)
 		want   Verdict
 	}{
-		"nothing":            {func(*program) {}, Same},
-		"a neighbour":        {beside(func(*program) {}), Same},
-		"an unlucky layout":  {func(p *program) { p.layouts = map[int]float64{0: 0.4} }, Same},
-		"twice the time":     {func(p *program) { p.ns *= 2 }, Unsure},
-		"an allocation":      {func(p *program) { p.bytes = 8 }, Unsure},
-		"one more goroutine": {func(p *program) { p.goroutines++ }, Unsure},
+		"nothing":              {func(*program) {}, Same},
+		"a neighbour":          {beside(func(*program) {}), Same},
+		"an unlucky alignment": {func(p *program) { p.alignments = map[int]float64{0: 0.4} }, Same},
+		"twice the time":       {func(p *program) { p.ns *= 2 }, Unsure},
+		"an allocation":        {func(p *program) { p.bytes = 8 }, Unsure},
+		"one more goroutine":   {func(p *program) { p.goroutines++ }, Unsure},
 	} {
 		for seed := range uint64(30) {
 			base := program{machine: newMachine(seed), ns: 100}
 			head := base
 			c.change(&head)
-			if got := outcome(t, &base, &head, testJudge().spotCheck).Time.Verdict; got != c.want || got == Same && base.clock > 400*time.Millisecond {
+			if got := outcome(t, &base, &head, testScheduler().spotCheck).Time.Verdict; got != c.want || got == Same && base.clock > 400*time.Millisecond {
 				t.Errorf("%s, seed %d: %s after %v", name, seed, got, base.clock)
 			}
+		}
+	}
+}
+
+func TestDecidingLeavesTheEvidenceAsItIs(t *testing.T) {
+	describe := func(e *evidence) string {
+		text := fmt.Sprint(*e)
+		for _, track := range e.tracks {
+			text += fmt.Sprint(*track)
+		}
+		return text
+	}
+	base := program{machine: newMachine(1), ns: 100, bytes: 64}
+	head, s := base, testScheduler()
+	rarely(0.1, 300*time.Millisecond, false)(&head)
+	s.readsClock = true
+	outcome(t, &base, &head, func(e *evidence) (*step, Outcome) {
+		before := describe(e)
+		next, o := s.fullComparison(e)
+		again, _ := s.fullComparison(e)
+		if describe(e) != before || !reflect.DeepEqual(next, again) {
+			t.Fatalf("after %d steady rounds it chose %+v and then %+v, or changed the evidence", e.steady().rounds, next, again)
+		}
+		return next, o
+	})
+}
+
+func TestTheSignalPicksTheNextProcessPair(t *testing.T) {
+	for name, c := range map[string]struct {
+		signal signal
+		pairs  int // that have each had a block
+		want   step
+	}{
+		"nothing to confirm":          {noSignal, 1, step{pair: 0}},
+		"no change, in one pair":      {seemsSame, 1, step{pair: 1}},
+		"no change, in two":           {seemsSame, 2, step{pair: 0}},
+		"a change, in two":            {seemsChanged, 2, step{pair: 2}},
+		"a change that has faded":     {noSignal, 3, step{pair: 3}},
+		"a change that lacks samples": {seemsChanged, 4, step{pair: 0}},
+		"a change that lacks pairs":   {changedInThesePairs, 4, step{pair: 4, fresh: true}},
+		"that, after the most pairs":  {changedInThesePairs, maxPairs, step{pair: maxPairs - alignments}},
+	} {
+		e := &evidence{startsQuickly: true}
+		for round := range c.pairs * blockRounds {
+			e.observe(step{pair: pairID(round / blockRounds)}, 0, time.Millisecond)
+		}
+		got := testScheduler().nextRound(e, trackEstimate{e.tracks[0], estimate{verdict: Unsure, signal: c.signal}})
+		if *got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, *got, c.want)
 		}
 	}
 }

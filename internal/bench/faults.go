@@ -25,6 +25,21 @@ const (
 	// Less will do where the source passes b.N on as a number.
 	sizeGrowth = 1.25
 
+	// A benchmark that ignores b.N takes a small share of an empty loop's time.
+	// One whose work was optimised away takes about as long as that loop, and so no more
+	// than a nanosecond or two on any machine.
+	ignoredCountFactor = 10
+	emptyLoopFactor    = 1.4
+	slowestEmptyLoopNs = 2
+
+	// Time drifts if each of at least this many samples costs more than the one before, by
+	// the first factor, and the last ones more than the first, by the second. Noise seldom
+	// does both.
+	minDriftSamples = 4
+	driftStepFactor = 1.02
+	driftFactor     = 2
+
+	// From these lengths set-up costs enough to be worth a note.
 	slowTimedSetup   = 20 * time.Millisecond
 	slowUntimedSetup = 100 * time.Millisecond
 )
@@ -37,8 +52,8 @@ type inspection struct {
 	short []driver.Sample // of far fewer iterations than the run's
 }
 
-// A review is what an inspection found.
-type review struct {
+// A diagnosis is what an inspection found.
+type diagnosis struct {
 	faults []Note
 	drifts bool // its time depends on what has run before
 	// growth is the power of the iteration count with which an operation's cost
@@ -46,13 +61,25 @@ type review struct {
 	growth float64
 }
 
-func inspect(ctx context.Context, s subject, b Benchmark, c calibration, run Run) (r review, _ error) {
+// applyTo adds the faults to an outcome. If time drifts, the two sides' histories
+// differ, and so its verdict cannot stand.
+func (d diagnosis) applyTo(o Outcome) Outcome {
+	o.Faults = d.faults
+	if d.drifts && o.Time.Method != Unaffected {
+		o.Time.Verdict = Unsure
+	}
+	return o
+}
+
+func inspect(ctx context.Context, s subject, b Benchmark, c calibration, run Run) (r diagnosis, _ error) {
 	in := inspection{bench: b, calibration: c, run: run}
-	if reportsTime(c.full) {
+	if c.reportsTime() {
 		return r, nil
 	}
-	if n := run.Samples[0].N / growthSpan; n > 0 && c.setupTime() < slowUntimedSetup && c.fixedTime() < time.Millisecond {
-		for range 3 {
+	n := run.Samples[0].N / growthSpan
+	areShortRunsTelling := n > 0 && c.setupTime() < slowUntimedSetup && c.fixedTime() < notableFixedTime
+	if areShortRunsTelling {
+		for range 3 { // of which the least disturbed counts
 			sample, err := s.run(ctx, driver.Run{N: n})
 			if err != nil {
 				return r, err
@@ -61,7 +88,7 @@ func inspect(ctx context.Context, s subject, b Benchmark, c calibration, run Run
 		}
 	}
 	growth, drift := in.growth(), in.drift()
-	for _, fault := range []Note{in.noWork(), growth, drift, in.setup()} {
+	for _, fault := range []Note{in.noWork(), growth, drift, in.slowSetup()} {
 		if fault.Message != "" {
 			fault.Benchmark = b
 			r.faults = append(r.faults, fault)
@@ -85,18 +112,19 @@ func busyNs(s driver.Sample) float64 {
 func leastBusyNs(samples []driver.Sample) float64 { return least(samples, busyNs) }
 
 func (in inspection) ignoresCount() bool {
-	return leastBusyNs(in.run.Samples) < emptyLoopNs()/10
+	return leastBusyNs(in.run.Samples) < emptyLoopNs()/ignoredCountFactor
 }
 
 func (in inspection) noWork() Note {
-	switch ns := leastBusyNs(in.run.Samples); {
-	case ns > 2 || in.full.Parallel:
+	ns := leastBusyNs(in.run.Samples)
+	switch {
+	case ns > slowestEmptyLoopNs || in.full.Parallel:
 	case in.ignoresCount():
 		return Note{
 			Message: "ignores b.N: it takes no longer for more iterations, so its ns/op means nothing",
 			Fix:     "put the work in `for b.Loop() { … }`",
 		}
-	case ns < 1.4*emptyLoopNs():
+	case ns < emptyLoopFactor*emptyLoopNs():
 		return Note{
 			Message: fmt.Sprintf("takes %s, like an empty loop, so the compiler has probably optimised its work away", unit.Duration(ns)),
 			Fix:     "loop with `for b.Loop()`, or pass inputs that are not constants and store the result in a package variable",
@@ -148,11 +176,12 @@ func (in inspection) growth() Note {
 // drift finds state that outlives a run, in the samples of the first process.
 func (in inspection) drift() Note {
 	samples := in.run.Samples[:min(len(in.run.Samples), minRounds)]
-	if len(samples) < 4 || !slices.IsSortedFunc(samples, func(a, b driver.Sample) int { return int(math.Copysign(1, busyNs(a)-1.02*busyNs(b))) }) {
+	byStep := func(a, b driver.Sample) int { return int(math.Copysign(1, busyNs(a)-driftStepFactor*busyNs(b))) }
+	if len(samples) < minDriftSamples || !slices.IsSortedFunc(samples, byStep) {
 		return Note{}
 	}
 	factor := leastBusyNs(samples[len(samples)-2:]) / busyNs(samples[0])
-	if factor < 2 {
+	if factor < driftFactor {
 		return Note{}
 	}
 	return Note{
@@ -161,10 +190,12 @@ func (in inspection) drift() Note {
 	}
 }
 
-func (in inspection) setup() Note {
+func (in inspection) slowSetup() Note {
+	outweighsTenOperations := in.fixedTime() > 10*in.full.Time/time.Duration(in.full.N)
+	isTimerMostlyStopped := in.untimed() > 3*in.full.Time
 	switch {
 	case in.ignoresCount():
-	case in.fixedTime() >= slowTimedSetup && in.fixedTime() > 10*in.full.Time/time.Duration(in.full.N):
+	case in.fixedTime() >= slowTimedSetup && outweighsTenOperations:
 		return Note{
 			Message: fmt.Sprintf("times its set-up, which takes %s and so dominates any short run", unit.Duration(float64(in.fixedTime()))),
 			Fix:     "loop with `for b.Loop()`, or call b.ResetTimer after the set-up",
@@ -174,7 +205,7 @@ func (in inspection) setup() Note {
 			Message: fmt.Sprintf("spends %s on set-up for every sample, which leaves time for few", unit.Duration(float64(in.setupTime()))),
 			Fix:     "loop with `for b.Loop()`, or set up once and put the loop in b.Run",
 		}
-	case in.untimed() > 3*in.full.Time && in.full.N >= growthSpan:
+	case isTimerMostlyStopped && in.full.N >= growthSpan:
 		return Note{
 			Message: "spends most of its loop with the timer stopped, which is slow and disturbs what is timed",
 			Fix:     "prepare the inputs before the loop, in place of b.StopTimer",
@@ -209,7 +240,9 @@ func usesCountAsSize(file string, line int) bool {
 		case *ast.CallExpr:
 			passed = passed || slices.ContainsFunc(n.Args, mentionsCount)
 		case *ast.ForStmt:
-			counted = counted || n.Cond != nil && mentionsCount(n.Cond)
+			if n.Cond != nil && mentionsCount(n.Cond) {
+				counted = true
+			}
 		case *ast.RangeStmt:
 			counted = counted || mentionsCount(n.X)
 		}

@@ -34,7 +34,9 @@ func withBenchmarks(pkgs []*workspace.Package, selected string) []*workspace.Pac
 func topLevelFilter(pattern string) func(string) bool {
 	first, rest, nested := strings.Cut(pattern, "/")
 	re, err := regexp.Compile(first)
-	if err != nil || nested && strings.ContainsAny(first, `[(\|`) || strings.Contains(rest, "|") {
+	slashMayNotSplit := nested && strings.ContainsAny(first, `[(\|`)
+	hasAlternatives := strings.Contains(rest, "|")
+	if err != nil || slashMayNotSplit || hasAlternatives {
 		return func(string) bool { return true }
 	}
 	return re.MatchString
@@ -48,7 +50,8 @@ func benchmarkNames(file string) (names []string, err error) {
 	for _, decl := range syntax.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil {
 			rest, ok := strings.CutPrefix(fn.Name.Name, "Benchmark")
-			if next, _ := utf8.DecodeRuneInString(rest); ok && !unicode.IsLower(next) {
+			next, _ := utf8.DecodeRuneInString(rest)
+			if ok && !unicode.IsLower(next) {
 				names = append(names, fn.Name.Name)
 			}
 		}
@@ -85,12 +88,13 @@ func withHint(err error, hint string) error {
 // elsewhere points to benchmarks below the working directory that the patterns
 // missed: in other packages, in nested modules or behind build tags.
 func elsewhere(tree *workspace.Tree, listed []*workspace.Package) string {
+	const maxPlaces = 5 // enough for a hint
 	var places []string
 	_ = filepath.WalkDir(tree.Dir(), func(path string, d fs.DirEntry, err error) error {
 		switch {
-		case err != nil || len(places) == 5:
+		case err != nil || len(places) == maxPlaces:
 			return filepath.SkipAll
-		case d.IsDir() && path != tree.Dir() && (d.Name() == "vendor" || d.Name() == "testdata" || d.Name()[0] == '.'):
+		case d.IsDir() && path != tree.Dir() && isIgnoredFolder(d.Name()):
 			return filepath.SkipDir
 		case !strings.HasSuffix(path, "_test.go"):
 			return nil
@@ -106,6 +110,10 @@ func elsewhere(tree *workspace.Tree, listed []*workspace.Package) string {
 		return ""
 	}
 	return "there are benchmarks in:\n  " + strings.Join(places, "\n  ")
+}
+
+func isIgnoredFolder(name string) bool {
+	return name == "vendor" || name == "testdata" || name[0] == '.'
 }
 
 func describePlace(tree *workspace.Tree, file string, listed []*workspace.Package) string {

@@ -31,52 +31,52 @@ func newMachine(seed uint64) *machine {
 // A program is a simulated benchmark on a machine.
 type program struct {
 	*machine
-	ns           float64
-	bytes        uint64
-	layoutSpread float64
-	slowProcess  float64 // the log of how much slower half of its processes are
-	collectorNs  float64 // an operation, which another CPU spends if there is one
-	startUp      time.Duration
-	rareEvery    int // calls, of which one costs rareNs more
-	rareNs       float64
-	rareBytes    uint64
-	rareWaits    bool          // the rare cost is a sleep
-	throttle     float64       // the share of its work that it waits, once it has run for a while with no pause
-	lazySetup    time.Duration // which the first call in a process pays
-	parallel     bool
-	goroutines   int
-	timedSetup   time.Duration
-	untimedEach  time.Duration
-	stalls       int // how many of its next runs are interrupted while the timer is stopped
+	ns              float64
+	bytes           uint64
+	alignmentSpread float64
+	slowProcess     float64 // the log of how much slower half of its processes are
+	collectorNs     float64 // an operation, which another CPU spends if there is one
+	startUp         time.Duration
+	rareEvery       int // calls, of which one costs rareNs more
+	rareNs          float64
+	rareBytes       uint64
+	rareWaits       bool          // the rare cost is a sleep
+	throttle        float64       // the share of its work that it waits, once it has run for a while with no pause
+	lazySetup       time.Duration // which the first call in a process pays
+	parallel        bool
+	goroutines      int
+	timedSetup      time.Duration
+	untimedEach     time.Duration
+	stalls          int // how many of its next runs are interrupted while the timer is stopped
 
-	layout             int
-	idle               time.Duration // of its last run
-	calls              map[int]int   // by layout, in its process
-	firsts             map[int]driver.Sample
-	layouts, processes map[int]float64
+	alignment             int
+	idle                  time.Duration // of its last run
+	calls                 map[int]int   // by alignment, in its process
+	firsts                map[int]driver.Sample
+	alignments, processes map[int]float64
 }
 
 func (p *program) link(context.Context, int) error { return nil }
 
-func (p *program) use(ctx context.Context, layout int) (bool, error) {
-	if p.layouts == nil {
-		p.layouts = map[int]float64{}
+func (p *program) use(ctx context.Context, alignment int) (bool, error) {
+	if p.alignments == nil {
+		p.alignments = map[int]float64{}
 	}
-	if _, ok := p.layouts[layout]; !ok {
-		p.layouts[layout] = p.rand.NormFloat64() * p.layoutSpread
+	if _, ok := p.alignments[alignment]; !ok {
+		p.alignments[alignment] = p.rand.NormFloat64() * p.alignmentSpread
 	}
 	if p.processes == nil {
 		p.processes, p.calls, p.firsts = map[int]float64{}, map[int]int{}, map[int]driver.Sample{}
 	}
-	_, warm := p.processes[layout]
-	if p.layout = layout; !warm {
-		p.processes[layout], p.calls[layout] = p.slowProcess*float64(p.rand.IntN(2)), 0
-		p.firsts[layout], _ = p.run(ctx, driver.Run{N: 1})
+	_, warm := p.processes[alignment]
+	if p.alignment = alignment; !warm {
+		p.processes[alignment], p.calls[alignment] = p.slowProcess*float64(p.rand.IntN(2)), 0
+		p.firsts[alignment], _ = p.run(ctx, driver.Run{N: 1})
 	}
 	return !warm, nil
 }
 
-func (p *program) first() driver.Sample { return p.firsts[p.layout] }
+func (p *program) first() driver.Sample { return p.firsts[p.alignment] }
 
 // spend passes the time that some work takes, and returns its CPU time and its time in the queue for a CPU.
 func (m *machine) spend(work float64) (cpu, queued float64) {
@@ -110,8 +110,8 @@ func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) 
 	if run.Procs == 1 {
 		work += p.collectorNs * float64(run.N)
 	}
-	calls := p.calls[p.layout]
-	if p.calls[p.layout] += run.N; p.rareEvery > 0 {
+	calls := p.calls[p.alignment]
+	if p.calls[p.alignment] += run.N; p.rareEvery > 0 {
 		rare = (calls+run.N)/p.rareEvery - calls/p.rareEvery
 	}
 	if p.rareWaits {
@@ -129,7 +129,7 @@ func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) 
 	if p.bytes > 0 {
 		jitter *= 6
 	}
-	cpu, queued := p.spend(work * math.Exp(p.layouts[p.layout]+p.processes[p.layout]+jitter*p.rand.NormFloat64()))
+	cpu, queued := p.spend(work * math.Exp(p.alignments[p.alignment]+p.processes[p.alignment]+jitter*p.rand.NormFloat64()))
 	cpu += float64(p.timedSetup)
 	p.idle = time.Duration(waited)
 	wall := time.Duration(cpu + queued + waited)
@@ -179,8 +179,8 @@ func (p *program) pin() (func() error, error) {
 	return func() error { return nil }, nil
 }
 
-func (p *program) setUp() time.Duration { return p.startUp }
+func (p *program) timeToReach() time.Duration { return p.startUp }
 
-func (p *program) end(layout int) { delete(p.processes, layout) }
+func (p *program) end(alignment int) { delete(p.processes, alignment) }
 
 func (p *program) release() {}

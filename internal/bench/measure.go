@@ -26,9 +26,9 @@ type Measurement struct {
 	Metrics     map[string]float64 `json:"metrics,omitempty"` // the benchmark's own, by unit
 	Samples     int                `json:"samples"`
 
-	Run     Run   `json:"-"`
-	layouts []int // of each round
-	faults  []Note
+	Run        Run   `json:"-"`
+	alignments []int // of each round
+	faults     []Note
 }
 
 // A Survey is the measurements of some benchmarks.
@@ -38,9 +38,6 @@ type Survey struct {
 	Notes      []Note             `json:"notes,omitempty"`
 	Gate       Gate               `json:"-"`
 }
-
-// measureAlpha is the chance that a measurement's interval misses.
-const measureAlpha = 0.05
 
 // MeasureAll measures the selected benchmarks of the working tree.
 //
@@ -83,15 +80,17 @@ func MeasureAll(ctx context.Context, ws *workspace.Workspace, patterns []string,
 // Against compares a measurement with another of its group, round by round, in
 // one of the three standard units.
 func (m Measurement) Against(base Measurement, name string, gate Gate) Comparison {
-	r := newRule(gate, 1)
+	c := newCriteria(gate, 1)
 	if name != unit.Time {
-		return r.compareAmounts(m.Benchmark, name, base.Run, m.Run)
+		return c.compareAmounts(m.Benchmark, name, base.Run, m.Run)
 	}
 	s := series{}
-	for i, layout := range m.layouts {
-		s[layout] = append(s[layout], math.Log(nsPerOp(m.Run.Samples[i])/nsPerOp(base.Run.Samples[i])))
+	for i, alignment := range m.alignments {
+		pair := pairID(alignment) // each keeps its first processes
+		s[pair] = append(s[pair], math.Log(nsPerOp(m.Run.Samples[i])/nsPerOp(base.Run.Samples[i])))
 	}
-	return compareTime(m.Benchmark, base.NsPerOp, Steady, r.judgeTime(s, layouts))
+	est := c.estimateTime(s, alignments)
+	return compareTime(m.Benchmark, base.NsPerOp, Steady, est.logRatio, est.verdict)
 }
 
 // lanes are processes of one version, so that each of a group's benchmarks can
@@ -107,7 +106,7 @@ func (l *lanes) close() {
 func (l *lanes) measure(ctx context.Context, group []Benchmark) ([]Measurement, error) {
 	first := l.suites[0]
 	for len(l.suites) < min(len(group), maxLanes) {
-		l.suites = append(l.suites, first.twin())
+		l.suites = append(l.suites, first.withOwnProcesses())
 	}
 	for _, idle := range l.suites[min(len(group), maxLanes):] {
 		idle.Close()
@@ -127,7 +126,7 @@ func (l *lanes) measure(ctx context.Context, group []Benchmark) ([]Measurement, 
 
 const (
 	maxLanes          = 16 // bounds the processes that are alive at once
-	blockRoundsInTurn = 3  // a layout, when rivals are sampled
+	blockRoundsInTurn = 3  // in each alignment, when rivals are sampled
 )
 
 func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, opts Options) ([]Measurement, error) {
@@ -141,25 +140,25 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 	}
 	var spent time.Duration
 	for round := 0; ; round++ {
-		layout := 0
+		alignment := 0
 		if len(group) > 1 {
-			layout = round / blockRoundsInTurn % layouts // one layout could favour one rival
+			alignment = round / blockRoundsInTurn % alignments // one alignment could favour one rival
 		}
 		for _, i := range rand.Perm(len(group)) {
-			sample, err := sampleIn(ctx, subjects[i], layout, calibrations[i].full.N)
+			sample, err := sampleIn(ctx, subjects[i], alignment, calibrations[i].full.N)
 			if err != nil {
 				return nil, err
 			}
-			all[i].add(sample, layout)
+			all[i].add(sample, alignment)
 			spent += sample.Elapsed
 		}
-		fair := len(group) == 1 || round+1 >= blockRoundsInTurn*layouts
-		if round+1 >= opts.MinRounds && fair && areSettled(all, opts, spent) {
+		isFair := len(group) == 1 || round+1 >= blockRoundsInTurn*alignments
+		if round+1 >= opts.MinRounds && isFair && areSettled(all, opts, spent) {
 			break
 		}
 	}
 	for i, s := range subjects {
-		var found review
+		var found diagnosis
 		_, err := s.use(ctx, 0)
 		if err == nil {
 			found, err = inspect(ctx, s, group[i], calibrations[i], all[i].Run)
@@ -175,39 +174,48 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 	return all, nil
 }
 
-// A wider interval than this says nothing, and a few more rounds narrow it fast.
-const vagueRadius = 0.4
+// vagueMeasurementRadius is a log ratio. A wider interval says nothing, and a few more
+// rounds narrow it fast.
+const vagueMeasurementRadius = 0.4
+
+// needsMoreSamples reports whether a measurement gets them whatever the budget.
+func (m Measurement) needsMoreSamples() bool {
+	isVague := math.Log(m.High/m.NsPerOp) > vagueMeasurementRadius && m.Samples < roundsToKnowNoise
+	return isVague || math.IsInf(m.High, 0)
+}
 
 // areSettled lets a lone benchmark stop once its time is precise, and rivals once
 // each is known to be ahead of the next or level with it. Precision is less
 // urgent than a verdict, so it gets less of the budget.
 func areSettled(all []Measurement, opts Options, spent time.Duration) bool {
-	if slices.ContainsFunc(all, func(m Measurement) bool {
-		return math.IsInf(m.High, 0) || math.Log(m.High/m.NsPerOp) > vagueRadius && m.Samples < 2*minRounds
-	}) {
+	if slices.ContainsFunc(all, Measurement.needsMoreSamples) {
 		return false
 	}
-	if m := all[0]; len(all) == 1 {
-		return spent >= opts.Budget/4 || m.Samples >= minRounds && m.High/m.NsPerOp-1 <= opts.Gate.Threshold(unit.Time)
+	if len(all) == 1 {
+		m := all[0]
+		isPrecise := m.Samples >= minRounds && m.High/m.NsPerOp-1 <= opts.Gate.Threshold(unit.Time)
+		return isPrecise || spent >= opts.minorBudget()
 	}
 	ranked := slices.SortedFunc(slices.Values(all), func(a, b Measurement) int { return cmp.Compare(a.NsPerOp, b.NsPerOp) })
 	for i, m := range ranked[1:] {
-		if c := m.Against(ranked[i], unit.Time, opts.Gate); c.Verdict == Unsure || math.IsInf(*c.High, 0) {
-			return spent >= opts.Budget/2*time.Duration(len(all))
+		c := m.Against(ranked[i], unit.Time, opts.Gate)
+		if c.Verdict == Unsure || math.IsInf(*c.High, 0) {
+			budgetOfOne := opts.Budget / 2 // as the budget is for two versions
+			return spent >= budgetOfOne*time.Duration(len(all))
 		}
 	}
 	return true
 }
 
-func sampleIn(ctx context.Context, s subject, layout, n int) (driver.Sample, error) {
-	if _, err := warmUp(ctx, s, layout, n); err != nil {
+func sampleIn(ctx context.Context, s subject, alignment, n int) (driver.Sample, error) {
+	if _, err := warmUp(ctx, s, alignment, n); err != nil {
 		return driver.Sample{}, err
 	}
 	return s.run(ctx, driver.Run{N: n})
 }
 
-func (m *Measurement) add(sample driver.Sample, layout int) {
-	m.Run.Samples, m.layouts = append(m.Run.Samples, sample), append(m.layouts, layout)
+func (m *Measurement) add(sample driver.Sample, alignment int) {
+	m.Run.Samples, m.alignments = append(m.Run.Samples, sample), append(m.alignments, alignment)
 	times, first := m.Run.Values(unit.Time), nsPerOp(m.Run.Samples[0])
 	for i, ns := range times {
 		times[i] = math.Log(ns / first)
@@ -217,6 +225,6 @@ func (m *Measurement) add(sample driver.Sample, layout int) {
 	for _, name := range m.Run.OtherUnits() {
 		m.Metrics[name] = m.Run.Typical(name)
 	}
-	ns := stats.Summarize(times).Interval(measureAlpha).Map(func(x float64) float64 { return first * math.Exp(x) })
+	ns := stats.Summarize(times).Interval(shownAlpha).Map(func(x float64) float64 { return first * math.Exp(x) })
 	m.NsPerOp, m.Low, m.High = ns.Mid, ns.Low, ns.High
 }

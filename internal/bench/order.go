@@ -28,13 +28,14 @@ func (s *Suite) learnOrder(pkg *workspace.Package, names []string) error {
 }
 
 // before returns the benchmarks that must have run ahead of one: those of its own
-// function, which share that's variables, and those of providers.
+// function, which share that function's variables, and those of providers.
 func (o order) before(b Benchmark) (needed []string) {
 	for _, name := range o.names {
 		if name == b.Name {
 			break
 		}
-		if function := driver.Function(name); function == b.TopLevel() || o.providers[function] {
+		function := driver.Function(name)
+		if function == b.TopLevel() || o.providers[function] {
 			needed = append(needed, name)
 		}
 	}

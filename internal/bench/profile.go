@@ -138,7 +138,7 @@ func (l *liveSubject) useExact(ctx context.Context) (err error) {
 			return fmt.Errorf("%w: %w", ErrNotExact, err)
 		}
 	}
-	build := s.layout(l.bench.Package, 0)
+	build := s.buildOf(l.bench.Package, 0)
 	build.Overlay, build.Padding = s.exact, ""
 	_, err = l.useBuild(ctx, build)
 	return err

@@ -29,7 +29,7 @@ func withWorkload(ctx context.Context, code, donor *Suite, importPath string, fi
 		return nil, err
 	}
 	for try := 0; ; try++ {
-		suite := newSuite(code.setup, tree, pkgs)
+		suite := newSuite(code.shared, tree, pkgs)
 		err := suite.Build(ctx, importPath)
 		if err == nil {
 			return suite, nil
@@ -141,7 +141,8 @@ func blank(tree *workspace.Tree, file string, unwanted func(decl ast.Node, from,
 		}
 	}
 	for _, node := range slices.Backward(nodes) {
-		if from, to := fset.Position(node.Pos()), fset.Position(node.End()); unwanted(node, from.Line, to.Line) {
+		from, to := fset.Position(node.Pos()), fset.Position(node.End())
+		if unwanted(node, from.Line, to.Line) {
 			src = slices.Concat(src[:from.Offset], bytes.Repeat([]byte("\n"), to.Line-from.Line), src[to.Offset:])
 			tree = tree.Edit(file, src)
 		}

@@ -13,7 +13,8 @@ import (
 // if all are to be compared.
 func (s *Suite) compareByImpact(ctx context.Context, base *Suite, b Benchmark, all bool) (Outcome, error) {
 	if !all {
-		if reach := s.impactAgainst(ctx, base, b.Package); reach != nil && !reach.Affects(b.TopLevel()) {
+		reach := s.impactAgainst(ctx, base, b.Package)
+		if reach != nil && !reach.Affects(b.TopLevel()) {
 			return s.compareUnaffected(ctx, base, b)
 		}
 	}

@@ -138,7 +138,8 @@ func wordsByLine(text []byte) (lines [][]word) {
 		if kind == token.EOF {
 			return lines
 		}
-		if line := file.Line(pos); line != last || lines == nil {
+		line := file.Line(pos)
+		if line != last || lines == nil {
 			lines, last = append(lines, nil), line
 		}
 		if literal == "" {

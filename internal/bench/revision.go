@@ -36,7 +36,8 @@ type comparer struct {
 	Request
 	base, head *Suite
 	start      time.Time
-	budgets    [2]time.Duration // the user's own, on a quiet machine and on a busy one
+	// The user's own budgets, before Total has cut them.
+	budget, busyBudget time.Duration
 
 	differing   []string // the head's paths, before any benchmark has written a file
 	changes     []*packageChange
@@ -44,8 +45,8 @@ type comparer struct {
 	regressions []Regression
 }
 
-// A pairing is a benchmark, and the two versions to run it on.
-type pairing struct {
+// A job is a benchmark, and the two versions to run it on.
+type job struct {
 	Benchmark
 	base, head *Suite
 	change     *packageChange
@@ -58,7 +59,7 @@ type pairing struct {
 // not be compared either way is in [Report.Uncompared]. A benchmark that is gone,
 // or new and in need of new code, gets a note.
 func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts Options) (*Report, error) {
-	c := &comparer{Request: req, start: time.Now(), budgets: [2]time.Duration{opts.Budget, opts.BusyBudget}}
+	c := &comparer{Request: req, start: time.Now(), budget: opts.Budget, busyBudget: opts.BusyBudget}
 	opts.Status("checking out %s", req.Against)
 	tree, rev, err := ws.Checkout(ctx, req.Against)
 	if err != nil {
@@ -71,10 +72,10 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts
 	if err := c.open(ctx, ws.Head, tree, opts); err != nil {
 		return nil, err
 	}
-	if err := c.pairAndCompare(ctx, c.pairOnHeadsWorkload); err != nil {
+	if err := c.compareJobs(ctx, c.jobsOnHeadsWorkload); err != nil {
 		return nil, err
 	}
-	if err := c.pairAndCompare(ctx, c.pairOnBasesWorkload); err != nil {
+	if err := c.compareJobs(ctx, c.jobsOnBasesWorkload); err != nil {
 		return nil, err
 	}
 	if err := c.account(); err != nil {
@@ -107,8 +108,11 @@ func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Op
 		return cmp.Or(ctx.Err(), fmt.Errorf("the base, %s, does not load: %w\n%s", c.Base, err, c.toMendBase(base)))
 	}
 	// A package with no benchmark on the base may still run the head's.
-	c.base = newSuite(c.head.setup, base, slices.DeleteFunc(listed, func(p *workspace.Package) bool {
-		return p.Name == "" || c.head.Package(p.ImportPath) == nil && len(withBenchmarks([]*workspace.Package{p}, opts.Bench)) == 0
+	c.base = newSuite(c.head.shared, base, slices.DeleteFunc(listed, func(p *workspace.Package) bool {
+		if p.Name == "" {
+			return true
+		}
+		return c.head.Package(p.ImportPath) == nil && len(withBenchmarks([]*workspace.Package{p}, opts.Bench)) == 0
 	}))
 	sameCode, err := c.sameCode(ctx)
 	if err != nil {
@@ -129,6 +133,7 @@ func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Op
 	return c.findChanges(ctx, sameCode)
 }
 
+// sameCode says of each package whether all that its test binary is built from is unchanged.
 func (c *comparer) sameCode(ctx context.Context) (map[string]bool, error) {
 	if c.All {
 		return nil, nil
@@ -145,8 +150,8 @@ func (c *comparer) sameCode(ctx context.Context) (map[string]bool, error) {
 	})
 	err := group.Wait()
 	same := map[string]bool{}
-	for pkg, print := range head {
-		same[pkg] = base[pkg] == print
+	for pkg, fingerprint := range head {
+		same[pkg] = base[pkg] == fingerprint
 	}
 	return same, err
 }
@@ -167,26 +172,28 @@ func (c *comparer) toMendBase(base *workspace.Tree) string {
 	return cmp.Or(strings.Join(steps, "\n"), "if the base needs generated or downloaded files, make them with --setup CMD; otherwise choose a base that builds")
 }
 
-// pairAndCompare compares what pair finds in each changed package.
-func (c *comparer) pairAndCompare(ctx context.Context, pair func(context.Context, *packageChange) []pairing) error {
-	var pending []pairing
+// compareJobs does the jobs that findJobs finds in each changed package.
+func (c *comparer) compareJobs(ctx context.Context, findJobs func(context.Context, *packageChange) []job) error {
+	var pending []job
 	for _, change := range c.changes {
-		if pending = append(pending, pair(ctx, change)...); ctx.Err() != nil {
+		pending = append(pending, findJobs(ctx, change)...)
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
-	c.head.family = len(c.Runs) + len(pending)
-	for i, p := range pending {
-		c.head.Status("comparing %s (%d of %d)", p.Benchmark, i+1, len(pending))
+	c.head.familySize = len(c.Runs) + len(pending)
+	for i, j := range pending {
+		c.head.Status("comparing %s (%d of %d)", j.Benchmark, i+1, len(pending))
 		if c.Total > 0 {
 			share := max((c.Total-time.Since(c.start))/time.Duration(len(pending)-i), 1)
-			c.head.Budget, c.head.BusyBudget = min(c.budgets[0], share), min(c.budgets[1], share)
+			c.head.Budget, c.head.BusyBudget = min(c.budget, share), min(c.busyBudget, share)
 		}
-		err := c.compare(ctx, p)
+		err := c.compare(ctx, j)
 		// Versions that share a folder must not run at once: each needs its own files there.
-		if err != nil || i+1 == len(pending) || pending[i+1].change != p.change {
-			p.base.Close()
-			p.head.Close()
+		isPackageDone := i+1 == len(pending) || pending[i+1].change != j.change
+		if err != nil || isPackageDone {
+			j.base.Close()
+			j.head.Close()
 		}
 		if err != nil {
 			return err
@@ -195,29 +202,30 @@ func (c *comparer) pairAndCompare(ctx context.Context, pair func(context.Context
 	return nil
 }
 
-func (c *comparer) compare(ctx context.Context, p pairing) error {
+// compare does a job, and adds its outcome to the report.
+func (c *comparer) compare(ctx context.Context, j job) error {
 	start := time.Now()
-	outcome, err := p.head.compareByImpact(ctx, p.base, p.Benchmark, c.All || p.change.dataChanged)
+	outcome, err := j.head.compareByImpact(ctx, j.base, j.Benchmark, c.All || j.change.dataChanged)
 	// Only a failure of the working tree as it is ends the run.
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.Suite != c.head {
-		p.change.failures[p.Benchmark] = cmp.Or[error](p.change.failures[p.Benchmark], failure)
+		j.change.failures[j.Benchmark] = cmp.Or[error](j.change.failures[j.Benchmark], failure)
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	p.change.compared = append(p.change.compared, p)
+	j.change.compared = append(j.change.compared, j)
 	for _, m := range outcome.Metrics {
 		if m.Verdict == Unsure && c.Gate.Direction(m.Unit) == UnknownDirection {
-			c.note(p.Benchmark, fmt.Sprintf("has %s, which could be better either way; say --better %[1]s=higher or lower", m.Unit))
+			c.note(j.Benchmark, fmt.Sprintf("has %s, which could be better either way; say --better %[1]s=higher or lower", m.Unit))
 		}
 	}
 	c.Notes = append(c.Notes, outcome.Faults...)
 	outcome.Time.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
-	c.Runs[p.Benchmark] = outcome.Runs
+	c.Runs[j.Benchmark] = outcome.Runs
 	c.Comparisons = append(c.Comparisons, outcome.Comparisons()...)
 	if outcome.Any(Worse) {
-		c.regressions = append(c.regressions, Regression{outcome, p.base, p.head})
+		c.regressions = append(c.regressions, Regression{outcome, j.base, j.head})
 	}
 	return nil
 }

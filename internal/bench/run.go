@@ -26,10 +26,11 @@ func (r Run) Values(name string) []float64 {
 
 // Typical returns the median in a unit that the run has, to the precision that
 // the unit has.
-func (r Run) Typical(name string) float64 { return settle(stats.Median(r.Values(name)), name) }
+func (r Run) Typical(name string) float64 { return roundTo(stats.Median(r.Values(name)), name) }
 
-// settle rounds away the runtime's own few allocations in a long sample.
-func settle(value float64, name string) float64 {
+// roundTo rounds to the precision of a unit, which hides the runtime's own few
+// allocations in a long sample.
+func roundTo(value float64, name string) float64 {
 	switch name {
 	case unit.Allocs:
 		return math.Round(value*100) / 100
@@ -40,7 +41,8 @@ func settle(value float64, name string) float64 {
 }
 
 func (r Run) value(s driver.Sample, name string) (float64, bool) {
-	switch own, isReported := reported(s, name); {
+	own, isReported := reported(s, name)
+	switch {
 	case name == unit.Time:
 		return nsPerOp(s), true
 	case isReported: // as in go test, it overrides what was counted
@@ -50,24 +52,29 @@ func (r Run) value(s driver.Sample, name string) (float64, bool) {
 	case name == unit.Allocs:
 		return marginal(s.Allocs, r.Single.Allocs, s.N), true
 	}
-	return float64(s.Processed) * 1e3 / nsPerOp(s), name == throughput && s.Processed > 0
+	const megabytesASecond = 1e3 // in a byte a nanosecond
+	return float64(s.Processed) * megabytesASecond / nsPerOp(s), name == throughput && s.Processed > 0
 }
 
-// whole returns each sample's bytes or allocations an operation, with what a run
+// gross returns each sample's bytes or allocations an operation, with what a run
 // does only once left in.
-func (r Run) whole(name string) []float64 {
+func (r Run) gross(name string) []float64 {
 	values := make([]float64, len(r.Samples))
 	for i, s := range r.Samples {
-		switch own, isReported := reported(s, name); {
-		case isReported:
-			values[i] = own
-		case name == unit.Bytes:
-			values[i] = float64(s.Bytes) / float64(s.N)
-		default:
-			values[i] = float64(s.Allocs) / float64(s.N)
-		}
+		values[i] = grossPerOp(s, name)
 	}
 	return values
+}
+
+func grossPerOp(s driver.Sample, name string) float64 {
+	own, isReported := reported(s, name)
+	switch {
+	case isReported:
+		return own
+	case name == unit.Bytes:
+		return float64(s.Bytes) / float64(s.N)
+	}
+	return float64(s.Allocs) / float64(s.N)
 }
 
 // cores returns the least and the most CPUs that a sample kept busy on average.

@@ -15,11 +15,11 @@ import (
 // A subject is one version of one benchmark, ready to be sampled. Tests put a
 // simulated machine behind it.
 type subject interface {
-	// link makes a code layout ready to use.
-	link(ctx context.Context, layout int) error
-	// use makes later calls go to a process of that layout, and reports whether
+	// link builds the binary of a function alignment.
+	link(ctx context.Context, alignment int) error
+	// use makes later calls go to a process of that alignment, and reports whether
 	// the benchmark had yet to run in it.
-	use(ctx context.Context, layout int) (cold bool, err error)
+	use(ctx context.Context, alignment int) (cold bool, err error)
 	run(ctx context.Context, run driver.Run) (driver.Sample, error)
 	// interleave runs this subject and another of its kind a turn at a time.
 	interleave(ctx context.Context, other subject, runs [2]driver.Run, unpaused bool) (driver.Interleaved, error)
@@ -27,10 +27,10 @@ type subject interface {
 	first() driver.Sample
 	calibrate(ctx context.Context) (calibration, error)
 	pin() (unpin func() error, err error)
-	// setUp returns how long a new process takes to reach the benchmark, at most.
-	setUp() time.Duration
-	// end ends the layout's process, so that its next use starts another.
-	end(layout int)
+	// timeToReach returns how long a new process takes to reach the benchmark, at most.
+	timeToReach() time.Duration
+	// end ends the alignment's process, so that its next use starts another.
+	end(alignment int)
 	// release ends the subject's processes.
 	release()
 }
@@ -42,23 +42,28 @@ type process struct {
 	held  Benchmark
 	first driver.Sample // of the held benchmark
 	runs  int           // of that
-	// setUp is the longest that it has taken to reach a benchmark, since it entered
+	// timeToReach is the longest that it has taken to reach a benchmark, since it entered
 	// the top-level benchmark that it is in.
-	setUp   time.Duration
-	startUp time.Duration // to reach its first benchmark
+	timeToReach time.Duration
+	startUp     time.Duration // to reach its first benchmark
 }
 
-// largeProcess is the memory from which a process does not wait for its layout's
-// next turn, unless that is the first layout.
+// largeProcess is the memory from which a process does not wait for its alignment's
+// next turn, unless that is the first alignment.
 const largeProcess = 256 << 20
 
-// process returns a process of the build. Those of the package's other layouts
+// process returns a process of the build. Those of the package's other alignments
 // live on, so that their set-up need not run again.
 func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, error) {
 	pkg := build.Package.ImportPath
 	s.closeWhere(func(p *process) bool {
-		waits := s.alone[pkg] == nil && p.build == s.layout(pkg, p.build.Layout) && (p.build.Layout == 0 || p.first.Memory < largeProcess)
-		return p.build != build && (!waits || build.Overlay != s.overlay)
+		if p.build == build {
+			return false
+		}
+		isCurrent := p.build == s.buildOf(pkg, p.build.Alignment)
+		isWorthItsMemory := p.build.Alignment == 0 || p.first.Memory < largeProcess
+		mayWait := s.alone[pkg] == nil && isCurrent && isWorthItsMemory && build.Overlay == s.overlay
+		return !mayWait
 	})
 	if i := slices.IndexFunc(s.live, func(p *process) bool { return p.build == build }); i >= 0 {
 		return s.live[i], nil
@@ -96,17 +101,19 @@ func (s *Suite) subject(b Benchmark) *liveSubject {
 	return &liveSubject{suite: s, bench: b, procs: b.Procs}
 }
 
-func (l *liveSubject) link(ctx context.Context, layout int) error {
-	builds := []workspace.Build{l.suite.layout(l.bench.Package, layout)}
-	// What needs a third layout will need the rest, and they link in parallel.
-	for next := layout + 1; layout > 1 && next < layouts; next++ {
-		builds = append(builds, l.suite.layout(l.bench.Package, next))
+func (l *liveSubject) link(ctx context.Context, alignment int) error {
+	builds := []workspace.Build{l.suite.buildOf(l.bench.Package, alignment)}
+	// What needs more than a Same does will need the rest, and they link in parallel.
+	if alignment >= pairsForSame {
+		for next := alignment + 1; next < alignments; next++ {
+			builds = append(builds, l.suite.buildOf(l.bench.Package, next))
+		}
 	}
 	return l.suite.link(ctx, builds...)
 }
 
-func (l *liveSubject) use(ctx context.Context, layout int) (cold bool, err error) {
-	return l.useBuild(ctx, l.suite.layout(l.bench.Package, layout))
+func (l *liveSubject) use(ctx context.Context, alignment int) (cold bool, err error) {
+	return l.useBuild(ctx, l.suite.buildOf(l.bench.Package, alignment))
 }
 
 func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold bool, err error) {
@@ -114,11 +121,12 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 	if err != nil {
 		return false, err
 	}
-	if l.current = p; p.held == l.bench {
+	l.current = p
+	if p.held == l.bench {
 		return false, nil
 	}
 	if p.held.TopLevel() != l.bench.TopLevel() {
-		p.setUp = p.startUp
+		p.timeToReach = p.startUp
 	}
 	p.held, p.runs = Benchmark{}, 0
 	start := time.Now()
@@ -126,7 +134,9 @@ func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold
 		return false, l.blame(err)
 	}
 	took := time.Since(start) - p.first.Time
-	p.held, p.setUp, p.startUp = l.bench, max(p.setUp, took), cmp.Or(p.startUp, took-p.first.Elapsed+p.first.Time)
+	p.held = l.bench
+	p.timeToReach = max(p.timeToReach, took)
+	p.startUp = cmp.Or(p.startUp, took-p.first.Elapsed+p.first.Time)
 	return true, nil
 }
 
@@ -175,10 +185,10 @@ func (l *liveSubject) calibrate(ctx context.Context) (c calibration, err error) 
 
 func (l *liveSubject) pin() (func() error, error) { return l.current.Pin() }
 
-func (l *liveSubject) setUp() time.Duration { return l.current.setUp }
+func (l *liveSubject) timeToReach() time.Duration { return l.current.timeToReach }
 
-func (l *liveSubject) end(layout int) {
-	l.suite.closeWhere(func(p *process) bool { return p.build.Layout == layout })
+func (l *liveSubject) end(alignment int) {
+	l.suite.closeWhere(func(p *process) bool { return p.build.Alignment == alignment })
 }
 
 func (l *liveSubject) release() { l.suite.Close() }

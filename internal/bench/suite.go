@@ -22,7 +22,7 @@ type Suite struct {
 	Packages   []*workspace.Package
 	Benchmarks []Benchmark // in the order in which they are cheapest to run
 
-	*setup
+	*shared
 	binaries     map[workspace.Build]workspace.Binary
 	matches      map[string]match // by package
 	calibrations map[Benchmark]calibration
@@ -34,14 +34,14 @@ type Suite struct {
 	live         []*process // of one package
 }
 
-// A setup is what all the versions in one run share.
-type setup struct {
+// shared is what all the versions in one run have in common.
+type shared struct {
 	Options
-	overlay workspace.Overlay
-	exact   workspace.Overlay   // made on first use
-	family  int                 // how many benchmarks get a verdict
-	alone   map[string]*Failure // of the packages whose binaries cannot run side by side
-	orders  map[string]order    // by package
+	overlay    workspace.Overlay
+	exact      workspace.Overlay   // made on first use
+	familySize int                 // how many benchmarks get a verdict
+	alone      map[string]*Failure // of the packages whose binaries cannot run side by side
+	orders     map[string]order    // by package
 }
 
 // Open builds the benchmarks that the patterns and options select, and runs each
@@ -59,7 +59,8 @@ func find(ctx context.Context, tree *workspace.Tree, patterns []string, opts Opt
 	opts.Status("finding benchmarks")
 	listed, err := tree.ListValid(ctx, patterns)
 	if err != nil {
-		if message := err.Error(); strings.Contains(message, "no Go files") || strings.Contains(message, "does not contain") || strings.Contains(message, "exclude all") {
+		says := func(words string) bool { return strings.Contains(err.Error(), words) }
+		if says("no Go files") || says("does not contain") || says("exclude all") {
 			err = withHint(err, elsewhere(tree, nil))
 		}
 		return nil, err
@@ -69,7 +70,7 @@ func find(ctx context.Context, tree *workspace.Tree, patterns []string, opts Opt
 		return nil, noBenchmarkError(tree, patterns, listed)
 	}
 	overlay, err := newOverlay(tree, driver.Overlay)
-	return newSuite(&setup{Options: opts, overlay: overlay, alone: map[string]*Failure{}, orders: map[string]order{}}, tree, pkgs), err
+	return newSuite(&shared{Options: opts, overlay: overlay, alone: map[string]*Failure{}, orders: map[string]order{}}, tree, pkgs), err
 }
 
 func (s *Suite) discover(ctx context.Context, patterns []string) error {
@@ -84,8 +85,9 @@ func (s *Suite) discover(ctx context.Context, patterns []string) error {
 		}
 		s.Benchmarks = append(s.Benchmarks, found...)
 	}
-	switch s.family = len(s.Benchmarks); {
-	case s.family > 0:
+	s.familySize = len(s.Benchmarks)
+	switch {
+	case s.familySize > 0:
 		return nil
 	case len(s.skipped) > 0:
 		return fmt.Errorf("no benchmark in %s runs: %s", strings.Join(patterns, " "), s.skipped[0])
@@ -93,9 +95,9 @@ func (s *Suite) discover(ctx context.Context, patterns []string) error {
 	return noBenchmarkError(s.Tree, patterns, s.Packages)
 }
 
-func newSuite(setup *setup, tree *workspace.Tree, pkgs []*workspace.Package) *Suite {
+func newSuite(common *shared, tree *workspace.Tree, pkgs []*workspace.Package) *Suite {
 	return &Suite{
-		Tree: tree, Packages: pkgs, setup: setup,
+		Tree: tree, Packages: pkgs, shared: common,
 		binaries: map[workspace.Build]workspace.Binary{}, matches: map[string]match{},
 		calibrations: map[Benchmark]calibration{}, opened: map[string]map[string]bool{},
 	}
@@ -111,16 +113,16 @@ func newOverlay(tree *workspace.Tree, files func(goroot string) (map[string][]by
 
 // Edited returns the same benchmarks in an edit of the suite's tree.
 func (s *Suite) Edited(tree *workspace.Tree) *Suite {
-	edited := newSuite(s.setup, tree, s.Packages)
+	edited := newSuite(s.shared, tree, s.Packages)
 	edited.Benchmarks = s.Benchmarks
 	return edited
 }
 
-// twin returns the same version with processes of its own.
-func (s *Suite) twin() *Suite {
-	twin := *s
-	twin.live = nil
-	return &twin
+// withOwnProcesses returns the same version with processes of its own.
+func (s *Suite) withOwnProcesses() *Suite {
+	clone := *s
+	clone.live = nil
+	return &clone
 }
 
 // Close ends the suite's processes. They start again if it is used again.
@@ -150,13 +152,14 @@ func (s *Suite) Package(importPath string) *workspace.Package {
 func (s *Suite) Build(ctx context.Context, importPaths ...string) error {
 	var builds []workspace.Build
 	for _, path := range importPaths {
-		builds = append(builds, s.layout(path, 0))
+		builds = append(builds, s.buildOf(path, 0))
 	}
 	return s.link(ctx, builds...)
 }
 
-func (s *Suite) layout(importPath string, layout int) workspace.Build {
-	return workspace.Build{Package: s.Package(importPath), Overlay: s.overlay, Layout: layout, Padding: s.matches[importPath].padding[layout]}
+// buildOf describes a package's test binary of an alignment, with any padding that it has.
+func (s *Suite) buildOf(importPath string, alignment int) workspace.Build {
+	return workspace.Build{Package: s.Package(importPath), Overlay: s.overlay, Alignment: alignment, Padding: s.matches[importPath].padding[alignment]}
 }
 
 func (s *Suite) link(ctx context.Context, builds ...workspace.Build) error {
@@ -182,7 +185,7 @@ func (s *Suite) link(ctx context.Context, builds ...workspace.Build) error {
 func (s *Suite) list(ctx context.Context, pkg *workspace.Package) (found []Benchmark, err error) {
 	s.Status("listing the benchmarks of %s", pkg.ImportPath)
 	defer s.Close()
-	p, err := s.process(ctx, s.layout(pkg.ImportPath, 0))
+	p, err := s.process(ctx, s.buildOf(pkg.ImportPath, 0))
 	if err != nil {
 		return nil, err
 	}

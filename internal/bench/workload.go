@@ -58,7 +58,9 @@ func newFileRoles(pkg *workspace.Package, args []string, opened map[string]bool,
 	}
 	for name, dir := range head.Libraries {
 		old, had := base.Libraries[name]
-		r.librariesDiffer = r.librariesDiffer || had && old != dir
+		if had && old != dir {
+			r.librariesDiffer = true
+		}
 	}
 	return r
 }
@@ -88,7 +90,8 @@ func isFolder(file string) bool {
 }
 
 func (r *fileRoles) roleOf(file string) role {
-	switch isTestFile := filepath.Dir(file) == r.dir && strings.HasSuffix(file, "_test.go"); {
+	isTestFile := filepath.Dir(file) == r.dir && strings.HasSuffix(file, "_test.go")
+	switch {
 	case r.code[file] && r.opened[file] && !r.tests[file]:
 		return unclearRole // as when a parser's benchmark parses its own source
 	case r.unclear[file]:
@@ -106,14 +109,20 @@ func (r *fileRoles) roleOf(file string) role {
 // mayBeRead reports whether the sources name a data file. The one iteration whose reads
 // were seen may not have come to it.
 func (r *fileRoles) mayBeRead(file string) bool {
-	if ext := filepath.Ext(file); ext == ".go" || ext == ".md" || strings.HasPrefix(filepath.Base(file), "go.") {
+	if isBuildInput(file) || filepath.Ext(file) == ".md" {
 		return false
 	}
 	parts := r.pathTo(file)
 	return slices.ContainsFunc([]mentions{r.codeStrings(), r.testStrings()}, func(m mentions) bool {
 		closeness := m.name(parts)
-		return closeness == byName || closeness > unmentioned && len(m.folders(parts)) > 0 && parts[0] != ".."
+		isInNamedFolder := closeness > unmentioned && len(m.folders(parts)) > 0 && parts[0] != ".."
+		return closeness == byName || isInNamedFolder
 	})
+}
+
+// isBuildInput reports whether a file is Go source, or one such as go.mod or go.sum.
+func isBuildInput(file string) bool {
+	return filepath.Ext(file) == ".go" || strings.HasPrefix(filepath.Base(file), "go.")
 }
 
 // pathTo returns the elements of a file's path from the package's folder.
@@ -122,28 +131,39 @@ func (r *fileRoles) pathTo(file string) []string {
 	return strings.Split(filepath.ToSlash(rel), "/")
 }
 
+// roleOfData takes a file that neither version builds.
 func (r *fileRoles) roleOfData(file string) role {
 	parts := r.pathTo(file)
-	_, isSeen := r.opened[file]
-	isSeen = isSeen || r.isListed(file)
-	isBuildInput := filepath.Ext(file) == ".go" || strings.HasPrefix(filepath.Base(file), "go.")
-	inTestdata := parts[0] == "testdata" || isSeen && slices.Contains(parts, "testdata")
+	_, wasLookedAt := r.opened[file]
+	isSeen := wasLookedAt || r.isListed(file)
+	inOwnTestdata := parts[0] == "testdata"
+	inOtherTestdata := isSeen && slices.Contains(parts, "testdata")
+	inTestdata := inOwnTestdata || inOtherTestdata
 	// What was seen is from one iteration. Later ones may read more, close by.
-	if !isSeen && !inTestdata && (isBuildInput || parts[0] == ".." && !r.mayBeRead(file)) {
-		return noRole
+	if !isSeen && !inTestdata {
+		isFarAndUnnamed := parts[0] == ".." && !r.mayBeRead(file)
+		if isBuildInput(file) || isFarAndUnnamed {
+			return noRole
+		}
 	}
+
 	byCode, byTests := r.codeStrings().name(parts), r.testStrings().name(parts)
 	// The code may say which files it takes from a folder, and the tests which folder.
-	isHandedOver := byCode == byPattern && slices.ContainsFunc(r.testStrings().folders(parts), func(folder string) bool { return !r.codeStrings().elements[folder] })
-	// A Go file that neither version builds is input to a benchmark that opens it by name.
-	isData := !isBuildInput || filepath.Ext(file) == ".go" && r.opened[file] && byTests == byName
-	isTheirs := (byTests > byCode || isHandedOver) && isData && (isSeen || byTests == byName)
+	isUnknownToCode := func(folder string) bool { return !r.codeStrings().elements[folder] }
+	isHandedOver := byCode == byPattern && slices.ContainsFunc(r.testStrings().folders(parts), isUnknownToCode)
+	testsChooseIt := byTests > byCode || isHandedOver
+	// A Go file is input to a benchmark that opens it by name.
+	isGoAsInput := filepath.Ext(file) == ".go" && r.opened[file] && byTests == byName
+	isData := !isBuildInput(file) || isGoAsInput
+	isUsed := isSeen || byTests == byName
+	isTestsInput := testsChooseIt && isData && isUsed
+	testdataIsForTests := isHandedOver || isUnknownToCode("testdata")
 	switch {
-	case inTestdata && (isHandedOver || !r.codeStrings().elements["testdata"]):
+	case inTestdata && testdataIsForTests:
 		return workloadRole
-	case byCode > byTests && !isTheirs:
+	case byCode > byTests && !isTestsInput:
 		return codeRole
-	case inTestdata, isTheirs && !r.isShipped(parts, byTests):
+	case inTestdata, isTestsInput && !r.isShipped(parts, byTests):
 		return workloadRole
 	case isSeen:
 		return unclearRole
@@ -155,7 +175,12 @@ func (r *fileRoles) roleOfData(file string) role {
 // when a command and a benchmark load the same templates.
 func (r *fileRoles) isShipped(parts []string, byTests closeness) bool {
 	product, name := r.productStrings(), parts[len(parts)-1]
-	return product.ends[name] || len(product.folders(parts)) > 0 && (byTests != byName || product.matches(name))
+	if product.ends[name] {
+		return true
+	}
+	// To name its folder is enough, unless the tests name the very file.
+	isCloseEnough := byTests != byName || product.matches(name)
+	return len(product.folders(parts)) > 0 && isCloseEnough
 }
 
 // isOwnProgram reports whether a file is an executable that was built from the module.
@@ -164,7 +189,10 @@ func (r *fileRoles) isOwnProgram(file string) bool {
 		return false
 	}
 	info, err := buildinfo.ReadFile(file)
-	return err == nil && (info.Main.Path == r.module.Path || info.Path == "command-line-arguments")
+	if err != nil {
+		return false
+	}
+	return info.Main.Path == r.module.Path || info.Path == "command-line-arguments"
 }
 
 // isListed reports whether the benchmarks read the folder that holds a file, or held it.

@@ -58,22 +58,22 @@ func (w *Workspace) NewOverlay(files map[string][]byte) (Overlay, error) {
 	return w.writeOverlay(map[string]string{}, files)
 }
 
-// Layouts is how many ways there are to lay out a binary's code.
+// Alignments is how many function alignments a test binary can be linked with.
 //
 // Each aligns functions to twice as many bytes as the last, from 64, which moves
 // them against each other. The linker's -randlayout would too, but it also
 // scatters the runtime, differently in each version, and so adds several times
 // the noise that a real change brings.
-const Layouts = 4
+const Alignments = 4
 
-func alignment(layout int) int { return 64 << layout }
+func alignmentBytes(alignment int) int { return 64 << alignment }
 
 // A Build asks for one test binary.
 type Build struct {
-	Package *Package
-	Overlay Overlay
-	Layout  int     // less than Layouts
-	Padding Padding // for that layout, or none
+	Package   *Package
+	Overlay   Overlay
+	Alignment int     // an index below Alignments
+	Padding   Padding // for that alignment, or none
 }
 
 // A Binary is a linked test binary.
@@ -110,7 +110,7 @@ func (d OnDisk) testCompiler(ctx context.Context, pkg *Package, flags ...string)
 func (d OnDisk) buildTest(ctx context.Context, b Build) (Binary, error) {
 	t := d.tree
 	cmd, path := d.testCompiler(ctx, b.Package,
-		fmt.Sprint("-work=", b.Layout == 0 && b.Padding == ""), "-overlay="+string(b.Overlay), "-ldflags="+t.ws.linkerFlags(b))
+		fmt.Sprint("-work=", b.Alignment == 0 && b.Padding == ""), "-overlay="+string(b.Overlay), "-ldflags="+t.ws.linkerFlags(b))
 	binary := Binary{Path: path, work: t.ws.TempFile("work")}
 	if err := os.Mkdir(binary.work, 0o700); err != nil {
 		return binary, err
@@ -135,9 +135,9 @@ func withoutWorkLine(err error) error {
 type Padding string
 
 // MatchLayouts returns, for each of two versions of a test binary and for each
-// layout, the padding that puts their common functions at the same addresses. The
-// binaries must be of the first layout, and not padded.
-func (w *Workspace) MatchLayouts(binaries [2]Binary) (padding [2][Layouts]Padding, err error) {
+// alignment, the padding that puts their common functions at the same addresses. The
+// binaries must be of the first alignment, and not padded.
+func (w *Workspace) MatchLayouts(binaries [2]Binary) (padding [2][Alignments]Padding, err error) {
 	var funcs [2][]layout.Func
 	for side, binary := range binaries {
 		if funcs[side], err = layout.Funcs(binary.Path); err != nil {
@@ -145,8 +145,8 @@ func (w *Workspace) MatchLayouts(binaries [2]Binary) (padding [2][Layouts]Paddin
 		}
 	}
 	var sets [2][]layout.Sizes
-	for n := range Layouts {
-		for side, sizes := range layout.Match(funcs, alignment(n)) {
+	for n := range Alignments {
+		for side, sizes := range layout.Match(funcs, alignmentBytes(n)) {
 			sets[side] = append(sets[side], sizes)
 		}
 	}
@@ -170,7 +170,7 @@ func (w *Workspace) MatchLayouts(binaries [2]Binary) (padding [2][Layouts]Paddin
 // aligned functions depend far less on what the linker put before them.
 func (w *Workspace) linkerFlags(b Build) string {
 	user := withoutPattern(cmp.Or(w.flags.LDFlags, w.tool.flag("ldflags")))
-	flags := strings.TrimSpace(fmt.Sprintf("%s -s -w -funcalign=%d", user, alignment(b.Layout)))
+	flags := strings.TrimSpace(fmt.Sprintf("%s -s -w -funcalign=%d", user, alignmentBytes(b.Alignment)))
 	if b.Padding != "" {
 		flags += fmt.Sprintf(" '-importcfg=%s'", b.Padding) // replaces the go command's own
 	}

@@ -136,7 +136,7 @@ func TestApplyWritesAllFilesOrNone(t *testing.T) {
 
 func TestLinkerFlagsKeepTheUsers(t *testing.T) {
 	w := &Workspace{tool: toolchain{GOFLAGS: `-mod=mod '-ldflags=all=-X main.v=1' -trimpath`}}
-	if got := strings.Fields(w.linkerFlags(Build{Layout: 3})); !slices.Equal(got[:2], []string{"-X", "main.v=1"}) || !slices.Contains(got, "-funcalign=512") || !w.TrimsPaths() {
+	if got := strings.Fields(w.linkerFlags(Build{Alignment: 3})); !slices.Equal(got[:2], []string{"-X", "main.v=1"}) || !slices.Contains(got, "-funcalign=512") || !w.TrimsPaths() {
 		t.Errorf("flags are %q, and trimpath is %v", got, w.TrimsPaths())
 	}
 }

@@ -1,5 +1,8 @@
 package bench
 
+// This file finds the packages that changed, and for each of their benchmarks two
+// versions that run it on the same workload.
+
 import (
 	"cmp"
 	"context"
@@ -29,7 +32,7 @@ type packageChange struct {
 	declared, kept []string           // the benchmark functions in the base's own test files, and in the head's
 
 	unbuilt  error // why the base does not build, whatever the workload
-	compared []pairing
+	compared []job
 	failures map[Benchmark]error // the first that each met with, on either workload
 	// own is what the base runs with its own workload. It is known where that is the
 	// head's too, or had to be tried.
@@ -52,10 +55,11 @@ func (c *comparer) findChanges(ctx context.Context, sameCode map[string]bool) er
 	for _, pkg := range c.head.Packages {
 		name := pkg.ImportPath
 		files := newFileRoles(pkg, c.head.Args, c.head.opened[name], sources[name], c.asHeads(baseSources[name]), productStrings)
-		switch isKnown := c.weighDoubts(pkg, files); {
+		isKnown := c.weighDoubts(pkg, files)
+		switch {
 		case c.base.Package(name) == nil:
 			c.addNewPackage(ctx, pkg, isKnown)
-		case sameCode[name] && head.SameFiles(base, c.head.opened[name]) && !slices.ContainsFunc(c.differing, files.mayBeRead):
+		case sameCode[name] && c.hasSameData(pkg, files):
 			if isKnown {
 				c.Unchanged = append(c.Unchanged, name)
 			}
@@ -64,6 +68,11 @@ func (c *comparer) findChanges(ctx context.Context, sameCode map[string]bool) er
 		}
 	}
 	return ctx.Err()
+}
+
+// hasSameData reports whether the files that a package's benchmarks read, or may, are unchanged.
+func (c *comparer) hasSameData(pkg *workspace.Package, files *fileRoles) bool {
+	return c.head.Tree.SameFiles(c.base.Tree, c.head.opened[pkg.ImportPath]) && !slices.ContainsFunc(c.differing, files.mayBeRead)
 }
 
 // noteOutside names the folders outside the repository that both versions are built from.
@@ -97,7 +106,8 @@ func twins(files []string, from, to *Suite) (twins []string) {
 func (c *comparer) weighDoubts(pkg *workspace.Package, files *fileRoles) (isKnown bool) {
 	isKnown = true
 	for _, doubt := range c.base.Tree.Doubts(files.underTest(), c.differing) {
-		if subject := (Benchmark{Package: pkg.ImportPath}); doubt.Waived {
+		subject := Benchmark{Package: pkg.ImportPath}
+		if doubt.Waived {
 			c.note(subject, "is built from a file that has no history: "+doubt.Cause)
 		} else {
 			c.Miss(subject, "has no known base: "+doubt.Cause, doubt.Next)
@@ -133,7 +143,9 @@ func (c *comparer) newChange(pkg *workspace.Package, files *fileRoles) *packageC
 	var unclear, code []string
 	for _, file := range c.differing {
 		role := files.roleOf(file)
-		change.dataChanged = change.dataChanged || role != workloadRole && files.mayBeRead(file)
+		if !change.dataChanged && role != workloadRole {
+			change.dataChanged = files.mayBeRead(file)
+		}
 		switch role {
 		case workloadRole:
 			change.workload = append(change.workload, file)
@@ -189,6 +201,12 @@ type listing struct {
 	*Suite
 	found []Benchmark
 	err   error
+}
+
+// isUnbuilt reports whether the listing failed before the binary could run.
+func (l listing) isUnbuilt() bool {
+	_, ran := errors.AsType[*Failure](l.err)
+	return l.err != nil && !ran
 }
 
 func listPackage(ctx context.Context, s *Suite, importPath string) listing {
@@ -255,10 +273,11 @@ func skipOf(s *Suite, b Benchmark) (Note, bool) {
 	return Note{}, false
 }
 
-// pairOnHeadsWorkload pairs the head's benchmarks with the base's code, where that runs them.
-func (c *comparer) pairOnHeadsWorkload(ctx context.Context, change *packageChange) (pairs []pairing) {
+// jobsOnHeadsWorkload returns a job for each of the head's benchmarks that the base's code can run.
+func (c *comparer) jobsOnHeadsWorkload(ctx context.Context, change *packageChange) (jobs []job) {
 	var base listing
-	if name := change.pkg.ImportPath; len(change.workload) == 0 {
+	name := change.pkg.ImportPath
+	if len(change.workload) == 0 {
 		base = listPackage(ctx, c.base, name)
 		change.own = base.found
 	} else {
@@ -272,23 +291,25 @@ func (c *comparer) pairOnHeadsWorkload(ctx context.Context, change *packageChang
 			c.Miss(note.Benchmark, "was not compared: it runs on the base, and with the working tree's code "+note.Message, "make it run again, or delete it, "+orSkipIt)
 		}
 	}
-	_, ran := errors.AsType[*Failure](base.err)
-	if base.err != nil && !ran && (len(change.workload) == 0 || !blamesTests(base.err)) {
-		change.unbuilt = base.err
+	if base.isUnbuilt() {
+		mayBuildWithOwnTests := len(change.workload) > 0 && blamesTests(base.err)
+		if !mayBuildWithOwnTests {
+			change.unbuilt = base.err
+		}
 	}
 	for _, b := range change.benchmarks {
 		if err := base.whyNot(b); err != nil {
 			change.failures[b] = err
 		} else {
-			pairs = append(pairs, pairing{b, base.Suite, c.head, change})
+			jobs = append(jobs, job{b, base.Suite, c.head, change})
 		}
 	}
-	return pairs
+	return jobs
 }
 
-// pairOnBasesWorkload gives the head the base's version of the benchmark functions
+// jobsOnBasesWorkload gives the head the base's version of the benchmark functions
 // that the base could not run in the head's.
-func (c *comparer) pairOnBasesWorkload(ctx context.Context, change *packageChange) (pairs []pairing) {
+func (c *comparer) jobsOnBasesWorkload(ctx context.Context, change *packageChange) (jobs []job) {
 	left := map[string]bool{}
 	for b := range change.failures {
 		if slices.Contains(change.declared, b.TopLevel()) {
@@ -305,7 +326,7 @@ func (c *comparer) pairOnBasesWorkload(ctx context.Context, change *packageChang
 	name := change.pkg.ImportPath
 	c.head.Status("building %s with the tests of %s", name, c.Base)
 	base := listPackage(ctx, c.base, name)
-	if _, ran := errors.AsType[*Failure](base.err); base.err != nil && !ran {
+	if base.isUnbuilt() {
 		change.unbuilt = base.err
 		return nil
 	}
@@ -318,13 +339,13 @@ func (c *comparer) pairOnBasesWorkload(ctx context.Context, change *packageChang
 		if err := head.whyNot(b); err != nil {
 			change.failures[b] = cmp.Or(change.failures[b], err)
 		} else {
-			pairs = append(pairs, pairing{b, c.base, head.Suite, change})
+			jobs = append(jobs, job{b, c.base, head.Suite, change})
 		}
 	}
-	return pairs
+	return jobs
 }
 
 // has reports whether a benchmark has been compared.
 func (change *packageChange) has(b Benchmark) bool {
-	return slices.ContainsFunc(change.compared, func(p pairing) bool { return p.Benchmark == b })
+	return slices.ContainsFunc(change.compared, func(j job) bool { return j.Benchmark == b })
 }
