@@ -27,7 +27,7 @@ import (
 const (
 	defaultServer = prof.DefaultServer
 	// serverMemory makes the collector work harder before memory passes 300 MB.
-	serverMemory = 224 << 20
+	serverMemory = 208 << 20
 	day          = 24 * time.Hour
 )
 
