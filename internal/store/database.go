@@ -31,10 +31,10 @@ const (
 	writeTimeout    = time.Minute
 )
 
-func openDatabase(place string) (db *database, err error) {
+func openDatabase(ctx context.Context, place string) (db *database, err error) {
 	switch {
 	case strings.HasPrefix(place, "postgres://") || strings.HasPrefix(place, "postgresql://"):
-		db, err = openPostgres(place)
+		db, err = openPostgres(ctx, place)
 	case place == "" || strings.Contains(place, ":/") && filepath.VolumeName(place) == "" || strings.Contains(place, "password="):
 		err = errors.New("the data must be in a folder, or at a URL that starts postgres://")
 	default:
@@ -70,24 +70,28 @@ func openSQLite(dir string) (*database, error) {
 	return db, err
 }
 
-func openPostgres(address string) (*database, error) {
+func openPostgres(ctx context.Context, address string) (*database, error) {
 	// A password with a bare / or @ would be taken for a host or a name, and shown.
 	u, urlErr := url.Parse(address)
 	config, err := pgx.ParseConfig(address)
 	if urlErr != nil || err != nil || strings.Contains(u.Path+u.Fragment, "@") {
 		return nil, errors.New("the PostgreSQL URL is not valid; check its options, and percent-encode any special characters in the password")
 	}
-	// A pooler such as PgBouncer lends a connection for one transaction, so no
-	// statement may be prepared under a name.
-	if !u.Query().Has("default_query_exec_mode") {
-		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
-	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 10 * time.Second
 	}
+	name := fmt.Sprintf("PostgreSQL database %q at %s:%d", config.Database, config.Host, config.Port)
+	pooled, err := isPooled(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	// A pooler lends a connection for one transaction, so no statement may be prepared
+	// under a name. Each is then planned anew, which slows uploads by a third.
+	if pooled && !u.Query().Has("default_query_exec_mode") {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
 	return &database{
-		name:   fmt.Sprintf("PostgreSQL database %q at %s:%d", config.Database, config.Host, config.Port),
-		writer: stdlib.OpenDB(*config), readers: stdlib.OpenDB(*config), key: "BIGINT",
+		name: name, writer: stdlib.OpenDB(*config), readers: stdlib.OpenDB(*config), key: "BIGINT",
 		snapshot: sql.LevelRepeatableRead, latest: sql.LevelReadCommitted,
 		// The timeout frees the lock of a server that has vanished. A commit must wait
 		// for the disk, whatever the database's default. The number is "whet".
@@ -95,6 +99,19 @@ func openPostgres(address string) (*database, error) {
 			CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'local', true) END,
 			pg_advisory_xact_lock(2003330420)`,
 	}, nil
+}
+
+// isPooled finds a pooler such as PgBouncer, which greets each client with a
+// process id of its own making.
+func isPooled(ctx context.Context, config *pgx.ConnConfig) (bool, error) {
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return false, err
+	}
+	defer conn.Close(ctx)
+	var backend uint32
+	err = conn.QueryRow(ctx, `SELECT pg_backend_pid()`, pgx.QueryExecModeSimpleProtocol).Scan(&backend)
+	return backend != conn.PgConn().PID(), err
 }
 
 func (db *database) close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }

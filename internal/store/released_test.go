@@ -17,7 +17,7 @@ import (
 func (c *cluster) restore(version int) {
 	dump, err := os.ReadFile(fmt.Sprintf("testdata/version%d.txt", version))
 	c.must(err)
-	db, err := openDatabase(c.place)
+	db, err := openDatabase(c.Context(), c.place)
 	c.must(err)
 	defer db.close()
 	c.must(db.migrate(c.Context(), migrations()[:version]))

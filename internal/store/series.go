@@ -27,18 +27,16 @@ func (b *batch) admit(service string, stream, hourStart int64) error {
 // enter notes that a stream has a profile, and adds the stream if need be.
 func (b *batch) enter(service string, id, dictionary int64, t traits, start int64) error {
 	hourStart := start - start%hour
-	err := b.row(`SELECT start FROM whet_spans WHERE stream = $1 AND width = $2 AND start = $3`, id, hour, hourStart).Scan(new(int64))
+	var isLive bool
+	err := b.row(`UPDATE whet_streams SET earliest = CASE WHEN $2 < earliest THEN $2 ELSE earliest END, latest = CASE WHEN $2 > latest THEN $2 ELSE latest END
+		WHERE id = $1 RETURNING EXISTS (SELECT 1 FROM whet_spans WHERE stream = $1 AND width = $3 AND start = $4)`, id, start, hour, hourStart).Scan(&isLive)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = b.exec(`INSERT INTO whet_live VALUES ($1, $2, 1) ON CONFLICT (start, service) DO UPDATE SET series = whet_live.series + 1`, hourStart, service)
-		if err == nil {
-			err = b.addStream(service, id, dictionary, t, start)
-		}
+		err = b.addStream(service, id, dictionary, t, start)
 	}
-	if err != nil {
+	if err != nil || isLive {
 		return err
 	}
-	return b.exec(`UPDATE whet_streams SET earliest = CASE WHEN $2 < earliest THEN $2 ELSE earliest END, latest = CASE WHEN $2 > latest THEN $2 ELSE latest END
-		WHERE id = $1`, id, start)
+	return b.exec(`INSERT INTO whet_live VALUES ($1, $2, 1) ON CONFLICT (start, service) DO UPDATE SET series = whet_live.series + 1`, hourStart, service)
 }
 
 func (b *batch) addStream(service string, id, dictionary int64, t traits, start int64) error {
@@ -46,7 +44,7 @@ func (b *batch) addStream(service string, id, dictionary int64, t traits, start 
 	if err != nil {
 		return err
 	}
-	return b.exec(`INSERT INTO whet_streams VALUES ($1, $2, $3, $4, $5, $6, $7, $7) ON CONFLICT (id) DO NOTHING`,
+	return b.exec(`INSERT INTO whet_streams VALUES ($1, $2, $3, $4, $5, $6, $7, $7)`,
 		id, dictionary, service, t.encode(), shape, versionID(t.Labels[VersionLabel]), start)
 }
 

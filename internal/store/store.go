@@ -46,7 +46,7 @@ type limits struct {
 // postgres:// URL. It migrates an older schema, and refuses a newer one.
 // No error holds a password.
 func Open(ctx context.Context, place string) (*Store, error) {
-	db, err := openDatabase(place)
+	db, err := openDatabase(ctx, place)
 	if err != nil {
 		return nil, err
 	}

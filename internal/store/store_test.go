@@ -228,7 +228,7 @@ func TestPasswordsStayOutOfErrors(t *testing.T) {
 		"postgres://u:se/cret@db/x", "postgres://u:123/secret@db/x", "postgres://u:secret@db/x?sslmode=wrong", "postgres://u:%secret@db/x",
 		"mysql://u:secret@db/x", "postgres:/u:secret@db/x", "host=db password=secret",
 	} {
-		if _, err := openDatabase(place); err == nil || strings.Contains(err.Error(), "cret") {
+		if _, err := openDatabase(t.Context(), place); err == nil || strings.Contains(err.Error(), "cret") {
 			t.Errorf("%s: error = %v", place, err)
 		}
 	}
