@@ -71,7 +71,7 @@ func (s *Subject) listing(fn prof.Row, rows []prof.Row) Listing {
 	if len(head.costs) == 0 {
 		head.span, head.text, listing.Path, listing.Note = base.span, base.text, base.path, base.note
 	} else if len(base.costs) > 0 {
-		from, to := s.base.starts().Of(fn.Name), s.head.starts().Of(fn.Name)
+		from, to := base.start, head.start
 		if from > 0 && to > 0 && from != to {
 			base.shift(to + head.shifted - from - base.shifted)
 			listing.Note = cmp.Or(listing.Note, "The source differs between the two profiles. The base's costs are moved with the function, but an edit within it cannot be seen.")
@@ -88,14 +88,18 @@ type excerpt struct {
 	span       source.Span
 	text       []string // of the span; nil without source
 	costs      map[int]prof.Cost
+	start      int // of the function, in the build whose lines the costs have; or 0
 	shifted    int // lines, from where the profile has them
 }
 
 func (s side) excerpt(function string, rows []prof.Row, costOf func(prof.Costs) prof.Cost) excerpt {
 	e, frame := excerpt{costs: map[int]prof.Cost{}}, prof.Frame{Function: function, File: rows[0].File}
+	starts := s.starts().In(frame.File)
+	e.start = starts.Of(function)
 	for _, row := range rows {
 		if cost := costOf(row.Costs); cost != (prof.Cost{}) {
-			e.costs[row.Line], frame.File = sum(e.costs[row.Line], cost), row.File
+			line := e.lineOf(row)
+			e.costs[line], frame.File = sum(e.costs[line], cost), row.File
 		}
 	}
 	file, path := s.find(frame)
@@ -106,10 +110,19 @@ func (s side) excerpt(function string, rows []prof.Row, costOf func(prof.Costs) 
 		e.note = "The toolchain wrote this code, and kept no source."
 	case file == nil:
 		e.note = cmp.Or(s.notFound, "The source was not found in the module, GOROOT or the module cache; run whet in its module, or name its folder with --source.")
-	case s.tree != nil || e.follow(file, function, s.starts()):
-		e.cut(file, function, s.starts().Of(function))
+	case s.tree != nil || e.follow(file, function, starts):
+		e.cut(file, function)
 	}
 	return e
+}
+
+// lineOf moves a line of another build with its function. Only in Go does a name
+// stand for one function of a file; and what starts at line 1 is a wrapper.
+func (e *excerpt) lineOf(row prof.Row) int {
+	if row.Start > 1 && row.Line > 0 && strings.HasSuffix(row.File, ".go") {
+		return row.Line + e.start - row.Start
+	}
+	return row.Line
 }
 
 func sum(a, b prof.Cost) prof.Cost { return prof.Cost{Self: a.Self + b.Self, Total: a.Total + b.Total} }
@@ -137,6 +150,9 @@ func (e *excerpt) follow(file *source.File, function string, starts source.Start
 		return false
 	case contradicts || drift.Resized:
 		seen = "lines were added or removed in or just after the function, so costs may be beside the wrong ones"
+	case drift.Varies:
+		e.note = "The profiles are of builds that have the function at different lines. The costs of each are moved with it, but an edit within it cannot be seen."
+		return true
 	case drift.Moved != 0:
 		seen = "the function has moved, and its costs are moved with it"
 	default:
@@ -147,12 +163,12 @@ func (e *excerpt) follow(file *source.File, function string, starts source.Start
 }
 
 // cut takes the function's text, or where it has no syntax, that around its costs.
-func (e *excerpt) cut(file *source.File, function string, start int) {
+func (e *excerpt) cut(file *source.File, function string) {
 	const context = 3
 	span, found := file.Declaration(function)
 	if lines := e.lines(); !found && len(lines) > 0 {
-		if start > 0 {
-			lines[0] = start + e.shifted
+		if e.start > 0 {
+			lines[0] = e.start + e.shifted
 		}
 		if span, found = file.Extent(function, lines[0]); !found {
 			span = source.Span{First: max(lines[0]-context, 1), Last: slices.Max(e.lines()) + context}

@@ -9,7 +9,8 @@ import (
 type Listing struct {
 	Row
 	// Lines come by file and number. There are several files where the base
-	// was built elsewhere, or line directives say so.
+	// was built elsewhere, or line directives say so. A number comes once for each
+	// of the function's starts.
 	Lines []Row `json:"lines"`
 }
 
@@ -17,7 +18,7 @@ type Listing struct {
 // inlined counts in the function that it was written in.
 func (v *View) Listings(match func(function string) bool) []Listing {
 	lines := map[string][]Row{}
-	for _, row := range v.rows(ByLine, match) {
+	for _, row := range v.rows(byLineOfBuild, match) {
 		lines[row.Name] = append(lines[row.Name], row)
 	}
 	functions := v.rows(ByFunction, match)

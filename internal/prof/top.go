@@ -19,6 +19,8 @@ type Row struct {
 	Name string `json:"name"`
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"` // a function's is where it starts, if known
+	// Start is set for a line of a [Listing]: where its function starts in that build, if known.
+	Start int `json:"-"`
 	Costs
 }
 
@@ -79,7 +81,11 @@ type units struct {
 type place struct {
 	name, file string
 	line       int
+	start      int
 }
+
+// byLineOfBuild keeps apart the lines of builds in which their function starts elsewhere.
+const byLineOfBuild = "line of build"
 
 // unknown names the file or package of code whose symbols don't tell.
 const unknown = "(unknown)"
@@ -92,14 +98,16 @@ func (u *units) keyOf(s *side, loc location, id lineID) key {
 	switch u.by {
 	case ByLine:
 		row.Line = frame.Line
+	case byLineOfBuild:
+		row.Start, row.Line = row.Line, frame.Line
 	case ByFile:
 		row = Row{Name: cmp.Or(frame.File, unknown)}
 	case ByPackage:
 		row = Row{Name: cmp.Or(PackageOf(frame.Function), unknown)}
 	}
 	identity := place{name: row.Name}
-	if u.by == ByLine {
-		identity.file, identity.line = row.File, row.Line
+	if u.by == ByLine || u.by == byLineOfBuild {
+		identity.file, identity.line, identity.start = row.File, row.Line, row.Start
 	}
 	k, ok := u.keys[identity]
 	if !ok {
