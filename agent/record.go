@@ -41,11 +41,18 @@ func (a *Agent) record(ctx context.Context, length time.Duration) {
 	sleep(ctx, length)
 	until := a.read()
 
-	if profile := a.cpu.finish(); profile != nil {
+	profile := a.cpu.finish()
+	// These come before any upload, or they would hold the waits of its connection.
+	after := make([][]byte, len(a.waits))
+	for i, w := range a.waits {
+		after[i] = snapshot(w.kind)
+	}
+
+	if profile != nil {
 		a.enqueue(upload{params: a.window("cpu", from, until), profile: profile})
 	}
 	for i, w := range a.waits {
-		a.enqueue(upload{params: a.window(w.kind, from, until), profile: snapshot(w.kind), prev: before[i]})
+		a.enqueue(upload{params: a.window(w.kind, from, until), profile: after[i], prev: before[i]})
 	}
 	a.enqueue(upload{params: moment("goroutine", until.at), profile: snapshot("goroutine")})
 

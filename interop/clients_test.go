@@ -157,3 +157,20 @@ func TestScrapingReadsEveryKind(t *testing.T) {
 	s := serve(t, collect.Options{Period: 2 * time.Second, Duration: time.Second, Targets: []collect.Target{target}})
 	s.workUntilSeen(map[string]string{"version": "4"}, allSamples()...)
 }
+
+func TestTheAgentsOwnWaitingIsLeftOut(t *testing.T) {
+	profileWaits(t)
+	s := serve(t, collect.Options{Period: 300 * time.Millisecond, Duration: 200 * time.Millisecond})
+	a, err := agent.Start(agent.Config{Server: s.url, Token: token, Service: "shop", Mutex: true, Block: true})
+	must(t, err)
+	defer a.Stop()
+	samples := []string{"block_delay", "mutex_delay", "goroutine"}
+	s.workUntilSeen(nil, samples...)
+	for _, sample := range samples {
+		p, _, err := s.Profile(t.Context(), store.Selection{Service: "shop", Sample: sample})
+		must(t, err)
+		if own, all := p.SumThrough(p.DefaultType().Name, func(name string) bool { return strings.Contains(name, "/agent.") }); own != 0 {
+			t.Errorf("the agent has %v of %v in %s", own, all, sample)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -115,7 +116,9 @@ func (c claims) upload(p, prev *prof.Profile) (u store.Upload, leftOut []string,
 	if err != nil {
 		return u, nil, err
 	}
-	if c.scraped {
+	// Whoever takes a turn waits all through it, and is one of the goroutines that it counts.
+	holdsTaker := c.inTurns && slices.Contains([]prof.Kind{prof.Block, prof.Mutex, prof.Goroutine}, u.Kind)
+	if c.scraped || holdsTaker {
 		p = p.WithoutProfiler()
 	}
 	if len(c.totals) > 0 {
@@ -151,14 +154,7 @@ func without(p *prof.Profile, types []string, refusal string) (*prof.Profile, er
 }
 
 // isOfProfiling finds what the agent allocates between the windows that it counts.
-func isOfProfiling(s prof.Sample) bool {
-	for _, frame := range s.Stack {
-		if strings.HasPrefix(frame.Function, "runtime/pprof.profileWriter") || strings.HasSuffix(frame.Function, "whet/agent.(*Agent).guard") {
-			return true
-		}
-	}
-	return false
-}
+func isOfProfiling(s prof.Sample) bool { return slices.ContainsFunc(s.Stack, prof.Frame.IsOfAgent) }
 
 func (c claims) kindOf(p *prof.Profile) (prof.Kind, error) {
 	_, hasDelay := p.TypeIndex("delay")

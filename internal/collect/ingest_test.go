@@ -311,3 +311,13 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 		}
 	}
 }
+
+func TestWhoeverTakesATurnIsNotInItsWaitsOrGoroutines(t *testing.T) {
+	const agent = "example.com/whet/agent.(*Agent)."
+	s := serve(t, storetest.Place(t), Options{})
+	functions := values{agent + "guard": {900}, "net/http/pprof.Profile": {900}, agent + "Middleware.func1": {3}}
+	for kind, types := range map[string]string{"block": waitTypes, "mutex": waitTypes, "goroutine": "goroutine count"} {
+		s.upload("turns=true&service="+kind+"&kind="+kind, gzipped(types, functions))
+		s.expect(store.Selection{Service: kind}, map[string]float64{agent + "Middleware.func1": 3})
+	}
+}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/whet/whet/internal/bench"
 	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/prof/proftest"
 	"github.com/whet/whet/internal/source"
 )
 
@@ -145,5 +146,19 @@ func TestAFilterThatMatchesTheBinaryGetsANote(t *testing.T) {
 		if notes := subject.Overview(view, q).Notes; strings.Contains(fmt.Sprint(notes), "matches the binary") != want {
 			t.Errorf("--focus %s has the notes %q", focus, notes)
 		}
+	}
+}
+
+func TestARecordingOfWaitsLeavesOutItsOwn(t *testing.T) {
+	data := proftest.Encode(t, "contentions/count delay/nanoseconds", time.Second, "serve;net/http/pprof.handler.serveDeltaProfile 1 1000", "serve;f 1 7")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(data) }))
+	defer server.Close()
+	var g reading
+	r := Request{Kind: Block, Length: time.Second, Recording: func(string, time.Duration) {}}
+	if err := g.open(t.Context(), r, []string{server.URL}); err != nil {
+		t.Fatal(err)
+	}
+	if _, all := g.profile.SumThrough("delay", func(string) bool { return true }); all != 7 {
+		t.Errorf("the delay is %v, want 7", all)
 	}
 }

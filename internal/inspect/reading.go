@@ -115,6 +115,9 @@ func (g *reading) open(ctx context.Context, r Request, sources []string) (err er
 	if recordings == len(sources) {
 		g.profile = g.profile.AsWindow()
 	}
+	if longest.kind == Block || longest.kind == Mutex { // The handler that records waits all the while.
+		g.profile = g.profile.WithoutProfiler()
+	}
 	g.notes = append(g.notes, meanOfAllTime(stored, g.profile)...)
 	return nil
 }
