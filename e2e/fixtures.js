@@ -7,6 +7,7 @@ import { scratch } from "./harness.js";
 /** The sample types of each kind of profile, and their values for a stack's figure. */
 const KINDS = {
   cpu: { types: { samples: "count", cpu: "nanoseconds" }, valuesOf: (ms) => [Math.ceil(ms / 10), ms * 1e6] },
+  microseconds: { types: { cpu: "microseconds" }, valuesOf: (ms) => [ms * 1e3] },
   heap: {
     types: { alloc_space: "bytes", inuse_space: "bytes" },
     valuesOf: (mib) => [mib * 2 ** 20, Math.round((mib * 2 ** 20) / 10)],

@@ -75,11 +75,21 @@ test("instances are said to be added up only where they are", async (t) => {
     }
   }
   const [together, turns] = [await open(t, "together"), await open(t, "turns")];
-  await shows(together, ".overview", /Total212all instances added up/);
+  await shows(together, ".overview", /Total212instances heard from in each minute added up/);
   await hasOption(together, ":checked", "Instances added up");
   await shows(turns, ".overview", /Total106one instance/);
   await shows(turns, ".timeline .caption", "one instance");
   assert.deepEqual(await optionsOf(turns, "How profiles are combined"), ["For one instance"]);
+});
+
+test("the total and the chart of a level have the same words where a minute has one profile", async (t) => {
+  for (const ago of [6, 5, 4, 3])
+    await send(server.url, { service: "alternate", instance: ago % 2, ago }, goroutines(100));
+  for (const query of ["alternate", "alternate&heaviest=50"]) {
+    const page = await open(t, query);
+    await shows(page, ".overview", /Total100instances heard from in each minute/);
+    await shows(page, ".timeline .caption", await page.locator(".overview .basis").innerText());
+  }
 });
 
 test("a steady level is the same in a range that cuts a minute", async (t) => {
@@ -88,7 +98,7 @@ test("a steady level is the same in a range that cuts a minute", async (t) => {
     await upload(server.url, { service: "steady", instance: `at-${second % 60}`, from: at(second) }, goroutines(100));
   }
   const page = await open(t, `steady&from=${at(25)}&to=${at(170)}`);
-  await shows(page, ".overview", /Total400all/);
+  await shows(page, ".overview", /Total400instances/);
   await shows(page, ".timeline .peak", /^400$/);
   const heights = (await page.locator(".bars.after").getAttribute("d")).match(/v-[\d.]+/g);
   assert.deepEqual(heights, Array(3).fill(heights[0]));
@@ -130,6 +140,26 @@ test("Versions applies the instance and the filters", async (t) => {
   })) {
     await shows(await open(t, `narrowed&view=versions${query}`), "tbody td", new RegExp(`^${cost} ms$`));
   }
+});
+
+test("Versions has no verdict and no figure where the filters match nothing of a version", async (t) => {
+  for (const [i, stack] of [RENDER, RENDER.replace("render", "draw")].entries()) {
+    const params = { service: "renamed", "label.version": i + 1, work: 100, ago: 10 - 5 * i };
+    await send(server.url, params, encode([[stack, 5000, "/x"]]));
+    await send(server.url, params, encode([[stack, 100]], "heap"));
+  }
+  const renamed = await open(t, "renamed&view=versions&focus=render");
+  await shows(renamed, "tbody tr", /^2.*No verdict against 1the filters match no CPU or allocation of this version/);
+  const labelled = await open(t, "renamed&view=versions&label=route==/x");
+  await shows(labelled, "tbody tr", /^2.*Similar.*the same CPU.*50\.0 msthe sameno match/);
+});
+
+test("Versions takes the units of the profiles", async (t) => {
+  for (const [i, ms] of [5000, 15_000].entries()) {
+    const params = { service: "micros", "label.version": i + 1, work: 100, ago: 10 - 5 * i };
+    await send(server.url, params, encode([[PARSE, ms]], "microseconds"));
+  }
+  await shows(await open(t, "micros&view=versions"), "tbody tr", /^2.*Worse.*3\.0× as much CPU.*150 ms.*1\.50 s\/s/);
 });
 
 test("Versions reaches all of fifty, and tells long names apart", async (t) => {

@@ -40,8 +40,8 @@ function assertNear(got, wanted, what) {
 
 /** The words that a figure's label must have. */
 function basisOf({ sample, mode, instance }, count) {
-  if (SAMPLES[sample].gauge && count === 1) return /one instance, at one moment|added up, mean over time/;
-  if (SAMPLES[sample].gauge) return mode === "mean" || instance ? /one instance, mean/ : /all instances added up, mean/;
+  const level = mode === "mean" || instance ? /one instance, mean/ : /heard from in each minute added up, mean/;
+  if (SAMPLES[sample].gauge) return count === 1 ? /one instance, at one moment|added up, mean over time/ : level;
   const whole = count === 1 ? /one profile/ : { mean: /per profile/, sum: /added up/ }[mode];
   return { rate: /one instance, per second/, request: /per request/ }[mode] ?? whole;
 }
@@ -209,8 +209,11 @@ export async function checkVersions({ page, params, profiles, ask }) {
     const cell = (title) => rows[i][titles.indexOf(title)] ?? "–";
     for (const [title, column] of Object.entries(VERSION_COLUMNS)) {
       const wanted = answerFor(version, column);
-      if (!wanted) assert.equal(cell(title), "–");
-      if (!wanted) continue;
+      const isUnmatched = wanted?.value === 0 && answerFor(version, { ...column, filters: {} }).value !== 0;
+      if (!wanted || isUnmatched) {
+        assert.equal(cell(title), wanted ? "no match" : "–");
+        continue;
+      }
       assertQuantity(cell(title), wanted.value, column, {});
       assertNear(column.inAPI(inAPI.find(({ value }) => value === version)), wanted.value, `the API's ${title}`);
     }

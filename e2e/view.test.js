@@ -311,6 +311,22 @@ describe("an exported comparison", () => {
   test("gives its sum as a change", async (t) => {
     await shows(await open(t), ".stat", "Change−250 ms−20.0% of the base's total, 1.25 s");
   });
+
+  test("tells a rise from a fall, and lists the largest change first", async (t) => {
+    const page = await open(t, "?view=functions");
+    await shows(page, "tbody tr:nth-child(1) .less", "−800 ms−64.0%");
+    await shows(page, "tbody tr:nth-child(2) .more", "+550 ms+44.0%");
+    await page.keyboard.press("1");
+    await painted(page);
+    // Below serve come legacy, which has gone, and at the far end what has grown.
+    const warmth = await page.locator(".flame canvas").evaluate((canvas) =>
+      [0.2, 0.8].map((across) => {
+        const [red, , blue] = canvas.getContext("2d").getImageData(across * canvas.width, 3 * 20 + 2, 1, 1).data;
+        return Math.sign(red - blue);
+      }),
+    );
+    assert.deepEqual(warmth, [-1, 1]);
+  });
 });
 
 describe("a comparison", () => {

@@ -64,6 +64,8 @@ func (f Flame) SVG() string {
 	subtitle := summary.Caption()
 	if summary.Base != nil {
 		subtitle += ". Orange grew, blue shrank; width is before plus after"
+	} else if summary.Difference {
+		subtitle += ". Orange grew, blue shrank; width is the size of the changes"
 	}
 	if cutOff.depth > 0 {
 		subtitle += ". The thinnest and deepest boxes are left out"
@@ -133,7 +135,7 @@ func (b box) plus(other box) box {
 }
 
 func (b box) fill(name string, summary prof.Summary) string {
-	if summary.Base == nil {
+	if !summary.ShowsChanges() {
 		tints := [...]string{"#9ccbe8", "#f5cf7a", "#8fd4bf", "#e6b8d2", "#f0ad85", "#ebe48f", "#b9c0ea", "#c5ccd3"}
 		return tints[crc32.ChecksumIEEE([]byte(prof.PackageOf(name)))%uint32(len(tints))]
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -91,5 +92,22 @@ func TestFlameOfManyDeepStacksKeepsTheWidest(t *testing.T) {
 	svg := Flame{View: view}.SVG()
 	if n := strings.Count(svg, "<g>"); n > mostBoxes || n < mostBoxes-100 || !strings.Contains(svg, "<title>f100&") {
 		t.Errorf("%d boxes, want nearly %d with f100 among them", n, mostBoxes)
+	}
+}
+
+func TestAnExportedComparisonTellsARiseFromAFall(t *testing.T) {
+	view, err := prof.NewView(profileOf(t, "new 4", "old -4 pprof::base=true"), nil, prof.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, wants := range map[string][]string{
+		Flame{View: view}.SVG(): {`new&#10;\+4 \(\+100.0%\)[^/]*/title><rect [^>]*hsl\(28,`, `old&#10;-4 [^/]*/title><rect [^>]*hsl\(207,`},
+		view.Graph(5).DOT():     {`class=more4 label="new\\ntotal \+4`, `class=less4 label="old`},
+	} {
+		for _, want := range wants {
+			if !regexp.MustCompile(want).MatchString(text) {
+				t.Errorf("there is no %s in\n%s", want, text)
+			}
+		}
 	}
 }

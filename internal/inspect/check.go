@@ -34,11 +34,11 @@ func (s *Set) Check(q prof.Query) error {
 	const advice = "so there is nothing to compare; loosen them, or leave out --base"
 	switch {
 	case head.isEmpty() && !base.matches:
-		return head.excluded.noSample(q)
+		return head.excluded.NoSample(head.excluded.checked.view, q)
 	case head.isEmpty():
 		return fmt.Errorf("the filters match samples of the base and none of %s, %s", head.excluded.Name, advice)
 	case base.isEmpty() && !head.matches:
-		return base.excluded.noSample(q)
+		return base.excluded.NoSample(base.excluded.checked.view, q)
 	case base.isEmpty():
 		return fmt.Errorf("the filters match no sample of the base %s, %s", base.excluded.BaseName, advice)
 	}
@@ -60,9 +60,8 @@ func (o *outcome) add(s *Subject, e prof.Extent) {
 
 func (o *outcome) isEmpty() bool { return o.excluded != nil && !o.matches }
 
-// noSample is the error for filters that leave nothing, with the likely cause.
-func (s *Subject) noSample(q prof.Query) error {
-	view := s.checked.view
+// NoSample is the error for filters that leave nothing of the view that q gave, with the likely cause.
+func (s *Subject) NoSample(view *prof.View, q prof.Query) error {
 	reasons := append([]string{"no sample of " + s.Name + " passes the filters."}, s.filterNotes(view.Summary(), q)...)
 	if len(q.Labels)+len(q.IgnoreLabels) > 0 {
 		reasons = append(reasons, s.labelHint(q.Sample))

@@ -8,7 +8,7 @@ import (
 
 // DOT returns the graph in Graphviz's language. Node i has the id "n" + i, and
 // nodes and calls have a class for a style sheet: "heat0" to "heat4" by cost, or
-// beside a base "heat0", "more1" to "more4", or "less1" to "less4".
+// in a comparison "heat0", "more1" to "more4", or "less1" to "less4".
 func (g Graph) DOT() string {
 	var out strings.Builder
 	caption := g.Caption()
@@ -27,7 +27,7 @@ func (g Graph) DOT() string {
 		fmt.Fprintf(&out, "n%d [id=n%[1]d class=%s label=%s tooltip=%s fontsize=%.0f fillcolor=%q]\n", i, class, dotString(lines...), dotString(n.Name), size, fill)
 	}
 	for _, c := range g.Calls {
-		text, style := " "+g.Format(c.Total), "solid"
+		text, style := " "+g.signed(c.Total), "solid"
 		if g.Base != nil {
 			text = " " + g.Format(c.Base) + " →" + text
 		}
@@ -45,7 +45,11 @@ func (g Graph) DOT() string {
 }
 
 func (g Graph) share(value, base float64) float64 {
-	return min(1, ratio(larger(value, base), g.whole()))
+	whole := g.whole()
+	if g.Difference { // Its changes may cancel.
+		whole = g.Total
+	}
+	return min(1, ratio(larger(value, base), whole))
 }
 
 // shade uses orange for more and blue for less, which colour-blind readers can tell apart.
@@ -58,7 +62,7 @@ func (g Graph) shade(value, base float64) (class, fill string) {
 	}
 	name, fills := "heat", [...]string{"#f3f4f6", "#fef0dc", "#fddcb0", "#fbbf7e", "#f59e52"}
 	switch {
-	case g.Base == nil || level == 0:
+	case !g.ShowsChanges() || level == 0:
 	case value > base:
 		name = "more"
 	default:

@@ -29,9 +29,23 @@ func (s Summary) Format(value float64) string {
 	return unit.Count(value)
 }
 
+// signed is [Summary.Format], with a plus where the figure is a rise.
+func (s Summary) signed(value float64) string {
+	if s.Difference && value > 0 {
+		return "+" + s.Format(value)
+	}
+	return s.Format(value)
+}
+
+// ShowsChanges reports whether the view is a comparison, made here or read back.
+func (s Summary) ShowsChanges() bool { return s.Base != nil || s.Difference }
+
 // Describe writes a figure with its share of the total. Beside a base it writes
 // before, after, and the change as a share of the base's total.
 func (s Summary) Describe(value, base float64) string {
+	if s.Difference {
+		return fmt.Sprintf("%s (%+.1f%%)", s.signed(value), 100*ratio(value, s.Total))
+	}
 	if s.Base == nil {
 		return fmt.Sprintf("%s (%.1f%%)", s.Format(value), 100*ratio(value, s.Total))
 	}

@@ -44,14 +44,14 @@ func TestAFigureSaysWhatItIsOf(t *testing.T) {
 		c.add(s, u)
 	}
 	for want, sel := range map[string]Selection{
-		"all profiles added up":                  {Service: "shop"},
-		"one profile":                            {Service: "shop", Instance: "a"},
-		"mean per profile":                       {Service: "shop", Mode: Mean},
-		"mean per request":                       {Service: "shop", Mode: PerRequest},
-		"one instance, per second profiled":      {Service: "shop", Mode: Rate},
-		"all instances added up, mean over time": {Service: "shop", Sample: "inuse_space"},
-		"one instance, mean over time":           {Service: "agents", Sample: "inuse_space"},
-		"one instance, at one moment":            {Service: "shop", Sample: "inuse_space", Instance: "a"},
+		"all profiles added up":             {Service: "shop"},
+		"one profile":                       {Service: "shop", Instance: "a"},
+		"mean per profile":                  {Service: "shop", Mode: Mean},
+		"mean per request":                  {Service: "shop", Mode: PerRequest},
+		"one instance, per second profiled": {Service: "shop", Mode: Rate},
+		"instances heard from in each minute added up, mean over time": {Service: "shop", Sample: "inuse_space"},
+		"one instance, mean over time":                                 {Service: "agents", Sample: "inuse_space"},
+		"one instance, at one moment":                                  {Service: "shop", Sample: "inuse_space", Instance: "a"},
 	} {
 		p, coverage, err := s.Profile(t.Context(), sel)
 		c.must(err)

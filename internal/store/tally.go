@@ -118,14 +118,12 @@ func (p *plan) basisOf(t *tally) string {
 	switch {
 	case t.profiles == 0:
 		return ""
+	case t.addsInstances(p.Mode, p.sample.Gauge) && !isOne:
+		return p.basisOfFleet(t)
 	case p.sample.Gauge && isOne:
 		return "one instance, at one moment"
-	case p.sample.Gauge && !t.addsInstances(p.Mode, true):
-		return "one instance, mean over time"
-	case p.sample.Gauge && t.hasTurns:
-		return "instances added up, with those that take turns as one; mean over time"
 	case p.sample.Gauge:
-		return "all instances added up, mean over time"
+		return "one instance, mean over time"
 	case p.Mode == Rate:
 		return "one instance, per second profiled"
 	case p.Mode == PerRequest:
@@ -136,6 +134,18 @@ func (p *plan) basisOf(t *tally) string {
 		return "mean per profile"
 	}
 	return "all profiles added up"
+}
+
+// basisOfFleet never says "all": an instance that is silent in a minute is not in its sum.
+func (p *plan) basisOfFleet(t *tally) string {
+	basis := "instances heard from in each minute added up, mean over time"
+	if t.hasTurns {
+		basis += "; those that take turns count as one"
+	}
+	if p.Profile == 0 && p.chosen != nil {
+		basis += "; only their heaviest profiles count"
+	}
+	return basis
 }
 
 func (t *tally) encode() []byte {

@@ -44,8 +44,13 @@ func (s *Store) History(ctx context.Context, sel Selection, step time.Duration, 
 			if start = max(start, line.stepOf(line.first)); step == 0 {
 				start = b.start().UnixNano()
 			}
+			coverage := p.coverage(&b.tally)
+			// A step with one profile is added up like the others, and so has their words.
+			if len(line.buckets) > 1 && coverage.Profiles > 0 && b.addsInstances(p.Mode, p.sample.Gauge) {
+				coverage.Basis = p.basisOfFleet(&b.tally)
+			}
 			if count, _ := b.divisor(p.Mode, p.sample.Gauge); count > 0 {
-				points = append(points, Point{time.Unix(0, start).UTC(), prof.Cost{Self: b.cost.Self / count, Total: b.cost.Total / count}, p.coverage(&b.tally)})
+				points = append(points, Point{time.Unix(0, start).UTC(), prof.Cost{Self: b.cost.Self / count, Total: b.cost.Total / count}, coverage})
 			}
 		}
 		return nil

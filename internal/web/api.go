@@ -48,6 +48,9 @@ func newMux(a app, source Source) *http.ServeMux {
 	for _, e := range exports() {
 		mux.HandleFunc("GET /api/v1/"+e.name, func(w http.ResponseWriter, r *http.Request) {
 			s, err := selectionOf(r, source)
+			if err == nil {
+				err = s.requireSamples()
+			}
 			if err != nil {
 				respond(w, r, e.contentType, nil, err)
 				return

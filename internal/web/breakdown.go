@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"net/url"
 	"slices"
@@ -14,7 +13,7 @@ import (
 )
 
 // A breakdownRow gives figures for the profiles that have one value of a label.
-// One is missing where no profile tells.
+// One is missing where no profile tells, or where the filters leave nothing of it.
 type breakdownRow struct {
 	store.LabelValue
 	Profiles int64 `json:"profiles"` // of the sample type that has the most
@@ -24,13 +23,20 @@ type breakdownRow struct {
 	PerRequest map[string]float64 `json:"per_request"`
 	PerSecond  map[string]float64 `json:"per_second"`
 	Level      map[string]float64 `json:"level"` // of a gauge, in an instance
-	// Samples counts those of CPU, and so says how far its figures can be trusted.
+	// Samples counts those behind the CPU of a request, or with no requests behind
+	// all CPU, and so says how far that can be trusted.
 	Samples   float64            `json:"cpu_samples,omitempty"`
 	Collector *explain.Collector `json:"gc,omitempty"` // before filters, as in a summary
 	// Replaced is the value that this one took over from. Before is its row, if
 	// it has selected profiles.
 	Replaced string        `json:"replaced,omitempty"`
 	Before   *breakdownRow `json:"before,omitempty"`
+	// Types names the sample types with a figure here that it has profiles of, and
+	// Unmatched those of which the filters leave nothing for some figure.
+	Types     []string `json:"types"`
+	Unmatched []string `json:"unmatched,omitempty"`
+	// Folded is as in a summary, but for the service at any time.
+	Folded []string `json:"folded,omitempty"`
 }
 
 // A breakdownTable makes the rows of one request, each once. It reads stacks, so it needs a turn.
@@ -117,14 +123,15 @@ func (t *breakdownTable) row(ctx context.Context, value store.LabelValue) (*brea
 	}
 	sel := withLabel(t.sel, t.key, value.Value)
 	row := &breakdownRow{LabelValue: value, PerRequest: map[string]float64{}, PerSecond: map[string]float64{}, Level: map[string]float64{}}
+	row.Types, row.Folded = []string{}, t.folded()
 	for _, sample := range t.service.Samples {
 		var err error
-		switch sel.Sample = sample.Name; sample.Name {
-		case "cpu", "alloc_space", "alloc_objects", "mutex_delay":
+		switch sel.Sample = sample.Name; {
+		case !sample.Gauge && slices.Contains([]string{"cpu", "alloc_space", "alloc_objects", "mutex_delay"}, sample.Name):
 			err = t.addCounter(ctx, row, sel, sample)
-		case "inuse_space", "goroutine":
+		case sample.Name == "inuse_space" || sample.Name == "goroutine":
 			err = t.addGauge(ctx, row, sel)
-		case "samples":
+		case sample.Name == "samples":
 			err = t.addCollector(ctx, row, sel)
 		default:
 			err = t.addPresence(ctx, row, sel)
@@ -138,6 +145,13 @@ func (t *breakdownTable) row(ctx context.Context, value store.LabelValue) (*brea
 	}
 	t.made[value.Value] = row
 	return row, nil
+}
+
+// folded returns the keys that the filters test, and of which values were lost.
+func (t *breakdownTable) folded() []string {
+	tested := t.filters.LabelKeys()
+	testsAny := slices.Contains(tested, "")
+	return slices.DeleteFunc(slices.Clone(t.service.Folded), func(key string) bool { return !testsAny && !slices.Contains(tested, key) })
 }
 
 func withLabel(sel store.Selection, key, value string) store.Selection {
@@ -154,76 +168,4 @@ func wholeOf(ctx context.Context, profiles *store.Store, sel store.Selection, mo
 		return store.Point{}, err
 	}
 	return points[0], err
-}
-
-// addPresence gives a row to a value that has only types with no figure here.
-func (t *breakdownTable) addPresence(ctx context.Context, row *breakdownRow, sel store.Selection) error {
-	if row.Profiles > 0 {
-		return nil
-	}
-	sum, err := wholeOf(ctx, t.store, sel, store.Sum, prof.Query{})
-	row.Profiles = sum.Profiles
-	return err
-}
-
-func (t *breakdownTable) addGauge(ctx context.Context, row *breakdownRow, sel store.Selection) error {
-	mean, err := wholeOf(ctx, t.store, sel, store.Mean, t.filters)
-	if mean.Profiles > 0 {
-		row.Level[sel.Sample], row.Profiles = mean.Total, max(row.Profiles, mean.Profiles)
-	}
-	return err
-}
-
-func (t *breakdownTable) addCounter(ctx context.Context, row *breakdownRow, sel store.Selection, sample store.Sample) error {
-	sum, err := wholeOf(ctx, t.store, sel, store.Sum, t.filters)
-	if sum.Profiles == 0 {
-		return err
-	}
-	row.Profiles = max(row.Profiles, sum.Profiles)
-	// Where a mode takes the same profiles as the sum, they are not read again.
-	in := func(mode store.Mode, takesAll bool, divisor float64) (store.Point, error) {
-		if !takesAll || divisor == 0 || sel.Heaviest != 0 {
-			return wholeOf(ctx, t.store, sel, mode, t.filters)
-		}
-		return store.Point{Cost: prof.Cost{Total: sum.Total / divisor}, Coverage: sum.Coverage}, nil
-	}
-	rate, rateErr := in(store.Rate, sample.Timed, sum.Seconds)
-	each, eachErr := in(store.PerRequest, sample.Counted, float64(sum.Requests))
-	if rate.Profiles > 0 {
-		row.PerSecond[sample.Name] = rate.Total
-	}
-	if each.Profiles > 0 {
-		row.PerRequest[sample.Name] = each.Total
-	}
-	if err := errors.Join(rateErr, eachErr); err != nil || row.Requests != nil {
-		return err
-	}
-	row.Requests, err = t.requestRate(ctx, sel, each.Coverage)
-	return err
-}
-
-// requestRate tells no requests from none counted, for which it returns nil.
-func (t *breakdownTable) requestRate(ctx context.Context, sel store.Selection, counted store.Coverage) (*float64, error) {
-	if counted.Seconds > 0 {
-		return new(float64(counted.Requests) / counted.Seconds), nil
-	}
-	sel.Mode = store.PerRequest
-	_, counting, err := t.store.Singles(ctx, sel, store.Listing{})
-	if counting == 0 || counted.Requests > 0 {
-		return nil, err
-	}
-	return new(0.0), err
-}
-
-func (t *breakdownTable) addCollector(ctx context.Context, row *breakdownRow, sel store.Selection) (err error) {
-	count := func(filters prof.Query) float64 {
-		sum, queryErr := wholeOf(ctx, t.store, sel, store.Sum, filters)
-		err = errors.Join(err, queryErr)
-		return sum.Total
-	}
-	if all := count(prof.Query{}); all > 0 {
-		row.Samples = count(t.filters)
-		row.Collector = explain.CollectorAmong(all, func(focus string) float64 { return count(prof.Query{Focus: focus}) })
-	}
-	return err
 }

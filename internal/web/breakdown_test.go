@@ -189,7 +189,57 @@ func TestAComparisonOfAFleetWithOneInstanceSaysSo(t *testing.T) {
 		all = append(all, sent{version: fmt.Sprint(i / 2), instance: fmt.Sprint(i), samples: "main 100", types: "goroutine/count", inTurns: i >= 2})
 	}
 	notes := fmt.Sprint(replyOf[summary](t, serveSent(t, all...), "summary?version=1&base_version=0").Notes)
-	if !strings.Contains(notes, "Before: all instances added up") || !strings.Contains(notes, "After: one instance") {
+	if !strings.Contains(notes, "Before: instances heard from") || !strings.Contains(notes, "After: one instance") {
 		t.Error(notes)
+	}
+}
+
+func TestBreakdownHasNoFigureWhereFiltersLeaveNothing(t *testing.T) {
+	const heap = "alloc_space/bytes inuse_space/bytes"
+	address := serveSent(t,
+		sent{version: "1", samples: "main;render 8 800 route=/x", seconds: 10, work: 10},
+		sent{version: "1", samples: "main;render 50 0", types: heap, seconds: 10, work: 10},
+		sent{version: "2", samples: "main;draw 8 800 route=/x", seconds: 10, work: 10},
+		sent{version: "2", samples: "main;draw 50 5", types: heap, seconds: 10, work: 10},
+		sent{version: "2", samples: "main;rare 1 100", seconds: 10, work: -1},
+	)
+	for query, want := range map[string]string{
+		"focus=render":    "map[] map[] [cpu alloc_space inuse_space]; map[alloc_space:5 cpu:80] map[inuse_space:0] []; ",
+		"focus=rare":      "map[] map[] [cpu alloc_space inuse_space]; map[] map[inuse_space:0] [cpu alloc_space]; ",
+		"label=route==/x": "map[cpu:80] map[] [alloc_space inuse_space]; map[cpu:80] map[inuse_space:0] [alloc_space]; ",
+	} {
+		got := ""
+		for _, row := range replyOf[breakdownReply](t, address, "breakdown?"+query).Rows {
+			got += fmt.Sprint(row.PerRequest, row.Level, row.Unmatched, "; ")
+		}
+		if got != want {
+			t.Errorf("%s:\n got %s\nwant %s", query, got, want)
+		}
+	}
+}
+
+func TestBreakdownCountsTheSamplesBehindTheCPUOfARequest(t *testing.T) {
+	address := serveSent(t,
+		sent{version: "partly counted", samples: "main 7 700", seconds: 10, work: 10},
+		sent{version: "partly counted", samples: "main 9000 900000", seconds: 10, work: -1},
+		sent{version: "only time", samples: "main 5000", types: "cpu/milliseconds", seconds: 10, work: 10},
+	)
+	if rows := replyOf[breakdownReply](t, address, "breakdown?").Rows; rows[0].Samples != 500 || rows[1].Samples != 7 {
+		t.Errorf("got %v and %v samples, want 500 and 7", rows[0].Samples, rows[1].Samples)
+	}
+}
+
+func TestALevelIsSaidToBeOfTheInstancesOfEachMinute(t *testing.T) {
+	var all []sent
+	for i := range 4 {
+		all = append(all, sent{instance: fmt.Sprint(i % 2), samples: "main 100", types: "goroutine/count"})
+	}
+	address := serveSent(t, all...)
+	const added = "instances heard from in each minute added up, mean over time"
+	for query, want := range map[string]string{"": added, "heaviest=50": added + "; only their heaviest profiles count", "profile=2": "one instance, at one moment"} {
+		top, points := replyOf[prof.Top](t, address, "top?"+query), replyOf[timeline](t, address, "timeline?"+query).Points
+		if top.Total != 100 || top.Basis != want || points[0].Basis != want {
+			t.Errorf("%s: %v is %q, and a point %q; want %q", query, top.Total, top.Basis, points[0].Basis, want)
+		}
 	}
 }

@@ -109,15 +109,26 @@ func requireBothSides(subject *inspect.Subject, params url.Values) error {
 	if filters := filtersOf(params); len(filters.Values()) == 0 {
 		return nil
 	}
-	view, err := subject.View(prof.ParseQuery(params))
+	s, err := newSelection(subject, prof.ParseQuery(params))
 	if err != nil {
 		return &StatusError{http.StatusBadRequest, err}
 	}
-	switch summary := view.Summary(); {
+	return s.requireSamples()
+}
+
+// requireSamples fails with 404 and the reason if filters leave nothing of the
+// profile, or of its base.
+func (s selection) requireSamples() error {
+	var reason error
+	switch summary := s.view.Summary(); {
+	case summary.Excluded && summary.Base == nil:
+		reason = s.subject.NoSample(s.view, s.query)
 	case summary.Excluded:
-		return &StatusError{http.StatusNotFound, errors.New("the filters match no sample of the query, so there is nothing to compare")}
-	case summary.Base.Excluded:
-		return &StatusError{http.StatusNotFound, errors.New("the filters match no sample of the base, so there is nothing to compare")}
+		reason = errors.New("the filters match no sample of the query, so there is nothing to compare")
+	case summary.Base != nil && summary.Base.Excluded:
+		reason = errors.New("the filters match no sample of the base, so there is nothing to compare")
+	default:
+		return nil
 	}
-	return nil
+	return &StatusError{http.StatusNotFound, reason}
 }

@@ -96,3 +96,14 @@ func TestAComparisonWhoseFiltersLeaveNothingOfOneSideIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestThereIsNoExportOfNothing(t *testing.T) {
+	address, _ := serveShop(t)
+	wantReplies(t, address, []string{"folded", "pprof", "svg", "dot"}, map[string]string{
+		"focus=absent":                                   "404 absent matches no function",
+		"label=route==/&snapshot=a":                      "404 passes the filters",
+		"focus=slow&version=2&base_version=1&snapshot=b": "404 nothing to compare",
+		"focus=slow":                                     "200 ",
+	})
+	wantReplies(t, address, []string{"top"}, map[string]string{"focus=absent": `200 "excluded":true`})
+}

@@ -64,22 +64,24 @@ func endpoints() []endpoint {
 		{"causes", jsonType, causesReply, wholeView},
 		{"source", jsonType, sourceReply, oneFunction},
 		{"disasm", jsonType, disassemblyReply, oneFunction},
-		{"dot", textType, dotReply, wholeView},
 	}
 }
 
 // An export is a reply that no view needs, and that may be far larger than the
-// profile. So it is written as it is made.
+// profile. So it is written as it is made. As a file cannot say why it is empty,
+// there is none where the filters leave nothing.
 type export struct {
 	name, contentType string
 	write             func(selection, io.Writer) error
+	grows             bool // with the profile
 }
 
 func exports() []export {
 	return []export{
-		{"svg", "image/svg+xml", writeFlame},
-		{"pprof", binaryType, func(s selection, w io.Writer) error { return s.view.WritePprof(w) }},
-		{"folded", textType, func(s selection, w io.Writer) error { return s.view.WriteFolded(w) }},
+		{"svg", "image/svg+xml", writeFlame, true},
+		{"dot", textType, writeDOT, false},
+		{"pprof", binaryType, func(s selection, w io.Writer) error { return s.view.WritePprof(w) }, true},
+		{"folded", textType, func(s selection, w io.Writer) error { return s.view.WriteFolded(w) }, true},
 	}
 }
 
@@ -152,8 +154,9 @@ func callersReply(_ context.Context, s selection) ([]byte, error) {
 	return json.Marshal(inspect.Report[prof.Neighbourhood]{Overview: s.subject.Overview(s.view, s.query), Functions: found})
 }
 
-func dotReply(_ context.Context, s selection) ([]byte, error) {
-	return []byte(s.view.Graph(graphNodes).DOT()), nil
+func writeDOT(s selection, w io.Writer) error {
+	_, err := io.WriteString(w, s.view.Graph(graphNodes).DOT())
+	return err
 }
 
 func writeFlame(s selection, w io.Writer) error {

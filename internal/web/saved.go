@@ -97,8 +97,11 @@ func (v *savedView) fill(ctx context.Context, query prof.Query, views int) error
 	}
 	for _, e := range exports() {
 		var body savedExport
-		err := errExportTooLarge
-		if !large {
+		err := s.requireSamples()
+		if err == nil && large && e.grows {
+			err = errExportTooLarge
+		}
+		if err == nil {
 			err = e.write(s, &body)
 		}
 		v.add(e.name, body, err)

@@ -80,6 +80,11 @@ export interface Version extends LabelValue {
   per_request: BySample;
   per_second: BySample;
   level: BySample;
+  /** The sample types that it has profiles of, and those of which the filters leave no figure. */
+  types: string[];
+  unmatched?: string[];
+  /** The keys that the filters test, and that had too many values to keep. */
+  folded?: string[];
   cpu_samples?: number;
   gc?: { share: number };
   /** The version that it replaced, and that one's figures, if it has profiles in the choice. */

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { change, quantity } from "../model/format";
+import { change } from "../model/format";
 import type { Frame } from "../model/frame";
 import type { Point } from "../model/graph";
 import { boxAt, type Direction, layOut, neighbour } from "../model/layout";
 import { press, reveal, useSize } from "../parts/hooks";
 import { CostCard, type Figure, Tooltip } from "../parts/Tooltip";
-import { useProfile } from "../shell/profile";
+import { figureText, useProfile } from "../shell/profile";
 import { functionOf, paint, ROW } from "./paint";
 
 interface Props {
@@ -26,7 +26,7 @@ interface Props {
 
 /** A flame graph. The canvas is the size of the window onto it, whatever the depth. */
 export function Flame({ label, zoom, selected, chosen, rising, primary, searched, onZoom, onSelect }: Props) {
-  const { palette, compared, matches, unit } = useProfile();
+  const { palette, compared, signed, matches, unit } = useProfile();
   const scroller = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(scroller);
@@ -66,10 +66,11 @@ export function Flame({ label, zoom, selected, chosen, rising, primary, searched
   useLayoutEffect(() => {
     const { scrollTop } = element();
     const top = (depth: number) => rowTop(depth) - scrollTop;
-    const figure = ({ before, after }: Frame) => (compared ? change(before, after) : quantity(after, unit));
+    const figure = ({ before, after }: Frame) =>
+      compared ? change(before, after) : figureText({ signed, unit }, after);
     const marked = searched ? matches?.marked : undefined;
     const outlined = hovered?.fn ?? chosen;
-    const scene = { ...size, rows, zoom, top, palette, compared, marked, figure, selected, outlined };
+    const scene = { ...size, rows, zoom, top, palette, compared, signed, marked, figure, selected, outlined };
     paint(canvas.current as HTMLCanvasElement, scene);
     if (size.width > 0) element().dataset.painted = functionOf(zoom).name;
   });

@@ -22,6 +22,8 @@ export interface Scene {
   density: number;
   palette: Palette;
   compared: boolean;
+  /** The figures are themselves changes. */
+  signed: boolean;
   /** The functions that a search matches, if there is one. */
   marked?: Uint8Array;
   /** Returns what follows the name of a wide frame. */
@@ -66,7 +68,8 @@ function paintFrame(pen: CanvasRenderingContext2D, scene: Scene, frame: Frame, b
   if (box.width > 24) paintLabel(pen, scene, frame, box);
 
   // In a comparison, a match that did not change is as grey as what does not match.
-  const outlined = frame.fn === scene.outlined || (scene.compared && marked?.[frame.fn] === 1 && box.width > 4);
+  const outlined =
+    frame.fn === scene.outlined || ((scene.compared || scene.signed) && marked?.[frame.fn] === 1 && box.width > 4);
   const edge = frame === scene.selected ? 2 : Number(outlined);
   if (edge === 0) return;
   pen.lineWidth = edge;
@@ -74,8 +77,10 @@ function paintFrame(pen: CanvasRenderingContext2D, scene: Scene, frame: Frame, b
   pen.strokeRect(box.x + edge / 2, box.y + edge / 2, box.width - edge, box.height - edge);
 }
 
-function fill({ palette, compared, marked }: Scene, frame: Frame): string {
+function fill({ palette, compared, signed, marked }: Scene, frame: Frame): string {
   if (compared) return palette.ofChange(frame.before, frame.after);
+  // The weight is the falls and the rises added up, and the figure their balance.
+  if (signed) return palette.ofChange((frame.weight - frame.after) / 2, (frame.weight + frame.after) / 2);
   if (marked) return palette.match;
   return frame.fn < 0 ? palette.neutral : palette.ofPackage(functionOf(frame).package);
 }

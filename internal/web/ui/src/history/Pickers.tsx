@@ -1,6 +1,7 @@
 // The choices in the header.
 
 import type { Summary } from "../api/types";
+import { isOfOneInstance } from "../model/basis";
 import { modeOf, NO_BASE, NO_CONTEXT, NO_NARROWING, sampleOf } from "../model/choice";
 import { abbreviate } from "../model/names";
 import { useKeys } from "../parts/hooks";
@@ -88,7 +89,7 @@ function ModePicker({ basis }: { basis?: string }) {
   const { query, go } = useSession();
   const { service } = useArchive();
   const current = modeOf(query, service);
-  const addsNothing = current === "sum" && basis?.startsWith("one instance");
+  const addsNothing = current === "sum" && isOfOneInstance(basis);
   const gaugeModes = addsNothing ? LONE_GAUGE_MODES : GAUGE_MODES;
   const modes = sampleOf(query, service).gauge ? gaugeModes : COUNTER_MODES;
   const options = modes.filter(({ value }) => value !== "request" || service.counted);

@@ -1,5 +1,6 @@
 import type { Timeline as Line } from "../api/history";
 import { useOutcome } from "../api/reply";
+import { basisOfAll } from "../model/basis";
 import { asBase, choosing, endsNow, hasBase, headOf, perOf, sampleOf, spanOf } from "../model/choice";
 import { deploysOf } from "../model/deploys";
 import { sentence, unitOf } from "../model/format";
@@ -89,10 +90,9 @@ export function useTrend(fn: string) {
   return { series, error, chart, caption: caption.filter(Boolean).join(" ") };
 }
 
-/** Says what a bar is. A step that has a single profile has its own words, so the fullest speaks for all. */
+/** Says what a bar is. */
 function captionOf(series: Series[]): string {
   const points = series.filter(({ kind }) => kind !== "other").flatMap(({ line }) => line.points);
   if (points.length === 0) return "";
-  const fullest = points.reduce((most, point) => (point.profiles > most.profiles ? point : most));
-  return `Each bar is ${lengthText(series[0].line.step_seconds * SECOND)}: ${fullest.basis}.`;
+  return `Each bar is ${lengthText(series[0].line.step_seconds * SECOND)}: ${basisOfAll(points)}.`;
 }

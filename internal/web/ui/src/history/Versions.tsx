@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import type { Breakdown, Version } from "../api/history";
+import type { Breakdown, Service, Version } from "../api/history";
 import { useJSON } from "../api/reply";
 import { headOf, NO_BASE, NO_CONTEXT } from "../model/choice";
-import { plural, quantity, share } from "../model/format";
+import { plural, quantity, share, unitOf } from "../model/format";
 import { abbreviate } from "../model/names";
 import { type Changes, changed, FILTERS } from "../model/state";
 import { timeText } from "../model/time";
@@ -18,19 +18,35 @@ interface Column {
   title: string;
   unit: string;
   of(version: Version): number | undefined;
+  /** The type that it is of, where filters apply. */
+  sample?: string;
   /** The part of a verdict that colours it. */
   judged?: "cpu" | "bytes";
 }
 
-const COLUMNS: Column[] = [
-  { title: "CPU a request", unit: "nanoseconds", of: (v) => v.per_request.cpu, judged: "cpu" },
-  { title: "Bytes a request", unit: "bytes", of: (v) => v.per_request.alloc_space, judged: "bytes" },
-  { title: "Requests", unit: "count/s", of: (v) => v.requests_per_second },
-  { title: "CPU", unit: "cores", of: (v) => v.per_second.cpu },
-  { title: "Allocation", unit: "bytes/s", of: (v) => v.per_second.alloc_space },
-  { title: "Heap in use", unit: "bytes", of: (v) => v.level.inuse_space },
-  { title: "Collector", unit: "share", of: (v) => v.gc?.share },
-];
+/** Figures are in the units of the service's own profiles. */
+function columnsOf({ samples }: Service): Column[] {
+  function figure(title: string, sample: string, field: "per_request" | "per_second" | "level"): Column {
+    const unit = samples.find(({ name }) => name === sample)?.unit ?? "";
+    const per = field === "per_second" ? "second" : undefined;
+    return { title, sample, unit: unitOf({ sample, unit, per }), of: (version) => version[field][sample] };
+  }
+  return [
+    { ...figure("CPU a request", "cpu", "per_request"), judged: "cpu" },
+    { ...figure("Bytes a request", "alloc_space", "per_request"), judged: "bytes" },
+    { title: "Requests", unit: "count/s", of: (version) => version.requests_per_second },
+    figure("CPU", "cpu", "per_second"),
+    figure("Allocation", "alloc_space", "per_second"),
+    figure("Heap in use", "inuse_space", "level"),
+    { title: "Collector", unit: "share", of: (version) => version.gc?.share },
+  ];
+}
+
+/** Returns what stands for a figure that the filters leave nothing of, or "" if they are not why there is none. */
+function gapOf({ sample = "", judged }: Column, { unmatched, requests_per_second }: Version): string {
+  const lacksRequests = judged && !requests_per_second;
+  return unmatched?.includes(sample) && !lacksRequests ? "no match" : "";
+}
 
 const TONES: Partial<Record<Verdict["word"], string>> = { Better: "less", Worse: "more" };
 
@@ -55,7 +71,9 @@ export function Versions() {
   if (!shown || reply.error) return <Pending what="the versions" error={reply.error} />;
   if (shown.rows.length === 0) return <Lacking inBase={false} profiles={0} />;
   const rows = shown.rows.toSorted((a, b) => Date.parse(b.first) - Date.parse(a.first));
-  const columns = COLUMNS.filter(({ of }) => rows.some((row) => of(row) !== undefined));
+  const columns = columnsOf(service).filter((column) =>
+    rows.some((row) => column.of(row) !== undefined || gapOf(column, row)),
+  );
   const absent = shown.more ? 0 : service.labels.version.length - rows.length;
   return (
     <div class={`ledger versions ${reply.value ? "" : "stale"}`}>
@@ -120,12 +138,13 @@ function Row({ version, columns }: { version: Version; columns: Column[] }) {
           <small>{whyAlone(version)}</small>
         )}
       </td>
-      {columns.map(({ title, unit, of, judged }) => {
+      {columns.map((column) => {
+        const { title, unit, of, judged } = column;
         const [was, is] = [before && of(before), of(version)];
         const write = (value: number) => (unit === "share" ? share(value, 1) : quantity(value, unit));
         return (
           <td key={title} class="number">
-            {is === undefined ? "–" : write(is)}
+            {is === undefined ? gapOf(column, version) || "–" : write(is)}
             {was !== undefined && is !== undefined && (
               <small class={judged && verdict?.[judged]}>
                 {unit === "share" ? `was ${write(was)}` : comparison(was, is)}

@@ -14,10 +14,10 @@ export function peak(costs: Cost[], measure: Measure): number {
 
 const moved = (measure: Measure) => (cost: Cost) => Math.abs(cost[measure] - (cost.base?.[measure] ?? 0));
 
-/** What a table can be sorted by, besides the name. Changes rank by size, up or down. */
+/** What a table can be sorted by, besides the name. Changes rank by size, up or down, also where they are the figures themselves. */
 const KEYS = new Map<string, (cost: Cost) => number>([
-  ["self", (cost) => cost.self],
-  ["total", (cost) => cost.total],
+  ["self", (cost) => Math.abs(cost.self)],
+  ["total", (cost) => Math.abs(cost.total)],
   ["self-before", (cost) => cost.base?.self ?? 0],
   ["total-before", (cost) => cost.base?.total ?? 0],
   ["self-change", moved("self")],

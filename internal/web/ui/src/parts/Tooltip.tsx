@@ -31,11 +31,17 @@ export interface Figure {
 
 /** A function's name and costs. */
 export function CostCard({ fn, figures }: { fn: Func; figures: Figure[] }) {
-  const { compared, unit, summary } = useProfile();
+  const { compared, signed, unit, summary } = useProfile();
   const valueAndShare = (value: number, whole: number) => (
     <>
       <td>{quantity(value, unit)}</td>
       <td class="muted">{share(value, whole)}</td>
+    </>
+  );
+  const signedAndShare = (value: number) => (
+    <>
+      <td class={trend(0, value)}>{difference(0, value, unit)}</td>
+      <td class={trend(0, value)}>{changeOfTotal(0, value, summary.total)}</td>
     </>
   );
   const changes = (before: number, after: number) => (
@@ -64,7 +70,7 @@ export function CostCard({ fn, figures }: { fn: Func; figures: Figure[] }) {
           <tr key={name}>
             <th scope="row">{name}</th>
             {compared && valueAndShare(before, summary.base?.total ?? 0)}
-            {valueAndShare(after, summary.total)}
+            {signed ? signedAndShare(after) : valueAndShare(after, summary.total)}
             {compared && changes(before, after)}
           </tr>
         ))}

@@ -1,15 +1,18 @@
-import { change, difference, OF_OWN, quantity, share } from "../model/format";
-import { useProfile } from "../shell/profile";
+import { change, difference, OF_OWN, quantity } from "../model/format";
+import { figureText, shareText, useProfile } from "../shell/profile";
 import { trend } from "./Tooltip";
 
 /** A value with its share of the profile, over a bar that is full at `most`. */
 export function Amount({ value, most }: { value: number; most: number }) {
-  const { unit, summary } = useProfile();
+  const profile = useProfile();
   if (value === 0) return <span class="figure pair" />;
   return (
-    <span class="figure pair bar" style={{ "--fill": Math.abs(value) / most }}>
-      <span>{quantity(value, unit)}</span>
-      <span class="muted">{share(value, summary.total)}</span>
+    <span
+      class={`figure pair bar ${profile.signed ? trend(0, value) : ""}`}
+      style={{ "--fill": Math.abs(value) / most }}
+    >
+      <span>{figureText(profile, value)}</span>
+      <span class={profile.signed ? "" : "muted"}>{shareText(profile, value)}</span>
     </span>
   );
 }

@@ -3,7 +3,7 @@ import { sides } from "../model/table";
 import { Swatch } from "../parts/cells";
 import { useKeys } from "../parts/hooks";
 import { trend } from "../parts/Tooltip";
-import { fullCostText, useProfile } from "./profile";
+import { fullCostText, showsChanges, useProfile } from "./profile";
 import { useSession } from "./session";
 
 const ACTIONS = [
@@ -46,7 +46,11 @@ function FunctionDetails({ name }: { name: string }) {
       </span>
       {cost &&
         (["self", "total"] as const).map((measure) => (
-          <span key={measure} class={profile.compared ? trend(...sides(cost, measure)) : ""} title="In all its calls">
+          <span
+            key={measure}
+            class={showsChanges(profile) ? trend(...sides(cost, measure)) : ""}
+            title="In all its calls"
+          >
             <span class="muted">{measure} </span>
             {fullCostText(profile, ...sides(cost, measure))}
           </span>

@@ -3,7 +3,17 @@ import { useContext, useMemo } from "preact/hooks";
 import { type Outcome, useOutcome } from "../api/reply";
 import type { Extent, FunctionCost, Summary, Top } from "../api/types";
 import { type Palette, palette, rankPackages } from "../model/colors";
-import { change, changeOfTotal, namedChange, OF_TOTAL, quantity, same, share, unitOf } from "../model/format";
+import {
+  change,
+  changeOfTotal,
+  difference,
+  namedChange,
+  OF_TOTAL,
+  quantity,
+  same,
+  share,
+  unitOf,
+} from "../model/format";
 import { type Matches, search } from "../model/search";
 import { changed } from "../model/state";
 import { type CallTree, decodeTree, type Func } from "../model/tree";
@@ -14,6 +24,8 @@ export interface Profile {
   summary: Summary;
   unit: string;
   compared: boolean;
+  /** It is an exported comparison, so that each figure is itself a change. */
+  signed: boolean;
   tree: CallTree;
   palette: Palette;
   /** Absent without a search. */
@@ -50,6 +62,7 @@ export function useLoadedProfile(summary: Summary | undefined, dark: boolean): O
     summary,
     unit: unitOf(summary),
     compared: summary.base !== undefined,
+    signed: summary.difference === true && !summary.base,
     tree,
     palette: colors,
     matches,
@@ -59,6 +72,9 @@ export function useLoadedProfile(summary: Summary | undefined, dark: boolean): O
   };
   return { value };
 }
+
+/** Reports whether colours stand for changes. */
+export const showsChanges = ({ compared, signed }: Profile) => compared || signed;
 
 /** Reports whether a function passes the search, if there is one. */
 export function isMatch({ matches, indexOf }: Profile, name: string): boolean {
@@ -71,10 +87,21 @@ export function whyNoMatch({ matches, summary }: Profile): string {
   return summary.filters ? "no match passes the filters" : "no match";
 }
 
+/** Writes one figure of the profile. */
+export function figureText({ signed, unit }: Pick<Profile, "signed" | "unit">, value: number): string {
+  return signed ? difference(0, value, unit) : quantity(value, unit);
+}
+
+/** Writes a figure as a part of the whole. */
+export function shareText({ signed, summary }: Profile, value: number): string {
+  return signed ? changeOfTotal(0, value, summary.total) : share(value, summary.total);
+}
+
 /** Writes a cost with its share of the whole, or in a comparison, with its change. */
-export function costText({ compared, unit, summary }: Profile, before: number, after: number): string {
+export function costText(profile: Profile, before: number, after: number): string {
+  const { compared, unit } = profile;
   if (compared) return `${quantity(before, unit)} → ${quantity(after, unit)} (${change(before, after)})`;
-  return `${quantity(after, unit)} (${share(after, summary.total)})`;
+  return `${figureText(profile, after)} (${shareText(profile, after)})`;
 }
 
 /** As `costText`, where there is room for both percentages of a change, and for what each is of. */

@@ -4,7 +4,7 @@ import { quantity } from "../model/format";
 import type { Drawing, Link, Point, Size } from "../model/graph";
 import { peak, sides } from "../model/table";
 import { trend } from "../parts/Tooltip";
-import { costText, isMatch, type Profile, useProfile } from "../shell/profile";
+import { costText, figureText, isMatch, type Profile, showsChanges, useProfile } from "../shell/profile";
 
 /** The box of a function. */
 export interface Card extends Size {
@@ -39,10 +39,11 @@ export function cardsOf({ nodes }: CallGraph, profile: Profile): Card[] {
   });
 }
 
-export function linksOf({ calls }: CallGraph, { compared, unit }: Profile): (Call & Link)[] {
+export function linksOf({ calls }: CallGraph, profile: Profile): (Call & Link)[] {
+  const { compared, unit } = profile;
   const most = Math.max(...calls.map(sizeOf)) || 1;
   return calls.map((call) => {
-    const text = `${compared ? `${quantity(call.before, unit)} → ` : ""}${quantity(call.after, unit)}`;
+    const text = `${compared ? `${quantity(call.before, unit)} → ` : ""}${figureText(profile, call.after)}`;
     return { ...call, share: sizeOf(call) / most, text };
   });
 }
@@ -50,9 +51,11 @@ export function linksOf({ calls }: CallGraph, { compared, unit }: Profile): (Cal
 export function NodeCard({ index, card, at, selected }: { index: number; card: Card; at: Point; selected: boolean }) {
   const profile = useProfile();
   const { node, title, lines, scale } = card;
-  const { palette, compared, describe } = profile;
+  const { palette, describe } = profile;
   const [width, height] = [card.width / scale, card.height / scale];
-  const fill = compared ? palette.ofChange(...sides(node, "total")) : palette.ofPackage(describe(node.name).package);
+  const fill = showsChanges(profile)
+    ? palette.ofChange(...sides(node, "total"))
+    : palette.ofPackage(describe(node.name).package);
   const top = -height / 2 + LINE + 2;
   return (
     <g
@@ -76,12 +79,12 @@ export function NodeCard({ index, card, at, selected }: { index: number; card: C
 type ArrowProps = Drawing["edges"][number] & { call: Call & Link; lit: boolean };
 
 export function Arrow({ call, line, head, label, lit }: ArrowProps) {
-  const { compared } = useProfile();
+  const profile = useProfile();
   const { before, after, share } = call;
   const width = 1 + 4 * Math.sqrt(share);
   return (
     <g
-      class={`call ${lit ? "lit" : ""} ${compared ? trend(before, after) : ""}`}
+      class={`call ${lit ? "lit" : ""} ${showsChanges(profile) ? trend(before, after) : ""}`}
       data-caller={call.caller}
       data-callee={call.callee}
       style={{ "--share": Math.sqrt(share) }}

@@ -67,14 +67,14 @@ interface RowProps {
 const FREE: Cost = { self: 0, total: 0 };
 
 export function Row({ cost = FREE, most, hottest, place, class: kind = "", children }: RowProps) {
-  const { compared } = useProfile();
+  const { compared, signed } = useProfile();
   const size = peak([cost], "total");
   const heat = size === 0 ? "" : (hottest ?? size === most) ? "costly hottest" : "costly";
   return (
     <div
       class={`line ${kind} ${heat}`}
       tabIndex={size > 0 ? -1 : undefined}
-      style={{ "--heat": compared ? 0 : size / most || 0 }}
+      style={{ "--heat": compared || signed ? 0 : size / most || 0 }}
     >
       {compared ? (
         <>
