@@ -15,7 +15,7 @@ import (
 const (
 	defaultBudget = 3 * time.Second
 	// However many functions share the budget, each gets between these.
-	leastSlice, mostSlice = 150 * time.Millisecond, time.Minute
+	minSlice, maxSlice = 150 * time.Millisecond, time.Minute
 )
 
 // Compare runs the functions of pkgs, which are head's, that changed since base.
@@ -36,8 +36,8 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 	// for the detector need only find some inputs.
 	budget := cmp.Or(opts.Budget, defaultBudget)
 	budgets := []time.Duration{budget, budget / 2, 0}
-	for i, due := range []func(*change) []*trial{(*change).firstTrials, (*change).secondTrials, (*change).raceTrials} {
-		var trials []*trial
+	for i, due := range []func(*changedFunc) []*fuzzTarget{(*changedFunc).directTargets, (*changedFunc).callerTargets, (*changedFunc).raceTargets} {
+		var trials []*fuzzTarget
 		for _, s := range subjects {
 			for _, c := range s.changes {
 				trials = append(trials, due(c)...)
@@ -62,15 +62,15 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 }
 
 // runAll runs each trial that has not run yet.
-func runAll(ctx context.Context, trials []*trial, budget time.Duration) error {
-	var due []*trial
+func runAll(ctx context.Context, trials []*fuzzTarget, budget time.Duration) error {
+	var due []*fuzzTarget
 	for _, t := range trials {
-		if !t.started && t.obstacle == "" {
+		if !t.started && t.skipReason == "" {
 			t.started, due = true, append(due, t)
 		}
 	}
 	workers := min(runtime.GOMAXPROCS(0), 8, max(len(due), 1))
-	slice := min(max(budget*time.Duration(workers)/time.Duration(max(len(due), 2*workers)), leastSlice), mostSlice)
+	slice := min(max(budget*time.Duration(workers)/time.Duration(max(len(due), 2*workers)), minSlice), maxSlice)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	for _, t := range due {
@@ -81,14 +81,14 @@ func runAll(ctx context.Context, trials []*trial, budget time.Duration) error {
 
 // The sides of a comparison, as indices.
 const (
-	before = iota
-	after
+	oldSide = iota
+	newSide
 )
 
 // onBothSides calls f for each side at once.
 func onBothSides(f func(side int) error) error {
 	var group errgroup.Group
-	group.Go(func() error { return f(before) })
-	group.Go(func() error { return f(after) })
+	group.Go(func() error { return f(oldSide) })
+	group.Go(func() error { return f(newSide) })
 	return group.Wait()
 }

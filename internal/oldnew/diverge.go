@@ -17,25 +17,25 @@ type divergence struct {
 	runs    [2]run
 	event   int // an index, unless the second run did not return
 	// Unless one run panicked, these say what differs.
-	sights [2]probe.Sight
-	facts  [2]probe.Fact
-	share  *probe.Share // or else this does, for a result that is right as it stands
-	// sometimes is whether it takes several runs of the program to show.
-	sometimes bool
+	observations [2]probe.Observation
+	facts        [2]probe.Fact
+	share        *probe.Share // or else this does, for a result that is right as it stands
+	// intermittent is whether it takes several runs of the program to show.
+	intermittent bool
 }
 
 // calls returns the first run's events, up to the one that differs.
 func (d *divergence) calls() []probe.Event {
-	if d.runs[after].end != returned {
-		return d.runs[before].Events
+	if d.runs[newSide].end != returned {
+		return d.runs[oldSide].Events
 	}
-	return d.runs[before].Events[:d.event+1]
+	return d.runs[oldSide].Events[:d.event+1]
 }
 
 // lastCall returns the op of the call that differs, or a blank one if no call was made.
-func (s *subject) lastCall(d *divergence) *input.Op {
+func (tp *testedPackage) lastCall(d *divergence) *input.Op {
 	if calls := d.calls(); len(calls) > 0 {
-		return s.catalog.Op(calls[len(calls)-1].Op)
+		return tp.catalog.Op(calls[len(calls)-1].Op)
 	}
 	return new(input.Op)
 }
@@ -48,8 +48,8 @@ func (d *divergence) isDecisive() bool { return d.share == nil && d.kind != Empt
 
 // divergences returns at most one of each kind, the worst first. There are none if two runs
 // agree, or if the first shows the program to be no fair input.
-func (t *trial) divergences(program probe.Program, runs [2]run) (all []*divergence) {
-	all, agreed := t.partings(program, runs)
+func (t *fuzzTarget) divergences(program probe.Program, runs [2]run) (all []*divergence) {
+	all, agreed := t.compareRuns(program, runs)
 	if d := t.newSharing(program, runs, agreed); d != nil && !slices.ContainsFunc(all, d.isOfKind) {
 		all = append(all, d)
 	}
@@ -62,8 +62,8 @@ func worstFirst(a, b *divergence) int { return a.kind.rank() - b.kind.rank() }
 func (d *divergence) isOfKind(other *divergence) bool { return d.kind == other.kind }
 
 // diverge returns the worst divergence in what two runs gave, or nil.
-func (t *trial) diverge(program probe.Program, runs [2]run) *divergence {
-	if all, _ := t.partings(program, runs); len(all) > 0 {
+func (t *fuzzTarget) diverge(program probe.Program, runs [2]run) *divergence {
+	if all, _ := t.compareRuns(program, runs); len(all) > 0 {
 		return all[len(all)-1]
 	}
 	return nil
@@ -71,7 +71,7 @@ func (t *trial) diverge(program probe.Program, runs [2]run) *divergence {
 
 // divergeLike returns a divergence that can stand for another, or nil. In a fresh process a
 // wrong value may turn into a panic.
-func (t *trial) divergeLike(model *divergence, program probe.Program, runs [2]run) *divergence {
+func (t *fuzzTarget) divergeLike(model *divergence, program probe.Program, runs [2]run) *divergence {
 	for _, d := range t.divergences(program, runs) {
 		if d.isOfKind(model) || d.isDecisive() && model.isDecisive() {
 			return d
@@ -80,23 +80,23 @@ func (t *trial) divergeLike(model *divergence, program probe.Program, runs [2]ru
 	return nil
 }
 
-// partings returns the first place at which one run has nil for empty, and then the first
+// compareRuns returns the first place at which one run has nil for empty, and then the first
 // decisive divergence, as far as there are those. agreed counts the calls before the latter.
-func (t *trial) partings(program probe.Program, runs [2]run) (all []*divergence, agreed int) {
+func (t *fuzzTarget) compareRuns(program probe.Program, runs [2]run) (all []*divergence, agreed int) {
 	switch {
-	case runs[before].end != returned || panics(runs[before], probe.NilPanic):
+	case runs[oldSide].end != returned || panics(runs[oldSide], probe.NilPanic):
 		return nil, 0
-	case runs[after].end == outOfMemory && t.catalog.HasLarge(program): // it may only need a little more than the old
+	case runs[newSide].end == outOfMemory && t.catalog.HasLarge(program): // it may only need a little more than the old
 		return nil, 0
-	case runs[after].end != returned:
-		if panics(runs[before], probe.OtherPanic, probe.OwnPanic) {
+	case runs[newSide].end != returned:
+		if panics(runs[oldSide], probe.OtherPanic, probe.OwnPanic) {
 			return nil, 0
 		}
 		return []*divergence{{kind: Failure, program: program, runs: runs}}, 0
 	}
-	w := witness{Catalog: t.catalog, program: program, state: [2]map[string]probe.Sight{{}, {}}}
-	for ; agreed < min(len(runs[before].Events), len(runs[after].Events)); agreed++ {
-		a, b := runs[before].Events[agreed], runs[after].Events[agreed]
+	w := stateTracker{Catalog: t.catalog, program: program, state: [2]map[string]probe.Observation{{}, {}}}
+	for ; agreed < min(len(runs[oldSide].Events), len(runs[newSide].Events)); agreed++ {
+		a, b := runs[oldSide].Events[agreed], runs[newSide].Events[agreed]
 		here := divergence{kind: Failure, program: program, runs: runs, event: agreed}
 		switch {
 		case a.ID != b.ID:
@@ -122,36 +122,36 @@ func panics(r run, kinds ...probe.Panic) bool {
 	return slices.ContainsFunc(r.Events, func(e probe.Event) bool { return slices.Contains(kinds, e.Panic) })
 }
 
-// A witness follows the variables of two runs from call to call.
-type witness struct {
+// A stateTracker follows the variables of two runs from call to call.
+type stateTracker struct {
 	*input.Catalog
 	program probe.Program
-	state   [2]map[string]probe.Sight
+	state   [2]map[string]probe.Observation
 	unequal []string // the variables that differed before any call
 }
 
 // differences returns the ways in which a call leaves variables different, at one place.
-func (w *witness) differences(here divergence, a, b probe.Event) (all []*divergence) {
-	for _, name := range w.update(true, a, b) {
-		if w.state[before][name].Text != w.state[after][name].Text {
-			w.unequal = append(w.unequal, name)
+func (st *stateTracker) differences(here divergence, a, b probe.Event) (all []*divergence) {
+	for _, name := range st.update(true, a, b) {
+		if st.state[oldSide][name].Text != st.state[newSide][name].Text {
+			st.unequal = append(st.unequal, name)
 		}
 	}
-	for _, name := range w.update(false, a, b) {
-		here.sights = [2]probe.Sight{w.state[before][name], w.state[after][name]}
-		if here.sights[before].Text == here.sights[after].Text || slices.Contains(w.unequal, name) {
+	for _, name := range st.update(false, a, b) {
+		here.observations = [2]probe.Observation{st.state[oldSide][name], st.state[newSide][name]}
+		if here.observations[oldSide].Text == here.observations[newSide].Text || slices.Contains(st.unequal, name) {
 			continue
 		}
-		overwritten, counts := w.counts(name, a)
+		overwritten, counts := st.judgeChange(name, a)
 		if !counts {
 			continue
 		}
-		for kind, facts := range differingFacts(here.sights) {
+		for kind, facts := range differingFacts(here.observations) {
 			d := here
 			if d.kind, d.facts = kind, facts; overwritten {
 				d.kind = Sharing
 			}
-			if isErrorOrNot(&d) || !w.Has(w.program, func(op *input.Op) bool { return op.Failing }) {
+			if isErrorOrNot(&d) || !st.Has(st.program, func(op *input.Op) bool { return op.Failing }) {
 				all = append(all, &d)
 			}
 		}
@@ -160,13 +160,13 @@ func (w *witness) differences(here divergence, a, b probe.Event) (all []*diverge
 }
 
 // update takes in the sights from before a call or after it, and returns their names, results first.
-func (w *witness) update(earlier bool, events ...probe.Event) (names []string) {
+func (st *stateTracker) update(earlier bool, events ...probe.Event) (names []string) {
 	for side, e := range events {
-		for _, sight := range e.Seen {
+		for _, sight := range e.Observed {
 			if sight.Before != earlier {
 				continue
 			}
-			if w.state[side][sight.Name] = sight; isResultOf(e.ID, sight.Name) {
+			if st.state[side][sight.Name] = sight; isResultOf(e.ID, sight.Name) {
 				names = slices.Insert(names, countResults(e.ID, names), sight.Name)
 			} else {
 				names = append(names, sight.Name)
@@ -187,15 +187,15 @@ func countResults(id int, names []string) (n int) {
 	return n
 }
 
-// counts reports whether a caller could object to a change in a variable, and whether that is
+// judgeChange reports whether a caller could object to a change in a variable, and whether that is
 // an earlier result which the call wrote over. Whether one shares memory with its source may turn
 // on spare capacity. So that counts only for a string, which must never change, and where the
 // next call of the same function has begun to write over it.
-func (w *witness) counts(name string, old probe.Event) (overwritten, counts bool) {
-	for v := range input.Walk(w.program) {
+func (st *stateTracker) judgeChange(name string, old probe.Event) (overwritten, counts bool) {
+	for v := range input.Walk(st.program) {
 		if v.Op != 0 && v.ID != old.ID && len(v.Then) == 0 && isResultOf(v.ID, name) {
-			isString := strings.HasPrefix(w.state[before][name].Text, `"`)
-			return true, (v.Op == old.Op || isString) && !slices.ContainsFunc(old.Seen, func(s probe.Sight) bool { return s.Name == name })
+			isString := strings.HasPrefix(st.state[oldSide][name].Text, `"`)
+			return true, (v.Op == old.Op || isString) && !slices.ContainsFunc(old.Observed, func(s probe.Observation) bool { return s.Name == name })
 		}
 	}
 	return false, true
@@ -203,19 +203,19 @@ func (w *witness) counts(name string, old probe.Event) (overwritten, counts bool
 
 // isErrorOrNot reports whether one run gave an error and the other none.
 func isErrorOrNot(d *divergence) bool {
-	return d.facts[before].Expr == d.sights[before].Name+" == nil" && strings.Contains(d.sights[before].Text+d.sights[after].Text, "error(")
+	return d.facts[oldSide].Expr == d.observations[oldSide].Name+" == nil" && strings.Contains(d.observations[oldSide].Text+d.observations[newSide].Text, "error(")
 }
 
 // differingFacts compares the facts that both sights have. It yields the first that is nil
 // against empty, and ends at the first that differs in value.
-func differingFacts(sights [2]probe.Sight) iter.Seq2[Kind, [2]probe.Fact] {
+func differingFacts(sights [2]probe.Observation) iter.Seq2[Kind, [2]probe.Fact] {
 	return func(yield func(Kind, [2]probe.Fact) bool) {
 		others := map[string]probe.Fact{}
-		for _, fact := range sights[after].Facts {
+		for _, fact := range sights[newSide].Facts {
 			others[fact.Expr] = fact
 		}
 		sawEmpty := false
-		for _, fact := range sights[before].Facts {
+		for _, fact := range sights[oldSide].Facts {
 			other, ok := others[fact.Expr]
 			if !ok || other.Value == fact.Value || withoutPlaces(other.Value) == withoutPlaces(fact.Value) {
 				continue
@@ -233,12 +233,12 @@ func differingFacts(sights [2]probe.Sight) iter.Seq2[Kind, [2]probe.Fact] {
 }
 
 // isNilAgainstEmpty reports that of a fact that differs.
-func isNilAgainstEmpty(sights [2]probe.Sight, fact probe.Fact) bool {
+func isNilAgainstEmpty(sights [2]probe.Observation, fact probe.Fact) bool {
 	expr, ok := strings.CutSuffix(fact.Expr, " == nil")
 	saysEmpty := func(f probe.Fact) bool {
 		return f.Value == "0" && f.Expr == "len("+expr+")" || f.Value == "" && f.Expr == "string("+expr+")"
 	}
-	return ok && (slices.ContainsFunc(sights[before].Facts, saysEmpty) || slices.ContainsFunc(sights[after].Facts, saysEmpty))
+	return ok && (slices.ContainsFunc(sights[oldSide].Facts, saysEmpty) || slices.ContainsFunc(sights[newSide].Facts, saysEmpty))
 }
 
 // withoutPlaces blanks the source positions in a text, which move with any edit.

@@ -25,7 +25,7 @@ type listing struct {
 }
 
 // load finds the packages with changed functions, and plans how to compare each.
-func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Package, opts Options) (subjects []*subject, _ error) {
+func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Package, opts Options) (subjects []*testedPackage, _ error) {
 	var own [2]map[string]*listing
 	err := onBothSides(func(side int) (err error) {
 		own[side], err = list(ctx, trees[side])
@@ -44,10 +44,10 @@ func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Packa
 	if err != nil {
 		return nil, err
 	}
-	pair := code.NewPair(versions[before], versions[after])
+	pair := code.NewPair(versions[oldSide], versions[newSide])
 	for _, path := range paths {
-		s := &subject{trees: trees, listings: [2]*listing{own[before][path], own[after][path]}, pair: pair, opts: opts, path: path}
-		if s.plan(func(path string) bool { return slices.Contains(wanted, path) }); len(s.changes) > 0 {
+		s := &testedPackage{trees: trees, listings: [2]*listing{own[oldSide][path], own[newSide][path]}, pair: pair, opts: opts, path: path}
+		if s.planTargets(func(path string) bool { return slices.Contains(wanted, path) }); len(s.changes) > 0 {
 			subjects = append(subjects, s)
 		}
 	}
@@ -91,14 +91,14 @@ func importsOf(source []byte) (paths []string) {
 // above an edited package.
 func affected(own [2]map[string]*listing, wanted []string) []string {
 	spreads := map[string]bool{} // holds the affected ones
-	for path, l := range own[after] {
-		if old := own[before][path]; old == nil || old.digest != l.digest {
+	for path, l := range own[newSide] {
+		if old := own[oldSide][path]; old == nil || old.digest != l.digest {
 			spreads[path] = true
 		}
 	}
 	for n := 0; n < len(spreads); {
 		n = len(spreads)
-		for path, l := range own[after] {
+		for path, l := range own[newSide] {
 			if slices.ContainsFunc(l.imports, func(imported string) bool { return spreads[imported] }) {
 				spreads[path] = spreads[path] || !slices.Contains(wanted, path)
 			}

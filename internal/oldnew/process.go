@@ -21,7 +21,7 @@ const maxSlowdown = 10
 
 // A run is what one version did with one program.
 type run struct {
-	probe.Outcome
+	probe.Trace
 	end   ending
 	crash string // for crashed
 	race  string // the detector's report, if that is what ended it
@@ -74,16 +74,16 @@ func startProcess(ctx context.Context, tree *workspace.Tree, binary string, opts
 // run returns a run for each program, as far as the first that ends the process.
 // cost is the processor time that they took, and any that they spent waiting.
 func (p *process) run(req probe.Request) (runs []run, cost time.Duration) {
-	silence := time.AfterFunc(req.Patience+grace, p.child.Kill)
+	silence := time.AfterFunc(req.Timeout+grace, p.child.Kill)
 	defer silence.Stop()
 	_ = p.requests.Encode(req) // if the process is gone, its exit says why
 	for range len(req.Programs) + len(req.Pairs) {
 		var r run
-		if start := time.Now(); p.replies.Decode(&r.Outcome) != nil {
+		if start := time.Now(); p.replies.Decode(&r.Trace) != nil {
 			return append(runs, p.wait()), cost + time.Since(start)
 		}
 		runs, cost, p.used = append(runs, r), cost+max(r.Used-p.used, r.Took), r.Used
-		silence.Reset(req.Patience + grace)
+		silence.Reset(req.Timeout + grace)
 	}
 	return runs, cost
 }
@@ -118,43 +118,43 @@ func (p *process) wait() (r run) {
 	return r
 }
 
-// A duo is a process of each version. They get the same programs in the same order, so
+// A processPair is a process of each version. They get the same programs in the same order, so
 // their package variables go through the same history.
-type duo struct {
-	*trial
+type processPair struct {
+	*fuzzTarget
 	processes [2]*process
 	history   []probe.Program
 }
 
 // send returns the runs of each program, by side. After a program that ends either
 // process it returns early, and the next call starts both afresh.
-func (d *duo) send(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
-	req.Vars, req.Output, req.Waits = d.watched, d.traits()&code.Prints != 0, d.traits()&code.Waits != 0
-	req.Size, req.Background = d.size, d.traits()&(code.Concurrent|code.Waits) != 0
-	if d.size >= hugeSize {
-		req.Patience *= largePatience
+func (pp *processPair) send(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
+	req.Vars, req.Output, req.Waits = pp.watched, pp.traits()&code.Prints != 0, pp.traits()&code.Waits != 0
+	req.Size, req.Background = pp.namedSize, pp.traits()&(code.Concurrent|code.Waits) != 0
+	if pp.namedSize >= hugeSize {
+		req.Timeout *= largeTimeoutFactor
 	}
-	if d.processes[before] == nil {
-		d.history = nil
+	if pp.processes[oldSide] == nil {
+		pp.history = nil
 	}
 	var sides [2][]run
 	var costs [2]time.Duration
 	start := time.Now()
 	err := onBothSides(func(side int) (err error) {
-		if d.processes[side] == nil {
-			if d.processes[side], err = startProcess(ctx, d.trees[side], d.binaries[side], d.childOptions(false)); err != nil {
+		if pp.processes[side] == nil {
+			if pp.processes[side], err = startProcess(ctx, pp.trees[side], pp.binaries[side], pp.childOptions(false)); err != nil {
 				return err
 			}
 		}
-		sides[side], costs[side] = d.processes[side].run(req)
+		sides[side], costs[side] = pp.processes[side].run(req)
 		return nil
 	})
-	d.spent += max(costs[before]+costs[after], time.Since(start)/maxSlowdown)
-	for i := range min(len(sides[before]), len(sides[after])) {
-		runs, d.history = append(runs, [2]run{sides[before][i], sides[after][i]}), append(d.history, req.Programs[i])
+	pp.spent += max(costs[oldSide]+costs[newSide], time.Since(start)/maxSlowdown)
+	for i := range min(len(sides[oldSide]), len(sides[newSide])) {
+		runs, pp.history = append(runs, [2]run{sides[oldSide][i], sides[newSide][i]}), append(pp.history, req.Programs[i])
 	}
-	if err != nil || d.processes[before].ended || d.processes[after].ended {
-		d.stop()
+	if err != nil || pp.processes[oldSide].ended || pp.processes[newSide].ended {
+		pp.stop()
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -162,21 +162,21 @@ func (d *duo) send(ctx context.Context, req probe.Request) (runs [][2]run, _ err
 	return runs, err
 }
 
-func (d *duo) stop() {
-	for side, p := range d.processes {
+func (pp *processPair) stop() {
+	for side, p := range pp.processes {
 		p.stop()
-		d.processes[side] = nil
+		pp.processes[side] = nil
 	}
 }
 
-// fresh runs programs in processes of their own.
-func (t *trial) fresh(ctx context.Context, req probe.Request) ([][2]run, error) {
-	d := duo{trial: t}
+// runFresh runs programs in processes of their own.
+func (t *fuzzTarget) runFresh(ctx context.Context, req probe.Request) ([][2]run, error) {
+	d := processPair{fuzzTarget: t}
 	defer d.stop()
 	return d.send(ctx, req)
 }
 
-func (t *trial) childOptions(detector bool) workspace.ChildOptions {
+func (t *fuzzTarget) childOptions(detector bool) workspace.ChildOptions {
 	// With one processor a sync.Pool gives back what it was given, every time.
 	procs := 1
 	if t.traits()&code.Concurrent != 0 {

@@ -25,7 +25,7 @@ const (
 	// Many pairs give it those chances with no repeats.
 	enoughRaceRuns = 512
 	// Each use that races in both versions costs two more processes.
-	maxRaceUses = 10
+	maxRaceScenarios = 10
 	// raceStatus is that of a process which the detector ends.
 	raceStatus = 66
 )
@@ -36,51 +36,53 @@ type race struct {
 	log  string
 }
 
-// A use is a way to call two ops at once. Code is safe for a use or not, whatever the input.
-type use struct {
+// A raceScenario is a way to call two ops at once. Code is safe for a use or not, whatever the input.
+type raceScenario struct {
 	common probe.Common
 	ops    [2]int
 }
 
-func useOf(pair probe.Pair) use {
-	return use{pair.Common, [2]int{pair.Calls[0].Op, pair.Calls[1].Op}}
+func scenarioOf(pair probe.Pair) raceScenario {
+	return raceScenario{pair.Common, [2]int{pair.Calls[0].Op, pair.Calls[1].Op}}
 }
 
-func (u use) isMixed() bool { return u.ops[0] != u.ops[1] }
+func (u raceScenario) isMixed() bool { return u.ops[0] != u.ops[1] }
 
 // covers reports whether code that is not safe for u cannot be safe for another use either.
-func (u use) covers(other use) bool {
+func (u raceScenario) covers(other raceScenario) bool {
 	return u == other || !u.isMixed() && other.common >= u.common && slices.Contains(other.ops[:], u.ops[0])
 }
 
-// raceTrials returns those that can show whether the function is still safe to call
+// raceTargets returns those that can show whether the function is still safe to call
 // concurrently. A private one need be so only as its callers use it.
-func (c *change) raceTrials() []*trial {
+func (c *changedFunc) raceTargets() []*fuzzTarget {
 	if c.decl == nil || !c.opts.Races {
 		return nil
 	}
-	trials := []*trial{c.direct}
+	trials := []*fuzzTarget{c.direct}
 	if len(c.callers) > 0 {
 		trials = slices.Clone(c.callers)
 	}
-	return slices.DeleteFunc(trials, func(t *trial) bool {
-		return t.obstacle != "" || t.own[after].IsSelfContained(t.decl) && !t.beginsToWriteArguments() || !isPublic(t.decl) && c.pair.MayBeGuarded(t.decl)
+	return slices.DeleteFunc(trials, func(t *fuzzTarget) bool {
+		return t.skipReason != "" || t.funcReach[newSide].IsSelfContained(t.decl) && !t.beginsToWriteArguments() || !isPublic(t.decl) && c.pair.MayBeGuarded(t.decl)
 	})
 }
 
 // beginsToWriteArguments reports whether only the new code assigns to an argument's elements.
 // If it puts them back, as after a search with a sentinel, only the detector can tell.
-func (t *trial) beginsToWriteArguments() bool {
-	writes := func(side int) bool { return slices.ContainsFunc(t.own[side].Decls(), (*code.Decl).AssignsToArgument) }
-	return writes(after) && !writes(before)
+func (t *fuzzTarget) beginsToWriteArguments() bool {
+	writes := func(side int) bool {
+		return slices.ContainsFunc(t.funcReach[side].Decls(), (*code.Decl).AssignsToArgument)
+	}
+	return writes(newSide) && !writes(oldSide)
 }
 
 // findRaces runs the changed functions concurrently. The old version is built for the
 // detector only once the new one has raced.
-func (s *subject) findRaces(ctx context.Context) error {
-	var trials []*trial
-	for _, c := range s.changes {
-		trials = append(trials, c.raceTrials()...)
+func (tp *testedPackage) findRaces(ctx context.Context) error {
+	var trials []*fuzzTarget
+	for _, c := range tp.changes {
+		trials = append(trials, c.raceTargets()...)
 	}
 	if len(trials) == 0 {
 		return nil
@@ -89,10 +91,10 @@ func (s *subject) findRaces(ctx context.Context) error {
 	for side := range binaries {
 		var decls []*code.Decl
 		for _, t := range trials {
-			decls = append(decls, t.reach[side].Decls()...)
+			decls = append(decls, t.programReach[side].Decls()...)
 		}
-		files := s.pair.Versions()[side].InstrumentForDetector(distinct(decls))
-		binaries[side] = sync.OnceValues(func() (string, error) { return s.link(ctx, side, files, true) })
+		files := tp.pair.Versions()[side].InstrumentForDetector(distinct(decls))
+		binaries[side] = sync.OnceValues(func() (string, error) { return tp.link(ctx, side, files, true) })
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -107,17 +109,17 @@ func (s *subject) findRaces(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (t *trial) findRace(ctx context.Context, binaries [2]func() (string, error)) error {
-	pairs := t.pairs()
-	for uses := 0; uses < maxRaceUses && len(pairs) > 0; uses++ {
-		at, last, err := t.runPairs(ctx, after, binaries[after], repeated(pairs, raceRuns))
+func (t *fuzzTarget) findRace(ctx context.Context, binaries [2]func() (string, error)) error {
+	pairs := t.racePairs()
+	for uses := 0; uses < maxRaceScenarios && len(pairs) > 0; uses++ {
+		at, last, err := t.runPairs(ctx, newSide, binaries[newSide], repeated(pairs, raceRuns))
 		if t.ranConcurrently = err == nil; err != nil || last.end == returned {
 			return err
 		}
 		pair := pairs[at%len(pairs)]
-		unsafe := useOf(pair)
+		unsafe := scenarioOf(pair)
 		if last.race != "" {
-			excuse, err := t.excuseFor(ctx, binaries, pair, pairs)
+			excuse, err := t.failingControl(ctx, binaries, pair, pairs)
 			if t.ranConcurrently = err == nil; err != nil {
 				return err
 			}
@@ -125,23 +127,23 @@ func (t *trial) findRace(ctx context.Context, binaries [2]func() (string, error)
 				t.race = &race{pair, last.race}
 				return nil
 			}
-			unsafe = useOf(*excuse)
+			unsafe = scenarioOf(*excuse)
 		}
-		pairs = slices.DeleteFunc(pairs, func(p probe.Pair) bool { return unsafe.covers(useOf(p)) })
+		pairs = slices.DeleteFunc(pairs, func(p probe.Pair) bool { return unsafe.covers(scenarioOf(p)) })
 	}
 	return nil
 }
 
-// pairs returns the trial's, those with the least in common first.
-func (t *trial) pairs() (pairs []probe.Pair) {
+// racePairs returns the trial's, those with the least in common first.
+func (t *fuzzTarget) racePairs() (pairs []probe.Pair) {
 	for _, program := range slices.Concat(t.corpus[:min(len(t.corpus), maxRacePrograms)], t.unequal, t.sized[max(0, len(t.sized)-maxRaceSized):], t.large) {
-		if t.plan.IsValid(program) && !t.isForged(&divergence{program: program}) {
+		if t.plan.IsValid(program) && !t.hasRawLiteral(&divergence{program: program}) {
 			pairs = append(pairs, t.plan.Pairs(program)...)
 		}
 	}
 	pairs = append(pairs, varied(pairs)...)
 	mixed := func(pair probe.Pair) int {
-		if useOf(pair).isMixed() {
+		if scenarioOf(pair).isMixed() {
 			return 1
 		}
 		return 0
@@ -154,9 +156,9 @@ func (t *trial) pairs() (pairs []probe.Pair) {
 // of one function get different arguments, as with equal ones the second may only read what the
 // first has cached.
 func varied(pairs []probe.Pair) (more []probe.Pair) {
-	latest, counts := map[use]probe.Value{}, map[use]int{}
+	latest, counts := map[raceScenario]probe.Value{}, map[raceScenario]int{}
 	for _, pair := range pairs {
-		u := useOf(pair)
+		u := scenarioOf(pair)
 		other, hasOther := latest[u]
 		latest[u] = pair.Calls[0]
 		switch counts[u]++; {
@@ -174,22 +176,22 @@ func varied(pairs []probe.Pair) (more []probe.Pair) {
 	return more
 }
 
-// excuseFor returns a pair which shows that another's race is not this function's fault, or nil.
+// failingControl returns a pair which shows that another's race is not this function's fault, or nil.
 // The old code must get through every pair of the same use. And two different calls count as
 // safe together only if each is safe beside itself: an unlocked getter and setter may have had no
 // field in common by mere chance, and the other call may be the one that has begun to race.
-func (t *trial) excuseFor(ctx context.Context, binaries [2]func() (string, error), racy probe.Pair, pairs []probe.Pair) (*probe.Pair, error) {
+func (t *fuzzTarget) failingControl(ctx context.Context, binaries [2]func() (string, error), racy probe.Pair, pairs []probe.Pair) (*probe.Pair, error) {
 	var controls [2][]probe.Pair
 	for _, pair := range pairs {
-		if useOf(pair) != useOf(racy) {
+		if scenarioOf(pair) != scenarioOf(racy) {
 			continue
 		}
-		if useOf(pair).isMixed() {
+		if scenarioOf(pair).isMixed() {
 			own, other := pair, pair
 			own.Calls[1], other.Calls[0] = pair.Calls[0], pair.Calls[1]
-			controls[before], controls[after] = append(controls[before], own, other), append(controls[after], other)
+			controls[oldSide], controls[newSide] = append(controls[oldSide], own, other), append(controls[newSide], other)
 		}
-		controls[before] = append(controls[before], pair)
+		controls[oldSide] = append(controls[oldSide], pair)
 	}
 	for side, control := range controls {
 		if len(control) == 0 {
@@ -209,7 +211,7 @@ func repeated(pairs []probe.Pair, times int) []probe.Pair {
 
 // runPairs runs one or more in a fresh process, as far as the first that ends it, and returns that
 // one's index and run.
-func (t *trial) runPairs(ctx context.Context, side int, binary func() (string, error), pairs []probe.Pair) (at int, last run, _ error) {
+func (t *fuzzTarget) runPairs(ctx context.Context, side int, binary func() (string, error), pairs []probe.Pair) (at int, last run, _ error) {
 	path, err := binary()
 	if err != nil {
 		return 0, run{}, err
@@ -220,9 +222,9 @@ func (t *trial) runPairs(ctx context.Context, side int, binary func() (string, e
 	}
 	defer p.stop()
 	// A race mostly comes early, and the detector makes decoding slow.
-	req, atOnce := probe.Request{Fuel: confirmFuel, Patience: confirmPatience}, batchSize/4
+	req, atOnce := probe.Request{Fuel: confirmFuel, Timeout: confirmTimeout}, batchSize/4
 	if len(t.large) > 0 {
-		req.Patience, atOnce = largePatience*confirmPatience, 1
+		req.Timeout, atOnce = largeTimeoutFactor*confirmTimeout, 1
 	}
 	var runs []run
 	for req.Pairs = range slices.Chunk(pairs, atOnce) {
@@ -234,10 +236,10 @@ func (t *trial) runPairs(ctx context.Context, side int, binary func() (string, e
 	return len(runs) - 1, runs[len(runs)-1], ctx.Err()
 }
 
-// raceWitness returns a trial that shows a race which the change brought, or nil. A caller that
+// racingTarget returns a trial that shows a race which the change brought, or nil. A caller that
 // is in the report has its own listed there.
-func (c *change) raceWitness() *trial {
-	for _, t := range c.raceTrials() {
+func (c *changedFunc) racingTarget() *fuzzTarget {
+	for _, t := range c.raceTargets() {
 		if t.race != nil && (t == c.direct || !c.isListed(t)) {
 			return t
 		}
@@ -245,7 +247,7 @@ func (c *change) raceWitness() *trial {
 	return nil
 }
 
-func (t *trial) raceDifference() *Difference {
+func (t *fuzzTarget) raceDifference() *Difference {
 	d := &Difference{Kind: Race, Input: excerpt(t.catalog.PairLine(t.race.pair), 0, maxInput), Old: "no data race", New: "a data race", RaceLog: t.race.log}
 	// The detector by itself would not see that write.
 	if !strings.Contains(t.race.log, code.ProbePath+".Appended") {
@@ -255,15 +257,15 @@ func (t *trial) raceDifference() *Difference {
 }
 
 // noteConcurrency says whether the detector vouches for the function, or why it could not.
-func (c *change) noteConcurrency(f *Function) {
+func (c *changedFunc) noteConcurrency(f *Function) {
 	if c.decl == nil || !c.opts.Races {
 		return
 	}
-	for _, t := range c.raceTrials() {
+	for _, t := range c.raceTargets() {
 		f.RanConcurrently = f.RanConcurrently || t.ranConcurrently
 		f.RaceObstacle = cmp.Or(f.RaceObstacle, t.raceObstacle)
 	}
 	if f.RanConcurrently {
-		_, f.Untried = c.coverage(c.raceTrials()...)
+		_, f.Untried = c.coverage(c.raceTargets()...)
 	}
 }

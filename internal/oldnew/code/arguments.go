@@ -52,7 +52,7 @@ func (d *Decl) callArguments() (calls [][]constant.Value, all bool) {
 		if !caller.needs(d) {
 			continue
 		}
-		if sig.Recv() != nil && slices.Contains(caller.mentions().invoked, d.Object.Name()) {
+		if sig.Recv() != nil && slices.Contains(caller.summary().invoked, d.Object.Name()) {
 			return nil, false
 		}
 		for n := range ast.Preorder(caller.Node) {

@@ -12,7 +12,7 @@ import (
 type Pair struct {
 	Old, New *Version
 	edited   map[Key]bool
-	altered  map[Key]bool
+	affected map[Key]bool
 }
 
 // NewPair pairs two versions.
@@ -28,21 +28,21 @@ func (p *Pair) Versions() [2]*Version { return [2]*Version{p.Old, p.New} }
 // whether a package's functions are.
 func (p *Pair) Changed(path string, reported func(path string) bool) (changed []*Decl) {
 	for _, d := range p.New.Package(path).Decls {
-		if d.Func() != nil && d.Object.Name() != "_" && d.isWritten() && (p.Edited(d.Key) || p.usesAltered(d, reported)) {
+		if d.Func() != nil && d.Object.Name() != "_" && d.isInSource() && (p.Edited(d.Key) || p.usesAffected(d, reported)) {
 			changed = append(changed, d)
 		}
 	}
 	return changed
 }
 
-func (p *Pair) usesAltered(d *Decl, reported func(path string) bool) bool {
-	return slices.ContainsFunc(d.mentions().objects, func(obj types.Object) bool {
+func (p *Pair) usesAffected(d *Decl, reported func(path string) bool) bool {
+	return slices.ContainsFunc(d.summary().objects, func(obj types.Object) bool {
 		key, _ := KeyOf(obj)
 		switch obj.(type) {
 		case *types.Func:
-			return !reported(key.Path) && p.isAltered(key)
+			return !reported(key.Path) && p.isAffected(key)
 		case *types.Var:
-			return p.isAltered(key)
+			return p.isAffected(key)
 		}
 		return p.New.IsOwn(key.Path) && p.Edited(key)
 	})
@@ -58,9 +58,9 @@ func (p *Pair) Edited(key Key) bool {
 	return edited
 }
 
-// isAltered reports whether a declaration, or anything that it is made from, was edited.
-func (p *Pair) isAltered(root Key) bool {
-	altered, known := p.altered[root]
+// isAffected reports whether a declaration, or anything that it is made from, was edited.
+func (p *Pair) isAffected(root Key) bool {
+	altered, known := p.affected[root]
 	seen := map[Key]bool{}
 	var visit func(Key) bool
 	visit = func(key Key) bool {
@@ -79,14 +79,14 @@ func (p *Pair) isAltered(root Key) bool {
 	}
 	if !known {
 		altered = visit(root)
-		p.altered[root] = altered
+		p.affected[root] = altered
 	}
 	return altered
 }
 
 // sourcesOf returns what a declaration mentions, and for a variable the initialisers that fill it.
 func (v *Version) sourcesOf(d *Decl) (keys []Key) {
-	for key := range d.mentions().keys {
+	for key := range d.summary().keys {
 		keys = append(keys, key)
 	}
 	if _, ok := d.Object.(*types.Var); ok {
@@ -95,7 +95,7 @@ func (v *Version) sourcesOf(d *Decl) (keys []Key) {
 				keys = append(keys, other.Key)
 			}
 		}
-		for _, filler := range v.initialisersThat(func(u *uses) bool { return u.written[d.Key] }) {
+		for _, filler := range v.initialisersThat(func(u *summary) bool { return u.written[d.Key] }) {
 			keys = append(keys, filler.Key)
 		}
 	}
@@ -201,14 +201,14 @@ func (p *Package) detail(n ast.Node) any {
 	return ""
 }
 
-// Alike reports whether both versions declare something, and with the same type.
-func (p *Pair) Alike(key Key) bool {
+// SameType reports whether both versions declare something, and with the same type.
+func (p *Pair) SameType(key Key) bool {
 	before, after := p.Old.Decl(key), p.New.Decl(key)
-	return before != nil && after != nil && shapeOf(before.Object) == shapeOf(after.Object)
+	return before != nil && after != nil && typeSignature(before.Object) == typeSignature(after.Object)
 }
 
-// shapeOf spells an object's type, without the names of parameters or the fields of a struct.
-func shapeOf(obj types.Object) string {
+// typeSignature spells an object's type, without the names of parameters or the fields of a struct.
+func typeSignature(obj types.Object) string {
 	switch t := obj.Type().Underlying().(type) {
 	case *types.Struct:
 		if _, ok := obj.(*types.TypeName); ok {
@@ -255,5 +255,5 @@ func (d *Decl) needs(other *Decl) bool {
 		return other.Mentions(d.Key)
 	}
 	fn := other.Func()
-	return d.Mentions(other.Key) || fn != nil && fn.Recv != nil && slices.Contains(d.mentions().invoked, fn.Name.Name)
+	return d.Mentions(other.Key) || fn != nil && fn.Recv != nil && slices.Contains(d.summary().invoked, fn.Name.Name)
 }

@@ -122,7 +122,7 @@ func TestASignatureIsTheSameWhateverItsParametersAreCalled(t *testing.T) {
 +func Added() {}
 `)
 	for name, want := range map[string]bool{"Renamed": true, "Variadic": false, "Moved": false, "Added": false} {
-		if got := pair.Alike(codetest.Key(name)); got != want {
+		if got := pair.SameType(codetest.Key(name)); got != want {
 			t.Errorf("%s: got %t, want %t", name, got, want)
 		}
 	}

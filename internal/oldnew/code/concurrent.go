@@ -84,8 +84,8 @@ func (p *Pair) MayBeGuarded(d *Decl) bool {
 			}
 		}
 	}
-	return p.RunsAtStart(d) || slices.ContainsFunc(chain[1:], func(caller *Decl) bool {
-		u := caller.mentions()
+	return p.RunsAtInit(d) || slices.ContainsFunc(chain[1:], func(caller *Decl) bool {
+		u := caller.summary()
 		return slices.Contains(u.invoked, "Lock") || slices.ContainsFunc(u.objects, func(obj types.Object) bool {
 			key, _ := KeyOf(obj)
 			return listed(guards, key)

@@ -57,13 +57,13 @@ type Key struct {
 // A Decl is a function, method, type, constant or variable at the top of a package.
 type Decl struct {
 	Key
-	Package *Package
-	Object  types.Object
-	Node    ast.Node // a FuncDecl, TypeSpec or ValueSpec
-	uses    *uses
-	runs    []*Decl // as [Version.runBy] found them,
-	runsIn  int     // when so many packages had been read
-	body    *Decl   // as [bodyOf] made it
+	Package       *Package
+	Object        types.Object
+	Node          ast.Node // a FuncDecl, TypeSpec or ValueSpec
+	cachedSummary *summary
+	callees       []*Decl // as [Version.runBy] found them,
+	calleesAt     int     // when so many packages had been read
+	body          *Decl   // as [bodyOf] made it
 }
 
 // Func returns the syntax of a function or method, and nil for anything else.
@@ -82,16 +82,16 @@ func (d *Decl) IsMain() bool { return d.Name == "main" && d.Package.Name == "mai
 
 // Position returns where the declaration starts in the user's file, whatever line directives say.
 func (d *Decl) Position() token.Position {
-	return d.Package.Fset.PositionFor(d.Node.Pos(), !d.isPlain())
+	return d.Package.Fset.PositionFor(d.Node.Pos(), !d.isCompiledAsIs())
 }
 
-// isPlain reports whether the compiler reads the declaration's file itself, and not cgo's translation.
-func (d *Decl) isPlain() bool {
+// isCompiledAsIs reports whether the compiler reads the declaration's file itself, and not cgo's translation.
+func (d *Decl) isCompiledAsIs() bool {
 	return slices.Contains(d.Package.GoFiles, d.Package.Fset.File(d.Node.Pos()).Name())
 }
 
-// isWritten reports whether the declaration is in a file of the package, and not made up by cgo.
-func (d *Decl) isWritten() bool { return slices.Contains(d.Package.GoFiles, d.Position().Filename) }
+// isInSource reports whether the declaration is in a file of the package, and not made up by cgo.
+func (d *Decl) isInSource() bool { return slices.Contains(d.Package.GoFiles, d.Position().Filename) }
 
 // IsOwn reports whether a package is the user's.
 func (v *Version) IsOwn(path string) bool { return slices.Contains(v.own, path) }

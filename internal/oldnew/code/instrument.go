@@ -33,7 +33,7 @@ func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byt
 	}
 	edits := insertions{}
 	for _, d := range functions {
-		if d.Func() == nil || !d.isPlain() || !v.IsOwn(d.Path) {
+		if d.Func() == nil || !d.isCompiledAsIs() || !v.IsOwn(d.Path) {
 			continue
 		}
 		file, edited := d.Package.Fset.File(d.Node.Pos()), p.Edited(d.Key)
@@ -73,7 +73,7 @@ const unseenWriters = `strconv AppendInt AppendUint AppendFloat`
 func (v *Version) InstrumentForDetector(decls []*Decl) map[string][]byte {
 	edits := insertions{}
 	for _, d := range decls {
-		if !d.isPlain() || !v.IsOwn(d.Path) {
+		if !d.isCompiledAsIs() || !v.IsOwn(d.Path) {
 			continue
 		}
 		for n := range ast.Preorder(d.Node) {

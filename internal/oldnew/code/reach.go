@@ -69,14 +69,14 @@ func (r *Reach) Decls() []*Decl {
 // Writes reports whether a function in the reach may change a package variable.
 func (r *Reach) Writes(key Key) bool {
 	for _, d := range r.decls {
-		if d.Func() != nil && !d.IsInit() && d.mentions().written[key] {
+		if d.Func() != nil && !d.IsInit() && d.summary().written[key] {
 			return true
 		}
 	}
 	return false
 }
 
-func (r *Reach) warn(hazard string) {
+func (r *Reach) noteHazard(hazard string) {
 	if r.Hazard == "" {
 		r.Hazard = hazard
 	}
@@ -87,9 +87,9 @@ func (r *Reach) add(d *Decl) {
 		return
 	}
 	r.decls[d.Key] = d
-	u := d.mentions()
+	u := d.summary()
 	r.Traits |= u.traits
-	r.warn(u.trick)
+	r.noteHazard(u.unanalysable)
 	for _, obj := range u.objects {
 		r.follow(obj, u)
 	}
@@ -101,11 +101,11 @@ func (r *Reach) add(d *Decl) {
 		r.addType(obj)
 	case *types.Var:
 		if holdsCode(obj.Type()) && obj.Type() != types.Universe.Lookup("error").Type() {
-			r.addAll(r.version.initialisersThat(func(u *uses) bool { return u.written[d.Key] || u.lent[d.Key] }))
+			r.addAll(r.version.initialisersThat(func(u *summary) bool { return u.written[d.Key] || u.passed[d.Key] }))
 		}
 		// To write to a file is harmless only if whatever opened it is.
 		if holdsFile(obj.Type()) {
-			r.addAll(slices.DeleteFunc(slices.Clone(d.Package.Decls), func(other *Decl) bool { return !other.mentions().written[d.Key] }))
+			r.addAll(slices.DeleteFunc(slices.Clone(d.Package.Decls), func(other *Decl) bool { return !other.summary().written[d.Key] }))
 		}
 	}
 }
@@ -116,11 +116,11 @@ func (r *Reach) addAll(decls []*Decl) {
 	}
 }
 
-func (r *Reach) follow(obj types.Object, from *uses) {
+func (r *Reach) follow(obj types.Object, from *summary) {
 	key, _ := KeyOf(obj)
 	if !r.version.IsStandard(key.Path) {
 		if pkg := r.version.Package(key.Path); pkg.Err != nil {
-			r.warn(key.Path + ", which could not be read")
+			r.noteHazard(key.Path + ", which could not be read")
 		}
 		r.add(r.version.Decl(key))
 		return
@@ -128,7 +128,7 @@ func (r *Reach) follow(obj types.Object, from *uses) {
 	switch obj := obj.(type) {
 	case *types.TypeName:
 		// A pointer can come only from a function, which is judged where it is called.
-		if !from.pointed[key] {
+		if !from.onlyByPointer[key] {
 			r.addType(obj)
 		}
 	case *types.Func, *types.Var:
@@ -143,11 +143,11 @@ func (r *Reach) allows(key Key, obj types.Object) bool {
 // judge takes note of a function, method or variable of the standard library.
 func (r *Reach) judge(key Key, obj types.Object) {
 	if !r.allows(key, obj) {
-		r.warn(obj.Pkg().Name() + "." + key.Name)
+		r.noteHazard(obj.Pkg().Name() + "." + key.Name)
 	}
 	r.Traits |= traitsOf(key)
 	if key.Path == "log" || key.Path == "log/slog" {
-		r.addAll(r.version.initialisersThat(func(u *uses) bool { return u.callOf(installsLogger) != nil }))
+		r.addAll(r.version.initialisersThat(func(u *summary) bool { return u.callOf(installsLogger) != nil }))
 	}
 	if listed(callsAnyMethod, key) {
 		r.invoke("")
@@ -177,7 +177,7 @@ func (r *Reach) addMethods(named *types.Named, wanted func(*types.Func) bool) {
 		if key, ok := KeyOf(method); ok && wanted(method) {
 			if r.version.IsStandard(key.Path) {
 				if !r.allows(key, method) {
-					r.warn(method.Pkg().Name() + "." + key.Name)
+					r.noteHazard(method.Pkg().Name() + "." + key.Name)
 				}
 				continue
 			}

@@ -127,10 +127,10 @@ func init() { os.Mkdir("", 0) }
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			v := codetest.Pair(t, test.source).New
-			if got := v.StartHazard(codetest.Path); got != test.direct {
+			if got := v.InitHazard(codetest.Path); got != test.direct {
 				t.Errorf("by direct calls: got %q, want %q", got, test.direct)
 			}
-			if got := v.StartReach(codetest.Path).Hazard; got != test.strict {
+			if got := v.InitReach(codetest.Path).Hazard; got != test.strict {
 				t.Errorf("by mentions: got %q, want %q", got, test.strict)
 			}
 		})

@@ -19,7 +19,7 @@ func (p *Pair) Hidden(path string) (hidden []string) {
 				if _, ok := d.Object.(*types.TypeName); !ok {
 					continue
 				}
-				if !p.Alike(d.Key) {
+				if !p.SameType(d.Key) {
 					hidden = append(hidden, d.Path+"."+d.Name)
 				}
 				for _, field := range fieldsOf(d) {
@@ -58,7 +58,7 @@ func (p *Pair) HasField(f Field) bool {
 
 func (p *Pair) isInternal(pkg *Package, f Field) (internal bool) {
 	for _, d := range pkg.Decls {
-		if d.mentions().read[f] {
+		if d.summary().read[f] {
 			if !p.Edited(d.Key) && (!strings.HasPrefix(d.Name, f.Type.Name+".") || d.isGetter()) {
 				return false
 			}
@@ -80,7 +80,7 @@ func (d *Decl) isGetter() bool {
 
 // IsMaintained reports whether the package assigns to a field, and so may keep an invariant in it.
 func (p *Pair) IsMaintained(f Field) bool {
-	return slices.ContainsFunc(p.New.Package(f.Type.Path).Decls, func(d *Decl) bool { return d.mentions().set[f] })
+	return slices.ContainsFunc(p.New.Package(f.Type.Path).Decls, func(d *Decl) bool { return d.summary().set[f] })
 }
 
 // State sorts out the variables of a package that a call uses.
@@ -101,14 +101,14 @@ func (p *Pair) State(fn *Decl, reach [2]*Reach) (s State) {
 			if d.Func() == nil || d.IsInit() || !d.Mentions(v.Key) || reach[0].Has(d.Key) || reach[1].Has(d.Key) {
 				continue
 			}
-			readElsewhere = readElsewhere || !p.Edited(d.Key) && !d.mentions().written[v.Key]
-			if (written || d.mentions().written[v.Key]) && !slices.Contains(s.Peers, d) {
+			readElsewhere = readElsewhere || !p.Edited(d.Key) && !d.summary().written[v.Key]
+			if (written || d.summary().written[v.Key]) && !slices.Contains(s.Peers, d) {
 				s.Peers = append(s.Peers, d)
 			}
 		}
 		_, isBasic := v.Object.Type().Underlying().(*types.Basic)
 		switch {
-		case !p.Alike(v.Key):
+		case !p.SameType(v.Key):
 		case written && readElsewhere:
 			s.Watched = append(s.Watched, v)
 		case !written && isBasic && v.Object.Exported():

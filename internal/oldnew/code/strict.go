@@ -8,9 +8,9 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// onlyLooks lists what initialisers may use beyond what is harmless. None of it changes
+// readOnly lists what initialisers may use beyond what is harmless. None of it changes
 // anything outside the process, or gives a value through which harmless code could.
-const onlyLooks = `
+const readOnly = `
 flag
 io/ioutil ReadFile ReadDir
 mime
@@ -23,21 +23,21 @@ runtime/debug ReadBuildInfo Set*Percent
 syscall Get*
 `
 
-// StartReach returns all that loading a package can run, in every dependency. Unlike
+// InitReach returns all that loading a package can run, in every dependency. Unlike
 // [Version.StartHazard] it takes nothing on trust, and so can stand in for a kernel's filter: a
 // function that an initialiser mentions counts as called, and what is on no list is refused.
 // A call's reach must be added to this one, as it may meet any value that was made at the start.
-func (v *Version) StartReach(path string) *Reach {
+func (v *Version) InitReach(path string) *Reach {
 	r := v.Reach()
-	r.tolerated = onlyLooks
+	r.tolerated = readOnly
 	for _, pkg := range v.imports(path, func(pkg *packages.Package) bool { return !v.IsStandard(pkg.ID) }) {
 		switch {
 		case pkg.Err != nil:
-			r.warn("a dependency that could not be read")
+			r.noteHazard("a dependency that could not be read")
 		case pkg.Imports["runtime/cgo"] != nil:
-			r.warn("C code (in " + pkg.ID + ")") // which may have constructors
+			r.noteHazard("C code (in " + pkg.ID + ")") // which may have constructors
 		default:
-			r.addAll(slices.DeleteFunc(pkg.initialisers(), func(d *Decl) bool { return !d.IsInit() && !d.callsAsItLoads() }))
+			r.addAll(slices.DeleteFunc(pkg.initialisers(), func(d *Decl) bool { return !d.IsInit() && !d.initialiserCalls() }))
 		}
 		if r.Hazard != "" {
 			break
@@ -46,9 +46,9 @@ func (v *Version) StartReach(path string) *Reach {
 	return r
 }
 
-// callsAsItLoads reports whether working out a variable's value calls anything. If it does
+// initialiserCalls reports whether working out a variable's value calls anything. If it does
 // not, the code in the value runs only through the variable, where a walk will meet it.
-func (d *Decl) callsAsItLoads() (calls bool) {
+func (d *Decl) initialiserCalls() (calls bool) {
 	ast.Inspect(d.Node, func(n ast.Node) bool {
 		if call, ok := n.(*ast.CallExpr); ok {
 			callee := d.Package.TypesInfo.Types[call.Fun]

@@ -23,20 +23,20 @@ type Op struct {
 	// Uses and Invokes are what the op adds to a call graph.
 	Uses    []code.Key
 	Invokes []string
-	// Forged marks a struct literal that may break its type's invariants.
-	Forged bool
+	// RawLiteral marks a struct literal that may break its type's invariants.
+	RawLiteral bool
 	// Failing marks a writer that fails. How far a function gets with one depends on its buffering.
 	Failing bool
 
-	template  string // with $0, $1… for the receiver and arguments, and ‹path› for a package
-	brief     string // a shorter form for messages, if any
-	support   string // a declaration that the template needs
-	literalOf string // the type, if the template is a struct literal that may leave out what is nil
-	receiver  string // its type, if the op is called on a value
-	params    []param
-	results   []types.Type
-	result    *shape // of the first, if any
-	watched   bool
+	template     string // with $0, $1… for the receiver and arguments, and ‹path› for a package
+	brief        string // a shorter form for messages, if any
+	support      string // a declaration that the template needs
+	literalOf    string // the type, if the template is a struct literal that may leave out what is nil
+	receiverType string // its type, if the op is called on a value
+	params       []param
+	results      []types.Type
+	result       *shape // of the first, if any
+	watched      bool
 }
 
 type param struct {
@@ -46,7 +46,7 @@ type param struct {
 }
 
 // IsMethod reports whether the op is called on a value that something else made.
-func (op *Op) IsMethod() bool { return op.receiver != "" }
+func (op *Op) IsMethod() bool { return op.receiverType != "" }
 
 type kind int
 
@@ -74,7 +74,7 @@ type shape struct {
 	length    int // of an array
 	bits      int // of a number
 	signed    bool
-	dialect   dialect          // of a string
+	format    textFormat       // of a string
 	named     []constant.Value // the constants declared with the type
 	only      []probe.Value    // if not nil, all the values that occur
 	outputs   []*shape         // of a function
@@ -104,7 +104,7 @@ func (c *Catalog) Op(id int) *Op { return c.ops[id-1] }
 
 // add returns the catalog's own copy of an op.
 func (c *Catalog) add(op Op) *Op {
-	text := fmt.Sprint(op.receiver, op.template, op.results)
+	text := fmt.Sprint(op.receiverType, op.template, op.results)
 	for _, p := range op.params {
 		text += "," + p.name + " " + p.shape.name
 	}
@@ -141,7 +141,7 @@ func (c *Catalog) canName(obj types.Object) bool {
 			return false
 		}
 	}
-	return c.pair.New.IsStandard(key.Path) || c.pair.Alike(key)
+	return c.pair.New.IsStandard(key.Path) || c.pair.SameType(key)
 }
 
 func (c *Catalog) canSpell(t types.Type) bool {
@@ -210,7 +210,7 @@ func (c *Catalog) shapeOf(t types.Type) *shape {
 		return s
 	}
 	s.name = types.TypeString(t, c.qualify)
-	if len(stock[t.String()]) == 0 {
+	if len(stdRecipes[t.String()]) == 0 {
 		c.classify(s)
 	}
 	return s
@@ -238,7 +238,7 @@ func (c *Catalog) classify(s *shape) {
 		}
 	case *types.Signature:
 		// A fake of a function that writes to its arguments, or calls them, would do nothing.
-		if len(c.constructors(s.typ)) == 0 || t.Params().Len() == 0 || isPlain(t.Params().At(0).Type()) {
+		if len(c.constructors(s.typ)) == 0 || t.Params().Len() == 0 || printsStably(t.Params().At(0).Type()) {
 			s.kind = funcKind
 		}
 		for _, result := range tupleTypes(t.Results()) {
@@ -269,8 +269,8 @@ func (c *Catalog) classifyBasic(s *shape, t *types.Basic) {
 	}
 }
 
-// isPlain reports whether fmt prints a type's values the same way in every process.
-func isPlain(t types.Type) bool {
+// printsStably reports whether fmt prints a type's values the same way in every process.
+func printsStably(t types.Type) bool {
 	var plain func(t types.Type, depth int) bool
 	plain = func(t types.Type, depth int) bool {
 		switch u := t.Underlying().(type) {

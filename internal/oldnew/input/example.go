@@ -29,22 +29,22 @@ type Example struct {
 	Claim   string // ends the name of its test
 	Program probe.Program
 	Ran     []int // the IDs of the calls that were made, the last being the one
-	// Subject names the sight that Fact is of, if the old code returned and both gave something.
-	Subject string
-	Fact    probe.Fact
-	Panic   probe.Panic
-	Text    string       // of the panic
-	Share   *probe.Share // what the new code does, in place of a Fact
-	Repeats bool         // whether the new code gets it right only sometimes
+	// Variable names the sight that Fact is of, if the old code returned and both gave something.
+	Variable     string
+	Fact         probe.Fact
+	Panic        probe.Panic
+	Text         string       // of the panic
+	Share        *probe.Share // what the new code does, in place of a Fact
+	Intermittent bool         // whether the new code gets it right only sometimes
 }
 
 // Line returns the example on one line, and how it spells some expressions of its variables.
 func (c *Catalog) Line(e Example, exprs ...string) (line string, spelled []string) {
 	p := c.print(e, true)
-	mention := e.Subject
+	mention := e.Variable
 	if e.Share != nil {
 		mention = e.Share.Expr + " " + e.Share.Other
-	} else if len(e.Ran) > 0 && strings.HasPrefix(e.Subject, strings.TrimSuffix(probe.ResultName(e.Ran[len(e.Ran)-1], 0), "0")) {
+	} else if len(e.Ran) > 0 && strings.HasPrefix(e.Variable, strings.TrimSuffix(probe.ResultName(e.Ran[len(e.Ran)-1], 0), "0")) {
 		mention = ""
 	}
 	const separator = "\x00" // which quoting keeps out of code
@@ -69,21 +69,21 @@ func (c *Catalog) Test(name string, e Example) string {
 		before = fmt.Sprintf("defer func() {\n%s}()\n", expect("recover()", e.Text))
 	case e.Panic != probe.NoPanic:
 		before = "defer func() {\nif recover() == nil {\nt.Error(\"no panic\")\n}\n}()\n"
-	case e.Subject == "":
+	case e.Variable == "":
 		before = "// The calls must return.\n"
 	case e.Fact.Printed != "":
 		after = expect(e.Fact.Expr, e.Fact.Printed)
 	default:
 		after = expect(e.Fact.Expr, e.Fact.Value)
 	}
-	switch e.Subject {
+	switch e.Variable {
 	case probe.Calls:
 		before, p.hints[probe.Calls] = "var "+probe.Calls+" []string\n", "calls"
 	case probe.Output:
 		before, p.support = "whetOutput := whetCapture(t)\n", append(p.support, captureSupport)
 	}
 	body := p.rename(before + strings.Join(p.lines(after), "\n") + "\n" + after)
-	if e.Repeats {
+	if e.Intermittent {
 		body = "for i := 0; i < 100 && !t.Failed(); i++ {\n" + body + "}\n"
 	}
 	return c.testFile(name, e.Claim, body, p.support)
@@ -185,7 +185,7 @@ func expect(expr, want string) string {
 }
 
 func (c *Catalog) print(e Example, brief bool) *printer {
-	p := &printer{Catalog: c, brief: brief, ran: e.Ran, subject: e.Subject, hints: map[string]string{probe.Calls: "calls"}}
+	p := &printer{Catalog: c, brief: brief, ran: e.Ran, variable: e.Variable, hints: map[string]string{probe.Calls: "calls"}}
 	if e.Share != nil {
 		p.sharers = regexp.MustCompile(variablePattern).FindAllString(e.Share.Expr+" "+e.Share.Other, -1)
 	}

@@ -55,9 +55,9 @@ func TestTheHarnessParses(t *testing.T) {
 
 func TestAPrintedTestExpectsWhatTheOldCodeGaveAndShadowsNothing(t *testing.T) {
 	g := generatorOf(t, `var result, fmt int; func F(s string) int { return 0 }`, "F", "")
-	e := exampleOf(Numbered(probe.Program{{Op: g.targets[0].ID, Items: []probe.Value{{Text: "a"}}}}))
-	e.Subject = probe.ResultName(1, 0)
-	e.Fact = probe.Fact{Expr: e.Subject, Value: "7"}
+	e := exampleOf(Numbered(probe.Program{{Op: g.instances[0].ID, Items: []probe.Value{{Text: "a"}}}}))
+	e.Variable = probe.ResultName(1, 0)
+	e.Fact = probe.Fact{Expr: e.Variable, Value: "7"}
 	const want = `package p
 
 import (

@@ -72,7 +72,7 @@ func generatorOf(t *testing.T, source, name, tests string) *Generator {
 // generate returns programs of every size and scale, each of which may be mutated later.
 func generate(g *Generator, n int) (programs []probe.Program) {
 	for i := range n {
-		g.Size, g.Scale = 2+i%7, Scale(i%3)
+		g.MaxLen, g.Scale = 2+i%7, Scale(i%3)
 		programs = append(programs, g.Next(programs))
 	}
 	return programs
@@ -131,7 +131,7 @@ func problemOf(p *Plan, s slot) string {
 		return "does not point to one value"
 	case s.kind == funcKind && len(s.outputs) > 0 && len(s.Items)%len(s.outputs) != 0:
 		return "lacks a result"
-	case !s.dialect.accepts(s.Text):
+	case !s.format.accepts(s.Text):
 		return "is malformed text"
 	}
 	return ""

@@ -19,26 +19,26 @@ const (
 // A Generator makes programs for one function, the same ones in every run.
 type Generator struct {
 	*Plan
-	Size  int // bounds the length of lists
-	Scale Scale
+	MaxLen int // bounds the length of lists
+	Scale  Scale
 
-	rand      *rand.Rand
-	near, far *Dictionary
-	rows      []literal
-	lessons
+	rand                  *rand.Rand
+	funcDict, packageDict *Dictionary
+	rows                  []literal
+	feedback
 	// The rest is of the program being made.
 	row   []literal // what is left of the row that it follows
 	used  []string
 	parts int
-	// narrow makes it take few distinct values and many calls, so that they meet in a container.
-	narrow bool
-	long   bool // whether it may yet get its one long list
+	// fewValues makes it take few distinct values and many calls, so that they meet in a container.
+	fewValues bool
+	mayBeLong bool // whether it may yet get its one long list
 }
 
 // NewGenerator draws on the values of the function's own code, and less often on others.
 func NewGenerator(plan *Plan, near, far *Dictionary) *Generator {
-	g := &Generator{Plan: plan, Size: 2, near: near, far: far, rows: slices.Clone(far.rows)}
-	g.lessons = lessons{accepted: map[*Op][]probe.Value{}, refusals: map[*Op]int{}, known: map[string]int{}}
+	g := &Generator{Plan: plan, MaxLen: 2, funcDict: near, packageDict: far, rows: slices.Clone(far.rows)}
+	g.feedback = feedback{accepted: map[*Op][]probe.Value{}, rejections: map[*Op]int{}, known: map[string]int{}}
 	g.rand = rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(plan.Key.Name))), 0))
 	name := plan.Key.Name[strings.LastIndex(plan.Key.Name, ".")+1:]
 	g.rand.Shuffle(len(g.rows), func(i, j int) { g.rows[i], g.rows[j] = g.rows[j], g.rows[i] })
@@ -52,8 +52,8 @@ func (g *Generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }
 
 func pick[T any](g *Generator, list []T) T { return list[g.rand.IntN(len(list))] }
 
-// favour picks from the front of a list as often as from all the rest, however long that is.
-func favour[T any](g *Generator, list []T) T {
+// pickEarly picks from the front of a list as often as from all the rest, however long that is.
+func pickEarly[T any](g *Generator, list []T) T {
 	const front = 12
 	if g.oneIn(2) {
 		list = list[:min(len(list), front<<g.rand.IntN(3))]
@@ -63,10 +63,10 @@ func favour[T any](g *Generator, list []T) T {
 
 // Next returns a fresh program, or a mutation of one from the corpus.
 func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
-	g.row, g.used, g.parts, g.narrow, g.long = nil, nil, 0, g.oneIn(4), g.oneIn(6)
+	g.row, g.used, g.parts, g.fewValues, g.mayBeLong = nil, nil, 0, g.oneIn(4), g.oneIn(6)
 	switch {
-	case len(g.leads) > 0 && g.oneIn(6):
-		program, g.leads = g.leads[0], g.leads[1:]
+	case len(g.hinted) > 0 && g.oneIn(6):
+		program, g.hinted = g.hinted[0], g.hinted[1:]
 	case len(g.rows) > 0 && g.oneIn(3):
 		g.row, g.rows = slices.Clone(g.rows[0].items), g.rows[1:]
 		if len(g.row) > 1 && g.oneIn(3) {
@@ -111,25 +111,25 @@ func (g *Generator) program() probe.Program {
 
 // root calls the function, and methods before and after it that set and show hidden state.
 func (g *Generator) root() probe.Value {
-	t := pick(g, g.targets)
-	if t.subject == nil {
+	t := pick(g, g.instances)
+	if t.receiver == nil {
 		v := g.call(t.Op, 0)
 		if t.result != nil {
-			v.Then = g.calls(t.result, g.rand.IntN(g.Size+2), 0)
+			v.Then = g.calls(t.result, g.rand.IntN(g.MaxLen+2), 0)
 		}
 		return v
 	}
-	v := g.value(param{shape: t.subject}, 0)
+	v := g.value(param{shape: t.receiver}, 0)
 	if v.Op == 0 {
 		v = probe.Value{Op: t.identity.ID, Items: []probe.Value{v}}
 	}
-	for again := true; again; again = g.oneIn(4) || g.narrow && len(v.Then) < 3*g.Size {
-		v.Then = slices.Concat(v.Then, g.calls(t.subject, g.rand.IntN(3), 0), []probe.Value{g.call(t.Op, 0)})
+	for again := true; again; again = g.oneIn(4) || g.fewValues && len(v.Then) < 3*g.MaxLen {
+		v.Then = slices.Concat(v.Then, g.calls(t.receiver, g.rand.IntN(3), 0), []probe.Value{g.call(t.Op, 0)})
 	}
-	v.Then = append(v.Then, g.calls(t.subject, g.rand.IntN(3), 0)...)
+	v.Then = append(v.Then, g.calls(t.receiver, g.rand.IntN(3), 0)...)
 	if t.result != nil && len(t.result.methods) > 0 && g.oneIn(2) {
 		if givesItsOwnKind := slices.ContainsFunc(t.result.methods, func(m *Op) bool { return m.Key == t.Key }); givesItsOwnKind && g.oneIn(2) {
-			v.Then = append(v.Then, g.fork(t)...)
+			v.Then = append(v.Then, g.derivedValues(t)...)
 		} else {
 			v.Then = append(v.Then, g.callsOnBoth(t)...)
 		}
@@ -137,9 +137,9 @@ func (g *Generator) root() probe.Value {
 	return v
 }
 
-// fork derives values from one another, as With and Child methods do, until a slice in them has
+// derivedValues derives values from one another, as With and Child methods do, until a slice in them has
 // spare capacity. Then it derives two from the last, and looks at the first of those.
-func (g *Generator) fork(t target) (calls []probe.Value) {
+func (g *Generator) derivedValues(t instance) (calls []probe.Value) {
 	for range 2 + g.rand.IntN(6) {
 		calls = append(calls, g.call(t.Op, 1))
 	}
@@ -155,19 +155,19 @@ func (g *Generator) fork(t target) (calls []probe.Value) {
 
 // callsOnBoth calls methods of a result and of the receiver that gave it, by turns. That shows
 // private memory which the two share, as after a shallow copy.
-func (g *Generator) callsOnBoth(t target) (calls []probe.Value) {
+func (g *Generator) callsOnBoth(t instance) (calls []probe.Value) {
 	for range 1 + g.rand.IntN(3) {
-		calls = append(calls, g.calls(t.subject, g.rand.IntN(3), 0)...)
+		calls = append(calls, g.calls(t.receiver, g.rand.IntN(3), 0)...)
 		for _, call := range g.calls(t.result, 1+g.rand.IntN(2), 0) {
 			call.OnResult = true
 			calls = append(calls, call)
 		}
 	}
-	return append(calls, g.calls(t.subject, 1, 0)...)
+	return append(calls, g.calls(t.receiver, 1, 0)...)
 }
 
 func (p *Plan) usable(ops []*Op) []*Op {
-	return slices.DeleteFunc(slices.Clone(ops), func(op *Op) bool { return p.heightOf(op) == 0 })
+	return slices.DeleteFunc(slices.Clone(ops), func(op *Op) bool { return p.minDepthOf(op) == 0 })
 }
 
 func (g *Generator) calls(s *shape, n, depth int) (calls []probe.Value) {
@@ -192,7 +192,7 @@ func (g *Generator) value(p param, depth int) probe.Value {
 	g.parts++
 	cramped := depth > maxDepth || g.parts > maxParts
 	// A program from the corpus may hold a shape whose makers have since been banned.
-	if g.height[p.shape] == 0 || (p.optional || p.takesNil()) && (cramped || g.oneIn(8)) {
+	if g.minDepth[p.shape] == 0 || (p.optional || p.takesNil()) && (cramped || g.oneIn(8)) {
 		return probe.Value{Nil: true}
 	}
 	if p.only != nil {
@@ -258,15 +258,15 @@ func (g *Generator) collection(s *shape, cramped bool, depth int) probe.Value {
 func (g *Generator) made(s *shape, cramped bool, depth int) probe.Value {
 	makers := g.usable(s.makers)
 	if cramped {
-		makers = slices.DeleteFunc(makers, func(op *Op) bool { return g.heightOf(op) > g.height[s] })
+		makers = slices.DeleteFunc(makers, func(op *Op) bool { return g.minDepthOf(op) > g.minDepth[s] })
 	}
 	op := pick(g, makers)
-	if (op.Forged || op.Failing) && g.oneIn(2) {
+	if (op.RawLiteral || op.Failing) && g.oneIn(2) {
 		op = pick(g, makers)
 	}
 	v := g.construct(op, depth)
 	if depth < 3 && !cramped && g.growsByCalls(s) && g.oneIn(2) {
-		v.Then = g.calls(s, 1+g.rand.IntN(g.Size), depth+1)
+		v.Then = g.calls(s, 1+g.rand.IntN(g.MaxLen), depth+1)
 	}
 	return v
 }
@@ -278,7 +278,7 @@ func (g *Generator) fake(p param, depth int) probe.Value {
 	params := tupleTypes(sig.Params())
 	var fake probe.Fake
 	for i, t := range params {
-		if isPlain(t) {
+		if printsStably(t) {
 			fake |= probe.FakeArgs << i
 		}
 	}
@@ -299,7 +299,7 @@ func (g *Generator) fake(p param, depth int) probe.Value {
 	case compares && result == "int" && (strings.Contains(name, "cmp") || strings.Contains(name, "comp")):
 		return probe.Value{Bits: uint64(fake | probe.FakeCompare)}
 	}
-	v := probe.Value{Bits: uint64(fake), Items: g.items(1+g.rand.IntN(g.Size+1), depth, p.outputs...)}
+	v := probe.Value{Bits: uint64(fake), Items: g.items(1+g.rand.IntN(g.MaxLen+1), depth, p.outputs...)}
 	for i := range v.Items {
 		// Most runs should get past the first call.
 		if p.outputs[i%len(p.outputs)].name == "error" && !g.oneIn(4) {

@@ -58,7 +58,7 @@ func TestTheLastWayToCallTheFunctionCannotBeBanned(t *testing.T) {
 		}
 	}
 	for _, op := range g.Ops() {
-		if op.Forged && g.Ban(op) {
+		if op.RawLiteral && g.Ban(op) {
 			t.Error("the literal was banned, though the constructor is too")
 		}
 	}
@@ -92,8 +92,8 @@ func TestARowOfATableTestIsTriedWhole(t *testing.T) {
 
 func TestAStringThatTheCodeComparedWithIsTriedNext(t *testing.T) {
 	g := generatorOf(t, `func F(s string) {}`, "F", "")
-	program := Numbered(probe.Program{{Op: g.targets[0].ID, Items: []probe.Value{{Text: "key=guess"}}}})
-	g.Learn(program, probe.Outcome{Mismatches: [][2]string{{"guess", "computed"}}})
+	program := Numbered(probe.Program{{Op: g.instances[0].ID, Items: []probe.Value{{Text: "key=guess"}}}})
+	g.Learn(program, probe.Trace{Mismatches: [][2]string{{"guess", "computed"}}})
 	if !callsWith(generate(g, 50), func(args []probe.Value) bool { return args[0].Text == "key=computed" }) {
 		t.Error("no program has the string")
 	}

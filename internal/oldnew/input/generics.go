@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// instances returns lists of type arguments to try: one that prefers int, and one string.
-func instances(params *types.TypeParamList) (lists [][]types.Type) {
+// typeArguments returns lists of type arguments to try: one that prefers int, and one string.
+func typeArguments(params *types.TypeParamList) (lists [][]types.Type) {
 	if params.Len() == 0 {
 		return [][]types.Type{nil}
 	}

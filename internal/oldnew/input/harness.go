@@ -103,7 +103,7 @@ func (op *Op) closure() string {
 		params = append(params, args[len(args)-1]+" "+typeName)
 	}
 	if op.IsMethod() {
-		add(op.receiver)
+		add(op.receiverType)
 	}
 	for _, p := range op.params {
 		add(p.shape.name)

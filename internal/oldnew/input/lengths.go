@@ -18,7 +18,7 @@ const (
 func (g *Generator) threshold(limit int, usual ...int) int {
 	const shortest = 8 // below which ordinary inputs have every length
 	var mentioned []int
-	for _, number := range g.near.numbers {
+	for _, number := range g.funcDict.numbers {
 		if n, exact := constant.Int64Val(constant.ToInt(number)); exact && shortest <= n && n < int64(limit) {
 			mentioned = append(mentioned, int(n))
 		}
@@ -26,16 +26,16 @@ func (g *Generator) threshold(limit int, usual ...int) int {
 	if len(mentioned) == 0 || g.oneIn(3) {
 		return pick(g, usual)
 	}
-	n := favour(g, mentioned)
+	n := pickEarly(g, mentioned)
 	return min(pick(g, []int{n - 1, n, n + 1, n + 1, 2 * n, 2*n + 1}), limit)
 }
 
 // listLength is mostly short, as long lists cost much and show the same.
 func (g *Generator) listLength(s *shape, depth int) int {
-	if g.Size < 3 || depth > 2 || !g.long || g.oneIn(2) {
-		return 1 + g.rand.IntN(g.Size)
+	if g.MaxLen < 3 || depth > 2 || !g.mayBeLong || g.oneIn(2) {
+		return 1 + g.rand.IntN(g.MaxLen)
 	}
-	g.long = false
+	g.mayBeLong = false
 	limit := maxCompounds
 	if s.elem.isScalar() && g.oneIn(2) {
 		limit = maxScalars

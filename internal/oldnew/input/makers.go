@@ -12,7 +12,7 @@ const maxMakers, maxMethods = 12, 60 // of one type
 
 // call makes the op that calls a function, or with a receiver a method or function value.
 func (c *Catalog) call(callee, receiver string, sig *types.Signature, obj types.Object) *Op {
-	op := Op{receiver: receiver, results: tupleTypes(sig.Results()), watched: true}
+	op := Op{receiverType: receiver, results: tupleTypes(sig.Results()), watched: true}
 	var decl *code.Decl
 	if key, ok := code.KeyOf(obj); ok {
 		op.Key, op.Uses, decl = key, []code.Key{key}, c.pair.Old.Decl(key)
@@ -101,7 +101,7 @@ func (c *Catalog) makersOf(s *shape) []*Op {
 	if s.kind != madeKind || s.name == "" || s.hasMakers {
 		return s.makers
 	}
-	s.hasMakers, s.makers = true, c.stockMakers(s)
+	s.hasMakers, s.makers = true, c.stdMakers(s)
 	if len(s.makers) > 0 {
 		return s.makers
 	}
@@ -143,11 +143,11 @@ func (c *Catalog) methodsOf(s *shape) []*Op {
 		s.methods = append(s.methods, c.call("$0", s.name, sig, nil))
 	}
 	if s.name == "‹io›.Reader" || s.name == "‹io›.ReadCloser" {
-		s.methods = []*Op{c.add(Op{template: "‹io›.ReadAll($0)", receiver: s.name, results: []types.Type{bytesType, errorType}, watched: true, Invokes: []string{"Read"}})}
+		s.methods = []*Op{c.add(Op{template: "‹io›.ReadAll($0)", receiverType: s.name, results: []types.Type{bytesType, errorType}, watched: true, Invokes: []string{"Read"}})}
 		return s.methods
 	}
 	named := code.NamedOf(s.typ)
-	if named == nil || named.Obj().Pkg() == nil || !c.pair.New.IsOwn(named.Obj().Pkg().Path()) && !slices.Contains(probed, s.typ.String()) {
+	if named == nil || named.Obj().Pkg() == nil || !c.pair.New.IsOwn(named.Obj().Pkg().Path()) && !slices.Contains(stdResultTypes, s.typ.String()) {
 		return s.methods
 	}
 	for selection := range types.NewMethodSet(addressed(s.typ)).Methods() {

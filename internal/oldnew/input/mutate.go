@@ -162,7 +162,7 @@ func (g *Generator) mutate(s slot) {
 	case s.Nil || g.oneIn(5) || s.isClosed():
 		*s.Value = g.value(s.param, 2)
 	case s.kind == textKind || s.kind == bytesKind:
-		if text := g.mutateText(s.Text); s.dialect.accepts(text) {
+		if text := g.mutateText(s.Text); s.format.accepts(text) {
 			s.Text = text
 		}
 	case s.kind == intKind && g.oneIn(2):

@@ -43,9 +43,9 @@ func bitsOf(c constant.Value) uint64 {
 
 // number returns one that the code mentions, or 0.
 func (g *Generator) number() constant.Value {
-	for _, d := range []*Dictionary{g.near, g.far} {
+	for _, d := range []*Dictionary{g.funcDict, g.packageDict} {
 		if len(d.numbers) > 0 && !g.oneIn(4) {
-			return favour(g, d.numbers)
+			return pickEarly(g, d.numbers)
 		}
 	}
 	return constant.MakeInt64(0)
@@ -60,7 +60,7 @@ func (g *Generator) integer(s *shape) uint64 {
 	if len(s.named) > 0 && (s.isClosed() || !g.oneIn(4)) {
 		return s.wrap(bitsOf(pick(g, s.named)))
 	}
-	if g.narrow {
+	if g.fewValues {
 		return g.rand.Uint64N(4)
 	}
 	if s.bits == 32 && s.signed && g.oneIn(2) {
@@ -72,9 +72,9 @@ func (g *Generator) integer(s *shape) uint64 {
 	var n uint64
 	switch g.rand.IntN(10) {
 	case 0, 1, 2:
-		n = g.rand.Uint64N(uint64(2*g.Size + 1))
+		n = g.rand.Uint64N(uint64(2*g.MaxLen + 1))
 	case 3:
-		n = -g.rand.Uint64N(uint64(2*g.Size + 1))
+		n = -g.rand.Uint64N(uint64(2*g.MaxLen + 1))
 	case 4:
 		n = g.rand.Uint64N(300)
 	case 5, 6:

@@ -15,33 +15,33 @@ const maxOps = 250
 // A Plan says what the programs for one function may contain.
 type Plan struct {
 	*Catalog
-	Key     code.Key
-	targets []target
-	peers   []*Op
-	allowed map[*Op]bool
-	shapes  []*shape
-	// height is the least nesting that a value takes. It lacks the shapes that cannot be made.
-	height map[*shape]int
+	Key       code.Key
+	instances []instance
+	peers     []*Op
+	allowed   map[*Op]bool
+	shapes    []*shape
+	// minDepth is the least nesting that a value takes. It lacks the shapes that cannot be made.
+	minDepth map[*shape]int
 }
 
-// A target is one instance of the function.
-type target struct {
+// A instance is one instance of the function.
+type instance struct {
 	*Op
-	subject  *shape // the receiver, if any
+	receiver *shape // the receiver, if any
 	identity *Op    // makes a root of a receiver that is plain data
 }
 
 // Plan finds the ways to call a function. admit is asked once about each other op.
 func (c *Catalog) Plan(fn *code.Decl, state code.State, admit func(*Op) bool) (*Plan, error) {
-	p := &Plan{Catalog: c, Key: fn.Key, targets: c.targetsOf(fn), allowed: map[*Op]bool{}}
-	if len(p.targets) == 0 {
+	p := &Plan{Catalog: c, Key: fn.Key, instances: c.instancesOf(fn), allowed: map[*Op]bool{}}
+	if len(p.instances) == 0 {
 		return nil, errors.New("no type arguments were found for it")
 	}
 	var queue []*Op
-	for _, t := range p.targets {
+	for _, t := range p.instances {
 		p.allowed[t.Op], queue = true, append(queue, t.Op)
-		if t.subject != nil {
-			p.allowed[t.identity], queue = true, append(queue, p.explore(t.subject)...)
+		if t.receiver != nil {
+			p.allowed[t.identity], queue = true, append(queue, p.explore(t.receiver)...)
 		}
 		if t.result != nil {
 			queue = append(queue, c.methodsOf(t.result)...)
@@ -49,31 +49,31 @@ func (c *Catalog) Plan(fn *code.Decl, state code.State, admit func(*Op) bool) (*
 	}
 	p.peers = c.peersOf(state)
 	p.admitAll(slices.Concat(queue, p.peers), admit)
-	p.measure()
+	p.computeMinDepths()
 	var missing *shape
-	p.targets = slices.DeleteFunc(p.targets, func(t target) bool {
-		missing = p.obstacle(t)
+	p.instances = slices.DeleteFunc(p.instances, func(t instance) bool {
+		missing = p.unbuildable(t)
 		return missing != nil
 	})
-	if len(p.targets) == 0 {
+	if len(p.instances) == 0 {
 		return nil, fmt.Errorf("whet cannot build a %s", types.TypeString(missing.typ, (*types.Package).Name))
 	}
 	return p, nil
 }
 
-func (c *Catalog) targetsOf(d *code.Decl) (targets []target) {
+func (c *Catalog) instancesOf(d *code.Decl) (targets []instance) {
 	fn := d.Object.(*types.Func)
 	recv := fn.Signature().Recv()
 	if recv == nil {
-		for _, args := range instances(fn.Signature().TypeParams()) {
+		for _, args := range typeArguments(fn.Signature().TypeParams()) {
 			if op := c.callFunction(fn, args); op != nil {
-				targets = append(targets, target{Op: op})
+				targets = append(targets, instance{Op: op})
 			}
 		}
 		return targets
 	}
 	origin := code.NamedOf(recv.Type()).Origin()
-	for _, args := range instances(origin.TypeParams()) {
+	for _, args := range typeArguments(origin.TypeParams()) {
 		var t types.Type = origin
 		if args != nil {
 			var err error
@@ -86,7 +86,7 @@ func (c *Catalog) targetsOf(d *code.Decl) (targets []target) {
 		}
 		subject := c.shapeOf(t)
 		if op := c.method(subject, fn.Name()); op != nil && subject.name != "" {
-			targets = append(targets, target{op, subject, c.box(subject, subject)})
+			targets = append(targets, instance{op, subject, c.box(subject, subject)})
 		}
 	}
 	return targets
@@ -142,18 +142,18 @@ func (p *Plan) explore(s *shape) (ops []*Op) {
 
 // growsByCalls reports whether methods are called on a value before it is used.
 func (p *Plan) growsByCalls(s *shape) bool {
-	if slices.ContainsFunc(p.targets, func(t target) bool { return t.subject == s }) {
+	if slices.ContainsFunc(p.instances, func(t instance) bool { return t.receiver == s }) {
 		return true
 	}
-	return s.kind == madeKind && !types.IsInterface(s.typ) && len(stock[s.typ.String()]) == 0
+	return s.kind == madeKind && !types.IsInterface(s.typ) && len(stdRecipes[s.typ.String()]) == 0
 }
 
 // Ban stops the use of an op, unless the function cannot be called without it.
 func (p *Plan) Ban(op *Op) (banned bool) {
 	p.allowed[op] = false
-	if p.measure(); op.Key == p.Key || slices.ContainsFunc(p.targets, func(t target) bool { return p.obstacle(t) != nil }) {
+	if p.computeMinDepths(); op.Key == p.Key || slices.ContainsFunc(p.instances, func(t instance) bool { return p.unbuildable(t) != nil }) {
 		p.allowed[op] = true
-		p.measure()
+		p.computeMinDepths()
 	}
 	return !p.allowed[op]
 }
@@ -161,39 +161,39 @@ func (p *Plan) Ban(op *Op) (banned bool) {
 // Allows reports whether programs may contain an op.
 func (p *Plan) Allows(op *Op) bool { return p.allowed[op] }
 
-// obstacle returns a shape that a target needs and that cannot be made, if any.
-func (p *Plan) obstacle(t target) *shape {
-	if t.subject != nil && p.height[t.subject] == 0 {
-		return t.subject
+// unbuildable returns a shape that a target needs and that cannot be made, if any.
+func (p *Plan) unbuildable(t instance) *shape {
+	if t.receiver != nil && p.minDepth[t.receiver] == 0 {
+		return t.receiver
 	}
 	for _, param := range t.params {
-		if p.height[param.shape] == 0 && (!param.optional || param.shape.name == "") {
+		if p.minDepth[param.shape] == 0 && (!param.optional || param.shape.name == "") {
 			return param.shape
 		}
 	}
 	return nil
 }
 
-func (p *Plan) measure() {
-	p.height = map[*shape]int{}
+func (p *Plan) computeMinDepths() {
+	p.minDepth = map[*shape]int{}
 	for changed := true; changed; {
 		changed = false
 		for _, s := range p.shapes {
-			if h := p.leastHeight(s); h != p.height[s] {
-				p.height[s], changed = h, true
+			if h := p.minDepthFromParts(s); h != p.minDepth[s] {
+				p.minDepth[s], changed = h, true
 			}
 		}
 	}
 }
 
-func (p *Plan) leastHeight(s *shape) (least int) {
+func (p *Plan) minDepthFromParts(s *shape) (least int) {
 	above := func(parts ...*shape) int {
 		most := 0
 		for _, part := range parts {
-			if p.height[part] == 0 {
+			if p.minDepth[part] == 0 {
 				return 0
 			}
-			most = max(most, p.height[part])
+			most = max(most, p.minDepth[part])
 		}
 		return most + 1
 	}
@@ -212,15 +212,15 @@ func (p *Plan) leastHeight(s *shape) (least int) {
 		return 1
 	}
 	for _, op := range s.makers {
-		if h := p.heightOf(op); h > 0 && (least == 0 || h < least) {
+		if h := p.minDepthOf(op); h > 0 && (least == 0 || h < least) {
 			least = h
 		}
 	}
 	return least
 }
 
-// heightOf returns 0 for an op that cannot be used.
-func (p *Plan) heightOf(op *Op) int {
+// minDepthOf returns 0 for an op that cannot be used.
+func (p *Plan) minDepthOf(op *Op) int {
 	if !p.allowed[op] {
 		return 0
 	}
@@ -230,10 +230,10 @@ func (p *Plan) heightOf(op *Op) int {
 		case param.shape.name == "":
 			return 0
 		case param.optional || param.takesNil():
-		case p.height[param.shape] == 0:
+		case p.minDepth[param.shape] == 0:
 			return 0
 		default:
-			most = max(most, p.height[param.shape])
+			most = max(most, p.minDepth[param.shape])
 		}
 	}
 	return most + 1
@@ -241,5 +241,5 @@ func (p *Plan) heightOf(op *Op) int {
 
 // Ops returns those that programs may contain.
 func (p *Plan) Ops() []*Op {
-	return slices.DeleteFunc(slices.Clone(p.ops), func(op *Op) bool { return p.heightOf(op) == 0 })
+	return slices.DeleteFunc(slices.Clone(p.ops), func(op *Op) bool { return p.minDepthOf(op) == 0 })
 }

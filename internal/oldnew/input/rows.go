@@ -55,7 +55,7 @@ func fitConstant(c constant.Value, s *shape) (v probe.Value, ok bool) {
 	switch {
 	case c.Kind() == constant.String && (s.kind == textKind || s.kind == bytesKind):
 		v.Text = constant.StringVal(c)
-		return v, s.dialect.accepts(v.Text)
+		return v, s.format.accepts(v.Text)
 	case c.Kind() == constant.Bool && s.kind == boolKind:
 		if constant.BoolVal(c) {
 			v.Bits = 1

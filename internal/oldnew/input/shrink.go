@@ -10,10 +10,10 @@ import (
 	"github.com/whet/whet/internal/oldnew/probe"
 )
 
-// Simpler yields programs that are one step simpler, the boldest steps first.
-func (p *Plan) Simpler(original probe.Program) iter.Seq[probe.Program] {
+// Shrink yields programs that are one step simpler, the boldest steps first.
+func (p *Plan) Shrink(original probe.Program) iter.Seq[probe.Program] {
 	return func(yield func(probe.Program) bool) {
-		for roots := range Without(original, 1) {
+		for roots := range WithoutChunks(original, 1) {
 			if len(roots) > 0 && !yield(Numbered(roots)) {
 				return
 			}
@@ -21,7 +21,7 @@ func (p *Plan) Simpler(original probe.Program) iter.Seq[probe.Program] {
 		program := probe.Program(clone(original))
 		for _, s := range p.slots(program) {
 			was := *s.Value
-			for _, *s.Value = range p.simpler(was, s.param) {
+			for _, *s.Value = range p.shrinkValue(was, s.param) {
 				if !yield(Numbered(program)) {
 					return
 				}
@@ -31,8 +31,8 @@ func (p *Plan) Simpler(original probe.Program) iter.Seq[probe.Program] {
 	}
 }
 
-// Without yields a list with runs of rows left out: all, each half, and so on down to each row.
-func Without[S ~[]E, E any](list S, width int) iter.Seq[S] {
+// WithoutChunks yields a list with runs of rows left out: all, each half, and so on down to each row.
+func WithoutChunks[S ~[]E, E any](list S, width int) iter.Seq[S] {
 	return func(yield func(S) bool) {
 		for rows := len(list) / width; rows > 0; rows /= 2 {
 			for at := 0; at < len(list); at += rows * width {
@@ -44,13 +44,13 @@ func Without[S ~[]E, E any](list S, width int) iter.Seq[S] {
 	}
 }
 
-func (p *Plan) simpler(v probe.Value, at param) (all []probe.Value) {
+func (p *Plan) shrinkValue(v probe.Value, at param) (all []probe.Value) {
 	try := func(change func(*probe.Value)) {
 		changed := v
 		change(&changed)
 		all = append(all, changed)
 	}
-	for calls := range Without(v.Then, 1) {
+	for calls := range WithoutChunks(v.Then, 1) {
 		try(func(v *probe.Value) { v.Then = calls })
 	}
 	for cut := v.Times - 1; cut > 0; cut /= 2 {
@@ -65,22 +65,22 @@ func (p *Plan) simpler(v probe.Value, at param) (all []probe.Value) {
 	switch {
 	case at.isClosed():
 	case at.kind == textKind || at.kind == bytesKind:
-		for _, text := range simplerTexts(v.Text) {
-			if at.dialect.accepts(text) {
+		for _, text := range shrinkText(v.Text) {
+			if at.format.accepts(text) {
 				all = append(all, probe.Value{Text: text, Counts: v.Counts})
 			}
 		}
 	case at.isScalar():
-		for _, bits := range at.simplerNumbers(v.Bits) {
+		for _, bits := range at.shrinkNumber(v.Bits) {
 			all = append(all, probe.Value{Bits: bits, Counts: v.Counts})
 		}
 	case at.isCollection():
-		for items := range Without(v.Items, len(at.parts())) {
+		for items := range WithoutChunks(v.Items, len(at.parts())) {
 			try(func(v *probe.Value) { v.Items = items })
 		}
 	case at.kind == funcKind && len(at.outputs) > 0:
 		rows := slices.Chunk(v.Items, len(at.outputs))
-		for _, items := range slices.AppendSeq(slices.Collect(rows), Without(v.Items, len(at.outputs))) {
+		for _, items := range slices.AppendSeq(slices.Collect(rows), WithoutChunks(v.Items, len(at.outputs))) {
 			if len(items) > 0 && len(items) < len(v.Items) {
 				try(func(v *probe.Value) { v.Items = items })
 			}
@@ -98,10 +98,10 @@ func startsWith(params, prefix []param) bool {
 	return len(prefix) <= len(params) && slices.EqualFunc(params[:len(prefix)], prefix, func(a, b param) bool { return a.shape == b.shape })
 }
 
-func simplerTexts(text string) (all []string) {
+func shrinkText(text string) (all []string) {
 	most := min(max(1<<18/(len(text)+1), 16), 300) // each is a copy
 	if _, query, ok := strings.Cut(text, "?"); ok && strings.HasPrefix(text, "/") {
-		for fewer := range Without(strings.Split(query, "&"), 1) {
+		for fewer := range WithoutChunks(strings.Split(query, "&"), 1) {
 			all = append(all, "/?"+strings.Join(fewer, "&"))
 		}
 		all = slices.DeleteFunc(all, func(simpler string) bool { return len(simpler) >= len(text) })
@@ -124,7 +124,7 @@ func simplerTexts(text string) (all []string) {
 		chars, rest = append(chars, rest[:n]), rest[n:]
 	}
 	join := func(chars []string) string { return strings.Join(chars, "") }
-	for fewer := range Without(chars, 1) {
+	for fewer := range WithoutChunks(chars, 1) {
 		if all = append(all, join(fewer)); len(all) > most {
 			return all
 		}
@@ -148,7 +148,7 @@ func isRun(text string) bool {
 	return len(text) >= shortestRun && strings.Count(text, text[:1]) == len(text)
 }
 
-func (s *shape) simplerNumbers(bits uint64) (all []uint64) {
+func (s *shape) shrinkNumber(bits uint64) (all []uint64) {
 	if s.kind == floatKind {
 		f := math.Float64frombits(bits)
 		// Each is simpler than all that follow it.

@@ -29,7 +29,7 @@ func TestAShrinkingStepIsWellFormedAndNoLargerAndLeavesTheOriginal(t *testing.T)
 	forEachFunction(t, func(t *testing.T, g *Generator) {
 		for _, program := range generate(g, 12) {
 			original, steps := clone(program), 0
-			for simpler := range g.Simpler(program) {
+			for simpler := range g.Shrink(program) {
 				requireWellFormed(t, g.Plan, simpler)
 				if countValues(simpler) > countValues(program) || countBytes(simpler) > countBytes(program) || reflect.DeepEqual(simpler, program) {
 					t.Fatalf("%+v is no simpler than %+v", simpler, program)
@@ -58,7 +58,7 @@ func TestAnyOrderOfShrinkingStepsComesToAnEnd(t *testing.T) {
 					t.Fatalf("shrinking came back to %s", text)
 				}
 				seen[text] = true
-				steps := g.Simpler(program)
+				steps := g.Shrink(program)
 				program = nil
 				for program = range steps {
 					if random.IntN(4) == 0 {
@@ -73,14 +73,14 @@ func TestAnyOrderOfShrinkingStepsComesToAnEnd(t *testing.T) {
 func TestShrinkingFindsTheSmallestInputThatStillFails(t *testing.T) {
 	g := generatorOf(t, `func F(words []string, n int) {}`, "F", "")
 	words := []probe.Value{{Text: "one"}, {Text: "tw\u017fo"}, {Text: "three"}}
-	program := Numbered(probe.Program{{Op: g.targets[0].ID, Items: []probe.Value{{Items: words}, {Bits: 4000}}}})
+	program := Numbered(probe.Program{{Op: g.instances[0].ID, Items: []probe.Value{{Items: words}, {Bits: 4000}}}})
 	fails := func(program probe.Program) bool {
 		args := program[0].Items
 		return args[1].Bits >= 37 && slices.ContainsFunc(args[0].Items, func(v probe.Value) bool { return strings.Contains(v.Text, "\u017f") })
 	}
 	for again := true; again; {
 		again = false
-		for simpler := range g.Simpler(program) {
+		for simpler := range g.Shrink(program) {
 			if fails(simpler) {
 				program, again = simpler, true
 				break
@@ -93,8 +93,8 @@ func TestShrinkingFindsTheSmallestInputThatStillFails(t *testing.T) {
 	}
 }
 
-func ExampleWithout() {
-	for shorter := range Without([]int{1, 2, 3, 4}, 1) {
+func ExampleWithoutChunks() {
+	for shorter := range WithoutChunks([]int{1, 2, 3, 4}, 1) {
 		fmt.Print(shorter)
 	}
 	// Output: [][3 4][1 2][2 3 4][1 3 4][1 2 4][1 2 3]

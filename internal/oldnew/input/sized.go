@@ -25,7 +25,7 @@ const (
 // a size of n: a text, a list, a map, a number, or the count of calls on one value. If the
 // function has state of its own, the count of its calls is one more.
 func (g *Generator) Sized(corpus []probe.Program, n int, stateful bool) (variants []probe.Program) {
-	g.row, g.used, g.parts, g.narrow, g.long, g.Size, g.Scale = nil, nil, 0, false, false, 2, Tiny
+	g.row, g.used, g.parts, g.fewValues, g.mayBeLong, g.MaxLen, g.Scale = nil, nil, 0, false, false, 2, Tiny
 	base := probe.Program{g.root()}
 	if len(corpus) > 0 {
 		if known := smaller(pick(g, corpus), pick(g, corpus)); g.IsValid(known) {
@@ -52,7 +52,7 @@ func (g *Generator) Sized(corpus []probe.Program, n int, stateful bool) (variant
 			variants = append(variants, append(slices.Clone(base[:root]), value))
 		}
 	}
-	if t := pick(g, g.targets); stateful && t.subject == nil && n <= MaxCalls {
+	if t := pick(g, g.instances); stateful && t.receiver == nil && n <= MaxCalls {
 		variants = append(variants, g.callsUpTo(n, t.Op, t.Op))
 	}
 	for i, program := range variants {
@@ -68,7 +68,7 @@ func (g *Generator) grown(s slot, n int) (values []probe.Value) {
 		return g.withGrownArguments(*s.Value, n)
 	case s.Op != 0:
 		return append(g.withGrownArguments(*s.Value, n), g.withManyCalls(*s.Value, n)...)
-	case s.isClosed() || g.height[s.shape] == 0:
+	case s.isClosed() || g.minDepth[s.shape] == 0:
 	case s.kind == intKind && s.wrap(uint64(n)) == uint64(n) && n <= MaxCalls:
 		values = append(values, probe.Value{Bits: uint64(n)})
 	case s.isFreeText():
@@ -82,7 +82,7 @@ func (g *Generator) grown(s slot, n int) (values []probe.Value) {
 }
 
 func (s *shape) isFreeText() bool {
-	return (s.kind == textKind || s.kind == bytesKind) && s.dialect == 0
+	return (s.kind == textKind || s.kind == bytesKind) && s.format == 0
 }
 
 func (s *shape) isNumberList() bool {
@@ -122,7 +122,7 @@ func (g *Generator) listOfSize(s *shape, n int) probe.Value {
 	g.parts = 0
 	list := probe.Value{Times: n, Items: g.items(width, 2, s.parts()...)}
 	for i := range list.Items {
-		count(g.slotsOf(&list.Items[i], g.partOf(list, s, i)))
+		markCounting(g.slotsOf(&list.Items[i], g.partOf(list, s, i)))
 	}
 	return list
 }
@@ -191,7 +191,7 @@ func (g *Generator) countingCall(op *Op) probe.Value {
 	g.parts = 0
 	call := g.call(op, 1)
 	slots := g.slotsOf(&call, param{})
-	count(slots)
+	markCounting(slots)
 	for _, s := range slots {
 		if s.Counts && s.isFreeText() {
 			s.Text = "k"
@@ -202,8 +202,8 @@ func (g *Generator) countingCall(op *Op) probe.Value {
 	return call
 }
 
-// count makes every number and text that is free to vary go up with each turn.
-func count(slots []slot) {
+// markCounting makes every number and text that is free to vary go up with each turn.
+func markCounting(slots []slot) {
 	for _, s := range slots {
 		if s.Op == 0 && !s.isClosed() && len(s.named) == 0 && (s.kind == intKind || s.kind == floatKind || s.isFreeText()) {
 			s.Nil, s.Counts = false, true

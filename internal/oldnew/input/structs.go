@@ -26,18 +26,18 @@ func (c *Catalog) literals(s *shape, prefix string, t types.Type) (ops []*Op) {
 		owner, _ = code.KeyOf(named.Obj())
 	}
 	// A zero http.Client is ready to dial.
-	if !ok || c.pair.New.IsStandard(owner.Path) && !isPlain(t) {
+	if !ok || c.pair.New.IsStandard(owner.Path) && !printsStably(t) {
 		return nil
 	}
 	constructed := len(c.constructors(t))+len(c.constructors(types.NewPointer(t))) > 0
 	fields, whole := c.fieldsOf(structure, owner, constructed)
 	full := Op{template: prefix + c.shapeOf(t).name, results: []types.Type{s.typ}, Uses: []code.Key{owner}}
 	blank := full
-	full.Forged = !whole && constructed || slices.ContainsFunc(fields, func(f field) bool { return f.guarded })
-	if full.Forged && !constructed {
+	full.RawLiteral = !whole && constructed || slices.ContainsFunc(fields, func(f field) bool { return f.guarded })
+	if full.RawLiteral && !constructed {
 		ops = append(ops, c.add(withFields(blank, fields, false)))
 	}
-	if whole || !full.Forged {
+	if whole || !full.RawLiteral {
 		ops = append(ops, c.add(withFields(full, fields, true)))
 	}
 	return ops

@@ -14,19 +14,19 @@ import (
 
 const maxLength = 8 << 10 // of a string that is mutated further
 
-// traps are what shortcuts tend to get wrong: letters whose case folding is odd, other
+// trickyTexts are what shortcuts tend to get wrong: letters whose case folding is odd, other
 // spaces and digits, invalid UTF-8, and what has a meaning in patterns and formats.
-var traps = []string{
+var trickyTexts = []string{
 	"\u017f", "\u0130", "\u0131", "\u212a", "ß", "é", "É", "Σ", "ς", "世", "😀", "e\u0301", "\u00a0", "\u0085", "\u2028", "٣", "\ufffd", "\ufeff",
 	"\xff", "\x80", "\xc3", "\xe4\xb8", "\x00", "\x7f", "\t", "\n", "\r\n", "\v", " ", "  ",
 	".", "*", "+", "?", "(", "[", "^", "$", "|", `\`, "%", "%s", `"`, "'", "<", "&", ",", "/", ":", "=", "-", "_", "#", ";",
 }
 
-// A dialect is a kind of string that has to be well formed.
-type dialect int
+// A textFormat is a kind of string that has to be well formed.
+type textFormat int
 
 const (
-	anyText dialect = iota
+	anyText textFormat = iota
 	httpMethod
 	httpTarget
 	requestKey // of a header, parameter or path value
@@ -34,7 +34,7 @@ const (
 
 var httpMethods = []string{"GET", "GET", "GET", "POST", "POST", "PUT", "DELETE", "HEAD"}
 
-func (d dialect) accepts(text string) bool {
+func (d textFormat) accepts(text string) bool {
 	switch d {
 	case httpMethod:
 		return slices.Contains(httpMethods, text)
@@ -47,15 +47,15 @@ func (d dialect) accepts(text string) bool {
 
 func (g *Generator) textFor(s *shape) (text string) {
 	switch {
-	case s.dialect == httpMethod:
+	case s.format == httpMethod:
 		return pick(g, httpMethods)
-	case s.dialect == httpTarget:
-		return g.target()
-	case s.dialect == requestKey:
+	case s.format == httpTarget:
+		return g.requestTarget()
+	case s.format == requestKey:
 		return g.key()
 	case len(s.named) > 0 && (s.isClosed() || !g.oneIn(4)):
 		return constant.StringVal(pick(g, s.named))
-	case g.narrow && len(g.used) > 3:
+	case g.fewValues && len(g.used) > 3:
 		return pick(g, g.used)
 	case s.kind == bytesKind && g.oneIn(4) || g.oneIn(20):
 		text = g.binary()
@@ -63,7 +63,7 @@ func (g *Generator) textFor(s *shape) (text string) {
 		text = g.text()
 	}
 	g.used = append(g.used, text)
-	if g.Size > 2 && g.parts < 16 && g.oneIn(16) {
+	if g.MaxLen > 2 && g.parts < 16 && g.oneIn(16) {
 		return g.stretched(text)
 	}
 	return text
@@ -71,13 +71,13 @@ func (g *Generator) textFor(s *shape) (text string) {
 
 // key favours the names that the code asks a request for.
 func (g *Generator) key() string {
-	if len(g.near.keys) > 0 && !g.oneIn(5) {
-		return pick(g, g.near.keys)
+	if len(g.funcDict.keys) > 0 && !g.oneIn(5) {
+		return pick(g, g.funcDict.keys)
 	}
 	return g.word()
 }
 
-func (g *Generator) target() string {
+func (g *Generator) requestTarget() string {
 	u := url.URL{Path: "/"}
 	if _, route, ok := strings.Cut(g.word(), "/"); ok {
 		u.Path += route
@@ -110,16 +110,16 @@ func (g *Generator) text() (text string) {
 		text = g.word()
 	case 6, 7:
 		separator := pick(g, []string{"", " ", "\n", g.word(), string(g.char())})
-		for i := range 1 + g.rand.IntN(g.Size+1) {
+		for i := range 1 + g.rand.IntN(g.MaxLen+1) {
 			text += separator[:min(i, 1)*len(separator)] + g.piece()
 		}
 	case 8:
-		for range g.rand.IntN(2*g.Size + 1) {
+		for range g.rand.IntN(2*g.MaxLen + 1) {
 			text += string(g.char())
 		}
 	case 9, 10:
-		if len(g.near.patterns) > 0 {
-			text = g.match(favour(g, g.near.patterns))
+		if len(g.funcDict.patterns) > 0 {
+			text = g.match(pickEarly(g, g.funcDict.patterns))
 			break
 		}
 		fallthrough
@@ -133,9 +133,9 @@ func (g *Generator) text() (text string) {
 }
 
 func (g *Generator) word() string {
-	for _, d := range []*Dictionary{g.near, g.far} {
+	for _, d := range []*Dictionary{g.funcDict, g.packageDict} {
 		if len(d.words) > 0 && !g.oneIn(3) {
-			return favour(g, d.words)
+			return pickEarly(g, d.words)
 		}
 	}
 	return pick(g, []string{"a", "b", "ab", "Go", "key", "x1", "0", "1"})
@@ -144,14 +144,14 @@ func (g *Generator) word() string {
 func (g *Generator) piece() string {
 	switch g.rand.IntN(8) {
 	case 0:
-		return pick(g, traps)
+		return pick(g, trickyTexts)
 	case 1:
 		return string(g.char())
 	case 2:
 		return strconv.FormatInt(int64(g.rand.Uint64())>>(40+g.rand.IntN(24)), 10)
 	case 3, 4, 5:
-		if len(g.near.patterns) > 0 {
-			return g.match(pick(g, g.near.patterns))
+		if len(g.funcDict.patterns) > 0 {
+			return g.match(pick(g, g.funcDict.patterns))
 		}
 	}
 	return g.word()
@@ -165,7 +165,7 @@ func (g *Generator) char() rune {
 			return rune(n)
 		}
 	case 2:
-		return []rune(pick(g, traps))[0]
+		return []rune(pick(g, trickyTexts))[0]
 	case 3:
 		return g.rand.Int32N(pick(g, []rune{0x80, 0x800, 0x10000, unicode.MaxRune}))
 	case 4:
@@ -178,7 +178,7 @@ func (g *Generator) char() rune {
 func (g *Generator) binary() string {
 	var data []byte
 	order := pick(g, []binary.AppendByteOrder{binary.BigEndian, binary.LittleEndian})
-	for range g.rand.IntN(2*g.Size + 2) {
+	for range g.rand.IntN(2*g.MaxLen + 2) {
 		n := pick(g, []uint64{bitsOf(g.number()), g.rand.Uint64N(5), g.rand.Uint64N(5), g.rand.Uint64N(256), g.rand.Uint64()})
 		data = append(data, pick(g, [][]byte{{byte(n)}, {byte(n)}, order.AppendUint16(nil, uint16(n)), order.AppendUint32(nil, uint32(n)), order.AppendUint64(nil, n)})...)
 	}
@@ -244,7 +244,7 @@ func (g *Generator) mutateText(text string) string {
 	case 4:
 		return text[:i] + text[j:]
 	case 5:
-		return text[:i] + pick(g, traps) + text[i:]
+		return text[:i] + pick(g, trickyTexts) + text[i:]
 	case 6:
 		return text[:i] + g.piece() + text[j:]
 	case 7:

@@ -139,8 +139,8 @@ func (r *run) fake(v Value, t reflect.Type) reflect.Value {
 		defer r.mu.Unlock()
 		if fake&FakeLogs != 0 {
 			r.calls = append(r.calls, text)
-			if len(r.handed) < maxHanded && !r.req.Background {
-				r.handed = append(r.handed, slices.Clone(in))
+			if len(r.callbackArgs) < maxCallbackCalls && !r.req.Background {
+				r.callbackArgs = append(r.callbackArgs, slices.Clone(in))
 			}
 		}
 		if width == 0 {

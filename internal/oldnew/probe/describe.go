@@ -30,22 +30,22 @@ var (
 // addresses, capacities, the order of maps and the state of locks.
 type describer struct {
 	table *Table
-	room
+	limits
 	textOnly bool
 	facts    []Fact
 	parts    int
 	open     []unsafe.Pointer // the pointers being followed
 }
 
-// A room says how much to say of a value.
-type room struct {
+// A limits says how much to say of a value.
+type limits struct {
 	detail bool // as Request.Detail
 	size   int  // as Request.Size
 }
 
 // The limits grow with the size of the input, by what a few fields or a quoted form would take.
-func (r room) mostParts() int { return maxParts + 6*r.size }
-func (r room) mostText() int  { return maxText + 32*r.size }
+func (r limits) partLimit() int { return maxParts + 6*r.size }
+func (r limits) textLimit() int { return maxText + 32*r.size }
 
 // A path is the Go expression that leads to a value.
 type path struct {
@@ -64,9 +64,9 @@ func (p path) then(suffix string) path {
 }
 
 // describe gives only the text if it is given no name.
-func describe(table *Table, name string, v reflect.Value, within room) (sight Sight) {
-	d := describer{table: table, room: within, textOnly: name == ""}
-	sight = Sight{Name: name, Text: "a value that cannot be printed"}
+func describe(table *Table, name string, v reflect.Value, within limits) (sight Observation) {
+	d := describer{table: table, limits: within, textOnly: name == ""}
+	sight = Observation{Name: name, Text: "a value that cannot be printed"}
 	defer func() { _ = recover() }() // an Error or String method panicked
 	sight.Text = d.value(v, path{expr: name})
 	sight.Facts = d.facts
@@ -74,7 +74,7 @@ func describe(table *Table, name string, v reflect.Value, within room) (sight Si
 }
 
 func (d *describer) note(expr, value string) {
-	if len(value) > d.mostText() {
+	if len(value) > d.textLimit() {
 		stop(ExitMemory)
 	}
 	if !d.textOnly {
@@ -86,7 +86,7 @@ func isScalar(k reflect.Kind) bool { return k <= reflect.Complex128 || k == refl
 
 // value notes the facts of an addressable value, and returns it as text.
 func (d *describer) value(v reflect.Value, at path) string {
-	if d.parts++; d.parts > d.mostParts() || at.depth > maxDepth {
+	if d.parts++; d.parts > d.partLimit() || at.depth > maxDepth {
 		return "…"
 	}
 	switch v.Kind() {
@@ -158,7 +158,7 @@ func (d *describer) list(v reflect.Value, at path) string {
 		return d.table.name(v.Type()) + d.checksum(v, at)
 	}
 	var items []string
-	for i := 0; i < v.Len() && d.parts <= d.mostParts(); i++ {
+	for i := 0; i < v.Len() && d.parts <= d.partLimit(); i++ {
 		items = append(items, d.value(v.Index(i), at.then("["+strconv.Itoa(i)+"]")))
 	}
 	return d.table.name(v.Type()) + braced(items)
@@ -179,12 +179,12 @@ func braced(items []string) string { return "{" + strings.Join(items, ", ") + "}
 
 func (d *describer) entries(v reflect.Value, at path) string {
 	d.note("len("+at.expr+")", strconv.Itoa(v.Len()))
-	if v.Len() > d.mostParts() {
+	if v.Len() > d.partLimit() {
 		return "{…}"
 	}
 	values, twins := map[string]reflect.Value{}, map[string]bool{}
 	for key, value := range v.Seq2() {
-		text := (&describer{table: d.table, room: room{size: d.size}, textOnly: true}).value(addressable(key), path{depth: at.depth + 1})
+		text := (&describer{table: d.table, limits: limits{size: d.size}, textOnly: true}).value(addressable(key), path{depth: at.depth + 1})
 		_, twins[text] = values[text] // NaNs, or pointers to equal values, which have no order
 		values[text] = value
 	}
@@ -241,7 +241,7 @@ func (d *describer) pointer(v reflect.Value, at path) string {
 // dynamic describes what an interface holds.
 func (d *describer) dynamic(v reflect.Value, at path) string {
 	if err, ok := v.Interface().(error); ok {
-		return d.failure(err, at)
+		return d.describeError(err, at)
 	}
 	inner := addressable(v.Elem())
 	named := inner.Type()
@@ -259,9 +259,9 @@ func (d *describer) dynamic(v reflect.Value, at path) string {
 	return d.whole(v, at, func() string { return d.value(inner, at.then("")) })
 }
 
-// failure describes an error by its message and by what errors.Is and errors.As
+// describeError describes an error by its message and by what errors.Is and errors.As
 // can find, since the standard library's own error types cannot be named.
-func (d *describer) failure(err error, at path) string {
+func (d *describer) describeError(err error, at path) string {
 	d.note(at.expr+".(error).Error()", err.Error())
 	text := fmt.Sprintf("error(%q)", err.Error())
 	for _, name := range slices.Sorted(maps.Keys(d.table.Errors)) {

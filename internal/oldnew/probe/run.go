@@ -17,7 +17,7 @@ import (
 const firstHeld, latestHeld = 4, 12
 
 // A buffer that is reused shows within these many calls of a callback.
-const maxHanded = 8
+const maxCallbackCalls = 8
 
 // A run is one program being carried out.
 type run struct {
@@ -29,7 +29,7 @@ type run struct {
 	slowest int
 	longest time.Duration
 	// Both are looked at again after each call.
-	lasting, held []*variable
+	globals, held []*variable
 	// While it is quiet, calls make no events.
 	quiet bool
 	turn  int // of the repetition under way
@@ -38,8 +38,8 @@ type run struct {
 	logs    bool       // whether any fake does
 	calls   []string
 	printed string
-	// handed holds the arguments of the first calls of those fakes, during one call of the user's.
-	handed [][]reflect.Value
+	// callbackArgs holds the arguments of the first calls of those fakes, during one call of the user's.
+	callbackArgs [][]reflect.Value
 }
 
 type variable struct {
@@ -55,7 +55,7 @@ type abandon struct{}
 func newRun(table *Table, req *Request, output *os.File) *run {
 	r := &run{table: table, req: req, output: output}
 	for _, name := range req.Vars {
-		r.lasting = append(r.lasting, &variable{name: name, value: reflect.ValueOf(table.Vars[name]).Elem()})
+		r.globals = append(r.globals, &variable{name: name, value: reflect.ValueOf(table.Vars[name]).Elem()})
 	}
 	r.takeOutput()
 	return r
@@ -177,15 +177,15 @@ func (r *run) watch(v Value, call func() []reflect.Value, shares func(out []refl
 	if len(r.held) > firstHeld+latestHeld {
 		r.held = slices.Delete(r.held, firstHeld, len(r.held)-latestHeld)
 	}
-	r.look(&event, true)
+	r.observe(&event, true)
 	out := r.guard(&event, call)
 	event.Shares = shares(out)
 	for i, value := range out {
 		r.held = append(r.held, &variable{name: ResultName(v.ID, i), value: value})
 	}
 	if event.Panic == NoPanic {
-		r.look(&event, false)
-		r.lookAtEffects(&event)
+		r.observe(&event, false)
+		r.observeEffects(&event)
 	}
 	if r.events = append(r.events, event); event.Panic != NoPanic {
 		r.held, r.calls = nil, nil
@@ -227,34 +227,34 @@ func (r *run) classify(p any) Panic {
 	return OtherPanic
 }
 
-// look adds the variables not seen before to an event, and after the call also those that changed.
-func (r *run) look(event *Event, before bool) {
-	for _, v := range slices.Concat(r.held, r.lasting) {
-		if v.text != "" && (before || describe(r.table, "", v.value, room{size: v.size}).Text == v.text) {
+// observe adds the variables not seen before to an event, and after the call also those that changed.
+func (r *run) observe(event *Event, before bool) {
+	for _, v := range slices.Concat(r.held, r.globals) {
+		if v.text != "" && (before || describe(r.table, "", v.value, limits{size: v.size}).Text == v.text) {
 			continue
 		}
 		if v.text == "" {
 			v.size = r.req.Size
 		}
-		sight := describe(r.table, v.name, v.value, room{r.req.Detail, v.size})
+		sight := describe(r.table, v.name, v.value, limits{r.req.Detail, v.size})
 		// What grows large only later, as a receiver does, is too costly to see whole after each call.
 		if isSmall := len(sight.Text) < maxParts; isSmall && strings.HasPrefix(v.name, resultPrefix) {
 			v.size = 0
 		}
 		v.text, sight.Before = sight.Text, before
-		event.Seen = append(event.Seen, sight)
+		event.Observed = append(event.Observed, sight)
 	}
 }
 
-func (r *run) lookAtEffects(event *Event) {
+func (r *run) observeEffects(event *Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.printed += r.takeOutput()
 	if r.logs {
-		event.Seen = append(event.Seen, Sight{Name: Calls, Text: fmt.Sprintf("%q", r.calls), Facts: []Fact{{Expr: Calls, Value: fmt.Sprint(r.calls)}}})
+		event.Observed = append(event.Observed, Observation{Name: Calls, Text: fmt.Sprintf("%q", r.calls), Facts: []Fact{{Expr: Calls, Value: fmt.Sprint(r.calls)}}})
 	}
 	if r.req.Output {
-		event.Seen = append(event.Seen, Sight{Name: Output, Text: fmt.Sprintf("%q", r.printed), Facts: []Fact{{Expr: Output, Value: r.printed}}})
+		event.Observed = append(event.Observed, Observation{Name: Output, Text: fmt.Sprintf("%q", r.printed), Facts: []Fact{{Expr: Output, Value: r.printed}}})
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 
 const (
 	maxMemory = 512 << 20
-	naps      = 24 // of a program, under Request.Jitter
+	maxPauses = 24 // of a program, under Request.Jitter
 )
 
 // meter is global because instrumented code has no other way to reach it. Races on
@@ -85,9 +85,9 @@ func Serve(table *Table) {
 		}
 		debug.SetMaxStack(int(min(req.Fuel, maxMemory/2)))
 		for i := range len(req.Programs) + len(req.Pairs) {
-			end := time.Now().Add(req.Patience)
+			end := time.Now().Add(req.Timeout)
 			deadline.Store(&end)
-			var outcome Outcome
+			var outcome Trace
 			if r := newRun(table, &req, output); i < len(req.Programs) {
 				outcome = measure(&req, r, req.Programs[i])
 			} else {
@@ -104,25 +104,25 @@ func Serve(table *Table) {
 // EnvDetector is set for a binary that has the race detector.
 const EnvDetector = "WHET_PROBE_DETECTOR"
 
-func measure(req *Request, r *run, program Program) Outcome {
+func measure(req *Request, r *run, program Program) Trace {
 	counts := meter.counts[:r.table.Sites]
 	clear(counts)
 	meter.running, meter.fuel, meter.reserve, meter.naps = true, 0, req.Fuel, 0
 	if req.Jitter {
-		meter.naps, meter.stride = naps, meter.stride%4+1
+		meter.naps, meter.stride = maxPauses, meter.stride%4+1
 	}
 	start, used := time.Now(), processorTime()
 	for _, root := range program {
 		r.root(root)
 	}
 	meter.running = false
-	outcome := Outcome{Events: r.events, Mismatches: takeMismatches(), Took: time.Since(start), Slowest: r.slowest, Used: processorTime()}
+	outcome := Trace{Events: r.events, Mismatches: takeMismatches(), Took: time.Since(start), Slowest: r.slowest, Used: processorTime()}
 	if !req.Waits {
 		outcome.Took = min(outcome.Took, outcome.Used-used)
 	}
 	for site, n := range counts {
 		if n > 0 {
-			outcome.Reached = append(outcome.Reached, uint32(site<<3|min(bits.Len32(n), 7)))
+			outcome.Features = append(outcome.Features, uint32(site<<3|min(bits.Len32(n), 7)))
 		}
 	}
 	return outcome

@@ -13,19 +13,19 @@ import (
 type span struct {
 	start, used, end uintptr // from used on it is spare capacity
 	expr             string
-	shape            string // expr without its indices, and the same in every call
+	pattern          string // expr without its indices, and the same in every call
 }
 
 func (a span) overlaps(b span) bool { return a.start < b.end && b.start < a.end }
 
-// A surveyor lists the spans of values.
-type surveyor struct {
+// A spanWalker lists the spans of values.
+type spanWalker struct {
 	table *Table
-	// outside keeps to what a caller can write to, and spells each span's expression.
-	outside          bool
+	// callerView keeps to what a caller can write to, and spells each span's expression.
+	callerView       bool
 	spans            []span
 	entered          map[entry]bool
-	parts, mostParts int
+	parts, partLimit int
 }
 
 // An entry is a reference whose target has been surveyed.
@@ -38,9 +38,9 @@ type entry struct {
 type shareList []Share
 
 func (l *shareList) note(with Sharer, a, b span) {
-	known := slices.ContainsFunc(*l, func(s Share) bool { return s.Shape == a.shape && (s.With == WithResult) == (with == WithResult) })
+	known := slices.ContainsFunc(*l, func(s Share) bool { return s.Pattern == a.pattern && (s.With == WithResult) == (with == WithResult) })
 	if !known {
-		*l = append(*l, Share{With: with, Expr: a.expr, Other: b.expr, Shape: a.shape, Spare: a.used <= b.start || b.used <= a.start})
+		*l = append(*l, Share{With: with, Expr: a.expr, Other: b.expr, Pattern: a.pattern, Spare: a.used <= b.start || b.used <= a.start})
 	}
 }
 
@@ -93,13 +93,13 @@ func (index spanIndex) nearest(s span) span {
 	return index[i]
 }
 
-func (r *run) surveyor(outside bool) *surveyor {
-	return &surveyor{table: r.table, outside: outside, mostParts: room{size: r.req.Size}.mostParts()}
+func (r *run) newSpanWalker(outside bool) *spanWalker {
+	return &spanWalker{table: r.table, callerView: outside, partLimit: limits{size: r.req.Size}.partLimit()}
 }
 
 // memoryOf lists all that some values refer to.
 func (r *run) memoryOf(values []reflect.Value) []span {
-	all := r.surveyor(false)
+	all := r.newSpanWalker(false)
 	for _, v := range values {
 		all.walk(v, span{})
 	}
@@ -111,19 +111,19 @@ func (r *run) memoryOf(values []reflect.Value) []span {
 // stores through a pointer, or hands to a callback, is a result too. Memory that came in an
 // argument is the caller's own affair.
 func (r *run) watchShares(call Value, receiver variable, args []reflect.Value) func(out []reflect.Value) []Share {
-	r.takeHanded()
+	r.takeCallbackArgs()
 	var had []span
 	if slices.ContainsFunc(args, r.isDestination) {
 		had = r.memoryOf(args)
 	}
 	return func(out []reflect.Value) []Share {
-		results, stored := r.surveyor(true), r.surveyor(true)
+		results, stored := r.newSpanWalker(true), r.newSpanWalker(true)
 		for i, value := range out {
-			results.walk(value, span{expr: ResultName(call.ID, i), shape: strconv.Itoa(i)})
+			results.walk(value, span{expr: ResultName(call.ID, i), pattern: strconv.Itoa(i)})
 		}
 		for i, arg := range args {
 			if r.isDestination(arg) {
-				stored.walk(arg, span{expr: ArgName(call.Items[i].ID), shape: "argument " + strconv.Itoa(i)})
+				stored.walk(arg, span{expr: ArgName(call.Items[i].ID), pattern: "argument " + strconv.Itoa(i)})
 			}
 		}
 		var shares shareList
@@ -135,7 +135,7 @@ func (r *run) watchShares(call Value, receiver variable, args []reflect.Value) f
 		shares.noteAmong(stored.spans)
 		own := without(results.spans, r.memoryOf(args))
 		r.eachSharer(receiver, func(with Sharer, v variable) {
-			other := r.surveyor(with == WithEarlier)
+			other := r.newSpanWalker(with == WithEarlier)
 			other.walk(v.value, span{expr: v.name})
 			// The argument itself may be an earlier result.
 			if shares.noteBetween(with, own, other.spans); with != WithEarlier {
@@ -158,20 +158,20 @@ func (r *run) isDestination(arg reflect.Value) bool {
 // noteReuse notes memory that callbacks were given more than once, so that they cannot keep it.
 func (r *run) noteReuse(shares *shareList) {
 	var earlier []span
-	for _, args := range r.takeHanded() {
-		handed := r.surveyor(true)
+	for _, args := range r.takeCallbackArgs() {
+		handed := r.newSpanWalker(true)
 		for i, arg := range args {
-			handed.walk(arg, span{shape: "callback " + strconv.Itoa(i)})
+			handed.walk(arg, span{pattern: "callback " + strconv.Itoa(i)})
 		}
 		shares.noteBetween(WithCallback, handed.spans, earlier)
 		earlier = append(earlier, handed.spans...)
 	}
 }
 
-func (r *run) takeHanded() (handed [][]reflect.Value) {
+func (r *run) takeCallbackArgs() (handed [][]reflect.Value) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	handed, r.handed = r.handed, nil
+	handed, r.callbackArgs = r.callbackArgs, nil
 	return handed
 }
 
@@ -207,21 +207,21 @@ func sorted(spans []span) []span {
 }
 
 // then returns the place of a part. Inside, every part goes by the name of the whole.
-func (s *surveyor) then(at span, expr, shape string) span {
-	if s.outside {
-		at.expr, at.shape = at.expr+expr, at.shape+shape
+func (s *spanWalker) then(at span, expr, shape string) span {
+	if s.callerView {
+		at.expr, at.pattern = at.expr+expr, at.pattern+shape
 	}
 	return at
 }
 
-func (s *surveyor) add(at span, start, used, size uintptr) {
+func (s *spanWalker) add(at span, start, used, size uintptr) {
 	if at.start, at.used, at.end = start, start+used, start+size; size > 0 {
 		s.spans = append(s.spans, at)
 	}
 }
 
 // enters reports whether a reference's target is yet to be surveyed.
-func (s *surveyor) enters(v reflect.Value) bool {
+func (s *spanWalker) enters(v reflect.Value) bool {
 	key := entry{v.Pointer(), v.Type()}
 	if v.IsNil() || isScalar(v.Type().Elem().Kind()) || s.entered[key] {
 		return false
@@ -233,8 +233,8 @@ func (s *surveyor) enters(v reflect.Value) bool {
 	return true
 }
 
-func (s *surveyor) walk(v reflect.Value, at span) {
-	if s.parts++; s.parts > s.mostParts {
+func (s *spanWalker) walk(v reflect.Value, at span) {
+	if s.parts++; s.parts > s.partLimit {
 		return
 	}
 	switch t := v.Type(); v.Kind() {
@@ -257,34 +257,34 @@ func (s *surveyor) walk(v reflect.Value, at span) {
 		}
 	case reflect.Struct:
 		for i := range t.NumField() {
-			if field := t.Field(i); !isScalar(field.Type.Kind()) && (field.IsExported() || !s.outside) {
+			if field := t.Field(i); !isScalar(field.Type.Kind()) && (field.IsExported() || !s.callerView) {
 				s.walk(v.Field(i), s.then(at, "."+field.Name, "."+field.Name))
 			}
 		}
 	case reflect.Interface:
 		// Errors are made once and shared by custom.
-		if !v.IsNil() && (!s.outside || !v.Elem().Type().Implements(errorType)) {
-			if name := s.table.name(v.Elem().Type()); !s.outside || !strings.Contains(name, ".") {
+		if !v.IsNil() && (!s.callerView || !v.Elem().Type().Implements(errorType)) {
+			if name := s.table.name(v.Elem().Type()); !s.callerView || !strings.Contains(name, ".") {
 				s.walk(v.Elem(), s.then(at, ".("+name+")", ""))
 			}
 		}
 	}
 }
 
-func (s *surveyor) elements(v reflect.Value, at span) {
-	for i := 0; i < v.Len() && s.parts <= s.mostParts; i++ {
+func (s *spanWalker) elements(v reflect.Value, at span) {
+	for i := 0; i < v.Len() && s.parts <= s.partLimit; i++ {
 		s.walk(v.Index(i), s.then(at, "["+strconv.Itoa(i)+"]", "[]"))
 	}
 }
 
-func (s *surveyor) entries(v reflect.Value, at span) {
-	if !s.enters(v) || v.Len() > s.mostParts || s.outside && !isScalar(v.Type().Key().Kind()) {
+func (s *spanWalker) entries(v reflect.Value, at span) {
+	if !s.enters(v) || v.Len() > s.partLimit || s.callerView && !isScalar(v.Type().Key().Kind()) {
 		return
 	}
 	values := map[string]reflect.Value{}
 	for key, value := range v.Seq2() {
-		if s.outside {
-			values[describe(s.table, "", key, room{}).Text] = value
+		if s.callerView {
+			values[describe(s.table, "", key, limits{}).Text] = value
 		} else {
 			s.walk(value, at)
 		}
@@ -294,14 +294,14 @@ func (s *surveyor) entries(v reflect.Value, at span) {
 	}
 }
 
-func (s *surveyor) target(v reflect.Value, at span) {
+func (s *spanWalker) target(v reflect.Value, at span) {
 	t := v.Type().Elem()
 	offset, size := uintptr(0), t.Size()
-	if s.outside && t.Kind() == reflect.Struct {
+	if s.callerView && t.Kind() == reflect.Struct {
 		offset, size = writablePart(t)
 	}
 	if s.add(at, v.Pointer()+offset, size, size); s.enters(v) {
-		if s.outside && t.Kind() != reflect.Struct {
+		if s.callerView && t.Kind() != reflect.Struct {
 			at.expr = "(*" + at.expr + ")"
 		}
 		s.walk(v.Elem(), at)

@@ -96,7 +96,7 @@ type Request struct {
 	Size       int           // of the programs' largest part, where that is more than is described as a rule
 	Background bool          // whether goroutines of the user's may outlast a call
 	Fuel       int64         // how many calls of Hit a program may make, and its bytes of stack
-	Patience   time.Duration // and how long it may take
+	Timeout    time.Duration // and how long it may take
 	Vars       []string      // the package variables to watch
 	Output     bool          // whether to watch the standard output
 	Waits      bool          // whether the code may take time without using the processor
@@ -104,10 +104,10 @@ type Request struct {
 	Jitter     bool          // whether to pause now and then, which shows up a dependence on timing
 }
 
-// An Outcome is what a program did.
-type Outcome struct {
-	Events  []Event
-	Reached []uint32 // sites, each shifted left by 3 and joined with the magnitude of its count
+// An Trace is what a program did.
+type Trace struct {
+	Events   []Event
+	Features []uint32 // sites, each shifted left by 3 and joined with the magnitude of its count
 	// Mismatches are the first few pairs of strings that it compared, and found unequal.
 	Mismatches [][2]string
 	// Took leaves out the time that other processes had the processor, unless Request.Waits.
@@ -118,11 +118,11 @@ type Outcome struct {
 
 // An Event is one call of the user's code.
 type Event struct {
-	ID, Op int
-	Panic  Panic
-	Text   string  // of the panic
-	Seen   []Sight // the results, and whatever else is new or changed
-	Shares []Share
+	ID, Op   int
+	Panic    Panic
+	Text     string        // of the panic
+	Observed []Observation // the results, and whatever else is new or changed
+	Shares   []Share
 }
 
 // A Share is a part of a result that a caller can write to, and that something else refers to.
@@ -130,7 +130,7 @@ type Share struct {
 	With Sharer
 	// Expr is the part, and Other the other part or variable, as Go expressions.
 	Expr, Other string
-	Shape       string // Expr without its indices, and the same in every call
+	Pattern     string // Expr without its indices, and the same in every call
 	Spare       bool   // whether only spare capacity is shared
 }
 
@@ -157,8 +157,8 @@ const (
 	OwnPanic
 )
 
-// A Sight is the state of one variable after a call.
-type Sight struct {
+// A Observation is the state of one variable after a call.
+type Observation struct {
 	Name  string // from ArgName or ResultName, a package variable, Calls or Output
 	Text  string // for people
 	Facts []Fact

@@ -11,21 +11,21 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// uses is what one declaration mentions.
-type uses struct {
-	objects   []types.Object // at the top of any package, and methods
-	keys      map[Key]bool   // of those
-	called    []types.Object // the functions and variables that it calls outright, and not from a closure
-	invoked   []string       // the methods that it calls through interfaces
-	written   map[Key]bool   // the package variables that it may change
-	lent      map[Key]bool   // and those that it hands to a function
-	pointed   map[Key]bool   // the types that it mentions only as *T
-	read, set map[Field]bool
-	constants []constant.Value
-	asked     []string // the headers, parameters and path values that it asks a request for
-	traits    Traits
-	capacity  bool   // whether it calls cap
-	trick     string // what it does that no walk can follow
+// summary is what one declaration mentions.
+type summary struct {
+	objects       []types.Object // at the top of any package, and methods
+	keys          map[Key]bool   // of those
+	called        []types.Object // the functions and variables that it calls outright, and not from a closure
+	invoked       []string       // the methods that it calls through interfaces
+	written       map[Key]bool   // the package variables that it may change
+	passed        map[Key]bool   // and those that it hands to a function
+	onlyByPointer map[Key]bool   // the types that it mentions only as *T
+	read, set     map[Field]bool
+	constants     []constant.Value
+	requestKeys   []string // the headers, parameters and path values that it asks a request for
+	traits        Traits
+	callsCap      bool   // whether it calls cap
+	unanalysable  string // what it does that no walk can follow
 }
 
 // A Field is one of a named struct type.
@@ -34,38 +34,38 @@ type Field struct {
 	Name string
 }
 
-func (d *Decl) mentions() *uses {
-	if d.uses == nil {
-		d.uses = &uses{keys: map[Key]bool{}, written: map[Key]bool{}, lent: map[Key]bool{}, pointed: map[Key]bool{}, read: map[Field]bool{}, set: map[Field]bool{}}
+func (d *Decl) summary() *summary {
+	if d.cachedSummary == nil {
+		d.cachedSummary = &summary{keys: map[Key]bool{}, written: map[Key]bool{}, passed: map[Key]bool{}, onlyByPointer: map[Key]bool{}, read: map[Field]bool{}, set: map[Field]bool{}}
 		if fn := d.Func(); fn != nil && fn.Body == nil {
-			d.uses.trick = "assembly or linked code (" + d.Package.Name + "." + d.Name + ")"
+			d.cachedSummary.unanalysable = "assembly or linked code (" + d.Package.Name + "." + d.Name + ")"
 		}
 		ast.PreorderStack(d.Node, nil, func(n ast.Node, stack []ast.Node) bool {
-			d.uses.visit(d.Package.TypesInfo, n, stack)
+			d.cachedSummary.visit(d.Package.TypesInfo, n, stack)
 			return true
 		})
 	}
-	return d.uses
+	return d.cachedSummary
 }
 
 // Mentions reports whether the declaration names another.
-func (d *Decl) Mentions(key Key) bool { return d.mentions().keys[key] }
+func (d *Decl) Mentions(key Key) bool { return d.summary().keys[key] }
 
-// TellsCapacity reports whether a function is an accessor of spare room, which
+// ReturnsCapacity reports whether a function is an accessor of spare room, which
 // optimisations are free to change.
-func (d *Decl) TellsCapacity() bool {
+func (d *Decl) ReturnsCapacity() bool {
 	sig, ok := d.Object.Type().(*types.Signature)
 	return ok && sig.Params().Len() == 0 && sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Typ[types.Int] &&
-		(d.mentions().capacity || strings.HasPrefix(d.Object.Name(), "Cap"))
+		(d.summary().callsCap || strings.HasPrefix(d.Object.Name(), "Cap"))
 }
 
 // Constants returns the values of the constant expressions in the declaration.
-func (d *Decl) Constants() []constant.Value { return d.mentions().constants }
+func (d *Decl) Constants() []constant.Value { return d.summary().constants }
 
 // RequestKeys returns the names that the declaration looks up in an HTTP request.
-func (d *Decl) RequestKeys() []string { return d.mentions().asked }
+func (d *Decl) RequestKeys() []string { return d.summary().requestKeys }
 
-func (u *uses) visit(info *types.Info, n ast.Node, stack []ast.Node) {
+func (u *summary) visit(info *types.Info, n ast.Node, stack []ast.Node) {
 	if expr, ok := n.(ast.Expr); ok && info.Types[expr].Value != nil {
 		u.constants = append(u.constants, info.Types[expr].Value)
 	}
@@ -88,7 +88,7 @@ func (u *uses) visit(info *types.Info, n ast.Node, stack []ast.Node) {
 	}
 }
 
-func (u *uses) visitCall(info *types.Info, call *ast.CallExpr, stack []ast.Node) {
+func (u *summary) visitCall(info *types.Info, call *ast.CallExpr, stack []ast.Node) {
 	callee := typeutil.Callee(info, call)
 	key, declared := KeyOf(callee)
 	if _, isType := callee.(*types.TypeName); declared && !isType && !inLaterClosure(stack) {
@@ -99,21 +99,21 @@ func (u *uses) visitCall(info *types.Info, call *ast.CallExpr, stack []ast.Node)
 	}
 	arg := info.Types[call.Args[0]]
 	if arg.Value != nil && arg.Value.Kind() == constant.String && listed(readsRequest, key) {
-		u.asked = append(u.asked, constant.StringVal(arg.Value))
+		u.requestKeys = append(u.requestKeys, constant.StringVal(arg.Value))
 	}
 	if info.Types[call.Fun].IsType() && types.Identical(arg.Type, types.Typ[types.UnsafePointer]) && holdsCode(info.TypeOf(call)) {
-		u.trick = "a function or interface made from an unsafe.Pointer"
+		u.unanalysable = "a function or interface made from an unsafe.Pointer"
 	}
 }
 
-func (u *uses) visitName(info *types.Info, id *ast.Ident, stack []ast.Node) {
+func (u *summary) visitName(info *types.Info, id *ast.Ident, stack []ast.Node) {
 	obj := info.Uses[id]
 	key, ok := KeyOf(obj)
 	if !ok {
 		if _, isMethod := obj.(*types.Func); isMethod {
 			u.invoked = append(u.invoked, id.Name)
 		} else if obj == types.Universe.Lookup("cap") {
-			u.capacity = true
+			u.callsCap = true
 		}
 		return
 	}
@@ -122,16 +122,16 @@ func (u *uses) visitName(info *types.Info, id *ast.Ident, stack []ast.Node) {
 		expr, stack = selector, stack[:len(stack)-1]
 	}
 	_, starred := stack[len(stack)-1].(*ast.StarExpr)
-	if u.pointed[key] = starred && (u.pointed[key] || !u.keys[key]); !u.keys[key] {
+	if u.onlyByPointer[key] = starred && (u.onlyByPointer[key] || !u.keys[key]); !u.keys[key] {
 		u.keys[key], u.objects = true, append(u.objects, obj)
 	}
 	if _, ok := obj.(*types.Var); ok {
 		changed, _ := access(info, expr, stack)
 		call, isArgument := stack[len(stack)-1].(*ast.CallExpr)
-		u.written[key], u.lent[key] = u.written[key] || changed, u.lent[key] || isArgument && call.Fun != expr && isReference(obj.Type())
+		u.written[key], u.passed[key] = u.written[key] || changed, u.passed[key] || isArgument && call.Fun != expr && isReference(obj.Type())
 	}
 	if strings.HasPrefix(id.Name, "_Cfunc_") || strings.HasPrefix(id.Name, "_C2func_") {
-		u.trick = "C code"
+		u.unanalysable = "C code"
 	}
 }
 

@@ -17,10 +17,10 @@ func (p *Package) initialisers() []*Decl {
 }
 
 // initialisersThat returns those that run code which passes a test, in the packages read so far.
-func (v *Version) initialisersThat(test func(*uses) bool) (found []*Decl) {
+func (v *Version) initialisersThat(test func(*summary) bool) (found []*Decl) {
 	for _, path := range slices.Sorted(maps.Keys(v.packages)) {
 		for _, d := range v.packages[path].initialisers() {
-			if slices.ContainsFunc(v.runBy(d), func(run *Decl) bool { return test(run.mentions()) }) {
+			if slices.ContainsFunc(v.directCallees(d), func(run *Decl) bool { return test(run.summary()) }) {
 				found = append(found, d)
 			}
 		}
@@ -28,15 +28,15 @@ func (v *Version) initialisersThat(test func(*uses) bool) (found []*Decl) {
 	return found
 }
 
-// runBy returns a declaration and the functions that it calls outright, in the user's
+// directCallees returns a declaration and the functions that it calls outright, in the user's
 // packages and those read so far.
-func (v *Version) runBy(root *Decl) []*Decl {
-	if root.runs != nil && root.runsIn == len(v.packages) {
-		return root.runs
+func (v *Version) directCallees(root *Decl) []*Decl {
+	if root.callees != nil && root.calleesAt == len(v.packages) {
+		return root.callees
 	}
 	all, seen := []*Decl{root}, map[*Decl]bool{root: true}
 	for i := 0; i < len(all); i++ {
-		for _, callee := range all[i].mentions().called {
+		for _, callee := range all[i].summary().called {
 			if key, _ := KeyOf(callee); v.IsOwn(key.Path) || v.packages[key.Path] != nil {
 				if d := bodyOf(v.Decl(key)); d != nil && !seen[d] {
 					all, seen[d] = append(all, d), true
@@ -44,7 +44,7 @@ func (v *Version) runBy(root *Decl) []*Decl {
 			}
 		}
 	}
-	root.runs, root.runsIn = all, len(v.packages)
+	root.callees, root.calleesAt = all, len(v.packages)
 	return all
 }
 
@@ -56,8 +56,8 @@ func bodyOf(d *Decl) *Decl {
 	if d.body == nil {
 		// Its closures now count as called, and so do the functions that it names.
 		body := *d
-		body.uses = new(*d.mentions())
-		body.uses.called = slices.DeleteFunc(slices.Clone(body.uses.objects), func(obj types.Object) bool {
+		body.cachedSummary = new(*d.summary())
+		body.cachedSummary.called = slices.DeleteFunc(slices.Clone(body.cachedSummary.objects), func(obj types.Object) bool {
 			_, isFunction := obj.Type().Underlying().(*types.Signature)
 			return !isFunction
 		})
@@ -67,7 +67,7 @@ func bodyOf(d *Decl) *Decl {
 }
 
 // callOf returns the first function that is called outright and is on a list, if any.
-func (u *uses) callOf(list string) types.Object {
+func (u *summary) callOf(list string) types.Object {
 	for _, callee := range u.called {
 		if key, _ := KeyOf(callee); listed(list, key) {
 			return callee
@@ -76,20 +76,20 @@ func (u *uses) callOf(list string) types.Object {
 	return nil
 }
 
-// RunsAtStart reports whether loading its package calls a function.
-func (p *Pair) RunsAtStart(d *Decl) bool {
-	return slices.ContainsFunc(d.Package.initialisers(), func(initialiser *Decl) bool { return slices.Contains(p.New.runBy(initialiser), d) })
+// RunsAtInit reports whether loading its package calls a function.
+func (p *Pair) RunsAtInit(d *Decl) bool {
+	return slices.ContainsFunc(d.Package.initialisers(), func(initialiser *Decl) bool { return slices.Contains(p.New.directCallees(initialiser), d) })
 }
 
-// StartHazard returns a call by which merely loading a package changes files, dials or
+// InitHazard returns a call by which merely loading a package changes files, dials or
 // starts a process, or "". Initialisers get no generated input and run under `go test`
 // too, but a comparison runs them many times. It follows only direct calls: the kernel stops
 // what it misses, and where that cannot, [Version.StartReach] is needed.
-func (v *Version) StartHazard(path string) string {
+func (v *Version) InitHazard(path string) string {
 	for _, pkg := range v.systemImports(path) {
 		for _, initialiser := range pkg.initialisers() {
-			for _, d := range v.runBy(initialiser) {
-				if callee := d.mentions().callOf(changesSystem); callee != nil {
+			for _, d := range v.directCallees(initialiser) {
+				if callee := d.summary().callOf(changesSystem); callee != nil {
 					key, _ := KeyOf(callee)
 					return callee.Pkg().Name() + "." + key.Name + " (in " + pkg.ID + ")"
 				}

@@ -18,8 +18,8 @@ var (
 	bytesType = types.NewSlice(types.Typ[types.Byte])
 )
 
-// probed lists the interfaces of the standard library whose methods are called on results.
-var probed = []string{"net/http.Handler", "*net/http.ServeMux", "fmt.Stringer"}
+// stdResultTypes lists the interfaces of the standard library whose methods are called on results.
+var stdResultTypes = []string{"net/http.Handler", "*net/http.ServeMux", "fmt.Stringer"}
 
 const requestSupport = `// whetRequest makes a request that also has a header, and a path value, of a name.
 func whetRequest(method, target, name, value, body string) *‹net/http›.Request {
@@ -67,8 +67,8 @@ var (
 	}}
 )
 
-// stock holds the recipes by type. The first of each is the simplest.
-var stock = map[string][]recipe{
+// stdRecipes holds the recipes by type. The first of each is the simplest.
+var stdRecipes = map[string][]recipe{
 	"error":                     {{params: "s", template: "‹errors›.New($0)"}, {template: "‹io›.EOF"}, {template: `‹fmt›.Errorf("read: %w", ‹io›.EOF)`}},
 	"io.Reader":                 readers,
 	"io.ReadCloser":             {{params: "s", template: "‹io›.NopCloser(‹strings›.NewReader($0))"}},
@@ -111,17 +111,17 @@ var stock = map[string][]recipe{
 	"net/http.HandlerFunc":      handler,
 }
 
-func (c *Catalog) stockMakers(s *shape) (ops []*Op) {
+func (c *Catalog) stdMakers(s *shape) (ops []*Op) {
 	if iface, ok := s.typ.Underlying().(*types.Interface); ok && iface.Empty() {
-		return c.anything(s)
+		return c.anyMakers(s)
 	}
 	text := types.Typ[types.String]
 	letters := map[rune]*shape{
 		's': c.shapeOf(text), 'n': c.shapeOf(types.Typ[types.Int64]), 'u': c.shapeOf(types.Typ[types.Uint8]),
-		'm': {kind: textKind, typ: text, name: "string", dialect: httpMethod}, 't': {kind: textKind, typ: text, name: "string", dialect: httpTarget},
-		'k': {kind: textKind, typ: text, name: "string", dialect: requestKey},
+		'm': {kind: textKind, typ: text, name: "string", format: httpMethod}, 't': {kind: textKind, typ: text, name: "string", format: httpTarget},
+		'k': {kind: textKind, typ: text, name: "string", format: requestKey},
 	}
-	for _, r := range stock[s.typ.String()] {
+	for _, r := range stdRecipes[s.typ.String()] {
 		op := Op{template: r.template, brief: r.brief, support: r.support, Failing: r.failing, results: []types.Type{s.typ}}
 		for _, letter := range r.params {
 			op.params = append(op.params, param{shape: letters[letter]})
@@ -131,8 +131,8 @@ func (c *Catalog) stockMakers(s *shape) (ops []*Op) {
 	return ops
 }
 
-// anything returns the makers of an empty interface: what JSON decodes to, and other common types.
-func (c *Catalog) anything(s *shape) (ops []*Op) {
+// anyMakers returns the makers of an empty interface: what JSON decodes to, and other common types.
+func (c *Catalog) anyMakers(s *shape) (ops []*Op) {
 	text := types.Typ[types.String]
 	for _, t := range []types.Type{
 		types.Typ[types.Int], text, types.Typ[types.Float64], types.Typ[types.Bool], types.Typ[types.Int64], types.Typ[types.Uint8], types.Typ[types.Uint64],

@@ -15,7 +15,7 @@ import (
 // maxShown bounds a value in a message, in bytes. The test has it whole.
 const maxShown, maxInput = 160, 600
 
-func (t *trial) describeAll(divergences []*divergence) (all []*Difference) {
+func (t *fuzzTarget) describeAll(divergences []*divergence) (all []*Difference) {
 	for _, d := range divergences {
 		all = append(all, t.difference(d))
 	}
@@ -28,15 +28,15 @@ func (t *trial) describeAll(divergences []*divergence) (all []*Difference) {
 }
 
 func (d *divergence) example() input.Example {
-	e := input.Example{Program: d.program, Subject: d.sights[before].Name, Fact: d.facts[before], Share: d.share, Repeats: d.sometimes}
+	e := input.Example{Program: d.program, Variable: d.observations[oldSide].Name, Fact: d.facts[oldSide], Share: d.share, Intermittent: d.intermittent}
 	for _, call := range d.calls() {
 		e.Ran, e.Panic, e.Text = append(e.Ran, call.ID), call.Panic, call.Text
 	}
 	return e
 }
 
-func (t *trial) test(d *divergence, claim string) string {
-	if d.share != nil && d.share.With == probe.WithState && !t.pair.Alike(code.Key{Path: t.path, Name: d.share.Other}) {
+func (t *fuzzTarget) test(d *divergence, claim string) string {
+	if d.share != nil && d.share.With == probe.WithState && !t.pair.SameType(code.Key{Path: t.path, Name: d.share.Other}) {
 		return ""
 	}
 	if d.share != nil && d.share.With == probe.WithCallback {
@@ -47,22 +47,22 @@ func (t *trial) test(d *divergence, claim string) string {
 	return t.catalog.Test(testName(t.decl.Name), e)
 }
 
-func (t *trial) difference(d *divergence) *Difference {
+func (t *fuzzTarget) difference(d *divergence) *Difference {
 	diff := &Difference{Kind: d.kind, Test: t.test(d, "KeepsBehaviour")}
 	if d.share != nil {
 		line, names := t.catalog.Line(d.example(), d.share.Expr, d.share.Other)
 		gives := sharingWords(d.share, names[0], names[1])
-		diff.Input, diff.Old, diff.New = excerpt(line, 0, maxInput), gives[before], gives[after]
+		diff.Input, diff.Old, diff.New = excerpt(line, 0, maxInput), gives[oldSide], gives[newSide]
 	} else {
-		line, names := t.catalog.Line(d.example(), d.sights[before].Name, d.facts[before].Expr)
-		gives := [2]string{d.gives(before, names[0]), d.gives(after, names[0])}
-		common := commonPrefix(gives[before], gives[after])
-		diff.Input, diff.Old, diff.New = excerpt(line, 0, maxInput), excerpt(gives[before], common, maxShown), excerpt(gives[after], common, maxShown)
-		if isCut := max(len(gives[before]), len(gives[after])) > maxShown; isCut && !d.isFailure() {
-			diff.Where = where(names[1], d.facts[before].Value, d.facts[after].Value)
+		line, names := t.catalog.Line(d.example(), d.observations[oldSide].Name, d.facts[oldSide].Expr)
+		gives := [2]string{d.gives(oldSide, names[0]), d.gives(newSide, names[0])}
+		common := commonPrefix(gives[oldSide], gives[newSide])
+		diff.Input, diff.Old, diff.New = excerpt(line, 0, maxInput), excerpt(gives[oldSide], common, maxShown), excerpt(gives[newSide], common, maxShown)
+		if isCut := max(len(gives[oldSide]), len(gives[newSide])) > maxShown; isCut && !d.isFailure() {
+			diff.Where = where(names[1], d.facts[oldSide].Value, d.facts[newSide].Value)
 		}
 	}
-	if d.sometimes {
+	if d.intermittent {
 		diff.New += " on some runs"
 	}
 	return diff
@@ -111,7 +111,7 @@ func (d *divergence) gives(side int, subject string) string {
 	case r.end != returned:
 		return "no answer: it does not return"
 	}
-	event, sight := r.Events[len(d.calls())-1], d.sights[side]
+	event, sight := r.Events[len(d.calls())-1], d.observations[side]
 	switch {
 	case event.Panic != probe.NoPanic:
 		return "a panic: " + oneLine(strings.TrimPrefix(event.Text, "runtime error: "))
@@ -123,7 +123,7 @@ func (d *divergence) gives(side int, subject string) string {
 		return subject + " = " + sight.Text + " afterwards"
 	}
 	var results []string
-	for _, s := range event.Seen {
+	for _, s := range event.Observed {
 		if isResultOf(event.ID, s.Name) {
 			results = append(results, s.Text)
 		}

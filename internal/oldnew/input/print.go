@@ -19,7 +19,7 @@ type printer struct {
 	brief      bool
 	ran        []int // the IDs of the calls to print
 	allRan     bool
-	subject    string
+	variable   string
 	sharers    []string // the variables that share memory
 	statements []statement
 	hints      map[string]string // what to call each variable
@@ -60,7 +60,7 @@ func (p *printer) value(v probe.Value, at param) string {
 			p.call(next, receiver)
 		}
 	}
-	if held := probe.ArgName(v.ID); held == p.subject || slices.Contains(p.sharers, held) {
+	if held := probe.ArgName(v.ID); held == p.variable || slices.Contains(p.sharers, held) {
 		if expr == "nil" {
 			expr = "(" + at.shape.name + ")(nil)"
 		}
@@ -72,7 +72,7 @@ func (p *printer) value(v probe.Value, at param) string {
 // latestFit names the result that a call with [probe.Value.OnResult] gets, if any.
 func (p *printer) latestFit(earlier []probe.Value, call probe.Value) string {
 	for _, v := range slices.Backward(earlier) {
-		result, receiver := p.Op(v.Op).result, p.Op(call.Op).receiver
+		result, receiver := p.Op(v.Op).result, p.Op(call.Op).receiverType
 		if result != nil && v.Times == 0 && p.didRun(v) && (result.name == receiver || "*"+result.name == receiver) {
 			if call.Back--; call.Back < 0 {
 				return probe.ResultName(v.ID, 0)
@@ -240,7 +240,7 @@ func (p *printer) fake(v probe.Value, s *shape, items []string) string {
 		}
 	}
 	text := "‹fmt›.Sprintln(" + strings.Join(read, ", ") + ")"
-	if fake&probe.FakeLogs != 0 && p.subject == probe.Calls {
+	if fake&probe.FakeLogs != 0 && p.variable == probe.Calls {
 		body = append(body, fmt.Sprintf("%s = append(%[1]s, %s)", probe.Calls, text))
 	}
 	var rows []string
