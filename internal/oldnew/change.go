@@ -9,13 +9,18 @@ import (
 	"github.com/whet/whet/internal/oldnew/input"
 )
 
-// These bound the callers that are run for one function, and those that are looked at.
-const maxCallers, maxVisited = 3, 24
+const (
+	// maxCallers bounds the public callers that are fuzzed for one function, and likewise the
+	// private ones, as each takes a slice of the budget.
+	maxCallers = 3
+	// maxVisited bounds the callers that are looked at, as each has to be planned.
+	maxVisited = 24
+)
 
-// A changedFunc is a changed function, and the trials that can speak for it.
+// A changedFunc is an entry of the report, with the fuzz targets that can speak for it.
 type changedFunc struct {
 	*testedPackage
-	decl    *code.Decl // nil where the package could not be read
+	decl    *code.Decl // nil if the entry stands for a whole package that cannot be compared
 	direct  *fuzzTarget
 	callers []*fuzzTarget
 }
@@ -23,8 +28,9 @@ type changedFunc struct {
 func (tp *testedPackage) newChangedFunc(d *code.Decl) *changedFunc {
 	c := &changedFunc{testedPackage: tp, decl: d, direct: tp.targetOf(d)}
 	c.direct.wanted = true
+	mayNeedCallers := c.direct.skipReason != "" || !isPublic(d)
 	// The callers of a function that may do harm may do it too.
-	if !c.direct.needsUnsafe && (c.direct.skipReason != "" || !isPublic(d)) {
+	if mayNeedCallers && !c.direct.needsUnsafe {
 		c.callers = tp.callersOf(d)
 	}
 	for _, t := range c.callers {
@@ -33,12 +39,14 @@ func (tp *testedPackage) newChangedFunc(d *code.Decl) *changedFunc {
 	return c
 }
 
-// callersOf returns the trials of the nearest public callers, or else of the farthest private ones.
+// callersOf goes up the call graph breadth first. It returns the targets of the nearest public
+// callers, and then of the farthest private ones, which are the closest to real use.
 func (tp *testedPackage) callersOf(d *code.Decl) []*fuzzTarget {
 	var public, private []*fuzzTarget
 	queue := []*code.Decl{d}
 	for i := 0; i < min(len(queue), maxVisited) && len(public) < maxCallers; i++ {
-		if t := tp.targetOf(queue[i]); i > 0 && t.skipReason == "" {
+		t := tp.targetOf(queue[i])
+		if i > 0 && t.skipReason == "" {
 			if isPublic(t.decl) {
 				public = append(public, t)
 				continue
@@ -49,7 +57,8 @@ func (tp *testedPackage) callersOf(d *code.Decl) []*fuzzTarget {
 	}
 	// A private caller adds nothing where a public one leads to it.
 	private = slices.DeleteFunc(private, func(t *fuzzTarget) bool {
-		return !tp.pair.Edited(t.decl.Key) && slices.ContainsFunc(public, func(p *fuzzTarget) bool { return p.funcReach[newSide].Has(t.decl.Key) })
+		leadsToIt := func(p *fuzzTarget) bool { return p.funcReach[newSide].Has(t.decl.Key) }
+		return !tp.pair.Edited(t.decl.Key) && slices.ContainsFunc(public, leadsToIt)
 	})
 	return append(public, private[:min(len(private), maxCallers)]...)
 }
@@ -64,7 +73,10 @@ func (c *changedFunc) directTargets() []*fuzzTarget {
 // callerTargets returns the callers if the function alone was not shown to be the same,
 // and tells them the values that it differed on.
 func (c *changedFunc) callerTargets() []*fuzzTarget {
-	if c.decl == nil || c.sameIn(c.direct) && !c.direct.setDifferenceAside() {
+	if c.decl == nil {
+		return nil
+	}
+	if c.sameIn(c.direct) && !c.direct.setDifferenceAside() {
 		return nil
 	}
 	if d := cmp.Or(c.direct.worst, c.direct.unlikely, c.direct.onRawLiteral); d != nil {

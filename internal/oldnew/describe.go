@@ -12,34 +12,46 @@ import (
 	"github.com/whet/whet/internal/oldnew/probe"
 )
 
-// maxShown bounds a value in a message, in bytes. The test has it whole.
-const maxShown, maxInput = 160, 600
+// These keep a message to a few lines, in bytes. The printed test has everything whole.
+const (
+	maxShown = 160 // of a value
+	maxInput = 600 // of the input
+)
 
+// describeAll puts one or more divergences of different kinds into words.
 func (t *fuzzTarget) describeAll(divergences []*divergence) (all []*Difference) {
 	for _, d := range divergences {
 		all = append(all, t.difference(d))
 	}
 	// Several tests may be pasted into one package, and so need different names.
+	claims := map[Kind]string{Value: "KeepsValues", Sharing: "SharesNoMemory", Emptiness: "KeepsNilAndEmptyApart"}
 	for i, diff := range all[1:] {
-		claim := map[Kind]string{Value: "KeepsValues", Sharing: "SharesNoMemory", Emptiness: "KeepsNilAndEmptyApart"}[diff.Kind]
-		diff.Test = t.test(divergences[i+1], claim)
+		diff.Test = t.test(divergences[i+1], claims[diff.Kind])
 	}
 	return all
 }
 
 func (d *divergence) example() input.Example {
-	e := input.Example{Program: d.program, Variable: d.observations[oldSide].Name, Fact: d.facts[oldSide], Share: d.share, Intermittent: d.intermittent}
+	e := input.Example{
+		Program:      d.program,
+		Variable:     d.observations[oldSide].Name,
+		Fact:         d.facts[oldSide],
+		Share:        d.share,
+		Intermittent: d.intermittent,
+	}
 	for _, call := range d.calls() {
-		e.Ran, e.Panic, e.Text = append(e.Ran, call.ID), call.Panic, call.Text
+		e.Ran = append(e.Ran, call.ID)
+		e.Panic, e.Text = call.Panic, call.Text // those of the last call stay
 	}
 	return e
 }
 
+// test returns a test file whose name ends in claim, or "" if no test can show the divergence.
 func (t *fuzzTarget) test(d *divergence, claim string) string {
-	if d.share != nil && d.share.With == probe.WithState && !t.pair.SameType(code.Key{Path: t.path, Name: d.share.Other}) {
-		return ""
+	if d.sharesWith(probe.WithState) && !t.pair.SameType(code.Key{Path: t.path, Name: d.share.Other}) {
+		return "" // it would not compile with the old version
 	}
-	if d.share != nil && d.share.With == probe.WithCallback {
+	if d.sharesWith(probe.WithCallback) {
 		return "" // a printed fake keeps only the text of its arguments
 	}
 	e := d.example()
@@ -47,6 +59,7 @@ func (t *fuzzTarget) test(d *divergence, claim string) string {
 	return t.catalog.Test(testName(t.decl.Name), e)
 }
 
+// difference puts a divergence into words. Long values are cut around the place where they part.
 func (t *fuzzTarget) difference(d *divergence) *Difference {
 	diff := &Difference{Kind: d.kind, Test: t.test(d, "KeepsBehaviour")}
 	if d.share != nil {
@@ -57,8 +70,11 @@ func (t *fuzzTarget) difference(d *divergence) *Difference {
 		line, names := t.catalog.Line(d.example(), d.observations[oldSide].Name, d.facts[oldSide].Expr)
 		gives := [2]string{d.gives(oldSide, names[0]), d.gives(newSide, names[0])}
 		common := commonPrefix(gives[oldSide], gives[newSide])
-		diff.Input, diff.Old, diff.New = excerpt(line, 0, maxInput), excerpt(gives[oldSide], common, maxShown), excerpt(gives[newSide], common, maxShown)
-		if isCut := max(len(gives[oldSide]), len(gives[newSide])) > maxShown; isCut && !d.isFailure() {
+		diff.Input = excerpt(line, 0, maxInput)
+		diff.Old = excerpt(gives[oldSide], common, maxShown)
+		diff.New = excerpt(gives[newSide], common, maxShown)
+		isCut := max(len(gives[oldSide]), len(gives[newSide])) > maxShown
+		if isCut && !d.isFailure() {
 			diff.Where = where(names[1], d.facts[oldSide].Value, d.facts[newSide].Value)
 		}
 	}
@@ -100,8 +116,8 @@ func spellShort(value string) string {
 	return strconv.Quote(value)
 }
 
-// gives words what one side did at the divergence.
-func (d *divergence) gives(side int, subject string) string {
+// gives says what one side did at the divergence. variable is the example's name for what differs.
+func (d *divergence) gives(side int, variable string) string {
 	r := d.runs[side]
 	switch {
 	case r.end == crashed:
@@ -111,20 +127,20 @@ func (d *divergence) gives(side int, subject string) string {
 	case r.end != returned:
 		return "no answer: it does not return"
 	}
-	event, sight := r.Events[len(d.calls())-1], d.observations[side]
+	event, observed := r.Events[len(d.calls())-1], d.observations[side]
 	switch {
 	case event.Panic != probe.NoPanic:
 		return "a panic: " + oneLine(strings.TrimPrefix(event.Text, "runtime error: "))
-	case sight.Name == probe.Output:
-		return "the output " + sight.Text
-	case sight.Name == probe.Calls:
-		return "callbacks with the arguments " + strings.ReplaceAll(sight.Text, `\n"`, `"`)
-	case sight.Name != "" && !isResultOf(event.ID, sight.Name):
-		return subject + " = " + sight.Text + " afterwards"
+	case observed.Name == probe.Output:
+		return "the output " + observed.Text
+	case observed.Name == probe.Calls:
+		return "callbacks with the arguments " + strings.ReplaceAll(observed.Text, `\n"`, `"`)
+	case observed.Name != "" && !probe.IsResultOf(event.ID, observed.Name):
+		return variable + " = " + observed.Text + " afterwards"
 	}
 	var results []string
 	for _, s := range event.Observed {
-		if isResultOf(event.ID, s.Name) {
+		if probe.IsResultOf(event.ID, s.Name) {
 			results = append(results, s.Text)
 		}
 	}
@@ -170,4 +186,33 @@ func testName(function string) (name string) {
 		name += string(unicode.ToUpper(first)) + part[n:]
 	}
 	return name
+}
+
+// sharingWords says what each version gives, from the names that the example has for the two sides.
+func sharingWords(share *probe.Share, result, other string) [2]string {
+	switch share.With {
+	case probe.WithCallback:
+		return [2]string{
+			"its callback other memory each time",
+			"its callback the same memory again, so that it cannot keep what it is given",
+		}
+	case probe.WithReceiver:
+		other = "its receiver " + other
+	case probe.WithState:
+		other = "the package variable " + other
+	}
+	if share.Spare {
+		other += ", through spare capacity that append would write to"
+	}
+	return [2]string{result + " with memory of its own", result + " sharing memory with " + other}
+}
+
+func (t *fuzzTarget) raceDifference() *Difference {
+	line := excerpt(t.catalog.PairLine(t.race.pair), 0, maxInput)
+	d := &Difference{Kind: Race, Input: line, Old: "no data race", New: "a data race", RaceLog: t.race.log}
+	// A write that only probe.Appended shows to the detector would not fail a printed test.
+	if !strings.Contains(t.race.log, code.ProbePath+".Appended") {
+		d.Test = t.catalog.PairTest(testName(t.decl.Name), t.race.pair)
+	}
+	return d
 }

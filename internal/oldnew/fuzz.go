@@ -8,98 +8,142 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whet/whet/internal/oldnew/code"
 	"github.com/whet/whet/internal/oldnew/input"
 	"github.com/whet/whet/internal/oldnew/probe"
 )
 
 const (
+	// batchSize is how many programs are sent at once. The generator learns only between batches.
 	batchSize = 64
-	// A trial may overrun its slice to try the fewest programs. After enough for each second
-	// of its slice it stops, unless it has lately found a new path or has changed lines yet to reach.
-	minPrograms, enoughPerSecond = 1024, 6000
-	// Programs start small and with modest numbers, and grow with each of these.
-	growthInterval = 256
-	// Processes are replaced after this many programs, which bounds what a difference can depend on.
+	// minPrograms are tried even if that overruns the target's slice of the budget, so that a
+	// change of many functions still gives each a fair try.
+	minPrograms = 1024
+	// After enoughPerSecond programs for each second of its slice, a target stops early unless
+	// more are likely to show something. That keeps simple functions from using the whole budget.
+	enoughPerSecond = 6000
+	// If fewer than one program in maxRepetition is distinct, the function has few inputs to try.
+	maxRepetition = 8
+
+	// Lists start short, which gives plain examples. They may be one element longer after each
+	// growthInterval programs, and numbers stay modest until the first of those.
+	growthInterval         = 256
+	firstMaxLen, topMaxLen = 2, 8
+
+	// Processes are replaced after processLifetime programs, which bounds the history that a
+	// divergence can depend on.
 	processLifetime = 1024
-	// These many doubts, or programs that hit a limit, and a trial gives up or backs off.
-	maxInconclusive, maxCostly = 6, 3
+
+	// A target gives up after maxInconclusive divergences that led to no new finding, since each
+	// costs several fresh processes.
+	maxInconclusive = 6
+
+	// A function may loop over a number or allocate by it. So numbers become modest after
+	// maxCostly costly programs, and tiny after maxCostlyModest.
+	maxCostly       = 3
+	maxCostlyModest = 3 * maxCostly
+	// An op is banned once it has been costly more than maxStrikes times without extreme numbers.
+	maxStrikes = 2
 	// A program that ends its process is timed by the wall clock. So that a busy machine does not
-	// give up sooner, a trial tries these many for a first input, and so backs off all the way.
-	minWithoutInput = 4 * maxCostly
+	// give up sooner, a target tries minWithoutInput programs for its first input whatever they
+	// cost, which is enough to back off all the way.
+	minWithoutInput = maxCostlyModest + maxCostly
 
-	// After a difference, the search goes on for other kinds for these many programs, or this long.
-	programsAfterDifference, timeAfterDifference = 512, 300 * time.Millisecond
+	// After a first difference, fuzzing goes on briefly for other kinds.
+	programsAfterDifference = 512
+	timeAfterDifference     = 300 * time.Millisecond
 
-	searchFuel, searchTimeout = 4 << 20, 500 * time.Millisecond
-	slowRun                   = 5 * time.Millisecond
+	// These end a random program early, as such programs are small. One that hits them is tried
+	// again with confirmFuel before it counts as a hang.
+	searchFuel    = 4 << 20
+	searchTimeout = 500 * time.Millisecond
+	// A program that takes slowRun stays out of the corpus, as its mutations would be slow too.
+	slowRun = 5 * time.Millisecond
+	// A program that takes more than costlyRun makes the fuzzer back off.
+	costlyRun = 10 * slowRun
 )
 
-// findings are what a trial found.
+// findings are what fuzzing a target has found.
 type findings struct {
-	inputs     int // distinct programs that both versions ran alike
-	tried      int
+	tried      int             // random programs that were run
+	inputs     int             // distinct programs that called the function, and on which the versions agree
 	failed     int             // programs on which the old version panicked or hit a limit
-	reached    [2]map[int]bool // sites, in runs that returned
-	sawEffects bool            // whether anything could be seen of the calls
-	// corpus has the programs that took a new path, and sized those of a named size that ran alike.
-	corpus, sized []probe.Program
-	// The race detector also gets large ones that took a new path, and some that returned with
-	// unequal results, as all do that hold the time or a random number.
-	large, unequal []probe.Program
-	differences    []*divergence // one of each kind, the worst first
-	// worst is the first of those, doubtful one whose input callers may never pass, and
-	// forged one whose input may break the invariants of a type.
-	worst, unlikely, onRawLiteral *divergence
-	differsOften                  bool // whether found shows on many inputs
-	nondeterministic              bool
-	otherDiffering                string // another function of its programs that differs
-	unreachedSize                 int    // one that only the new code names, and that no program could have
+	reached    [2]map[int]bool // the sites that clean runs passed
+	sawEffects bool            // whether any call gave or changed something that can be compared
+
+	// The versions agree on these programs, and each showed a new feature.
+	corpus []probe.Program // random ones, for mutation and for the race detector
+	sized  []probe.Program // those of a named size up to moderateSize, for the race detector
+	large  []probe.Program // a few larger ones, likewise
+	// unequal has some programs that returned with unequal results, as all do that give the time
+	// or a random number. Without them the race detector would get none for such a function.
+	unequal []probe.Program
+
+	differences  []*divergence // the confirmed ones: one of each kind, the worst first
+	worst        *divergence   // the first of differences, or nil
+	differsOften bool          // whether the versions differ on many inputs; known only if unexported
+
+	// These divergences were confirmed but set aside. The package comment says why.
+	unlikely, onRawLiteral *divergence
+
+	nondeterministic bool   // whether a divergence could not be confirmed
+	otherDiffering   string // another function that differed before this one was called
+	unreachedSize    int    // a size that only the new code names, and that took too long
 
 	race            *race
 	ranConcurrently bool
-	raceObstacle    string
+	raceObstacle    string // why the race detector could not be run
 }
 
 func (r *findings) has(kind Kind) bool {
 	return slices.ContainsFunc(r.differences, func(d *divergence) bool { return d.kind == kind })
 }
 
-// A fuzzer is a trial under way.
+// A fuzzer holds what is needed only while a target is being fuzzed.
 type fuzzer struct {
 	processPair
-	generator         *input.Generator
-	fuel              int64
+	generator *input.Generator
+	fuel      int64 // for each random program
+
+	features    map[[2]uint32]bool // those seen so far, each with its side
+	seen        map[uint64]bool    // the hashes of the programs on which the versions agree
+	seed        maphash.Seed
+	lastNewPath int // the value of tried when the corpus last grew
+
 	sharingCandidates []*divergence
-	features          map[[2]uint32]bool
-	seen              map[uint64]bool
-	seed              maphash.Seed
-	lastNewPath       int // when the corpus last grew
-	// The first difference was found after so many programs, and so long.
-	foundAt      int
-	foundAfter   time.Duration
-	inconclusive int
-	costly       int
-	strikes      map[*input.Op]int // how often each was costly with modest numbers
+	// These are the values of tried and spent when the first difference was found.
+	foundAt    int
+	foundAfter time.Duration
+
+	inconclusive int               // divergences that led to no new finding
+	costly       int               // costly programs since an op was last banned for its cost
+	strikes      map[*input.Op]int // how often each op was costly without extreme numbers
 }
 
+// run fuzzes the target for about its slice of the budget, and fills in its findings.
 func (t *fuzzTarget) run(ctx context.Context, slice time.Duration) error {
 	t.reached = [2]map[int]bool{{}, {}}
-	s := &fuzzer{
-		processPair: processPair{fuzzTarget: t}, generator: input.NewGenerator(t.plan, &t.funcDict, &t.packageDict), fuel: searchFuel,
-		features: map[[2]uint32]bool{}, seen: map[uint64]bool{}, seed: maphash.MakeSeed(), strikes: map[*input.Op]int{},
+	f := &fuzzer{
+		processPair: processPair{fuzzTarget: t},
+		generator:   input.NewGenerator(t.plan, &t.funcDict, &t.packageDict),
+		fuel:        searchFuel,
+		features:    map[[2]uint32]bool{},
+		seen:        map[uint64]bool{},
+		seed:        maphash.MakeSeed(),
+		strikes:     map[*input.Op]int{},
 	}
-	defer s.stop()
-	err := s.explore(ctx, slice)
-	if err == nil && s.tried == 0 && s.onRawLiteral != nil { // a late stage had it start again
-		s.spent = 0
-		err = s.explore(ctx, slice)
+	defer f.stop()
+	err := f.explore(ctx, slice)
+	// A stage after the random programs may have thrown their results away.
+	if err == nil && f.wasRestarted() && f.onRawLiteral != nil {
+		f.spent = 0
+		err = f.explore(ctx, slice)
 	}
 	if err == nil && t.worst != nil && !isPublic(t.decl) {
-		err = s.measureFrequency(ctx)
+		err = f.measureFrequency(ctx)
 	}
 	if failure, ok := errors.AsType[*startError](err); ok {
-		t.skipReason, err = failure.Error(), nil
+		t.skipReason = failure.Error()
+		return nil
 	}
 	return err
 }
@@ -111,13 +155,19 @@ func (f *fuzzer) explore(ctx context.Context, slice time.Duration) error {
 			return err
 		}
 	}
-	if err := f.examineSharing(ctx); err != nil || f.inputs == 0 || f.nondeterministic {
+	if err := f.examineSharing(ctx); err != nil {
 		return err
+	}
+	if f.inputs == 0 || f.nondeterministic {
+		return nil
 	}
 	return f.trySizes(ctx)
 }
 
+// shouldContinue reports whether to try another batch of random programs.
 func (f *fuzzer) shouldContinue(slice time.Duration) bool {
+	// A target may take up to twice its slice where that is likely to pay.
+	overtime := 2 * slice
 	switch {
 	case f.inconclusive >= maxInconclusive:
 		return false
@@ -126,18 +176,20 @@ func (f *fuzzer) shouldContinue(slice time.Duration) bool {
 	case f.inputs == 0 && f.tried < minWithoutInput:
 		return true
 	case f.tried < minPrograms:
-		return f.spent < max(2*slice, time.Second)
-	case f.spent > slice && !f.isUnfinished(slice) || len(f.seen) < f.tried/8: // or there are few inputs to be had
+		return f.spent < max(overtime, time.Second)
+	case len(f.seen) < f.tried/maxRepetition:
 		return false
 	}
-	return f.tried < enoughPerSecond*max(1, int(slice/time.Second)) || f.tried < 2*f.lastNewPath || f.hasUnreached()
+	if f.spent > slice {
+		newPathInLastTwoThirds := f.tried < 3*f.lastNewPath
+		return f.spent < overtime && newPathInLastTwoThirds && f.hasUnreached()
+	}
+	triedEnough := f.tried >= enoughPerSecond*max(1, int(slice/time.Second))
+	newPathInLastHalf := f.tried < 2*f.lastNewPath
+	return !triedEnough || newPathInLastHalf || f.hasUnreached()
 }
 
-// isUnfinished grants more time where changed lines are left, and paths are still being found.
-func (f *fuzzer) isUnfinished(slice time.Duration) bool {
-	return f.spent < 2*slice && f.tried < 3*f.lastNewPath && f.hasUnreached()
-}
-
+// hasUnreached reports whether the function can reach a changed statement that no program has.
 func (f *fuzzer) hasUnreached() bool {
 	for side, sites := range f.sites {
 		for i, site := range sites {
@@ -149,17 +201,21 @@ func (f *fuzzer) hasUnreached() bool {
 	return false
 }
 
+// request asks for runs of programs, with limits that suit their size.
 func (f *fuzzer) request(programs ...probe.Program) probe.Request {
 	if f.namedSize > 0 {
-		return probe.Request{Programs: programs, Fuel: max(f.fuel, sizedFuel, min(fuelPerByte*int64(f.namedSize), confirmFuel)), Timeout: sizedTimeout}
+		linearWork := min(fuelPerByte*int64(f.namedSize), confirmFuel)
+		return probe.Request{Programs: programs, Fuel: max(f.fuel, sizedFuel, linearWork), Timeout: sizedTimeout}
 	}
 	return probe.Request{Programs: programs, Fuel: f.fuel, Timeout: searchTimeout}
 }
 
+// batch generates the next programs, with lists and numbers as large as the function has shown
+// that it can take.
 func (f *fuzzer) batch() (programs []probe.Program) {
-	f.generator.MaxLen = min(2+f.tried/growthInterval, 8)
+	f.generator.MaxLen = min(firstMaxLen+f.tried/growthInterval, topMaxLen)
 	switch {
-	case f.costly >= 3*maxCostly:
+	case f.costly >= maxCostlyModest:
 		f.generator.Scale = input.Tiny
 	case f.costly >= maxCostly || f.tried < growthInterval:
 		f.generator.Scale = input.Modest
@@ -172,112 +228,152 @@ func (f *fuzzer) batch() (programs []probe.Program) {
 	return programs
 }
 
+// runBatch runs one batch, as far as the first divergence that is worth examining.
 func (f *fuzzer) runBatch(ctx context.Context) error {
 	if len(f.history) >= processLifetime {
 		f.stop()
 	}
 	programs := f.batch()
-	runs, err := f.send(ctx, f.request(programs...))
-	history := f.history
-	for i, pair := range runs {
+	batch, err := f.send(ctx, f.request(programs...))
+	batchStart := len(f.history) - len(batch)
+	for i, runs := range batch {
 		f.tried++
-		if pair[oldSide].isCostly() || pair[newSide].isCostly() {
-			f.backOff(pair)
+		if runs[oldSide].isCostly() || runs[newSide].isCostly() {
+			f.backOff(runs)
 		}
-		agreed, d := f.classify(programs[i], pair)
+		agreed, d := f.classify(programs[i], runs)
 		if agreed {
-			f.record(programs[i], pair)
-		} else if isClean(pair) && len(f.unequal) < maxRaceUnequal {
+			f.record(programs[i], runs)
+		} else if isClean(runs) && len(f.unequal) < maxRaceUnequal {
 			f.unequal = append(f.unequal, programs[i])
 		}
 		if d != nil {
 			// The two processes may be out of step from here on.
 			f.stop()
-			return f.examine(ctx, d, history[:len(history)-len(runs)+i])
+			return f.examine(ctx, d, f.history[:batchStart+i])
 		}
 	}
 	return err
 }
 
-// classify reports whether two runs gave the same, and returns a divergence to examine now, if any.
-func (f *fuzzer) classify(program probe.Program, runs [2]run) (agreed bool, news *divergence) {
+// classify reports whether two runs agree, and returns a divergence to examine now, if any.
+// New sharing in a random program counts as agreement until [fuzzer.examineSharing] decides.
+func (f *fuzzer) classify(program probe.Program, runs [2]run) (agreed bool, toExamine *divergence) {
 	agreed = true
 	for _, d := range f.divergences(program, runs) {
-		switch {
-		case d.share != nil && f.namedSize == 0:
+		if d.share != nil && f.namedSize == 0 {
 			f.addSharingCandidate(d)
 			continue
-		case news == nil && !f.has(d.kind) && f.isWorthExamining(d):
-			news = d
 		}
 		agreed = false
+		if toExamine == nil && !f.has(d.kind) && f.isWorthExamining(d) {
+			toExamine = d
+		}
 	}
-	return agreed, news
+	return agreed, toExamine
 }
 
-// backOff answers a program that was costly, with smaller numbers, or else by doing
-// without the call that took the time.
+// isWorthExamining reports whether a divergence could become a better finding than those so far.
+// One that comes before the function is called belongs to another function, whose name it notes.
+func (f *fuzzer) isWorthExamining(d *divergence) bool {
+	if !f.callsTarget(d.calls()) {
+		f.otherDiffering = f.lastCall(d).Key.Name
+		return false
+	}
+	return f.unlikely == nil || !f.isUnlikely(d)
+}
+
+// backOff answers a costly program. [fuzzer.batch] will use smaller numbers, and an op that
+// stays costly with those is banned.
 func (f *fuzzer) backOff(runs [2]run) {
 	f.costly++
 	for _, r := range runs {
-		if r.Slowest != 0 && r.isCostly() && f.generator.Scale != input.Extreme {
-			op := f.catalog.Op(r.Slowest)
-			if f.strikes[op]++; f.strikes[op] > 2 && f.plan.Ban(op) {
-				f.costly = 0
-				return
-			}
+		if r.Slowest == 0 || !r.isCostly() || f.generator.Scale == input.Extreme {
+			continue
+		}
+		op := f.catalog.Op(r.Slowest)
+		f.strikes[op]++
+		if f.strikes[op] > maxStrikes && f.plan.Ban(op) {
+			f.costly = 0
+			return
 		}
 	}
-	// A table that is built on first use costs every first call as much.
+	// A table that is built on first use costs every first call as much, whatever its input.
 	if f.inputs == 0 && runs[oldSide].end == outOfFuel {
 		f.fuel = min(4*f.fuel, confirmFuel)
 	}
 }
 
-// record takes in a program on which the versions agree.
+// record takes in a random program on which the versions agree.
 func (f *fuzzer) record(program probe.Program, runs [2]run) {
 	if !f.seen[f.hash(program)] {
 		f.generator.Learn(program, runs[oldSide].Trace, runs[newSide].Trace)
 	}
-	if isNew := f.tally(program, runs); isNew && runs[oldSide].Took < slowRun {
-		f.corpus, f.lastNewPath = append(f.corpus, program), f.tried
+	hasNewFeature := f.tally(program, runs)
+	if hasNewFeature && runs[oldSide].Took < slowRun {
+		f.corpus = append(f.corpus, program)
+		f.lastNewPath = f.tried
 	}
 }
 
-// tally counts such a program, and reports whether it took a new path.
-func (f *fuzzer) tally(program probe.Program, runs [2]run) (isNew bool) {
-	clean, hash := isClean(runs), f.hash(program)
-	if !clean {
+// tally counts a program on which the versions agree, and adds it to the coverage.
+func (f *fuzzer) tally(program probe.Program, runs [2]run) (hasNewFeature bool) {
+	hash := f.hash(program)
+	isRepeat := f.seen[hash]
+	f.seen[hash] = true
+	f.sawEffects = f.sawEffects || f.showsSomething(runs[oldSide].Events)
+	if !isClean(runs) {
 		f.failed++
-	} else if !f.seen[hash] && f.callsTarget(runs[oldSide].Events) {
+		return false
+	}
+	if !isRepeat && f.callsTarget(runs[oldSide].Events) {
 		f.inputs++
 	}
-	f.seen[hash] = true
 	for side, r := range runs {
 		for _, feature := range r.Features {
-			if key := [2]uint32{uint32(side), feature}; clean && !f.features[key] {
-				f.features[key], f.reached[side][int(feature>>3)], isNew = true, true, true
+			key := [2]uint32{uint32(side), feature}
+			if !f.features[key] {
+				f.features[key] = true
+				f.reached[side][probe.SiteOf(feature)] = true
+				hasNewFeature = true
 			}
 		}
 	}
-	f.sawEffects = f.sawEffects || f.showsSomething(runs[oldSide].Events)
-	return isNew
+	return hasNewFeature
 }
 
-// isClean reports whether both versions finished a program that is a fair input.
+// isClean reports whether both versions finished a program, and the old one had no panic but
+// those that its package raises on purpose.
 func isClean(runs [2]run) bool {
-	return runs[oldSide].end == returned && runs[newSide].end == returned && !panics(runs[oldSide], probe.NilPanic, probe.OtherPanic)
+	bothReturned := runs[oldSide].end == returned && runs[newSide].end == returned
+	return bothReturned && !panics(runs[oldSide], probe.NilPanic, probe.OtherPanic)
 }
 
 func (f *fuzzer) hash(program probe.Program) uint64 {
 	var h maphash.Hash
 	h.SetSeed(f.seed)
 	for v := range input.Walk(program) {
-		maphash.WriteComparable(&h, [...]uint64{v.Bits, uint64(v.Op), uint64(v.Times), uint64(v.Back), uint64(len(v.Items)), uint64(len(v.Then)), uint64(len(v.Text))})
+		maphash.WriteComparable(&h, v.Bits)
+		maphash.WriteComparable(&h, [...]int{v.Op, v.Times, v.Back, len(v.Items), len(v.Then), len(v.Text)})
 		maphash.WriteComparable(&h, [...]bool{v.Nil, v.OnResult})
 		h.WriteString(v.Text)
 	}
 	return h.Sum64()
+}
+
+// measureFrequency notes whether the versions differ on so many inputs, over a quarter of a
+// batch, that fuzzing a caller would not miss it if it mattered there.
+func (f *fuzzer) measureFrequency(ctx context.Context) error {
+	programs := f.batch()
+	batch, err := f.send(ctx, f.request(programs...))
+	differing := 0
+	for i, runs := range batch {
+		if f.diverge(programs[i], runs) != nil {
+			differing++
+		}
+	}
+	f.differsOften = differing > batchSize/4
+	return err
 }
 
 func (t *fuzzTarget) isTarget(e probe.Event) bool { return t.catalog.Op(e.Op).Key == t.decl.Key }
@@ -287,55 +383,20 @@ func (t *fuzzTarget) callsTarget(events []probe.Event) bool {
 }
 
 // showsSomething reports whether the function, or a call after it, gave or changed anything.
+// If none ever does, agreement means nothing.
 func (t *fuzzTarget) showsSomething(events []probe.Event) bool {
 	first := slices.IndexFunc(events, t.isTarget)
 	return first >= 0 && slices.ContainsFunc(events[first:], func(e probe.Event) bool {
-		return e.Panic == probe.OwnPanic || slices.ContainsFunc(e.Observed, func(s probe.Observation) bool {
-			isEffect := s.Name == probe.Calls || s.Name == probe.Output
-			isOpaque := len(s.Facts) == 0 || len(s.Facts) == 1 && (strings.HasPrefix(s.Text, "&") || strings.HasPrefix(s.Text, "a "))
-			return !s.Before && !isOpaque && (!isEffect || len(s.Text) > len(`""`))
-		})
+		return e.Panic == probe.OwnPanic || slices.ContainsFunc(e.Observed, isInformative)
 	})
 }
 
-// isWorthExamining reports whether a divergence is worth the cost of examining it.
-func (f *fuzzer) isWorthExamining(d *divergence) bool {
-	if !f.callsTarget(d.calls()) {
-		f.otherDiffering = f.lastCall(d).Key.Name
-		return false
-	}
-	return f.unlikely == nil || !f.isUnlikely(d)
-}
-
-// isUnlikely reports whether a divergence takes an input that the function may never
-// get, or a use of its result that its callers may never make. The search then goes on for a better one.
-func (t *fuzzTarget) isUnlikely(d *divergence) bool {
-	return panics(d.runs[oldSide], probe.OtherPanic) && d.isFailure() || !isPublic(t.decl) && (d.isFailure() || d.share != nil || t.catalog.HasNegative(d.program))
-}
-
-func (t *fuzzTarget) hasRawLiteral(d *divergence) bool {
-	return t.catalog.Has(d.program, func(op *input.Op) bool { return op.RawLiteral })
-}
-
-// measureFrequency notes whether the versions differ on so many inputs that any use would show it.
-func (f *fuzzer) measureFrequency(ctx context.Context) error {
-	programs, differing := f.batch(), 0
-	runs, err := f.send(ctx, f.request(programs...))
-	for i, pair := range runs {
-		if f.diverge(programs[i], pair) != nil {
-			differing++
-		}
-	}
-	f.differsOften = differing > batchSize/4
-	return err
-}
-
-// passesThrough reports whether either run passed through a function.
-func (t *fuzzTarget) passesThrough(d *divergence, key code.Key) bool {
-	for side, r := range d.runs {
-		if slices.ContainsFunc(r.Features, func(feature uint32) bool { return t.sites[side][feature>>3].Function == key }) {
-			return true
-		}
-	}
-	return false
+// isInformative reports whether an observation could show what a call did.
+func isInformative(o probe.Observation) bool {
+	// Of "a func", or a pointer to a struct with no visible fields, the one fact is that it is not nil.
+	isReference := strings.HasPrefix(o.Text, "&") || strings.HasPrefix(o.Text, "a ")
+	isOpaque := isReference && len(o.Facts) == 1
+	isLog := o.Name == probe.Calls || o.Name == probe.Output
+	isEmptyLog := isLog && len(o.Text) <= len(`""`)
+	return !o.Before && len(o.Facts) > 0 && !isOpaque && !isEmptyLog
 }

@@ -25,7 +25,7 @@ type listing struct {
 }
 
 // load finds the packages with changed functions, and plans how to compare each.
-func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Package, opts Options) (subjects []*testedPackage, _ error) {
+func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Package, opts Options) (tested []*testedPackage, _ error) {
 	var own [2]map[string]*listing
 	err := onBothSides(func(side int) (err error) {
 		own[side], err = list(ctx, trees[side])
@@ -46,14 +46,17 @@ func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Packa
 	}
 	pair := code.NewPair(versions[oldSide], versions[newSide])
 	for _, path := range paths {
-		s := &testedPackage{trees: trees, listings: [2]*listing{own[oldSide][path], own[newSide][path]}, pair: pair, opts: opts, path: path}
-		if s.planTargets(func(path string) bool { return slices.Contains(wanted, path) }); len(s.changes) > 0 {
-			subjects = append(subjects, s)
+		listings := [2]*listing{own[oldSide][path], own[newSide][path]}
+		tp := &testedPackage{trees: trees, listings: listings, pair: pair, opts: opts, path: path}
+		tp.planTargets(func(path string) bool { return slices.Contains(wanted, path) })
+		if len(tp.changes) > 0 {
+			tested = append(tested, tp)
 		}
 	}
-	return subjects, ctx.Err()
+	return tested, ctx.Err()
 }
 
+// list returns the user's packages in one version, by import path.
 func list(ctx context.Context, tree *workspace.Tree) (map[string]*listing, error) {
 	pkgs, err := tree.Own(ctx)
 	if err != nil {
@@ -71,7 +74,8 @@ func list(ctx context.Context, tree *workspace.Tree) (map[string]*listing, error
 				sum.Write(source)
 				l.imports = append(l.imports, importsOf(source)...)
 			}
-			listings[pkg.ImportPath], l.digest = l, [sha256.Size]byte(sum.Sum(nil))
+			l.digest = [sha256.Size]byte(sum.Sum(nil))
+			listings[pkg.ImportPath] = l
 		}
 		return nil
 	})
@@ -90,13 +94,15 @@ func importsOf(source []byte) (paths []string) {
 // affected returns the wanted packages that were edited, or that are the first wanted ones
 // above an edited package.
 func affected(own [2]map[string]*listing, wanted []string) []string {
-	spreads := map[string]bool{} // holds the affected ones
+	// The keys are the affected packages, and a value says whether the importers are affected too.
+	// An edit spreads upward until it meets a wanted package, where it will be reported.
+	spreads := map[string]bool{}
 	for path, l := range own[newSide] {
 		if old := own[oldSide][path]; old == nil || old.digest != l.digest {
 			spreads[path] = true
 		}
 	}
-	for n := 0; n < len(spreads); {
+	for n := 0; n < len(spreads); { // until no more are found
 		n = len(spreads)
 		for path, l := range own[newSide] {
 			if slices.ContainsFunc(l.imports, func(imported string) bool { return spreads[imported] }) {
@@ -107,6 +113,7 @@ func affected(own [2]map[string]*listing, wanted []string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(spreads)), func(path string) bool { return !slices.Contains(wanted, path) })
 }
 
+// loadVersion returns a version that type-checks its packages when they are first needed.
 func loadVersion(ctx context.Context, tree *workspace.Tree, own map[string]*listing, paths []string) (*code.Version, error) {
 	// With nothing to load, the go command would take the working directory.
 	roots := []*workspace.Package{{ImportPath: "errors"}}

@@ -22,28 +22,32 @@ import (
 var probeSource embed.FS
 
 // A testedPackage is a package with changed functions. Each version of it is built once,
-// into a binary that serves all its trials.
+// into a binary that serves all its fuzz targets.
 type testedPackage struct {
 	trees    [2]*workspace.Tree
-	listings [2]*listing // the first is nil for a new package
+	listings [2]*listing // the old one is nil for a new package
 	pair     *code.Pair
 	opts     Options
 	path     string
 
-	changes []*changedFunc
-	catalog *input.Catalog
-	targets map[code.Key]*fuzzTarget
-	// packageSkipReason is why nothing in the package can be run, and hazard what loading it does.
-	packageSkipReason, initHazard string
-	unbuilt                       bool           // whether that is because a version does not compile
-	initReach                     [2]*code.Reach // all that loading it can run, where no kernel confines that
-	packageDict                   input.Dictionary
+	// planTargets fills in these.
+	packageSkipReason string // why nothing in the package can be run, or empty
+	unbuilt           bool   // whether that is because a version does not compile
+	changes           []*changedFunc
+	targets           map[code.Key]*fuzzTarget
+	catalog           *input.Catalog
+	initHazard        string         // a call by which loading the package changes the system, or empty
+	initReach         [2]*code.Reach // all that loading it can run; nil if the kernel confines that
 
-	binaries [2]string
-	harness  [2][]byte
-	sites    [2][]code.Site
+	// build fills in these.
+	packageDict input.Dictionary // the values in all of the package and its tests
+	sites       [2][]code.Site
+	harness     [2][]byte // the source of the generated test file
+	binaries    [2]string
 }
 
+// planTargets finds the changed functions, and plans the targets for each. reported says whether
+// a package's functions are in the report.
 func (tp *testedPackage) planTargets(reported func(path string) bool) {
 	switch oldErr, newErr := tp.pair.Old.Package(tp.path).Err, tp.pair.New.Package(tp.path).Err; {
 	case tp.listings[oldSide] == nil:
@@ -54,7 +58,8 @@ func (tp *testedPackage) planTargets(reported func(path string) bool) {
 		tp.packageSkipReason = "the old code does not compile: " + tp.trees[oldSide].UserText(firstProblem(oldErr.Error()))
 	}
 	if tp.packageSkipReason != "" {
-		tp.changes, tp.unbuilt = []*changedFunc{{testedPackage: tp}}, tp.listings[oldSide] != nil
+		tp.changes = []*changedFunc{{testedPackage: tp}}
+		tp.unbuilt = tp.listings[oldSide] != nil
 		return
 	}
 	changed := tp.pair.Changed(tp.path, reported)
@@ -78,10 +83,13 @@ func (tp *testedPackage) planTargets(reported func(path string) bool) {
 
 // isTrusted reports whether the user vouches for a function.
 func (tp *testedPackage) isTrusted(d *code.Decl) bool {
-	return tp.opts.Unsafe != nil && (tp.opts.Unsafe.MatchString(d.Name) || tp.opts.Unsafe.MatchString(d.Path+"."+d.Name))
+	if tp.opts.Unsafe == nil {
+		return false
+	}
+	return tp.opts.Unsafe.MatchString(d.Name) || tp.opts.Unsafe.MatchString(d.Path+"."+d.Name)
 }
 
-// build links both versions. If either does not compile, no trial can run.
+// build links both versions. If either does not compile, no target can run.
 func (tp *testedPackage) build(ctx context.Context) error {
 	ops, vars := map[*input.Op]bool{}, map[string]bool{}
 	var decls [2][]*code.Decl
@@ -102,7 +110,8 @@ func (tp *testedPackage) build(ctx context.Context) error {
 	var files [2]map[string][]byte
 	for side, v := range tp.pair.Versions() {
 		files[side], tp.sites[side] = tp.pair.Instrument(v, distinct(decls[side]))
-		tp.harness[side] = tp.catalog.Harness(ops, slices.Sorted(maps.Keys(vars)), tp.stateVariables(side), len(tp.sites[side]))
+		watched := slices.Sorted(maps.Keys(vars))
+		tp.harness[side] = tp.catalog.Harness(ops, watched, tp.stateVariables(side), len(tp.sites[side]))
 		if err := tp.fillPackageDict(side); err != nil {
 			return err
 		}
@@ -140,15 +149,17 @@ func (tp *testedPackage) stateVariables(side int) (names []string) {
 	return distinct(names)
 }
 
-func (tp *testedPackage) runnable() (trials []*fuzzTarget) {
+// runnable returns the targets that the binaries must serve, in source order.
+func (tp *testedPackage) runnable() (targets []*fuzzTarget) {
 	for _, d := range tp.pair.New.Package(tp.path).Decls {
 		if t := tp.targets[d.Key]; t != nil && t.skipReason == "" && t.wanted {
-			trials = append(trials, t)
+			targets = append(targets, t)
 		}
 	}
-	return trials
+	return targets
 }
 
+// distinct keeps the first of equal items, in place.
 func distinct[T comparable](list []T) []T {
 	seen := map[T]bool{}
 	return slices.DeleteFunc(list, func(item T) bool {
@@ -183,14 +194,24 @@ func (tp *testedPackage) fillPackageDict(side int) error {
 	return nil
 }
 
+// addProbe adds the probe's source to an overlay, as a package of the standard library. There the
+// user's code can import it with no change to go.mod.
 func addProbe(files map[string][]byte, goroot string) error {
 	names, err := fs.Glob(probeSource, "probe/*.go")
-	for _, name := range names {
-		if err == nil && !strings.HasSuffix(name, "_test.go") {
-			var source []byte
-			source, err = probeSource.ReadFile(name)
-			files[filepath.Join(goroot, "src", code.ProbePath, path.Base(name))] = bytes.Replace(source, []byte("package probe"), []byte("package "+path.Base(code.ProbePath)), 1)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	clause := []byte("package " + path.Base(code.ProbePath))
+	for _, name := range names {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		source, err := probeSource.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		file := filepath.Join(goroot, "src", code.ProbePath, path.Base(name))
+		files[file] = bytes.Replace(source, []byte("package probe"), clause, 1)
+	}
+	return nil
 }

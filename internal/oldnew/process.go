@@ -27,8 +27,13 @@ type run struct {
 	race  string // the detector's report, if that is what ended it
 }
 
-func (r run) isCostly() bool { return r.end != returned && r.end != crashed || r.Took > 10*slowRun }
+// hitLimit reports whether the run used up its fuel, time or memory.
+func (r run) hitLimit() bool { return r.end != returned && r.end != crashed }
 
+func (r run) isCostly() bool { return r.hitLimit() || r.Took > costlyRun }
+
+// An ending says how a run ended. All but returned end the process too. A panic that the probe
+// recovers is an event of a run that returned.
 type ending int
 
 const (
@@ -39,13 +44,13 @@ const (
 	crashed
 )
 
-// A process is one version's probe.
+// A process is one version's binary, which runs the programs that it is sent.
 type process struct {
 	child    *workspace.Child
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	ended    bool
-	used     time.Duration // of the processor, by its last reply
+	used     time.Duration // its processor time at its last reply
 }
 
 // A startError says that a version's package cannot be loaded in an empty folder.
@@ -55,6 +60,7 @@ func (e *startError) Error() string {
 	return "its package does not start outside its tests: " + e.crash
 }
 
+// startProcess starts a binary, and reads past whatever its initialisers print.
 func startProcess(ctx context.Context, tree *workspace.Tree, binary string, opts workspace.ChildOptions) (*process, error) {
 	child, err := tree.StartChild(ctx, binary, opts)
 	if err != nil {
@@ -79,10 +85,13 @@ func (p *process) run(req probe.Request) (runs []run, cost time.Duration) {
 	_ = p.requests.Encode(req) // if the process is gone, its exit says why
 	for range len(req.Programs) + len(req.Pairs) {
 		var r run
-		if start := time.Now(); p.replies.Decode(&r.Trace) != nil {
+		start := time.Now()
+		if err := p.replies.Decode(&r.Trace); err != nil {
 			return append(runs, p.wait()), cost + time.Since(start)
 		}
-		runs, cost, p.used = append(runs, r), cost+max(r.Used-p.used, r.Took), r.Used
+		runs = append(runs, r)
+		cost += max(r.Used-p.used, r.Took)
+		p.used = r.Used
 		silence.Reset(req.Timeout + grace)
 	}
 	return runs, cost
@@ -96,17 +105,19 @@ func (p *process) stop() run {
 	return p.wait()
 }
 
+// wait returns a run that says how the process ended.
 func (p *process) wait() (r run) {
 	p.ended = true
 	defer time.AfterFunc(time.Second, p.child.Kill).Stop()
 	status, crash := p.child.Wait()
 	_, _ = fmt.Sscanf(crash, probe.LimitFormat, &r.Slowest) // only a limit names an op
+	runtimeLackedMemory := strings.HasPrefix(crash, "fatal") && strings.Contains(crash, "memory")
 	switch {
 	case status == raceStatus && p.child.RaceLog() != "":
 		r.end, r.crash, r.race = crashed, "a data race", p.child.RaceLog()
 	case status == probe.ExitFuel || strings.Contains(crash, "stack overflow"):
 		r.end = outOfFuel
-	case status == probe.ExitMemory || strings.Contains(crash, "memory") && strings.HasPrefix(crash, "fatal"):
+	case status == probe.ExitMemory || runtimeLackedMemory:
 		r.end = outOfMemory
 	case status == probe.ExitTime || status < 0:
 		r.end, r.crash = outOfTime, "it was stopped"
@@ -123,14 +134,17 @@ func (p *process) wait() (r run) {
 type processPair struct {
 	*fuzzTarget
 	processes [2]*process
-	history   []probe.Program
+	history   []probe.Program // what the latest processes have run
 }
 
 // send returns the runs of each program, by side. After a program that ends either
 // process it returns early, and the next call starts both afresh.
 func (pp *processPair) send(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
-	req.Vars, req.Output, req.Waits = pp.watched, pp.traits()&code.Prints != 0, pp.traits()&code.Waits != 0
-	req.Size, req.Background = pp.namedSize, pp.traits()&(code.Concurrent|code.Waits) != 0
+	req.Vars = pp.watched
+	req.Size = pp.namedSize
+	req.Output = pp.traits()&code.Prints != 0
+	req.Waits = pp.traits()&code.Waits != 0
+	req.Background = pp.traits()&(code.Concurrent|code.Waits) != 0
 	if pp.namedSize >= hugeSize {
 		req.Timeout *= largeTimeoutFactor
 	}
@@ -142,7 +156,8 @@ func (pp *processPair) send(ctx context.Context, req probe.Request) (runs [][2]r
 	start := time.Now()
 	err := onBothSides(func(side int) (err error) {
 		if pp.processes[side] == nil {
-			if pp.processes[side], err = startProcess(ctx, pp.trees[side], pp.binaries[side], pp.childOptions(false)); err != nil {
+			pp.processes[side], err = startProcess(ctx, pp.trees[side], pp.binaries[side], pp.childOptions(false))
+			if err != nil {
 				return err
 			}
 		}
@@ -151,7 +166,8 @@ func (pp *processPair) send(ctx context.Context, req probe.Request) (runs [][2]r
 	})
 	pp.spent += max(costs[oldSide]+costs[newSide], time.Since(start)/maxSlowdown)
 	for i := range min(len(sides[oldSide]), len(sides[newSide])) {
-		runs, pp.history = append(runs, [2]run{sides[oldSide][i], sides[newSide][i]}), append(pp.history, req.Programs[i])
+		runs = append(runs, [2]run{sides[oldSide][i], sides[newSide][i]})
+		pp.history = append(pp.history, req.Programs[i])
 	}
 	if err != nil || pp.processes[oldSide].ended || pp.processes[newSide].ended {
 		pp.stop()
@@ -162,6 +178,7 @@ func (pp *processPair) send(ctx context.Context, req probe.Request) (runs [][2]r
 	return runs, err
 }
 
+// stop ends both processes. The history stays until the next send starts new ones.
 func (pp *processPair) stop() {
 	for side, p := range pp.processes {
 		p.stop()
@@ -171,19 +188,24 @@ func (pp *processPair) stop() {
 
 // runFresh runs programs in processes of their own.
 func (t *fuzzTarget) runFresh(ctx context.Context, req probe.Request) ([][2]run, error) {
-	d := processPair{fuzzTarget: t}
-	defer d.stop()
-	return d.send(ctx, req)
+	pp := processPair{fuzzTarget: t}
+	defer pp.stop()
+	return pp.send(ctx, req)
 }
 
 func (t *fuzzTarget) childOptions(detector bool) workspace.ChildOptions {
-	// With one processor a sync.Pool gives back what it was given, every time.
+	// With one processor a sync.Pool gives back what it was given, every time. Code that starts
+	// goroutines gets several, so that their order can vary.
 	procs := 1
 	if t.traits()&code.Concurrent != 0 {
 		procs = 4
 	}
-	// An old go line would make math/rand look repeatable.
-	env := []string{fmt.Sprint("GOMAXPROCS=", procs), "GODEBUG=randautoseed=1", "GOTRACEBACK=none", "GOGC=400"}
+	env := []string{
+		fmt.Sprint("GOMAXPROCS=", procs),
+		"GODEBUG=randautoseed=1", // an old go line would make math/rand look repeatable
+		"GOTRACEBACK=none",       // only a crash's message is read
+		"GOGC=400",               // the probe makes much garbage, and has a memory limit
+	}
 	if detector {
 		env = append(env, probe.EnvDetector+"=1", fmt.Sprint("GORACE=halt_on_error=1 atexit_sleep_ms=0 exitcode=", raceStatus))
 	}

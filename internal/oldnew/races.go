@@ -5,7 +5,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -15,28 +14,33 @@ import (
 )
 
 const (
-	// Each program of the corpus took a new path, and the earliest are the smallest.
-	maxRacePrograms, maxRaceSized = 96, 12
-	// These bound the programs that the versions disagreed on, and the pairs of one use that are varied.
-	maxRaceUnequal, maxRaceVaried = 12, 32
+	// The detector makes code many times slower, so it gets only some of the programs.
+	maxRacePrograms = 96 // the earliest of the corpus, which are the smallest
+	maxRaceUnequal  = 12 // of findings.unequal
+	maxRaceSized    = 12 // the latest of findings.sized
+	maxRaceLarge    = 2  // of findings.large
+	maxRaceVaried   = 32 // of the pairs of one scenario, for varied
+
 	// A sync.Pool drops items at random under the detector, and orders goroutines when it does
-	// not. A control gets more chances, since to miss its race is to raise a false alarm.
+	// not. So each pair is repeated. A control gets more runs, since to miss its race is to raise
+	// a false alarm.
 	raceRuns, controlRuns = 2, 8
-	// Many pairs give it those chances with no repeats.
+	// With enoughRaceRuns pairs there are enough chances without repeats.
 	enoughRaceRuns = 512
-	// Each use that races in both versions costs two more processes.
+	// maxRaceScenarios bounds those that are dropped, as each costs two more processes.
 	maxRaceScenarios = 10
-	// raceStatus is that of a process which the detector ends.
+	// raceStatus is the exit status of a process that the detector ends.
 	raceStatus = 66
 )
 
-// A race is one that only the new code has.
+// A race is a data race that only the new code has.
 type race struct {
 	pair probe.Pair
 	log  string
 }
 
-// A raceScenario is a way to call two ops at once. Code is safe for a use or not, whatever the input.
+// A raceScenario is a way to call two ops at once. Code counts as safe in a scenario or not,
+// whatever the input.
 type raceScenario struct {
 	common probe.Common
 	ops    [2]int
@@ -46,11 +50,16 @@ func scenarioOf(pair probe.Pair) raceScenario {
 	return raceScenario{pair.Common, [2]int{pair.Calls[0].Op, pair.Calls[1].Op}}
 }
 
-func (u raceScenario) isMixed() bool { return u.ops[0] != u.ops[1] }
+// isMixed reports whether the two calls are of different ops.
+func (s raceScenario) isMixed() bool { return s.ops[0] != s.ops[1] }
 
-// covers reports whether code that is not safe for u cannot be safe for another use either.
-func (u raceScenario) covers(other raceScenario) bool {
-	return u == other || !u.isMixed() && other.common >= u.common && slices.Contains(other.ops[:], u.ops[0])
+// covers reports whether code that is not safe in s cannot be safe in another scenario either.
+// An op that races with itself is not safe beside any op, with as much or more in common.
+func (s raceScenario) covers(other raceScenario) bool {
+	if s.isMixed() {
+		return s == other
+	}
+	return other.common >= s.common && slices.Contains(other.ops[:], s.ops[0])
 }
 
 // raceTargets returns those that can show whether the function is still safe to call
@@ -59,13 +68,22 @@ func (c *changedFunc) raceTargets() []*fuzzTarget {
 	if c.decl == nil || !c.opts.Races {
 		return nil
 	}
-	trials := []*fuzzTarget{c.direct}
+	targets := []*fuzzTarget{c.direct}
 	if len(c.callers) > 0 {
-		trials = slices.Clone(c.callers)
+		targets = slices.Clone(c.callers)
 	}
-	return slices.DeleteFunc(trials, func(t *fuzzTarget) bool {
-		return t.skipReason != "" || t.funcReach[newSide].IsSelfContained(t.decl) && !t.beginsToWriteArguments() || !isPublic(t.decl) && c.pair.MayBeGuarded(t.decl)
-	})
+	return slices.DeleteFunc(targets, func(t *fuzzTarget) bool { return !t.needsDetector() })
+}
+
+// needsDetector reports whether a target can be run, and could have a race that matters.
+func (t *fuzzTarget) needsDetector() bool {
+	if t.skipReason != "" {
+		return false
+	}
+	if t.funcReach[newSide].IsSelfContained(t.decl) && !t.beginsToWriteArguments() {
+		return false
+	}
+	return isPublic(t.decl) || !t.pair.MayBeGuarded(t.decl)
 }
 
 // beginsToWriteArguments reports whether only the new code assigns to an argument's elements.
@@ -80,17 +98,17 @@ func (t *fuzzTarget) beginsToWriteArguments() bool {
 // findRaces runs the changed functions concurrently. The old version is built for the
 // detector only once the new one has raced.
 func (tp *testedPackage) findRaces(ctx context.Context) error {
-	var trials []*fuzzTarget
+	var targets []*fuzzTarget
 	for _, c := range tp.changes {
-		trials = append(trials, c.raceTargets()...)
+		targets = append(targets, c.raceTargets()...)
 	}
-	if len(trials) == 0 {
+	if len(targets) == 0 {
 		return nil
 	}
 	var binaries [2]func() (string, error)
 	for side := range binaries {
 		var decls []*code.Decl
-		for _, t := range trials {
+		for _, t := range targets {
 			decls = append(decls, t.programReach[side].Decls()...)
 		}
 		files := tp.pair.Versions()[side].InstrumentForDetector(distinct(decls))
@@ -98,7 +116,7 @@ func (tp *testedPackage) findRaces(ctx context.Context) error {
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, t := range distinct(trials) {
+	for _, t := range distinct(targets) {
 		group.Go(func() error {
 			if err := t.findRace(ctx, binaries); err != nil {
 				t.raceObstacle = firstProblem(err.Error())
@@ -109,35 +127,43 @@ func (tp *testedPackage) findRaces(ctx context.Context) error {
 	return group.Wait()
 }
 
+// findRace runs the target's pairs on the new version until one races in a scenario in which the
+// old version is safe. A scenario that fails for any other reason is dropped, and the rest go on.
 func (t *fuzzTarget) findRace(ctx context.Context, binaries [2]func() (string, error)) error {
 	pairs := t.racePairs()
-	for uses := 0; uses < maxRaceScenarios && len(pairs) > 0; uses++ {
+	for dropped := 0; dropped < maxRaceScenarios && len(pairs) > 0; dropped++ {
 		at, last, err := t.runPairs(ctx, newSide, binaries[newSide], repeated(pairs, raceRuns))
-		if t.ranConcurrently = err == nil; err != nil || last.end == returned {
+		t.ranConcurrently = err == nil
+		if err != nil || last.end == returned {
 			return err
 		}
 		pair := pairs[at%len(pairs)]
-		unsafe := scenarioOf(pair)
+		failed := scenarioOf(pair)
 		if last.race != "" {
-			excuse, err := t.failingControl(ctx, binaries, pair, pairs)
-			if t.ranConcurrently = err == nil; err != nil {
+			control, err := t.failingControl(ctx, binaries, pair, pairs)
+			if err != nil {
+				t.ranConcurrently = false
 				return err
 			}
-			if excuse == nil {
+			if control == nil {
 				t.race = &race{pair, last.race}
 				return nil
 			}
-			unsafe = scenarioOf(*excuse)
+			failed = scenarioOf(*control)
 		}
-		pairs = slices.DeleteFunc(pairs, func(p probe.Pair) bool { return unsafe.covers(scenarioOf(p)) })
+		pairs = slices.DeleteFunc(pairs, func(p probe.Pair) bool { return failed.covers(scenarioOf(p)) })
 	}
 	return nil
 }
 
-// racePairs returns the trial's, those with the least in common first.
+// racePairs makes pairs of calls from the target's programs. An op beside itself comes before
+// mixed pairs, and within each the pairs with the least in common come first. So the scenarios
+// that cover others are tried first.
 func (t *fuzzTarget) racePairs() (pairs []probe.Pair) {
-	for _, program := range slices.Concat(t.corpus[:min(len(t.corpus), maxRacePrograms)], t.unequal, t.sized[max(0, len(t.sized)-maxRaceSized):], t.large) {
-		if t.plan.IsValid(program) && !t.hasRawLiteral(&divergence{program: program}) {
+	earliest := t.corpus[:min(len(t.corpus), maxRacePrograms)]
+	latestSized := t.sized[max(0, len(t.sized)-maxRaceSized):]
+	for _, program := range slices.Concat(earliest, t.unequal, latestSized, t.large) {
+		if t.plan.IsValid(program) && !t.hasRawLiteral(program) {
 			pairs = append(pairs, t.plan.Pairs(program)...)
 		}
 	}
@@ -148,26 +174,29 @@ func (t *fuzzTarget) racePairs() (pairs []probe.Pair) {
 		}
 		return 0
 	}
-	slices.SortStableFunc(pairs, func(a, b probe.Pair) int { return cmp.Or(mixed(a)-mixed(b), cmp.Compare(a.Common, b.Common)) })
+	slices.SortStableFunc(pairs, func(a, b probe.Pair) int {
+		return cmp.Or(mixed(a)-mixed(b), cmp.Compare(a.Common, b.Common))
+	})
 	return pairs
 }
 
-// varied returns more pairs of the same uses. Two different calls start in the other order. Two
-// of one function get different arguments, as with equal ones the second may only read what the
-// first has cached.
+// varied returns more pairs of the same scenarios. Two different calls start in the other order.
+// Two of one function get different arguments, as with equal ones the second may only read what
+// the first has cached.
 func varied(pairs []probe.Pair) (more []probe.Pair) {
 	latest, counts := map[raceScenario]probe.Value{}, map[raceScenario]int{}
 	for _, pair := range pairs {
-		u := scenarioOf(pair)
-		other, hasOther := latest[u]
-		latest[u] = pair.Calls[0]
-		switch counts[u]++; {
-		case counts[u] > maxRaceVaried:
+		scenario := scenarioOf(pair)
+		previous, hasPrevious := latest[scenario]
+		latest[scenario] = pair.Calls[0]
+		counts[scenario]++
+		switch {
+		case counts[scenario] > maxRaceVaried:
 			continue
-		case u.isMixed():
+		case scenario.isMixed():
 			pair.Reversed = true
-		case hasOther && len(other.Items) > 0 && u.common != probe.CommonArguments:
-			pair.Calls[1] = other
+		case hasPrevious && len(previous.Items) > 0 && scenario.common != probe.CommonArguments:
+			pair.Calls[1] = previous
 		default:
 			continue
 		}
@@ -176,8 +205,9 @@ func varied(pairs []probe.Pair) (more []probe.Pair) {
 	return more
 }
 
-// failingControl returns a pair which shows that another's race is not this function's fault, or nil.
-// The old code must get through every pair of the same use. And two different calls count as
+// failingControl returns a pair which shows that racy's race is not this function's fault, or nil.
+//
+// The old code must get through every pair of the same scenario. And two different calls count as
 // safe together only if each is safe beside itself: an unlocked getter and setter may have had no
 // field in common by mere chance, and the other call may be the one that has begun to race.
 func (t *fuzzTarget) failingControl(ctx context.Context, binaries [2]func() (string, error), racy probe.Pair, pairs []probe.Pair) (*probe.Pair, error) {
@@ -187,9 +217,9 @@ func (t *fuzzTarget) failingControl(ctx context.Context, binaries [2]func() (str
 			continue
 		}
 		if scenarioOf(pair).isMixed() {
-			own, other := pair, pair
-			own.Calls[1], other.Calls[0] = pair.Calls[0], pair.Calls[1]
-			controls[oldSide], controls[newSide] = append(controls[oldSide], own, other), append(controls[newSide], other)
+			own, other := besideItself(pair, 0), besideItself(pair, 1)
+			controls[oldSide] = append(controls[oldSide], own, other)
+			controls[newSide] = append(controls[newSide], other)
 		}
 		controls[oldSide] = append(controls[oldSide], pair)
 	}
@@ -205,12 +235,19 @@ func (t *fuzzTarget) failingControl(ctx context.Context, binaries [2]func() (str
 	return nil, nil
 }
 
+// besideItself returns a pair with one of its calls in both places.
+func besideItself(pair probe.Pair, call int) probe.Pair {
+	pair.Calls[1-call] = pair.Calls[call]
+	return pair
+}
+
+// repeated repeats a list of pairs, but no more often than it takes to pass enoughRaceRuns.
 func repeated(pairs []probe.Pair, times int) []probe.Pair {
 	return slices.Repeat(pairs, min(times, 1+enoughRaceRuns/len(pairs)))
 }
 
-// runPairs runs one or more in a fresh process, as far as the first that ends it, and returns that
-// one's index and run.
+// runPairs runs at least one pair in a fresh process, as far as the first that ends it. It
+// returns the index and the run of the last pair that it came to.
 func (t *fuzzTarget) runPairs(ctx context.Context, side int, binary func() (string, error), pairs []probe.Pair) (at int, last run, _ error) {
 	path, err := binary()
 	if err != nil {
@@ -229,31 +266,24 @@ func (t *fuzzTarget) runPairs(ctx context.Context, side int, binary func() (stri
 	var runs []run
 	for req.Pairs = range slices.Chunk(pairs, atOnce) {
 		more, _ := p.run(req)
-		if runs = append(runs, more...); p.ended {
+		runs = append(runs, more...)
+		if p.ended {
 			break
 		}
 	}
 	return len(runs) - 1, runs[len(runs)-1], ctx.Err()
 }
 
-// racingTarget returns a trial that shows a race which the change brought, or nil. A caller that
+// racingTarget returns a target that shows a race which the change brought, or nil. A caller that
 // is in the report has its own listed there.
 func (c *changedFunc) racingTarget() *fuzzTarget {
 	for _, t := range c.raceTargets() {
-		if t.race != nil && (t == c.direct || !c.isListed(t)) {
+		hasOwnEntry := t != c.direct && c.isListed(t)
+		if t.race != nil && !hasOwnEntry {
 			return t
 		}
 	}
 	return nil
-}
-
-func (t *fuzzTarget) raceDifference() *Difference {
-	d := &Difference{Kind: Race, Input: excerpt(t.catalog.PairLine(t.race.pair), 0, maxInput), Old: "no data race", New: "a data race", RaceLog: t.race.log}
-	// The detector by itself would not see that write.
-	if !strings.Contains(t.race.log, code.ProbePath+".Appended") {
-		d.Test = t.catalog.PairTest(testName(t.decl.Name), t.race.pair)
-	}
-	return d
 }
 
 // noteConcurrency says whether the detector vouches for the function, or why it could not.

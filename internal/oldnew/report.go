@@ -1,5 +1,3 @@
-// Package oldnew runs each changed function and its earlier self on the same
-// generated inputs, and reports where they behave differently.
 package oldnew
 
 import (

@@ -9,13 +9,17 @@ import (
 	"github.com/whet/whet/internal/oldnew/probe"
 )
 
-// A sharingPattern is a way in which an op's results share memory, whatever the input. Whether a slice
-// does on one input may turn on spare capacity, so the old code is excused a habit that it
-// shows on any.
+// maxSharingTries bounds the candidates that are confirmed, as each costs fresh processes and
+// one finding of the kind is enough.
+const maxSharingTries = 3
+
+// A sharingPattern is a way in which an op's results share memory, whatever the input. Whether a
+// slice does on one input may turn on spare capacity, so a pattern that the old code shows on any
+// input is no difference.
 type sharingPattern struct {
 	op     int
-	path   string
-	within bool // the results of one call
+	path   string // the part of the results, as in probe.Share.Pattern
+	within bool   // whether it is shared with another result of the same call
 }
 
 func patternOf(e probe.Event, s probe.Share) sharingPattern {
@@ -26,8 +30,9 @@ func (d *divergence) pattern() sharingPattern {
 	return patternOf(d.runs[newSide].Events[d.event], *d.share)
 }
 
-// newSharing returns the first result, in the first n calls, that shares memory in a way that
-// the old code has not been seen to. It prefers one that a test can show.
+// newSharing notes the old run's patterns, and returns the first result in the new run's first n
+// calls that has another. It prefers sharing that is not with a package variable, as a test can
+// always show that.
 func (t *fuzzTarget) newSharing(program probe.Program, runs [2]run, n int) (found *divergence) {
 	for _, e := range runs[oldSide].Events {
 		for _, share := range e.Shares {
@@ -36,7 +41,8 @@ func (t *fuzzTarget) newSharing(program probe.Program, runs [2]run, n int) (foun
 	}
 	for i, e := range runs[newSide].Events[:n] {
 		for _, share := range e.Shares {
-			isBetter := found == nil || found.share.With == probe.WithState && share.With != probe.WithState
+			isEasierToShow := found != nil && found.sharesWith(probe.WithState) && share.With != probe.WithState
+			isBetter := found == nil || isEasierToShow
 			if isBetter && !t.oldPatterns[patternOf(e, share)] && t.isResponsibleFor(e) {
 				found = &divergence{kind: Sharing, program: program, runs: runs, event: i, share: &share}
 			}
@@ -45,37 +51,43 @@ func (t *fuzzTarget) newSharing(program probe.Program, runs [2]run, n int) (foun
 	return found
 }
 
-// isResponsibleFor reports whether a call's results are this trial's affair, and not those of another
-// function that was edited.
+// isResponsibleFor reports whether this target should report what a call's results share.
+// Another function that was edited has a target of its own.
 func (t *fuzzTarget) isResponsibleFor(e probe.Event) bool {
 	key := t.catalog.Op(e.Op).Key
-	return key == t.decl.Key || !t.pair.New.IsOwn(key.Path) || !t.pair.Edited(key)
+	return key == t.decl.Key || !t.pair.EditedByUser(key)
 }
 
-// addSharingCandidate keeps the first sign of each habit until the old code has had its chance to show it too.
+// addSharingCandidate keeps the first sign of each pattern, until the old code has had its chance
+// to show it too.
 func (f *fuzzer) addSharingCandidate(d *divergence) {
 	isSame := func(other *divergence) bool {
-		return other.pattern() == d.pattern() && other.share.With == d.share.With && f.hasRawLiteral(other) == f.hasRawLiteral(d)
+		return other.pattern() == d.pattern() &&
+			other.share.With == d.share.With &&
+			f.hasRawLiteral(other.program) == f.hasRawLiteral(d.program)
 	}
 	if f.callsTarget(d.calls()) && !slices.ContainsFunc(f.sharingCandidates, isSame) {
 		f.sharingCandidates = append(f.sharingCandidates, d)
 	}
 }
 
-// examineSharing confirms one that only the new code has shown, if any.
+// examineSharing confirms a pattern that only the new code has shown, if there is one. It tries
+// first those that are easiest to show in a test, and raw literals only if there is nothing else.
 func (f *fuzzer) examineSharing(ctx context.Context) error {
-	const tries = 3
-	suspects := slices.DeleteFunc(f.sharingCandidates, func(d *divergence) bool { return f.oldPatterns[d.pattern()] || !f.plan.IsValid(d.program) })
-	slices.SortStableFunc(suspects, func(a, b *divergence) int { return cmp.Compare(a.share.With, b.share.With) })
-	if fair := slices.DeleteFunc(slices.Clone(suspects), f.hasRawLiteral); len(fair) > 0 {
-		suspects = fair
+	candidates := slices.DeleteFunc(f.sharingCandidates, func(d *divergence) bool {
+		return f.oldPatterns[d.pattern()] || !f.plan.IsValid(d.program)
+	})
+	slices.SortStableFunc(candidates, func(a, b *divergence) int { return cmp.Compare(a.share.With, b.share.With) })
+	constructed := slices.DeleteFunc(slices.Clone(candidates), func(d *divergence) bool { return f.hasRawLiteral(d.program) })
+	if len(constructed) > 0 {
+		candidates = constructed
 	}
-	for _, d := range suspects[:min(len(suspects), tries)] {
-		if f.has(Sharing) || !f.isWorthExamining(d) || f.tried == 0 {
+	for _, d := range candidates[:min(len(candidates), maxSharingTries)] {
+		if f.has(Sharing) || !f.isWorthExamining(d) || f.wasRestarted() {
 			break
 		}
 		// Two results that share with a variable mostly share with each other, which a test can show.
-		if d.share.With == probe.WithState {
+		if d.sharesWith(probe.WithState) {
 			d.program = input.Numbered(slices.Repeat(d.program, 2))
 		}
 		confirmed, _, err := f.confirm(ctx, d)
@@ -88,20 +100,4 @@ func (f *fuzzer) examineSharing(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// sharingWords says what each version gives, from the names that the example has for the two sides.
-func sharingWords(share *probe.Share, result, other string) [2]string {
-	switch share.With {
-	case probe.WithCallback:
-		return [2]string{"its callback other memory each time", "its callback the same memory again, so that it cannot keep what it is given"}
-	case probe.WithReceiver:
-		other = "its receiver " + other
-	case probe.WithState:
-		other = "the package variable " + other
-	}
-	if share.Spare {
-		other += ", through spare capacity that append would write to"
-	}
-	return [2]string{result + " with memory of its own", result + " sharing memory with " + other}
 }

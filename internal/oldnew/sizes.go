@@ -11,27 +11,35 @@ import (
 )
 
 const (
-	// Ordinary inputs have every size below this.
+	// Random programs have every size below smallestSize.
 	smallestSize = 8
-	// A table of constants must not use up the time. New numbers come first.
+	// maxSizes keeps a table of constants from using up the time.
 	maxSizes = 12
-	// A number that only the new code names gets the first rounds, which have each size beside
-	// it, within newSizesTime. A large one that edited code still names gets them within
-	// keptSizesTime, as nothing else would reach it. All else has to fit in otherSizesTime.
-	firstRounds, allRounds                      = 3, 12
-	newSizesTime, keptSizesTime, otherSizesTime = 4 * time.Second, time.Second / 2, time.Second / 10
-	// A size is given up once the old code has failed to finish so many programs of it.
+
+	// The first rounds try a number n as n+1, n and 2n+1. The others do so again on other programs.
+	firstRounds, allRounds = 3, 12
+	// The first rounds of the numbers that only the new code names share newSizesTime, as a new
+	// fast path is the likeliest place for a fault. Those of large numbers that edited code still
+	// names share keptSizesTime, as nothing else would reach them. All else shares otherSizesTime.
+	newSizesTime   = 4 * time.Second
+	keptSizesTime  = 500 * time.Millisecond
+	otherSizesTime = 100 * time.Millisecond
+	// A size is given up once the old code has failed to finish maxSlow programs of it.
 	maxSlow = 2
+
 	// These let work that is quadratic at 4,096 finish, and end it soon at 65,536.
-	sizedFuel, sizedTimeout = 64 << 20, 2 * time.Second
-	// The longest texts need more, for work that is linear.
+	sizedFuel    = 64 << 20
+	sizedTimeout = 2 * time.Second
+	// The longest texts need more fuel than that even for linear work.
 	fuelPerByte = 16
-	// Up to this size quadratic work fits in confirmFuel, so a program that uses that up is stuck.
-	// Such programs are also cheap enough for the race detector.
+
+	// Up to moderateSize quadratic work fits in confirmFuel, so a program that uses that up is
+	// stuck. Such programs are also cheap enough for the race detector.
 	moderateSize = 10_000
-	// Of the larger ones it gets these many. They may take so many times as long, there and from hugeSize on.
-	maxRaceLarge, largeTimeoutFactor = 2, 5
-	hugeSize                         = 1 << 19
+	// From hugeSize on, merely to build and describe a program's values takes long. Such a program
+	// gets largeTimeoutFactor times the timeout, as does one above moderateSize under the detector.
+	hugeSize           = 1 << 19
+	largeTimeoutFactor = 5
 )
 
 // A sizeCandidate is a number in the code, at which it may take another path.
@@ -39,29 +47,35 @@ type sizeCandidate struct {
 	n        int
 	isNew    bool // the old code does not name it, or not in the same place
 	isEdited bool // edited code names it
-	ran      bool
-	slow     int // the programs of this size that the old code could not finish
+	ran      bool // the old code finished a program of this size
+	slow     int  // the programs of this size that the old code could not finish
 }
 
-// isSize leaves out the huge numbers that are not round, as the multipliers of hashes are not.
+// isSize reports whether a number is worth trying as a size. A huge one must be round, which
+// leaves out the multipliers of hashes.
 func isSize(n int64) bool {
-	return smallestSize <= n && n < input.MaxSize && (n < input.MaxCalls || n%1000 == 0 || n%1024 == 0)
+	if n < smallestSize || n >= input.MaxSize {
+		return false
+	}
+	isRound := n%1000 == 0 || n%1024 == 0
+	return n < input.MaxCalls || isRound
 }
 
-// namedSizes returns those in all that the new function can reach, the most telling first.
+// namedSizes returns the sizes in all that the new function can reach: first the new ones, then
+// the others of edited code, then those of the rest of the user's code.
 func (t *fuzzTarget) namedSizes() (sizes []*sizeCandidate) {
 	add := func(d *code.Decl, isNew bool, skip []int64) {
 		for _, n := range slices.Concat(d.Numbers(), d.Wraps()) {
 			known := slices.ContainsFunc(sizes, func(s *sizeCandidate) bool { return int64(s.n) == n })
 			if isSize(n) && !known && !slices.Contains(skip, n) {
-				sizes = append(sizes, &sizeCandidate{n: int(n), isNew: isNew, isEdited: t.pair.New.IsOwn(d.Path) && t.pair.Edited(d.Key)})
+				sizes = append(sizes, &sizeCandidate{n: int(n), isNew: isNew, isEdited: t.pair.EditedByUser(d.Key)})
 			}
 		}
 	}
 	var edited, added, rest []*code.Decl
 	for _, d := range t.funcReach[newSide].Decls() {
 		switch {
-		case t.pair.New.IsOwn(d.Path) && t.pair.Edited(d.Key):
+		case t.pair.EditedByUser(d.Key):
 			edited = append(edited, d)
 		case !t.funcReach[oldSide].Has(d.Key):
 			added = append(added, d)
@@ -77,7 +91,7 @@ func (t *fuzzTarget) namedSizes() (sizes []*sizeCandidate) {
 		}
 		add(d, true, old)
 	}
-	// The random search may reach the small ones.
+	// If there are too many, the large ones are kept, as random programs may reach the small ones.
 	slices.SortStableFunc(sizes, func(a, b *sizeCandidate) int { return b.n - a.n })
 	for _, d := range slices.Concat(edited, rest) {
 		add(d, false, nil)
@@ -85,75 +99,102 @@ func (t *fuzzTarget) namedSizes() (sizes []*sizeCandidate) {
 	return sizes[:min(len(sizes), maxSizes)]
 }
 
+// sizeBudgets holds the time that is left for each class of size.
+type sizeBudgets struct{ new, kept, other time.Duration }
+
+// of returns the budget that pays for a size in a round, or nil if it is not tried then.
+func (b *sizeBudgets) of(size *sizeCandidate, round int) *time.Duration {
+	switch {
+	case size.isNew && round < firstRounds:
+		return &b.new
+	case size.n <= moderateSize:
+		return &b.other
+	case size.isEdited && size.n < input.MaxCalls && round < firstRounds:
+		return &b.kept
+	}
+	return nil
+}
+
 // trySizes gives the function inputs at and beside each size that its code names.
 func (f *fuzzer) trySizes(ctx context.Context) error {
 	defer func() { f.namedSize = 0 }()
-	sizes, stateful := f.namedSizes(), len(f.funcReach[newSide].Variables()) > 0
-	leftForNew, leftForKept, leftForOthers := newSizesTime, keptSizesTime, otherSizesTime
+	sizes := f.namedSizes()
+	// The small ones go first, as they cost least and make the plainest examples.
+	ascending := slices.SortedStableFunc(slices.Values(sizes), func(a, b *sizeCandidate) int { return a.n - b.n })
+	stateful := len(f.funcReach[newSide].Variables()) > 0
+	budgets := sizeBudgets{new: newSizesTime, kept: keptSizesTime, other: otherSizesTime}
 	for round := range allRounds {
-		// The small ones go first, as they cost least and make the plainest examples.
-		for _, z := range slices.SortedStableFunc(slices.Values(sizes), func(a, b *sizeCandidate) int { return a.n - b.n }) {
-			if isOver := f.has(Failure) || f.has(Value) || f.inconclusive >= maxInconclusive || f.tried == 0; isOver {
+		for _, size := range ascending {
+			foundEnough := f.has(Failure) || f.has(Value)
+			if foundEnough || f.inconclusive >= maxInconclusive || f.wasRestarted() {
 				return nil
 			}
-			left := &leftForOthers
-			switch isLarge := z.n > moderateSize; {
-			case z.isNew && round < firstRounds:
-				left = &leftForNew
-			case z.isEdited && isLarge && z.n < input.MaxCalls && round < firstRounds:
-				left = &leftForKept
-			case isLarge:
-				continue
-			}
-			if *left <= 0 || z.slow >= maxSlow {
+			left := budgets.of(size, round)
+			if left == nil || *left <= 0 || size.slow >= maxSlow {
 				continue
 			}
 			deadline := f.spent + *left
-			f.namedSize = min([firstRounds]int{z.n + 1, z.n, 2*z.n + 1}[round%firstRounds], input.MaxSize)
-			if err := f.trySize(ctx, z, f.generator.Sized(f.corpus, f.namedSize, stateful), deadline); err != nil {
+			beside := [firstRounds]int{size.n + 1, size.n, 2*size.n + 1}
+			f.namedSize = min(beside[round%firstRounds], input.MaxSize)
+			if err := f.trySize(ctx, size, f.generator.Sized(f.corpus, f.namedSize, stateful), deadline); err != nil {
 				return err
 			}
 			*left = deadline - f.spent
 		}
 	}
-	for _, z := range sizes {
-		if z.isNew && !z.ran && (z.slow > 0 || leftForNew <= 0) {
-			f.unreachedSize = z.n
+	for _, size := range sizes {
+		tookTooLong := size.slow > 0 || budgets.new <= 0
+		if size.isNew && !size.ran && tookTooLong {
+			f.unreachedSize = size.n
 		}
 	}
 	return nil
 }
 
-func (f *fuzzer) trySize(ctx context.Context, z *sizeCandidate, programs []probe.Program, deadline time.Duration) error {
+// trySize runs programs of one size, one at a time, as far as the first divergence that is worth
+// examining.
+func (f *fuzzer) trySize(ctx context.Context, size *sizeCandidate, programs []probe.Program, deadline time.Duration) error {
 	for _, program := range programs {
-		if f.spent > deadline || z.slow >= maxSlow {
+		if f.spent > deadline || size.slow >= maxSlow {
 			break
 		}
-		// Counts of calls start from nothing, and so does a difference that is found.
-		if f.namedSize > moderateSize || slices.ContainsFunc(program, func(root probe.Value) bool { return root.Times > 0 }) {
+		// A count of calls must start from nothing, and a large program should need no history.
+		countsCalls := slices.ContainsFunc(program, func(root probe.Value) bool { return root.Times > 0 })
+		if countsCalls || f.namedSize > moderateSize {
 			f.stop()
 		}
-		runs, err := f.send(ctx, f.request(program))
+		batch, err := f.send(ctx, f.request(program))
 		if err != nil {
 			return err
 		}
-		if runs[0][oldSide].end != returned {
-			z.slow++
+		runs := batch[0]
+		if runs[oldSide].end != returned {
+			size.slow++
 			continue
 		}
-		z.ran = true
-		agreed, news := f.classify(program, runs[0])
-		switch isNew := agreed && f.tally(program, runs[0]); {
-		case isNew && f.namedSize <= moderateSize:
-			f.sized = append(f.sized, program)
-		case isNew && z.isNew && len(f.large) < maxRaceLarge:
-			f.large = append(f.large, program)
+		size.ran = true
+		agreed, d := f.classify(program, runs)
+		if agreed {
+			f.recordSized(size, program, runs)
 		}
-		if news != nil {
+		if d != nil {
 			history := f.history[:max(len(f.history)-1, 0)]
 			f.stop()
-			return f.examine(ctx, news, history)
+			return f.examine(ctx, d, history)
 		}
 	}
 	return nil
+}
+
+// recordSized takes in a sized program on which the versions agree, and keeps it for the race
+// detector if it took a new path.
+func (f *fuzzer) recordSized(size *sizeCandidate, program probe.Program, runs [2]run) {
+	hasNewFeature := f.tally(program, runs)
+	switch {
+	case !hasNewFeature:
+	case f.namedSize <= moderateSize:
+		f.sized = append(f.sized, program)
+	case size.isNew && len(f.large) < maxRaceLarge:
+		f.large = append(f.large, program)
+	}
 }

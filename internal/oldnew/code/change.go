@@ -58,6 +58,9 @@ func (p *Pair) Edited(key Key) bool {
 	return edited
 }
 
+// EditedByUser is like [Pair.Edited], but is false for anything outside the user's packages.
+func (p *Pair) EditedByUser(key Key) bool { return p.New.IsOwn(key.Path) && p.Edited(key) }
+
 // isAffected reports whether a declaration, or anything that it is made from, was edited.
 func (p *Pair) isAffected(root Key) bool {
 	altered, known := p.affected[root]

@@ -5,7 +5,6 @@ import (
 	"encoding/gob"
 	"fmt"
 	"io"
-	"math/bits"
 	"math/rand/v2"
 	"os"
 	"runtime/debug"
@@ -122,7 +121,7 @@ func measure(req *Request, r *run, program Program) Trace {
 	}
 	for site, n := range counts {
 		if n > 0 {
-			outcome.Features = append(outcome.Features, uint32(site<<3|min(bits.Len32(n), 7)))
+			outcome.Features = append(outcome.Features, featureOf(site, n))
 		}
 	}
 	return outcome

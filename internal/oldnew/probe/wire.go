@@ -6,8 +6,10 @@
 package probe
 
 import (
+	"math/bits"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -107,7 +109,7 @@ type Request struct {
 // An Trace is what a program did.
 type Trace struct {
 	Events   []Event
-	Features []uint32 // sites, each shifted left by 3 and joined with the magnitude of its count
+	Features []uint32 // one for each site that it passed; see SiteOf
 	// Mismatches are the first few pairs of strings that it compared, and found unequal.
 	Mismatches [][2]string
 	// Took leaves out the time that other processes had the processor, unless Request.Waits.
@@ -115,6 +117,18 @@ type Trace struct {
 	Slowest int           // the op of the call that took longest
 	Used    time.Duration // the processor time of the whole process so far
 }
+
+// countBits is how many of a feature's low bits hold the magnitude of its count.
+const countBits = 3
+
+// featureOf joins a site with the bit length of its count. So a loop that runs about twice as
+// often as before is new coverage, up to 64 turns.
+func featureOf(site int, count uint32) uint32 {
+	return uint32(site<<countBits | min(bits.Len32(count), 1<<countBits-1))
+}
+
+// SiteOf returns the site of one of [Trace.Features].
+func SiteOf(feature uint32) int { return int(feature >> countBits) }
 
 // An Event is one call of the user's code.
 type Event struct {
@@ -177,6 +191,11 @@ func ArgName(id int) string { return "whetV" + strconv.Itoa(id) }
 
 // ResultName names the variable that holds a result of a call.
 func ResultName(id, n int) string { return resultPrefix + strconv.Itoa(id) + "_" + strconv.Itoa(n) }
+
+// IsResultOf reports whether a variable holds one of the results of a call.
+func IsResultOf(id int, name string) bool {
+	return strings.HasPrefix(name, resultPrefix+strconv.Itoa(id)+"_")
+}
 
 const resultPrefix = "whetR"
 
