@@ -19,10 +19,11 @@ func (p *Pair) FixedArguments(key Key) [][]constant.Value {
 		if d == nil || d.Func() == nil || d.Object.Exported() {
 			return nil
 		}
-		found, all := d.callArguments()
-		if calls = append(calls, found...); !all || len(found) == 0 {
+		found, onlyCalled := d.callArguments()
+		if !onlyCalled || len(found) == 0 {
 			return nil
 		}
+		calls = append(calls, found...)
 	}
 	fixed, free := make([][]constant.Value, len(calls[0])), false
 	for i := range fixed {
@@ -41,8 +42,8 @@ func (p *Pair) FixedArguments(key Key) [][]constant.Value {
 }
 
 // callArguments returns the arguments of each call of a function in its package, with nil for
-// what is no constant. all is whether it is used in no other way.
-func (d *Decl) callArguments() (calls [][]constant.Value, all bool) {
+// what is no constant. onlyCalled is whether those calls are its only uses.
+func (d *Decl) callArguments() (calls [][]constant.Value, onlyCalled bool) {
 	info, sig, uses := d.Package.TypesInfo, d.Object.Type().(*types.Signature), 0
 	is := func(obj types.Object) bool {
 		key, ok := KeyOf(obj)
@@ -73,4 +74,17 @@ func (d *Decl) callArguments() (calls [][]constant.Value, all bool) {
 		}
 	}
 	return calls, uses == len(calls) && !sig.Variadic()
+}
+
+// ExpectsNil reports whether a function compares a parameter with nil.
+func (d *Decl) ExpectsNil(param int) bool {
+	info, want := d.Package.TypesInfo, d.Object.(*types.Func).Signature().Params().At(param)
+	for n := range ast.Preorder(d.Node) {
+		if test, ok := n.(*ast.BinaryExpr); ok && info.Types[test.Y].IsNil() {
+			if name, ok := test.X.(*ast.Ident); ok && info.Uses[name] == want {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -2,7 +2,6 @@ package code
 
 import (
 	"fmt"
-	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -11,8 +10,8 @@ import (
 // A Pair is two versions of the code.
 type Pair struct {
 	Old, New *Version
-	edited   map[Key]bool
-	affected map[Key]bool
+	edited   map[Key]bool // the answers of Edited so far
+	affected map[Key]bool // and those of isAffected
 }
 
 // NewPair pairs two versions.
@@ -28,13 +27,18 @@ func (p *Pair) Versions() [2]*Version { return [2]*Version{p.Old, p.New} }
 // whether a package's functions are.
 func (p *Pair) Changed(path string, reported func(path string) bool) (changed []*Decl) {
 	for _, d := range p.New.Package(path).Decls {
-		if d.Func() != nil && d.Object.Name() != "_" && d.isInSource() && (p.Edited(d.Key) || p.usesAffected(d, reported)) {
+		if d.Func() == nil || d.Object.Name() == "_" || !d.isInSource() {
+			continue
+		}
+		if p.Edited(d.Key) || p.usesAffected(d, reported) {
 			changed = append(changed, d)
 		}
 	}
 	return changed
 }
 
+// usesAffected reports whether a declaration names an affected variable, an affected function
+// that the report leaves out, or an edited constant or type.
 func (p *Pair) usesAffected(d *Decl, reported func(path string) bool) bool {
 	return slices.ContainsFunc(d.summary().objects, func(obj types.Object) bool {
 		key, _ := KeyOf(obj)
@@ -44,7 +48,7 @@ func (p *Pair) usesAffected(d *Decl, reported func(path string) bool) bool {
 		case *types.Var:
 			return p.isAffected(key)
 		}
-		return p.New.IsOwn(key.Path) && p.Edited(key)
+		return p.EditedByUser(key)
 	})
 }
 
@@ -63,14 +67,17 @@ func (p *Pair) EditedByUser(key Key) bool { return p.New.IsOwn(key.Path) && p.Ed
 
 // isAffected reports whether a declaration, or anything that it is made from, was edited.
 func (p *Pair) isAffected(root Key) bool {
-	altered, known := p.affected[root]
+	if affected, known := p.affected[root]; known {
+		return affected
+	}
 	seen := map[Key]bool{}
 	var visit func(Key) bool
 	visit = func(key Key) bool {
 		if seen[key] || !p.New.IsOwn(key.Path) {
 			return false
 		}
-		if seen[key] = true; p.Edited(key) {
+		seen[key] = true
+		if p.Edited(key) {
 			return true
 		}
 		for _, v := range p.Versions() {
@@ -80,11 +87,8 @@ func (p *Pair) isAffected(root Key) bool {
 		}
 		return false
 	}
-	if !known {
-		altered = visit(root)
-		p.affected[root] = altered
-	}
-	return altered
+	p.affected[root] = visit(root)
+	return p.affected[root]
 }
 
 // sourcesOf returns what a declaration mentions, and for a variable the initialisers that fill it.
@@ -103,105 +107,6 @@ func (v *Version) sourcesOf(d *Decl) (keys []Key) {
 		}
 	}
 	return keys
-}
-
-func fingerprint(d *Decl) string {
-	if d == nil {
-		return ""
-	}
-	if c, ok := d.Object.(*types.Const); ok {
-		return c.Type().String() + " " + c.Val().ExactString()
-	}
-	return d.Package.outline(d.Node, true)
-}
-
-// outline spells syntax without its comments, layout and parentheses, and unless deep
-// without the statements inside it.
-func (p *Package) outline(root ast.Node, deep bool) string {
-	var b strings.Builder
-	var visit func(n ast.Node) bool
-	visit = func(n ast.Node) bool {
-		switch n := n.(type) {
-		case nil:
-			b.WriteByte(')')
-			return false
-		case *ast.CommentGroup:
-			return false
-		case *ast.ParenExpr:
-			ast.Inspect(n.X, visit)
-			return false
-		case *ast.BlockStmt:
-			if !deep && !holdsClauses(n) {
-				return false
-			}
-		case *ast.CaseClause:
-			if !deep {
-				for _, expr := range n.List {
-					ast.Inspect(expr, visit)
-				}
-				return false
-			}
-		}
-		fmt.Fprintf(&b, "(%T %v", n, p.detail(n))
-		return true
-	}
-	ast.Inspect(root, visit)
-	return b.String()
-}
-
-func holdsClauses(block *ast.BlockStmt) bool {
-	if len(block.List) == 0 {
-		return false
-	}
-	switch block.List[0].(type) {
-	case *ast.CaseClause, *ast.CommClause:
-		return true
-	}
-	return false
-}
-
-// detail returns what a node says beyond its type and its children.
-func (p *Package) detail(n ast.Node) any {
-	switch n := n.(type) {
-	case *ast.Ident:
-		switch obj := p.TypesInfo.Uses[n].(type) {
-		case *types.PkgName:
-			return obj.Imported().Path()
-		case *types.Const:
-			return n.Name + obj.Val().ExactString()
-		}
-		return n.Name
-	case *ast.BasicLit:
-		if value := p.TypesInfo.Types[n].Value; value != nil {
-			return n.Kind.String() + value.ExactString()
-		}
-		return n.Value
-	case *ast.BinaryExpr:
-		return n.Op
-	case *ast.UnaryExpr:
-		return n.Op
-	case *ast.AssignStmt:
-		return n.Tok
-	case *ast.IncDecStmt:
-		return n.Tok
-	case *ast.BranchStmt:
-		return n.Tok
-	case *ast.RangeStmt:
-		return n.Tok
-	case *ast.GenDecl:
-		return n.Tok
-	case *ast.ChanType:
-		return n.Dir
-	case *ast.CallExpr:
-		return n.Ellipsis.IsValid()
-	case *ast.TypeSpec:
-		return n.Assign.IsValid()
-	case *ast.SliceExpr:
-		return [...]bool{n.Low != nil, n.High != nil}
-	case *ast.ForStmt:
-		return [...]bool{n.Init != nil, n.Post != nil}
-	}
-	return ""
 }
 
 // SameType reports whether both versions declare something, and with the same type.
@@ -233,30 +138,3 @@ func typeSignature(obj types.Object) string {
 }
 
 func spell(t types.Type) string { return strings.ReplaceAll(t.String(), "interface{}", "any") }
-
-// Callers returns the functions of its package that mention a function. For one that only
-// initialisers run, they are those that use the variables so made.
-func (p *Pair) Callers(d *Decl) (callers []*Decl) {
-	seen := map[*Decl]bool{d: true}
-	for queue := []*Decl{d}; len(queue) > 0; queue = queue[1:] {
-		for _, other := range d.Package.Decls {
-			if seen[other] || !other.needs(queue[0]) {
-				continue
-			}
-			if seen[other] = true; other.Func() != nil && !other.IsInit() {
-				callers = append(callers, other)
-			} else {
-				queue = append(queue, other)
-			}
-		}
-	}
-	return callers
-}
-
-func (d *Decl) needs(other *Decl) bool {
-	if _, isVar := d.Object.(*types.Var); isVar && other.IsInit() {
-		return other.Mentions(d.Key)
-	}
-	fn := other.Func()
-	return d.Mentions(other.Key) || fn != nil && fn.Recv != nil && slices.Contains(d.summary().invoked, fn.Name.Name)
-}

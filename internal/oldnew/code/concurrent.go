@@ -11,7 +11,8 @@ import (
 func (r *Reach) Variables() []*Decl {
 	return slices.DeleteFunc(r.Decls(), func(d *Decl) bool {
 		_, isVar := d.Object.(*types.Var)
-		isFixed := slices.Contains([]string{"error", "*regexp.Regexp"}, d.Object.Type().String()) && !r.Writes(d.Key)
+		isImmutable := slices.Contains([]string{"error", "*regexp.Regexp"}, d.Object.Type().String())
+		isFixed := isImmutable && !r.Writes(d.Key)
 		return !isVar || isFixed
 	})
 }

@@ -6,8 +6,9 @@ import (
 	"strings"
 )
 
-// The lists here have a line a package: its path, and then patterns for the names in
-// it. A line without patterns means all of them. "!" starts an exception.
+// Each line of a list has a package's path, and then patterns for names in it, as for path.Match.
+// A line without patterns means all names. The first pattern that matches decides, and one that
+// starts with "!" excludes the name. So "fmt !Scan* *" is all of fmt but its Scan functions.
 
 // harmless lists what cannot reach files, the network or other processes, unless it
 // is handed something that can. All else in the standard library is refused.
@@ -153,11 +154,14 @@ const calledByStandard = `Error String GoString Format Scan Unwrap Is As LogValu
 	Len Less Swap Push Pop Lock Unlock Deadline Done Err Value Int63 Uint64 Seed
 	Open Stat ReadDir ReadFile Glob Sub Sum Reset At Bounds ColorModel RGBA Visit`
 
+// isHarmless reports that of a name in the standard library. All its sentinel errors are.
 func isHarmless(key Key, obj types.Object) bool {
 	_, isVar := obj.(*types.Var)
-	return listed(harmless, key) || isVar && types.Identical(obj.Type(), types.Universe.Lookup("error").Type())
+	isSentinel := isVar && types.Identical(obj.Type(), types.Universe.Lookup("error").Type())
+	return isSentinel || listed(harmless, key)
 }
 
+// traitsOf returns those of a name in the standard library.
 func traitsOf(key Key) (traits Traits) {
 	for trait, list := range map[Traits]string{
 		Clock:      "time Now Since Until After* Tick NewTi*\ncontext WithTimeout* WithDeadline*",
@@ -173,25 +177,32 @@ func traitsOf(key Key) (traits Traits) {
 	return traits
 }
 
+// listed reports whether any line of a list includes a name.
 func listed(list string, key Key) bool {
-	matches := func(pattern, name string) bool {
-		ok, _ := path.Match(pattern, name) // the patterns are well formed
-		return ok
-	}
 	for line := range strings.SplitSeq(list, "\n") {
-		pkg, patterns, some := strings.Cut(line, " ")
+		pkg, patterns, hasPatterns := strings.Cut(line, " ")
 		if !matches(pkg, key.Path) {
 			continue
 		}
-		for pattern := range strings.FieldsSeq(patterns) {
-			if name, except := strings.CutPrefix(pattern, "!"); matches(name, key.Name) {
-				some = except
-				break
-			}
-		}
-		if !some {
+		if !hasPatterns || includes(patterns, key.Name) {
 			return true
 		}
 	}
 	return false
+}
+
+// includes reports whether the first of some patterns that matches a name is no exception.
+func includes(patterns, name string) bool {
+	for pattern := range strings.FieldsSeq(patterns) {
+		pattern, isException := strings.CutPrefix(pattern, "!")
+		if matches(pattern, name) {
+			return !isException
+		}
+	}
+	return false
+}
+
+func matches(pattern, name string) bool {
+	ok, _ := path.Match(pattern, name) // the patterns are well formed
+	return ok
 }

@@ -1,5 +1,3 @@
-// Package code reads one version of the user's code, or two: what is declared,
-// what changed, what a call can reach, and where to count statements.
 package code
 
 import (
@@ -17,18 +15,22 @@ import (
 
 // A Version is the code on one side of a comparison. It is not safe for concurrent use.
 type Version struct {
-	check    func(path string) (*packages.Package, map[string][]byte, error)
+	check    CheckFunc
 	standard func(path string) bool
 	own      []string
 	packages map[string]*Package
 }
 
-// NewVersion reads packages through check, as they are needed. own lists the user's.
-func NewVersion(check func(path string) (*packages.Package, map[string][]byte, error), standard func(path string) bool, own []string) *Version {
+// A CheckFunc type-checks a package, and returns it with the text of its files, by path.
+type CheckFunc func(path string) (*packages.Package, map[string][]byte, error)
+
+// NewVersion reads packages through check, as they are needed. standard says which are of the
+// standard library, and own lists the user's.
+func NewVersion(check CheckFunc, standard func(path string) bool, own []string) *Version {
 	return &Version{check, standard, own, map[string]*Package{}}
 }
 
-// Sources reads the files of a package, for the function that [NewVersion] takes.
+// Sources reads the files of a package, for a [CheckFunc].
 func Sources(pkg *packages.Package) (sources map[string][]byte, err error) {
 	sources = map[string][]byte{}
 	for _, file := range pkg.CompiledGoFiles {
@@ -57,13 +59,15 @@ type Key struct {
 // A Decl is a function, method, type, constant or variable at the top of a package.
 type Decl struct {
 	Key
-	Package       *Package
-	Object        types.Object
-	Node          ast.Node // a FuncDecl, TypeSpec or ValueSpec
+	Package *Package
+	Object  types.Object
+	Node    ast.Node // a FuncDecl, TypeSpec or ValueSpec
+
+	// The rest are worked out on first use.
 	cachedSummary *summary
-	callees       []*Decl // as [Version.runBy] found them,
-	calleesAt     int     // when so many packages had been read
-	body          *Decl   // as [bodyOf] made it
+	callees       []*Decl // from Version.directCallees
+	calleesAt     int     // how many packages had been read then, as more may add callees
+	body          *Decl   // from bodyOf
 }
 
 // Func returns the syntax of a function or method, and nil for anything else.
@@ -103,7 +107,8 @@ func (v *Version) IsStandard(path string) bool { return v.standard(path) }
 func (v *Version) Package(path string) *Package {
 	if v.packages[path] == nil {
 		p := &Package{byName: map[string]*Decl{}}
-		if p.Package, p.sources, p.Err = v.check(path); p.Err == nil {
+		p.Package, p.sources, p.Err = v.check(path)
+		if p.Err == nil {
 			p.index()
 		}
 		v.packages[path] = p
@@ -124,6 +129,7 @@ func (v *Version) OwnImports(path string) []*Package {
 	return v.imports(path, func(pkg *packages.Package) bool { return v.IsOwn(pkg.ID) })
 }
 
+// imports returns those of a package and its dependencies that are wanted, dependencies first.
 func (v *Version) imports(path string, wanted func(*packages.Package) bool) (all []*Package) {
 	if root := v.Package(path); root.Err == nil {
 		for pkg := range packages.Postorder([]*packages.Package{root.Package}) {
@@ -161,7 +167,9 @@ func (p *Package) add(name *ast.Ident, node ast.Node) {
 	if d.Object == nil {
 		return
 	}
-	if d.Key, _ = KeyOf(d.Object); d.IsInit() || name.Name == "_" {
+	d.Key, _ = KeyOf(d.Object)
+	// These names can be declared many times, so they are numbered within their file.
+	if d.IsInit() || name.Name == "_" {
 		for n := 0; n == 0 || p.byName[d.Name] != nil; n++ {
 			d.Key = Key{p.ID, fmt.Sprintf("%s#%s#%d", name.Name, filepath.Base(d.Position().Filename), n)}
 		}

@@ -37,10 +37,13 @@ func (v *Version) directCallees(root *Decl) []*Decl {
 	all, seen := []*Decl{root}, map[*Decl]bool{root: true}
 	for i := 0; i < len(all); i++ {
 		for _, callee := range all[i].summary().called {
-			if key, _ := KeyOf(callee); v.IsOwn(key.Path) || v.packages[key.Path] != nil {
-				if d := bodyOf(v.Decl(key)); d != nil && !seen[d] {
-					all, seen[d] = append(all, d), true
-				}
+			key, _ := KeyOf(callee)
+			if !v.IsOwn(key.Path) && v.packages[key.Path] == nil {
+				continue
+			}
+			if d := bodyOf(v.Decl(key)); d != nil && !seen[d] {
+				seen[d] = true
+				all = append(all, d)
 			}
 		}
 	}
@@ -78,13 +81,15 @@ func (u *summary) callOf(list string) types.Object {
 
 // RunsAtInit reports whether loading its package calls a function.
 func (p *Pair) RunsAtInit(d *Decl) bool {
-	return slices.ContainsFunc(d.Package.initialisers(), func(initialiser *Decl) bool { return slices.Contains(p.New.directCallees(initialiser), d) })
+	return slices.ContainsFunc(d.Package.initialisers(), func(initialiser *Decl) bool {
+		return slices.Contains(p.New.directCallees(initialiser), d)
+	})
 }
 
 // InitHazard returns a call by which merely loading a package changes files, dials or
 // starts a process, or "". Initialisers get no generated input and run under `go test`
 // too, but a comparison runs them many times. It follows only direct calls: the kernel stops
-// what it misses, and where that cannot, [Version.StartReach] is needed.
+// what it misses, and where that cannot, [Version.InitReach] is needed.
 func (v *Version) InitHazard(path string) string {
 	for _, pkg := range v.systemImports(path) {
 		for _, initialiser := range pkg.initialisers() {
@@ -102,10 +107,11 @@ func (v *Version) InitHazard(path string) string {
 // systemImports reads a package, the user's packages that it depends on, and those of other
 // modules that import a way to the system. To read all dependencies would take too long.
 func (v *Version) systemImports(path string) (all []*Package) {
-	touchesSystem := func(pkg *packages.Package) bool {
-		return slices.ContainsFunc([]string{"os", "os/exec", "io/ioutil", "net", "net/http", "database/sql", "syscall"}, func(path string) bool { return pkg.Imports[path] != nil })
-	}
+	ways := []string{"os", "os/exec", "io/ioutil", "net", "net/http", "database/sql", "syscall"}
 	return v.imports(path, func(pkg *packages.Package) bool {
-		return v.IsOwn(pkg.ID) || !v.IsStandard(pkg.ID) && touchesSystem(pkg)
+		if v.IsOwn(pkg.ID) {
+			return true
+		}
+		return !v.IsStandard(pkg.ID) && slices.ContainsFunc(ways, func(way string) bool { return pkg.Imports[way] != nil })
 	})
 }

@@ -37,19 +37,20 @@ func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byt
 			continue
 		}
 		file, edited := d.Package.Fset.File(d.Node.Pos()), p.Edited(d.Key)
-		var known map[string]int
+		var unmatched map[string]int // the other version's statements; each matches one of these
 		if edited {
-			known = statementsOf(other.Decl(d.Key))
+			unmatched = statementsOf(other.Decl(d.Key))
 		}
 		put := func(at token.Pos, text string) { edits.put(d.Package, at, text) }
 		eachStatement(d.Node, func(stmt ast.Stmt, startsBlock bool) {
 			site := Site{Function: d.Key, Line: file.PositionFor(stmt.Pos(), false).Line}
 			if edited {
 				text := d.Package.outline(stmt, false)
-				known[text]--
-				site.Changed = known[text] < 0
+				unmatched[text]--
+				site.Changed = unmatched[text] < 0
 			}
-			if (startsBlock || edited) && len(sites) < probe.MaxSites {
+			needsCounter := startsBlock || edited
+			if needsCounter && len(sites) < probe.MaxSites {
 				put(stmt.Pos(), fmt.Sprintf("whetprobe.Hit(%d); ", len(sites)))
 				sites = append(sites, site)
 			}
@@ -101,7 +102,8 @@ type fileInsertions struct {
 func (all insertions) put(pkg *Package, at token.Pos, text string) {
 	file := pkg.Fset.File(at)
 	if all[file] == nil {
-		all[file] = &fileInsertions{pkg.sources[file.Name()], map[int]string{pkg.afterClause(file): fmt.Sprintf("; import whetprobe %q", ProbePath)}}
+		texts := map[int]string{pkg.afterClause(file): fmt.Sprintf("; import whetprobe %q", ProbePath)}
+		all[file] = &fileInsertions{pkg.sources[file.Name()], texts}
 	}
 	all[file].texts[file.Offset(at)] += text
 }
@@ -120,7 +122,13 @@ func (d *Decl) stringComparisons() (tests []*ast.BinaryExpr) {
 	info := d.Package.TypesInfo
 	isString := func(e ast.Expr) bool { return info.TypeOf(e) == types.Typ[types.String] }
 	for n := range ast.Preorder(d.Node) {
-		if test, ok := n.(*ast.BinaryExpr); ok && (test.Op == token.EQL || test.Op == token.NEQ) && isString(test.X) && isString(test.Y) && info.Types[test].Value == nil {
+		test, ok := n.(*ast.BinaryExpr)
+		if !ok {
+			continue
+		}
+		isEquality := test.Op == token.EQL || test.Op == token.NEQ
+		isConstant := info.Types[test].Value != nil // and must stay so, to compile
+		if isEquality && isString(test.X) && isString(test.Y) && !isConstant {
 			tests = append(tests, test)
 		}
 	}
@@ -173,6 +181,7 @@ func eachStatement(root ast.Node, visit func(stmt ast.Stmt, startsBlock bool)) {
 	}
 }
 
+// branches reports whether the statement after this one may be skipped, and so starts a basic block.
 func branches(stmt ast.Stmt) bool {
 	switch stmt.(type) {
 	case *ast.AssignStmt, *ast.DeclStmt, *ast.ExprStmt, *ast.IncDecStmt:

@@ -11,7 +11,12 @@ import (
 // jsonPattern returns a regular expression for JSON that decodes into a type. It joins
 // the constants of the code that declares the type, and so becomes input.
 func jsonPattern(t types.Type, depth int) string {
-	const text, maxDepth = `"(\w+|\w*(\\"|\\\\|\\n|<|&|é| )\w*|)"`, 3
+	const (
+		// A string is a word, a word with something that an encoder may escape, or empty.
+		text = `"(\w+|\w*(\\"|\\\\|\\n|<|&|é| )\w*|)"`
+		// maxDepth ends a recursive type.
+		maxDepth = 3
+	)
 	if depth > maxDepth {
 		return "null"
 	}
@@ -35,7 +40,8 @@ func jsonPattern(t types.Type, depth int) string {
 		for i := range t.NumFields() {
 			name, _, _ := strings.Cut(reflect.StructTag(t.Tag(i)).Get("json"), ",")
 			if t.Field(i).Exported() && name != "-" {
-				members = append(members, `"`+regexp.QuoteMeta(cmp.Or(name, t.Field(i).Name()))+`":`+jsonPattern(t.Field(i).Type(), depth+1))
+				key := regexp.QuoteMeta(cmp.Or(name, t.Field(i).Name()))
+				members = append(members, `"`+key+`":`+jsonPattern(t.Field(i).Type(), depth+1))
 			}
 		}
 		return `\{` + strings.Join(members, ",") + `\}`

@@ -12,11 +12,11 @@ type Traits int
 
 // The traits.
 const (
-	Concurrent Traits = 1 << iota
-	Clock
-	Random
-	Prints
-	Waits
+	Concurrent Traits = 1 << iota // it starts goroutines, or selects
+	Clock                         // it reads the time
+	Random                        // it uses random numbers, or what varies by process or build
+	Prints                        // it writes to the standard output
+	Waits                         // it may take time without using the processor
 )
 
 // A Reach is all that some calls can run.
@@ -33,10 +33,14 @@ type Reach struct {
 	version   *Version
 	decls     map[Key]*Decl
 	types     map[Key]*types.Named
-	invoked   map[string]bool // "" stands for every exported name
+	invoked   map[string]bool // the names of methods that are called through interfaces
 }
 
-// Reach starts an empty one.
+// anyExported is in Reach.invoked once reflection may call any exported method.
+const anyExported = ""
+
+// Reach returns one with no declarations yet. The methods that the standard library calls
+// through interfaces, such as String, count as invoked from the start.
 func (v *Version) Reach() *Reach {
 	r := &Reach{version: v, decls: map[Key]*Decl{}, types: map[Key]*types.Named{}, invoked: map[string]bool{}}
 	for name := range strings.FieldsSeq(calledByStandard) {
@@ -45,7 +49,7 @@ func (v *Version) Reach() *Reach {
 	return r
 }
 
-// With returns the reach with more declarations, and calls through interfaces, in it.
+// With returns a copy of the reach with more declarations, and calls through interfaces, in it.
 func (r *Reach) With(keys []Key, invoked ...string) *Reach {
 	next := *r
 	next.decls, next.types, next.invoked = maps.Clone(r.decls), maps.Clone(r.types), maps.Clone(r.invoked)
@@ -82,6 +86,7 @@ func (r *Reach) noteHazard(hazard string) {
 	}
 }
 
+// add adds a declaration, which may be nil, and all that it leads to.
 func (r *Reach) add(d *Decl) {
 	if d == nil || r.Has(d.Key) {
 		return
@@ -100,12 +105,23 @@ func (r *Reach) add(d *Decl) {
 	case *types.TypeName:
 		r.addType(obj)
 	case *types.Var:
-		if holdsCode(obj.Type()) && obj.Type() != types.Universe.Lookup("error").Type() {
-			r.addAll(r.version.initialisersThat(func(u *summary) bool { return u.written[d.Key] || u.passed[d.Key] }))
-		}
-		// To write to a file is harmless only if whatever opened it is.
-		if holdsFile(obj.Type()) {
-			r.addAll(slices.DeleteFunc(slices.Clone(d.Package.Decls), func(other *Decl) bool { return !other.summary().written[d.Key] }))
+		r.addWriters(d)
+	}
+}
+
+// addWriters adds the code that sets a variable, where that decides what a use of it does.
+func (r *Reach) addWriters(variable *Decl) {
+	t, key := variable.Object.Type(), variable.Key
+	// An initialiser may store a function or an implementation, as in a registry.
+	if holdsCode(t) && t != types.Universe.Lookup("error").Type() {
+		r.addAll(r.version.initialisersThat(func(u *summary) bool { return u.written[key] || u.passed[key] }))
+	}
+	// To write to a file is harmless only if whatever opened it is.
+	if holdsFile(t) {
+		for _, d := range variable.Package.Decls {
+			if d.summary().written[key] {
+				r.add(d)
+			}
 		}
 	}
 }
@@ -116,6 +132,7 @@ func (r *Reach) addAll(decls []*Decl) {
 	}
 }
 
+// follow goes on to an object that a declaration mentions.
 func (r *Reach) follow(obj types.Object, from *summary) {
 	key, _ := KeyOf(obj)
 	if !r.version.IsStandard(key.Path) {
@@ -146,42 +163,50 @@ func (r *Reach) judge(key Key, obj types.Object) {
 		r.noteHazard(obj.Pkg().Name() + "." + key.Name)
 	}
 	r.Traits |= traitsOf(key)
+	// To log is harmless only if the writer or handler that an initialiser installed is.
 	if key.Path == "log" || key.Path == "log/slog" {
 		r.addAll(r.version.initialisersThat(func(u *summary) bool { return u.callOf(installsLogger) != nil }))
 	}
 	if listed(callsAnyMethod, key) {
-		r.invoke("")
+		r.invoke(anyExported)
 	}
 }
 
+// addType adds a type, and those of its methods that are invoked so far.
 func (r *Reach) addType(obj *types.TypeName) {
 	key, _ := KeyOf(obj)
 	if named, ok := types.Unalias(obj.Type()).(*types.Named); ok && r.types[key] == nil {
 		r.types[key] = named
-		r.addMethods(named, func(m *types.Func) bool { return r.invoked[m.Name()] || r.invoked[""] && m.Exported() })
+		r.addMethods(named, func(m *types.Func) bool {
+			byReflection := r.invoked[anyExported] && m.Exported()
+			return r.invoked[m.Name()] || byReflection
+		})
 	}
 }
 
+// invoke adds a method's name, and the methods of that name of the types so far.
 func (r *Reach) invoke(name string) {
 	if r.invoked[name] {
 		return
 	}
 	r.invoked[name] = true
 	for _, key := range slices.SortedFunc(maps.Keys(r.types), compareKeys) {
-		r.addMethods(r.types[key], func(m *types.Func) bool { return m.Name() == name || name == "" && m.Exported() })
+		r.addMethods(r.types[key], func(m *types.Func) bool {
+			byReflection := name == anyExported && m.Exported()
+			return m.Name() == name || byReflection
+		})
 	}
 }
 
 func (r *Reach) addMethods(named *types.Named, wanted func(*types.Func) bool) {
 	for method := range named.Methods() {
-		if key, ok := KeyOf(method); ok && wanted(method) {
-			if r.version.IsStandard(key.Path) {
-				if !r.allows(key, method) {
-					r.noteHazard(method.Pkg().Name() + "." + key.Name)
-				}
-				continue
-			}
+		key, ok := KeyOf(method)
+		switch {
+		case !ok || !wanted(method):
+		case !r.version.IsStandard(key.Path):
 			r.add(r.version.Decl(key))
+		case !r.allows(key, method):
+			r.noteHazard(method.Pkg().Name() + "." + key.Name)
 		}
 	}
 }

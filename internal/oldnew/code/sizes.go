@@ -17,7 +17,8 @@ func (d *Decl) Numbers() (numbers []int64) {
 			return true
 		}
 		literal, _ := n.(*ast.BasicLit)
-		if strings.HasSuffix(typed.Type.String(), "rune") || literal != nil && literal.Kind == token.CHAR {
+		isCharLiteral := literal != nil && literal.Kind == token.CHAR
+		if isCharLiteral || strings.HasSuffix(typed.Type.String(), "rune") {
 			return false
 		}
 		if value, exact := constant.Int64Val(constant.ToInt(typed.Value)); exact {
@@ -32,7 +33,8 @@ func (d *Decl) Numbers() (numbers []int64) {
 func (d *Decl) Wraps() (numbers []int64) {
 	wraps := map[string]int64{"int8": 1 << 7, "uint8": 1 << 8, "byte": 1 << 8, "int16": 1 << 15, "uint16": 1 << 16}
 	for n := range ast.Preorder(d.Node) {
-		if id, ok := n.(*ast.Ident); ok && wraps[id.Name] > 0 && d.Package.TypesInfo.Uses[id] == types.Universe.Lookup(id.Name) {
+		id, ok := n.(*ast.Ident)
+		if ok && wraps[id.Name] > 0 && d.Package.TypesInfo.Uses[id] == types.Universe.Lookup(id.Name) {
 			numbers = append(numbers, wraps[id.Name])
 		}
 	}

@@ -23,7 +23,9 @@ func (p *Pair) Hidden(path string) (hidden []string) {
 					hidden = append(hidden, d.Path+"."+d.Name)
 				}
 				for _, field := range fieldsOf(d) {
-					if f := (Field{d.Key, field.Name()}); !p.HasField(f) || !field.Exported() && p.isInternal(pkg, f) {
+					f := Field{d.Key, field.Name()}
+					isInternal := !field.Exported() && p.isInternal(pkg, f)
+					if isInternal || !p.HasField(f) {
 						hidden = append(hidden, d.Path+"."+d.Name+"."+f.Name)
 					}
 				}
@@ -56,16 +58,22 @@ func (p *Pair) HasField(f Field) bool {
 	return len(spelled) == 2 && spelled[0] == spelled[1]
 }
 
-func (p *Pair) isInternal(pkg *Package, f Field) (internal bool) {
+// isInternal reports whether a field is read, but only by edited code and by its type's methods.
+// A getter does not count as one of those, since it shows the field as it is.
+func (p *Pair) isInternal(pkg *Package, f Field) bool {
+	isRead := false
 	for _, d := range pkg.Decls {
-		if d.summary().read[f] {
-			if !p.Edited(d.Key) && (!strings.HasPrefix(d.Name, f.Type.Name+".") || d.isGetter()) {
-				return false
-			}
-			internal = true
+		if !d.summary().read[f] {
+			continue
+		}
+		isRead = true
+		isMethod := strings.HasPrefix(d.Name, f.Type.Name+".")
+		exposesIt := !isMethod || d.isGetter()
+		if exposesIt && !p.Edited(d.Key) {
+			return false
 		}
 	}
-	return internal
+	return isRead
 }
 
 func (d *Decl) isGetter() bool {
@@ -92,18 +100,24 @@ type State struct {
 
 // State returns that of a function, given its reach in each version.
 func (p *Pair) State(fn *Decl, reach [2]*Reach) (s State) {
+	isReached := func(d *Decl) bool { return reach[0].Has(d.Key) || reach[1].Has(d.Key) }
 	for _, v := range fn.Package.Decls {
-		if _, ok := v.Object.(*types.Var); !ok || !reach[0].Has(v.Key) && !reach[1].Has(v.Key) {
+		if _, isVar := v.Object.(*types.Var); !isVar || !isReached(v) {
 			continue
 		}
-		written, readElsewhere := reach[0].Writes(v.Key) || reach[1].Writes(v.Key), v.Object.Exported()
-		for _, d := range fn.Package.Decls {
-			if d.Func() == nil || d.IsInit() || !d.Mentions(v.Key) || reach[0].Has(d.Key) || reach[1].Has(d.Key) {
+		written := reach[0].Writes(v.Key) || reach[1].Writes(v.Key)
+		readElsewhere := v.Object.Exported()
+		for _, other := range fn.Package.Decls {
+			if other.Func() == nil || other.IsInit() || !other.Mentions(v.Key) || isReached(other) {
 				continue
 			}
-			readElsewhere = readElsewhere || !p.Edited(d.Key) && !d.summary().written[v.Key]
-			if (written || d.summary().written[v.Key]) && !slices.Contains(s.Peers, d) {
-				s.Peers = append(s.Peers, d)
+			otherWrites := other.summary().written[v.Key]
+			if !otherWrites && !p.Edited(other.Key) {
+				readElsewhere = true
+			}
+			eitherWrites := written || otherWrites
+			if eitherWrites && !slices.Contains(s.Peers, other) {
+				s.Peers = append(s.Peers, other)
 			}
 		}
 		_, isBasic := v.Object.Type().Underlying().(*types.Basic)
@@ -116,16 +130,4 @@ func (p *Pair) State(fn *Decl, reach [2]*Reach) (s State) {
 		}
 	}
 	return s
-}
-
-// ExpectsNil reports whether a function compares a parameter with nil.
-func (d *Decl) ExpectsNil(param int) (found bool) {
-	info, want := d.Package.TypesInfo, d.Object.(*types.Func).Signature().Params().At(param)
-	for n := range ast.Preorder(d.Node) {
-		if test, ok := n.(*ast.BinaryExpr); ok && info.Types[test.Y].IsNil() {
-			name, ok := test.X.(*ast.Ident)
-			found = found || ok && info.Uses[name] == want
-		}
-	}
-	return found
 }

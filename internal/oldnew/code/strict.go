@@ -2,7 +2,6 @@ package code
 
 import (
 	"go/ast"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/packages"
@@ -24,9 +23,9 @@ syscall Get*
 `
 
 // InitReach returns all that loading a package can run, in every dependency. Unlike
-// [Version.StartHazard] it takes nothing on trust, and so can stand in for a kernel's filter: a
+// [Version.InitHazard] it takes nothing on trust, and so can stand in for a kernel's filter: a
 // function that an initialiser mentions counts as called, and what is on no list is refused.
-// A call's reach must be added to this one, as it may meet any value that was made at the start.
+// A call's reach must be added to this one, as it may meet any value that was made by an initialiser.
 func (v *Version) InitReach(path string) *Reach {
 	r := v.Reach()
 	r.tolerated = readOnly
@@ -52,15 +51,12 @@ func (d *Decl) initialiserCalls() (calls bool) {
 	ast.Inspect(d.Node, func(n ast.Node) bool {
 		if call, ok := n.(*ast.CallExpr); ok {
 			callee := d.Package.TypesInfo.Types[call.Fun]
-			calls = calls || !callee.IsType() && !callee.IsBuiltin()
+			if !callee.IsType() && !callee.IsBuiltin() {
+				calls = true
+			}
 		}
 		_, isClosure := n.(*ast.FuncLit)
 		return !isClosure
 	})
 	return calls
-}
-
-// holdsFile reports whether a variable can hold an open file.
-func holdsFile(t types.Type) bool {
-	return holds(t, nil, func(t types.Type) bool { return t.String() == "os.File" })
 }

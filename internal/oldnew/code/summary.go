@@ -11,21 +11,23 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// summary is what one declaration mentions.
+// A summary is what one declaration mentions and does, apart from what its callees do.
 type summary struct {
-	objects       []types.Object // at the top of any package, and methods
-	keys          map[Key]bool   // of those
-	called        []types.Object // the functions and variables that it calls outright, and not from a closure
-	invoked       []string       // the methods that it calls through interfaces
+	objects []types.Object // what it names at the top of any package, and concrete methods
+	keys    map[Key]bool   // the same, as a set
+	called  []types.Object // the functions and variables that it calls outright, not from a stored closure
+	invoked []string       // the methods that it calls through interfaces
+
 	written       map[Key]bool   // the package variables that it may change
-	passed        map[Key]bool   // and those that it hands to a function
+	passed        map[Key]bool   // the package's maps, pointers and slices that it passes to a function
 	onlyByPointer map[Key]bool   // the types that it mentions only as *T
-	read, set     map[Field]bool
-	constants     []constant.Value
-	requestKeys   []string // the headers, parameters and path values that it asks a request for
-	traits        Traits
-	callsCap      bool   // whether it calls cap
-	unanalysable  string // what it does that no walk can follow
+	read, set     map[Field]bool // the fields that it reads, and those that it assigns to
+
+	constants    []constant.Value
+	requestKeys  []string // the headers, parameters and path values that it asks a request for
+	traits       Traits
+	callsCap     bool
+	unanalysable string // what it does that no walk can follow, or empty
 }
 
 // A Field is one of a named struct type.
@@ -35,17 +37,26 @@ type Field struct {
 }
 
 func (d *Decl) summary() *summary {
-	if d.cachedSummary == nil {
-		d.cachedSummary = &summary{keys: map[Key]bool{}, written: map[Key]bool{}, passed: map[Key]bool{}, onlyByPointer: map[Key]bool{}, read: map[Field]bool{}, set: map[Field]bool{}}
-		if fn := d.Func(); fn != nil && fn.Body == nil {
-			d.cachedSummary.unanalysable = "assembly or linked code (" + d.Package.Name + "." + d.Name + ")"
-		}
-		ast.PreorderStack(d.Node, nil, func(n ast.Node, stack []ast.Node) bool {
-			d.cachedSummary.visit(d.Package.TypesInfo, n, stack)
-			return true
-		})
+	if d.cachedSummary != nil {
+		return d.cachedSummary
 	}
-	return d.cachedSummary
+	u := &summary{
+		keys:          map[Key]bool{},
+		written:       map[Key]bool{},
+		passed:        map[Key]bool{},
+		onlyByPointer: map[Key]bool{},
+		read:          map[Field]bool{},
+		set:           map[Field]bool{},
+	}
+	if fn := d.Func(); fn != nil && fn.Body == nil {
+		u.unanalysable = "assembly or linked code (" + d.Package.Name + "." + d.Name + ")"
+	}
+	ast.PreorderStack(d.Node, nil, func(n ast.Node, stack []ast.Node) bool {
+		u.visit(d.Package.TypesInfo, n, stack)
+		return true
+	})
+	d.cachedSummary = u
+	return u
 }
 
 // Mentions reports whether the declaration names another.
@@ -55,8 +66,10 @@ func (d *Decl) Mentions(key Key) bool { return d.summary().keys[key] }
 // optimisations are free to change.
 func (d *Decl) ReturnsCapacity() bool {
 	sig, ok := d.Object.Type().(*types.Signature)
-	return ok && sig.Params().Len() == 0 && sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Typ[types.Int] &&
-		(d.summary().callsCap || strings.HasPrefix(d.Object.Name(), "Cap"))
+	if !ok || sig.Params().Len() > 0 || sig.Results().Len() != 1 || sig.Results().At(0).Type() != types.Typ[types.Int] {
+		return false
+	}
+	return d.summary().callsCap || strings.HasPrefix(d.Object.Name(), "Cap")
 }
 
 // Constants returns the values of the constant expressions in the declaration.
@@ -73,15 +86,19 @@ func (u *summary) visit(info *types.Info, n ast.Node, stack []ast.Node) {
 	case *ast.Ident:
 		u.visitName(info, n, stack)
 	case *ast.StructType:
-		if slices.ContainsFunc(n.Fields.List, func(f *ast.Field) bool { return f.Tag != nil && strings.Contains(f.Tag.Value, "json:") }) {
+		hasJSONTag := func(f *ast.Field) bool { return f.Tag != nil && strings.Contains(f.Tag.Value, "json:") }
+		if slices.ContainsFunc(n.Fields.List, hasJSONTag) {
 			u.constants = append(u.constants, constant.MakeString(jsonPattern(info.TypeOf(n), 0)))
 		}
 	case *ast.GoStmt, *ast.SelectStmt:
 		u.traits |= Concurrent
 	case *ast.SelectorExpr:
 		if field, ok := fieldOf(info.Selections[n]); ok {
-			_, assigned := access(info, n, stack)
-			u.read[field], u.set[field] = u.read[field] || !assigned, u.set[field] || assigned
+			if _, assigned := access(info, n, stack); assigned {
+				u.set[field] = true
+			} else {
+				u.read[field] = true
+			}
 		}
 	case *ast.CallExpr:
 		u.visitCall(info, n, stack)
@@ -91,7 +108,7 @@ func (u *summary) visit(info *types.Info, n ast.Node, stack []ast.Node) {
 func (u *summary) visitCall(info *types.Info, call *ast.CallExpr, stack []ast.Node) {
 	callee := typeutil.Callee(info, call)
 	key, declared := KeyOf(callee)
-	if _, isType := callee.(*types.TypeName); declared && !isType && !inLaterClosure(stack) {
+	if _, isType := callee.(*types.TypeName); declared && !isType && !inStoredClosure(stack) {
 		u.called = append(u.called, callee)
 	}
 	if len(call.Args) != 1 {
@@ -101,7 +118,8 @@ func (u *summary) visitCall(info *types.Info, call *ast.CallExpr, stack []ast.No
 	if arg.Value != nil && arg.Value.Kind() == constant.String && listed(readsRequest, key) {
 		u.requestKeys = append(u.requestKeys, constant.StringVal(arg.Value))
 	}
-	if info.Types[call.Fun].IsType() && types.Identical(arg.Type, types.Typ[types.UnsafePointer]) && holdsCode(info.TypeOf(call)) {
+	convertsUnsafe := info.Types[call.Fun].IsType() && types.Identical(arg.Type, types.Typ[types.UnsafePointer])
+	if convertsUnsafe && holdsCode(info.TypeOf(call)) {
 		u.unanalysable = "a function or interface made from an unsafe.Pointer"
 	}
 }
@@ -117,19 +135,28 @@ func (u *summary) visitName(info *types.Info, id *ast.Ident, stack []ast.Node) {
 		}
 		return
 	}
-	var expr ast.Expr = id
+	var expr ast.Expr = id // or pkg.Name as a whole
 	if selector, ok := stack[len(stack)-1].(*ast.SelectorExpr); ok && selector.Sel == id {
 		expr, stack = selector, stack[:len(stack)-1]
 	}
 	_, starred := stack[len(stack)-1].(*ast.StarExpr)
-	if u.onlyByPointer[key] = starred && (u.onlyByPointer[key] || !u.keys[key]); !u.keys[key] {
-		u.keys[key], u.objects = true, append(u.objects, obj)
+	if !u.keys[key] {
+		u.keys[key] = true
+		u.objects = append(u.objects, obj)
+		u.onlyByPointer[key] = starred
+	} else if !starred {
+		u.onlyByPointer[key] = false
 	}
 	if _, ok := obj.(*types.Var); ok {
-		changed, _ := access(info, expr, stack)
-		call, isArgument := stack[len(stack)-1].(*ast.CallExpr)
-		u.written[key], u.passed[key] = u.written[key] || changed, u.passed[key] || isArgument && call.Fun != expr && isReference(obj.Type())
+		if changed, _ := access(info, expr, stack); changed {
+			u.written[key] = true
+		}
+		call, inCall := stack[len(stack)-1].(*ast.CallExpr)
+		if inCall && call.Fun != expr && isReference(obj.Type()) {
+			u.passed[key] = true
+		}
 	}
+	// These are cgo's names for C functions.
 	if strings.HasPrefix(id.Name, "_Cfunc_") || strings.HasPrefix(id.Name, "_C2func_") {
 		u.unanalysable = "C code"
 	}
@@ -143,6 +170,7 @@ func isReference(t types.Type) bool {
 	return false
 }
 
+// fieldOf returns the field that a selection ends at, with the type that declares it.
 func fieldOf(s *types.Selection) (Field, bool) {
 	if s == nil || s.Kind() != types.FieldVal {
 		return Field{}, false
@@ -163,7 +191,8 @@ func fieldOf(s *types.Selection) (Field, bool) {
 }
 
 // access reports whether the code around an expression may change it or a part of
-// it, and whether it plainly assigns to it.
+// it, and whether it plainly assigns to it. It climbs from x to x.f, x[i] and so on, until it
+// meets what is done with them.
 func access(info *types.Info, expr ast.Expr, stack []ast.Node) (changed, assigned bool) {
 	for _, parent := range slices.Backward(stack) {
 		switch p := parent.(type) {
@@ -176,10 +205,12 @@ func access(info *types.Info, expr ast.Expr, stack []ast.Node) (changed, assigne
 			return p.Op == token.AND, false
 		case *ast.CallExpr:
 			name, _ := p.Fun.(*ast.Ident)
-			return name != nil && slices.Contains([]string{"delete", "clear", "copy"}, name.Name) && slices.Index(p.Args, expr) == 0, false
+			writesFirst := name != nil && slices.Contains([]string{"delete", "clear", "copy"}, name.Name)
+			return writesFirst && slices.Index(p.Args, expr) == 0, false
 		case *ast.SelectorExpr:
 			if s := info.Selections[p]; s != nil && s.Kind() == types.MethodVal {
 				_, byPointer := s.Obj().(*types.Func).Signature().Recv().Type().(*types.Pointer)
+				// A regular expression has pointer methods, but matching does not change it.
 				return byPointer && s.Obj().Pkg().Path() != "regexp", false
 			}
 		case *ast.IndexExpr:
@@ -195,8 +226,8 @@ func access(info *types.Info, expr ast.Expr, stack []ast.Node) (changed, assigne
 	return false, false
 }
 
-// inLaterClosure reports whether code is in a function literal that is stored, and not called or passed on.
-func inLaterClosure(stack []ast.Node) bool {
+// inStoredClosure reports whether code is in a function literal that is stored, and not called or passed on.
+func inStoredClosure(stack []ast.Node) bool {
 	for i, n := range stack {
 		if _, ok := n.(*ast.FuncLit); ok {
 			if _, called := stack[i-1].(*ast.CallExpr); !called {
@@ -215,7 +246,8 @@ func holdsCode(t types.Type) bool {
 	})
 }
 
-// holds reports whether a type, or any that its values can lead to, passes a test.
+// holds reports whether a type, or any that its values can lead to, passes a test. open has the
+// types on the way to it, which ends a cycle.
 func holds(t types.Type, open []types.Type, test func(types.Type) bool) bool {
 	if slices.Contains(open, t) {
 		return false
@@ -226,11 +258,17 @@ func holds(t types.Type, open []types.Type, test func(types.Type) bool) bool {
 	open = append(open, t)
 	switch t := t.Underlying().(type) {
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return holds(f.Type(), open, test) })
+		fields := slices.Collect(t.Fields())
+		return slices.ContainsFunc(fields, func(f *types.Var) bool { return holds(f.Type(), open, test) })
 	case *types.Map:
 		return holds(t.Key(), open, test) || holds(t.Elem(), open, test)
 	case interface{ Elem() types.Type }:
 		return holds(t.Elem(), open, test)
 	}
 	return false
+}
+
+// holdsFile reports whether a variable can hold an open file.
+func holdsFile(t types.Type) bool {
+	return holds(t, nil, func(t types.Type) bool { return t.String() == "os.File" })
 }
