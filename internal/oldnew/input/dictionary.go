@@ -11,7 +11,7 @@ import (
 	"unicode"
 )
 
-// maxWord bounds a string that is taken from the source.
+// maxWord bounds a string that is taken from the source. A longer one would make slow programs.
 const maxWord = 4 << 10
 
 // A Dictionary holds values that some code mentions. The earlier ones are drawn more often.
@@ -39,7 +39,8 @@ func (d *Dictionary) Add(values ...constant.Value) {
 		d.seen = map[string]bool{}
 	}
 	for _, v := range values {
-		if v.Kind() == constant.String && len(constant.StringVal(v)) > maxWord || d.seen[v.ExactString()] {
+		isTooLong := v.Kind() == constant.String && len(constant.StringVal(v)) > maxWord
+		if isTooLong || d.seen[v.ExactString()] {
 			continue
 		}
 		d.seen[v.ExactString()] = true
@@ -55,7 +56,7 @@ func (d *Dictionary) Add(values ...constant.Value) {
 // AddKeys takes in names that are looked up in HTTP requests.
 func (d *Dictionary) AddKeys(keys ...string) { d.keys = append(d.keys, keys...) }
 
-// Prefer puts a string and a number first, where they are drawn most often.
+// Prefer puts a string first, where it is drawn most often, or a number if the string is empty.
 func (d *Dictionary) Prefer(text, number constant.Value) {
 	if word := constant.StringVal(text); word != "" {
 		d.words = slices.Insert(d.words, 0, word)
@@ -67,11 +68,13 @@ func (d *Dictionary) Prefer(text, number constant.Value) {
 func (d *Dictionary) addWord(word string) {
 	d.words = append(d.words, word)
 	// It may be a list that the code splits.
-	if parts := strings.FieldsFunc(word, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }); len(parts) > 1 && !strings.Contains(word, `\`) {
+	parts := strings.FieldsFunc(word, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	if len(parts) > 1 && !strings.Contains(word, `\`) {
 		for _, part := range parts {
 			d.Add(constant.MakeString(part))
 		}
 	}
+	// It may be a regular expression.
 	if strings.ContainsAny(word, `^$[\+*?|`) {
 		if re, err := syntax.Parse(word, syntax.Perl); err == nil && re.Op != syntax.OpLiteral {
 			d.patterns = append(d.patterns, re)
@@ -103,7 +106,7 @@ func (d *Dictionary) AddTests(source []byte) {
 			case *ast.CallExpr:
 				row := literalOf(expr, 0)
 				if slices.Contains([]string{"Errorf", "Fatalf", "Logf", "Error", "Fatal", "Log", "Skip"}, row.call) {
-					return false
+					return false // a message is no input
 				}
 				d.addRow(row)
 			}
@@ -118,20 +121,23 @@ func (d *Dictionary) addRow(row literal) {
 	}
 }
 
+// literalOf reads as much of an expression as is plain without its types, within limits that keep
+// a large table cheap.
 func literalOf(expr ast.Expr, depth int) (l literal) {
 	const maxDepth, maxItems = 4, 256
 	var parts []ast.Expr
 	switch e := expr.(type) {
 	case *ast.BasicLit:
-		if l.value = constant.MakeFromLiteral(e.Value, e.Kind, 0); len(e.Value) > maxWord || e.Kind == token.IMAG {
-			l.value = nil
+		if len(e.Value) <= maxWord && e.Kind != token.IMAG {
+			l.value = constant.MakeFromLiteral(e.Value, e.Kind, 0)
 		}
 	case *ast.Ident:
 		if e.Name == "true" || e.Name == "false" {
 			l.value = constant.MakeBool(e.Name == "true")
 		}
 	case *ast.UnaryExpr:
-		if l = literalOf(e.X, depth); e.Op == token.SUB && l.isNumber() {
+		l = literalOf(e.X, depth)
+		if e.Op == token.SUB && l.isNumber() {
 			l.value = constant.UnaryOp(token.SUB, l.value, 0)
 		}
 	case *ast.CompositeLit:
@@ -147,7 +153,8 @@ func literalOf(expr ast.Expr, depth int) (l literal) {
 	}
 	for _, part := range parts[:min(len(parts), maxItems)] {
 		if pair, ok := part.(*ast.KeyValueExpr); ok {
-			l.keys, part = append(l.keys, literalOf(pair.Key, depth+1)), pair.Value
+			l.keys = append(l.keys, literalOf(pair.Key, depth+1))
+			part = pair.Value
 		}
 		l.items = append(l.items, literalOf(part, depth+1))
 	}
@@ -165,5 +172,7 @@ func calleeOf(fun ast.Expr) string {
 }
 
 func (l literal) isNumber() bool {
-	return l.value != nil && (l.value.Kind() == constant.Int || l.value.Kind() == constant.Float)
+	return l.value != nil && isNumber(l.value)
 }
+
+func isNumber(c constant.Value) bool { return c.Kind() == constant.Int || c.Kind() == constant.Float }

@@ -3,8 +3,6 @@ package input
 import (
 	"fmt"
 	"go/format"
-	"go/token"
-	"go/types"
 	"regexp"
 	"slices"
 	"strconv"
@@ -29,7 +27,7 @@ type Example struct {
 	Claim   string // ends the name of its test
 	Program probe.Program
 	Ran     []int // the IDs of the calls that were made, the last being the one
-	// Variable names the sight that Fact is of, if the old code returned and both gave something.
+	// Variable names the one that Fact is of, if the old code returned and both gave something.
 	Variable     string
 	Fact         probe.Fact
 	Panic        probe.Panic
@@ -44,11 +42,13 @@ func (c *Catalog) Line(e Example, exprs ...string) (line string, spelled []strin
 	mention := e.Variable
 	if e.Share != nil {
 		mention = e.Share.Expr + " " + e.Share.Other
-	} else if len(e.Ran) > 0 && strings.HasPrefix(e.Variable, strings.TrimSuffix(probe.ResultName(e.Ran[len(e.Ran)-1], 0), "0")) {
-		mention = ""
+	} else if len(e.Ran) > 0 && probe.IsResultOf(e.Ran[len(e.Ran)-1], e.Variable) {
+		mention = "" // the line ends with that call, whose result needs no name
 	}
+	// The line and the expressions are renamed as one text, so that they agree on the names.
 	const separator = "\x00" // which quoting keeps out of code
-	parts := strings.Split(c.inBrief(p, strings.Join(append([]string{strings.Join(p.lines(mention), "; ")}, exprs...), separator)), separator)
+	texts := append([]string{strings.Join(p.lines(mention), "; ")}, exprs...)
+	parts := strings.Split(c.inBrief(p, strings.Join(texts, separator)), separator)
 	return parts[0], parts[1:]
 }
 
@@ -64,7 +64,8 @@ func (c *Catalog) Test(name string, e Example) string {
 	var before, after string
 	switch {
 	case e.Share != nil:
-		after, p.support = expectApart(e.Share), append(p.support, sharesSupport)
+		after = expectApart(e.Share)
+		p.support = append(p.support, sharesSupport)
 	case e.Panic == probe.OwnPanic:
 		before = fmt.Sprintf("defer func() {\n%s}()\n", expect("recover()", e.Text))
 	case e.Panic != probe.NoPanic:
@@ -78,9 +79,11 @@ func (c *Catalog) Test(name string, e Example) string {
 	}
 	switch e.Variable {
 	case probe.Calls:
-		before, p.hints[probe.Calls] = "var "+probe.Calls+" []string\n", "calls"
+		before = "var " + probe.Calls + " []string\n"
+		p.hints[probe.Calls] = "calls"
 	case probe.Output:
-		before, p.support = "whetOutput := whetCapture(t)\n", append(p.support, captureSupport)
+		before = "whetOutput := whetCapture(t)\n"
+		p.support = append(p.support, captureSupport)
 	}
 	body := p.rename(before + strings.Join(p.lines(after), "\n") + "\n" + after)
 	if e.Intermittent {
@@ -170,14 +173,16 @@ func expectApart(share *probe.Share) string {
 	return fmt.Sprintf("if whetShares(‹reflect›.ValueOf(%s), ‹reflect›.ValueOf(%s), %d) {\nt.Error(%q)\n}\n", share.Expr, other, steps, share.Expr+" shares memory with "+share.Other)
 }
 
+// expect returns code that fails a test unless an expression prints as want. The probe writes
+// packages by their plain names, which first become marks.
 func expect(expr, want string) string {
 	expr = regexp.MustCompile(`(^|\(| )(fmt|errors|io)\.([A-Z])`).ReplaceAllString(expr, "$1‹$2›.$3")
 	if rest, ok := strings.CutPrefix(expr, "crc32."); ok {
 		expr = "‹hash/crc32›." + rest
 	}
-	if subject, ok := strings.CutSuffix(expr, " == nil"); ok {
+	if operand, ok := strings.CutSuffix(expr, " == nil"); ok {
 		if want == "true" {
-			return fmt.Sprintf("if %s != nil {\nt.Errorf(\"got %%#v, want nil\", %[1]s)\n}\n", subject)
+			return fmt.Sprintf("if %s != nil {\nt.Errorf(\"got %%#v, want nil\", %[1]s)\n}\n", operand)
 		}
 		return fmt.Sprintf("if %s {\nt.Error(\"got nil\")\n}\n", expr)
 	}
@@ -193,51 +198,4 @@ func (c *Catalog) print(e Example, brief bool) *printer {
 		p.value(root, param{})
 	}
 	return p
-}
-
-// lines returns the statements without the variables that neither they nor the code after them use.
-func (p *printer) lines(after string) (lines []string) {
-	variables := regexp.MustCompile(variablePattern)
-	used := variables.FindAllString(after, -1)
-	for _, s := range slices.Backward(p.statements) {
-		names, needed := slices.Clone(s.names), false
-		for i, name := range names {
-			if needed = needed || slices.Contains(used, name); !slices.Contains(used, name) {
-				names[i] = "_"
-			}
-		}
-		switch {
-		case needed:
-			lines = append(lines, strings.Join(names, ", ")+" := "+s.expr)
-		case s.isCall && len(names) > 0 && !p.brief:
-			lines = append(lines, strings.Join(names, ", ")+" = "+s.expr)
-		case s.isCall:
-			lines = append(lines, s.expr)
-		default:
-			continue
-		}
-		used = append(used, variables.FindAllString(s.expr, -1)...)
-	}
-	slices.Reverse(lines)
-	return lines
-}
-
-// rename gives variables names that read well and shadow nothing.
-func (p *printer) rename(text string) string {
-	names, taken := map[string]string{}, map[string]bool{"t": true, "i": true, "got": true, "want": true, "_": true, "c": true, "x": true}
-	return regexp.MustCompile(variablePattern).ReplaceAllStringFunc(text, func(variable string) string {
-		for n := 1; names[variable] == ""; n++ {
-			name := p.hints[variable]
-			if n > 1 {
-				name += strconv.Itoa(n)
-			}
-			isPackage := strings.Contains(text, "‹"+name+"›") || strings.Contains(text, "/"+name+"›")
-			if !taken[name] && token.IsIdentifier(name) && !p.isDeclared(name) && types.Universe.Lookup(name) == nil && !isPackage {
-				names[variable], taken[name] = name, true
-			} else if !token.IsIdentifier(name) {
-				p.hints[variable] = "v"
-			}
-		}
-		return names[variable]
-	})
 }

@@ -9,33 +9,38 @@ import (
 )
 
 const (
-	maxAccepted    = 512 // calls of one constructor that are kept
-	manyRejections = 8   // the refusals after which they are used
-	maxHinted      = 64
+	// A parser rejects most of what is made up. Once a constructor has rejected more than
+	// manyRejections calls, it mostly gets one of up to maxAccepted that it has accepted.
+	manyRejections = 8
+	maxAccepted    = 512
+	// These keep hints from crowding out other programs.
+	maxHinted    = 64 // programs in the queue
+	maxHintTries = 4  // programs for one wanted string
 )
 
-// feedback are what a generator has learnt from runs of its programs.
+// feedback is what a generator has learnt from runs of its programs.
 type feedback struct {
 	accepted   map[*Op][]probe.Value // calls of constructors that gave a value
 	rejections map[*Op]int
-	hinted     []probe.Program // yet to be tried
+	hinted     []probe.Program // made by applyHint, and yet to be tried
 	known      map[string]int  // how often each call, or wanted string, has come up
 }
 
 // Learn takes in what the versions did with a program.
-func (g *Generator) Learn(program probe.Program, outcomes ...probe.Trace) {
+func (g *Generator) Learn(program probe.Program, traces ...probe.Trace) {
 	if len(program) == 1 {
-		g.learnConstructors(program, outcomes[0].Events)
+		g.learnConstructors(program, traces[0].Events)
 	}
-	for _, outcome := range outcomes {
-		for _, pair := range outcome.Mismatches {
+	for _, trace := range traces {
+		for _, pair := range trace.Mismatches {
 			g.applyHint(program, pair[0], pair[1])
 			g.applyHint(program, pair[1], pair[0])
 		}
 	}
 }
 
-// learnConstructors notes which went on to another call. A parser refuses most of what is made up.
+// learnConstructors notes which accepted their arguments. The program has one root, so a
+// constructor whose call was the last event has ended it with an error or a panic.
 func (g *Generator) learnConstructors(program probe.Program, events []probe.Event) {
 	for v := range Walk(program) {
 		at := slices.IndexFunc(events, func(e probe.Event) bool { return e.ID == v.ID })
@@ -58,7 +63,7 @@ func (g *Generator) countSeen(text string) (times int) {
 	return g.known[text]
 }
 
-// construct calls a maker, mostly as has worked before if it is fussy.
+// construct calls a maker. One that rejects many calls mostly gets arguments that worked before.
 func (g *Generator) construct(op *Op, depth int) probe.Value {
 	if calls := g.accepted[op]; g.rejections[op] > manyRejections && len(calls) > 0 && !g.oneIn(8) {
 		if call := clone([]probe.Value{pick(g, calls)}); !g.usesBanned(call) {
@@ -71,15 +76,15 @@ func (g *Generator) construct(op *Op, depth int) probe.Value {
 // applyHint queues the program with one string put for another, which the code compared it with.
 // That gets past a test against something computed, such as "Bearer "+token.
 func (g *Generator) applyHint(original probe.Program, got, want string) {
-	const tries = 4
-	if got == "" || want == "" || len(g.hinted) >= maxHinted || g.known[want] >= tries {
+	if got == "" || want == "" || len(g.hinted) >= maxHinted || g.known[want] >= maxHintTries {
 		return
 	}
 	for i, s := range g.slots(original) {
 		if !strings.Contains(s.Text, got) {
 			continue
 		}
-		if text := strings.Replace(s.Text, got, want, 1); s.format.accepts(text) && !s.isClosed() && g.countSeen(want) <= tries {
+		text := strings.Replace(s.Text, got, want, 1)
+		if s.format.accepts(text) && !s.isClosed() && g.countSeen(want) <= maxHintTries {
 			program := probe.Program(clone(original))
 			g.slots(program)[i].Text = text
 			g.hinted = append(g.hinted, program)

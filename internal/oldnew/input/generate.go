@@ -11,38 +11,54 @@ import (
 )
 
 const (
-	maxDepth = 5   // past which the simplest maker is taken
-	maxParts = 400 // of a program, roughly
-	maxRows  = 1200
+	// Past maxDepth, or about maxParts values in a program, the smallest values are taken. That
+	// ends recursive types.
+	maxDepth = 5
+	maxParts = 400
+	// maxRows bounds the rows of tests that are tried, so that they leave time for other programs.
+	maxRows = 1200
+	// maxCallsInARow keeps a program short, as every call is observed.
+	maxCallsInARow = 6
+	// Of an array, only the first maxArrayItems are filled in.
+	maxArrayItems = 64
 )
 
 // A Generator makes programs for one function, the same ones in every run.
 type Generator struct {
 	*Plan
-	MaxLen int // bounds the length of lists
+	MaxLen int // of an ordinary list; runs of calls and random texts grow with it too
 	Scale  Scale
 
 	rand                  *rand.Rand
 	funcDict, packageDict *Dictionary
-	rows                  []literal
+	rows                  []literal // of the tests, yet to be tried
 	feedback
+
 	// The rest is of the program being made.
 	row   []literal // what is left of the row that it follows
-	used  []string
-	parts int
+	used  []string  // its texts so far, which later ones may repeat
+	parts int       // its values so far
 	// fewValues makes it take few distinct values and many calls, so that they meet in a container.
 	fewValues bool
 	mayBeLong bool // whether it may yet get its one long list
 }
 
-// NewGenerator draws on the values of the function's own code, and less often on others.
-func NewGenerator(plan *Plan, near, far *Dictionary) *Generator {
-	g := &Generator{Plan: plan, MaxLen: 2, funcDict: near, packageDict: far, rows: slices.Clone(far.rows)}
-	g.feedback = feedback{accepted: map[*Op][]probe.Value{}, rejections: map[*Op]int{}, known: map[string]int{}}
-	g.rand = rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(plan.Key.Name))), 0))
+// NewGenerator draws on the values in the function's own code, and less often on those in the
+// rest of its package and in the tests.
+func NewGenerator(plan *Plan, funcDict, packageDict *Dictionary) *Generator {
+	g := &Generator{
+		Plan:        plan,
+		MaxLen:      2,
+		rand:        rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(plan.Key.Name))), 0)),
+		funcDict:    funcDict,
+		packageDict: packageDict,
+		rows:        slices.Clone(packageDict.rows),
+		feedback:    feedback{accepted: map[*Op][]probe.Value{}, rejections: map[*Op]int{}, known: map[string]int{}},
+	}
+	// The arguments of calls of this function come first, then rows of tables, then other calls.
 	name := plan.Key.Name[strings.LastIndex(plan.Key.Name, ".")+1:]
-	g.rand.Shuffle(len(g.rows), func(i, j int) { g.rows[i], g.rows[j] = g.rows[j], g.rows[i] })
 	rank := func(row literal) int { return slices.Index([]string{"", name}, row.call) }
+	g.rand.Shuffle(len(g.rows), func(i, j int) { g.rows[i], g.rows[j] = g.rows[j], g.rows[i] })
 	slices.SortStableFunc(g.rows, func(a, b literal) int { return rank(b) - rank(a) })
 	g.rows = g.rows[:min(len(g.rows), maxRows)]
 	return g
@@ -52,7 +68,8 @@ func (g *Generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }
 
 func pick[T any](g *Generator, list []T) T { return list[g.rand.IntN(len(list))] }
 
-// pickEarly picks from the front of a list as often as from all the rest, however long that is.
+// pickEarly picks half the time from the first 12, 24 or 48 of a list, however long that is. A
+// dictionary has its most telling values there.
 func pickEarly[T any](g *Generator, list []T) T {
 	const front = 12
 	if g.oneIn(2) {
@@ -61,9 +78,12 @@ func pickEarly[T any](g *Generator, list []T) T {
 	return pick(g, list)
 }
 
-// Next returns a fresh program, or a mutation of one from the corpus.
+// Next returns a valid program: a hinted one, one that follows a row of the tests, a mutation of
+// one from the corpus, or a fresh one.
 func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
-	g.row, g.used, g.parts, g.fewValues, g.mayBeLong = nil, nil, 0, g.oneIn(4), g.oneIn(6)
+	g.row, g.used, g.parts = nil, nil, 0
+	g.fewValues = g.oneIn(4)
+	g.mayBeLong = g.oneIn(6)
 	switch {
 	case len(g.hinted) > 0 && g.oneIn(6):
 		program, g.hinted = g.hinted[0], g.hinted[1:]
@@ -76,7 +96,7 @@ func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
 	case len(corpus) > 0 && !g.oneIn(3):
 		program = g.mutated(smaller(pick(g, corpus), pick(g, corpus)))
 	}
-	if !g.IsValid(program) {
+	if !g.IsValid(program) { // there is none yet, or it has lost its call or has a banned op
 		program = g.program()
 	}
 	return Numbered(program)
@@ -84,9 +104,10 @@ func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
 
 // smaller keeps mutation from drifting towards the programs that cost most.
 func smaller(a, b probe.Program) probe.Program {
+	const bytesPerValue = 64 // of text, which cost about as much as one more value
 	size := func(program probe.Program) (n int) {
 		for v := range Walk(program) {
-			n += 1 + len(v.Text)/64
+			n += 1 + len(v.Text)/bytesPerValue
 		}
 		return n
 	}
@@ -96,6 +117,7 @@ func smaller(a, b probe.Program) probe.Program {
 	return a
 }
 
+// program makes one root or two, among calls of the functions that share its package variables.
 func (g *Generator) program() probe.Program {
 	program := probe.Program{g.root()}
 	if g.oneIn(5) {
@@ -112,23 +134,31 @@ func (g *Generator) program() probe.Program {
 // root calls the function, and methods before and after it that set and show hidden state.
 func (g *Generator) root() probe.Value {
 	t := pick(g, g.instances)
-	if t.receiver == nil {
-		v := g.call(t.Op, 0)
-		if t.result != nil {
-			v.Then = g.calls(t.result, g.rand.IntN(g.MaxLen+2), 0)
-		}
-		return v
+	if t.receiver != nil {
+		return g.methodRoot(t)
 	}
+	v := g.call(t.Op, 0)
+	if t.result != nil {
+		v.Then = g.calls(t.result, g.rand.IntN(g.MaxLen+2), 0)
+	}
+	return v
+}
+
+// methodRoot makes a receiver, and calls the method on it once or more, among its other methods.
+func (g *Generator) methodRoot(t instance) probe.Value {
 	v := g.value(param{shape: t.receiver}, 0)
 	if v.Op == 0 {
 		v = probe.Value{Op: t.identity.ID, Items: []probe.Value{v}}
 	}
-	for again := true; again; again = g.oneIn(4) || g.fewValues && len(v.Then) < 3*g.MaxLen {
+	for again := true; again; {
 		v.Then = slices.Concat(v.Then, g.calls(t.receiver, g.rand.IntN(3), 0), []probe.Value{g.call(t.Op, 0)})
+		wantsMoreCalls := g.fewValues && len(v.Then) < 3*g.MaxLen
+		again = g.oneIn(4) || wantsMoreCalls
 	}
 	v.Then = append(v.Then, g.calls(t.receiver, g.rand.IntN(3), 0)...)
 	if t.result != nil && len(t.result.methods) > 0 && g.oneIn(2) {
-		if givesItsOwnKind := slices.ContainsFunc(t.result.methods, func(m *Op) bool { return m.Key == t.Key }); givesItsOwnKind && g.oneIn(2) {
+		givesItsOwnType := slices.ContainsFunc(t.result.methods, func(m *Op) bool { return m.Key == t.Key })
+		if givesItsOwnType && g.oneIn(2) {
 			v.Then = append(v.Then, g.derivedValues(t)...)
 		} else {
 			v.Then = append(v.Then, g.callsOnBoth(t)...)
@@ -137,8 +167,11 @@ func (g *Generator) root() probe.Value {
 	return v
 }
 
-// derivedValues derives values from one another, as With and Child methods do, until a slice in them has
-// spare capacity. Then it derives two from the last, and looks at the first of those.
+// derivedValues derives values from one another, as With and Child methods do, until a slice in
+// them may have spare capacity. Then it derives two from the last, and looks at the first of
+// those, which the second may have written over:
+//
+//	a := v.With(1); b := a.With(2); c := b.With(3); b.With(4); c.String()
 func (g *Generator) derivedValues(t instance) (calls []probe.Value) {
 	for range 2 + g.rand.IntN(6) {
 		calls = append(calls, g.call(t.Op, 1))
@@ -146,7 +179,8 @@ func (g *Generator) derivedValues(t instance) (calls []probe.Value) {
 	sibling := len(calls) - 1
 	calls = append(calls, g.calls(t.result, 2, 0)...)
 	for i := range calls {
-		if calls[i].OnResult = true; i >= sibling {
+		calls[i].OnResult = true
+		if i >= sibling {
 			calls[i].Back = 1
 		}
 	}
@@ -166,15 +200,17 @@ func (g *Generator) callsOnBoth(t instance) (calls []probe.Value) {
 	return append(calls, g.calls(t.receiver, 1, 0)...)
 }
 
+// usable returns the ops that are allowed, and whose arguments can be built.
 func (p *Plan) usable(ops []*Op) []*Op {
 	return slices.DeleteFunc(slices.Clone(ops), func(op *Op) bool { return p.minDepthOf(op) == 0 })
 }
 
+// calls makes up to n calls of a shape's methods.
 func (g *Generator) calls(s *shape, n, depth int) (calls []probe.Value) {
 	if n == 0 {
 		return nil
 	}
-	for methods := g.usable(s.methods); len(methods) > 0 && len(calls) < min(n, 6); {
+	for methods := g.usable(s.methods); len(methods) > 0 && len(calls) < min(n, maxCallsInARow); {
 		calls = append(calls, g.call(pick(g, methods), depth+1))
 	}
 	return calls
@@ -188,12 +224,18 @@ func (g *Generator) call(op *Op, depth int) probe.Value {
 	return v
 }
 
+// value makes a random value for a place. depth counts the values that it lies within.
 func (g *Generator) value(p param, depth int) probe.Value {
 	g.parts++
-	cramped := depth > maxDepth || g.parts > maxParts
 	// A program from the corpus may hold a shape whose makers have since been banned.
-	if g.minDepth[p.shape] == 0 || (p.optional || p.takesNil()) && (cramped || g.oneIn(8)) {
+	if !g.canBuild(p.shape) {
 		return probe.Value{Nil: true}
+	}
+	cramped := depth > maxDepth || g.parts > maxParts
+	if p.mayBeNil() {
+		if cramped || g.oneIn(8) {
+			return probe.Value{Nil: true}
+		}
 	}
 	if p.only != nil {
 		return pick(g, p.only)
@@ -216,7 +258,7 @@ func (g *Generator) value(p param, depth int) probe.Value {
 		}
 		return probe.Value{Text: g.textFor(s)}
 	case arrayKind:
-		return probe.Value{Items: g.items(min(s.length, 64), depth, s.elem)}
+		return probe.Value{Items: g.items(min(s.length, maxArrayItems), depth, s.elem)}
 	case sliceKind, chanKind, mapKind:
 		return g.collection(s, cramped, depth)
 	case pointerKind:
@@ -227,6 +269,8 @@ func (g *Generator) value(p param, depth int) probe.Value {
 	return g.made(p.shape, cramped, depth)
 }
 
+// items makes n rows, each with a value of each shape. Some rows repeat earlier ones, as equal
+// elements matter to sorts and sets.
 func (g *Generator) items(n, depth int, shapes ...*shape) (items []probe.Value) {
 	for i := range n {
 		if i > 0 && g.oneIn(6) {
@@ -241,13 +285,6 @@ func (g *Generator) items(n, depth int, shapes ...*shape) (items []probe.Value) 
 	return items
 }
 
-func (s *shape) parts() []*shape {
-	if s.kind == mapKind {
-		return []*shape{s.key, s.elem}
-	}
-	return []*shape{s.elem}
-}
-
 func (g *Generator) collection(s *shape, cramped bool, depth int) probe.Value {
 	if cramped || g.oneIn(10) {
 		return probe.Value{Nil: s.kind != chanKind && g.oneIn(2)}
@@ -255,13 +292,16 @@ func (g *Generator) collection(s *shape, cramped bool, depth int) probe.Value {
 	return probe.Value{Items: g.items(g.listLength(s, depth), depth, s.parts()...)}
 }
 
+// made makes a value with one of its makers, and may call some of its methods.
 func (g *Generator) made(s *shape, cramped bool, depth int) probe.Value {
 	makers := g.usable(s.makers)
 	if cramped {
 		makers = slices.DeleteFunc(makers, func(op *Op) bool { return g.minDepthOf(op) > g.minDepth[s] })
 	}
 	op := pick(g, makers)
-	if (op.RawLiteral || op.Failing) && g.oneIn(2) {
+	// These tell less than other makers, so they get a smaller share.
+	isSecondRate := op.RawLiteral || op.Failing
+	if isSecondRate && g.oneIn(2) {
 		op = pick(g, makers)
 	}
 	v := g.construct(op, depth)
@@ -287,8 +327,11 @@ func (g *Generator) fake(p param, depth int) probe.Value {
 		result = p.outputs[0].name
 	}
 	compares := len(params) == 2 && types.Identical(params[0], params[1]) && fake.Reads(0)
+	mayBeYield := name == "yield" || name == ""
+	isYield := result == "bool" && mayBeYield
+	isNamedCompare := strings.Contains(name, "cmp") || strings.Contains(name, "comp")
 	switch {
-	case len(p.outputs) == 0 || result == "error" || result == "bool" && (name == "yield" || name == ""):
+	case len(p.outputs) == 0 || result == "error" || isYield: // it is called for its effect
 		fake |= probe.FakeLogs
 	case len(params) == 0:
 		fake |= probe.FakeInTurn
@@ -296,7 +339,7 @@ func (g *Generator) fake(p param, depth int) probe.Value {
 		return probe.Value{Bits: uint64(fake | probe.FakeEqual)}
 	case compares && result == "bool":
 		return probe.Value{Bits: uint64(fake | probe.FakeLess)}
-	case compares && result == "int" && (strings.Contains(name, "cmp") || strings.Contains(name, "comp")):
+	case compares && result == "int" && isNamedCompare:
 		return probe.Value{Bits: uint64(fake | probe.FakeCompare)}
 	}
 	v := probe.Value{Bits: uint64(fake), Items: g.items(1+g.rand.IntN(g.MaxLen+1), depth, p.outputs...)}

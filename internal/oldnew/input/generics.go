@@ -23,7 +23,9 @@ func typeArguments(params *types.TypeParamList) (lists [][]types.Type) {
 	return lists
 }
 
-// substitute replaces the type parameters in t, and chooses those not chosen yet.
+// substitute replaces the type parameters in t. For one that is not chosen yet it takes favourite
+// if the constraint allows, or else the first type that the constraint lists, or else the
+// constraint itself.
 func substitute(t types.Type, chosen map[*types.TypeParam]types.Type, favourite types.Type) types.Type {
 	sub := func(t types.Type) types.Type { return substitute(t, chosen, favourite) }
 	switch t := t.(type) {
@@ -31,8 +33,9 @@ func substitute(t types.Type, chosen map[*types.TypeParam]types.Type, favourite 
 		if chosen[t] == nil {
 			chosen[t] = favourite
 			constraint := t.Constraint().Underlying().(*types.Interface)
-			if term := firstTerm(constraint); !types.Satisfies(favourite, constraint) {
-				if chosen[t] = t.Constraint(); term != nil {
+			if !types.Satisfies(favourite, constraint) {
+				chosen[t] = t.Constraint() // which also ends a constraint that names t itself
+				if term := firstTerm(constraint); term != nil {
 					chosen[t] = sub(term)
 				}
 			}

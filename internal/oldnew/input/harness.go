@@ -17,6 +17,7 @@ import (
 // The patterns are compiled where they are used, so that other commands start fast.
 const holePattern, packagePattern = `\$\d+`, `‹[^‹›\s]+›`
 
+// fill puts arguments into the holes of a template.
 func fill(template string, args []string) string {
 	return regexp.MustCompile(holePattern).ReplaceAllStringFunc(template, func(hole string) string {
 		n, _ := strconv.Atoi(hole[1:])
@@ -82,7 +83,9 @@ func (c *Catalog) Harness(ops map[*Op]bool, vars, state []string, sites int) []b
 	}
 	b.WriteString("},\nErrors: map[string]*error{\n\"io.EOF\": &‹io›.EOF,\n\"io.ErrUnexpectedEOF\": &‹io›.ErrUnexpectedEOF,\n")
 	for _, d := range c.pkg.Decls {
-		if _, ok := d.Object.(*types.Var); ok && d.Object.Exported() && d.Object.Type() == errorType && c.canName(d.Object) {
+		_, isVar := d.Object.(*types.Var)
+		isSentinel := isVar && d.Object.Exported() && d.Object.Type() == errorType
+		if isSentinel && c.canName(d.Object) {
 			fmt.Fprintf(&b, "%q: &%[1]s,\n", d.Name)
 		}
 	}
@@ -96,6 +99,7 @@ func (c *Catalog) Harness(ops map[*Op]bool, vars, state []string, sites int) []b
 	return []byte(c.file("//go:build go1.21\n\n", b.String()+strings.Join(slices.Compact(support), "\n")))
 }
 
+// closure spells the op as a function for [probe.Op.Call].
 func (op *Op) closure() string {
 	var params, args, results, pointers []string
 	add := func(typeName string) {

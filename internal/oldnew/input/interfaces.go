@@ -9,11 +9,13 @@ import (
 	"github.com/whet/whet/internal/oldnew/code"
 )
 
-// implementations returns the package's own types that satisfy an interface, or else a fake.
+// implementations returns the package's own types that satisfy an interface, and a fake if one can
+// be made.
 func (c *Catalog) implementations(s *shape, iface *types.Interface) (ops []*Op) {
 	for _, d := range c.pkg.Decls {
 		named, ok := d.Object.Type().(*types.Named)
-		if !ok || named.Obj() != d.Object || named.TypeParams().Len() > 0 || types.IsInterface(named) || len(ops) == maxMakers {
+		declaresType := ok && named.Obj() == d.Object
+		if !declaresType || named.TypeParams().Len() > 0 || types.IsInterface(named) || len(ops) == maxMakers {
 			continue
 		}
 		for _, t := range []types.Type{named, types.NewPointer(named)} {
@@ -32,7 +34,9 @@ func (c *Catalog) implementations(s *shape, iface *types.Interface) (ops []*Op) 
 // box makes the op that puts a value in an interface.
 func (c *Catalog) box(iface, concrete *shape) *Op {
 	template := "$0"
-	if slices.Contains([]kind{boolKind, intKind, floatKind, textKind, funcKind}, concrete.kind) && !slices.Contains([]string{"int", "string", "bool"}, concrete.name) {
+	// A printed constant or function literal would otherwise have its default type.
+	isUntyped := concrete.isScalar() || concrete.kind == funcKind
+	if isUntyped && !slices.Contains([]string{"int", "string", "bool"}, concrete.name) {
 		template = concrete.name + "($0)"
 	}
 	op := c.convert(template, iface, concrete)
@@ -46,7 +50,9 @@ func (c *Catalog) box(iface, concrete *shape) *Op {
 // fakeOf declares a type whose methods are fake functions. Interfaces of the standard
 // library, and those that move bytes, have contracts that such a type would break.
 func (c *Catalog) fakeOf(s *shape, iface *types.Interface) *Op {
-	if named := code.NamedOf(s.typ); named != nil && named.String() != "fmt.Stringer" && c.pair.New.IsStandard(named.Obj().Pkg().Path()) || !c.canSpell(iface) {
+	named := code.NamedOf(s.typ)
+	hasContract := named != nil && named.String() != "fmt.Stringer" && c.pair.New.IsStandard(named.Obj().Pkg().Path())
+	if hasContract || !c.canSpell(iface) {
 		return nil
 	}
 	name := fmt.Sprint("whetFake", len(c.ops))
@@ -87,7 +93,8 @@ func (c *Catalog) signature(sig *types.Signature) (text string, names []string) 
 	for _, t := range tupleTypes(sig.Results()) {
 		results = append(results, types.TypeString(t, c.qualify))
 	}
-	if text = strings.Join(results, ", "); len(results) > 1 {
+	text = strings.Join(results, ", ")
+	if len(results) > 1 {
 		text = "(" + text + ")"
 	}
 	return strings.TrimSpace("(" + strings.Join(params, ", ") + ") " + text), names

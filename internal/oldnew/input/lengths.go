@@ -9,7 +9,8 @@ import (
 const (
 	// These are longer than a bufio.Reader's buffer, and than a line that a bufio.Scanner takes.
 	pastBuffer, pastScanner = 4<<10 + 1, 64<<10 + 1
-	// The longest lists, of scalars and of other things.
+	// These are the longest random lists, of scalars and of other things: a little past the usual
+	// thresholds of 1,024 and 128.
 	maxScalars, maxCompounds = 1100, 130
 )
 
@@ -40,13 +41,14 @@ func (g *Generator) listLength(s *shape, depth int) int {
 	if s.elem.isScalar() && g.oneIn(2) {
 		limit = maxScalars
 	}
-	// A sort is an insertion sort, and so stable, up to 12.
+	// Go's sort is an insertion sort, and so stable, up to 12 elements.
 	return g.threshold(limit, 13+g.rand.IntN(8), 13+g.rand.IntN(57))
 }
 
 // stretched repeats or cuts a text to a telling length.
 func (g *Generator) stretched(text string) string {
-	n := g.threshold(pastScanner, 16+g.rand.IntN(3), 32+g.rand.IntN(3), 64+g.rand.IntN(3), 256+g.rand.IntN(3), 1025, pastBuffer)
+	atOrPast := func(n int) int { return n + g.rand.IntN(3) }
+	n := g.threshold(pastScanner, atOrPast(16), atOrPast(32), atOrPast(64), atOrPast(256), 1025, pastBuffer)
 	lines := 1
 	if g.readsStreams() && g.oneIn(2) {
 		// A second long line finds what the first left in a buffer.

@@ -8,7 +8,8 @@ import (
 	"github.com/whet/whet/internal/oldnew/code"
 )
 
-const maxMakers, maxMethods = 12, 60 // of one type
+// These bound what one type adds to a plan, and so to the code that is generated and compiled.
+const maxMakers, maxMethods = 12, 60
 
 // call makes the op that calls a function, or with a receiver a method or function value.
 func (c *Catalog) call(callee, receiver string, sig *types.Signature, obj types.Object) *Op {
@@ -26,9 +27,14 @@ func (c *Catalog) call(callee, receiver string, sig *types.Signature, obj types.
 		if fixed != nil {
 			s = s.limitedTo(fixed[i])
 		}
-		op.params = append(op.params, param{s, p.Name(), decl != nil && decl.Func() != nil && decl.ExpectsNil(i)})
+		optional := decl != nil && decl.Func() != nil && decl.ExpectsNil(i)
+		op.params = append(op.params, param{s, p.Name(), optional})
 	}
-	args := holes(min(len(receiver), 1), len(op.params))
+	firstHole := 0
+	if op.IsMethod() {
+		firstHole = 1 // $0 is the receiver
+	}
+	args := holes(firstHole, len(op.params))
 	if sig.Variadic() {
 		args += "..."
 	}
@@ -40,7 +46,8 @@ func (c *Catalog) call(callee, receiver string, sig *types.Signature, obj types.
 func (c *Catalog) callFunction(fn *types.Func, args []types.Type) *Op {
 	name, sig := c.spellObject(fn), fn.Signature()
 	if sig.TypeParams().Len() > 0 {
-		if len(args) != sig.TypeParams().Len() || slices.ContainsFunc(args, func(t types.Type) bool { return !c.canSpell(t) }) {
+		unspellable := slices.ContainsFunc(args, func(t types.Type) bool { return !c.canSpell(t) })
+		if len(args) != sig.TypeParams().Len() || unspellable {
 			return nil
 		}
 		instance, err := types.Instantiate(nil, sig, args, true)
@@ -72,12 +79,15 @@ func (c *Catalog) constructors(t types.Type) (found []*types.Func) {
 		}
 		result := types.Unalias(fn.Signature().Results().At(0).Type())
 		if made := code.NamedOf(result); made != nil && made.Obj() == named.Obj() && c.canName(fn) {
-			_, givesPointer := result.(*types.Pointer)
-			if public = public || fn.Exported() && !takes(fn, named); givesPointer == pointer {
+			if fn.Exported() && !takes(fn, named) {
+				public = true
+			}
+			if _, givesPointer := result.(*types.Pointer); givesPointer == pointer {
 				found = append(found, fn)
 			}
 		}
 	}
+	// Functions that all need a value of the type cannot make the first one.
 	if !slices.ContainsFunc(found, func(fn *types.Func) bool { return !takes(fn, named) }) {
 		return nil
 	}
@@ -87,16 +97,20 @@ func (c *Catalog) constructors(t types.Type) (found []*types.Func) {
 	if slices.ContainsFunc(found, isNew) {
 		found = slices.DeleteFunc(found, func(fn *types.Func) bool { return !isNew(fn) })
 	}
-	slices.SortStableFunc(found, func(a, b *types.Func) int { return a.Signature().Params().Len() - b.Signature().Params().Len() })
+	slices.SortStableFunc(found, func(a, b *types.Func) int {
+		return a.Signature().Params().Len() - b.Signature().Params().Len()
+	})
 	return found[:min(len(found), maxMakers)]
 }
 
+// takes reports whether a function has a parameter of a named type, or of a pointer to it.
 func takes(fn *types.Func, named *types.Named) bool {
 	return slices.ContainsFunc(tupleTypes(fn.Signature().Params()), func(t types.Type) bool {
 		return code.NamedOf(t) != nil && code.NamedOf(t).Obj() == named.Obj()
 	})
 }
 
+// makersOf returns the ops that give a value of a shape, the plainest first.
 func (c *Catalog) makersOf(s *shape) []*Op {
 	if s.kind != madeKind || s.name == "" || s.hasMakers {
 		return s.makers
@@ -106,7 +120,8 @@ func (c *Catalog) makersOf(s *shape) []*Op {
 		return s.makers
 	}
 	for _, fn := range c.constructors(s.typ) {
-		if op := c.callFunction(fn, typesOf(code.NamedOf(s.typ).TypeArgs())); op != nil && types.Identical(op.results[0], s.typ) {
+		op := c.callFunction(fn, typesOf(code.NamedOf(s.typ).TypeArgs()))
+		if op != nil && types.Identical(op.results[0], s.typ) {
 			s.makers = append(s.makers, op)
 		}
 	}
@@ -143,18 +158,28 @@ func (c *Catalog) methodsOf(s *shape) []*Op {
 		s.methods = append(s.methods, c.call("$0", s.name, sig, nil))
 	}
 	if s.name == "‹io›.Reader" || s.name == "‹io›.ReadCloser" {
-		s.methods = []*Op{c.add(Op{template: "‹io›.ReadAll($0)", receiverType: s.name, results: []types.Type{bytesType, errorType}, watched: true, Invokes: []string{"Read"}})}
+		s.methods = []*Op{c.add(Op{
+			template:     "‹io›.ReadAll($0)",
+			receiverType: s.name,
+			results:      []types.Type{bytesType, errorType},
+			watched:      true,
+			Invokes:      []string{"Read"},
+		})}
 		return s.methods
 	}
 	named := code.NamedOf(s.typ)
-	if named == nil || named.Obj().Pkg() == nil || !c.pair.New.IsOwn(named.Obj().Pkg().Path()) && !slices.Contains(stdResultTypes, s.typ.String()) {
+	if named == nil || named.Obj().Pkg() == nil {
+		return s.methods
+	}
+	if !c.pair.New.IsOwn(named.Obj().Pkg().Path()) && !slices.Contains(stdResultTypes, s.typ.String()) {
 		return s.methods
 	}
 	for selection := range types.NewMethodSet(addressed(s.typ)).Methods() {
 		m := selection.Obj()
 		// Unexported methods are steps of the exported ones, and may leave the value half changed.
-		promoted := len(selection.Index()) > 1 && !c.pair.New.IsOwn(m.Pkg().Path())
-		if (m.Exported() || !hasExported(named)) && !promoted && len(s.methods) < maxMethods {
+		isEntryPoint := m.Exported() || !hasExported(named)
+		isForeign := len(selection.Index()) > 1 && !c.pair.New.IsOwn(m.Pkg().Path()) // as from an embedded Mutex
+		if isEntryPoint && !isForeign && len(s.methods) < maxMethods {
 			if op := c.method(s, m.Name()); op != nil {
 				s.methods = append(s.methods, op)
 			}
@@ -164,7 +189,7 @@ func (c *Catalog) methodsOf(s *shape) []*Op {
 }
 
 func hasExported(named *types.Named) bool {
-	return slices.ContainsFunc(slices.Collect(named.Methods()), func(m *types.Func) bool { return m.Exported() && named.Obj().Exported() })
+	return named.Obj().Exported() && slices.ContainsFunc(slices.Collect(named.Methods()), (*types.Func).Exported)
 }
 
 // addressed returns the type that has all the methods of a variable of type t.

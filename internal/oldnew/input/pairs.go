@@ -29,7 +29,7 @@ func (p *Plan) Pairs(program probe.Program) (pairs []probe.Pair) {
 					pairs = append(pairs, probe.Pair{Setup: setup, Calls: [2]probe.Value{root, peer}})
 				}
 			}
-			// A method that was edited has a trial of its own.
+			// A method that was edited is a fuzz target itself.
 			if len(calls) > 0 && calls[0].Times == 0 && !p.isEdited(p.Op(calls[0].Op)) {
 				pairs = append(pairs, p.selfPairs(setup, []probe.Value{root}, calls[0])...)
 			}
@@ -40,23 +40,27 @@ func (p *Plan) Pairs(program probe.Program) (pairs []probe.Pair) {
 	return pairs
 }
 
-func (p *Plan) isEdited(op *Op) bool {
-	return p.pair.New.IsOwn(op.Key.Path) && p.pair.Edited(op.Key)
-}
+func (p *Plan) isEdited(op *Op) bool { return p.pair.EditedByUser(op.Key) }
 
 // methodPairs takes the receiver as it is before each call of the function.
 func (p *Plan) methodPairs(setup probe.Program, receiver probe.Value, calls []probe.Value, isTarget func(probe.Value) bool) (pairs []probe.Pair) {
-	const most = 3
+	const most = 3 // calls of the function in one program, as each makes several pairs
 	taken := 0
 	for i, call := range calls {
 		if !isTarget(call) || taken == most {
 			continue
 		}
-		receiver.Then, taken = calls[:i], taken+1
+		taken++
+		receiver.Then = calls[:i]
 		pairs = append(pairs, p.selfPairs(setup, []probe.Value{receiver}, call)...)
 		for _, other := range calls[:min(len(calls), 2*most)] {
 			if other.Op != call.Op && other.Times == 0 {
-				pairs = append(pairs, probe.Pair{Setup: setup, Receivers: []probe.Value{receiver}, Calls: [2]probe.Value{call, other}, Common: probe.CommonReceiver})
+				pairs = append(pairs, probe.Pair{
+					Setup:     setup,
+					Receivers: []probe.Value{receiver},
+					Calls:     [2]probe.Value{call, other},
+					Common:    probe.CommonReceiver,
+				})
 			}
 		}
 	}

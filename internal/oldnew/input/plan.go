@@ -9,7 +9,8 @@ import (
 	"github.com/whet/whet/internal/oldnew/code"
 )
 
-// maxOps bounds the ops that one function is tried with.
+// Once a plan has looked at maxOps ops it takes no more methods, which could lead through every
+// type of a large package.
 const maxOps = 250
 
 // A Plan says what the programs for one function may contain.
@@ -17,14 +18,14 @@ type Plan struct {
 	*Catalog
 	Key       code.Key
 	instances []instance
-	peers     []*Op
+	peers     []*Op // calls and assignments that use the function's package variables
 	allowed   map[*Op]bool
 	shapes    []*shape
-	// minDepth is the least nesting that a value takes. It lacks the shapes that cannot be made.
+	// minDepth is the least depth of a value's tree, or 0 for a shape that cannot be built.
 	minDepth map[*shape]int
 }
 
-// A instance is one instance of the function.
+// An instance is the function with one list of type arguments. If it is not generic it has one.
 type instance struct {
 	*Op
 	receiver *shape // the receiver, if any
@@ -39,9 +40,11 @@ func (c *Catalog) Plan(fn *code.Decl, state code.State, admit func(*Op) bool) (*
 	}
 	var queue []*Op
 	for _, t := range p.instances {
-		p.allowed[t.Op], queue = true, append(queue, t.Op)
+		p.allowed[t.Op] = true
+		queue = append(queue, t.Op)
 		if t.receiver != nil {
-			p.allowed[t.identity], queue = true, append(queue, p.explore(t.receiver)...)
+			p.allowed[t.identity] = true
+			queue = append(queue, p.explore(t.receiver)...)
 		}
 		if t.result != nil {
 			queue = append(queue, c.methodsOf(t.result)...)
@@ -61,16 +64,16 @@ func (c *Catalog) Plan(fn *code.Decl, state code.State, admit func(*Op) bool) (*
 	return p, nil
 }
 
-func (c *Catalog) instancesOf(d *code.Decl) (targets []instance) {
+func (c *Catalog) instancesOf(d *code.Decl) (instances []instance) {
 	fn := d.Object.(*types.Func)
 	recv := fn.Signature().Recv()
 	if recv == nil {
 		for _, args := range typeArguments(fn.Signature().TypeParams()) {
 			if op := c.callFunction(fn, args); op != nil {
-				targets = append(targets, instance{Op: op})
+				instances = append(instances, instance{Op: op})
 			}
 		}
-		return targets
+		return instances
 	}
 	origin := code.NamedOf(recv.Type()).Origin()
 	for _, args := range typeArguments(origin.TypeParams()) {
@@ -84,12 +87,12 @@ func (c *Catalog) instancesOf(d *code.Decl) (targets []instance) {
 		if pointer := types.NewPointer(t); len(c.constructors(pointer)) > 0 {
 			t = pointer
 		}
-		subject := c.shapeOf(t)
-		if op := c.method(subject, fn.Name()); op != nil && subject.name != "" {
-			targets = append(targets, instance{op, subject, c.box(subject, subject)})
+		receiver := c.shapeOf(t)
+		if op := c.method(receiver, fn.Name()); op != nil && receiver.name != "" {
+			instances = append(instances, instance{op, receiver, c.box(receiver, receiver)})
 		}
 	}
-	return targets
+	return instances
 }
 
 func (c *Catalog) peersOf(state code.State) (ops []*Op) {
@@ -108,15 +111,19 @@ func (c *Catalog) peersOf(state code.State) (ops []*Op) {
 	return ops
 }
 
+// admitAll offers ops to admit, breadth first. Each that is allowed brings in the makers and
+// methods of its parameters.
 func (p *Plan) admitAll(queue []*Op, admit func(*Op) bool) {
 	seen := map[*Op]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		op := queue[0]
-		if seen[op] || len(seen) > maxOps && op.IsMethod() {
+		isOverLimit := len(seen) > maxOps && op.IsMethod()
+		if seen[op] || isOverLimit {
 			continue
 		}
 		seen[op] = true
-		if p.allowed[op] = p.allowed[op] || admit(op); p.allowed[op] {
+		p.allowed[op] = p.allowed[op] || admit(op)
+		if p.allowed[op] {
 			for _, param := range op.params {
 				queue = append(queue, p.explore(param.shape)...)
 			}
@@ -151,7 +158,9 @@ func (p *Plan) growsByCalls(s *shape) bool {
 // Ban stops the use of an op, unless the function cannot be called without it.
 func (p *Plan) Ban(op *Op) (banned bool) {
 	p.allowed[op] = false
-	if p.computeMinDepths(); op.Key == p.Key || slices.ContainsFunc(p.instances, func(t instance) bool { return p.unbuildable(t) != nil }) {
+	p.computeMinDepths()
+	isNeeded := slices.ContainsFunc(p.instances, func(t instance) bool { return p.unbuildable(t) != nil })
+	if op.Key == p.Key || isNeeded {
 		p.allowed[op] = true
 		p.computeMinDepths()
 	}
@@ -161,19 +170,23 @@ func (p *Plan) Ban(op *Op) (banned bool) {
 // Allows reports whether programs may contain an op.
 func (p *Plan) Allows(op *Op) bool { return p.allowed[op] }
 
-// unbuildable returns a shape that a target needs and that cannot be made, if any.
+func (p *Plan) canBuild(s *shape) bool { return p.minDepth[s] > 0 }
+
+// unbuildable returns a shape that an instance needs and that cannot be built, if any.
 func (p *Plan) unbuildable(t instance) *shape {
-	if t.receiver != nil && p.minDepth[t.receiver] == 0 {
+	if t.receiver != nil && !p.canBuild(t.receiver) {
 		return t.receiver
 	}
 	for _, param := range t.params {
-		if p.minDepth[param.shape] == 0 && (!param.optional || param.shape.name == "") {
+		nilWillDo := param.optional && param.shape.name != ""
+		if !p.canBuild(param.shape) && !nilWillDo {
 			return param.shape
 		}
 	}
 	return nil
 }
 
+// computeMinDepths works out each shape's from those of its parts, until none changes.
 func (p *Plan) computeMinDepths() {
 	p.minDepth = map[*shape]int{}
 	for changed := true; changed; {
@@ -186,6 +199,8 @@ func (p *Plan) computeMinDepths() {
 	}
 }
 
+// minDepthFromParts returns a shape's, from what is known so far. A collection has depth 1, as it
+// can be empty, but counts as buildable only if its elements are.
 func (p *Plan) minDepthFromParts(s *shape) (least int) {
 	above := func(parts ...*shape) int {
 		most := 0
@@ -212,14 +227,18 @@ func (p *Plan) minDepthFromParts(s *shape) (least int) {
 		return 1
 	}
 	for _, op := range s.makers {
-		if h := p.minDepthOf(op); h > 0 && (least == 0 || h < least) {
-			least = h
+		depth := p.minDepthOf(op)
+		if depth == 0 {
+			continue
+		}
+		if least == 0 || depth < least {
+			least = depth
 		}
 	}
 	return least
 }
 
-// minDepthOf returns 0 for an op that cannot be used.
+// minDepthOf returns the least depth of a call of an op, or 0 if it cannot be used.
 func (p *Plan) minDepthOf(op *Op) int {
 	if !p.allowed[op] {
 		return 0
@@ -229,8 +248,8 @@ func (p *Plan) minDepthOf(op *Op) int {
 		switch {
 		case param.shape.name == "":
 			return 0
-		case param.optional || param.takesNil():
-		case p.minDepth[param.shape] == 0:
+		case param.mayBeNil():
+		case !p.canBuild(param.shape):
 			return 0
 		default:
 			most = max(most, p.minDepth[param.shape])

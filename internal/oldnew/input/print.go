@@ -3,8 +3,10 @@ package input
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"go/types"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,17 +15,19 @@ import (
 	"github.com/whet/whet/internal/oldnew/probe"
 )
 
-// A printer turns a program into statements that do what the probe does.
+// A printer turns a program into statements that do what the probe does. Its variables have the
+// probe's names until rename gives them better ones.
 type printer struct {
 	*Catalog
-	brief      bool
-	ran        []int // the IDs of the calls to print
-	allRan     bool
-	variable   string
-	sharers    []string // the variables that share memory
+	brief    bool     // whether this is for a message, and need not compile
+	ran      []int    // the IDs of the calls to print
+	allRan   bool     // or else, whether to print them all
+	variable string   // as in Example; it must have a name
+	sharers  []string // the variables that share memory, which must too
+
 	statements []statement
 	hints      map[string]string // what to call each variable
-	support    []string
+	support    []string          // the declarations that the statements need
 }
 
 type statement struct {
@@ -33,7 +37,8 @@ type statement struct {
 }
 
 func (p *printer) declare(name, hint, expr string) string {
-	p.statements, p.hints[name] = append(p.statements, statement{names: []string{name}, expr: expr}), hint
+	p.statements = append(p.statements, statement{names: []string{name}, expr: expr})
+	p.hints[name] = hint
 	return name
 }
 
@@ -54,7 +59,8 @@ func (p *printer) value(v probe.Value, at param) string {
 		expr = p.declare(name, "v", expr)
 	}
 	for i, next := range v.Then {
-		if p.hints[name] = "v"; !next.OnResult {
+		p.hints[name] = "v"
+		if !next.OnResult {
 			p.call(next, name)
 		} else if receiver := p.latestFit(v.Then[:i], next); receiver != "" {
 			p.call(next, receiver)
@@ -73,10 +79,15 @@ func (p *printer) value(v probe.Value, at param) string {
 func (p *printer) latestFit(earlier []probe.Value, call probe.Value) string {
 	for _, v := range slices.Backward(earlier) {
 		result, receiver := p.Op(v.Op).result, p.Op(call.Op).receiverType
-		if result != nil && v.Times == 0 && p.didRun(v) && (result.name == receiver || "*"+result.name == receiver) {
-			if call.Back--; call.Back < 0 {
+		gaveResult := result != nil && v.Times == 0 && p.didRun(v)
+		if !gaveResult {
+			continue
+		}
+		if result.name == receiver || "*"+result.name == receiver {
+			if call.Back == 0 {
 				return probe.ResultName(v.ID, 0)
 			}
+			call.Back--
 		}
 	}
 	return ""
@@ -98,7 +109,9 @@ func (p *printer) call(v probe.Value, receiver string) {
 	s := statement{expr: p.apply(v, args), isCall: true}
 	for i, t := range p.Op(v.Op).results {
 		name := probe.ResultName(v.ID, i)
-		if s.names, p.hints[name] = append(s.names, name), "result"; t == errorType {
+		s.names = append(s.names, name)
+		p.hints[name] = "result"
+		if t == errorType {
 			p.hints[name] = "err"
 		}
 	}
@@ -107,6 +120,7 @@ func (p *printer) call(v probe.Value, receiver string) {
 	}
 }
 
+// apply spells an op with its arguments, which follow any that are given.
 func (p *printer) apply(v probe.Value, args []string) string {
 	op := p.Op(v.Op)
 	var fields []string
@@ -132,7 +146,8 @@ func (p *printer) items(v probe.Value, s *shape) (items []string) {
 	for i, item := range v.Items {
 		part := p.partOf(v, s, i)
 		expr := p.value(item, part)
-		if inner, ok := strings.CutPrefix(expr, part.shape.name+"{"); ok && s.kind != funcKind && s.kind != pointerKind && s.kind != chanKind {
+		mayElideType := s.kind != funcKind && s.kind != pointerKind && s.kind != chanKind
+		if inner, ok := strings.CutPrefix(expr, part.shape.name+"{"); ok && mayElideType {
 			expr = "{" + inner
 		}
 		items = append(items, expr)
@@ -140,6 +155,7 @@ func (p *printer) items(v probe.Value, s *shape) (items []string) {
 	return items
 }
 
+// data spells a value that no op makes.
 func (p *printer) data(v probe.Value, s *shape) string {
 	switch {
 	case v.Counts:
@@ -190,6 +206,7 @@ func entries(items []string) (list []string) {
 	return list
 }
 
+// quote spells a string, and a long one by what it repeats, if it can.
 func quote(text string) string {
 	if isRun(text) {
 		return fmt.Sprintf("‹strings›.Repeat(%+q, %d)", text[:1], len(text))
@@ -267,4 +284,57 @@ func (p *printer) fake(v probe.Value, s *shape, items []string) string {
 		rows = []string{fmt.Sprintf("switch %s %% %d { %s}", row, len(rows), cases), rows[0]}
 	}
 	return "func" + head + " { " + strings.Join(append(body, rows...), "; ") + " }"
+}
+
+// lines returns the statements without the variables that neither they nor the code after them use.
+func (p *printer) lines(after string) (lines []string) {
+	variables := regexp.MustCompile(variablePattern)
+	used := variables.FindAllString(after, -1)
+	for _, s := range slices.Backward(p.statements) {
+		names, needed := slices.Clone(s.names), false
+		for i, name := range names {
+			if slices.Contains(used, name) {
+				needed = true
+			} else {
+				names[i] = "_"
+			}
+		}
+		switch {
+		case needed:
+			lines = append(lines, strings.Join(names, ", ")+" := "+s.expr)
+		case s.isCall && len(names) > 0 && !p.brief:
+			lines = append(lines, strings.Join(names, ", ")+" = "+s.expr)
+		case s.isCall:
+			lines = append(lines, s.expr)
+		default:
+			continue
+		}
+		used = append(used, variables.FindAllString(s.expr, -1)...)
+	}
+	slices.Reverse(lines)
+	return lines
+}
+
+// rename gives variables names that read well and shadow nothing.
+func (p *printer) rename(text string) string {
+	names := map[string]string{}
+	// The printed code has variables of its own.
+	taken := map[string]bool{"t": true, "i": true, "got": true, "want": true, "_": true, "c": true, "x": true}
+	return regexp.MustCompile(variablePattern).ReplaceAllStringFunc(text, func(variable string) string {
+		for n := 1; names[variable] == ""; n++ {
+			name := p.hints[variable]
+			if n > 1 {
+				name += strconv.Itoa(n)
+			}
+			isPackage := strings.Contains(text, "‹"+name+"›") || strings.Contains(text, "/"+name+"›")
+			shadows := isPackage || p.isDeclared(name) || types.Universe.Lookup(name) != nil
+			switch {
+			case !token.IsIdentifier(name):
+				p.hints[variable] = "v"
+			case !taken[name] && !shadows:
+				names[variable], taken[name] = name, true
+			}
+		}
+		return names[variable]
+	})
 }

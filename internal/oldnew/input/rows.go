@@ -22,13 +22,12 @@ func (g *Generator) fromRow(s *shape) (probe.Value, bool) {
 	return probe.Value{}, false
 }
 
+// fit turns a literal into a value of a shape, if all of it fits.
 func fit(l literal, s *shape) (v probe.Value, ok bool) {
 	switch {
 	case l.value != nil:
 		return fitConstant(l.value, s)
-	case len(l.items) == 0 || s.kind == arrayKind && len(l.items) > s.length || s.kind == mapKind && len(l.keys) != len(l.items):
-		return v, false
-	case !slices.Contains([]kind{bytesKind, sliceKind, arrayKind, mapKind}, s.kind):
+	case len(l.items) == 0 || !s.canHold(l):
 		return v, false
 	}
 	for i, item := range l.items {
@@ -51,9 +50,21 @@ func fit(l literal, s *shape) (v probe.Value, ok bool) {
 	return v, true
 }
 
+// canHold reports whether a shape is a collection with room for a literal's items.
+func (s *shape) canHold(l literal) bool {
+	switch s.kind {
+	case bytesKind, sliceKind:
+		return true
+	case arrayKind:
+		return len(l.items) <= s.length
+	case mapKind:
+		return len(l.keys) == len(l.items)
+	}
+	return false
+}
 func fitConstant(c constant.Value, s *shape) (v probe.Value, ok bool) {
 	switch {
-	case c.Kind() == constant.String && (s.kind == textKind || s.kind == bytesKind):
+	case c.Kind() == constant.String && s.isText():
 		v.Text = constant.StringVal(c)
 		return v, s.format.accepts(v.Text)
 	case c.Kind() == constant.Bool && s.kind == boolKind:
@@ -63,7 +74,7 @@ func fitConstant(c constant.Value, s *shape) (v probe.Value, ok bool) {
 		return v, true
 	case c.Kind() == constant.Int && s.kind == intKind:
 		return probe.Value{Bits: s.wrap(bitsOf(c))}, true
-	case (c.Kind() == constant.Int || c.Kind() == constant.Float) && s.kind == floatKind:
+	case isNumber(c) && s.kind == floatKind:
 		f, _ := constant.Float64Val(c)
 		return probe.Value{Bits: s.round(f)}, true
 	}

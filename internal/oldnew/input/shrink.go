@@ -31,7 +31,8 @@ func (p *Plan) Shrink(original probe.Program) iter.Seq[probe.Program] {
 	}
 }
 
-// WithoutChunks yields a list with runs of rows left out: all, each half, and so on down to each row.
+// WithoutChunks yields a list with a chunk left out: all of it, each half, and so on down to each
+// row. A row is width elements that belong together, such as a key and its value.
 func WithoutChunks[S ~[]E, E any](list S, width int) iter.Seq[S] {
 	return func(yield func(S) bool) {
 		for rows := len(list) / width; rows > 0; rows /= 2 {
@@ -44,6 +45,8 @@ func WithoutChunks[S ~[]E, E any](list S, width int) iter.Seq[S] {
 	}
 }
 
+// shrinkValue returns the values that are one step simpler than v, and could take its place. It
+// leaves v's parts as they are, since those have slots of their own.
 func (p *Plan) shrinkValue(v probe.Value, at param) (all []probe.Value) {
 	try := func(change func(*probe.Value)) {
 		changed := v
@@ -59,12 +62,12 @@ func (p *Plan) shrinkValue(v probe.Value, at param) (all []probe.Value) {
 	if at.shape == nil || v.Nil {
 		return all
 	}
-	if at.optional || at.takesNil() {
+	if at.mayBeNil() {
 		all = append(all, probe.Value{Nil: true})
 	}
 	switch {
 	case at.isClosed():
-	case at.kind == textKind || at.kind == bytesKind:
+	case at.isText():
 		for _, text := range shrinkText(v.Text) {
 			if at.format.accepts(text) {
 				all = append(all, probe.Value{Text: text, Counts: v.Counts})
@@ -79,6 +82,7 @@ func (p *Plan) shrinkValue(v probe.Value, at param) (all []probe.Value) {
 			try(func(v *probe.Value) { v.Items = items })
 		}
 	case at.kind == funcKind && len(at.outputs) > 0:
+		// A fake keeps at least one row of results. Each row alone is tried first.
 		rows := slices.Chunk(v.Items, len(at.outputs))
 		for _, items := range slices.AppendSeq(slices.Collect(rows), WithoutChunks(v.Items, len(at.outputs))) {
 			if len(items) > 0 && len(items) < len(v.Items) {
@@ -87,7 +91,8 @@ func (p *Plan) shrinkValue(v probe.Value, at param) (all []probe.Value) {
 		}
 	case at.kind == madeKind && !p.Op(v.Op).watched:
 		// The first maker is the plainest, such as a reader that never falls short.
-		if plain := at.makers[0]; plain.ID != v.Op && p.allowed[plain] && startsWith(p.Op(v.Op).params, plain.params) {
+		plain := at.makers[0]
+		if plain.ID != v.Op && p.allowed[plain] && startsWith(p.Op(v.Op).params, plain.params) {
 			try(func(v *probe.Value) { v.Op, v.Items = plain.ID, v.Items[:len(plain.params)] })
 		}
 	}
@@ -95,11 +100,15 @@ func (p *Plan) shrinkValue(v probe.Value, at param) (all []probe.Value) {
 }
 
 func startsWith(params, prefix []param) bool {
-	return len(prefix) <= len(params) && slices.EqualFunc(params[:len(prefix)], prefix, func(a, b param) bool { return a.shape == b.shape })
+	sameShape := func(a, b param) bool { return a.shape == b.shape }
+	return len(prefix) <= len(params) && slices.EqualFunc(params[:len(prefix)], prefix, sameShape)
 }
 
+// shrinkText returns shorter texts, and then ones with plainer characters.
 func shrinkText(text string) (all []string) {
-	most := min(max(1<<18/(len(text)+1), 16), 300) // each is a copy
+	// Each is a copy, so a long text gets fewer: 256 KiB in all, but from 16 to 300 of them.
+	most := min(max(256<<10/(len(text)+1), 16), 300)
+	// The target of a request loses whole parameters, which keeps it well formed.
 	if _, query, ok := strings.Cut(text, "?"); ok && strings.HasPrefix(text, "/") {
 		for fewer := range WithoutChunks(strings.Split(query, "&"), 1) {
 			all = append(all, "/?"+strings.Join(fewer, "&"))
@@ -125,22 +134,26 @@ func shrinkText(text string) (all []string) {
 	}
 	join := func(chars []string) string { return strings.Join(chars, "") }
 	for fewer := range WithoutChunks(chars, 1) {
-		if all = append(all, join(fewer)); len(all) > most {
+		all = append(all, join(fewer))
+		if len(all) > most {
 			return all
 		}
 	}
-	if len(text) > 1 || text != "" && text != "a" && text != "b" {
+	// There are two plainest texts, so that two arguments can stay different.
+	if text != "" && text != "a" && text != "b" {
 		all = append(all, "a", "b")
 	}
 	for i, c := range chars {
-		if c[0] > '~' || c[0] < ' ' && c[0] != 0 {
+		isControl := c[0] < ' ' && c[0] != 0
+		if isControl || c[0] > '~' {
 			all = append(all, join(chars[:i])+"a"+join(chars[i+1:]))
 		}
 	}
 	return all
 }
 
-// shortestRun is the length from which only that may matter of a text.
+// From shortestRun bytes on, it may be only a text's length that matters. Such a text is tried as
+// one byte repeated, and is then printed with strings.Repeat.
 const shortestRun = 24
 
 // isRun reports whether a text is one byte, many times over.
@@ -148,6 +161,8 @@ func isRun(text string) bool {
 	return len(text) >= shortestRun && strings.Count(text, text[:1]) == len(text)
 }
 
+// shrinkNumber returns numbers nearer to zero, the nearest first: for 100 they are 0, 1, 50, 75
+// and so on up to 99. A negative one is first tried without its sign. A float loses its digits.
 func (s *shape) shrinkNumber(bits uint64) (all []uint64) {
 	if s.kind == floatKind {
 		f := math.Float64frombits(bits)
@@ -168,7 +183,8 @@ func (s *shape) shrinkNumber(bits uint64) (all []uint64) {
 		}
 	}
 	for step := size; step > 0; step /= 2 {
-		if all = append(all, (size-step)*sign); step == size && size > 2 {
+		all = append(all, (size-step)*sign)
+		if step == size && size > 2 {
 			all = append(all, sign)
 		}
 	}

@@ -25,13 +25,34 @@ const (
 // a size of n: a text, a list, a map, a number, or the count of calls on one value. If the
 // function has state of its own, the count of its calls is one more.
 func (g *Generator) Sized(corpus []probe.Program, n int, stateful bool) (variants []probe.Program) {
-	g.row, g.used, g.parts, g.fewValues, g.mayBeLong, g.MaxLen, g.Scale = nil, nil, 0, false, false, 2, Tiny
+	// All else in these programs is as small as can be.
+	g.row, g.used, g.parts = nil, nil, 0
+	g.fewValues, g.mayBeLong = false, false
+	g.MaxLen, g.Scale = 2, Tiny
 	base := probe.Program{g.root()}
 	if len(corpus) > 0 {
 		if known := smaller(pick(g, corpus), pick(g, corpus)); g.IsValid(known) {
 			base = known
 		}
 	}
+	variants = g.withOneGrown(base, n, stateful)
+	if root := slices.IndexFunc(base, func(v probe.Value) bool { return g.IsValid(probe.Program{v}) }); root >= 0 {
+		for _, value := range g.withManyCalls(base[root], n) {
+			variants = append(variants, append(slices.Clone(base[:root]), value))
+		}
+	}
+	t := pick(g, g.instances)
+	if stateful && t.receiver == nil && n <= MaxCalls {
+		variants = append(variants, g.callsUpTo(n, t.Op, t.Op))
+	}
+	for i, program := range variants {
+		variants[i] = Numbered(program)
+	}
+	return variants
+}
+
+// withOneGrown returns a few copies of a program, in each of which one value has the size n.
+func (g *Generator) withOneGrown(base probe.Program, n int, stateful bool) (variants []probe.Program) {
 	for i, s := range g.slots(base) {
 		for _, grown := range g.grown(s, n) {
 			program := probe.Program(clone(base))
@@ -46,19 +67,7 @@ func (g *Generator) Sized(corpus []probe.Program, n int, stateful bool) (variant
 		}
 	}
 	g.rand.Shuffle(len(variants), func(i, j int) { variants[i], variants[j] = variants[j], variants[i] })
-	variants = variants[:min(len(variants), maxVariants)]
-	if root := slices.IndexFunc(base, func(v probe.Value) bool { return g.IsValid(probe.Program{v}) }); root >= 0 {
-		for _, value := range g.withManyCalls(base[root], n) {
-			variants = append(variants, append(slices.Clone(base[:root]), value))
-		}
-	}
-	if t := pick(g, g.instances); stateful && t.receiver == nil && n <= MaxCalls {
-		variants = append(variants, g.callsUpTo(n, t.Op, t.Op))
-	}
-	for i, program := range variants {
-		variants[i] = Numbered(program)
-	}
-	return variants
+	return variants[:min(len(variants), maxVariants)]
 }
 
 // grown returns the values of size n that could take a slot.
@@ -68,7 +77,7 @@ func (g *Generator) grown(s slot, n int) (values []probe.Value) {
 		return g.withGrownArguments(*s.Value, n)
 	case s.Op != 0:
 		return append(g.withGrownArguments(*s.Value, n), g.withManyCalls(*s.Value, n)...)
-	case s.isClosed() || g.minDepth[s.shape] == 0:
+	case s.isClosed() || !g.canBuild(s.shape):
 	case s.kind == intKind && s.wrap(uint64(n)) == uint64(n) && n <= MaxCalls:
 		values = append(values, probe.Value{Bits: uint64(n)})
 	case s.isFreeText():
@@ -81,22 +90,11 @@ func (g *Generator) grown(s slot, n int) (values []probe.Value) {
 	return values
 }
 
-func (s *shape) isFreeText() bool {
-	return (s.kind == textKind || s.kind == bytesKind) && s.format == 0
-}
-
-func (s *shape) isNumberList() bool {
-	return s.kind == sliceKind && (s.elem.kind == intKind || s.elem.kind == floatKind)
-}
-
-func (s *shape) isCollection() bool {
-	return s.kind == sliceKind || s.kind == mapKind || s.kind == chanKind
-}
-
 // textsOfSize returns texts of n bytes, and one of n different words.
 func (g *Generator) textsOfSize(seed string, n int) (texts []string) {
-	const longestSeed = 32
-	if seed = seed[:min(len(seed), longestSeed)]; seed == "" {
+	const longestSeed = 32 // which quotePeriodic can still print as a repetition
+	seed = seed[:min(len(seed), longestSeed)]
+	if seed == "" {
 		seed = "a"
 	}
 	for _, unit := range []string{seed, mixedText} {
@@ -120,7 +118,7 @@ func (g *Generator) listOfSize(s *shape, n int) probe.Value {
 		width += g.rand.IntN(3)
 	}
 	g.parts = 0
-	list := probe.Value{Times: n, Items: g.items(width, 2, s.parts()...)}
+	list := probe.Value{Times: n, Items: g.items(width, nestedDepth, s.parts()...)}
 	for i := range list.Items {
 		markCounting(g.slotsOf(&list.Items[i], g.partOf(list, s, i)))
 	}
@@ -132,7 +130,8 @@ func (g *Generator) withGrownArguments(call probe.Value, n int) []probe.Value {
 	call.Items = clone(call.Items)
 	grown := 0
 	for i, p := range g.Op(call.Op).params {
-		if call.Items[i].Op == 0 && (p.isFreeText() || p.isCollection()) {
+		hasLength := p.isFreeText() || p.isCollection()
+		if call.Items[i].Op == 0 && hasLength {
 			if values := g.grown(slot{&call.Items[i], p}, n); len(values) > 0 {
 				call.Items[i], grown = values[0], grown+1
 			}
@@ -158,12 +157,16 @@ func (g *Generator) withManyCalls(made probe.Value, n int) (values []probe.Value
 	}
 	// The edited methods come first. Any that gives something may show what the calls did.
 	g.rand.Shuffle(len(methods), func(i, j int) { methods[i], methods[j] = methods[j], methods[i] })
-	methods = slices.Concat(slices.DeleteFunc(slices.Clone(methods), func(m *Op) bool { return !g.isEdited(m) }), slices.DeleteFunc(methods, g.isEdited))
-	askers := slices.DeleteFunc(slices.Clone(methods), func(m *Op) bool { return len(m.results) == 0 })
+	edited := slices.DeleteFunc(slices.Clone(methods), func(m *Op) bool { return !g.isEdited(m) })
+	methods = slices.Concat(edited, slices.DeleteFunc(methods, g.isEdited))
+	getters := slices.DeleteFunc(slices.Clone(methods), func(m *Op) bool { return len(m.results) == 0 })
+	getters = getters[:min(len(getters), maxMethodsTried)]
+	// The first few of the value's own calls follow, and its call of the function in any case.
+	const kept = 2
 	for _, method := range methods[:min(len(methods), maxMethodsTried)] {
 		value := made
-		value.Then = append(g.callsUpTo(n, method, askers[:min(len(askers), maxMethodsTried)]...), made.Then[:min(len(made.Then), 2)]...)
-		if i := slices.IndexFunc(made.Then, func(v probe.Value) bool { return g.Op(v.Op).Key == g.Key }); i >= 2 {
+		value.Then = append(g.callsUpTo(n, method, getters...), made.Then[:min(len(made.Then), kept)]...)
+		if i := slices.IndexFunc(made.Then, func(v probe.Value) bool { return g.Op(v.Op).Key == g.Key }); i >= kept {
 			value.Then = append(value.Then, made.Then[i])
 		}
 		values = append(values, value)
@@ -171,16 +174,19 @@ func (g *Generator) withManyCalls(made probe.Value, n int) (values []probe.Value
 	return values
 }
 
-// callsUpTo makes n calls with different arguments, and watches the last. Then it gives
-// some ops the first and the last of those arguments.
-func (g *Generator) callsUpTo(n int, op *Op, askers ...*Op) []probe.Value {
+// callsUpTo makes n calls with different arguments, and watches the last. Then it gives some
+// getters the first and the last of those arguments. For a cache that is:
+//
+//	for i := range n - 1 { c.Put(i) }; c.Put(n - 1); c.Get(0); c.Get(n - 1)
+func (g *Generator) callsUpTo(n int, op *Op, getters ...*Op) []probe.Value {
 	many := g.countingCall(op)
 	calls := []probe.Value{many, g.inTurn(many, n-1)}
 	calls[0].Times = n - 1
-	for _, asker := range askers {
-		ask := g.countingCall(asker)
-		if calls = append(calls, g.inTurn(ask, 0)); len(ask.Items) > 0 {
-			calls = append(calls, g.inTurn(ask, n-1))
+	for _, getter := range getters {
+		get := g.countingCall(getter)
+		calls = append(calls, g.inTurn(get, 0))
+		if len(get.Items) > 0 {
+			calls = append(calls, g.inTurn(get, n-1))
 		}
 	}
 	return calls
@@ -205,7 +211,11 @@ func (g *Generator) countingCall(op *Op) probe.Value {
 // markCounting makes every number and text that is free to vary go up with each turn.
 func markCounting(slots []slot) {
 	for _, s := range slots {
-		if s.Op == 0 && !s.isClosed() && len(s.named) == 0 && (s.kind == intKind || s.kind == floatKind || s.isFreeText()) {
+		isFree := s.Op == 0 && !s.isClosed() && len(s.named) == 0
+		if !isFree {
+			continue
+		}
+		if s.isNumber() || s.isFreeText() {
 			s.Nil, s.Counts = false, true
 		}
 	}

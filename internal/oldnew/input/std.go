@@ -2,7 +2,6 @@ package input
 
 import (
 	"go/types"
-	"slices"
 )
 
 // A recipe makes a value of the standard library's. Its params are letters: s for a
@@ -111,14 +110,18 @@ var stdRecipes = map[string][]recipe{
 	"net/http.HandlerFunc":      handler,
 }
 
+// stdMakers returns the makers of a type that has recipes, or of an empty interface.
 func (c *Catalog) stdMakers(s *shape) (ops []*Op) {
 	if iface, ok := s.typ.Underlying().(*types.Interface); ok && iface.Empty() {
 		return c.anyMakers(s)
 	}
 	text := types.Typ[types.String]
 	letters := map[rune]*shape{
-		's': c.shapeOf(text), 'n': c.shapeOf(types.Typ[types.Int64]), 'u': c.shapeOf(types.Typ[types.Uint8]),
-		'm': {kind: textKind, typ: text, name: "string", format: httpMethod}, 't': {kind: textKind, typ: text, name: "string", format: httpTarget},
+		's': c.shapeOf(text),
+		'n': c.shapeOf(types.Typ[types.Int64]),
+		'u': c.shapeOf(types.Typ[types.Uint8]),
+		'm': {kind: textKind, typ: text, name: "string", format: httpMethod},
+		't': {kind: textKind, typ: text, name: "string", format: httpTarget},
 		'k': {kind: textKind, typ: text, name: "string", format: requestKey},
 	}
 	for _, r := range stdRecipes[s.typ.String()] {
@@ -135,20 +138,11 @@ func (c *Catalog) stdMakers(s *shape) (ops []*Op) {
 func (c *Catalog) anyMakers(s *shape) (ops []*Op) {
 	text := types.Typ[types.String]
 	for _, t := range []types.Type{
-		types.Typ[types.Int], text, types.Typ[types.Float64], types.Typ[types.Bool], types.Typ[types.Int64], types.Typ[types.Uint8], types.Typ[types.Uint64],
-		types.Typ[types.Float32], bytesType, types.NewSlice(text), types.NewSlice(s.typ), types.NewMap(text, s.typ), errorType,
+		types.Typ[types.Int], text, types.Typ[types.Float64], types.Typ[types.Bool],
+		types.Typ[types.Int64], types.Typ[types.Uint8], types.Typ[types.Uint64], types.Typ[types.Float32],
+		bytesType, types.NewSlice(text), types.NewSlice(s.typ), types.NewMap(text, s.typ), errorType,
 	} {
 		ops = append(ops, c.box(s, c.shapeOf(t)))
 	}
 	return ops
-}
-
-// takesNil reports whether nil is an ordinary value of a type.
-func (s *shape) takesNil() bool {
-	iface, ok := s.typ.Underlying().(*types.Interface)
-	return ok && (iface.Empty() || s.name == "error")
-}
-
-func (s *shape) isScalar() bool {
-	return slices.Contains([]kind{boolKind, intKind, floatKind, textKind}, s.kind)
 }

@@ -2,7 +2,6 @@ package input
 
 import (
 	"encoding/binary"
-	"fmt"
 	"go/constant"
 	"net/url"
 	"regexp/syntax"
@@ -12,7 +11,8 @@ import (
 	"unicode"
 )
 
-const maxLength = 8 << 10 // of a string that is mutated further
+// A string that has grown past maxLength is only cut, as mutations would make it ever longer.
+const maxLength = 8 << 10
 
 // trickyTexts are what shortcuts tend to get wrong: letters whose case folding is odd, other
 // spaces and digits, invalid UTF-8, and what has a meaning in patterns and formats.
@@ -53,16 +53,17 @@ func (g *Generator) textFor(s *shape) (text string) {
 		return g.requestTarget()
 	case s.format == requestKey:
 		return g.key()
-	case len(s.named) > 0 && (s.isClosed() || !g.oneIn(4)):
+	case g.takesNamed(s):
 		return constant.StringVal(pick(g, s.named))
 	case g.fewValues && len(g.used) > 3:
 		return pick(g, g.used)
-	case s.kind == bytesKind && g.oneIn(4) || g.oneIn(20):
+	case s.kind == bytesKind && g.oneIn(4), g.oneIn(20):
 		text = g.binary()
 	default:
 		text = g.text()
 	}
 	g.used = append(g.used, text)
+	// Long texts come only after the first programs, and only near the start of one.
 	if g.MaxLen > 2 && g.parts < 16 && g.oneIn(16) {
 		return g.stretched(text)
 	}
@@ -77,6 +78,7 @@ func (g *Generator) key() string {
 	return g.word()
 }
 
+// requestTarget makes a path and a query. A word such as "GET /users/{id}" gives the path.
 func (g *Generator) requestTarget() string {
 	u := url.URL{Path: "/"}
 	if _, route, ok := strings.Cut(g.word(), "/"); ok {
@@ -96,6 +98,8 @@ func (g *Generator) requestTarget() string {
 	return u.RequestURI()
 }
 
+// text makes a string: a short run, an earlier text, a word, pieces with a separator, random
+// characters, a match of one of the code's patterns, or one piece. It may then be mutated.
 func (g *Generator) text() (text string) {
 	switch g.rand.IntN(12) {
 	case 0:
@@ -111,7 +115,10 @@ func (g *Generator) text() (text string) {
 	case 6, 7:
 		separator := pick(g, []string{"", " ", "\n", g.word(), string(g.char())})
 		for i := range 1 + g.rand.IntN(g.MaxLen+1) {
-			text += separator[:min(i, 1)*len(separator)] + g.piece()
+			if i > 0 {
+				text += separator
+			}
+			text += g.piece()
 		}
 	case 8:
 		for range g.rand.IntN(2*g.MaxLen + 1) {
@@ -141,6 +148,7 @@ func (g *Generator) word() string {
 	return pick(g, []string{"a", "b", "ab", "Go", "key", "x1", "0", "1"})
 }
 
+// piece makes a short part of a text.
 func (g *Generator) piece() string {
 	switch g.rand.IntN(8) {
 	case 0:
@@ -179,8 +187,13 @@ func (g *Generator) binary() string {
 	var data []byte
 	order := pick(g, []binary.AppendByteOrder{binary.BigEndian, binary.LittleEndian})
 	for range g.rand.IntN(2*g.MaxLen + 2) {
+		// Small numbers and single bytes count double, as tags and lengths are mostly those.
 		n := pick(g, []uint64{bitsOf(g.number()), g.rand.Uint64N(5), g.rand.Uint64N(5), g.rand.Uint64N(256), g.rand.Uint64()})
-		data = append(data, pick(g, [][]byte{{byte(n)}, {byte(n)}, order.AppendUint16(nil, uint16(n)), order.AppendUint32(nil, uint32(n)), order.AppendUint64(nil, n)})...)
+		encodings := [][]byte{
+			{byte(n)}, {byte(n)},
+			order.AppendUint16(nil, uint16(n)), order.AppendUint32(nil, uint32(n)), order.AppendUint64(nil, n),
+		}
+		data = append(data, pick(g, encodings)...)
 	}
 	return string(data)
 }
@@ -212,7 +225,8 @@ func (g *Generator) match(re *syntax.Regexp) (text string) {
 	case syntax.OpPlus:
 		times = 1 + g.rand.IntN(3)
 	case syntax.OpRepeat:
-		if times = re.Min; re.Max != re.Min && g.oneIn(2) {
+		times = re.Min
+		if re.Max != re.Min && g.oneIn(2) {
 			times = max(re.Max, re.Min+1)
 		}
 	}
@@ -226,6 +240,7 @@ func (g *Generator) match(re *syntax.Regexp) (text string) {
 	return text
 }
 
+// mutateText makes one change. It works on bytes, so it may cut a character in two.
 func (g *Generator) mutateText(text string) string {
 	if len(text) > maxLength {
 		return text[:g.rand.IntN(maxLength)]
@@ -250,11 +265,13 @@ func (g *Generator) mutateText(text string) string {
 	case 7:
 		return text[:i] + string(g.char()) + text[min(i+1, len(text)):]
 	case 8:
-		return text[:i] + string([]byte{byte(pick(g, []uint64{bitsOf(g.number()), g.rand.Uint64N(4), g.rand.Uint64()}))}) + text[min(i+1, len(text)):]
+		b := byte(pick(g, []uint64{bitsOf(g.number()), g.rand.Uint64N(4), g.rand.Uint64()}))
+		return text[:i] + string([]byte{b}) + text[min(i+1, len(text)):]
 	case 9:
 		return text[:j] + strings.Repeat(text[i:j], pick(g, []int{1, 1, 2, 20, 300})) + text[j:]
 	case 10:
-		return pick(g, []func(string) string{strings.ToUpper, strings.ToLower, func(s string) string { return fmt.Sprint(" ", s, " ") }})(text)
+		pad := func(s string) string { return " " + s + " " }
+		return pick(g, []func(string) string{strings.ToUpper, strings.ToLower, pad})(text)
 	case 11, 12:
 		return g.renumber(text, i)
 	}
@@ -283,7 +300,8 @@ func (g *Generator) refold(text string) string {
 	for tries := 0; tries < 8 && !strings.ContainsRune("sSkKiI", letters[at]); tries++ {
 		at = g.rand.IntN(len(letters))
 	}
-	switch letters[at] = unicode.SimpleFold(letters[at]); {
+	letters[at] = unicode.SimpleFold(letters[at])
+	switch {
 	case strings.ContainsRune("iI", letters[at]):
 		letters[at] = pick(g, []rune{letters[at], '\u0130', '\u0131'})
 	case g.oneIn(2):
