@@ -30,7 +30,9 @@
 //     keeps their package variables and crashes apart.
 //  4. Fuzz the changed functions, and then the callers of those that were not shown to be the same.
 //  5. Look for data races (races.go), if [Options.Races] asks for it.
-//  6. Give each function its verdict (verdict.go).
+//  6. Give each function its verdict (verdict.go). It differs if its own target or a caller has a
+//     confirmed divergence. It is the same if there is none, and some inputs reached its changed
+//     code (coverage.go) and gave something to compare. Otherwise it is not compared.
 //
 // # Fuzzing one target
 //
@@ -48,7 +50,7 @@
 // same order, so that their package variables have the same history.
 //
 // Sooner or later a mutation gives Equal("Baſe", "base"). The two runs are compared call by call
-// (diverge.go), and part at the result: false against true.
+// (diverge.go, values.go), and part at the result: false against true.
 //
 // That is not yet a finding, since code may disagree with itself. The program is repeated in at
 // least two fresh processes of each version (confirm.go). If the old version's runs differ among

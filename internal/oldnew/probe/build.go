@@ -14,17 +14,23 @@ import (
 func (r *run) build(v Value, t reflect.Type) (value reflect.Value) {
 	if v.Op != 0 {
 		value = r.call(v, variable{})
-	} else if value = reflect.New(t).Elem(); !v.Nil {
-		r.fill(v, value)
+	} else {
+		value = reflect.New(t).Elem()
+		if !v.Nil {
+			r.fill(v, value)
+		}
 	}
-	if len(v.Then) > 0 && !r.quiet && (v.Op == 0 || !r.table.Ops[v.Op-1].Watched) {
+	// A receiver is observed after each of its calls. The result of a watched op is held already.
+	isHeld := v.Op != 0 && r.table.Ops[v.Op-1].Watched
+	if len(v.Then) > 0 && !r.quiet && !isHeld {
 		r.held = append(r.held, &variable{name: ResultName(v.ID, 0), value: value})
 	}
 	var earlier []variable
 	for _, next := range v.Then {
 		receiver := variable{name: ResultName(v.ID, 0), value: value}
 		if next.OnResult {
-			if receiver = latestFit(earlier, r.function(next).Type().In(0), next.Back); !receiver.value.IsValid() {
+			receiver = latestFit(earlier, r.function(next).Type().In(0), next.Back)
+			if !receiver.value.IsValid() {
 				continue
 			}
 		}
@@ -40,7 +46,8 @@ func (r *run) build(v Value, t reflect.Type) (value reflect.Value) {
 func latestFit(results []variable, receiver reflect.Type, back int) variable {
 	for _, v := range slices.Backward(results) {
 		if t := v.value.Type(); t == receiver || reflect.PointerTo(t) == receiver {
-			if back--; back >= 0 {
+			if back > 0 {
+				back--
 				continue
 			}
 			if failed([]reflect.Value{v.value}) {
@@ -52,7 +59,8 @@ func latestFit(results []variable, receiver reflect.Type, back int) variable {
 	return variable{}
 }
 
-// fill gives slices no spare capacity, which would hide a read past the end.
+// fill sets a value that no op makes. It gives slices no spare capacity, which would hide a read
+// past the end.
 func (r *run) fill(v Value, value reflect.Value) {
 	turn := 0
 	if v.Counts {
@@ -117,6 +125,8 @@ func (r *run) parts(v Value, types ...reflect.Type) (parts []reflect.Value) {
 	return parts[:wanted]
 }
 
+// fake makes a function that behaves as a [Fake] says. Package input prints the same behaviour as
+// Go code, so the two must change together.
 func (r *run) fake(v Value, t reflect.Type) reflect.Value {
 	fake, width, turn := Fake(v.Bits), t.NumOut(), 0
 	r.logs = r.logs || fake&FakeLogs != 0

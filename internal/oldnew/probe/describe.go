@@ -13,9 +13,11 @@ import (
 )
 
 const (
-	maxParts = 4000 // of one value, past which the rest goes unseen
+	// Values are described after every call, so what lies past these limits goes unseen.
+	maxParts = 4000
 	maxDepth = 40
-	maxText  = 1 << 20
+	// A longer text ends the process, as running out of memory does.
+	maxText = 1 << 20
 )
 
 // LongestListed is the length above which a list of numbers is known only by a checksum.
@@ -37,7 +39,7 @@ type describer struct {
 	open     []unsafe.Pointer // the pointers being followed
 }
 
-// A limits says how much to say of a value.
+// limits say how much to say of a value.
 type limits struct {
 	detail bool // as Request.Detail
 	size   int  // as Request.Size
@@ -64,13 +66,13 @@ func (p path) then(suffix string) path {
 }
 
 // describe gives only the text if it is given no name.
-func describe(table *Table, name string, v reflect.Value, within limits) (sight Observation) {
+func describe(table *Table, name string, v reflect.Value, within limits) (observed Observation) {
 	d := describer{table: table, limits: within, textOnly: name == ""}
-	sight = Observation{Name: name, Text: "a value that cannot be printed"}
+	observed = Observation{Name: name, Text: "a value that cannot be printed"}
 	defer func() { _ = recover() }() // an Error or String method panicked
-	sight.Text = d.value(v, path{expr: name})
-	sight.Facts = d.facts
-	return sight
+	observed.Text = d.value(v, path{expr: name})
+	observed.Facts = d.facts
+	return observed
 }
 
 func (d *describer) note(expr, value string) {
@@ -86,7 +88,8 @@ func isScalar(k reflect.Kind) bool { return k <= reflect.Complex128 || k == refl
 
 // value notes the facts of an addressable value, and returns it as text.
 func (d *describer) value(v reflect.Value, at path) string {
-	if d.parts++; d.parts > d.partLimit() || at.depth > maxDepth {
+	d.parts++
+	if d.parts > d.partLimit() || at.depth > maxDepth {
 		return "…"
 	}
 	switch v.Kind() {
@@ -142,7 +145,8 @@ func (d *describer) scalar(v reflect.Value, at path) (text string) {
 	default:
 		text = fmt.Sprint(v.Complex())
 	}
-	if d.note(at.expr, text); text == "-0" && !d.textOnly {
+	d.note(at.expr, text)
+	if text == "-0" && !d.textOnly { // the sign of zero is no difference
 		d.facts[len(d.facts)-1] = Fact{at.expr, "0", text}
 	}
 	return text
@@ -177,6 +181,7 @@ func (d *describer) checksum(v reflect.Value, at path) string {
 
 func braced(items []string) string { return "{" + strings.Join(items, ", ") + "}" }
 
+// entries describes a map in the order of its keys' texts.
 func (d *describer) entries(v reflect.Value, at path) string {
 	d.note("len("+at.expr+")", strconv.Itoa(v.Len()))
 	if v.Len() > d.partLimit() {
@@ -184,7 +189,8 @@ func (d *describer) entries(v reflect.Value, at path) string {
 	}
 	values, twins := map[string]reflect.Value{}, map[string]bool{}
 	for key, value := range v.Seq2() {
-		text := (&describer{table: d.table, limits: limits{size: d.size}, textOnly: true}).value(addressable(key), path{depth: at.depth + 1})
+		keyDescriber := describer{table: d.table, limits: limits{size: d.size}, textOnly: true}
+		text := keyDescriber.value(addressable(key), path{depth: at.depth + 1})
 		_, twins[text] = values[text] // NaNs, or pointers to equal values, which have no order
 		values[text] = value
 	}
@@ -210,7 +216,8 @@ func (d *describer) whole(v reflect.Value, at path, describe func() string) stri
 	n := len(d.facts)
 	text := describe()
 	d.facts = d.facts[:n]
-	if d.note(at.expr, text); d.detail {
+	d.note(at.expr, text)
+	if d.detail {
 		d.facts[n].Printed = fmt.Sprint(v.Interface())
 	}
 	return text
@@ -245,12 +252,15 @@ func (d *describer) dynamic(v reflect.Value, at path) string {
 	}
 	inner := addressable(v.Elem())
 	named := inner.Type()
-	for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Array}, named.Kind()) && named.Name() == "" {
+	withElem := []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Array}
+	for slices.Contains(withElem, named.Kind()) && named.Name() == "" {
 		named = named.Elem()
 	}
 	own := named.PkgPath() == d.table.Path
-	if d.table.Hidden[qualified(named)] || v.NumMethod() > 0 && (!own || inner.Kind() == reflect.Func) {
-		return "a " + d.table.name(v.Type()) // known only by its methods
+	isOpaque := !own || inner.Kind() == reflect.Func
+	isKnownByMethods := v.NumMethod() > 0 && isOpaque
+	if d.table.Hidden[qualified(named)] || isKnownByMethods {
+		return "a " + d.table.name(v.Type())
 	}
 	d.noteType(inner.Type(), at)
 	if own || named.PkgPath() == "" {
@@ -266,14 +276,16 @@ func (d *describer) describeError(err error, at path) string {
 	text := fmt.Sprintf("error(%q)", err.Error())
 	for _, name := range slices.Sorted(maps.Keys(d.table.Errors)) {
 		is := errors.Is(err, *d.table.Errors[name])
-		if d.note("errors.Is("+at.expr+".(error), "+name+")", strconv.FormatBool(is)); is {
+		d.note("errors.Is("+at.expr+".(error), "+name+")", strconv.FormatBool(is))
+		if is {
 			text += " that is " + name
 		}
 	}
 	for errors.Unwrap(err) != nil && !isPublic(reflect.TypeOf(err)) {
 		err, at.expr = errors.Unwrap(err), "errors.Unwrap("+at.expr+".(error))"
 	}
-	if d.noteType(reflect.TypeOf(err), at); isPublic(reflect.TypeOf(err)) {
+	d.noteType(reflect.TypeOf(err), at)
+	if isPublic(reflect.TypeOf(err)) {
 		text += " of type " + d.table.name(reflect.TypeOf(err))
 	}
 	return text
@@ -292,5 +304,8 @@ func isPublic(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	return t.PkgPath() == "" || 'A' <= t.Name()[0] && t.Name()[0] <= 'Z'
+	if t.PkgPath() == "" {
+		return true
+	}
+	return 'A' <= t.Name()[0] && t.Name()[0] <= 'Z'
 }

@@ -5,7 +5,11 @@ import (
 	"sync"
 )
 
-const maxMismatches, maxOperand = 8, 256 // of a program, and in bytes
+// These keep the hints in a trace small, as a loop may compare many strings.
+const (
+	maxMismatches = 8   // of a program
+	maxOperand    = 256 // bytes in both strings
+)
 
 // operands is global for the same reason as meter.
 var operands struct {
@@ -27,7 +31,8 @@ func Right(s string) string {
 	operands.Lock()
 	defer operands.Unlock()
 	pair := [2]string{operands.left, s}
-	if len(operands.mismatches) < maxMismatches && pair[0] != s && len(pair[0])+len(s) < maxOperand && !slices.Contains(operands.mismatches, pair) {
+	fits := len(operands.mismatches) < maxMismatches && len(pair[0])+len(s) < maxOperand
+	if fits && pair[0] != s && !slices.Contains(operands.mismatches, pair) {
 		operands.mismatches = append(operands.mismatches, pair)
 	}
 	return s

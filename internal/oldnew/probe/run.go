@@ -19,24 +19,25 @@ const firstHeld, latestHeld = 4, 12
 // A buffer that is reused shows within these many calls of a callback.
 const maxCallbackCalls = 8
 
-// A run is one program being carried out.
+// A run is one program being carried out. Each value at the top of the program is a root.
 type run struct {
 	table  *Table
 	req    *Request
 	output *os.File
 	events []Event
-	// The op of the call that took longest, with the look at what it left.
+	// The op of the call that took longest, with the time to observe what it left.
 	slowest int
 	longest time.Duration
-	// Both are looked at again after each call.
+	// The watched package variables, and the arguments and results so far, are observed again
+	// after each call.
 	globals, held []*variable
 	// While it is quiet, calls make no events.
 	quiet bool
 	turn  int // of the repetition under way
 
 	mu      sync.Mutex // fakes may be called from any goroutine
-	logs    bool       // whether any fake does
-	calls   []string
+	logs    bool       // whether any fake has FakeLogs
+	calls   []string   // the arguments of each call of those
 	printed string
 	// callbackArgs holds the arguments of the first calls of those fakes, during one call of the user's.
 	callbackArgs [][]reflect.Value
@@ -46,7 +47,7 @@ type variable struct {
 	name  string
 	value reflect.Value
 	text  string // when last seen
-	size  int    // the room that it took when first seen
+	size  int    // the limits.size with which it is described
 }
 
 // abandon is the panic that gives up one root of a program.
@@ -152,10 +153,19 @@ func failed(out []reflect.Value) bool {
 	if len(out) == 0 {
 		return false
 	}
-	if last := out[len(out)-1]; len(out) > 1 && (last.Type() == errorType && !last.IsNil() || last.Kind() == reflect.Bool && !last.Bool()) {
-		return true
+	if len(out) > 1 {
+		last := out[len(out)-1]
+		isError := last.Type() == errorType && !last.IsNil()
+		isNotOK := last.Kind() == reflect.Bool && !last.Bool()
+		if isError || isNotOK {
+			return true
+		}
 	}
-	return slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Interface, reflect.Func}, out[0].Kind()) && out[0].IsNil()
+	switch out[0].Kind() {
+	case reflect.Pointer, reflect.Interface, reflect.Func:
+		return out[0].IsNil()
+	}
+	return false
 }
 
 // hold keeps an eye on an argument that a call could write through.
@@ -187,7 +197,8 @@ func (r *run) watch(v Value, call func() []reflect.Value, shares func(out []refl
 		r.observe(&event, false)
 		r.observeEffects(&event)
 	}
-	if r.events = append(r.events, event); event.Panic != NoPanic {
+	r.events = append(r.events, event)
+	if event.Panic != NoPanic {
 		r.held, r.calls = nil, nil
 		r.takeOutput()
 		panic(abandon{})
@@ -204,7 +215,8 @@ func (r *run) guard(event *Event, call func() []reflect.Value) []reflect.Value {
 	return call()
 }
 
-// classify must be called while the panicking frames are on the stack.
+// classify says what kind a panic is. It is the package's own if the frame below the runtime's is
+// one of its functions, so it must be called while the panicking frames are on the stack.
 func (r *run) classify(p any) Panic {
 	if err, ok := p.(runtime.Error); ok {
 		if strings.Contains(err.Error(), "nil pointer") || strings.Contains(err.Error(), "nil map") {
@@ -216,9 +228,11 @@ func (r *run) classify(p any) Panic {
 	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers)])
 	for more := true; more; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); frame.Function == "runtime.gopanic" {
+		frame, more = frames.Next()
+		if frame.Function == "runtime.gopanic" {
+			raiser, _ := frames.Next()
 			// Symbols escape the dots in a path's last element.
-			if frame, _ = frames.Next(); strings.HasPrefix(strings.ReplaceAll(frame.Function, "%2e", "."), r.table.Path+".") {
+			if strings.HasPrefix(strings.ReplaceAll(raiser.Function, "%2e", "."), r.table.Path+".") {
 				return OwnPanic
 			}
 			break
@@ -230,31 +244,33 @@ func (r *run) classify(p any) Panic {
 // observe adds the variables not seen before to an event, and after the call also those that changed.
 func (r *run) observe(event *Event, before bool) {
 	for _, v := range slices.Concat(r.held, r.globals) {
-		if v.text != "" && (before || describe(r.table, "", v.value, limits{size: v.size}).Text == v.text) {
+		if isNew := v.text == ""; isNew {
+			v.size = r.req.Size
+		} else if before || describe(r.table, "", v.value, limits{size: v.size}).Text == v.text {
 			continue
 		}
-		if v.text == "" {
-			v.size = r.req.Size
-		}
-		sight := describe(r.table, v.name, v.value, limits{r.req.Detail, v.size})
+		observed := describe(r.table, v.name, v.value, limits{r.req.Detail, v.size})
 		// What grows large only later, as a receiver does, is too costly to see whole after each call.
-		if isSmall := len(sight.Text) < maxParts; isSmall && strings.HasPrefix(v.name, resultPrefix) {
+		if isSmall := len(observed.Text) < maxParts; isSmall && strings.HasPrefix(v.name, resultPrefix) {
 			v.size = 0
 		}
-		v.text, sight.Before = sight.Text, before
-		event.Observed = append(event.Observed, sight)
+		v.text, observed.Before = observed.Text, before
+		event.Observed = append(event.Observed, observed)
 	}
 }
 
+// observeEffects adds the calls of fakes so far, and what has been printed, to an event.
 func (r *run) observeEffects(event *Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.printed += r.takeOutput()
 	if r.logs {
-		event.Observed = append(event.Observed, Observation{Name: Calls, Text: fmt.Sprintf("%q", r.calls), Facts: []Fact{{Expr: Calls, Value: fmt.Sprint(r.calls)}}})
+		facts := []Fact{{Expr: Calls, Value: fmt.Sprint(r.calls)}}
+		event.Observed = append(event.Observed, Observation{Name: Calls, Text: fmt.Sprintf("%q", r.calls), Facts: facts})
 	}
 	if r.req.Output {
-		event.Observed = append(event.Observed, Observation{Name: Output, Text: fmt.Sprintf("%q", r.printed), Facts: []Fact{{Expr: Output, Value: r.printed}}})
+		facts := []Fact{{Expr: Output, Value: r.printed}}
+		event.Observed = append(event.Observed, Observation{Name: Output, Text: fmt.Sprintf("%q", r.printed), Facts: facts})
 	}
 }
 

@@ -23,8 +23,8 @@ const (
 var meter struct {
 	counts        [MaxSites]uint32
 	fuel, reserve int64
-	naps          int
-	stride        int64 // the most sites between two naps
+	pauses        int
+	stride        int64 // the most sites between two pauses
 	running       bool
 	op            atomic.Int64 // of the latest call
 }
@@ -32,17 +32,20 @@ var meter struct {
 // Hit is called by instrumented code as it passes a site.
 func Hit(site uint16) {
 	meter.counts[site]++
-	if meter.fuel--; meter.fuel < 0 {
+	meter.fuel--
+	if meter.fuel < 0 {
 		refuel()
 	}
 }
 
+// refuel keeps Hit to one test. A program starts with no fuel, and takes its pauses here before it
+// gets the reserve. Outside a program, as in an initialiser, there is no limit.
 func refuel() {
 	switch {
 	case !meter.running:
 		meter.fuel = 1 << 20
-	case meter.naps > 0:
-		meter.naps--
+	case meter.pauses > 0:
+		meter.pauses--
 		meter.fuel = rand.Int64N(meter.stride)
 		time.Sleep(time.Millisecond + rand.N(time.Millisecond))
 	case meter.reserve > 0:
@@ -86,14 +89,15 @@ func Serve(table *Table) {
 		for i := range len(req.Programs) + len(req.Pairs) {
 			end := time.Now().Add(req.Timeout)
 			deadline.Store(&end)
-			var outcome Trace
-			if r := newRun(table, &req, output); i < len(req.Programs) {
-				outcome = measure(&req, r, req.Programs[i])
+			var trace Trace
+			r := newRun(table, &req, output)
+			if i < len(req.Programs) {
+				trace = measure(&req, r, req.Programs[i])
 			} else {
 				r.runPair(req.Pairs[i-len(req.Programs)])
 			}
 			deadline.Store(nil)
-			if replies.Encode(outcome) != nil {
+			if replies.Encode(trace) != nil {
 				return
 			}
 		}
@@ -103,28 +107,29 @@ func Serve(table *Table) {
 // EnvDetector is set for a binary that has the race detector.
 const EnvDetector = "WHET_PROBE_DETECTOR"
 
+// measure runs a program with the meter on.
 func measure(req *Request, r *run, program Program) Trace {
 	counts := meter.counts[:r.table.Sites]
 	clear(counts)
-	meter.running, meter.fuel, meter.reserve, meter.naps = true, 0, req.Fuel, 0
+	meter.running, meter.fuel, meter.reserve, meter.pauses = true, 0, req.Fuel, 0
 	if req.Jitter {
-		meter.naps, meter.stride = maxPauses, meter.stride%4+1
+		meter.pauses, meter.stride = maxPauses, meter.stride%4+1
 	}
 	start, used := time.Now(), processorTime()
 	for _, root := range program {
 		r.root(root)
 	}
 	meter.running = false
-	outcome := Trace{Events: r.events, Mismatches: takeMismatches(), Took: time.Since(start), Slowest: r.slowest, Used: processorTime()}
+	trace := Trace{Events: r.events, Mismatches: takeMismatches(), Took: time.Since(start), Slowest: r.slowest, Used: processorTime()}
 	if !req.Waits {
-		outcome.Took = min(outcome.Took, outcome.Used-used)
+		trace.Took = min(trace.Took, trace.Used-used)
 	}
 	for site, n := range counts {
 		if n > 0 {
-			outcome.Features = append(outcome.Features, featureOf(site, n))
+			trace.Features = append(trace.Features, featureOf(site, n))
 		}
 	}
-	return outcome
+	return trace
 }
 
 // enforce ends the process when a program passes its deadline or the memory limit.
@@ -134,7 +139,8 @@ func enforce(deadline *atomic.Pointer[time.Time]) {
 		if end := deadline.Load(); end != nil && time.Now().After(*end) {
 			stop(ExitTime)
 		}
-		if metrics.Read(heap); heap[0].Value.Uint64() > maxMemory {
+		metrics.Read(heap)
+		if heap[0].Value.Uint64() > maxMemory {
 			stop(ExitMemory)
 		}
 	}

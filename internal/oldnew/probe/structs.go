@@ -35,17 +35,20 @@ func (d *describer) structure(v reflect.Value, at path) string {
 	if text, ok := d.standard(v, at); ok {
 		return text
 	}
-	foreign := false
+	foreign := false // whether it has a field that the package's tests cannot name
 	fields := func() string {
 		var items []string
 		for i := range t.NumField() {
 			field := t.Field(i)
-			if !field.IsExported() && isStandard(t.PkgPath(), d.table) || field.Name == "_" || d.table.Hidden[qualified(t)+"."+field.Name] {
+			isStandardPrivate := !field.IsExported() && isStandard(t.PkgPath(), d.table)
+			if isStandardPrivate || field.Name == "_" || d.table.Hidden[qualified(t)+"."+field.Name] {
 				continue
 			}
 			next := at.then("." + field.Name)
-			next.private = at.private || !field.IsExported() && isPublic(t)
-			foreign = foreign || !field.IsExported() && field.PkgPath != d.table.Path
+			if !field.IsExported() {
+				next.private = at.private || isPublic(t)
+				foreign = foreign || field.PkgPath != d.table.Path
+			}
 			items = append(items, field.Name+": "+d.value(open(v.Field(i)), next))
 		}
 		return d.table.name(t) + braced(items)
@@ -104,10 +107,13 @@ func (d *describer) response(recorder reflect.Value, at path) string {
 	if sent := recorder.FieldByName("snapHeader"); sent.IsValid() && !sent.IsNil() {
 		header = open(sent)
 	}
-	headers := strings.TrimSpace(strings.Replace(strings.TrimSuffix(fmt.Sprint(header.Interface())[len("map["):], "]"), "Content-Type:[]", "", 1))
+	headers := strings.TrimSuffix(fmt.Sprint(header.Interface())[len("map["):], "]")
+	// The recorder starts with an empty Content-Type, so that it guesses none.
+	headers = strings.TrimSpace(strings.Replace(headers, "Content-Type:[]", "", 1))
 	d.facts = append(d.facts, Fact{at.expr + ".Result().Header", headers, fmt.Sprint(header.Interface())})
 	body := fmt.Sprint(recorder.FieldByName("Body").Interface())
-	if d.note(at.expr+".Body", body); headers != "" {
+	d.note(at.expr+".Body", body)
+	if headers != "" {
 		status += " with " + headers
 	}
 	return fmt.Sprintf("status %s and body %q", status, body)

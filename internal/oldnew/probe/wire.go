@@ -1,8 +1,3 @@
-// Package probe is the half of a comparison that runs beside the user's code. It
-// builds the values that it is sent, makes the calls, and says what it saw.
-//
-// Its source joins the standard library through a build overlay, so it imports
-// nothing else, and must compile with the oldest toolchain that whet accepts.
 package probe
 
 import (
@@ -29,7 +24,7 @@ const LimitFormat = "fatal error: limit in op %d"
 // MaxSites is how many places can call [Hit].
 const MaxSites = 1 << 16
 
-// A Value is a recipe for one, to be read by the type that is wanted.
+// A Value says how to build one. The type that is wanted decides which fields are read.
 type Value struct {
 	ID   int    // unique in its program
 	Nil  bool   // the zero value
@@ -84,14 +79,14 @@ const (
 	FakeLess
 	FakeEqual
 	FakeCompare
-	FakeLogs // its calls are an outcome
+	FakeLogs // its calls are observed
 	FakeArgs
 )
 
 // Reads reports whether the fake looks at an argument.
 func (f Fake) Reads(arg int) bool { return f&(FakeArgs<<arg) != 0 }
 
-// A Request asks for an [Outcome] of each program, and then an empty one of each pair.
+// A Request asks for a [Trace] of each program, and then an empty one of each pair.
 type Request struct {
 	Programs   []Program
 	Pairs      []Pair
@@ -106,7 +101,7 @@ type Request struct {
 	Jitter     bool          // whether to pause now and then, which shows up a dependence on timing
 }
 
-// An Trace is what a program did.
+// A Trace is what a program did.
 type Trace struct {
 	Events   []Event
 	Features []uint32 // one for each site that it passed; see SiteOf
@@ -171,7 +166,7 @@ const (
 	OwnPanic
 )
 
-// A Observation is the state of one variable after a call.
+// An Observation is the state of one variable after a call.
 type Observation struct {
 	Name  string // from ArgName or ResultName, a package variable, Calls or Output
 	Text  string // for people
@@ -180,7 +175,7 @@ type Observation struct {
 	Before bool
 }
 
-// The names of sights that are no variable of the user's.
+// The names of observations that are no variable of the user's.
 const (
 	Calls  = "whetCalls"
 	Output = "whetOutput()"
