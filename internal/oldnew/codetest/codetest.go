@@ -34,11 +34,12 @@ const Path = "example.com/p"
 func Pair(t testing.TB, source string) *code.Pair {
 	t.Helper()
 	archive := txtar.Parse([]byte(source))
-	files := append(archive.Files, txtar.File{Name: Path + "/p.go", Data: append([]byte("package p; "), archive.Comment...)})
+	main := txtar.File{Name: Path + "/p.go", Data: append([]byte("package p; "), archive.Comment...)}
+	archive.Files = append(archive.Files, main)
 	var versions [2]*code.Version
 	for side, marks := range []string{`(?m)^(\+.*\n|-)`, `(?m)^(-.*\n|\+)`} {
 		sources := map[string][]byte{}
-		for _, file := range files {
+		for _, file := range archive.Files {
 			sources[file.Name] = regexp.MustCompile(marks).ReplaceAll(file.Data, nil)
 		}
 		versions[side] = Version(sources)
@@ -108,7 +109,11 @@ func importStandard(path string) (*types.Package, error) {
 	if path != code.ProbePath {
 		return standard().Import(path)
 	}
-	const stub = `package whetprobe; func Hit(uint16); func Left(string) string; func Right(string) string; func Appended([]byte) []byte`
+	const stub = `package whetprobe
+func Hit(uint16)
+func Left(string) string
+func Right(string) string
+func Appended([]byte) []byte`
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "probe.go", stub, 0)
 	if err != nil {
