@@ -9,85 +9,81 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/whet/whet/internal/explain"
 	"github.com/whet/whet/internal/rules/facts"
 	"github.com/whet/whet/internal/workspace"
 )
-
-// A function is the declaration that holds a site, named as the rules name it.
-// An edit changes no other.
-type function struct{ file, name string }
-
-func (f function) is(decl *ast.FuncDecl) bool {
-	if decl.Recv != nil {
-		for receiver := range facts.All[*ast.Ident](decl.Recv.List[0].Type) {
-			return receiver.Name+"."+decl.Name.Name == f.name
-		}
-	}
-	return decl.Name.Name == f.name
-}
 
 type functionIn struct {
 	function
 	tree *workspace.Tree
 }
 
-// linesOf returns a function's lines in a tree, in order. For a function that a
-// package variable holds, it returns the whole file's.
-func (s *search) linesOf(f function, tree *workspace.Tree) []int {
-	key := functionIn{f, tree}
-	if lines, ok := s.lines[key]; ok {
+// linesOf returns the whole file's lines for a function that a package variable holds.
+func (p *scratchProject) linesOf(v *version, f function) []int {
+	key := functionIn{f, v.tree}
+	if lines, ok := p.functionLines[key]; ok {
 		return lines
 	}
-	source, _ := tree.ReadFile(f.file) // the rules have read and parsed it
+	source, _ := v.tree.ReadFile(f.file) // the rules have read and parsed it
 	fset := token.NewFileSet()
 	syntax, _ := parser.ParseFile(fset, f.file, source, parser.SkipObjectResolution)
 	var lines []int
 	add := func(n ast.Node) {
-		for line := fset.PositionFor(n.Pos(), false).Line; line <= fset.PositionFor(n.End(), false).Line; line++ {
+		first, last := fset.PositionFor(n.Pos(), false).Line, fset.PositionFor(n.End(), false).Line
+		for line := first; line <= last; line++ {
 			lines = append(lines, line)
 		}
 	}
 	for _, decl := range syntax.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && f.is(fn) {
+		if fn, ok := decl.(*ast.FuncDecl); ok && declaredName(fn) == f.name {
 			add(fn)
 		}
 	}
 	if lines == nil {
 		add(syntax)
 	}
-	s.lines[key] = lines
+	p.functionLines[key] = lines
 	return lines
 }
 
-// rewriteAt describes a site of some version, by its place in the user's source.
-func (s *search) rewriteAt(v *version, site site) (Rewrite, error) {
-	originals, err := s.originalLines(v, site)
-	if err != nil {
-		return Rewrite{}, err
+// declaredName names a function as the rules do: "Parse", or "Tree.Search".
+func declaredName(decl *ast.FuncDecl) string {
+	if decl.Recv != nil {
+		// The first identifier of *Tree[K, V] is the type's name.
+		for receiver := range facts.All[*ast.Ident](decl.Recv.List[0].Type) {
+			return receiver.Name + "." + decl.Name.Name
+		}
 	}
-	rewrite := Rewrite{Rule: site.Rule.Name, Title: site.Rule.Summary, EndLine: slices.Max(originals)}
-	if len(site.Candidates) > 0 {
-		rewrite.Title = site.Candidates[0].Title
-	}
-	rewrite.Place = s.explainer.Place(s.original.tree, site.File, originals[0], site.Function)
-	return rewrite, nil
+	return decl.Name.Name
 }
 
-// originalLines returns where a site's Line, and then its Lines, were before any edit.
-func (s *search) originalLines(v *version, site site) ([]int, error) {
-	if known, ok := s.origins[site.id]; ok {
-		return known, nil
+// locate remembers its first answer for a site, so that later edits around the site
+// don't move it in the report.
+func (p *scratchProject) locate(v *version, s site) (explain.Place, int, error) {
+	lines, known := p.originalLines[s.id]
+	if !known {
+		toOriginal, err := linesBetween(v.tree, p.original.tree, s.File)
+		if err != nil {
+			return explain.Place{}, 0, err
+		}
+		lines = append([]int{s.Line}, s.Lines...)
+		for i, line := range lines {
+			lines[i] = toOriginal(line)
+		}
+		p.originalLines[s.id] = lines
 	}
-	back, err := linesBetween(v.tree, s.original.tree, site.File)
-	if err != nil {
-		return nil, err
+	return p.explainer.Place(p.original.tree, s.File, lines[0], s.Function), slices.Max(lines), nil
+}
+
+// OriginalLine returns where a place in [Result.Remaining] was before the patch.
+func (r *Result) OriginalLine(place explain.Place, here workspace.Location) int {
+	for _, c := range r.Changes {
+		if here.FromRoot(c.File) == here.FromRoot(place.Path) {
+			return lineMap(string(c.Old), string(c.New))(place.Line)
+		}
 	}
-	lines := append([]int{site.Line}, site.Lines...)
-	for i, line := range lines {
-		lines[i] = back(line)
-	}
-	s.origins[site.id] = lines
-	return lines, nil
+	return place.Line
 }
 
 // linesBetween maps the lines of a file from one tree to another.
@@ -103,13 +99,17 @@ func linesBetween(from, to *workspace.Tree, file string) (func(line int) int, er
 // lineMap maps the lines of an edited text back. One that an edit wrote maps to
 // where that edit starts.
 func lineMap(before, now string) func(line int) int {
-	type hunk struct{ start, written, removed int }
+	type hunk struct{ start, written, removed int } // start is a line of before
 	var hunks []hunk
 	for _, edit := range udiff.Lines(before, now) {
-		hunks = append(hunks, hunk{strings.Count(before[:edit.Start], "\n") + 1, strings.Count(edit.New, "\n"), strings.Count(before[edit.Start:edit.End], "\n")})
+		hunks = append(hunks, hunk{
+			start:   strings.Count(before[:edit.Start], "\n") + 1,
+			written: strings.Count(edit.New, "\n"),
+			removed: strings.Count(before[edit.Start:edit.End], "\n"),
+		})
 	}
 	return func(line int) int {
-		added := 0
+		added := 0 // by the hunks above the line
 		for _, h := range hunks {
 			if line < h.start+added+h.written {
 				return min(line-added, h.start)

@@ -8,12 +8,13 @@ import (
 
 func TestAnUntracedBenchmarkIsNotSaidToMissASite(t *testing.T) {
 	b := bench.Benchmark{Name: "BenchmarkA"}
-	for want, s := range map[string]*search{
+	one := baseline{benchmarks: []bench.Benchmark{b}}
+	for want, p := range map[string]*profiler{
 		"no benchmark reaches it":                                   {},
-		"no benchmark spends 2% here":                               {benchmarks: []bench.Benchmark{b}, profiles: map[bench.Benchmark]profile{b: {}}},
-		"time ran out before a benchmark was found that reaches it": {benchmarks: []bench.Benchmark{b}},
+		"no benchmark spends 2% here":                               {baseline: one, latest: map[bench.Benchmark]*profile{b: {}}},
+		"time ran out before a benchmark was found that reaches it": {baseline: one},
 	} {
-		if got := s.whyUnmeasured(hotSite{}); got != want {
+		if got := p.whyUnmeasured(function{}); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

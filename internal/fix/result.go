@@ -34,7 +34,7 @@ type Result struct {
 	TimedOut bool `json:"-"`
 }
 
-// A Rewrite is a candidate that was tried, or a hot site that has none.
+// A Rewrite is the report's entry for a candidate, or for a hot site that has none.
 type Rewrite struct {
 	Rule          string `json:"rule"`
 	explain.Place        // in the original source

@@ -1,270 +1,278 @@
 package fix
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
-	"time"
+	"maps"
 
 	"github.com/whet/whet/internal/bench"
-	"github.com/whet/whet/internal/explain"
-	"github.com/whet/whet/internal/oldnew"
-	"github.com/whet/whet/internal/workspace"
 )
 
-// A site that gained nothing is tried again once other gains have raised its
-// share by this factor.
-const retryHeat = 2.5
-
+// A search grows a patch and verifies it, in turn. Its parts measure and return what
+// they found, and it alone changes which edits the patch has.
 type search struct {
-	Request
-	opts       bench.Options
-	explainer  *explain.Explainer
-	benchmarks []bench.Benchmark
-	pause      time.Time // when to stop and verify; zero for never
+	project  project
+	editor   *editor
+	profiler *profiler
+	verifier *verifier
+	schedule *schedule
+	history  *history
 
-	original, current *version
-	live              []*version // whose processes may be running
-	kept              map[edit]*step
-	attempts          map[siteID]*attempt
-	dropped           map[edit]Rewrite // from the patch, and for good
-
-	profiles, firstProfiles map[bench.Benchmark]profile
-	production              []*explain.Tally
-	productionHeat          map[siteID]float64 // of the original's sites
-	reach                   reach
-	lines                   map[functionIn][]int
-	origins                 map[siteID][]int
-
-	measured     map[bench.Benchmark]measurement
-	plain, raced *testTrial
-	verified     *checkpoint
+	patch    *patch
+	verified *checkpoint // the latest; the first is of the original
 }
 
-// A step is what is known of an edit.
-type step struct {
-	edit
-	rewrite    Rewrite
-	benchmarks []bench.Benchmark // in which to look for its gain, the likeliest first
-	// doubted says that the patch has changed since its gain was shown.
-	doubted bool
-	cleared []bench.Benchmark // that it has been shown not to harm
+// A checkpoint is a patch that passed every check, and so can be printed if time runs out.
+type checkpoint struct {
+	version *version
+	kept    []Rewrite
+	verification
+	previous *checkpoint
 }
 
-// An attempt is the latest try at a site.
-type attempt struct {
-	on       *version
-	heat     float64
-	rejected []Rewrite
-	// open says that nothing speaks against the site: it was refused, or it lost
-	// to a rewrite of another site. It is tried again if it can be.
-	open bool
+func newSearch(p project, base baseline, req Request) *search {
+	editor := &editor{project: p, rules: req.Rules, original: base.original, derived: map[derivation]*version{}}
+	profiler := newProfiler(p, editor, base)
+	return &search{
+		project:  p,
+		editor:   editor,
+		profiler: profiler,
+		verifier: &verifier{project: p, editor: editor, profiler: profiler, measured: map[bench.Benchmark]measurement{}},
+		schedule: &schedule{now: p.now, deadline: req.Deadline},
+		history:  &history{attempts: map[siteID]*attempt{}, dropped: map[edit]Rewrite{}},
+		patch:    &patch{version: base.original, records: map[edit]*editRecord{}},
+		verified: &checkpoint{version: base.original},
+	}
 }
 
-func newSearch(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.Options) (_ *search, err error) {
-	original := &version{tree: ws.Head, next: map[edit]*version{}}
-	s := &search{
-		Request: req, opts: opts, original: original, current: original,
-		kept: map[edit]*step{}, attempts: map[siteID]*attempt{}, dropped: map[edit]Rewrite{},
-		profiles: map[bench.Benchmark]profile{}, firstProfiles: map[bench.Benchmark]profile{},
-		lines: map[functionIn][]int{}, origins: map[siteID][]int{}, measured: map[bench.Benchmark]measurement{},
-		plain: newTestTrial(ws.Head, opts, false), raced: newTestTrial(ws.Head, opts, true),
+// run searches until no site is left to try and the patch is verified. Whatever
+// error ends it, the last checkpoint still holds.
+func (s *search) run(ctx context.Context) error {
+	if err := s.profiler.readProduction(ctx); err != nil {
+		return err
 	}
-	s.checkpoint(Tests{}, oldnew.Report{})
-	needsSuite := len(req.Profiles) == 0
-	if !needsSuite {
-		if needsSuite, err = bench.Exist(ctx, ws.Head, req.Patterns); err != nil {
-			return nil, err
-		}
-	}
-	var benchmarked []*workspace.Package
-	if needsSuite {
-		if original.suite, err = bench.Open(ctx, ws.Head, req.Patterns, opts); err != nil {
-			return nil, err
-		}
-		s.benchmarks, benchmarked = original.suite.Benchmarks, original.suite.Packages
-	}
-	if s.explainer, err = explain.New(ctx, ws.Head, benchmarked); err != nil {
-		return nil, err
-	}
-	return s, s.readProduction(ctx)
-}
-
-func (s *search) isPaused() bool { return !s.pause.IsZero() && time.Now().After(s.pause) }
-
-func (s *search) wasTried(id siteID) bool { return s.attempts[id] != nil && s.attempts[id].on != nil }
-
-func (s *search) isLate() bool { return !s.Deadline.IsZero() && time.Now().After(s.Deadline) }
-
-// climb tries hot sites until it is time to pause, or until fresh profiles show
-// none left, which it reports.
-func (s *search) climb(ctx context.Context) (exhausted bool, _ error) {
 	for {
-		due, err := s.dueSites(ctx)
-		switch stale := s.stale(); {
-		case err != nil:
-		case len(due) > 0:
-			err = s.tryWave(ctx, due)
+		s.schedule.resume()
+		done, err := s.growAndVerify(ctx)
+		if failure := s.failureOfPatch(err); failure != nil && ctx.Err() == nil {
+			err = s.dropCauseOf(ctx, failure)
+		}
+		if err != nil || done {
+			return err
+		}
+	}
+}
+
+func (s *search) growAndVerify(ctx context.Context) (done bool, _ error) {
+	exhausted, err := s.grow(ctx)
+	if err != nil {
+		return false, err
+	}
+	dropped, err := s.verify(ctx)
+	if err != nil {
+		return false, err
+	}
+	// A dropped edit may have given other candidates their turn.
+	return exhausted && !dropped, nil
+}
+
+// failureOfPatch returns the failure in err, if the edits kept so far could have caused it.
+// An edit is kept on the word of one benchmark, so another may yet fail with it.
+func (s *search) failureOfPatch(err error) *benchmarkFailure {
+	failure := failureIn(s.patch.version, err)
+	if failure == nil || len(s.profiler.editsRunBy(failure.benchmark, s.patch.version)) == 0 {
+		return nil
+	}
+	return failure
+}
+
+func (s *search) dropCauseOf(ctx context.Context, failure *benchmarkFailure) error {
+	cause, err := s.verifier.bisectBenchmark(ctx, s.patch, failure.benchmark, failure.harm())
+	if err != nil {
+		return err
+	}
+	return s.drop(ctx, cause...)
+}
+
+// grow tries hot sites and keeps their gains, until it is time to verify. It reports
+// whether it stopped because up-to-date profiles show no site left.
+func (s *search) grow(ctx context.Context) (exhausted bool, _ error) {
+	for {
+		sites, err := s.sitesToTry(ctx)
+		if err != nil {
+			return false, err
+		}
+		stale := s.profiler.stale(s.patch.version)
+		// Known sites come before new profiles, which alone could use up a time limit.
+		switch {
+		case len(sites) > 0:
+			err = s.tryBatch(ctx, sites)
 		case len(stale) > 0:
-			err = s.refreshSome(ctx, stale)
+			err = s.profileSome(ctx, stale)
 		default:
 			return true, nil
 		}
-		// Under a time limit a first gain is secured before any other is sought.
-		first := !s.pause.IsZero() && s.verified.version == s.original && s.current != s.original
-		if err != nil || first || s.isPaused() {
+		if err != nil || s.shouldSecureFirstGain() || s.schedule.shouldPause() {
 			return false, err
 		}
 	}
 }
 
-// stale returns the benchmarks that need a profile, those that have none first.
-func (s *search) stale() []bench.Benchmark {
-	var unseen, changed []bench.Benchmark
-	for _, b := range s.benchmarks {
-		if _, seen := s.profiles[b]; !seen {
-			unseen = append(unseen, b)
-		} else if !s.fits(b, s.current) {
-			changed = append(changed, b)
-		}
-	}
-	return append(unseen, changed...)
+// shouldSecureFirstGain holds under a time limit, where a first gain is verified before
+// any other is sought, so that there is something to print.
+func (s *search) shouldSecureFirstGain() bool {
+	return s.schedule.hasDeadline() && len(s.verified.version.edits) == 0 && len(s.patch.version.edits) > 0
 }
 
-// refreshSome profiles benchmarks, but leaves half of the time before a pause for
+// profileSome profiles benchmarks, but leaves half of the time before the pause for
 // trying what it finds.
-func (s *search) refreshSome(ctx context.Context, benchmarks []bench.Benchmark) error {
-	start := time.Now()
+func (s *search) profileSome(ctx context.Context, benchmarks []bench.Benchmark) error {
+	start := s.project.now()
 	for _, b := range benchmarks {
-		if err := s.refresh(ctx, b); err != nil || !s.pause.IsZero() && time.Since(start) > time.Until(s.pause) {
+		if err := s.profiler.refresh(ctx, s.patch.version, b); err != nil {
 			return err
+		}
+		if s.schedule.isHalfwayToPause(start) {
+			break
 		}
 	}
 	return nil
 }
 
-// dueSites returns the hot sites that are worth a try, hottest first. It records
+// sitesToTry returns the hot sites that are worth a try, hottest first. It records
 // those that no rule can rewrite safely.
-func (s *search) dueSites(ctx context.Context) (due []hotSite, _ error) {
-	hot, err := s.hotSites(ctx)
+func (s *search) sitesToTry(ctx context.Context) (sites []hotSite, _ error) {
+	hot, err := s.profiler.hotSites(ctx, s.patch)
 	if err != nil {
 		return nil, err
 	}
 	for _, site := range hot {
-		rewrite, err := s.rewriteAt(s.current, site.site)
-		switch last := s.attempts[site.id]; {
-		case err != nil:
+		// Every site is described at first sight, which fixes its place in the report.
+		rewrite, err := s.editor.describe(s.patch.version, site.site)
+		if err != nil {
 			return nil, err
-		case len(site.Candidates) == 0 && last == nil:
-			rewrite.Reason, rewrite.Share = "not safe: "+site.Refusal, site.share
-			s.attempts[site.id] = &attempt{rejected: []Rewrite{rewrite}, open: true}
-		case len(site.Candidates) == 0, len(site.benchmarks) == 0:
-		case last == nil, last.open, site.heat >= retryHeat*last.heat && last.on != s.current:
-			due = append(due, site)
+		}
+		isMeasurable := len(site.benchmarks) > 0 // it may be hot only in production
+		if len(site.Candidates) == 0 {
+			s.history.noteRefusal(site, rewrite)
+		} else if isMeasurable && s.history.isWorthTrying(site, s.patch.version) {
+			sites = append(sites, site)
 		}
 	}
-	return due, nil
+	return sites, nil
 }
 
-// keep adds steps that were measured together to the patch.
-func (s *search) keep(next *version, steps []*step) {
-	for _, earlier := range s.kept {
-		for _, step := range steps {
-			earlier.doubted = earlier.doubted || s.runs(earlier.benchmarks[0], step.site.function)
-		}
+// tryBatch tries the hottest site, with the others that can share its builds, and
+// keeps the winners.
+func (s *search) tryBatch(ctx context.Context, sites []hotSite) error {
+	if err := s.profiler.traceOnce(ctx); err != nil {
+		return err
 	}
-	for _, step := range steps {
-		s.kept[step.edit] = step
+	b := batch{
+		project: s.project, editor: s.editor, base: s.patch.version,
+		runs: s.profiler.runs, wasDropped: s.history.wasDropped, shouldPause: s.schedule.shouldPause,
 	}
-	s.current = next
-}
-
-// drop takes an edit out of the patch for good, and with it those that need it.
-func (s *search) drop(ctx context.Context, culprit edit, reason string) error {
-	rest, err := s.without(ctx, culprit)
+	contests, err := b.try(ctx, sites)
 	if err != nil {
 		return err
 	}
-	cause := s.kept[culprit].rewrite
-	for _, e := range s.current.edits {
-		step := s.kept[e]
-		if slices.Contains(rest.edits, e) {
-			step.doubted = step.doubted || e.site.function == culprit.site.function
-			continue
+	for _, c := range contests {
+		if err := s.keepWinner(ctx, c); err != nil {
+			return err
 		}
-		rewrite := step.rewrite
-		if rewrite.Reason, rewrite.Evidence = reason, nil; e != culprit {
-			rewrite.Reason = fmt.Sprintf("needs %s at line %d, which was dropped", cause.Rule, cause.Line)
-		}
-		s.dropped[e] = rewrite
-		delete(s.kept, e)
 	}
-	s.current = rest
 	return nil
 }
 
-// dropHarmful also withdraws each checkpoint that has the edit, and gives the
-// site's other candidates their turn.
-func (s *search) dropHarmful(ctx context.Context, culprit edit, harm string) error {
-	for slices.Contains(s.verified.version.edits, culprit) {
-		s.verified = s.verified.previous
+// keepWinner adds a contest's best option to the patch, and records why the others lost.
+func (s *search) keepWinner(ctx context.Context, c *contest) error {
+	for _, site := range c.entered {
+		s.history.noteAttempt(site, s.patch.version)
 	}
-	delete(s.attempts, culprit.site)
-	return s.drop(ctx, culprit, harm)
-}
-
-func (s *search) rejections() []Rewrite {
-	rejected := []Rewrite{}
-	for e, rewrite := range s.dropped {
-		// At the time limit an older patch may stand, which still has it.
-		if !slices.Contains(s.verified.version.edits, e) {
-			rejected = append(rejected, rewrite)
+	if c.best != nil {
+		// The patch may by now have the winners of the batch's other contests.
+		next, err := s.editor.apply(ctx, s.patch.version, c.best.edits()...)
+		switch {
+		case isInapplicable(err):
+			c.disqualifyBest(err.Error())
+		case err != nil:
+			return err
+		default:
+			s.patch.add(next, c.best.credited(), s.profiler.runs)
 		}
 	}
-	for _, try := range s.attempts {
-		rejected = append(rejected, try.rejected...)
+	for _, l := range c.losses() {
+		s.history.noteLoss(l)
 	}
-	slices.SortFunc(rejected, func(a, b Rewrite) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Title, b.Title))
-	})
-	return rejected
+	return nil
 }
 
-// addUntried says what the time limit left undone.
-func (s *search) addUntried(ctx context.Context, result *Result) error {
-	for _, e := range s.current.edits {
-		if rewrite := s.kept[e].rewrite; !slices.Contains(s.verified.version.edits, e) {
-			rewrite.Reason, rewrite.Evidence = "looked like a gain, but time ran out before it was verified", nil
-			result.Untried = append(result.Untried, rewrite)
+// verify drops edits until the patch passes every check, and then makes it the
+// checkpoint. It reports whether it dropped any.
+func (s *search) verify(ctx context.Context) (dropped bool, _ error) {
+	for s.patch.version != s.verified.version {
+		passed, err := s.verifyOnce(ctx)
+		if err != nil {
+			return false, err
 		}
+		dropped = dropped || !passed
 	}
-	due, err := s.dueSites(ctx)
+	return dropped, nil
+}
+
+// verifyOnce either makes the patch the checkpoint, or drops at least one edit.
+func (s *search) verifyOnce(ctx context.Context) (passed bool, _ error) {
+	if passed, err := s.verifyEachEdit(ctx); err != nil || !passed {
+		return false, err
+	}
+	shown, rejections, err := s.verifier.checkPatch(ctx, s.patch)
 	if err != nil {
-		return err
+		return false, err
 	}
-	// A site that is due for another try is among the rejected already.
-	for _, site := range slices.DeleteFunc(due, func(h hotSite) bool { return s.wasTried(h.id) }) {
-		rewrite, err := s.rewriteAt(s.current, site.site)
+	if len(rejections) > 0 {
+		return false, s.drop(ctx, rejections...)
+	}
+	s.verified = &checkpoint{version: s.patch.version, kept: s.patch.rewrites(), verification: shown, previous: s.verified}
+	return true, nil
+}
+
+// verifyEachEdit leaves each edit out in turn. One that fails is dropped before the
+// next is checked, or two edits that make each other needless would both go.
+func (s *search) verifyEachEdit(ctx context.Context) (passed bool, _ error) {
+	passed = true
+	for _, e := range s.patch.version.edits {
+		if !s.patch.version.has(e) {
+			continue // it went with an earlier one
+		}
+		rejections, err := s.verifier.leaveOneOut(ctx, s.patch, e)
+		if err != nil {
+			return false, err
+		}
+		if err := s.drop(ctx, rejections...); err != nil {
+			return false, err
+		}
+		passed = passed && len(rejections) == 0
+	}
+	return passed, nil
+}
+
+// drop takes edits out of the patch for good, and with them those that need them.
+func (s *search) drop(ctx context.Context, rejections ...rejection) error {
+	for _, r := range rejections {
+		if !s.patch.version.has(r.edit) {
+			continue // it went with an earlier one
+		}
+		if r.isHarmful {
+			// No checkpoint with the edit may be printed, and its site's other candidates get their turn.
+			for s.verified.version.has(r.edit) {
+				s.verified = s.verified.previous
+			}
+			s.history.forget(r.edit.site)
+		}
+		rest, err := s.editor.without(ctx, s.patch.version, r.edit)
 		if err != nil {
 			return err
 		}
-		rewrite.Reason, rewrite.Share = "time ran out before it was measured", site.share
-		result.Untried = append(result.Untried, rewrite)
+		maps.Copy(s.history.dropped, s.patch.remove(rest, r))
 	}
-	slices.SortStableFunc(result.Untried, func(a, b Rewrite) int { return cmp.Compare(b.Share, a.Share) })
-	message := "--total ran out before the search ended, so a longer run may find more"
-	if left := len(s.benchmarks) - len(s.profiles); left > 0 {
-		message += fmt.Sprintf("; %d of %d benchmarks were not profiled", left, len(s.benchmarks))
-	}
-	result.Notes, result.TimedOut = append(result.Notes, bench.Note{Message: message}), true
 	return nil
 }
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
-}
-
-func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }

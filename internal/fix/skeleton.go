@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/whet/whet/internal/explain"
 	"github.com/whet/whet/internal/lazy"
 	"github.com/whet/whet/internal/rules"
 	"github.com/whet/whet/internal/rules/facts"
@@ -21,9 +22,10 @@ import (
 // skeletons writes benchmarks for functions that have none, each under names
 // that neither the package nor an earlier one has taken.
 type skeletons struct {
-	*search
-	made  map[function]Unmeasured
-	names []string
+	explainer *explain.Explainer
+	tree      *workspace.Tree // the original
+	made      map[function]Unmeasured
+	files     []string // that earlier skeletons have taken
 }
 
 // of returns the skeleton for a site's function.
@@ -31,35 +33,49 @@ func (k *skeletons) of(site site) (Unmeasured, error) {
 	if made, ok := k.made[site.id.function]; ok {
 		return made, nil
 	}
-	tree := k.original.tree
-	checked, err := k.explainer.TypeCheck(tree, site.Site)
-	var index *facts.Package
-	if err == nil {
-		err = tree.Use(func(workspace.OnDisk) error {
-			index, err = rules.Index(checked)
-			return err
-		})
-	}
+	fn, err := k.functionOf(site)
 	if err != nil {
 		return Unmeasured{}, err
 	}
-	fn := index.Funcs[slices.IndexFunc(index.Funcs, func(fn *facts.Func) bool { return fn.File.Path == site.File && fn.Name == site.Function })]
 	name, file := k.freeNames(site)
 	source := skeleton(fn, name, true)
-	if _, err := k.explainer.TypeCheck(tree, site.Site, source); err != nil {
-		source = skeleton(fn, name, false)
+	if _, err := k.explainer.TypeCheck(k.tree, site.Site, source); err != nil {
+		source = skeleton(fn, name, false) // the call does not compile, so leave it to the user
 	}
-	place := k.explainer.Place(tree, site.File, site.Line, site.Function)
-	made := Unmeasured{Skeleton: source, SkeletonFile: path.Join(path.Dir(place.File), file), SkeletonPath: filepath.Join(filepath.Dir(place.Path), file)}
+	place := k.explainer.Place(k.tree, site.File, site.Line, site.Function)
+	made := Unmeasured{
+		Skeleton:     source,
+		SkeletonFile: path.Join(path.Dir(place.File), file),
+		SkeletonPath: filepath.Join(filepath.Dir(place.Path), file),
+	}
 	k.made[site.id.function] = made
 	return made, nil
 }
 
+func (k *skeletons) functionOf(site site) (*facts.Func, error) {
+	checked, err := k.explainer.TypeCheck(k.tree, site.Site)
+	if err != nil {
+		return nil, err
+	}
+	var index *facts.Package
+	err = k.tree.Use(func(workspace.OnDisk) (err error) {
+		index, err = rules.Index(checked)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	holdsSite := func(fn *facts.Func) bool { return fn.File.Path == site.File && fn.Name == site.Function }
+	return index.Funcs[slices.IndexFunc(index.Funcs, holdsSite)], nil
+}
+
+// freeNames names the benchmark of Tree.search BenchmarkTreeSearch, in
+// treesearch_bench_test.go. It adds a number if either name is taken.
 func (k *skeletons) freeNames(site site) (benchmark, file string) {
 	var tests []byte
 	files, _ := filepath.Glob(filepath.Join(globQuote.Replace(filepath.Dir(site.File)), "*_test.go"))
 	for _, file := range files {
-		source, _ := k.original.tree.ReadFile(file) // the build could not read it either
+		source, _ := k.tree.ReadFile(file) // the build could not read it either
 		tests = append(tests, source...)
 	}
 	base := ""
@@ -70,8 +86,10 @@ func (k *skeletons) freeNames(site site) (benchmark, file string) {
 	for n, name := 2, base; ; n, name = n+1, fmt.Sprint(base, n) {
 		benchmark, file = "Benchmark"+name, cmp.Or(strings.ToLower(name), "init")+"_bench_test.go"
 		full := filepath.Join(filepath.Dir(site.File), file)
-		if !slices.Contains(k.names, full) && !slices.Contains(files, full) && !strings.Contains(string(tests), "func "+benchmark+"(") {
-			k.names = append(k.names, full)
+		isFileTaken := slices.Contains(k.files, full) || slices.Contains(files, full)
+		isNameTaken := strings.Contains(string(tests), "func "+benchmark+"(")
+		if !isFileTaken && !isNameTaken {
+			k.files = append(k.files, full)
 			return benchmark, file
 		}
 	}
@@ -91,8 +109,9 @@ func skeleton(fn *facts.Func, name string, call bool) string {
 	if !fn.File.Allows("go1.24") {
 		loop = "b.ResetTimer()\nfor i := 0; i < b.N; i++"
 	}
+	constraint := buildLine().Find(fn.File.Source[:fn.File.Offset(fn.File.Syntax.Package)])
 	source := fmt.Sprintf("%s\n\npackage %s\n\n%s\n\nfunc %s(b *testing.B) {\n%s%s {\n%s\n}\n}\n",
-		buildLine().Find(fn.File.Source[:fn.File.Offset(fn.File.Syntax.Package)]), fn.Types.Name(), w.importDecl(), name, setup, loop, body)
+		constraint, fn.Types.Name(), w.importDecl(), name, setup, loop, body)
 	if formatted, err := format.Source([]byte(source)); err == nil {
 		return string(formatted)
 	}
@@ -116,9 +135,12 @@ func (w *skeletonWriter) qualifier(pkg *types.Package) string {
 	}
 	i := slices.IndexFunc(w.imports, func(p *types.Package) bool { return p.Path() == pkg.Path() })
 	if i < 0 {
-		i, w.imports = len(w.imports), append(w.imports, pkg)
+		i = len(w.imports)
+		w.imports = append(w.imports, pkg)
 	}
-	if w.pkg.Scope().Lookup(pkg.Name()) != nil || slices.ContainsFunc(w.imports[:i], func(p *types.Package) bool { return p.Name() == pkg.Name() }) {
+	isDeclared := w.pkg.Scope().Lookup(pkg.Name()) != nil
+	isImported := slices.ContainsFunc(w.imports[:i], func(p *types.Package) bool { return p.Name() == pkg.Name() })
+	if isDeclared || isImported {
 		return fmt.Sprint(pkg.Name(), i)
 	}
 	return pkg.Name()
@@ -147,7 +169,8 @@ func (w *skeletonWriter) call(fn *types.Func) (setup, call string) {
 		inputs = slices.Insert(inputs, 0, receiver(sig))
 	}
 	names, decls := w.variables(fn, inputs)
-	if call = fn.Name(); sig.Recv() != nil {
+	call = fn.Name()
+	if sig.Recv() != nil {
 		call, names = names[0]+"."+call, names[1:]
 	}
 	var typeArgs []string
@@ -157,10 +180,12 @@ func (w *skeletonWriter) call(fn *types.Func) (setup, call string) {
 	if len(typeArgs) > 0 {
 		call += "[" + strings.Join(typeArgs, ", ") + "]"
 	}
-	if call += "(" + strings.Join(names, ", "); sig.Variadic() {
+	call += "(" + strings.Join(names, ", ")
+	if sig.Variadic() {
 		call += "..."
 	}
-	if decls = w.typeDecls(sig.RecvTypeParams()) + w.typeDecls(sig.TypeParams()) + decls; decls != "" {
+	decls = w.typeDecls(sig.RecvTypeParams()) + w.typeDecls(sig.TypeParams()) + decls
+	if decls != "" {
 		setup = "// TODO: give these the values that they have in production.\n" + decls
 	}
 	return setup, call + ")"
@@ -174,7 +199,8 @@ func receiver(sig *types.Signature) *types.Var {
 	}
 	var args []types.Type
 	for param := range sig.RecvTypeParams().TypeParams() {
-		if args = append(args, param); param.Obj().Name() == "_" {
+		args = append(args, param)
+		if param.Obj().Name() == "_" {
 			args[len(args)-1] = cmp.Or[types.Type](firstTerm(param.Constraint()), types.Typ[types.Int])
 		}
 	}
@@ -213,9 +239,11 @@ func (w *skeletonWriter) typeDecls(params *types.TypeParamList) (decls string) {
 	var built string
 	for param := range params.TypeParams() {
 		name, constraint := param.Obj().Name(), param.Constraint().Underlying().(*types.Interface)
-		switch term := firstTerm(constraint); {
+		term := firstTerm(constraint)
+		isComposite := term != nil && term == term.Underlying() && !isBasic(term) // such as []E
+		switch {
 		case name == "_":
-		case term != nil && term == term.Underlying() && !isBasic(term):
+		case isComposite:
 			built += fmt.Sprintf("type %s = %s\n", name, w.spell(term))
 		case term != nil:
 			decls += fmt.Sprintf("type %s = %s\n", name, w.spell(term))

@@ -34,30 +34,29 @@ func (t *tester) run(ctx context.Context, pkgs []*workspace.Package, skip []work
 	if t.bare == nil {
 		return t.flagged.Run(ctx, pkgs, skip)
 	}
-	runs, err := t.flagged.Observe(ctx, t.those(pkgs, false), workspace.Selection{Skip: skip})
+	refuses := func(pkg *workspace.Package) bool { return t.refusing[pkg.ImportPath] }
+	mayAccept := slices.DeleteFunc(slices.Clone(pkgs), refuses)
+	runs, err := t.flagged.Observe(ctx, mayAccept, workspace.Selection{Skip: skip})
 	if err != nil {
 		return nil, err
 	}
 	for _, run := range runs {
-		if len(run.Statuses) == 1 && strings.Contains(run.Output[""], "flag provided but not defined") {
+		ranNoTest := len(run.Statuses) == 1 // the status of the package itself
+		if ranNoTest && strings.Contains(run.Output[""], "flag provided but not defined") {
 			t.refusing[run.Package.ImportPath] = true
 		}
 	}
-	results, err := t.bare.Run(ctx, t.those(pkgs, true), skip)
+	results, err := t.bare.Run(ctx, filter(pkgs, refuses), skip)
 	if err != nil {
 		return nil, err
 	}
 	for _, run := range runs {
+		if refuses(run.Package) {
+			continue
+		}
 		for name, status := range run.Statuses {
-			if path := run.Package.ImportPath; !t.refusing[path] {
-				results[workspace.TestID{Package: path, Name: name}] = status
-			}
+			results[workspace.TestID{Package: run.Package.ImportPath, Name: name}] = status
 		}
 	}
 	return results, nil
-}
-
-// those returns the packages that are known to refuse the flags, or the others.
-func (t *tester) those(pkgs []*workspace.Package, refusing bool) []*workspace.Package {
-	return slices.DeleteFunc(slices.Clone(pkgs), func(p *workspace.Package) bool { return t.refusing[p.ImportPath] != refusing })
 }

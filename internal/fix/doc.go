@@ -1,0 +1,110 @@
+// Package fix searches for rewrites that make benchmarks measurably better.
+//
+// [Run] grows a patch greedily, one measured gain at a time. It then verifies the patch,
+// drops the edits that fail, and goes back to growing it. Only a patch that has passed
+// every check is ever returned.
+//
+// # Terms
+//
+// A site is code that has the shape that a rule looks for. Its candidates are the ways to
+// rewrite it, and it has none if the rule cannot show that a rewrite is safe. An edit names
+// one candidate of one site. A version is the original code after a list of edits. They
+// are replayed on freshly parsed source, so any one of them can be left out. The patch is
+// the edits kept so far, and a checkpoint is a patch that has been verified.
+//
+// A site's share is the part that it takes of a benchmark's time, bytes or allocations,
+// whichever is largest. It is hot from 2%. A benchmark runs an edit if it runs any of the
+// edit's function, hot or not, which test coverage of the original shows.
+//
+// # Gain and harm
+//
+// Package bench compares two versions in one benchmark, and gives a verdict on time, on
+// bytes and on allocations. This package reads those in two ways (accept.go).
+//
+// Harm is a time that is worse, or memory that grows by more than 10% and by more than
+// 64 bytes or one allocation. A benchmark that fails, a test that breaks and a change
+// of behaviour are harm too.
+//
+// A gain is an outcome with no harm in which time is better. Or it is one in which bytes or
+// allocations are better, neither is worse, and time is no slower: shown to be under
+// +2%, or else estimated no higher and shown to be under +10%.
+//
+// An edit is kept if it is a gain in some benchmark, both on its own and again as a part
+// of the whole patch, and no harm is found in any.
+//
+// # Growing the patch
+//
+// [search.grow] repeats these steps until no hot site is left to try.
+//
+//  1. Profile each benchmark that runs other edits than at its last profile, and list the
+//     hot sites, hottest first. Gains make other sites hot, so rewrites compose.
+//  2. Hold a contest for the hottest site. Each candidate is compared with the patch so
+//     far, in the site's hottest benchmark, and in the next hottest if that shows neither
+//     gain nor harm. The best gain joins the patch.
+//
+// A contest can grow. If a candidate gains, and does away with another hot site, that
+// site's candidates enter as rivals. If a candidate does not gain, but makes a new site, it
+// is tried again with a follow-up: a strings.Builder may pay only with its Grow.
+//
+// Contests form a batch, and share builds, if the benchmarks of each run none of the
+// others' functions. A site that gained nothing is tried again only once its share has
+// grown 2.5 times.
+//
+// # Verifying the patch
+//
+// Growing is hasty. Its comparisons stop early, look at no more than two benchmarks, and
+// pick whatever looked best. So [search.verify] makes four checks, in this order.
+//
+//  1. Leave one out: compare the patch with itself less one edit. An edit must show its
+//     gain again if a later one has changed its benchmark. It must also show no harm where
+//     another edit's gain could hide that: in each benchmark that runs both, and in which
+//     its function is hot and did not get cheaper in the profile. Up to three in which it
+//     did get cheaper are checked as well.
+//  2. Measure afresh: compare the patch with the original, in every benchmark that runs
+//     any of it. None may show harm, and each edit needs a gain in one that it was meant
+//     to help. The report has these figures, since no choice has biased them.
+//  3. Run the tests that can see the patch, and under the race detector those that can
+//     see a new shared variable. Failures are counted with the patch and without it, to
+//     tell a broken test from a flaky one (testcompare.go).
+//  4. Test differentially: package oldnew runs each edited function and the original on
+//     the same generated inputs.
+//
+// Where the whole patch does harm, bisection over its edits finds the first that causes it.
+// A rejected edit is dropped for good, with any that need it, and the checks begin again.
+// If it did harm, its site's other candidates get their turn.
+//
+// # An example
+//
+// BenchmarkParse spends 50% of its time compiling a regexp (site A), and 20% joining
+// strings (B). BenchmarkTiny runs B's function too, on short inputs.
+//
+//	grow    A against the original, in Parse      -50%  joins the patch
+//	        A+B against A, in Parse               -30%  joins the patch
+//	verify  A+B against B, in Parse               -59%  A is still needed
+//	        A+B against the original, in Parse    -65%
+//	        A+B against the original, in Tiny     +15%  harm; Tiny runs only B, so B is dropped
+//	        A against the original, in Parse      -50%  the gain repeats
+//	        the tests, and differential testing   pass  A is the checkpoint
+//	grow    B has no other candidate, so the search ends with A
+//
+// # A time limit
+//
+// With a deadline, growing pauses for verification at the first gain, and then after each
+// third of the time that is left (schedule.go). At the deadline the last checkpoint is the
+// result. A checkpoint is withdrawn if one of its edits is later found to do harm.
+//
+// # The parts
+//
+// Each part has its own state and returns what it found. The [search] alone acts on that.
+//
+//	editor    finds sites, and makes versions      version.go
+//	profiler  what each benchmark spends and runs  profiler.go, coverage.go, production.go
+//	batch     holds contests                       batch.go, contest.go
+//	verifier  says which edits must go             verify.go, leaveoneout.go
+//	patch     the kept edits, and their evidence   patch.go
+//	history   what was tried, and why it failed    history.go
+//
+// They reach files, processes and the clock only through the [project] interface.
+// [scratchProject] implements it on a copy of the user's code, and search_test.go runs the
+// whole search on a fake, in which each site's cost is given.
+package fix
