@@ -19,9 +19,9 @@ type batch struct {
 	editor  *editor
 	base    *version // that every option is measured against
 
-	runs        func(bench.Benchmark, function) bool
-	wasDropped  func(edit) bool
-	shouldPause func() bool
+	runs           func(bench.Benchmark, function) bool
+	candidatesLeft func(site) []edit
+	shouldPause    func() bool
 }
 
 // try holds a contest for the first site, and for each other that is independent of
@@ -86,11 +86,9 @@ func (b *batch) newRecords(v *version, s site, benchmarks []bench.Benchmark, sha
 		return nil, err
 	}
 	var records []*editRecord
-	for i, candidate := range s.Candidates {
-		if e := (edit{s.id, i}); !b.wasDropped(e) {
-			rewrite.Title, rewrite.Share = candidate.Title, share
-			records = append(records, &editRecord{edit: e, rewrite: rewrite, benchmarks: benchmarks})
-		}
+	for _, e := range b.candidatesLeft(s) {
+		rewrite.Title, rewrite.Share = s.Candidates[e.candidate].Title, share
+		records = append(records, &editRecord{edit: e, rewrite: rewrite, benchmarks: benchmarks})
 	}
 	return records, nil
 }

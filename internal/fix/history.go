@@ -38,9 +38,15 @@ func (h *history) isWorthTrying(s hotSite, v *version) bool {
 
 func (h *history) wasTried(id siteID) bool { return h.attempts[id] != nil && h.attempts[id].on != nil }
 
-func (h *history) wasDropped(e edit) bool {
-	_, dropped := h.dropped[e]
-	return dropped
+// candidatesLeft returns an edit for each candidate of a site that has not been dropped.
+func (h *history) candidatesLeft(s site) (left []edit) {
+	for i := range s.Candidates {
+		e := edit{s.id, i}
+		if _, dropped := h.dropped[e]; !dropped {
+			left = append(left, e)
+		}
+	}
+	return left
 }
 
 // noteRefusal records that no rule can rewrite a site safely, unless more is known of it.

@@ -169,7 +169,7 @@ func (s *search) tryBatch(ctx context.Context, sites []hotSite) error {
 	}
 	b := batch{
 		project: s.project, editor: s.editor, base: s.patch.version,
-		runs: s.profiler.runs, wasDropped: s.history.wasDropped, shouldPause: s.schedule.shouldPause,
+		runs: s.profiler.runs, candidatesLeft: s.history.candidatesLeft, shouldPause: s.schedule.shouldPause,
 	}
 	contests, err := b.try(ctx, sites)
 	if err != nil {

@@ -259,7 +259,7 @@ func TestATimeLimitSecuresAFirstGain(t *testing.T) {
 	}
 }
 
-func TestNoTimeLimitLetsAWrongEditThrough(t *testing.T) {
+func TestNoTimeLimitLetsAWrongEditThroughOrLosesASite(t *testing.T) {
 	const sites = 5
 	var result *Result
 	for limit := time.Second; limit < 2*time.Minute; limit += time.Second {
@@ -272,6 +272,9 @@ func TestNoTimeLimitLetsAWrongEditThrough(t *testing.T) {
 				t.Errorf("with %v, the wrong edit %s is kept", limit, kept.Title)
 			}
 		}
+		if listed := len(result.Kept) + len(result.Rejected) + len(result.Untried); listed != sites {
+			t.Errorf("with %v, the result lists %d sites of %d", limit, listed, sites)
+		}
 	}
 	wantRewrites(t, "kept with ample time", result.Kept, "s0/1", "s2/1", "s4/1")
 }
@@ -283,4 +286,12 @@ func TestATimeLimitLeavesTimeToTryWhatProfilesFind(t *testing.T) {
 	if len(result.Kept) == 0 || !strings.Contains(result.Notes[0].Message, "of 100 benchmarks were not profiled") {
 		t.Errorf("kept %d rewrites with the note %q", len(result.Kept), result.Notes[0].Message)
 	}
+}
+
+func TestAnUntriedSiteIsListedByTheCandidateThatIsLeft(t *testing.T) {
+	f := oneBenchmark(1, 8*time.Second) // the first candidate is dropped in the last second
+	f.code[0].candidates = []fakeCandidate{{ns: 0, breaksTest: true}, {ns: 50}}
+	result := searchFake(t, f)
+	wantRewrites(t, "rejected", result.Rejected, "s0/1: breaks TestIt")
+	wantRewrites(t, "untried", result.Untried, "s0/2: time ran out before it was measured")
 }

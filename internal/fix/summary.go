@@ -49,10 +49,15 @@ func (s *search) untried(ctx context.Context) (untried []Rewrite, _ error) {
 		if s.history.wasTried(site.id) {
 			continue // it was to be tried again, and is among the rejected already
 		}
+		left := s.history.candidatesLeft(site.site)
+		if len(left) == 0 {
+			continue // each was dropped, and is among the rejected too
+		}
 		rewrite, err := s.editor.describe(s.patch.version, site.site)
 		if err != nil {
 			return nil, err
 		}
+		rewrite.Title = site.Candidates[left[0].candidate].Title
 		rewrite.Reason, rewrite.Share = "time ran out before it was measured", site.share
 		untried = append(untried, rewrite)
 	}
