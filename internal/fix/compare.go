@@ -22,21 +22,13 @@ func compareVersions(ctx context.Context, p project, before, after *version, b b
 	if ctx.Err() != nil {
 		return comparison{}, ctx.Err()
 	}
-	if failure := failureIn(after, err); failure != nil {
+	if failure, ok := errors.AsType[*benchmarkFailure](err); ok && failure.version == after {
 		return comparison{harm: failure.harm()}, nil
 	}
 	if err != nil {
 		return comparison{}, err
 	}
 	return comparison{outcome, harmIn(outcome)}, nil
-}
-
-// failureIn returns the failure in err if it is of a benchmark in this version, or else nil.
-func failureIn(v *version, err error) *benchmarkFailure {
-	if failure, ok := errors.AsType[*benchmarkFailure](err); ok && failure.version == v {
-		return failure
-	}
-	return nil
 }
 
 // An evidence is the answer to whether one version gains on another.

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"context"
+	"errors"
 	"maps"
 
 	"github.com/whet/whet/internal/bench"
@@ -76,17 +77,21 @@ func (s *search) growAndVerify(ctx context.Context) (done bool, _ error) {
 }
 
 // failureOfPatch returns the failure in err, if the edits kept so far could have caused it.
-// An edit is kept on the word of one benchmark, so another may yet fail with it.
+// An edit is kept on the word of one benchmark, so another may yet fail with it. That may
+// show first in a part of the patch, while some other edit is left out.
 func (s *search) failureOfPatch(err error) *benchmarkFailure {
-	failure := failureIn(s.patch.version, err)
-	if failure == nil || len(s.profiler.editsRunBy(failure.benchmark, s.patch.version)) == 0 {
+	failure, ok := errors.AsType[*benchmarkFailure](err)
+	if !ok || !s.patch.version.hasAll(failure.version.edits) {
+		return nil
+	}
+	if len(s.profiler.editsRunBy(failure.benchmark, failure.version)) == 0 {
 		return nil
 	}
 	return failure
 }
 
 func (s *search) dropCauseOf(ctx context.Context, failure *benchmarkFailure) error {
-	cause, err := s.verifier.bisectBenchmark(ctx, s.patch, failure.benchmark, failure.harm())
+	cause, err := s.verifier.bisectBenchmark(ctx, s.patch, failure.version, failure.benchmark, failure.harm())
 	if err != nil {
 		return err
 	}

@@ -295,3 +295,23 @@ func TestAnUntriedSiteIsListedByTheCandidateThatIsLeft(t *testing.T) {
 	wantRewrites(t, "rejected", result.Rejected, "s0/1: breaks TestIt")
 	wantRewrites(t, "untried", result.Untried, "s0/2: time ran out before it was measured")
 }
+
+// A pause can bring verification before the profile that would have shown the failure.
+// The first version to fail is then the patch less some other, innocent edit.
+func TestNoTimeLimitMakesAnEditsCrashEndTheSearch(t *testing.T) {
+	for limit := time.Second; limit < time.Minute; limit += time.Second {
+		f := &fakeProject{
+			code: []fakeSite{
+				siteIn("F", "a", 900, fakeCandidate{ns: 0}),
+				siteIn("G", "b", 200, fakeCandidate{ns: 0, crashes: "A"}),
+			},
+			benchmarks: []fakeBenchmark{calling("A", "F", "G"), calling("B", "G")},
+			limit:      limit,
+		}
+		for _, kept := range searchFake(t, f).Kept {
+			if kept.Rule == "b" {
+				t.Errorf("with %v, the edit that crashes A is kept", limit)
+			}
+		}
+	}
+}

@@ -74,7 +74,7 @@ func (v *verifier) checkGain(ctx context.Context, p *patch) (comparisons []bench
 				return nil, nil, err
 			}
 			if c.harm != "" {
-				rejections, err := v.bisectBenchmark(ctx, p, b, c.harm)
+				rejections, err := v.bisectBenchmark(ctx, p, p.version, b, c.harm)
 				return nil, rejections, err
 			}
 			v.measured[b] = measurement{editsRun, c.outcome}
@@ -155,11 +155,12 @@ func differenceIn(report oldnew.Report) string {
 	return ""
 }
 
-// bisectBenchmark rejects the edit by which a patch harms a benchmark.
-func (v *verifier) bisectBenchmark(ctx context.Context, p *patch, b bench.Benchmark, harm string) ([]rejection, error) {
+// bisectBenchmark rejects the edit by which a version harms a benchmark. The version has
+// some or all of a patch's edits.
+func (v *verifier) bisectBenchmark(ctx context.Context, p *patch, harmful *version, b bench.Benchmark, harm string) ([]rejection, error) {
 	v.project.status("finding the rewrite that harms %s", b)
-	suspects := v.profiler.editsRunBy(b, p.version)
-	return v.bisect(ctx, p.version, suspects, harm, func(partial *version) (string, error) {
+	suspects := v.profiler.editsRunBy(b, harmful)
+	return v.bisect(ctx, harmful, suspects, harm, func(partial *version) (string, error) {
 		c, err := v.compareWithOriginal(ctx, p, partial, b)
 		return c.harm, err
 	})

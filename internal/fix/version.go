@@ -59,6 +59,10 @@ type appliedEdit struct {
 
 func (v *version) has(e edit) bool { return slices.Contains(v.edits, e) }
 
+func (v *version) hasAll(edits []edit) bool {
+	return !slices.ContainsFunc(edits, func(e edit) bool { return !v.has(e) })
+}
+
 // editsThatShare returns the edits that make calls share a new package variable.
 func (v *version) editsThatShare() (shared []edit) {
 	for i, e := range v.edits {
