@@ -110,7 +110,7 @@ func (c calibration) undisturbed(ctx context.Context, s subject, n int) (best dr
 		}
 		best.Elapsed = best.Time + untimed
 
-		hadCPU := best.CPU > best.Time/4
+		hadCPU := best.CPU > best.Time/4 // well under the half that a busy machine leaves
 		isStretched := untimed-c.setupTime() > max(untimedStretch*best.Time, shortestSample)
 		isClean := hadCPU && !isStretched
 		isCostlyToRepeat := best.Time > longestStretched
@@ -125,6 +125,7 @@ func (c calibration) undisturbed(ctx context.Context, s subject, n int) (best dr
 // are, such as set-up with no ResetTimer after it.
 func (c calibration) fixedTime() time.Duration {
 	n := time.Duration(c.full.N)
+	// A lone iteration runs on cold caches, and so is a little slower with no set-up at all.
 	isWithinNoise := c.full.Time/n > c.single.Time*8/10
 	if n == 1 || isWithinNoise {
 		return 0

@@ -30,6 +30,7 @@
 //	alignment     the boundary on which the linker starts each function: 64, 128,
 //	              256 or 512 bytes. Each puts the same code at other addresses
 //	process pair  a process of each side, linked with the same alignment
+//	layout        the addresses of all of a binary's functions
 //	block         the rounds that a track has in a row in one process pair
 //	long run      an unbroken run of 1.2 s; the method "total" in reports
 //	threshold     the least change that matters, 2% unless the user says

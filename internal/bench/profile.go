@@ -17,8 +17,10 @@ const (
 	// maxProfiledAllocs bounds a run that records every allocation, at a
 	// microsecond or more each.
 	maxProfiledAllocs = 50_000
+	// Heap snapshots record every allocation too, in one run where a breakdown has three.
 	maxSnapshotAllocs = 4 * maxProfiledAllocs
-	blockProfileTime  = 100 * time.Millisecond
+	// blockProfileTime can be short, as that profile records waits as they happen.
+	blockProfileTime = 100 * time.Millisecond
 )
 
 // ErrNotExact says that this toolchain cannot be made to show tiny allocations.
@@ -93,7 +95,8 @@ func (s *Suite) ProfileAllocs(ctx context.Context, b Benchmark, exact bool) (Bre
 	if err != nil {
 		return Breakdown{}, err
 	}
-	if c.untimed() > c.full.Time/10 {
+	stopsTimerInLoop := c.untimed() > c.full.Time/10
+	if stopsTimerInLoop {
 		subject.procs = 1 // each other CPU would record an allocation after each stop
 	}
 	return subject.profileEach(ctx, driver.AllocProfile, roundCount(min(float64(c.full.N), maxProfiledAllocs/c.allocsPerOp())))
@@ -144,7 +147,7 @@ func (l *liveSubject) useExact(ctx context.Context) (err error) {
 	return err
 }
 
-// profileEach takes a run of n iterations from a run of 2n. That cancels all
+// profileEach subtracts a run of n iterations from one of 2n. That cancels all
 // that a run does only at first: set-up with no ResetTimer, refilling a
 // sync.Pool, or counting through the small numbers that box for free.
 func (l *liveSubject) profileEach(ctx context.Context, kind driver.Profile, n int) (Breakdown, error) {

@@ -95,10 +95,13 @@ type transcript struct{ text []byte }
 const transcriptBytes = 1 << 20
 
 func (t *transcript) add(line []byte) {
-	if len(line) == 1 && bytes.HasSuffix(t.text, []byte("\n\n")) || bytes.HasPrefix(line, []byte("runtime: cannot set cpu profile rate")) {
+	isExtraBlankLine := len(line) == 1 && bytes.HasSuffix(t.text, []byte("\n\n"))
+	isDriversWarning := bytes.HasPrefix(line, []byte("runtime: cannot set cpu profile rate"))
+	if isExtraBlankLine || isDriversWarning {
 		return // the driver's own
 	}
-	if t.text = append(t.text, line...); len(t.text) > 2*transcriptBytes {
+	t.text = append(t.text, line...)
+	if len(t.text) > 2*transcriptBytes {
 		t.text = append(t.text[:0], t.text[len(t.text)-transcriptBytes:]...)
 	}
 }
