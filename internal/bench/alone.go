@@ -3,8 +3,6 @@ package bench
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/whet/whet/internal/driver"
 )
@@ -41,17 +39,4 @@ func (f *Failure) replay(ctx context.Context) error {
 		return err
 	}
 	return finish(ctx, subject)
-}
-
-// Notes says which benchmarks skip themselves, and which packages had to run one
-// process at a time.
-func (s *Suite) Notes() []Note {
-	notes := slices.Clone(s.skipped)
-	for _, pkg := range slices.Sorted(maps.Keys(s.alone)) {
-		notes = append(notes, Note{
-			Benchmark: Benchmark{Package: pkg},
-			Message:   "fails while another copy of it runs, or while it waits for its turn, so each sample got a process of its own, which is slower and less sure. Side by side, " + s.alone[pkg].Summary(),
-		})
-	}
-	return notes
 }

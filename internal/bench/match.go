@@ -1,7 +1,9 @@
 package bench
 
 import (
+	"cmp"
 	"context"
+	"runtime"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,7 +18,7 @@ type match struct {
 
 // matchLayouts makes two versions' binaries of a package have their common
 // functions at the same addresses. Where that cannot be done they stay as they
-// are, and process pairs disagree more often.
+// are, process pairs disagree more often, and the package gets a note.
 func matchLayouts(ctx context.Context, suites [2]*Suite, pkg string) error {
 	if suites[0].matches[pkg].with == suites[1] && suites[1].matches[pkg].with == suites[0] {
 		return nil
@@ -29,16 +31,33 @@ func matchLayouts(ctx context.Context, suites [2]*Suite, pkg string) error {
 		}
 		return group.Wait()
 	}
+	binaries := func() (built [2]workspace.Binary) {
+		for side, s := range suites {
+			built[side] = s.binaries[s.buildOf(pkg, 0)]
+		}
+		return built
+	}
 	var none [2][alignments]workspace.Padding
 	if err := build(none); err != nil {
 		return err
 	}
-	var plain [2]workspace.Binary
-	for side, s := range suites {
-		plain[side] = s.binaries[s.buildOf(pkg, 0)]
+	padding, err := suites[baseSide].Tree.Workspace().MatchLayouts(binaries())
+	if err == nil {
+		err = build(padding)
 	}
-	if padding, err := suites[0].Tree.Workspace().MatchLayouts(plain); err == nil && build(padding) == nil {
-		return nil
+	if err != nil {
+		suites[headSide].notePadding(pkg, err)
+		return build(none)
 	}
-	return build(none)
+	// What padding did take effect is kept.
+	suites[headSide].notePadding(pkg, workspace.CheckLayouts(binaries()))
+	return nil
+}
+
+// notePadding keeps the first reason why a package's padding failed. On Windows it
+// always does, and there is nothing to be done about it.
+func (s *Suite) notePadding(pkg string, err error) {
+	if err != nil && runtime.GOOS != "windows" {
+		s.unpadded[pkg] = cmp.Or(s.unpadded[pkg], err)
+	}
 }

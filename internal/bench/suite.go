@@ -42,6 +42,7 @@ type shared struct {
 	familySize int                 // how many benchmarks get a verdict
 	alone      map[string]*Failure // of the packages whose binaries cannot run side by side
 	orders     map[string]order    // by package
+	unpadded   map[string]error    // by package: why its versions could not be given one layout
 }
 
 // Open builds the benchmarks that the patterns and options select, and runs each
@@ -70,7 +71,11 @@ func find(ctx context.Context, tree *workspace.Tree, patterns []string, opts Opt
 		return nil, noBenchmarkError(tree, patterns, listed)
 	}
 	overlay, err := newOverlay(tree, driver.Overlay)
-	return newSuite(&shared{Options: opts, overlay: overlay, alone: map[string]*Failure{}, orders: map[string]order{}}, tree, pkgs), err
+	common := &shared{
+		Options: opts, overlay: overlay,
+		alone: map[string]*Failure{}, orders: map[string]order{}, unpadded: map[string]error{},
+	}
+	return newSuite(common, tree, pkgs), err
 }
 
 func (s *Suite) discover(ctx context.Context, patterns []string) error {

@@ -167,6 +167,9 @@ func Benchmarks(ctx context.Context, ws *workspace.Workspace, patterns []string,
 	suite.Close()
 	opts.Status("reading the compiler's notes")
 	described, err := e.Describe(ctx, tallies)
+	if note := suite.ReleaseNote(); note != "" && len(described) > 0 {
+		described[0].Notes = append(described[0].Notes, note+".") // a report has no notes of its own
+	}
 	return &Report{described}, err
 }
 

@@ -134,6 +134,9 @@ func openVersion(ctx context.Context, r Request, tree *workspace.Tree, patterns 
 // hold all that a process has done. It adds notes to the subject.
 func (v *version) profile(ctx context.Context, b bench.Benchmark, subject *Subject) (p *prof.Profile, _ side, err error) {
 	defer v.Close()
+	if note := v.ReleaseNote(); note != "" {
+		subject.note(note + ".")
+	}
 	ops := 0 // for a level, which is not shared among them
 	switch v.kind {
 	case Allocs:

@@ -138,11 +138,9 @@ type Padding string
 // alignment, the padding that puts their common functions at the same addresses. The
 // binaries must be of the first alignment, and not padded.
 func (w *Workspace) MatchLayouts(binaries [2]Binary) (padding [2][Alignments]Padding, err error) {
-	var funcs [2][]layout.Func
-	for side, binary := range binaries {
-		if funcs[side], err = layout.Funcs(binary.Path); err != nil {
-			return padding, err
-		}
+	funcs, err := funcsOf(binaries)
+	if err != nil {
+		return padding, err
 	}
 	var sets [2][]layout.Sizes
 	for n := range Alignments {
@@ -153,7 +151,7 @@ func (w *Workspace) MatchLayouts(binaries [2]Binary) (padding [2][Alignments]Pad
 	for side, binary := range binaries {
 		inputs, _ := fs.Glob(os.DirFS(binary.work), "*/*/importcfg.link")
 		if len(inputs) != 1 {
-			return padding, errors.ErrUnsupported
+			return padding, errors.New("the go command did not leave the linker's input")
 		}
 		configs, err := layout.Pad(filepath.Join(binary.work, inputs[0]), sets[side], w.TempFile)
 		if err != nil {
@@ -164,6 +162,29 @@ func (w *Workspace) MatchLayouts(binaries [2]Binary) (padding [2][Alignments]Pad
 		}
 	}
 	return padding, nil
+}
+
+// CheckLayouts returns an error unless two binaries of the first alignment have their
+// common functions at the same addresses. Padding can fail with no error of its own, as
+// when the format of object files has changed.
+func CheckLayouts(binaries [2]Binary) error {
+	funcs, err := funcsOf(binaries)
+	if err != nil {
+		return err
+	}
+	if !layout.AreLevel(funcs, alignmentBytes(0)) {
+		return errors.New("the linker did not place them as asked")
+	}
+	return nil
+}
+
+func funcsOf(binaries [2]Binary) (funcs [2][]layout.Func, err error) {
+	for side, binary := range binaries {
+		if funcs[side], err = layout.Funcs(binary.Path); err != nil {
+			return funcs, fmt.Errorf("read the function table: %w", err)
+		}
+	}
+	return funcs, nil
 }
 
 // linkerFlags adds to the user's flags. Debug tables only slow the link, and

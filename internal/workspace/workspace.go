@@ -68,6 +68,9 @@ func (w *Workspace) Close() error { return w.scratch.remove() }
 // GOROOT returns the root of the toolchain that builds the user's code.
 func (w *Workspace) GOROOT() string { return w.tool.GOROOT }
 
+// GoVersion is the toolchain's, as `go env GOVERSION` gives it.
+func (w *Workspace) GoVersion() string { return w.tool.GOVERSION }
+
 // InWork reports whether go.work uses the module in a folder of the user's.
 func (w *Workspace) InWork(dir string) bool { return slices.Contains(w.project.mains, dir) }
 

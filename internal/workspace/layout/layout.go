@@ -77,6 +77,13 @@ func Match(funcs [2][]Func, align int) [2]Sizes {
 	return padding
 }
 
+// AreLevel reports whether two binaries, which were linked with functions aligned as
+// given, have their common functions at the same addresses.
+func AreLevel(funcs [2][]Func, align int) bool {
+	padding := Match(funcs, align)
+	return len(padding[0]) == 0 && len(padding[1]) == 0
+}
+
 func extent(funcs []Func, align int) (size int) {
 	for _, f := range funcs {
 		size += (f.Size + align - 1) / align * align

@@ -106,6 +106,9 @@ func TestTheLinkerHonoursThePadding(t *testing.T) {
 		}
 		padded[side] = link(t.TempDir(), flags)
 	}
+	if AreLevel(funcs, 64) || !AreLevel(padded, 128) {
+		t.Errorf("they are level: %v before padding, and %v after", AreLevel(funcs, 64), AreLevel(padded, 128))
+	}
 	place := func(funcs []Func) int { return addresses(funcs, nil, 1)["p.TestB"] }
 	if place(funcs[0]) == place(funcs[1]) || place(padded[0]) != place(padded[1]) {
 		t.Errorf("TestB was at %d and %d, and is at %d and %d", place(funcs[0]), place(funcs[1]), place(padded[0]), place(padded[1]))
