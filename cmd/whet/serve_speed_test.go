@@ -47,11 +47,17 @@ func asVersions(b *testing.B, files []string) []string {
 		for _, m := range p.Mapping {
 			m.BuildID = fmt.Sprintf("%032x", version)
 		}
+		movedBy := func(fn *profile.Function) int64 {
+			firstEdit := int(crc32.ChecksumIEEE([]byte(fn.Filename)) % editedShare)
+			return int64((version + firstEdit) / editedShare)
+		}
+		for _, fn := range p.Function {
+			fn.StartLine += movedBy(fn)
+		}
 		for _, loc := range p.Location {
 			loc.Address += 32 * uint64(version)
 			for j, line := range loc.Line {
-				firstEdit := int(crc32.ChecksumIEEE([]byte(line.Function.Filename)) % editedShare)
-				loc.Line[j].Line += int64((version + firstEdit) / editedShare)
+				loc.Line[j].Line += movedBy(line.Function)
 			}
 		}
 		rewritten = append(rewritten, filepath.Join(dir, filepath.Base(file)))

@@ -157,20 +157,19 @@ func TestUploadParserRefusesMoreAndStaysUsable(t *testing.T) {
 
 func TestAUnionOfBuildsHasTheFiguresOfTheirMergeInTheRoomOfOne(t *testing.T) {
 	forScenes(t, func(t *testing.T, s scene, merged *Profile) {
-		if s.query.By == ByLine {
-			s.query.By = ByFunction
-		}
 		column, _ := merged.TypeIndex(s.query.Sample)
-		u, sizes := NewUnion(), []int{}
+		u, sizes := NewUnion(s.query.By == ByLine), []int{}
 		var values []int64
 		for build := range 2 {
 			moved := *merged
 			moved.lines, moved.functions = slices.Clone(merged.lines), slices.Clone(merged.functions)
-			for i := range moved.lines {
-				moved.lines[i].number += int32(build)
+			for i, l := range moved.lines {
+				if l.number > 0 && l.function != 0 {
+					moved.lines[i].number += int32(build)
+				}
 			}
 			for i := 1; i < len(moved.functions); i++ {
-				moved.functions[i].startLine += int32(build)
+				moved.functions[i].startLine = int32(1 + build)
 			}
 			d := NewDictionary()
 			entries, _ := d.Add(&moved)

@@ -17,7 +17,7 @@ type importer struct {
 	lines     []line
 	path      []stackID
 
-	startLines map[function]int32 // only for a [Union]
+	union *Union // that it imports to, or nil
 }
 
 func (in *interner) importing(from *tables) *importer {
@@ -69,8 +69,8 @@ func (im *importer) function(id functionID) functionID {
 	if id != 0 && im.functions[id] == 0 {
 		fn := im.from.functions[id]
 		fn = function{im.string(fn.name), im.string(fn.systemName), im.string(fn.file), fn.startLine}
-		if im.startLines != nil {
-			fn.startLine = im.firstStartLine(fn)
+		if im.union != nil {
+			fn.startLine = im.union.firstStartLine(fn)
 		}
 		im.functions[id] = im.to.function(fn)
 	}
@@ -80,8 +80,8 @@ func (im *importer) function(id functionID) functionID {
 func (im *importer) location(id locationID) locationID {
 	switch {
 	case im.locations[id] != 0:
-	case im.startLines != nil:
-		im.locations[id] = im.byFunction(id)
+	case im.union != nil:
+		im.locations[id] = im.ofAnyBuild(id)
 	default:
 		im.lines = im.lines[:0]
 		for _, l := range im.from.linesOf(id) {

@@ -1,12 +1,15 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/google/pprof/profile"
 
 	"github.com/whet/whet/internal/prof"
 )
@@ -204,5 +207,35 @@ func TestLabelsThatAQueryDoesNotNeedAreFoldedRatherThanRefused(t *testing.T) {
 		if _, _, err := s.Profile(t.Context(), Selection{Service: "shop", ByFunction: byFunction, LabelKeys: q.LabelKeys()}); !errors.Is(err, errTooManyStacks) {
 			t.Errorf("error = %v", err)
 		}
+	}
+}
+
+func TestManyBuildsKeepTheirLinesWhenTheirAddressesDoNotFit(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	s.limits.joinBytes = 40_000
+	const builds, functions = 20, 30
+	for build := range int64(builds) {
+		raw := &profile.Profile{SampleType: []*profile.ValueType{{Type: "cpu", Unit: "nanoseconds"}}}
+		for id := uint64(1); id <= functions; id++ {
+			fn := &profile.Function{ID: id, Name: fmt.Sprint("f", id), Filename: "f.go", StartLine: 10 + build}
+			loc := &profile.Location{ID: id, Address: 1000*id + uint64(build), Line: []profile.Line{{Function: fn, Line: 13 + build}}}
+			raw.Function, raw.Location = append(raw.Function, fn), append(raw.Location, loc)
+			raw.Sample = append(raw.Sample, &profile.Sample{Location: []*profile.Location{loc}, Value: []int64{1}})
+		}
+		var data bytes.Buffer
+		c.must(raw.Write(&data))
+		u := c.versioned(fmt.Sprint(build), time.Duration(build)*time.Hour, cpuTypes)
+		var err error
+		u.Profile, err = prof.Parse(data.Bytes())
+		c.must(err)
+		c.add(s, u)
+	}
+	p, _, err := s.Profile(t.Context(), Selection{Service: "shop"})
+	c.must(err)
+	view, err := prof.NewView(p, nil, prof.Query{By: prof.ByLine})
+	c.must(err)
+	if rows := view.Top().Functions; len(rows) != functions || rows[0].Self != builds || rows[0].Line != 13+builds-1 {
+		t.Errorf("%d rows, and the first is %+v", len(rows), rows[0])
 	}
 }

@@ -31,10 +31,6 @@ func (s *Store) Profile(ctx context.Context, sel Selection) (combined *prof.Prof
 		}
 		a := &adder{plan: p, Store: s, types: p.typesOf(groups)}
 		combined, err = a.join(groups)
-		if errors.Is(err, errTooManyStacks) && !slices.Contains(sel.LabelKeys, "") {
-			a.all, a.folds = tally{}, true
-			combined, err = a.join(groups)
-		}
 		if err == nil {
 			coverage = p.coverage(&a.all)
 			combined = a.finish(combined).WithBasis(coverage.Basis)
@@ -54,15 +50,23 @@ type adder struct {
 	folds bool      // the labels that the selection does not need
 }
 
-// join returns nil if there are no groups.
-func (a *adder) join(groups [][]*stream) (*prof.Profile, error) {
-	switch {
-	case len(groups) == 0:
+// join gives up detail for room, a step at a time: first the addresses, and then
+// the labels that the selection does not need. It returns nil if there are no groups.
+func (a *adder) join(groups [][]*stream) (joined *prof.Profile, err error) {
+	if len(groups) == 0 {
 		return nil, nil
-	case len(groups) > 1 && a.ByFunction:
-		return a.joinByFunction(groups)
 	}
-	return a.joinByLine(groups)
+	if len(groups) == 1 || !a.ByFunction {
+		if joined, err = a.joinExactly(groups); !errors.Is(err, errTooManyStacks) {
+			return joined, err
+		}
+	}
+	joined, err = a.joinInUnion(groups)
+	if errors.Is(err, errTooManyStacks) && !slices.Contains(a.LabelKeys, "") {
+		a.folds = true
+		return a.joinInUnion(groups)
+	}
+	return joined, err
 }
 
 func (a *adder) catalog(dictionary int64) (*prof.Catalog, error) {
@@ -113,8 +117,8 @@ func (a *adder) profileOf(catalog *prof.Catalog, sums []float64, precision float
 	return catalog.Profile(a.types, a.sample.Kind, values)
 }
 
-// joinByLine starts again, more coarsely, whenever its sums outgrow their precision.
-func (a *adder) joinByLine(groups [][]*stream) (*prof.Profile, error) {
+// joinExactly starts again, more coarsely, whenever its sums outgrow their precision.
+func (a *adder) joinExactly(groups [][]*stream) (*prof.Profile, error) {
 	var merger prof.Merger
 	var size, precision float64
 	for i := 0; i < len(groups); i++ {
@@ -144,10 +148,10 @@ func (a *adder) joinByLine(groups [][]*stream) (*prof.Profile, error) {
 	return merger.Profile().Divided(precision), nil
 }
 
-// joinByFunction tries again with an empty union, as the one from the cache may
+// joinInUnion tries again with an empty union, as the one from the cache may
 // be full of what other queries needed.
-func (a *adder) joinByFunction(groups [][]*stream) (*prof.Profile, error) {
-	key := unionKey{service: a.Selection.Service, kind: a.sample.Kind}
+func (a *adder) joinInUnion(groups [][]*stream) (*prof.Profile, error) {
+	key := unionKey{service: a.Selection.Service, kind: a.sample.Kind, keepsLines: !a.ByFunction}
 	if a.folds {
 		key.keptLabels = fmt.Sprintf("%q", a.LabelKeys)
 	}
@@ -155,7 +159,7 @@ func (a *adder) joinByFunction(groups [][]*stream) (*prof.Profile, error) {
 	isUsed := u.Len() > 0
 	joined, err := a.addTo(u, groups)
 	if isUsed && errors.Is(err, errTooManyStacks) {
-		u, a.all = newUnion(key), tally{}
+		u = newUnion(key)
 		joined, err = a.addTo(u, groups)
 	}
 	if err != nil {
@@ -167,6 +171,7 @@ func (a *adder) joinByFunction(groups [][]*stream) (*prof.Profile, error) {
 }
 
 func (a *adder) addTo(u *union, groups [][]*stream) (joined []float64, err error) {
+	a.all = tally{}
 	for _, group := range groups {
 		m, err := u.memberFor(a.tx, a.dictionaries, group[0].dictionary)
 		if err == nil {

@@ -6,7 +6,7 @@ import (
 	"github.com/whet/whet/internal/prof"
 )
 
-// A union joins the dictionaries of one kind of a service's profiles by function.
+// A union joins the dictionaries of one kind of a service's profiles.
 // It lives only in memory, and spares later queries both the joining and the
 // loading of those dictionaries.
 type union struct {
@@ -19,6 +19,7 @@ type union struct {
 type unionKey struct {
 	service    string
 	kind       prof.Kind
+	keepsLines bool
 	keptLabels string // "" unless the others are folded
 }
 
@@ -54,7 +55,7 @@ func (c *unionCache) take(key unionKey) *union {
 }
 
 func newUnion(key unionKey) *union {
-	return &union{Union: prof.NewUnion(), key: key, members: map[int64]*member{}}
+	return &union{Union: prof.NewUnion(key.keepsLines), key: key, members: map[int64]*member{}}
 }
 
 // put keeps a union, in place of the oldest that pass the limit with it.
