@@ -25,7 +25,7 @@ func (s *Store) measure(p *plan, widest int64, m Measure, visit func(*part, prof
 		return err
 	}
 	if !m.NeedsStacks() {
-		return p.scan(slices.Concat(groups...), widest, false, func(part *part, column int, _ float64) error {
+		return p.scan(slices.Concat(groups...), widest, false, func(part *part, column int) error {
 			total := part.totals[column] * p.factorOf(part.stream)
 			visit(part, prof.Cost{Self: total, Total: total})
 			return nil
@@ -49,7 +49,7 @@ func (s *Store) measureStacks(p *plan, group []*stream, widest int64, m Measure,
 		return fmt.Errorf("%w filter: %w", ErrInvalid, err)
 	}
 	counts := tableReader{samples: catalog.Len()}
-	return p.scan(group, widest, true, func(part *part, column int, _ float64) error {
+	return p.scan(group, widest, true, func(part *part, column int) error {
 		if err := counts.open(part.counts, len(part.stream.Types)); err != nil {
 			return err
 		}

@@ -77,8 +77,6 @@ func (s *Store) query(ctx context.Context, sel Selection, f func(*plan) error) e
 			err = p.chooseProfile()
 		case sel.Heaviest > 0 && sel.Heaviest < 100:
 			err = s.chooseHeaviest(p)
-		case p.sample.Gauge && p.Mode != Mean:
-			p.standIns, err = p.findStandIns(s.now().UnixNano())
 		}
 		if err != nil {
 			return err
@@ -255,11 +253,10 @@ func (s *Store) chooseHeaviest(p *plan) error {
 }
 
 // scan visits parts no wider than widest that cover what is selected of some
-// streams, with the sample type's column, and the weight that its values have
-// in the sample type's unit.
-func (p *plan) scan(streams []*stream, widest int64, withCounts bool, visit func(_ *part, column int, weight float64) error) error {
+// streams, with the sample type's column.
+func (p *plan) scan(streams []*stream, widest int64, withCounts bool, visit func(_ *part, column int) error) error {
 	scan := scan{tx: p.tx, widest: widest, withCounts: withCounts, instance: p.Instance, ids: p.chosen, visit: func(part *part) error {
-		return visit(part, p.sample.columns[part.stream.shape.id], part.weight(p.sample.Gauge)*p.factorOf(part.stream))
+		return visit(part, p.sample.columns[part.stream.shape.id])
 	}}
 	if p.Instance != "" || p.chosen != nil {
 		scan.widest = 0

@@ -65,7 +65,6 @@ func (s *Store) Singles(ctx context.Context, sel Selection, l Listing) (singles 
 		singles = singles[:min(max(l.Limit, 0), len(singles))]
 	}
 	err = s.query(ctx, sel, func(p *plan) error {
-		p.standIns = nil
 		err := s.measure(p, 0, l.Measure, func(part *part, cost prof.Cost) {
 			singles = append(singles, Single{
 				ID: part.id, Start: time.Unix(0, part.start).UTC(), Instance: part.instance, Total: cost.Total,
@@ -115,7 +114,6 @@ func (s *Store) Instances(ctx context.Context, sel Selection, limit int) ([]stri
 		return slices.SortedFunc(maps.Keys(latest), func(a, b string) int { return slices.Compare(latest[b], latest[a]) })
 	}
 	err := s.query(ctx, sel, func(p *plan) error {
-		p.standIns = nil
 		return s.measure(p, 0, Measure{}, func(part *part, _ prof.Cost) {
 			if order := []int64{part.start, part.id}; part.instance != "" && slices.Compare(order, latest[part.instance]) > 0 {
 				latest[part.instance] = order

@@ -20,9 +20,14 @@ type standIn struct {
 // standInReach is how far outside a range a stand-in can start.
 const standInReach = 2 * minute
 
-// findStandIns returns them by their stream's id.
-func (p *plan) findStandIns(now int64) (map[int64][]standIn, error) {
-	found := map[int64][]standIn{}
+// findStandIns has the plan's scans visit those that a figure needs. A list of
+// profiles needs none.
+func (p *plan) findStandIns(now int64) error {
+	addsWholeFleet := p.sample.Gauge && p.Mode != Mean && p.Profile == 0 && p.chosen == nil
+	if !addsWholeFleet {
+		return nil
+	}
+	p.standIns = map[int64][]standIn{}
 	minutes := []int64{p.from - p.from%minute, p.to - p.to%minute, now - now%minute}
 	slices.Sort(minutes)
 	for _, start := range slices.Compact(minutes) {
@@ -34,15 +39,15 @@ func (p *plan) findStandIns(now int64) (map[int64][]standIn, error) {
 		if isOpen {
 			earliest -= minute
 		}
-		if err := p.addStandIns(found, earliest, start+minute, from, to); err != nil {
-			return nil, err
+		if err := p.addStandIns(earliest, start+minute, from, to); err != nil {
+			return err
 		}
 	}
-	return found, nil
+	return nil
 }
 
 // addStandIns looks in [earliest, end) for the instances that are silent in [from, to).
-func (p *plan) addStandIns(found map[int64][]standIn, earliest, end, from, to int64) error {
+func (p *plan) addStandIns(earliest, end, from, to int64) error {
 	var streams []*stream
 	// An instance stays the same one when it takes a new version.
 	deployments := map[*stream]string{}
@@ -54,7 +59,7 @@ func (p *plan) addStandIns(found map[int64][]standIn, earliest, end, from, to in
 		return err
 	}
 	heard, latest := map[[2]string]bool{}, map[[2]string]part{}
-	scan := scan{tx: p.tx, instance: p.Instance, visit: func(part *part) error {
+	scan := scan{tx: p.tx, visit: func(part *part) error {
 		sender := [2]string{deployments[part.stream], part.sender()}
 		if part.start >= from && part.start < to {
 			heard[sender] = true
@@ -72,7 +77,7 @@ func (p *plan) addStandIns(found map[int64][]standIn, earliest, end, from, to in
 	}
 	maps.DeleteFunc(latest, func(sender [2]string, _ part) bool { return heard[sender] })
 	for _, part := range latest {
-		found[part.stream.id] = append(found[part.stream.id], standIn{part.id, part.start, from})
+		p.standIns[part.stream.id] = append(p.standIns[part.stream.id], standIn{part.id, part.start, from})
 	}
 	return nil
 }

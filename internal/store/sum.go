@@ -25,6 +25,9 @@ type Coverage struct {
 // if none is selected, or if there is nothing to divide by.
 func (s *Store) Profile(ctx context.Context, sel Selection) (combined *prof.Profile, coverage Coverage, err error) {
 	err = s.query(ctx, sel, func(p *plan) error {
+		if err := p.findStandIns(s.now().UnixNano()); err != nil {
+			return err
+		}
 		groups, err := p.groups()
 		if err != nil {
 			return err
@@ -235,18 +238,19 @@ func (a *adder) sumGroup(group []*stream, samples int) error {
 		}
 		added <- err
 	}()
-	err := a.scan(group, day, true, func(part *part, column int, weight float64) error {
+	err := a.scan(group, day, true, func(part *part, column int) error {
 		a.all.add(part)
-		encoded, types, otherWeight := part.counts, part.stream.Types, part.weight(a.sample.Gauge)
+		encoded, types := part.counts, part.stream.Types
+		weight, factor := part.weight(a.sample.Gauge), a.factorOf(part.stream)
 		additions <- func() error {
 			err := counts.open(encoded, len(types))
 			if err == nil && width > 1 {
-				err = counts.addColumn(sums, width, slices.Index(types, a.types[0]), otherWeight)
+				err = counts.addColumn(sums, width, slices.Index(types, a.types[0]), weight)
 			}
 			if err != nil {
 				return err
 			}
-			return counts.addColumn(sums[width-1:], width, column, weight)
+			return counts.addColumn(sums[width-1:], width, column, weight*factor)
 		}
 		return nil
 	})

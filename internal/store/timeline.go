@@ -35,6 +35,9 @@ func (s *Store) History(ctx context.Context, sel Selection, step time.Duration, 
 	}
 	points := []Point{}
 	err := s.query(ctx, sel, func(p *plan) error {
+		if err := p.findStandIns(s.now().UnixNano()); err != nil {
+			return err
+		}
 		line := &timeline{plan: p, step: cmp.Or(int64(step), nanos(endOfTime())), first: math.MaxInt64, buckets: map[int64]*bucket{}}
 		if err := s.measure(p, line.widest(), Measure{q, function}, line.add); err != nil {
 			return err

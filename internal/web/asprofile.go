@@ -15,7 +15,7 @@ import (
 func asProfileIfAsked(source Source, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Add("Vary", "Accept")
-		if r.Method != http.MethodGet || !strings.Contains(r.Header.Get("Accept"), prof.MediaType) {
+		if r.Method != http.MethodGet || !wantsProfile(r) {
 			next.ServeHTTP(w, r)
 			return
 		}
@@ -28,6 +28,10 @@ func asProfileIfAsked(source Source, next http.Handler) http.Handler {
 		w.Header().Set(prof.TermsHeader, s.view.Terms())
 		stream(w, r, false, s.view.WriteSums)
 	})
+}
+
+func wantsProfile(r *http.Request) bool {
+	return strings.Contains(r.Header.Get("Accept"), prof.MediaType)
 }
 
 // withoutBase leaves a malformed query as it is, to be refused.

@@ -23,13 +23,9 @@ func chooseDetail(r *http.Request, params url.Values) {
 	case isByLine || slices.Contains([]string{"source", "disasm", "causes"}, reply):
 		params.Set(detailParam, prof.ByLine)
 	case params.Get(detailParam) != "" || wantsProfile(r):
-	case slices.Contains([]string{"summary", "tree", "top", "graph", "callers", "callers", "dot", "svg", "folded"}, reply):
+	case slices.Contains([]string{"summary", "tree", "top", "graph", "callers", "dot", "svg", "folded"}, reply):
 		params.Set(detailParam, prof.ByFunction)
 	}
-}
-
-func wantsProfile(r *http.Request) bool {
-	return strings.Contains(r.Header.Get("Accept"), prof.MediaType)
 }
 
 func isByFunction(params url.Values) (bool, error) {
