@@ -26,14 +26,20 @@ func TestMain(m *testing.M) {
 // The scripts run whet as a user does. Where one needs a verdict on time, its
 // benchmark reports a made-up ns/op or gains many times over, so that none
 // depends on how busy the machine is.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata") }
+
+// These scripts give a --timeout of a few seconds, which a benchmark's long run can
+// pass while the other scripts build and measure beside it. So they run afterwards.
+func TestScriptsWithShortTimeouts(t *testing.T) { runScripts(t, filepath.Join("testdata", "alone")) }
+
+func runScripts(t *testing.T, dir string) {
 	out, err := exec.Command("go", "env", "GOCACHE", "GOROOT").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	goEnv := strings.Split(strings.TrimSpace(string(out)), "\n")
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars,
 				"GOCACHE="+goEnv[0], "GOROOT="+goEnv[1], "GOPATH="+filepath.Join(env.WorkDir, ".gopath"),
