@@ -14,8 +14,8 @@ import (
 	"github.com/grafana/pyroscope-go"
 
 	"github.com/whet/whet/agent"
-	"github.com/whet/whet/internal/collect"
-	"github.com/whet/whet/internal/store"
+	"github.com/whet/whet/internal/server/collect"
+	"github.com/whet/whet/internal/server/store"
 )
 
 func allSamples() []string {

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/whet/whet/internal/collect"
-	"github.com/whet/whet/internal/prof"
-	"github.com/whet/whet/internal/store"
+	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/server/collect"
+	"github.com/whet/whet/internal/server/store"
 )
 
 const token = "secret-for-uploads"

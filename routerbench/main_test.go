@@ -59,7 +59,7 @@ func TestARunWritesEverySuiteAndRefreshesThePage(t *testing.T) {
 	for _, metric := range []string{"time", "ops-s", "bytes", "allocs"} {
 		wantAll(t, read(t, out, "charts", "classic-"+metric+".svg"), "httprouter")
 	}
-	validate := exec.CommandContext(t.Context(), "go", "run", "./internal/markuptest/validate", filepath.Join(out, "tables.html"), filepath.Join(out, "charts"))
+	validate := exec.CommandContext(t.Context(), "go", "run", "./internal/report/markuptest/validate", filepath.Join(out, "tables.html"), filepath.Join(out, "charts"))
 	validate.Dir = ".." // this module does not require whet's
 	if said, err := validate.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, said)

@@ -9,17 +9,36 @@ import (
 
 const internal = "github.com/whet/whet/internal/"
 
-// layers lists the internal packages from the top down, as docs/architecture.md does.
+// layers lists the internal packages from the top down. A package may import
+// only those of later lines, and its own sub-packages.
 var layers = [][]string{
-	{"cli", "markuptest"},
-	{"render", "web"},
-	{"grid", "chart"},
-	{"fix", "check", "inspect", "collect"},
-	{"explain", "saved", "load"},
-	{"bench", "store", "advice", "oldnew", "source"},
-	{"impact"},
-	{"rules", "prof", "compiler", "workspace", "driver"},
-	{"proc", "interrupt", "stats", "unit", "varint", "finding", "lazy"},
+	{"cli", "report/markuptest"},
+	{"report/render", "server/web"},
+	{"report/grid", "report/chart"},
+	{"rewrite/fix", "verify/check", "profile/inspect", "server/collect"},
+	{"profile/explain", "measure/saved", "measure/load"},
+	{"measure/bench", "server/store", "profile/advice", "verify/oldnew"},
+	{"measure/impact", "rewrite/rules"},
+	{"gocode/source"},
+	{"profile/prof"},
+	{"gocode/compiler", "gocode/workspace", "gocode/driver"},
+	{"gocode/facts", "gocode/finding"},
+	{"base/proc", "base/interrupt", "base/stats", "base/unit", "base/varint", "base/lazy"},
+}
+
+// mayRunCommands lists the packages that may import os/exec.
+var mayRunCommands = []string{"gocode/workspace", "gocode/driver", "base/proc"}
+
+// layerOf returns the entry of layers that is the package or holds it, and that entry's line.
+func layerOf(importPath string) (entry string, layer int, ok bool) {
+	for layer, entries := range layers {
+		for _, entry := range entries {
+			if strings.HasPrefix(importPath+"/", internal+entry+"/") {
+				return entry, layer, true
+			}
+		}
+	}
+	return "", 0, false
 }
 
 func TestImportsPointDownward(t *testing.T) {
@@ -27,22 +46,19 @@ func TestImportsPointDownward(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// A package's sub-packages count as part of it.
-	locate := func(importPath string) (name string, layer int) {
-		name, _, _ = strings.Cut(strings.TrimPrefix(importPath, internal), "/")
-		return name, slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, name) })
-	}
 	for line := range strings.Lines(string(out)) {
 		paths := strings.Fields(line)
-		from, fromLayer := locate(paths[0])
-		if fromLayer < 0 {
-			t.Errorf("%s is in no layer", from)
+		from, fromLayer, ok := layerOf(paths[0])
+		if !ok {
+			t.Errorf("%s is in no layer", paths[0])
+			continue
 		}
 		for _, path := range paths[1:] {
-			if to, toLayer := locate(path); strings.HasPrefix(path, internal) && to != from && toLayer <= fromLayer {
+			to, toLayer, isOurs := layerOf(path)
+			if isOurs && to != from && toLayer <= fromLayer {
 				t.Errorf("%s imports %s, which is not below it", from, to)
 			}
-			if path == "os/exec" && !slices.Contains([]string{"workspace", "driver", "proc"}, from) {
+			if path == "os/exec" && !slices.Contains(mayRunCommands, from) {
 				t.Errorf("%s runs commands, which is the workspace's job", from)
 			}
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/whet/whet/internal/prof/proftest"
+	"github.com/whet/whet/internal/profile/prof/proftest"
 )
 
 // writeprofile FILE TYPES DURATION SAMPLE... writes a profile as proftest.Encode does.

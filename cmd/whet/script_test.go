@@ -16,7 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/whet/whet/internal/markuptest"
+	"github.com/whet/whet/internal/report/markuptest"
 )
 
 func TestMain(m *testing.M) {

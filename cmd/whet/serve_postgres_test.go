@@ -15,7 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/whet/whet/internal/store/storetest"
+	"github.com/whet/whet/internal/server/store/storetest"
 )
 
 // A link is a proxy to the tests' database. It carries connections until its

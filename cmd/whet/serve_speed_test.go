@@ -20,7 +20,7 @@ import (
 	"github.com/google/pprof/profile"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/whet/whet/internal/store/storetest"
+	"github.com/whet/whet/internal/server/store/storetest"
 )
 
 var (

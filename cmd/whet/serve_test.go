@@ -21,8 +21,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/whet/whet/internal/store"
-	"github.com/whet/whet/internal/store/storetest"
+	"github.com/whet/whet/internal/server/store"
+	"github.com/whet/whet/internal/server/store/storetest"
 )
 
 // A server is a process of whet serve on loopback.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/whet/whet/internal/proc"
+	"github.com/whet/whet/internal/base/proc"
 )
 
 // A terminal runs the tutorial's commands as a reader would, but with no shell and on free ports.

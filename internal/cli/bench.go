@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/bench"
-	"github.com/whet/whet/internal/explain"
-	"github.com/whet/whet/internal/grid"
-	"github.com/whet/whet/internal/render"
-	"github.com/whet/whet/internal/workspace"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/report/grid"
+	"github.com/whet/whet/internal/report/render"
 )
 
 // busyBudget is what the default budget grows to on a busy machine.

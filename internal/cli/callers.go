@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/inspect"
-	"github.com/whet/whet/internal/prof"
-	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/profile/inspect"
+	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/render"
 )
 
 func (a *app) callersCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/check"
-	"github.com/whet/whet/internal/render"
-	"github.com/whet/whet/internal/workspace"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/report/render"
+	"github.com/whet/whet/internal/verify/check"
 )
 
 type checkJob struct {

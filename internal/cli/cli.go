@@ -16,8 +16,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/prof"
-	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/render"
 )
 
 // Exit statuses.

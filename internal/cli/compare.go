@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/bench"
-	"github.com/whet/whet/internal/interrupt"
-	"github.com/whet/whet/internal/saved"
+	"github.com/whet/whet/internal/base/interrupt"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/measure/saved"
 )
 
 func (a *app) compareCommand() *cobra.Command {

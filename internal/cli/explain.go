@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/explain"
-	"github.com/whet/whet/internal/inspect"
-	"github.com/whet/whet/internal/render"
-	"github.com/whet/whet/internal/unit"
-	"github.com/whet/whet/internal/workspace"
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/profile/inspect"
+	"github.com/whet/whet/internal/report/render"
 )
 
 type explainJob struct {

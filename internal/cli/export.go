@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/chart"
-	"github.com/whet/whet/internal/inspect"
-	"github.com/whet/whet/internal/interrupt"
-	"github.com/whet/whet/internal/prof"
-	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/base/interrupt"
+	"github.com/whet/whet/internal/profile/inspect"
+	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/chart"
+	"github.com/whet/whet/internal/report/render"
 )
 
 type exportJob struct {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/fix"
-	"github.com/whet/whet/internal/workspace"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/rewrite/fix"
 )
 
 type fixJob struct {

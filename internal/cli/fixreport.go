@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/fix"
-	"github.com/whet/whet/internal/render"
-	"github.com/whet/whet/internal/unit"
-	"github.com/whet/whet/internal/workspace"
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/report/render"
+	"github.com/whet/whet/internal/rewrite/fix"
 )
 
 // A fixReport says in which forms a result of fix is wanted.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whet/whet/internal/rules"
-	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/rewrite/rules"
 )
 
 // chooseRules reads --rule and --skip.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/bench"
-	"github.com/whet/whet/internal/workspace"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
 )
 
 // A job is what the commands that run benchmarks have in common.

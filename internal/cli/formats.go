@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/report/render"
 )
 
 // formats are the ways in which a command can write its result, an R.

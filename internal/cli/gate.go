@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/bench"
-	"github.com/whet/whet/internal/unit"
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/measure/bench"
 )
 
 // addGateFlags adds the flags that say what counts as a regression.

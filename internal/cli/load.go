@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/load"
-	"github.com/whet/whet/internal/prof"
-	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/measure/load"
+	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/render"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/whet/whet/internal/interrupt"
-	"github.com/whet/whet/internal/load"
+	"github.com/whet/whet/internal/base/interrupt"
+	"github.com/whet/whet/internal/measure/load"
 )
 
 const maxBodyFile = 64 << 20

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/whet/whet/internal/bench"
-	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/report/render"
 )
 
 // An output holds the formats in which the user wants measurements.

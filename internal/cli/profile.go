@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/whet/whet/internal/inspect"
-	"github.com/whet/whet/internal/prof"
+	"github.com/whet/whet/internal/profile/inspect"
+	"github.com/whet/whet/internal/profile/prof"
 )
 
 const sourcesHelp = `SRC is a profile, a folder or pattern of them, - for standard input, or the

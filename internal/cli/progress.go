@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"github.com/whet/whet/internal/render"
+	"github.com/whet/whet/internal/report/render"
 )
 
 // Redrawing is rare, since it competes with the benchmarks for the CPU.

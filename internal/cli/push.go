@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/collect"
-	"github.com/whet/whet/internal/prof"
-	"github.com/whet/whet/internal/render"
-	"github.com/whet/whet/internal/store"
+	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/render"
+	"github.com/whet/whet/internal/server/collect"
+	"github.com/whet/whet/internal/server/store"
 )
 
 type pushJob struct {

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/render"
-	"github.com/whet/whet/internal/rules"
+	"github.com/whet/whet/internal/report/render"
+	"github.com/whet/whet/internal/rewrite/rules"
 )
 
 func (a *app) rulesCommand() *cobra.Command {

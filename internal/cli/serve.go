@@ -15,13 +15,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/collect"
-	"github.com/whet/whet/internal/inspect"
-	"github.com/whet/whet/internal/prof"
-	"github.com/whet/whet/internal/render"
-	"github.com/whet/whet/internal/store"
-	"github.com/whet/whet/internal/unit"
-	"github.com/whet/whet/internal/web"
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/profile/inspect"
+	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/render"
+	"github.com/whet/whet/internal/server/collect"
+	"github.com/whet/whet/internal/server/store"
+	"github.com/whet/whet/internal/server/web"
 )
 
 const (

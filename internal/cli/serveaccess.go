@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/collect"
-	"github.com/whet/whet/internal/load"
+	"github.com/whet/whet/internal/measure/load"
+	"github.com/whet/whet/internal/server/collect"
 )
 
 const tokenAdvice = "set WHET_INGEST_TOKEN and WHET_READ_TOKEN to two secrets, such as from `openssl rand -hex 16`, or use --ingest-token-file and --read-token-file"

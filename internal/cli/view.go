@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/inspect"
-	"github.com/whet/whet/internal/proc"
-	"github.com/whet/whet/internal/render"
-	"github.com/whet/whet/internal/web"
+	"github.com/whet/whet/internal/base/proc"
+	"github.com/whet/whet/internal/profile/inspect"
+	"github.com/whet/whet/internal/report/render"
+	"github.com/whet/whet/internal/server/web"
 )
 
 type viewJob struct {

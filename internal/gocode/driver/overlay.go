@@ -1,0 +1,118 @@
+// Package driver turns a test binary into a long-lived process that runs its
+// benchmarks on request.
+//
+// The binary's half is in std. It joins the standard testing package through a
+// build overlay, so the user's packages compile exactly as they are, and no
+// installed file changes. From there it can hold a sub-benchmark with its
+// parent's set-up alive, read exact totals, and see the timer start and stop.
+package driver
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+
+	"github.com/whet/whet/internal/base/lazy"
+)
+
+//go:embed protocol.go std/*.go
+var sources embed.FS
+
+var errUnknownRelease = errors.New("whet cannot drive the testing package of this Go release; update whet")
+
+// Blame rewords a build error that is the overlay's fault, and not the user's.
+func Blame(err error) error {
+	if at := overlaidPackage().FindStringIndex(err.Error()); at != nil {
+		return fmt.Errorf("%w\n%s", errUnknownRelease, err.Error()[at[0]:])
+	}
+	return err
+}
+
+// overlaidPackage matches the line with which the go command heads the errors of one.
+var overlaidPackage = lazy.Regexp(`(?m)^# (testing|testing/internal/testdeps|internal/platform)$`)
+
+// Overlay returns the files that put the driver into test binaries, by their
+// paths below goroot.
+func Overlay(goroot string) (map[string][]byte, error) {
+	o := overlay{src: filepath.Join(goroot, "src"), files: map[string][]byte{}}
+	cpu := "std/cpu_unix.go"
+	if runtime.GOOS == "windows" {
+		cpu = "std/cpu_windows.go"
+	}
+	err := errors.Join(
+		o.add("testing", "std/hooks.go"),
+		o.add("internal/platform", "std/opened.go"),
+		o.add("testing/internal/testdeps", "protocol.go", "std/serve.go", "std/timer.go", cpu),
+		o.edit("testing/benchmark.go", 7,
+			`(?m)^(func (?:\(b \*B\) )?)(runBenchmarks|run1|loopSlowPath|RunParallel|StartTimer|StopTimer|ResetTimer)\(`, "${1}whet_$2("),
+		o.edit("testing/benchmark.go", 1, `(?m)^\truntime\.GC\(\)$`, "\twhetGC()"),
+	)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errUnknownRelease, err)
+	}
+	// Heap profiles drop the runtime's frames, which tell a boxed value from a
+	// growing slice. Without them causes are only less precise.
+	_ = o.edit("runtime/pprof/protomem.go", 1, `hideRuntime := true`, "hideRuntime := false")
+	return o.files, nil
+}
+
+// ExactOverlay is like Overlay, but also stops the runtime from packing tiny
+// objects into one block, which hides all but the first from the profile. Each
+// is then profiled at its own size. Its binaries are for nothing else.
+func ExactOverlay(goroot string) (map[string][]byte, error) {
+	files, err := Overlay(goroot)
+	if err != nil {
+		return nil, err
+	}
+	o := overlay{src: filepath.Join(goroot, "src"), files: files}
+	const (
+		fits  = `(?s)(if off\+(\w+) <= maxTinySize && c\.tiny != 0) \{(.*?profilealloc\(mp, x, )[\w.]+\)`
+		never = "$1 && false {${3}uintptr($2))"
+	)
+	// Some releases also have copies of the allocator, one a size.
+	generated, _ := filepath.Glob(filepath.Join(o.src, "runtime", "malloc_*generated.go"))
+	for _, file := range generated {
+		_ = o.edit("runtime/"+filepath.Base(file), 1, fits, never) // what is missed shows as a remainder
+	}
+	return o.files, o.edit("runtime/malloc.go", 1, fits, never)
+}
+
+type overlay struct {
+	src   string
+	files map[string][]byte
+}
+
+func (o overlay) add(pkg string, names ...string) error {
+	for _, name := range names {
+		data, err := sources.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		data = bytes.Replace(data, []byte("//go:build ignore"), nil, 1)
+		data = bytes.Replace(data, []byte("package driver"), []byte("package "+filepath.Base(pkg)), 1)
+		o.files[filepath.Join(o.src, pkg, "whet_"+filepath.Base(name))] = data
+	}
+	return nil
+}
+
+// edit replaces the matches of a pattern, of which there must be enough.
+func (o overlay) edit(name string, enough int, pattern, replacement string) (err error) {
+	path := filepath.Join(o.src, name)
+	data, ok := o.files[path]
+	if !ok {
+		if data, err = os.ReadFile(path); err != nil {
+			return err
+		}
+	}
+	re := regexp.MustCompile(pattern)
+	if len(re.FindAllIndex(data, -1)) < enough {
+		return fmt.Errorf("%s has changed", name)
+	}
+	o.files[path] = re.ReplaceAll(data, []byte(replacement))
+	return nil
+}

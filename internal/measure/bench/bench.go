@@ -1,0 +1,99 @@
+package bench
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/whet/whet/internal/gocode/driver"
+)
+
+// Options say which benchmarks to run, and how.
+type Options struct {
+	Bench, Skip string   // as go test's -bench and -skip
+	CPUs        []int    // values of GOMAXPROCS; none for the default
+	Short       bool     // as go test's -short
+	Args, Env   []string // for the test binaries; Env adds to the user's
+
+	SampleTime time.Duration // the length of a sample; 0 to calibrate
+	Iterations int           // of a sample; 0 to calibrate
+	MinRounds  int
+	Budget     time.Duration // a benchmark, once the fewest rounds that give an interval are in
+	BusyBudget time.Duration // if larger, replaces Budget for a comparison that a busy machine disturbs
+	Timeout    time.Duration // for one run of a benchmark
+	Method     Method
+	Gate       Gate
+
+	// Status is told what is being done now. It must not be nil.
+	Status func(format string, args ...any)
+
+	isSpotCheck bool // samples give only figures to show, and so may be shorter
+}
+
+// A Benchmark is one that has no sub-benchmarks.
+type Benchmark struct {
+	Package string `json:"package"`
+	Name    string `json:"name"`
+	Procs   int    `json:"procs,omitempty"` // 0 for the default
+}
+
+// String returns the name, with GOMAXPROCS where the user chose it.
+func (b Benchmark) String() string {
+	if b.Procs > 0 {
+		return fmt.Sprintf("%s-%d", b.Name, b.Procs)
+	}
+	return b.Name
+}
+
+// A Verdict says how the head compares with the base.
+type Verdict string
+
+// Better and Worse are changes past the threshold, and Same is shown to lie
+// within it. Unsure is neither: the evidence did not suffice.
+const (
+	Better Verdict = "better"
+	Worse  Verdict = "worse"
+	Same   Verdict = "same"
+	Unsure Verdict = "unsure"
+)
+
+// A Comparison is the verdict on one benchmark in one unit.
+type Comparison struct {
+	Benchmark
+	Unit string  `json:"unit"`
+	Base float64 `json:"base"`
+	Head float64 `json:"head"`
+	// Ratio is Head over Base, and Low and High bound it. All three are nil
+	// where Base is 0.
+	Ratio   *float64 `json:"ratio"`
+	Low     *float64 `json:"low"`
+	High    *float64 `json:"high"`
+	Verdict Verdict  `json:"verdict"`
+	Method  Method   `json:"method,omitempty"`  // by which the ratio of times was observed
+	Seconds float64  `json:"seconds,omitempty"` // that the comparison took, given with its time
+}
+
+// An Outcome holds a benchmark's comparisons in every unit.
+type Outcome struct {
+	Time, Bytes, Allocs Comparison
+	Metrics             []Comparison // the benchmark's own
+	Runs                [2]Run       // base, head
+	Faults              []Note       // in the head's benchmark itself
+}
+
+// Comparisons returns time, bytes, allocations and then the rest.
+func (o Outcome) Comparisons() []Comparison {
+	return append([]Comparison{o.Time, o.Bytes, o.Allocs}, o.Metrics...)
+}
+
+// Any reports whether time, bytes or allocations have the verdict.
+func (o Outcome) Any(v Verdict) bool {
+	return o.Time.Verdict == v || o.Bytes.Verdict == v || o.Allocs.Verdict == v
+}
+
+// A Run is one version's samples of a benchmark, in round order.
+type Run struct {
+	Samples []driver.Sample
+	// Single is a sample of one iteration. It holds whatever the benchmark does
+	// once however many iterations there are.
+	Single driver.Sample
+}

@@ -1,0 +1,251 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/driver"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/impact"
+)
+
+// A Suite is the selected benchmarks of one version of the code. It is not safe
+// for concurrent use.
+type Suite struct {
+	Tree       *workspace.Tree
+	Packages   []*workspace.Package
+	Benchmarks []Benchmark // in the order in which they are cheapest to run
+
+	*shared
+	binaries     map[workspace.Build]workspace.Binary
+	matches      map[string]match // by package
+	calibrations map[Benchmark]calibration
+	opened       map[string]map[string]bool   // by package: the files that its benchmarks read
+	impacts      map[versionOf]*impact.Impact // against other versions
+	source       source
+	skipped      []Note
+	failsAtExit  error      // of the first package whose TestMain fails after its benchmarks
+	live         []*process // of one package
+}
+
+// shared is what all the versions in one run have in common.
+type shared struct {
+	Options
+	overlay    workspace.Overlay
+	exact      workspace.Overlay   // made on first use
+	familySize int                 // how many benchmarks get a verdict
+	alone      map[string]*Failure // of the packages whose binaries cannot run side by side
+	orders     map[string]order    // by package
+	unpadded   map[string]error    // by package: why its versions could not be given one layout
+}
+
+// Open builds the benchmarks that the patterns and options select, and runs each
+// once to learn its sub-benchmarks. Finding none is an error.
+func Open(ctx context.Context, tree *workspace.Tree, patterns []string, opts Options) (*Suite, error) {
+	s, err := find(ctx, tree, patterns, opts)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.discover(ctx, patterns)
+}
+
+// find returns a suite with its packages, and no benchmarks yet.
+func find(ctx context.Context, tree *workspace.Tree, patterns []string, opts Options) (*Suite, error) {
+	opts.Status("finding benchmarks")
+	listed, err := tree.ListValid(ctx, patterns)
+	if err != nil {
+		says := func(words string) bool { return strings.Contains(err.Error(), words) }
+		if says("no Go files") || says("does not contain") || says("exclude all") {
+			err = withHint(err, elsewhere(tree, nil))
+		}
+		return nil, err
+	}
+	pkgs := withBenchmarks(listed, opts.Bench)
+	if len(pkgs) == 0 {
+		return nil, noBenchmarkError(tree, patterns, listed)
+	}
+	overlay, err := newOverlay(tree, driver.Overlay)
+	common := &shared{
+		Options: opts, overlay: overlay,
+		alone: map[string]*Failure{}, orders: map[string]order{}, unpadded: map[string]error{},
+	}
+	return newSuite(common, tree, pkgs), err
+}
+
+func (s *Suite) discover(ctx context.Context, patterns []string) error {
+	s.Status("building %s", unit.Plural(len(s.Packages), "package"))
+	if err := s.Build(ctx, workspace.ImportPaths(s.Packages)...); err != nil {
+		return err
+	}
+	for _, pkg := range s.Packages {
+		found, err := s.list(ctx, pkg)
+		if err := cmp.Or(err, s.failsAtExit); err != nil {
+			return err
+		}
+		s.Benchmarks = append(s.Benchmarks, found...)
+	}
+	s.familySize = len(s.Benchmarks)
+	switch {
+	case s.familySize > 0:
+		return nil
+	case len(s.skipped) > 0:
+		return fmt.Errorf("no benchmark in %s runs: %s", strings.Join(patterns, " "), s.skipped[0])
+	}
+	return noBenchmarkError(s.Tree, patterns, s.Packages)
+}
+
+func newSuite(common *shared, tree *workspace.Tree, pkgs []*workspace.Package) *Suite {
+	return &Suite{
+		Tree: tree, Packages: pkgs, shared: common,
+		binaries: map[workspace.Build]workspace.Binary{}, matches: map[string]match{},
+		calibrations: map[Benchmark]calibration{}, opened: map[string]map[string]bool{},
+	}
+}
+
+func newOverlay(tree *workspace.Tree, files func(goroot string) (map[string][]byte, error)) (workspace.Overlay, error) {
+	overlay, err := files(tree.Workspace().GOROOT())
+	if err != nil {
+		return "", err
+	}
+	return tree.Workspace().NewOverlay(overlay)
+}
+
+// Edited returns the same benchmarks in an edit of the suite's tree.
+func (s *Suite) Edited(tree *workspace.Tree) *Suite {
+	edited := newSuite(s.shared, tree, s.Packages)
+	edited.Benchmarks = s.Benchmarks
+	return edited
+}
+
+// withOwnProcesses returns the same version with processes of its own.
+func (s *Suite) withOwnProcesses() *Suite {
+	clone := *s
+	clone.live = nil
+	return &clone
+}
+
+// Close ends the suite's processes. They start again if it is used again.
+func (s *Suite) Close() { s.closeWhere(func(*process) bool { return true }) }
+
+func (s *Suite) closeWhere(unwanted func(*process) bool) {
+	s.live = slices.DeleteFunc(s.live, func(p *process) bool {
+		if !unwanted(p) {
+			return false
+		}
+		p.Close()
+		return true
+	})
+}
+
+// Package returns the suite's package of that import path, or nil.
+func (s *Suite) Package(importPath string) *workspace.Package {
+	i := slices.IndexFunc(s.Packages, func(p *workspace.Package) bool { return p.ImportPath == importPath })
+	if i < 0 {
+		return nil
+	}
+	return s.Packages[i]
+}
+
+// Build compiles the benchmarks of some of the suite's packages. Other methods
+// build what they need; this one does it in parallel, and reports errors early.
+func (s *Suite) Build(ctx context.Context, importPaths ...string) error {
+	var builds []workspace.Build
+	for _, path := range importPaths {
+		builds = append(builds, s.buildOf(path, 0))
+	}
+	return s.link(ctx, builds...)
+}
+
+// buildOf describes a package's test binary of an alignment, with any padding that it has.
+func (s *Suite) buildOf(importPath string, alignment int) workspace.Build {
+	return workspace.Build{Package: s.Package(importPath), Overlay: s.overlay, Alignment: alignment, Padding: s.matches[importPath].padding[alignment]}
+}
+
+func (s *Suite) link(ctx context.Context, builds ...workspace.Build) error {
+	var missing []workspace.Build
+	for _, build := range builds {
+		if s.binaries[build].Path == "" && !slices.Contains(missing, build) {
+			missing = append(missing, build)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	binaries, err := s.Tree.BuildTests(ctx, missing...)
+	if err != nil {
+		return driver.Blame(err)
+	}
+	for i, build := range missing {
+		s.binaries[build] = binaries[i]
+	}
+	return nil
+}
+
+func (s *Suite) list(ctx context.Context, pkg *workspace.Package) (found []Benchmark, err error) {
+	s.Status("listing the benchmarks of %s", pkg.ImportPath)
+	defer s.Close()
+	p, err := s.process(ctx, s.buildOf(pkg.ImportPath, 0))
+	if err != nil {
+		return nil, err
+	}
+	listing, err := p.List(ctx)
+	if errors.Is(err, driver.ErrNoBenchmarks) {
+		s.skipped = append(s.skipped, Note{Benchmark: Benchmark{Package: pkg.ImportPath}, Message: "skips itself: its " + err.Error()})
+		return nil, nil
+	}
+	if err == nil {
+		s.failsAtExit = cmp.Or(s.failsAtExit, s.blame(pkg.ImportPath, p.Finish()))
+		err = s.learnOrder(pkg, listing.Names)
+	}
+	s.opened[pkg.ImportPath] = listing.Files
+	for _, name := range slices.Sorted(maps.Keys(listing.Skipped)) {
+		why := strings.Join(strings.Fields(listing.Skipped[name]), " ")
+		s.skipped = append(s.skipped, Note{Benchmark: Benchmark{Package: pkg.ImportPath, Name: name}, Message: strings.TrimSuffix("skips itself: "+why, ": ")})
+	}
+	cpus := s.CPUs
+	if len(cpus) == 0 {
+		cpus = []int{0}
+	}
+	for _, name := range listing.Names {
+		for _, procs := range cpus {
+			found = append(found, Benchmark{pkg.ImportPath, name, procs})
+		}
+	}
+	return found, s.blame(pkg.ImportPath, err)
+}
+
+// A Failure is a benchmark of one version that failed, crashed or hung.
+type Failure struct {
+	Suite   *Suite
+	Package string
+	cause   *driver.Failure
+	// What the process had run by then, if it had got as far as a benchmark.
+	bench Benchmark
+	runs  int
+}
+
+// Summary says what happened, without what to do about it.
+func (f *Failure) Summary() string { return f.Suite.Tree.UserText(f.cause.Error()) }
+
+func (f *Failure) Error() string {
+	next := "fix it, or leave it out with --skip-bench (it ran in a copy of the project, so reach files outside that by absolute paths)"
+	if f.cause.Benchmark == "" || f.cause.Benchmark == driver.TestMain {
+		next = "look at the package's initialisation and TestMain, and at any flags after --"
+	}
+	return fmt.Sprintf("%s: %s\n%s", f.Package, f.Summary(), next)
+}
+
+// blame ends the suite's processes after a failure, and says whose it was.
+func (s *Suite) blame(importPath string, err error) error {
+	if cause, ok := errors.AsType[*driver.Failure](err); ok {
+		s.Close()
+		return &Failure{Suite: s, Package: importPath, cause: cause}
+	}
+	return err
+}

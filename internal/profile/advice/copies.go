@@ -1,0 +1,70 @@
+package advice
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+// largeValue is the size in bytes from which a copy is taken to be a line's cost.
+const largeValue = 128
+
+// A Copy is the copying of a large struct or array, which a profile cannot tell
+// from a line's other instructions.
+type Copy struct {
+	Cause, Remedy string
+	size          int64
+}
+
+// Copies returns the largest copy on each line of a package that has one.
+func Copies(pkg *facts.Package) map[Line]Copy {
+	copies := map[Line]Copy{}
+	for _, fn := range pkg.Funcs {
+		c := code{fn}
+		for e := range facts.All[ast.Expr](fn.Body) {
+			when, remedy := c.copying(e)
+			if when == "" {
+				continue
+			}
+			typ, line := c.Info.TypeOf(e), c.lines(e)[0]
+			if size := sizeOf(typ); size >= largeValue && size > copies[line].size {
+				cause := fmt.Sprintf("copies %s (%s, %s) %s", c.quote(e), c.typeName(typ), unit.Size(float64(size)), when)
+				copies[line] = Copy{cause, remedy, size}
+			}
+		}
+	}
+	return copies
+}
+
+// copying says when the struct or array that e names is copied, if it is.
+func (c code) copying(e ast.Expr) (when, remedy string) {
+	isPlace := c.variable(e) != nil || is[*ast.IndexExpr](e) || is[*ast.StarExpr](e)
+	if !isPlace || c.Info.Types[e].IsType() || !is[*types.Struct](c.Underlying(e)) && !is[*types.Array](c.Underlying(e)) {
+		return "", ""
+	}
+	switch parent := c.Parent(e).(type) {
+	case *ast.RangeStmt:
+		if parent.Value == e {
+			return "on each iteration", "range by index, and use the element in place or through a pointer"
+		}
+	case *ast.CallExpr:
+		if slices.Contains(parent.Args, e) && !c.calls(parent, "len", "cap", "append") {
+			return "into a call", "pass a pointer, if the function doesn't change its copy"
+		}
+	case *ast.SelectorExpr:
+		if sel := c.Info.Selections[parent]; sel != nil && parent.X == e && sel.Kind() == types.MethodVal && len(sel.Index()) == 1 &&
+			!is[*types.Pointer](sel.Obj().(*types.Func).Signature().Recv().Type()) {
+			return "as a receiver", "give " + parent.Sel.Name + " a pointer receiver, if it doesn't change its copy"
+		}
+	case *ast.ReturnStmt:
+		return "as a result", "return a pointer, or fill in a value that the caller passes"
+	}
+	if c.Target(e) != nil {
+		return "by assignment", "take a pointer to it, or keep pointers or indexes in place of the values"
+	}
+	return "", ""
+}

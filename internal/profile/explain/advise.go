@@ -1,0 +1,160 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/profile/advice"
+	"github.com/whet/whet/internal/rewrite/rules"
+)
+
+// An Advice is a change that no rule can make safely, with the cost that it aims at.
+type Advice struct {
+	advice.Suggestion
+	Place
+	// Cost is what its lines spend in the way that it would mend, and so the most
+	// that it could save.
+	Cost
+	// Share is that cost's part of the time, or in a profile without time, of the bytes or the waiting.
+	Share float64 `json:"share"`
+}
+
+// An evidence is what a profile must show before a kind of advice is given.
+type evidence struct {
+	kinds []kind  // the activities that count
+	share float64 // the least that is worth the change
+	// yields says that a rule that fits the same line does the job better.
+	yields bool
+}
+
+var evidenceFor = map[advice.Kind]evidence{
+	advice.Pool:         {[]kind{allocating, buffering}, 0.05, true},
+	advice.ReadOnce:     {[]kind{loading}, 0.05, true},
+	advice.LookupTable:  {[]kind{computing, calculating}, 0.10, false},
+	advice.Atomic:       {[]kind{locking}, 0.10, false},
+	advice.WorkerPool:   {[]kind{spawning}, 0.05, false},
+	advice.FasterJSON:   {[]kind{coding}, 0.25, false},
+	advice.Unbox:        {[]kind{boxing}, 0.05, true},
+	advice.LinearSearch: {[]kind{computing, comparing}, 0.10, false},
+}
+
+const (
+	// With fewer CPU samples than this, a share of time may be chance.
+	fewestForAdvice = 3
+	// A search that takes fewer nanoseconds an operation is over a short list.
+	briefSearch = 60
+)
+
+// A reading is what the typed syntax of some packages adds to their profiles.
+type reading struct {
+	openings []advice.Opening
+	copies   map[advice.Line]advice.Copy
+}
+
+// read covers those of the packages that [Explainer.Sites] has loaded.
+func (e *Explainer) read(tree *workspace.Tree, pkgs []*workspace.Package) (reading, error) {
+	r := reading{copies: map[advice.Line]advice.Copy{}}
+	err := tree.Use(func(disk workspace.OnDisk) error {
+		for _, pkg := range pkgs {
+			if e.checkers[pkg] == nil {
+				continue
+			}
+			checked, err := disk.TypeCheck(e.checkers[pkg], pkg.ImportPath)
+			if err != nil {
+				return err
+			}
+			index, err := rules.Index(checked)
+			if err != nil {
+				return err
+			}
+			r.openings = append(r.openings, advice.Find(index)...)
+			maps.Copy(r.copies, advice.Copies(index))
+		}
+		return nil
+	})
+	if err != nil {
+		return r, fmt.Errorf("read the source for advice: %s", tree.UserText(err.Error()))
+	}
+	return r, nil
+}
+
+// advise adds the advice that a tally bears out, the costliest first. It returns
+// that which is about most of each line's cost.
+func (d describer) advise(b *Benchmark, t *Tally) map[position]advice.Suggestion {
+	byLine := map[position]advice.Suggestion{}
+	for _, o := range d.openings {
+		costs := d.costsOf(o, t)
+		a := Advice{Suggestion: o.Suggestion}
+		for _, cost := range costs {
+			a.Add(cost, 1)
+		}
+		if o.ByCall {
+			_, share := t.Heat(o.File, []int{o.Number})
+			a.Ns = min(a.Ns, share*t.attributed().Ns)
+		}
+		a.Cost = a.settled()
+		a.Share = min(a.mainShare(b.Cost), 1)
+		if !a.isWorthGiving(b) {
+			continue
+		}
+		a.Place = d.source.place(position{o.File, o.Number}, o.Function)
+		b.Advice = append(b.Advice, a)
+		for at, cost := range costs {
+			if 2*cost.Share(b.Cost) > t.lines[at].cost.Share(b.Cost) {
+				byLine[at] = o.Suggestion
+			}
+		}
+	}
+	slices.SortStableFunc(b.Advice, func(x, y Advice) int { return cmp.Compare(y.Share, x.Share) })
+	return byLine
+}
+
+// mainShare is the share of time, or where the whole has none, of bytes or waiting.
+func (c Cost) mainShare(whole Cost) float64 {
+	if whole.Ns > 0 {
+		return c.Ns / whole.Ns
+	}
+	return c.Share(Cost{Bytes: whole.Bytes, Wait: whole.Wait})
+}
+
+// costsOf returns what each of an opening's lines spends on what it would mend.
+func (d describer) costsOf(o advice.Opening, t *Tally) map[position]Cost {
+	wanted, costs := evidenceFor[o.Kind], map[position]Cost{}
+	for _, line := range o.Costly {
+		at := position{line.File, line.Number}
+		tally := t.lines[at]
+		if tally == nil || !d.isCurrent(t, at) || wanted.yields && d.siteAt(at, true) != nil {
+			continue
+		}
+		var sum Cost
+		for act, cost := range tally.byActivity {
+			if slices.Contains(wanted.kinds, d.refine(act, at, *cost).kind) {
+				sum.Add(*cost, 1)
+			}
+		}
+		costs[at] = sum
+	}
+	return costs
+}
+
+func (a Advice) isWorthGiving(b *Benchmark) bool {
+	share := a.Share
+	if b.Ns > 0 && share*float64(b.Samples) < fewestForAdvice {
+		share = 0
+	}
+	if b.Collector != nil && b.Bytes > 0 && (a.Kind == advice.Pool || a.Kind == advice.Unbox) {
+		share = max(share, b.Collector.Share*a.Bytes/b.Bytes) // garbage costs time elsewhere
+	}
+	switch {
+	case a.Kind == advice.LinearSearch && a.Ns < briefSearch:
+		return false
+	case a.Kind == advice.Pool && a.Allocs > 0 && a.Bytes/a.Allocs < advice.SmallestPooled:
+		return false
+	case a.Kind == advice.Pool && !b.Profile && b.Bytes < advice.SmallestPooled:
+		return false
+	}
+	return share >= evidenceFor[a.Kind].share
+}

@@ -1,0 +1,149 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/rewrite/rules"
+)
+
+// An Explainer knows the user's code, in a tree and in edits of it.
+type Explainer struct {
+	// Packages are the user's own.
+	Packages []*workspace.Package
+
+	index    *index
+	sources  map[*workspace.Tree]*locator
+	checkers map[*workspace.Package]*workspace.Checker
+	analyses map[*workspace.Package][]analysis // the latest last
+}
+
+// An analysis is the sites in one version of a package.
+type analysis struct {
+	stamp string
+	sites []Site
+}
+
+// keptAnalyses bounds those of a package, since each holds its syntax and types.
+const keptAnalyses = 4
+
+// A Site is a rule's site in one of the user's packages.
+type Site struct {
+	rules.Site
+	Package string
+}
+
+// New returns an explainer for the user's packages and the benchmarked ones.
+func New(ctx context.Context, tree *workspace.Tree, benchmarked []*workspace.Package) (*Explainer, error) {
+	own, err := tree.Own(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Explainer{
+		Packages: own,
+		index:    newIndex(slices.Concat(own, benchmarked)),
+		sources:  map[*workspace.Tree]*locator{},
+		checkers: map[*workspace.Package]*workspace.Checker{},
+		analyses: map[*workspace.Package][]analysis{},
+	}, nil
+}
+
+func (e *Explainer) sourceOf(tree *workspace.Tree) *locator {
+	if e.sources[tree] == nil {
+		e.sources[tree] = &locator{tree: tree, index: e.index, resolved: map[[2]string]string{}, files: map[string]*sourceFile{}, vendored: map[string]string{}}
+	}
+	return e.sources[tree]
+}
+
+// Place describes a line of one of the user's files in a tree.
+func (e *Explainer) Place(tree *workspace.Tree, file string, line int, function string) Place {
+	return e.sourceOf(tree).place(position{file, line}, function)
+}
+
+// Sites returns the rules' sites in the packages that hold the files, leaving
+// out files that are not the user's to change.
+func (e *Explainer) Sites(ctx context.Context, tree *workspace.Tree, files []string) (sites []Site, err error) {
+	pkgs := slices.DeleteFunc(e.packagesOf(files), func(p *workspace.Package) bool { return !tree.Owns(p) || len(p.GoFiles) == 0 })
+	if err := e.load(ctx, tree, pkgs); err != nil {
+		return nil, err
+	}
+	for _, pkg := range pkgs {
+		found, err := e.analyse(tree, pkg)
+		if err != nil {
+			return nil, fmt.Errorf("analyse %s: %s", pkg.ImportPath, tree.UserText(err.Error()))
+		}
+		sites = append(sites, found...)
+	}
+	return sites, nil
+}
+
+func (e *Explainer) analyse(tree *workspace.Tree, pkg *workspace.Package) (_ []Site, err error) {
+	latest, kept := analysis{stamp: tree.Stamp(pkg)}, e.analyses[pkg]
+	if i := slices.IndexFunc(kept, func(a analysis) bool { return a.stamp == latest.stamp }); i >= 0 {
+		latest = kept[i]
+		kept = slices.Delete(kept, i, i+1)
+	} else if latest.sites, err = e.find(tree, pkg); err != nil {
+		return nil, err
+	}
+	if len(kept) == keptAnalyses {
+		kept = slices.Delete(kept, 0, 1)
+	}
+	e.analyses[pkg] = append(kept, latest)
+	return latest.sites, nil
+}
+
+// PackageOf returns the package that one of the user's files is in.
+func (e *Explainer) PackageOf(file string) *workspace.Package { return e.index.byFile[file] }
+
+// TypeCheck checks the package of a site's file, with the source of extra test files.
+func (e *Explainer) TypeCheck(tree *workspace.Tree, site Site, extra ...string) (checked *packages.Package, err error) {
+	err = tree.Use(func(disk workspace.OnDisk) error {
+		checked, err = disk.TypeCheck(e.checkers[e.PackageOf(site.File)], site.Package, extra...)
+		return err
+	})
+	return checked, err
+}
+
+// Profile tallies a benchmark's time, memory and waiting. Tiny allocations that
+// share a block count as one.
+func (e *Explainer) Profile(ctx context.Context, suite *bench.Suite, b bench.Benchmark, length time.Duration) (*Tally, error) {
+	return e.profileAll(ctx, suite, b, length)
+}
+
+func (e *Explainer) load(ctx context.Context, tree *workspace.Tree, pkgs []*workspace.Package) error {
+	missing := slices.DeleteFunc(slices.Clone(pkgs), func(p *workspace.Package) bool { return e.checkers[p] != nil })
+	if len(missing) == 0 {
+		return nil
+	}
+	checker, err := tree.NewChecker(ctx, missing, append(rules.Imports(), "testing"))
+	if err != nil {
+		return err
+	}
+	for _, pkg := range missing {
+		e.checkers[pkg] = checker
+	}
+	return nil
+}
+
+func (e *Explainer) find(tree *workspace.Tree, pkg *workspace.Package) (sites []Site, err error) {
+	err = tree.Use(func(disk workspace.OnDisk) error {
+		checked, err := disk.TypeCheck(e.checkers[pkg], pkg.ImportPath)
+		if err != nil {
+			return err
+		}
+		found, err := rules.Find(checked)
+		for _, site := range found {
+			if tree.Editable(site.File) {
+				sites = append(sites, Site{site, pkg.ImportPath})
+			}
+		}
+		return err
+	})
+	return sites, err
+}

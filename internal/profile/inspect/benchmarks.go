@@ -1,0 +1,285 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/whet/whet/internal/gocode/driver"
+	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/profile/prof"
+)
+
+const (
+	defaultBenchmarkLength = time.Second
+	fewSamples             = 50
+)
+
+// profileBenchmarks makes a subject of each benchmark.
+func (s *Set) profileBenchmarks(ctx context.Context, r Request, patterns []string) (err error) {
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	if r, err = r.forBenchmarks(); err != nil {
+		return err
+	}
+	r.Bench.Status("copying the module")
+	ws, err := s.study.workspace(ctx)
+	if err != nil {
+		return err
+	}
+	base, baseName, err := openBase(ctx, r, ws, patterns)
+	if err != nil {
+		return err
+	}
+	head, err := openVersion(ctx, r, ws.Head, patterns)
+	if err != nil {
+		return err
+	}
+	s.study.explainer = head.explainer
+	for i, b := range head.Benchmarks {
+		r.Bench.Status("profiling %s (%d of %d)", b, i+1, len(head.Benchmarks))
+		subject := &Subject{Name: b.String(), Package: b.Package}
+		if subject.Head, subject.head, err = head.profile(ctx, b, subject); err != nil {
+			return err
+		}
+		if base != nil && slices.Contains(base.Benchmarks, b) {
+			subject.BaseName = baseName
+			if subject.Base, subject.base, err = base.profile(ctx, b, subject); err != nil {
+				return fmt.Errorf("on %s: %w", baseName, err)
+			}
+		} else if base != nil {
+			subject.note("There is no such benchmark on " + baseName + ", so nothing is compared.")
+		}
+		s.add(r, subject)
+	}
+	return nil
+}
+
+// forBenchmarks checks the request, and fills in its defaults.
+func (r Request) forBenchmarks() (_ Request, err error) {
+	if r.Kind, err = r.kindToTake(); err != nil {
+		return r, err
+	}
+	switch types := r.Kind.sampleTypes(); {
+	case r.Sample != "" && r.Sample != string(r.Kind) && !slices.Contains(types, r.Sample):
+		return r, fmt.Errorf("with --type %s, --sample takes %s; leave one of the two out", r.Kind, strings.Join(types, " or "))
+	case len(r.Base) > 1 || len(r.Base) == 1 && (prof.IsURL(r.Base[0]) || hasProfileName(r.Base[0]) && exists(r.Base[0])):
+		return r, errors.New("with packages, --base takes one git revision; to compare with a saved profile, give one on both sides")
+	}
+	r.Length = cmp.Or(r.Length, defaultBenchmarkLength)
+	r.Bench.Timeout += 2 * r.Length
+	if r.Kind == Heap {
+		// A concurrent collection counts all that is allocated meanwhile as in use.
+		r.Bench.Env = []string{"GODEBUG=" + os.Getenv("GODEBUG") + ",gcstoptheworld=1"}
+	}
+	return r, nil
+}
+
+func (s *Subject) note(text string) {
+	if !slices.Contains(s.Notes, text) {
+		s.Notes = append(s.Notes, text)
+	}
+}
+
+// openBase returns nil if the request has none.
+func openBase(ctx context.Context, r Request, ws *workspace.Workspace, patterns []string) (*version, string, error) {
+	if len(r.Base) == 0 {
+		return nil, "", nil
+	}
+	r.Bench.Status("checking out %s", r.Base[0])
+	tree, rev, err := ws.Checkout(ctx, r.Base[0])
+	if err != nil {
+		return nil, "", err
+	}
+	name := rev.Name
+	if rev.MergeBase {
+		name = fmt.Sprintf("%.7s, the merge base with %s", rev.Commit, rev.Name)
+	}
+	base, err := openVersion(ctx, r, tree, patterns)
+	if err != nil {
+		return nil, "", fmt.Errorf("on %s: %w", name, err)
+	}
+	return base, name, nil
+}
+
+// A version is the benchmarks of one tree, ready to be profiled.
+type version struct {
+	*bench.Suite
+	explainer *explain.Explainer
+	finder    *source.Finder
+	kind      Kind
+	length    time.Duration
+}
+
+func openVersion(ctx context.Context, r Request, tree *workspace.Tree, patterns []string) (*version, error) {
+	suite, err := bench.Open(ctx, tree, patterns, r.Bench)
+	if err != nil {
+		return nil, err
+	}
+	explainer, err := explain.New(ctx, tree, suite.Packages)
+	return &version{suite, explainer, r.newFinder(tree.SourceRoots()), r.Kind, r.Length}, err
+}
+
+// profile runs a benchmark in a process of its own, since most kinds of profile
+// hold all that a process has done. It adds notes to the subject.
+func (v *version) profile(ctx context.Context, b bench.Benchmark, subject *Subject) (p *prof.Profile, _ side, err error) {
+	defer v.Close()
+	if note := v.ReleaseNote(); note != "" {
+		subject.note(note + ".")
+	}
+	ops := 0 // for a level, which is not shared among them
+	switch v.kind {
+	case Allocs:
+		p, ops, err = v.allocations(ctx, b, subject)
+	case Heap:
+		p, err = v.peak(ctx, b, driver.HeapSnapshots, subject)
+	case Goroutine:
+		p, err = v.peak(ctx, b, driver.Snapshots, subject)
+	default:
+		p, ops, err = v.run(ctx, b, subject)
+	}
+	if err != nil {
+		return nil, side{}, err
+	}
+	c := &code{
+		finder: func() *source.Finder { return v.finder }, tree: v.Tree, built: map[string]string{},
+		binaries: &binaries{given: []string{v.LastBinary()}},
+	}
+	p = p.Revised(prof.Revision{Types: v.kind.sampleTypes(), DropLabel: driver.UntimedLabel, Rename: func(function, file string) (string, string) {
+		user := v.Tree.UserFile(file)
+		c.built[user] = file
+		return strings.Replace(function, "testing.(*B).whet_", "testing.(*B).", 1), user
+	}})
+	whole, shown := p, prof.Revision{Omit: isDriver}
+	if v.kind == Allocs || v.kind == Heap {
+		shown.TrimLeaf = isRuntime // as a heap profile does, but for the driver's
+	}
+	if p = p.Revised(shown); ops > 0 {
+		p = p.Per("op", float64(ops))
+	}
+	s := newSide(p, c)
+	s.ops, s.evidence = float64(max(ops, 1)), whole
+	return p, s, nil
+}
+
+// isDriver knows the files that the driver adds to package testing.
+func isDriver(f prof.Frame) bool {
+	return prof.PackageOf(f.Function) == "testing" && strings.HasPrefix(source.Base(f.File), "whet_")
+}
+
+func isRuntime(function string) bool {
+	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/runtime/")
+}
+
+func (v *version) workIn(p *prof.Profile) *prof.Profile {
+	return p.Where(func(s prof.Sample) bool { return explain.IsTimed(s) && v.explainer.IsWork(v.Tree, s.Stack) })
+}
+
+// run takes a CPU, mutex or block profile.
+func (v *version) run(ctx context.Context, b bench.Benchmark, subject *Subject) (_ *prof.Profile, ops int, err error) {
+	p, run, err := v.Profile(ctx, b, driver.Profile(v.kind), v.length)
+	if err != nil {
+		return nil, 0, err
+	}
+	work, sample := v.workIn(p), run.Samples[0]
+	if v.kind == CPU {
+		if sumOf(work, "samples") < fewSamples {
+			subject.note("There are few CPU samples, so shares are rough; raise --seconds, or if it mostly waits, try --type block.")
+		}
+		// The kernel may deliver fewer samples than the profile's period claims.
+		each := float64(sample.CPU) / max(sumOf(p.Where(explain.IsTimed), "samples"), 1)
+		count, _ := p.TypeIndex("samples")
+		cpu, _ := p.TypeIndex("cpu")
+		work = work.Revised(prof.Revision{Reweigh: func(values []int64) { values[cpu] = int64(math.Round(each * float64(values[count]))) }})
+	}
+	return work, sample.N, nil
+}
+
+func sumOf(p *prof.Profile, sampleType string) float64 {
+	_, all := p.SumThrough(sampleType, func(string) bool { return false })
+	return all
+}
+
+// allocations counts each one, again with another allocator if tiny ones are hidden.
+func (v *version) allocations(ctx context.Context, b bench.Benchmark, subject *Subject) (*prof.Profile, int, error) {
+	const noise = 0.01 // allocations an operation
+	breakdown, err := v.ProfileAllocs(ctx, b, false)
+	if err != nil {
+		return nil, 0, err
+	}
+	p, err := v.sumOfTerms(breakdown)
+	if err != nil || breakdown.Allocs-sumOf(p, "alloc_objects")/float64(breakdown.Ops) < noise {
+		return p, breakdown.Ops, err
+	}
+	v.Status("counting the tiny allocations of %s (the first time, this rebuilds the standard library)", b)
+	exact, err := v.ProfileAllocs(ctx, b, true)
+	if errors.Is(err, bench.ErrNotExact) {
+		subject.note("This toolchain hides tiny allocations from profiles, so some are missing.")
+		return p, breakdown.Ops, nil
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	p, err = v.sumOfTerms(exact)
+	return p, exact.Ops, err
+}
+
+func (v *version) sumOfTerms(breakdown bench.Breakdown) (*prof.Profile, error) {
+	var terms []*prof.Profile
+	for _, term := range breakdown.Terms {
+		terms = append(terms, v.workIn(term.Profile).Scaled(math.Round(term.Factor*float64(breakdown.Ops))))
+	}
+	sum, err := prof.Merge(terms...)
+	if err != nil {
+		return nil, err
+	}
+	// The sizes of what one line allocates can differ between the terms, and must cancel.
+	sum = sum.Revised(prof.Revision{Types: Allocs.sampleTypes(), DropLabel: "bytes"})
+	return sum.Revised(prof.Revision{Reweigh: func(values []int64) {
+		for i := range values {
+			values[i] = max(values[i], 0)
+		}
+	}}), nil
+}
+
+// mayBeTimed leaves out what was allocated before the driver could stop the
+// recording: by the runtime for itself, and as packages were initialised.
+func mayBeTimed(s prof.Sample) bool {
+	return slices.ContainsFunc(s.Stack, func(f prof.Frame) bool { return !isRuntime(f.Function) }) &&
+		!slices.ContainsFunc(s.Stack, func(f prof.Frame) bool { return f.Function == "runtime.main" })
+}
+
+// peak returns the fullest of many snapshots, since what a benchmark holds is gone
+// when it ends.
+func (v *version) peak(ctx context.Context, b bench.Benchmark, kind driver.Profile, subject *Subject) (*prof.Profile, error) {
+	snapshots, err := v.Snapshots(ctx, b, kind, v.length/3)
+	if err != nil {
+		return nil, err
+	}
+	if len(snapshots) == 0 {
+		return nil, fmt.Errorf("%s kept its timer on too briefly for a snapshot; raise --seconds, or leave it out with --skip-bench", b)
+	}
+	subject.note("This is the fullest of the snapshots that were taken while the benchmark ran.")
+	var fullest *prof.Profile
+	most := -1.0
+	for _, snapshot := range snapshots {
+		work := v.workIn(snapshot)
+		if v.kind == Heap {
+			work = work.Where(mayBeTimed)
+		}
+		if size := sumOf(work, v.kind.sampleTypes()[0]); size > most {
+			fullest, most = work, size
+		}
+	}
+	return fullest, nil
+}

@@ -1,0 +1,163 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/profile/prof"
+)
+
+// A Subject is a profile, perhaps with a base, and the way to its code. It is safe
+// for concurrent use.
+type Subject struct {
+	Name     string   `json:"name"`
+	Package  string   `json:"package,omitempty"` // of a benchmark
+	BaseName string   `json:"base_name,omitempty"`
+	Notes    []string `json:"notes,omitempty"`
+
+	Head, Base *prof.Profile `json:"-"` // Base may be nil
+	// Profiles and BaseProfiles count those that a server combined into each.
+	Profiles, BaseProfiles int64 `json:"-"`
+
+	sample     string       // that the request asked for
+	filters    []string     // the names of those that a server applied
+	checked    *checkedView // or nil
+	head, base side
+	study      *study // nil where nothing may be built
+	causes     *Causes
+}
+
+// A side is what goes with one of a subject's profiles.
+type side struct {
+	*code
+	starts   func() source.Starts
+	evidence *prof.Profile // for causes: the profile, with any frames that were trimmed
+	ops      float64       // that a benchmark's profile covers
+}
+
+// code is where the source and the binary of a profile may be.
+type code struct {
+	finder func() *source.Finder
+	// tree is the source as it was built, and nil for a profile from elsewhere.
+	tree *workspace.Tree
+	// built maps the user's paths, which a benchmark's profile has, to the tree's.
+	built map[string]string
+
+	binaries *binaries // nil where none may be read
+	// notFound, if set, is the note for source that the finder lacks.
+	notFound string
+}
+
+// NewSubject returns a subject for profiles from strangers. It reads only source,
+// through the finder, which may be nil; it opens no binary and runs nothing.
+func NewSubject(name string, head, base *prof.Profile, finder *source.Finder) *Subject {
+	s := &Subject{Name: name, Head: head, Base: base}
+	finder = cmp.Or(finder, source.NewFinder(source.Roots{}))
+	s.equip(&code{finder: func() *source.Finder { return finder }})
+	return s
+}
+
+// equip gives both profiles the same code.
+func (s *Subject) equip(c *code) {
+	s.head, s.base = newSide(s.Head, c), newSide(s.Base, c)
+}
+
+func newSide(p *prof.Profile, c *code) side {
+	starts := sync.OnceValue(func() source.Starts { return source.NewStarts(p.Functions()) })
+	return side{code: c, starts: starts, evidence: p, ops: 1}
+}
+
+// localCode is that around the working directory. The go command runs only once
+// source is wanted.
+func (r Request) localCode(ctx context.Context, given []string, profile string) *code {
+	folders := []string{"."}
+	if !prof.IsURL(profile) {
+		folders = append(folders, filepath.Dir(profile))
+	}
+	return &code{
+		finder:   sync.OnceValue(func() *source.Finder { return r.newFinder(workspace.FindSourceRoots(ctx, ".")) }),
+		binaries: &binaries{given: given, folders: folders},
+	}
+}
+
+func (r Request) newFinder(roots workspace.SourceRoots) *source.Finder {
+	roots.Modules = slices.Concat(r.SourceDirs, roots.Modules)
+	return source.NewFinder(source.Roots(roots))
+}
+
+func absoluteFolders(dirs []string) (absolute []string, err error) {
+	for _, dir := range dirs {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("there is no folder %s", dir)
+		}
+		if dir, err = filepath.Abs(dir); err != nil {
+			return nil, err
+		}
+		absolute = append(absolute, dir)
+	}
+	return absolute, nil
+}
+
+// find returns a frame's file, or nil, and what to call it: its path from the
+// working directory if it is below that.
+func (c *code) find(frame prof.Frame) (*source.File, string) {
+	named := frame.File
+	frame.File = cmp.Or(c.built[named], named)
+	file, path := c.finder().Find(frame)
+	switch {
+	case file == nil:
+		return nil, named
+	case c.tree != nil:
+		return file, c.tree.ShortPath(path)
+	}
+	return file, fromWorkingDirectory(path)
+}
+
+func fromWorkingDirectory(path string) string {
+	dir, _ := os.Getwd() // without one, the path stays whole
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
+}
+
+// View applies a query. Its sample type may be a kind, such as heap, and is by
+// default the one that the request named.
+func (s *Subject) View(q prof.Query) (*prof.View, error) {
+	if s.checked != nil && reflect.DeepEqual(s.checked.query, q) {
+		return s.checked.view, nil
+	}
+	q.Sample = cmp.Or(q.Sample, s.sample)
+	if _, ok := s.Head.TypeIndex(q.Sample); !ok {
+		kind, sample := splitStoredSample(q.Sample)
+		if slices.Contains(Kinds(), Kind(sample)) {
+			kind, sample = Kind(sample), Kind(sample).sampleTypes()[0]
+		}
+		if is := Kind(s.Head.Kind()); kind != "" && (is == Mutex || is == Block) && is != kind {
+			return nil, fmt.Errorf("%s is a %s profile, and not a %s profile", s.Name, is, kind)
+		}
+		q.Sample = sample
+	}
+	return prof.NewView(s.Head, s.Base, q)
+}
+
+// Collector returns the garbage collector's share of the head, whatever the
+// filters. It is nil unless that is a whole CPU profile with enough samples.
+func (s *Subject) Collector() *explain.Collector {
+	if len(s.filters) > 0 || s.Head.IsComparison() {
+		return nil
+	}
+	return explain.CollectorIn(s.Head)
+}

@@ -1,0 +1,63 @@
+package render
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/finding"
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/verify/check"
+)
+
+// CheckFindings returns a check's findings, and what it left unchecked, for [SARIF].
+func CheckFindings(r *check.Report, here workspace.Location) (findings []finding.Finding, unchecked []string) {
+	for _, f := range r.Findings {
+		level := finding.Note
+		if f.Fails() || f.Kind == check.Build {
+			level = finding.Error
+		} else if f.Kind == check.Shared || f.Hot || r.Change != nil {
+			level = finding.Warning
+		}
+		converted := finding.Finding{
+			Kind: checkKind(f.Kind), Level: level, Path: here.FromRoot(f.Path), Line: max(f.Line, 1), EndLine: f.EndLine, Function: f.Function, Message: wholeMessage(f),
+		}
+		for _, a := range f.Accesses {
+			if a.Line > 0 && !filepath.IsAbs(a.Path) {
+				converted.Related = append(converted.Related, finding.Related{Path: here.FromRoot(a.Path), Line: a.Line, Message: a.Operation + " in " + accessLabel(a)})
+			}
+		}
+		findings = append(findings, converted)
+	}
+	if r.Change != nil {
+		for _, row := range notComparedSection(r.Change.Functions).Table.Rows {
+			unchecked = append(unchecked, "The behaviour of "+row[0].plain()+": "+row[2].plain())
+		}
+	}
+	return findings, append(unchecked, r.Unchecked...)
+}
+
+func wholeMessage(f check.Finding) string {
+	parts := []string{f.Message}
+	if f.Output != "" {
+		parts = append(parts, f.Output)
+	}
+	if f.Remedy != "" {
+		parts = append(parts, "Fix: "+f.Remedy+".")
+	}
+	if f.Difference != nil && f.Difference.Test != "" {
+		parts = append(parts, "A test that the old code passes:", f.Difference.Test)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func checkKind(kind check.Kind) finding.Kind {
+	return finding.Kind{Name: string(kind), Summary: map[check.Kind]string{
+		check.Build:     "a package or its tests do not compile",
+		check.Race:      "the race detector saw two goroutines use the same memory with no synchronisation",
+		check.Behaviour: "a changed function behaves differently from its earlier self",
+		check.Test:      "a test fails",
+		check.Shared:    "an HTTP handler, or a changed function, writes package-level state with no synchronisation",
+		check.Uncovered: "no test reaches these lines",
+		check.Untested:  "a package has no tests",
+	}[kind]}
+}

@@ -1,0 +1,137 @@
+package fix
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/measure/bench"
+)
+
+// Times here are ratios, of the code with an edit to the code without it.
+const (
+	// A gain in time may cost this share more bytes or allocations. Or it may cost the
+	// slack, if that is more, since any step in a small count is a large share of it.
+	growthBound = 0.10
+	slackBytes  = 64
+	slackAllocs = 1
+
+	// A gain in memory alone needs a time that is shown to be below this, and estimated
+	// no higher than it was. To show that the time is the same, within the threshold,
+	// can take more than the budget on a noisy machine.
+	timeCeiling = 1.10
+
+	// No time above this can be called better, so a candidate that is shown to stay
+	// above it is given up.
+	smallestGain = 1 - bench.DefaultThreshold
+
+	// A gain is measured on until the ends of its interval are within this factor,
+	// because the candidates of a site are ranked by those intervals.
+	rankableWidth = 1.3
+
+	// A rule lists its candidates best first, so a later one that cannot beat an earlier
+	// by this is not worth more time.
+	closeCandidate = 0.93
+
+	// An interval whose ends differ by this factor tells a reader nothing.
+	vagueWidth = 10
+)
+
+// harmIn returns why an outcome rules an edit out, or "".
+func harmIn(o bench.Outcome) string {
+	switch {
+	case o.Time.Verdict == bench.Worse:
+		return "slower: " + describeOutcome(o)
+	case outgrows(o.Bytes, slackBytes), outgrows(o.Allocs, slackAllocs):
+		return fmt.Sprintf("memory grows by more than %s: %s", unit.Percent(growthBound), describeOutcome(o))
+	}
+	return ""
+}
+
+func isHarm(o bench.Outcome) bool { return harmIn(o) != "" }
+
+func outgrows(c bench.Comparison, slack float64) bool {
+	return c.Verdict == bench.Worse && c.Head-c.Base > max(growthBound*c.Base, slack)
+}
+
+// isGain reports whether an outcome is a reason to keep an edit.
+func isGain(o bench.Outcome) bool {
+	switch {
+	case isHarm(o):
+		return false
+	case o.Time.Verdict == bench.Better:
+		return true
+	}
+	return onlyImproves(o) && isNoSlower(o) // a gain in memory
+}
+
+// onlyImproves holds where time, bytes or allocations are better, and none is worse.
+func onlyImproves(o bench.Outcome) bool { return o.Any(bench.Better) && !o.Any(bench.Worse) }
+
+func isNoSlower(o bench.Outcome) bool {
+	isWithinThreshold := *o.Time.High <= 1+bench.DefaultThreshold // a provisional outcome is never Same
+	seemsNoSlower := *o.Time.Ratio <= 1 && *o.Time.High <= timeCeiling
+	return o.Time.Verdict == bench.Same || isWithinThreshold || seemsNoSlower
+}
+
+// gainsLessThan holds where memory is no better, and time is shown to be above a ratio.
+func gainsLessThan(o bench.Outcome, ratio float64) bool {
+	mayBeBetter := func(c bench.Comparison) bool {
+		seemsBetter := c.Verdict == bench.Unsure && c.Head < c.Base
+		return c.Verdict == bench.Better || seemsBetter
+	}
+	return !mayBeBetter(o.Bytes) && !mayBeBetter(o.Allocs) && *o.Time.Low > ratio
+}
+
+// A stopRule ends a measurement early, once more of it could not change what the search
+// does. With nil, the measurement goes on to a full verdict.
+type stopRule func(bench.Outcome) bool
+
+// onceGainIsDecided is the [stopRule] for a candidate against the code without it.
+func onceGainIsDecided(o bench.Outcome) bool {
+	isRankableGain := isGain(o) && *o.Time.High / *o.Time.Low < rankableWidth
+	return isHarm(o) || isRankableGain || gainsLessThan(o, smallestGain)
+}
+
+// onceRankIsDecided is the [stopRule] for a candidate against the best one so far.
+func onceRankIsDecided(o bench.Outcome) bool {
+	return onceGainIsDecided(o) || gainsLessThan(o, closeCandidate)
+}
+
+// onceHarmIsDecided is the [stopRule] where only a slowdown has to be ruled out.
+func onceHarmIsDecided(o bench.Outcome) bool { return isHarm(o) || *o.Time.High <= timeCeiling }
+
+// whyNoGain says why a harmless outcome is not enough.
+func whyNoGain(o bench.Outcome) string {
+	if o.Time.Verdict == bench.Unsure && onlyImproves(o) {
+		return "less memory, but too noisy to rule out a slowdown, so try a larger --budget: " + describeOutcome(o)
+	}
+	return "no gain shown: " + describeOutcome(o)
+}
+
+// describeOutcome gives an outcome's time, and whatever else changed. It leaves out a
+// vague time if there is something else to say.
+func describeOutcome(o bench.Outcome) string {
+	var parts []string
+	for _, c := range []bench.Comparison{o.Bytes, o.Allocs} {
+		if c.Verdict == bench.Better || c.Verdict == bench.Worse {
+			parts = append(parts, fmt.Sprintf("%s → %s %s", unit.Count(c.Base), unit.Count(c.Head), c.Unit))
+		}
+	}
+	isVague := o.Time.Verdict == bench.Unsure && *o.Time.High > *o.Time.Low*vagueWidth
+	if !isVague || len(parts) == 0 {
+		parts = append([]string{describeTime(o.Time)}, parts...)
+	}
+	return strings.Join(parts, ", ") + " in " + o.Time.String()
+}
+
+func describeTime(time bench.Comparison) string {
+	switch time.Verdict {
+	case bench.Same:
+		return "same time"
+	case bench.Unsure:
+		return fmt.Sprintf("time between %s and %s", unit.Change(*time.Low), unit.Change(*time.High))
+	default:
+		return "time " + unit.Change(*time.Ratio)
+	}
+}

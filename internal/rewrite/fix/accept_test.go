@@ -1,0 +1,38 @@
+package fix
+
+import (
+	"testing"
+
+	"github.com/whet/whet/internal/measure/bench"
+)
+
+func TestOnlyHarmlessGainsAreKept(t *testing.T) {
+	time := func(v bench.Verdict, ratio, high float64) bench.Comparison {
+		return bench.Comparison{Verdict: v, Ratio: &ratio, Low: &ratio, High: &high}
+	}
+	memory := func(v bench.Verdict, base, head float64) bench.Comparison {
+		return bench.Comparison{Verdict: v, Base: base, Head: head}
+	}
+	faster, same := time(bench.Better, 0.5, 0.6), time(bench.Same, 1, 1.01)
+	fewer := memory(bench.Better, 10, 5)
+	for name, c := range map[string]struct {
+		outcome bench.Outcome
+		want    bool
+	}{
+		"faster":                          {bench.Outcome{Time: faster}, true},
+		"no change":                       {bench.Outcome{Time: same}, false},
+		"perhaps faster":                  {bench.Outcome{Time: time(bench.Unsure, 0.9, 1.05)}, false},
+		"fewer allocations":               {bench.Outcome{Time: same, Allocs: fewer}, true},
+		"fewer allocations, but slower":   {bench.Outcome{Time: time(bench.Worse, 1.2, 1.3), Allocs: fewer}, false},
+		"fewer allocations, maybe slower": {bench.Outcome{Time: time(bench.Unsure, 0.99, 1.3), Allocs: fewer}, false},
+		"fewer allocations, more bytes":   {bench.Outcome{Time: same, Allocs: fewer, Bytes: memory(bench.Worse, 1000, 1050)}, false},
+		"faster, 5% more bytes":           {bench.Outcome{Time: faster, Bytes: memory(bench.Worse, 10000, 10500)}, true},
+		"faster, 20% more bytes":          {bench.Outcome{Time: faster, Bytes: memory(bench.Worse, 10000, 12000)}, false},
+		"faster, one allocation more":     {bench.Outcome{Time: faster, Allocs: memory(bench.Worse, 1, 2)}, true},
+		"faster, two allocations more":    {bench.Outcome{Time: faster, Allocs: memory(bench.Worse, 0, 2)}, false},
+	} {
+		if got := isGain(c.outcome); got != c.want {
+			t.Errorf("%s: kept is %v, want %v", name, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,262 @@
+package fix
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/rewrite/rules"
+	"github.com/whet/whet/internal/verify/oldnew"
+)
+
+// A fakeProject is a program whose costs are given, and which is measured without noise.
+// A benchmark takes overhead plus the time of each site in the functions that it calls.
+// Each function has a file of its own, and the nth site lies on line n+1.
+type fakeProject struct {
+	code       []fakeSite
+	benchmarks []fakeBenchmark
+	production []string      // the functions that production calls, if there is such a profile
+	limit      time.Duration // of the search; each build, run or test takes a second
+
+	rules    []*rules.Rule // one a site, with its name
+	elapsed  time.Duration
+	timeUp   func()
+	profiled map[*profile]fakeBenchmark
+	builds   []*version
+}
+
+const overhead = 100 // nanoseconds
+
+type fakeBenchmark struct {
+	name  string
+	calls []string
+}
+
+func (b fakeBenchmark) id() bench.Benchmark { return bench.Benchmark{Package: "p", Name: b.name} }
+
+type fakeSite struct {
+	name, function string
+	ns             float64
+	candidates     []fakeCandidate // none if it is not safe
+	after          string          // a site that must be rewritten for this one to exist
+}
+
+// A fakeCandidate says what becomes of its site, and of the rest of the program.
+type fakeCandidate struct {
+	ns      float64
+	nsIn    map[string]float64 // replaces ns in some benchmarks
+	luckyNs float64            // replaces ns, if set, in every comparison that may stop early
+
+	replaces string // a site whose code is then gone
+	bypasses string // a site whose code is still there, but no longer runs
+	crashes  string // a benchmark
+
+	doesNotBuild, breaksTest, changesBehaviour bool
+}
+
+func (f *fakeProject) baseline() baseline {
+	f.profiled = map[*profile]fakeBenchmark{}
+	for _, s := range f.code {
+		f.rules = append(f.rules, &rules.Rule{Name: s.name})
+	}
+	base := baseline{original: &version{}}
+	for _, b := range f.benchmarks {
+		base.benchmarks = append(base.benchmarks, b.id())
+	}
+	if f.production != nil {
+		base.production = []*profile{f.newProfile(base.original, fakeBenchmark{calls: f.production})}
+	}
+	return base
+}
+
+// made returns the candidates that a version has, by the name of their site.
+func (f *fakeProject) made(v *version) map[string]fakeCandidate {
+	made := map[string]fakeCandidate{}
+	for _, e := range v.edits {
+		i := slices.IndexFunc(f.code, func(s fakeSite) bool { return s.name == e.site.key })
+		made[e.site.key] = f.code[i].candidates[e.candidate]
+	}
+	return made
+}
+
+func (f *fakeProject) anyMade(v *version, is func(fakeCandidate) bool) bool {
+	for _, c := range f.made(v) {
+		if is(c) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *fakeProject) exists(v *version, s fakeSite) bool {
+	_, isEnabled := f.made(v)[s.after]
+	isReplaced := f.anyMade(v, func(c fakeCandidate) bool { return c.replaces == s.name })
+	if s.after != "" && !isEnabled {
+		return false
+	}
+	return !isReplaced
+}
+
+func (f *fakeProject) siteNs(v *version, b fakeBenchmark, s fakeSite, lucky bool) float64 {
+	isBypassed := f.anyMade(v, func(c fakeCandidate) bool { return c.bypasses == s.name })
+	if isBypassed || !f.exists(v, s) || !slices.Contains(b.calls, s.function) {
+		return 0
+	}
+	c, isRewritten := f.made(v)[s.name]
+	ns, isSpecial := c.nsIn[b.name]
+	switch {
+	case !isRewritten:
+		return s.ns
+	case isSpecial:
+		return ns
+	case lucky && c.luckyNs > 0:
+		return c.luckyNs
+	}
+	return c.ns
+}
+
+func (f *fakeProject) totalNs(v *version, b fakeBenchmark, lucky bool) float64 {
+	total := float64(overhead)
+	for _, s := range f.code {
+		total += f.siteNs(v, b, s, lucky)
+	}
+	return total
+}
+
+func (f *fakeProject) benchmark(id bench.Benchmark) fakeBenchmark {
+	return f.benchmarks[slices.IndexFunc(f.benchmarks, func(b fakeBenchmark) bool { return b.name == id.Name })]
+}
+
+// spend takes a second, and ends the search if that passes its limit.
+func (f *fakeProject) spend(ctx context.Context) error {
+	f.elapsed += time.Second
+	if f.limit > 0 && f.elapsed > f.limit {
+		f.timeUp()
+	}
+	return ctx.Err()
+}
+
+// run spends the time of a benchmark, and fails in the first version that crashes it.
+func (f *fakeProject) run(ctx context.Context, b bench.Benchmark, versions ...*version) error {
+	for _, v := range versions {
+		if f.anyMade(v, func(c fakeCandidate) bool { return c.crashes == b.Name }) {
+			return &benchmarkFailure{version: v, benchmark: b, summary: b.Name + " failed", cause: errors.New("exit status 2")}
+		}
+	}
+	return f.spend(ctx)
+}
+
+func (f *fakeProject) now() time.Time { return time.Unix(0, 0).Add(f.elapsed) }
+
+func (f *fakeProject) status(string, ...any) {}
+
+func (f *fakeProject) sites(_ context.Context, v *version, files []string) (sites []explain.Site, _ error) {
+	for i, s := range f.code {
+		_, isRewritten := f.made(v)[s.name]
+		if isRewritten || !f.exists(v, s) || !slices.Contains(files, s.function) {
+			continue
+		}
+		found := rules.Site{
+			Rule: f.rules[i], Key: s.name, File: s.function, Function: s.function,
+			Line: i + 1, Lines: []int{i + 1}, Refusal: "it may overflow",
+		}
+		for n := range s.candidates {
+			found.Candidates = append(found.Candidates, rules.Candidate{Title: s.name + "/" + string(rune('1'+n))})
+		}
+		sites = append(sites, explain.Site{Site: found})
+	}
+	return sites, nil
+}
+
+func (f *fakeProject) rewrite(context.Context, *version, string, rules.Candidate) (snapshot, error) {
+	return snapshot{}, nil
+}
+
+func (f *fakeProject) locate(_ *version, s site) (explain.Place, int, error) {
+	return explain.Place{Path: s.File, Line: s.Line, Function: s.Function}, s.Line, nil
+}
+
+func (f *fakeProject) linesOf(_ *version, fn function) (lines []int) {
+	for i, s := range f.code {
+		if s.function == fn.name {
+			lines = append(lines, i+1)
+		}
+	}
+	return lines
+}
+
+func (f *fakeProject) build(ctx context.Context, v *version, _ []string) error {
+	f.builds = append(f.builds, v)
+	if f.anyMade(v, func(c fakeCandidate) bool { return c.doesNotBuild }) {
+		return errors.New("p does not compile:\nundefined: x")
+	}
+	return f.spend(ctx)
+}
+
+func (f *fakeProject) newProfile(v *version, b fakeBenchmark) *profile {
+	p := &profile{version: v, files: b.calls}
+	f.profiled[p] = b
+	return p
+}
+
+func (f *fakeProject) profile(ctx context.Context, v *version, b bench.Benchmark) (*profile, error) {
+	return f.newProfile(v, f.benchmark(b)), f.run(ctx, b, v)
+}
+
+func (f *fakeProject) cost(p *profile, _ string, lines []int) (cost explain.Cost, share float64) {
+	for _, line := range lines {
+		cost.Ns += f.siteNs(p.version, f.profiled[p], f.code[line-1], false)
+	}
+	return cost, cost.Ns / f.totalNs(p.version, f.profiled[p], false)
+}
+
+func (f *fakeProject) trace(ctx context.Context, files []string, _ map[bench.Benchmark]*profile) (*coverage, error) {
+	covered := &coverage{instrumented: map[string]bool{}, ran: map[bench.Benchmark]map[string][]int{}}
+	for _, file := range files {
+		covered.instrumented[file] = true
+	}
+	for _, b := range f.benchmarks {
+		covered.ran[b.id()] = map[string][]int{}
+		for _, name := range b.calls {
+			covered.ran[b.id()][name] = f.linesOf(nil, function{name, name})
+		}
+	}
+	return covered, f.spend(ctx)
+}
+
+func (f *fakeProject) compare(ctx context.Context, before, after *version, id bench.Benchmark, enough stopRule) (bench.Outcome, error) {
+	b, lucky := f.benchmark(id), enough != nil
+	ratio := f.totalNs(after, b, lucky) / f.totalNs(before, b, lucky)
+	low, high := ratio*0.995, ratio*1.005
+	time := bench.Comparison{Benchmark: id, Unit: "ns/op", Ratio: &ratio, Low: &low, High: &high, Verdict: bench.Same}
+	if ratio < 1-bench.DefaultThreshold {
+		time.Verdict = bench.Better
+	} else if ratio > 1+bench.DefaultThreshold {
+		time.Verdict = bench.Worse
+	}
+	return bench.Outcome{Time: time}, f.run(ctx, id, before, after)
+}
+
+func (f *fakeProject) test(ctx context.Context, v *version) (Tests, *brokenTest, error) {
+	broken, err := f.retest(ctx, v, brokenTest{})
+	return Tests{Packages: 1, Passed: 1}, broken, err
+}
+
+func (f *fakeProject) retest(ctx context.Context, v *version, _ brokenTest) (broken *brokenTest, _ error) {
+	if f.anyMade(v, func(c fakeCandidate) bool { return c.breaksTest }) {
+		broken = &brokenTest{id: workspace.TestID{Package: "p", Name: "TestIt"}}
+	}
+	return broken, f.spend(ctx)
+}
+
+func (f *fakeProject) compareBehaviour(ctx context.Context, v *version) (oldnew.Report, error) {
+	compared := oldnew.Function{Outcome: oldnew.Same}
+	if f.anyMade(v, func(c fakeCandidate) bool { return c.changesBehaviour }) {
+		compared = oldnew.Function{Outcome: oldnew.Differs, Difference: &oldnew.Difference{Input: "F(0)", Old: "1", New: "2"}}
+	}
+	return oldnew.Report{Functions: []oldnew.Function{compared}}, f.spend(ctx)
+}

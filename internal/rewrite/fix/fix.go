@@ -1,0 +1,62 @@
+package fix
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/rewrite/rules"
+)
+
+// A Request says what to search.
+type Request struct {
+	Patterns []string // of the packages whose benchmarks are run
+	Rules    []*rules.Rule
+	// Profiles, if there are any, choose the sites in place of the benchmarks.
+	Profiles []explain.Profile
+	Deadline time.Time // zero for none
+}
+
+var errNoTime = errors.New("--total ran out before the benchmarks were built and profiled; " +
+	"allow more time, or select fewer with --bench")
+
+// Run searches the code that the selected benchmarks exercise. It changes
+// nothing of the user's.
+func Run(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.Options) (*Result, error) {
+	// The deadline ends the search. The report is still made after it, under ctx.
+	searchCtx := ctx
+	if !req.Deadline.IsZero() {
+		var cancel func()
+		searchCtx, cancel = context.WithDeadline(ctx, req.Deadline)
+		defer cancel()
+		opts.Budget = limitBudget(opts.Budget, time.Until(req.Deadline))
+	}
+	var s *search
+	p, err := openProject(searchCtx, ws, req, opts)
+	if err == nil {
+		s = newSearch(p, p.baseline, req)
+		err = s.run(searchCtx)
+		p.stopAll()
+	}
+	timedOut := err != nil && ctx.Err() == nil && searchCtx.Err() != nil
+	hasProfile := s != nil && len(s.profiler.latest) > 0
+	switch {
+	case timedOut && !hasProfile:
+		return nil, errNoTime
+	case err != nil && !timedOut:
+		return nil, err
+	}
+	return report(ctx, p, s, timedOut)
+}
+
+// filter returns a new slice of the items to keep.
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+// firstN returns the first n items, or all if there are fewer.
+func firstN[T any](items []T, n int) []T { return items[:min(len(items), n)] }

@@ -1,0 +1,93 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/whet/whet/internal/measure/bench"
+)
+
+// Of the benchmarks whose profiles show an edit's function to have got cheaper, this
+// many are measured all the same, since a profile is far rougher than a comparison. To
+// measure them all would cost a comparison for each edit in each benchmark.
+const spotChecks = 3
+
+// leaveOneOut compares the patch with itself less one edit, where the rest could have
+// made that edit needless, or could hide its harm. It returns the edit's rejection, if
+// any, and notes in the edit's record what need not be measured again.
+func (v *verifier) leaveOneOut(ctx context.Context, p *patch, e edit) ([]rejection, error) {
+	record := p.records[e]
+	v.project.status("checking that %s at %s:%d earns its place", record.rewrite.Rule, record.rewrite.Path, record.rewrite.Line)
+	suspects, err := v.whereHarmCouldHide(ctx, p.version, record)
+	if err != nil {
+		return nil, err
+	}
+	if len(suspects) == 0 && !record.needsRecheck {
+		return nil, nil
+	}
+	rest, err := v.editor.without(ctx, p.version, e)
+	if err != nil {
+		return nil, err
+	}
+	if record.needsRecheck {
+		found, err := seekGain(ctx, v.project, rest, p.version, record.benchmarks)
+		if err != nil {
+			return nil, err
+		}
+		if !found.gained {
+			return []rejection{{edit: e, reason: "with the rest of the patch, " + found.reason}}, nil
+		}
+		record.needsRecheck = false
+		// Where other edits went with it, the gain is theirs too, so its earlier evidence stands.
+		if wentAlone := len(rest.edits) == len(p.version.edits)-1; wentAlone {
+			record.credit(found)
+		}
+	}
+	for _, b := range suspects {
+		c, err := compareVersions(ctx, v.project, rest, p.version, b, onceHarmIsDecided)
+		if err != nil {
+			return nil, err
+		}
+		if c.harm != "" {
+			return []rejection{{edit: e, reason: c.harm, isHarmful: true}}, nil
+		}
+		record.harmlessIn = append(record.harmlessIn, b)
+	}
+	return nil, nil
+}
+
+// whereHarmCouldHide returns the benchmarks in which another edit's gain could hide this
+// one's harm. A function that is cold with the patch and without it has no room for
+// harm, and the measurement of the whole patch covers a benchmark that runs only one edit.
+func (v *verifier) whereHarmCouldHide(ctx context.Context, patched *version, r *editRecord) ([]bench.Benchmark, error) {
+	f := r.site.function
+	// A profile cannot tell two edits of one function apart.
+	sharesFunction := slices.ContainsFunc(patched.edits, func(e edit) bool { return e != r.edit && e.site.function == f })
+	var suspects, probablyFine []bench.Benchmark
+	shares := map[bench.Benchmark]float64{}
+	for _, b := range v.profiler.benchmarksRunning(f) {
+		runsOtherEdits := len(v.profiler.editsRunBy(b, patched)) > 1
+		if !runsOtherEdits || slices.Contains(r.harmlessIn, b) {
+			continue
+		}
+		if err := v.profiler.refresh(ctx, patched, b); err != nil {
+			return nil, err
+		}
+		before, shareBefore := v.profiler.functionCost(v.profiler.first[b], f)
+		after, shareAfter := v.profiler.functionCost(v.profiler.latest[b], f)
+		shares[b] = max(shareBefore, shareAfter)
+		if shares[b] < hotShare {
+			continue
+		}
+		gotCheaper := after.Ns < before.Ns && after.Bytes <= before.Bytes && after.Allocs <= before.Allocs
+		if gotCheaper && !sharesFunction {
+			probablyFine = append(probablyFine, b)
+		} else {
+			suspects = append(suspects, b)
+		}
+	}
+	slices.SortStableFunc(probablyFine, func(a, b bench.Benchmark) int { return cmp.Compare(shares[b], shares[a]) })
+	checksMade := len(r.harmlessIn) - 1 // the first is the benchmark that showed its gain
+	return append(suspects, firstN(probablyFine, max(spotChecks-checksMade, 0))...), nil
+}

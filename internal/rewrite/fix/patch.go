@@ -1,0 +1,92 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/whet/whet/internal/measure/bench"
+)
+
+// A patch is the edits that the search has kept so far, verified or not. Only the
+// search adds and removes them.
+type patch struct {
+	version *version
+	records map[edit]*editRecord // one for each edit of the version
+}
+
+// An editRecord is what is known of an edit.
+type editRecord struct {
+	edit
+	rewrite Rewrite
+	// benchmarks are those in which to look for its gain, the likeliest first. Once
+	// it has shown one, the benchmark that did so comes first.
+	benchmarks []bench.Benchmark
+	// needsRecheck says that its gain has not been shown beside the rest of the patch
+	// as that now is.
+	needsRecheck bool
+	harmlessIn   []bench.Benchmark // in which it has been measured on its own
+}
+
+// credit records the evidence of the edit's gain.
+func (r *editRecord) credit(gain evidence) {
+	shownIn := gain.outcome.Time.Benchmark
+	others := filter(r.benchmarks, func(b bench.Benchmark) bool { return b != shownIn })
+	r.benchmarks = append([]bench.Benchmark{shownIn}, others...)
+	r.harmlessIn = append(r.harmlessIn, shownIn)
+	r.rewrite.Reason, r.rewrite.Evidence = gain.reason, gain.outcome.Comparisons()
+	r.needsRecheck = false
+}
+
+// notKept returns the report's entry for the edit, as one that is not in the patch.
+func (r *editRecord) notKept(reason string) Rewrite {
+	rewrite := r.rewrite
+	rewrite.Reason, rewrite.Evidence = reason, nil
+	return rewrite
+}
+
+// add extends the patch to next, which has the added edits. An earlier edit needs a
+// recheck if the benchmark that showed its gain runs one of them.
+func (p *patch) add(next *version, added []*editRecord, runs func(bench.Benchmark, function) bool) {
+	for _, earlier := range p.records {
+		couldReplaceIt := func(r *editRecord) bool { return runs(earlier.benchmarks[0], r.site.function) }
+		if slices.ContainsFunc(added, couldReplaceIt) {
+			earlier.needsRecheck = true
+		}
+	}
+	for _, r := range added {
+		p.records[r.edit] = r
+	}
+	p.version = next
+}
+
+// remove cuts the patch down to rest, which lacks the rejected edit and any that need
+// it. It returns the report's entries for all of those.
+func (p *patch) remove(rest *version, rejected rejection) map[edit]Rewrite {
+	removed := map[edit]Rewrite{}
+	cause := p.records[rejected.edit].rewrite
+	for e, record := range p.records {
+		switch {
+		case e == rejected.edit:
+			removed[e] = record.notKept(rejected.reason)
+		case !rest.has(e):
+			removed[e] = record.notKept(fmt.Sprintf("needs %s at line %d, which was dropped", cause.Rule, cause.Line))
+		case e.site.function == rejected.edit.site.function:
+			record.needsRecheck = true
+		}
+	}
+	for e := range removed {
+		delete(p.records, e)
+	}
+	p.version = rest
+	return removed
+}
+
+// rewrites returns the report's entries for the edits, in the order that they are made.
+func (p *patch) rewrites() []Rewrite {
+	rewrites := make([]Rewrite, len(p.version.edits))
+	for i, e := range p.version.edits {
+		rewrites[i] = p.records[e].rewrite
+		rewrites[i].Title = p.version.applied[i].title
+	}
+	return rewrites
+}

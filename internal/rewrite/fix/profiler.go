@@ -1,0 +1,173 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/profile/explain"
+)
+
+// A site is hot from this share of a benchmark's time, bytes or allocations. With less,
+// even removing it would not pass [bench.DefaultThreshold], the least change that counts.
+const hotShare = 0.02
+
+// A profiler knows where each benchmark spends, and what code it runs at all. Its
+// other methods are in coverage.go and production.go.
+type profiler struct {
+	baseline
+	project project
+	editor  *editor
+
+	// first and latest hold each benchmark's profiles. Under a time limit, even the
+	// first may have been taken after some edits.
+	first, latest map[bench.Benchmark]*profile
+
+	productionShares map[siteID]float64 // of every site of the original, in the profiled packages
+	coverage         *coverage          // nil until traceOnce
+}
+
+func newProfiler(p project, editor *editor, base baseline) *profiler {
+	return &profiler{
+		baseline: base, project: p, editor: editor,
+		first:            map[bench.Benchmark]*profile{},
+		latest:           map[bench.Benchmark]*profile{},
+		productionShares: map[siteID]float64{},
+	}
+}
+
+// isUpToDate reports whether a benchmark's latest profile shows what it runs in a version.
+func (p *profiler) isUpToDate(v *version, b bench.Benchmark) bool {
+	latest := p.latest[b]
+	return latest != nil && slices.Equal(p.editsRunBy(b, latest.version), p.editsRunBy(b, v))
+}
+
+// stale returns the benchmarks that need a profile of a version, those that have none first.
+func (p *profiler) stale(v *version) []bench.Benchmark {
+	var unseen, changed []bench.Benchmark
+	for _, b := range p.benchmarks {
+		if p.latest[b] == nil {
+			unseen = append(unseen, b)
+		} else if !p.isUpToDate(v, b) {
+			changed = append(changed, b)
+		}
+	}
+	return append(unseen, changed...)
+}
+
+// refresh profiles a benchmark in a version, unless its latest profile is up to date.
+func (p *profiler) refresh(ctx context.Context, v *version, b bench.Benchmark) error {
+	if p.isUpToDate(v, b) {
+		return nil
+	}
+	p.project.status("profiling %s (%d of %d)", b, slices.Index(p.benchmarks, b)+1, len(p.benchmarks))
+	taken, err := p.project.profile(ctx, v, b)
+	if err != nil {
+		return err
+	}
+	sites, err := p.editor.sites(ctx, v, taken.files...)
+	if err != nil {
+		return err
+	}
+	taken.hotShares = map[siteID]float64{}
+	for _, site := range sites {
+		if _, share := p.project.cost(taken, site.File, site.Lines); share >= hotShare {
+			taken.hotShares[site.id] = share
+		}
+	}
+	if p.first[b] == nil {
+		p.first[b] = taken
+	}
+	p.latest[b] = taken
+	return nil
+}
+
+// wasHot reports whether a site was hot in a benchmark's first profile.
+func (p *profiler) wasHot(id siteID, b bench.Benchmark) bool { return p.first[b].shareOf(id) > 0 }
+
+// functionCost returns a function's cost and share in a profile, which may be nil.
+func (p *profiler) functionCost(in *profile, f function) (explain.Cost, float64) {
+	if in == nil {
+		return explain.Cost{}, 0
+	}
+	return p.project.cost(in, f.file, p.project.linesOf(in.version, f))
+}
+
+// initial returns production's profiles, and then each benchmark's first.
+func (p *profiler) initial() []*profile {
+	profiles := slices.Clone(p.production)
+	for _, b := range p.benchmarks {
+		if p.first[b] != nil {
+			profiles = append(profiles, p.first[b])
+		}
+	}
+	return profiles
+}
+
+// showing returns a profile of each benchmark that has one of what it runs in a version.
+func (p *profiler) showing(v *version) (profiles []*profile) {
+	for _, b := range p.benchmarks {
+		firstIsOfOriginal := p.first[b] != nil && p.first[b].version == p.original
+		if v == p.original && firstIsOfOriginal {
+			profiles = append(profiles, p.first[b])
+		} else if p.isUpToDate(v, b) {
+			profiles = append(profiles, p.latest[b])
+		}
+	}
+	return profiles
+}
+
+// profiledFiles returns the files that any profile passes through, sorted.
+func (p *profiler) profiledFiles() (files []string) {
+	for _, taken := range p.initial() {
+		files = append(files, taken.files...)
+	}
+	for _, taken := range p.latest {
+		files = append(files, taken.files...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// A hotSite is a site that costs enough to be worth a rewrite.
+type hotSite struct {
+	site
+	benchmarks     []bench.Benchmark // in which it is hot, hottest first
+	benchmarkShare float64           // in the first of those
+	// share ranks the site. It is of production if the user gave profiles, and
+	// otherwise equals benchmarkShare.
+	share float64
+}
+
+// hotSites returns those that a patch leaves, hottest first. With a production profile
+// they are those that are hot there, whether or not in any benchmark.
+func (p *profiler) hotSites(ctx context.Context, current *patch) (hot []hotSite, _ error) {
+	sites, err := p.editor.sites(ctx, current.version, p.profiledFiles()...)
+	if err != nil {
+		return nil, err
+	}
+	for _, site := range sites {
+		h := p.inBenchmarks(site)
+		if len(p.production) > 0 {
+			h.share = p.productionShare(site.id, current)
+		}
+		if h.share >= hotShare {
+			hot = append(hot, h)
+		}
+	}
+	slices.SortStableFunc(hot, func(a, b hotSite) int { return cmp.Compare(b.share, a.share) })
+	return hot, nil
+}
+
+// inBenchmarks weighs a site by the latest profiles.
+func (p *profiler) inBenchmarks(s site) hotSite {
+	shareIn := func(b bench.Benchmark) float64 { return p.latest[b].shareOf(s.id) }
+	benchmarks := filter(p.benchmarks, func(b bench.Benchmark) bool { return shareIn(b) > 0 })
+	if len(benchmarks) == 0 {
+		return hotSite{site: s}
+	}
+	slices.SortStableFunc(benchmarks, func(a, b bench.Benchmark) int { return cmp.Compare(shareIn(b), shareIn(a)) })
+	share := shareIn(benchmarks[0])
+	return hotSite{site: s, benchmarks: benchmarks, benchmarkShare: share, share: share}
+}

@@ -1,0 +1,123 @@
+package fix
+
+import (
+	"context"
+	"time"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/rewrite/rules"
+	"github.com/whet/whet/internal/verify/oldnew"
+)
+
+// A project is the user's code, with the tools that read, build and run it. It
+// observes, and leaves every decision about an edit to the search.
+//
+// [scratchProject] is the real one. The tests have a fake.
+type project interface {
+	// sites returns those of every rule, in the packages that hold the files.
+	sites(ctx context.Context, v *version, files []string) ([]explain.Site, error)
+	// rewrite applies a candidate to a file. An error says why the result does not compile.
+	rewrite(ctx context.Context, v *version, file string, c rules.Candidate) (snapshot, error)
+	// locate returns where a site of some version starts and ends in the original source.
+	locate(v *version, s site) (start explain.Place, endLine int, err error)
+	// linesOf returns the lines of a function, in order.
+	linesOf(v *version, f function) []int
+
+	// build compiles the benchmarks of some packages.
+	build(ctx context.Context, v *version, importPaths []string) error
+	// profile runs a benchmark under the profilers. The error may be a [*benchmarkFailure].
+	profile(ctx context.Context, v *version, b bench.Benchmark) (*profile, error)
+	// cost returns what some lines cost in a profile, with what they call, and the
+	// largest share that this is of its time, bytes or allocations.
+	cost(p *profile, file string, lines []int) (cost explain.Cost, share float64)
+	// trace finds what each benchmark runs of the original, in the packages that hold
+	// the files. The profiles say how long to wait. Even with an error it returns what it has.
+	trace(ctx context.Context, files []string, profiles map[bench.Benchmark]*profile) (*coverage, error)
+	// compare is [bench.Suite.Compare]. The error may be a [*benchmarkFailure].
+	compare(ctx context.Context, before, after *version, b bench.Benchmark, enough stopRule) (bench.Outcome, error)
+
+	// test runs the tests that can see a version's edits. It returns the first that
+	// they break, or else a summary.
+	test(ctx context.Context, v *version) (Tests, *brokenTest, error)
+	// retest runs only the package of a test that another version broke, in the same way.
+	retest(ctx context.Context, v *version, earlier brokenTest) (*brokenTest, error)
+	// compareBehaviour runs the edited functions and the originals on the same inputs.
+	compareBehaviour(ctx context.Context, v *version) (oldnew.Report, error)
+
+	now() time.Time
+	// status tells the user what is being done.
+	status(format string, args ...any)
+}
+
+// A baseline is what is known of a project before the search begins.
+type baseline struct {
+	original   *version
+	benchmarks []bench.Benchmark
+	production []*profile // the profiles that the user gave, if any
+}
+
+// A snapshot is the files and binaries of a version. The search never looks inside one.
+type snapshot struct {
+	tree  *workspace.Tree
+	suite *bench.Suite // nil where there is no benchmark
+}
+
+// A profile is of one benchmark in one version, or of production.
+type profile struct {
+	version *version
+	files   []string       // of the user's, that its stacks pass through
+	tally   *explain.Tally // the search reads it only through [project.cost]
+	// hotShares is filled in by the profiler, for a benchmark. Unlike the profile's line
+	// numbers, it stays valid after edits.
+	hotShares map[siteID]float64
+}
+
+// shareOf returns a site's share if it is hot, and otherwise 0. The profile may be nil.
+func (p *profile) shareOf(id siteID) float64 {
+	if p == nil {
+		return 0
+	}
+	return p.hotShares[id]
+}
+
+// A coverage says which lines of the original each benchmark runs, set-up included.
+type coverage struct {
+	instrumented map[string]bool // by file
+	// ran holds, by file, the first line of each block that ran. It lacks the
+	// benchmarks that could not be traced.
+	ran map[bench.Benchmark]map[string][]int
+}
+
+// A benchmarkFailure says that a benchmark failed, crashed or hung in a version.
+type benchmarkFailure struct {
+	version   *version
+	benchmark bench.Benchmark
+	summary   string // one line
+	cause     error
+}
+
+func (f *benchmarkFailure) Error() string { return f.cause.Error() }
+
+func (f *benchmarkFailure) Unwrap() error { return f.cause }
+
+// harm words the failure as a reason to reject an edit.
+func (f *benchmarkFailure) harm() string { return "with it, " + f.summary }
+
+// A brokenTest fails with some edits, and not on the original.
+type brokenTest struct {
+	id        workspace.TestID
+	underRace bool
+}
+
+// harm words the failure as a reason to reject an edit. It gives "" for nil.
+func (t *brokenTest) harm() string {
+	switch {
+	case t == nil:
+		return ""
+	case t.underRace:
+		return "breaks " + t.id.String() + " under the race detector"
+	}
+	return "breaks " + t.id.String()
+}

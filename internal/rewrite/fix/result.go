@@ -1,0 +1,87 @@
+package fix
+
+import (
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/verify/oldnew"
+)
+
+// A Result is a patch and the evidence for it. With no gain the patch is empty.
+type Result struct {
+	Patch    string    `json:"patch"`
+	Kept     []Rewrite `json:"kept"`
+	Rejected []Rewrite `json:"rejected"`
+	// Untried are the hot sites that the time limit left, hottest first.
+	Untried []Rewrite `json:"untried,omitempty"`
+	// Unmeasured are the sites that are hot in a production profile and that no
+	// benchmark measures, hottest first. They stay out of the patch.
+	Unmeasured []Unmeasured `json:"unmeasured,omitempty"`
+	// Comparisons are of the whole patch against the original, from samples that
+	// played no part in the search.
+	Comparisons []bench.Comparison `json:"comparisons"`
+	Notes       []bench.Note       `json:"notes,omitempty"`
+	Tests       Tests              `json:"tests"`
+	// Behaviour says of each function that the patch changes whether it was run
+	// against its earlier self. None differs. Lines are numbered as after the patch.
+	Behaviour []oldnew.Function `json:"behaviour"`
+	// Remaining gives the time that lines take with the patch applied, by their
+	// numbers in the patched files.
+	Remaining []explain.Benchmark `json:"remaining"`
+
+	Changes []workspace.Change `json:"-"`
+	// TimedOut says that the time limit ended the search, as a note does too.
+	TimedOut bool `json:"-"`
+}
+
+// A Rewrite is the report's entry for a candidate, or for a hot site that has none.
+type Rewrite struct {
+	Rule          string `json:"rule"`
+	explain.Place        // in the original source
+	// EndLine is the last line of the site, in the original source too.
+	EndLine int    `json:"end_line"`
+	Title   string `json:"title"`
+	Reason  string `json:"reason"` // why it was kept, rejected or left
+	// Share is the most that the site had of a benchmark's time, bytes or
+	// allocations, or of a production profile's where one was given.
+	Share float64 `json:"share"`
+	// Evidence compares the code with a kept rewrite and without it, in the
+	// benchmark that shows its gain.
+	Evidence []bench.Comparison `json:"evidence,omitempty"`
+}
+
+// An Unmeasured is a rewrite that awaits a benchmark.
+type Unmeasured struct {
+	Rewrite
+	// Skeleton is a whole test file with a benchmark of the site's function. It
+	// compiles beside the site's file, and lacks only realistic arguments.
+	Skeleton string `json:"skeleton"`
+	// SkeletonFile is a free name for it, relative to the module's root.
+	SkeletonFile string `json:"skeleton_file"`
+	SkeletonPath string `json:"-"` // as typed from the working directory
+}
+
+// Tests says what the tests that can see the patch made of it.
+type Tests struct {
+	Packages int `json:"packages"`
+	Passed   int `json:"passed"`
+	// Failing ones fail without the patch too. Flaky ones both passed and failed
+	// on the same code. Neither kind checks anything.
+	Failing []string `json:"failing,omitempty"`
+	Flaky   []string `json:"flaky,omitempty"`
+	// WithoutFlags are the packages whose tests don't define the flags after "--",
+	// and so ran with none of them.
+	WithoutFlags []string `json:"without_flags,omitempty"`
+	// Race is nil unless a kept rewrite makes calls share a variable.
+	Race *Race `json:"race,omitempty"`
+}
+
+// Race says what the race detector made of a patch.
+type Race struct {
+	// Skipped says why the detector could not run, if it could not.
+	Skipped  string `json:"skipped,omitempty"`
+	Packages int    `json:"packages"`
+	Passed   int    `json:"passed"`
+	// Failing ones fail under the detector without the patch too.
+	Failing []string `json:"failing,omitempty"`
+}

@@ -1,0 +1,175 @@
+package fix
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/rewrite/rules"
+	"github.com/whet/whet/internal/verify/oldnew"
+)
+
+const (
+	// The benchmarks divide allProfiles among them, within these bounds. Many benchmarks
+	// mostly share their lines, and so each needs fewer samples.
+	shortestProfile = 300 * time.Millisecond
+	longestProfile  = 600 * time.Millisecond
+	allProfiles     = 2400 * time.Millisecond
+
+	// behaviourBudget is short, because differential testing is the third line of
+	// defence, after each rule's precondition and the user's tests.
+	behaviourBudget = time.Second
+)
+
+// A scratchProject is a [project] in a scratch copy of the user's code. Its other
+// methods are in lines.go, trace.go and tests.go.
+type scratchProject struct {
+	baseline
+	opts      bench.Options
+	explainer *explain.Explainer
+
+	running          []*version // whose benchmark processes may be alive
+	functionLines    map[functionIn][]int
+	originalLines    map[siteID][]int
+	plain, underRace *testComparer
+}
+
+// openProject builds and lists the benchmarks, and reads the production profiles.
+func openProject(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.Options) (*scratchProject, error) {
+	suite, err := openSuite(ctx, ws.Head, req, opts)
+	if err != nil {
+		return nil, err
+	}
+	p := &scratchProject{
+		baseline:      baseline{original: &version{snapshot: snapshot{ws.Head, suite}}},
+		opts:          opts,
+		functionLines: map[functionIn][]int{},
+		originalLines: map[siteID][]int{},
+		plain:         newTestComparer(ws.Head, opts, false),
+		underRace:     newTestComparer(ws.Head, opts, true),
+	}
+	var benchmarked []*workspace.Package
+	if suite != nil {
+		p.benchmarks, benchmarked = suite.Benchmarks, suite.Packages
+	}
+	if p.explainer, err = explain.New(ctx, ws.Head, benchmarked); err != nil {
+		return nil, err
+	}
+	tallies, err := p.explainer.TallyProfiles(ws.Head, req.Profiles)
+	if err != nil {
+		return nil, err
+	}
+	for _, tally := range tallies {
+		p.production = append(p.production, &profile{version: p.original, files: tally.Files(), tally: tally})
+	}
+	return p, nil
+}
+
+// openSuite returns nil where there is a production profile and no benchmark, since
+// the hot sites can still be listed then.
+func openSuite(ctx context.Context, tree *workspace.Tree, req Request, opts bench.Options) (*bench.Suite, error) {
+	if len(req.Profiles) > 0 {
+		if exist, err := bench.Exist(ctx, tree, req.Patterns); err != nil || !exist {
+			return nil, err
+		}
+	}
+	return bench.Open(ctx, tree, req.Patterns, opts)
+}
+
+func (p *scratchProject) now() time.Time { return time.Now() }
+
+func (p *scratchProject) status(format string, args ...any) { p.opts.Status(format, args...) }
+
+func (p *scratchProject) sites(ctx context.Context, v *version, files []string) ([]explain.Site, error) {
+	return p.explainer.Sites(ctx, v.tree, files)
+}
+
+func (p *scratchProject) rewrite(ctx context.Context, v *version, file string, c rules.Candidate) (snapshot, error) {
+	var content []byte
+	err := v.tree.Use(func(workspace.OnDisk) (err error) {
+		content, err = c.Apply()
+		return err
+	})
+	if err != nil {
+		return snapshot{}, err
+	}
+	tree := v.tree.Edit(file, content)
+	// Looking for sites checks the types, and the search will want them next anyway.
+	if _, err := p.explainer.Sites(ctx, tree, []string{file}); err != nil {
+		return snapshot{}, err
+	}
+	return snapshot{tree, v.suite.Edited(tree)}, nil
+}
+
+func (p *scratchProject) build(ctx context.Context, v *version, importPaths []string) error {
+	return v.suite.Build(ctx, importPaths...)
+}
+
+func (p *scratchProject) profile(ctx context.Context, v *version, b bench.Benchmark) (*profile, error) {
+	p.stopAllBut(v)
+	length := max(shortestProfile, min(longestProfile, allProfiles/time.Duration(len(p.benchmarks))))
+	tally, err := p.explainer.Profile(ctx, v.suite, b, length)
+	if err != nil {
+		return nil, attribute(err, b, v)
+	}
+	return &profile{version: v, files: tally.Files(), tally: tally}, nil
+}
+
+func (p *scratchProject) cost(in *profile, file string, lines []int) (explain.Cost, float64) {
+	return in.tally.Heat(file, lines)
+}
+
+func (p *scratchProject) compare(ctx context.Context, before, after *version, b bench.Benchmark, enough stopRule) (bench.Outcome, error) {
+	p.stopAllBut(before, after)
+	outcome, err := after.suite.Compare(ctx, before.suite, b, enough)
+	return outcome, attribute(err, b, after, before)
+}
+
+// attribute makes an error a [*benchmarkFailure], if one of the versions failed.
+func attribute(err error, b bench.Benchmark, versions ...*version) error {
+	failure, ok := errors.AsType[*bench.Failure](err)
+	if !ok {
+		return err
+	}
+	for _, v := range versions {
+		if failure.Suite == v.suite {
+			firstLine, _, _ := strings.Cut(failure.Summary(), "\n")
+			return &benchmarkFailure{version: v, benchmark: b, summary: firstLine, cause: err}
+		}
+	}
+	return err
+}
+
+// stopAllBut ends the benchmark processes of every other version.
+func (p *scratchProject) stopAllBut(needed ...*version) {
+	for _, v := range p.running {
+		if !slices.Contains(needed, v) {
+			v.suite.Close()
+		}
+	}
+	p.running = needed
+}
+
+func (p *scratchProject) stopAll() { p.stopAllBut() }
+
+func (p *scratchProject) compareBehaviour(ctx context.Context, v *version) (oldnew.Report, error) {
+	edited := p.packagesOf(v.edits)
+	report, err := oldnew.Compare(ctx, p.original.tree, v.tree, edited, oldnew.Options{Budget: behaviourBudget})
+	if err != nil {
+		return oldnew.Report{}, err
+	}
+	return *report, nil
+}
+
+// packagesOf returns the package of each edit.
+func (p *scratchProject) packagesOf(edits []edit) (pkgs []*workspace.Package) {
+	for _, e := range edits {
+		pkgs = append(pkgs, p.explainer.PackageOf(e.site.file))
+	}
+	return pkgs
+}

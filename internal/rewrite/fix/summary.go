@@ -1,0 +1,112 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/verify/oldnew"
+)
+
+// result gives the last checkpoint with its evidence, and what the search decided of
+// the other sites. [report] adds the rest.
+func (s *search) result(ctx context.Context, timedOut bool) (*Result, error) {
+	// An empty list is [] in JSON, and not null.
+	result := &Result{
+		Kept:        append([]Rewrite{}, s.verified.kept...),
+		Comparisons: append([]bench.Comparison{}, s.verified.comparisons...),
+		Behaviour:   append([]oldnew.Function{}, s.verified.behaviour.Functions...),
+		Tests:       s.verified.tests,
+		TimedOut:    timedOut,
+	}
+	if timedOut {
+		untried, err := s.untried(ctx)
+		if err != nil {
+			return nil, err
+		}
+		result.Untried, result.Notes = untried, []bench.Note{s.timeLimitNote()}
+	}
+	// This comes last, since looking for untried sites may find more that are unsafe.
+	result.Rejected = s.history.rejected(s.verified.version)
+	return result, nil
+}
+
+// untried returns what the time limit left unverified or unmeasured, hottest first.
+func (s *search) untried(ctx context.Context) (untried []Rewrite, _ error) {
+	const unverified = "looked like a gain, but time ran out before it was verified"
+	for _, e := range s.patch.version.edits {
+		if !s.verified.version.has(e) {
+			untried = append(untried, s.patch.records[e].notKept(unverified))
+		}
+	}
+	sites, err := s.sitesToTry(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, site := range sites {
+		if s.history.wasTried(site.id) {
+			continue // it was to be tried again, and is among the rejected already
+		}
+		left := s.history.candidatesLeft(site.site)
+		if len(left) == 0 {
+			continue // each was dropped, and is among the rejected too
+		}
+		rewrite, err := s.editor.describe(s.patch.version, site.site)
+		if err != nil {
+			return nil, err
+		}
+		rewrite.Title = site.Candidates[left[0].candidate].Title
+		rewrite.Reason, rewrite.Share = "time ran out before it was measured", site.share
+		untried = append(untried, rewrite)
+	}
+	slices.SortStableFunc(untried, func(a, b Rewrite) int { return cmp.Compare(b.Share, a.Share) })
+	return untried, nil
+}
+
+func (s *search) timeLimitNote() bench.Note {
+	message := "--total ran out before the search ended, so a longer run may find more"
+	all := len(s.profiler.benchmarks)
+	if left := all - len(s.profiler.latest); left > 0 {
+		message += fmt.Sprintf("; %d of %d benchmarks were not profiled", left, all)
+	}
+	return bench.Note{Message: message}
+}
+
+// An unmeasuredSite is hot in production and in no benchmark.
+type unmeasuredSite struct {
+	site    site
+	rewrite Rewrite
+}
+
+// unmeasured returns the original's sites that could be rewritten if a benchmark
+// measured them, hottest first.
+func (s *search) unmeasured(ctx context.Context) (listed []unmeasuredSite, _ error) {
+	if len(s.profiler.production) == 0 {
+		return nil, nil
+	}
+	hot, err := s.profiler.hotSites(ctx, s.patch)
+	if err != nil {
+		return nil, err
+	}
+	sites := filter(hot, func(site hotSite) bool {
+		_, isOriginal := s.profiler.productionShares[site.id]
+		return isOriginal && len(site.Candidates) > 0 && len(site.benchmarks) == 0 && !s.history.wasTried(site.id)
+	})
+	// Coverage only sharpens the reasons, so it is not worth overrunning the time limit.
+	if len(sites) > 0 && !s.schedule.isPastDeadline() {
+		if err := s.profiler.traceOnce(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for _, site := range sites {
+		rewrite, err := s.editor.describe(s.patch.version, site.site)
+		if err != nil {
+			return nil, err
+		}
+		rewrite.Reason, rewrite.Share = s.profiler.whyUnmeasured(site.id.function), site.share
+		listed = append(listed, unmeasuredSite{site.site, rewrite})
+	}
+	return listed, nil
+}

@@ -1,0 +1,209 @@
+package fix
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/rewrite/rules"
+)
+
+// A function is the declaration that holds a site, named as the rules name it.
+// An edit changes no other.
+type function struct{ file, name string }
+
+// A siteID names a site whatever is rewritten around it.
+type siteID struct {
+	function
+	key     string
+	ordinal int // among the function's sites with that key, rewritten ones too
+}
+
+// A site is code that has the shape that a rule looks for, in some version.
+type site struct {
+	explain.Site
+	id siteID
+}
+
+// candidatesOf returns those of one of the sites, or none if it is not among them.
+func candidatesOf(sites []site, id siteID) []rules.Candidate {
+	if i := slices.IndexFunc(sites, func(s site) bool { return s.id == id }); i >= 0 {
+		return sites[i].Candidates
+	}
+	return nil
+}
+
+// An edit names one candidate of a site. It can be applied to any version that has the site.
+type edit struct {
+	site      siteID
+	candidate int // an index into the site's candidates
+}
+
+// A version is the original code after some edits, made one after another. The same
+// edits always give the same pointer, so versions compare with ==, and are built once.
+type version struct {
+	snapshot
+	edits []edit
+	// applied says what each edit came to here. The names that an edit makes up, and so
+	// its title, depend on the edits before it.
+	applied []appliedEdit
+}
+
+type appliedEdit struct {
+	title          string
+	sharesVariable bool // calls share a new package variable, and so could race
+}
+
+func (v *version) has(e edit) bool { return slices.Contains(v.edits, e) }
+
+func (v *version) hasAll(edits []edit) bool {
+	return !slices.ContainsFunc(edits, func(e edit) bool { return !v.has(e) })
+}
+
+// editsThatShare returns the edits that make calls share a new package variable.
+func (v *version) editsThatShare() (shared []edit) {
+	for i, e := range v.edits {
+		if v.applied[i].sharesVariable {
+			shared = append(shared, e)
+		}
+	}
+	return shared
+}
+
+// An inapplicableError says why an edit cannot be made in a version. It is a reason
+// to reject the edit, and not to stop.
+type inapplicableError struct{ reason string }
+
+func (e *inapplicableError) Error() string { return e.reason }
+
+var errSiteGone = &inapplicableError{"another rewrite has replaced its code"}
+
+func doesNotCompile(err error) *inapplicableError {
+	text := err.Error()
+	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	return &inapplicableError{"does not compile: " + lastLine}
+}
+
+func isInapplicable(err error) bool {
+	_, ok := errors.AsType[*inapplicableError](err)
+	return ok
+}
+
+// An editor finds the sites in a version, and makes other versions from it.
+type editor struct {
+	project  project
+	rules    []*rules.Rule // that the user chose
+	original *version
+	derived  map[derivation]*version
+}
+
+type derivation struct {
+	from *version
+	by   edit
+}
+
+// keyNumber is how the rules tell apart sites with one key. It counts only those that
+// are left, so it changes as they are rewritten, and [siteID.ordinal] replaces it.
+var keyNumber = lazy.Regexp(` #\d+$`)
+
+// sites returns those of the chosen rules, in the packages that hold the files.
+func (ed *editor) sites(ctx context.Context, v *version, files ...string) (sites []site, _ error) {
+	found, err := ed.project.sites(ctx, v, files)
+	if err != nil {
+		return nil, err
+	}
+	taken := map[siteID]bool{}
+	for _, e := range v.edits {
+		taken[e.site] = true
+	}
+	for _, each := range found {
+		id := siteID{function: function{each.File, each.Function}, key: keyNumber().ReplaceAllString(each.Key, "")}
+		for taken[id] {
+			id.ordinal++
+		}
+		taken[id] = true
+		if slices.Contains(ed.rules, each.Rule) {
+			sites = append(sites, site{each, id})
+		}
+	}
+	return sites, nil
+}
+
+// describe begins the report's entry for a site, at its place in the user's source.
+func (ed *editor) describe(v *version, s site) (Rewrite, error) {
+	place, endLine, err := ed.project.locate(v, s)
+	if err != nil {
+		return Rewrite{}, err
+	}
+	rewrite := Rewrite{Rule: s.Rule.Name, Title: s.Rule.Summary, Place: place, EndLine: endLine}
+	if len(s.Candidates) > 0 {
+		rewrite.Title = s.Candidates[0].Title
+	}
+	return rewrite, nil
+}
+
+// apply makes edits in turn, each on freshly parsed source, since edits that were
+// worked out on the same text don't merge. The error may be an [*inapplicableError].
+func (ed *editor) apply(ctx context.Context, v *version, edits ...edit) (*version, error) {
+	for _, e := range edits {
+		key := derivation{v, e}
+		if ed.derived[key] == nil {
+			next, err := ed.derive(ctx, v, e)
+			if err != nil {
+				return nil, err
+			}
+			ed.derived[key] = next
+		}
+		v = ed.derived[key]
+	}
+	return v, nil
+}
+
+func (ed *editor) derive(ctx context.Context, v *version, e edit) (*version, error) {
+	sites, err := ed.sites(ctx, v, e.site.file)
+	if err != nil {
+		return nil, err
+	}
+	candidates := candidatesOf(sites, e.site)
+	if e.candidate >= len(candidates) {
+		return nil, errSiteGone
+	}
+	candidate := candidates[e.candidate]
+	rewritten, err := ed.project.rewrite(ctx, v, e.site.file, candidate)
+	if err != nil {
+		return nil, doesNotCompile(err)
+	}
+	return &version{
+		snapshot: rewritten,
+		edits:    append(slices.Clip(v.edits), e),
+		applied:  append(slices.Clip(v.applied), appliedEdit{candidate.Title, candidate.Shared}),
+	}, nil
+}
+
+// without replays a version's edits but one. It also leaves out those that cannot be
+// made without that one.
+func (ed *editor) without(ctx context.Context, v *version, omitted edit) (*version, error) {
+	rest := ed.original
+	for _, e := range v.edits {
+		if e == omitted {
+			continue
+		}
+		next, err := ed.apply(ctx, rest, e)
+		if isInapplicable(err) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		rest = next
+	}
+	return rest, ctx.Err()
+}
+
+// upTo returns a version as it was just after one of its edits.
+func (ed *editor) upTo(ctx context.Context, v *version, last edit) (*version, error) {
+	return ed.apply(ctx, ed.original, v.edits[:slices.Index(v.edits, last)+1]...)
+}

@@ -1,0 +1,144 @@
+package rules
+
+import (
+	"embed"
+	"fmt"
+	"go/ast"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+// A finding is what a rule says about one site.
+type finding struct {
+	costly  []ast.Node // what would get cheaper; a reader should look at the first
+	detail  string     // tells it from the rule's other findings in the function
+	changes []*change  // alternatives, best first
+	refusal string
+}
+
+func offer(detail string, costly []ast.Node, changes ...*change) finding {
+	return finding{costly: costly, detail: detail, changes: changes}
+}
+
+func refuse(detail string, costly ast.Node, why string) finding {
+	return finding{costly: []ast.Node{costly}, detail: "refused " + detail, refusal: why}
+}
+
+// Refusals that several rules share.
+const (
+	becauseGoto    = "the function uses goto"
+	becauseOrder   = "moving it would change the order in which things are evaluated"
+	becauseBuilds  = "a type or a constant that it relies on may differ between builds"
+	becauseStartup = "it would change the order in which package variables are initialised"
+)
+
+//go:embed doc/*.md
+var docs embed.FS
+
+func docFile(rule string) string { return "doc/" + rule + ".md" }
+
+func newRule(name, summary string, find func(*facts.Func) []finding) *Rule {
+	doc, _ := docs.ReadFile(docFile(name)) // a test holds that each rule has one
+	rule := &Rule{Name: name, Summary: summary, Doc: string(doc)}
+	rule.Analyzer = &analysis.Analyzer{
+		Name:       strings.ReplaceAll(name, "-", ""),
+		Doc:        summary,
+		Requires:   []*analysis.Analyzer{facts.Analyzer},
+		ResultType: reflect.TypeFor[[]Site](),
+		Run:        func(pass *analysis.Pass) (any, error) { return rule.run(pass, find), nil },
+	}
+	return rule
+}
+
+func (r *Rule) run(pass *analysis.Pass, find func(*facts.Func) []finding) (sites []Site) {
+	seen := map[string]int{}
+	for _, fn := range pass.ResultOf[facts.Analyzer].(*facts.Package).Funcs {
+		for _, found := range find(fn) {
+			site, ok := r.site(fn, found)
+			if !ok {
+				continue
+			}
+			if seen[site.Key]++; seen[site.Key] > 1 {
+				site.Key += fmt.Sprintf(" #%d", seen[site.Key])
+			}
+			message := site.Refusal
+			if message == "" {
+				message = site.Candidates[0].Title
+			}
+			pass.Report(analysis.Diagnostic{Pos: found.costly[0].Pos(), End: found.costly[0].End(), Message: message})
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+// site reports false if a //whet:ignore comment protects the site itself.
+func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
+	site := Site{
+		Rule: r, File: fn.File.Path, Function: fn.Name,
+		Line:    fn.File.Line(found.costly[0].Pos()),
+		Key:     strings.Join(strings.Fields(r.Name+" "+fn.Name+" "+found.detail), " "),
+		Refusal: found.refusal,
+	}
+	for _, n := range found.costly {
+		for line := fn.File.Line(n.Pos()); line <= fn.File.Line(n.End()); line++ {
+			site.Lines = append(site.Lines, line)
+		}
+	}
+	slices.Sort(site.Lines)
+	site.Lines = slices.Compact(site.Lines)
+	protected := protectedFrom(r.Name, fn.File)
+	if slices.ContainsFunc(site.Lines, protected.hasLine) {
+		return site, false
+	}
+	changes := slices.DeleteFunc(slices.Clone(found.changes), func(c *change) bool { return slices.ContainsFunc(c.edits, protected.forbids) })
+	if len(changes) == 0 && site.Refusal == "" {
+		site.Refusal = "it would edit code that //whet:ignore protects"
+	}
+	for _, c := range changes {
+		if why := c.missingDependency(); why != "" {
+			site.Candidates, site.Refusal = nil, why
+			break
+		}
+		site.Candidates = append(site.Candidates, Candidate{Title: c.title, Shared: c.shared, Apply: c.apply})
+	}
+	return site, true
+}
+
+// count gives "1 call" or "3 calls".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// titleRoom is how many characters of code a title may quote.
+const titleRoom = 48
+
+// abridged gives code on one short line, for a title. It cuts between words.
+func abridged(code string) string {
+	runes := []rune(strings.Join(strings.Fields(code), " "))
+	if len(runes) <= titleRoom {
+		return string(runes)
+	}
+	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(`_.%\`, r) }
+	end := titleRoom - 1
+	for end > titleRoom/3 && inWord(runes[end-1]) && inWord(runes[end]) {
+		end--
+	}
+	return string(runes[:end]) + "…"
+}
+
+func choice(cond bool, yes, no string) string {
+	if cond {
+		return yes
+	}
+	return no
+}

@@ -1,0 +1,61 @@
+package rules
+
+// This file makes one site of the small edits in a block, so that they are measured together.
+
+import (
+	"go/ast"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+// A callEdit is a rewrite of a call, or the reason for none.
+type callEdit struct {
+	call  *ast.CallExpr
+	apply func(*change)
+	why   string
+	also  []ast.Node // other code that gets cheaper
+}
+
+// findCallEdits makes a site of the edits in each block. The title is a format
+// for what is edited.
+func findCallEdits(fn *facts.Func, title string, matchers ...func(*facts.Func, *ast.CallExpr) callEdit) (found []finding) {
+	var all []callEdit
+	for call := range facts.All[*ast.CallExpr](fn.Body) {
+		for _, match := range matchers {
+			// A call inside another that is edited waits for the next round.
+			if len(all) > 0 && facts.Contains(all[len(all)-1].call, call) {
+				break
+			}
+			e := match(fn, call)
+			if e.call = call; e.why != "" {
+				found = append(found, refuse(fn.File.Text(call), call, e.why))
+			} else if e.apply != nil {
+				all = append(all, e)
+			}
+		}
+	}
+	for _, edits := range byBlock(fn, all, func(e callEdit) ast.Node { return e.call }) {
+		c := newChange(fn)
+		var costly []ast.Node
+		for _, e := range edits {
+			e.apply(c)
+			costly = append(append(costly, e.call), e.also...)
+		}
+		detail := fn.File.Text(edits[0].call)
+		found = append(found, offer(detail, costly, c.titled(title, choice(len(edits) == 1, abridged(detail), count(len(edits), "call")))))
+	}
+	return found
+}
+
+// byBlock groups things by the block that their statements are directly in.
+func byBlock[T any](fn *facts.Func, things []T, node func(T) ast.Node) (groups [][]T) {
+	index := map[ast.Node]int{}
+	for _, thing := range things {
+		block := fn.Parent(fn.Statement(node(thing)))
+		if _, ok := index[block]; !ok {
+			index[block], groups = len(groups), append(groups, nil)
+		}
+		groups[index[block]] = append(groups[index[block]], thing)
+	}
+	return groups
+}

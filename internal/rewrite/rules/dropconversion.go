@@ -1,0 +1,248 @@
+package rules
+
+// drop-conversion calls the twin of a function that takes the data as it is:
+//
+//	b.Write([]byte(s))                    b.WriteString(s), and the other way
+//	bytes.Contains([]byte(s), []byte(t))  strings.Contains(s, t), and the other way
+//	re.Match([]byte(s))                   re.MatchString(s), and the other way; also package utf8
+//	string(bytes.ToLower([]byte(s)))      strings.ToLower(s); also re.Find and re.ReplaceAll
+//	append(b, string(p)...)               append(b, p...); also copy, and []byte(s)
+//
+// The conversion may be in a variable that has no other use. The calls directly
+// in one block are one site.
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var dropConversion = newRule("drop-conversion", "pass the string or the bytes without converting", func(fn *facts.Func) []finding {
+	return findCallEdits(fn, "convert nothing in %s", convertedWrite, convertedSearch, convertedBothWays, convertedCopy)
+})
+
+// A crossing is a conversion between a string and bytes that gives an argument its value.
+type crossing struct {
+	arg      ast.Expr
+	call     ast.Expr // the conversion
+	from     ast.Expr
+	toString bool
+}
+
+func crossingOf(fn *facts.Func, arg ast.Expr) (x crossing, ok bool) {
+	x = crossing{arg: arg, call: ast.Unparen(arg)}
+	if v := fn.Local(arg); v != nil && len(fn.Uses(v)) == 1 && !fn.Captured(v) && !fn.HasGoto() {
+		if def, _ := fn.Definition(v); def.Alone && def.Type == nil && def.Value != nil {
+			x.call = ast.Unparen(def.Value)
+		}
+	}
+	if x.from = droppableConversion(fn, x.call); x.from == nil {
+		return x, false
+	}
+	x.toString = fn.IsBasic(x.call, types.IsString) && fn.HoldsBytes(x.from)
+	_, fromBasic := fn.Info.TypeOf(x.from).Underlying().(*types.Basic)
+	return x, x.toString || fn.HoldsBytes(x.call) && fromBasic && fn.IsBasic(x.from, types.IsString)
+}
+
+func (x crossing) isHeld() bool { return x.call != ast.Unparen(x.arg) }
+
+// whyNot checks that the argument is the same without the copy.
+func (x crossing) whyNot(fn *facts.Func) string {
+	switch {
+	case !fn.Settled(x.from):
+		return becauseOrder
+	case isPostponed(fn, fn.Parent(x.arg)) || !pureAfter(fn, x.arg, fn.Parent(x.arg)) || x.isHeld() && !x.keptWhileHeld(fn):
+		if fn.IsConstant(x.from) {
+			return ""
+		}
+		// A string too may be a view of a buffer that is used again.
+		return "the bytes may change before they are read"
+	}
+	return ""
+}
+
+func (x crossing) keptWhileHeld(fn *facts.Func) bool {
+	holder := fn.Statement(x.call)
+	between := slices.DeleteFunc(fn.Before(x.arg, holder), func(n ast.Node) bool { return n == holder })
+	return fn.Region(between...).KeepsElements(types.Typ[types.Byte])
+}
+
+func (x crossing) drop(c *change) {
+	p := piece{operand: x.from, as: choice(x.toString, "", "string")}
+	c.replace(x.call, c.value(p))
+}
+
+// dropping returns an edit that drops the conversions, and then does the rest.
+func dropping(fn *facts.Func, crossings []crossing, rest func(*change)) callEdit {
+	e := callEdit{apply: func(c *change) {
+		for _, x := range crossings {
+			x.drop(c)
+		}
+		rest(c)
+	}}
+	for _, x := range crossings {
+		if why := x.whyNot(fn); why != "" {
+			return callEdit{why: why}
+		}
+		e.also = append(e.also, x.call)
+	}
+	return e
+}
+
+func convertedWrite(fn *facts.Func, call *ast.CallExpr) callEdit {
+	w, ok := writeOf(fn, call)
+	if !ok || w.method != "Write" && w.method != "WriteString" || w.typ == bufioType {
+		return callEdit{}
+	}
+	x, ok := crossingOf(fn, w.arg)
+	if !ok {
+		return callEdit{}
+	}
+	if x.toString && w.typ == bufferType && !w.unseen(fn, call) {
+		return callEdit{why: "the bytes may be the buffer's own, which a write can move"}
+	}
+	return dropping(fn, []crossing{x}, func(c *change) {
+		c.replace(call, w.receiver(c)+choice(x.toString, ".Write(", ".WriteString(")+c.text(w.arg)+")")
+	})
+}
+
+func convertedCopy(fn *facts.Func, call *ast.CallExpr) callEdit {
+	if fn.Call(call, "copy") == nil && (fn.Callee(call) != "append" || !call.Ellipsis.IsValid()) || len(call.Args) != 2 {
+		return callEdit{}
+	}
+	// The compiler makes no copy for []byte(s) here.
+	x, ok := crossingOf(fn, call.Args[1])
+	if !ok || !x.toString {
+		return callEdit{}
+	}
+	return dropping(fn, []crossing{x}, func(*change) {})
+}
+
+// A twin is a pair of functions that differ only in taking bytes or strings.
+type twin struct {
+	forBytes, forString string // as Callee names them
+	first               int    // the first argument that differs
+}
+
+func sharedNames(names ...string) (twins []twin) {
+	for _, name := range names {
+		twins = append(twins, twin{forBytes: "bytes." + name, forString: "strings." + name})
+	}
+	return twins
+}
+
+func renamed(prefix string, pairs ...string) (twins []twin) {
+	for pair := range slices.Chunk(pairs, 2) {
+		twins = append(twins, twin{forBytes: prefix + pair[0], forString: prefix + pair[1]})
+	}
+	return twins
+}
+
+// searchTwins have results that don't refer to the data.
+func searchTwins() []twin {
+	return slices.Concat(
+		sharedNames("Compare", "Contains", "ContainsAny", "ContainsRune", "Count", "EqualFold", "HasPrefix", "HasSuffix",
+			"Index", "IndexAny", "IndexByte", "IndexRune", "LastIndex", "LastIndexAny", "LastIndexByte"),
+		renamed("(*regexp.Regexp).", "Match", "MatchString", "FindIndex", "FindStringIndex", "FindAllIndex", "FindAllStringIndex",
+			"FindSubmatchIndex", "FindStringSubmatchIndex", "FindAllSubmatchIndex", "FindAllStringSubmatchIndex"),
+		renamed("unicode/utf8.", "Valid", "ValidString", "RuneCount", "RuneCountInString", "FullRune", "FullRuneInString",
+			"DecodeRune", "DecodeRuneInString", "DecodeLastRune", "DecodeLastRuneInString"),
+		[]twin{{"regexp.Match", "regexp.MatchString", 1}},
+	)
+}
+
+// textTwins give the same text.
+func textTwins() []twin {
+	return slices.Concat(
+		sharedNames("Replace", "ReplaceAll", "ToLower", "ToUpper", "ToTitle", "Trim", "TrimLeft", "TrimRight", "TrimPrefix", "TrimSuffix", "TrimSpace"),
+		renamed("(*regexp.Regexp).", "Find", "FindString", "ReplaceAll", "ReplaceAllString", "ReplaceAllLiteral", "ReplaceAllLiteralString"),
+	)
+}
+
+func convertedSearch(fn *facts.Func, call *ast.CallExpr) callEdit {
+	return callTwin(fn, call, searchTwins, func(*change) {})
+}
+
+func convertedBothWays(fn *facts.Func, outer *ast.CallExpr) callEdit {
+	call, ok := ast.Unparen(fn.Converted(outer)).(*ast.CallExpr)
+	if !ok || !hasType(fn, outer, "string") || !fn.HoldsBytes(call) {
+		return callEdit{}
+	}
+	// A regexp's replacement is always new. The other twins may return a part of their operand.
+	clones := !strings.Contains(fn.Callee(call), "Regexp).Replace") && mayBeKept(fn, outer)
+	e := callTwin(fn, call, textTwins, func(c *change) {
+		if clones {
+			c.replace(outer, c.cloned(c.text(call)))
+		} else {
+			c.replace(outer, c.text(call))
+		}
+	})
+	if e.apply != nil && clones && !canClone(fn) {
+		return callEdit{why: becauseCopy}
+	}
+	return e
+}
+
+// callTwin matches a call whose subject is converted, and which has a twin in the list.
+func callTwin(fn *facts.Func, call *ast.CallExpr, list func() []twin, finish func(*change)) callEdit {
+	name := fn.Callee(call)
+	if name == "" || fn.Spreads(call) || !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { _, ok := crossingOf(fn, arg); return ok }) {
+		return callEdit{}
+	}
+	for _, t := range list() {
+		if name != t.forBytes && name != t.forString {
+			continue
+		}
+		crossings, others := t.arguments(fn, call)
+		other := choice(name == t.forBytes, t.forString, t.forBytes)
+		if crossings == nil || isOverridden(fn, call, other) {
+			break
+		}
+		return dropping(fn, crossings, func(c *change) {
+			for _, arg := range others {
+				c.replace(arg, "[]byte("+c.text(arg)+")")
+			}
+			c.callInstead(call, other)
+			finish(c)
+		})
+	}
+	return callEdit{}
+}
+
+// arguments returns the conversions that the twin would not need, and the constant
+// strings that it would need converted. Both are nil if there is nothing to gain.
+func (t twin) arguments(fn *facts.Func, call *ast.CallExpr) (crossings []crossing, others []ast.Expr) {
+	for i, arg := range call.Args[t.first:] {
+		x, converted := crossingOf(fn, arg)
+		isSet := i > 0 && (strings.HasSuffix(t.forString, "Any") || slices.Contains([]string{"strings.Trim", "strings.TrimLeft", "strings.TrimRight"}, t.forString))
+		switch {
+		case isSet || fn.IsBasic(arg, types.IsInteger): // the same in both
+		case converted && (i > 0 || !fn.IsConstant(x.from)):
+			crossings = append(crossings, x)
+		case i > 0 && fn.IsConstant(arg):
+			others = append(others, arg)
+		default:
+			return nil, nil
+		}
+	}
+	return crossings, others
+}
+
+// isOverridden reports whether the receiver of call has something else under the name of a regexp's method.
+func isOverridden(fn *facts.Func, call *ast.CallExpr, callee string) bool {
+	method, ok := strings.CutPrefix(callee, "(*regexp.Regexp).")
+	return ok && methodOwner(fn, ast.Unparen(call.Fun).(*ast.SelectorExpr).X, method) != "regexp.Regexp"
+}
+
+// callInstead makes call go to another function or method, named as Callee does.
+func (c *change) callInstead(call *ast.CallExpr, callee string) {
+	dot := strings.LastIndex(callee, ".")
+	if sel := ast.Unparen(call.Fun).(*ast.SelectorExpr); strings.HasPrefix(callee, "(") {
+		c.replace(sel.Sel, callee[dot+1:])
+	} else {
+		c.replace(sel, c.pkg(callee[:dot])+callee[dot:])
+	}
+}

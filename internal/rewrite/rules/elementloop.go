@@ -1,0 +1,127 @@
+package rules
+
+// This file matches the loops that fill-loop and copy-loop replace.
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+// An elementLoop does one thing for each element of its source.
+type elementLoop struct {
+	walk
+	loop ast.Stmt
+}
+
+// plainLoops returns the loops that have no label, which leaves nothing to jump to them.
+func plainLoops(fn *facts.Func) (loops []ast.Stmt) {
+	for stmt := range facts.All[ast.Stmt](fn.Body) {
+		if body := facts.LoopBody(stmt); body != nil && len(body.List) > 0 && fn.Listed(stmt) && !fn.HasGoto() {
+			loops = append(loops, stmt)
+		}
+	}
+	return loops
+}
+
+// asElementLoop matches a loop of one statement over a source that is cheap to
+// name again, and that it leaves in place.
+func asElementLoop(fn *facts.Func, loop ast.Stmt) (elementLoop, bool) {
+	w, ok := asWalk(fn, loop)
+	if !ok {
+		w, ok = walkOfMade(fn, loop)
+	}
+	ok = ok && len(w.body) == 1 && isCheap(fn, w.source)
+	return elementLoop{w, loop}, ok && fn.Region(loop).Keeps(w.source)
+}
+
+// walkOfMade matches "for i := 0; i < n; i++ { s[i] = … }" after "s := make([]T, n)".
+func walkOfMade(fn *facts.Func, loop ast.Stmt) (walk, bool) {
+	counter, limit := fn.Counter(loop)
+	body := facts.LoopBody(loop).List
+	target, _ := assignedElement(fn, body[0], counter)
+	length := madeLength(fn, target, loop)
+	return walk{source: target, index: counter, body: body}, length != nil && fn.Same(length, limit) && fn.Region(loop).Keeps(limit)
+}
+
+// madeLength returns the length that the slice variable s was made with, if both
+// are still the same when loop starts.
+func madeLength(fn *facts.Func, s ast.Expr, loop ast.Stmt) ast.Expr {
+	v := fn.Local(s)
+	def, _ := fn.Definition(v)
+	made := fn.Call(def.Value, "make")
+	if made == nil || len(made.Args) < 2 || !def.Alone || !isSlice(fn, s) || fn.Owner(def.Stmt) != fn.Owner(loop) || !fn.Private(v, loop) {
+		return nil
+	}
+	between := fn.Region(slices.DeleteFunc(fn.Before(loop, def.Stmt), func(n ast.Node) bool { return n == def.Stmt })...)
+	if !between.Keeps(s) || !between.Keeps(made.Args[1]) || !isCheap(fn, made.Args[len(made.Args)-1]) {
+		return nil
+	}
+	return made.Args[1]
+}
+
+// assignedElement matches "target[index] = value".
+func assignedElement(fn *facts.Func, stmt ast.Stmt, index *types.Var) (target, value ast.Expr) {
+	assign, ok := stmt.(*ast.AssignStmt)
+	if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 {
+		return nil, nil
+	}
+	if target = indexedBy(fn, assign.Lhs[0], index); target == nil {
+		return nil, nil
+	}
+	return target, assign.Rhs[0]
+}
+
+// indexedBy matches "x[index]", where x is cheap to name again, and returns x.
+func indexedBy(fn *facts.Func, e ast.Expr, index *types.Var) ast.Expr {
+	at, ok := ast.Unparen(e).(*ast.IndexExpr)
+	if !ok || index == nil || fn.Var(at.Index) != index || !isCheap(fn, at.X) {
+		return nil
+	}
+	return at.X
+}
+
+// steadyIn reports whether e can be evaluated once in place of every turn of
+// loop, even if there would be none.
+func steadyIn(fn *facts.Func, e ast.Expr, loop ast.Stmt) bool {
+	return fn.Region(loop).Keeps(e) && fn.Visible(e, loop.Pos()) && fn.Speculable(e, loop)
+}
+
+func isSlice(fn *facts.Func, e ast.Expr) bool { return sliceElement(fn, e) != nil }
+
+// sliceElement returns the type of the elements of a slice, or nil if e is something else.
+func sliceElement(fn *facts.Func, e ast.Expr) types.Type {
+	if slice, ok := fn.Underlying(e).(*types.Slice); ok {
+		return slice.Elem()
+	}
+	return nil
+}
+
+func hasByteElements(fn *facts.Func, e ast.Expr) bool {
+	return isSlice(fn, e) && types.Identical(sliceElement(fn, e), types.Typ[types.Byte])
+}
+
+// ownsItsArray reports whether nothing can tell how the slice in v grows: every
+// array that it holds was made for it, and is not shared before the last append.
+func ownsItsArray(fn *facts.Func, v *types.Var) bool {
+	def, defined := fn.Definition(v)
+	if defined && !declaresZero(fn, def) && (def.Value == nil || !fn.Allocates(def.Value)) || !defined && v.Kind() != types.ResultVar {
+		return false
+	}
+	return capacityUnseen(fn, v) && !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool {
+		if fn.Access(id) == facts.Read {
+			return false
+		}
+		assign, ok := fn.Parent(id).(*ast.AssignStmt)
+		if !ok || len(assign.Lhs) != 1 {
+			return true
+		}
+		call, _ := ast.Unparen(assign.Rhs[0]).(*ast.CallExpr)
+		return !fn.Allocates(assign.Rhs[0]) && (call == nil || fn.Callee(call) != "append" || fn.Var(call.Args[0]) != v)
+	})
+}
+
+const becauseArrayShared = "the slice's array may be shared, and then the way that it grows would show"

@@ -1,0 +1,122 @@
+package rules
+
+// hoist-literal builds a constant table once, at package level:
+//
+//	names := map[int]string{1: "one"}     or a slice or an array, and only read
+//	map[int]string{1: "one"}[n]
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var hoistLiteral = newRule("hoist-literal", "build the table once, in a package-level variable", findConstantTables)
+
+// minListLength leaves out the slices and arrays that take a few stores to build.
+const minListLength = 4
+
+func findConstantTables(fn *facts.Func) (found []finding) {
+	if fn.Name == "init" {
+		return nil
+	}
+	for table := range facts.All[*ast.CompositeLit](fn.Body) {
+		if !isTable(fn, table) || !isConstantLiteral(fn, table) || !isConsulted(fn, table) {
+			continue
+		}
+		detail := abridged(fn.File.Text(table))
+		switch {
+		case !newReadCheck(fn).value(table):
+			found = append(found, refuse(detail, table, "the table may be changed, or kept by other code"))
+		case fn.Startup() == facts.Reordered, fn.Startup() == facts.Hidden && facts.Has[*ast.Ellipsis](table.Type):
+			found = append(found, refuse(detail, table, becauseStartup))
+		default:
+			found = append(found, offer(detail, []ast.Node{table}, hoistTable(fn, table)))
+		}
+	}
+	return found
+}
+
+func isTable(fn *facts.Func, literal *ast.CompositeLit) bool {
+	switch fn.Underlying(literal).(type) {
+	case *types.Map:
+		return literal.Type != nil && len(literal.Elts) > 0
+	case *types.Slice, *types.Array:
+		return literal.Type != nil && len(literal.Elts) >= minListLength
+	}
+	return false
+}
+
+// isConsulted leaves out a literal that is plainly built to be handed on.
+func isConsulted(fn *facts.Func, table *ast.CompositeLit) bool {
+	switch fn.Parent(table).(type) {
+	case *ast.IndexExpr, *ast.RangeStmt:
+		return true
+	case *ast.CallExpr:
+		return !isPlainValue(fn.Info.TypeOf(table)) && newReadCheck(fn).value(table)
+	}
+	// An array that is changed would have to be copied each time anyway.
+	v := fn.Declared(fn.Target(table))
+	return v != nil && (fn.Fixed(v) || !isPlainValue(v.Type()))
+}
+
+// isConstantLiteral reports whether e is made of constants alone, cannot panic,
+// and means the same at package level.
+func isConstantLiteral(fn *facts.Func, e *ast.CompositeLit) bool {
+	return isMadeOfConstants(fn, e) && !facts.Any(e, func(id *ast.Ident) bool {
+		return facts.IsLocal(fn.Info.Uses[id]) || fn.Var(id) != nil
+	})
+}
+
+func isMadeOfConstants(fn *facts.Func, e ast.Expr) bool {
+	literal, ok := ast.Unparen(e).(*ast.CompositeLit)
+	if !ok {
+		return fn.IsConstant(e) || fn.IsNil(e)
+	}
+	if table, ok := fn.Underlying(literal).(*types.Map); ok && !isPlainValue(table.Key()) {
+		return false
+	}
+	_, isStruct := fn.Underlying(literal).(*types.Struct)
+	return !slices.ContainsFunc(literal.Elts, func(element ast.Expr) bool {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			return !isStruct && !isMadeOfConstants(fn, pair.Key) || !isMadeOfConstants(fn, pair.Value)
+		}
+		return !isMadeOfConstants(fn, element)
+	})
+}
+
+func hoistTable(fn *facts.Func, table *ast.CompositeLit) *change {
+	c := newChange(fn)
+	v := fn.Declared(fn.Target(table))
+	if fn.Startup() == facts.Hidden {
+		name := c.choose(func(name string) bool { return freeForAccessor(fn, name) }, tableNames(fn, v))
+		c.declare(c.lazyAccessor(name, "is built", "table", c.text(table.Type), c.text(table)))
+		c.replace(table, name+"()")
+		return c.titled("build %s once, as %s", abridged(fn.File.Text(table.Type)), name)
+	}
+	def, _ := fn.Definition(v)
+	moves := def.Alone && def.Type == nil && fn.Fixed(v)
+	name := c.choose(func(name string) bool { return fn.FreeInPackage(name) || moves && name == v.Name() && fn.CanPromote(v) }, tableNames(fn, v))
+	code := "var " + name + " = " + c.text(table)
+	if moves {
+		c.declare(fn.File.Span(c.startWithComment(def.Stmt), def.Stmt.Pos()) + code + fn.File.Span(def.Stmt.End(), c.endWithComment(def.Stmt)))
+		c.removeDeclaration(def.Stmt)
+		c.rename(v, name)
+	} else {
+		c.declare(code)
+		c.replace(table, name)
+	}
+	return c.titled("build %s once, as %s", abridged(fn.File.Text(table.Type)), name)
+}
+
+// tableNames lists names for a table that v, which may be nil, holds. The best comes first.
+func tableNames(fn *facts.Func, v *types.Var) []string {
+	var own string
+	if v != nil {
+		own = telling(strings.Trim(v.Name(), "_"))
+	}
+	return []string{camel(own), camel(shortName(fn), own), camel(shortName(fn), "table")}
+}

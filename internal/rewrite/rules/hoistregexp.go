@@ -1,0 +1,183 @@
+package rules
+
+// hoist-regexp compiles a function's constant patterns once, at package level:
+//
+//	regexp.MustCompile(`a+`).FindString(s)
+//	re := regexp.MustCompile(`a+`)
+//	re, err := regexp.Compile(`a+`)
+//	ok, err := regexp.MatchString(`a+`, s)    also Match and MatchReader
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var hoistRegexp = newRule("hoist-regexp", "compile the pattern once, in a package-level variable", findConstantRegexps)
+
+func findConstantRegexps(fn *facts.Func) (found []finding) {
+	if fn.Name == "init" {
+		return nil
+	}
+	h := hoisting{change: newChange(fn), shared: map[string]string{}}
+	var costly []ast.Node
+	for _, call := range compilations(fn) {
+		pattern, ok := call.constantPattern(fn)
+		if !ok || call.keptElsewhere(fn) || h.isDropped(call) {
+			continue
+		}
+		if why := whyNotHoist(fn, call, pattern); why != "" {
+			found = append(found, refuse(quote(pattern), call, why))
+			continue
+		}
+		costly = append(costly, call.CallExpr)
+		h.hoist(call, pattern)
+	}
+	if len(costly) > 0 {
+		found = append(found, offer("", costly, h.finish()))
+	}
+	return found
+}
+
+func whyNotHoist(fn *facts.Func, call compilation, pattern string) string {
+	switch {
+	case !call.accepts(pattern):
+		return "the pattern does not compile"
+	case !call.panics() && !pairReplaceable(fn, call.CallExpr):
+		return becauseResultsPassed
+	case !call.shareable(fn):
+		return becauseRegexpLeaves
+	case fn.Startup() == facts.Reordered:
+		return becauseStartup
+	}
+	return ""
+}
+
+type hoisting struct {
+	*change
+	shared    map[string]string // the reference to each hoisted pattern
+	variables []hoisted
+}
+
+type hoisted struct{ name, pattern, value, comment string }
+
+func (h *hoisting) hoist(call compilation, pattern string) {
+	re := h.reference(call, pattern)
+	comment := h.retire(call.pattern())
+	assign := pairAssignment(h.fn, call.CallExpr)
+	v := h.fn.Declared(h.fn.Target(call.CallExpr))
+	def, _ := h.fn.Definition(v)
+	switch {
+	case call.matches():
+		value := fmt.Sprintf("%s.%s(%s)", re, call.name, h.text(call.Args[1]))
+		h.replaceInfallible(call.CallExpr, value, "!"+value)
+	case h.fn.Fixed(v) && (def.Alone || assign != nil && h.fn.Listed(assign.stmt) && h.dropError(assign)):
+		h.rescueComments(def.Stmt.Pos(), def.Stmt.End(), "")
+		comment += h.cut(def.Stmt)
+		h.rename(v, re)
+	case call.panics():
+		h.replace(call, re)
+	default:
+		h.replaceInfallible(call.CallExpr, re, "")
+	}
+	h.variables[len(h.variables)-1].comment += comment
+}
+
+// reference returns an expression for the compiled pattern.
+func (h *hoisting) reference(call compilation, pattern string) string {
+	key := call.dialect() + " " + pattern
+	if _, ok := h.shared[key]; !ok {
+		name := h.choose(func(name string) bool { return h.free(name, call) }, patternNames(h.fn, call, pattern))
+		literal := h.patternSource(call.pattern(), pattern)
+		value := fmt.Sprintf("%s.MustCompile%s(%s)", h.pkg("regexp"), call.dialect(), literal)
+		h.variables = append(h.variables, hoisted{name: name, pattern: literal, value: value})
+		if h.shared[key] = name; h.fn.Startup() == facts.Hidden {
+			h.shared[key] += "()"
+		}
+	}
+	return h.shared[key]
+}
+
+// free lets the variable that gets the Regexp hand on its name.
+func (h *hoisting) free(name string, call compilation) bool {
+	if h.fn.Startup() == facts.Hidden {
+		return freeForAccessor(h.fn, name)
+	}
+	v := h.fn.Declared(h.fn.Target(call.CallExpr))
+	return h.fn.FreeInPackage(name) || !call.matches() && h.fn.Fixed(v) && v.Name() == name && h.fn.CanPromote(v)
+}
+
+// patternSource keeps the author's spelling where it is valid at package level.
+func (h *hoisting) patternSource(e ast.Expr, pattern string) string {
+	if id, ok := ast.Unparen(e).(*ast.Ident); ok {
+		if def, _ := h.fn.Definition(h.fn.Info.Uses[id]); def.Value != nil {
+			e = def.Value
+		}
+	}
+	if h.fn.Visible(e, h.fn.Decl.Pos()) {
+		return h.fn.File.Text(e)
+	}
+	return quote(pattern)
+}
+
+func (h *hoisting) finish() *change {
+	var names, lines []string
+	for _, v := range h.variables {
+		names = append(names, v.name)
+		lines = append(lines, v.name+" = "+v.value+v.comment)
+	}
+	switch {
+	case h.fn.Startup() == facts.Hidden:
+		for _, v := range h.variables {
+			h.declare(h.lazyAccessor(v.name, "compiles", "re", "*"+h.pkg("regexp")+".Regexp", v.value) + v.comment)
+		}
+	case len(lines) == 1:
+		h.declare("var " + lines[0])
+	default:
+		h.declare("var (\n" + strings.Join(lines, "\n") + "\n)")
+	}
+	what := count(len(names), "pattern")
+	if len(names) == 1 {
+		what = abridged(h.variables[0].pattern)
+	}
+	return h.titled("compile %s once, as %s", what, strings.Join(names, ", "))
+}
+
+// patternNames lists names for a pattern's variable, best first.
+func patternNames(fn *facts.Func, call compilation, pattern string) (names []string) {
+	var holder, constant string
+	if target := fn.Target(call.CallExpr); target != nil && !call.matches() {
+		holder = telling(subject(fn, target))
+	}
+	if id, ok := call.pattern().(*ast.Ident); ok {
+		constant = telling(subject(fn, id))
+		constant = strings.TrimSuffix(strings.TrimSuffix(constant, "Pattern"), "Regex")
+	}
+	searched := telling(searchedWord(fn, call))
+	described := describePattern(pattern, cmp.Or(searched, shortName(fn)))
+	function := shortName(fn)
+	for _, word := range []string{holder, constant, described, searched, camel(function, described), camel(function, searched), function} {
+		if word != "" {
+			names = append(names, regexpName(word))
+		}
+	}
+	return append(names, camel(function, "RE"))
+}
+
+// searchedWord returns a word for the text that the pattern is first matched against.
+func searchedWord(fn *facts.Func, call compilation) string {
+	if call.matches() {
+		return subject(fn, call.Args[1])
+	}
+	var re ast.Expr = call.CallExpr
+	if uses := fn.Uses(fn.Var(fn.Target(re))); len(uses) > 0 {
+		re = uses[0]
+	}
+	if search := methodOn(fn, re); search != nil && len(search.Args) > 0 {
+		return subject(fn, search.Args[0])
+	}
+	return ""
+}

@@ -1,0 +1,185 @@
+package rules
+
+// This file has the part of reuse-call that moves calls out of loops.
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+// invariants is what can leave one loop.
+type invariants struct {
+	fn          *facts.Func
+	loop        ast.Stmt
+	region      *facts.Region
+	definitions []facts.Definition // that could move, in order
+	inPlace     bool               // nothing will move, so only the values matter
+}
+
+func (r *reuse) hoist(loop ast.Stmt) {
+	best := newInvariants(r.fn, loop, loop, false)
+	calls := slices.DeleteFunc(slices.Clone(r.calls), func(call *ast.CallExpr) bool {
+		return r.fn.OnWayOut(call, loop) || !best.holds(call) || mayBeWasted(r.fn, call, loop)
+	})
+	if len(calls) == 0 {
+		return
+	}
+	for outer := r.fn.Loop(loop); outer != nil; outer = r.fn.Loop(outer) {
+		further := newInvariants(r.fn, loop, outer, false)
+		if slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !further.holds(call) }) {
+			break
+		}
+		best = further
+	}
+	definitions := best.neededBy(calls)
+	for _, call := range calls {
+		if slices.ContainsFunc(definitions, func(def facts.Definition) bool { return facts.Contains(def.Value, call) }) {
+			r.note(call)
+		}
+	}
+	r.moveDefinitions(definitions, best.loop)
+	r.moveCalls(calls, best.loop)
+}
+
+// mayBeWasted reports whether a turn of loop may skip a call that copies a string of any length.
+func mayBeWasted(fn *facts.Func, call *ast.CallExpr, loop ast.Stmt) bool {
+	if !fn.IsBasic(call, types.IsString) {
+		return false
+	}
+	body := facts.LoopBody(loop)
+	skips := func(n ast.Node) bool { return mayLeave(fn, n) }
+	return fn.Parent(fn.Statement(call)) != body || slices.ContainsFunc(fn.Before(call, body.List[0]), skips)
+}
+
+// newInvariants finds the definitions in the body of inner that can move ahead
+// of loop, which is inner or lies around it.
+func newInvariants(fn *facts.Func, inner, loop ast.Stmt, inPlace bool) *invariants {
+	inv := &invariants{fn: fn, loop: loop, region: fn.Repeated(loop, inner), inPlace: inPlace}
+	for _, stmt := range facts.LoopBody(inner).List {
+		assign, ok := stmt.(*ast.AssignStmt)
+		if !ok || len(assign.Lhs) != len(assign.Rhs) {
+			continue
+		}
+		for i, target := range assign.Lhs {
+			if name, ok := target.(*ast.Ident); ok && fn.Local(name) != nil && fn.IsBasic(name, types.IsConstType) && inv.canMove(assign, name, assign.Rhs[i]) {
+				inv.definitions = append(inv.definitions, facts.Definition{Stmt: assign, Name: name, Value: assign.Rhs[i]})
+				inv.region.Ignore(fn.Local(name))
+			}
+		}
+	}
+	return inv
+}
+
+// canMove reports whether the part of assign that gives value to name can leave the loop.
+func (inv *invariants) canMove(assign *ast.AssignStmt, name *ast.Ident, value ast.Expr) bool {
+	fn, v := inv.fn, inv.fn.Local(name)
+	switch assign.Tok {
+	case token.DEFINE:
+		allNew := !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return fn.Declared(e) == nil })
+		return allNew && fn.Fixed(v) && (inv.inPlace || !fn.Mentioned(v.Name(), v)) && inv.holds(value)
+	case token.ASSIGN:
+		// Each of these leaves its own result as it is.
+		again := fn.Call(value, "strings.ToLower", "strings.ToUpper", "strings.TrimSpace")
+		settles := again != nil && fn.Var(again.Args[0]) == v && fn.Visible(again, inv.loop.Pos())
+		return fn.Visible(name, inv.loop.Pos()) && onlyReadAfter(fn, assign, name, value) && (settles || inv.holds(value))
+	}
+	return false
+}
+
+// onlyReadAfter reports whether, once the loops around assign have started, the
+// variable is set nowhere else and is read only by value and the rest of that
+// turn. Nobody can then tell if it is set earlier, or by a loop that makes no turn.
+func onlyReadAfter(fn *facts.Func, assign *ast.AssignStmt, name *ast.Ident, value ast.Expr) bool {
+	v := fn.Local(name)
+	outermost := fillingLoop(fn, v, assign)
+	if outermost == nil || v.Kind() == types.ResultVar || fn.Captured(v) || !fn.Private(v, assign) || fn.Declarer(v) == nil ||
+		!facts.Contains(fn.Owner(assign), fn.Declarer(v)) || facts.LoopBody(fn.Parent(fn.Parent(fn.Declarer(v)))) != nil {
+		return false
+	}
+	return !slices.ContainsFunc(fn.Uses(v), func(use *ast.Ident) bool {
+		later := use.Pos() > assign.End() && facts.Contains(fn.Parent(assign), use) && fn.Access(use) == facts.Read
+		return !later && use != name && !facts.Contains(value, use) && use.Pos() > outermost.Pos()
+	})
+}
+
+// holds reports whether e can be evaluated before the loop in place of inside it.
+func (inv *invariants) holds(e ast.Expr) bool {
+	unseen := facts.Any(e, func(id *ast.Ident) bool { return inv.definitionOf(id) < 0 && !inv.fn.Visible(id, inv.loop.Pos()) })
+	return inv.region.Keeps(e) && (inv.inPlace || !unseen && inv.fn.SafeBefore(e, inv.loop))
+}
+
+func (inv *invariants) definitionOf(id *ast.Ident) int {
+	return slices.IndexFunc(inv.definitions, func(def facts.Definition) bool { return inv.fn.Var(def.Name) == inv.fn.Var(id) })
+}
+
+// neededBy returns the definitions that hold one of the calls or lead up to one.
+func (inv *invariants) neededBy(calls []*ast.CallExpr) (needed []facts.Definition) {
+	for _, def := range slices.Backward(inv.definitions) {
+		v := inv.fn.Var(def.Name)
+		if slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return facts.Contains(def.Value, call) || inv.fn.Mentions(call, v) }) ||
+			slices.ContainsFunc(needed, func(later facts.Definition) bool { return inv.fn.Mentions(later.Value, v) }) {
+			needed = append(needed, def)
+		}
+	}
+	slices.Reverse(needed)
+	return needed
+}
+
+func (r *reuse) moveDefinitions(definitions []facts.Definition, loop ast.Stmt) {
+	for len(definitions) > 0 {
+		assign := definitions[0].Stmt.(*ast.AssignStmt)
+		var moving []ast.Expr
+		for ; len(definitions) > 0 && definitions[0].Stmt == assign; definitions = definitions[1:] {
+			moving = append(moving, definitions[0].Name)
+		}
+		if len(moving) == len(assign.Lhs) {
+			r.above(loop, r.fn.File.Span(r.startWithComment(assign), r.endWithComment(assign)))
+			r.removeDeclaration(assign)
+			continue
+		}
+		for i, name := range assign.Lhs {
+			if slices.Contains(moving, name) {
+				r.above(loop, r.text(name)+" "+assign.Tok.String()+" "+r.text(assign.Rhs[i]))
+				r.dropped = append(r.dropped, assign.Rhs[i])
+			}
+		}
+		r.keepOnly(assign, func(i int) bool { return !slices.Contains(moving, assign.Lhs[i]) })
+	}
+}
+
+// keepOnly removes from both sides of assign the pairs that are not kept. Some must be.
+func (c *change) keepOnly(assign *ast.AssignStmt, kept func(i int) bool) {
+	for _, list := range [][]ast.Expr{assign.Lhs, assign.Rhs} {
+		leading := true
+		for i, e := range list {
+			switch {
+			case kept(i):
+				leading = false
+			case leading:
+				c.replaceSpan(e.Pos(), list[i+1].Pos(), "")
+			default:
+				c.replaceSpan(list[i-1].End(), e.End(), "")
+			}
+		}
+	}
+}
+
+func (r *reuse) moveCalls(calls []*ast.CallExpr, loop ast.Stmt) {
+	for i, first := range calls {
+		if !r.open(first) {
+			continue
+		}
+		name := r.nameFor(first)
+		r.above(loop, name+" := "+r.text(first))
+		for _, call := range calls[i:] {
+			if r.open(call) && r.fn.Same(call, first) {
+				r.note(call)
+				r.replace(call, name)
+			}
+		}
+	}
+}

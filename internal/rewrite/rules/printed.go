@@ -1,0 +1,150 @@
+package rules
+
+// This file works out what a call of package fmt prints.
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+const becauseFormat = "the format is not a constant, the same in every build, with one plain verb for each operand"
+
+func becauseType(code string) string {
+	return abridged(code) + " may have another type in another build"
+}
+
+// A directive is text, or an operand with the verb that formats it.
+type directive struct {
+	text    string
+	operand ast.Expr
+	verb    string // "d", ".2f"
+}
+
+// sprintCall returns e if it calls one of the Sprint family with an expression for each operand, or nil.
+func sprintCall(fn *facts.Func, e ast.Expr) *ast.CallExpr {
+	return fn.Call(e, "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln")
+}
+
+// printed returns the pieces that a call of fmt's Sprint, Fprint or Append
+// family prints, or why they can't be had without fmt.
+func printed(fn *facts.Func, call *ast.CallExpr) (pieces []piece, why string) {
+	directives, ok := directivesOf(fn, call)
+	if !ok {
+		return nil, becauseFormat
+	}
+	for _, d := range directives {
+		p, ok := d.piece(fn)
+		switch {
+		case d.operand != nil && hasFormatMethod(fn, fn.Info.TypeOf(d.operand), d.verb):
+			return nil, abridged(fn.File.Text(d.operand)) + " has a method that formats it"
+		case d.operand != nil && !fn.PortableType(d.operand):
+			return nil, becauseType(fn.File.Text(d.operand))
+		case !ok || fn.TypedByContext(d.operand):
+			return nil, "strconv has no exact match for %" + d.verb + " of " + abridged(fn.File.Text(d.operand))
+		}
+		pieces = append(pieces, p)
+	}
+	return merged(pieces), ""
+}
+
+func directivesOf(fn *facts.Func, call *ast.CallExpr) (directives []directive, ok bool) {
+	name, args := fn.Callee(call), call.Args
+	if !strings.HasPrefix(name, "fmt.Sprint") {
+		args = args[1:]
+	}
+	if strings.HasSuffix(name, "f") {
+		if format, ok := fn.String(args[0]); ok && fn.Portable(args[0]) {
+			return parseFormat(format, args[1:])
+		}
+		return nil, false
+	}
+	line := strings.HasSuffix(name, "ln")
+	for i, arg := range args {
+		// Sprint puts a space only between two operands that are not strings.
+		if i > 0 && (line || !fn.IsBasic(arg, types.IsString) && !fn.IsBasic(args[i-1], types.IsString)) {
+			directives = append(directives, directive{text: " "})
+		}
+		directives = append(directives, directive{operand: arg, verb: "v"})
+	}
+	return append(directives, directive{text: choice(line, "\n", "")}), true
+}
+
+var plainVerb = lazy.Regexp(`^([%a-zEG]|\.[1-9]?[0-9][efgEG])`)
+
+func parseFormat(format string, operands []ast.Expr) (directives []directive, ok bool) {
+	for {
+		text, rest, found := strings.Cut(format, "%")
+		directives = append(directives, directive{text: text})
+		verb := plainVerb().FindString(rest)
+		switch {
+		case !found:
+			return directives, len(operands) == 0
+		case verb == "%":
+			directives = append(directives, directive{text: "%"})
+		case verb == "" || len(operands) == 0:
+			return nil, false
+		default:
+			directives, operands = append(directives, directive{operand: operands[0], verb: verb}), operands[1:]
+		}
+		format = rest[len(verb):]
+	}
+}
+
+// hasFormatMethod reports whether fmt would let a value of type t format itself.
+func hasFormatMethod(fn *facts.Func, t types.Type, verb string) bool {
+	has := func(name string) bool { return fn.HasMethod(t, name) }
+	return has("Format") || strings.ContainsAny(verb, "vsxq") && (has("String") || has("Error"))
+}
+
+func (d directive) piece(fn *facts.Func) (piece, bool) {
+	if d.operand == nil {
+		return piece{text: d.text}, true
+	}
+	basic, ok := types.Default(fn.Info.TypeOf(d.operand)).Underlying().(*types.Basic)
+	if !ok {
+		p := piece{operand: d.operand, form: formBytes, inHex: d.verb == "x"}
+		return p, (d.verb == "s" || p.inHex) && fn.HoldsBytes(d.operand) || p.inHex && isByteArrayVariable(fn, d.operand)
+	}
+	p := piece{operand: d.operand}
+	base := map[string]string{"v": ", 10", "d": ", 10", "x": ", 16", "o": ", 8", "b": ", 2"}[d.verb]
+	switch info := basic.Info(); {
+	case info&types.IsString != 0 && (d.verb == "s" || d.verb == "v"):
+		p = stringPiece(d.operand)
+	case info&types.IsString != 0 && d.verb == "x":
+		p.form, p.inHex = formString, true
+	case info&types.IsString != 0 && d.verb == "q":
+		p.form, p.as = formQuote, "string"
+	case info&types.IsBoolean != 0 && (d.verb == "t" || d.verb == "v"):
+		p.form, p.as = formBool, "bool"
+	case info&types.IsUnsigned != 0 && base != "":
+		p.form, p.as, p.options = formUint, "uint64", base
+	case info&types.IsInteger != 0 && base != "":
+		p.form, p.as, p.options = formInt, "int64", base
+	case fitsRune(fn, d.operand) && d.verb == "c":
+		p.form, p.as = formRune, "rune"
+	case fitsRune(fn, d.operand) && d.verb == "q":
+		p.form, p.as = formQuoteRune, "rune"
+	case info&types.IsFloat != 0 && strings.ContainsAny(d.verb, "vefgEG"):
+		p.form, p.as, p.options = formFloat, "float64", floatOptions(d.verb)+choice(basic.Kind() == types.Float32, ", 32", ", 64")
+	default:
+		return p, false
+	}
+	return p, true
+}
+
+// isByteArrayVariable matches what can be sliced, such as a checksum in a variable.
+func isByteArrayVariable(fn *facts.Func, e ast.Expr) bool {
+	array, ok := fn.Info.TypeOf(e).Underlying().(*types.Array)
+	return ok && types.Identical(array.Elem(), types.Typ[types.Byte]) && fn.Var(e) != nil
+}
+
+// floatOptions returns the format and the precision that fmt hands to strconv.
+func floatOptions(verb string) string {
+	precision, letter := strings.TrimPrefix(verb[:len(verb)-1], "."), strings.ReplaceAll(verb[len(verb)-1:], "v", "g")
+	return ", '" + letter + "', " + cmp.Or(precision, choice(strings.EqualFold(letter, "g"), "-1", "6"))
+}

@@ -1,0 +1,165 @@
+package rules
+
+// reuse-call stops a costly pure function being called again with the same operands:
+//
+//	for … { x = r * math.Cos(phi) }               before the loop, if phi doesn't change in it
+//	for … { x = r * math.Cos(p.Phi) }             on first use, if it can't be read any earlier
+//	x, y = math.Cos(a)*u, math.Cos(a)*v           once, in a variable
+//	for … { f(strings.ToLower(req.Query)) }       again only if req.Query has changed
+//
+// Only whole calls and whole definitions move. No arithmetic is regrouped, and no
+// product is cut off from its sum, so floating-point results stay the same to the
+// bit, with fused multiply-add too.
+//
+// The calls directly in one loop, or outside all loops, are one site.
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var reuseCall = newRule("reuse-call", "call it once and reuse the result", findRepeatedCalls)
+
+// resultWord returns a word for the result of a function that is worth not
+// calling twice, or "". Those of strings and regexp all map "" to "".
+func resultWord(callee string) string {
+	switch callee {
+	case "math.Sin", "math.Cos", "math.Tan", "math.Asin", "math.Acos", "math.Atan", "math.Atan2", "math.Sinh", "math.Cosh", "math.Tanh",
+		"math.Exp", "math.Exp2", "math.Log", "math.Log2", "math.Log10", "math.Log1p", "math.Pow", "math.Sqrt", "math.Cbrt",
+		"math.Hypot", "math.Mod", "math.Erf", "math.Gamma":
+		return strings.ToLower(strings.TrimPrefix(callee, "math."))
+	case "strings.ToLower", "strings.ToUpper", "strings.ToTitle":
+		return strings.ToLower(strings.TrimPrefix(callee, "strings.To"))
+	case "strings.TrimSpace":
+		return "trimmed"
+	case "regexp.QuoteMeta":
+		return "quoted"
+	}
+	return ""
+}
+
+func findRepeatedCalls(fn *facts.Func) (found []finding) {
+	var loops []ast.Stmt // nil stands for the code outside loops
+	calls := map[ast.Stmt][]*ast.CallExpr{}
+	for call := range facts.All[*ast.CallExpr](fn.Body) {
+		if resultWord(fn.Callee(call)) != "" && !fn.Spreads(call) && !isWholeStatement(fn, call) {
+			if loop := fn.Loop(call); loop == nil || !isFirstUse(fn, call, loop) {
+				loops, calls[loop] = appendNew(loops, loop), append(calls[loop], call)
+			}
+		}
+	}
+	if len(loops) == 0 || fn.HasGoto() {
+		return nil
+	}
+	for _, loop := range loops {
+		r := &reuse{change: newChange(fn), calls: calls[loop]}
+		if loop != nil {
+			r.hoist(loop)
+			r.memoise(loop)
+			r.computeOnFirstUse(loop)
+		}
+		r.share()
+		if len(r.saved) > 0 {
+			slices.SortFunc(r.saved, func(a, b ast.Node) int { return int(a.Pos() - b.Pos()) })
+			found = append(found, offer(fn.File.Text(r.saved[0]), r.saved, r.titled("reuse %s", r.summary())))
+		}
+	}
+	return found
+}
+
+type reuse struct {
+	*change
+	calls  []*ast.CallExpr
+	saved  []ast.Node // the calls that are dealt with
+	values []string   // one of each, for the title
+}
+
+// summary quotes the calls if they are short, and otherwise names their functions.
+func (r *reuse) summary() string {
+	if all := strings.Join(r.values, ", "); abridged(all) == all {
+		return all
+	}
+	var callees []string
+	for _, call := range r.saved {
+		callees = appendNew(callees, r.fn.Callee(call))
+	}
+	return choice(len(r.values) == 1, "the result of ", "the results of ") + strings.Join(callees, ", ")
+}
+
+// open reports whether call is clear of those that are dealt with.
+func (r *reuse) open(call *ast.CallExpr) bool {
+	return !r.isDropped(call) && !slices.ContainsFunc(r.saved, func(done ast.Node) bool {
+		return facts.Contains(done, call) || facts.Contains(call, done)
+	})
+}
+
+func (r *reuse) note(call *ast.CallExpr) {
+	r.saved, r.values = append(r.saved, call), appendNew(r.values, r.fn.File.Text(call))
+}
+
+func (r *reuse) nameFor(call *ast.CallExpr) string {
+	word, of := resultWord(r.fn.Callee(call)), subject(r.fn, call.Args[0])
+	var owner string
+	if sel, ok := call.Args[0].(*ast.SelectorExpr); ok {
+		owner = subject(r.fn, sel.X)
+	}
+	return r.local(camel(word, of), camel(word, owner, of), camel(word, "of", of), camel(word, "value"))
+}
+
+// share gives each call that is repeated in straight-line code a variable.
+func (r *reuse) share() {
+	var moved []ast.Node
+	for i, first := range r.calls {
+		stmt := r.fn.Statement(first)
+		if !r.open(first) {
+			continue
+		}
+		repeats := slices.DeleteFunc(slices.Clone(r.calls[i+1:]), func(call *ast.CallExpr) bool {
+			return !r.open(call) || !r.repeats(call, first, stmt)
+		})
+		if len(repeats) == 0 {
+			continue
+		}
+		name := r.holder(first, repeats)
+		if name == "" && !r.canLift(first, moved) {
+			continue
+		}
+		if name == "" {
+			name, moved = r.nameFor(first), append(moved, first)
+			r.before(stmt, name+" := "+r.text(first))
+			r.replace(first, name)
+		}
+		r.note(first)
+		for _, call := range repeats {
+			r.note(call)
+			r.replace(call, name)
+		}
+	}
+}
+
+// repeats reports whether call is sure to give what first gave in stmt.
+func (r *reuse) repeats(call, first *ast.CallExpr, stmt ast.Stmt) bool {
+	fn := r.fn
+	return fn.Same(call, first) && facts.Contains(fn.Parent(stmt), call) && fn.Owner(call) == fn.Owner(first) &&
+		fn.Region(fn.Before(call, stmt)...).Keeps(first)
+}
+
+// holder returns the variable that has the result of first already, or "".
+func (r *reuse) holder(first *ast.CallExpr, repeats []*ast.CallExpr) string {
+	v := r.fn.Declared(r.fn.Target(first))
+	hidden := func(call *ast.CallExpr) bool { return r.fn.Lookup(v.Name(), call.Pos()) != v }
+	if !r.fn.Fixed(v) || !types.Identical(v.Type(), r.fn.Info.TypeOf(first)) || slices.ContainsFunc(repeats, hidden) {
+		return ""
+	}
+	return v.Name()
+}
+
+// canLift reports whether call can be made just before its statement.
+func (r *reuse) canLift(call *ast.CallExpr, moved []ast.Node) bool {
+	stmt := r.fn.Statement(call)
+	return r.fn.Leads(call, moved...) || r.fn.Speculable(call, stmt) && r.fn.Visible(call, stmt.Pos())
+}

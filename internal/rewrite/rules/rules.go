@@ -1,0 +1,138 @@
+// Package rules finds places where a safe rewrite may make code faster.
+//
+// A rule never judges speed. It offers rewrites that keep behaviour, and the
+// caller measures them.
+//
+// A rule is a function from a [facts.Func] to findings. It matches a shape,
+// checks its preconditions with package facts, and builds a change.
+package rules
+
+//go:generate go run ./manual ../../../docs/rules.md
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+// A Rule is one kind of rewrite.
+type Rule struct {
+	Name    string `json:"name"`    // as users see it: "hoist-regexp"
+	Summary string `json:"summary"` // what to do, in a few imperative words
+	Doc     string `json:"doc"`     // an example and the preconditions, in Markdown, from doc/NAME.md
+
+	// Analyzer reports a diagnostic for each site. Its result is a []Site.
+	Analyzer *analysis.Analyzer `json:"-"`
+}
+
+// A Site is a place in a file that has the shape that a rule looks for.
+type Site struct {
+	Rule     *Rule
+	File     string // absolute
+	Function string // the enclosing declaration: "Parse", "Tree.Search"
+	Line     int    // where a reader should look
+	Lines    []int  // the lines of File whose cost the rewrite would cut
+
+	// Key names the site within its package. It stays the same while other
+	// sites are rewritten, wherever that moves the lines.
+	Key string
+
+	// Candidates are alternatives: at most one can be applied. There are none
+	// when a precondition fails, and then Refusal says which, in plain words.
+	Candidates []Candidate
+	Refusal    string
+}
+
+// A Candidate is one way to rewrite a site.
+type Candidate struct {
+	Title string // "compile `^\w*$` once, as colorRE"
+	// Shared says that calls would share a new package variable.
+	Shared bool
+
+	// Apply returns the whole of the site's file, rewritten and formatted,
+	// with its imports put right.
+	Apply func() ([]byte, error)
+}
+
+// All returns the rules. Where two fit one line, the one that tends to gain more
+// comes first.
+func All() []*Rule {
+	return []*Rule{
+		literalRegexp, hoistRegexp, loopRegexp, binaryRead, splitNonEmpty, reuseCall, splitSeq,
+		stringBuilder, sprintfConcat, joinBuilder, sliceCapacity, mapSize,
+		fprintfWrite, splitWrite, strconvAppend, formatInto, dropConversion, bufferGrow, writeChar,
+		hoistLiteral, deepEqual, sliceInsert, sortSlice, fillLoop, copyLoop, rangeValue, rangeIndex,
+		hoistReplacer, binaryWrite, binarySize, lengthOnly, splitCut, equalFold, firstRune, rangeRunes,
+		smallBigInt, indexAny, bufferedRead, signedShift,
+	}
+}
+
+// Named returns the rule that users know by a name.
+func Named(name string) (*Rule, error) {
+	for _, rule := range All() {
+		if rule.Name == name {
+			return rule, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no rule %q; `whet rules` lists them", name)
+}
+
+// Imports lists the standard packages that a rewrite may start to import.
+func Imports() []string {
+	return []string{
+		"bufio", "bytes", "cmp", "encoding/binary", "encoding/hex", "io", "maps", "math", "math/big",
+		"regexp", "slices", "strconv", "strings", "sync", "unicode", "unicode/utf8",
+	}
+}
+
+// Find returns the sites in pkg, in source order. It needs the package's name,
+// files, module, syntax, types, type information and sizes. It reads source
+// from disk, which must hold what was parsed.
+func Find(pkg *packages.Package) ([]Site, error) {
+	index, err := Index(pkg)
+	if err != nil {
+		return nil, err
+	}
+	pass := newPass(pkg)
+	pass.ResultOf = map[*analysis.Analyzer]any{facts.Analyzer: index}
+	var sites []Site
+	for _, rule := range All() {
+		pass.Analyzer = rule.Analyzer
+		found, err := rule.Analyzer.Run(pass)
+		if err != nil {
+			return nil, fmt.Errorf("rule %s on package %s: %w", rule.Name, pkg.Name, err)
+		}
+		sites = append(sites, found.([]Site)...)
+	}
+	slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	return sites, nil
+}
+
+// Index returns the facts about a package, of which it needs what [Find] does.
+func Index(pkg *packages.Package) (*facts.Package, error) {
+	index, err := facts.Analyzer.Run(newPass(pkg))
+	if err != nil {
+		return nil, fmt.Errorf("read package %s: %w", pkg.Name, err)
+	}
+	return index.(*facts.Package), nil
+}
+
+func newPass(pkg *packages.Package) *analysis.Pass {
+	pass := &analysis.Pass{
+		Analyzer: facts.Analyzer,
+		Fset:     pkg.Fset, Files: pkg.Syntax,
+		Pkg: pkg.Types, TypesInfo: pkg.TypesInfo, TypesSizes: pkg.TypesSizes,
+		ReadFile: os.ReadFile,
+		Report:   func(analysis.Diagnostic) {},
+	}
+	if module := pkg.Module; module != nil {
+		pass.Module = &analysis.Module{Path: module.Path, Dir: module.Dir, GoVersion: module.GoVersion}
+	}
+	return pass
+}

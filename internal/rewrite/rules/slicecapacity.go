@@ -1,0 +1,166 @@
+package rules
+
+// slice-capacity makes room in a slice for the loop that fills it:
+//
+//	var s []T                     or []T{}, make([]T, 0), or a named result
+//	for … range items {           or "i := 0; i < n; i++", or "range n"
+//		s = append(s, x)          perhaps under a condition, or in a nested loop
+//	}
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var sliceCapacity = newRule("slice-capacity", "make the slice with its final capacity", findGrowingSlices)
+
+func findGrowingSlices(fn *facts.Func) (found []finding) {
+	for stmt := range facts.All[*ast.AssignStmt](fn.Body) {
+		v := fn.Local(stmt.Lhs[0])
+		loop := fillingLoop(fn, v, stmt)
+		if assign, _ := selfAppend(fn, stmt); assign == nil || loop == nil || !fn.Listed(stmt) {
+			continue
+		}
+		empty, ok := emptyAt(fn, v, loop)
+		writes := writesIn(fn, v, loop)
+		if !ok || empty.room != nil || writes[0] != stmt {
+			continue
+		}
+		size, ok := sizeOf(fn, fn.Loop(stmt), loop)
+		if !ok || !fn.Visible(empty.typ, stmt.Pos()) || !fn.Visible(empty.typ, loop.Pos()) {
+			continue
+		}
+		g := growingSlice{emptyVariable: empty, loop: loop, writes: writes}
+		g.size = hintFor(fn, size, v, loop, stmt, true, g.elementType(fn))
+		if why := g.whyNot(fn); why != "" {
+			found = append(found, refuse(v.Name(), stmt, why))
+		} else {
+			found = append(found, offer(v.Name(), writes, g.rewrite(fn)))
+		}
+	}
+	return found
+}
+
+// writesIn returns the statements and expressions of loop that assign to v.
+func writesIn(fn *facts.Func, v *types.Var, loop ast.Stmt) (writes []ast.Node) {
+	for _, id := range fn.Uses(v) {
+		if facts.Contains(loop, id) && fn.Access(id) == facts.Write {
+			writes = append(writes, fn.Parent(id))
+		}
+	}
+	return writes
+}
+
+type growingSlice struct {
+	emptyVariable
+	loop   ast.Stmt
+	size   hint
+	writes []ast.Node
+}
+
+func (g growingSlice) whyNot(fn *facts.Func) string {
+	for _, write := range g.writes {
+		if assign, _ := selfAppend(fn, write); assign == nil || fn.Loop(write) != fn.Loop(g.writes[0]) || !fn.Listed(write) {
+			return "the loop does more to " + g.v.Name() + " than append one element at a time"
+		}
+	}
+	switch {
+	case !capacityUnseen(fn, g.v):
+		return becauseCapacity
+	case !g.size.inMemory && !g.reachesBound(fn):
+		return "the bound may be huge, and the loop may stop long before it"
+	case g.size.limit == 1:
+		return becauseRoom
+	case g.isNil && !g.sizableAhead(fn) && !g.sizableAtAppend(fn):
+		return "a nil slice could become an empty one"
+	}
+	if h, ok := g.handover(fn); !ok || !h.sees(fn, g.typ) {
+		return becauseHandedOver
+	}
+	return ""
+}
+
+// handover has no places if the loop fills the room and nothing else changes the slice.
+func (g growingSlice) handover(fn *facts.Func) (handover, bool) {
+	isFull := g.size.exact && len(writesIn(fn, g.v, facts.Body(fn.Owner(g.loop)))) == 1
+	if isFull && (g.stmt != nil || !mayRecover(fn) || g.reachesBound(fn)) {
+		return handover{v: g.v}, true
+	}
+	return handoverOf(fn, g.v, g.loop)
+}
+
+func (g growingSlice) elementType(fn *facts.Func) types.Type {
+	assign, value := selfAppend(fn, g.writes[0])
+	if slice, ok := fn.Underlying(assign.Lhs[0]).(*types.Slice); ok {
+		return slice.Elem()
+	}
+	return fn.Info.TypeOf(value)
+}
+
+// alwaysAppends reports whether the slice ends up with as many elements as the bound says.
+func (g growingSlice) alwaysAppends(fn *facts.Func) bool {
+	return g.size.stride == 0 && fn.Parent(g.writes[0]) == facts.LoopBody(g.loop) && !facts.MayStopEarly(g.loop)
+}
+
+// reachesBound reports whether the old code would have needed all the room too.
+func (g growingSlice) reachesBound(fn *facts.Func) bool {
+	return g.size.exact && g.alwaysAppends(fn) && fn.Effects(facts.LoopBody(g.loop))&^(facts.Varies|facts.Stores) == 0 && g.size.keptBy(fn, g.loop)
+}
+
+// sizableAhead reports whether nothing sees the slice between the start of the
+// loop and an append. A named result can be seen after a panic.
+func (g growingSlice) sizableAhead(fn *facts.Func) bool {
+	_, value := selfAppend(fn, g.writes[0])
+	return g.alwaysAppends(fn) && !g.seenAfterPanic(fn) && facts.Contains(g.writes[0], fn.Uses(g.v)[0]) && !fn.Mentions(value, g.v)
+}
+
+// sizableAtAppend reports whether the slice can be made just before the first append.
+func (g growingSlice) sizableAtAppend(fn *facts.Func) bool {
+	_, value := selfAppend(fn, g.writes[0])
+	return !fn.Mentions(value, g.v) && (!g.seenAfterPanic(fn) || fn.Harmless(value))
+}
+
+// sizeAtAppend returns code for the bound that works inside the loop.
+func (g growingSlice) sizeAtAppend(c *change) string {
+	fn := c.fn
+	undisturbed := g.size.keptBy(fn, g.loop) && (g.size.varying == nil || fn.Effects(g.loop)&facts.Unknown == 0)
+	if g.size.visibleAt(fn, g.writes[0]) && (undisturbed || measurableAround(fn, g.size.varying, g.loop)) {
+		return g.size.code
+	}
+	name := c.local(camel("max", g.v.Name()), "capacity")
+	c.above(g.loop, name+" := "+g.size.code)
+	return name
+}
+
+func (g growingSlice) seenAfterPanic(fn *facts.Func) bool {
+	return g.stmt == nil && facts.Has[*ast.DeferStmt](fn.Body)
+}
+
+func (g growingSlice) rewrite(fn *facts.Func) *change {
+	c, name := newChange(fn), g.v.Name()
+	room, lines := g.size.expression(g.size.code), ""
+	if !g.size.isExpression(fn) {
+		room, lines = g.size.variable(c, g.v)
+	}
+	made := func(room string) string { return fmt.Sprintf("make(%s, 0, %s)", c.text(g.typ), room) }
+	switch {
+	case !g.isNil && g.size.inMemory, g.size.varying == nil && g.sizableAhead(fn) && g.size.portable(fn):
+		c.declareSized(g.emptyVariable, g.loop, lines, made(room))
+	case !g.isNil || g.sizableAhead(fn):
+		c.above(g.loop, lines+fmt.Sprintf("if %s > 0 {\n%s = %s\n}", g.size.code, name, made(room)))
+	default:
+		if lines == "" {
+			room = g.size.expression(g.sizeAtAppend(c))
+		} else {
+			c.above(g.loop, strings.TrimSpace(lines))
+		}
+		c.before(g.writes[0], fmt.Sprintf("if %s == nil {\n%s = %s\n}", name, name, made(room)))
+	}
+	h, _ := g.handover(fn)
+	h.fit(c, fn.File.Text(g.typ))
+	return c.titled("give %s a capacity of %s", name, g.size)
+}

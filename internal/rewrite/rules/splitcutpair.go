@@ -1,0 +1,135 @@
+package rules
+
+// This file has the part of split-cut that says it all with one strings.Cut.
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+const (
+	cutBeforeGo118 = `// $name slices s around the first sep, as strings.Cut does from Go 1.18.
+func $name(s, sep string) (before, after string, found bool) {
+	if i := $strings.Index(s, sep); i >= 0 {
+		return s[:i], s[i+len(sep):], true
+	}
+	return s, "", false
+}`
+	textBefore = `// $name returns s up to the first sep, or all of it.
+func $name(s, sep string) string {
+	if i := $strings.Index(s, sep); i >= 0 {
+		return s[:i]
+	}
+	return s
+}`
+)
+
+// byCut returns nil if Cut cannot say the same.
+func (s pickedSplit) byCut(fn *facts.Func) *change {
+	if s.pkg != "strings" || !fn.NeverEmpty(s.Args[1]) || s.most == 1 || slices.ContainsFunc(s.picks, func(pick *ast.IndexExpr) bool { return !s.cutGives(fn, pick) }) {
+		return nil
+	}
+	c := newChange(fn).titled("cut %s at %s", abridged(fn.File.Text(s.Args[0])), abridged(fn.File.Text(s.Args[1])))
+	if s.parts == nil {
+		s.cutFirst(c)
+	} else if !s.cutInTwo(c) {
+		return nil
+	}
+	return c
+}
+
+// cutGives reports whether pick is sure to be one of the results of Cut.
+func (s pickedSplit) cutGives(fn *facts.Func, pick *ast.IndexExpr) bool {
+	if !fn.Portable(pick.Index) {
+		return false
+	}
+	if !fn.IsInt(pick.Index, 1) {
+		return fn.IsInt(pick.Index, 0)
+	}
+	least, most := fn.LengthRange(pick.X)
+	return least >= 2 && (most == 2 || s.most == 2)
+}
+
+func (s pickedSplit) cutCall(c *change) string {
+	args := fmt.Sprintf("(%s, %s)", c.text(s.Args[0]), c.text(s.Args[1]))
+	if c.fn.File.Allows("go1.18") {
+		return c.pkg("strings") + ".Cut" + args
+	}
+	return c.helper(cutBeforeGo118, "cut", "cutString") + args
+}
+
+// cutFirst rewrites "Split(s, sep)[0]".
+func (s pickedSplit) cutFirst(c *change) {
+	pick := s.picks[0]
+	if assign, ok := c.fn.Parent(pick).(*ast.AssignStmt); ok && len(assign.Lhs) == 1 && c.fn.Var(c.fn.Target(pick)) != nil && c.fn.File.Allows("go1.18") {
+		c.replaceSpan(assign.Lhs[0].End(), assign.End(), fmt.Sprintf(", _, _ %s %s", assign.Tok, s.cutCall(c)))
+		return
+	}
+	c.replace(pick, fmt.Sprintf("%s(%s, %s)", c.helper(textBefore, "textBefore", "firstPart"), c.text(s.Args[0]), c.text(s.Args[1])))
+}
+
+// cutResults names the results of Cut as they come to be needed.
+type cutResults struct {
+	*change
+	names [3]string
+}
+
+func (r *cutResults) name(i int) string {
+	if r.names[i] == "" {
+		r.names[i] = r.local([][]string{{"before", "head"}, {"after", "tail"}, {"found", "hasSep"}}[i]...)
+	}
+	return r.names[i]
+}
+
+// cutInTwo rewrites the variable and its uses, and reports whether it could.
+func (s pickedSplit) cutInTwo(c *change) bool {
+	results := &cutResults{change: c}
+	for _, pick := range s.picks {
+		i, _ := c.fn.Int(pick.Index)
+		c.replace(pick, results.name(int(i)))
+	}
+	for _, length := range s.lengths {
+		if test, ok := limitTestOf(c.fn, length); !ok || !s.rewriteTest(results, test) {
+			return false
+		}
+	}
+	var names []string
+	for _, name := range results.names {
+		names = append(names, choice(name == "", "_", name))
+	}
+	c.replace(c.fn.Declarer(s.parts), strings.Join(names, ", "))
+	c.replace(c.fn.Parenthesised(s.CallExpr), s.cutCall(c))
+	return true
+}
+
+// rewriteTest goes by how a test of the length comes out for one part, two and more.
+func (s pickedSplit) rewriteTest(r *cutResults, test limitTest) bool {
+	one, two, more := test.holdsFor(1), test.holdsFor(2), test.holdsFor(3)
+	if s.most == 2 {
+		more = two
+	}
+	if one == two && two == more || s.most != 2 && !test.sameFrom(3) || !givesPlainBool(r.fn, test.BinaryExpr) || !r.fn.Visible(s.Args[1], test.Pos()) {
+		return false
+	}
+	var conditions []string
+	if one != two {
+		conditions = append(conditions, choice(two, "", "!")+r.name(2))
+	}
+	if two != more {
+		conditions = append(conditions, fmt.Sprintf("%s%s.Contains(%s, %s)", choice(more, "", "!"), r.pkg("strings"), r.name(1), r.text(s.Args[1])))
+	}
+	switch {
+	case len(conditions) == 1:
+		r.replace(test.BinaryExpr, conditions[0])
+	case two:
+		r.replaceWithOperation(test.BinaryExpr, token.LAND, strings.Join(conditions, " && "))
+	default:
+		r.replaceWithOperation(test.BinaryExpr, token.LOR, strings.Join(conditions, " || "))
+	}
+	return true
+}

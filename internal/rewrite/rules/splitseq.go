@@ -1,0 +1,106 @@
+package rules
+
+// split-seq ranges over the parts of a string without making a slice of them:
+//
+//	for _, part := range strings.Split(s, sep)    also SplitAfter, Fields and package bytes
+//	parts := strings.Split(s, sep); for _, part := range parts
+//
+// The body of a loop over an iterator is a function that the iterator calls. Where
+// those two frames could be seen, the loop cuts the parts off itself.
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var splitSeq = newRule("split-seq", "range over the parts without making a slice", findSplitLoops)
+
+func findSplitLoops(fn *facts.Func) (found []finding) {
+	for loop := range facts.All[*ast.RangeStmt](fn.Body) {
+		split := fn.Call(rangedOnce(fn, loop), "strings.Split", "strings.SplitAfter", "strings.Fields",
+			"bytes.Split", "bytes.SplitAfter", "bytes.Fields")
+		if split == nil {
+			continue
+		}
+		detail := fn.File.Text(split)
+		if why := whyNotSeq(fn, loop, split); why != "" {
+			found = append(found, refuse(detail, split, why))
+			continue
+		}
+		if fn.SeesFrames(loop.Body) {
+			found = append(found, withoutIterator(fn, loop, split))
+			continue
+		}
+		c := newChange(fn)
+		name := ast.Unparen(split.Fun).(*ast.SelectorExpr).Sel
+		c.replace(name, name.Name+"Seq")
+		if loop.Value != nil {
+			c.replaceSpan(loop.Key.Pos(), loop.Value.Pos(), "")
+		}
+		found = append(found, offer(detail, []ast.Node{split}, c.titled("range over %sSeq", fn.Callee(split))))
+	}
+	return found
+}
+
+// withoutIterator rewrites a loop over strings.Split with strings.Cut, if it can.
+func withoutIterator(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) finding {
+	detail, part := fn.File.Text(split), fn.Declared(loop.Value)
+	refusal := refuse(detail, split, "an iterator adds frames to the stack; that is safe only if nothing in the loop looks at its callers, as log and runtime.Caller do")
+	if fn.Callee(split) != "strings.Split" || part == nil || len(loop.Body.List) == 0 || redeclaredIn(fn, loop.Body, part.Name()) {
+		return refusal
+	}
+	text, separator := cutOperands(fn, loop, split.Args[0], split.Args[1])
+	c := newChange(fn)
+	if text == nil || !c.takeOverSource(loop, split) {
+		return refusal
+	}
+	rest, more := c.local("rest", "remaining", "unread"), c.local("more", "found")
+	c.replaceSpan(loop.Key.Pos(), loop.X.End(), fmt.Sprintf("%[1]s, %[2]s := %[3]s, true; %[2]s;", rest, more, c.text(text)))
+	c.above(loop.Body.List[0], fmt.Sprintf("var %[1]s string\n%[1]s, %[2]s, %[3]s = %[4]s.Cut(%[2]s, %[5]s)", part.Name(), rest, more, c.pkg("strings"), separator))
+	return offer(detail, []ast.Node{split}, c.titled("cut the parts off %s one by one, with no slice", abridged(fn.File.Text(text))))
+}
+
+// rangedOnce returns what loop ranges over, looking through a variable that serves only that.
+func rangedOnce(fn *facts.Func, loop *ast.RangeStmt) ast.Expr { return heldFor(fn, loop.X, loop) }
+
+// heldFor returns source, or its value if it is a variable that is declared in
+// the block of loop and has no other use outside the statements that are going.
+func heldFor(fn *facts.Func, source ast.Expr, loop ast.Stmt, going ...ast.Stmt) ast.Expr {
+	stays := func(use *ast.Ident) bool {
+		return use != source && !slices.ContainsFunc(going, func(stmt ast.Stmt) bool { return stmt != nil && facts.Contains(stmt, use) })
+	}
+	if v := fn.Local(source); v != nil && !slices.ContainsFunc(fn.Uses(v), stays) && !fn.HasGoto() {
+		def, _ := fn.Definition(v)
+		if def.Alone && def.Type == nil && def.Value != nil && fn.Parent(def.Stmt) == fn.Parent(fn.Statement(loop)) {
+			return def.Value
+		}
+	}
+	return source
+}
+
+func whyNotSeq(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) string {
+	switch {
+	case loop.Key != nil && !facts.IsBlank(loop.Key):
+		return "the loop uses the index"
+	case !fn.File.Allows("go1.24"):
+		return "it needs go 1.24 or later in go.mod"
+	case facts.Any(loop.Body, func(call *ast.CallExpr) bool { return fn.Callee(call) == "recover" }):
+		return "the loop calls recover"
+	case strings.HasPrefix(fn.Callee(split), "bytes.") && !keepsBytes(fn, loop, split):
+		return "the bytes may be written while the loop runs"
+	case strings.HasPrefix(fn.Callee(split), "bytes.Split") && loop.Value != nil && !facts.IsBlank(loop.Value) &&
+		(fn.Declared(loop.Value) == nil || !onlyLookedAt(fn, fn.Declared(loop.Value))):
+		return "the parts are kept, and the last would lose its spare capacity"
+	}
+	return ""
+}
+
+func keepsBytes(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) bool {
+	between := fn.Before(loop.Body, fn.Statement(split))
+	return fn.Region(between...).KeepsElements(types.Typ[types.Byte])
+}

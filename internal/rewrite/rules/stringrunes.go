@@ -1,0 +1,120 @@
+package rules
+
+// range-runes and first-rune read a string's runes without making a slice of them:
+//
+//	for _, r := range []rune(s)    for _, r := range s
+//	[]rune(s)[0]                   firstRune(s)
+//
+// The slice may be held in a variable that has no other use.
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"iter"
+	"slices"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var (
+	rangeRunes = newRule("range-runes", "range over the string itself", findRuneLoops)
+	firstRune  = newRule("first-rune", "decode only the first rune", findFirstRunes)
+)
+
+const decodeFirstRune = `// $name is []rune(s)[0] without the slice.
+func $name(s string) rune {
+	if s[0] < $utf8.RuneSelf {
+		return rune(s[0])
+	}
+	r, _ := $utf8.DecodeRuneInString(s)
+	return r
+}`
+
+// runeConversions yields each "[]rune(s)".
+func runeConversions(fn *facts.Func) iter.Seq[*ast.CallExpr] {
+	return func(yield func(*ast.CallExpr) bool) {
+		for call := range facts.All[*ast.CallExpr](fn.Body) {
+			text := fn.Converted(call)
+			ofRunes := text != nil && types.Identical(fn.Info.TypeOf(call).Underlying(), types.NewSlice(types.Typ[types.Rune]))
+			if ofRunes && fn.IsBasic(text, types.IsString) && !yield(call) {
+				return
+			}
+		}
+	}
+}
+
+func findRuneLoops(fn *facts.Func) (found []finding) {
+	for runes := range runeConversions(fn) {
+		uses, declaration := standIns(fn, runes)
+		loop, ok := fn.Parent(uses[0]).(*ast.RangeStmt)
+		if !ok || len(uses) > 1 {
+			continue
+		}
+		detail := fn.File.Text(runes)
+		if loop.Key != nil && !facts.IsBlank(loop.Key) {
+			found = append(found, refuse(detail, runes, "the loop uses the index, which would count bytes"))
+			continue
+		}
+		c := newChange(fn)
+		if declaration != nil {
+			c.cutInto(declaration, fn.Statement(loop))
+		}
+		c.replace(loop.X, c.unwrapped(runes.Args[0]))
+		found = append(found, offer(detail, []ast.Node{runes}, c.titled("range over %s itself", abridged(fn.File.Text(runes.Args[0])))))
+	}
+	return found
+}
+
+func findFirstRunes(fn *facts.Func) []finding {
+	b := batch{fn: fn}
+	for runes := range runeConversions(fn) {
+		uses, declaration := standIns(fn, runes)
+		picks := slices.DeleteFunc(slices.Clone(uses), func(use ast.Expr) bool { return testsEmptiness(fn, use) })
+		switch {
+		case len(picks) == 0 || slices.ContainsFunc(picks, func(use ast.Expr) bool { return !picksFirst(fn, use) }):
+		case slices.ContainsFunc(picks, func(use ast.Expr) bool { return !mayPanicSooner(fn, elementRead(fn, use)) }):
+			b.refuse(runes, becauseOrder)
+		default:
+			b.add(runes, func(c *change) { decodeFirst(c, runes.Args[0], uses, declaration) })
+		}
+	}
+	return b.findings("decode the first rune in place of %s", "conversion")
+}
+
+func picksFirst(fn *facts.Func, runes ast.Expr) bool {
+	pick := elementRead(fn, runes)
+	return pick != nil && fn.IsInt(pick.Index, 0) && fn.Portable(pick.Index)
+}
+
+// testsEmptiness reports whether runes is measured only to tell none from some.
+func testsEmptiness(fn *facts.Func, runes ast.Expr) bool {
+	if length := lengthTaken(fn, runes); length != nil {
+		test, ok := limitTestOf(fn, length)
+		return ok && test.sameFrom(1)
+	}
+	return false
+}
+
+// mayPanicSooner reports whether an index can become a call, which runs ahead of
+// the later calls of its statement and of the earlier indexes and loads.
+func mayPanicSooner(fn *facts.Func, pick *ast.IndexExpr) bool {
+	return fn.Settled(pick) && !racesEarlier(fn, pick, facts.Panic)
+}
+
+func decodeFirst(c *change, text ast.Expr, uses []ast.Expr, declaration ast.Stmt) {
+	if declaration != nil {
+		c.cutInto(declaration, c.fn.Statement(uses[0]))
+	}
+	operand := c.text(text)
+	if !types.Identical(types.Default(c.fn.Info.TypeOf(text)), types.Typ[types.String]) {
+		operand = "string(" + operand + ")"
+	}
+	for _, use := range uses {
+		if pick := elementRead(c.fn, use); pick != nil {
+			c.replace(pick, fmt.Sprintf("%s(%s)", c.helper(decodeFirstRune, "firstRune", "firstRuneOf"), operand))
+		} else {
+			c.replace(use, c.text(text))
+		}
+	}
+}

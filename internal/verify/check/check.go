@@ -1,0 +1,163 @@
+// Package check says whether code is safe to optimise, and whether a change to it
+// was safe.
+//
+// Tests run twice, for coverage and under the race detector. One build would not
+// do: with the detector, coverage counters are atomic, and so can order the very
+// accesses that race.
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/verify/oldnew"
+)
+
+// Options say what to check, and how.
+type Options struct {
+	Patterns []string
+	Base     string // a revision, or "" to check the code as it is
+	// Importers lets the tests of packages that the patterns don't name run too.
+	Importers bool
+	Tests     workspace.TestOptions
+
+	Bench      string // as for go test
+	Benchmarks workspace.BriefOptions
+	Profiles   []explain.Profile // say what is hot, in place of the benchmarks
+	OldNew     oldnew.Options
+	Annotate   bool // fill in [Report.Files]
+
+	// Status is told what is being done now. It must not be nil.
+	Status func(format string, args ...any)
+}
+
+// A checker holds a check while it is made.
+type checker struct {
+	Options
+	report     *Report
+	head, base *version // base is nil without a revision
+	diff       *diff    // and so is this
+
+	named []*workspace.Package
+	deps  map[string]map[string]bool // as [workspace.Tree.Dependencies], of all the user's packages
+	// subjects are the packages whose lines are reported on, and tested those whose tests count.
+	subjects, tested []*workspace.Package
+
+	covering *workspace.Tester
+	firstRun []*workspace.TestRun // of the tested packages that build
+	broken   map[*workspace.Package]bool
+	coverage workspace.Coverage
+	blind    map[*workspace.Package]bool // some test that may reach it left no coverage
+	heat     heat
+	// detectorWorks is nil until that has been tried.
+	detectorWorks *bool
+}
+
+// Run checks the working tree.
+func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (*Report, error) {
+	c := &checker{
+		Options:  opts,
+		report:   &Report{Findings: []Finding{}, Notes: []Finding{}, Packages: []PackageCoverage{}},
+		coverage: workspace.Coverage{},
+		broken:   map[*workspace.Package]bool{},
+		blind:    map[*workspace.Package]bool{},
+	}
+	if err := c.plan(ctx, ws); err != nil {
+		return nil, err
+	}
+	for _, step := range []func(context.Context) error{c.readProfiles, c.runTests, c.findRaces, c.compareOldAndNew, c.findSharedState, c.findUncovered} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if c.Annotate {
+		c.annotate()
+	}
+	c.noteLimits()
+	for _, list := range [][]Finding{c.report.Findings, c.report.Notes} {
+		slices.SortStableFunc(list, func(a, b Finding) int { return slices.Index(Kinds(), a.Kind) - slices.Index(Kinds(), b.Kind) })
+	}
+	return c.report, ctx.Err()
+}
+
+// plan decides which packages to look at.
+func (c *checker) plan(ctx context.Context, ws *workspace.Workspace) (err error) {
+	c.Status("listing the packages")
+	if c.head, err = newVersion(ctx, ws.Head, c.Tests); err != nil {
+		return err
+	}
+	if c.named, err = c.head.named(ctx, c.Patterns); err != nil {
+		return err
+	}
+	if c.deps, err = ws.Head.Dependencies(ctx, c.head.Packages); err != nil {
+		return err
+	}
+	if c.Base == "" {
+		c.subjects, c.tested = c.named, those(c.named, hasTestFiles)
+		return nil
+	}
+	return c.planChange(ctx, ws)
+}
+
+// imported returns the user's packages that any of some, or their tests, are built from.
+func (c *checker) imported(by ...*workspace.Package) []*workspace.Package {
+	return those(c.head.Packages, func(p *workspace.Package) bool {
+		return slices.ContainsFunc(by, func(importer *workspace.Package) bool { return c.deps[importer.ImportPath][p.ImportPath] })
+	})
+}
+
+// reaches reports whether a package or its tests are built from any of the targets.
+func (c *checker) reaches(p *workspace.Package, targets []*workspace.Package) bool {
+	return slices.ContainsFunc(targets, func(target *workspace.Package) bool { return c.deps[p.ImportPath][target.ImportPath] })
+}
+
+func (c *checker) add(f Finding)  { c.report.Findings = append(c.report.Findings, f) }
+func (c *checker) note(f Finding) { c.report.Notes = append(c.report.Notes, f) }
+
+func (c *checker) unchecked(format string, args ...any) {
+	c.report.Unchecked = append(c.report.Unchecked, fmt.Sprintf(format, args...))
+}
+
+// noteLimits says what holds for any check that is made in this way.
+func (c *checker) noteLimits() {
+	if c.Tests.Run != "" || c.Tests.Skip != "" || c.Tests.Short {
+		c.unchecked("Tests that --run, --skip or --short left out.")
+	}
+	if d := c.report.Detector; d != nil && d.Functions > 0 {
+		c.unchecked("Races in code that no test, benchmark or generated input ran concurrently.")
+	} else if d != nil {
+		c.unchecked("Races in code that no test or benchmark ran concurrently.")
+	}
+	if c.base == nil {
+		c.unchecked("Whether an edit kept the behaviour: run `whet check --base REV` after making one.")
+	} else {
+		c.unchecked("Inputs that neither the tests nor whet tried, and builds for other platforms or tags.")
+	}
+}
+
+// those returns the items that pass a test, in a new slice.
+func those[T any](list []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !test(item) })
+}
+
+func hasTestFiles(p *workspace.Package) bool { return len(p.TestFiles()) > 0 }
+
+// someOf lists the first few of some names.
+func someOf(names []string) string {
+	const most = 4
+	if len(names) > most+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// shareOf divides a budget among n runs, within limits.
+func shareOf(budget time.Duration, n int, least, most time.Duration) time.Duration {
+	return min(max(budget/time.Duration(cmp.Or(n, 1)), least), most)
+}

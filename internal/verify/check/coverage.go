@@ -1,0 +1,211 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/cover"
+
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/workspace"
+)
+
+// addCoverage counts in a run, and notes what it may have reached unseen.
+func (c *checker) addCoverage(run *workspace.TestRun) {
+	c.coverage.Add(run.Coverage)
+	if run.Coverage != nil || len(c.covered(run.Package)) == 0 {
+		return
+	}
+	c.blind[run.Package] = true
+	if anyBegan := len(run.Statuses) > 1; anyBegan {
+		for _, pkg := range c.covered(run.Package) {
+			c.blind[pkg] = true
+		}
+	}
+	if run.BuildError == nil {
+		c.unchecked("What the tests of %s reach: they ended without recording it.", run.Package.ImportPath)
+	}
+}
+
+// covered returns the packages whose lines a package's tests record. Without a
+// base, any may turn out to be hot.
+func (c *checker) covered(tested *workspace.Package) []*workspace.Package {
+	return those(c.imported(tested), func(p *workspace.Package) bool {
+		return len(codeFiles(p)) > 0 && (c.base == nil || slices.Contains(c.subjects, p))
+	})
+}
+
+// findUncovered reports the lines that no test reaches: with a base, the changed ones.
+func (c *checker) findUncovered(ctx context.Context) error {
+	var err error
+	if c.base == nil {
+		err = c.widen(ctx)
+	}
+	var found []Finding
+	for _, pkg := range c.subjects {
+		if c.broken[pkg] || c.blind[pkg] {
+			continue
+		}
+		c.summarisePackage(pkg)
+		for _, file := range codeFiles(pkg) {
+			found = append(found, c.uncoveredIn(file)...)
+		}
+	}
+	rank := func(f Finding) float64 {
+		if !f.Hot {
+			return -1
+		}
+		return f.Heat
+	}
+	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Compare(rank(b), rank(a)) })
+	c.report.Findings = append(c.report.Findings, found...)
+	return err
+}
+
+// widen adds to the subjects the packages that are hot, and to their coverage
+// what the tests of other packages reach.
+func (c *checker) widen(ctx context.Context) error {
+	if len(c.Profiles) == 0 && (c.Annotate || slices.ContainsFunc(c.imported(c.named...), c.hasUncovered)) {
+		if err := c.profileBenchmarks(ctx); err != nil {
+			return err
+		}
+	}
+	hot := those(c.heat.files(), isCode)
+	c.subjects = those(c.imported(c.named...), func(p *workspace.Package) bool {
+		return slices.Contains(c.named, p) || slices.ContainsFunc(hot, func(file string) bool { return c.head.PackageOf(file) == p })
+	})
+	wanting := those(c.subjects, c.hasUncovered)
+	others := those(c.head.Packages, func(p *workspace.Package) bool {
+		return !slices.Contains(c.tested, p) && c.reaches(p, wanting) && len(c.head.tests(p)) > 0
+	})
+	if len(others) == 0 {
+		return nil
+	}
+	if !c.Importers {
+		c.unchecked("What the tests of %s reach: %s.", unit.Plural(len(others), "other package"), someOf(workspace.ImportPaths(others)))
+		return nil
+	}
+	c.Status("running the tests of %s, for what they reach", unit.Plural(len(others), "other package"))
+	runs, err := c.covering.Observe(ctx, others, workspace.Selection{})
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		c.coverage.Add(run.Coverage)
+	}
+	c.unchecked("Races and failures in %s whose tests ran only for coverage: %s. Name them too, as ./... does.", unit.Plural(len(others), "other package"), someOf(workspace.ImportPaths(others)))
+	return nil
+}
+
+func (c *checker) blocks(file string) []cover.ProfileBlock {
+	if blocks, ok := c.coverage[file]; ok {
+		return blocks
+	}
+	return c.head.source(file).unrunBlocks()
+}
+
+func (c *checker) countStatements(pkg *workspace.Package) (covered, all int) {
+	for _, file := range codeFiles(pkg) {
+		for _, block := range c.blocks(file) {
+			all, covered = all+block.NumStmt, covered+min(block.Count, 1)*block.NumStmt
+		}
+	}
+	return covered, all
+}
+
+func (c *checker) hasUncovered(pkg *workspace.Package) bool {
+	covered, all := c.countStatements(pkg)
+	return covered < all
+}
+
+func (c *checker) summarisePackage(pkg *workspace.Package) {
+	summary := PackageCoverage{Package: pkg.ImportPath, HasTests: len(c.head.tests(pkg)) > 0}
+	if summary.Covered, summary.Statements = c.countStatements(pkg); summary.Statements == 0 {
+		return
+	}
+	c.report.Packages = append(c.report.Packages, summary)
+	if !summary.HasTests && c.base == nil {
+		f := c.head.findingFor(Untested, pkg, "")
+		if f.Message = pkg.ImportPath + " has no tests"; summary.Covered > 0 {
+			f.Message += fmt.Sprintf("; those of other packages reach %d of its %s", summary.Covered, unit.Plural(summary.Statements, "statement"))
+		}
+		c.add(f)
+	}
+}
+
+// uncoveredIn returns a finding for each stretch of a function that no test
+// reaches, and that benchmarks run either all of or none of.
+func (c *checker) uncoveredIn(file string) (found []Finding) {
+	s := c.head.source(file)
+	if s.generated {
+		return nil
+	}
+	reach, benchmarked := s.reach(c.blocks(file)), s.reach(c.heat.benchmarked[file])
+	isBenchmarked := func(line int) bool {
+		return benchmarked[line] == Reached || benchmarked[line] == Partly && reach[line] == Unreached
+	}
+	var stretch []int
+	end := func() {
+		if len(stretch) > 0 {
+			found = append(found, c.describeUncovered(file, stretch, reach[stretch[0]], isBenchmarked(stretch[0])))
+		}
+		stretch = nil
+	}
+	for _, line := range slices.Sorted(maps.Keys(reach)) {
+		if !c.countLine(file, line, reach[line]) {
+			end()
+			continue
+		}
+		if len(stretch) > 0 && (s.around(line) != s.around(stretch[0]) || isBenchmarked(line) != isBenchmarked(stretch[0]) || reach[line] != reach[stretch[0]]) {
+			end()
+		}
+		stretch = append(stretch, line)
+	}
+	end()
+	return found
+}
+
+// countLine counts a changed line, and reports whether a line is to be reported.
+func (c *checker) countLine(file string, line int, reach Reach) bool {
+	if c.base == nil {
+		return reach != Reached
+	}
+	if !c.diff.lines[file][line] {
+		return false
+	}
+	if c.report.Change.Lines++; reach == Reached {
+		c.report.Change.Covered++
+	}
+	return reach != Reached
+}
+
+func (c *checker) describeUncovered(file string, lines []int, reach Reach, benchmarked bool) Finding {
+	f := c.head.findingAt(Uncovered, file, lines[0])
+	f.EndLine, f.Source = lines[len(lines)-1], c.head.source(file).text(lines[0])
+	if reach == Unreached && (benchmarked || len(c.Profiles) > 0) {
+		f.Heat = c.heat.share(file, lines...)
+		hottest := slices.MaxFunc(lines, func(a, b int) int { return cmp.Compare(c.heat.share(file, a), c.heat.share(file, b)) })
+		f.Source = c.head.source(file).text(hottest)
+	}
+	f.Hot = benchmarked || f.Heat > 0
+	noun := "line"
+	if c.base != nil {
+		noun = "changed line"
+	}
+	what := unit.Plural(len(lines), noun)
+	if reach == Partly {
+		what = "a part of " + what
+	}
+	switch f.Message = "no test reaches " + what; {
+	case f.Heat > 0 && len(c.Profiles) > 0:
+		f.Message += ", with " + unit.Percent(f.Heat) + " of the profile"
+	case f.Heat > 0:
+		f.Message += ", with about " + unit.Percent(f.Heat) + " of the benchmarks' time"
+	case benchmarked:
+		f.Message += " that benchmarks run"
+	}
+	return f
+}

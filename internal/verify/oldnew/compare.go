@@ -1,0 +1,114 @@
+package oldnew
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+)
+
+const (
+	defaultBudget = 3 * time.Second
+	// A target's slice of the budget stays between these, however many targets share it.
+	minSlice, maxSlice = 150 * time.Millisecond, time.Minute
+	// maxWorkers bounds the targets that are fuzzed at once. Each has two processes, and each of
+	// those may take 512 MiB.
+	maxWorkers = 8
+)
+
+// Compare runs the functions of pkgs, which are head's, that changed since base.
+// The trees may share a folder. Code that does not compile is reported as not compared.
+func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.Package, opts Options) (*Report, error) {
+	opts.unconfined = opts.unconfined || !workspace.CanConfine()
+	tested, err := load(ctx, [2]*workspace.Tree{base, head}, pkgs, opts)
+	if err != nil {
+		return nil, err
+	}
+	var changes []*changedFunc
+	for _, tp := range tested {
+		if err := tp.build(ctx); err != nil {
+			return nil, err
+		}
+		changes = append(changes, tp.changes...)
+	}
+	if err := fuzzInStages(ctx, changes, cmp.Or(opts.Budget, defaultBudget)); err != nil {
+		return nil, err
+	}
+	report := &Report{Functions: []Function{}}
+	for _, tp := range tested {
+		if err := tp.findRaces(ctx); err != nil {
+			return nil, err
+		}
+		for _, c := range tp.changes {
+			report.Functions = append(report.Functions, c.verdict())
+		}
+	}
+	slices.SortStableFunc(report.Functions, func(a, b Function) int {
+		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
+	return report, nil
+}
+
+// fuzzInStages fuzzes the changed functions, and then their callers where a function alone leaves
+// doubt. The targets that are then left for the race detector need only find some inputs, so they
+// get the least slice.
+func fuzzInStages(ctx context.Context, changes []*changedFunc, budget time.Duration) error {
+	stages := []struct {
+		targetsOf func(*changedFunc) []*fuzzTarget
+		budget    time.Duration
+	}{
+		{(*changedFunc).directTargets, budget},
+		{(*changedFunc).callerTargets, budget / 2},
+		{(*changedFunc).raceTargets, 0},
+	}
+	for _, stage := range stages {
+		var targets []*fuzzTarget
+		for _, c := range changes {
+			targets = append(targets, stage.targetsOf(c)...)
+		}
+		if err := runAll(ctx, targets, stage.budget); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runAll runs each target that has not run yet.
+func runAll(ctx context.Context, targets []*fuzzTarget, budget time.Duration) error {
+	var due []*fuzzTarget
+	for _, t := range targets {
+		if !t.started && t.skipReason == "" {
+			t.started = true
+			due = append(due, t)
+		}
+	}
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers, max(len(due), 1))
+	// Each worker has the whole budget to share among its targets, but none gets more than half.
+	share := budget * time.Duration(workers) / time.Duration(max(len(due), 2*workers))
+	slice := min(max(share, minSlice), maxSlice)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	for _, t := range due {
+		group.Go(func() error { return t.run(ctx, slice) })
+	}
+	return group.Wait()
+}
+
+// The sides of a comparison, as indices.
+const (
+	oldSide = iota
+	newSide
+)
+
+// onBothSides calls f for each side at once.
+func onBothSides(f func(side int) error) error {
+	var group errgroup.Group
+	group.Go(func() error { return f(oldSide) })
+	group.Go(func() error { return f(newSide) })
+	return group.Wait()
+}

@@ -1,0 +1,217 @@
+package oldnew
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/verify/oldnew/code"
+	"github.com/whet/whet/internal/verify/oldnew/input"
+)
+
+//go:embed probe/*.go
+var probeSource embed.FS
+
+// A testedPackage is a package with changed functions. Each version of it is built once,
+// into a binary that serves all its fuzz targets.
+type testedPackage struct {
+	trees    [2]*workspace.Tree
+	listings [2]*listing // the old one is nil for a new package
+	pair     *code.Pair
+	opts     Options
+	path     string
+
+	// planTargets fills in these.
+	packageSkipReason string // why nothing in the package can be run, or empty
+	unbuilt           bool   // whether that is because a version does not compile
+	changes           []*changedFunc
+	targets           map[code.Key]*fuzzTarget
+	catalog           *input.Catalog
+	initHazard        string         // a call by which loading the package changes the system, or empty
+	initReach         [2]*code.Reach // all that loading it can run; nil if the kernel confines that
+
+	// build fills in these.
+	packageDict input.Dictionary // the values in all of the package and its tests
+	sites       [2][]code.Site
+	harness     [2][]byte // the source of the generated test file
+	binaries    [2]string
+}
+
+// planTargets finds the changed functions, and plans the targets for each. reported says whether
+// a package's functions are in the report.
+func (tp *testedPackage) planTargets(reported func(path string) bool) {
+	switch oldErr, newErr := tp.pair.Old.Package(tp.path).Err, tp.pair.New.Package(tp.path).Err; {
+	case tp.listings[oldSide] == nil:
+		tp.packageSkipReason = "it is new"
+	case newErr != nil:
+		tp.packageSkipReason = "the new code does not compile: " + tp.trees[newSide].UserText(firstProblem(newErr.Error()))
+	case oldErr != nil:
+		tp.packageSkipReason = "the old code does not compile: " + tp.trees[oldSide].UserText(firstProblem(oldErr.Error()))
+	}
+	if tp.packageSkipReason != "" {
+		tp.changes = []*changedFunc{{testedPackage: tp}}
+		tp.unbuilt = tp.listings[oldSide] != nil
+		return
+	}
+	changed := tp.pair.Changed(tp.path, reported)
+	if len(changed) == 0 {
+		return
+	}
+	tp.catalog, tp.targets = input.NewCatalog(tp.pair, tp.path), map[code.Key]*fuzzTarget{}
+	var hazards [2]string
+	_ = onBothSides(func(side int) error {
+		hazards[side] = tp.pair.Versions()[side].InitHazard(tp.path)
+		if tp.opts.unconfined {
+			tp.initReach[side] = tp.pair.Versions()[side].InitReach(tp.path)
+		}
+		return nil
+	})
+	tp.initHazard = cmp.Or(hazards[newSide], hazards[oldSide])
+	for _, d := range changed {
+		tp.changes = append(tp.changes, tp.newChangedFunc(d))
+	}
+}
+
+// isTrusted reports whether the user vouches for a function.
+func (tp *testedPackage) isTrusted(d *code.Decl) bool {
+	if tp.opts.Unsafe == nil {
+		return false
+	}
+	return tp.opts.Unsafe.MatchString(d.Name) || tp.opts.Unsafe.MatchString(d.Path+"."+d.Name)
+}
+
+// build links both versions. If either does not compile, no target can run.
+func (tp *testedPackage) build(ctx context.Context) error {
+	ops, vars := map[*input.Op]bool{}, map[string]bool{}
+	var decls [2][]*code.Decl
+	for _, t := range tp.runnable() {
+		for _, op := range t.plan.Ops() {
+			ops[op] = true
+		}
+		for _, name := range t.watched {
+			vars[name] = true
+		}
+		for side, reach := range t.programReach {
+			decls[side] = append(decls[side], reach.Decls()...)
+		}
+	}
+	if len(ops) == 0 {
+		return nil
+	}
+	var files [2]map[string][]byte
+	for side, v := range tp.pair.Versions() {
+		files[side], tp.sites[side] = tp.pair.Instrument(v, distinct(decls[side]))
+		watched := slices.Sorted(maps.Keys(vars))
+		tp.harness[side] = tp.catalog.Harness(ops, watched, tp.stateVariables(side), len(tp.sites[side]))
+		if err := tp.fillPackageDict(side); err != nil {
+			return err
+		}
+	}
+	err := onBothSides(func(side int) (err error) {
+		tp.binaries[side], err = tp.link(ctx, side, files[side], false)
+		return err
+	})
+	if err != nil {
+		for _, t := range tp.runnable() {
+			t.skipReason, t.unlinked = "the comparison did not build: "+firstProblem(err.Error()), true
+		}
+	}
+	return ctx.Err()
+}
+
+// link builds one version with some files replaced, to which it adds the probe.
+func (tp *testedPackage) link(ctx context.Context, side int, files map[string][]byte, race bool) (binary string, _ error) {
+	files[filepath.Join(tp.listings[side].Dir, "whet_probe_test.go")] = tp.harness[side]
+	if err := addProbe(files, tp.trees[side].Workspace().GOROOT()); err != nil {
+		return "", err
+	}
+	return tp.trees[side].BuildInstead(ctx, tp.listings[side].Package, files, race)
+}
+
+// stateVariables names the package's variables in which one version may keep a result.
+func (tp *testedPackage) stateVariables(side int) (names []string) {
+	for _, t := range tp.runnable() {
+		for _, d := range t.funcReach[side].Variables() {
+			if d.Path == tp.path && d.Object.Name() != "_" {
+				names = append(names, d.Name)
+			}
+		}
+	}
+	return distinct(names)
+}
+
+// runnable returns the targets that the binaries must serve, in source order.
+func (tp *testedPackage) runnable() (targets []*fuzzTarget) {
+	for _, d := range tp.pair.New.Package(tp.path).Decls {
+		if t := tp.targets[d.Key]; t != nil && t.skipReason == "" && t.wanted {
+			targets = append(targets, t)
+		}
+	}
+	return targets
+}
+
+// distinct keeps the first of equal items, in place.
+func distinct[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(list, func(item T) bool {
+		was := seen[item]
+		seen[item] = true
+		return was
+	})
+}
+
+// firstProblem returns the first line of the go command's complaint that is no heading.
+func firstProblem(output string) string {
+	for line := range strings.Lines(output) {
+		if !strings.HasPrefix(line, "#") {
+			return strings.TrimSpace(line)
+		}
+	}
+	return output
+}
+
+// fillPackageDict fills the dictionary from one version's tests and constants.
+func (tp *testedPackage) fillPackageDict(side int) error {
+	for _, d := range tp.pair.Versions()[side].Package(tp.path).Decls {
+		tp.packageDict.Add(d.Constants()...)
+	}
+	for _, file := range tp.listings[side].TestFiles() {
+		source, err := tp.trees[side].ReadFile(file)
+		if err != nil {
+			return fmt.Errorf("read %s: %w", tp.trees[side].ShortPath(file), err)
+		}
+		tp.packageDict.AddTests(source)
+	}
+	return nil
+}
+
+// addProbe adds the probe's source to an overlay, as a package of the standard library. There the
+// user's code can import it with no change to go.mod.
+func addProbe(files map[string][]byte, goroot string) error {
+	names, err := fs.Glob(probeSource, "probe/*.go")
+	if err != nil {
+		return err
+	}
+	clause := []byte("package " + path.Base(code.ProbePath))
+	for _, name := range names {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		source, err := probeSource.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		file := filepath.Join(goroot, "src", code.ProbePath, path.Base(name))
+		files[file] = bytes.Replace(source, []byte("package probe"), clause, 1)
+	}
+	return nil
+}

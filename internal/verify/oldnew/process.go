@@ -1,0 +1,213 @@
+package oldnew
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/verify/oldnew/code"
+	"github.com/whet/whet/internal/verify/oldnew/probe"
+)
+
+// grace is how long a process may be silent beyond a program's own limit. It covers start-up.
+const grace = 10 * time.Second
+
+// maxSlowdown bounds how many times longer a budget may last on a busy machine.
+const maxSlowdown = 10
+
+// A run is what one version did with one program.
+type run struct {
+	probe.Trace
+	end   ending
+	crash string // for crashed
+	race  string // the detector's report, if that is what ended it
+}
+
+// hitLimit reports whether the run used up its fuel, time or memory.
+func (r run) hitLimit() bool { return r.end != returned && r.end != crashed }
+
+func (r run) isCostly() bool { return r.hitLimit() || r.Took > costlyRun }
+
+// An ending says how a run ended. All but returned end the process too. A panic that the probe
+// recovers is an event of a run that returned.
+type ending int
+
+const (
+	returned ending = iota
+	outOfFuel
+	outOfTime
+	outOfMemory
+	crashed
+)
+
+// A process is one version's binary, which runs the programs that it is sent.
+type process struct {
+	child    *workspace.Child
+	requests *gob.Encoder
+	replies  *gob.Decoder
+	ended    bool
+	used     time.Duration // its processor time at its last reply
+}
+
+// A startError says that a version's package cannot be loaded in an empty folder.
+type startError struct{ crash string }
+
+func (e *startError) Error() string {
+	return "its package does not start outside its tests: " + e.crash
+}
+
+// startProcess starts a binary, and reads past whatever its initialisers print.
+func startProcess(ctx context.Context, tree *workspace.Tree, binary string, opts workspace.ChildOptions) (*process, error) {
+	child, err := tree.StartChild(ctx, binary, opts)
+	if err != nil {
+		return nil, err
+	}
+	defer time.AfterFunc(grace, child.Kill).Stop()
+	output := bufio.NewReader(child)
+	p := &process{child: child, requests: gob.NewEncoder(child), replies: gob.NewDecoder(output)}
+	for line := ""; line != probe.Greeting[1:]; {
+		if line, err = output.ReadString('\n'); err != nil {
+			return nil, &startError{p.stop().crash}
+		}
+	}
+	return p, nil
+}
+
+// run returns a run for each program, as far as the first that ends the process.
+// cost is the processor time that they took, and any that they spent waiting.
+func (p *process) run(req probe.Request) (runs []run, cost time.Duration) {
+	silence := time.AfterFunc(req.Timeout+grace, p.child.Kill)
+	defer silence.Stop()
+	_ = p.requests.Encode(req) // if the process is gone, its exit says why
+	for range len(req.Programs) + len(req.Pairs) {
+		var r run
+		start := time.Now()
+		if err := p.replies.Decode(&r.Trace); err != nil {
+			return append(runs, p.wait()), cost + time.Since(start)
+		}
+		runs = append(runs, r)
+		cost += max(r.Used-p.used, r.Took)
+		p.used = r.Used
+		silence.Reset(req.Timeout + grace)
+	}
+	return runs, cost
+}
+
+func (p *process) stop() run {
+	if p == nil || p.ended {
+		return run{}
+	}
+	p.child.Kill()
+	return p.wait()
+}
+
+// wait returns a run that says how the process ended.
+func (p *process) wait() (r run) {
+	p.ended = true
+	defer time.AfterFunc(time.Second, p.child.Kill).Stop()
+	status, crash := p.child.Wait()
+	_, _ = fmt.Sscanf(crash, probe.LimitFormat, &r.Slowest) // only a limit names an op
+	runtimeLackedMemory := strings.HasPrefix(crash, "fatal") && strings.Contains(crash, "memory")
+	switch {
+	case status == raceStatus && p.child.RaceLog() != "":
+		r.end, r.crash, r.race = crashed, "a data race", p.child.RaceLog()
+	case status == probe.ExitFuel || strings.Contains(crash, "stack overflow"):
+		r.end = outOfFuel
+	case status == probe.ExitMemory || runtimeLackedMemory:
+		r.end = outOfMemory
+	case status == probe.ExitTime || status < 0:
+		r.end, r.crash = outOfTime, "it was stopped"
+	case crash != "":
+		r.end, r.crash = crashed, "a crash ("+oneLine(crash)+")"
+	default:
+		r.end, r.crash = crashed, fmt.Sprintf("an exit with status %d", status)
+	}
+	return r
+}
+
+// A processPair is a process of each version. They get the same programs in the same order, so
+// their package variables go through the same history.
+type processPair struct {
+	*fuzzTarget
+	processes [2]*process
+	history   []probe.Program // what the latest processes have run
+}
+
+// send returns the runs of each program, by side. After a program that ends either
+// process it returns early, and the next call starts both afresh.
+func (pp *processPair) send(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
+	req.Vars = pp.watched
+	req.Size = pp.namedSize
+	req.Output = pp.traits()&code.Prints != 0
+	req.Waits = pp.traits()&code.Waits != 0
+	req.Background = pp.traits()&(code.Concurrent|code.Waits) != 0
+	if pp.namedSize >= hugeSize {
+		req.Timeout *= largeTimeoutFactor
+	}
+	if pp.processes[oldSide] == nil {
+		pp.history = nil
+	}
+	var sides [2][]run
+	var costs [2]time.Duration
+	start := time.Now()
+	err := onBothSides(func(side int) (err error) {
+		if pp.processes[side] == nil {
+			pp.processes[side], err = startProcess(ctx, pp.trees[side], pp.binaries[side], pp.childOptions(false))
+			if err != nil {
+				return err
+			}
+		}
+		sides[side], costs[side] = pp.processes[side].run(req)
+		return nil
+	})
+	pp.spent += max(costs[oldSide]+costs[newSide], time.Since(start)/maxSlowdown)
+	for i := range min(len(sides[oldSide]), len(sides[newSide])) {
+		runs = append(runs, [2]run{sides[oldSide][i], sides[newSide][i]})
+		pp.history = append(pp.history, req.Programs[i])
+	}
+	if err != nil || pp.processes[oldSide].ended || pp.processes[newSide].ended {
+		pp.stop()
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return runs, err
+}
+
+// stop ends both processes. The history stays until the next send starts new ones.
+func (pp *processPair) stop() {
+	for side, p := range pp.processes {
+		p.stop()
+		pp.processes[side] = nil
+	}
+}
+
+// runFresh runs programs in processes of their own.
+func (t *fuzzTarget) runFresh(ctx context.Context, req probe.Request) ([][2]run, error) {
+	pp := processPair{fuzzTarget: t}
+	defer pp.stop()
+	return pp.send(ctx, req)
+}
+
+func (t *fuzzTarget) childOptions(detector bool) workspace.ChildOptions {
+	// With one processor a sync.Pool gives back what it was given, every time. Code that starts
+	// goroutines gets several, so that their order can vary.
+	procs := 1
+	if t.traits()&code.Concurrent != 0 {
+		procs = 4
+	}
+	env := []string{
+		fmt.Sprint("GOMAXPROCS=", procs),
+		"GODEBUG=randautoseed=1", // an old go line would make math/rand look repeatable
+		"GOTRACEBACK=none",       // only a crash's message is read
+		"GOGC=400",               // the probe makes much garbage, and has a memory limit
+	}
+	if detector {
+		env = append(env, probe.EnvDetector+"=1", fmt.Sprint("GORACE=halt_on_error=1 atexit_sleep_ms=0 exitcode=", raceStatus))
+	}
+	return workspace.ChildOptions{Env: env, Confined: !t.opts.unconfined && !t.isTrusted(t.decl)}
+}
