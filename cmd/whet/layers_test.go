@@ -14,20 +14,22 @@ const internal = "github.com/whet/whet/internal/"
 var layers = [][]string{
 	{"cli", "report/markuptest"},
 	{"report/render", "server/web"},
+	{"report/doc"},
 	{"report/grid", "report/chart"},
 	{"rewrite/fix", "verify/check", "profile/inspect", "server/collect"},
 	{"profile/explain", "measure/saved", "measure/load"},
 	{"measure/bench", "server/store", "profile/advice", "verify/oldnew"},
 	{"measure/impact", "rewrite/rules"},
-	{"gocode/source"},
+	{"gocode/source", "gocode/gotest"},
 	{"profile/prof"},
 	{"gocode/compiler", "gocode/workspace", "gocode/driver"},
-	{"gocode/facts", "gocode/finding"},
+	{"gocode/facts"},
+	{"gocode/symbol", "gocode/finding"},
 	{"base/proc", "base/interrupt", "base/stats", "base/unit", "base/varint", "base/lazy"},
 }
 
 // mayRunCommands lists the packages that may import os/exec.
-var mayRunCommands = []string{"gocode/workspace", "gocode/driver", "base/proc"}
+var mayRunCommands = []string{"gocode/workspace", "gocode/gotest", "gocode/driver", "base/proc"}
 
 // layerOf returns the entry of layers that is the package or holds it, and that entry's line.
 func layerOf(importPath string) (entry string, layer int, ok bool) {
