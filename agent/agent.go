@@ -1,14 +1,3 @@
-// Package agent sends a running program's profiles to a whet server.
-//
-//	a, err := agent.Start(agent.Config{Server: "http://localhost:4040", Service: "shop"})
-//	if err != nil {
-//		log.Print(err) // a nil Agent does nothing
-//	}
-//	defer a.Stop()
-//
-// The server hands out turns among the instances of a deployment, and between
-// its turns an agent only sleeps. It works in goroutines of its own, and no
-// fault of the server or the network reaches the program.
 package agent
 
 import (

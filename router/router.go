@@ -1,21 +1,3 @@
-// Package router is a faster [http.ServeMux], with middleware, groups, mounts,
-// constraints and parameters that cost no allocation.
-//
-// Patterns, precedence, conflicts and redirects are ServeMux's:
-//
-//	GET example.com/users/{id}/files/{path...}
-//
-// A wildcard may also have a regexp, which must match its whole unescaped
-// value, and a suffix:
-//
-//	/users/{id:[0-9]+}
-//	/jobs/{id}:cancel
-//	/reports/{year:\d{4}}.json
-//
-// Such a pattern conflicts only with one of the same shape. Of the patterns
-// that match a request, the leftmost segment that differs decides: a literal
-// wins, then the longer suffix, a regexp, a plain wildcard and a catch-all.
-// After that the narrower method wins, and then the earlier registration.
 package router
 
 import (

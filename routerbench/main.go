@@ -1,5 +1,3 @@
-// Routerbench checks HTTP routers, has whet bench measure them, and writes tables
-// and charts. See docs/routerbench.md.
 package main
 
 import (
