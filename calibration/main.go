@@ -1,5 +1,5 @@
 // Calibration measures how often whet's verdicts are right, and how soon they
-// come, beside benchstat. It prints the tables of docs/calibration.md.
+// come, beside benchstat. It prints the first tables of docs/figures.md.
 package main
 
 import (
