@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/whet/whet/internal/base/proc"
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // TestMain stands for the benchmark in a [Failure] that came after the last one.
@@ -31,18 +33,16 @@ func (f *Failure) Error() string {
 func (p *Process) crashed() error {
 	p.end(time.Second)
 	output := p.output.String()
-	at := max(strings.LastIndex(output, "\npanic: "), strings.LastIndex(output, "\nfatal error: "))
-	if at < 0 {
-		output, _, _ = strings.Cut(output, "\nUsage of ") // a bad flag is named before a page of usage
-		return &Failure{p.current, "ended the process (" + p.cmd.ProcessState.String() + ")", lastLines(output, 15)}
+	crash := symbol.ParseCrash(output)
+	details := crash.Message + "\n" + userFrames(culprit(crash))
+	switch crash.Cause {
+	case symbol.Panic:
+		return &Failure{p.current, "panicked", details}
+	case symbol.Deadlock:
+		return &Failure{p.current, "hangs", details}
 	}
-	message, stacks, _ := strings.Cut(output[at+1:], "\ngoroutine ")
-	message, _, _ = strings.Cut(message, "\nruntime stack:")
-	what := "panicked"
-	if strings.Contains(message, "deadlock!") {
-		what = "hangs"
-	}
-	return &Failure{p.current, what, strings.TrimSpace(message) + "\n" + userFrames(stacks)}
+	output, _, _ = strings.Cut(output, "\nUsage of ") // a bad flag is named before a page of usage
+	return &Failure{p.current, "ended the process (" + p.cmd.ProcessState.String() + ")", lastLines(output, 15)}
 }
 
 func (p *Process) hung() error {
@@ -51,37 +51,47 @@ func (p *Process) hung() error {
 		patience = 0
 	}
 	p.end(patience)
-	_, stacks, _ := strings.Cut(p.output.String(), "SIGQUIT")
-	what := fmt.Sprintf("hangs: one run took over %v (if it is only slow, raise --timeout)", p.timeout)
-	return &Failure{p.current, what, userFrames(stacks)}
+	failure := &Failure{Benchmark: p.current}
+	failure.What = fmt.Sprintf("hangs: one run took over %v (if it is only slow, raise --timeout)", p.timeout)
+	if crash := symbol.ParseCrash(p.output.String()); crash.Cause == symbol.Quit {
+		failure.Output = userFrames(culprit(crash))
+	}
+	return failure
 }
 
-// userFrames returns the first stack of a goroutine dump that is in a test file
-// and not waiting for a sub-benchmark, or else the first, less the frames of
-// the runtime and the harness.
-func userFrames(dump string) string {
-	stacks := strings.Split(dump, "\ngoroutine ")
-	chosen := stacks[0]
-	for _, stack := range stacks {
-		if strings.Contains(stacks[0], "\npanic(") || strings.Contains(stacks[0], "[running]") {
-			break
-		}
-		if strings.Contains(stack, "_test.go:") && !strings.Contains(stack, "testing.(*B).Run(") && !strings.Contains(stack, "testing.(*M).Run(") {
-			chosen = stack
-			break
+// culprit returns the stack that best explains a crash, or nil. The first is only that
+// of whichever thread took the signal, if there was one.
+func culprit(crash symbol.Crash) []symbol.Frame {
+	var first symbol.Goroutine
+	if crash.Cause != symbol.Quit && len(crash.Goroutines) > 0 {
+		first = crash.Goroutines[0]
+	}
+	if first.State == "running" || first.IsPanicking() {
+		return first.Stack
+	}
+	if i := slices.IndexFunc(crash.Goroutines, isBenchmarking); i >= 0 {
+		return crash.Goroutines[i].Stack
+	}
+	return first.Stack
+}
+
+// isBenchmarking reports whether a goroutine is in a test file, and not waiting for a benchmark.
+func isBenchmarking(g symbol.Goroutine) bool {
+	inTestFile := func(f symbol.Frame) bool { return strings.HasSuffix(f.File, "_test.go") }
+	isWaiting := g.Calls("testing.(*B).Run") || g.Calls("testing.(*M).Run")
+	return !isWaiting && (slices.ContainsFunc(g.Stack, inTestFile) || inTestFile(g.CreatedBy))
+}
+
+// userFrames describes the start of a stack, less the frames of the runtime and the harness.
+func userFrames(stack []symbol.Frame) string {
+	const most = 10 // a recursion would fill the screen
+	var lines []string
+	for _, f := range stack {
+		if len(lines) < most && !symbol.IsRuntime(f.Function) && !symbol.IsTesting(f.Function) {
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", f.File, f.Line, symbol.Short(f.Function)))
 		}
 	}
-	var frames []string
-	lines := strings.Split(chosen, "\n")
-	for i := 1; i < len(lines) && len(frames) < 10; i++ {
-		place, isPlace := strings.CutPrefix(lines[i], "\t")
-		function := lines[i-1][:max(strings.LastIndexByte(lines[i-1], '('), 0)]
-		if pkg, _, _ := strings.Cut(function, "."); isPlace && pkg != "" && pkg != "runtime" && pkg != "panic" && !strings.HasSuffix(pkg, "testing") && !strings.HasPrefix(pkg, "testing/") {
-			place, _, _ = strings.Cut(place, " +0x")
-			frames = append(frames, place+": "+function[strings.LastIndexByte(function, '/')+1:])
-		}
-	}
-	return strings.Join(frames, "\n")
+	return strings.Join(lines, "\n")
 }
 
 func lastLines(text string, n int) string {

@@ -29,6 +29,8 @@ const (
 type Goroutine struct {
 	State string  // "running", "chan receive"
 	Stack []Frame // innermost first
+	// CreatedBy is the go statement, and zero for the main goroutine.
+	CreatedBy Frame
 }
 
 // Calls reports whether a function is in the goroutine's stack.
@@ -102,9 +104,21 @@ func parseDump(text string) (before string, goroutines []Goroutine) {
 	}
 	starts = append(starts, len(text))
 	for i := range goroutines {
-		goroutines[i].Stack = ParseFrames(text[starts[i]:starts[i+1]])
+		stack, creator, _ := strings.Cut(text[starts[i]:starts[i+1]], "\ncreated by ")
+		goroutines[i].Stack, goroutines[i].CreatedBy = ParseFrames(stack), parseCreator(creator)
 	}
 	return text[:starts[0]], goroutines
+}
+
+// parseCreator reads "p.F in goroutine 1", and the place on the next line.
+func parseCreator(text string) Frame {
+	function, rest, _ := strings.Cut(text, "\n")
+	function, _, _ = strings.Cut(strings.TrimSpace(function), " in goroutine ")
+	place, _, _ := strings.Cut(rest, "\n")
+	if file, line, ok := parsePlace(place); ok {
+		return Frame{function, file, line}
+	}
+	return Frame{}
 }
 
 // parseHeader reads "goroutine 7 gp=0xc0 m=nil [select, 2 minutes]:".

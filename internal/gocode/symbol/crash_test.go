@@ -50,11 +50,11 @@ func TestParseCrashReadsEachKindOfReport(t *testing.T) {
 	panicking := []Goroutine{{"running", []Frame{
 		{"runtime.gopanic", "runtime/panic.go", 860},
 		{"example.com/p.(*B[...]).Go.func1", "C:/My Code (old)/p.go", 8},
-	}}}
-	recursing := []Goroutine{{"running", []Frame{{"p.r", "p/p.go", 9}}}}
+	}, Frame{"example.com/p.(*B[...]).Go", "C:/My Code (old)/p.go", 9}}}
+	recursing := []Goroutine{{"running", []Frame{{"p.r", "p/p.go", 9}}, Frame{}}}
 	waiting := []Goroutine{
-		{"chan receive", []Frame{{"main.main", "_testmain.go", 54}}},
-		{"sync.Mutex.Lock", []Frame{{"p.F", "p/p.go", 3}}},
+		{"chan receive", []Frame{{"main.main", "_testmain.go", 54}}, Frame{}},
+		{"sync.Mutex.Lock", []Frame{{"p.F", "p/p.go", 3}}, Frame{}},
 	}
 	for _, c := range []struct {
 		name, output string

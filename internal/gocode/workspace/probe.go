@@ -10,8 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/whet/whet/internal/base/lazy"
 	"github.com/whet/whet/internal/base/proc"
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // BuildInstead links a package's test binary with some files replaced or added,
@@ -55,7 +55,7 @@ type Child struct {
 	io.Writer
 	io.Reader
 	cmd    *exec.Cmd
-	stderr head
+	stderr errorLog
 	ended  chan struct{}
 }
 
@@ -98,36 +98,51 @@ func (c *Child) Wait() (status int, crash string) {
 	proc.Kill(c.cmd)
 	close(c.ended)
 	_ = os.RemoveAll(c.cmd.Dir) // or else with the scratch folder
-	return c.cmd.ProcessState.ExitCode(), string(crashLine().Find(c.stderr.text))
+	c.stderr.endLine()
+	return c.cmd.ProcessState.ExitCode(), c.stderr.crash
 }
 
 // RaceLog returns, after Wait, the race detector's first report, if it made one.
 func (c *Child) RaceLog() string { return string(c.stderr.race) }
 
-// A head keeps the first line of a crash report, and the first report of a race, out of all
-// that a program logs.
-type head struct{ text, race []byte }
+// An errorLog keeps the first line of a crash's report, and the first report of a race, out
+// of all that a program logs.
+type errorLog struct {
+	crash string
+	race  []byte
+	line  []byte // the start of the one being written; the runtime writes each in many pieces
+}
 
-// maxRaceReport is room for four deep stacks.
-const maxRaceReport = 64 << 10
+const (
+	maxRaceReport = 64 << 10 // room for four deep stacks
+	maxCrashLine  = 512      // more than a report would quote
+)
 
-var crashLine = lazy.Regexp(`(?m)^(panic|fatal error): .*`)
-
-func (h *head) Write(p []byte) (int, error) {
-	// The runtime writes a report in many pieces.
-	const keep = 512
-	h.text = append(h.text, p...)
-	if h.race != nil {
-		h.race = append(h.race, p[:min(len(p), max(0, maxRaceReport-len(h.race)))]...)
-	} else if at := bytes.Index(h.text, []byte("WARNING: DATA RACE")); at >= 0 {
-		h.race = bytes.Clone(h.text[at:])
-	}
-	if at := crashLine().FindIndex(h.text); at != nil {
-		h.text = h.text[at[0]:min(len(h.text), at[0]+keep)]
-	} else {
-		h.text = h.text[max(0, len(h.text)-keep):]
+func (l *errorLog) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		if l.race != nil {
+			l.race = appendUpTo(maxRaceReport, l.race, piece)
+		}
+		l.line = appendUpTo(maxCrashLine, l.line, piece)
+		if bytes.HasSuffix(piece, []byte("\n")) {
+			l.endLine()
+		}
 	}
 	return len(p), nil
+}
+
+func (l *errorLog) endLine() {
+	if crash := symbol.ParseCrash(string(l.line)); crash.Cause == symbol.Panic || crash.Cause == symbol.Deadlock {
+		l.crash = crash.Message
+	}
+	if l.race == nil && bytes.HasPrefix(l.line, []byte("WARNING: DATA RACE")) {
+		l.race = bytes.Clone(l.line)
+	}
+	l.line = l.line[:0]
+}
+
+func appendUpTo(limit int, kept, more []byte) []byte {
+	return append(kept, more[:min(len(more), limit-len(kept))]...)
 }
 
 // IsStandard reports whether a package that was loaded is of the standard library.
