@@ -25,7 +25,7 @@ type Binary struct {
 	text      []byte
 	textStart uint64
 	table     *gosym.Table
-	symbols   []symbol // by address
+	symbols   []tableEntry // by address
 }
 
 // IsExecutable reports whether path is a regular file that starts as a program does.
@@ -61,7 +61,9 @@ func OpenBinary(path string) (*Binary, error) {
 		Path: path, BuildID: e.buildID, arch: e.arch, fixed: e.fixed, segments: e.segments,
 		text: e.read(textSection), textStart: e.sections[textSection].address, symbols: e.symbols,
 	}
-	slices.SortFunc(b.symbols, func(x, y symbol) int { return cmp.Or(cmp.Compare(x.address, y.address), cmp.Compare(x.size, y.size)) })
+	slices.SortFunc(b.symbols, func(x, y tableEntry) int {
+		return cmp.Or(cmp.Compare(x.address, y.address), cmp.Compare(x.size, y.size))
+	})
 	if b.table, err = b.readTable(e); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -77,7 +79,7 @@ func (b *Binary) readTable(e *executable) (*gosym.Table, error) {
 	// these places, by the version of Go and how it was linked.
 	const inHeader, inModule = 2, 22 // words
 	starts := []uint64{0, b.word(data[8:], inHeader), b.word(e.read(moduleSection), inModule), b.textStart}
-	if i := slices.IndexFunc(b.symbols, func(s symbol) bool { return s.name == "runtime.text" }); i >= 0 {
+	if i := slices.IndexFunc(b.symbols, func(s tableEntry) bool { return s.name == "runtime.text" }); i >= 0 {
 		starts[0] = b.symbols[i].address
 	}
 	start := starts[max(slices.IndexFunc(starts, b.inText), 0)]

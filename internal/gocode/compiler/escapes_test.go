@@ -65,14 +65,6 @@ func TestExpressionsLoseTheCompilersDialect(t *testing.T) {
 	}
 }
 
-func TestPackageNameIgnoresVersions(t *testing.T) {
-	for _, dir := range []string{"/src/yaml", "/mod/gopkg.in/yaml.v3@v3.0.1", "example.com/yaml/v2@v2.1.0", "/mod/a@v1.0.0/yaml", "/src/go-yaml"} {
-		if got := packageName(dir); got != "yaml" {
-			t.Errorf("packageName(%s) = %s, want yaml", dir, got)
-		}
-	}
-}
-
 func FuzzExplanation(f *testing.F) {
 	for _, test := range rareFlows {
 		f.Add(test.subject, test.explanation)

@@ -16,7 +16,7 @@ type executable struct {
 	fixed    bool // it is loaded at the addresses that it was linked for
 	segments []segment
 	sections map[sectionRole]section
-	symbols  []symbol // none if it is stripped
+	symbols  []tableEntry // none if it is stripped
 }
 
 // A segment is loaded from an offset to an address.
@@ -48,7 +48,8 @@ func roleOf(sectionName string) sectionRole {
 	return noRole
 }
 
-type symbol struct {
+// A tableEntry is a symbol in an executable's table.
+type tableEntry struct {
 	name          string
 	address, size uint64
 }
@@ -85,7 +86,7 @@ func readELF(f *elf.File) *executable {
 	}
 	symbols, _ := f.Symbols() // a stripped binary has none
 	for _, s := range symbols {
-		e.symbols = append(e.symbols, symbol{s.Name, s.Value, s.Size})
+		e.symbols = append(e.symbols, tableEntry{s.Name, s.Value, s.Size})
 	}
 	return e
 }
@@ -101,7 +102,7 @@ func readMachO(f *macho.File) *executable {
 	}
 	if f.Symtab != nil {
 		for _, s := range f.Symtab.Syms {
-			e.symbols = append(e.symbols, symbol{name: s.Name, address: s.Value})
+			e.symbols = append(e.symbols, tableEntry{name: s.Name, address: s.Value})
 		}
 	}
 	return e
@@ -125,7 +126,7 @@ func readPE(f *pe.File) *executable {
 	}
 	for _, s := range f.Symbols {
 		if n := int(s.SectionNumber); 0 < n && n <= len(f.Sections) {
-			e.symbols = append(e.symbols, symbol{name: s.Name, address: start(f.Sections[n-1]) + uint64(s.Value)})
+			e.symbols = append(e.symbols, tableEntry{name: s.Name, address: start(f.Sections[n-1]) + uint64(s.Value)})
 		}
 	}
 	return e

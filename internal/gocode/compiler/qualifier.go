@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // A qualifier is a package name that the compiler puts before every name,
@@ -36,7 +37,7 @@ func (q *qualifier) learn(e entry) {
 func (q qualifier) strip(expr string, at site) string {
 	name := string(q)
 	if dir := path.Dir(at.innermost().file); dir != path.Dir(at[0].file) {
-		name = packageName(dir)
+		name = symbol.PackageName(dir) // a wrong guess leaves names qualified
 	}
 	if name == "" {
 		return expr
@@ -44,13 +45,6 @@ func (q qualifier) strip(expr string, at site) string {
 	return dottedName().ReplaceAllStringFunc(expr, func(word string) string {
 		return strings.TrimPrefix(word, name+".")
 	})
-}
-
-var versionSuffix = lazy.Regexp(`([/.]v\d+)?(@[^/]*)?$`)
-
-// packageName guesses by convention. A wrong guess leaves names qualified.
-func packageName(dir string) string {
-	return strings.TrimPrefix(path.Base(versionSuffix().ReplaceAllString(dir, "")), "go-")
 }
 
 func unqualified(variable string) string {

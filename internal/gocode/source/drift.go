@@ -5,21 +5,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // Starts holds the lines at which a profile says that its functions start. One
 // that joins several builds may have several for a function.
 type Starts struct {
-	frames map[plainName][]prof.Frame
+	frames map[symbol.Name][]symbol.Frame
 	file   string // the base name of the only one that counts, or ""
 }
 
-// NewStarts takes the result of [prof.Profile.Functions].
-func NewStarts(functions []prof.Frame) Starts {
-	s := Starts{frames: make(map[plainName][]prof.Frame, len(functions))}
+// NewStarts takes a frame for each of a profile's functions, at its first line.
+func NewStarts(functions []symbol.Frame) Starts {
+	s := Starts{frames: make(map[symbol.Name][]symbol.Frame, len(functions))}
 	for _, fn := range functions {
-		if name := plain(fn.Function); fn.Line > 0 {
+		if fn.Line > 0 {
+			name := symbol.Parse(fn.Function)
 			s.frames[name] = append(s.frames[name], fn)
 		}
 	}
@@ -30,18 +31,19 @@ func NewStarts(functions []prof.Frame) Starts {
 func (s Starts) In(file string) Starts { return Starts{s.frames, Base(file)} }
 
 // Of returns the line at which a function starts in the first build that has it, or 0.
-func (s Starts) Of(symbol string) int { return s.first(plain(symbol)).Line }
+func (s Starts) Of(sym string) int { return s.first(symbol.Parse(sym)).Line }
 
-func (s Starts) first(name plainName) prof.Frame {
+func (s Starts) first(name symbol.Name) symbol.Frame {
 	if all := s.all(name); len(all) > 0 {
 		return all[0]
 	}
-	return prof.Frame{}
+	return symbol.Frame{}
 }
 
-func (s Starts) all(name plainName) []prof.Frame {
-	frames := slices.DeleteFunc(slices.Clone(s.frames[name]), func(fn prof.Frame) bool { return s.file != "" && Base(fn.File) != s.file })
-	isWrapper := func(fn prof.Frame) bool { return fn.Line == 1 } // as a method's is
+func (s Starts) all(name symbol.Name) []symbol.Frame {
+	isElsewhere := func(fn symbol.Frame) bool { return s.file != "" && Base(fn.File) != s.file }
+	frames := slices.DeleteFunc(slices.Clone(s.frames[name]), isElsewhere)
+	isWrapper := func(fn symbol.Frame) bool { return fn.Line == 1 } // as a method's is
 	if proper := slices.DeleteFunc(slices.Clone(frames), isWrapper); len(proper) > 0 {
 		return proper
 	}
@@ -60,31 +62,30 @@ type Drift struct {
 }
 
 // Drift compares where a function and its neighbours are with where they were.
-func (f *File) Drift(symbol string, starts Starts) (d Drift) {
+func (f *File) Drift(sym string, starts Starts) (d Drift) {
 	if f.Syntax == nil || f.renumbered {
 		return d
 	}
-	name := plain(symbol)
+	name := symbol.Parse(sym)
 	i := f.holderOf(name)
-	if i < 0 || starts.Of(symbol) == 0 {
+	if i < 0 || starts.Of(sym) == 0 {
 		return d
 	}
 	// A name may be declared here, and defined in assembly or another package.
 	holder, starts := f.functions[i], starts.In(starts.first(name).File)
-	moves := holder.moves(name.importPath, starts)
+	moves := holder.moves(name.Package, starts)
 	if len(moves) > 0 {
 		d.Moved, d.Varies = moves[0], slices.Min(moves) != slices.Max(moves)
 		isOther := func(lines int) bool { return !slices.Contains(moves, lines) }
 		for _, next := range f.functions[i+1:] {
-			if its := next.moves(name.importPath, starts); len(its) > 0 && holder.linked == (plainName{}) {
+			if its := next.moves(name.Package, starts); len(its) > 0 && !holder.isLinked() {
 				d.Resized = slices.ContainsFunc(its, isOther)
 				break
 			}
 		}
 	}
-	// The closure of a function that was inlined here is named after both.
-	isOwnClosure := strings.HasPrefix(name.name, holder.symbol(name.importPath).name+".func") && isClosure(symbol)
-	if start := starts.Of(symbol); isOwnClosure && start > 0 {
+	isOwnClosure := name.IsClosureOf(holder.nameIn(name.Package))
+	if start := starts.Of(sym); isOwnClosure && start > 0 {
 		fits := func(lines int) bool { return f.startsClosure(start + lines) }
 		if build := slices.IndexFunc(moves, fits); build >= 0 { // Its first build need not be its holder's.
 			d.Moved = moves[build]
@@ -96,10 +97,11 @@ func (f *File) Drift(symbol string, starts Starts) (d Drift) {
 
 // moves returns the lines by which a declaration has moved since each build that has it.
 func (fn function) moves(importPath string, starts Starts) (lines []int) {
-	if isInitialiser(fn.name) {
+	name := fn.nameIn(importPath)
+	if name.IsInitialiser() {
 		return nil
 	}
-	for _, start := range starts.all(fn.symbol(importPath)) {
+	for _, start := range starts.all(name) {
 		lines = append(lines, fn.First-start.Line)
 	}
 	return lines
@@ -115,13 +117,18 @@ func (f *File) startsClosure(line int) bool {
 }
 
 // Strays counts the lines at which a function can have no code. Unlike
-// [File.Matches], it allows for assembly, and for what directives do to names and lines.
-func (f *File) Strays(symbol string, lines []int) (strays int) {
-	holder := f.holderOf(plain(symbol))
+// [File.Matches], it allows for assembly, and for the names that go:linkname gives.
+func (f *File) Strays(sym string, lines []int) (strays int) {
+	if f.renumbered {
+		return 0
+	}
+	holder := f.holderOf(symbol.Parse(sym))
 	for _, line := range lines {
-		text := strings.TrimSpace(f.Text(line))
-		inPlace := f.Syntax == nil || f.Matches(line, symbol) || holder >= 0 && f.functions[holder].Holds(line)
-		if !f.renumbered && (text == "" || strings.HasPrefix(text, "//") || !inPlace) {
+		text := f.Text(line)
+		isCode := text != "" && !strings.HasPrefix(text, "//")
+		inHolder := holder >= 0 && f.functions[holder].Holds(line)
+		inPlace := f.Syntax == nil || inHolder || f.Matches(line, sym)
+		if !isCode || !inPlace {
 			strays++
 		}
 	}

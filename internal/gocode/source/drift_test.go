@@ -3,7 +3,7 @@ package source
 import (
 	"testing"
 
-	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 const store = `package store
@@ -39,7 +39,7 @@ func TestDriftIsSeenOnlyInAFileThatChanged(t *testing.T) {
 		{"closure moved", closure, 3, 5, 13, Drift{Lost: true}},
 		{"no start lines", closure, 0, 0, 0, Drift{}},
 	} {
-		starts := NewStarts([]prof.Frame{
+		starts := NewStarts([]symbol.Frame{
 			{Function: get, File: "store.go", Line: c.get},
 			{Function: closure, File: "store.go", Line: c.closure},
 			{Function: put, File: "store.go", Line: c.put},

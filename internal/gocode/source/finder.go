@@ -12,7 +12,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 const (
@@ -31,8 +31,8 @@ type Roots struct {
 
 // A Finder finds the files of frames. It is safe for concurrent use.
 type Finder struct {
-	roots  Roots
-	byName func() map[string][]Candidate // the modules' files, by base name
+	roots   Roots
+	modules func() index
 
 	mu    sync.Mutex
 	files map[string]*File
@@ -41,16 +41,16 @@ type Finder struct {
 // NewFinder returns a finder, and reads nothing yet.
 func NewFinder(roots Roots) *Finder {
 	f := &Finder{roots: roots, files: map[string]*File{}}
-	f.byName = sync.OnceValue(f.index)
+	f.modules = sync.OnceValue(f.indexModules)
 	return f
 }
 
 // Find returns a frame's file and its path on this machine, or nil.
-func (f *Finder) Find(frame prof.Frame) (file *File, where string) {
+func (f *Finder) Find(frame symbol.Frame) (file *File, where string) {
 	if !isSource(frame.File) {
 		return nil, ""
 	}
-	for _, guess := range []func(prof.Frame) []string{f.asNamed, f.inModuleCache, f.inModules, f.inGOROOT} {
+	for _, guess := range []func(symbol.Frame) []string{f.asNamed, f.inModuleCache, f.inModules, f.inGOROOT} {
 		for _, where := range guess(frame) {
 			if file := f.read(where); file != nil {
 				return file, where
@@ -61,7 +61,7 @@ func (f *Finder) Find(frame prof.Frame) (file *File, where string) {
 }
 
 // asNamed takes a path with no root for one of the standard library, as -trimpath leaves it.
-func (f *Finder) asNamed(frame prof.Frame) []string {
+func (f *Finder) asNamed(frame symbol.Frame) []string {
 	name := filepath.Clean(filepath.FromSlash(frame.File))
 	if filepath.IsLocal(name) && f.mayBeStandard(frame) {
 		name = filepath.Join(f.roots.GOROOT, "src", name)
@@ -71,7 +71,7 @@ func (f *Finder) asNamed(frame prof.Frame) []string {
 
 // inModuleCache knows "module@version/file", with or without another machine's
 // cache before it.
-func (f *Finder) inModuleCache(frame prof.Frame) (paths []string) {
+func (f *Finder) inModuleCache(frame symbol.Frame) (paths []string) {
 	before, after, ok := strings.Cut(slashed(frame.File), "@v")
 	for more := ok && f.roots.ModuleCache != ""; more; _, before, more = strings.Cut(before, "/") {
 		name := before
@@ -83,17 +83,12 @@ func (f *Finder) inModuleCache(frame prof.Frame) (paths []string) {
 	return paths
 }
 
-func (f *Finder) inModules(frame prof.Frame) []string {
-	return []string{Pick(frame, f.byName()[Base(frame.File)], func(path string) *File {
-		if file := f.read(path); file != nil {
-			return file
-		}
-		return new(File)
-	})}
+func (f *Finder) inModules(frame symbol.Frame) []string {
+	return []string{f.modules().find(frame, f.read)}
 }
 
 // inGOROOT knows "…/src/fmt/print.go".
-func (f *Finder) inGOROOT(frame prof.Frame) (paths []string) {
+func (f *Finder) inGOROOT(frame symbol.Frame) (paths []string) {
 	for _, name, more := strings.Cut(slashed(frame.File), "/src/"); more && f.mayBeStandard(frame); _, name, more = strings.Cut(name, "/src/") {
 		paths = append(paths, filepath.Join(f.roots.GOROOT, "src", name))
 	}
@@ -101,10 +96,9 @@ func (f *Finder) inGOROOT(frame prof.Frame) (paths []string) {
 }
 
 // mayBeStandard allows for a closure that is inlined, and so takes its caller's name.
-func (f *Finder) mayBeStandard(frame prof.Frame) bool {
-	importPath, _ := SplitFunction(frame.Function)
-	host, _, _ := strings.Cut(importPath, "/")
-	return f.roots.GOROOT != "" && (!strings.Contains(host, ".") || isClosure(frame.Function))
+func (f *Finder) mayBeStandard(frame symbol.Frame) bool {
+	name := symbol.Parse(frame.Function)
+	return f.roots.GOROOT != "" && (symbol.MayBeStandard(name.Package) || name.IsClosure())
 }
 
 func (f *Finder) read(path string) *File {
@@ -152,8 +146,8 @@ func isSource(name string) bool {
 	}, path.Ext(name))
 }
 
-func (f *Finder) index() map[string][]Candidate {
-	byName := map[string][]Candidate{}
+func (f *Finder) indexModules() index {
+	found := index{}
 	for _, dir := range f.roots.Modules {
 		importPaths := map[string]string{} // by folder
 		files := os.DirFS(dir)
@@ -165,12 +159,12 @@ func (f *Finder) index() map[string][]Candidate {
 			case entry.IsDir():
 				importPaths[name] = importPathOf(files, name, parent)
 			case isSource(base):
-				byName[base] = append(byName[base], Candidate{filepath.Join(dir, name), parent})
+				found.add(filepath.Join(dir, name), parent)
 			}
 			return nil //nolint:nilerr // as above
 		})
 	}
-	return byName
+	return found
 }
 
 func importPathOf(files fs.FS, dir, parent string) string {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // machine writes a module, a GOROOT, a module cache and what lies outside them.
@@ -64,7 +64,7 @@ func TestFindsSourceThatWasBuiltElsewhere(t *testing.T) {
 		if c.want != "" {
 			want = filepath.Join(dir, c.want)
 		}
-		if _, got := finder.Find(prof.Frame{Function: c.function, File: c.file}); got != want {
+		if _, got := finder.Find(symbol.Frame{Function: c.function, File: c.file}); got != want {
 			t.Errorf("%s in %s: found %q, want %q", c.function, c.file, got, want)
 		}
 	}
@@ -83,7 +83,7 @@ func TestReadsOnlySourceBelowItsRoots(t *testing.T) {
 		dir + "/shop/env.go", dir + "/shop/secret.go", dir + "/shop/out/secret.go", "",
 	} {
 		for _, function := range []string{"example.com/shop.F", "main.init", "runtime.F"} {
-			if got, where := finder.Find(prof.Frame{Function: function, File: file}); got != nil {
+			if got, where := finder.Find(symbol.Frame{Function: function, File: file}); got != nil {
 				t.Errorf("%s in %s: read %s", function, file, where)
 			}
 		}

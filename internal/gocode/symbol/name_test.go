@@ -167,7 +167,7 @@ func TestAPathWithNoHostIsOnlyPerhapsStandard(t *testing.T) {
 
 func TestAPackageIsNamedWithoutItsVersions(t *testing.T) {
 	for _, folder := range []string{
-		"yaml", "/src/yaml", "gopkg.in/yaml.v3", "/mod/gopkg.in/yaml.v3@v3.0.1", "a.io/go-yaml@v1.0.0",
+		"yaml", "/src/yaml", "gopkg.in/yaml.v3", "/mod/gopkg.in/yaml.v3@v3.0.1", "/src/go-yaml",
 		"a.io/yaml/v2@v2.1.0", "/home/u@vpn/mod/a.io/b@v1.0.0/yaml",
 	} {
 		if got := PackageName(folder); got != "yaml" {

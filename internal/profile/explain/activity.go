@@ -1,12 +1,10 @@
 package explain
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/whet/whet/internal/base/lazy"
-	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/prof"
 )
 
@@ -137,7 +135,7 @@ func classify(beneath []prof.Frame) activity {
 	if len(beneath) == 0 {
 		return computingActivity
 	}
-	called := calledName(beneath[len(beneath)-1])
+	called := beneath[len(beneath)-1].Call().Origin()
 	found := activity{other, "calls {f}", adviseFewer}
 	for _, p := range patterns {
 		through := func(f prof.Frame) bool { return startsWithAny(f.Function, p.through) }
@@ -146,28 +144,13 @@ func classify(beneath []prof.Frame) activity {
 			break
 		}
 	}
-	name := source.ShortFunction(called)
+	name := symbol.AsCalled(called)
 	if _, cName, ok := strings.Cut(name, "._Cfunc_"); ok {
 		name = "C." + cName
 	}
 	found.cause = strings.ReplaceAll(found.cause, "{f}", name)
 	return found
 }
-
-// calledName undoes the naming of a library's closure after the user's function
-// that it was inlined into: "main.count.SplitSeq.splitSeq.func1" in strings/iter.go.
-func calledName(f prof.Frame) string {
-	importPath, name := source.SplitFunction(f.Function)
-	parts := strings.Split(name, ".")
-	dir := prof.PackageName(moduleVersion().ReplaceAllString(path.Dir(f.File), ""))
-	if len(parts) < 3 || !strings.HasPrefix(parts[len(parts)-1], "func") || strings.HasPrefix(dir, prof.PackageName(importPath)) {
-		return f.Function
-	}
-	return dir + "." + parts[len(parts)-2]
-}
-
-// moduleVersion matches what the module cache adds to a folder's name.
-var moduleVersion = lazy.Regexp(`@v[^/]*`)
 
 func startsWithAny(name, prefixes string) bool {
 	for prefix := range strings.SplitSeq(prefixes, " ") {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/compiler"
-	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/advice"
 	"github.com/whet/whet/internal/rewrite/rules"
@@ -29,15 +29,15 @@ func (e *Explainer) Describe(ctx context.Context, tallies []*Tally) ([]Benchmark
 	}
 	d := describer{source: tallies[0].source}
 	if pkgs := e.packagesOf(files); len(pkgs) > 0 {
-		dir, err := d.source.tree.CompilerNotes(ctx, pkgs)
+		dir, err := d.source.Tree.CompilerNotes(ctx, pkgs)
 		if err == nil {
 			d.notes, err = compiler.Read(dir)
 		}
 		if err == nil {
-			d.sites, err = e.Sites(ctx, d.source.tree, files)
+			d.sites, err = e.Sites(ctx, d.source.Tree, files)
 		}
 		if err == nil {
-			d.reading, err = e.read(d.source.tree, pkgs)
+			d.reading, err = e.read(d.source.Tree, pkgs)
 		}
 		if err != nil {
 			return nil, err
@@ -92,7 +92,7 @@ func (d describer) benchmark(t *Tally) Benchmark {
 
 // isCurrent reports whether a tallied line is still in the function that it was in.
 func (d describer) isCurrent(t *Tally, at position) bool {
-	return !t.profile || d.source.file(at.file).Matches(at.line, t.lines[at].function)
+	return !t.profile || d.source.File(at.file).Matches(at.line, t.lines[at].function)
 }
 
 func compareCosts(a, b Cost) int {
@@ -103,10 +103,10 @@ func compareCosts(a, b Cost) int {
 // nothing about it.
 func (d describer) line(t *Tally, at position, current bool, advised advice.Suggestion) Line {
 	tally := t.lines[at]
-	line := Line{Place: d.source.place(at, source.ShortFunction(tally.function)), Cost: tally.cost.settled()}
+	line := Line{Place: d.source.place(at, symbol.AsCalled(tally.function)), Cost: tally.cost.settled()}
 	for _, caller := range slices.SortedFunc(maps.Keys(tally.byCaller), comparePositions) {
 		if cost := tally.byCaller[caller].settled(); cost != (Cost{}) {
-			line.Callers = append(line.Callers, Caller{d.source.place(caller, source.ShortFunction(t.lines[caller].function)), cost})
+			line.Callers = append(line.Callers, Caller{d.source.place(caller, symbol.AsCalled(t.lines[caller].function)), cost})
 		}
 	}
 	slices.SortStableFunc(line.Callers, func(x, y Caller) int { return compareCosts(y.Cost, x.Cost) })
@@ -126,7 +126,7 @@ func (d describer) line(t *Tally, at position, current bool, advised advice.Sugg
 	line.Cause = strings.Join(causes, "; ")
 	line.Advice, line.AdviceKind = cmp.Or(advised.Title, line.Advice), advised.Kind
 	if current {
-		line.Source = d.source.file(at.file).text(at.line)
+		line.Source = d.source.File(at.file).Text(at.line)
 		d.addRule(&line, at)
 	}
 	return line
@@ -185,7 +185,7 @@ func (d describer) refine(act activity, at position, cost Cost) activity {
 	notes := d.notes.At(file, at.line)
 	// A heap profile from elsewhere shows no frame of the runtime.
 	hidden := act.kind == computing && cost.Bytes > 0
-	text := d.source.file(at.file).text(at.line)
+	text := d.source.File(at.file).Text(at.line)
 	large, copies := d.copies[advice.Line{File: at.file, Number: at.line}]
 	switch {
 	case copies && !hidden && (act.kind == computing || act.kind == copying):
@@ -245,8 +245,8 @@ func escapes(notes []compiler.Note, seen kind) (activity, bool) {
 func isPlainEscape(n compiler.Note) bool { return n.Kind != compiler.BoundsCheck && !n.Boxed }
 
 func (d describer) compilerName(file string) string {
-	if d.source.tree.Workspace().TrimsPaths() {
-		return path.Join(d.source.index.byFile[file].ImportPath, filepath.Base(file))
+	if d.source.Tree.Workspace().TrimsPaths() {
+		return path.Join(d.source.PackageOf(file).ImportPath, filepath.Base(file))
 	}
 	return filepath.ToSlash(file)
 }
@@ -272,7 +272,7 @@ func (d describer) siteAt(at position, fixable bool) *rules.Site {
 
 func (e *Explainer) packagesOf(files []string) (pkgs []*workspace.Package) {
 	for _, file := range files {
-		if pkg := e.index.byFile[file]; !slices.Contains(pkgs, pkg) {
+		if pkg := e.PackageOf(file); !slices.Contains(pkgs, pkg) {
 			pkgs = append(pkgs, pkg)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/rewrite/rules"
@@ -18,7 +19,7 @@ type Explainer struct {
 	// Packages are the user's own.
 	Packages []*workspace.Package
 
-	index    *index
+	code     *source.Code
 	sources  map[*workspace.Tree]*locator
 	checkers map[*workspace.Package]*workspace.Checker
 	analyses map[*workspace.Package][]analysis // the latest last
@@ -45,18 +46,24 @@ func New(ctx context.Context, tree *workspace.Tree, benchmarked []*workspace.Pac
 	if err != nil {
 		return nil, err
 	}
+	e := For(source.NewCode(tree, slices.Concat(own, benchmarked)))
+	e.Packages = own
+	return e, nil
+}
+
+// For returns an explainer for code that has been listed already. It has no Packages.
+func For(code *source.Code) *Explainer {
 	return &Explainer{
-		Packages: own,
-		index:    newIndex(slices.Concat(own, benchmarked)),
+		code:     code,
 		sources:  map[*workspace.Tree]*locator{},
 		checkers: map[*workspace.Package]*workspace.Checker{},
 		analyses: map[*workspace.Package][]analysis{},
-	}, nil
+	}
 }
 
 func (e *Explainer) sourceOf(tree *workspace.Tree) *locator {
 	if e.sources[tree] == nil {
-		e.sources[tree] = &locator{tree: tree, index: e.index, resolved: map[[2]string]string{}, files: map[string]*sourceFile{}, vendored: map[string]string{}}
+		e.sources[tree] = &locator{Code: e.code.In(tree), setup: map[string]map[int]bool{}}
 	}
 	return e.sources[tree]
 }
@@ -99,7 +106,7 @@ func (e *Explainer) analyse(tree *workspace.Tree, pkg *workspace.Package) (_ []S
 }
 
 // PackageOf returns the package that one of the user's files is in.
-func (e *Explainer) PackageOf(file string) *workspace.Package { return e.index.byFile[file] }
+func (e *Explainer) PackageOf(file string) *workspace.Package { return e.code.PackageOf(file) }
 
 // TypeCheck checks the package of a site's file, with the source of extra test files.
 func (e *Explainer) TypeCheck(tree *workspace.Tree, site Site, extra ...string) (checked *packages.Package, err error) {

@@ -42,7 +42,7 @@ func (t *Tally) Heat(file string, lines []int) (cost Cost, share float64) {
 
 // isCurrent is false for a line of a profile that was taken of other source.
 func (t *Tally) isCurrent(at position) bool {
-	return !t.profile || t.source.file(at.file).Matches(at.line, t.lines[at].function)
+	return !t.profile || t.source.File(at.file).Matches(at.line, t.lines[at].function)
 }
 
 // Moved returns the tally as it would be of another tree, in which the same code
@@ -74,7 +74,7 @@ func BeyondRules(tallies []*Tally) (notes []bench.Note) {
 			if kind := t.lockedKind(file); kind != "" && !noted[file.hottest.file] {
 				noted[file.hottest.file] = true
 				notes = append(notes, bench.Note{Benchmark: t.name, Message: fmt.Sprintf("spends %s of its time in %s, most at line %d; that is %s, which is never edited",
-					unit.Percent(file.share), t.source.tree.ShortPath(file.hottest.file), file.hottest.line, kind)})
+					unit.Percent(file.share), t.source.Tree.ShortPath(file.hottest.file), file.hottest.line, kind)})
 			}
 		}
 	}
@@ -108,8 +108,8 @@ func (t *Tally) fileTimes() []fileTime {
 
 // lockedKind says what keeps a file from being edited, if it is hot enough to mention.
 func (t *Tally) lockedKind(time fileTime) string {
-	file, tree := time.hottest.file, t.source.tree
-	pkg := t.source.index.byFile[file]
+	file, tree := time.hottest.file, t.source.Tree
+	pkg := t.source.PackageOf(file)
 	_, vendored := tree.Vendored(file)
 	switch isTest := strings.HasSuffix(file, "_test.go"); {
 	case time.share < notedShare, isTest && time.share < notedTestShare:
@@ -120,7 +120,7 @@ func (t *Tally) lockedKind(time fileTime) string {
 		return "a vendored file"
 	case slices.Contains(pkg.CgoFiles, filepath.Base(file)):
 		return "a cgo file"
-	case t.source.file(file).generated:
+	case t.source.File(file).Generated:
 		return "a generated file"
 	case !tree.Owns(pkg) || !tree.Editable(file):
 		return "a link, or a file outside " + tree.Workspace().PatchRoot()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/prof"
@@ -28,7 +29,7 @@ func Profiles(ctx context.Context, ws *workspace.Workspace, patterns []string, p
 		if e.Packages, err = ws.Head.ListValid(ctx, patterns); err != nil {
 			return nil, err
 		}
-		e.index = newIndex(e.Packages)
+		e.code = source.NewCode(ws.Head, e.Packages)
 	}
 	tallies, err := e.TallyProfiles(ws.Head, profiles)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/base/unit"
-	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/measure/bench"
 )
 
@@ -106,9 +106,9 @@ func sharesOf(t *Tally, name string, byLine bool) shares {
 		if cost == 0 || total == 0 {
 			continue
 		}
-		key := spot{function: source.ShortFunction(line.function)}
+		key := spot{function: symbol.AsCalled(line.function)}
 		if byLine {
-			key.text = t.source.file(at.file).text(at.line)
+			key.text = t.source.File(at.file).Text(at.line)
 			s.places[key] = t.source.place(at, key.function)
 		}
 		s.of[key] += cost / total

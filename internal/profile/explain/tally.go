@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/prof"
 )
@@ -248,9 +249,7 @@ func (t *Tally) attributed() (sum Cost) {
 	return sum
 }
 
-func isHarness(f prof.Frame) bool {
-	return strings.HasPrefix(f.Function, "testing.") || strings.HasPrefix(f.Function, "testing/internal/")
-}
+func isHarness(f prof.Frame) bool { return symbol.IsTesting(f.Function) }
 
 // inTimerCall reports whether a sample is of starting or stopping the timer,
 // which no benchmark counts.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/whet/whet/internal/gocode/driver"
 	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
@@ -162,7 +163,7 @@ func (v *version) profile(ctx context.Context, b bench.Benchmark, subject *Subje
 	}})
 	whole, shown := p, prof.Revision{Omit: isDriver}
 	if v.kind == Allocs || v.kind == Heap {
-		shown.TrimLeaf = isRuntime // as a heap profile does, but for the driver's
+		shown.TrimLeaf = symbol.IsRuntime // as a heap profile does, but for the driver's
 	}
 	if p = p.Revised(shown); ops > 0 {
 		p = p.Per("op", float64(ops))
@@ -174,11 +175,7 @@ func (v *version) profile(ctx context.Context, b bench.Benchmark, subject *Subje
 
 // isDriver knows the files that the driver adds to package testing.
 func isDriver(f prof.Frame) bool {
-	return prof.PackageOf(f.Function) == "testing" && strings.HasPrefix(source.Base(f.File), "whet_")
-}
-
-func isRuntime(function string) bool {
-	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/runtime/")
+	return symbol.Package(f.Function) == "testing" && strings.HasPrefix(source.Base(f.File), "whet_")
 }
 
 func (v *version) workIn(p *prof.Profile) *prof.Profile {
@@ -255,7 +252,7 @@ func (v *version) sumOfTerms(breakdown bench.Breakdown) (*prof.Profile, error) {
 // mayBeTimed leaves out what was allocated before the driver could stop the
 // recording: by the runtime for itself, and as packages were initialised.
 func mayBeTimed(s prof.Sample) bool {
-	return slices.ContainsFunc(s.Stack, func(f prof.Frame) bool { return !isRuntime(f.Function) }) &&
+	return slices.ContainsFunc(s.Stack, func(f prof.Frame) bool { return !symbol.IsRuntime(f.Function) }) &&
 		!slices.ContainsFunc(s.Stack, func(f prof.Frame) bool { return f.Function == "runtime.main" })
 }
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
 )
@@ -104,7 +104,7 @@ func (c *Causes) Annotate(listings []Listing) {
 	for _, listing := range listings {
 		for i, line := range listing.Lines {
 			if listing.Note == "" && line.Total != 0 {
-				listing.Lines[i].Why = c.byLine[causeKey{source.ShortFunction(listing.Name), line.Number}]
+				listing.Lines[i].Why = c.byLine[causeKey{symbol.AsCalled(listing.Name), line.Number}]
 			}
 		}
 	}

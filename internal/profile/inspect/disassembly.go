@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/whet/whet/internal/gocode/compiler"
 	"github.com/whet/whet/internal/gocode/source"
@@ -254,7 +253,7 @@ func (f routineFiles) passage(in compiler.Instruction) Passage {
 	}
 	passage := Passage{Path: file.path, Line: in.Line}
 	if file.File != nil {
-		passage.Source = strings.TrimSpace(file.Text(in.Line))
+		passage.Source = file.Text(in.Line)
 	}
 	return passage
 }

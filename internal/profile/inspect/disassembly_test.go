@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/prof"
 )
 
@@ -74,7 +75,7 @@ func TestAnInlinedFunctionIsMarkedInItsHostsAndRanksThem(t *testing.T) {
 				}
 			}
 		}
-		if prof.ShortName(r.Name) != want.host || marked != want.cost || !slices.Equal(r.Inlined, []string{prof.PackageOf(r.Name) + ".guest"}) {
+		if symbol.Short(r.Name) != want.host || marked != want.cost || !slices.Equal(r.Inlined, []string{symbol.Package(r.Name) + ".guest"}) {
 			t.Errorf("routine %d is %s, with %v of %q; want %+v", i, r.Name, marked, r.Inlined, want)
 		}
 	}

@@ -137,7 +137,7 @@ func (e *excerpt) lines() []int {
 func (e *excerpt) follow(file *source.File, function string, starts source.Starts) bool {
 	drift := file.Drift(function, starts)
 	e.shift(drift.Moved)
-	_, declared := file.Declaration(function)
+	_, declared := file.SpanOf(function)
 	lines := e.lines()
 	strays := file.Strays(function, lines)
 	// The runtime gives a few lines of inlined code to its caller, those of b.Loop most often.
@@ -165,7 +165,7 @@ func (e *excerpt) follow(file *source.File, function string, starts source.Start
 // cut takes the function's text, or where it has no syntax, that around its costs.
 func (e *excerpt) cut(file *source.File, function string) {
 	const context = 3
-	span, found := file.Declaration(function)
+	span, found := file.SpanOf(function)
 	if lines := e.lines(); !found && len(lines) > 0 {
 		if e.start > 0 {
 			lines[0] = e.start + e.shifted

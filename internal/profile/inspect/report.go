@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/profile/prof"
 )
@@ -155,7 +156,7 @@ func (s *Subject) hint(sample, pattern string) string {
 	rows := view.Top().Functions // beside a base, in the order of their changes
 	slices.SortStableFunc(rows, func(a, b prof.Row) int { return cmp.Compare(max(b.Self, b.Base.Self), max(a.Self, a.Base.Self)) })
 	for _, row := range rows {
-		name := prof.ShortName(row.Name)
+		name := symbol.Short(row.Name)
 		if len(heaviest) < maxHints {
 			heaviest = append(heaviest, name)
 		}

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/profile/prof"
@@ -72,7 +73,13 @@ func (s *Subject) equip(c *code) {
 }
 
 func newSide(p *prof.Profile, c *code) side {
-	starts := sync.OnceValue(func() source.Starts { return source.NewStarts(p.Functions()) })
+	starts := sync.OnceValue(func() source.Starts {
+		var functions []symbol.Frame
+		for _, fn := range p.Functions() {
+			functions = append(functions, fn.Call())
+		}
+		return source.NewStarts(functions)
+	})
 	return side{code: c, starts: starts, evidence: p, ops: 1}
 }
 
@@ -112,7 +119,7 @@ func absoluteFolders(dirs []string) (absolute []string, err error) {
 func (c *code) find(frame prof.Frame) (*source.File, string) {
 	named := frame.File
 	frame.File = cmp.Or(c.built[named], named)
-	file, path := c.finder().Find(frame)
+	file, path := c.finder().Find(frame.Call())
 	switch {
 	case file == nil:
 		return nil, named

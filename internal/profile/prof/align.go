@@ -5,17 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
-
-const elidedTypes = "[...]"
-
-// elided returns a function's name with [...] for its type arguments.
-func elided(function string) string {
-	if first, last := strings.IndexByte(function, '['), strings.LastIndexByte(function, ']'); first > 0 && last > first {
-		return function[:first] + elidedTypes + function[last+1:]
-	}
-	return function
-}
 
 // alignGenerics joins the instances of each function that either side knows only
 // as F[...], as text profiles and older runtimes write it. A comparison would
@@ -24,7 +16,7 @@ func (v *View) alignGenerics() {
 	vague := map[string]bool{}
 	for _, s := range v.sides {
 		for _, fn := range s.functions {
-			if name := s.strings[fn.name]; strings.Contains(name, elidedTypes) {
+			if name := s.strings[fn.name]; strings.Contains(name, symbol.Elided) {
 				vague[name] = true
 			}
 		}
@@ -34,7 +26,7 @@ func (v *View) alignGenerics() {
 	}
 	for i, s := range v.sides {
 		v.sides[i] = s.renamed(func(function, file string) (string, string) {
-			if short := elided(function); vague[short] {
+			if short := symbol.Elide(function); vague[short] {
 				return short, file
 			}
 			return function, file

@@ -3,6 +3,8 @@ package prof
 import (
 	"strings"
 	"testing"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 func TestElidedTypesCompareWithEveryInstance(t *testing.T) {
@@ -19,7 +21,7 @@ func TestElidedTypesCompareWithEveryInstance(t *testing.T) {
 func TestFilesCompareWhereverTheyWereBuilt(t *testing.T) {
 	builtIn := func(dir string) *Profile {
 		return cpuProfile(t, 0, "a.F 1", "b.F 2").Revised(Revision{Rename: func(function, _ string) (string, string) {
-			return function, dir + PackageOf(function) + "/same.go"
+			return function, dir + symbol.Package(function) + "/same.go"
 		}})
 	}
 	for _, by := range []string{ByLine, ByFile} {

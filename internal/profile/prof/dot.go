@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // DOT returns the graph in Graphviz's language. Node i has the id "n" + i, and
@@ -18,7 +20,7 @@ func (g Graph) DOT() string {
 	fmt.Fprintf(&out, "digraph profile {\ngraph [label=%s labelloc=t fontname=Helvetica fontsize=12 nodesep=0.25 ranksep=0.3]\n", dotString(caption))
 	out.WriteString("node [shape=box style=\"filled,rounded\" fontname=Helvetica color=\"#8b949e\"]\nedge [fontname=Helvetica fontsize=10 color=\"#6e7781\"]\n")
 	for i, n := range g.Nodes {
-		lines := []string{ShortName(n.Name), "total " + g.Describe(n.Total, n.Base.Total)}
+		lines := []string{symbol.Short(n.Name), "total " + g.Describe(n.Total, n.Base.Total)}
 		if n.Self != 0 || n.Base.Self != 0 {
 			lines = append(lines, "self "+g.Describe(n.Self, n.Base.Self))
 		}

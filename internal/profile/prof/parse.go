@@ -10,7 +10,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // Limits on input, far above real profiles. Go records at most 1,024 frames.
@@ -84,8 +84,6 @@ func (u *UploadParser) Parse(data []byte) (*Profile, error) {
 	return r.prunedProfile(o)
 }
 
-var stackDump = lazy.Regexp(`^goroutine \d+ .*\[`)
-
 // explainUnread says why data has no outline.
 func explainUnread(data []byte, cause error) error {
 	switch {
@@ -95,7 +93,7 @@ func explainUnread(data []byte, cause error) error {
 		return errHTML
 	case bytes.HasPrefix(data, []byte("go 1.")) && bytes.Contains(data[:min(len(data), 16)], []byte(" trace\x00")):
 		return fmt.Errorf("%w: it is an execution trace; `go tool trace -pprof=sync` makes a profile of one", errNotProfile)
-	case isText(data) && stackDump().MatchString(firstLine(data)):
+	case isText(data) && symbol.IsDump(firstLine(data)):
 		return fmt.Errorf("%w: it is a dump of goroutines; take their profile without debug=2", errNotProfile)
 	case isText(data):
 		return fmt.Errorf("%w: it is text that starts %q", errNotProfile, firstLine(data))

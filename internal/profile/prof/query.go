@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // A Query chooses what a [View] shows. Its zero value shows all of the default type.
@@ -98,8 +99,8 @@ var pointerReceiver = lazy.Regexp(`(^|[^\\])\(\*([^()]*)\)`)
 // main.(*T).Get needs no escaping, and F[...] matches F[go.shape.int].
 func NewPattern(text string) (*Pattern, error) {
 	const anyTypes = `\[.*\]`
-	literal := strings.ReplaceAll(regexp.QuoteMeta(text), regexp.QuoteMeta(elidedTypes), anyTypes)
-	expr := strings.ReplaceAll(text, elidedTypes, anyTypes)
+	literal := strings.ReplaceAll(regexp.QuoteMeta(text), regexp.QuoteMeta(symbol.Elided), anyTypes)
+	expr := strings.ReplaceAll(text, symbol.Elided, anyTypes)
 	expr = pointerReceiver().ReplaceAllString(expr, `$1\(\*$2\)`)
 	if _, err := regexp.Compile(expr); err != nil {
 		return nil, fmt.Errorf("%q is not a regular expression: %w", text, err)
@@ -113,6 +114,9 @@ func NewPattern(text string) (*Pattern, error) {
 
 // Match reports whether the pattern occurs in name.
 func (p *Pattern) Match(name string) bool {
-	// The linker escapes dots in the last part of an import path; reports don't.
-	return p.re.MatchString(name) || strings.Contains(name, "%2e") && p.re.MatchString(strings.ReplaceAll(name, "%2e", "."))
+	if p.re.MatchString(name) {
+		return true
+	}
+	shown := symbol.Unescape(name) // as reports have it
+	return shown != name && p.re.MatchString(shown)
 }

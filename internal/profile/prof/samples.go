@@ -3,6 +3,8 @@ package prof
 import (
 	"fmt"
 	"iter"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // A Frame is one call in a stack. Where the profile has no name for it,
@@ -11,6 +13,11 @@ type Frame struct {
 	Function, File string
 	Line           int
 	Inlined        bool // into the next frame
+}
+
+// Call returns the frame as packages that know nothing of profiles take it.
+func (f Frame) Call() symbol.Frame {
+	return symbol.Frame{Function: f.Function, File: f.File, Line: f.Line}
 }
 
 // A Sample is a stack and what was measured there. Its slices are valid until

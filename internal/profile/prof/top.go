@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // Top is a table of every row that costs something.
@@ -103,7 +105,7 @@ func (u *units) keyOf(s *side, loc location, id lineID) key {
 	case ByFile:
 		row = Row{Name: cmp.Or(frame.File, unknown)}
 	case ByPackage:
-		row = Row{Name: cmp.Or(PackageOf(frame.Function), unknown)}
+		row = Row{Name: cmp.Or(symbol.Package(frame.Function), unknown)}
 	}
 	identity := place{name: row.Name}
 	if u.by == ByLine || u.by == byLineOfBuild {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/prof/proftest"
 )
 
@@ -192,7 +193,7 @@ func TestNamesMatchThemselvesShortOrWhole(t *testing.T) {
 		"gopkg.in/yaml.v3.Unmarshal":         {"gopkg.in/yaml.v3", "yaml.v3.Unmarshal"},
 		"memeqbody":                          {"", "memeqbody"},
 	} {
-		if got := [2]string{PackageOf(name), ShortName(name)}; got != want {
+		if got := [2]string{symbol.Package(name), symbol.Short(name)}; got != want {
 			t.Errorf("%s has package and short name %q, want %q", name, got, want)
 		}
 		for _, text := range []string{name, want[1], "other|" + want[1] + "$"} {

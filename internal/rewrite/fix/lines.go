@@ -1,15 +1,12 @@
 package fix
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/whet/whet/internal/gocode/facts"
+	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
 )
@@ -19,43 +16,26 @@ type functionIn struct {
 	tree *workspace.Tree
 }
 
-// linesOf returns the whole file's lines for a function that a package variable holds.
+// linesOf returns the whole file's lines for a function that it does not declare.
 func (p *scratchProject) linesOf(v *version, f function) []int {
 	key := functionIn{f, v.tree}
 	if lines, ok := p.functionLines[key]; ok {
 		return lines
 	}
-	source, _ := v.tree.ReadFile(f.file) // the rules have read and parsed it
-	fset := token.NewFileSet()
-	syntax, _ := parser.ParseFile(fset, f.file, source, parser.SkipObjectResolution)
+	data, _ := v.tree.ReadFile(f.file) // the rules have read and parsed it
+	file := source.Parse(data)
+	declarations := file.Named(f.name)
+	if len(declarations) == 0 {
+		declarations = []source.Declaration{{Span: source.Span{First: 1, Last: len(file.Lines)}}}
+	}
 	var lines []int
-	add := func(n ast.Node) {
-		first, last := fset.PositionFor(n.Pos(), false).Line, fset.PositionFor(n.End(), false).Line
-		for line := first; line <= last; line++ {
+	for _, d := range declarations {
+		for line := d.First; line <= d.Last; line++ {
 			lines = append(lines, line)
 		}
 	}
-	for _, decl := range syntax.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && declaredName(fn) == f.name {
-			add(fn)
-		}
-	}
-	if lines == nil {
-		add(syntax)
-	}
 	p.functionLines[key] = lines
 	return lines
-}
-
-// declaredName names a function as the rules do: "Parse", or "Tree.Search".
-func declaredName(decl *ast.FuncDecl) string {
-	if decl.Recv != nil {
-		// The first identifier of *Tree[K, V] is the type's name.
-		for receiver := range facts.All[*ast.Ident](decl.Recv.List[0].Type) {
-			return receiver.Name + "." + decl.Name.Name
-		}
-	}
-	return decl.Name.Name
 }
 
 // locate remembers its first answer for a site, so that later edits around the site

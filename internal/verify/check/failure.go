@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
-	"github.com/whet/whet/internal/verify/check/racelog"
 )
 
 const deadlockMessage = "all goroutines are asleep"
@@ -100,31 +100,42 @@ func outputOf(run *workspace.TestRun, name string) string {
 // digest shortens a test's output, and says in what way it failed. Of a trace it
 // keeps only the user's frames.
 func (c *checker) digest(output string, status workspace.TestStatus) (text, verb string) {
-	verb = "fails"
-	said, trace, _ := strings.Cut(output, "\ngoroutine ")
-	switch said = "\n" + said; {
+	crash := symbol.ParseCrash(output)
+	switch {
 	case status == workspace.Hung:
 		verb = fmt.Sprintf("hangs (for %s)", c.Tests.Patience)
-		said, _, _ = strings.Cut(said, "SIGQUIT: quit")
-	case strings.Contains(said, deadlockMessage):
+	case crash.Cause == symbol.Deadlock:
 		verb = "deadlocks"
-	case trace != "" && (strings.Contains(said, "\npanic: ") || strings.Contains(said, "\nfatal error: ")):
+	case crash.Cause == symbol.Panic && len(crash.Goroutines) > 0:
 		verb = "panics"
 	default:
-		said, trace = output, ""
+		verb, crash = "fails", symbol.Crash{Before: output}
 	}
-	const mostFrames = 4
-	var frames []string
-	for _, frame := range racelog.Frames(trace) {
-		if file := c.head.ownFile(frame); file != "" {
-			at := c.head.place(file, frame.Line)
-			if line := fmt.Sprintf("at %s:%d in %s", at.Path, at.Line, at.Function); len(frames) < mostFrames && at.Function != "TestMain" && !slices.Contains(frames, line) {
-				frames = append(frames, line)
+	said := crash.Before
+	if crash.Cause != symbol.Quit { // that signal is whet's own
+		said += crash.Message
+	}
+	said = firstLines(strings.Split(c.head.tree.UserText(said), "\n"))
+	return strings.Trim(said+"\n"+strings.Join(c.head.ownFrames(crash), "\n"), "\n"), verb
+}
+
+// ownFrames describes the first few frames of a crash that are in the user's code.
+func (v *version) ownFrames(crash symbol.Crash) (lines []string) {
+	const most = 4 // enough to lead from the fault to the test
+	for _, goroutine := range crash.Goroutines {
+		for _, frame := range goroutine.Stack {
+			file := v.FileOf(frame)
+			if file == "" || len(lines) == most {
+				continue
+			}
+			at := v.place(file, frame.Line)
+			line := fmt.Sprintf("at %s:%d in %s", at.Path, at.Line, at.Function)
+			if at.Function != "TestMain" && !slices.Contains(lines, line) {
+				lines = append(lines, line)
 			}
 		}
 	}
-	said = firstLines(strings.Split(c.head.tree.UserText(said), "\n"))
-	return strings.Trim(said+"\n"+strings.Join(frames, "\n"), "\n"), verb
+	return lines
 }
 
 // firstLines keeps a screenful of some lines, without blank ones or the indentation of testing.

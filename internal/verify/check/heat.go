@@ -13,6 +13,7 @@ import (
 // A heat says where the cost is, by the user's profiles or else by brief ones of
 // the benchmarks.
 type heat struct {
+	explainer       *explain.Explainer
 	given, measured []*explain.Tally
 	benchmarked     workspace.Coverage
 }
@@ -43,7 +44,8 @@ func (h heat) files() (files []string) {
 
 // readProfiles comes before the tests, so that a wrong profile wastes no time.
 func (c *checker) readProfiles(context.Context) (err error) {
-	c.heat.given, err = c.head.TallyProfiles(c.head.tree, c.Profiles)
+	c.heat.explainer = explain.For(c.head.Code)
+	c.heat.given, err = c.heat.explainer.TallyProfiles(c.head.tree, c.Profiles)
 	return err
 }
 
@@ -66,7 +68,7 @@ func (c *checker) profileBenchmarks(ctx context.Context) error {
 		c.heat.benchmarked.Add(run.Coverage)
 		if profile, err := prof.Parse(run.Profile); err == nil {
 			// A profile with no sample in the user's code is an error, and has nothing to add.
-			tallies, _ := c.head.TallyProfiles(c.head.tree, []explain.Profile{{Name: run.Name, Profile: profile}})
+			tallies, _ := c.heat.explainer.TallyProfiles(c.head.tree, []explain.Profile{{Name: run.Name, Profile: profile}})
 			c.heat.measured = append(c.heat.measured, tallies...)
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/explain"
-	"github.com/whet/whet/internal/profile/prof"
 	"github.com/whet/whet/internal/verify/check/racelog"
 )
 
@@ -76,14 +76,14 @@ func (s *raceSet) access(raw racelog.Access) access {
 		return a
 	case own < 0:
 		a.file = stack[0].File
-		a.Place = explain.Place{File: a.file, Path: a.file, Line: stack[0].Line, Function: prof.AsCalled(stack[0].Function)}
+		a.Place = explain.Place{File: a.file, Path: a.file, Line: stack[0].Line, Function: symbol.AsCalled(stack[0].Function)}
 		return a
 	case own >= len(raw.Stack) && len(raw.Stack) > 0:
 		a.Inside = libraryName(stack[0].Function) + ", in a goroutine that this line starts"
 	case own > 0:
 		a.Inside = libraryName(stack[own-1].Function)
 	}
-	a.file = s.ownFile(stack[own])
+	a.file = s.FileOf(stack[own])
 	a.Place = s.place(a.file, stack[own].Line)
 	a.Source, a.readLocked = s.source(a.file).text(a.Line), s.source(a.file).isReadLocked(a.Line)
 	return a
@@ -103,14 +103,14 @@ func libraryName(function string) string {
 		return insideAppend
 	case strings.HasPrefix(function, "runtime.close"), strings.HasPrefix(function, "runtime.chan"):
 		return "a channel"
-	case strings.HasPrefix(function, "runtime."):
+	case symbol.IsRuntime(function):
 		return ""
 	}
-	return strings.NewReplacer("(*", "", ")", "").Replace(prof.AsCalled(function))
+	return symbol.Parse(function).String()
 }
 
 // isReadLocked reports whether the last lock that a line's function takes before it is a read lock.
-func (s *source) isReadLocked(line int) bool {
+func (s *goFile) isReadLocked(line int) bool {
 	for first := s.around(line).first; line >= max(first, 1); line-- {
 		if text := s.text(line); strings.Contains(text, "ock()") && !strings.HasPrefix(text, "defer ") {
 			return strings.Contains(text, ".RLock()")
@@ -122,7 +122,7 @@ func (s *source) isReadLocked(line int) bool {
 // testIn returns the test that either goroutine of a race ran in or came from.
 func (s *raceSet) testIn(report racelog.Race) string {
 	for _, frame := range slices.Concat(report[0].Stack, report[0].Started, report[1].Stack, report[1].Started) {
-		if file := s.ownFile(frame); !isCode(file) {
+		if file := s.FileOf(frame); !isCode(file) {
 			if d := s.source(file).around(frame.Line); slices.ContainsFunc(testPrefixes(), d.isRunAs) {
 				return d.name
 			}

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
-	"github.com/whet/whet/internal/profile/prof"
 	"github.com/whet/whet/internal/verify/check/handlers"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
@@ -119,7 +119,7 @@ func (c *checker) describeWrite(w handlers.Write) Finding {
 		how = "under only a read lock"
 	}
 	if w.Method != "" {
-		how = "through " + prof.AsCalled(w.Method) + ", " + how
+		how = "through " + symbol.AsCalled(w.Method) + ", " + how
 	}
 	entry := c.head.place(w.Entry.Filename, w.Entry.Line)
 	format := "%s now writes the package variable %s %s, so it is no longer safe to call concurrently"

@@ -15,9 +15,9 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-// A source is what can be read of a Go file. Its lines are counted from 1, with
+// A goFile is what can be read of a Go file. Its lines are counted from 1, with
 // no regard to //line comments.
-type source struct {
+type goFile struct {
 	lines        []string
 	file         *token.File
 	packageLine  int
@@ -40,8 +40,8 @@ type word struct {
 	text         string
 }
 
-func parseSource(data []byte) *source {
-	s := &source{lines: strings.Split(strings.TrimSuffix(string(data), "\n"), "\n"), packageLine: 1}
+func parseSource(data []byte) *goFile {
+	s := &goFile{lines: strings.Split(strings.TrimSuffix(string(data), "\n"), "\n"), packageLine: 1}
 	fset := token.NewFileSet()
 	syntax, err := parser.ParseFile(fset, "", data, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
@@ -62,9 +62,9 @@ func parseSource(data []byte) *source {
 	return s
 }
 
-func (s *source) position(pos token.Pos) token.Position { return s.file.PositionFor(pos, false) }
+func (s *goFile) position(pos token.Pos) token.Position { return s.file.PositionFor(pos, false) }
 
-func (s *source) declare(decl ast.Decl) {
+func (s *goFile) declare(decl ast.Decl) {
 	add := func(name string, n ast.Node) {
 		s.declarations = append(s.declarations, declaration{name, s.position(n.Pos()).Line, s.position(n.End()).Line, n})
 	}
@@ -87,7 +87,7 @@ func (s *source) declare(decl ast.Decl) {
 }
 
 // text returns a line without its indentation.
-func (s *source) text(line int) string {
+func (s *goFile) text(line int) string {
 	if line < 1 || line > len(s.lines) {
 		return ""
 	}
@@ -95,7 +95,7 @@ func (s *source) text(line int) string {
 }
 
 // around returns the declaration that holds a line, or the zero one.
-func (s *source) around(line int) declaration {
+func (s *goFile) around(line int) declaration {
 	i, _ := slices.BinarySearchFunc(s.declarations, line, func(d declaration, line int) int { return d.last - line })
 	if i == len(s.declarations) || s.declarations[i].first > line {
 		return declaration{}
@@ -105,7 +105,7 @@ func (s *source) around(line int) declaration {
 
 // code returns a declaration's tokens, with a line of text for each line that has
 // any, and the numbers of those lines. So layout and comments make no difference.
-func (s *source) code(d declaration) (text string, lines []int) {
+func (s *goFile) code(d declaration) (text string, lines []int) {
 	var out strings.Builder
 	start, _ := slices.BinarySearchFunc(s.words, d.first, func(w word, line int) int { return w.line - line })
 	for _, w := range s.words[start:] {
@@ -131,7 +131,7 @@ func (d declaration) isRunAs(prefix string) bool {
 
 // reach returns, for each line, whether the code on it is in blocks that ran. A
 // case counts with the block that it opens.
-func (s *source) reach(blocks []cover.ProfileBlock) map[int]Reach {
+func (s *goFile) reach(blocks []cover.ProfileBlock) map[int]Reach {
 	reach := map[int]Reach{}
 	isBefore := func(w word, line, column int) bool { return w.line < line || w.line == line && w.column < column }
 	for _, w := range s.words {
@@ -153,7 +153,7 @@ func (s *source) reach(blocks []cover.ProfileBlock) map[int]Reach {
 }
 
 // unrunBlocks stands in for the coverage of a file that is in no test binary.
-func (s *source) unrunBlocks() (blocks []cover.ProfileBlock) {
+func (s *goFile) unrunBlocks() (blocks []cover.ProfileBlock) {
 	for _, d := range s.declarations {
 		ast.Inspect(d.node, func(n ast.Node) bool {
 			body, ok := n.(*ast.BlockStmt)

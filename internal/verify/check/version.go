@@ -3,35 +3,39 @@ package check
 import (
 	"context"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
-	"github.com/whet/whet/internal/verify/check/racelog"
 )
 
 // A version is the user's code in one tree.
 type version struct {
-	*explain.Explainer
-	tree *workspace.Tree
+	*source.Code
+	Packages []*workspace.Package // the user's own
+	tree     *workspace.Tree
 	// plain builds the tests as go test does, and so has the last word on a failure.
 	plain, raced *workspace.Tester
 	byPath       map[string]*workspace.Package
-	sources      map[string]*source
+	sources      map[string]*goFile
 }
 
+// newVersion returns a version with no packages if it cannot list them.
 func newVersion(ctx context.Context, tree *workspace.Tree, opts workspace.TestOptions) (*version, error) {
-	v := &version{tree: tree, plain: tree.NewTester(opts), byPath: map[string]*workspace.Package{}, sources: map[string]*source{}}
+	own, err := tree.Own(ctx)
+	if err != nil {
+		own = nil
+	}
+	v := &version{
+		Code: source.NewCode(tree, own), Packages: own, tree: tree, plain: tree.NewTester(opts),
+		byPath: map[string]*workspace.Package{}, sources: map[string]*goFile{},
+	}
 	opts.Race = true
 	v.raced = tree.NewTester(opts)
-	var err error
-	if v.Explainer, err = explain.New(ctx, tree, nil); err != nil {
-		v.Explainer = &explain.Explainer{}
-	}
-	for _, pkg := range v.Packages {
+	for _, pkg := range own {
 		v.byPath[pkg.ImportPath] = pkg
 	}
 	return v, err
@@ -58,7 +62,7 @@ func (v *version) named(ctx context.Context, patterns []string) (named []*worksp
 }
 
 // source returns a file, which is empty if it cannot be read.
-func (v *version) source(file string) *source {
+func (v *version) source(file string) *goFile {
 	if v.sources[file] == nil {
 		data, _ := v.tree.ReadFile(file)
 		v.sources[file] = parseSource(data)
@@ -67,7 +71,7 @@ func (v *version) source(file string) *source {
 }
 
 func (v *version) place(file string, line int) explain.Place {
-	return v.Place(v.tree, file, line, v.source(file).around(line).name)
+	return explain.PlaceIn(v.Code, file, line, v.source(file).around(line).name)
 }
 
 // findingAt starts a finding at a line of one of the user's files.
@@ -106,27 +110,9 @@ func testPrefixes() []string {
 	return []string{"Test", "Example", "Fuzz"}
 }
 
-// ownFile returns the user's file that a frame is in, or "".
-func (v *version) ownFile(frame racelog.Frame) string {
-	file := filepath.FromSlash(frame.File)
-	// With -trimpath it is named by its package, and perhaps its module's version.
-	dir, name := path.Split(frame.File)
-	if module, rest, versioned := strings.Cut(dir, "@"); versioned {
-		_, rest, _ = strings.Cut(rest, "/")
-		dir = path.Join(module, rest)
-	}
-	if pkg := v.byPath[path.Clean(dir)]; pkg != nil {
-		file = filepath.Join(pkg.Dir, name)
-	}
-	if v.PackageOf(file) == nil {
-		return ""
-	}
-	return file
-}
-
 // innermost returns the index of the first frame that is in the user's code, or -1.
-func (v *version) innermost(stack []racelog.Frame) int {
-	return slices.IndexFunc(stack, func(frame racelog.Frame) bool { return v.ownFile(frame) != "" })
+func (v *version) innermost(stack []symbol.Frame) int {
+	return slices.IndexFunc(stack, func(frame symbol.Frame) bool { return v.FileOf(frame) != "" })
 }
 
 // codeFiles returns the files of a package, without its tests.

@@ -3,8 +3,9 @@ package racelog
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // A Race is two accesses to the same memory, of which at least one is a write.
@@ -14,16 +15,9 @@ type Race [2]Access
 type Access struct {
 	Write, Atomic bool
 	// Stack is innermost first. It is empty where the detector had lost it.
-	Stack []Frame
+	Stack []symbol.Frame
 	// Started is the stack of the go statement, and empty for the main goroutine.
-	Started []Frame
-}
-
-// A Frame is a call in a stack.
-type Frame struct {
-	Function string // "bytes.(*Buffer).Write"
-	File     string // as the binary names it
-	Line     int
+	Started []symbol.Frame
 }
 
 // Parse returns the races in a log, in order. It passes over other text, and a
@@ -54,41 +48,16 @@ func (p parser) parse(report string) (race Race, ok bool) {
 	for paragraph := range strings.SplitSeq(report, "\n\n") {
 		heading, stack, _ := strings.Cut(paragraph, "\n")
 		if m := p.access.FindStringSubmatch(heading); m != nil && len(goroutines) < len(race) {
-			race[len(goroutines)] = Access{Atomic: m[1] != "", Write: strings.EqualFold(m[2], "write"), Stack: Frames(stack)}
+			isAtomic, isWrite := m[1] != "", strings.EqualFold(m[2], "write")
+			race[len(goroutines)] = Access{Atomic: isAtomic, Write: isWrite, Stack: symbol.ParseFrames(stack)}
 			goroutines = append(goroutines, m[3])
 		} else if m := p.started.FindStringSubmatch(heading); m != nil {
 			for i, id := range goroutines {
 				if id == m[1] {
-					race[i].Started = Frames(stack)
+					race[i].Started = symbol.ParseFrames(stack)
 				}
 			}
 		}
 	}
 	return race, len(goroutines) == len(race)
-}
-
-// Frames returns the frames in some text, in order. A frame is a line with a call
-// and an indented one with its place, as in a race report or a panic's trace.
-func Frames(text string) (frames []Frame) {
-	previous := ""
-	for line := range strings.Lines(text) {
-		arguments := strings.LastIndexByte(previous, '(')
-		if file, number, ok := parsePlace(line); ok && arguments > 0 && strings.HasSuffix(previous, ")") {
-			frames = append(frames, Frame{previous[:arguments], file, number})
-		}
-		previous = strings.TrimSpace(line)
-	}
-	return frames
-}
-
-// parsePlace reads "\t/a/b.go:12 +0x1f". A path may hold spaces and colons.
-func parsePlace(line string) (file string, number int, ok bool) {
-	colon := strings.LastIndexByte(line, ':')
-	if colon < 0 || line[0] != ' ' && line[0] != '\t' {
-		return "", 0, false
-	}
-	digits, _, _ := strings.Cut(strings.TrimSpace(line[colon+1:]), " ")
-	number, err := strconv.Atoi(digits)
-	file = strings.TrimSpace(line[:colon])
-	return file, number, err == nil && number > 0 && file != ""
 }

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 const report = `==================
@@ -27,23 +29,16 @@ Goroutine 8 (running) created at:
 func TestParseReadsBothAccesses(t *testing.T) {
 	want := Race{{
 		Write: true,
-		Stack: []Frame{
-			{"runtime.mapassign_faststr", "/usr/lib/go/src/internal/runtime/maps/runtime_faststr.go", 263},
-			{"example.com/m.(*Cache[go.shape.int]).Put", "C:/My Code (old)/m.go", 12},
+		Stack: []symbol.Frame{
+			{Function: "runtime.mapassign_faststr", File: "/usr/lib/go/src/internal/runtime/maps/runtime_faststr.go", Line: 263},
+			{Function: "example.com/m.(*Cache[go.shape.int]).Put", File: "C:/My Code (old)/m.go", Line: 12},
 		},
-		Started: []Frame{{"example.com/m.TestPut", "/m/m_test.go", 7}},
+		Started: []symbol.Frame{{Function: "example.com/m.TestPut", File: "/m/m_test.go", Line: 7}},
 	}, {Atomic: true}}
 	cutOff, _, _ := strings.Cut(report, "Previous")
 	log := "noise\n" + report + strings.ReplaceAll(report, "\n", "\r\n") + cutOff
 	if got := Parse(log); !reflect.DeepEqual(got, []Race{want, want}) {
 		t.Errorf("got  %+v\nwant %+v twice", got, want)
-	}
-}
-
-func TestFramesReadsAPanicsTrace(t *testing.T) {
-	got := Frames("goroutine 1 [running]:\nm.At({0x0?, 0x1})\n\t/m/m.go:3\ncreated by m.Go in goroutine 1\n\t/m/m.go:9 +0x1\n    m_test.go:4: said (so)\n")
-	if want := []Frame{{"m.At", "/m/m.go", 3}}; !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
