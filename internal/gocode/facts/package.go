@@ -11,22 +11,14 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/packages"
 )
-
-// Analyzer indexes a package. Its result is a [*Package].
-var Analyzer = &analysis.Analyzer{
-	Name:       "facts",
-	Doc:        "index a package for the rewrite rules",
-	Run:        func(pass *analysis.Pass) (any, error) { return index(pass) },
-	ResultType: reflect.TypeFor[*Package](),
-}
 
 // A Package is a type-checked package. It is safe for concurrent use.
 type Package struct {
@@ -65,10 +57,13 @@ type Func struct {
 	Name string // "Parse", "Tree.Search"
 }
 
-func index(pass *analysis.Pass) (*Package, error) {
+// Index returns the facts about a package. It needs the package's name, module,
+// syntax, types and type information. It reads source from disk, which must hold
+// what was parsed.
+func Index(pkg *packages.Package) (*Package, error) {
 	p := &Package{
-		Fset: pass.Fset, Types: pass.Pkg, Info: pass.TypesInfo,
-		syntax:  pass.Files,
+		Fset: pkg.Fset, Types: pkg.Types, Info: pkg.TypesInfo,
+		syntax:  pkg.Syntax,
 		files:   map[*ast.File]*File{},
 		parents: map[ast.Node]ast.Node{},
 		uses:    map[types.Object][]*ast.Ident{},
@@ -76,14 +71,14 @@ func index(pass *analysis.Pass) (*Package, error) {
 	}
 	p.neighbours = sync.OnceValue(p.readNeighbours)
 	p.startup = sync.OnceValue(p.initialisers)
-	for _, syntax := range pass.Files {
+	for _, syntax := range pkg.Syntax {
 		ast.PreorderStack(syntax, nil, p.indexNode)
-		if !editable(pass, syntax) {
+		if !editable(pkg, syntax) {
 			continue
 		}
-		file, err := readFile(pass, syntax)
+		file, err := readFile(pkg, syntax)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read package %s: %w", pkg.Name, err)
 		}
 		p.files[syntax] = file
 		p.addFuncs(file)
@@ -106,35 +101,35 @@ func (p *Package) indexNode(n ast.Node, stack []ast.Node) bool {
 	return true
 }
 
-func editable(pass *analysis.Pass, syntax *ast.File) bool {
-	path := pass.Fset.File(syntax.FileStart).Name()
+func editable(pkg *packages.Package, syntax *ast.File) bool {
+	path := pkg.Fset.File(syntax.FileStart).Name()
 	usesC := slices.ContainsFunc(syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
 	if usesC || ast.IsGenerated(syntax) || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
 		return false
 	}
-	if pass.Module != nil {
-		path = strings.TrimPrefix(path, pass.Module.Dir)
+	if pkg.Module != nil {
+		path = strings.TrimPrefix(path, pkg.Module.Dir)
 	}
 	return !strings.Contains(filepath.ToSlash(path), "/vendor/")
 }
 
-func readFile(pass *analysis.Pass, syntax *ast.File) (*File, error) {
-	tokens := pass.Fset.File(syntax.FileStart)
-	source, err := pass.ReadFile(tokens.Name())
+func readFile(pkg *packages.Package, syntax *ast.File) (*File, error) {
+	tokens := pkg.Fset.File(syntax.FileStart)
+	source, err := os.ReadFile(tokens.Name())
 	if err != nil {
 		return nil, err
 	}
 	if len(source) != tokens.Size() {
 		return nil, fmt.Errorf("%s has changed since it was parsed", tokens.Name())
 	}
-	return &File{Syntax: syntax, Path: tokens.Name(), Source: source, tokens: tokens, goVersion: goVersion(pass, syntax)}, nil
+	return &File{Syntax: syntax, Path: tokens.Name(), Source: source, tokens: tokens, goVersion: goVersion(pkg, syntax)}, nil
 }
 
 // goVersion returns the newest Go whose language and library a file may use.
-func goVersion(pass *analysis.Pass, syntax *ast.File) string {
-	module := pass.Pkg.GoVersion()
-	if pass.Module != nil {
-		module = "go" + pass.Module.GoVersion
+func goVersion(pkg *packages.Package, syntax *ast.File) string {
+	module := pkg.Types.GoVersion()
+	if pkg.Module != nil {
+		module = "go" + pkg.Module.GoVersion
 	}
 	if !version.IsValid(module) {
 		module = "go1.16"

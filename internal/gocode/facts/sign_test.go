@@ -6,10 +6,9 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"testing"
 
-	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -40,9 +39,9 @@ func loadPackage(t *testing.T, path string) (*facts.Package, *ast.File) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := facts.Analyzer.Run(&analysis.Pass{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info, ReadFile: os.ReadFile})
+	p, err := facts.Index(&packages.Package{Fset: fset, Syntax: []*ast.File{file}, Types: pkg, TypesInfo: info})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p.(*facts.Package), file
+	return p, file
 }

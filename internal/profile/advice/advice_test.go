@@ -10,7 +10,6 @@ import (
 
 	"github.com/whet/whet/internal/gocode/facts"
 	"github.com/whet/whet/internal/profile/advice"
-	"github.com/whet/whet/internal/rewrite/rules"
 )
 
 var sweep = flag.String("sweep", "go/... text/template", "packages for TestRealCodeGetsWholeSuggestions; -v prints what it finds")
@@ -24,7 +23,7 @@ func load(t *testing.T, patterns ...string) (indexes []*facts.Package) {
 		t.Fatalf("load %v: %v", patterns, err)
 	}
 	for _, pkg := range pkgs {
-		index, err := rules.Index(pkg)
+		index, err := facts.Index(pkg)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/whet/whet/internal/gocode/facts"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/advice"
-	"github.com/whet/whet/internal/rewrite/rules"
 )
 
 // An Advice is a change that no rule can make safely, with the cost that it aims at.
@@ -66,7 +66,7 @@ func (e *Explainer) read(tree *workspace.Tree, pkgs []*workspace.Package) (readi
 			if err != nil {
 				return err
 			}
-			index, err := rules.Index(checked)
+			index, err := facts.Index(checked)
 			if err != nil {
 				return err
 			}

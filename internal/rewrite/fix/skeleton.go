@@ -16,7 +16,6 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
-	"github.com/whet/whet/internal/rewrite/rules"
 )
 
 // skeletons writes benchmarks for functions that have none, each under names
@@ -59,7 +58,7 @@ func (k *skeletons) functionOf(site site) (*facts.Func, error) {
 	}
 	var index *facts.Package
 	err = k.tree.Use(func(workspace.OnDisk) (err error) {
-		index, err = rules.Index(checked)
+		index, err = facts.Index(checked)
 		return err
 	})
 	if err != nil {

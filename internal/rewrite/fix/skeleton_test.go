@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/whet/whet/internal/rewrite/rules"
+	"github.com/whet/whet/internal/gocode/facts"
 )
 
 const signatures = `package p
@@ -61,7 +61,7 @@ func TestSkeletonsCompileAndCallTheirFunction(t *testing.T) {
 	if pkg.Types, err = config.Check("p", fset, pkg.Syntax, pkg.TypesInfo); err != nil {
 		t.Fatal(err)
 	}
-	index, err := rules.Index(pkg)
+	index, err := facts.Index(pkg)
 	if err != nil || len(index.Funcs) != strings.Count(signatures, "\nfunc ") {
 		t.Fatalf("read the functions: %v", err)
 	}

@@ -11,11 +11,10 @@ package rules
 
 import (
 	"cmp"
+	"embed"
 	"fmt"
-	"os"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -27,8 +26,17 @@ type Rule struct {
 	Summary string `json:"summary"` // what to do, in a few imperative words
 	Doc     string `json:"doc"`     // an example and the preconditions, in Markdown, from doc/NAME.md
 
-	// Analyzer reports a diagnostic for each site. Its result is a []Site.
-	Analyzer *analysis.Analyzer `json:"-"`
+	find func(*facts.Func) []finding
+}
+
+//go:embed doc/*.md
+var docs embed.FS
+
+func docFile(rule string) string { return "doc/" + rule + ".md" }
+
+func newRule(name, summary string, find func(*facts.Func) []finding) *Rule {
+	doc, _ := docs.ReadFile(docFile(name)) // a test holds that each rule has one
+	return &Rule{Name: name, Summary: summary, Doc: string(doc), find: find}
 }
 
 // A Site is a place in a file that has the shape that a rule looks for.
@@ -91,48 +99,17 @@ func Imports() []string {
 	}
 }
 
-// Find returns the sites in pkg, in source order. It needs the package's name,
-// files, module, syntax, types, type information and sizes. It reads source
-// from disk, which must hold what was parsed.
+// Find returns the sites of every rule in pkg, in source order. It needs of pkg
+// what [facts.Index] does.
 func Find(pkg *packages.Package) ([]Site, error) {
-	index, err := Index(pkg)
+	index, err := facts.Index(pkg)
 	if err != nil {
 		return nil, err
 	}
-	pass := newPass(pkg)
-	pass.ResultOf = map[*analysis.Analyzer]any{facts.Analyzer: index}
 	var sites []Site
 	for _, rule := range All() {
-		pass.Analyzer = rule.Analyzer
-		found, err := rule.Analyzer.Run(pass)
-		if err != nil {
-			return nil, fmt.Errorf("rule %s on package %s: %w", rule.Name, pkg.Name, err)
-		}
-		sites = append(sites, found.([]Site)...)
+		sites = append(sites, rule.Sites(index)...)
 	}
 	slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return sites, nil
-}
-
-// Index returns the facts about a package, of which it needs what [Find] does.
-func Index(pkg *packages.Package) (*facts.Package, error) {
-	index, err := facts.Analyzer.Run(newPass(pkg))
-	if err != nil {
-		return nil, fmt.Errorf("read package %s: %w", pkg.Name, err)
-	}
-	return index.(*facts.Package), nil
-}
-
-func newPass(pkg *packages.Package) *analysis.Pass {
-	pass := &analysis.Pass{
-		Analyzer: facts.Analyzer,
-		Fset:     pkg.Fset, Files: pkg.Syntax,
-		Pkg: pkg.Types, TypesInfo: pkg.TypesInfo, TypesSizes: pkg.TypesSizes,
-		ReadFile: os.ReadFile,
-		Report:   func(analysis.Diagnostic) {},
-	}
-	if module := pkg.Module; module != nil {
-		pass.Module = &analysis.Module{Path: module.Path, Dir: module.Dir, GoVersion: module.GoVersion}
-	}
-	return pass
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"unicode"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/whet/whet/internal/rewrite/rules"
@@ -44,16 +43,6 @@ func rewritten(t *testing.T, goLine, source string) string {
 	pkg := newFolder(t, t.TempDir(), goLine, map[string]string{"p.go": source})
 	pkg.rewrite(t, strategy{})
 	return pkg.read(t, "p.go")
-}
-
-func TestAnalyzersAreValid(t *testing.T) {
-	var analyzers []*analysis.Analyzer
-	for _, rule := range rules.All() {
-		analyzers = append(analyzers, rule.Analyzer)
-	}
-	if err := analysis.Validate(analyzers); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestTheFormOfAFileIsKept(t *testing.T) {

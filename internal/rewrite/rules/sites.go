@@ -1,15 +1,11 @@
 package rules
 
 import (
-	"embed"
 	"fmt"
 	"go/ast"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -38,40 +34,19 @@ const (
 	becauseStartup = "it would change the order in which package variables are initialised"
 )
 
-//go:embed doc/*.md
-var docs embed.FS
-
-func docFile(rule string) string { return "doc/" + rule + ".md" }
-
-func newRule(name, summary string, find func(*facts.Func) []finding) *Rule {
-	doc, _ := docs.ReadFile(docFile(name)) // a test holds that each rule has one
-	rule := &Rule{Name: name, Summary: summary, Doc: string(doc)}
-	rule.Analyzer = &analysis.Analyzer{
-		Name:       strings.ReplaceAll(name, "-", ""),
-		Doc:        summary,
-		Requires:   []*analysis.Analyzer{facts.Analyzer},
-		ResultType: reflect.TypeFor[[]Site](),
-		Run:        func(pass *analysis.Pass) (any, error) { return rule.run(pass, find), nil },
-	}
-	return rule
-}
-
-func (r *Rule) run(pass *analysis.Pass, find func(*facts.Func) []finding) (sites []Site) {
+// Sites returns the rule's sites in a package, function by function.
+func (r *Rule) Sites(pkg *facts.Package) (sites []Site) {
 	seen := map[string]int{}
-	for _, fn := range pass.ResultOf[facts.Analyzer].(*facts.Package).Funcs {
-		for _, found := range find(fn) {
+	for _, fn := range pkg.Funcs {
+		for _, found := range r.find(fn) {
 			site, ok := r.site(fn, found)
 			if !ok {
 				continue
 			}
-			if seen[site.Key]++; seen[site.Key] > 1 {
-				site.Key += fmt.Sprintf(" #%d", seen[site.Key])
+			seen[site.Key]++
+			if n := seen[site.Key]; n > 1 {
+				site.Key += fmt.Sprintf(" #%d", n)
 			}
-			message := site.Refusal
-			if message == "" {
-				message = site.Candidates[0].Title
-			}
-			pass.Report(analysis.Diagnostic{Pos: found.costly[0].Pos(), End: found.costly[0].End(), Message: message})
 			sites = append(sites, site)
 		}
 	}
