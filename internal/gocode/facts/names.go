@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // neighbours sums up the Go files in the package's folder that were not
@@ -57,7 +59,7 @@ func (n *neighbours) add(file *ast.File, isTest bool) {
 			if decl.Recv == nil {
 				n.declared[decl.Name.Name] = true
 			} else {
-				n.methods[declName(decl)] = true
+				n.methods[symbol.DeclaredName(decl)] = true
 			}
 		case *ast.GenDecl:
 			calls = calls || decl.Tok == token.VAR && Has[*ast.CallExpr](decl)
@@ -83,7 +85,7 @@ func (n *neighbours) add(file *ast.File, isTest bool) {
 }
 
 func (n *neighbours) redeclares(decl *ast.FuncDecl) bool {
-	return n.declared[declName(decl)] || n.methods[declName(decl)]
+	return n.declared[symbol.DeclaredName(decl)] || n.methods[symbol.DeclaredName(decl)]
 }
 
 func specNames(spec ast.Spec) []*ast.Ident {

@@ -18,6 +18,8 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 // A Package is a type-checked package. It is safe for concurrent use.
@@ -156,21 +158,12 @@ func (p *Package) addFuncs(file *File) {
 
 func (p *Package) funcName(fn ast.Node) string {
 	if decl, ok := fn.(*ast.FuncDecl); ok {
-		return declName(decl)
+		return symbol.DeclaredName(decl)
 	}
 	if spec := Enclosing[*ast.ValueSpec](p, fn); spec != nil {
-		return spec.Names[0].Name
+		return symbol.DeclaredName(spec)
 	}
 	return "_"
-}
-
-func declName(decl *ast.FuncDecl) string {
-	if decl.Recv != nil && len(decl.Recv.List) > 0 {
-		for receiver := range All[*ast.Ident](decl.Recv.List[0].Type) {
-			return receiver.Name + "." + decl.Name.Name
-		}
-	}
-	return decl.Name.Name
 }
 
 // Allows reports whether the file may use the features of a release: "go1.24".

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"path/filepath"
+
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
@@ -68,11 +70,16 @@ func (c *Code) LikelyFileOf(frame symbol.Frame) string {
 
 // VendoredFileOf returns a frame's file if that is in the tree's vendor folder, or "".
 func (c *Code) VendoredFileOf(frame symbol.Frame) string {
-	if _, seen := c.vendored[frame.File]; !seen {
-		c.vendored[frame.File] = ""
-		if file, ok := c.Tree.Vendored(frame.File); ok {
-			c.vendored[frame.File] = file
-		}
+	if file, seen := c.vendored[frame.File]; seen {
+		return file
 	}
-	return c.vendored[frame.File]
+	file := filepath.FromSlash(frame.File)
+	if !filepath.IsAbs(file) { // trimmed to module@version/file
+		file = filepath.Join(c.Tree.VendorDir(), symbol.WithoutVersion(frame.File))
+	}
+	if !c.Tree.IsVendored(file) {
+		file = ""
+	}
+	c.vendored[frame.File] = file
+	return file
 }

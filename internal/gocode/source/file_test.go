@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 const tree = `package p
@@ -74,4 +76,28 @@ func TestALineMatchesOnlyTheSymbolsThatCanHaveCodeThere(t *testing.T) {
 			t.Errorf("%s matches the lines %v, want %v", sym, got, want)
 		}
 	}
+}
+
+func FuzzAnyFrameCanBeSoughtInAnyFile(f *testing.F) {
+	f.Add(tree, "p.(*Tree[...]).Search.func1", 12)
+	f.Add("package p\n//go:linkname f q.g\nfunc f() {}; func () g()\n//line p.y:9\nvar _ = f", "q.g", 3)
+	f.Add("TEXT ·f(SB), $0\r\n", "p.f", -1)
+	f.Fuzz(func(t *testing.T, text, sym string, line int) {
+		file := Parse([]byte(text))
+		var first Declaration
+		if i := slices.IndexFunc(file.Declarations, func(d Declaration) bool { return d.Holds(line) }); i >= 0 {
+			first = file.Declarations[i]
+		}
+		if got := file.DeclarationAt(line); got != first {
+			t.Errorf("line %d is in %+v, want %+v", line, got, first)
+		}
+		if extent, ok := file.Extent(sym, line); ok && !extent.Holds(line) {
+			t.Errorf("the function at line %d has the lines %v", line, extent)
+		}
+		if span, ok := file.SpanOf(sym); ok && (span.First < 1 || span.Last > len(file.Lines)) {
+			t.Errorf("%s has the lines %v, of %d", sym, span, len(file.Lines))
+		}
+		file.Drift(sym, NewStarts([]symbol.Frame{{Function: sym, File: "p.go", Line: line}}))
+		file.Strays(sym, []int{line})
+	})
 }

@@ -68,6 +68,12 @@ func ParseCrash(output string) Crash {
 	return crash
 }
 
+// StartsCrash reports whether a report starts in a line, for a reader that takes a line at a time.
+func StartsCrash(line string) bool {
+	cause, _ := findHeading(line)
+	return cause != NoCrash
+}
+
 // findHeading looks for the start of a report. The runtime does not end a line that the
 // program left open, but only two headings are distinct enough to be known within one.
 func findHeading(line string) (cause Cause, column int) {

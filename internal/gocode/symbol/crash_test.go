@@ -116,6 +116,17 @@ func TestOnlyAGoroutinesHeaderStartsADump(t *testing.T) {
 	}
 }
 
+func TestOnlyAHeadingStartsACrash(t *testing.T) {
+	for line, want := range map[string]bool{
+		"panic: oops\n": true, "fatal error: stack overflow": true, "working...SIGQUIT: quit": true,
+		"    p_test.go:3: panic: only logged": false, "\tpanic: a second, within the first": false, "": false,
+	} {
+		if StartsCrash(line) != want {
+			t.Errorf("StartsCrash(%q) = %v", line, !want)
+		}
+	}
+}
+
 func FuzzParseCrash(f *testing.F) {
 	for _, output := range []string{panicked, overflowed, "aSIGQUIT: quit" + twoWaiting, panicked[:60]} {
 		f.Add(output)

@@ -34,6 +34,12 @@ func Short(symbol string) string {
 	return Unescape(symbol[start:])
 }
 
+// Unqualified returns a symbol for where there is no room for [Short]: elided, and without its package.
+func Unqualified(symbol string) string {
+	_, local := cutPackage(Elide(symbol))
+	return Unescape(local)
+}
+
 // AsCalled returns a symbol for a sentence, as code in another package would write
 // it: "rand.Perm", "lru.(*Cache).Get".
 func AsCalled(symbol string) string {

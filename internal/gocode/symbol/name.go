@@ -118,6 +118,9 @@ func (n Name) IsWithin(declaration Name) bool {
 	return ok && n.Package == declaration.Package && (rest == "" || isSeparator(rune(rest[0])))
 }
 
+// Last returns the name's last part, which for a method is its name without its type's.
+func (n Name) Last() string { return n.Local[strings.LastIndexByte(n.Local, '.')+1:] }
+
 // Mentions reports whether an identifier is any part of the name. A closure's code
 // may lie in any function that its name mentions, if that was inlined.
 func (n Name) Mentions(identifier string) bool {

@@ -63,6 +63,18 @@ func TestEachFormOfSymbolIsParsedAndShown(t *testing.T) {
 	}
 }
 
+func TestASymbolCanBeCutDownToItsLastPart(t *testing.T) {
+	for symbol, want := range map[string][2]string{
+		"gopkg.in/yaml%2ev3.(*parser).parse": {"(*parser).parse", "parse"},
+		"a.io/x.Map[go.shape.[]b.io/y.T]":    {"Map[...]", "Map"},
+		"memeqbody":                          {"memeqbody", "memeqbody"},
+	} {
+		if got := [2]string{Unqualified(symbol), Parse(symbol).Last()}; got != want {
+			t.Errorf("%s is cut down to %q, want %q", symbol, got, want)
+		}
+	}
+}
+
 func TestWhatTheCompilerMakesOfADeclarationIsWithinIt(t *testing.T) {
 	declaration := Name{"p", "T.M"}
 	type kind struct{ within, closure, ownClosure, initialiser bool }
@@ -236,6 +248,7 @@ func FuzzParse(f *testing.F) {
 		if elided := Elide(symbol); Elide(elided) != elided || !strings.HasSuffix(Unescape(elided), Short(symbol)) {
 			t.Errorf("%q is elided as %q, and is %q for short", symbol, elided, Short(symbol))
 		}
+		_, _ = name.Last(), Unqualified(symbol)
 		_, _, _ = name.IsInitialiser(), AsCalled(symbol), Frame{Function: symbol, File: symbol}.Origin()
 
 		// Whatever a struct's tag holds, it has no part in the name.

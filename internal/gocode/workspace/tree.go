@@ -129,17 +129,11 @@ func (t *Tree) Stamp(pkg *Package) string {
 	return fmt.Sprintf("%x %s", sum.Sum(nil), t.root)
 }
 
-// Vendored returns the scratch path of a file that a binary of this tree names,
-// if that file is in the project's vendor folder.
-func (t *Tree) Vendored(built string) (file string, ok bool) {
-	vendor := filepath.Join(t.scratchPath(t.ws.project.anchor), "vendor")
-	if file = filepath.FromSlash(built); !filepath.IsAbs(file) { // trimmed to module@version/file
-		module, rest, _ := strings.Cut(built, "@")
-		_, rest, _ = strings.Cut(rest, "/")
-		file = filepath.Join(vendor, module, rest)
-	}
-	return file, within(file, vendor) && exists(file)
-}
+// VendorDir returns the scratch path of the project's vendor folder, which may not exist.
+func (t *Tree) VendorDir() string { return filepath.Join(t.scratchPath(t.ws.project.anchor), "vendor") }
+
+// IsVendored reports whether a scratch path is that of a file in the project's vendor folder.
+func (t *Tree) IsVendored(file string) bool { return within(file, t.VendorDir()) && exists(file) }
 
 // ReadFile returns a file as this version has it.
 func (t *Tree) ReadFile(file string) (data []byte, err error) {

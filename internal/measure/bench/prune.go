@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -57,7 +58,7 @@ func prune(tree *workspace.Tree, pkg *workspace.Package, complaints string) *wor
 			if line < from || to < line {
 				return false
 			}
-			receiver = receiverOf(decl)
+			receiver = symbol.Receiver(decl)
 			return isOptional(decl)
 		})
 		if receiver != "" {
@@ -89,7 +90,7 @@ func pruneType(tree *workspace.Tree, pkg *workspace.Package, name string) *works
 	for _, file := range pkg.TestFiles() {
 		pruned = blank(pruned, file, func(decl ast.Node, _, _ int) bool {
 			declared = declared || declaresType(decl, name)
-			return declaresType(decl, name) || receiverOf(decl) == name
+			return declaresType(decl, name) || symbol.Receiver(decl) == name
 		})
 	}
 	if !declared {
@@ -104,18 +105,6 @@ func declaresType(decl ast.Node, name string) bool {
 		named, ok := spec.(*ast.TypeSpec)
 		return ok && named.Name.Name == name
 	})
-}
-
-// receiverOf returns the name of a method's type, and "" for any other declaration.
-func receiverOf(decl ast.Node) string {
-	if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil && len(fn.Recv.List) > 0 {
-		for node := range ast.Preorder(fn.Recv.List[0].Type) {
-			if name, ok := node.(*ast.Ident); ok {
-				return name.Name
-			}
-		}
-	}
-	return ""
 }
 
 // blank removes the unwanted imports and declarations of a file, which it offers

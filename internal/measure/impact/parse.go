@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -104,23 +105,12 @@ func (f *file) addFunction(decl *ast.FuncDecl, from token.Pos) {
 			found.position = strconv.Itoa(f.inits)
 		}
 	case decl.Name.IsExported():
-		id = receiverType(decl.Recv)
+		id = symbol.Receiver(decl)
 	default:
 		id = "." + id
-		found.mentions = append(found.mentions, name{f.pkg, receiverType(decl.Recv)})
+		found.mentions = append(found.mentions, name{f.pkg, symbol.Receiver(decl)})
 	}
 	f.add(id, found, from, decl.End())
-}
-
-func receiverType(receiver *ast.FieldList) string {
-	for _, field := range receiver.List {
-		for n := range ast.Preorder(field.Type) {
-			if id, ok := n.(*ast.Ident); ok {
-				return id.Name
-			}
-		}
-	}
-	return "_"
 }
 
 func (f *file) addGroup(decl *ast.GenDecl, from token.Pos) {
@@ -196,11 +186,9 @@ func (f *file) addLinknames() {
 			if len(words) != 3 || words[0] != "//go:linkname" {
 				continue
 			}
-			folder := strings.LastIndexByte(words[2], '/') + 1
-			last, _, _ := strings.Cut(words[2][folder:], ".")
-			pkg, local := words[2][:folder]+last, name{f.pkg, words[1]}
-			f.link(local, name{pkg, wholePackage})
-			f.link(name{pkg, words[2][strings.LastIndexByte(words[2], '.')+1:]}, local)
+			local, linked := name{f.pkg, words[1]}, symbol.Parse(words[2])
+			f.link(local, name{linked.Package, wholePackage})
+			f.link(name{linked.Package, linked.Last()}, local)
 		}
 	}
 }

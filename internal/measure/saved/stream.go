@@ -11,6 +11,7 @@ import (
 
 	"github.com/whet/whet/internal/base/lazy"
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/measure/bench"
 )
 
@@ -22,7 +23,7 @@ var (
 	// into the single ones of "migration ok in 1.2s".
 	trailerLine     = lazy.Regexp(`(?:^|\s)(ok|FAIL)(?: *\t| {2,})(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
 	squeezedTrailer = lazy.Regexp(`^(ok|FAIL) (\S+[./]\S+) (?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
-	crashLine       = lazy.Regexp(`^(?:FAIL$|panic: |fatal error: |exit status \d|(?:\^C)?signal: )`)
+	failureLine     = lazy.Regexp(`^(?:FAIL$|exit status \d|(?:\^C)?signal: )`)
 	statusLine      = lazy.Regexp(`--- (BENCH|FAIL|SKIP): (\S+)`)
 	logLine         = lazy.Regexp(`^[^\t]*\s\S+\.go:\d+:(?: |$)`)
 )
@@ -79,7 +80,7 @@ func (s *stream) endLine() {
 	case s.readResult(line), s.readStatus(text, indent), s.readBoundary(text):
 	case logLine().MatchString(line):
 		s.inLog, s.logIndent = s.awaited == "", indent
-	case crashLine().MatchString(text):
+	case failureLine().MatchString(text), symbol.StartsCrash(text):
 		s.file.markBroken(bench.Benchmark{Package: cmp.Or(s.eventPkg, s.pkg)})
 	case looksLikeResult(text):
 		s.file.markBroken(s.suspect(text))

@@ -110,13 +110,12 @@ func (t *Tally) fileTimes() []fileTime {
 func (t *Tally) lockedKind(time fileTime) string {
 	file, tree := time.hottest.file, t.source.Tree
 	pkg := t.source.PackageOf(file)
-	_, vendored := tree.Vendored(file)
 	switch isTest := strings.HasSuffix(file, "_test.go"); {
 	case time.share < notedShare, isTest && time.share < notedTestShare:
 		return ""
 	case isTest:
 		return "a test file"
-	case vendored:
+	case tree.IsVendored(file):
 		return "a vendored file"
 	case slices.Contains(pkg.CgoFiles, filepath.Base(file)):
 		return "a cgo file"

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/prof"
 )
 
@@ -101,9 +102,9 @@ func firstLeftOut(boxes []box, depths []uint32) rank {
 
 // boxLabel gives up the package, then the receiver, and then the end of a name.
 func boxLabel(function string, room int) string {
-	label := []rune(prof.ShortName(function))
-	if _, name, ok := strings.Cut(string(label), "."); ok && len(label) > room {
-		label = []rune(name)
+	label := []rune(symbol.Short(function))
+	if len(label) > room {
+		label = []rune(symbol.Unqualified(function))
 	}
 	if _, method, ok := strings.Cut(string(label), ")."); ok && len(label) > room {
 		label = []rune(method)
@@ -137,7 +138,7 @@ func (b box) plus(other box) box {
 func (b box) fill(name string, summary prof.Summary) string {
 	if !summary.ShowsChanges() {
 		tints := [...]string{"#9ccbe8", "#f5cf7a", "#8fd4bf", "#e6b8d2", "#f0ad85", "#ebe48f", "#b9c0ea", "#c5ccd3"}
-		return tints[crc32.ChecksumIEEE([]byte(prof.PackageOf(name)))%uint32(len(tints))]
+		return tints[crc32.ChecksumIEEE([]byte(symbol.Package(name)))%uint32(len(tints))]
 	}
 	const orange, blue = 28, 207
 	hue, change := orange, (b.after-b.before)/b.size

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
 )
@@ -31,7 +32,7 @@ func writeFunctions[T any](w io.Writer, reports []inspect.Report[T], fit Fit, wr
 // heading names a function and its costs. The aside is styled already.
 func (p *profilePage) heading(name, aside string, c prof.Costs) {
 	if name = oneLine(name); p.Width > 0 && len(name) > p.Width/2 {
-		name = prof.ShortName(name)
+		name = symbol.Short(name)
 	}
 	p.prose("", bold(name)+"  "+aside)
 	costs := faint("total") + " " + p.describe(c.Total, c.Base.Total)

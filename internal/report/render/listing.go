@@ -9,6 +9,7 @@ import (
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/source"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
 )
@@ -72,7 +73,7 @@ func (p *profilePage) routine(r inspect.Routine) {
 	}
 	p.heading(r.Name, doubt(aside), costs(r.Costs))
 	for _, name := range r.Inlined {
-		p.prose("  ", faint(oneLine(prof.ShortName(name))+" is inlined here"))
+		p.prose("  ", faint(oneLine(symbol.Short(name))+" is inlined here"))
 	}
 	var lines []codeLine
 	for _, passage := range r.Passages {

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/measure/load"
 	"github.com/whet/whet/internal/profile/prof"
 )
@@ -113,7 +114,7 @@ func (p *page) hotFunctions(what, name string, functions []prof.Row) {
 	p.line("%s %s", bold("Most "+what+" a request"), faint("(sampled)"))
 	rows := [][]string{header("self", "total", "function")}
 	for _, f := range functions[:min(len(functions), shownHotFunctions)] {
-		rows = append(rows, []string{unit.Format(f.Self, name), unit.Format(f.Total, name), oneLine(prof.ShortName(f.Name))})
+		rows = append(rows, []string{unit.Format(f.Self, name), unit.Format(f.Total, name), oneLine(symbol.Short(f.Name))})
 	}
 	p.table("rrl", rows)
 }

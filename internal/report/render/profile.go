@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
 )
@@ -209,13 +210,10 @@ func more(n int, noun string) string {
 
 // functionName leaves out type arguments, and on a terminal the package's folders.
 func (p *profilePage) functionName(name string) string {
-	short := prof.ShortName(name)
-	if first, last := strings.IndexByte(name, '['), strings.LastIndexByte(name, ']'); p.Width == 0 && 0 < first && first < last {
-		short = name[:first] + "[...]" + name[last+1:]
-	} else if p.Width == 0 {
-		short = name
+	if p.Width == 0 {
+		return oneLine(symbol.Elide(name))
 	}
-	return oneLine(short)
+	return oneLine(symbol.Short(name))
 }
 
 // functionNames keeps whole the names that shortening would make alike.

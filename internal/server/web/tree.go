@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/prof"
 )
 
@@ -28,7 +29,7 @@ func encodeTree(t *prof.Tree) ([]byte, error) {
 	header := treeHeader{Functions: make([]treeFunction, len(t.Functions)-1), Nodes: len(t.Function), Scale: t.Scale}
 	isOwn := ownCode(t.Functions)
 	for i, fn := range t.Functions[1:] {
-		header.Functions[i] = treeFunction{fn.Name, prof.ShortName(fn.Name), prof.PackageOf(fn.Name), isOwn(fn)}
+		header.Functions[i] = treeFunction{fn.Name, symbol.Short(fn.Name), symbol.Package(fn.Name), isOwn(fn)}
 	}
 	if t.BaseSelf != nil {
 		header.BaseScale = &t.BaseScale

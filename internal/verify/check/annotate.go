@@ -16,7 +16,7 @@ func (c *checker) annotate() {
 		measured := slices.Contains(c.subjects, pkg) && !c.broken[pkg] && !c.blind[pkg]
 		for _, file := range pkg.Files() {
 			s, covered := c.head.source(file), measured && isCode(file)
-			if mentioned[c.head.tree.ShortPath(file)] || covered && !s.generated && (c.base == nil || len(c.diff.lines[file]) > 0) {
+			if mentioned[c.head.tree.ShortPath(file)] || covered && !s.Generated && (c.base == nil || len(c.diff.lines[file]) > 0) {
 				c.report.Files = append(c.report.Files, c.annotated(file, covered))
 			}
 		}
@@ -29,7 +29,7 @@ func (c *checker) annotated(file string, covered bool) File {
 	if covered {
 		reach = s.reach(c.blocks(file))
 	}
-	for i, text := range s.lines {
+	for i, text := range s.Lines {
 		line := Line{Text: text, Reach: reach[i+1], Changed: c.diff != nil && c.diff.lines[file][i+1]}
 		if line.Reach != NoCode {
 			line.Heat = c.heat.share(file, i+1)

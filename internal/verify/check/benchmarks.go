@@ -3,10 +3,10 @@ package check
 import (
 	"go/ast"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/whet/whet/internal/gocode/facts"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -25,8 +25,8 @@ const (
 // benchmarks returns a run for each of a package's selected benchmark functions.
 func (c *checker) benchmarks(v *version, pkg *workspace.Package) (runs []*workspace.BriefRun) {
 	for _, d := range v.testFunctions(pkg, "Benchmark") {
-		if pattern := workspace.NarrowPattern(c.Bench, d.name); pattern != "" {
-			runs = append(runs, &workspace.BriefRun{Package: pkg, Name: d.name, Pattern: pattern})
+		if pattern := workspace.NarrowPattern(c.Bench, d.Name); pattern != "" {
+			runs = append(runs, &workspace.BriefRun{Package: pkg, Name: d.Name, Pattern: pattern})
 		}
 	}
 	return runs
@@ -63,9 +63,9 @@ func (v *version) concurrentFunctions(files []string) map[string]bool {
 	for known := 0; known != len(concurrent); {
 		known = len(concurrent)
 		for _, file := range files {
-			for _, d := range v.source(file).declarations {
-				if facts.Has[*ast.GoStmt](d.node) || facts.Any(d.node, func(id *ast.Ident) bool { return concurrent[id.Name] }) {
-					concurrent[d.name[strings.IndexByte(d.name, '.')+1:]] = true
+			for _, d := range v.File(file).Declarations {
+				if facts.Has[*ast.GoStmt](d.Node) || facts.Any(d.Node, func(id *ast.Ident) bool { return concurrent[id.Name] }) {
+					concurrent[symbol.Name{Local: d.Name}.Last()] = true
 				}
 			}
 		}

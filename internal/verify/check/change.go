@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
@@ -75,7 +76,7 @@ func (c *checker) sortFiles(files []string, users map[string][]user) touched {
 	for _, file := range files {
 		pkg, isGo := byDir[filepath.Dir(file)], strings.HasSuffix(file, ".go")
 		_, absent := os.Stat(file)
-		_, vendored := c.head.tree.Vendored(file)
+		vendored := c.head.tree.IsVendored(file)
 		short := c.head.tree.ShortPath(file)
 		inBuild := isGo && (c.head.PackageOf(file) != nil || absent != nil)
 		isLibrary := vendored || slices.Contains([]string{"go.mod", "go.work"}, filepath.Base(file)) && !isTestData(short)
@@ -144,8 +145,8 @@ func (c *checker) noteRemovedTests(t touched) {
 		}
 		var removed []string
 		for _, test := range c.base.tests(old) {
-			if !slices.ContainsFunc(c.head.tests(pkg), func(d declaration) bool { return d.name == test.name }) {
-				removed = append(removed, test.name)
+			if !slices.ContainsFunc(c.head.tests(pkg), func(d source.Declaration) bool { return d.Name == test.Name }) {
+				removed = append(removed, test.Name)
 			}
 		}
 		if len(removed) > 0 {

@@ -140,7 +140,7 @@ func (c *checker) summarisePackage(pkg *workspace.Package) {
 // reaches, and that benchmarks run either all of or none of.
 func (c *checker) uncoveredIn(file string) (found []Finding) {
 	s := c.head.source(file)
-	if s.generated {
+	if s.Generated {
 		return nil
 	}
 	reach, benchmarked := s.reach(c.blocks(file)), s.reach(c.heat.benchmarked[file])
@@ -159,7 +159,7 @@ func (c *checker) uncoveredIn(file string) (found []Finding) {
 			end()
 			continue
 		}
-		if len(stretch) > 0 && (s.around(line) != s.around(stretch[0]) || isBenchmarked(line) != isBenchmarked(stretch[0]) || reach[line] != reach[stretch[0]]) {
+		if len(stretch) > 0 && (s.DeclarationAt(line) != s.DeclarationAt(stretch[0]) || isBenchmarked(line) != isBenchmarked(stretch[0]) || reach[line] != reach[stretch[0]]) {
 			end()
 		}
 		stretch = append(stretch, line)
@@ -184,11 +184,11 @@ func (c *checker) countLine(file string, line int, reach Reach) bool {
 
 func (c *checker) describeUncovered(file string, lines []int, reach Reach, benchmarked bool) Finding {
 	f := c.head.findingAt(Uncovered, file, lines[0])
-	f.EndLine, f.Source = lines[len(lines)-1], c.head.source(file).text(lines[0])
+	f.EndLine, f.Source = lines[len(lines)-1], c.head.File(file).Text(lines[0])
 	if reach == Unreached && (benchmarked || len(c.Profiles) > 0) {
 		f.Heat = c.heat.share(file, lines...)
 		hottest := slices.MaxFunc(lines, func(a, b int) int { return cmp.Compare(c.heat.share(file, a), c.heat.share(file, b)) })
-		f.Source = c.head.source(file).text(hottest)
+		f.Source = c.head.File(file).Text(hottest)
 	}
 	f.Hot = benchmarked || f.Heat > 0
 	noun := "line"

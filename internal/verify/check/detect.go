@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -93,7 +94,7 @@ func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 func (c *checker) hung() (ids []workspace.TestID) {
 	for _, run := range c.firstRun {
 		ids = append(ids, testIDs(run.Package, those(run.Failures(), func(name string) bool {
-			return run.Statuses[name] == workspace.Hung || strings.Contains(run.Output[name], deadlockMessage)
+			return run.Statuses[name] == workspace.Hung || symbol.ParseCrash(run.Output[name]).Cause == symbol.Deadlock
 		}))...)
 	}
 	return ids

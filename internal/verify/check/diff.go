@@ -27,17 +27,17 @@ func newDiff(base, head *version, files []string) *diff {
 	before := map[string][]earlier{}
 	for _, file := range files {
 		old := base.source(head.tree.Twin(file, base.tree))
-		for _, decl := range old.declarations {
+		for _, decl := range old.Declarations {
 			code, _ := old.code(decl)
-			before[decl.name], d.gone[decl.name] = append(before[decl.name], earlier{filepath.Dir(file), code}), true
+			before[decl.Name], d.gone[decl.Name] = append(before[decl.Name], earlier{filepath.Dir(file), code}), true
 		}
 	}
 	for _, file := range files {
 		d.lines[file] = map[int]bool{}
-		for _, decl := range head.source(file).declarations {
-			delete(d.gone, decl.name)
+		for _, decl := range head.File(file).Declarations {
+			delete(d.gone, decl.Name)
 			code, lines := head.source(file).code(decl)
-			for _, i := range changedLines(earlierCode(before[decl.name], filepath.Dir(file), code), code) {
+			for _, i := range changedLines(earlierCode(before[decl.Name], filepath.Dir(file), code), code) {
 				d.lines[file][lines[min(i, len(lines)-1)]] = true
 			}
 		}

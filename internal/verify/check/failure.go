@@ -12,8 +12,6 @@ import (
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
-const deadlockMessage = "all goroutines are asleep"
-
 // judge holds a trial of a run's failures, and reports each test function once.
 func (c *checker) judge(ctx context.Context, first *workspace.TestRun, t *trial) error {
 	if len(t.suspects) == 0 {

@@ -85,7 +85,7 @@ func (s *raceSet) access(raw racelog.Access) access {
 	}
 	a.file = s.FileOf(stack[own])
 	a.Place = s.place(a.file, stack[own].Line)
-	a.Source, a.readLocked = s.source(a.file).text(a.Line), s.source(a.file).isReadLocked(a.Line)
+	a.Source, a.readLocked = s.File(a.file).Text(a.Line), s.source(a.file).isReadLocked(a.Line)
 	return a
 }
 
@@ -111,8 +111,8 @@ func libraryName(function string) string {
 
 // isReadLocked reports whether the last lock that a line's function takes before it is a read lock.
 func (s *goFile) isReadLocked(line int) bool {
-	for first := s.around(line).first; line >= max(first, 1); line-- {
-		if text := s.text(line); strings.Contains(text, "ock()") && !strings.HasPrefix(text, "defer ") {
+	for first := s.DeclarationAt(line).First; line >= max(first, 1); line-- {
+		if text := s.Text(line); strings.Contains(text, "ock()") && !strings.HasPrefix(text, "defer ") {
 			return strings.Contains(text, ".RLock()")
 		}
 	}
@@ -123,8 +123,8 @@ func (s *goFile) isReadLocked(line int) bool {
 func (s *raceSet) testIn(report racelog.Race) string {
 	for _, frame := range slices.Concat(report[0].Stack, report[0].Started, report[1].Stack, report[1].Started) {
 		if file := s.FileOf(frame); !isCode(file) {
-			if d := s.source(file).around(frame.Line); slices.ContainsFunc(testPrefixes(), d.isRunAs) {
-				return d.name
+			if d := s.File(file).DeclarationAt(frame.Line); isRunAs(d, testPrefixes()...) {
+				return d.Name
 			}
 		}
 	}
@@ -169,6 +169,6 @@ func (c *checker) isSameAccess(old, now access) bool {
 	if old.Source == now.Source {
 		return old.Function == now.Function || c.diff.gone[old.Function]
 	}
-	stays := slices.ContainsFunc(c.head.source(now.file).lines, func(line string) bool { return strings.TrimSpace(line) == old.Source })
+	stays := slices.ContainsFunc(c.head.File(now.file).Lines, func(line string) bool { return strings.TrimSpace(line) == old.Source })
 	return old.Function == now.Function && c.diff.lines[now.file][now.Line] && !stays
 }

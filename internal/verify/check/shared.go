@@ -49,7 +49,7 @@ func (c *checker) wasTried(w handlers.Write) bool {
 		return fn.Path == w.Position.Filename && slices.Contains(fn.Untried, w.Position.Line)
 	})
 	return !missed && slices.ContainsFunc([]token.Position{w.Position, w.Entry}, func(at token.Position) bool {
-		return c.ranConcurrently(c.head.PackageOf(at.Filename).ImportPath, c.head.source(at.Filename).around(at.Line).name)
+		return c.ranConcurrently(c.head.PackageOf(at.Filename).ImportPath, c.head.File(at.Filename).DeclarationAt(at.Line).Name)
 	})
 }
 
@@ -70,20 +70,20 @@ func (c *checker) newSince(before []handlers.Write) func(handlers.Write) bool {
 		if w.Handler {
 			return !written[[2]string{c.head.functionAt(w.Position), w.Variable}]
 		}
-		name := c.head.source(w.Entry.Filename).around(w.Entry.Line).name
+		name := c.head.File(w.Entry.Filename).DeclarationAt(w.Entry.Line).Name
 		return !unsafe[c.head.functionAt(w.Entry)] && c.base.declares(c.head.PackageOf(w.Entry.Filename).ImportPath, name)
 	}
 }
 
 // functionAt names a function with its package.
 func (v *version) functionAt(at token.Position) string {
-	return v.PackageOf(at.Filename).ImportPath + "." + v.source(at.Filename).around(at.Line).name
+	return v.PackageOf(at.Filename).ImportPath + "." + v.File(at.Filename).DeclarationAt(at.Line).Name
 }
 
 func (v *version) declares(importPath, name string) bool {
 	pkg := v.byPath[importPath]
 	return pkg != nil && slices.ContainsFunc(codeFiles(pkg), func(file string) bool {
-		return slices.ContainsFunc(v.source(file).declarations, func(d declaration) bool { return d.name == name })
+		return len(v.File(file).Named(name)) > 0
 	})
 }
 
@@ -113,7 +113,7 @@ func (v *version) unlockedWrites(ctx context.Context, importPaths []string) ([]h
 
 func (c *checker) describeWrite(w handlers.Write) Finding {
 	f := c.head.findingAt(Shared, w.Position.Filename, w.Position.Line)
-	f.Source, f.Remedy = c.head.source(w.Position.Filename).text(f.Line), writeRemedy(w)
+	f.Source, f.Remedy = c.head.File(w.Position.Filename).Text(f.Line), writeRemedy(w)
 	how := "with no lock"
 	if w.ReadLocked {
 		how = "under only a read lock"

@@ -6,12 +6,15 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/whet/whet/internal/gocode/source"
 )
 
 func changedIn(before, now string) (lines []int) {
-	old, fresh := parseSource([]byte("package p\n"+before)), parseSource([]byte("package p\n"+now))
-	oldCode, _ := old.code(old.declarations[0])
-	code, numbers := fresh.code(fresh.declarations[0])
+	parse := func(text string) *goFile { return newGoFile(source.Parse([]byte("package p\n" + text))) }
+	old, fresh := parse(before), parse(now)
+	oldCode, _ := old.code(old.Declarations[0])
+	code, numbers := fresh.code(fresh.Declarations[0])
 	for _, i := range changedLines(oldCode, code) {
 		lines = append(lines, numbers[i])
 	}

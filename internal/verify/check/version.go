@@ -61,17 +61,16 @@ func (v *version) named(ctx context.Context, patterns []string) (named []*worksp
 	return named, nil
 }
 
-// source returns a file, which is empty if it cannot be read.
+// source returns a file with its tokens, which is empty if it cannot be read.
 func (v *version) source(file string) *goFile {
 	if v.sources[file] == nil {
-		data, _ := v.tree.ReadFile(file)
-		v.sources[file] = parseSource(data)
+		v.sources[file] = newGoFile(v.File(file))
 	}
 	return v.sources[file]
 }
 
 func (v *version) place(file string, line int) explain.Place {
-	return explain.PlaceIn(v.Code, file, line, v.source(file).around(line).name)
+	return explain.PlaceIn(v.Code, file, line, v.File(file).DeclarationAt(line).Name)
 }
 
 // findingAt starts a finding at a line of one of the user's files.
@@ -82,27 +81,25 @@ func (v *version) findingAt(kind Kind, file string, line int) Finding {
 // findingFor starts a finding at a test's declaration, or failing that at its package's.
 func (v *version) findingFor(kind Kind, pkg *workspace.Package, test string) Finding {
 	for _, file := range pkg.TestFiles() {
-		for _, d := range v.source(file).declarations {
-			if d.name == test {
-				return v.findingAt(kind, file, d.first)
-			}
+		if named := v.File(file).Named(test); len(named) > 0 {
+			return v.findingAt(kind, file, named[0].First)
 		}
 	}
 	file := pkg.Files()[0]
-	return v.findingAt(kind, file, v.source(file).packageLine)
+	return v.findingAt(kind, file, v.source(file).packageLine())
 }
 
 // testFunctions returns the functions of a package's test files whose names have any of the prefixes.
-func (v *version) testFunctions(pkg *workspace.Package, prefixes ...string) (found []declaration) {
+func (v *version) testFunctions(pkg *workspace.Package, prefixes ...string) (found []source.Declaration) {
 	for _, file := range pkg.TestFiles() {
-		found = append(found, those(v.source(file).declarations, func(d declaration) bool {
-			return slices.ContainsFunc(prefixes, d.isRunAs)
+		found = append(found, those(v.File(file).Declarations, func(d source.Declaration) bool {
+			return isRunAs(d, prefixes...)
 		})...)
 	}
 	return found
 }
 
-func (v *version) tests(pkg *workspace.Package) []declaration {
+func (v *version) tests(pkg *workspace.Package) []source.Declaration {
 	return v.testFunctions(pkg, testPrefixes()...)
 }
 
