@@ -171,15 +171,6 @@ func bufferUse(fn *facts.Func, id *ast.Ident) (use string, call *ast.CallExpr) {
 	return "", call
 }
 
-// isPostponed reports whether call is that of a defer or go statement.
-func isPostponed(fn *facts.Func, call ast.Node) bool {
-	switch fn.Parent(call).(type) {
-	case *ast.DeferStmt, *ast.GoStmt:
-		return true
-	}
-	return false
-}
-
 // unseen reports whether, when n runs, the writer's contents can be reached only
 // by its name in this function, and so not after a panic either.
 func (w writer) unseen(fn *facts.Func, n ast.Node) bool {

@@ -238,3 +238,12 @@ func (c *change) cutInto(stmt, home ast.Stmt) {
 	}
 	c.removeSpan(stmt, start, end)
 }
+
+// primary returns the text of e, in parentheses if an index or a selector after it needs them.
+func (c *change) primary(e ast.Expr) string {
+	switch e.(type) {
+	case *ast.StarExpr, *ast.UnaryExpr, *ast.BinaryExpr:
+		return "(" + c.text(e) + ")"
+	}
+	return c.text(e)
+}

@@ -1,31 +1,15 @@
 package rules
 
-// fprintf-write and split-write hand a Builder or Buffer the pieces of a string
-// without making the string:
+// This file hands a writer the pieces of a string without making the string.
 //
-//	fmt.Fprintf(&b, "%s=%d", k, n)         also Fprint and Fprintln, and to a bufio.Writer
-//	b.WriteString(fmt.Sprintf("%s", k))    also Sprint and Sprintln
-//	b.WriteString(k + "=" + v)             split-write
-//
-// The string may go through io.WriteString, Write([]byte(…)), or a variable that
-// is declared just before. The writes directly in one block are one site.
+// The string may go through WriteString, io.WriteString, Write([]byte(…)), or a
+// variable that is declared just before. The writes directly in one block are one site.
 
 import (
 	"go/ast"
 	"slices"
 
 	"github.com/whet/whet/internal/gocode/facts"
-)
-
-var (
-	fprintfWrite = newRule("fprintf-write", "write to the buffer directly in place of fmt", func(fn *facts.Func) []finding {
-		return findDirectWrites(fn, "without fmt", func(w directWrite) bool {
-			return w.method == "" && w.typ != fileType || w.inMemory() && sprintCall(fn, w.source) != nil
-		})
-	})
-	splitWrite = newRule("split-write", "write the parts without concatenating them", func(fn *facts.Func) []finding {
-		return findDirectWrites(fn, "in parts", func(w directWrite) bool { return w.inMemory() && len(summands(fn, w.source)) > 1 })
-	})
 )
 
 // A directWrite is a write that is to be done piece by piece.

@@ -1,6 +1,6 @@
 package rules
 
-// This file matches the loops that fill-loop and copy-loop replace.
+// This file matches loops that visit each element of a sequence.
 
 import (
 	"go/ast"
@@ -90,20 +90,6 @@ func steadyIn(fn *facts.Func, e ast.Expr, loop ast.Stmt) bool {
 	return fn.Region(loop).Keeps(e) && fn.Visible(e, loop.Pos()) && fn.Speculable(e, loop)
 }
 
-func isSlice(fn *facts.Func, e ast.Expr) bool { return sliceElement(fn, e) != nil }
-
-// sliceElement returns the type of the elements of a slice, or nil if e is something else.
-func sliceElement(fn *facts.Func, e ast.Expr) types.Type {
-	if slice, ok := fn.Underlying(e).(*types.Slice); ok {
-		return slice.Elem()
-	}
-	return nil
-}
-
-func hasByteElements(fn *facts.Func, e ast.Expr) bool {
-	return isSlice(fn, e) && types.Identical(sliceElement(fn, e), types.Typ[types.Byte])
-}
-
 // ownsItsArray reports whether nothing can tell how the slice in v grows: every
 // array that it holds was made for it, and is not shared before the last append.
 func ownsItsArray(fn *facts.Func, v *types.Var) bool {
@@ -125,3 +111,65 @@ func ownsItsArray(fn *facts.Func, v *types.Var) bool {
 }
 
 const becauseArrayShared = "the slice's array may be shared, and then the way that it grows would show"
+
+// A walk is a loop that visits each element of a sequence in turn.
+type walk struct {
+	source         ast.Expr
+	index, element *types.Var // either may be nil
+	body           []ast.Stmt // after any "element := source[index]"
+}
+
+func asWalk(fn *facts.Func, loop ast.Stmt) (walk, bool) {
+	var w walk
+	counter, limit := fn.Counter(loop)
+	over, ranges := loop.(*ast.RangeStmt)
+	switch length := fn.Call(limit, "len"); {
+	case length != nil:
+		w = walk{source: length.Args[0], index: counter}
+	case !ranges || over.Tok != token.DEFINE:
+		return w, false
+	case isSeq(fn, over.X):
+		w = walk{source: over.X, element: fn.Declared(over.Key)}
+	default:
+		w = walk{source: over.X, index: fn.Declared(over.Key), element: fn.Declared(over.Value)}
+	}
+	if w.body = facts.LoopBody(loop).List; len(w.body) == 0 {
+		return w, false
+	}
+	if test, ok := w.body[0].(*ast.IfStmt); ok && test.Init != nil {
+		named := w.namesElement(fn, test.Init)
+		return w, named
+	}
+	if w.namesElement(fn, w.body[0]) {
+		w.body = w.body[1:]
+		return w, len(w.body) > 0 && !hasInit(w.body[0])
+	}
+	return w, true
+}
+
+func hasInit(stmt ast.Stmt) bool {
+	test, ok := stmt.(*ast.IfStmt)
+	return ok && test.Init != nil
+}
+
+// namesElement matches "element := source[index]", and notes the variable.
+func (w *walk) namesElement(fn *facts.Func, stmt ast.Stmt) bool {
+	assign, ok := stmt.(*ast.AssignStmt)
+	if !ok || w.element != nil || len(assign.Lhs) != 1 || assign.Tok != token.DEFINE || !w.isElement(fn, assign.Rhs[0]) {
+		return false
+	}
+	w.element = fn.Declared(assign.Lhs[0])
+	return true
+}
+
+func isSeq(fn *facts.Func, e ast.Expr) bool {
+	_, ok := fn.Underlying(e).(*types.Signature)
+	return ok
+}
+
+func (w walk) isElement(fn *facts.Func, e ast.Expr) bool {
+	if at, ok := ast.Unparen(e).(*ast.IndexExpr); ok {
+		return w.index != nil && fn.Var(at.Index) == w.index && fn.Local(at.X) != nil && fn.Local(at.X) == fn.Local(w.source)
+	}
+	return w.element != nil && fn.Var(e) == w.element
+}

@@ -124,3 +124,13 @@ func (c *change) declareSized(e emptyVariable, loop ast.Stmt, lines, value strin
 	c.above(loop, lines+comment+code+c.fn.File.Span(e.stmt.End(), c.endWithComment(e.stmt)))
 	c.removeDeclaration(e.stmt)
 }
+
+// writesIn returns the statements and expressions of loop that assign to v.
+func writesIn(fn *facts.Func, v *types.Var, loop ast.Stmt) (writes []ast.Node) {
+	for _, id := range fn.Uses(v) {
+		if facts.Contains(loop, id) && fn.Access(id) == facts.Write {
+			writes = append(writes, fn.Parent(id))
+		}
+	}
+	return writes
+}

@@ -9,7 +9,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -105,11 +104,6 @@ func lastWriter(fn *facts.Func, v *types.Var) ast.Stmt {
 		last = fn.Parent(last)
 	}
 	return last.(ast.Stmt)
-}
-
-// mayRecover reports whether a deferred call could return the named results after a panic.
-func mayRecover(fn *facts.Func) bool {
-	return facts.Any(fn.Body, func(d *ast.DeferStmt) bool { return !strings.HasPrefix(fn.Callee(d.Call), "(*sync.") })
 }
 
 // sees reports whether n means the same at every place of the handover.

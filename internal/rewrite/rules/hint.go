@@ -6,7 +6,6 @@ package rules
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"math"
 	"slices"
@@ -90,70 +89,9 @@ func (s loopSize) isReachedBy(fn *facts.Func, stmt, loop ast.Stmt) bool {
 	return s.stride == 0 && !facts.MayStopEarly(loop) && !panicsOnPurpose(fn, loop) && (readOnce || s.keptBy(fn, loop))
 }
 
-func panicsOnPurpose(fn *facts.Func, n ast.Node) bool {
-	return facts.Reaches(fn.Package, n, func(call *ast.CallExpr) bool { return fn.Callee(call) == "panic" })
-}
-
-// mayLeave reports whether n may be left other than by its end, short of a panic that it does not ask for.
-func mayLeave(fn *facts.Func, n ast.Node) bool {
-	owner := fn.Owner(n)
-	return panicsOnPurpose(fn, n) || facts.Any(n, func(stmt ast.Stmt) bool {
-		switch stmt := stmt.(type) {
-		case *ast.ReturnStmt:
-			return fn.Owner(stmt) == owner
-		case *ast.BranchStmt:
-			loop := fn.Loop(stmt)
-			return stmt.Label != nil || loop != nil && !facts.Contains(n, loop)
-		}
-		return false
-	})
-}
-
-// recurs reports whether n may call the function that it is in: by its name, as a
-// value, or through an interface.
-func recurs(fn *facts.Func, n ast.Node) bool {
-	var variable *types.Var
-	if literal, ok := fn.Owner(n).(*ast.FuncLit); ok {
-		variable = fn.Var(fn.Target(literal))
-	}
-	decl, _ := fn.Decl.(*ast.FuncDecl)
-	return facts.Reaches(fn.Package, n, func(id *ast.Ident) bool {
-		named, isFunction := fn.Info.Uses[id].(*types.Func)
-		if !isFunction || decl == nil || named.Name() != decl.Name.Name {
-			return variable != nil && fn.Var(id) == variable
-		}
-		receiver := named.Signature().Recv()
-		isDynamic := receiver != nil && types.IsInterface(receiver.Type())
-		return named.Origin() == fn.Info.Defs[decl.Name] || isDynamic && decl.Recv != nil
-	})
-}
-
 // endsEarlyWith reports whether loop may be left early with v still wanted.
 func endsEarlyWith(fn *facts.Func, loop ast.Stmt, v *types.Var) bool {
 	return breaks(fn, loop) || facts.Any(loop, func(ret *ast.ReturnStmt) bool { return givesBack(fn, ret, v) })
-}
-
-// givesBack reports whether ret mentions v, or returns it as a named result.
-func givesBack(fn *facts.Func, ret *ast.ReturnStmt, v *types.Var) bool {
-	bare := ret.Results == nil && v.Kind() == types.ResultVar && fn.Owner(ret) == fn.Owner(fn.Declarer(v))
-	return bare || fn.Mentions(ret, v)
-}
-
-// breaks reports whether a branch statement may end loop, or a loop inside it.
-func breaks(fn *facts.Func, loop ast.Stmt) bool {
-	return facts.Any(loop, func(branch *ast.BranchStmt) bool {
-		if branch.Label != nil || branch.Tok != token.BREAK {
-			return branch.Label != nil
-		}
-		for n := fn.Parent(branch); ; n = fn.Parent(n) {
-			switch n.(type) {
-			case *ast.CaseClause, *ast.CommClause:
-				return false
-			case *ast.ForStmt, *ast.RangeStmt:
-				return true
-			}
-		}
-	})
 }
 
 // affords reports whether a value of each type for every run is in proportion to

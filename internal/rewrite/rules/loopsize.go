@@ -85,14 +85,6 @@ func measurableAround(fn *facts.Func, bound ast.Expr, loop ast.Stmt) bool {
 	return fn.Harmless(bound) && (private || fn.Effects(loop)&facts.Unknown == 0)
 }
 
-// measured returns x for "len(x)", and any other expression as it is.
-func measured(fn *facts.Func, e ast.Expr) ast.Expr {
-	if length := fn.Call(e, "len"); length != nil {
-		return length.Args[0]
-	}
-	return e
-}
-
 // strideOver matches "for …; i < len(s); i += stride", also with "i+n" and "<=".
 func strideOver(fn *facts.Func, loop ast.Stmt) (length ast.Expr, stride int64) {
 	steps, ok := loop.(*ast.ForStmt)
@@ -151,12 +143,6 @@ func constantSize(fn *facts.Func, n int64, code string, source ast.Expr, outer a
 	return size, n > 0 && n <= maxConstantSize
 }
 
-// isCheap reports whether e may as well be evaluated twice.
-func isCheap(fn *facts.Func, e ast.Expr) bool {
-	calls := facts.Any(e, func(call *ast.CallExpr) bool { return fn.Callee(call) != "len" && !fn.Info.Types[call.Fun].IsType() })
-	return !calls && !facts.Has[*ast.CompositeLit](e) && fn.Pure(e)
-}
-
 // times allows one length in the product: two could ask for far more than is in memory.
 func (s loopSize) times(inner loopSize) (loopSize, bool) {
 	product := loopSize{s.code + "*" + inner.code, slices.Concat(s.names, inner.names), s.varying, s.factor * inner.factor, max(s.stride, inner.stride), true}
@@ -184,23 +170,4 @@ func (s loopSize) portable(fn *facts.Func) bool {
 // keptBy reports whether the bound is the same all through loop.
 func (s loopSize) keptBy(fn *facts.Func, loop ast.Stmt) bool {
 	return s.varying == nil || fn.Region(loop).Keeps(s.varying)
-}
-
-// roughSize returns the bytes in a value of type t, counting each string,
-// reference and type parameter as indirect.
-func roughSize(t types.Type, indirect float64) (size float64) {
-	switch t := t.Underlying().(type) {
-	case *types.Array:
-		return float64(t.Len()) * roughSize(t.Elem(), indirect)
-	case *types.Struct:
-		for field := range t.Fields() {
-			size += roughSize(field.Type(), indirect)
-		}
-		return size
-	case *types.Basic:
-		if t.Info()&(types.IsNumeric|types.IsBoolean) != 0 {
-			return float64(types.SizesFor("gc", "amd64").Sizeof(t))
-		}
-	}
-	return indirect
 }

@@ -2,8 +2,6 @@ package rules
 
 import (
 	"go/ast"
-	"go/token"
-	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,76 +125,6 @@ func nameFrom(text string) string {
 	return camel(words...)
 }
 
-// regexpName marks a word as naming a regexp, unless it says so already.
-func regexpName(word string) string {
-	for _, suffix := range []string{"RE", "Re", "Regex", "Regexp", "Pattern"} {
-		if strings.HasSuffix(word, suffix) {
-			return unexported(word)
-		}
-	}
-	for _, prefix := range []string{"r", "re", "rx", "reg", "regex"} {
-		if rest, ok := strings.CutPrefix(word, prefix); ok && token.IsExported(rest) {
-			return word
-		}
-	}
-	return camel(word, "RE")
-}
-
-// describePattern returns a word for what a simple pattern matches, or "".
-func describePattern(pattern, subject string) string {
-	re, err := syntax.Parse(pattern, syntax.Perl)
-	if err != nil {
-		return ""
-	}
-	switch {
-	case strings.Contains(pattern, "://"):
-		return "url"
-	case strings.Contains(pattern, "+@"):
-		return "email"
-	}
-	switch re.Op {
-	case syntax.OpLiteral:
-		if word := characterName(re); word != "" {
-			return word
-		}
-		return nameFrom(string(re.Rune))
-	case syntax.OpPlus, syntax.OpCharClass:
-		if len(re.Sub) == 1 && characterName(re.Sub[0]) != "" {
-			return camel(characterName(re.Sub[0]), "run")
-		}
-		if strings.HasPrefix(pattern, "[^") {
-			return camel("non", subject, "char")
-		}
-		return characterName(re)
-	case syntax.OpConcat:
-		return nameFrom(firstText(re.Sub))
-	}
-	return ""
-}
-
-// firstText returns the first run of literals that has a word in it. A class
-// such as [vV] parses as a literal of its own.
-func firstText(parts []*syntax.Regexp) (text string) {
-	for _, part := range parts {
-		switch {
-		case part.Op == syntax.OpLiteral:
-			text += string(part.Rune)
-		case nameFrom(text) != "":
-			return text
-		default:
-			text = ""
-		}
-	}
-	return text
-}
-
-func characterName(re *syntax.Regexp) string {
-	return map[string]string{
-		`-`: "dash", `_`: "underscore", `/`: "slash", `\.`: "dot", `,`: "comma", ` `: "space", `\n`: "newline",
-		`[\t\n\f\r ]`: "space", `[0-9]`: "digit", `[0-9A-Z_a-z]`: "wordChar", `[A-Za-z]`: "letter",
-	}[re.String()]
-}
-
 // shortName returns the function's name without its receiver.
 func shortName(fn *facts.Func) string {
 	if name := strings.Trim(fn.Name[strings.LastIndex(fn.Name, ".")+1:], "_"); name != "" {
@@ -211,4 +139,9 @@ func quote(s string) string {
 		return "`" + s + "`"
 	}
 	return strconv.Quote(s)
+}
+
+func redeclaredIn(fn *facts.Func, body *ast.BlockStmt, name string) bool {
+	scope := fn.Types.Scope().Innermost(body.Lbrace)
+	return scope.Lookup(name) != nil
 }

@@ -6,9 +6,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -19,10 +18,6 @@ func textOf(fn *facts.Func, e ast.Expr) ast.Expr {
 		return operand
 	}
 	return e
-}
-
-func isASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
 // isWholeStatement reports whether call stands where no other expression could.
@@ -66,4 +61,58 @@ func racesEarlier(fn *facts.Func, e ast.Expr, mine facts.Effect) bool {
 		guard = guard || logic != nil && logic.Op.Precedence() <= token.LAND.Precedence()
 		return !guard && fn.Effects(operand).Races(mine)
 	})
+}
+
+// pureAfter reports whether the operands that follow e in a call or a statement change nothing.
+func pureAfter(fn *facts.Func, e ast.Expr, within ast.Node) bool {
+	stmt := facts.Enclosing[ast.Stmt](fn.Package, e)
+	return !facts.Any(within, func(later ast.Expr) bool {
+		return later.Pos() >= e.End() && facts.Enclosing[ast.Stmt](fn.Package, later) == stmt && !fn.Pure(later)
+	})
+}
+
+// isCheap reports whether e may as well be evaluated twice.
+func isCheap(fn *facts.Func, e ast.Expr) bool {
+	calls := facts.Any(e, func(call *ast.CallExpr) bool { return fn.Callee(call) != "len" && !fn.Info.Types[call.Fun].IsType() })
+	return !calls && !facts.Has[*ast.CompositeLit](e) && fn.Pure(e)
+}
+
+// measured returns x for "len(x)", and any other expression as it is.
+func measured(fn *facts.Func, e ast.Expr) ast.Expr {
+	if length := fn.Call(e, "len"); length != nil {
+		return length.Args[0]
+	}
+	return e
+}
+
+// runeConversions yields each "[]rune(s)".
+func runeConversions(fn *facts.Func) iter.Seq[*ast.CallExpr] {
+	return func(yield func(*ast.CallExpr) bool) {
+		for call := range facts.All[*ast.CallExpr](fn.Body) {
+			text := fn.Converted(call)
+			ofRunes := text != nil && types.Identical(fn.Info.TypeOf(call).Underlying(), types.NewSlice(types.Typ[types.Rune]))
+			if ofRunes && fn.IsBasic(text, types.IsString) && !yield(call) {
+				return
+			}
+		}
+	}
+}
+
+// methodOn returns the call of a method on e, or nil.
+func methodOn(fn *facts.Func, e ast.Expr) *ast.CallExpr {
+	if sel, ok := fn.Parent(e).(*ast.SelectorExpr); ok {
+		if call, ok := fn.Parent(sel).(*ast.CallExpr); ok && ast.Unparen(call.Fun) == sel {
+			return call
+		}
+	}
+	return nil
+}
+
+// isPostponed reports whether call is that of a defer or go statement.
+func isPostponed(fn *facts.Func, call ast.Node) bool {
+	switch fn.Parent(call).(type) {
+	case *ast.DeferStmt, *ast.GoStmt:
+		return true
+	}
+	return false
 }

@@ -246,10 +246,6 @@ func (c *change) value(p piece) string {
 	return p.as + "(" + code + ")"
 }
 
-func hasType(fn *facts.Func, e ast.Expr, predeclared string) bool {
-	return types.Identical(types.Default(fn.Info.TypeOf(e)), types.Universe.Lookup(predeclared).Type())
-}
-
 // asString returns code for the text of a piece.
 func (c *change) asString(p piece) string {
 	switch {
@@ -336,3 +332,7 @@ func (c *change) onStack(p piece) string {
 
 // allocates reports whether strconv may have to make a string for the piece.
 func (p piece) allocates() bool { return p.usesStrconv() && p.form != formBool }
+
+func mayBeEmpty(fn *facts.Func, e ast.Expr) bool {
+	return !slices.ContainsFunc(piecesOf(fn, e), func(p piece) bool { return p.neverEmpty(fn) })
+}

@@ -10,9 +10,6 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-// isPlainValue reports whether a copy of a value of type t shares nothing that can change.
-func isPlainValue(t types.Type) bool { return facts.MadeOf(t, types.IsConstType) }
-
 // A readCheck follows a value to all its uses.
 type readCheck struct {
 	fn   *facts.Func

@@ -164,12 +164,28 @@ func (c compilation) keptElsewhere(fn *facts.Func) bool {
 	return !c.matches() && target != nil && !facts.IsBlank(target) && fn.Local(target) == nil
 }
 
-// methodOn returns the call of a method on e, or nil.
-func methodOn(fn *facts.Func, e ast.Expr) *ast.CallExpr {
-	if sel, ok := fn.Parent(e).(*ast.SelectorExpr); ok {
-		if call, ok := fn.Parent(sel).(*ast.CallExpr); ok && ast.Unparen(call.Fun) == sel {
-			return call
-		}
+func recompiledInLoop(fn *facts.Func, call compilation) bool {
+	loop := fn.Loop(call.CallExpr)
+	if _, constant := call.constantPattern(fn); constant || loop == nil || call.keptElsewhere(fn) {
+		return false
 	}
-	return nil
+	// A Regexp that outlives the iteration is being cached already.
+	v := fn.Var(fn.Target(call.CallExpr))
+	return !fn.OnWayOut(call.CallExpr, loop) && (call.matches() || v == nil || v.Pos() > loop.Pos())
+}
+
+func whyNotCache(fn *facts.Func, call compilation) string {
+	switch {
+	case fn.Derives(call.pattern(), fn.Loop(call.CallExpr)):
+		return "the pattern changes from one iteration to the next"
+	case fn.HasGoto():
+		return becauseGoto
+	case !call.panics() && !pairReplaceable(fn, call.CallExpr):
+		return becauseResultsPassed
+	case !call.shareable(fn):
+		return becauseRegexpLeaves
+	case !fn.Leads(call.CallExpr), call.matches() && !fn.Pure(call.Args[1]) && !fn.Settled(call.pattern()):
+		return becauseOrder
+	}
+	return ""
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 
 	"golang.org/x/tools/go/packages"
 
@@ -194,15 +193,6 @@ func Greet(n int) string { return fmt.Sprintf("Welcome back, most distinguished 
 `)[0]
 	if got, want := describe(site), `build fmt.Sprintf("Welcome back, most distinguished … without fmt`; got != want {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-// reuse-call relies on this to take "s = strings.ToLower(s)" out of a loop.
-func TestChangingCaseTwiceIsTheSameAsOnce(t *testing.T) {
-	for r := range unicode.MaxRune + 1 {
-		if lower, upper := unicode.ToLower(r), unicode.ToUpper(r); unicode.ToLower(lower) != lower || unicode.ToUpper(upper) != upper {
-			t.Errorf("%U changes again", r)
-		}
 	}
 }
 

@@ -57,11 +57,3 @@ func (s scalar) orderWords() (suffix, adjective string) {
 	}
 	return s.order[:1] + "E", strings.ToLower(strings.TrimSuffix(s.order, "Endian")) + "-endian "
 }
-
-// pointee names the type that e points to, as in "bytes.Buffer", or returns "".
-func pointee(fn *facts.Func, e ast.Expr) string {
-	if pointer, ok := types.Unalias(fn.Info.TypeOf(e)).(*types.Pointer); ok {
-		return types.Unalias(pointer.Elem()).String()
-	}
-	return ""
-}

@@ -117,3 +117,10 @@ func choice(cond bool, yes, no string) string {
 	}
 	return no
 }
+
+func nodesOf[N ast.Node](list []N) (nodes []ast.Node) {
+	for _, n := range list {
+		nodes = append(nodes, n)
+	}
+	return nodes
+}

@@ -57,3 +57,29 @@ func elementRead(fn *facts.Func, e ast.Expr) *ast.IndexExpr {
 	}
 	return nil
 }
+
+// heldFor returns source, or its value if it is a variable that is declared in
+// the block of loop and has no other use outside the statements that are going.
+func heldFor(fn *facts.Func, source ast.Expr, loop ast.Stmt, going ...ast.Stmt) ast.Expr {
+	stays := func(use *ast.Ident) bool {
+		return use != source && !slices.ContainsFunc(going, func(stmt ast.Stmt) bool { return stmt != nil && facts.Contains(stmt, use) })
+	}
+	if v := fn.Local(source); v != nil && !slices.ContainsFunc(fn.Uses(v), stays) && !fn.HasGoto() {
+		def, _ := fn.Definition(v)
+		if def.Alone && def.Type == nil && def.Value != nil && fn.Parent(def.Stmt) == fn.Parent(fn.Statement(loop)) {
+			return def.Value
+		}
+	}
+	return source
+}
+
+// heldJustBefore looks through a variable that the statement before stmt declares
+// for this one use. It returns that statement too, or nil.
+func heldJustBefore(fn *facts.Func, e ast.Expr, stmt ast.Stmt) (ast.Expr, ast.Stmt) {
+	if v := fn.Local(e); v != nil && stmt != nil && len(fn.Uses(v)) == 1 {
+		if def, _ := fn.Definition(v); def.Alone && def.Type == nil && def.Value != nil && fn.Next(def.Stmt) == stmt {
+			return def.Value, def.Stmt
+		}
+	}
+	return e, nil
+}

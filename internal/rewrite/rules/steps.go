@@ -106,17 +106,6 @@ func (p piece) noun(fn *facts.Func) string {
 	return choice(p.as == "string" || p.as == "", "text", "value")
 }
 
-// heldJustBefore looks through a variable that the statement before stmt declares
-// for this one use. It returns that statement too, or nil.
-func heldJustBefore(fn *facts.Func, e ast.Expr, stmt ast.Stmt) (ast.Expr, ast.Stmt) {
-	if v := fn.Local(e); v != nil && stmt != nil && len(fn.Uses(v)) == 1 {
-		if def, _ := fn.Definition(v); def.Alone && def.Type == nil && def.Value != nil && fn.Next(def.Stmt) == stmt {
-			return def.Value, def.Stmt
-		}
-	}
-	return e, nil
-}
-
 // replaceStatements puts lines in place of stmt, and of the statement before it if that is not nil.
 func (c *change) replaceStatements(before, stmt ast.Stmt, lines []string) {
 	from := stmt.Pos()

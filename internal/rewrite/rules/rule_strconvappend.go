@@ -46,11 +46,6 @@ func convertedNumber(fn *facts.Func, call *ast.CallExpr) callEdit {
 	return callEdit{apply: func(c *change) { c.replace(call, c.appended("nil", pieces[0])) }}
 }
 
-func isPlainBytes(fn *facts.Func, e ast.Expr) bool {
-	_, unnamed := types.Unalias(fn.Info.TypeOf(e)).(*types.Slice)
-	return unnamed && fn.HoldsBytes(e) && fn.PortableType(e)
-}
-
 func writtenNumber(fn *facts.Func, call *ast.CallExpr) callEdit {
 	w, ok := directWriteOf(fn, call)
 	if !ok || !w.inMemory() || w.method != "WriteString" || w.holder != nil {

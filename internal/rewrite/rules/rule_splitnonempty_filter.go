@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -62,68 +61,6 @@ func asEmptyFilter(fn *facts.Func, loop ast.Stmt) (emptyFilter, bool) {
 	}
 	result, ok := emptyBefore(fn, fn.Local(assign.Lhs[0]), loop)
 	return emptyFilter{loop, w.source, assign, result}, ok && isStrings(result.v.Type()) && hasPlainRoom(fn, result, w.source)
-}
-
-// A walk is a loop that visits each element of a sequence in turn.
-type walk struct {
-	source         ast.Expr
-	index, element *types.Var // either may be nil
-	body           []ast.Stmt // after any "element := source[index]"
-}
-
-func asWalk(fn *facts.Func, loop ast.Stmt) (walk, bool) {
-	var w walk
-	counter, limit := fn.Counter(loop)
-	over, ranges := loop.(*ast.RangeStmt)
-	switch length := fn.Call(limit, "len"); {
-	case length != nil:
-		w = walk{source: length.Args[0], index: counter}
-	case !ranges || over.Tok != token.DEFINE:
-		return w, false
-	case isSeq(fn, over.X):
-		w = walk{source: over.X, element: fn.Declared(over.Key)}
-	default:
-		w = walk{source: over.X, index: fn.Declared(over.Key), element: fn.Declared(over.Value)}
-	}
-	if w.body = facts.LoopBody(loop).List; len(w.body) == 0 {
-		return w, false
-	}
-	if test, ok := w.body[0].(*ast.IfStmt); ok && test.Init != nil {
-		named := w.namesElement(fn, test.Init)
-		return w, named
-	}
-	if w.namesElement(fn, w.body[0]) {
-		w.body = w.body[1:]
-		return w, len(w.body) > 0 && !hasInit(w.body[0])
-	}
-	return w, true
-}
-
-func hasInit(stmt ast.Stmt) bool {
-	test, ok := stmt.(*ast.IfStmt)
-	return ok && test.Init != nil
-}
-
-// namesElement matches "element := source[index]", and notes the variable.
-func (w *walk) namesElement(fn *facts.Func, stmt ast.Stmt) bool {
-	assign, ok := stmt.(*ast.AssignStmt)
-	if !ok || w.element != nil || len(assign.Lhs) != 1 || assign.Tok != token.DEFINE || !w.isElement(fn, assign.Rhs[0]) {
-		return false
-	}
-	w.element = fn.Declared(assign.Lhs[0])
-	return true
-}
-
-func isSeq(fn *facts.Func, e ast.Expr) bool {
-	_, ok := fn.Underlying(e).(*types.Signature)
-	return ok
-}
-
-func (w walk) isElement(fn *facts.Func, e ast.Expr) bool {
-	if at, ok := ast.Unparen(e).(*ast.IndexExpr); ok {
-		return w.index != nil && fn.Var(at.Index) == w.index && fn.Local(at.X) != nil && fn.Local(at.X) == fn.Local(w.source)
-	}
-	return w.element != nil && fn.Var(e) == w.element
 }
 
 // hasPlainRoom reports whether the result's capacity, if it has one, is a literal

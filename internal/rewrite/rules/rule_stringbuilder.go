@@ -86,11 +86,6 @@ func isReset(fn *facts.Func, n ast.Node) bool {
 	return ok && assign.Tok == token.ASSIGN && len(assign.Lhs) == 1 && isEmptyLiteral(fn, assign.Rhs[0])
 }
 
-func isEmptyLiteral(fn *facts.Func, e ast.Expr) bool {
-	text, ok := fn.String(e)
-	return ok && text == "" && isLiteral(e)
-}
-
 // reassignedIn reports whether n does more to the variable than read it, append to it and empty it.
 func (g growingString) reassignedIn(fn *facts.Func, n ast.Node) bool {
 	return slices.ContainsFunc(fn.Uses(g.v), func(id *ast.Ident) bool {
@@ -137,13 +132,6 @@ func (g growingString) whyNoStandIn(fn *facts.Func, loop ast.Stmt) string {
 		return "the loop doesn't end at its last line"
 	}
 	return ""
-}
-
-// jumpsOut reports whether loop has a break or continue for a statement around it.
-func jumpsOut(fn *facts.Func, loop ast.Stmt) bool {
-	return facts.Any(loop, func(b *ast.BranchStmt) bool {
-		return b.Label != nil && fn.Info.Uses[b.Label].Pos() < fn.Statement(loop).Pos()
-	})
 }
 
 func (g growingString) canBecomeBuilder(fn *facts.Func) bool {

@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -63,24 +62,6 @@ func withoutIterator(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) f
 	c.replaceSpan(loop.Key.Pos(), loop.X.End(), fmt.Sprintf("%[1]s, %[2]s := %[3]s, true; %[2]s;", rest, more, c.text(text)))
 	c.above(loop.Body.List[0], fmt.Sprintf("var %[1]s string\n%[1]s, %[2]s, %[3]s = %[4]s.Cut(%[2]s, %[5]s)", part.Name(), rest, more, c.pkg("strings"), separator))
 	return offer(detail, []ast.Node{split}, c.titled("cut the parts off %s one by one, with no slice", abridged(fn.File.Text(text))))
-}
-
-// rangedOnce returns what loop ranges over, looking through a variable that serves only that.
-func rangedOnce(fn *facts.Func, loop *ast.RangeStmt) ast.Expr { return heldFor(fn, loop.X, loop) }
-
-// heldFor returns source, or its value if it is a variable that is declared in
-// the block of loop and has no other use outside the statements that are going.
-func heldFor(fn *facts.Func, source ast.Expr, loop ast.Stmt, going ...ast.Stmt) ast.Expr {
-	stays := func(use *ast.Ident) bool {
-		return use != source && !slices.ContainsFunc(going, func(stmt ast.Stmt) bool { return stmt != nil && facts.Contains(stmt, use) })
-	}
-	if v := fn.Local(source); v != nil && !slices.ContainsFunc(fn.Uses(v), stays) && !fn.HasGoto() {
-		def, _ := fn.Definition(v)
-		if def.Alone && def.Type == nil && def.Value != nil && fn.Parent(def.Stmt) == fn.Parent(fn.Statement(loop)) {
-			return def.Value
-		}
-	}
-	return source
 }
 
 func whyNotSeq(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) string {

@@ -106,11 +106,6 @@ func returnedBytes(fn *facts.Func, id *ast.Ident) *ast.CallExpr {
 	return nil
 }
 
-func isPointer(t types.Type) bool {
-	_, ok := types.Unalias(t).(*types.Pointer)
-	return ok
-}
-
 // filledBefore reports whether a byte is sure to be written before n runs.
 func (g growingBuffer) filledBefore(fn *facts.Func, n ast.Node) bool {
 	return !fn.HasGoto() && slices.ContainsFunc(g.writes, func(w write) bool {

@@ -12,8 +12,6 @@ package rules
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
-	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -35,32 +33,6 @@ func findLoopRegexps(fn *facts.Func) (found []finding) {
 		}
 	}
 	return found
-}
-
-func recompiledInLoop(fn *facts.Func, call compilation) bool {
-	loop := fn.Loop(call.CallExpr)
-	if _, constant := call.constantPattern(fn); constant || loop == nil || call.keptElsewhere(fn) {
-		return false
-	}
-	// A Regexp that outlives the iteration is being cached already.
-	v := fn.Var(fn.Target(call.CallExpr))
-	return !fn.OnWayOut(call.CallExpr, loop) && (call.matches() || v == nil || v.Pos() > loop.Pos())
-}
-
-func whyNotCache(fn *facts.Func, call compilation) string {
-	switch {
-	case fn.Derives(call.pattern(), fn.Loop(call.CallExpr)):
-		return "the pattern changes from one iteration to the next"
-	case fn.HasGoto():
-		return becauseGoto
-	case !call.panics() && !pairReplaceable(fn, call.CallExpr):
-		return becauseResultsPassed
-	case !call.shareable(fn):
-		return becauseRegexpLeaves
-	case !fn.Leads(call.CallExpr), call.matches() && !fn.Pure(call.Args[1]) && !fn.Settled(call.pattern()):
-		return becauseOrder
-	}
-	return ""
 }
 
 // A regexpCache is the variable that keeps one compilation's result.
@@ -176,21 +148,6 @@ func (c *regexpCache) leavingCheck() *ast.IfStmt {
 		return nil
 	}
 	return check
-}
-
-func leaves(fn *facts.Func, block *ast.BlockStmt) bool {
-	if len(block.List) == 0 {
-		return false
-	}
-	switch last := block.List[len(block.List)-1].(type) {
-	case *ast.ReturnStmt:
-		return true
-	case *ast.BranchStmt:
-		return last.Tok == token.BREAK || last.Tok == token.CONTINUE
-	case *ast.ExprStmt:
-		return slices.Contains([]string{"panic", "os.Exit", "log.Fatal", "log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf", "log.Panicln"}, fn.Callee(last.X))
-	}
-	return false
 }
 
 // refreshChecked puts the compilation and the check of its error under one

@@ -83,10 +83,6 @@ func (j *joiner) trackStart() {
 	}
 }
 
-func mayBeEmpty(fn *facts.Func, e ast.Expr) bool {
-	return !slices.ContainsFunc(piecesOf(fn, e), func(p piece) bool { return p.neverEmpty(fn) })
-}
-
 func (j *joiner) declaration() []string {
 	lines := []string{j.buffer + " := " + stackBytes(textRoom)}
 	if !j.asBytes {

@@ -95,10 +95,6 @@ func (f fill) madeJustBefore(fn *facts.Func) (def facts.Definition, length ast.E
 	return def, length
 }
 
-func isPlainInt(fn *facts.Func, e ast.Expr) bool {
-	return types.Identical(types.Default(fn.Info.TypeOf(e)), types.Typ[types.Int])
-}
-
 // onlyConverted returns the uses of constant bytes after the loop, if each makes a string of them.
 func (f fill) onlyConverted(fn *facts.Func) (conversions []*ast.CallExpr) {
 	if !hasByteElements(fn, f.source) || !fn.IsConstant(f.value) || !fn.Portable(f.value) {

@@ -5,7 +5,6 @@ package rules
 import (
 	"fmt"
 	"go/ast"
-	"go/types"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -41,25 +40,6 @@ func findPartsLoop(fn *facts.Func, loop *ast.RangeStmt) []finding {
 	return []finding{offer("range "+source, []ast.Node{call}, c)}
 }
 
-// takeOverSource removes the variable, if any, that holds call for loop. It reports
-// false if the loop's header can't evaluate the operands of call in its place.
-func (c *change) takeOverSource(loop *ast.RangeStmt, call *ast.CallExpr) bool {
-	fn := c.fn
-	if v := fn.Local(loop.X); v != nil {
-		def, _ := fn.Definition(v)
-		if fn.Next(def.Stmt) != fn.Statement(loop) || !fn.Visible(call, loop.Pos()) {
-			return false
-		}
-		c.cutInto(def.Stmt, fn.Statement(loop))
-	}
-	return true
-}
-
-func redeclaredIn(fn *facts.Func, body *ast.BlockStmt, name string) bool {
-	scope := fn.Types.Scope().Innermost(body.Lbrace)
-	return scope.Lookup(name) != nil
-}
-
 // skipsEmptyParts matches a loop over a split that ignores the empty parts
 // itself, and that neither split-seq nor a filter's rewrite can take.
 func skipsEmptyParts(fn *facts.Func, loop *ast.RangeStmt, call *ast.CallExpr) bool {
@@ -86,21 +66,6 @@ func nonEmptyPartsOf(fn *facts.Func, loop *ast.RangeStmt, call *ast.CallExpr) (t
 		text = call.Args[0]
 	}
 	return cutOperands(fn, loop, text, around)
-}
-
-// cutOperands returns text and code for the separator, if strings.Cut can use them in loop.
-func cutOperands(fn *facts.Func, loop *ast.RangeStmt, text, separator ast.Expr) (ast.Expr, string) {
-	value, _ := fn.String(separator)
-	_, named := separator.(*ast.Ident)
-	switch {
-	case !fn.NeverEmpty(separator) || facts.Has[*ast.CompositeLit](text):
-		return nil, ""
-	case (named || !fn.Portable(separator)) && fn.Visible(separator, loop.Body.List[0].Pos()):
-		return text, types.ExprString(separator)
-	case !fn.Portable(separator):
-		return nil, ""
-	}
-	return text, quote(value)
 }
 
 // splitBehind returns the string and the separator whose non-empty parts call

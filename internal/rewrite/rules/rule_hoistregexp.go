@@ -8,7 +8,6 @@ package rules
 //	ok, err := regexp.MatchString(`a+`, s)    also Match and MatchReader
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"strings"
@@ -144,40 +143,4 @@ func (h *hoisting) finish() *change {
 		what = abridged(h.variables[0].pattern)
 	}
 	return h.titled("compile %s once, as %s", what, strings.Join(names, ", "))
-}
-
-// patternNames lists names for a pattern's variable, best first.
-func patternNames(fn *facts.Func, call compilation, pattern string) (names []string) {
-	var holder, constant string
-	if target := fn.Target(call.CallExpr); target != nil && !call.matches() {
-		holder = telling(subject(fn, target))
-	}
-	if id, ok := call.pattern().(*ast.Ident); ok {
-		constant = telling(subject(fn, id))
-		constant = strings.TrimSuffix(strings.TrimSuffix(constant, "Pattern"), "Regex")
-	}
-	searched := telling(searchedWord(fn, call))
-	described := describePattern(pattern, cmp.Or(searched, shortName(fn)))
-	function := shortName(fn)
-	for _, word := range []string{holder, constant, described, searched, camel(function, described), camel(function, searched), function} {
-		if word != "" {
-			names = append(names, regexpName(word))
-		}
-	}
-	return append(names, camel(function, "RE"))
-}
-
-// searchedWord returns a word for the text that the pattern is first matched against.
-func searchedWord(fn *facts.Func, call compilation) string {
-	if call.matches() {
-		return subject(fn, call.Args[1])
-	}
-	var re ast.Expr = call.CallExpr
-	if uses := fn.Uses(fn.Var(fn.Target(re))); len(uses) > 0 {
-		re = uses[0]
-	}
-	if search := methodOn(fn, re); search != nil && len(search.Args) > 0 {
-		return subject(fn, search.Args[0])
-	}
-	return ""
 }

@@ -43,13 +43,6 @@ func findRepeatedLookups(fn *facts.Func) (found []finding) {
 	return found
 }
 
-func nodesOf[N ast.Node](list []N) (nodes []ast.Node) {
-	for _, n := range list {
-		nodes = append(nodes, n)
-	}
-	return nodes
-}
-
 type mapRange struct {
 	loop       *ast.RangeStmt
 	key, value *types.Var // value may be nil

@@ -45,16 +45,6 @@ func findGrowingSlices(fn *facts.Func) (found []finding) {
 	return found
 }
 
-// writesIn returns the statements and expressions of loop that assign to v.
-func writesIn(fn *facts.Func, v *types.Var, loop ast.Stmt) (writes []ast.Node) {
-	for _, id := range fn.Uses(v) {
-		if facts.Contains(loop, id) && fn.Access(id) == facts.Write {
-			writes = append(writes, fn.Parent(id))
-		}
-	}
-	return writes
-}
-
 type growingSlice struct {
 	emptyVariable
 	loop   ast.Stmt

@@ -61,9 +61,3 @@ func characterWrite(c *change, w write) string {
 	}
 	return ""
 }
-
-// isLiteral is false for a named constant, which is worth keeping and may differ between builds.
-func isLiteral(e ast.Expr) bool {
-	_, ok := ast.Unparen(e).(*ast.BasicLit)
-	return ok
-}

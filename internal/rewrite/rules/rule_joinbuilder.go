@@ -84,10 +84,6 @@ func joinedLiteral(fn *facts.Func, join *ast.CallExpr, literal *ast.CompositeLit
 	return []finding{offer(detail, []ast.Node{join}, c.titled("concatenate in place of %s", abridged(detail)))}
 }
 
-func isPlainList(literal *ast.CompositeLit) bool {
-	return !slices.ContainsFunc(literal.Elts, func(e ast.Expr) bool { _, keyed := e.(*ast.KeyValueExpr); return keyed })
-}
-
 const becauseSeparator = "the separator is not a constant or a variable that keeps its value"
 
 func isFixedSeparator(fn *facts.Func, e ast.Expr) bool {

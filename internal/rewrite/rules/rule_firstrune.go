@@ -1,9 +1,8 @@
 package rules
 
-// range-runes and first-rune read a string's runes without making a slice of them:
+// first-rune reads a string's first rune without making a slice of them all:
 //
-//	for _, r := range []rune(s)    for _, r := range s
-//	[]rune(s)[0]                   firstRune(s)
+//	[]rune(s)[0]    firstRune(s)
 //
 // The slice may be held in a variable that has no other use.
 
@@ -11,16 +10,12 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"iter"
 	"slices"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var (
-	rangeRunes = newRule("range-runes", "range over the string itself", findRuneLoops)
-	firstRune  = newRule("first-rune", "decode only the first rune", findFirstRunes)
-)
+var firstRune = newRule("first-rune", "decode only the first rune", findFirstRunes)
 
 const decodeFirstRune = `// $name is []rune(s)[0] without the slice.
 func $name(s string) rune {
@@ -30,41 +25,6 @@ func $name(s string) rune {
 	r, _ := $utf8.DecodeRuneInString(s)
 	return r
 }`
-
-// runeConversions yields each "[]rune(s)".
-func runeConversions(fn *facts.Func) iter.Seq[*ast.CallExpr] {
-	return func(yield func(*ast.CallExpr) bool) {
-		for call := range facts.All[*ast.CallExpr](fn.Body) {
-			text := fn.Converted(call)
-			ofRunes := text != nil && types.Identical(fn.Info.TypeOf(call).Underlying(), types.NewSlice(types.Typ[types.Rune]))
-			if ofRunes && fn.IsBasic(text, types.IsString) && !yield(call) {
-				return
-			}
-		}
-	}
-}
-
-func findRuneLoops(fn *facts.Func) (found []finding) {
-	for runes := range runeConversions(fn) {
-		uses, declaration := standIns(fn, runes)
-		loop, ok := fn.Parent(uses[0]).(*ast.RangeStmt)
-		if !ok || len(uses) > 1 {
-			continue
-		}
-		detail := fn.File.Text(runes)
-		if loop.Key != nil && !facts.IsBlank(loop.Key) {
-			found = append(found, refuse(detail, runes, "the loop uses the index, which would count bytes"))
-			continue
-		}
-		c := newChange(fn)
-		if declaration != nil {
-			c.cutInto(declaration, fn.Statement(loop))
-		}
-		c.replace(loop.X, c.unwrapped(runes.Args[0]))
-		found = append(found, offer(detail, []ast.Node{runes}, c.titled("range over %s itself", abridged(fn.File.Text(runes.Args[0])))))
-	}
-	return found
-}
 
 func findFirstRunes(fn *facts.Func) []finding {
 	b := batch{fn: fn}

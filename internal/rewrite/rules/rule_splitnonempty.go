@@ -192,5 +192,3 @@ func (c *change) removeIfLastCall(decl *ast.FuncDecl) {
 		c.removeDeclaration(decl)
 	}
 }
-
-func isStrings(t types.Type) bool { return types.Identical(t, types.NewSlice(types.Typ[types.String])) }

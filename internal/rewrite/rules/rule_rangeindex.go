@@ -172,12 +172,3 @@ func wholeOfPrefix(fn *facts.Func, e ast.Expr) ast.Expr {
 	}
 	return e
 }
-
-// primary returns the text of e, in parentheses if an index or a selector after it needs them.
-func (c *change) primary(e ast.Expr) string {
-	switch e.(type) {
-	case *ast.StarExpr, *ast.UnaryExpr, *ast.BinaryExpr:
-		return "(" + c.text(e) + ")"
-	}
-	return c.text(e)
-}

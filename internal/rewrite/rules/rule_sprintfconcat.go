@@ -1,0 +1,54 @@
+package rules
+
+// sprintf-concat builds a string from strings, numbers and bools without fmt:
+//
+//	fmt.Sprintf("%s:%d", host, port)    host + ":" + strconv.Itoa(port)
+//	fmt.Sprint(n)                       strconv.Itoa(n); also Sprintln
+//
+// The calls directly in one block are one site.
+
+import (
+	"go/ast"
+	"slices"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var sprintfConcat = newRule("sprintf-concat", "concatenate and use strconv in place of fmt", findSprintfs)
+
+func findSprintfs(fn *facts.Func) (found []finding) {
+	var all []ast.Node
+	for call := range facts.All[*ast.CallExpr](fn.Body) {
+		if sprintCall(fn, call) == nil || isWholeStatement(fn, call) ||
+			!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !fn.IsConstant(arg) }) {
+			continue
+		}
+		if why := whyNotConcat(fn, call); why != "" {
+			found = append(found, refuse(fn.File.Text(call), call, why))
+		} else {
+			all = append(all, call)
+		}
+	}
+	for _, calls := range byBlock(fn, all, func(call ast.Node) ast.Node { return call }) {
+		c := newChange(fn)
+		for _, call := range slices.Backward(calls) {
+			pieces, _ := printed(fn, call.(*ast.CallExpr))
+			c.concatenate(call.(*ast.CallExpr), pieces)
+		}
+		first := calls[0].(*ast.CallExpr)
+		what := choice(len(calls) == 1, abridged(fn.File.Text(first)), count(len(calls), "string"))
+		found = append(found, offer(fn.File.Text(first), calls, c.titled("build %s without fmt", what)))
+	}
+	return found
+}
+
+func whyNotConcat(fn *facts.Func, call *ast.CallExpr) string {
+	pieces, why := printed(fn, call)
+	if why == "" && !canConcatenate(fn, pieces) {
+		return becauseOrder
+	}
+	if why == "" && needsClone(fn, call, pieces) && !canClone(fn) {
+		return becauseCopy
+	}
+	return why
+}
