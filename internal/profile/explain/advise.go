@@ -30,6 +30,8 @@ type evidence struct {
 	yields bool
 }
 
+// evidenceFor asks a larger share of the changes that cost more to make or to keep, and the
+// largest of one that adds a dependency.
 var evidenceFor = map[advice.Kind]evidence{
 	advice.Pool:         {[]kind{allocating, buffering}, 0.05, true},
 	advice.ReadOnce:     {[]kind{loading}, 0.05, true},
@@ -103,7 +105,7 @@ func (d describer) advise(b *Benchmark, t *Tally) map[position]advice.Suggestion
 		a.Place = d.source.place(position{o.File, o.Number}, o.Function)
 		b.Advice = append(b.Advice, a)
 		for at, cost := range costs {
-			if 2*cost.Share(b.Cost) > t.lines[at].cost.Share(b.Cost) {
+			if isMost := 2*cost.Share(b.Cost) > t.lines[at].cost.Share(b.Cost); isMost {
 				byLine[at] = o.Suggestion
 			}
 		}
@@ -112,21 +114,14 @@ func (d describer) advise(b *Benchmark, t *Tally) map[position]advice.Suggestion
 	return byLine
 }
 
-// mainShare is the share of time, or where the whole has none, of bytes or waiting.
-func (c Cost) mainShare(whole Cost) float64 {
-	if whole.Ns > 0 {
-		return c.Ns / whole.Ns
-	}
-	return c.Share(Cost{Bytes: whole.Bytes, Wait: whole.Wait})
-}
-
 // costsOf returns what each of an opening's lines spends on what it would mend.
 func (d describer) costsOf(o advice.Opening, t *Tally) map[position]Cost {
 	wanted, costs := evidenceFor[o.Kind], map[position]Cost{}
 	for _, line := range o.Costly {
 		at := position{line.File, line.Number}
 		tally := t.lines[at]
-		if tally == nil || !d.isCurrent(t, at) || wanted.yields && d.siteAt(at, true) != nil {
+		isForRule := wanted.yields && d.siteAt(at, true) != nil
+		if tally == nil || !t.isCurrent(at) || isForRule {
 			continue
 		}
 		var sum Cost
@@ -145,7 +140,8 @@ func (a Advice) isWorthGiving(b *Benchmark) bool {
 	if b.Ns > 0 && share*float64(b.Samples) < fewestForAdvice {
 		share = 0
 	}
-	if b.Collector != nil && b.Bytes > 0 && (a.Kind == advice.Pool || a.Kind == advice.Unbox) {
+	savesGarbage := a.Kind == advice.Pool || a.Kind == advice.Unbox
+	if savesGarbage && b.Collector != nil && b.Bytes > 0 {
 		share = max(share, b.Collector.Share*a.Bytes/b.Bytes) // garbage costs time elsewhere
 	}
 	switch {

@@ -23,7 +23,10 @@ func collectorPrefixes() []string {
 
 func collects(function string) bool {
 	name, ok := strings.CutPrefix(function, "runtime.")
-	return ok && (name == "GC" || hasAnyPrefix(name, collectorPrefixes()...))
+	if !ok {
+		return false
+	}
+	return name == "GC" || hasAnyPrefix(name, collectorPrefixes()...)
 }
 
 // CollectorIn returns the collector's share of a CPU profile, or nil if it is of
@@ -33,7 +36,8 @@ func CollectorIn(p *prof.Profile) *Collector {
 		return nil
 	}
 	collecting, all := p.SumThrough("samples", collects)
-	if collecting == 0 && !slices.ContainsFunc(p.Functions(), func(f prof.Frame) bool { return strings.HasSuffix(f.File, ".go") }) {
+	isGo := func(f prof.Frame) bool { return strings.HasSuffix(f.File, ".go") }
+	if collecting == 0 && !slices.ContainsFunc(p.Functions(), isGo) {
 		return nil
 	}
 	return judgeCollector(collecting, all)

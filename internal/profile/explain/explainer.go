@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/workspace"
-	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/rewrite/rules"
 )
 
@@ -76,7 +74,9 @@ func (e *Explainer) Place(tree *workspace.Tree, file string, line int, function 
 // Sites returns the rules' sites in the packages that hold the files, leaving
 // out files that are not the user's to change.
 func (e *Explainer) Sites(ctx context.Context, tree *workspace.Tree, files []string) (sites []Site, err error) {
-	pkgs := slices.DeleteFunc(e.packagesOf(files), func(p *workspace.Package) bool { return !tree.Owns(p) || len(p.GoFiles) == 0 })
+	pkgs := slices.DeleteFunc(e.packagesOf(files), func(p *workspace.Package) bool {
+		return !tree.Owns(p) || len(p.GoFiles) == 0
+	})
 	if err := e.load(ctx, tree, pkgs); err != nil {
 		return nil, err
 	}
@@ -117,12 +117,6 @@ func (e *Explainer) TypeCheck(tree *workspace.Tree, site Site, extra ...string) 
 	return checked, err
 }
 
-// Profile tallies a benchmark's time, memory and waiting. Tiny allocations that
-// share a block count as one.
-func (e *Explainer) Profile(ctx context.Context, suite *bench.Suite, b bench.Benchmark, length time.Duration) (*Tally, error) {
-	return e.profileAll(ctx, suite, b, length)
-}
-
 func (e *Explainer) load(ctx context.Context, tree *workspace.Tree, pkgs []*workspace.Package) error {
 	missing := slices.DeleteFunc(slices.Clone(pkgs), func(p *workspace.Package) bool { return e.checkers[p] != nil })
 	if len(missing) == 0 {
@@ -153,4 +147,13 @@ func (e *Explainer) find(tree *workspace.Tree, pkg *workspace.Package) (sites []
 		return err
 	})
 	return sites, err
+}
+
+func (e *Explainer) packagesOf(files []string) (pkgs []*workspace.Package) {
+	for _, file := range files {
+		if pkg := e.PackageOf(file); !slices.Contains(pkgs, pkg) {
+			pkgs = append(pkgs, pkg)
+		}
+	}
+	return pkgs
 }

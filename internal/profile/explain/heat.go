@@ -34,7 +34,8 @@ func (t *Tally) Heat(file string, lines []int) (cost Cost, share float64) {
 			cost.Add(t.lines[at].memoryWithin, 1)
 		}
 	}
-	if cost = cost.settled(); samples >= fewestForHeat {
+	cost = cost.settled()
+	if samples >= fewestForHeat {
 		cost.Ns = t.total.Ns * samples / t.ownSamples()
 	}
 	return cost, min(cost.Share(t.total), 1)
@@ -62,19 +63,25 @@ func (e *Explainer) Moved(t *Tally, tree *workspace.Tree, move func(file string,
 	return &moved
 }
 
+const otherSource = "was taken of other source, so its lines that now lie in other functions are left out, " +
+	"and the rest may have moved; check out the revision that was built"
+
 // BeyondRules says where the tallies' costs lie that no rewrite can get at: in
 // files that are never edited, or in source that has changed since.
 func BeyondRules(tallies []*Tally) (notes []bench.Note) {
 	noted := map[string]bool{}
 	for _, t := range tallies {
-		if slices.ContainsFunc(slices.Collect(maps.Keys(t.lines)), func(at position) bool { return !t.isCurrent(at) }) {
-			notes = append(notes, bench.Note{Benchmark: t.name, Message: "was taken of other source, so its lines that now lie in other functions are left out, and the rest may have moved; check out the revision that was built"})
+		isStale := func(at position) bool { return !t.isCurrent(at) }
+		if slices.ContainsFunc(slices.Collect(maps.Keys(t.lines)), isStale) {
+			notes = append(notes, bench.Note{Benchmark: t.name, Message: otherSource})
 		}
 		for _, file := range t.fileTimes() {
 			if kind := t.lockedKind(file); kind != "" && !noted[file.hottest.file] {
 				noted[file.hottest.file] = true
-				notes = append(notes, bench.Note{Benchmark: t.name, Message: fmt.Sprintf("spends %s of its time in %s, most at line %d; that is %s, which is never edited",
-					unit.Percent(file.share), t.source.Tree.ShortPath(file.hottest.file), file.hottest.line, kind)})
+				message := fmt.Sprintf("spends %s of its time in %s, most at line %d; that is %s, "+
+					"which is never edited",
+					unit.Percent(file.share), t.source.Tree.ShortPath(file.hottest.file), file.hottest.line, kind)
+				notes = append(notes, bench.Note{Benchmark: t.name, Message: message})
 			}
 		}
 	}
@@ -96,7 +103,8 @@ func (t *Tally) fileTimes() []fileTime {
 	files := map[string]fileTime{}
 	for _, at := range slices.SortedFunc(maps.Keys(samples), comparePositions) {
 		file := files[at.file]
-		if file.share += samples[at] / all; samples[at] >= samples[file.hottest] {
+		file.share += samples[at] / all
+		if samples[at] >= samples[file.hottest] {
 			file.hottest = at
 		}
 		files[at.file] = file

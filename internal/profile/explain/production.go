@@ -57,7 +57,9 @@ func (e *Explainer) tallyProfile(tree *workspace.Tree, p Profile) (*Tally, error
 	count, counted := p.TypeIndex("samples")
 	named := false
 	for sample := range p.Samples() {
-		named = named || len(sample.Stack) > 0 && sample.Stack[0].File != ""
+		if len(sample.Stack) > 0 && sample.Stack[0].File != "" {
+			named = true
+		}
 		cost := read(sample.Values)
 		t.total.Add(cost, 1)
 		switch {
@@ -74,13 +76,15 @@ func (e *Explainer) tallyProfile(tree *workspace.Tree, p Profile) (*Tally, error
 		for _, sampleType := range p.Types() {
 			names = append(names, sampleType.Name)
 		}
-		return nil, fmt.Errorf("it records no CPU time, allocations or waiting (its sample types are %s); give a CPU, heap, mutex or block profile taken under load", strings.Join(names, ", "))
+		return nil, fmt.Errorf("it records no CPU time, allocations or waiting (its sample types are %s); "+
+			"give a CPU, heap, mutex or block profile taken under load", strings.Join(names, ", "))
 	}
 	if !named {
 		return nil, errors.New("it names no source files; if it is the text of ?debug=1, take it again without that")
 	}
 	if len(t.lines) == 0 {
-		return nil, fmt.Errorf("none of its samples is in the code at %s; run whet in the module that was profiled", tree.Workspace().Dir)
+		return nil, fmt.Errorf("none of its samples is in the code at %s; run whet in the module that was profiled",
+			tree.Workspace().Dir)
 	}
 	return t, nil
 }

@@ -71,7 +71,8 @@ func beforeLoop(body *ast.BlockStmt, params []string) []ast.Stmt {
 
 func selects(stmt ast.Stmt, variables []string, names ...string) bool {
 	for n := range ast.Preorder(stmt) {
-		if sel, ok := n.(*ast.SelectorExpr); ok && slices.Contains(names, sel.Sel.Name) && slices.Contains(variables, types.ExprString(sel.X)) {
+		sel, ok := n.(*ast.SelectorExpr)
+		if ok && slices.Contains(names, sel.Sel.Name) && slices.Contains(variables, types.ExprString(sel.X)) {
 			return true
 		}
 	}

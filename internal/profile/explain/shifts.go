@@ -22,12 +22,17 @@ const (
 	maxShifts = 3 // of functions, and of lines
 	// A shift is shown from this share of the benchmark's whole change.
 	shiftShare = 0.1
+	// It must also be this many standard errors, which chance gives one time in twenty.
+	shiftErrors = 2
+	// A base that costs this many times less than the head may well leave no sample.
+	negligibleBase = 10
 )
 
 // Shifts profiles both versions of each benchmark that is worse, and returns the
 // functions and lines whose cost changed most, by more than the profiles' noise.
 func Shifts(ctx context.Context, regressions []bench.Regression) (shifts []bench.Shift, err error) {
-	length := max(shortestShiftProfile, min(longestShiftProfile, allShiftProfiles/time.Duration(2*max(len(regressions), 1))))
+	profiles := time.Duration(2 * max(len(regressions), 1)) // one for each side
+	length := max(shortestShiftProfile, min(longestShiftProfile, allShiftProfiles/profiles))
 	explainers := map[*bench.Suite]*Explainer{}
 	for _, r := range regressions {
 		r.Head.Status("finding where %s got worse", r.Time.Benchmark)
@@ -48,7 +53,10 @@ func Shifts(ctx context.Context, regressions []bench.Regression) (shifts []bench
 	return shifts, nil
 }
 
-func shiftsIn(ctx context.Context, explainers map[*bench.Suite]*Explainer, r bench.Regression, c bench.Comparison, length time.Duration) (shifts []bench.Shift, err error) {
+func shiftsIn(
+	ctx context.Context, explainers map[*bench.Suite]*Explainer,
+	r bench.Regression, c bench.Comparison, length time.Duration,
+) (shifts []bench.Shift, err error) {
 	var tallies [2]*Tally
 	for i, suite := range []*bench.Suite{r.Base, r.Head} {
 		if explainers[suite] == nil {
@@ -63,12 +71,15 @@ func shiftsIn(ctx context.Context, explainers map[*bench.Suite]*Explainer, r ben
 		}
 	}
 	for _, byLine := range []bool{false, true} {
-		shifts = append(shifts, largestShifts(c, sharesOf(tallies[0], c.Unit, byLine), sharesOf(tallies[1], c.Unit, byLine))...)
+		base, head := sharesOf(tallies[0], c.Unit, byLine), sharesOf(tallies[1], c.Unit, byLine)
+		shifts = append(shifts, largestShifts(c, base, head)...)
 	}
 	return shifts, nil
 }
 
-func (e *Explainer) profileUnit(ctx context.Context, suite *bench.Suite, c bench.Comparison, length time.Duration) (*Tally, error) {
+func (e *Explainer) profileUnit(
+	ctx context.Context, suite *bench.Suite, c bench.Comparison, length time.Duration,
+) (*Tally, error) {
 	if c.Unit == unit.Time {
 		return e.ProfileTime(ctx, suite, c.Benchmark, length)
 	}
@@ -119,7 +130,8 @@ func sharesOf(t *Tally, name string, byLine bool) shares {
 // largestShifts spreads the comparison's own totals by the profiles' shares, so
 // that the machine's drift between the two profiles doesn't show.
 func largestShifts(c bench.Comparison, base, head shares) (shifts []bench.Shift) {
-	if len(head.of) == 0 || len(base.of) == 0 && c.Base > c.Head/10 {
+	isBaseMissed := len(base.of) == 0 && c.Base > c.Head/negligibleBase
+	if len(head.of) == 0 || isBaseMissed {
 		return nil // a profile has missed a cost that matters
 	}
 	spots := maps.Clone(base.of)
@@ -132,12 +144,13 @@ func largestShifts(c bench.Comparison, base, head shares) (shifts []bench.Shift)
 		}
 		noise := math.Hypot(base.error(key)*c.Base, head.error(key)*c.Head)
 		isGone := key.text != "" && place.Line == 0
-		if math.Abs(shift.Head-shift.Base) > max(2*noise, shiftShare*(c.Head-c.Base)) && !isGone {
+		if math.Abs(shift.Head-shift.Base) > max(shiftErrors*noise, shiftShare*(c.Head-c.Base)) && !isGone {
 			shifts = append(shifts, shift)
 		}
 	}
 	slices.SortFunc(shifts, func(a, b bench.Shift) int {
-		return cmp.Or(cmp.Compare(b.Head-b.Base, a.Head-a.Base), cmp.Compare(a.Function, b.Function), cmp.Compare(a.Line, b.Line))
+		byGrowth := cmp.Compare(b.Head-b.Base, a.Head-a.Base)
+		return cmp.Or(byGrowth, cmp.Compare(a.Function, b.Function), cmp.Compare(a.Line, b.Line))
 	})
 	return shifts[:min(len(shifts), maxShifts)]
 }

@@ -97,14 +97,18 @@ func (t *Tally) fitToClock(busy float64, snapshots []*prof.Profile) {
 		for _, snapshot := range snapshots {
 			for sample := range snapshot.Samples() {
 				own := t.source.ownFrames(sample.Stack)
-				if len(own) > 0 && onBenchmarkGoroutine(sample.Stack) && !slices.ContainsFunc(sample.Stack[:own[0].index], isHarness) {
+				if len(own) == 0 || !onBenchmarkGoroutine(sample.Stack) {
+					continue
+				}
+				if beneath := sample.Stack[:own[0].index]; !slices.ContainsFunc(beneath, isHarness) {
 					visit(sample.Stack, own, float64(sample.Values[0]))
 				}
 			}
 		}
 	}
 	each(func(stack []prof.Frame, _ []ownFrame, goroutines float64) {
-		if seen += goroutines; isParked(stack) {
+		seen += goroutines
+		if isParked(stack) {
 			t.waitSamples += goroutines
 		}
 	})
@@ -125,7 +129,7 @@ func isParked(stack []prof.Frame) bool {
 
 // onBenchmarkGoroutine takes a stack that lost its root for the benchmark's.
 func onBenchmarkGoroutine(stack []prof.Frame) bool {
-	const cpuStackDepth = 64
+	const cpuStackDepth = 64 // the most frames that the runtime records for a CPU sample
 	return len(stack) >= cpuStackDepth || slices.ContainsFunc(stack, func(f prof.Frame) bool {
 		return f.Function == "testing.(*B).runN" || strings.HasPrefix(f.Function, "testing.(*B).whet_RunParallel.")
 	})
@@ -176,24 +180,6 @@ func (t *Tally) addBreakdown(breakdown bench.Breakdown, pick Cost) (sum Cost) {
 	return sum
 }
 
-// costReader matches sample types by name. Units that the profile lacks are 0.
-func costReader(p *prof.Profile) func(values []int64) Cost {
-	column := func(name, unit string) func([]int64) float64 {
-		if i, ok := p.TypeIndex(name); ok {
-			factor, _ := prof.Convert(p.Types()[i].Unit, unit)
-			return func(values []int64) float64 { return float64(values[i]) * factor }
-		}
-		return func([]int64) float64 { return 0 }
-	}
-	ns, wait := column("cpu", "nanoseconds"), column("delay", "nanoseconds")
-	bytes, allocs := column("alloc_space", "bytes"), column("alloc_objects", "count")
-	return func(v []int64) Cost { return Cost{ns(v), bytes(v), allocs(v), wait(v)} }
-}
-
-func (c Cost) times(f Cost) Cost {
-	return Cost{c.Ns * f.Ns, c.Bytes * f.Bytes, c.Allocs * f.Allocs, c.Wait * f.Wait}
-}
-
 // charge gives a cost to the innermost of the user's frames, and reports whether
 // it did. The harness and set-up are charged to nobody.
 func (t *Tally) charge(stack []prof.Frame, own []ownFrame, cost Cost) bool {
@@ -236,7 +222,10 @@ func entry[K comparable, V any](m map[K]*V, key K) *V {
 func (t *Tally) scale(factors Cost) {
 	for _, line := range t.lines {
 		line.cost, line.memoryWithin = line.cost.times(factors), line.memoryWithin.times(factors)
-		for _, cost := range slices.AppendSeq(slices.Collect(maps.Values(line.byActivity)), maps.Values(line.byCaller)) {
+		for _, cost := range line.byActivity {
+			*cost = cost.times(factors)
+		}
+		for _, cost := range line.byCaller {
 			*cost = cost.times(factors)
 		}
 	}
@@ -254,7 +243,9 @@ func isHarness(f prof.Frame) bool { return symbol.IsTesting(f.Function) }
 // inTimerCall reports whether a sample is of starting or stopping the timer,
 // which no benchmark counts.
 func inTimerCall(stack []prof.Frame) bool {
-	return slices.ContainsFunc(stack, func(f prof.Frame) bool { return isHarness(f) && strings.HasSuffix(f.Function, "Timer") })
+	return slices.ContainsFunc(stack, func(f prof.Frame) bool {
+		return isHarness(f) && strings.HasSuffix(f.Function, "Timer")
+	})
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {

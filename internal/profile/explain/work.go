@@ -24,7 +24,9 @@ func (e *Explainer) IsWork(tree *workspace.Tree, stack []prof.Frame) bool {
 	if len(own) > 0 {
 		beneath = stack[:own[0].index]
 	}
-	return !slices.ContainsFunc(own, source.isSetup) && !slices.ContainsFunc(beneath, func(f prof.Frame) bool {
-		return isHarness(f) || len(own) == 0 && strings.HasPrefix(f.Function, "runtime/pprof.")
-	})
+	isOverhead := func(f prof.Frame) bool {
+		isProfiler := len(own) == 0 && strings.HasPrefix(f.Function, "runtime/pprof.")
+		return isProfiler || isHarness(f)
+	}
+	return !slices.ContainsFunc(own, source.isSetup) && !slices.ContainsFunc(beneath, isOverhead)
 }

@@ -33,7 +33,8 @@ func sortArguments(ctx context.Context, args []string) (a arguments, err error) 
 		}
 	}
 	if len(a.packages) > 0 && len(a.profiles) > 0 {
-		return a, fmt.Errorf("%s is a package and %s is a profile; give one or the other, and --source for a folder of source", a.packages[0], prof.Name(a.profiles[0]))
+		return a, fmt.Errorf("%s is a package and %s is a profile; give one or the other, "+
+			"and --source for a folder of source", a.packages[0], prof.Name(a.profiles[0]))
 	}
 	return a, nil
 }
@@ -62,18 +63,24 @@ func (a *arguments) add(ctx context.Context, arg string) error {
 	case isImportPath(ctx, arg):
 		a.packages = append(a.packages, arg)
 	default:
-		return fmt.Errorf("%s: %w; give a profile, a folder of them, a /debug/pprof URL or a package such as ./parser", prof.Name(arg), errMissing)
+		return fmt.Errorf("%s: %w; give a profile, a folder of them, a /debug/pprof URL or a package such as ./parser",
+			prof.Name(arg), errMissing)
 	}
 	return nil
 }
 
 // isProgram opens only what may be one, as there can be thousands of profiles.
 func isProgram(path string, info fs.FileInfo) bool {
-	return (info.Mode()&0o111 != 0 || !hasProfileName(path)) && compiler.IsExecutable(path)
+	isExecutable := info.Mode()&0o111 != 0
+	if !isExecutable && hasProfileName(path) {
+		return false
+	}
+	return compiler.IsExecutable(path)
 }
 
 func hasProfileName(path string) bool {
-	return slices.Contains([]string{".pprof", ".prof", ".profile", ".pb", ".gz", ".out", ".pgo"}, strings.ToLower(filepath.Ext(path)))
+	extensions := []string{".pprof", ".prof", ".profile", ".pb", ".gz", ".out", ".pgo"}
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
 }
 
 // addMatches expands a pattern that no shell has, as on Windows.
@@ -120,7 +127,8 @@ func (a *arguments) addFolder(dir string) error {
 		named = others
 	}
 	if len(named) == 0 {
-		return fmt.Errorf("the folder %s holds no profile and no Go file; for the packages below it, add /... to it", dir)
+		return fmt.Errorf("the folder %s holds no profile and no Go file; for the packages below it, add /... to it",
+			dir)
 	}
 	a.profiles = append(a.profiles, named...)
 	return nil
@@ -132,11 +140,14 @@ func isImportPath(ctx context.Context, arg string) bool {
 	if first == "" || first[0] == '.' || strings.ContainsAny(arg, `\:@`) || hasProfileName(arg) {
 		return false
 	}
-	if arg == "work" || arg == "all" || arg == "std" || nested && strings.Contains(first, ".") && !exists(first) {
+	isPattern := arg == "work" || arg == "all" || arg == "std"
+	startsWithHost := nested && strings.Contains(first, ".") && !exists(first)
+	if isPattern || startsWithHost {
 		return true
 	}
 	roots := workspace.FindSourceRoots(ctx, ".")
-	return roots.GOROOT != "" && exists(filepath.Join(roots.GOROOT, "src", arg)) || slices.ContainsFunc(roots.Modules, func(dir string) bool {
+	isStandard := roots.GOROOT != "" && exists(filepath.Join(roots.GOROOT, "src", arg))
+	return isStandard || slices.ContainsFunc(roots.Modules, func(dir string) bool {
 		mod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
 		return err == nil && strings.HasPrefix(arg+"/", modfile.ModulePath(mod)+"/")
 	})

@@ -43,7 +43,8 @@ func (b *binaries) find(instructions []prof.Instruction) (*compiler.Binary, erro
 	}
 	switch {
 	case b.shelf != nil:
-		return nil, errors.New("no --source folder of the server holds the build that was profiled, under the name that it ran with")
+		return nil, errors.New("no --source folder of the server holds the build that was profiled, " +
+			"under the name that it ran with")
 	case refusal != nil:
 		return nil, refusal
 	case mapping.File == "":
@@ -95,7 +96,8 @@ func checkBuild(binary *compiler.Binary, instructions []prof.Instruction) error 
 	const next = "give the one that was profiled with --binary"
 	if id := instructions[0].Mapping.BuildID; id != "" && binary.BuildID != "" {
 		if id != binary.BuildID {
-			return fmt.Errorf("%s is another build: its ID is %.12s, and the profile's is %.12s; %s", binary.Path, binary.BuildID, id, next)
+			return fmt.Errorf("%s is another build: its ID is %.12s, and the profile's is %.12s; %s",
+				binary.Path, binary.BuildID, id, next)
 		}
 		return nil
 	}
@@ -105,8 +107,8 @@ func checkBuild(binary *compiler.Binary, instructions []prof.Instruction) error 
 			differ++
 		}
 	}
-	// The runtime leaves some inlined frames out of a profile.
-	if differ > len(instructions)/10 {
+	// The runtime leaves some inlined frames out of a profile, so one line in ten may differ.
+	if tolerated := len(instructions) / 10; differ > tolerated {
 		return fmt.Errorf("%s is another build: it has other code at the profile's addresses; %s", binary.Path, next)
 	}
 	return nil

@@ -33,7 +33,8 @@ func (s *study) workspace(ctx context.Context) (_ *workspace.Workspace, err erro
 func (s *study) close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed = true; s.ws == nil {
+	s.closed = true
+	if s.ws == nil {
 		return nil
 	}
 	return s.ws.Close()
@@ -76,7 +77,7 @@ type causeKey struct {
 // Causes explains the lines that have a hundredth of the head or more, whatever the
 // filters. The first call copies and compiles the module, which takes seconds.
 func (s *Subject) Causes(ctx context.Context) (*Causes, error) {
-	const hotShare = 0.01
+	const hotShare = 0.01 // advice on a cheaper line would only be clutter
 	if s.study == nil {
 		return nil, errors.New("causes need the module that was profiled")
 	}

@@ -27,7 +27,8 @@ func (s *Set) Check(q prof.Query) error {
 		}
 		subject.checked = &checkedView{q, view}
 		summary := view.Summary()
-		if head.add(subject, summary.Extent); summary.Base != nil {
+		head.add(subject, summary.Extent)
+		if summary.Base != nil {
 			base.add(subject, summary.Base.Extent)
 		}
 	}
@@ -52,7 +53,9 @@ type outcome struct {
 }
 
 func (o *outcome) add(s *Subject, e prof.Extent) {
-	o.matches = o.matches || e.Total != 0 && !e.Excluded
+	if e.Total != 0 && !e.Excluded {
+		o.matches = true
+	}
 	if e.Excluded && o.excluded == nil {
 		o.excluded = s
 	}

@@ -68,7 +68,8 @@ func Open(ctx context.Context, r Request) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.Binaries = slices.Concat(r.Binaries, args.binaries); len(args.profiles) == 0 && len(r.Binaries) > 0 {
+	r.Binaries = slices.Concat(r.Binaries, args.binaries)
+	if len(args.profiles) == 0 && len(r.Binaries) > 0 {
 		return nil, fmt.Errorf("%s is a program; give a profile of it as well", r.Binaries[0])
 	}
 	if r.SourceDirs, err = absoluteFolders(r.SourceDirs); err != nil {
@@ -115,7 +116,8 @@ func (s *Set) Whole() (*Subject, error) {
 	}
 	first := s.Subjects[max(compared, 0)]
 	whole := NewSubject(first.Name, head, base, nil)
-	if whole.BaseName, whole.sample = first.BaseName, first.sample; len(heads) > 1 {
+	whole.BaseName, whole.sample = first.BaseName, first.sample
+	if len(heads) > 1 {
 		whole.Name = unit.Plural(len(heads), "benchmark")
 	}
 	return whole, nil
@@ -137,7 +139,8 @@ func (s *Set) read(ctx context.Context, r Request, sources []string) error {
 	baseArgs, err := sortArguments(ctx, r.Base)
 	switch {
 	case errors.Is(err, errMissing) && len(r.Base) == 1, err == nil && len(r.Base) > 0 && len(baseArgs.profiles) == 0:
-		return fmt.Errorf("--base: there is no profile at %s; a profile compares only with another, and a git revision only with packages", prof.Name(r.Base[0]))
+		return fmt.Errorf("--base: there is no profile at %s; a profile compares only with another, "+
+			"and a git revision only with packages", prof.Name(r.Base[0]))
 	case err != nil:
 		return fmt.Errorf("--base: %w", err)
 	}
@@ -147,7 +150,8 @@ func (s *Set) read(ctx context.Context, r Request, sources []string) error {
 	}
 	var head, base reading
 	group, groupCtx := errgroup.WithContext(ctx)
-	if slices.ContainsFunc(baseArgs.profiles, func(src string) bool { return prof.IsURL(src) && slices.Contains(sources, src) }) {
+	isSharedURL := func(src string) bool { return prof.IsURL(src) && slices.Contains(sources, src) }
+	if slices.ContainsFunc(baseArgs.profiles, isSharedURL) {
 		group.SetLimit(1) // a program records one CPU profile at a time
 	}
 	if len(r.Base) > 0 {

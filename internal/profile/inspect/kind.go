@@ -56,9 +56,12 @@ func (r Request) kindToTake() (Kind, error) {
 		if slices.Contains(kind.sampleTypes(), r.Sample) {
 			return kind, nil
 		}
-		known = append(known, kind.sampleTypes()...)
+		if kind != Block { // which has the same as Mutex
+			known = append(known, kind.sampleTypes()...)
+		}
 	}
-	return "", fmt.Errorf("no profile of Go has the sample type %q; --sample takes %s", r.Sample, strings.Join(known[:len(known)-2], ", "))
+	return "", fmt.Errorf("no profile of Go has the sample type %q; --sample takes %s",
+		r.Sample, strings.Join(known, ", "))
 }
 
 func errWhichWait(sample string) error {

@@ -17,7 +17,9 @@ func isAddress(arg string) bool {
 	host, rest, _ := strings.Cut(arg, "/")
 	_, port, _ := net.SplitHostPort(host[strings.LastIndexByte(host, '@')+1:])
 	_, err := strconv.ParseUint(port, 10, 16)
-	return err == nil || strings.Trim(host, ".") != "" && strings.HasPrefix("/"+rest, prof.IndexPath)
+	hasPort := err == nil
+	hasIndexPath := strings.Trim(host, ".") != "" && strings.HasPrefix("/"+rest, prof.IndexPath)
+	return hasPort || hasIndexPath
 }
 
 // An endpoint is a URL, completed for a request.
@@ -45,7 +47,8 @@ func (r Request) endpoint(src string) (endpoint, error) {
 	if prof.IsQuery(u) {
 		return r.storedEndpoint(u)
 	}
-	if u.Path = strings.TrimSuffix(u.Path, "/"); u.Path == "" || strings.HasSuffix(u.Path, prof.IndexPath) {
+	u.Path = strings.TrimSuffix(u.Path, "/")
+	if u.Path == "" || strings.HasSuffix(u.Path, prof.IndexPath) {
 		kind, err := r.kindToTake()
 		if err != nil {
 			return endpoint{}, err
@@ -67,7 +70,8 @@ func (r Request) endpoint(src string) (endpoint, error) {
 		}
 	}
 	seconds, _ := strconv.ParseUint(query.Get("seconds"), 10, 32)
-	if e.wait = time.Duration(seconds) * time.Second; e.wait == 0 && e.kind == CPU {
+	e.wait = time.Duration(seconds) * time.Second
+	if e.wait == 0 && e.kind == CPU {
 		e.wait = prof.DefaultRecording
 	}
 	return e, nil

@@ -23,7 +23,8 @@ func ReadEach(ctx context.Context, r Request) (profiles []explain.Profile, err e
 		args, err := sortArguments(ctx, []string{src})
 		switch {
 		case errors.Is(err, errMissing):
-			return nil, fmt.Errorf("%s: no such file; give a profile, a folder of them, or the address of a program", prof.Name(src))
+			return nil, fmt.Errorf("%s: no such file; give a profile, a folder of them, or the address of a program",
+				prof.Name(src))
 		case err != nil:
 			return nil, err
 		case len(args.profiles) == 0:
@@ -34,7 +35,8 @@ func ReadEach(ctx context.Context, r Request) (profiles []explain.Profile, err e
 			return nil, err
 		}
 		if g.profile.IsComparison() {
-			return nil, fmt.Errorf("%s is an exported comparison, whose figures are changes; give one of the profiles that it was made from", g.name)
+			return nil, fmt.Errorf("%s is an exported comparison, whose figures are changes; "+
+				"give one of the profiles that it was made from", g.name)
 		}
 		profiles = append(profiles, explain.Profile{Name: g.name, Profile: g.profile})
 	}
@@ -49,7 +51,9 @@ func SplitProfiles(ctx context.Context, args []string) (profiles, others []strin
 		err := a.add(ctx, arg)
 		// A folder of other files is more likely a package that has no Go in it.
 		isProfile := func(src string) bool { return src == arg || prof.IsURL(src) || hasProfileName(src) }
-		if err == nil && slices.ContainsFunc(a.profiles, isProfile) || err != nil && hasProfileName(arg) {
+		namesProfile := err == nil && slices.ContainsFunc(a.profiles, isProfile)
+		isMissingProfile := err != nil && hasProfileName(arg)
+		if namesProfile || isMissingProfile {
 			profiles = append(profiles, arg)
 		} else {
 			others = append(others, arg)
@@ -107,7 +111,8 @@ func (g *reading) open(ctx context.Context, r Request, sources []string) (err er
 		r.Recording(g.name, longest.wait)
 	}
 	if longest.kind == Heap || longest.kind == Goroutine {
-		g.notes = append(g.notes, fmt.Sprintf("These figures are the change over %v; without seconds they would be the state now.", longest.wait))
+		g.notes = append(g.notes, fmt.Sprintf("These figures are the change over %v; "+
+			"without seconds they would be the state now.", longest.wait))
 	}
 	if g.profile, err = prof.OpenAll(ctx, sources, r.Stdin); err != nil {
 		return err

@@ -37,7 +37,10 @@ type Report[T any] struct {
 
 // Overview describes the view that q gave. Its notes say why one is empty.
 func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
-	o := Overview{Name: s.Name, Package: s.Package, BaseName: s.BaseName, Summary: view.Summary(), Collector: s.Collector(), Notes: slices.Clone(s.Notes)}
+	o := Overview{
+		Name: s.Name, Package: s.Package, BaseName: s.BaseName,
+		Summary: view.Summary(), Collector: s.Collector(), Notes: slices.Clone(s.Notes),
+	}
 	for _, label := range view.Labels() {
 		o.LabelKeys = append(o.LabelKeys, label.Key)
 	}
@@ -47,11 +50,13 @@ func (s *Subject) Overview(view *prof.View, q prof.Query) Overview {
 	o.Filters = slices.Compact(slices.Sorted(slices.Values(slices.Concat(filterNames(q), s.filters))))
 	o.Notes = append(o.Notes, s.filterNotes(o.Summary, q)...)
 	if o.Difference {
-		o.Notes = append(o.Notes, "This is an exported comparison. Each figure is a change, and a % "+prof.OfBaseTotal+".")
+		o.Notes = append(o.Notes,
+			"This is an exported comparison. Each figure is a change, and a % "+prof.OfBaseTotal+".")
 	}
 	// The sum of a fleet's levels beside that of one instance would read as a change.
 	if o.Base != nil && o.Base.Basis != o.Basis && (prof.SampleType{Name: o.Sample}).IsGauge() {
-		o.Notes = append(o.Notes, fmt.Sprintf("The sides are not combined alike. Before: %s. After: %s.", cmp.Or(o.Base.Basis, "as measured"), cmp.Or(o.Basis, "as measured")))
+		o.Notes = append(o.Notes, fmt.Sprintf("The sides are not combined alike. Before: %s. After: %s.",
+			cmp.Or(o.Base.Basis, "as measured"), cmp.Or(o.Basis, "as measured")))
 	}
 	base := cmp.Or(o.Base, new(prof.BaseExtent))
 	switch {
@@ -79,10 +84,13 @@ func filterNames(q prof.Query) []string {
 func (s *Subject) filterNotes(summary prof.Summary, q prof.Query) (notes []string) {
 	values := q.Values()
 	for _, filter := range summary.Unmatched {
-		notes = append(notes, fmt.Sprintf("--%s %s matches no function or file%s.", filter, values.Get(filter), s.hint(summary.Sample, values.Get(filter))))
+		pattern := values.Get(filter)
+		hint := s.hint(summary.Sample, pattern)
+		notes = append(notes, fmt.Sprintf("--%s %s matches no function or file%s.", filter, pattern, hint))
 	}
 	for _, key := range summary.Folded {
-		notes = append(notes, fmt.Sprintf("The label %s had too many values to keep, so the filter can't judge the samples that have %s=%s.", key, key, prof.FoldedLabel))
+		notes = append(notes, fmt.Sprintf("The label %s had too many values to keep, "+
+			"so the filter can't judge the samples that have %s=%s.", key, key, prof.FoldedLabel))
 	}
 	return append(notes, s.matchesOfBinary(values)...)
 }
@@ -99,8 +107,10 @@ func unequalLengths(s prof.Summary, normalize string) []string {
 	case normalize == prof.NormalizeWindow && !timed:
 		return []string{"The base is not scaled, as a profile does not say how long it is."}
 	case normalize == "" && timed && max(before, after) > noticeable*min(before, after):
-		return []string{fmt.Sprintf("The base covers %s and the other %s. They are compared as measured, which is right for two runs of one job; "+
-			"for two windows on a running service, add --normalize window.", unit.Duration(before), unit.Duration(after))}
+		return []string{fmt.Sprintf("The base covers %s and the other %s. "+
+			"They are compared as measured, which is right for two runs of one job; "+
+			"for two windows on a running service, add --normalize window.",
+			unit.Duration(before), unit.Duration(after))}
 	}
 	return nil
 }
@@ -110,7 +120,8 @@ func (s *Subject) whyEmpty(sample string) string {
 	case s.Package != "":
 		return "The benchmark's operations have no " + sample + "."
 	case slices.Contains(Mutex.sampleTypes(), sample):
-		return "The profile is empty. Nothing waited, or the program does not call runtime.SetMutexProfileFraction or runtime.SetBlockProfileRate."
+		return "The profile is empty. Nothing waited, " +
+			"or the program does not call runtime.SetMutexProfileFraction or runtime.SetBlockProfileRate."
 	case slices.Contains(CPU.sampleTypes(), sample):
 		return "The profile is empty: the program was idle. Take one under load."
 	case slices.Contains(Heap.sampleTypes(), sample):
@@ -151,10 +162,13 @@ func (s *Subject) hint(sample, pattern string) string {
 	if err != nil {
 		return ""
 	}
-	word := strings.ToLower(strings.Trim(pattern[strings.LastIndexByte(strings.TrimRight(pattern, ".*$"), '.')+1:], `^$.*\`))
+	lastDot := strings.LastIndexByte(strings.TrimRight(pattern, ".*$"), '.')
+	word := strings.ToLower(strings.Trim(pattern[lastDot+1:], `^$.*\`))
 	var heaviest, alike []string
 	rows := view.Top().Functions // beside a base, in the order of their changes
-	slices.SortStableFunc(rows, func(a, b prof.Row) int { return cmp.Compare(max(b.Self, b.Base.Self), max(a.Self, a.Base.Self)) })
+	slices.SortStableFunc(rows, func(a, b prof.Row) int {
+		return cmp.Compare(max(b.Self, b.Base.Self), max(a.Self, a.Base.Self))
+	})
 	for _, row := range rows {
 		name := symbol.Short(row.Name)
 		if len(heaviest) < maxHints {
@@ -183,7 +197,8 @@ func (s *Subject) matchesOfBinary(filters url.Values) (notes []string) {
 	for _, filter := range []string{"focus", "ignore", "hide", "show", "show-from"} {
 		text, binary := filters.Get(filter), mappings[0].File
 		if pattern, err := prof.NewPattern(text); text != "" && err == nil && pattern.Match(binary) {
-			notes = append(notes, fmt.Sprintf(`--%s %s matches the binary %s, and so all its code; for a package, end its name with \.`, filter, text, binary))
+			const format = `--%s %s matches the binary %s, and so all its code; for a package, end its name with \.`
+			notes = append(notes, fmt.Sprintf(format, filter, text, binary))
 		}
 	}
 	return notes

@@ -17,7 +17,8 @@ import (
 // that it is asked for. The request's comes before the URL's.
 func (r Request) storedEndpoint(u *url.URL) (endpoint, error) {
 	if r.Length > 0 {
-		return endpoint{}, errors.New("--seconds is for a running program; choose a server's profiles with from and to in the URL")
+		return endpoint{}, errors.New("--seconds is for a running program; " +
+			"choose a server's profiles with from and to in the URL")
 	}
 	sample, err := r.storedSample(u.Query().Get("sample"))
 	if err != nil {
@@ -25,7 +26,9 @@ func (r Request) storedEndpoint(u *url.URL) (endpoint, error) {
 	}
 	if sample != "" {
 		// Encoding the query anew would drop a malformed filter, which the server refuses.
-		others := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(param string) bool { return strings.HasPrefix(param, "sample=") })
+		others := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(param string) bool {
+			return strings.HasPrefix(param, "sample=")
+		})
 		u.RawQuery = strings.Join(append(others, "sample="+url.QueryEscape(sample)), "&")
 	}
 	e := endpoint{url: u.String(), params: u.Query()}
@@ -44,7 +47,8 @@ func (r Request) storedSample(inURL string) (string, error) {
 		kind, sample = Kind(sample), Kind(sample).sampleTypes()[0]
 	}
 	if _, err := strconv.Atoi(sample); err == nil {
-		return "", fmt.Errorf("a server's sample types have no order, so --sample %s names none; give a name, such as cpu", sample)
+		return "", fmt.Errorf("a server's sample types have no order, so --sample %s names none; give a name, "+
+			"such as cpu", sample)
 	}
 	if !slices.Contains(Mutex.sampleTypes(), sample) {
 		return sample, nil
@@ -74,6 +78,7 @@ func meanOfAllTime(params url.Values, p *prof.Profile) []string {
 	if params == nil || params.Get("from") != "" || params.Get("profile") != "" || !p.DefaultType().IsGauge() {
 		return nil
 	}
-	return []string{fmt.Sprintf("This covers all that the server has, since %s, and is not the level now; for a recent one, add &from=now-10m to the URL.",
+	return []string{fmt.Sprintf("This covers all that the server has, since %s, and is not the level now; "+
+		"for a recent one, add &from=now-10m to the URL.",
 		p.Start().UTC().Format(time.RFC3339))}
 }

@@ -2,17 +2,11 @@ package inspect
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/whet/whet/internal/gocode/source"
-	"github.com/whet/whet/internal/gocode/symbol"
-	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/profile/prof"
 )
@@ -37,27 +31,6 @@ type Subject struct {
 	causes     *Causes
 }
 
-// A side is what goes with one of a subject's profiles.
-type side struct {
-	*code
-	starts   func() source.Starts
-	evidence *prof.Profile // for causes: the profile, with any frames that were trimmed
-	ops      float64       // that a benchmark's profile covers
-}
-
-// code is where the source and the binary of a profile may be.
-type code struct {
-	finder func() *source.Finder
-	// tree is the source as it was built, and nil for a profile from elsewhere.
-	tree *workspace.Tree
-	// built maps the user's paths, which a benchmark's profile has, to the tree's.
-	built map[string]string
-
-	binaries *binaries // nil where none may be read
-	// notFound, if set, is the note for source that the finder lacks.
-	notFound string
-}
-
 // NewSubject returns a subject for profiles from strangers. It reads only source,
 // through the finder, which may be nil; it opens no binary and runs nothing.
 func NewSubject(name string, head, base *prof.Profile, finder *source.Finder) *Subject {
@@ -72,74 +45,6 @@ func (s *Subject) equip(c *code) {
 	s.head, s.base = newSide(s.Head, c), newSide(s.Base, c)
 }
 
-func newSide(p *prof.Profile, c *code) side {
-	starts := sync.OnceValue(func() source.Starts {
-		var functions []symbol.Frame
-		for _, fn := range p.Functions() {
-			functions = append(functions, fn.Call())
-		}
-		return source.NewStarts(functions)
-	})
-	return side{code: c, starts: starts, evidence: p, ops: 1}
-}
-
-// localCode is that around the working directory. The go command runs only once
-// source is wanted.
-func (r Request) localCode(ctx context.Context, given []string, profile string) *code {
-	folders := []string{"."}
-	if !prof.IsURL(profile) {
-		folders = append(folders, filepath.Dir(profile))
-	}
-	return &code{
-		finder:   sync.OnceValue(func() *source.Finder { return r.newFinder(workspace.FindSourceRoots(ctx, ".")) }),
-		binaries: &binaries{given: given, folders: folders},
-	}
-}
-
-func (r Request) newFinder(roots workspace.SourceRoots) *source.Finder {
-	roots.Modules = slices.Concat(r.SourceDirs, roots.Modules)
-	return source.NewFinder(source.Roots(roots))
-}
-
-func absoluteFolders(dirs []string) (absolute []string, err error) {
-	for _, dir := range dirs {
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("there is no folder %s", dir)
-		}
-		if dir, err = filepath.Abs(dir); err != nil {
-			return nil, err
-		}
-		absolute = append(absolute, dir)
-	}
-	return absolute, nil
-}
-
-// find returns a frame's file, or nil, and what to call it: its path from the
-// working directory if it is below that.
-func (c *code) find(frame prof.Frame) (*source.File, string) {
-	named := frame.File
-	frame.File = cmp.Or(c.built[named], named)
-	file, path := c.finder().Find(frame.Call())
-	switch {
-	case file == nil:
-		return nil, named
-	case c.tree != nil:
-		return file, c.tree.ShortPath(path)
-	}
-	return file, fromWorkingDirectory(path)
-}
-
-func fromWorkingDirectory(path string) string {
-	dir, _ := os.Getwd() // without one, the path stays whole
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	return path
-}
-
 // View applies a query. Its sample type may be a kind, such as heap, and is by
 // default the one that the request named.
 func (s *Subject) View(q prof.Query) (*prof.View, error) {
@@ -152,7 +57,9 @@ func (s *Subject) View(q prof.Query) (*prof.View, error) {
 		if slices.Contains(Kinds(), Kind(sample)) {
 			kind, sample = Kind(sample), Kind(sample).sampleTypes()[0]
 		}
-		if is := Kind(s.Head.Kind()); kind != "" && (is == Mutex || is == Block) && is != kind {
+		is := Kind(s.Head.Kind())
+		isOfWaiting := is == Mutex || is == Block // which have the same sample types
+		if isOfWaiting && kind != "" && is != kind {
 			return nil, fmt.Errorf("%s is a %s profile, and not a %s profile", s.Name, is, kind)
 		}
 		q.Sample = sample
@@ -167,4 +74,10 @@ func (s *Subject) Collector() *explain.Collector {
 		return nil
 	}
 	return explain.CollectorIn(s.Head)
+}
+
+func (s *Subject) note(text string) {
+	if !slices.Contains(s.Notes, text) {
+		s.Notes = append(s.Notes, text)
+	}
 }
