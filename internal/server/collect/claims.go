@@ -80,9 +80,13 @@ func countOf(params url.Values, name string) (count int64, given bool, err error
 // upload applies the claims to a profile, and to the one before it unless that is
 // nil. It also returns the names of the types whose values can't be used.
 func (c claims) upload(p, prev *prof.Profile) (u store.Upload, leftOut []string, err error) {
-	u = store.Upload{Service: c.Service, Labels: c.Labels, Instance: c.Instance, InTurns: c.inTurns, Work: c.work, Counted: c.counted}
+	u = store.Upload{
+		Service: c.Service, Labels: c.Labels, Instance: c.Instance, InTurns: c.inTurns,
+		Work: c.work, Counted: c.counted,
+	}
 	if p.IsComparison() {
-		return u, nil, invalid("it is a comparison, whose base would be taken off other profiles; send each side by itself")
+		return u, nil, invalid("it is a comparison, whose base would be taken off other profiles; " +
+			"send each side by itself")
 	}
 	sent := p.Types()
 	p = c.types.withGoNames(p)
@@ -105,10 +109,12 @@ func (c claims) upload(p, prev *prof.Profile) (u store.Upload, leftOut []string,
 		p, err = gained(p, c.types.withGoNames(prev), roles.subtracted)
 	case isDelta:
 		leftOut = roles.gauges
-		p, err = without(p, leftOut, "it holds only how levels changed, as a profile taken with ?seconds= does; take it without that")
+		p, err = without(p, leftOut,
+			"it holds only how levels changed, as a profile taken with ?seconds= does; take it without that")
 	default:
 		leftOut = roles.cumulative
-		p, err = without(p, leftOut, "it is cumulative, and would be counted again with each upload; send the profile before it as prev_profile")
+		p, err = without(p, leftOut,
+			"it is cumulative, and would be counted again with each upload; send the profile before it as prev_profile")
 	}
 	if err == nil && c.gaugesOnly {
 		p, err = without(p, roles.counters, "gauges=only leaves nothing of this profile")
@@ -131,7 +137,10 @@ func (c claims) upload(p, prev *prof.Profile) (u store.Upload, leftOut []string,
 // isDelta wants more proof of a sender that states a window, since that one may
 // have written its length into a snapshot too.
 func (c claims) isDelta(p *prof.Profile) bool {
-	return p.IsDelta() && (!c.isStated() || p.HasNegativeGauge() || p.HasObjectSizes())
+	if !p.IsDelta() {
+		return false
+	}
+	return !c.isStated() || p.HasNegativeGauge() || p.HasObjectSizes()
 }
 
 func gained(p, prev *prof.Profile, counters []string) (*prof.Profile, error) {
@@ -147,7 +156,8 @@ func gained(p, prev *prof.Profile, counters []string) (*prof.Profile, error) {
 
 // without refuses an upload of which no type would be left.
 func without(p *prof.Profile, types []string, refusal string) (*prof.Profile, error) {
-	if p = p.Without(types); p == nil {
+	p = p.Without(types)
+	if p == nil {
 		return nil, invalid("%s", refusal)
 	}
 	return p, nil
@@ -158,13 +168,15 @@ func isOfProfiling(s prof.Sample) bool { return slices.ContainsFunc(s.Stack, pro
 
 func (c claims) kindOf(p *prof.Profile) (prof.Kind, error) {
 	_, hasDelay := p.TypeIndex("delay")
+	claimsWaiting := c.kind == prof.Mutex || c.kind == prof.Block
 	switch {
 	case c.kind == "" || c.kind == p.Kind():
 		return p.Kind(), nil
-	case hasDelay && (c.kind == prof.Mutex || c.kind == prof.Block):
+	case hasDelay && claimsWaiting:
 		return c.kind, nil
 	}
-	return "", invalid("a profile of %.40q is not of the kind %.40q; the kinds are cpu, heap, goroutine, mutex and block", p.DefaultType().Name, c.kind)
+	return "", invalid("a profile of %.40q is not of the kind %.40q; the kinds are cpu, heap, goroutine, "+
+		"mutex and block", p.DefaultType().Name, c.kind)
 }
 
 // key is the same for a retry, however it is wrapped and whenever it arrives.

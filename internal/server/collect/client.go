@@ -20,7 +20,9 @@ type replyError struct {
 // exchange sends a request, and has read take a reply of 200. It follows no
 // redirect, so only the named host is reached. A password in the address comes
 // before the token, which may be another server's. No error holds either, or the URL.
-func exchange(ctx context.Context, method string, address *url.URL, token string, body []byte, read func(*http.Response) error) error {
+func exchange(
+	ctx context.Context, method string, address *url.URL, token string, body []byte, read func(*http.Response) error,
+) error {
 	req, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
 	if err != nil {
 		return prof.WithoutURL(err)

@@ -21,11 +21,13 @@ import (
 )
 
 const (
+	// maintenanceInterval is short, so that queries find the sums nearly up to date.
 	maintenanceInterval = 3 * time.Second
 	// lookupTimeout and storeTimeout turn a database that hangs into a 503,
 	// before a client gives up.
 	lookupTimeout = 5 * time.Second
 	storeTimeout  = 25 * time.Second
+	// shutdownGrace is within the 30 s that Kubernetes gives a process to end.
 	shutdownGrace = 20 * time.Second
 )
 

@@ -49,7 +49,8 @@ func statusOf(err error) int {
 func (c *Collector) fail(w http.ResponseWriter, r *http.Request, err error) {
 	status := statusOf(err)
 	if status < http.StatusInternalServerError {
-		c.log.warn(fmt.Sprint("refused a request with ", status), "path", r.URL.Path, "client", r.RemoteAddr, "error", err)
+		c.log.warn(fmt.Sprint("refused a request with ", status),
+			"path", r.URL.Path, "client", r.RemoteAddr, "error", err)
 		http.Error(w, err.Error(), status)
 		return
 	}
@@ -70,6 +71,7 @@ type quietLog struct {
 	written map[string]int
 }
 
+// maxRepeats, in a minute, is enough to show that several clients have a fault.
 const maxRepeats = 5
 
 func newQuietLog(out *slog.Logger) *quietLog { return &quietLog{out: out, written: map[string]int{}} }

@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
+// maxParts leaves a form room for parts that are not read, beside the three that are.
 const maxParts = 16
 
 // A Receipt is the reply to an upload that is durable.
@@ -76,7 +77,8 @@ func (c *Collector) receive(r *http.Request) (body, error) {
 		}
 		return c.spool.receive(plain, -1)
 	default:
-		return body{}, refuse(http.StatusUnsupportedMediaType, "the encoding %.40q is not taken; send gzip or none", encoding)
+		return body{}, refuse(http.StatusUnsupportedMediaType, "the encoding %.40q is not taken; send gzip or none",
+			encoding)
 	}
 }
 
@@ -97,7 +99,8 @@ func (p *parcel) unpackForm(form *multipart.Reader, size int64) error {
 	if err != nil {
 		return invalid("the multipart form: %w", err)
 	}
-	if p.profile, p.prev = parts["profile"], parts["prev_profile"]; p.profile == nil {
+	p.profile, p.prev = parts["profile"], parts["prev_profile"]
+	if p.profile == nil {
 		return invalid(`the form has no part named "profile"`)
 	}
 	if config := parts["sample_type_config"]; len(config) > 0 {

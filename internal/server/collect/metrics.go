@@ -60,22 +60,31 @@ func (c *Collector) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	if c.ping(r.Context()) == nil {
 		up = 1
 	}
-	memory := []runtimemetrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	memory := []runtimemetrics.Sample{
+		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
+	}
 	runtimemetrics.Read(memory)
 
 	m := &c.metrics
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	writeMetric(w, "whet_store_up", "gauge", "Whether the database can be read.", point{"", up})
 	writeMetric(w, "whet_profiles_total", "counter", "Profiles uploaded or scraped, by what became of them.",
-		result("stored", &m.stored), result("duplicate", &m.duplicates), result("refused", &m.refused), result("failed", &m.failed))
-	writeMetric(w, "whet_received_bytes_total", "counter", "Bytes of profiles received.", point{"", m.uploadBytes.Load()})
-	writeMetric(w, "whet_profiles_waiting", "gauge", "Profiles received and not yet stored.", point{"", m.waiting.Load()})
-	writeMetric(w, "whet_ingest_duration_seconds", "histogram", "Time from receiving a profile to the reply.", m.histogram()...)
+		result("stored", &m.stored), result("duplicate", &m.duplicates), result("refused", &m.refused),
+		result("failed", &m.failed))
+	writeMetric(w, "whet_received_bytes_total", "counter", "Bytes of profiles received.",
+		point{"", m.uploadBytes.Load()})
+	writeMetric(w, "whet_profiles_waiting", "gauge", "Profiles received and not yet stored.",
+		point{"", m.waiting.Load()})
+	writeMetric(w, "whet_ingest_duration_seconds", "histogram", "Time from receiving a profile to the reply.",
+		m.histogram()...)
 	writeMetric(w, "whet_turns_total", "counter", "Requests for a turn.",
 		result("granted", &m.turnsGranted), result("refused", &m.turnsRefused), result("failed", &m.turnsFailed))
-	writeMetric(w, "whet_scrapes_total", "counter", "Turns taken at a target.", result("ok", &m.scrapes), result("failed", &m.scrapeFailures))
-	writeMetric(w, "whet_maintenance_failures_total", "counter", "Failures to sum or drop old profiles.", point{"", m.maintenanceFailures.Load()})
-	writeMetric(w, "whet_memory_bytes", "gauge", "Memory that the Go runtime holds.", point{"", memory[0].Value.Uint64() - memory[1].Value.Uint64()})
+	writeMetric(w, "whet_scrapes_total", "counter", "Turns taken at a target.",
+		result("ok", &m.scrapes), result("failed", &m.scrapeFailures))
+	writeMetric(w, "whet_maintenance_failures_total", "counter", "Failures to sum or drop old profiles.",
+		point{"", m.maintenanceFailures.Load()})
+	writeMetric(w, "whet_memory_bytes", "gauge", "Memory that the Go runtime holds.",
+		point{"", memory[0].Value.Uint64() - memory[1].Value.Uint64()})
 	writeMetric(w, "go_goroutines", "gauge", "Goroutines that exist.", point{"", runtime.NumGoroutine()})
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/whet/whet/internal/server/store"
 )
 
-// Limits on what a profile is said to be of.
+// Limits on what a profile is said to be of, which is kept for each series and shown on the page.
 const (
 	maxLabels     = 32
 	maxNameBytes  = 256 // of a service, an instance or a label's name
@@ -81,12 +81,14 @@ func (o Origin) check() error {
 	if len(o.Labels) > maxLabels {
 		return fmt.Errorf("%d labels are over the limit of %d", len(o.Labels), maxLabels)
 	}
-	err := cmp.Or(checkText("the service", o.Service, maxNameBytes), checkText("the instance", o.Instance, maxNameBytes))
+	err := cmp.Or(checkText("the service", o.Service, maxNameBytes),
+		checkText("the instance", o.Instance, maxNameBytes))
 	for key, value := range o.Labels {
 		if key == "" || strings.Contains(key, "=") {
 			return fmt.Errorf("%.40q can't name a label, as it is empty or has an =", key)
 		}
-		err = cmp.Or(err, checkText("a label's name", key, maxNameBytes), checkText("a label's value", value, maxValueBytes))
+		err = cmp.Or(err, checkText("a label's name", key, maxNameBytes),
+			checkText("a label's value", value, maxValueBytes))
 	}
 	return err
 }
@@ -124,7 +126,8 @@ func parseName(name string) (o Origin, err error) {
 	}
 	// These describe the client, and would only split one series into many.
 	maps.DeleteFunc(labels, func(key, value string) bool {
-		return value == "" || strings.HasPrefix(key, "__") || strings.HasPrefix(key, "otel.scope.") || key == serviceLabel
+		isInternal := strings.HasPrefix(key, "__") || strings.HasPrefix(key, "otel.scope.")
+		return value == "" || isInternal || key == serviceLabel
 	})
 	return o, nil
 }
@@ -134,7 +137,8 @@ func parseLabels(list string) (map[string]string, error) {
 	labels := map[string]string{}
 	for list = strings.Trim(list, ", "); list != ""; {
 		key, rest, ok := strings.Cut(list, "=")
-		if key = strings.TrimSpace(key); !ok || key == "" || strings.Contains(key, ",") {
+		key = strings.TrimSpace(key)
+		if !ok || key == "" || strings.Contains(key, ",") {
 			return nil, fmt.Errorf("the label %.40q is not KEY=VALUE", list)
 		}
 		end := endOfValue(rest)

@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	pushTries   = 3
-	pushTimeout = 2 * time.Minute
-	maxReceipt  = 1 << 20
+	pushTries   = 3               // an upload that comes twice counts once, so a retry is safe
+	pushTimeout = 2 * time.Minute // as long as a server waits for a body
+	maxReceipt  = 1 << 20         // bytes, in case the address is some other server's
 )
 
 // ErrServer marks a failure to push that is no fault of the profile.
@@ -93,7 +93,8 @@ func (p Push) Send(ctx context.Context, src string, stdin io.Reader) (Receipt, e
 
 // mayPass reports whether the same request could be taken later.
 func mayPass(status int) bool {
-	return status >= http.StatusInternalServerError || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests
+	isBusy := status == http.StatusRequestTimeout || status == http.StatusTooManyRequests
+	return isBusy || status >= http.StatusInternalServerError
 }
 
 func remedy(err error) string {

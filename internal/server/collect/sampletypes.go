@@ -9,6 +9,7 @@ import (
 	"github.com/whet/whet/internal/profile/prof"
 )
 
+// maxConfigBytes bounds what is decoded. A client's few sample types take under a kilobyte.
 const maxConfigBytes = 64 << 10
 
 // Pyroscope's words for how a sample type is combined over time.
@@ -32,9 +33,11 @@ type typeConfig struct {
 
 func (c *claims) configure(config []byte) error {
 	if len(config) > maxConfigBytes || json.Unmarshal(config, &c.types.config) != nil {
-		return invalid("sample_type_config must be a JSON object of at most %d KiB, with an object for each sample type", maxConfigBytes>>10)
+		return invalid("sample_type_config must be a JSON object of at most %d KiB, "+
+			"with an object for each sample type", maxConfigBytes>>10)
 	}
-	c.kind = cmp.Or(c.kind, waitKind(c.types.config["contentions"].DisplayName), waitKind(c.types.config["delay"].DisplayName))
+	contentions, delay := c.types.config["contentions"], c.types.config["delay"]
+	c.kind = cmp.Or(c.kind, waitKind(contentions.DisplayName), waitKind(delay.DisplayName))
 	return nil
 }
 
@@ -109,7 +112,8 @@ func (c typeClaims) rolesOf(p *prof.Profile, sent []prof.SampleType) (r roles) {
 		if said.isCumulative() {
 			r.cumulative = append(r.cumulative, t.Name)
 		}
-		if said.isCumulative() || said.Cumulative == nil && p.Kind() != prof.CPU {
+		mayBeCumulative := said.Cumulative == nil && p.Kind() != prof.CPU
+		if said.isCumulative() || mayBeCumulative {
 			r.subtracted = append(r.subtracted, t.Name)
 		}
 	}
@@ -118,5 +122,8 @@ func (c typeClaims) rolesOf(p *prof.Profile, sent []prof.SampleType) (r roles) {
 
 // isGoCounter finds the types that one aggregation for a whole profile can't mean.
 func isGoCounter(t prof.SampleType, kind prof.Kind) bool {
-	return kind == prof.CPU && t.Name == "samples" || slices.Contains([]string{"cpu", "alloc_objects", "alloc_space", "contentions", "delay"}, t.Name)
+	if t.Name == "samples" {
+		return kind == prof.CPU
+	}
+	return slices.Contains([]string{"cpu", "alloc_objects", "alloc_space", "contentions", "delay"}, t.Name)
 }

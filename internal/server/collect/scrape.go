@@ -123,7 +123,10 @@ func (s scrape) takeSince(ctx context.Context, kind prof.Kind, before reading) e
 		return err
 	}
 	defer r.release()
-	return s.keep(ctx, claims{kind: kind, window: window{from: before.at, until: r.at}, scraped: true, unlessEmpty: kind != prof.Heap}, r, &before)
+	said := claims{
+		kind: kind, window: window{from: before.at, until: r.at}, scraped: true, unlessEmpty: kind != prof.Heap,
+	}
+	return s.keep(ctx, said, r, &before)
 }
 
 func (s scrape) keep(ctx context.Context, said claims, r reading, before *reading) error {
@@ -150,7 +153,8 @@ func (s scrape) fetch(ctx context.Context, endpoint string, length time.Duration
 	ctx, cancel := context.WithTimeout(ctx, length+scrapeGrace)
 	defer cancel()
 	r.at = time.Now()
-	err = exchange(ctx, http.MethodGet, s.target.address(endpoint, length), "", nil, func(resp *http.Response) (err error) {
+	address := s.target.address(endpoint, length)
+	err = exchange(ctx, http.MethodGet, address, "", nil, func(resp *http.Response) (err error) {
 		r.body, err = s.spool.receive(resp.Body, resp.ContentLength)
 		return err
 	})

@@ -14,15 +14,18 @@ import (
 )
 
 const (
+	// maxBody is far more than a profile from Go takes, which is gzipped.
 	maxBody = 16 << 20
 	// smallSize parts the usual upload from a large one, before and after decompression.
 	smallSize = 1 << 20
 
+	// A burst waits on disk, so that it does not take the server past its limit of memory.
 	spoolMemory = 16 << 20
 	spoolDisk   = 2 << 30
 )
 
-var errBodyTooLarge = fmt.Errorf("the body is %w of %d MiB; gzip the profile, or profile a shorter time", prof.ErrTooLarge, maxBody>>20)
+var errBodyTooLarge = fmt.Errorf("the body is %w of %d MiB; gzip the profile, or profile a shorter time",
+	prof.ErrTooLarge, maxBody>>20)
 
 // A spool holds bodies until they can be parsed: in memory while there is room,
 // and otherwise in temporary files. Nobody waits for room, so a slow client
@@ -72,7 +75,8 @@ func (s *spool) receiveToFile(r io.Reader) (body, error) {
 	unlinked := os.Remove(file.Name()) == nil // so that not even a kill leaves it, except on Windows
 	f := &spoolFile{file: file, disk: s.disk}
 	release := func() {
-		if file.Close(); !unlinked {
+		file.Close()
+		if !unlinked {
 			os.Remove(file.Name())
 		}
 		s.disk.Release(f.size)

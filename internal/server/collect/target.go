@@ -12,7 +12,8 @@ import (
 	"github.com/whet/whet/internal/profile/prof"
 )
 
-var errBadAddress = errors.New("the address must be HOST:PORT, or an http or https URL with any special characters percent-encoded")
+var errBadAddress = errors.New("the address must be HOST:PORT, " +
+	"or an http or https URL with any special characters percent-encoded")
 
 // A Target is a process that serves net/http/pprof.
 type Target struct {
@@ -78,9 +79,14 @@ func parseAddress(address string) (*url.URL, error) {
 		address = "http://" + address
 	}
 	u, err := url.Parse(address)
+	if err != nil {
+		return nil, errBadAddress
+	}
+	isHTTP := u.Scheme == "http" || u.Scheme == "https"
+	lacksPort := !hasScheme && u.Port() == ""
 	// An @ further on is that of a password with a bare / or ?, which would be shown as the host.
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || !hasScheme && u.Port() == "" ||
-		strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+	hasBarePassword := strings.Contains(u.Path+u.RawQuery+u.Fragment, "@")
+	if !isHTTP || u.Hostname() == "" || lacksPort || hasBarePassword {
 		return nil, errBadAddress
 	}
 	return u, nil

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	minTokenLength = 16
+	minTokenLength = 16 // too many to guess, if they are random
 	howToSend      = "send it as Bearer or as any user's password"
 )
 
@@ -31,7 +31,7 @@ func (t Tokens) Check() error {
 		return errors.New("there is an ingest token but no read token")
 	case len(t.Ingest) == 0:
 		return errors.New("there is a read token but no ingest token")
-	case slices.ContainsFunc(slices.Concat(t.Ingest, t.Read), func(token string) bool { return len(token) < minTokenLength }):
+	case slices.ContainsFunc(slices.Concat(t.Ingest, t.Read), isShort):
 		return fmt.Errorf("a token needs at least %d characters, and no spaces", minTokenLength)
 	case slices.ContainsFunc(t.Ingest, func(token string) bool { return slices.Contains(t.Read, token) }):
 		return errors.New("the ingest and read tokens are the same, so every service could read all profiles")
@@ -42,7 +42,8 @@ func (t Tokens) Check() error {
 // requireIngest logs what it refuses, since a service with the wrong token may say nothing.
 func (c *Collector) requireIngest(next http.HandlerFunc) http.Handler {
 	return c.require(c.opts.Tokens.Ingest, next, func(w http.ResponseWriter, r *http.Request) {
-		c.fail(w, r, refuse(http.StatusUnauthorized, "this needs the ingest token: set WHET_INGEST_TOKEN, or %s", howToSend))
+		c.fail(w, r,
+			refuse(http.StatusUnauthorized, "this needs the ingest token: set WHET_INGEST_TOKEN, or %s", howToSend))
 	})
 }
 
@@ -86,3 +87,5 @@ func isAmong(given string, tokens []string) bool {
 	}
 	return matches == 1
 }
+
+func isShort(token string) bool { return len(token) < minTokenLength }

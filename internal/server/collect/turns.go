@@ -43,6 +43,7 @@ type schedule struct {
 // maxSpread is the most turns over which a fleet's asks are spread.
 const maxSpread = 10
 
+// lobby is the time after an opening over which instances ask, so that they do not all come at once.
 func (s schedule) lobby() time.Duration { return s.period / 5 }
 
 // number counts the periods before t.
@@ -56,7 +57,10 @@ func (s schedule) opening(number int64) time.Time {
 }
 
 func (s schedule) request(now time.Time, eager bool) store.TurnRequest {
-	return store.TurnRequest{Deployment: s.deployment, Duration: s.duration, Period: s.period, Eager: eager, Next: s.opening(s.number(now) + 1)}
+	return store.TurnRequest{
+		Deployment: s.deployment, Duration: s.duration, Period: s.period, Eager: eager,
+		Next: s.opening(s.number(now) + 1),
+	}
 }
 
 // answer takes a source of random numbers in [0, 1).

@@ -47,8 +47,9 @@ func parseTime(text string) (time.Time, error) {
 		if t, err := time.Parse(time.RFC3339, text); err == nil {
 			return t, nil
 		}
-		return time.Time{}, fmt.Errorf("%.40q is not a time; give Unix seconds, milliseconds, microseconds or nanoseconds, or RFC 3339", text)
-	case n < 1e11:
+		return time.Time{}, fmt.Errorf("%.40q is not a time; give Unix seconds, milliseconds, "+
+			"microseconds or nanoseconds, or RFC 3339", text)
+	case n < 1e11: // Each bound is in the year 5138 by its own unit, and in 1973 by the next.
 		return time.Unix(n, 0), nil
 	case n < 1e14:
 		return time.UnixMilli(n), nil
@@ -65,7 +66,10 @@ func (w window) isBackwards() bool { return !w.until.IsZero() && w.until.Before(
 // endsEarly reports whether until is not when the profile was taken.
 func (w window) endsEarly() bool {
 	isRound := func(t time.Time) bool { return t.Equal(t.Truncate(time.Millisecond)) }
-	wasRounded := w.mayRound && !w.until.IsZero() && isRound(w.until) && (!isRound(w.from) || w.until.Equal(w.from))
+	endsRound := !w.until.IsZero() && isRound(w.until)
+	// A round from as well suggests a coarse clock, unless both were rounded to one time.
+	isCoarse := isRound(w.from) && !w.until.Equal(w.from)
+	wasRounded := w.mayRound && endsRound && !isCoarse
 	return w.isBackwards() || wasRounded
 }
 

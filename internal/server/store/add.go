@@ -40,9 +40,9 @@ type Upload struct {
 }
 
 const (
-	maxNameBytes = 1024
+	maxNameBytes = 1024              // so that a name fits in PostgreSQL's indexes
 	maxWork      = 1_000_000_000_000 // so that sums of millions of profiles fit
-	maxBatch     = 64
+	maxBatch     = 64                // uploads that share a commit, and so one wait for the disk
 	// maxDuration stops a mistaken one from turning every rate around it to nothing.
 	maxDuration = 366 * 24 * time.Hour
 	// maxTotal leaves a sum of int64s room for rounding. It is 146 years in nanoseconds, or 4 EiB.
@@ -102,10 +102,12 @@ func (u *Upload) validate() error {
 		}
 		positive, negative := u.Profile.Sizes(column)
 		if negative > slightlyNegative*positive {
-			return fmt.Errorf("its %s has values below zero, which would be taken off other profiles; send the profiles, and not their difference", t.Name)
+			return fmt.Errorf("its %s has values below zero, which would be taken off other profiles; "+
+				"send the profiles, and not their difference", t.Name)
 		}
 		if positive > maxTotal {
-			return fmt.Errorf("its %s adds up to %.3g in the smallest unit, which is more than a program can have measured", t.Name, positive)
+			return fmt.Errorf("its %s adds up to %.3g in the smallest unit, "+
+				"which is more than a program can have measured", t.Name, positive)
 		}
 	}
 	return nil
@@ -188,7 +190,8 @@ func (b *batch) add(u *Upload) (Receipt, error) {
 	recounted := shares[0].traits
 	recounted.Counted = !recounted.Counted
 	otherKey := digest(u.Service, recounted.encode(), u.Instance, string(u.Key))
-	if err := b.row(`SELECT id FROM whet_profiles WHERE upload_key IN ($1, $2)`, key, otherKey).Scan(new(int64)); !errors.Is(err, sql.ErrNoRows) {
+	const findUpload = `SELECT id FROM whet_profiles WHERE upload_key IN ($1, $2)`
+	if err := b.row(findUpload, key, otherKey).Scan(new(int64)); !errors.Is(err, sql.ErrNoRows) {
 		return Receipt{}, err
 	}
 	dictionary, err := b.dictionaryFor(u, shares)
@@ -215,7 +218,8 @@ func (b *batch) add(u *Upload) (Receipt, error) {
 func (b *batch) insert(u *Upload, stream int64, key []byte, counts table) error {
 	start := u.Start.UnixNano()
 	var id int64
-	err := b.row(`INSERT INTO whet_profiles VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM whet_profiles), $1, $2, $3, $4, $5) RETURNING id`,
+	err := b.row(`INSERT INTO whet_profiles
+		VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM whet_profiles), $1, $2, $3, $4, $5) RETURNING id`,
 		stream, start, u.Instance, key, tallyOf(u, counts).encode()).Scan(&id)
 	if err == nil {
 		err = b.exec(`INSERT INTO whet_counts VALUES ($1, $2)`, id, counts.encode())

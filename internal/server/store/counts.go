@@ -68,7 +68,8 @@ func (t table) encode() []byte {
 		for _, value := range column {
 			multiples.Int(int64(math.Round(value / unit)))
 		}
-		if w.Float(unit); bytes.Equal(multiples, before) {
+		w.Float(unit)
+		if bytes.Equal(multiples, before) {
 			w.Bytes(nil)
 		} else {
 			w.Bytes(multiples)
@@ -184,7 +185,8 @@ func (t *tableReader) sumColumn(parts []prof.Part, column int) (cost prof.Cost, 
 	for i, number := range t.numbers {
 		if part := parts[number]; part.InTotal {
 			value := float64(varint.Signed(t.multiples[i])) * unit
-			if cost.Total += value; part.InSelf {
+			cost.Total += value
+			if part.InSelf {
 				cost.Self += value
 			}
 		}

@@ -27,15 +27,16 @@ type database struct {
 }
 
 const (
-	readConnections = 4
-	writeTimeout    = time.Minute
+	readConnections = 4           // queries at once, each of which holds its sums in memory
+	writeTimeout    = time.Minute // so that a database that hangs does not hold the writer for ever
 )
 
 func openDatabase(ctx context.Context, place string) (db *database, err error) {
+	isOtherURL := strings.Contains(place, ":/") && filepath.VolumeName(place) == ""
 	switch {
 	case strings.HasPrefix(place, "postgres://") || strings.HasPrefix(place, "postgresql://"):
 		db, err = openPostgres(ctx, place)
-	case place == "" || strings.Contains(place, ":/") && filepath.VolumeName(place) == "" || strings.Contains(place, "password="):
+	case place == "" || isOtherURL || strings.Contains(place, "password="):
 		err = errors.New("the data must be in a folder, or at a URL that starts postgres://")
 	default:
 		db, err = openSQLite(place)
@@ -59,11 +60,15 @@ func openSQLite(dir string) (*database, error) {
 	}
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/")}
 	common := uri.String() + "?_busy_timeout=30000"
-	db := &database{name: file, key: "INTEGER", tidy: "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 30000"}
+	db := &database{
+		name: file, key: "INTEGER",
+		tidy: "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 30000",
+	}
 	// A profile takes 2 or 3 kB, which would leave smaller pages a third empty.
 	// What has expired is overwritten, and not only unlinked.
-	db.writer, err = sql.Open("sqlite", common+"&_txlock=immediate&_pragma=page_size(16384)&_journal_mode=WAL&_synchronous=FULL"+
-		"&_pragma=secure_delete(1)&_pragma=fullfsync(1)&_pragma=wal_autocheckpoint(256)&_pragma=journal_size_limit(8388608)")
+	db.writer, err = sql.Open("sqlite", common+"&_txlock=immediate&_pragma=page_size(16384)"+
+		"&_journal_mode=WAL&_synchronous=FULL&_pragma=secure_delete(1)&_pragma=fullfsync(1)"+
+		"&_pragma=wal_autocheckpoint(256)&_pragma=journal_size_limit(8388608)")
 	if err == nil {
 		db.readers, err = sql.Open("sqlite", common+"&_query_only=1")
 	}
@@ -75,7 +80,8 @@ func openPostgres(ctx context.Context, address string) (*database, error) {
 	u, urlErr := url.Parse(address)
 	config, err := pgx.ParseConfig(address)
 	if urlErr != nil || err != nil || strings.Contains(u.Path+u.Fragment, "@") {
-		return nil, errors.New("the PostgreSQL URL is not valid; check its options, and percent-encode any special characters in the password")
+		return nil, errors.New("the PostgreSQL URL is not valid; check its options, " +
+			"and percent-encode any special characters in the password")
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 10 * time.Second
@@ -96,7 +102,8 @@ func openPostgres(ctx context.Context, address string) (*database, error) {
 		// The timeout frees the lock of a server that has vanished. A commit must wait
 		// for the disk, whatever the database's default. The number is "whet".
 		lock: `SELECT set_config('idle_in_transaction_session_timeout', '20s', true),
-			CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'local', true) END,
+			CASE current_setting('synchronous_commit')
+				WHEN 'off' THEN set_config('synchronous_commit', 'local', true) END,
 			pg_advisory_xact_lock(2003330420)`,
 	}, nil
 }

@@ -60,7 +60,8 @@ func (s *Store) Service(ctx context.Context, name string) (service Service, err 
 		if service, err = serviceOf(t, name); err != nil {
 			return err
 		}
-		if service.Folded, err = t.texts(`SELECT DISTINCT label FROM whet_folded WHERE service = $1`, name); err != nil {
+		service.Folded, err = t.texts(`SELECT DISTINCT label FROM whet_folded WHERE service = $1`, name)
+		if err != nil {
 			return err
 		}
 		return service.addLabels(t, name)
@@ -82,7 +83,8 @@ func serviceOf(t tx, name string) (Service, error) {
 	if err != nil {
 		return Service{}, err
 	}
-	service := Service{Samples: samplesOf(shapes), Counted: slices.ContainsFunc(shapes, func(s *shape) bool { return s.Counted })}
+	isCounted := func(s *shape) bool { return s.Counted }
+	service := Service{Samples: samplesOf(shapes), Counted: slices.ContainsFunc(shapes, isCounted)}
 	if _, err := chooseSample(service.Samples, Selection{Service: name}); err != nil {
 		return service, err
 	}
@@ -137,7 +139,9 @@ func (s *Service) addLabels(t tx, name string) error {
 		return err
 	}, `SELECT earliest, latest, traits FROM whet_streams WHERE service = $1 ORDER BY latest DESC`, name)
 	for _, values := range s.Labels {
-		slices.SortFunc(values, func(a, b LabelValue) int { return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.Value, b.Value)) })
+		slices.SortFunc(values, func(a, b LabelValue) int {
+			return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.Value, b.Value))
+		})
 	}
 	return err
 }
@@ -145,7 +149,9 @@ func (s *Service) addLabels(t tx, name string) error {
 // Predecessors returns, for some values of a label, the value that each replaced:
 // the one with the latest profile from before its own first. It looks at the whole
 // history of the profiles that have the selection's other labels.
-func (s *Store) Predecessors(ctx context.Context, sel Selection, key string, values ...string) (map[string]string, error) {
+func (s *Store) Predecessors(
+	ctx context.Context, sel Selection, key string, values ...string,
+) (map[string]string, error) {
 	replaced := map[string]string{}
 	sel = Selection{Service: sel.Service, Sample: sel.Sample, Labels: withoutKey(sel.Labels, key)}
 	err := s.query(ctx, sel, func(p *plan) error {
@@ -161,14 +167,15 @@ func (s *Store) Predecessors(ctx context.Context, sel Selection, key string, val
 			if byValue[value] == nil {
 				continue
 			}
-			first := slices.MinFunc(byValue[value], func(a, b *stream) int { return cmp.Compare(a.earliest, b.earliest) }).earliest
+			first := slices.MinFunc(byValue[value], compareEarliest).earliest
 			var best int64
 			for other, streams := range byValue {
 				last, err := latestBefore(p.tx, streams, first)
 				if err != nil {
 					return err
 				}
-				if last > best || last == best && last > 0 && other > replaced[value] {
+				winsTie := last == best && last > 0 && other > replaced[value]
+				if last > best || winsTie {
 					best, replaced[value] = last, other
 				}
 			}

@@ -23,7 +23,8 @@ func (s *Store) Maintain(ctx context.Context) (Dropped, error) {
 	// Waiting for a pause keeps a late run of uploads from being summed after each.
 	const pause = int64(2 * time.Second)
 	for _, width := range []int64{hour, day} {
-		if err := s.eachSpan(ctx, s.sumUp, `width = $1 AND tally IS NULL AND start <= $2 AND received <= $3`, width, now-width, now-pause); err != nil {
+		const isDue = `width = $1 AND tally IS NULL AND start <= $2 AND received <= $3`
+		if err := s.eachSpan(ctx, s.sumUp, isDue, width, now-width, now-pause); err != nil {
 			return dropped, fmt.Errorf("sum profiles: %w", err)
 		}
 	}
@@ -40,7 +41,8 @@ type span struct{ stream, width, start int64 }
 // write lock for short spells, so that uploads go on.
 func (s *Store) eachSpan(ctx context.Context, work func(tx, span) error, condition string, args ...any) error {
 	next := func(t tx) (sp span, err error) {
-		err = t.row(`SELECT stream, width, start FROM whet_spans WHERE `+condition+` LIMIT 1`, args...).Scan(&sp.stream, &sp.width, &sp.start)
+		err = t.row(`SELECT stream, width, start FROM whet_spans WHERE `+condition+` LIMIT 1`, args...).
+			Scan(&sp.stream, &sp.width, &sp.start)
 		return sp, err
 	}
 	for {
@@ -52,7 +54,8 @@ func (s *Store) eachSpan(ctx context.Context, work func(tx, span) error, conditi
 			return err
 		}
 		err = s.db.write(ctx, func(t tx) error {
-			for end := time.Now().Add(20 * time.Millisecond); time.Now().Before(end); {
+			const spell = 20 * time.Millisecond // for which an upload may have to wait
+			for end := time.Now().Add(spell); time.Now().Before(end); {
 				sp, err := next(t)
 				if errors.Is(err, sql.ErrNoRows) {
 					break
@@ -106,9 +109,12 @@ func (s *Store) sumUp(t tx, sp span) error {
 	if err := scan.run(streams, sp.start, sp.start+sp.width); err != nil {
 		return err
 	}
+	// A sum takes room, so it is kept only if it is this many times quicker to read than its parts.
+	const leastGain = 4
 	var summed any // NULL
-	if encoded := sparse(sums, width, used).encode(); len(encoded) <= read/4 {
+	if encoded := sparse(sums, width, used).encode(); len(encoded) <= read/leastGain {
 		summed = encoded
 	}
-	return t.exec(`UPDATE whet_spans SET tally = $4, counts = $5 WHERE stream = $1 AND width = $2 AND start = $3`, sp.stream, sp.width, sp.start, all.encode(), summed)
+	return t.exec(`UPDATE whet_spans SET tally = $4, counts = $5 WHERE stream = $1 AND width = $2 AND start = $3`,
+		sp.stream, sp.width, sp.start, all.encode(), summed)
 }

@@ -47,7 +47,8 @@ func (b *batch) dictionaryFor(u *Upload, shares []share) (choice, error) {
 
 func (b *batch) dictionaryIn(slot int64) (choice, error) {
 	c := choice{slot: slot}
-	err := b.row(`SELECT id, chunks, checksum FROM whet_dictionaries WHERE open_for = $1`, slot).Scan(&c.id, &c.chunks, &c.checksum)
+	err := b.row(`SELECT id, chunks, checksum FROM whet_dictionaries WHERE open_for = $1`, slot).
+		Scan(&c.id, &c.chunks, &c.checksum)
 	return c, err
 }
 
@@ -67,7 +68,8 @@ func (b *batch) number(u *Upload, c choice) (entries []prof.Entry, folded []stri
 	entries, folded = d.Add(u.Profile)
 	for i, key := range folded {
 		folded[i] = asText(key)
-		if err := b.exec(`INSERT INTO whet_folded VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, c.id, folded[i], u.Service); err != nil {
+		err := b.exec(`INSERT INTO whet_folded VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, c.id, folded[i], u.Service)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -94,7 +96,8 @@ func (b *batch) saveDictionary(u *Upload, c choice, d *dictionary) error {
 		return err
 	}
 	return b.exec(`INSERT INTO whet_dictionaries VALUES ($1, $2, $3, $4, 0)
-		ON CONFLICT (id) DO UPDATE SET open_for = excluded.open_for, chunks = excluded.chunks, checksum = excluded.checksum`,
+		ON CONFLICT (id) DO UPDATE
+		SET open_for = excluded.open_for, chunks = excluded.chunks, checksum = excluded.checksum`,
 		c.id, slot, d.chunks(), d.checksums[d.chunks()])
 }
 
@@ -106,5 +109,6 @@ func (b *batch) slotAt(size int, u *Upload, slot int64) (sql.NullInt64, error) {
 		return sql.NullInt64{Int64: slot, Valid: size < limit}, nil
 	}
 	_, full := slotsOf(u)
-	return sql.NullInt64{Int64: full, Valid: true}, b.exec(`UPDATE whet_dictionaries SET open_for = NULL WHERE open_for = $1`, full)
+	err := b.exec(`UPDATE whet_dictionaries SET open_for = NULL WHERE open_for = $1`, full)
+	return sql.NullInt64{Int64: full, Valid: true}, err
 }

@@ -41,7 +41,8 @@ func (s *Store) Retain(ctx context.Context, given *time.Duration) (r Retention, 
 		if idle := now - served; served > 0 && idle > longestOutage {
 			r.Idle = time.Duration(idle)
 			// A profile from after the last heartbeat counts as new.
-			if err := t.exec(`UPDATE whet_spans SET received = CASE WHEN received < $1 THEN received + $2 ELSE $3 END`, served, idle, now); err != nil {
+			const postpone = `UPDATE whet_spans SET received = CASE WHEN received < $1 THEN received + $2 ELSE $3 END`
+			if err := t.exec(postpone, served, idle, now); err != nil {
 				return err
 			}
 		}
@@ -87,28 +88,47 @@ func (d *Dropped) drop(t tx, sp span) error {
 	const inRange, dayRow = `stream = $1 AND start >= $2 AND start < $3`, `stream = $1 AND start = $2 AND width = $3`
 	var service string
 	var dictionary, shape, profiles int64
-	err := t.row(`SELECT service, dictionary, shape, (SELECT COUNT(*) FROM whet_profiles WHERE `+inRange+`) FROM whet_streams WHERE id = $1`,
+	err := t.row(`SELECT service, dictionary, shape, (SELECT COUNT(*) FROM whet_profiles WHERE `+inRange+`)
+		FROM whet_streams WHERE id = $1`,
 		sp.stream, sp.start, sp.start+hour).Scan(&service, &dictionary, &shape, &profiles)
 	if err != nil {
 		return err
 	}
-	const unlessStored = `dictionary = (SELECT CAST($1 AS BIGINT) WHERE NOT EXISTS (SELECT 1 FROM whet_dictionaries WHERE id = $1))`
+	const unlessStored = `dictionary = (SELECT CAST($1 AS BIGINT)
+		WHERE NOT EXISTS (SELECT 1 FROM whet_dictionaries WHERE id = $1))`
 	dayStart := sp.start - sp.start%day
 	for _, step := range []struct {
 		statement string
 		args      []any
 	}{
-		{`DELETE FROM whet_counts WHERE profile IN (SELECT id FROM whet_profiles WHERE ` + inRange + `)`, []any{sp.stream, sp.start, sp.start + hour}},
+		{
+			`DELETE FROM whet_counts WHERE profile IN (SELECT id FROM whet_profiles WHERE ` + inRange + `)`,
+			[]any{sp.stream, sp.start, sp.start + hour},
+		},
 		{`DELETE FROM whet_profiles WHERE ` + inRange, []any{sp.stream, sp.start, sp.start + hour}},
 		{`DELETE FROM whet_spans WHERE ` + dayRow, []any{sp.stream, sp.start, hour}},
 		{`UPDATE whet_spans SET tally = NULL, counts = NULL WHERE ` + dayRow, []any{sp.stream, dayStart, day}},
-		{`DELETE FROM whet_spans WHERE ` + inRange + ` AND NOT EXISTS (SELECT 1 FROM whet_profiles WHERE ` + inRange + `)`, []any{sp.stream, dayStart, dayStart + day}},
-		{`DELETE FROM whet_streams WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM whet_spans WHERE stream = $1)`, []any{sp.stream}},
+		{
+			`DELETE FROM whet_spans WHERE ` + inRange + `
+				AND NOT EXISTS (SELECT 1 FROM whet_profiles WHERE ` + inRange + `)`,
+			[]any{sp.stream, dayStart, dayStart + day},
+		},
+		{
+			`DELETE FROM whet_streams WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM whet_spans WHERE stream = $1)`,
+			[]any{sp.stream},
+		},
 		{setExtent + ` WHERE id = $1`, []any{sp.stream}},
-		{`DELETE FROM whet_shapes WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM whet_streams WHERE shape = $1)`, []any{shape}},
+		{
+			`DELETE FROM whet_shapes WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM whet_streams WHERE shape = $1)`,
+			[]any{shape},
+		},
 		{`UPDATE whet_live SET series = series - 1 WHERE start = $1 AND service = $2`, []any{sp.start, service}},
 		{`DELETE FROM whet_live WHERE start = $1 AND service = $2 AND series <= 0`, []any{sp.start, service}},
-		{`DELETE FROM whet_dictionaries WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM whet_streams WHERE dictionary = $1)`, []any{dictionary}},
+		{
+			`DELETE FROM whet_dictionaries WHERE id = $1
+				AND NOT EXISTS (SELECT 1 FROM whet_streams WHERE dictionary = $1)`,
+			[]any{dictionary},
+		},
 		{`UPDATE whet_dictionaries SET drops = drops + 1 WHERE id = $1`, []any{dictionary}},
 		{`DELETE FROM whet_chunks WHERE ` + unlessStored, []any{dictionary}},
 		{`DELETE FROM whet_folded WHERE ` + unlessStored, []any{dictionary}},

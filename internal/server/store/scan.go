@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -87,7 +86,7 @@ func narrower(width int64) int64 {
 // run visits the parts that start in [from, to), in no set order. Streams of the
 // same hours are read together, as each gap between sums takes a statement.
 func (s *scan) run(streams []*stream, from, to int64) error {
-	byTime := slices.SortedFunc(slices.Values(streams), func(a, b *stream) int { return cmp.Compare(a.earliest, b.earliest) })
+	byTime := slices.SortedFunc(slices.Values(streams), compareEarliest)
 	for some := range slices.Chunk(byTime, streamsAtOnce) {
 		slices.SortFunc(some, compareIDs)
 		if err := s.spans(some, s.widest, from, to); err != nil {
@@ -112,7 +111,8 @@ func (s *scan) spans(streams streamList, width, from, to int64) error {
 	p := part{gaugeWeight: 1}
 	err := s.each([]any{&id, &p.start, &isInside, &encoded, &p.counts}, func() error {
 		p.stream = streams.withID(id)
-		if isUsable := isInside && encoded != nil && (p.counts != nil || !s.withCounts); !isUsable {
+		lacksCounts := s.withCounts && p.counts == nil
+		if !isInside || encoded == nil || lacksCounts {
 			gaps[p.start] = append(gaps[p.start], p.stream)
 			return nil
 		}
@@ -121,7 +121,8 @@ func (s *scan) spans(streams streamList, width, from, to int64) error {
 		}
 		return s.visit(&p)
 	}, `SELECT stream, start, start >= $4 AND start + width <= $3, tally, `+countsColumn+` FROM whet_spans
-		WHERE stream IN `+streams.ids()+` AND width = $1 AND start > $2 AND start < $3 ORDER BY stream, start`, width, from-width, to, from)
+		WHERE stream IN `+streams.ids()+` AND width = $1 AND start > $2 AND start < $3 ORDER BY stream, start`,
+		width, from-width, to, from)
 	for starts := slices.Sorted(maps.Keys(gaps)); len(starts) > 0 && err == nil; {
 		first, run := starts[0], 1
 		for run < len(starts) && starts[run] == first+int64(run)*width && slices.Equal(gaps[starts[run]], gaps[first]) {
@@ -160,7 +161,7 @@ func (s *scan) profiles(streams streamList, from, to int64) error {
 			return nil
 		}
 		p.stream = streams.withID(id)
-		if len(gathered) > 0 && (gathered[0].stream != p.stream || gathered[0].start/minute != p.start/minute) {
+		if len(gathered) > 0 && !gathered[0].sharesMinuteWith(&p) {
 			if err := flush(); err != nil {
 				return err
 			}
@@ -170,9 +171,16 @@ func (s *scan) profiles(streams streamList, from, to int64) error {
 		bySender[p.sender()]++
 		return err
 	}, `SELECT stream, id, start, instance, tally, `+countsColumn+` FROM whet_profiles
-		WHERE stream IN `+streams.ids()+` AND start >= $1 AND start < $2 AND $3 IN (instance, '') ORDER BY stream, start`, from, to, s.instance)
+		WHERE stream IN `+streams.ids()+` AND start >= $1 AND start < $2 AND $3 IN (instance, '')
+		ORDER BY stream, start`,
+		from, to, s.instance)
 	if err != nil {
 		return err
 	}
 	return flush()
+}
+
+// sharesMinuteWith reports whether two parts are of one stream, and start in the same minute.
+func (p *part) sharesMinuteWith(other *part) bool {
+	return p.stream == other.stream && p.start/minute == other.start/minute
 }

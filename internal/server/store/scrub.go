@@ -38,7 +38,8 @@ func (s *Store) scrubDictionaries(ctx context.Context) error {
 }
 
 func (sc *scrub) begin(t tx) error {
-	err := t.row(`SELECT id, drops, (SELECT COALESCE(MAX(id), 0) FROM whet_profiles) FROM whet_dictionaries WHERE drops > 0 LIMIT 1`).
+	err := t.row(`SELECT id, drops, (SELECT COALESCE(MAX(id), 0) FROM whet_profiles)
+		FROM whet_dictionaries WHERE drops > 0 LIMIT 1`).
 		Scan(&sc.id, &sc.drops, &sc.lastProfile)
 	if err != nil {
 		return err
@@ -52,7 +53,8 @@ func (sc *scrub) begin(t tx) error {
 
 func (sc *scrub) markLatest(t tx) error {
 	var from int64
-	streams, err := streamsWhere(t, `dictionary = $1 AND id IN (SELECT stream FROM whet_profiles WHERE id > $2)`, sc.id, sc.lastProfile)
+	streams, err := streamsWhere(t, `dictionary = $1 AND id IN (SELECT stream FROM whet_profiles WHERE id > $2)`,
+		sc.id, sc.lastProfile)
 	if err == nil {
 		err = t.row(`SELECT COALESCE(MIN(start), 0) FROM whet_profiles WHERE id > $1`, sc.lastProfile).Scan(&from)
 	}
@@ -83,7 +85,8 @@ func (sc *scrub) rewrite(t tx) error {
 	id := sc.id
 	var drops int64
 	err := t.row(`SELECT drops FROM whet_dictionaries WHERE id = $1`, id).Scan(&drops)
-	if isOvertaken := errors.Is(err, sql.ErrNoRows) || err == nil && drops != sc.drops; isOvertaken {
+	hasMoreDrops := err == nil && drops != sc.drops
+	if isOvertaken := errors.Is(err, sql.ErrNoRows) || hasMoreDrops; isOvertaken {
 		return nil
 	}
 	if err == nil {

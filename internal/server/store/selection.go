@@ -107,7 +107,7 @@ func newPlan(t tx, sel Selection) (*plan, error) {
 	p.shapes = map[int64]*shape{}
 	for _, s := range shapes {
 		_, hasType := p.sample.columns[s.id]
-		if suitsMode := p.sample.Gauge || (p.Mode != Rate || s.Timed) && (p.Mode != PerRequest || s.Counted); hasType && suitsMode {
+		if hasType && p.suitsMode(s) {
 			p.shapes[s.id] = s
 		}
 	}
@@ -136,7 +136,8 @@ func chooseSample(samples []Sample, sel Selection) (Sample, error) {
 	if len(samples) == 0 {
 		return Sample{}, fmt.Errorf("%w of a service named %q", ErrNotFound, sel.Service)
 	}
-	return Sample{}, fmt.Errorf("%w of %q have the sample type %q; there are %s", ErrNotFound, sel.Service, sel.Sample, strings.Join(names, ", "))
+	return Sample{}, fmt.Errorf("%w of %q have the sample type %q; there are %s",
+		ErrNotFound, sel.Service, sel.Sample, strings.Join(names, ", "))
 }
 
 // eachStream visits the selected streams whose profiles start around some of
@@ -145,12 +146,14 @@ func (p *plan) eachStream(from, to int64, withLabels bool, visit func(*stream, m
 	if len(p.shapes) == 0 {
 		return nil
 	}
-	condition, args := `shape IN `+inList(slices.Sorted(maps.Keys(p.shapes)))+` AND latest >= $1 AND earliest < $2`, []any{from, to}
+	condition := `shape IN ` + inList(slices.Sorted(maps.Keys(p.shapes))) + ` AND latest >= $1 AND earliest < $2`
+	args := []any{from, to}
 	if version, ok := p.Labels[VersionLabel]; ok {
 		condition, args = condition+` AND version = $3`, append(args, versionID(version))
 	}
 	wanted, traitsColumn := newLabelMatcher(withoutKey(p.Labels, VersionLabel)), "NULL"
-	if withLabels = withLabels || len(wanted.labels) > 0; withLabels {
+	withLabels = withLabels || len(wanted.labels) > 0
+	if withLabels {
 		traitsColumn = "traits"
 	}
 	var row stream
@@ -210,10 +213,12 @@ func (p *plan) groups() ([][]*stream, error) {
 	}
 	byDictionary, latest := map[int64][]*stream{}, map[int64]int64{}
 	err := p.eachStream(p.from-reach, p.to+reach, false, func(s *stream, _ map[string]string) {
-		byDictionary[s.dictionary], latest[s.dictionary] = append(byDictionary[s.dictionary], s), max(latest[s.dictionary], s.latest)
+		byDictionary[s.dictionary] = append(byDictionary[s.dictionary], s)
+		latest[s.dictionary] = max(latest[s.dictionary], s.latest)
 	})
 	return slices.SortedFunc(maps.Values(byDictionary), func(a, b []*stream) int {
-		return cmp.Or(cmp.Compare(latest[b[0].dictionary], latest[a[0].dictionary]), cmp.Compare(a[0].dictionary, b[0].dictionary))
+		x, y := a[0].dictionary, b[0].dictionary
+		return cmp.Or(cmp.Compare(latest[y], latest[x]), cmp.Compare(x, y))
 	}), err
 }
 
@@ -223,7 +228,8 @@ func (p *plan) chooseProfile() error {
 	var start, itsShape int64
 	var instance string
 	p.chosen = map[int64]bool{}
-	err := p.row(`SELECT start, shape, instance FROM whet_profiles JOIN whet_streams ON whet_streams.id = stream WHERE whet_profiles.id = $1`,
+	err := p.row(`SELECT start, shape, instance
+		FROM whet_profiles JOIN whet_streams ON whet_streams.id = stream WHERE whet_profiles.id = $1`,
 		p.Profile).Scan(&start, &itsShape, &instance)
 	if errors.Is(err, sql.ErrNoRows) {
 		return fmt.Errorf("%w have the id %d", ErrNotFound, p.Profile)
@@ -243,8 +249,12 @@ func (s *Store) chooseHeaviest(p *plan) error {
 		weight float64
 	}
 	var all []weighed
-	err := s.measure(p, 0, Measure{}, func(part *part, cost prof.Cost) { all = append(all, weighed{part.id, p.weightOf(part, cost.Total)}) })
-	slices.SortFunc(all, func(a, b weighed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(b.id, a.id)) })
+	err := s.measure(p, 0, Measure{}, func(part *part, cost prof.Cost) {
+		all = append(all, weighed{part.id, p.weightOf(part, cost.Total)})
+	})
+	slices.SortFunc(all, func(a, b weighed) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(b.id, a.id))
+	})
 	p.chosen = map[int64]bool{}
 	for _, profile := range all[:int(math.Ceil(float64(len(all))*p.Heaviest/100))] {
 		p.chosen[profile.id] = true
@@ -255,9 +265,8 @@ func (s *Store) chooseHeaviest(p *plan) error {
 // scan visits parts no wider than widest that cover what is selected of some
 // streams, with the sample type's column.
 func (p *plan) scan(streams []*stream, widest int64, withCounts bool, visit func(_ *part, column int) error) error {
-	scan := scan{tx: p.tx, widest: widest, withCounts: withCounts, instance: p.Instance, ids: p.chosen, visit: func(part *part) error {
-		return visit(part, p.sample.columns[part.stream.shape.id])
-	}}
+	scan := scan{tx: p.tx, widest: widest, withCounts: withCounts, instance: p.Instance, ids: p.chosen}
+	scan.visit = func(part *part) error { return visit(part, p.sample.columns[part.stream.shape.id]) }
 	if p.Instance != "" || p.chosen != nil {
 		scan.widest = 0
 	}
@@ -275,4 +284,17 @@ func (p *plan) factorOf(s *stream) float64 {
 	}
 	factor, _ := prof.Convert(unit, p.sample.Unit)
 	return factor
+}
+
+// suitsMode reports whether a shape's profiles have what the mode divides by.
+func (p *plan) suitsMode(s *shape) bool {
+	switch {
+	case p.sample.Gauge:
+		return true
+	case p.Mode == Rate:
+		return s.Timed
+	case p.Mode == PerRequest:
+		return s.Counted
+	}
+	return true
 }

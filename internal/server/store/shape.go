@@ -53,7 +53,10 @@ func samplesOf(shapes []*shape) []Sample {
 	byName := map[string][]Sample{}
 	for _, s := range shapes {
 		for column, t := range s.Types {
-			found := Sample{s.sampleName(column), t.Unit, s.Kind, s.isGauge(column), t.Meaning(s.Kind), s.Timed, s.Counted, t, map[int64]int{s.id: column}}
+			found := Sample{
+				s.sampleName(column), t.Unit, s.Kind, s.isGauge(column), t.Meaning(s.Kind),
+				s.Timed, s.Counted, t, map[int64]int{s.id: column},
+			}
 			namesakes := byName[found.Name]
 			if i := slices.IndexFunc(namesakes, found.addsTo); i >= 0 {
 				namesakes[i].join(found, s.id)
@@ -68,9 +71,14 @@ func samplesOf(shapes []*shape) []Sample {
 	}
 	slices.SortStableFunc(samples, func(a, b Sample) int { return cmp.Compare(a.strangeness(), b.strangeness()) })
 	nameApart(samples)
-	favourites := []string{"cpu", "alloc_space", "inuse_space", "alloc_objects", "inuse_objects", "goroutine", "mutex_delay", "block_delay"}
+	favourites := []string{
+		"cpu", "alloc_space", "inuse_space", "alloc_objects", "inuse_objects", "goroutine",
+		"mutex_delay", "block_delay",
+	}
 	rank := func(s Sample) uint { return uint(slices.Index(favourites, s.Name)) } // -1 comes last
-	slices.SortFunc(samples, func(a, b Sample) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(samples, func(a, b Sample) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Name, b.Name))
+	})
 	return samples
 }
 
@@ -96,7 +104,9 @@ func (s *Sample) join(other Sample, shape int64) {
 
 // strangeness is 0 for a type as Go's runtime writes it.
 func (s Sample) strangeness() int {
-	units := map[string]string{"cpu": "nanoseconds", "delay": "nanoseconds", "alloc_space": "bytes", "inuse_space": "bytes"}
+	units := map[string]string{
+		"cpu": "nanoseconds", "delay": "nanoseconds", "alloc_space": "bytes", "inuse_space": "bytes",
+	}
 	_, converts := prof.Convert(s.Unit, cmp.Or(units[s.typeInProfile.Name], "count"))
 	if converts && s.Kind != "" && s.Gauge == s.typeInProfile.IsGauge() {
 		return 0

@@ -71,7 +71,8 @@ func (s *Store) Singles(ctx context.Context, sel Selection, l Listing) (singles 
 				Coverage: Coverage{Profiles: 1, Seconds: part.seconds, Requests: part.work},
 				stream:   part.stream.id, weight: p.listedWeightOf(part, cost.Total),
 			})
-			if count++; len(singles)/2 > l.Limit {
+			count++
+			if len(singles)/2 > l.Limit {
 				keepFirst()
 			}
 		})
@@ -111,11 +112,14 @@ func addLabels(t tx, singles []Single) error {
 func (s *Store) Instances(ctx context.Context, sel Selection, limit int) ([]string, error) {
 	latest := map[string][]int64{} // the start and the id of each one's last profile
 	ranked := func() []string {
-		return slices.SortedFunc(maps.Keys(latest), func(a, b string) int { return slices.Compare(latest[b], latest[a]) })
+		return slices.SortedFunc(maps.Keys(latest), func(a, b string) int {
+			return slices.Compare(latest[b], latest[a])
+		})
 	}
 	err := s.query(ctx, sel, func(p *plan) error {
 		return s.measure(p, 0, Measure{}, func(part *part, _ prof.Cost) {
-			if order := []int64{part.start, part.id}; part.instance != "" && slices.Compare(order, latest[part.instance]) > 0 {
+			order := []int64{part.start, part.id}
+			if part.instance != "" && slices.Compare(order, latest[part.instance]) > 0 {
 				latest[part.instance] = order
 			}
 			if len(latest)/2 > limit {

@@ -32,7 +32,8 @@ func (p *plan) findStandIns(now int64) error {
 	slices.Sort(minutes)
 	for _, start := range slices.Compact(minutes) {
 		from, to, isOpen := max(p.from, start), min(p.to, start+minute), start == now-now%minute
-		if isCut := to-from < minute; from >= to || !isCut && !isOpen {
+		isSettled := to-from >= minute && !isOpen // neither cut by the range, nor still to be filled
+		if from >= to || isSettled {
 			continue
 		}
 		earliest := start

@@ -9,10 +9,8 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -42,6 +40,18 @@ type limits struct {
 	joinBytes                            int // of the stacks of several dictionaries, in one query
 }
 
+// usualLimits keep a label that differs for each process from filling the database, and a
+// query from filling the server's memory. docs/serve.md lists them for users.
+func usualLimits() limits {
+	return limits{
+		serviceStreams: 10_000, streams: 100_000, deployments: 100_000,
+		dictionaryBytes: 48 << 20, joinBytes: 80 << 20,
+	}
+}
+
+// cachedDictionaryBytes holds a full dictionary, with the quarter more that it may grow by.
+const cachedDictionaryBytes = 64 << 20
+
 // Open opens the store in a folder, which it makes if need be, or at a
 // postgres:// URL. It migrates an older schema, and refuses a newer one.
 // No error holds a password.
@@ -54,8 +64,7 @@ func Open(ctx context.Context, place string) (*Store, error) {
 		return nil, errors.Join(fmt.Errorf("%s: %w", db.name, err), db.close())
 	}
 	s := &Store{
-		db: db, dictionaries: newDictionaryCache(64 << 20), now: time.Now,
-		limits:  limits{serviceStreams: 10_000, streams: 100_000, deployments: 100_000, dictionaryBytes: 48 << 20, joinBytes: 80 << 20},
+		db: db, dictionaries: newDictionaryCache(cachedDictionaryBytes), now: time.Now, limits: usualLimits(),
 		uploads: make(chan *pendingUpload), closed: make(chan struct{}),
 	}
 	s.closing, s.close = context.WithCancel(context.Background())
@@ -76,49 +85,4 @@ func (s *Store) Close() error {
 	s.close()
 	<-s.closed
 	return s.db.close()
-}
-
-// A tx is a transaction with its context.
-type tx struct {
-	ctx context.Context
-	sql *sql.Tx
-}
-
-func (t tx) exec(query string, args ...any) error {
-	_, err := t.sql.ExecContext(t.ctx, query, args...)
-	return err
-}
-
-func (t tx) row(query string, args ...any) *sql.Row {
-	return t.sql.QueryRowContext(t.ctx, query, args...)
-}
-
-// texts returns a column of text, in order.
-func (t tx) texts(query string, args ...any) ([]string, error) {
-	var text string
-	all := []string{}
-	err := t.each([]any{&text}, func() error {
-		all = append(all, text)
-		return nil
-	}, query, args...)
-	slices.Sort(all)
-	return all, err
-}
-
-// each scans every row into dest, and calls visit, which must not use t.
-func (t tx) each(dest []any, visit func() error, query string, args ...any) error {
-	rows, err := t.sql.QueryContext(t.ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(dest...); err != nil {
-			return err
-		}
-		if err := visit(); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }

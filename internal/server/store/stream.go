@@ -25,6 +25,8 @@ type stream struct {
 	*shape
 }
 
+func compareEarliest(a, b *stream) int { return cmp.Compare(a.earliest, b.earliest) }
+
 func compareIDs(a, b *stream) int { return cmp.Compare(a.id, b.id) }
 
 // traits are stored as JSON.
@@ -107,13 +109,15 @@ func streamsWhere(t tx, condition string, args ...any) (streams []*stream, err e
 	shapes, shapeID := map[int64]*shape{}, int64(0)
 	err = t.each([]any{&row.id, &row.dictionary, &shapeID, &encoded}, func() (err error) {
 		s := row
-		if s.shape = shapes[shapeID]; s.shape == nil {
+		s.shape = shapes[shapeID]
+		if s.shape == nil {
 			s.shape = &shape{id: shapeID}
 			shapes[shapeID], err = s.shape, json.Unmarshal(encoded, &s.traits)
 		}
 		streams = append(streams, &s)
 		return err
-	}, `SELECT id, dictionary, shape, (SELECT traits FROM whet_shapes WHERE id = shape) FROM whet_streams WHERE `+condition, args...)
+	}, `SELECT id, dictionary, shape, (SELECT traits FROM whet_shapes WHERE id = shape)
+		FROM whet_streams WHERE `+condition, args...)
 	return streams, err
 }
 

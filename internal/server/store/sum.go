@@ -80,7 +80,8 @@ func (a *adder) catalog(dictionary int64) (*prof.Catalog, error) {
 	return catalog, err
 }
 
-var errTooManyStacks = fmt.Errorf("%w range: its profiles have too many different stacks to join; choose a shorter range, or one version", ErrInvalid)
+var errTooManyStacks = fmt.Errorf("%w range: its profiles have too many different stacks to join; "+
+	"choose a shorter range, or one version", ErrInvalid)
 
 // finish divides a sum as the mode asks.
 func (a *adder) finish(sum *prof.Profile) *prof.Profile {

@@ -68,7 +68,9 @@ func (t *tally) add(p *part) {
 		t.untimed += p.profiles
 	}
 	for _, m := range p.minutes {
-		i, found := slices.BinarySearchFunc(t.minutes, m.hour, func(m minutes, hour int64) int { return cmp.Compare(m.hour, hour) })
+		i, found := slices.BinarySearchFunc(t.minutes, m.hour, func(m minutes, hour int64) int {
+			return cmp.Compare(m.hour, hour)
+		})
 		if found {
 			t.minutes[i].bits |= m.bits
 		} else {

@@ -29,7 +29,9 @@ func (s *Store) Timeline(ctx context.Context, sel Selection, step time.Duration)
 
 // History is [Store.Timeline] for one function, given in full, under a query's
 // filters; or with no function, for all that passes them.
-func (s *Store) History(ctx context.Context, sel Selection, step time.Duration, q prof.Query, function string) ([]Point, error) {
+func (s *Store) History(
+	ctx context.Context, sel Selection, step time.Duration, q prof.Query, function string,
+) ([]Point, error) {
 	if step < 0 {
 		return nil, fmt.Errorf("%w step: it is negative", ErrInvalid)
 	}
@@ -38,13 +40,16 @@ func (s *Store) History(ctx context.Context, sel Selection, step time.Duration, 
 		if err := p.findStandIns(s.now().UnixNano()); err != nil {
 			return err
 		}
-		line := &timeline{plan: p, step: cmp.Or(int64(step), nanos(endOfTime())), first: math.MaxInt64, buckets: map[int64]*bucket{}}
+		line := &timeline{
+			plan: p, step: cmp.Or(int64(step), nanos(endOfTime())), first: math.MaxInt64, buckets: map[int64]*bucket{},
+		}
 		if err := s.measure(p, line.widest(), Measure{q, function}, line.add); err != nil {
 			return err
 		}
 		for _, start := range slices.Sorted(maps.Keys(line.buckets)) {
 			b := line.buckets[start]
-			if start = max(start, line.stepOf(line.first)); step == 0 {
+			start = max(start, line.stepOf(line.first))
+			if step == 0 {
 				start = b.start().UnixNano()
 			}
 			coverage := p.coverage(&b.tally)
@@ -53,7 +58,8 @@ func (s *Store) History(ctx context.Context, sel Selection, step time.Duration, 
 				coverage.Basis = p.basisOfFleet(&b.tally)
 			}
 			if count, _ := b.divisor(p.Mode, p.sample.Gauge); count > 0 {
-				points = append(points, Point{time.Unix(0, start).UTC(), prof.Cost{Self: b.cost.Self / count, Total: b.cost.Total / count}, coverage})
+				cost := prof.Cost{Self: b.cost.Self / count, Total: b.cost.Total / count}
+				points = append(points, Point{time.Unix(0, start).UTC(), cost, coverage})
 			}
 		}
 		return nil

@@ -32,12 +32,15 @@ func (s *Store) TakeTurn(ctx context.Context, r TurnRequest) (turn Turn, err err
 	look := func(t tx) error {
 		var ends, next int64
 		err := t.row(`SELECT ends, next FROM whet_turns WHERE deployment = $1`, id).Scan(&ends, &next)
-		if known = err == nil; !known && !errors.Is(err, sql.ErrNoRows) {
+		known = err == nil
+		if !known && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
 		now := s.now().UnixNano()
 		// One that is too far off was set with a longer period, or by a wrong clock.
-		due := now >= next || r.Eager && now >= ends || next-now > 2*int64(r.Period)
+		isTooFarOff := next-now > 2*int64(r.Period)
+		mayGoEarly := r.Eager && now >= ends
+		due := now >= next || mayGoEarly || isTooFarOff
 		turn = Turn{due, time.Unix(0, ends), time.Unix(0, next)}
 		return nil
 	}
@@ -56,7 +59,8 @@ func (s *Store) TakeTurn(ctx context.Context, r TurnRequest) (turn Turn, err err
 			}
 		}
 		turn.Ends, turn.Next = now.Add(r.Duration), cmp.Or(r.Next, now.Add(r.Period))
-		return t.exec(`INSERT INTO whet_turns VALUES ($1, $2, $3) ON CONFLICT (deployment) DO UPDATE SET ends = excluded.ends, next = excluded.next`,
+		return t.exec(`INSERT INTO whet_turns VALUES ($1, $2, $3)
+			ON CONFLICT (deployment) DO UPDATE SET ends = excluded.ends, next = excluded.next`,
 			id, turn.Ends.UnixNano(), turn.Next.UnixNano())
 	})
 	if err != nil {
@@ -72,7 +76,8 @@ func (s *Store) makeRoomForDeployment(t tx, now time.Time) error {
 		err = t.row(`SELECT COUNT(*) FROM whet_turns`).Scan(&count)
 	}
 	if err == nil && count >= s.limits.deployments {
-		err = fmt.Errorf("%w of %d deployments in an hour; drop any label that differs for each process", ErrLimit, s.limits.deployments)
+		err = fmt.Errorf("%w of %d deployments in an hour; drop any label that differs for each process",
+			ErrLimit, s.limits.deployments)
 	}
 	return err
 }

@@ -65,7 +65,8 @@ func (c *unionCache) put(u *union, limit int) {
 	c.recent = append(c.recent, u)
 	size := 0
 	for i := len(c.recent) - 1; i >= 0; i-- {
-		if size += c.recent[i].size(); size > limit {
+		size += c.recent[i].size()
+		if size > limit {
 			c.recent = append([]*union{}, c.recent[i+1:]...)
 			return
 		}
@@ -103,7 +104,9 @@ func (u *union) memberFor(t tx, dictionaries *dictionaryCache, id int64) (*membe
 }
 
 // add adds a member's rows of sums to the union's, and returns those.
-func (u *union) add(catalogOf func(dictionary int64) (*prof.Catalog, error), m *member, sums, joined []float64, width int) ([]float64, error) {
+func (u *union) add(
+	catalogOf func(dictionary int64) (*prof.Catalog, error), m *member, sums, joined []float64, width int,
+) ([]float64, error) {
 	var join func(int) int
 	for number, known := range m.numbers {
 		row := sums[number*width:][:width]
