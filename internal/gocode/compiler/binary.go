@@ -40,7 +40,8 @@ func IsExecutable(path string) bool {
 	defer f.Close()
 	start := make([]byte, 4)
 	_, err = f.Read(start)
-	return err == nil && slices.Contains([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "MZ\x90\x00", "MZx\x00"}, string(start))
+	magics := []string{"\x7fELF", "\xcf\xfa\xed\xfe", "MZ\x90\x00", "MZx\x00"} // ELF, Mach-O, and two of PE
+	return err == nil && slices.Contains(magics, string(start))
 }
 
 // OpenBinary reads an executable that was built for amd64, 386 or arm64.
@@ -88,13 +89,18 @@ func (b *Binary) readTable(e *executable) (*gosym.Table, error) {
 
 // findTable looks for the table's header, as Windows has no section for it alone.
 func (b *Binary) findTable(section []byte) []byte {
-	const firstOffset, longestHeader = 3, 128
+	const (
+		firstOffset   = 3   // the word, after 8 bytes of magic and sizes, that says where the header ends
+		longestHeader = 128 // bytes, which leaves room for more words than Go has now
+	)
 	for {
 		i := bytes.Index(section, []byte("\xff\xff\xff\x00\x00"))
 		if i < 0 {
 			return nil
 		}
-		if table := section[max(i-1, 0):]; len(table) > longestHeader && table[0]&^1 == 0xf0 && int(table[7]) == b.wordSize() {
+		table := section[max(i-1, 0):]
+		hasMagic := table[0]&^1 == 0xf0 // 0xf0 from Go 1.18, and 0xf1 from 1.20
+		if len(table) > longestHeader && hasMagic && int(table[7]) == b.wordSize() {
 			if offset := b.word(table[8:], firstOffset); 0 < offset && offset <= longestHeader {
 				return table
 			}

@@ -50,7 +50,8 @@ func mayAllocate(expr string) bool {
 	}
 	if callee, args, ok := splitCall(expr); ok {
 		builtin := callee == "make" || callee == "append"
-		return builtin || len(args) == 1 && !numericCall().MatchString(callee)
+		mayConvert := len(args) == 1 && !numericCall().MatchString(callee)
+		return builtin || mayConvert
 	}
 	indexed := strings.HasSuffix(expr, "]")
 	return !indexed && !nameOrDigit().MatchString(expr) && !isTemporary(expr)
@@ -58,5 +59,6 @@ func mayAllocate(expr string) bool {
 
 func isNumber(expr string) bool {
 	callee, _, _ := splitCall(expr)
-	return numericCall().MatchString(callee) || expr != "" && '0' <= expr[0] && expr[0] <= '9'
+	isLiteral := expr != "" && '0' <= expr[0] && expr[0] <= '9'
+	return isLiteral || numericCall().MatchString(callee)
 }

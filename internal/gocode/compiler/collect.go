@@ -98,6 +98,7 @@ func (p placedNote) covers(other placedNote) bool {
 	case p.inlined != other.inlined:
 		return other.inlined
 	default:
-		return p.Subject == other.Subject && p.Boxed == other.Boxed && (p.Reason != "" || other.Reason == "")
+		addsReason := p.Reason == "" && other.Reason != ""
+		return p.Subject == other.Subject && p.Boxed == other.Boxed && !addsReason
 	}
 }

@@ -21,7 +21,8 @@ type Instruction struct {
 func (b *Binary) Disassemble(fn Function) (instructions []Instruction) {
 	for address := fn.Start; address < fn.End; {
 		in := Instruction{Address: address}
-		if in.File, in.Line = b.LineAt(address); in.Line == 0 && address > fn.Start {
+		in.File, in.Line = b.LineAt(address)
+		if in.Line == 0 && address > fn.Start {
 			break // padding has no line
 		}
 		in.Text, in.Size = b.decode(b.text[address-b.textStart:fn.End-b.textStart], address)

@@ -87,10 +87,12 @@ func forAnySize(note Note) Note {
 
 // noMemory matches what an interface can hold without allocating: constants,
 // and the values of size zero that are common.
-var noMemory = lazy.Regexp(`^("(\\.|[^"\\])*"|'(\\.|[^'\\])+'|-?\d[\w.+-]*|true|false|nil|struct \{\}\{\}|binary\.(Little|Big|Native)Endian)$`)
+var noMemory = lazy.Regexp(`^("(\\.|[^"\\])*"|'(\\.|[^'\\])+'|-?\d[\w.+-]*|true|false|nil|` +
+	`struct \{\}\{\}|binary\.(Little|Big|Native)Endian)$`)
 
 func needsNoMemory(e escape) bool {
-	return !e.variable && noMemory().MatchString(e.subject) || e.steps[len(e.steps)-1].why == "zero-sized element"
+	isFree := !e.variable && noMemory().MatchString(e.subject)
+	return isFree || e.steps[len(e.steps)-1].why == "zero-sized element"
 }
 
 // followHiddenContainers extends a flow that ends in a box or a variadic slice.
@@ -101,7 +103,8 @@ func (log *escapeLog) followHiddenContainers(steps []step) []step {
 		last := steps[len(steps)-1]
 		expr, _ := last.container()
 		outer, known := log.byValue[valueAt(expr, last.site)]
-		if !known || expr != variadicSlice && !last.entersBox() {
+		isContained := expr == variadicSlice || last.entersBox()
+		if !known || !isContained {
 			break
 		}
 		steps = slices.Concat(steps, outer.steps)

@@ -111,7 +111,9 @@ func readMachO(f *macho.File) *executable {
 // readPE makes one segment of the image, as a profile has one mapping for it.
 func readPE(f *pe.File) *executable {
 	e := &executable{sections: map[sectionRole]section{}}
-	e.arch = map[uint16]string{pe.IMAGE_FILE_MACHINE_AMD64: "amd64", pe.IMAGE_FILE_MACHINE_I386: "386", pe.IMAGE_FILE_MACHINE_ARM64: "arm64"}[f.Machine]
+	e.arch = map[uint16]string{
+		pe.IMAGE_FILE_MACHINE_AMD64: "amd64", pe.IMAGE_FILE_MACHINE_I386: "386", pe.IMAGE_FILE_MACHINE_ARM64: "arm64",
+	}[f.Machine]
 	var image segment
 	switch h := f.OptionalHeader.(type) {
 	case *pe.OptionalHeader64:

@@ -91,7 +91,8 @@ func splitAssignment(statement string) (targets, values []string) {
 // a range-over-func loop, and the dictionary of a generic function.
 const (
 	qualifierPattern = `([\pL\d_]+\.)?`
-	temporaryPattern = qualifierPattern + `(~[a-z]\d+|\.autotmp_\d+|#[a-z]+\d*|\.dict\b(\.[\pL\d_]+)?|\.this\b|\{temp\})`
+	temporaryPattern = qualifierPattern +
+		`(~[a-z]\d+|\.autotmp_\d+|#[a-z]+\d*|\.dict\b(\.[\pL\d_]+)?|\.this\b|\{temp\})`
 )
 
 var (
@@ -152,7 +153,7 @@ func shapeEnd(text string) int {
 
 // plainExpr returns expr as close to the source as the log allows, and short.
 func plainExpr(expr string) string {
-	const maxRunes = 60
+	const maxRunes = 60 // so that a sentence about it fits a line or two
 	expr = strings.NewReplacer(variadicSlice+"...", "…", variadicSlice, "…").Replace(expr)
 	expr = elideTemporaries(elideShapes(expr))
 	expr = methodCall().ReplaceAllString(expr, "$2$1$4") // (*T).M(&x, y) is x.M(y).

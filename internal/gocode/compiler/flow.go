@@ -34,7 +34,8 @@ const heap = "{heap}"
 // parseEscape reports false unless e explains an escape.
 func parseEscape(e entry) (escape, bool) {
 	subject, ok := strings.CutSuffix(e.message, " escapes to heap")
-	if !ok || e.code != "escape" && e.code != "escapes" {
+	isEscape := e.code == "escape" || e.code == "escapes"
+	if !ok || !isEscape {
 		return escape{}, false
 	}
 	steps := parseSteps(e.details)

@@ -22,7 +22,9 @@ func (f function) topLevel() bool {
 // about the wrappers of a generic function.
 func (c *collector) addFunction(e entry) {
 	pos := e.site.innermost()
-	if old, ok := c.notes.functions[pos.sourceLine]; e.site.inlined() || ok && old.column <= pos.column {
+	old, ok := c.notes.functions[pos.sourceLine]
+	followsAnother := ok && old.column <= pos.column
+	if e.site.inlined() || followsAnother {
 		return
 	}
 	fn := function{column: pos.column}

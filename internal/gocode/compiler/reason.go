@@ -122,14 +122,18 @@ func (e ending) describeCall() string {
 	if !ok {
 		return ""
 	}
-	if (callee == "append" || callee == "copy") && len(args) > 0 {
+	storesInFirst := callee == "append" || callee == "copy"
+	if storesInFirst && len(args) > 0 {
 		return e.storedIn(args[0], "")
 	}
 	// Seen from outside, a package's functions need their qualifier, but its variables never do.
-	if local := e.qualifier.strip(callee, e.site); !e.inCallee || strings.Contains(local, ".") && callee[0] != '(' {
+	local := e.qualifier.strip(callee, e.site)
+	isOfVariable := strings.Contains(local, ".") && callee[0] != '('
+	if !e.inCallee || isOfVariable {
 		callee = local
 	}
-	if callee = plainCallee(callee); callee == "" {
+	callee = plainCallee(callee)
+	if callee == "" {
 		return ""
 	}
 	return "it is passed to " + callee

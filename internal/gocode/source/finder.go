@@ -16,6 +16,7 @@ import (
 )
 
 const (
+	// maxFileSize bounds what a path in a stranger's profile can have parsed.
 	maxFileSize = 16 << 20
 	// maxKeptFiles bounds the parsed files that a finder holds on to.
 	maxKeptFiles = 256
@@ -89,7 +90,11 @@ func (f *Finder) inModules(frame symbol.Frame) []string {
 
 // inGOROOT knows "…/src/fmt/print.go".
 func (f *Finder) inGOROOT(frame symbol.Frame) (paths []string) {
-	for _, name, more := strings.Cut(slashed(frame.File), "/src/"); more && f.mayBeStandard(frame); _, name, more = strings.Cut(name, "/src/") {
+	if !f.mayBeStandard(frame) {
+		return nil
+	}
+	_, name, more := strings.Cut(slashed(frame.File), "/src/")
+	for ; more; _, name, more = strings.Cut(name, "/src/") {
 		paths = append(paths, filepath.Join(f.roots.GOROOT, "src", name))
 	}
 	return paths
@@ -97,8 +102,11 @@ func (f *Finder) inGOROOT(frame symbol.Frame) (paths []string) {
 
 // mayBeStandard allows for a closure that is inlined, and so takes its caller's name.
 func (f *Finder) mayBeStandard(frame symbol.Frame) bool {
+	if f.roots.GOROOT == "" {
+		return false
+	}
 	name := symbol.Parse(frame.Function)
-	return f.roots.GOROOT != "" && (symbol.MayBeStandard(name.Package) || name.IsClosure())
+	return symbol.MayBeStandard(name.Package) || name.IsClosure()
 }
 
 func (f *Finder) read(path string) *File {
@@ -183,5 +191,6 @@ func importPathOf(files fs.FS, dir, parent string) string {
 // IsSkipped reports whether a search for code leaves out a folder, named as in [fs.FS].
 func IsSkipped(dir string) bool {
 	base := path.Base(dir)
-	return dir != "." && (base[0] == '.' || base == "node_modules")
+	isHidden := dir != "." && base[0] == '.'
+	return isHidden || base == "node_modules"
 }

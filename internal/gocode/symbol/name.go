@@ -115,7 +115,8 @@ func bracketed(text string) int {
 // wrapper that the compiler made from it.
 func (n Name) IsWithin(declaration Name) bool {
 	rest, ok := strings.CutPrefix(n.Local, declaration.Local)
-	return ok && n.Package == declaration.Package && (rest == "" || isSeparator(rune(rest[0])))
+	endsAtPart := rest == "" || isSeparator(rune(rest[0]))
+	return ok && endsAtPart && n.Package == declaration.Package
 }
 
 // Last returns the name's last part, which for a method is its name without its type's.

@@ -74,8 +74,9 @@ type Line struct {
 // //whet:ignore comment covers.
 func Find(pkg *facts.Package) []Opening {
 	all := boxings(pkg)
+	finders := []func(code) []Opening{pools, readOnces, lookupTables, atomics, workerPools, jsonCalls, linearSearches}
 	for _, fn := range pkg.Funcs {
-		for _, find := range []func(code) []Opening{pools, readOnces, lookupTables, atomics, workerPools, jsonCalls, linearSearches} {
+		for _, find := range finders {
 			all = append(all, find(code{fn})...)
 		}
 	}

@@ -41,9 +41,12 @@ func atomics(c code) (found []Opening) {
 		v := c.variable(s.guarded)
 		found = append(found, c.opening(Suggestion{
 			Kind: Atomic, Title: "make " + v.Name() + " atomic, and drop the lock around it",
-			Before:  sketch(before...),
-			After:   sketch(v.Name()+" "+c.atomicType(v.Type())+" // in place of "+c.typeName(v.Type()), "…", c.atomicStep(s)),
-			Caution: c.needing("go1.19", "Every use of "+v.Name()+" must change with it, and it no longer changes together with anything else that the lock guards. Many cores that write one atomic still contend."),
+			Before: sketch(before...),
+			After: sketch(v.Name()+" "+c.atomicType(v.Type())+" // in place of "+c.typeName(v.Type()), "…",
+				c.atomicStep(s)),
+			Caution: c.needing("go1.19", "Every use of "+v.Name()+" must change with it, "+
+				"and it no longer changes together with anything else that the lock guards. "+
+				"Many cores that write one atomic still contend."),
 		}, costly...))
 	}
 	return found
@@ -88,7 +91,11 @@ func (c code) sectionFrom(lock ast.Stmt) (s section, ok bool) {
 		return s, false
 	}
 	s.step, s.guarded, s.returns = held[0], c.guardedBy(held[0]), len(held) == 2
-	if s.guarded == nil || s.returns && (!adds(s.step) || !c.isReturnOf(held[1], s.guarded)) {
+	if s.guarded == nil {
+		return s, false
+	}
+	returnsSum := s.returns && adds(s.step) && c.isReturnOf(held[1], s.guarded)
+	if s.returns && !returnsSum {
 		return s, false
 	}
 	return s, c.atomicType(c.Info.TypeOf(s.guarded)) != ""
@@ -96,7 +103,10 @@ func (c code) sectionFrom(lock ast.Stmt) (s section, ok bool) {
 
 func adds(stmt ast.Stmt) bool {
 	assign, ok := stmt.(*ast.AssignStmt)
-	return is[*ast.IncDecStmt](stmt) || ok && (assign.Tok == token.ADD_ASSIGN || assign.Tok == token.SUB_ASSIGN)
+	if !ok {
+		return is[*ast.IncDecStmt](stmt)
+	}
+	return assign.Tok == token.ADD_ASSIGN || assign.Tok == token.SUB_ASSIGN
 }
 
 func (c code) isReturnOf(stmt ast.Stmt, e ast.Expr) bool {
@@ -106,7 +116,10 @@ func (c code) isReturnOf(stmt ast.Stmt, e ast.Expr) bool {
 
 // guardedBy returns the shared variable that a statement loads, stores or adds to.
 func (c code) guardedBy(step ast.Stmt) (place ast.Expr) {
-	isShared := func(e ast.Expr) bool { return c.variable(e) != nil && (c.Local(e) == nil || c.Captured(c.Local(e))) }
+	isShared := func(e ast.Expr) bool {
+		isPrivate := c.Local(e) != nil && !c.Captured(c.Local(e))
+		return c.variable(e) != nil && !isPrivate
+	}
 	switch step := step.(type) {
 	case *ast.IncDecStmt:
 		place = step.X
@@ -115,8 +128,10 @@ func (c code) guardedBy(step ast.Stmt) (place ast.Expr) {
 			place = step.Results[0]
 		}
 	case *ast.AssignStmt:
-		switch place = step.Lhs[0]; {
-		case len(step.Lhs) > 1 || !adds(step) && step.Tok != token.ASSIGN && step.Tok != token.DEFINE:
+		place = step.Lhs[0]
+		stores := step.Tok == token.ASSIGN || step.Tok == token.DEFINE
+		switch {
+		case len(step.Lhs) > 1, !adds(step) && !stores:
 			return nil
 		case !isShared(place) && !adds(step):
 			place = step.Rhs[0]

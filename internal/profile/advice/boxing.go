@@ -69,7 +69,8 @@ func (c code) holderOf(e ast.Expr) (holder *types.Var) {
 	place := c.Target(e)
 	switch parent := c.Parent(e).(type) {
 	case *ast.CallExpr:
-		if holder = c.Parameter(e); c.calls(parent, "append") && slices.Contains(parent.Args[1:], e) && !parent.Ellipsis.IsValid() {
+		holder = c.Parameter(e)
+		if c.calls(parent, "append") && slices.Contains(parent.Args[1:], e) && !parent.Ellipsis.IsValid() {
 			holder = c.variable(parent.Args[0])
 			return c.ifHolds(holder, elementOf)
 		}
@@ -114,7 +115,8 @@ func unboxed(holder *types.Var, flows []flow) []Opening {
 	}
 	name, concrete := holder.Name(), first.typeName(typ)
 	o := boxed[0].opening(Suggestion{
-		Kind: Unbox, Title: "let " + name + " hold " + concrete + " in place of any, as this package gives it nothing else",
+		Kind:    Unbox,
+		Title:   "let " + name + " hold " + concrete + " in place of any, as this package gives it nothing else",
 		Before:  name + " " + first.typeName(holder.Type()),
 		After:   name + " " + first.typeName(holding(holder.Type(), typ)) + " // or use a type parameter",
 		Caution: "Other packages and tests may give it other types, and nil can no longer stand for no value.",
@@ -128,7 +130,8 @@ func unboxed(holder *types.Var, flows []flow) []Opening {
 // needsAny reports whether a holder is meant for several types: it is a plain
 // local, an exported field, switched on, or handed to another package.
 func (c code) needsAny(holder *types.Var) bool {
-	if holder.Exported() || holder.Kind() == types.LocalVar && isAny(holder.Type()) {
+	isPlainLocal := holder.Kind() == types.LocalVar && isAny(holder.Type())
+	if holder.Exported() || isPlainLocal {
 		return true
 	}
 	return slices.ContainsFunc(c.Uses(holder), func(id *ast.Ident) bool {
@@ -137,7 +140,8 @@ func (c code) needsAny(holder *types.Var) bool {
 			parent = c.Parent(parent)
 		}
 		assertion, ok := parent.(*ast.TypeAssertExpr)
-		return ok && assertion.Type == nil || strings.Contains(c.callee(parent), ".")
+		isSwitchedOn := ok && assertion.Type == nil
+		return isSwitchedOn || strings.Contains(c.callee(parent), ".")
 	})
 }
 
@@ -169,12 +173,14 @@ func (c code) boxedByLibrary(e ast.Expr) (Suggestion, bool) {
 		pool := c.quote(receiver(call))
 		s.Title = "keep pointers in " + pool + ", as Put allocates a copy of each " + typ
 		s.After = sketch("p := "+pool+".Get().(*"+typ+")", "…", "*p = "+name, pool+".Put(p)")
-		s.Caution = "Put back the pointer that Get gave, since a new one allocates again. New and every Get must change too."
+		s.Caution = "Put back the pointer that Get gave, since a new one allocates again. " +
+			"New and every Get must change too."
 	case c.calls(call, "(*container/list.List).PushBack", "(*container/list.List).PushFront"):
 		list := c.quote(receiver(call))
 		s.Title = "keep " + list + " in a []" + typ + ", as container/list boxes each value"
 		s.After = list + " = append(" + list + ", " + name + ")"
-		s.Caution = "A slice is cheap to change only at its end. For a queue use a ring, and for moves from the middle a generic list."
+		s.Caution = "A slice is cheap to change only at its end. For a queue use a ring, " +
+			"and for moves from the middle a generic list."
 	case c.calls(call, "container/heap.Push"):
 		heap := c.quote(call.Args[0])
 		items := "*" + heap
@@ -182,7 +188,8 @@ func (c code) boxedByLibrary(e ast.Expr) (Suggestion, bool) {
 			items = c.quote(unary.X)
 		}
 		s.Title = "add to the heap without heap.Push, which boxes each " + typ
-		s.After = sketch(items+" = append("+items+", "+name+") // or whatever its Push does", "heap.Fix("+heap+", len("+items+")-1)")
+		s.After = sketch(items+" = append("+items+", "+name+") // or whatever its Push does",
+			"heap.Fix("+heap+", len("+items+")-1)")
 		s.Caution = "It bypasses your Push method, so keep any indexes that it sets. heap.Pop boxes too."
 	}
 	return s, s.Title != ""

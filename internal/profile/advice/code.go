@@ -136,7 +136,8 @@ func (c code) needing(release, caution string) string {
 	if c.File.Allows(release) {
 		return caution
 	}
-	return caution + " The example needs Go " + strings.TrimPrefix(release, "go") + ", which is newer than your go line."
+	return caution + " The example needs Go " + strings.TrimPrefix(release, "go") +
+		", which is newer than your go line."
 }
 
 // sizeOf returns 0 for a type whose size depends on type arguments.
@@ -152,7 +153,9 @@ func isGeneric(t types.Type) bool {
 	case *types.Array:
 		return isGeneric(under.Elem())
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(under.Fields()), func(f *types.Var) bool { return isGeneric(f.Type()) })
+		return slices.ContainsFunc(slices.Collect(under.Fields()), func(f *types.Var) bool {
+			return isGeneric(f.Type())
+		})
 	}
 	return is[*types.TypeParam](types.Unalias(t))
 }

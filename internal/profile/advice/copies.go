@@ -32,7 +32,8 @@ func Copies(pkg *facts.Package) map[Line]Copy {
 			}
 			typ, line := c.Info.TypeOf(e), c.lines(e)[0]
 			if size := sizeOf(typ); size >= largeValue && size > copies[line].size {
-				cause := fmt.Sprintf("copies %s (%s, %s) %s", c.quote(e), c.typeName(typ), unit.Size(float64(size)), when)
+				cause := fmt.Sprintf("copies %s (%s, %s) %s",
+					c.quote(e), c.typeName(typ), unit.Size(float64(size)), when)
 				copies[line] = Copy{cause, remedy, size}
 			}
 		}
@@ -43,7 +44,10 @@ func Copies(pkg *facts.Package) map[Line]Copy {
 // copying says when the struct or array that e names is copied, if it is.
 func (c code) copying(e ast.Expr) (when, remedy string) {
 	isPlace := c.variable(e) != nil || is[*ast.IndexExpr](e) || is[*ast.StarExpr](e)
-	if !isPlace || c.Info.Types[e].IsType() || !is[*types.Struct](c.Underlying(e)) && !is[*types.Array](c.Underlying(e)) {
+	if !isPlace || c.Info.Types[e].IsType() {
+		return "", ""
+	}
+	if !is[*types.Struct](c.Underlying(e)) && !is[*types.Array](c.Underlying(e)) {
 		return "", ""
 	}
 	switch parent := c.Parent(e).(type) {
@@ -56,8 +60,9 @@ func (c code) copying(e ast.Expr) (when, remedy string) {
 			return "into a call", "pass a pointer, if the function doesn't change its copy"
 		}
 	case *ast.SelectorExpr:
-		if sel := c.Info.Selections[parent]; sel != nil && parent.X == e && sel.Kind() == types.MethodVal && len(sel.Index()) == 1 &&
-			!is[*types.Pointer](sel.Obj().(*types.Func).Signature().Recv().Type()) {
+		sel := c.Info.Selections[parent]
+		isOwnMethod := sel != nil && parent.X == e && sel.Kind() == types.MethodVal && len(sel.Index()) == 1
+		if isOwnMethod && !is[*types.Pointer](sel.Obj().(*types.Func).Signature().Recv().Type()) {
 			return "as a receiver", "give " + parent.Sel.Name + " a pointer receiver, if it doesn't change its copy"
 		}
 	case *ast.ReturnStmt:

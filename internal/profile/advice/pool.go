@@ -66,18 +66,23 @@ func (c code) poolFor(def facts.Definition, b buffer) Suggestion {
 			"…",
 			b.name+" := "+pool+".Get().("+b.pooled+")",
 			use),
-		Caution: c.needing(b.release, "Nothing may use "+name+", or any slice of it, after Put. It comes back with its old contents, and one huge input keeps it huge, so don't put back outsized ones."),
+		Caution: c.needing(b.release, "Nothing may use "+name+
+			", or any slice of it, after Put. It comes back with its old contents, "+
+			"and one huge input keeps it huge, so don't put back outsized ones."),
 	}
 }
 
 func (c code) buffer(v *types.Var, value ast.Expr) (buffer, bool) {
 	name := v.Name()
 	call, _ := ast.Unparen(value).(*ast.CallExpr)
+	isBuffer := strings.TrimPrefix(types.TypeString(v.Type(), nil), "*") == "bytes.Buffer"
+	startsEmpty := call == nil || c.calls(call, "new")
 	switch {
-	case strings.TrimPrefix(types.TypeString(v.Type(), nil), "*") == "bytes.Buffer" && (call == nil || c.calls(call, "new")):
+	case isBuffer && startsEmpty:
 		return buffer{"new(bytes.Buffer)", "*bytes.Buffer", name, name + ".Reset()", "go1.3"}, true
 	case call == nil || len(call.Args) == 0:
-	case c.calls(call, "bufio.NewReader", "bufio.NewReaderSize", "bufio.NewWriter", "bufio.NewWriterSize", "compress/gzip.NewWriter", "compress/zlib.NewWriter"):
+	case c.calls(call, "bufio.NewReader", "bufio.NewReaderSize", "bufio.NewWriter", "bufio.NewWriterSize",
+		"compress/gzip.NewWriter", "compress/zlib.NewWriter"):
 		fresh := c.substituted(call, func(e ast.Expr) string { return onlyIf(e == call.Args[0], "nil") })
 		return buffer{fresh, c.typeName(v.Type()), name, name + ".Reset(" + c.quote(call.Args[0]) + ")", "go1.3"}, true
 	case c.calls(call, "make"):
@@ -113,13 +118,18 @@ func (c code) isKept(v *types.Var, seen map[*types.Var]bool) bool {
 	}
 	seen[v] = true
 	return slices.ContainsFunc(c.Uses(v), func(use *ast.Ident) bool {
-		return c.Owner(use) != c.Owner(c.Declarer(v)) && !c.isCalledInPlace(c.Owner(use)) || c.keeps(use, seen)
+		isCaptured := c.Owner(use) != c.Owner(c.Declarer(v)) && !c.isCalledInPlace(c.Owner(use))
+		return isCaptured || c.keeps(use, seen)
 	})
 }
 
 func (c code) isCalledInPlace(literal ast.Node) bool {
 	call, ok := c.Parent(literal).(*ast.CallExpr)
-	return ok && (call.Fun == literal && !is[*ast.GoStmt](c.Parent(call)) || strings.HasPrefix(c.callee(call), "sort."))
+	if !ok {
+		return false
+	}
+	isCalledAtOnce := call.Fun == literal && !is[*ast.GoStmt](c.Parent(call))
+	return isCalledAtOnce || strings.HasPrefix(c.callee(call), "sort.")
 }
 
 // keeps follows e, which shares the buffer's memory, to where it goes.
@@ -143,7 +153,11 @@ func (c code) keeps(e ast.Expr, seen map[*types.Var]bool) bool {
 		}
 	}
 	target := c.Target(e)
-	return !facts.IsBlank(target) && (c.Local(target) == nil || c.Local(target).Kind() == types.ResultVar || c.isKept(c.Local(target), seen))
+	if facts.IsBlank(target) {
+		return false
+	}
+	local := c.Local(target)
+	return local == nil || local.Kind() == types.ResultVar || c.isKept(local, seen)
 }
 
 // callKeeps trusts the standard library to keep an operand only in its result.
@@ -164,15 +178,20 @@ func (c code) callKeeps(call *ast.CallExpr, operand ast.Expr, seen map[*types.Va
 func onlyBorrows(callee string) bool {
 	callee = strings.TrimLeft(callee, "(*")
 	first, _, nested := strings.Cut(callee, "/")
-	isStandard := callee != "" && (!nested || !strings.Contains(first, "."))
-	stores := slices.ContainsFunc([]string{"sync", "container/", "context.", "unsafe."}, func(pkg string) bool { return strings.HasPrefix(callee, pkg) })
+	startsWithHost := nested && strings.Contains(first, ".")
+	isStandard := callee != "" && !startsWithHost
+	stores := slices.ContainsFunc([]string{"sync", "container/", "context.", "unsafe."}, func(pkg string) bool {
+		return strings.HasPrefix(callee, pkg)
+	})
 	return isStandard && !stores
 }
 
 // mayShare reports whether a value of a type can point into a buffer.
 func mayShare(t types.Type) bool {
 	if tuple, ok := t.(*types.Tuple); ok {
-		return slices.ContainsFunc(slices.Collect(tuple.Variables()), func(v *types.Var) bool { return mayShare(v.Type()) })
+		return slices.ContainsFunc(slices.Collect(tuple.Variables()), func(v *types.Var) bool {
+			return mayShare(v.Type())
+		})
 	}
 	return t != nil && !is[*types.Basic](t.Underlying()) && t != types.Universe.Lookup("error").Type()
 }

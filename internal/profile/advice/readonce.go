@@ -24,7 +24,8 @@ type loader struct {
 
 const (
 	staleFile      = "Later changes to the file go unseen, and callers share the result, so none may change it."
-	sharedTemplate = "Callers share the template, which is safe to Execute but not to change, and functions given to Funcs must not capture one call's values."
+	sharedTemplate = "Callers share the template, which is safe to Execute but not to change, " +
+		"and functions given to Funcs must not capture one call's values."
 )
 
 var (
@@ -32,9 +33,16 @@ var (
 	loaders    = []loader{
 		fileLoader,
 		{inTemplatePackages("(*#.Template).Parse"), "parse", "template", sharedTemplate},
-		{inTemplatePackages("#.ParseFiles #.ParseGlob #.ParseFS (*#.Template).ParseFiles (*#.Template).ParseGlob (*#.Template).ParseFS"), "parse", "template", "Later changes to its files go unseen. " + sharedTemplate},
+		{
+			inTemplatePackages("#.ParseFiles #.ParseGlob #.ParseFS " +
+				"(*#.Template).ParseFiles (*#.Template).ParseGlob (*#.Template).ParseFS"),
+			"parse", "template", "Later changes to its files go unseen. " + sharedTemplate,
+		},
 		{"time.LoadLocation", "load", "zone", "An update of the time zone database goes unseen until a restart."},
-		{"regexp.Compile regexp.MustCompile", "compile", "pattern", "Callers share the Regexp, so none may call Longest."},
+		{
+			"regexp.Compile regexp.MustCompile", "compile", "pattern",
+			"Callers share the Regexp, so none may call Longest.",
+		},
 	}
 )
 
@@ -70,9 +78,11 @@ func (c code) isLoadedOnce(call *ast.CallExpr) bool {
 	}
 	stored := func(e ast.Expr) bool { return e != nil && !facts.IsBlank(e) && c.Local(e) == nil }
 	target := c.Target(call)
-	return c.Name == "init" || stored(target) || slices.ContainsFunc(c.Uses(c.Local(target)), func(use *ast.Ident) bool {
-		return stored(c.Target(use)) || is[*ast.KeyValueExpr](c.Parent(use)) || c.calls(c.Parent(use), "(*sync.Map).Store", "(*sync.Map).LoadOrStore")
-	})
+	isKeptAt := func(use *ast.Ident) bool {
+		isInSyncMap := c.calls(c.Parent(use), "(*sync.Map).Store", "(*sync.Map).LoadOrStore")
+		return stored(c.Target(use)) || is[*ast.KeyValueExpr](c.Parent(use)) || isInSyncMap
+	}
+	return c.Name == "init" || stored(target) || slices.ContainsFunc(c.Uses(c.Local(target)), isKeptAt)
 }
 
 // isResource reports whether a path is the program's own, and not just what a
@@ -96,7 +106,9 @@ func (c code) isResource(path ast.Expr) bool {
 	}
 	return facts.Any(path, func(e ast.Expr) bool {
 		text, _ := c.String(e)
-		return len(text) > 1 || c.variable(e) != nil && c.Local(e) == nil
+		isName := len(text) > 1 // and no mere separator
+		isSetting := c.variable(e) != nil && c.Local(e) == nil
+		return isName || isSetting
 	})
 }
 
@@ -104,7 +116,8 @@ func (c code) cacheFor(l loader, call *ast.CallExpr, key ast.Expr) Suggestion {
 	s := Suggestion{Kind: ReadOnce, Variant: l.noun, Before: c.inContext(call, c.quote(call))}
 	if c.declaredIn(call, c.Decl) {
 		s.Title, s.After = l.verb+" each "+l.noun+" once, and keep it in a cache", c.keyedCache(l, call, key)
-		s.Caution = "It pays only if the same few " + l.noun + "s recur, and grows without bound if users choose them. " + l.caution
+		s.Caution = "It pays only if the same few " + l.noun + "s recur, and grows without bound if users " +
+			"choose them. " + l.caution
 		return s
 	}
 	result, fails := c.resultOf(call)

@@ -80,12 +80,16 @@ func endsSearch(body *ast.BlockStmt) bool {
 	}
 	last := body.List[len(body.List)-1]
 	branch, ok := last.(*ast.BranchStmt)
-	return is[*ast.ReturnStmt](last) || ok && (branch.Tok == token.BREAK || branch.Label != nil)
+	if !ok {
+		return is[*ast.ReturnStmt](last)
+	}
+	return branch.Tok == token.BREAK || branch.Label != nil
 }
 
 // compared matches "element.field == key", either way round.
 func (c code) compared(test ast.Expr, isElement func(ast.Expr) bool) (key ast.Expr, field string, ok bool) {
-	if test = ast.Unparen(test); !isOperation(test, token.EQL) {
+	test = ast.Unparen(test)
+	if !isOperation(test, token.EQL) {
 		return nil, "", false
 	}
 	equal := test.(*ast.BinaryExpr)
@@ -124,7 +128,9 @@ func (c code) searchFunc(call *ast.CallExpr) (s search, ok bool) {
 		return s, false
 	}
 	s.list, s.at = call.Args[0], call
-	s.key, s.field, ok = c.compared(ret.Results[0], func(e ast.Expr) bool { return is[*ast.Ident](e) && c.declaredIn(e, test) })
+	s.key, s.field, ok = c.compared(ret.Results[0], func(e ast.Expr) bool {
+		return is[*ast.Ident](e) && c.declaredIn(e, test)
+	})
 	return s, ok && !c.declaredIn(s.key, test)
 }
 
@@ -140,7 +146,10 @@ func (c code) searchHelper(call *ast.CallExpr, helper *ast.FuncDecl) (search, bo
 	}
 	for _, stmt := range helper.Body.List {
 		if inner, ok := c.searchLoop(stmt); ok {
-			s := search{list: argument(inner.list), key: argument(inner.key), field: inner.field, at: call, helper: []ast.Node{stmt}}
+			s := search{
+				list: argument(inner.list), key: argument(inner.key), field: inner.field, at: call,
+				helper: []ast.Node{stmt},
+			}
 			return s, s.list != nil && s.key != nil
 		}
 	}
@@ -189,6 +198,8 @@ func (c code) mapFor(s search) Suggestion {
 			"}",
 			"…",
 			"i, found := "+index+"["+key+"]"),
-		Caution: "The map must follow every change to " + list + ", and of equal keys it has the last where the scan finds the first. Up to about 8 elements, the scan is as fast.",
+		Caution: "The map must follow every change to " + list +
+			", and of equal keys it has the last where the scan finds the first. Up to about 8 elements, " +
+			"the scan is as fast.",
 	}
 }

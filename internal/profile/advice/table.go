@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	largestTable = 1 << 16
+	largestTable = 1 << 16 // entries; a larger one would not stay in the CPU's cache
 	otherCalls   = "; so too the calls near it"
 )
 
@@ -50,7 +50,8 @@ func lookupTables(c code) (found []Opening) {
 
 func (c code) isCostlyMath(call *ast.CallExpr) bool {
 	name, ok := strings.CutPrefix(c.callee(call), "math.")
-	return ok && slices.Contains(strings.Fields("Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Exp Exp2 Log Log2 Log10 Pow Cbrt Gamma Erf"), name)
+	const costly = "Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Exp Exp2 Log Log2 Log10 Pow Cbrt Gamma Erf"
+	return ok && slices.Contains(strings.Fields(costly), name)
 }
 
 // fillsTable reports whether a call's statement stores an element for each value of a counter.
@@ -70,7 +71,8 @@ func (c code) tabulateFunction() (Opening, bool) {
 		return Opening{}, false
 	}
 	sig := c.Info.Defs[decl.Name].(*types.Func).Signature()
-	if sig.Params().Len() != 1 || sig.Results().Len() != 1 || !is[*types.Basic](sig.Results().At(0).Type().Underlying()) {
+	returnsBasic := sig.Results().Len() == 1 && is[*types.Basic](sig.Results().At(0).Type().Underlying())
+	if sig.Params().Len() != 1 || !returnsBasic {
 		return Opening{}, false
 	}
 	param := sig.Params().At(0)
@@ -80,7 +82,8 @@ func (c code) tabulateFunction() (Opening, bool) {
 		return Opening{}, false
 	}
 	name := decl.Name.Name
-	s := c.tableFor(uncapitalised(name), name, name+"("+c.typeName(param.Type())+"(i))", sig.Results().At(0).Type(), size)
+	entry := name + "(" + c.typeName(param.Type()) + "(i))"
+	s := c.tableFor(uncapitalised(name), name, entry, sig.Results().At(0).Type(), size)
 	s.Before, s.After = name+"("+param.Name()+")", s.After+uncapitalised(name)+"Table["+param.Name()+"]"
 	return c.opening(s, decl), true
 }
@@ -88,7 +91,9 @@ func (c code) tabulateFunction() (Opening, bool) {
 func (c code) dependsOnlyOnArguments(decl *ast.FuncDecl) bool {
 	return c.Pure(decl.Body) && !facts.Any(decl.Body, func(e ast.Expr) bool {
 		call, ok := e.(*ast.CallExpr)
-		return c.Var(e) != nil && c.Local(e) == nil || ok && c.Effects(call)&facts.Varies != 0
+		isOuterVariable := c.Var(e) != nil && c.Local(e) == nil
+		varies := ok && c.Effects(call)&facts.Varies != 0
+		return isOuterVariable || varies
 	})
 }
 
@@ -104,7 +109,8 @@ func (c code) tableFor(name, what, entry string, element types.Type, size int64)
 			"\treturn table",
 			"}()",
 			"…", ""),
-		Caution: "The table is filled at start-up, and competes for the CPU's cache, which a benchmark has to itself. An index outside it panics.",
+		Caution: "The table is filled at start-up, and competes for the CPU's cache, " +
+			"which a benchmark has to itself. An index outside it panics.",
 	}
 }
 
@@ -130,12 +136,14 @@ func (c code) onlyInput(e, key ast.Expr) (_ ast.Expr, ok bool) {
 		operands = []ast.Expr{e.X}
 	case *ast.CallExpr:
 		decl := c.Declaration(e)
-		if c.Info.Types[e.Fun].IsType() || strings.HasPrefix(c.callee(e), "math.") || decl != nil && decl.Recv == nil && c.dependsOnlyOnArguments(decl) {
+		isPureHelper := decl != nil && decl.Recv == nil && c.dependsOnlyOnArguments(decl)
+		if c.Info.Types[e.Fun].IsType() || strings.HasPrefix(c.callee(e), "math.") || isPureHelper {
 			operands = e.Args
 		}
 	}
 	for _, operand := range operands {
-		if key, ok = c.onlyInput(operand, key); !ok {
+		key, ok = c.onlyInput(operand, key)
+		if !ok {
 			break
 		}
 	}
@@ -148,7 +156,8 @@ func (c code) domain(e ast.Expr) (size int64) {
 		return 0
 	}
 	if binary, ok := e.(*ast.BinaryExpr); ok && isOperation(e, token.REM, token.AND) {
-		if size, ok = c.Int(binary.Y); ok && binary.Op == token.AND {
+		size, ok = c.Int(binary.Y)
+		if ok && binary.Op == token.AND {
 			size++
 		}
 	}

@@ -29,8 +29,11 @@ func workerPools(c code) (found []Opening) {
 			continue
 		}
 		s := Suggestion{Kind: WorkerPool, Before: sketch(c.header(loop), "\t"+start, "}")}
-		if s.Title, s.After = c.workersFor(loop); s.Title != "" {
-			s.Caution = c.needing("go1.25", "Items no longer all run at once, so none may wait for another. If they wait for I/O, use more workers than cores. If all of the work is brief, a plain loop is faster still.")
+		s.Title, s.After = c.workersFor(loop)
+		if s.Title != "" {
+			s.Caution = c.needing("go1.25",
+				"Items no longer all run at once, so none may wait for another. If they wait for I/O, "+
+					"use more workers than cores. If all of the work is brief, a plain loop is faster still.")
 			seen, found = append(seen, loop), append(found, c.opening(s, call, loop))
 		}
 	}
@@ -61,7 +64,8 @@ func (c code) workersFor(loop ast.Stmt) (title, after string) {
 		if counter != nil {
 			index = counter.Name()
 		}
-		return "share the " + c.quote(count) + " items among a few workers, not a goroutine each", dealtOut(index, c.quote(count), "…")
+		title = "share the " + c.quote(count) + " items among a few workers, not a goroutine each"
+		return title, dealtOut(index, c.quote(count), "…")
 	}
 	ranged, ok := loop.(*ast.RangeStmt)
 	if !ok || c.countsWorkers(ranged.X) {
@@ -77,14 +81,16 @@ func (c code) workersFor(loop ast.Stmt) (title, after string) {
 		}
 		return title, dealtOut(index, "len("+items+")", body)
 	case *types.Chan:
-		return title, sketch("for range runtime.GOMAXPROCS(0) {", "\twg.Go(func() {", "\t\t"+c.header(loop)+" … }", "\t})", "}")
+		return title, sketch("for range runtime.GOMAXPROCS(0) {", "\twg.Go(func() {",
+			"\t\t"+c.header(loop)+" … }", "\t})", "}")
 	}
 	return title, sketch("// First collect "+items+" into a slice, items.", dealtOut("i", "len(items)", "…"))
 }
 
 func (c code) countsWorkers(count ast.Expr) bool {
 	n, constant := c.Int(count)
-	return constant && n <= mostWorkers || likeWorkerCount().MatchString(c.File.Text(count)+" "+c.quote(c.Resolve(count)))
+	isFew := constant && n <= mostWorkers
+	return isFew || likeWorkerCount().MatchString(c.File.Text(count)+" "+c.quote(c.Resolve(count)))
 }
 
 // dealtOut gives each worker a run of items, so that they need no channel.
