@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/report/render"
 	"github.com/whet/whet/internal/verify/check"
@@ -87,7 +88,7 @@ func (j *checkJob) parseOwn(cmd *cobra.Command) (err error) {
 	flags, o := cmd.Flags(), &j.asked
 	o.Patterns, o.Bench, o.Annotate = j.packages(), j.opts.Bench, flags.Changed("html")
 	o.Tests.Run, o.Tests.Short, o.Tests.Patience, o.Tests.Args = cmd.Flag("run").Value.String(), j.opts.Short, j.opts.Timeout, j.opts.Args
-	o.Benchmarks = workspace.BriefOptions{Skip: j.opts.Skip, CPUs: j.opts.CPUs, Budget: j.opts.Budget}
+	o.Benchmarks = gotest.BriefOptions{Skip: j.opts.Skip, CPUs: j.opts.CPUs, Budget: j.opts.Budget}
 	j.build.Race = false
 	for name, pattern := range map[string]string{"run": o.Tests.Run, "skip": o.Tests.Skip, "unsafe": j.unsafe} {
 		if _, err := regexp.Compile(pattern); err != nil {

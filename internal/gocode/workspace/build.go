@@ -98,6 +98,13 @@ func (t *Tree) BuildTests(ctx context.Context, builds ...Build) ([]Binary, error
 	})
 }
 
+// CompileTests builds a test binary as go test would, with more flags, and returns its path.
+func (d OnDisk) CompileTests(ctx context.Context, pkg *Package, flags ...string) (string, error) {
+	cmd, path := d.testCompiler(ctx, pkg, flags...)
+	_, err := output(ctx, cmd)
+	return path, d.tree.userError(err)
+}
+
 // testCompiler prepares the command that builds a package's test binary at path.
 func (d OnDisk) testCompiler(ctx context.Context, pkg *Package, flags ...string) (_ *exec.Cmd, path string) {
 	// Programs look for ".test" in their own name to see that they are under test.
@@ -219,6 +226,31 @@ func (t *Tree) CompilerNotes(ctx context.Context, pkgs []*Package) (dir string, 
 	args := []string{"-e", "-export", "-test", "-f={{.Name}}", fmt.Sprintf("-gcflags=-e %s '-json=0,%s'", withoutPattern(user), dir)}
 	return dir, t.Use(func(disk OnDisk) error {
 		_, err := disk.runGo(ctx, "list", append(args, ImportPaths(pkgs)...)...)
+		return err
+	})
+}
+
+// WhyNoRace says why the race detector cannot be used here, or "" if it can.
+func (t *Tree) WhyNoRace(ctx context.Context) (why string, _ error) {
+	err := t.Use(func(disk OnDisk) error {
+		_, err := disk.runGo(ctx, "build", "-race", "runtime/race")
+		switch {
+		case err == nil:
+		case strings.Contains(err.Error(), "requires cgo"), strings.Contains(err.Error(), "C compiler"):
+			why = "it needs cgo and a C compiler; install one, and leave CGO_ENABLED unset"
+		default:
+			why = err.Error()[strings.LastIndexByte(err.Error(), '\n')+1:]
+		}
+		return ctx.Err()
+	})
+	return why, err
+}
+
+// BuildError returns what the compiler says of a package, without its tests, or
+// nil if it compiles.
+func (t *Tree) BuildError(ctx context.Context, pkg *Package) error {
+	return t.Use(func(disk OnDisk) error {
+		_, err := disk.runGo(ctx, "list", "-export", "-f={{.Name}}", pkg.ImportPath)
 		return err
 	})
 }

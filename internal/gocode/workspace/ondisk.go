@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -35,6 +36,16 @@ func (t *Tree) unedited() OnDisk { return OnDisk{t} }
 // temporary files in the scratch folder.
 func (d OnDisk) Command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
 	return d.tree.command(ctx, dir, name, args...)
+}
+
+// CommandInEmptyFolder is like [OnDisk.Command], for a program that is to read nothing of
+// the tree, and so can run whichever version is on disk. The caller may remove the folder.
+func (t *Tree) CommandInEmptyFolder(ctx context.Context, name string) (*exec.Cmd, error) {
+	dir := t.ws.TempFile("empty")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return nil, err
+	}
+	return t.command(ctx, dir, name), nil
 }
 
 // goCommand prepares a go command that takes build flags.

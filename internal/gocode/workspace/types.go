@@ -141,3 +141,8 @@ func (i importer) Import(path string) (*types.Package, error) {
 	}
 	return nil, fmt.Errorf("package %s was not loaded", path)
 }
+
+// IsStandard reports whether a package that was loaded is of the standard library.
+func (c *Checker) IsStandard(importPath string) bool {
+	return c.loaded[importPath] != nil && c.loaded[importPath].Module == nil
+}

@@ -1,5 +1,5 @@
-// Package workspace keeps scratch copies of the user's code and is alone in
-// running go and git.
+// Package workspace keeps scratch copies of the user's code, says how they differ, and
+// is alone in running go and git. Package gotest runs the binaries that it builds.
 //
 // Nothing is built or run in the user's own tree, since benchmarks, tests and
 // the go command itself may all write files.
@@ -76,6 +76,9 @@ func (w *Workspace) InWork(dir string) bool { return slices.Contains(w.project.m
 
 // TrimsPaths reports whether builds name files by import path.
 func (w *Workspace) TrimsPaths() bool { return w.flags.TrimPath || w.tool.flag("trimpath") == "true" }
+
+// TestFlag returns the value that GOFLAGS gives a flag of go test, or "".
+func (w *Workspace) TestFlag(name string) string { return w.tool.testFlag(name) }
 
 // PatchRoot returns the folder that a patch's paths are relative to: the git
 // root, or without git the working directory's module or workspace.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/whet/whet/internal/gocode/gotest"
 )
 
 // This file accounts for each benchmark of a changed package. One that has no
@@ -178,10 +180,9 @@ func (c *comparer) notePassedOver() {
 	}
 }
 
-// selected returns the benchmark functions that --bench may select.
+// selected returns the benchmark functions that --bench selects.
 func (c *comparer) selected(names []string) []string {
-	mayMatch := topLevelFilter(c.head.Bench)
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !mayMatch(name) })
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !gotest.Selects(c.head.Bench, name) })
 }
 
 // formerHomes returns, for each benchmark function that has left a folder anywhere
@@ -193,7 +194,7 @@ func (c *comparer) formerHomes() (map[string]string, error) {
 	homes := map[string]string{}
 	for _, dir := range slices.Sorted(maps.Keys(old)) {
 		for name := range old[dir] {
-			if strings.HasPrefix(name, "Benchmark") && !now[base.Twin(dir, head)][name] {
+			if gotest.IsRunAs(name, "Benchmark") && !now[base.Twin(dir, head)][name] {
 				homes[name] = "the folder " + base.Names([]string{dir})
 			}
 		}

@@ -9,18 +9,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
 // withBenchmarks returns the packages that may have a selected benchmark.
 func withBenchmarks(pkgs []*workspace.Package, selected string) []*workspace.Package {
-	mayMatch := topLevelFilter(selected)
+	mayMatch := func(name string) bool { return gotest.Selects(selected, name) }
 	return slices.DeleteFunc(slices.Clone(pkgs), func(pkg *workspace.Package) bool {
 		return !slices.ContainsFunc(pkg.TestFiles(), func(file string) bool {
 			names, err := benchmarkNames(file)
@@ -29,31 +27,15 @@ func withBenchmarks(pkgs []*workspace.Package, selected string) []*workspace.Pac
 	})
 }
 
-// topLevelFilter spares the build of packages that -bench cannot select. It lets
-// all through where the pattern's first level takes parsing to find.
-func topLevelFilter(pattern string) func(string) bool {
-	first, rest, nested := strings.Cut(pattern, "/")
-	re, err := regexp.Compile(first)
-	slashMayNotSplit := nested && strings.ContainsAny(first, `[(\|`)
-	hasAlternatives := strings.Contains(rest, "|")
-	if err != nil || slashMayNotSplit || hasAlternatives {
-		return func(string) bool { return true }
-	}
-	return re.MatchString
-}
-
 func benchmarkNames(file string) (names []string, err error) {
 	syntax, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
 	}
 	for _, decl := range syntax.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil {
-			rest, ok := strings.CutPrefix(fn.Name.Name, "Benchmark")
-			next, _ := utf8.DecodeRuneInString(rest)
-			if ok && !unicode.IsLower(next) {
-				names = append(names, fn.Name.Name)
-			}
+		fn, isFunction := decl.(*ast.FuncDecl)
+		if isFunction && fn.Recv == nil && gotest.IsRunAs(fn.Name.Name, "Benchmark") {
+			names = append(names, fn.Name.Name)
 		}
 	}
 	return names, nil

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/gocode/driver"
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -71,12 +72,14 @@ func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, e
 	if err := s.link(ctx, build); err != nil {
 		return nil, err
 	}
-	args := []string{"-test.run=^$", "-test.bench=" + s.Bench, "-test.skip=" + s.Skip, "-test.benchtime=1x", fmt.Sprint("-test.short=", s.Short)}
+	launch := gotest.Launch{
+		Binary: s.binaries[build].Path, Package: build.Package,
+		Bench: s.Bench, Skip: s.Skip, Benchtime: "1x", Short: s.Short,
+		Args: s.Args, Env: s.Env, Patience: s.Timeout,
+	}
 	var started *driver.Process
-	err := s.Tree.Use(func(disk workspace.OnDisk) (err error) { // so that it finds this version's test data
-		cmd := disk.Command(ctx, build.Package.Dir, s.binaries[build].Path, append(args, s.Args...)...)
-		cmd.Env = append(cmd.Env, s.Env...)
-		started, err = driver.Start(cmd, s.Timeout)
+	err := s.Tree.Use(func(disk workspace.OnDisk) (err error) {
+		started, err = launch.Drive(ctx, disk)
 		return err
 	})
 	if err != nil {

@@ -65,7 +65,7 @@
 //     to help. The report has these figures, since no choice has biased them.
 //  3. Run the tests that can see the patch, and under the race detector those that can
 //     see a new shared variable. Failures are counted with the patch and without it, to
-//     tell a broken test from a flaky one (testcompare.go).
+//     tell a broken test from a flaky one (package gotest).
 //  4. Test differentially: package oldnew runs each edited function and the original on
 //     the same generated inputs.
 //

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/rewrite/rules"
@@ -248,7 +248,7 @@ func (f *fakeProject) test(ctx context.Context, v *version) (Tests, *brokenTest,
 
 func (f *fakeProject) retest(ctx context.Context, v *version, _ brokenTest) (broken *brokenTest, _ error) {
 	if f.anyMade(v, func(c fakeCandidate) bool { return c.breaksTest }) {
-		broken = &brokenTest{id: workspace.TestID{Package: "p", Name: "TestIt"}}
+		broken = &brokenTest{id: gotest.ID{Package: "p", Name: "TestIt"}}
 	}
 	return broken, f.spend(ctx)
 }

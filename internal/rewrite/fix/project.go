@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
@@ -107,7 +108,7 @@ func (f *benchmarkFailure) harm() string { return "with it, " + f.summary }
 
 // A brokenTest fails with some edits, and not on the original.
 type brokenTest struct {
-	id        workspace.TestID
+	id        gotest.ID
 	underRace bool
 }
 

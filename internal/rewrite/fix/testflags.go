@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -12,51 +13,40 @@ import (
 // were named, so an importer may not define them. Its tests then run without, since
 // failing on both sides they would check nothing.
 type tester struct {
-	flagged  *workspace.Tester
-	bare     *workspace.Tester // nil if there are no flags
-	refusing map[string]bool   // by import path
+	flagged  gotest.Runner
+	bare     gotest.Runner   // nil if there are no flags
+	refusing map[string]bool // by import path
 }
 
-func newTester(tree *workspace.Tree, opts workspace.TestOptions) *tester {
-	t := &tester{flagged: tree.NewTester(opts), refusing: map[string]bool{}}
+func newTester(tree *workspace.Tree, opts gotest.Options) *tester {
+	t := &tester{flagged: gotest.NewTester(tree, opts), refusing: map[string]bool{}}
 	if len(opts.Args) > 0 {
 		opts.Args = nil
-		t.bare = tree.NewTester(opts)
+		t.bare = gotest.NewTester(tree, opts)
 	}
 	return t
 }
 
-func (t *tester) build(ctx context.Context, pkgs []*workspace.Package) error {
-	return t.flagged.Build(ctx, pkgs)
-}
-
-func (t *tester) run(ctx context.Context, pkgs []*workspace.Package, skip []workspace.TestID) (workspace.TestResults, error) {
-	if t.bare == nil {
-		return t.flagged.Run(ctx, pkgs, skip)
+// Run makes a tester a [gotest.Runner].
+func (t *tester) Run(ctx context.Context, pkgs []*workspace.Package, selected gotest.Selection) ([]*gotest.Run, error) {
+	runs, err := t.flagged.Run(ctx, pkgs, selected)
+	if err != nil || t.bare == nil {
+		return runs, err
 	}
-	refuses := func(pkg *workspace.Package) bool { return t.refusing[pkg.ImportPath] }
-	mayAccept := slices.DeleteFunc(slices.Clone(pkgs), refuses)
-	runs, err := t.flagged.Observe(ctx, mayAccept, workspace.Selection{Skip: skip})
-	if err != nil {
-		return nil, err
-	}
+	var refusing []*workspace.Package
 	for _, run := range runs {
-		ranNoTest := len(run.Statuses) == 1 // the status of the package itself
-		if ranNoTest && strings.Contains(run.Output[""], "flag provided but not defined") {
+		// A binary refuses at once, so it costs little to be refused at each run.
+		if !run.AnyBegan() && strings.Contains(run.Output[""], "flag provided but not defined") {
 			t.refusing[run.Package.ImportPath] = true
+			refusing = append(refusing, run.Package)
 		}
 	}
-	results, err := t.bare.Run(ctx, filter(pkgs, refuses), skip)
+	bareRuns, err := t.bare.Run(ctx, refusing, selected)
 	if err != nil {
 		return nil, err
 	}
-	for _, run := range runs {
-		if refuses(run.Package) {
-			continue
-		}
-		for name, status := range run.Statuses {
-			results[workspace.TestID{Package: run.Package.ImportPath, Name: name}] = status
-		}
+	for _, run := range bareRuns {
+		runs[slices.Index(pkgs, run.Package)] = run
 	}
-	return results, nil
+	return runs, nil
 }

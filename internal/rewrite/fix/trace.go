@@ -2,10 +2,10 @@ package fix
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 )
@@ -39,17 +39,10 @@ func (p *scratchProject) trace(ctx context.Context, files []string, profiles map
 			covered.instrumented[file] = true
 		}
 	}
-	tracers := map[string]*workspace.Tracer{} // nil for a package that does not build with coverage
+	tracer := p.newTracer(pkgs)
 	groups := traceGroups(p.benchmarks)
 	for i, group := range groups {
 		p.status("finding what %s runs (%d of %d)", group.Benchmark, i+1, len(groups))
-		if _, tried := tracers[group.Package]; !tried {
-			tracers[group.Package] = p.newTracer(ctx, group.Package, pkgs)
-		}
-		tracer := tracers[group.Package]
-		if tracer == nil {
-			continue
-		}
 		if ran, err := p.traceGroup(ctx, tracer, group, profiles); err == nil {
 			for _, b := range group.members {
 				covered.ran[b] = ran
@@ -70,13 +63,14 @@ func (p *scratchProject) packagesToTrace(files []string) (pkgs []*workspace.Pack
 	return pkgs
 }
 
-// newTracer returns nil if the build fails.
-func (p *scratchProject) newTracer(ctx context.Context, importPath string, traced []*workspace.Package) *workspace.Tracer {
-	tracer, err := p.original.tree.NewTracer(ctx, p.original.suite.Package(importPath), traced)
-	if err != nil {
-		return nil
+// newTracer returns a tester whose binaries record what they run of some packages.
+func (p *scratchProject) newTracer(traced []*workspace.Package) *gotest.Tester {
+	opts := gotest.Options{Short: p.opts.Short, Patience: p.opts.Timeout, Args: p.opts.Args}
+	opts.Cover = map[string][]*workspace.Package{}
+	for _, b := range p.benchmarks {
+		opts.Cover[b.Package] = traced
 	}
-	return tracer
+	return gotest.NewTester(p.original.tree, opts)
 }
 
 // A traceGroup is benchmarks that are traced in one run, under their parent's
@@ -104,7 +98,7 @@ func traceGroups(benchmarks []bench.Benchmark) (groups []traceGroup) {
 
 // traceGroup returns, by file, the first line of each block that a group runs.
 func (p *scratchProject) traceGroup(
-	ctx context.Context, tracer *workspace.Tracer, group traceGroup, profiles map[bench.Benchmark]*profile,
+	ctx context.Context, tracer *gotest.Tester, group traceGroup, profiles map[bench.Benchmark]*profile,
 ) (map[string][]int, error) {
 	length := max(shortestTrace, min(longestTrace, allTraces/time.Duration(len(p.benchmarks))))
 	var expected time.Duration
@@ -114,13 +108,9 @@ func (p *scratchProject) traceGroup(
 			expected += time.Duration(profiles[b].tally.Total().Ns) // one operation may outlast the length
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, traceTimeout+traceSlack*expected)
-	defer cancel()
-	flags := []string{
-		fmt.Sprint("-test.benchtime=", length), fmt.Sprint("-test.short=", p.opts.Short), "-test.skip=" + p.opts.Skip,
-	}
+	opts := gotest.BriefOptions{Skip: p.opts.Skip, Budget: traceTimeout + traceSlack*expected}
 	if group.Procs > 0 {
-		flags = append(flags, fmt.Sprint("-test.cpu=", group.Procs))
+		opts.CPUs = []int{group.Procs}
 	}
-	return tracer.Benchmark(ctx, group.Name, append(flags, p.opts.Args...))
+	return tracer.Trace(ctx, p.original.suite.Package(group.Package), group.Name, length, opts)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/gocode/facts"
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
@@ -23,10 +24,10 @@ const (
 )
 
 // benchmarks returns a run for each of a package's selected benchmark functions.
-func (c *checker) benchmarks(v *version, pkg *workspace.Package) (runs []*workspace.BriefRun) {
+func (c *checker) benchmarks(v *version, pkg *workspace.Package) (runs []*gotest.BriefRun) {
 	for _, d := range v.testFunctions(pkg, "Benchmark") {
-		if pattern := workspace.NarrowPattern(c.Bench, d.Name); pattern != "" {
-			runs = append(runs, &workspace.BriefRun{Package: pkg, Name: d.Name, Pattern: pattern})
+		if pattern := gotest.NarrowPattern(c.Bench, d.Name); pattern != "" {
+			runs = append(runs, &gotest.BriefRun{Package: pkg, Name: d.Name, Pattern: pattern})
 		}
 	}
 	return runs
@@ -34,18 +35,18 @@ func (c *checker) benchmarks(v *version, pkg *workspace.Package) (runs []*worksp
 
 // raceRuns puts first, and gives most time to, the benchmarks that start goroutines.
 // With a base it leaves out those that reach no code that starts any.
-func (c *checker) raceRuns(v *version, pkg *workspace.Package) []*workspace.BriefRun {
+func (c *checker) raceRuns(v *version, pkg *workspace.Package) []*gotest.BriefRun {
 	concurrent := v.concurrentFunctions(pkg.TestFiles())
 	all := c.benchmarks(v, pkg)
-	parallel := those(all, func(run *workspace.BriefRun) bool { return concurrent[run.Name] })
-	serial := those(all, func(run *workspace.BriefRun) bool { return !concurrent[run.Name] })
+	parallel := those(all, func(run *gotest.BriefRun) bool { return concurrent[run.Name] })
+	serial := those(all, func(run *gotest.BriefRun) bool { return !concurrent[run.Name] })
 	if v == c.head && c.base != nil && len(serial) > 0 {
 		files := pkg.TestFiles()
 		for _, imported := range c.imported(pkg) {
 			files = append(files, codeFiles(imported)...)
 		}
 		reaching := v.concurrentFunctions(files)
-		serial = those(serial, func(run *workspace.BriefRun) bool { return reaching[run.Name] })
+		serial = those(serial, func(run *gotest.BriefRun) bool { return reaching[run.Name] })
 	}
 	for _, run := range parallel {
 		run.Time, run.Fewest = shareOf(c.Benchmarks.Budget/overhead, len(parallel), shortestParallel, longestParallel), raceProcs

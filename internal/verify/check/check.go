@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/verify/oldnew"
@@ -25,10 +26,10 @@ type Options struct {
 	Base     string // a revision, or "" to check the code as it is
 	// Importers lets the tests of packages that the patterns don't name run too.
 	Importers bool
-	Tests     workspace.TestOptions
+	Tests     gotest.Options
 
 	Bench      string // as for go test
-	Benchmarks workspace.BriefOptions
+	Benchmarks gotest.BriefOptions
 	Profiles   []explain.Profile // say what is hot, in place of the benchmarks
 	OldNew     oldnew.Options
 	Annotate   bool // fill in [Report.Files]
@@ -49,10 +50,10 @@ type checker struct {
 	// subjects are the packages whose lines are reported on, and tested those whose tests count.
 	subjects, tested []*workspace.Package
 
-	covering *workspace.Tester
-	firstRun []*workspace.TestRun // of the tested packages that build
+	covering *gotest.Tester
+	firstRun []*gotest.Run // of the tested packages that build
 	broken   map[*workspace.Package]bool
-	coverage workspace.Coverage
+	coverage gotest.Coverage
 	blind    map[*workspace.Package]bool // some test that may reach it left no coverage
 	heat     heat
 	// detectorWorks is nil until that has been tried.
@@ -64,7 +65,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (*Report, e
 	c := &checker{
 		Options:  opts,
 		report:   &Report{Findings: []Finding{}, Notes: []Finding{}, Packages: []PackageCoverage{}},
-		coverage: workspace.Coverage{},
+		coverage: gotest.Coverage{},
 		broken:   map[*workspace.Package]bool{},
 		blind:    map[*workspace.Package]bool{},
 	}

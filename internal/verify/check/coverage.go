@@ -10,17 +10,18 @@ import (
 	"golang.org/x/tools/cover"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
 // addCoverage counts in a run, and notes what it may have reached unseen.
-func (c *checker) addCoverage(run *workspace.TestRun) {
+func (c *checker) addCoverage(run *gotest.Run) {
 	c.coverage.Add(run.Coverage)
 	if run.Coverage != nil || len(c.covered(run.Package)) == 0 {
 		return
 	}
 	c.blind[run.Package] = true
-	if anyBegan := len(run.Statuses) > 1; anyBegan {
+	if run.AnyBegan() {
 		for _, pkg := range c.covered(run.Package) {
 			c.blind[pkg] = true
 		}
@@ -89,7 +90,7 @@ func (c *checker) widen(ctx context.Context) error {
 		return nil
 	}
 	c.Status("running the tests of %s, for what they reach", unit.Plural(len(others), "other package"))
-	runs, err := c.covering.Observe(ctx, others, workspace.Selection{})
+	runs, err := c.covering.Run(ctx, others, gotest.Selection{})
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
@@ -69,7 +70,7 @@ func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 		return err
 	}
 	c.Status("running the tests of %s under the race detector", unit.Plural(len(pkgs), "package"))
-	runs, err := c.head.raced.Observe(ctx, pkgs, workspace.Selection{Skip: c.hung()})
+	runs, err := c.head.raced.Run(ctx, pkgs, gotest.Selection{Skip: c.hung()})
 	if err != nil {
 		return err
 	}
@@ -91,10 +92,10 @@ func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 
 // hung returns the tests that hung in the first run, or deadlocked, which the
 // runtime does not notice under the detector.
-func (c *checker) hung() (ids []workspace.TestID) {
+func (c *checker) hung() (ids []gotest.ID) {
 	for _, run := range c.firstRun {
-		ids = append(ids, testIDs(run.Package, those(run.Failures(), func(name string) bool {
-			return run.Statuses[name] == workspace.Hung || symbol.ParseCrash(run.Output[name]).Cause == symbol.Deadlock
+		ids = append(ids, gotest.IDs(run.Package, those(run.Failures(), func(name string) bool {
+			return run.Statuses[name] == gotest.Hung || symbol.ParseCrash(run.Output[name]).Cause == symbol.Deadlock
 		}))...)
 	}
 	return ids
@@ -102,21 +103,21 @@ func (c *checker) hung() (ids []workspace.TestID) {
 
 // judgeRaced looks into the tests that fail only under the detector, and not for a
 // race. Where that cannot fail the check, it spares them a trial.
-func (c *checker) judgeRaced(ctx context.Context, first, raced *workspace.TestRun) error {
+func (c *checker) judgeRaced(ctx context.Context, first, raced *gotest.Run) error {
 	explained := map[string]bool{"": raced.RaceLog != ""}
 	for name, output := range raced.Output {
-		if first.Statuses[name] >= workspace.Failed || strings.Contains(output, "race detected during") {
-			explained[topLevel(name)] = true
+		if first.Statuses[name].IsFailure() || strings.Contains(output, "race detected during") {
+			explained[gotest.TopLevel(name)] = true
 		}
 	}
-	suspects := those(failedIn(raced), func(name string) bool { return !explained[topLevel(name)] })
+	suspects := those(raced.Suspects(), func(name string) bool { return !explained[gotest.TopLevel(name)] })
 	isUnsafe := func(name string) bool { return misusesUnsafe(raced, name) }
-	isSlow := func(name string) bool { return raced.Statuses[name] == workspace.Hung }
+	isSlow := func(name string) bool { return raced.Statuses[name] == gotest.Hung }
 	if !slices.ContainsFunc(suspects, isSlow) && (c.base != nil || slices.ContainsFunc(suspects, isUnsafe)) {
-		return c.judge(ctx, raced, c.newTrial(raced, suspects, func(v *version) *workspace.Tester { return v.raced }))
+		return c.judge(ctx, raced, suspects, raceBuild)
 	}
-	for _, name := range innermost(suspects) {
-		f := c.head.findingFor(Test, raced.Package, topLevel(name))
+	for _, name := range gotest.Innermost(suspects) {
+		f := c.head.findingFor(Test, raced.Package, gotest.TopLevel(name))
 		output, verb := c.digest(raced.Output[name], raced.Statuses[name])
 		f.Output, f.Message = output, testName(raced.Package, name)+" "+verb+" only under the race detector, which saw no race in it"
 		c.note(f)
@@ -125,7 +126,7 @@ func (c *checker) judgeRaced(ctx context.Context, first, raced *workspace.TestRu
 }
 
 func (c *checker) raceBenchmarks(ctx context.Context, found *raceSet) error {
-	var runs []*workspace.BriefRun
+	var runs []*gotest.BriefRun
 	for _, first := range c.firstRun {
 		runs = append(runs, c.raceRuns(c.head, first.Package)...)
 	}
@@ -141,7 +142,7 @@ func (c *checker) raceBenchmarks(ctx context.Context, found *raceSet) error {
 		}
 		if c.report.Detector.Benchmarks++; run.Failure != "" && run.RaceLog == "" {
 			f := c.head.findingFor(Test, run.Package, run.Name)
-			output, verb := c.digest(withoutBenchmarkHeader(run.Failure), workspace.Failed)
+			output, verb := c.digest(withoutBenchmarkHeader(run.Failure), gotest.Failed)
 			f.Output, f.Message = output, run.Name+" "+verb+" under the race detector"
 			c.note(f)
 		}
@@ -159,7 +160,7 @@ func withoutBenchmarkHeader(output string) string {
 	}), "\n")
 }
 
-func (c *checker) runRaced(ctx context.Context, found *raceSet, runs []*workspace.BriefRun) error {
+func (c *checker) runRaced(ctx context.Context, found *raceSet, runs []*gotest.BriefRun) error {
 	opts := c.Benchmarks
 	if len(opts.CPUs) == 0 {
 		opts.CPUs = []int{raceProcs}
@@ -203,9 +204,9 @@ func (c *checker) rerun(ctx context.Context, found *raceSet, from origin) error 
 	case pkg == nil || !hasTestFiles(pkg):
 		return nil
 	case from.benchmark != "":
-		return c.runRaced(ctx, found, those(c.raceRuns(c.base, pkg), func(run *workspace.BriefRun) bool { return run.Name == from.benchmark }))
+		return c.runRaced(ctx, found, those(c.raceRuns(c.base, pkg), func(run *gotest.BriefRun) bool { return run.Name == from.benchmark }))
 	}
-	run, err := observe(ctx, c.base.raced, pkg, workspace.Selection{Skip: c.hung()})
+	run, err := gotest.RunPackage(ctx, c.base.raced, pkg, gotest.Selection{Skip: c.hung()})
 	if err == nil {
 		found.read(from, run.RaceLog)
 	}

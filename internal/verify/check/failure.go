@@ -4,89 +4,119 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
-// judge holds a trial of a run's failures, and reports each test function once.
-func (c *checker) judge(ctx context.Context, first *workspace.TestRun, t *trial) error {
-	if len(t.suspects) == 0 {
+// A build is a way to compile a package's tests for a trial.
+type build int
+
+const (
+	plainBuild build = iota
+	raceBuild
+)
+
+// side returns the zero Side where the version is nil, or has no tests in the package.
+func (v *version) side(importPath string, b build) gotest.Side {
+	if v == nil {
+		return gotest.Side{}
+	}
+	switch pkg := v.byPath[importPath]; {
+	case pkg == nil || !hasTestFiles(pkg):
+		return gotest.Side{}
+	case b == raceBuild:
+		return gotest.Side{Runner: v.raced, Package: pkg}
+	default:
+		return gotest.Side{Runner: v.plain, Package: pkg}
+	}
+}
+
+// judge holds a trial of some of a run's failures, and reports what they come to.
+func (c *checker) judge(ctx context.Context, first *gotest.Run, suspects []string, b build) error {
+	if len(suspects) == 0 {
 		return nil
 	}
-	c.Status("running the failing tests of %s again", first.Package.ImportPath)
-	if err := t.run(ctx, first); err != nil {
+	path := first.Package.ImportPath
+	c.Status("running the failing tests of %s again", path)
+	outcomes, err := gotest.Judge(ctx, c.base.side(path, b), c.head.side(path, b), first, suspects)
+	if err != nil {
 		return err
 	}
-	for _, test := range those(t.suspects, func(name string) bool { return name == topLevel(name) }) {
-		family := those(t.suspects, func(name string) bool { return topLevel(name) == test })
-		worst := t.verdict(slices.MaxFunc(family, func(a, b string) int { return cmp.Compare(t.verdict(a), t.verdict(b)) }))
-		guilty := innermost(those(family, func(name string) bool { return t.verdict(name) == worst }))
+	c.reportOutcomes(first, outcomes, b)
+	return nil
+}
+
+// reportOutcomes reports each test function once, by the gravest verdict on it or a subtest.
+func (c *checker) reportOutcomes(first *gotest.Run, outcomes map[string]gotest.Outcome, b build) {
+	names := slices.Sorted(maps.Keys(outcomes))
+	for _, test := range those(names, func(name string) bool { return name == gotest.TopLevel(name) }) {
+		family := those(names, func(name string) bool { return gotest.TopLevel(name) == test })
+		gravest := gotest.NeverFailed
+		for _, name := range family {
+			gravest = max(gravest, outcomes[name].Verdict)
+		}
+		guilty := gotest.Innermost(those(family, func(name string) bool { return outcomes[name].Verdict == gravest }))
+		f := c.describeFailure(first, outcomes[guilty[0]], b)
+		if len(guilty) > 1 {
+			f.Message += fmt.Sprintf(" (and %s)", unit.Plural(len(guilty)-1, "more subtest"))
+		}
 		// Limits of time and allocation often fail under the detector, and never passed there.
-		excused := worst == failing && t.head.tester == c.head.raced && !misusesUnsafe(first, guilty[0])
-		if f := c.describeFailure(first, t, guilty); worst >= failing && !excused {
+		isExcused := gravest == gotest.Uncompared && b == raceBuild && !misusesUnsafe(first, guilty[0])
+		if gravest >= gotest.Uncompared && !isExcused {
 			c.add(f)
 		} else {
 			c.note(f)
 		}
 	}
-	return nil
 }
 
 // misusesUnsafe reports whether the checks of pointers in the detector's build ended a test.
-func misusesUnsafe(run *workspace.TestRun, name string) bool {
+func misusesUnsafe(run *gotest.Run, name string) bool {
 	return strings.Contains(outputOf(run, name), "fatal error: checkptr")
 }
 
-// innermost leaves out the tests that have a subtest among some sorted ones.
-func innermost(names []string) []string {
-	return those(names, func(name string) bool {
-		i, _ := slices.BinarySearch(names, name+"/")
-		return i == len(names) || !strings.HasPrefix(names[i], name+"/")
-	})
-}
-
-// describeFailure takes a test, or subtests of one, that have the same verdict.
-func (c *checker) describeFailure(first *workspace.TestRun, t *trial, names []string) Finding {
-	name, n := names[0], t.tally(names[0])
-	f := c.head.findingFor(Test, first.Package, cmp.Or(topLevel(name), "TestMain"))
-	subject := testName(first.Package, name)
-	output, verb := c.digest(outputOf(first, name), first.Statuses[name])
+func (c *checker) describeFailure(first *gotest.Run, o gotest.Outcome, b build) Finding {
+	f := c.head.findingFor(Test, first.Package, cmp.Or(gotest.TopLevel(o.Name), "TestMain"))
+	subject := testName(first.Package, o.Name)
+	output, verb := c.digest(outputOf(first, o.Name), first.Statuses[o.Name])
 	f.Output = output
-	if t.head.tester == c.head.raced {
+	if b == raceBuild {
 		verb += " under the race detector"
 	}
-	if n.Fails < n.Runs {
-		verb += fmt.Sprintf(" in %d of %d runs", n.Fails, n.Runs)
+	if o.Fails < o.Runs {
+		verb += fmt.Sprintf(" in %d of %d runs", o.Fails, o.Runs)
 	}
-	switch verdict := t.verdict(name); {
-	case verdict == unrepeated:
-		f.Message = fmt.Sprintf("%s failed once, and not when it was run again: it is flaky, or sensitive to coverage or the race detector", subject)
-	case verdict == flaky:
-		f.Message = fmt.Sprintf("%s is flaky: it %s, and on the base in %d of %d", subject, verb, n.BaseFails, n.BaseRuns)
-	case verdict == failedBefore:
+	switch {
+	case o.Verdict == gotest.NeverFailed:
+		f.Message = subject + " failed once, and not when it was run again: " +
+			"it is flaky, or sensitive to coverage or the race detector"
+	case o.Verdict == gotest.Flaky:
+		f.Message = fmt.Sprintf("%s is flaky: it %s, and on the base in %d of %d", subject, verb, o.BaseFails, o.BaseRuns)
+	case o.Verdict == gotest.FailedBefore:
 		f.Message = fmt.Sprintf("%s %s, and does not pass on the base either", subject, verb)
-	case verdict == regressed:
+	case o.Verdict == gotest.Regressed && o.Unreached:
+		f.Message = fmt.Sprintf("%s now %s, before it comes to tests that passed on the base", subject, verb)
+	case o.Verdict == gotest.Regressed:
 		f.Message = fmt.Sprintf("%s passed on the base, and now %s", subject, verb)
 	case c.base != nil:
 		f.Message = fmt.Sprintf("%s %s; it is new, or does not run on the base", subject, verb)
 	default:
 		f.Message = subject + " " + verb
 	}
-	if len(names) > 1 {
-		f.Message += fmt.Sprintf(" (and %s)", unit.Plural(len(names)-1, "more subtest"))
-	}
-	if first.Statuses[name] == workspace.Hung {
+	if first.Statuses[o.Name] == gotest.Hung {
 		f.Remedy = "if it is only slow, raise --timeout"
 	}
 	return f
 }
 
 // outputOf returns a test's output, or if it has none that of its first subtest that failed.
-func outputOf(run *workspace.TestRun, name string) string {
+func outputOf(run *gotest.Run, name string) string {
 	for _, sub := range run.Failures() {
 		if run.Output[name] == "" && strings.HasPrefix(sub, name+"/") {
 			return run.Output[sub]
@@ -97,10 +127,10 @@ func outputOf(run *workspace.TestRun, name string) string {
 
 // digest shortens a test's output, and says in what way it failed. Of a trace it
 // keeps only the user's frames.
-func (c *checker) digest(output string, status workspace.TestStatus) (text, verb string) {
+func (c *checker) digest(output string, status gotest.Status) (text, verb string) {
 	crash := symbol.ParseCrash(output)
 	switch {
-	case status == workspace.Hung:
+	case status == gotest.Hung:
 		verb = fmt.Sprintf("hangs (for %s)", c.Tests.Patience)
 	case crash.Cause == symbol.Deadlock:
 		verb = "deadlocks"

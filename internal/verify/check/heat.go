@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/whet/whet/internal/base/unit"
-	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/profile/prof"
 )
@@ -15,7 +15,7 @@ import (
 type heat struct {
 	explainer       *explain.Explainer
 	given, measured []*explain.Tally
-	benchmarked     workspace.Coverage
+	benchmarked     gotest.Coverage
 }
 
 // share returns the largest share that some lines have of a given profile, or
@@ -52,8 +52,8 @@ func (c *checker) readProfiles(context.Context) (err error) {
 // profileBenchmarks uses the binaries that record coverage, which spares a build
 // and also tells exactly which lines the benchmarks run.
 func (c *checker) profileBenchmarks(ctx context.Context) error {
-	var runs []*workspace.BriefRun
-	opts := workspace.BriefOptions{Skip: c.Benchmarks.Skip, Budget: c.Benchmarks.Budget, Profile: true}
+	var runs []*gotest.BriefRun
+	opts := gotest.BriefOptions{Skip: c.Benchmarks.Skip, Budget: c.Benchmarks.Budget, Profile: true}
 	for _, first := range c.firstRun {
 		selected := c.benchmarks(c.head, first.Package)
 		for _, run := range selected {
@@ -63,7 +63,7 @@ func (c *checker) profileBenchmarks(ctx context.Context) error {
 	}
 	c.Status("profiling %s", unit.Plural(len(runs), "benchmark"))
 	err := c.covering.RunBriefly(ctx, runs, opts)
-	c.heat.benchmarked = workspace.Coverage{}
+	c.heat.benchmarked = gotest.Coverage{}
 	for _, run := range runs {
 		c.heat.benchmarked.Add(run.Coverage)
 		if profile, err := prof.Parse(run.Profile); err == nil {
@@ -72,7 +72,7 @@ func (c *checker) profileBenchmarks(ctx context.Context) error {
 			c.heat.measured = append(c.heat.measured, tallies...)
 		}
 	}
-	if left := those(runs, func(run *workspace.BriefRun) bool { return !run.Finished }); len(left) > 0 {
+	if left := those(runs, func(run *gotest.BriefRun) bool { return !run.Finished }); len(left) > 0 {
 		c.unchecked("Which lines are hot in %s that did not finish in the time that --budget gives.", unit.Plural(len(left), "benchmark"))
 	} else if len(runs) == 0 {
 		c.unchecked("Which lines are hot: there is no benchmark. Add one, or give --profile.")

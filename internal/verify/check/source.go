@@ -7,11 +7,10 @@ import (
 	"go/token"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/tools/cover"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/source"
 )
 
@@ -74,14 +73,8 @@ func (s *goFile) code(d source.Declaration) (text string, lines []int) {
 
 // isRunAs reports whether go test takes a declaration for a test of a kind that one of the prefixes marks.
 func isRunAs(d source.Declaration, prefixes ...string) bool {
-	if d.Func() == nil || d.Func().Recv != nil || d.Name == "TestMain" {
-		return false
-	}
-	return slices.ContainsFunc(prefixes, func(prefix string) bool {
-		rest, ok := strings.CutPrefix(d.Name, prefix)
-		next, _ := utf8.DecodeRuneInString(rest)
-		return ok && !unicode.IsLower(next)
-	})
+	isFunction := d.Func() != nil && d.Func().Recv == nil
+	return isFunction && slices.ContainsFunc(prefixes, func(prefix string) bool { return gotest.IsRunAs(d.Name, prefix) })
 }
 
 // reach returns, for each line, whether the code on it is in blocks that ran. A

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -21,16 +22,16 @@ func (c *checker) runTests(ctx context.Context) error {
 	for _, pkg := range those(c.head.Packages, hasTestFiles) {
 		opts.Cover[pkg.ImportPath] = c.covered(pkg)
 	}
-	c.covering = c.head.tree.NewTester(opts)
+	c.covering = gotest.NewTester(c.head.tree, opts)
 	c.Status("running the tests of %s", unit.Plural(len(c.tested), "package"))
-	runs, err := c.covering.Observe(ctx, c.tested, workspace.Selection{})
+	runs, err := c.covering.Run(ctx, c.tested, gotest.Selection{})
 	if err != nil {
 		return err
 	}
 	for _, run := range runs {
 		// Some code builds only without coverage, and the compiler's errors are clearer so.
 		if run.BuildError != nil {
-			if run, err = observe(ctx, c.head.plain, run.Package, workspace.Selection{}); err != nil {
+			if run, err = gotest.RunPackage(ctx, c.head.plain, run.Package, gotest.Selection{}); err != nil {
 				return err
 			}
 		}
@@ -40,7 +41,7 @@ func (c *checker) runTests(ctx context.Context) error {
 		}
 		c.firstRun = append(c.firstRun, run)
 		c.report.Tests.count(run)
-		if err := c.judge(ctx, run, c.plainTrial(run)); err != nil {
+		if err := c.judge(ctx, run, run.Suspects(), plainBuild); err != nil {
 			return err
 		}
 	}
@@ -48,19 +49,14 @@ func (c *checker) runTests(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func observe(ctx context.Context, tester *workspace.Tester, pkg *workspace.Package, selected workspace.Selection) (*workspace.TestRun, error) {
-	runs, err := tester.Observe(ctx, []*workspace.Package{pkg}, selected)
-	return runs[0], err
-}
-
-func (t *Tests) count(run *workspace.TestRun) {
+func (t *Tests) count(run *gotest.Run) {
 	t.Packages++
 	for name, status := range run.Statuses {
 		switch {
 		case name == "":
-		case status == workspace.Passed:
+		case status == gotest.Passed:
 			t.Passed++
-		case status == workspace.Skipped:
+		case status == gotest.Skipped:
 			t.Skipped++
 		default:
 			t.Failed++
@@ -124,6 +120,6 @@ func (c *checker) wasBroken(ctx context.Context, pkg *workspace.Package) bool {
 	if !hasTestFiles(old) {
 		return c.base.tree.BuildError(ctx, old) != nil
 	}
-	run, err := observe(ctx, c.base.plain, old, workspace.Selection{})
+	run, err := gotest.RunPackage(ctx, c.base.plain, old, gotest.Selection{})
 	return err == nil && run.BuildError != nil
 }

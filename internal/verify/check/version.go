@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -18,23 +19,24 @@ type version struct {
 	Packages []*workspace.Package // the user's own
 	tree     *workspace.Tree
 	// plain builds the tests as go test does, and so has the last word on a failure.
-	plain, raced *workspace.Tester
-	byPath       map[string]*workspace.Package
-	sources      map[string]*goFile
+	plain   gotest.Runner
+	raced   *gotest.Tester
+	byPath  map[string]*workspace.Package
+	sources map[string]*goFile
 }
 
 // newVersion returns a version with no packages if it cannot list them.
-func newVersion(ctx context.Context, tree *workspace.Tree, opts workspace.TestOptions) (*version, error) {
+func newVersion(ctx context.Context, tree *workspace.Tree, opts gotest.Options) (*version, error) {
 	own, err := tree.Own(ctx)
 	if err != nil {
 		own = nil
 	}
 	v := &version{
-		Code: source.NewCode(tree, own), Packages: own, tree: tree, plain: tree.NewTester(opts),
+		Code: source.NewCode(tree, own), Packages: own, tree: tree, plain: gotest.NewTester(tree, opts),
 		byPath: map[string]*workspace.Package{}, sources: map[string]*goFile{},
 	}
 	opts.Race = true
-	v.raced = tree.NewTester(opts)
+	v.raced = gotest.NewTester(tree, opts)
 	for _, pkg := range own {
 		v.byPath[pkg.ImportPath] = pkg
 	}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -24,7 +25,7 @@ const (
 // Compare runs the functions of pkgs, which are head's, that changed since base.
 // The trees may share a folder. Code that does not compile is reported as not compared.
 func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.Package, opts Options) (*Report, error) {
-	opts.unconfined = opts.unconfined || !workspace.CanConfine()
+	opts.unconfined = opts.unconfined || !gotest.CanConfine()
 	tested, err := load(ctx, [2]*workspace.Tree{base, head}, pkgs, opts)
 	if err != nil {
 		return nil, err

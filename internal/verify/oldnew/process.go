@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/verify/oldnew/code"
 	"github.com/whet/whet/internal/verify/oldnew/probe"
@@ -46,7 +47,7 @@ const (
 
 // A process is one version's binary, which runs the programs that it is sent.
 type process struct {
-	child    *workspace.Child
+	child    *gotest.Child
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	ended    bool
@@ -61,8 +62,8 @@ func (e *startError) Error() string {
 }
 
 // startProcess starts a binary, and reads past whatever its initialisers print.
-func startProcess(ctx context.Context, tree *workspace.Tree, binary string, opts workspace.ChildOptions) (*process, error) {
-	child, err := tree.StartChild(ctx, binary, opts)
+func startProcess(ctx context.Context, tree *workspace.Tree, binary string, opts gotest.ChildOptions) (*process, error) {
+	child, err := gotest.StartChild(ctx, tree, binary, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -193,7 +194,7 @@ func (t *fuzzTarget) runFresh(ctx context.Context, req probe.Request) ([][2]run,
 	return pp.send(ctx, req)
 }
 
-func (t *fuzzTarget) childOptions(detector bool) workspace.ChildOptions {
+func (t *fuzzTarget) childOptions(detector bool) gotest.ChildOptions {
 	// With one processor a sync.Pool gives back what it was given, every time. Code that starts
 	// goroutines gets several, so that their order can vary.
 	procs := 1
@@ -209,5 +210,5 @@ func (t *fuzzTarget) childOptions(detector bool) workspace.ChildOptions {
 	if detector {
 		env = append(env, probe.EnvDetector+"=1", fmt.Sprint("GORACE=halt_on_error=1 atexit_sleep_ms=0 exitcode=", raceStatus))
 	}
-	return workspace.ChildOptions{Env: env, Confined: !t.opts.unconfined && !t.isTrusted(t.decl)}
+	return gotest.ChildOptions{Env: env, Confined: !t.opts.unconfined && !t.isTrusted(t.decl)}
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
 
@@ -15,7 +15,7 @@ func TestInitialisersThatHideTheirCallsTouchNothing(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	opts := oldnew.Options{Budget: time.Second / 2}
 	t.Run("with the kernel's filter", func(t *testing.T) {
-		if !workspace.CanConfine() {
+		if !gotest.CanConfine() {
 			t.Skip("this system has none")
 		}
 		compareBesideAFile(t, opts, "same")

@@ -1,4 +1,4 @@
-package workspace
+package gotest
 
 import "golang.org/x/sys/unix"
 

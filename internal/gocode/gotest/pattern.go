@@ -1,9 +1,31 @@
-package workspace
+package gotest
 
 import (
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
+
+// IsRunAs reports whether go test takes a function of a test file, by its name, for one
+// of the kind that a prefix such as "Benchmark" marks.
+func IsRunAs(function, prefix string) bool {
+	rest, ok := strings.CutPrefix(function, prefix)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return ok && !unicode.IsLower(next) && function != "TestMain"
+}
+
+// exactly returns the pattern for go test that selects some tests or benchmarks.
+func exactly(names ...string) string {
+	patterns := make([]string, len(names))
+	for i, name := range names {
+		patterns[i] = "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+	}
+	return strings.Join(patterns, "|")
+}
+
+// Selects reports whether a pattern for go test selects any of a top-level test or benchmark.
+func Selects(pattern, name string) bool { return NarrowPattern(pattern, name) != "" }
 
 // NarrowPattern returns a pattern for go test that selects as much of one top-level test or
 // benchmark as another pattern does, and nothing else. It is "" if that is none of it.

@@ -1,0 +1,152 @@
+package gotest
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+)
+
+const (
+	// eventMark starts the lines that -test.v=test2json writes for programs to read.
+	eventMark = '\x16'
+	// longestOutput is what is kept of one test's: room for the stacks of a crash.
+	longestOutput = 1 << 16
+)
+
+// A testLog reads the output of one process of a test binary, as it is written.
+type testLog struct {
+	ended    map[string]Status
+	running  map[string]bool // begun, and neither ended nor waiting to run in parallel
+	complete bool            // the binary got past its last test
+
+	onEvent func()
+	partial []byte // of a line
+	current string // the test that is printing, or ""
+	output  map[string][]byte
+}
+
+// newTestLog takes what to call whenever a test starts, pauses or ends.
+func newTestLog(onEvent func()) *testLog {
+	return &testLog{ended: map[string]Status{}, running: map[string]bool{}, output: map[string][]byte{}, onEvent: onEvent}
+}
+
+func (l *testLog) Write(data []byte) (int, error) {
+	for line := range bytes.Lines(data) {
+		l.partial = append(l.partial, line...)
+		// A test's own output may leave a line open before an event.
+		mark := bytes.LastIndexByte(l.partial, eventMark)
+		if mark < 0 || len(l.partial)-mark > longestOutput {
+			mark = len(l.partial)
+		}
+		l.keep(l.partial[:mark])
+		l.partial = l.partial[mark:]
+		if bytes.HasSuffix(l.partial, []byte("\n")) {
+			l.read(strings.Fields(string(l.partial[1:])))
+			l.partial = nil
+		}
+	}
+	return len(data), nil
+}
+
+// keep adds to the current test's output. Of one that is too long it keeps the
+// start, or else a crash's report.
+func (l *testLog) keep(text []byte) {
+	kept := l.output[l.current]
+	startsCrash := bytes.HasPrefix(text, []byte("panic: ")) || bytes.HasPrefix(text, []byte("SIGQUIT: "))
+	if startsCrash && len(kept) > longestOutput/2 {
+		kept = nil
+	}
+	l.output[l.current] = append(kept, text[:min(len(text), longestOutput-len(kept))]...)
+}
+
+func (l *testLog) outputOf(name string) string { return string(l.output[name]) }
+
+// allOutput returns what was kept, in the order of the names.
+func (l *testLog) allOutput() string {
+	var all strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(l.output)) {
+		all.Write(l.output[name])
+	}
+	return all.String()
+}
+
+// read takes an event such as "=== RUN TestA" or "--- PASS: TestA (0.00s)".
+func (l *testLog) read(fields []string) {
+	if len(fields) == 1 && (fields[0] == "PASS" || fields[0] == "FAIL") {
+		l.complete, l.current = true, ""
+	}
+	if len(fields) < 3 {
+		return
+	}
+	switch event, name := fields[1], fields[2]; event {
+	case "RUN", "CONT":
+		l.running[name], l.current = true, name
+		l.complete = false // a test may run its own binary
+	case "NAME":
+		l.current = name
+		return
+	case "PAUSE":
+		delete(l.running, name)
+	case "PASS:":
+		l.endWell(name, Passed)
+	case "SKIP:":
+		l.endWell(name, Skipped)
+	case "FAIL:":
+		delete(l.running, name)
+		l.ended[name] = Failed
+		// A subtest's panic is printed after its parents have failed.
+		if !isSubtestOf(l.current, name) {
+			l.current = name
+		}
+	default:
+		return
+	}
+	l.onEvent()
+}
+
+func (l *testLog) endWell(name string, status Status) {
+	delete(l.running, name)
+	delete(l.output, name)
+	l.ended[name], l.current = status, ""
+}
+
+// end fails the tests that the binary was in when it died. Where it is not clear that
+// they killed it, and it got past others, they get another run instead.
+func (l *testLog) end(hung bool) {
+	l.keep(l.partial)
+	running := slices.Sorted(maps.Keys(l.running))
+	innermost := Innermost(running)
+	// A test that panics reports its own failure.
+	mayBeAnothers := len(innermost) > 1 || l.anyFailed()
+	if !hung && mayBeAnothers && len(l.settled()) > 0 {
+		return
+	}
+	for _, name := range running {
+		l.ended[name] = Failed
+	}
+	for _, name := range innermost {
+		if hung {
+			l.ended[name] = Hung
+		}
+		if name != l.current {
+			l.output[name] = append(l.output[name], l.output[l.current]...)
+		}
+	}
+}
+
+func (l *testLog) anyFailed() bool {
+	return slices.Contains(slices.Collect(maps.Values(l.ended)), Failed)
+}
+
+// settled returns the tests that need not run again: whole tests that ended well,
+// and of those that failed the innermost, since the rest may have more to run.
+func (l *testLog) settled() []string {
+	names := Innermost(failedTests(l.ended))
+	for name, status := range l.ended {
+		if !status.IsFailure() && name == TopLevel(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,97 @@
+package gotest
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/whet/whet/internal/gocode/workspace"
+)
+
+const crashingTests = `package p
+
+import (
+	"fmt"
+	"os"
+	"testing"
+	"time"
+)
+
+func TestWaits(t *testing.T)  { t.Parallel() }
+func TestOpenLine(t *testing.T) { fmt.Print("--- FAIL: TestOpenLine (0s)\nno newline") }
+func TestPanics(t *testing.T) { panic("x") }
+func TestExits(t *testing.T)  { os.Exit(0) }
+func TestQuits(t *testing.T)  { os.Exit(1) }
+func TestSkips(t *testing.T)  { t.Skip() }
+func TestTable(t *testing.T) {
+	t.Run("a(", func(*testing.T) { go func() { panic("x") }(); time.Sleep(time.Minute) })
+	t.Run("b", func(*testing.T) { panic("x") })
+	t.Run("c", func(*testing.T) {})
+}
+func TestHangs(t *testing.T) { time.Sleep(time.Hour) }
+func TestLast(t *testing.T)  {}
+`
+
+// openModule returns the one package of a module that has some files.
+func openModule(t *testing.T, files map[string]string) (*workspace.Tree, *workspace.Package) {
+	t.Helper()
+	t.Setenv("GOWORK", "off")
+	dir := t.TempDir()
+	files["go.mod"] = "module p\n\ngo 1.24\n"
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	ws, err := workspace.Open(t.Context(), dir, workspace.BuildFlags{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := ws.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	pkgs, err := ws.Head.Own(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ws.Head, pkgs[0]
+}
+
+// checkStatuses runs a test file. It wants the package's own status under "".
+func checkStatuses(t *testing.T, source string, want map[string]Status) {
+	t.Helper()
+	tree, pkg := openModule(t, map[string]string{"p_test.go": source})
+	run, err := RunPackage(t.Context(), NewTester(tree, Options{Patience: 2 * time.Second}), pkg, Selection{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !maps.Equal(run.Statuses, want) || run.CutShort {
+		t.Errorf("cut short: %v\ngot  %v\nwant %v", run.CutShort, run.Statuses, want)
+	}
+}
+
+func TestNoCrashHidesATest(t *testing.T) {
+	checkStatuses(t, crashingTests, map[string]Status{
+		"": Failed, "TestWaits": Passed, "TestOpenLine": Passed, "TestPanics": Failed,
+		"TestExits": Failed, "TestQuits": Failed, "TestSkips": Skipped,
+		"TestTable": Failed, "TestTable/a(": Failed, "TestTable/b": Failed, "TestTable/c": Passed,
+		"TestHangs": Hung, "TestLast": Passed,
+	})
+}
+
+func TestAFailingTestFailsItsPackageWhateverTheExitStatus(t *testing.T) {
+	checkStatuses(t, `package p
+
+import (
+	"os"
+	"testing"
+)
+
+func TestMain(m *testing.M)  { m.Run(); os.Exit(0) }
+func TestFails(t *testing.T) { t.Fail() }
+`, map[string]Status{"": Failed, "TestFails": Failed})
+}
