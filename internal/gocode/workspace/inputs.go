@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -16,10 +17,7 @@ import (
 // toolchain and flags, so equal digests there mean equal programs. A package
 // that cannot be listed gets none.
 func (t *Tree) Fingerprints(ctx context.Context, pkgs []*Package) (map[string]string, error) {
-	if len(pkgs) == 0 {
-		return nil, nil
-	}
-	listed, err := goList[inputs](ctx, t, append([]string{"-deps", "-test", "-json=" + inputFields}, ImportPaths(pkgs)...)...)
+	listed, err := t.listBinaries(ctx, pkgs...)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +29,7 @@ func (t *Tree) Fingerprints(ctx context.Context, pkgs []*Package) (map[string]st
 	return prints, err
 }
 
-func (d OnDisk) fingerprints(listed []*inputs) map[string]string {
+func (d OnDisk) fingerprints(listed []*listing) map[string]string {
 	digests := map[string]string{}
 	for _, p := range listed {
 		digests[p.ImportPath] = d.digestPackage(p)
@@ -51,36 +49,28 @@ func (d OnDisk) fingerprints(listed []*inputs) map[string]string {
 	return prints
 }
 
-const inputFields = "ImportPath,Name,Dir,Module,DefaultGODEBUG,Incomplete,Deps,GoFiles,CgoFiles,SFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles"
-
-type inputs struct {
-	Package
-	DefaultGODEBUG                              string
-	Incomplete                                  bool
-	Deps, SFiles                                []string
-	EmbedFiles, TestEmbedFiles, XTestEmbedFiles []string
-}
-
 // digestSettings digests the inputs of a test binary that belong to no one of its packages.
-func (d OnDisk) digestSettings(main *inputs) string {
+func (d OnDisk) digestSettings(main *listing) string {
 	profile := digestPath(d.tree.scratchPath(d.tree.ws.pgoProfile()), false)
 	return fmt.Sprintln(profile, main.DefaultGODEBUG, digestPath(filepath.Join(main.Dir, "testdata"), true))
 }
 
-func (d OnDisk) digestPackage(p *inputs) string {
+func (d OnDisk) digestPackage(p *listing) string {
 	if !within(p.Dir, d.tree.root) {
 		return p.Dir // in the module cache, that names a version
 	}
 	if len(p.CgoFiles) > 0 {
 		return p.Dir // which no other tree shares: C may include or link any file
 	}
-	files := p.paths(p.GoFiles, p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles)
+	files := slices.Concat(p.files(), p.embeddedByTests())
 	// Assembly with the headers below it, a PGO profile, and data.
 	entries, _ := os.ReadDir(p.Dir)
 	for _, entry := range entries {
 		name := entry.Name()
 		isCode := strings.HasSuffix(name, ".go") || strings.HasPrefix(name, "go.")
-		if !isCode && !strings.HasSuffix(name, ".md") && name[0] != '.' && (!entry.IsDir() || len(p.SFiles) > 0) {
+		isAside := strings.HasSuffix(name, ".md") || name[0] == '.'
+		mayBeRead := !entry.IsDir() || p.mayIncludeMore()
+		if !isCode && !isAside && mayBeRead {
 			files = append(files, filepath.Join(p.Dir, name))
 		}
 	}
@@ -103,15 +93,21 @@ func (t *Tree) SameFiles(other *Tree, seen map[string]bool) bool {
 	for path, opened := range seen {
 		info, err := os.Stat(path)
 		twin := rebase(path, t.root, other.root)
+		isPassedFolder := err == nil && !opened && info.IsDir()
 		switch {
-		case err == nil && opened && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || filepath.Ext(path) == ".exe"):
+		case err == nil && opened && isExecutable(info):
 			return false
-		case !within(path, t.root), err == nil && !opened && info.IsDir() && exists(twin):
+		case !within(path, t.root), isPassedFolder && exists(twin):
 		case digestPath(path, false) != digestPath(twin, false):
 			return false
 		}
 	}
 	return true
+}
+
+func isExecutable(info fs.FileInfo) bool {
+	mayRun := info.Mode()&0o111 != 0 || filepath.Ext(info.Name()) == ".exe"
+	return info.Mode().IsRegular() && mayRun
 }
 
 // digestPath digests a file, or the names in a folder and with deep their content too.
@@ -120,9 +116,9 @@ func digestPath(path string, deep bool) string {
 	if entries, err := os.ReadDir(path); err == nil {
 		for _, entry := range entries {
 			fmt.Fprintln(sum, entry.Name())
-			// A link to a folder could lead in a circle.
-			if inner := filepath.Join(path, entry.Name()); deep {
-				fmt.Fprintln(sum, digestPath(inner, entry.Type()&fs.ModeSymlink == 0))
+			if deep {
+				isLink := entry.Type()&fs.ModeSymlink != 0 // which could lead in a circle
+				fmt.Fprintln(sum, digestPath(filepath.Join(path, entry.Name()), !isLink))
 			}
 		}
 	} else if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // A Program is the source of one package's test binary.
@@ -33,12 +32,7 @@ type SourceFile struct {
 
 // Program returns all that goes into a package's test binary.
 func (t *Tree) Program(ctx context.Context, pkg *Package) (Program, error) {
-	type listing struct {
-		inputs
-		Standard bool
-		Imports  []string
-	}
-	listed, err := goList[listing](ctx, t, "-deps", "-test", "-json=Standard,Imports,"+inputFields, pkg.ImportPath)
+	listed, err := t.listBinaries(ctx, pkg)
 	if err != nil {
 		return Program{}, err
 	}
@@ -48,7 +42,7 @@ func (t *Tree) Program(ctx context.Context, pkg *Package) (Program, error) {
 	}
 	program := Program{Path: pkg.ImportPath, Packages: map[string]ProgramPackage{}}
 	return program, t.Use(func(disk OnDisk) error {
-		program.Settings = disk.digestSettings(&listed[main].inputs)
+		program.Settings = disk.digestSettings(listed[main])
 		for _, p := range listed {
 			if !slices.Contains(listed[main].Deps, p.ImportPath) {
 				continue
@@ -63,7 +57,7 @@ func (t *Tree) Program(ctx context.Context, pkg *Package) (Program, error) {
 				}
 				p.GoFiles = nil
 			}
-			part.Rest = disk.digestPackage(&p.inputs)
+			part.Rest = disk.digestPackage(p)
 			program.Packages[withoutVariant(p.ImportPath)] = part
 		}
 		return nil
@@ -74,7 +68,10 @@ func (t *Tree) Program(ctx context.Context, pkg *Package) (Program, error) {
 func (t *Tree) OwnProgram(pkg *Package) (Program, error) {
 	program := Program{Path: pkg.ImportPath, Packages: map[string]ProgramPackage{}}
 	return program, t.Use(func(OnDisk) error {
-		for suffix, paths := range map[string][]string{"": pkg.paths(pkg.GoFiles, pkg.CgoFiles, pkg.TestGoFiles), "_test": pkg.paths(pkg.XTestGoFiles)} {
+		for suffix, paths := range map[string][]string{
+			"":      pkg.paths(pkg.GoFiles, pkg.CgoFiles, pkg.TestGoFiles),
+			"_test": pkg.paths(pkg.XTestGoFiles),
+		} {
 			files, err := readSources(paths)
 			if err != nil {
 				return err
@@ -83,12 +80,6 @@ func (t *Tree) OwnProgram(pkg *Package) (Program, error) {
 		}
 		return nil
 	})
-}
-
-// withoutVariant turns "p [p.test]", which is p as compiled for its tests, into "p".
-func withoutVariant(importPath string) string {
-	importPath, _, _ = strings.Cut(importPath, " ")
-	return importPath
 }
 
 func readSources(paths []string) (files []SourceFile, _ error) {

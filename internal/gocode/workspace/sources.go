@@ -26,27 +26,13 @@ type Sources struct {
 	Libraries map[string]string
 }
 
-const sourceFields = "ImportPath,Name,Dir,Module,Standard,Imports,Deps,GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles"
-
-type sourceListing struct {
-	Package
-	Standard                                                bool
-	Imports, Deps                                           []string
-	CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
-	TestEmbedFiles, XTestEmbedFiles                         []string
-}
-
-func (p *sourceListing) files() []string {
-	return p.paths(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.SysoFiles, p.EmbedFiles)
-}
-
 func isHelperName(name string) bool {
 	return strings.HasPrefix(name, "test") || strings.HasPrefix(name, "fixture") ||
 		slices.Contains([]string{"benchdata", "benchutil", "corpus"}, name)
 }
 
 // helps reports whether a package is part of another's tests.
-func (t *Tree) helps(dep, pkg *sourceListing) bool {
+func (t *Tree) helps(dep, pkg *listing) bool {
 	// A module's root is its product, whatever the name.
 	isProduct := dep.Module != nil && dep.Dir == dep.Module.Dir && within(pkg.Dir, dep.Dir)
 	if isProduct || t.liesIn(dep, "vendor") {
@@ -54,11 +40,12 @@ func (t *Tree) helps(dep, pkg *sourceListing) bool {
 	}
 	hintsAtTests := strings.Contains(dep.Name, "test") || strings.Contains(dep.Name, "bench")
 	isFixture := t.liesIn(dep, "testdata") && !t.liesIn(pkg, "testdata")
-	return isHelperName(dep.Name) || isFixture || hintsAtTests && slices.Contains(dep.Imports, "testing")
+	servesTests := hintsAtTests && slices.Contains(dep.Imports, "testing")
+	return isHelperName(dep.Name) || isFixture || servesTests
 }
 
 // liesIn reports whether a package's folder, or one of the project's above it, has the name.
-func (t *Tree) liesIn(p *sourceListing, name string) bool {
+func (t *Tree) liesIn(p *listing, name string) bool {
 	return slices.Contains(t.folders(p.Dir), name)
 }
 
@@ -68,7 +55,9 @@ func (t *Tree) folders(dir string) []string {
 
 // isSuite reports whether an ordinary file holds benchmarks for test files to call.
 func isSuite(file string) bool {
-	if name := filepath.Base(file); !strings.HasPrefix(name, "test") && !strings.HasPrefix(name, "bench") || filepath.Ext(name) != ".go" {
+	name := filepath.Base(file)
+	hintsAtTests := strings.HasPrefix(name, "test") || strings.HasPrefix(name, "bench")
+	if !hintsAtTests || filepath.Ext(name) != ".go" {
 		return false
 	}
 	src, _ := os.ReadFile(file) // the compiler will report an error
@@ -79,7 +68,8 @@ func isSuite(file string) bool {
 // helpers, examples and generators.
 func (t *Tree) ProductFiles() (files []string) {
 	isAside := func(folder string) bool {
-		return isHelperName(folder) || strings.HasPrefix(folder, "example") || strings.HasPrefix(folder, "bench") || strings.IndexAny(folder, "._") == 0
+		isIgnored := strings.IndexAny(folder, "._") == 0
+		return isIgnored || isHelperName(folder) || strings.HasPrefix(folder, "example") || strings.HasPrefix(folder, "bench")
 	}
 	_ = t.Use(func(disk OnDisk) error { // what can't be read names nothing
 		dirs, err := disk.sourceDirs(t)
@@ -97,12 +87,8 @@ func (t *Tree) ProductFiles() (files []string) {
 
 // Sources returns those of each package, by import path.
 func (t *Tree) Sources(ctx context.Context, pkgs []*Package) (map[string]Sources, error) {
-	if len(pkgs) == 0 {
-		return nil, nil
-	}
-	fields := "-json=" + sourceFields + ",TestGoFiles,XTestGoFiles,TestEmbedFiles,XTestEmbedFiles"
-	listed, err := goList[sourceListing](ctx, t, append([]string{"-deps", "-test", fields}, ImportPaths(pkgs)...)...)
-	byPath := map[string]*sourceListing{}
+	listed, err := t.listBinaries(ctx, pkgs...)
+	byPath := map[string]*listing{}
 	for _, p := range listed {
 		byPath[p.ImportPath] = p
 	}
@@ -115,9 +101,9 @@ func (t *Tree) Sources(ctx context.Context, pkgs []*Package) (map[string]Sources
 	return all, err
 }
 
-func (t *Tree) sourcesOf(pkg *sourceListing, listed map[string]*sourceListing) Sources {
+func (t *Tree) sourcesOf(pkg *listing, listed map[string]*listing) Sources {
 	s := Sources{Libraries: map[string]string{}}
-	s.Tests = pkg.paths(pkg.TestGoFiles, pkg.XTestGoFiles, pkg.TestEmbedFiles, pkg.XTestEmbedFiles)
+	s.Tests = slices.Concat(pkg.TestFiles(), pkg.embeddedByTests())
 	for _, file := range pkg.files() {
 		if slices.Contains(pkg.Imports, "testing") && isSuite(file) {
 			s.Tests = append(s.Tests, file)
@@ -130,7 +116,7 @@ func (t *Tree) sourcesOf(pkg *sourceListing, listed map[string]*sourceListing) S
 		binary = pkg
 	}
 	for _, name := range binary.Deps {
-		plain, _, _ := strings.Cut(name, " ") // "p [q.test]" is p, compiled for q's tests
+		plain := withoutVariant(name)
 		dep := listed[name]
 		if dep == nil || dep.Standard || dep.Dir == pkg.Dir {
 			continue

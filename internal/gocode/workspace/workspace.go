@@ -3,6 +3,13 @@
 //
 // Nothing is built or run in the user's own tree, since benchmarks, tests and
 // the go command itself may all write files.
+//
+// # What changed?
+//
+// [Tree.Differing] gives the files that differ, and the go command says which files go
+// into each package (listing.go). From those, [Tree.Touched] tells which packages a change
+// may reach, for a caller that must miss none. [Tree.Fingerprints] tells which test binaries
+// are the same program, for a caller that then watches what they read ([Tree.SameFiles]).
 package workspace
 
 import (
