@@ -10,6 +10,7 @@ import (
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/grid"
 	"github.com/whet/whet/internal/report/render"
 )
@@ -58,7 +59,7 @@ status is 1 if any is worse, and otherwise 2 if a change could not be compared.`
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
 	out = addOutputFlags(cmd)
-	out.addFormat("markdown-full", "Markdown that is not cut to fit a comment", render.FullMarkdown)
+	out.addFormat("markdown-full", "Markdown that is not cut to fit a comment", pageOf(doc.FullMarkdown))
 	out.addFormat("text", "the samples as go test would", render.GoText)
 	cmd.Flags().StringVar(&layout.Columns, "columns", "", "set side by side the values of this `key`, such as impl, or 1 for a name's first part")
 	cmd.Flags().StringSliceVar(&layout.Rows, "rows", nil, "make rows of these `keys`, and a table for each value of the rest")

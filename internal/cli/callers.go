@@ -13,7 +13,7 @@ import (
 func (a *app) callersCommand() *cobra.Command {
 	var j reportJob
 	j.req.NoLines = true
-	report := functionReport[prof.Neighbourhood]{find: neighbourhoods, write: render.Neighbourhoods}
+	report := functionReport[prof.Neighbourhood]{find: neighbourhoods, render: render.Neighbourhoods}
 	cmd := &cobra.Command{
 		Use:     "callers [flags] REGEXP [SRC...]",
 		Aliases: []string{"callees", "peek"},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
 	"github.com/whet/whet/internal/verify/check"
 )
@@ -71,8 +72,12 @@ func (j *checkJob) addCheckFlags(cmd *cobra.Command) {
 
 func (j *checkJob) addReportFlags(cmd *cobra.Command) {
 	j.out = newFormats(cmd, func(r *check.Report) any { return r })
-	j.out.addFormat("html", "the report with annotated source", render.CheckHTML)
-	j.out.addFormat("markdown", "Markdown for a pull request", func(w io.Writer, r *check.Report) error { return render.CheckMarkdown(w, r, j.top) })
+	j.out.addFormat("html", "the report with annotated source", func(w io.Writer, r *check.Report) error {
+		return doc.HTML(w, render.Check(r, 0))
+	})
+	j.out.addFormat("markdown", "Markdown for a pull request", func(w io.Writer, r *check.Report) error {
+		return doc.Markdown(w, render.Check(r, j.top))
+	})
 	j.out.addFormat("sarif", "SARIF 2.1.0 for code scanning", func(w io.Writer, r *check.Report) error {
 		here, err := workspace.Locate(cmd.Context(), ".")
 		if err != nil {
@@ -122,7 +127,7 @@ func (a *app) check(ctx context.Context, j *checkJob) error {
 	if err != nil {
 		return err
 	}
-	switch err := j.out.write(a.stdout, report, func() error { return render.Check(a.styledOut, report, j.top) }); {
+	switch err := j.out.write(a.stdout, report, func() error { return a.show(render.Check(report, j.top)) }); {
 	case err != nil:
 		return err
 	case report.Failed():

@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/profile/prof"
-	"github.com/whet/whet/internal/report/render"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 // Exit statuses.
@@ -80,7 +80,7 @@ func withoutSecrets(err error, args []string) error {
 }
 
 func (a *app) printError(err error) {
-	fmt.Fprintln(a.stderr, "whet:", render.Plain(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "    ")))
+	fmt.Fprintln(a.stderr, "whet:", doc.Printable(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "    ")))
 }
 
 func styled(f *os.File) io.Writer {

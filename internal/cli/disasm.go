@@ -12,7 +12,7 @@ import (
 
 func (a *app) disasmCommand() *cobra.Command {
 	var j reportJob
-	report := functionReport[inspect.Routine]{find: disassemble, write: render.Routines}
+	report := functionReport[inspect.Routine]{find: disassemble, render: render.Routines}
 	cmd := &cobra.Command{
 		Use:   "disasm [flags] REGEXP [SRC...]",
 		Short: "Show the machine code of functions, with the cost of each instruction",

@@ -83,7 +83,7 @@ func (a *app) explain(ctx context.Context, j *explainJob) error {
 	if j.json {
 		return render.JSON(a.stdout, report)
 	}
-	return render.Explanation(a.styledOut, report, j.top)
+	return a.show(render.Explanation(report, j.top))
 }
 
 // takeProfiles moves the arguments that name profiles to the end of sources.

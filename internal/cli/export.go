@@ -15,6 +15,7 @@ import (
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
 	"github.com/whet/whet/internal/report/chart"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
 )
 
@@ -141,7 +142,7 @@ func (j *exportJob) write(w io.Writer, subject *inspect.Subject, view *prof.View
 }
 
 func (a *app) writeExport(ctx context.Context, e *export, asJSON bool) error {
-	if err := render.ProfileNotes(a.styledErr, e.Notes); err != nil {
+	if err := doc.Terminal(a.styledErr, 0, render.ProfileNotes(e.Notes)); err != nil {
 		return err
 	}
 	write := func(w io.Writer) error { return e.write(interrupt.Writer(ctx, w)) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
 	"github.com/whet/whet/internal/rewrite/fix"
 )
@@ -21,7 +22,8 @@ type fixReport struct {
 // PreRunE to check them, so that a bad path doesn't waste a search.
 func addFixReportFlags(cmd *cobra.Command) *fixReport {
 	report := &fixReport{newFormats(cmd, func(result *fix.Result) any { return result })}
-	report.addFormat("markdown", "the report and the patch as Markdown for a pull request", render.FixMarkdown)
+	report.addFormat("markdown", "the report and the patch as Markdown for a pull request",
+		func(w io.Writer, result *fix.Result) error { return doc.Markdown(w, render.Fix(result)) })
 	report.addFormat("sarif", "SARIF 2.1.0 for code scanning", func(w io.Writer, result *fix.Result) error {
 		here, err := workspace.Locate(cmd.Context(), ".")
 		if err != nil {
@@ -49,7 +51,7 @@ func (a *app) printPatch(result *fix.Result, wanted, written bool) error {
 	if result.Patch != "" {
 		fmt.Fprintln(a.stderr)
 	}
-	if err := render.Fix(a.styledErr, result); err != nil {
+	if err := doc.Terminal(a.styledErr, terminalWidth(a.stderr), render.Fix(result)); err != nil {
 		return err
 	}
 	switch files := unit.Plural(len(result.Changes), "file"); {

@@ -13,7 +13,7 @@ import (
 func (a *app) listCommand() *cobra.Command {
 	var j reportJob
 	var why bool
-	report := functionReport[inspect.Listing]{write: render.Listings}
+	report := functionReport[inspect.Listing]{render: render.Listings}
 	report.find = func(ctx context.Context, s *inspect.Subject, view *prof.View, match func(string) bool, o *inspect.Overview) ([]inspect.Listing, error) {
 		listings := s.Listings(view, match)
 		if !why || len(listings) == 0 {

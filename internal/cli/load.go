@@ -127,8 +127,7 @@ func (a *app) load(ctx context.Context, j *loadJob, req load.Request) error {
 	if err != nil {
 		return err
 	}
-	// What goes to a file or a pipe has the rounds too, so that compare can read it.
-	show := func() error { return render.Load(a.styledOut, result, !isTerminal(a.stdout)) }
+	show := func() error { return a.showLoad(result) }
 	if err := cmp.Or(j.out.write(a.stdout, result, show), ctx.Err()); err != nil {
 		return err
 	}
@@ -137,6 +136,17 @@ func (a *app) load(ctx context.Context, j *loadJob, req load.Request) error {
 		return errCheckFailed
 	}
 	return nil
+}
+
+// showLoad adds the rounds to what goes to a file or a pipe, so that compare can read it.
+func (a *app) showLoad(result *load.Result) error {
+	if err := a.show(render.Load(result)); err != nil || isTerminal(a.stdout) {
+		return err
+	}
+	if _, err := fmt.Fprintln(a.stdout); err != nil {
+		return err
+	}
+	return render.LoadText(a.stdout, result)
 }
 
 func writeProfile(w io.Writer, p *prof.Profile) error {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
 )
 
@@ -27,9 +28,9 @@ type output struct {
 // that a bad path doesn't waste a measurement.
 func addOutputFlags(cmd *cobra.Command) *output {
 	o := &output{formats: newFormats(cmd, render.Results.Object)}
-	o.addFormat("markdown", "Markdown for a pull request", render.Markdown)
-	o.addFormat("csv", "CSV", render.CSV)
-	o.addFormat("html", "a page with charts", render.HTML)
+	o.addFormat("markdown", "Markdown for a pull request", pageOf(doc.Markdown))
+	o.addFormat("csv", "CSV", func(w io.Writer, r render.Results) error { return r.WriteCSV(w) })
+	o.addFormat("html", "a page with charts", pageOf(doc.HTML))
 	cmd.Flags().StringVar(&o.svg, "svg", "", "write charts into this `folder`")
 	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
 		if err := o.check(args); err != nil || !cmd.Flags().Changed("svg") {
@@ -41,6 +42,16 @@ func addOutputFlags(cmd *cobra.Command) *output {
 		return nil
 	}
 	return o
+}
+
+// pageOf returns the format that gives the results' reports to one of doc's writers.
+func pageOf(write func(io.Writer, ...doc.Report) error) func(io.Writer, render.Results) error {
+	return func(w io.Writer, r render.Results) error { return write(w, r.Reports()...) }
+}
+
+// show writes reports to standard output, as text for a terminal.
+func (a *app) show(reports ...doc.Report) error {
+	return doc.Terminal(a.styledOut, terminalWidth(a.stdout), reports...)
 }
 
 // writeReports returns errCheckFailed if any report holds a regression, and
@@ -89,7 +100,7 @@ func (a *app) writeResults(out *output, results render.Results) error {
 			chartErr = fmt.Errorf("--svg: %w", err)
 		}
 	}
-	show := func() error { return render.Terminal(a.styledOut, results, terminalWidth(a.stdout)) }
+	show := func() error { return a.show(results.Reports()...) }
 	return errors.Join(out.write(a.stdout, results, show), chartErr)
 }
 

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
 )
 
@@ -38,8 +38,8 @@ func (j *reportJob) parse(cmd *cobra.Command, args []string, skip int) error {
 // A functionReport is the work of a command that takes REGEXP SRC...
 type functionReport[T any] struct {
 	// find may add notes to the overview.
-	find  func(context.Context, *inspect.Subject, *prof.View, func(function string) bool, *inspect.Overview) ([]T, error)
-	write func(io.Writer, []inspect.Report[T], render.Fit) error
+	find   func(context.Context, *inspect.Subject, *prof.View, func(function string) bool, *inspect.Overview) ([]T, error)
+	render func([]inspect.Report[T], render.Fit) doc.Report
 }
 
 func (f functionReport[T]) run(a *app, j *reportJob, cmd *cobra.Command, args []string) error {
@@ -67,7 +67,7 @@ func (f functionReport[T]) run(a *app, j *reportJob, cmd *cobra.Command, args []
 	if j.json {
 		return render.JSON(a.stdout, map[string]any{"profiles": reports})
 	}
-	return f.write(a.styledOut, reports, j.fit)
+	return doc.Terminal(a.styledOut, j.fit.Width, f.render(reports, j.fit))
 }
 
 // gather leaves out the subjects in which nothing matches.

@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"github.com/whet/whet/internal/report/render"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 // Redrawing is rare, since it competes with the benchmarks for the CPU.
@@ -54,7 +54,7 @@ func (p *progress) draw(terminal *os.File) {
 			return
 		case <-ticker.C:
 		}
-		line := fmt.Sprintf("%3.0fs  %s", time.Since(start).Seconds(), render.Plain(fmt.Sprint(*p.status.Load())))
+		line := fmt.Sprintf("%3.0fs  %s", time.Since(start).Seconds(), doc.Printable(fmt.Sprint(*p.status.Load())))
 		if width, _, err := term.GetSize(int(terminal.Fd())); err == nil && width > 0 {
 			line = ansi.Truncate(line, width-1, "…")
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
 	"github.com/whet/whet/internal/server/collect"
 	"github.com/whet/whet/internal/server/store"
@@ -151,7 +152,7 @@ func (a *app) reportPushed(results []pushed, asJSON bool) error {
 	}
 	words := map[string]string{"stored": "stored", "duplicate": "already stored"}
 	for _, r := range slices.DeleteFunc(results, func(r pushed) bool { return r.Error != "" }) {
-		if _, err := fmt.Fprintf(a.stdout, "%s: %s%s\n", render.Plain(r.File), words[r.Result], render.Plain(r.remarks())); err != nil {
+		if _, err := fmt.Fprintf(a.stdout, "%s: %s%s\n", doc.Printable(r.File), words[r.Result], doc.Printable(r.remarks())); err != nil {
 			return err
 		}
 	}

@@ -25,9 +25,9 @@ comment keeps every rule off that code. Rule names after it narrow it to those.`
 			case asJSON:
 				return render.JSON(a.stdout, map[string]any{"rules": chosen})
 			case len(names) == 0:
-				return render.RuleList(a.styledOut, chosen)
+				return a.show(render.RuleList(chosen))
 			}
-			return render.RuleManuals(a.styledOut, chosen, terminalWidth(a.stdout))
+			return a.show(render.RuleManuals(chosen))
 		},
 	}
 	for _, rule := range rules.All() {

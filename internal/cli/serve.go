@@ -18,6 +18,7 @@ import (
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
 	"github.com/whet/whet/internal/server/collect"
 	"github.com/whet/whet/internal/server/store"
@@ -161,7 +162,7 @@ func (a *app) serve(ctx context.Context, j *serveJob) (err error) {
 	if j.opts.Tokens.None() {
 		handler = web.LocalOnly(handler)
 	}
-	fmt.Fprintf(a.stderr, "Data: %s. %s\n", render.Plain(profiles.Name()), describeRetention(retention))
+	fmt.Fprintf(a.stderr, "Data: %s. %s\n", doc.Printable(profiles.Name()), describeRetention(retention))
 	if err := a.announceServer(j, listener.Addr()); err != nil {
 		return err
 	}

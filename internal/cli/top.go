@@ -9,6 +9,7 @@ import (
 
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
 )
 
@@ -52,7 +53,8 @@ total adds all that it calls.
 			if result.Benchmarks == nil {
 				result.Benchmarks = append(result.Benchmarks, result.Report)
 			}
-			return render.Top(a.styledOut, result.Benchmarks, render.Ranking{By: result.By, ByTotal: j.order == "total"}, j.fit)
+			ranking := render.Ranking{By: result.By, ByTotal: j.order == "total"}
+			return doc.Terminal(a.styledOut, j.fit.Width, render.Top(result.Benchmarks, ranking, j.fit))
 		},
 	}
 	cmd.Flags().StringVar(&j.order, "sort", "self", "rank by this `cost`: self or total")

@@ -8,45 +8,47 @@ import (
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 const (
-	adviceTitle = "Advice, which whet neither applies nor measures"
+	adviceHeading = "Advice, which whet neither applies nor measures"
 	// Beyond its costliest place, a kind of advice lists this many.
 	likewisePlaces = 3
 )
 
-// A ranked is an item, with the benchmark of which it has its largest share.
-type ranked[T any] struct {
+// A weighed is an item, with the benchmark of which it has its largest share.
+type weighed[T any] struct {
 	item  T
 	share float64
 	in    explain.Benchmark
 }
 
 // largestFirst keeps one entry for each key.
-func largestFirst[T any, K comparable](all []ranked[T], key func(T) K) []ranked[T] {
-	slices.SortStableFunc(all, func(a, b ranked[T]) int { return cmp.Compare(b.share, a.share) })
+func largestFirst[T any, K comparable](all []weighed[T], key func(T) K) []weighed[T] {
+	slices.SortStableFunc(all, func(a, b weighed[T]) int { return cmp.Compare(b.share, a.share) })
 	seen := map[K]bool{}
-	return slices.DeleteFunc(all, func(r ranked[T]) (again bool) {
-		again, seen[key(r.item)] = seen[key(r.item)], true
-		return again
+	return slices.DeleteFunc(all, func(r weighed[T]) bool {
+		isRepeat := seen[key(r.item)]
+		seen[key(r.item)] = true
+		return isRepeat
 	})
 }
 
-func rankAdvice(benchmarks []explain.Benchmark) []ranked[explain.Advice] {
-	var all []ranked[explain.Advice]
+func rankAdvice(benchmarks []explain.Benchmark) []weighed[explain.Advice] {
+	var all []weighed[explain.Advice]
 	for _, b := range benchmarks {
 		for _, a := range b.Advice {
-			all = append(all, ranked[explain.Advice]{a, a.Share, b})
+			all = append(all, weighed[explain.Advice]{a, a.Share, b})
 		}
 	}
-	return largestFirst(all, func(a explain.Advice) string { return where(a.Place) + " " + a.Title })
+	return largestFirst(all, func(a explain.Advice) string { return at(a.Place).String() + " " + a.Title })
 }
 
 // An adviceGroup is the places that get one kind of advice, so that it is spelt out once.
 type adviceGroup struct {
-	first    ranked[explain.Advice]
-	likewise []ranked[explain.Advice]
+	first    weighed[explain.Advice]
+	likewise []weighed[explain.Advice]
 	more     int
 }
 
@@ -68,22 +70,22 @@ func groupAdvice(benchmarks []explain.Benchmark) (groups []adviceGroup) {
 }
 
 // others returns a line for each place but the first.
-func (g adviceGroup) others(locate func(explain.Place) string) (lines []phrase) {
+func (g adviceGroup) others() (lines []doc.Phrase) {
 	for _, a := range g.likewise {
-		line := faintTone.of("likewise").and(codeTone, locate(a.item.Place))
+		line := doc.Faint.Of("likewise").Then(at(a.item.Place))
 		if a.item.Title != g.first.item.Title {
-			line = line.and(plainTone, a.item.Title)
+			line = line.And(doc.Plain, a.item.Title)
 		}
-		lines = append(lines, line.and(faintTone, "("+stake(a)+")"))
+		lines = append(lines, line.And(doc.Faint, "("+stake(a)+")"))
 	}
 	if g.more > 0 {
-		lines = append(lines, faintTone.of("and "+unit.Plural(g.more, "more place")+", which --json has"))
+		lines = append(lines, doc.Faint.Of("and "+unit.Plural(g.more, "more place")+", which --json has"))
 	}
 	return lines
 }
 
 // stake says what the cost is that some advice aims at.
-func stake(a ranked[explain.Advice]) string {
+func stake(a weighed[explain.Advice]) string {
 	var parts []string
 	if a.item.Ns > 0 {
 		parts = append(parts, unit.Percent(a.item.Ns/a.in.Ns)+" of the time")
@@ -103,39 +105,17 @@ func example(a explain.Advice) string {
 	return marked("-", a.Before) + "\n" + marked("+", a.After)
 }
 
-func (p *page) advice(benchmarks []explain.Benchmark) {
-	const indent = "      "
-	for i, g := range groupAdvice(benchmarks) {
-		if p.gap(); i == 0 {
-			p.line("%s", bold(adviceTitle))
-		}
-		a := g.first.item
-		p.line("  %s  %s %s", place(where(a.Place)), Plain(a.Title), faint("("+string(a.Kind)+")"))
-		p.line("%s%s", indent, faint("at stake: "+stake(g.first)))
-		p.diff(indent, example(a))
-		p.wrapped(indent, "watch out: "+a.Caution, proseWidth)
-		for _, line := range g.others(where) {
-			p.line("%s%s", indent, line.styled(place))
-		}
-	}
-}
-
-func adviceBlocks(benchmarks []explain.Benchmark) (blocks []block) {
+// adviceBlocks has a block for each kind of advice, the one with the most at stake first.
+func adviceBlocks(benchmarks []explain.Benchmark) (blocks []doc.Block) {
 	for _, g := range groupAdvice(benchmarks) {
 		a := g.first.item
-		var others []remark
-		for _, line := range g.others(inModule) {
-			others = append(others, remark{Note: line})
-		}
-		blocks = append(blocks,
-			block{Subheading: codeTone.of(inModule(a.Place)).and(plainTone, a.Title)},
-			aside("At stake: "+stake(g.first)+"."),
-			block{Code: &listing{"diff", example(a)}},
-			block{Paragraph: plainTone.of("Watch out: " + a.Caution)},
-			block{Notes: others})
+		heading := at(a.Place).Apart(doc.Plain.Of(a.Title)).And(doc.Faint, "("+string(a.Kind)+")")
+		blocks = append(blocks, doc.Indent(2, doc.Subheading(heading), doc.Indent(4,
+			doc.Labelled{{Label: "at stake", Text: doc.Faint.Of(stake(g.first))}},
+			doc.Listing{Language: "diff", Text: example(a)},
+			doc.Prose{Label: "watch out", Text: a.Caution},
+			doc.List{Items: g.others()},
+		)))
 	}
 	return blocks
 }
-
-// inModule names a place for a reader who has no working directory.
-func inModule(p explain.Place) string { return fmt.Sprintf("%s:%d", p.File, p.Line) }

@@ -5,151 +5,161 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/verify/check"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
 
-// A checkSection is one part of a check's report, in any format.
-type checkSection struct {
-	Title    string
-	Tone     tone
-	Findings []check.Finding
-	Table    *table
-	Items    []string
-	Footnote string
+// Check returns a check's report. It lists at most top of each sort of thing that
+// cannot fail a check, or with 0 all.
+func Check(r *check.Report, top int) doc.Report {
+	verdict := checkVerdict(r)
+	sections := slices.Concat(faultSections(r, top), coverageSections(r, top), []doc.Section{
+		findingSection("Worth knowing", doc.Plain, r.Notes, top),
+		uncheckedSection(r.Unchecked),
+		ranked(onTop, section("", checkFigures(r))),
+		// It is a page's title.
+		section("", doc.TerminalOnly(doc.Paragraph(verdict.Tone.Of(verdict.Text+".")))),
+	})
+	return doc.Report{
+		Command: "check", Title: doc.Phrase{verdict}, Sections: sections, Source: annotatedSource(r),
+		Rest: "the HTML and JSON reports",
+	}
 }
 
-// checkSections lists at most top of whatever cannot fail a check.
-func checkSections(r *check.Report, top int) []checkSection {
-	of := func(kind check.Kind) []check.Finding {
-		return slices.DeleteFunc(slices.Clone(r.Findings), func(f check.Finding) bool { return f.Kind != kind })
+func ofKind(findings []check.Finding, kind check.Kind) []check.Finding {
+	return filtered(findings, func(f check.Finding) bool { return f.Kind == kind })
+}
+
+// isFault reports whether a finding keeps the check from passing. One that does not
+// compile leaves it incomplete, where the others fail it.
+func isFault(f check.Finding) bool { return f.Fails() || f.Kind == check.Build }
+
+func faultSections(r *check.Report, top int) []doc.Section {
+	const all = 0
+	shared := ofKind(r.Findings, check.Shared)
+	return []doc.Section{
+		findingSection("Does not compile", doc.Bad, ofKind(r.Findings, check.Build), all),
+		findingSection("Data races", doc.Bad, ofKind(r.Findings, check.Race), all),
+		findingSection("Behaviour changed", doc.Bad, ofKind(r.Findings, check.Behaviour), all),
+		findingSection("Failing tests", doc.Bad, ofKind(r.Findings, check.Test), all),
+		findingSection("New shared state with no lock", doc.Bad, filtered(shared, check.Finding.Fails), all),
+		findingSection("Shared state with no lock", doc.Doubt, slices.DeleteFunc(shared, check.Finding.Fails), top),
 	}
-	uncovered := of(check.Uncovered)
-	hot := slices.DeleteFunc(slices.Clone(uncovered), func(f check.Finding) bool { return !f.Hot })
-	sections := []checkSection{
-		{Title: "Does not compile", Tone: badTone, Findings: of(check.Build)},
-		{Title: "Data races", Tone: badTone, Findings: of(check.Race)},
-		{Title: "Behaviour changed", Tone: badTone, Findings: of(check.Behaviour)},
-		{Title: "Failing tests", Tone: badTone, Findings: of(check.Test)},
-		{Title: "New shared state with no lock", Tone: badTone, Findings: slices.DeleteFunc(of(check.Shared), func(f check.Finding) bool { return !f.Fails() })},
-		checkSection{Title: "Shared state with no lock", Tone: doubtTone, Findings: slices.DeleteFunc(of(check.Shared), check.Finding.Fails)}.first(top),
-	}
+}
+
+// coverageSections say what the tests reach, and for a change what old against new did.
+func coverageSections(r *check.Report, top int) []doc.Section {
+	uncovered := ofKind(r.Findings, check.Uncovered)
 	if r.Change != nil {
-		sections = append(sections,
-			checkSection{Title: "Changed lines that no test reaches", Tone: doubtTone, Findings: uncovered}.first(2*top),
-			comparedSection(r.Change.Functions).first(2*top), notComparedSection(r.Change.Functions))
+		top *= 2 // all of a change is its author's to look at
+		return []doc.Section{
+			findingSection("Changed lines that no test reaches", doc.Doubt, uncovered, top),
+			tableSection("Old against new: no difference found", withOutcome(r, oldnew.Same), comparedColumns(), top),
+			notComparedSection(withOutcome(r, oldnew.NotCompared)),
+		}
+	}
+	isHot := func(f check.Finding) bool { return f.Hot }
+	hot, cold := filtered(uncovered, isHot), slices.DeleteFunc(slices.Clone(uncovered), isHot)
+	return []doc.Section{
+		findingSection("Hot lines that no test reaches", doc.Doubt, hot, top),
+		tableSection("Other lines that no test reaches", byFunction(cold), untestedColumns(), top),
+		tableSection("Coverage, by the tests of any package", r.Packages, coverageColumns(), 0),
+	}
+}
+
+// checkSection sets its blocks close together. A page lets it scroll unless it holds
+// faults, none of which may be out of sight.
+func checkSection(heading string, tone doc.Tone, blocks ...doc.Block) doc.Section {
+	return doc.Section{Heading: heading, Scrolls: tone != doc.Bad, Blocks: []doc.Block{doc.Stack(blocks...)}}
+}
+
+func findingSection(heading string, tone doc.Tone, findings []check.Finding, limit int) doc.Section {
+	shown, rest := limited(findings, limit)
+	var blocks []doc.Block
+	for i, f := range shown {
+		if i > 0 && f.Kind != check.Uncovered {
+			blocks = append(blocks, doc.Gap{})
+		}
+		blocks = append(blocks, findingBox(f, tone))
+	}
+	return checkSection(heading, tone, append(blocks, leftOut(len(rest)))...)
+}
+
+func tableSection[R any](heading string, rows []R, columns []doc.Column[R], limit int) doc.Section {
+	shown, rest := limited(rows, limit)
+	return checkSection(heading, doc.Plain, doc.TableOf(shown, columns), leftOut(len(rest)))
+}
+
+func leftOut(count int) doc.Block {
+	if count == 0 {
+		return nil
+	}
+	return doc.Indent(2, aside(fmt.Sprintf("and %d more; --top, --json and --html have them", count)))
+}
+
+func notComparedSection(functions []oldnew.Function) doc.Section {
+	var hint string
+	if slices.ContainsFunc(functions, func(f oldnew.Function) bool { return f.NeedsUnsafe }) {
+		hint = "--unsafe REGEXP runs functions that can reach files, the network or other processes, on random inputs"
+	}
+	table := doc.TableOf(functions, notComparedColumns())
+	return checkSection("Old against new: not compared", doc.Doubt, table, doc.Indent(2, aside(hint)))
+}
+
+func uncheckedSection(sentences []string) doc.Section {
+	list := doc.List{Dashed: true}
+	for _, sentence := range sentences {
+		list.Items = append(list.Items, doc.Plain.Of(sentence))
+	}
+	return checkSection("Not checked", doc.Plain, doc.Indent(2, list))
+}
+
+// findingBox is all that is said of one finding.
+func findingBox(f check.Finding, tone doc.Tone) doc.Block {
+	var details []doc.Block
+	opening := doc.At(doc.Location{Path: f.Path, File: f.File, Line: f.Line, EndLine: f.EndLine})
+	switch f.Kind {
+	case check.Uncovered:
+		opening = opening.Apart(doc.FaintCode.Of(f.Function)).Apart(doc.Plain.Of(f.Message))
+	case check.Behaviour: // its message holds inputs, and needs a line of its own
+		opening = opening.Apart(doc.FaintCode.Of(f.Function))
+		details = append(details, doc.Indent(2, doc.Paragraph(doc.Plain.Of(f.Message))))
+	default:
+		opening = opening.Apart(tone.Of(f.Message))
+	}
+	if len(f.Accesses) > 0 {
+		details = append(details, accesses(f))
 	} else {
-		sections = append(sections,
-			checkSection{Title: "Hot lines that no test reaches", Tone: doubtTone, Findings: hot}.first(top),
-			coldSection(uncovered[len(hot):]).first(top), coverageSection(r.Packages))
+		details = append(details, quoted("go", f.Source))
 	}
-	sections = append(sections,
-		checkSection{Title: "Worth knowing", Findings: r.Notes}.first(top),
-		checkSection{Title: "Not checked", Items: r.Unchecked})
-	return slices.DeleteFunc(sections, func(s checkSection) bool { return s.size() == 0 })
+	details = append(details, quoted("text", f.Output))
+	if len(f.SeenIn) > 0 {
+		details = append(details, doc.Labelled{{Label: "seen in", Text: doc.Plain.Of(seenIn(f))}})
+	}
+	if f.Remedy != "" {
+		details = append(details, doc.Labelled{{Label: "do", Text: doc.Plain.Of(f.Remedy)}})
+	}
+	if d := f.Difference; d != nil && d.Test != "" {
+		invitation := doc.Faint.Of("A test to paste into a _test.go file, which the old code passes:")
+		details = append(details, goFile("A test that the old code passes", invitation, d.Test))
+	}
+	return doc.Box{Tone: tone, Blocks: []doc.Block{doc.Indent(2, doc.Paragraph(opening)), doc.Indent(4, details...)}}
 }
 
-func (s checkSection) size() int {
-	if s.Table != nil {
-		return len(s.Table.Rows)
+func accesses(race check.Finding) (sides doc.SideBySide) {
+	for _, a := range race.Accesses {
+		opening := doc.Plain.Of(a.Operation + " at").Then(at(a.Place)).Apart(doc.Faint.Of(accessLabel(a)))
+		sides = append(sides, doc.Stack(doc.Paragraph(opening), quoted("go", a.Source)))
 	}
-	return len(s.Findings) + len(s.Items)
+	return sides
 }
 
-// first cuts a section short, and says so.
-func (s checkSection) first(n int) checkSection {
-	if s.size() <= n {
-		return s
+func quoted(language, text string) doc.Block {
+	if text == "" {
+		return nil
 	}
-	if s.Footnote = fmt.Sprintf("and %d more; --top, --json and --html have them", s.size()-n); s.Table != nil {
-		s.Table.Rows = s.Table.Rows[:n]
-	} else {
-		s.Findings = s.Findings[:n]
-	}
-	return s
-}
-
-// coldSection has a row for each function, those with the most to test first.
-func coldSection(uncovered []check.Finding) checkSection {
-	functions := runs(uncovered, func(f check.Finding) string { return f.Path + " " + f.Function })
-	length := func(stretches []check.Finding) (n int) {
-		for _, f := range stretches {
-			n += f.EndLine - f.Line + 1
-		}
-		return n
-	}
-	slices.SortStableFunc(functions, func(a, b []check.Finding) int { return length(b) - length(a) })
-	t := newTable("lll", "function", "file", "lines")
-	for _, stretches := range functions {
-		var lines []string
-		for _, f := range stretches {
-			lines = append(lines, lineRange(f))
-		}
-		t.add(codeTone.of(stretches[0].Function), codeTone.of(stretches[0].Path), plainTone.of(clip(strings.Join(lines, ", "), 60)))
-	}
-	return checkSection{Title: "Other lines that no test reaches", Table: t}
-}
-
-func lineRange(f check.Finding) string {
-	if f.EndLine > f.Line {
-		return fmt.Sprintf("%d-%d", f.Line, f.EndLine)
-	}
-	return fmt.Sprint(f.Line)
-}
-
-func coverageSection(pkgs []check.PackageCoverage) checkSection {
-	t := newTable("lrrl", "package", "covered", "statements", "")
-	for _, p := range pkgs {
-		var remark phrase
-		if !p.HasTests {
-			remark = doubtTone.of("no tests")
-		}
-		t.add(codeTone.of(p.Package), plainTone.of(coveredShare(p.Covered, p.Statements)), faintTone.of(fmt.Sprintf("%d of %d", p.Covered, p.Statements)), remark)
-	}
-	return checkSection{Title: "Coverage, by the tests of any package", Table: t}
-}
-
-// coveredShare never rounds up to all.
-func coveredShare(covered, all int) string {
-	if covered < all {
-		return fmt.Sprintf("%.1f%%", min(100*float64(covered)/float64(all), 99.9))
-	}
-	return "100%"
-}
-
-func comparedSection(functions []oldnew.Function) checkSection {
-	t := newTable("lrl", "function", "inputs", "")
-	for _, f := range functions {
-		if f.Outcome != oldnew.Same {
-			continue
-		}
-		var remarks []string
-		if len(f.Through) > 0 {
-			remarks = append(remarks, "run through "+strings.Join(f.Through, ", "))
-		}
-		if len(f.Unreached) > 0 {
-			remarks = append(remarks, fmt.Sprintf("no input reached %s:%s", f.File, strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Unreached), "[]"), " ", ",")))
-		}
-		if f.Reason != "" {
-			remarks = append(remarks, f.Reason)
-		}
-		t.add(codeTone.of(f.Name), plainTone.of(fmt.Sprint(f.Inputs)), doubtTone.of(strings.Join(remarks, "; ")))
-	}
-	return checkSection{Title: "Old against new: no difference found", Table: t}
-}
-
-func notComparedSection(functions []oldnew.Function) checkSection {
-	s := checkSection{Title: "Old against new: not compared", Tone: doubtTone, Table: newTable("lll", "function", "where", "why")}
-	for _, f := range functions {
-		if f.Outcome != oldnew.NotCompared {
-			continue
-		}
-		s.Table.add(codeTone.of(f.Name), codeTone.of(fmt.Sprintf("%s:%d", f.File, f.Line)), plainTone.of(f.Reason))
-		if f.NeedsUnsafe {
-			s.Footnote = "--unsafe REGEXP runs functions that can reach files, the network or other processes, on random inputs"
-		}
-	}
-	return s
+	return doc.Indent(2, doc.Quote{Language: language, Text: text})
 }
 
 // accessLabel says what one side of a race does.
@@ -160,10 +170,8 @@ func accessLabel(a check.Access) string {
 	return a.Function + ", inside " + a.Inside
 }
 
-func findingPlace(f check.Finding) string { return f.Path + ":" + lineRange(f) }
-
 func seenIn(f check.Finding) string {
-	const most = 3
+	const most = 3 // any one is enough to see the race again
 	if len(f.SeenIn) > most+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(f.SeenIn[:most], ", "), len(f.SeenIn)-most)
 	}

@@ -7,33 +7,43 @@ import (
 	"github.com/whet/whet/internal/gocode/finding"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/verify/check"
+	"github.com/whet/whet/internal/verify/oldnew"
 )
 
 // CheckFindings returns a check's findings, and what it left unchecked, for [SARIF].
 func CheckFindings(r *check.Report, here workspace.Location) (findings []finding.Finding, unchecked []string) {
 	for _, f := range r.Findings {
-		level := finding.Note
-		if f.Fails() || f.Kind == check.Build {
-			level = finding.Error
-		} else if f.Kind == check.Shared || f.Hot || r.Change != nil {
-			level = finding.Warning
-		}
-		converted := finding.Finding{
-			Kind: checkKind(f.Kind), Level: level, Path: here.FromRoot(f.Path), Line: max(f.Line, 1), EndLine: f.EndLine, Function: f.Function, Message: wholeMessage(f),
-		}
-		for _, a := range f.Accesses {
-			if a.Line > 0 && !filepath.IsAbs(a.Path) {
-				converted.Related = append(converted.Related, finding.Related{Path: here.FromRoot(a.Path), Line: a.Line, Message: a.Operation + " in " + accessLabel(a)})
-			}
-		}
-		findings = append(findings, converted)
+		findings = append(findings, finding.Finding{
+			Kind: checkKind(f.Kind), Level: checkLevel(f, r.Change != nil),
+			Path: here.FromRoot(f.Path), Line: max(f.Line, 1), EndLine: f.EndLine, Function: f.Function,
+			Message: wholeMessage(f), Related: relatedLines(f, here),
+		})
 	}
-	if r.Change != nil {
-		for _, row := range notComparedSection(r.Change.Functions).Table.Rows {
-			unchecked = append(unchecked, "The behaviour of "+row[0].plain()+": "+row[2].plain())
-		}
+	for _, f := range withOutcome(r, oldnew.NotCompared) {
+		unchecked = append(unchecked, "The behaviour of "+f.Name+": "+f.Reason)
 	}
 	return findings, append(unchecked, r.Unchecked...)
+}
+
+func checkLevel(f check.Finding, isOfChange bool) finding.Level {
+	switch {
+	case isFault(f):
+		return finding.Error
+	case f.Kind == check.Shared || f.Hot || isOfChange:
+		return finding.Warning
+	}
+	return finding.Note
+}
+
+// relatedLines returns those of a race's accesses that are in the repository.
+func relatedLines(f check.Finding, here workspace.Location) (related []finding.Related) {
+	for _, a := range f.Accesses {
+		if a.Line > 0 && !filepath.IsAbs(a.Path) {
+			message := a.Operation + " in " + accessLabel(a)
+			related = append(related, finding.Related{Path: here.FromRoot(a.Path), Line: a.Line, Message: message})
+		}
+	}
+	return related
 }
 
 func wholeMessage(f check.Finding) string {

@@ -3,12 +3,12 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 const (
@@ -16,57 +16,38 @@ const (
 	listedShare = 0.02
 	// With fewer samples than this, shares of time are rough.
 	fewSamples = 50
+	// The costliest few callers of an inlined line say who pays for it.
 	maxCallers = 3
+	// A line of source of this width still fits in 120 columns once it is indented.
+	quotedWidth = 110
 )
 
-// Explanation writes up to top lines of each benchmark, in the report's order.
-func Explanation(w io.Writer, report *explain.Report, top int) error {
-	var p page
+// Explanation returns up to top lines of each benchmark, in the report's order.
+func Explanation(report *explain.Report, top int) doc.Report {
+	var blocks []doc.Block
 	for _, group := range runs(report.Benchmarks, func(b explain.Benchmark) string { return b.Package }) {
-		if pkg := group[0].Package; pkg != "" {
-			p.gap()
-			p.line("%s", faint(pkg))
-		}
+		pkg := group[0].Package
 		for _, b := range group {
-			p.explained(b, top)
-			p.gap()
+			name := doc.Paragraph(doc.Strong.Of(b.String()).Apart(doc.Plain.Of(totals(b))))
+			blocks = append(blocks, doc.Stack(aside(pkg), name, remarks(b)), lineTable(b, top))
+			pkg = ""
 		}
 	}
-	p.advice(report.Benchmarks)
-	p.gap()
-	if slices.ContainsFunc(report.Benchmarks, func(b explain.Benchmark) bool {
-		return !b.Profile && slices.ContainsFunc(b.Lines, func(l explain.Line) bool { return l.Rule != "" && l.Share(b.Cost) >= listedShare })
-	}) {
-		p.line("`whet fix` tries the rules named above, and keeps what measures better.")
+	var hint doc.Paragraph
+	if slices.ContainsFunc(report.Benchmarks, isFixable) {
+		hint = doc.Paragraph(doc.Plain.Of("`whet fix` tries the rules named above, and keeps what measures better."))
 	}
-	return p.writeTo(w)
+	return doc.Report{Sections: []doc.Section{
+		section("", blocks...),
+		section(adviceHeading, adviceBlocks(report.Benchmarks)...),
+		section("", hint),
+	}}
 }
 
-func (p *page) explained(b explain.Benchmark, top int) {
-	p.line("%s  %s", bold(b.String()), totals(b))
-	p.remarks(b)
-	listed, rest := hottest(b, top)
-	rows := [][]string{costHeader(b)}
-	for _, line := range listed {
-		rows = append(rows, costCells(line.Cost, b))
-	}
-	rows = append(rows, costCells(rest, b), costCells(b.Unattributed, b))
-	costs := layOut("r", rows)
-	p.gap()
-	p.line("  %s", costs[0])
-	for i, line := range listed {
-		p.line("  %s  %s  %s", costs[i+1], place(where(line.Place)), faint(line.Function))
-		if line.AdviceKind != "" && line.Rule == "" && slices.ContainsFunc(listed[:i], func(l explain.Line) bool { return l.Advice == line.Advice }) {
-			line.Advice = "as above"
-		}
-		p.lineDetail(line, "      ")
-	}
-	if others := len(b.Lines) - len(listed); others > 0 {
-		p.line("  %s  %s", costs[len(listed)+1], faint(unit.Plural(others, "other line")))
-	}
-	if b.Unattributed.Share(b.Cost) >= listedShare/2 {
-		p.line("  %s  %s", costs[len(listed)+2], faint("unattributed: on no line of yours"))
-	}
+// isFixable reports whether a rule fits a listed line of something that fix can measure.
+func isFixable(b explain.Benchmark) bool {
+	hasRule := func(l explain.Line) bool { return l.Rule != "" && l.Share(b.Cost) >= listedShare }
+	return !b.Profile && slices.ContainsFunc(b.Lines, hasRule)
 }
 
 func totals(b explain.Benchmark) string {
@@ -90,23 +71,34 @@ func inWords(c explain.Cost) string {
 	return strings.Join(parts, ", ")
 }
 
-func (p *page) remarks(b explain.Benchmark) {
-	if gc := b.Collector; gc != nil {
-		p.line("  Garbage collector: %s of CPU; %s.", unit.Percent(gc.Share), gc.Meaning)
+// remarks are about a benchmark as a whole.
+func remarks(b explain.Benchmark) doc.Block {
+	var notes doc.Notes
+	if b.Ns > 0 && b.Samples < fewSamples {
+		rough := "only " + unit.Plural(b.Samples, "sample") + ", so times by line are rough; profile for longer."
+		notes = notesOf(rough)
 	}
+	return doc.Indent(2, collectorLine(b.Collector), doc.Paragraph(contention(b)), notes, notesOf(b.Notes...))
+}
+
+func collectorLine(gc *explain.Collector) doc.Block {
+	if gc == nil {
+		return nil
+	}
+	return doc.Paragraph(doc.Plain.Sprintf("Garbage collector: %s of CPU; %s.", unit.Percent(gc.Share), gc.Meaning))
+}
+
+func contention(b explain.Benchmark) doc.Phrase {
 	switch {
 	case b.Profile:
 	case b.LockWait >= listedShare*b.Ns:
-		p.line("  Lock contention: goroutines wait %s an op for locks, so on average %s of them are waiting.", unit.Duration(b.LockWait), unit.Count(b.LockWait/b.Ns))
+		return doc.Plain.Sprintf(
+			"Lock contention: goroutines wait %s an op for locks, so on average %s of them are waiting.",
+			unit.Duration(b.LockWait), unit.Count(b.LockWait/b.Ns))
 	case b.Parallel:
-		p.line("  Lock contention: goroutines hardly ever block on a lock.")
+		return doc.Plain.Of("Lock contention: goroutines hardly ever block on a lock.")
 	}
-	if b.Ns > 0 && b.Samples < fewSamples {
-		p.line("  %s only %s, so times by line are rough; profile for longer.", doubt("note:"), unit.Plural(b.Samples, "sample"))
-	}
-	for _, note := range b.Notes {
-		p.line("  %s %s", doubt("note:"), note)
-	}
+	return nil
 }
 
 // hottest picks by the largest share in any unit, and keeps the given order.
@@ -128,60 +120,94 @@ func hottest(b explain.Benchmark, top int) (listed []explain.Line, rest explain.
 	return listed, rest
 }
 
-func costHeader(b explain.Benchmark) []string {
-	return header(columns(b, "time", "", "bytes", "allocs", "waiting")...)
+// A lineRow is a line's cost, or that of some lines together.
+type lineRow struct {
+	explain.Cost
+	where    doc.Phrase
+	function string
 }
 
-func costCells(c explain.Cost, b explain.Benchmark) []string {
-	show := func(value float64, format func(float64) string) string {
-		if value == 0 {
-			return faint("-")
+func lineTable(b explain.Benchmark, top int) doc.Table {
+	listed, rest := hottest(b, top)
+	var rows []lineRow
+	for _, line := range listed {
+		rows = append(rows, lineRow{line.Cost, at(line.Place), line.Function})
+	}
+	if others := len(b.Lines) - len(listed); others > 0 {
+		rows = append(rows, lineRow{Cost: rest, where: doc.Faint.Of(unit.Plural(others, "other line"))})
+	}
+	if b.Unattributed.Share(b.Cost) >= listedShare/2 {
+		rows = append(rows, lineRow{Cost: b.Unattributed, where: doc.Faint.Of("unattributed: on no line of yours")})
+	}
+	t := doc.TableOf(rows, lineColumns(b.Cost))
+	for i, line := range listed {
+		isSaidAbove := slices.ContainsFunc(listed[:i], func(l explain.Line) bool { return l.Advice == line.Advice })
+		if line.AdviceKind != "" && line.Rule == "" && isSaidAbove {
+			line.Advice = "as above"
 		}
-		return format(value)
+		t.Rows[i].Details = lineDetails(line)
 	}
-	share := ""
-	if c.Ns > 0 {
-		share = faint(unit.Percent(c.Ns / b.Ns))
-	}
-	return columns(b, show(c.Ns, unit.Duration), share, show(c.Bytes, unit.Size), show(c.Allocs, unit.Count), show(c.Wait, unit.Duration))
+	return t
 }
 
-// columns leaves out the units in which the benchmark has no cost.
-func columns(b explain.Benchmark, cells ...string) (kept []string) {
-	for i, total := range []float64{b.Ns, b.Ns, b.Bytes, b.Allocs, b.Wait} {
-		if total > 0 {
-			kept = append(kept, cells[i])
+// lineColumns leaves out the units in which the whole benchmark has no cost.
+func lineColumns(whole explain.Cost) []doc.Column[lineRow] {
+	figure := func(name string, format func(float64) string, of func(explain.Cost) float64) doc.Column[lineRow] {
+		if of(whole) <= 0 {
+			return doc.Column[lineRow]{}
 		}
+		return doc.Column[lineRow]{Name: name, Layout: doc.Right, Cell: func(r lineRow) doc.Phrase {
+			return figureOrDash(of(r.Cost), format)
+		}}
 	}
-	return kept
+	return []doc.Column[lineRow]{
+		figure("time", unit.Duration, func(c explain.Cost) float64 { return c.Ns }),
+		{Layout: doc.Right, Cell: func(r lineRow) doc.Phrase {
+			if r.Ns <= 0 || whole.Ns <= 0 {
+				return nil
+			}
+			return doc.Faint.Of(unit.Percent(r.Ns / whole.Ns))
+		}},
+		figure("bytes", unit.Size, func(c explain.Cost) float64 { return c.Bytes }),
+		figure("allocs", unit.Count, func(c explain.Cost) float64 { return c.Allocs }),
+		figure("waiting", unit.Duration, func(c explain.Cost) float64 { return c.Wait }),
+		{Layout: doc.Flow, Cell: func(r lineRow) doc.Phrase { return r.where }},
+		{Layout: doc.Flow, Cell: func(r lineRow) doc.Phrase { return doc.FaintCode.Of(r.function) }},
+	}
 }
 
-func (p *page) lineDetail(line explain.Line, indent string) {
+func lineDetails(line explain.Line) (blocks []doc.Block) {
 	if line.Source != "" {
-		p.line("%s%s %s", indent, faint("│"), Plain(clip(line.Source, 110)))
+		blocks = append(blocks, doc.Quote{Language: "go", Text: doc.Clip(doc.OneLine(line.Source), quotedWidth)})
 	}
-	p.line("%s%s %s", indent, faint("why:"), Plain(line.Cause))
-	more := ""
-	if line.Rule != "" {
-		more = good("(whet fix: " + line.Rule + ")")
-	} else if line.AdviceKind != "" {
-		more = faint("(advice below: " + string(line.AdviceKind) + ")")
+	advice := adviceWithRule(line.Advice, line.Rule)
+	if line.Rule == "" && line.AdviceKind != "" {
+		advice = advice.And(doc.Faint, "(advice below: "+string(line.AdviceKind)+")")
 	}
-	p.line("%s%s  %s %s", indent, faint("do:"), Plain(line.Advice), more)
-	// That the benchmark itself pays for all is no news.
-	if len(line.Callers) > 1 || len(line.Callers) == 1 && !strings.HasSuffix(line.Callers[0].File, "_test.go") {
-		for _, caller := range line.Callers[:min(len(line.Callers), maxCallers)] {
-			p.line("%s%s %s:%d %s, which pays %s", indent, faint("inlined into"), Plain(caller.Path), caller.Line, Plain(caller.Function), inWords(caller.Cost))
-		}
-	}
-	p.gap()
+	return append(blocks, whyAndDo(line.Cause, advice), inlinedInto(line), doc.Gap{})
 }
 
-func where(p explain.Place) string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
+func whyAndDo(cause string, advice doc.Phrase) doc.Block {
+	return doc.Labelled{{Label: "why", Text: doc.Plain.Of(cause)}, {Label: "do", Text: advice}}
+}
 
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
+// adviceWithRule names the rule that follows the advice, if there is one.
+func adviceWithRule(advice, rule string) doc.Phrase {
+	if rule == "" {
+		return doc.Plain.Of(advice)
 	}
-	return text
+	return doc.Plain.Of(advice).And(doc.Good, "(whet fix: "+rule+")")
+}
+
+func inlinedInto(line explain.Line) (list doc.List) {
+	// That the benchmark itself pays for all is no news.
+	if len(line.Callers) == 1 && strings.HasSuffix(line.Callers[0].File, "_test.go") {
+		return list
+	}
+	callers, _ := limited(line.Callers, maxCallers)
+	for _, c := range callers {
+		text := fmt.Sprintf("%s:%d %s, which pays %s", c.Path, c.Line, c.Function, inWords(c.Cost))
+		list.Items = append(list.Items, doc.Faint.Of("inlined into").And(doc.Plain, text))
+	}
+	return list
 }

@@ -1,51 +1,59 @@
 package render
 
 import (
-	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/rewrite/fix"
-	"github.com/whet/whet/internal/verify/oldnew"
 )
 
 const (
+	// remainingLines shows where to look next, and explain has the rest.
 	remainingLines = 5
-
-	measuredTitle   = "The whole patch, measured afresh"
-	untriedTitle    = "Left untried at the time limit"
-	unmeasuredTitle = "Hot in production, but no benchmark measures it"
+	// longestPatch leaves a comment room for the evidence.
+	longestPatch = doc.CommentLimit * 2 / 3
 )
 
-// Fix writes the report that goes with a patch.
-func Fix(w io.Writer, result *fix.Result) error {
-	var p page
-	p.rewrites("Kept", good("+"), result.Kept)
-	p.rewrites("Rejected", bad("-"), result.Rejected)
-	p.rewrites(untriedTitle, doubt("?"), result.Untried)
-	p.unmeasured(result.Unmeasured)
-	for _, note := range result.Notes {
-		p.line("%s %s", doubt("note:"), Plain(note.String()))
-		p.gap()
+// The ranks of fix's sections. A page is a pull request's description, so it opens
+// with what the patch does and what checked it.
+const (
+	outcomeRank = iota
+	evidenceRank
+	patchRank
+	notesRank
+	unmeasuredRank
+	leftToDoRank
+	foldedRank
+)
+
+// Fix returns the report that goes with a patch. A page has the patch too.
+func Fix(result *fix.Result) doc.Report {
+	measured := newDigest(&bench.Report{Comparisons: result.Comparisons})
+	sections := []doc.Section{
+		ranked(outcomeRank, section("Kept", rewriteTable(result.Kept, doc.Good.Of("+"), "by itself"))),
+		{
+			Heading: "Rejected", Rank: foldedRank, FoldedAs: unit.Plural(len(result.Rejected), "rejected rewrite"),
+			Blocks: []doc.Block{rewriteTable(result.Rejected, doc.Bad.Of("-"), "why")},
+		},
+		ranked(leftToDoRank, section("Left untried at the time limit",
+			rewriteTable(result.Untried, doc.Doubt.Of("?"), "why"))),
+		ranked(unmeasuredRank, section("Hot in production, but no benchmark measures it",
+			unmeasuredBlocks(result.Unmeasured)...)),
+		{Heading: "Notes", Rank: notesRank, Quiet: true, Blocks: []doc.Block{benchmarkNotes(result.Notes, measured.packages)}},
 	}
+	report := doc.Report{Rest: "the JSON report"}
 	if len(result.Kept) > 0 {
-		p.line("%s", bold(measuredTitle))
-		p.comparisons(result.Comparisons, "before", "after")
-		p.gap()
-		for _, line := range evidenceLines(result) {
-			p.line("%s", line.styled(Plain))
-		}
+		report.Title = doc.Plain.Of("A patch of " + unit.Plural(len(result.Kept), "measured rewrite"))
+		report.Sections = slices.Concat(sections, patchSections(result, measured), remainingSections(result))
+	} else {
+		reason := ranked(outcomeRank, section("", doc.Paragraph(doc.Plain.Of(nothingKept(result)))))
+		report.Title = doc.Plain.Of("No patch")
+		report.Sections = slices.Concat(sections, remainingSections(result), []doc.Section{reason})
 	}
-	p.remaining(result)
-	p.advice(result.Remaining)
-	if len(result.Kept) == 0 {
-		p.gap()
-		p.line("%s", nothingKept(result))
-	}
-	return p.writeTo(w)
+	return report
 }
 
 func nothingKept(result *fix.Result) string {
@@ -60,39 +68,40 @@ func nothingKept(result *fix.Result) string {
 	return "Nothing to rewrite: no rule fits a hot line. `whet explain` says more about each."
 }
 
-func (p *page) rewrites(title, mark string, rewrites []fix.Rewrite) {
-	if len(rewrites) == 0 {
-		return
-	}
-	p.line("%s", bold(title))
-	for _, r := range rewrites {
-		p.rewrite(mark, r)
-	}
-	p.gap()
+// rewriteTable takes the mark of each row in a terminal, and the name of the column of reasons.
+func rewriteTable(rewrites []fix.Rewrite, bullet doc.Phrase, reasons string) doc.Table {
+	t := doc.TableOf(rewrites, rewriteColumns(reasons))
+	t.Headless, t.Bullet = true, bullet
+	return t
 }
 
-func (p *page) rewrite(mark string, r fix.Rewrite) {
-	p.line("  %s %s  %s %s", mark, place(where(r.Place)), Plain(r.Title), faint("("+r.Rule+")"))
-	if r.Reason != "" {
-		p.line("    %s", faint(r.Reason))
+func rewriteColumns(reasons string) []doc.Column[fix.Rewrite] {
+	return []doc.Column[fix.Rewrite]{
+		{Name: "where", Layout: doc.Flow, Cell: func(r fix.Rewrite) doc.Phrase { return at(r.Place) }},
+		{Name: "rewrite", Layout: doc.Flow, Cell: func(r fix.Rewrite) doc.Phrase { return doc.Plain.Of(r.Title) }},
+		{Name: "rule", Layout: doc.Aside, Cell: func(r fix.Rewrite) doc.Phrase { return doc.Code.Of(r.Rule) }},
+		{Name: reasons, Layout: doc.Below, Cell: func(r fix.Rewrite) doc.Phrase { return doc.Plain.Of(r.Reason) }},
 	}
 }
 
-func (p *page) unmeasured(sites []fix.Unmeasured) {
-	for i, group := range bySkeleton(sites) {
-		if i == 0 {
-			p.line("%s", bold(unmeasuredTitle))
-		}
+func unmeasuredBlocks(sites []fix.Unmeasured) (blocks []doc.Block) {
+	for _, group := range bySkeleton(sites) {
+		var rewrites []fix.Rewrite
 		for _, u := range group {
-			p.rewrite(doubt("?"), u.Rewrite)
+			rewrites = append(rewrites, u.Rewrite)
 		}
-		if u := group[0]; u.Skeleton != "" {
-			p.line("    Save this as %s, give it realistic arguments, and run again:", place(u.SkeletonPath))
-			p.gap()
-			p.diff("      ", u.Skeleton)
-		}
-		p.gap()
+		blocks = append(blocks, doc.Stack(rewriteTable(rewrites, doc.Doubt.Of("?"), "why"), skeleton(group[0])))
 	}
+	return blocks
+}
+
+func skeleton(u fix.Unmeasured) doc.Block {
+	if u.Skeleton == "" {
+		return nil
+	}
+	file := doc.At(doc.Location{Path: u.SkeletonPath, File: u.SkeletonFile})
+	invitation := doc.Plain.Of("Save this as").Then(file).Attach(doc.Plain.Of(", give it realistic arguments, and run again:"))
+	return doc.Indent(4, goFile("A benchmark to start from", invitation, u.Skeleton))
 }
 
 // bySkeleton groups the sites that one benchmark would reach, keeping the order.
@@ -108,75 +117,54 @@ func bySkeleton(sites []fix.Unmeasured) (groups [][]fix.Unmeasured) {
 	return groups
 }
 
-// evidenceLines says what checked the patch, and what did not.
-func evidenceLines(result *fix.Result) []phrase {
-	return append(testLines(result.Tests), behaviourLines(result.Behaviour)...)
+// patchSections say what the patch is, what it gains and what checked it.
+func patchSections(result *fix.Result, measured digest) []doc.Section {
+	var patch doc.Block = doc.Listing{Language: "diff", Text: result.Patch}
+	if len(result.Patch) > longestPatch {
+		patch = doc.Paragraph(doc.Doubt.Of("The patch is too long for a comment. `whet fix` prints it on standard output."))
+	}
+	sides := sideNames{"before", "after"}
+	changed := slices.Concat(measured.byVerdict[bench.Better], measured.byVerdict[bench.Worse])
+	others := slices.Concat(measured.byVerdict[bench.Unsure], measured.byVerdict[bench.Same])
+	byVerdict := doc.PageOnly(verdictTable(changed, measured.packages, sides), doc.Fold{
+		Summary: unit.Plural(len(others), "benchmark") + " with no clear change",
+		Blocks:  []doc.Block{verdictTable(others, measured.packages, sides)},
+	})
+	return []doc.Section{
+		// In a terminal the patch is on standard output.
+		ranked(patchRank, section("The patch", doc.PageOnly(patch))),
+		ranked(patchRank, section("The whole patch, measured afresh", tablesByPackage(result.Comparisons, sides), byVerdict)),
+		ranked(evidenceRank, section("", doc.List{Items: evidenceLines(result)})),
+	}
 }
 
-func behaviourLines(functions []oldnew.Function) (lines []phrase) {
-	const title = "Old against new:"
-	same, inputs := 0, 0
-	var gaps []string
-	for _, f := range functions {
-		if f.Outcome != oldnew.Same {
-			lines = append(lines, doubtTone.of("Not compared:").and(codeTone, f.Name).and(plainTone, "("+f.Reason+")"))
-			continue
-		}
-		if same, inputs = same+1, inputs+f.Inputs; len(f.Unreached) > 0 {
-			gaps = append(gaps, fmt.Sprintf("%s in %s", unit.Plural(len(f.Unreached), "line"), f.Name))
-		}
+// remainingSections say where the cost still is.
+func remainingSections(result *fix.Result) []doc.Section {
+	heading, advice := "Hot lines", adviceBlocks(result.Remaining)
+	if len(result.Kept) > 0 {
+		heading = "Hot lines that remain, as numbered after the patch"
 	}
-	summary := plainTone.of(fmt.Sprintf("%s %d of %s compared, with no difference on %s.", title, same, unit.Plural(len(functions), "changed function"), unit.Plural(inputs, "input")))
-	switch {
-	case len(functions) == 0:
-		return nil
-	case same == 0:
-		summary = doubtTone.of(title).and(plainTone, "no changed function could be compared.")
+	if len(result.Kept) > 0 && len(advice) > 0 {
+		// A terminal has just said so, in that heading.
+		advice = slices.Insert(advice, 0, doc.PageOnly(aside("Lines are numbered as after the patch.")))
 	}
-	return slices.Concat([]phrase{summary}, testList("Changed, but reached by no input", gaps), lines)
+	table := doc.TableOf(hotLines(result.Remaining), hotLineColumns())
+	table.Headless = true
+	return []doc.Section{
+		{Heading: heading, Rank: foldedRank, FoldedAs: heading, Blocks: []doc.Block{table}},
+		ranked(leftToDoRank, section(adviceHeading, advice...)),
+	}
 }
 
-func testLines(tests fix.Tests) []phrase {
-	lines := []phrase{plainTone.of(fmt.Sprintf("Tests: %d passed in %s, and none that passed now fails.", tests.Passed, unit.Plural(tests.Packages, "package")))}
-	if tests.Passed == 0 {
-		lines[0] = doubtTone.of("Tests:").and(plainTone, "no passing test can see the patch.")
-	}
-	lines = append(lines, testList("Tested without the flags after --, which they do not define", tests.WithoutFlags)...)
-	lines = append(lines, testList("Failing in the scratch copy without the patch too", tests.Failing)...)
-	lines = append(lines, testList("Flaky, as they both passed and failed on the same code", tests.Flaky)...)
-	race := tests.Race
-	switch {
-	case race == nil:
-		return lines
-	case race.Skipped != "":
-		lines = append(lines, doubtTone.of("Race detector:").and(plainTone, "not run, though the patch makes calls share a variable: "+race.Skipped))
-	case race.Passed == 0:
-		lines = append(lines, doubtTone.of("Race detector:").and(plainTone, "no test passes under it, so it checked nothing."))
-	default:
-		lines = append(lines, plainTone.of(fmt.Sprintf("Race detector: %d passed in %s.", race.Passed, unit.Plural(race.Packages, "package"))))
-	}
-	return append(lines, testList("Failing under the detector without the patch too", race.Failing)...)
-}
-
-// testList returns one line or none.
-func testList(title string, names []string) []phrase {
-	const most = 5
-	if len(names) == 0 {
-		return nil
-	}
-	if len(names) > most {
-		names = append(names[:most:most], fmt.Sprintf("and %d more", len(names)-most))
-	}
-	return []phrase{doubtTone.of(title+":").and(plainTone, strings.Join(names, ", "))}
-}
+type hotLine = weighed[explain.Line]
 
 // hotLines lists each line once, by its largest share of any benchmark's time.
-func hotLines(benchmarks []explain.Benchmark) []ranked[explain.Line] {
-	var all []ranked[explain.Line]
+func hotLines(benchmarks []explain.Benchmark) []hotLine {
+	var all []hotLine
 	for _, b := range benchmarks {
 		for _, line := range b.Lines {
 			if share := line.Ns / b.Ns; share >= 2*listedShare {
-				all = append(all, ranked[explain.Line]{line, share, b})
+				all = append(all, hotLine{line, share, b})
 			}
 		}
 	}
@@ -184,11 +172,16 @@ func hotLines(benchmarks []explain.Benchmark) []ranked[explain.Line] {
 	return all[:min(len(all), remainingLines)]
 }
 
-func hotLinesTitle(result *fix.Result) string {
-	if len(result.Kept) > 0 {
-		return "Hot lines that remain, as numbered after the patch"
+func hotLineColumns() []doc.Column[hotLine] {
+	return []doc.Column[hotLine]{
+		{Name: "time", Layout: doc.Right, MinWidth: len("100%"), Cell: func(h hotLine) doc.Phrase {
+			return doc.Plain.Of(unit.Percent(h.share))
+		}},
+		{Name: "of", Layout: doc.Aside, Cell: func(h hotLine) doc.Phrase { return doc.Code.Of(h.in.String()) }},
+		{Name: "where", Layout: doc.Flow, Cell: func(h hotLine) doc.Phrase { return at(h.item.Place) }},
+		{Name: "cause", Layout: doc.Flow, Cell: func(h hotLine) doc.Phrase { return doc.Plain.Of(h.item.Cause) }},
+		{Name: "what to do", Layout: doc.Below, Cell: func(h hotLine) doc.Phrase { return doc.Plain.Of(remedy(h.item)) }},
 	}
-	return "Hot lines"
 }
 
 // remedy says what is left to do about a line. Its rule has had its turn.
@@ -197,15 +190,4 @@ func remedy(line explain.Line) string {
 		return "see the advice (" + string(line.AdviceKind) + ")"
 	}
 	return line.Advice
-}
-
-func (p *page) remaining(result *fix.Result) {
-	for i, hot := range hotLines(result.Remaining) {
-		if i == 0 {
-			p.gap()
-			p.line("%s", bold(hotLinesTitle(result)))
-		}
-		p.line("  %4s  %s  %s %s", unit.Percent(hot.share), place(where(hot.item.Place)), Plain(hot.item.Cause), faint("("+hot.in.String()+")"))
-		p.line("        %s", faint(remedy(hot.item)))
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/advice"
 	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
 	"github.com/whet/whet/internal/rewrite/fix"
 )
@@ -57,8 +58,8 @@ func written(t *testing.T, write func(io.Writer) error) string {
 func TestEveryFormatOfFixHasEveryPart(t *testing.T) {
 	result, here := fullResult("")
 	for name, write := range map[string]func(io.Writer) error{
-		"text":     func(w io.Writer) error { return render.Fix(w, result) },
-		"Markdown": func(w io.Writer) error { return render.FixMarkdown(w, result) },
+		"text":     func(w io.Writer) error { return doc.Terminal(w, 0, render.Fix(result)) },
+		"Markdown": func(w io.Writer) error { return doc.Markdown(w, render.Fix(result)) },
 		"SARIF":    func(w io.Writer) error { return render.SARIF(w, "1", render.FixFindings(result, here)) },
 	} {
 		got := written(t, write)
@@ -75,7 +76,7 @@ func TestEveryFormatOfFixHasEveryPart(t *testing.T) {
 
 func TestUsersTextStaysTextInTheMarkdownOfFix(t *testing.T) {
 	result, _ := fullResult(" a|b <img> @user\n```\n# x")
-	got := written(t, func(w io.Writer) error { return render.FixMarkdown(w, result) })
+	got := written(t, func(w io.Writer) error { return doc.Markdown(w, render.Fix(result)) })
 	fenced := false
 	for line := range strings.Lines(got) {
 		switch {
@@ -94,7 +95,7 @@ func TestUsersTextStaysTextInTheMarkdownOfFix(t *testing.T) {
 func TestALongPatchLeavesRoomForTheEvidence(t *testing.T) {
 	result, _ := fullResult("")
 	result.Patch = strings.Repeat("+line\n", 20_000)
-	got := written(t, func(w io.Writer) error { return render.FixMarkdown(w, result) })
+	got := written(t, func(w io.Writer) error { return doc.Markdown(w, render.Fix(result)) })
 	if strings.Contains(got, "+line") || !strings.Contains(got, "too long for a comment") || !strings.Contains(got, "refused") {
 		t.Errorf("got\n%.3000s", got)
 	}
@@ -171,13 +172,13 @@ func TestSARIFEscapesPathsPlaceholdersAndLinks(t *testing.T) {
 
 func TestACallIsOnePieceOfCodeInMarkdown(t *testing.T) {
 	result, _ := fullResult(" make([]int, 0, n); (as it says)")
-	if got := written(t, func(w io.Writer) error { return render.FixMarkdown(w, result) }); !strings.Contains(got, "first `make([]int, 0, n)`; (as it says) |") {
+	if got := written(t, func(w io.Writer) error { return doc.Markdown(w, render.Fix(result)) }); !strings.Contains(got, "first `make([]int, 0, n)`; (as it says) |") {
 		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestASearchThatRanOutOfTimeDoesNotSayThatNothingFits(t *testing.T) {
-	got := written(t, func(w io.Writer) error { return render.Fix(w, &fix.Result{TimedOut: true}) })
+	got := written(t, func(w io.Writer) error { return doc.Terminal(w, 0, render.Fix(&fix.Result{TimedOut: true})) })
 	if !strings.Contains(got, "No patch: the time limit") {
 		t.Errorf("got\n%s", got)
 	}

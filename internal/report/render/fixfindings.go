@@ -20,7 +20,8 @@ func FixFindings(result *fix.Result, here workspace.Location) (findings []findin
 			kind.Summary, kind.Help = rule.Summary, rule.Doc
 		}
 		findings = append(findings, finding.Finding{
-			Kind: kind, Level: level, Path: here.FromRoot(r.Path), Line: r.Line, EndLine: r.EndLine, Function: r.Function, Message: message,
+			Kind: kind, Level: level, Path: here.FromRoot(r.Path), Line: r.Line, EndLine: r.EndLine,
+			Function: r.Function, Message: message,
 		})
 	}
 	for i, r := range result.Kept {
@@ -34,13 +35,15 @@ func FixFindings(result *fix.Result, here workspace.Location) (findings []findin
 		findings[0].Fix = wholePatch(result, here)
 	}
 	for _, u := range result.Unmeasured {
-		add(finding.Note, u.Rewrite, fmt.Sprintf("Unmeasured: %s (%s). A benchmark to start from, as %s:\n\n%s", u.Title, u.Reason, here.FromRoot(u.SkeletonPath), u.Skeleton))
+		add(finding.Note, u.Rewrite, fmt.Sprintf("Unmeasured: %s (%s). A benchmark to start from, as %s:\n\n%s",
+			u.Title, u.Reason, here.FromRoot(u.SkeletonPath), u.Skeleton))
 	}
 	for _, r := range result.Untried {
 		add(finding.Note, r, fmt.Sprintf("Untried: %s (%s).", r.Title, r.Reason))
 	}
 	for _, a := range rankAdvice(result.Remaining) {
-		findings = append(findings, adviceFinding(a, here.FromRoot(a.item.Path), result.OriginalLine(a.item.Place, here)))
+		line := result.OriginalLine(a.item.Place, here)
+		findings = append(findings, adviceFinding(a, here.FromRoot(a.item.Path), line))
 	}
 	return findings
 }
@@ -50,20 +53,22 @@ func FixFindings(result *fix.Result, here workspace.Location) (findings []findin
 func wholePatch(result *fix.Result, here workspace.Location) *finding.Fix {
 	whole := &finding.Fix{Description: "Apply the patch of " + unit.Plural(len(result.Kept), "rewrite") + "."}
 	for _, line := range testLines(result.Tests) {
-		whole.Description += " " + line.plain()
+		whole.Description += " " + line.String()
 	}
 	for _, c := range result.Changes {
-		whole.Changes = append(whole.Changes, finding.Change{Path: here.FromRoot(c.File), Old: string(c.Old), New: string(c.New)})
+		change := finding.Change{Path: here.FromRoot(c.File), Old: string(c.Old), New: string(c.New)}
+		whole.Changes = append(whole.Changes, change)
 	}
 	return whole
 }
 
-func adviceFinding(a ranked[explain.Advice], path string, line int) finding.Finding {
+func adviceFinding(a weighed[explain.Advice], path string, line int) finding.Finding {
 	tip := a.item
 	return finding.Finding{
 		Kind: finding.Kind{
 			Name: "advice/" + string(tip.Kind), Summary: tip.Kind.Summary(),
-			Help: "Advice: " + tip.Kind.Summary() + ". whet never applies or measures it, since it can change behaviour. Each result has an example, and says what to watch out for.",
+			Help: "Advice: " + tip.Kind.Summary() + ". whet never applies or measures it, since it can change behaviour. " +
+				"Each result has an example, and says what to watch out for.",
 		},
 		Level: finding.Note, Path: path, Line: line, Function: tip.Function,
 		Message: fmt.Sprintf("Advice: %s (%s).\n\n%s\n\nWatch out: %s", tip.Title, stake(a), example(tip), tip.Caution),

@@ -6,11 +6,26 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/measure/load"
+	"github.com/whet/whet/internal/report/doc"
 )
+
+// goText gathers lines of Go's benchmark format, so that only the one write can fail.
+type goText struct{ strings.Builder }
+
+func (text *goText) line(format string, args ...any) {
+	text.WriteString(strings.TrimRight(fmt.Sprintf(format, args...), " ") + "\n")
+}
+
+func (text *goText) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, text.String())
+	return err
+}
 
 // sampled is one version's samples of a benchmark.
 type sampled struct {
@@ -22,28 +37,28 @@ type sampled struct {
 // GoText writes a line for each sample, as go test -bench does. The key
 // "version" tells a base from a head.
 func GoText(w io.Writer, r Results) error {
-	var p page
-	p.line("goos: %s\ngoarch: %s", runtime.GOOS, runtime.GOARCH)
+	var text goText
+	text.line("goos: %s\ngoarch: %s", runtime.GOOS, runtime.GOARCH)
 	if m := r.machine(); m != nil && m.CPU != "" {
-		p.line("cpu: %s", Plain(m.CPU))
+		text.line("cpu: %s", doc.Printable(m.CPU))
 	}
 	gate, all := r.samples()
-	p.directions(gate, all)
+	text.directions(gate, all)
 	for _, group := range runs(all, func(s sampled) string { return s.version + " " + s.Package }) {
-		p.gap()
+		text.line("")
 		if version := group[0].version; version != "" {
-			p.line("version: %s", version)
+			text.line("version: %s", version)
 		}
-		p.line("pkg: %s", group[0].Package)
+		text.line("pkg: %s", group[0].Package)
 		for _, s := range group {
-			p.samples(s)
+			text.samples(s)
 		}
 	}
-	return p.writeTo(w)
+	return text.writeTo(w)
 }
 
 // directions tells benchstat which way the benchmarks' own units get better.
-func (p *page) directions(gate bench.Gate, all []sampled) {
+func (text *goText) directions(gate bench.Gate, all []sampled) {
 	var names []string
 	for _, s := range all {
 		names = append(names, s.OtherUnits()...)
@@ -51,15 +66,15 @@ func (p *page) directions(gate bench.Gate, all []sampled) {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		if better := gate.Direction(name); better != bench.UnknownDirection {
-			p.line("Unit %s better=%s", Plain(name), better)
+			text.line("Unit %s better=%s", doc.Printable(name), better)
 		}
 	}
 }
 
-func (p *page) samples(s sampled) {
+func (text *goText) samples(s sampled) {
 	units := append([]string{unit.Time, unit.Bytes, unit.Allocs}, s.OtherUnits()...)
 	for i, sample := range s.Samples {
-		line := Plain(s.Name)
+		line := doc.Printable(s.Name)
 		if sample.Procs > 1 {
 			line += "-" + strconv.Itoa(sample.Procs)
 		}
@@ -68,10 +83,10 @@ func (p *page) samples(s sampled) {
 		one.Samples = s.Samples[i : i+1]
 		for _, name := range units {
 			if len(one.Values(name)) > 0 {
-				line += fmt.Sprintf("\t%10s %s", number(new(one.Typical(name))), Plain(name))
+				line += fmt.Sprintf("\t%10s %s", doc.Number(one.Typical(name)), doc.Printable(name))
 			}
 		}
-		p.line("%s", line)
+		text.line("%s", line)
 	}
 }
 
@@ -95,4 +110,43 @@ func (m measured) samples() (gate bench.Gate, all []sampled) {
 		all = append(all, sampled{"", b.Benchmark, b.Run})
 	}
 	return m.Gate, all
+}
+
+// LoadText writes a line for each round, as go test -bench does.
+func LoadText(w io.Writer, r *load.Result) error {
+	var text goText
+	text.loadRounds(r)
+	return text.writeTo(w)
+}
+
+// loadRounds names the benchmark by its load and not its target, so that two
+// servers can be compared, and two loads can't. The target and variant lines let
+// compare keep apart the reports in one file.
+func (text *goText) loadRounds(r *load.Result) {
+	name := fmt.Sprintf("BenchmarkLoad/concurrency=%d", r.Concurrency)
+	if r.Rate > 0 {
+		name = "BenchmarkLoad/rate=" + doc.Number(r.Rate)
+	}
+	text.line("target: %s\nvariant: %s\nUnit req/s better=higher", doc.OneLine(r.Target), r.Variant)
+	for _, round := range r.Rounds {
+		line := fmt.Sprintf("%s\t%8d", name, round.Requests)
+		add := func(value *float64, name string) {
+			if value != nil {
+				line += fmt.Sprintf("\t%s %s", doc.Number(*value), name)
+			}
+		}
+		if l := round.Latency; l != nil {
+			add(new(float64(l.Mean)), unit.Time)
+			add(new(float64(l.P50)), "p50-ns")
+			add(new(float64(l.P99)), "p99-ns")
+		}
+		add(&round.PerSecond, "req/s")
+		add(new(round.FailedShare()), "errors/op")
+		if c := round.Cost; c != nil {
+			add(c.CPU, "cpu-ns/op")
+			add(c.Bytes, unit.Bytes)
+			add(c.Allocs, unit.Allocs)
+		}
+		text.line("%s", line)
+	}
 }

@@ -2,50 +2,39 @@ package render
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/measure/load"
 	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 const (
+	// shownHotFunctions points the way, and the profile flags give the rest.
 	shownHotFunctions = 5
-	exampleWidth      = 160
+	// exampleWidth is enough for an error's cause, and keeps a reply's body from filling the screen.
+	exampleWidth = 160
 )
 
-// Load writes a load run for a reader, and if asked, its rounds as LoadText does.
-func Load(w io.Writer, r *load.Result, withRounds bool) error {
-	var p page
-	p.line("%s", bold(oneLine(r.Target)))
-	p.line("%s in %s, %s", unit.Plural(int(r.Requests), "request"), spanText(r.Elapsed), loadMode(r))
-	p.gap()
-	p.table("l", loadFigures(r))
-	p.gap()
-	p.table("rl", loadOutcomes(r))
+// Load returns the report of a load run.
+func Load(r *load.Result) doc.Report {
+	extent := doc.Plain.Sprintf("%s in %s, %s", unit.Plural(int(r.Requests), "request"), spanText(r.Elapsed), loadMode(r))
+	blocks := []doc.Block{
+		doc.Stack(doc.Paragraph(doc.Strong.Of(doc.OneLine(r.Target))), doc.Paragraph(extent)),
+		loadFigures(r),
+		loadOutcomes(r),
+	}
 	if c := r.Cost; c != nil {
-		p.hotFunctions("CPU", unit.Time, c.HotCPU)
-		p.hotFunctions("bytes", unit.Bytes, c.HotBytes)
-		p.hotFunctions("allocations", unit.Allocs, c.HotAllocs)
+		blocks = append(blocks,
+			hotFunctions("CPU", unit.Time, c.HotCPU),
+			hotFunctions("bytes", unit.Bytes, c.HotBytes),
+			hotFunctions("allocations", unit.Allocs, c.HotAllocs))
 	}
-	p.gap()
-	for _, note := range r.Notes {
-		p.line("%s %s", doubt("note:"), oneLine(note))
-	}
-	if withRounds {
-		p.gap()
-		p.loadRounds(r)
-	}
-	_, err := io.WriteString(w, strings.TrimRight(p.String(), "\n")+"\n")
-	return err
+	return doc.Untitled(append(blocks, notesOf(r.Notes...))...)
 }
 
 // LoadProgress returns one line on a run so far.
@@ -67,93 +56,78 @@ func loadMode(r *load.Result) string {
 	return "one at a time"
 }
 
-func loadFigures(r *load.Result) [][]string {
-	failures := good("none")
-	if r.Failed > 0 {
-		failures = bad(fmt.Sprintf("%d (%s%%)", r.Failed, unit.Count(100*r.FailedShare())))
-	}
-	rows := [][]string{{"requests/s", bold(unit.Count(r.PerSecond))}}
+// loadFigures has a row for each figure: its name, and its value.
+func loadFigures(r *load.Result) doc.Table {
+	t := doc.Table{Header: make([]doc.Header, 2)}
+	add := func(name string, value doc.Phrase) { t.Add(doc.Plain.Of(name), value) }
+	add("requests/s", doc.Strong.Of(unit.Count(r.PerSecond)))
 	if l := r.Latency; l != nil {
-		rows = append(rows, []string{"latency", labelled("mean", l.Mean) + labelled("p50", l.P50) + labelled("p90", l.P90) +
-			labelled("p99", l.P99) + labelled("p99.9", l.P999) + labelled("max", l.Max)})
+		named := func(name string, d time.Duration) doc.Phrase { return doc.Faint.Of(name).And(doc.Plain, spanText(d)) }
+		add("latency", named("mean", l.Mean).Apart(named("p50", l.P50)).Apart(named("p90", l.P90)).
+			Apart(named("p99", l.P99)).Apart(named("p99.9", l.P999)).Apart(named("max", l.Max)))
 	}
-	rows = append(rows, []string{"errors", failures})
+	if r.Failed > 0 {
+		add("errors", doc.Bad.Sprintf("%d (%s%%)", r.Failed, unit.Count(100*r.FailedShare())))
+	} else {
+		add("errors", doc.Good.Of("none"))
+	}
 	if c := r.Cost; c != nil {
-		rows = append(rows, []string{"CPU/request", costText(c.CPU, unit.Time)},
-			[]string{"bytes/request", costText(c.Bytes, unit.Bytes)}, []string{"allocs/request", costText(c.Allocs, unit.Allocs)})
+		add("CPU/request", costText(c.CPU, unit.Time))
+		add("bytes/request", costText(c.Bytes, unit.Bytes))
+		add("allocs/request", costText(c.Allocs, unit.Allocs))
 	}
-	return rows
+	return t
 }
-
-func labelled(label string, d time.Duration) string { return faint(label) + " " + spanText(d) + "  " }
 
 func spanText(d time.Duration) string { return unit.Duration(float64(d)) }
 
-func costText(value *float64, name string) string {
+func costText(value *float64, name string) doc.Phrase {
 	if value == nil {
-		return doubt("not measured")
+		return doc.Doubt.Of("not measured")
 	}
-	return bold(unit.Format(*value, name))
+	return doc.Strong.Of(unit.Format(*value, name))
 }
 
-func loadOutcomes(r *load.Result) (rows [][]string) {
+// A loadOutcome is a status or a kind of error, and how many requests had it.
+type loadOutcome struct {
+	count   int64
+	name    doc.Phrase
+	example string
+}
+
+func loadOutcomes(r *load.Result) doc.Table {
+	var outcomes []loadOutcome
 	for _, status := range slices.Sorted(maps.Keys(r.Statuses)) {
-		rows = append(rows, []string{strconv.FormatInt(r.Statuses[status], 10), status})
+		outcomes = append(outcomes, loadOutcome{count: r.Statuses[status], name: doc.Plain.Of(status)})
 	}
 	for _, f := range r.Errors {
-		rows = append(rows, []string{strconv.FormatInt(f.Count, 10), bad(f.Kind), faint(ansi.Truncate(oneLine(f.Example), exampleWidth, "…"))})
+		outcomes = append(outcomes, loadOutcome{f.Count, doc.Bad.Of(f.Kind), f.Example})
 	}
-	return rows
+	return doc.TableOf(outcomes, loadOutcomeColumns())
 }
 
-func (p *page) hotFunctions(what, name string, functions []prof.Row) {
+func loadOutcomeColumns() []doc.Column[loadOutcome] {
+	return []doc.Column[loadOutcome]{
+		{Layout: doc.Right, Cell: func(o loadOutcome) doc.Phrase { return doc.Plain.Sprintf("%d", o.count) }},
+		{Cell: func(o loadOutcome) doc.Phrase { return o.name }},
+		{Cell: func(o loadOutcome) doc.Phrase { return doc.Faint.Of(doc.Clip(doc.OneLine(o.example), exampleWidth)) }},
+	}
+}
+
+func hotFunctions(what, unitName string, functions []prof.Row) doc.Block {
 	if len(functions) == 0 {
-		return
+		return nil
 	}
-	p.gap()
-	p.line("%s %s", bold("Most "+what+" a request"), faint("(sampled)"))
-	rows := [][]string{header("self", "total", "function")}
-	for _, f := range functions[:min(len(functions), shownHotFunctions)] {
-		rows = append(rows, []string{unit.Format(f.Self, name), unit.Format(f.Total, name), oneLine(symbol.Short(f.Name))})
-	}
-	p.table("rrl", rows)
+	shown, _ := limited(functions, shownHotFunctions)
+	heading := doc.Heading(doc.Plain.Of("Most "+what+" a request").And(doc.Faint, "(sampled)"))
+	return doc.Stack(heading, doc.TableOf(shown, hotFunctionColumns(unitName)))
 }
 
-// LoadText writes a line for each round, as go test -bench does.
-func LoadText(w io.Writer, r *load.Result) error {
-	var p page
-	p.loadRounds(r)
-	return p.writeTo(w)
-}
-
-// loadRounds names the benchmark by its load and not its target, so that two
-// servers can be compared, and two loads can't. The target and variant lines let
-// compare keep apart the reports in one file.
-func (p *page) loadRounds(r *load.Result) {
-	name := fmt.Sprintf("BenchmarkLoad/concurrency=%d", r.Concurrency)
-	if r.Rate > 0 {
-		name = "BenchmarkLoad/rate=" + number(&r.Rate)
-	}
-	p.line("target: %s\nvariant: %s\nUnit req/s better=higher", oneLine(r.Target), r.Variant)
-	for _, round := range r.Rounds {
-		line := fmt.Sprintf("%s\t%8d", name, round.Requests)
-		add := func(value *float64, name string) {
-			if value != nil {
-				line += fmt.Sprintf("\t%s %s", number(value), name)
-			}
-		}
-		if l := round.Latency; l != nil {
-			add(new(float64(l.Mean)), unit.Time)
-			add(new(float64(l.P50)), "p50-ns")
-			add(new(float64(l.P99)), "p99-ns")
-		}
-		add(&round.PerSecond, "req/s")
-		add(new(round.FailedShare()), "errors/op")
-		if c := round.Cost; c != nil {
-			add(c.CPU, "cpu-ns/op")
-			add(c.Bytes, unit.Bytes)
-			add(c.Allocs, unit.Allocs)
-		}
-		p.line("%s", line)
+func hotFunctionColumns(unitName string) []doc.Column[prof.Row] {
+	figure := func(value float64) doc.Phrase { return doc.Plain.Of(unit.Format(value, unitName)) }
+	return []doc.Column[prof.Row]{
+		{Name: "self", Layout: doc.Right, Cell: func(f prof.Row) doc.Phrase { return figure(f.Self) }},
+		{Name: "total", Layout: doc.Right, Cell: func(f prof.Row) doc.Phrase { return figure(f.Total) }},
+		{Name: "function", Cell: func(f prof.Row) doc.Phrase { return doc.Code.Of(doc.OneLine(symbol.Short(f.Name))) }},
 	}
 }

@@ -2,19 +2,14 @@ package render
 
 import (
 	"cmp"
-	"fmt"
-	"io"
-	"math"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 // A Fit says how much of a profile's report to write.
@@ -24,83 +19,96 @@ type Fit struct {
 	Whole bool // long functions too, and not only what is near a cost
 }
 
-// A profilePage is a page, and the view that it is writing about.
-type profilePage struct {
-	page
+// A profileView is what the tables of one profile depend on: its figures, and the room.
+type profileView struct {
 	Fit
 	prof.Summary
 }
 
-// writeProfiles writes each report's overview, and then its body.
-func writeProfiles[T any](w io.Writer, reports []inspect.Report[T], fit Fit, body func(*profilePage, []T)) error {
-	p := profilePage{Fit: fit}
+// profilesReport has each profile's overview, and then its body.
+func profilesReport[T any](reports []inspect.Report[T], fit Fit, body func(profileView, []T) []doc.Block) doc.Report {
+	var blocks []doc.Block
 	for i, report := range reports {
-		p.gap()
-		p.Summary = report.Summary
-		if report.Package != "" && (i == 0 || report.Package != reports[i-1].Package) {
-			p.line("%s", faint(report.Package))
+		v := profileView{fit, report.Summary}
+		var pkg doc.Block
+		if i == 0 || report.Package != reports[i-1].Package {
+			pkg = aside(report.Package)
 		}
-		p.overview(report.Overview, i == 0)
+		blocks = append(blocks, doc.Stack(pkg, v.overview(report.Overview, i == 0)))
 		if len(report.Functions) > 0 {
-			body(&p, report.Functions)
+			blocks = append(blocks, body(v, report.Functions)...)
 		}
 	}
-	return p.writeTo(w)
+	return doc.Report{Fitted: true, Sections: []doc.Section{section("", blocks...)}}
 }
 
-// ProfileNotes writes the notes of an overview.
-func ProfileNotes(w io.Writer, notes []string) error {
-	var p profilePage
-	for _, note := range notes {
-		p.note("", note)
-	}
-	return p.writeTo(w)
+// functionsReport has as many of each profile's functions as the limit allows.
+func functionsReport[T any](reports []inspect.Report[T], fit Fit, one func(profileView, T) []doc.Block) doc.Report {
+	return profilesReport(reports, fit, func(v profileView, functions []T) (blocks []doc.Block) {
+		shown, rest := limited(functions, v.Limit)
+		for _, function := range shown {
+			blocks = append(blocks, one(v, function)...)
+		}
+		if len(rest) > 0 {
+			blocks = append(blocks, doc.Paragraph(more(len(rest), "function")))
+		}
+		return blocks
+	})
 }
+
+// ProfileNotes returns the notes of an overview.
+func ProfileNotes(notes []string) doc.Report { return doc.Untitled(notesOf(notes...)) }
 
 // overview explains the figures only if it is the first.
-func (p *profilePage) overview(o inspect.Overview, first bool) {
-	name := oneLine(o.Name)
+func (v profileView) overview(o inspect.Overview, isFirst bool) doc.Block {
+	name := o.Name
 	if o.Base != nil && o.Package == "" {
-		name = oneLine(o.BaseName) + " → " + name
+		name = o.BaseName + " → " + name
 	}
-	p.prose("", bold(name)+"  "+p.headline(o))
-	if first {
-		p.prose("  ", faint(oneLine(o.Meaning+otherChoices(o))))
+	var remarks []doc.Block
+	if isFirst {
+		remarks = append(remarks, aside(o.Meaning+otherChoices(o)))
 	}
-	if gc := o.Collector; gc != nil && o.Base == nil {
-		p.prose("  ", fmt.Sprintf("Garbage collector: %s of CPU; %s.", unit.Percent(gc.Share), gc.Meaning))
+	if o.Base != nil {
+		remarks = append(remarks, v.baseRemarks(o, isFirst)...)
+	} else {
+		remarks = append(remarks, collectorLine(o.Collector), v.keptByFilters(o))
 	}
-	switch {
-	case o.Base != nil:
-		p.comparison(o, first)
-	case o.Kept != o.Total && o.Kept != 0 && len(o.Filters) > 0 && !o.Difference:
-		p.prose("  ", fmt.Sprintf("The filters keep %s (%s). Percentages are of the whole.", p.Format(o.Kept), share(o.Kept, o.Total)))
-	}
-	for _, note := range o.Notes {
-		p.note("  ", note)
-	}
+	return doc.Stack(
+		doc.Paragraph(doc.Strong.Of(name).Apart(v.headline(o))),
+		doc.Indent(2, append(remarks, notesOf(o.Notes...))...))
 }
 
-func (p *profilePage) headline(o inspect.Overview) string {
-	what := oneLine(o.Sample)
+func (v profileView) keptByFilters(o inspect.Overview) doc.Block {
+	keepsAPart := o.Kept != o.Total && o.Kept != 0
+	if len(o.Filters) == 0 || !keepsAPart || o.Difference {
+		return nil
+	}
+	return doc.Paragraph(doc.Plain.Sprintf("The filters keep %s (%s). Percentages are of the whole.",
+		v.Format(o.Kept), share(o.Kept, o.Total)))
+}
+
+func (v profileView) headline(o inspect.Overview) doc.Phrase {
+	what := o.Sample
 	if o.Per != "" {
-		what += " per " + oneLine(o.Per)
+		what += " per " + o.Per
 	}
-	return what + ": " + p.amount(o) + basisOf(o)
+	return doc.Plain.Of(what + ":").Then(v.amount(o)).Attach(doc.Plain.Of(basisOf(o)))
 }
 
-func (p *profilePage) amount(o inspect.Overview) string {
+func (v profileView) amount(o inspect.Overview) doc.Phrase {
+	isLevel := o.Basis != "" && prof.SampleType{Name: o.Sample}.IsGauge()
 	switch {
 	case o.Base != nil:
-		return p.beforeAndAfter(o.Base.Total, o.Total, prof.OfBaseTotal)
+		return v.beforeAndAfter(o.Base.Total, o.Total, prof.OfBaseTotal)
 	case o.Difference:
-		return fmt.Sprintf("a change of %s, against a base of %s", p.signed(o.Kept), p.Format(o.Total))
-	case o.Duration <= 0 || o.Per != "" || o.Package != "" || o.Basis != "" && prof.SampleType{Name: o.Sample}.IsGauge():
-		return p.Format(o.Total)
+		return doc.Plain.Sprintf("a change of %s, against a base of %s", v.signed(o.Kept), v.Format(o.Total))
+	case o.Duration <= 0 || o.Per != "" || o.Package != "" || isLevel:
+		return doc.Plain.Of(v.Format(o.Total))
 	}
-	text := fmt.Sprintf("%s in %s", p.Format(o.Total), unit.Duration(float64(o.Duration)))
+	text := doc.Plain.Sprintf("%s in %s", v.Format(o.Total), unit.Duration(float64(o.Duration)))
 	if toNanos, isTime := prof.Convert(o.Unit, "nanoseconds"); o.Sample == "cpu" && isTime {
-		text += fmt.Sprintf(" (%.2f cores)", o.Total*toNanos/float64(o.Duration))
+		return text.Then(doc.Plain.Sprintf("(%.2f cores)", o.Total*toNanos/float64(o.Duration)))
 	}
 	return text
 }
@@ -108,30 +116,32 @@ func (p *profilePage) amount(o inspect.Overview) string {
 func basisOf(o inspect.Overview) string {
 	switch {
 	case o.Base != nil && o.Base.Basis != o.Basis:
-		return oneLine("; " + cmp.Or(o.Base.Basis, "as measured") + " → " + cmp.Or(o.Basis, "as measured"))
+		return "; " + cmp.Or(o.Base.Basis, "as measured") + " → " + cmp.Or(o.Basis, "as measured")
 	case o.Basis != "":
-		return oneLine("; " + o.Basis)
+		return "; " + o.Basis
 	}
 	return ""
 }
 
 // beforeAndAfter gives the change as a percentage of before, which ofWhat names.
-func (p *profilePage) beforeAndAfter(before, after float64, ofWhat string) string {
-	text := p.Format(before) + " → " + p.Format(after)
+func (v profileView) beforeAndAfter(before, after float64, ofWhat string) doc.Phrase {
+	text := doc.Plain.Of(v.Format(before) + " → " + v.Format(after))
 	if before == 0 {
 		return text
 	}
-	return fmt.Sprintf("%s (%s %s)", text, toned(after-before, unit.Change(after/before)), ofWhat)
+	change := changeTone(after - before).Of(unit.Change(after / before))
+	return text.And(doc.Plain, "(").Attach(change).And(doc.Plain, ofWhat+")")
 }
 
-func (p *profilePage) signed(change float64) string {
+func (v profileView) signed(change float64) string {
 	if change > 0 {
-		return "+" + p.Format(change)
+		return "+" + v.Format(change)
 	}
-	return p.Format(change)
+	return v.Format(change)
 }
 
 func otherChoices(o inspect.Overview) (text string) {
+	const mostKeys = 8 // about a line
 	var others []string
 	for _, t := range o.Types {
 		if t.Name != o.Sample {
@@ -142,166 +152,82 @@ func otherChoices(o inspect.Overview) (text string) {
 		text += " Also --sample " + strings.Join(others, ", ") + "."
 	}
 	if len(o.LabelKeys) > 0 {
-		text += " For --label: " + strings.Join(o.LabelKeys[:min(len(o.LabelKeys), 8)], ", ") + "."
+		text += " For --label: " + strings.Join(o.LabelKeys[:min(len(o.LabelKeys), mostKeys)], ", ") + "."
 	}
 	return text
 }
 
-func (p *profilePage) comparison(o inspect.Overview, first bool) {
+// baseRemarks say how a profile was set against its base.
+func (v profileView) baseRemarks(o inspect.Overview, isFirst bool) (blocks []doc.Block) {
+	say := func(text doc.Phrase) { blocks = append(blocks, doc.Paragraph(text)) }
 	if len(o.Filters) > 0 {
-		p.prose("  ", "The filters keep "+p.beforeAndAfter(o.Base.Kept, o.Kept, prof.OfOwnBase)+".")
+		kept := v.beforeAndAfter(o.Base.Kept, o.Kept, prof.OfOwnBase)
+		say(doc.Plain.Of("The filters keep").Then(kept).Attach(doc.Plain.Of(".")))
 	}
 	switch o.Base.Normalized {
 	case prof.NormalizeWindow:
-		p.prose("  ", fmt.Sprintf("The base covers %s, so it is scaled by %.3g to the same %s; --normalize none leaves it.",
+		say(doc.Plain.Sprintf("The base covers %s, so it is scaled by %.3g to the same %s; --normalize none leaves it.",
 			unit.Duration(float64(o.Base.Duration)), o.Base.Scale, unit.Duration(float64(o.Duration))))
 	case prof.NormalizeTotal:
-		p.prose("  ", fmt.Sprintf("The base is scaled by %.3g to the same total.", o.Base.Scale))
+		say(doc.Plain.Sprintf("The base is scaled by %.3g to the same total.", o.Base.Scale))
 	}
-	if !first {
-		return
+	if !isFirst {
+		return blocks
 	}
 	text := "Each change in a table is a % " + prof.OfBaseTotal + "."
 	if o.Package != "" {
-		text += " Before is " + oneLine(o.BaseName) + ". Each side ran once; `whet bench --base` gives a verdict."
+		text += " Before is " + o.BaseName + ". Each side ran once; `whet bench --base` gives a verdict."
 	}
-	p.prose("  ", faint(text))
+	return append(blocks, aside(text))
 }
 
-func (p *profilePage) note(indent, text string) { p.prose(indent, doubt("note:")+" "+oneLine(text)) }
-
-// prose wraps styled text to the terminal.
-func (p *profilePage) prose(indent, text string) {
-	if p.Width > len(indent) {
-		text = ansi.Wrap(text, p.Width-len(indent), "")
+// functionHeading names a function and its costs.
+func (v profileView) functionHeading(name string, beside doc.Phrase, c prof.Costs) doc.Block {
+	if v.Width > 0 && len(name) > v.Width/2 {
+		name = symbol.Short(name)
 	}
-	for line := range strings.SplitSeq(text, "\n") {
-		p.line("%s%s", indent, line)
+	costs := doc.Faint.Of("total").Then(v.describe(c.Total, c.Base.Total))
+	if hasSelf(c) {
+		costs = doc.Faint.Of("self").Then(v.describe(c.Self, c.Base.Self)).Apart(costs)
 	}
+	return doc.Stack(doc.Paragraph(doc.Strong.Of(name).Apart(beside)), doc.Indent(2, doc.Paragraph(costs)))
 }
 
-// row cuts styled text at the terminal's edge.
-func (p *profilePage) row(text string) {
-	if p.Width > 0 {
-		text = ansi.Truncate(text, p.Width, "…")
+// describe has room for a function's change against itself, which tables lack.
+func (v profileView) describe(value, base float64) doc.Phrase {
+	if v.Base == nil {
+		return doc.Plain.Of(v.Describe(value, base))
 	}
-	p.line("%s", text)
+	return v.beforeAndAfter(base, value, prof.OfOwnBase)
 }
 
-// oneLine is [Plain] for text that must not break a line or turn it round either.
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			return ' '
-		}
-		return r
-	}, text)
-}
+func hasSelf(c prof.Costs) bool { return c.Self != 0 || c.Base.Self != 0 }
 
-// limited returns what the limit leaves of a list, and the rest.
-func limited[T any](list []T, limit int) (shown, rest []T) {
-	n := min(cmp.Or(limit, len(list)), len(list))
-	return list[:n], list[n:]
-}
-
-func more(n int, noun string) string {
-	return faint(unit.Plural(n, "more "+noun) + " (-n 0 shows all)")
+func more(n int, noun string) doc.Phrase {
+	return doc.Faint.Of(unit.Plural(n, "more "+noun) + " (-n 0 shows all)")
 }
 
 // functionName leaves out type arguments, and on a terminal the package's folders.
-func (p *profilePage) functionName(name string) string {
-	if p.Width == 0 {
-		return oneLine(symbol.Elide(name))
+func (v profileView) functionName(name string) string {
+	if v.Width == 0 {
+		return symbol.Elide(name)
 	}
-	return oneLine(symbol.Short(name))
+	return symbol.Short(name)
 }
 
 // functionNames keeps whole the names that shortening would make alike.
-func (p *profilePage) functionNames(names []string) []string {
+func (v profileView) functionNames(names []string) []string {
 	short, whole := make([]string, len(names)), map[string][]string{}
 	for i, name := range names {
-		if short[i] = p.functionName(name); !slices.Contains(whole[short[i]], name) {
+		short[i] = v.functionName(name)
+		if !slices.Contains(whole[short[i]], name) {
 			whole[short[i]] = append(whole[short[i]], name)
 		}
 	}
 	for i, name := range names {
 		if len(whole[short[i]]) > 1 {
-			short[i] = oneLine(name)
+			short[i] = name
 		}
 	}
 	return short
-}
-
-// keepEnd cuts text from the left, to fit beside something of the given width.
-func (p *profilePage) keepEnd(text string, beside int) string {
-	const narrowest = 16
-	if excess := ansi.StringWidth(text) - max(p.Width-beside, narrowest); p.Width > 0 && excess > 0 {
-		return ansi.TruncateLeft(text, excess+1, "…")
-	}
-	return text
-}
-
-func share(part, whole float64) string {
-	switch percent := 100 * part / whole; {
-	case part == 0 || whole == 0:
-		return ""
-	case percent > 0 && percent < 0.05:
-		return "<0.1%"
-	case math.Abs(percent) >= 99.95:
-		return fmt.Sprintf("%.0f%%", percent)
-	default:
-		return fmt.Sprintf("%.1f%%", percent)
-	}
-}
-
-// toned colours the text of a change: more is worse.
-func toned(change float64, text string) string {
-	switch {
-	case change > 0:
-		return bad(text)
-	case change < 0:
-		return good(text)
-	}
-	return text
-}
-
-func (p *profilePage) figure(value float64) string {
-	if value == 0 {
-		return faint("-")
-	}
-	return p.Format(value)
-}
-
-// cells returns a figure and its share; or beside a base, before, after, the change
-// and its share.
-func (p *profilePage) cells(value, base float64) []string {
-	if p.Base == nil {
-		return []string{p.figure(value), faint(share(value, p.Total))}
-	}
-	change, percent := value-base, ""
-	if math.Abs(change) <= 1e-9*math.Abs(base) { // what scaling leaves
-		return []string{p.figure(base), p.figure(value), "", ""}
-	}
-	if p.Base.Total != 0 {
-		percent = unit.Change(1 + change/p.Base.Total)
-	}
-	return []string{p.figure(base), p.figure(value), toned(change, p.signed(change)), faint(percent)}
-}
-
-// cellsHeader goes above [profilePage.cells].
-func (p *profilePage) cellsHeader(cost string) []string {
-	if p.Base == nil {
-		return header(cost, "")
-	}
-	return header(cost+" before", "after", "change", "")
-}
-
-// bar draws a share of 1 to an eighth of a cell.
-func bar(share float64) string {
-	const cells = 8
-	eighths := 0
-	if share > 0 {
-		eighths = int(math.Round(min(share, 1) * cells * 8))
-	}
-	return place(strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8])
 }

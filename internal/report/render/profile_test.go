@@ -8,6 +8,7 @@ import (
 
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 func topOf(t *testing.T, o inspect.Overview, fit Fit, names ...string) string {
@@ -16,7 +17,8 @@ func topOf(t *testing.T, o inspect.Overview, fit Fit, names ...string) string {
 		report.Functions = append(report.Functions, prof.Row{Name: name, Costs: prof.Costs{Cost: prof.Cost{Self: 1, Total: 1}}})
 	}
 	var out strings.Builder
-	if err := Top(&out, []inspect.Report[prof.Row]{report}, Ranking{By: prof.ByFunction}, fit); err != nil {
+	top := Top([]inspect.Report[prof.Row]{report}, Ranking{By: prof.ByFunction}, fit)
+	if err := doc.Terminal(&out, fit.Width, top); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -1,15 +1,42 @@
-// Package render writes results for a reader. Its text has ANSI styles, which
-// the caller's writer strips where they are unwanted.
+// Package render decides what each command's report says. It turns a result into a
+// [doc.Report], once, and package doc writes that as terminal text, Markdown or HTML.
+//
+// A command's report is in the file of its name, such as fix.go, and in any others
+// that start with that name. What commands share is in these:
+//
+//	results.go   bench and compare: their formats, charts and notes
+//	gotext.go    bench and load: Go's benchmark text
+//	advice.go    explain and fix
+//	profile.go   top, callers, list and disasm: the overview, and functions' names
+//	costs.go     the same four: the columns of costs
+//	code.go      list and disasm: code beside its costs
+//
+// Formats for programs don't go through blocks. [JSON] is of the result itself, and
+// [SARIF] is of the findings that [CheckFindings] and [FixFindings] take from it.
+//
+// # Adding a column
+//
+// A table is a list of [doc.Column] values, in a function whose name ends in Columns,
+// such as verdictColumns in compareverdicts.go. Add an entry to the list:
+//
+//	{Name: "method", Cell: func(r verdictRow) doc.Phrase { return doc.Plain.Of(string(r.Method)) }},
+//
+// The terminal, Markdown and HTML then have the column, and so does CSV where it is
+// written from the same list, as a comparison's is. Scripts may read CSV by position,
+// so add to the end of such a list, or set NoCSV. Only the tables of rivals, in
+// benchrivals.go, have no list, as their columns are the user's benchmarks.
+//
+// Give cells raw text. The writers escape it.
 package render
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
-	"strings"
-	"unicode"
+	"slices"
 
-	"charm.land/lipgloss/v2"
+	"github.com/whet/whet/internal/profile/explain"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 // JSON writes one object.
@@ -20,91 +47,40 @@ func JSON(w io.Writer, v any) error {
 	return encoder.Encode(v)
 }
 
-// A page gathers a report, so that only the one write can fail.
-type page struct {
-	strings.Builder
-	width int // that tables of rivals keep to
+// onTop is the rank of a section that a page shows before those with no rank.
+const onTop = -1
+
+// section returns blocks under a heading, which may be empty.
+func section(heading string, blocks ...doc.Block) doc.Section {
+	return doc.Section{Heading: heading, Blocks: blocks}
 }
 
-func (p *page) line(format string, args ...any) {
-	p.WriteString(strings.TrimRight(fmt.Sprintf(format, args...), " ") + "\n")
+// ranked returns the section with a place in a page's order.
+func ranked(rank int, s doc.Section) doc.Section {
+	s.Rank = rank
+	return s
 }
 
-// gap parts two blocks.
-func (p *page) gap() {
-	if p.Len() > 0 && !strings.HasSuffix(p.String(), "\n\n") {
-		p.WriteByte('\n')
+// aside returns a paragraph that a reader may skip.
+func aside(text string) doc.Block { return doc.Paragraph(doc.Faint.Of(text)) }
+
+// notesOf returns notes that are only text.
+func notesOf(texts ...string) (notes doc.Notes) {
+	for _, text := range texts {
+		notes = append(notes, doc.Note{Text: doc.Plain.Of(doc.OneLine(text))})
 	}
+	return notes
 }
 
-// table writes indented rows. align has an 'l' or an 'r' for each column, and
-// its last stands for any more.
-func (p *page) table(align string, rows [][]string) {
-	for _, row := range layOut(align, rows) {
-		p.line("  %s", row)
-	}
+// goFile returns Go source for the user to save. A page folds it under the summary.
+func goFile(summary string, invitation doc.Phrase, text string) doc.Block {
+	listing := doc.Indent(2, doc.Listing{Language: "go", Text: text})
+	return doc.Fold{Summary: summary, Blocks: []doc.Block{doc.Paragraph(invitation), doc.Gap{}, listing}}
 }
 
-func layOut(align string, rows [][]string) []string {
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], lipgloss.Width(cell))
-		}
-	}
-	lines := make([]string, len(rows))
-	for r, row := range rows {
-		var cells []string
-		for i, cell := range row {
-			padding := strings.Repeat(" ", widths[i]-lipgloss.Width(cell))
-			switch {
-			case widths[i] == 0:
-			case align[min(i, len(align)-1)] == 'r':
-				cells = append(cells, padding+cell)
-			default:
-				cells = append(cells, cell+padding)
-			}
-		}
-		lines[r] = strings.Join(cells, "  ")
-	}
-	return lines
-}
-
-func (p *page) writeTo(w io.Writer) error {
-	_, err := io.WriteString(w, p.String())
-	return err
-}
-
-// Plain makes the user's text safe to print: no control character in it can
-// steer the terminal. Line breaks stay.
-func Plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
-func styled(style lipgloss.Style, text string) string {
-	if text == "" {
-		return ""
-	}
-	return style.Render(Plain(text))
-}
-
-func bold(text string) string  { return styled(lipgloss.NewStyle().Bold(true), text) }
-func faint(text string) string { return styled(lipgloss.NewStyle().Faint(true), text) }
-func good(text string) string  { return styled(lipgloss.NewStyle().Foreground(lipgloss.Green), text) }
-func bad(text string) string   { return styled(lipgloss.NewStyle().Foreground(lipgloss.Red), text) }
-func doubt(text string) string { return styled(lipgloss.NewStyle().Foreground(lipgloss.Yellow), text) }
-func place(text string) string { return styled(lipgloss.NewStyle().Foreground(lipgloss.Cyan), text) }
-
-func header(names ...string) []string {
-	for i, name := range names {
-		names[i] = faint(name)
-	}
-	return names
+// at names a line of the user's.
+func at(p explain.Place) doc.Phrase {
+	return doc.At(doc.Location{Path: p.Path, File: p.File, Line: p.Line})
 }
 
 // runs splits a list where the key changes.
@@ -116,4 +92,15 @@ func runs[T any](list []T, key func(T) string) (groups [][]T) {
 		groups[len(groups)-1] = append(groups[len(groups)-1], item)
 	}
 	return groups
+}
+
+// limited returns what a limit leaves of a list, and the rest. A limit of 0 leaves all.
+func limited[T any](list []T, limit int) (shown, rest []T) {
+	n := min(cmp.Or(limit, len(list)), len(list))
+	return list[:n], list[n:]
+}
+
+// filtered returns a new list of the items that are wanted.
+func filtered[T any](list []T, isWanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !isWanted(item) })
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -8,26 +9,29 @@ import (
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/report/chart"
+	"github.com/whet/whet/internal/report/doc"
 )
 
-// Results are what a run found, ready for any format. They come from [Compared]
-// or [Measured].
+// Results are what a run of benchmarks found, ready for any format. They come from
+// [Compared] or [Measured].
 type Results interface {
+	// Reports returns a report for each head, or the one of a survey.
+	Reports() []doc.Report
 	// Object returns the value to give to [JSON].
 	Object() any
+	// WriteCSV writes a header, and a record for each benchmark and unit.
+	WriteCSV(io.Writer) error
 
-	// listing is for a terminal, where the end is what a reader sees first.
-	listing() []block
-	// articles are for a page: one a report, with what matters most on top.
-	articles() [][]block
-	records() [][]string
 	machine() *workspace.Machine
 	samples() (bench.Gate, []sampled)
-	figures() []figure
+	charts() []namedChart
 }
 
-// A figure is a chart, and the words from which to make its file's name.
-type figure struct {
+// otherResults names the formats that have what is cut from the Markdown of [Results].
+const otherResults = "the HTML, CSV and JSON reports"
+
+// A namedChart is a chart, and the words from which to make its file's name.
+type namedChart struct {
 	name string
 	chart.Chart
 }
@@ -42,7 +46,7 @@ type File struct {
 func Charts(r Results) []File {
 	var files []File
 	taken := map[string]bool{}
-	for _, f := range r.figures() {
+	for _, f := range r.charts() {
 		stem := slug(f.name)
 		name := stem
 		for n := 2; taken[name]; n++ {
@@ -57,9 +61,9 @@ func Charts(r Results) []File {
 // slug keeps only ASCII letters and digits, in lower case as some file systems
 // ignore case. A long name keeps its end, which says what the chart shows.
 func slug(name string) string {
-	const limit = 120
+	const limit = 120 // well under the 255 bytes that file systems allow
 	name = strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		return r > unicode.MaxASCII || !unicode.In(r, unicode.Letter, unicode.Digit)
 	}), "-")
 	return strings.TrimPrefix(name[max(len(name)-limit, 0):], "-")
 }
@@ -70,7 +74,8 @@ func packageNames(paths []string) map[string]string {
 	names := map[string]string{}
 	var shared string
 	for i, path := range paths {
-		if names[path] = ""; i == 0 {
+		names[path] = ""
+		if i == 0 {
 			shared = parentPath(path)
 		}
 		for !strings.HasPrefix(path, shared) {
@@ -87,24 +92,23 @@ func packageNames(paths []string) map[string]string {
 
 func parentPath(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
 
-func noteBlocks(notes []bench.Note, packages map[string]string) []block {
-	if len(notes) == 0 {
-		return nil
-	}
-	var remarks []remark
-	for _, n := range notes {
-		subject := codeTone.of(n.Package)
+// benchmarkNotes takes the short names of packages.
+func benchmarkNotes(all []bench.Note, packages map[string]string) (notes doc.Notes) {
+	for _, n := range all {
+		subject := doc.Code.Of(n.Package)
 		if n.Name != "" {
-			subject = codeTone.of(n.Benchmark.String()).and(faintTone, inPackage(packages[n.Package]))
+			subject = benchmarkName(n.Benchmark, packages)
 		}
-		remarks = append(remarks, remark{subject.and(plainTone, n.Message), plainTone.of(n.Fix)})
+		notes = append(notes, doc.Note{Text: subject.And(doc.Plain, n.Message), Fix: doc.Plain.Of(n.Fix)})
 	}
-	return []block{{Notes: remarks}}
+	return notes
 }
 
-func inPackage(name string) string {
-	if name == "" {
-		return ""
+// benchmarkName adds the package's short name, if it has one.
+func benchmarkName(b bench.Benchmark, packages map[string]string) doc.Phrase {
+	name := doc.Code.Of(b.String())
+	if pkg := packages[b.Package]; pkg != "" {
+		return name.And(doc.Faint, "("+pkg+")")
 	}
-	return "(" + name + ")"
+	return name
 }

@@ -13,12 +13,17 @@ import (
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/driver"
 	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/grid"
 	"github.com/whet/whet/internal/report/markuptest"
 )
 
-func terminal(w io.Writer, r Results) error { return Terminal(w, r, 60) }
-func object(w io.Writer, r Results) error   { return JSON(w, r.Object()) }
+func asText(w io.Writer, r Results) error         { return doc.Terminal(w, 60, r.Reports()...) }
+func asMarkdown(w io.Writer, r Results) error     { return doc.Markdown(w, r.Reports()...) }
+func asFullMarkdown(w io.Writer, r Results) error { return doc.FullMarkdown(w, r.Reports()...) }
+func asHTML(w io.Writer, r Results) error         { return doc.HTML(w, r.Reports()...) }
+func asCSV(w io.Writer, r Results) error          { return r.WriteCSV(w) }
+func asJSON(w io.Writer, r Results) error         { return JSON(w, r.Object()) }
 
 func written(t *testing.T, write func(io.Writer, Results) error, r Results) string {
 	t.Helper()
@@ -62,7 +67,7 @@ func mixedReport() *bench.Report {
 }
 
 func TestEveryFormatForAReaderSaysEverything(t *testing.T) {
-	for name, write := range map[string]func(io.Writer, Results) error{"terminal": terminal, "markdown": Markdown, "html": HTML} {
+	for name, write := range map[string]func(io.Writer, Results) error{"terminal": asText, "markdown": asMarkdown, "html": asHTML} {
 		t.Run(name, func(t *testing.T) {
 			text := strings.ReplaceAll(written(t, write, Compared(mixedReport())), "&#43;", "+")
 			for _, part := range []string{"2 worse, 1 better, 1 same, 1 unsure", "m/quiet", "does no work", "b.Loop", "p/f.go:7", "+10.0 ns", "2.0x as fast", "hits/s"} {
@@ -80,7 +85,7 @@ func TestPagesAndChartsAreWellFormed(t *testing.T) {
 		{Benchmark: benchmark("BenchmarkNothing"), Unit: unit.Time, Verdict: bench.Same},
 	}}
 	for _, results := range []Results{Compared(mixedReport()), Compared(extremes, mixedReport()), Compared(&bench.Report{})} {
-		if err := markuptest.HTML(written(t, HTML, results)); err != nil {
+		if err := markuptest.HTML(written(t, asHTML, results)); err != nil {
 			t.Error(err)
 		}
 		for _, file := range Charts(results) {
@@ -92,7 +97,7 @@ func TestPagesAndChartsAreWellFormed(t *testing.T) {
 }
 
 func TestMarkdownPutsTheWorstFirstAndFoldsTheRest(t *testing.T) {
-	text := written(t, Markdown, Compared(mixedReport()))
+	text := written(t, asMarkdown, Compared(mixedReport()))
 	wantInOrder(t, "\x00"+text, "\x00## 2 benchmarks got worse\n", "BenchmarkLeak", "BenchmarkSlow", "f.go", "BenchmarkFast", "<details>", "BenchmarkNoisy", "<details>", "BenchmarkSame", "</details>")
 }
 
@@ -103,8 +108,8 @@ func TestMarkdownFitsACommentAndKeepsRegressions(t *testing.T) {
 	}
 	regressed := *report
 	regressed.Head, regressed.Comparisons = "last.txt", slices.Concat(report.Comparisons, []bench.Comparison{comparison("BenchmarkSlow", unit.Time, 2, bench.Worse)})
-	text := written(t, Markdown, Compared(report, &regressed))
-	if len(text) > markdownLimit {
+	text := written(t, asMarkdown, Compared(report, &regressed))
+	if len(text) > doc.CommentLimit {
 		t.Errorf("%d bytes", len(text))
 	}
 	wantInOrder(t, text, "got worse in `last.txt`", "BenchmarkSlow", "<details>", "</details>", "Cut to fit", "No benchmark changed", "</details>", "Cut to fit")
@@ -121,15 +126,15 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 	results := Compared(report, report)
 
-	markdown := written(t, Markdown, results)
+	markdown := written(t, asMarkdown, results)
 	prose := regexp.MustCompile("<code>[^<`|@*]*</code>|`[^`|<\n]+`").ReplaceAllString(markdown, "")
 	if leak := regexp.MustCompile("(?m)a\\|b|[<`@]|#1|\\*x|^# x").FindString(prose); leak != "" {
 		t.Errorf("%q is outside code in:\n%s", leak, markdown)
 	}
-	if html := written(t, HTML, results); strings.Contains(html, "<script") {
+	if html := written(t, asHTML, results); strings.Contains(html, "<script") {
 		t.Error("the page holds a script")
 	}
-	wantInOrder(t, written(t, CSV, results), "\n'"+text+",'"+text+",'"+text+",100,200,2,1.99,2.01,worse,'"+text+"\n")
+	wantInOrder(t, written(t, asCSV, results), "\n'"+text+",'"+text+",'"+text+",100,200,2,1.99,2.01,worse,'"+text+"\n")
 	if files := Charts(results); files[0].Name != "changes-a-b-script-user-1-x.svg" || files[1].Name != "changes-a-b-script-user-1-x-2.svg" {
 		t.Errorf("files are %s and %s", files[0].Name, files[1].Name)
 	}
@@ -138,8 +143,8 @@ func TestUsersTextStaysText(t *testing.T) {
 func TestJSONIsOneObjectThatNamesEachHead(t *testing.T) {
 	other := mixedReport()
 	other.Head = "newer.txt"
-	wantInOrder(t, written(t, object, Compared(mixedReport(), other)), `"comparisons"`, `"head": 100`, `"head_file": "new.txt"`, `"head_file": "newer.txt"`, `"notes"`)
-	wantInOrder(t, written(t, object, Compared(&bench.Report{})), `"comparisons": []`)
+	wantInOrder(t, written(t, asJSON, Compared(mixedReport(), other)), `"comparisons"`, `"head": 100`, `"head_file": "new.txt"`, `"head_file": "newer.txt"`, `"notes"`)
+	wantInOrder(t, written(t, asJSON, Compared(&bench.Report{})), `"comparisons": []`)
 }
 
 func TestGoTextHasALineForEachSample(t *testing.T) {
@@ -168,7 +173,7 @@ func TestWideTablesOfRivalsAreSplit(t *testing.T) {
 		survey.Benchmarks, table.Columns = append(survey.Benchmarks, m), append(table.Columns, impl)
 		table.Rows[0].Cells = append(table.Rows[0].Cells, &grid.Cell{Benchmark: m.Benchmark, Value: m.NsPerOp, Rank: i + 1, Ratio: new(float64(i + 1))})
 	}
-	wantInOrder(t, written(t, terminal, Measured(survey, []grid.Table{table})), `
+	wantInOrder(t, written(t, asText, Measured(survey, []grid.Table{table})), `
   BenchmarkPlain  5.00 ns  ±0%       0 B          0
 
 BenchmarkX by impl

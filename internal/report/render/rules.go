@@ -1,72 +1,38 @@
 package render
 
 import (
-	"io"
 	"strings"
 
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/rewrite/rules"
 )
 
-// proseWidth is the longest line that is comfortable to read.
-const proseWidth = 100
-
-// RuleList writes a line for each rule.
-func RuleList(w io.Writer, list []*rules.Rule) error {
-	var p page
-	var rows [][]string
-	for _, rule := range list {
-		rows = append(rows, []string{bold(rule.Name), rule.Summary})
-	}
-	p.table("l", rows)
-	p.gap()
-	p.line("`whet rules NAME` shows a rule's example and preconditions.")
-	return p.writeTo(w)
+// RuleList returns a line for each rule.
+func RuleList(list []*rules.Rule) doc.Report {
+	hint := doc.Plain.Of("`whet rules NAME` shows a rule's example and preconditions.")
+	return doc.Untitled(doc.TableOf(list, ruleColumns()), doc.Paragraph(hint))
 }
 
-// RuleManuals writes each rule's example and preconditions.
-func RuleManuals(w io.Writer, list []*rules.Rule, width int) error {
-	var p page
+func ruleColumns() []doc.Column[*rules.Rule] {
+	return []doc.Column[*rules.Rule]{
+		{Cell: func(r *rules.Rule) doc.Phrase { return doc.Strong.Of(r.Name) }},
+		{Cell: func(r *rules.Rule) doc.Phrase { return doc.Plain.Of(r.Summary) }},
+	}
+}
+
+// RuleManuals returns each rule's example and preconditions.
+func RuleManuals(list []*rules.Rule) doc.Report {
+	var blocks []doc.Block
 	for _, rule := range list {
-		p.gap()
-		p.line("%s  %s", bold(rule.Name), rule.Summary)
-		// Fences part prose from code.
+		blocks = append(blocks, doc.Paragraph(doc.Strong.Of(rule.Name).Apart(doc.Plain.Of(rule.Summary))))
 		for i, part := range strings.Split(rule.Doc, "```") {
-			if p.gap(); i%2 == 0 {
-				p.wrapped("  ", part, min(width, proseWidth))
-			} else {
-				_, code, _ := strings.Cut(part, "\n")
-				p.diff("  ", code)
+			var block doc.Block = doc.Prose{Text: part}
+			if isFenced := i%2 == 1; isFenced {
+				language, code, _ := strings.Cut(part, "\n")
+				block = doc.Listing{Language: language, Text: code}
 			}
+			blocks = append(blocks, doc.Indent(2, block))
 		}
 	}
-	return p.writeTo(w)
-}
-
-// wrapped breaks each line of text between words.
-func (p *page) wrapped(indent, text string, width int) {
-	for paragraph := range strings.Lines(strings.TrimSpace(Plain(text))) {
-		line := ""
-		for word := range strings.FieldsSeq(paragraph) {
-			if line != "" && len(indent+line+word) > width {
-				p.line("%s%s", indent, line)
-				line = ""
-			}
-			line += word + " "
-		}
-		p.line("%s%s", indent, line)
-	}
-}
-
-// diff colours lines by their first character.
-func (p *page) diff(indent, text string) {
-	for line := range strings.Lines(text) {
-		style := Plain
-		switch line[0] {
-		case '-':
-			style = bad
-		case '+':
-			style = good
-		}
-		p.line("%s%s", indent, style(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
-	}
+	return doc.Untitled(blocks...)
 }

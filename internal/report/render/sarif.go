@@ -11,6 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/whet/whet/internal/gocode/finding"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 const (
@@ -64,7 +65,10 @@ func sarifResult(f finding.Finding, rule int) fields {
 	if f.Function != "" {
 		location["logicalLocations"] = []fields{{"name": f.Function, "kind": "function"}}
 	}
-	result := fields{"ruleId": f.Kind.Name, "ruleIndex": rule, "level": f.Level, "message": sarifText(f.Message), "locations": []fields{location}}
+	result := fields{
+		"ruleId": f.Kind.Name, "ruleIndex": rule, "level": f.Level,
+		"message": sarifText(f.Message), "locations": []fields{location},
+	}
 	var related []fields
 	for i, r := range f.Related {
 		related = append(related, sarifLocation(r.Path, r.Line, 0))
@@ -92,7 +96,7 @@ func sarifLocation(path string, line, endLine int) fields {
 
 // sarifText keeps the user's text from being read as a placeholder or a link.
 func sarifText(text string) fields {
-	return fields{"text": strings.ReplaceAll(escapeBraces(Plain(text)), "](", "] (")}
+	return fields{"text": strings.ReplaceAll(escapeBraces(doc.Printable(text)), "](", "] (")}
 }
 
 func escapeBraces(text string) string { return strings.NewReplacer("{", "{{", "}", "}}").Replace(text) }

@@ -1,20 +1,13 @@
 package render
 
 import (
-	"fmt"
-	"io"
 	"slices"
-	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
+	"github.com/whet/whet/internal/report/doc"
 )
-
-// wideForBoth is the width from which a comparison has both self and total.
-const wideForBoth = 130
 
 // A Ranking says what the rows of a table are, and how they were sorted.
 type Ranking struct {
@@ -22,101 +15,76 @@ type Ranking struct {
 	ByTotal bool
 }
 
-// Top writes a table for each report.
-func Top(w io.Writer, reports []inspect.Report[prof.Row], ranking Ranking, fit Fit) error {
-	return writeProfiles(w, reports, fit, func(p *profilePage, rows []prof.Row) { p.top(rows, ranking) })
+// Top returns a table for each profile.
+func Top(reports []inspect.Report[prof.Row], ranking Ranking, fit Fit) doc.Report {
+	return profilesReport(reports, fit, func(v profileView, rows []prof.Row) []doc.Block {
+		return []doc.Block{v.topTable(rows, ranking)}
+	})
 }
 
-func (p *profilePage) top(rows []prof.Row, ranking Ranking) {
-	columns := func(self, total []string, bar string) []string {
-		return append(p.columns(self, total, ranking.ByTotal), bar)
-	}
-	shown, rest := limited(rows, p.Limit)
-	table := []namedRow{{cells: columns(p.cellsHeader("self"), p.cellsHeader("total"), ""), remark: faint(ranking.By)}}
-	for i, name := range p.rowNames(shown, ranking.By) {
-		row := shown[i]
-		cells := columns(p.cells(row.Self, row.Base.Self), p.cells(row.Total, row.Base.Total), p.rankBar(row, shown[0], ranking.ByTotal))
-		table = append(table, namedRow{cells: cells, name: name, remark: p.fate(row.Total, row.Base.Total)})
+func (v profileView) topTable(all []prof.Row, ranking Ranking) doc.Table {
+	shown, rest := limited(all, v.Limit)
+	var rows []costRow
+	for i, name := range v.rowNames(shown, ranking.By) {
+		rows = append(rows, costRow{self: selfOf(shown[i].Costs), total: totalOf(shown[i].Costs), label: name})
 	}
 	if len(rest) > 0 {
-		var self, base float64 // totals overlap, so they have no sum
-		for _, row := range rest {
-			self, base = self+row.Self, base+row.Base.Self
+		rows = append(rows, restRow(rest, ranking.By))
+	}
+	return doc.TableOf(rows, v.topColumns(ranking, rows[0]))
+}
+
+// restRow sums only self. Totals overlap, and so do labels, as a sample can have several.
+func restRow(rest []prof.Row, by string) costRow {
+	row := costRow{label: more(len(rest), by), isSummary: true}
+	if by == prof.ByLabel {
+		return row
+	}
+	row.self = new(cost)
+	for _, r := range rest {
+		row.self.value += r.Self
+		row.self.base += r.Base.Self
+	}
+	return row
+}
+
+// topColumns keeps only the cost that ranks the rows, where both would not fit.
+// Bars show that cost against the first row's.
+func (v profileView) topColumns(ranking Ranking, first costRow) []doc.Column[costRow] {
+	name, rankedBy := "self", costOf(selfCost)
+	if ranking.ByTotal {
+		name, rankedBy = "total", totalCost
+	}
+	columns := v.costColumns(name, rankedBy)
+	if v.hasRoomForBoth() {
+		columns = slices.Concat(v.costColumns("self", selfCost), v.costColumns("total", totalCost))
+	}
+	if v.Base == nil {
+		unlessSummary := func(r costRow) *cost {
+			if r.isSummary {
+				return nil
+			}
+			return rankedBy(r)
 		}
-		cells := p.cells(self, base)
-		if ranking.By == prof.ByLabel { // nor have labels, as a sample can have several
-			clear(cells)
-		}
-		table = append(table, namedRow{cells: columns(cells, make([]string, len(cells)), ""), remark: more(len(rest), ranking.By)})
+		columns = append(columns, barColumn(unlessSummary, rankedBy(first).value))
 	}
-	p.namedRows(strings.Repeat("r", len(table[0].cells)-1)+"l", table)
+	return append(columns, v.nameColumns(ranking.By)...)
 }
 
-// A namedRow is figures and what they are of. Only the name is cut to fit.
-type namedRow struct {
-	cells                []string
-	indent, name, remark string
-}
-
-func (p *profilePage) namedRows(align string, rows []namedRow) {
-	cells := make([][]string, len(rows))
-	for i, row := range rows {
-		cells[i] = row.cells
-	}
-	p.gap()
-	for i, figures := range layOut(align, cells) {
-		row := rows[i]
-		figures = "  " + figures + "  " + row.indent
-		p.row(figures + p.keepEnd(row.name, ansi.StringWidth(figures+row.remark)) + row.remark)
-	}
-}
-
-// columns keeps only one cost where a comparison of both would not fit.
-func (p *profilePage) columns(self, total []string, preferTotal bool) []string {
-	switch {
-	case p.Base == nil || p.Width == 0 || p.Width >= wideForBoth:
-		return slices.Concat(self, total)
-	case preferTotal:
-		return total
-	}
-	return self
-}
-
-// rankBar shows the cost that ranks a row, against the first row's.
-func (p *profilePage) rankBar(row, first prof.Row, byTotal bool) string {
-	switch {
-	case p.Base != nil:
-		return ""
-	case byTotal:
-		return bar(row.Total / first.Total)
-	}
-	return bar(row.Self / first.Self)
-}
-
-func (p *profilePage) rowNames(rows []prof.Row, by string) []string {
+func (v profileView) rowNames(rows []prof.Row, by string) []doc.Phrase {
 	names := make([]string, len(rows))
 	for i, row := range rows {
-		names[i] = oneLine(row.Name)
+		names[i] = row.Name
 	}
 	if by == prof.ByFunction || by == prof.ByLine {
-		names = p.functionNames(names)
+		names = v.functionNames(names)
 	}
+	labels := make([]doc.Phrase, len(rows))
 	for i, row := range rows {
+		labels[i] = doc.Code.Of(names[i])
 		if by == prof.ByLine && row.File != "" {
-			names[i] += "  " + place(fmt.Sprintf("%s:%d", oneLine(source.Base(row.File)), row.Line))
+			labels[i] = labels[i].Apart(doc.Place.Sprintf("%s:%d", source.Base(row.File), row.Line))
 		}
 	}
-	return names
-}
-
-// fate marks what only one side of a comparison has.
-func (p *profilePage) fate(total, base float64) string {
-	switch {
-	case p.Base == nil:
-	case base == 0 && total != 0:
-		return faint(" (new)")
-	case total == 0 && base != 0:
-		return faint(" (gone)")
-	}
-	return ""
+	return labels
 }

@@ -1,10 +1,10 @@
 package render
 
 import (
-	"slices"
+	"io"
 
 	"github.com/whet/whet/internal/measure/bench"
-	"github.com/whet/whet/internal/report/grid"
+	"github.com/whet/whet/internal/report/doc"
 )
 
 // Object merges several reports into one, whose entries each name their head.
@@ -46,10 +46,18 @@ func (c compared) Object() any {
 	return merged
 }
 
-// Object adds the tables to the survey.
-func (m measured) Object() any {
-	return struct {
-		*bench.Survey
-		Tables []grid.Table `json:"tables,omitempty"`
-	}{m.Survey, slices.Concat(m.sheets...)}
+// WriteCSV has every unit, where a table leaves out those that are the same.
+func (c compared) WriteCSV(w io.Writer) error {
+	columns := verdictColumns(baseAndHead())
+	if len(c) > 1 {
+		headFile := doc.TextField("head_file", func(r verdictRow) string { return r.headFile })
+		columns = append(columns, doc.Column[verdictRow]{Fields: []doc.Field[verdictRow]{headFile}})
+	}
+	var rows []verdictRow
+	for _, d := range c {
+		for _, comparison := range d.Comparisons {
+			rows = append(rows, verdictRow{Comparison: comparison, headFile: d.Head})
+		}
+	}
+	return doc.CSV(w, rows, columns)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/grid"
 )
 
@@ -30,12 +31,12 @@ func rivals(columns, rows int) Results {
 }
 
 func TestManyRivalsBecomeRows(t *testing.T) {
-	wantInOrder(t, written(t, Markdown, rivals(3, 2)), "| `c2` | fastest rival |\n", "| `c1` 2.00x |\n", "| geomean | 1.00x | 2.00x | 3.00x | 2.00x |\n")
-	wantInOrder(t, written(t, Markdown, rivals(7, 2)), "| geomean |\n", "\n| `c6` | 700 ns 7.00x 7th | 700 ns 7.00x 7th | 7.00x |\n| fastest rival | `c1` 2.00x | `c1` 2.00x | 2.00x |\n")
+	wantInOrder(t, written(t, asMarkdown, rivals(3, 2)), "| `c2` | fastest rival |\n", "| `c1` 2.00x |\n", "| geomean | 1.00x | 2.00x | 3.00x | 2.00x |\n")
+	wantInOrder(t, written(t, asMarkdown, rivals(7, 2)), "| geomean |\n", "\n| `c6` | 700 ns 7.00x 7th | 700 ns 7.00x 7th | 7.00x |\n| fastest rival | `c1` 2.00x | `c1` 2.00x | 2.00x |\n")
 }
 
 func TestFullMarkdownIsNotCut(t *testing.T) {
-	if text := written(t, FullMarkdown, rivals(4, 1000)); len(text) <= markdownLimit || strings.Contains(text, "Cut to fit") {
+	if text := written(t, asFullMarkdown, rivals(4, 1000)); len(text) <= doc.CommentLimit || strings.Contains(text, "Cut to fit") {
 		t.Errorf("%d bytes, ending in %q", len(text), text[len(text)-200:])
 	}
 }

@@ -7,145 +7,150 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/grid"
 )
 
 // A sheet is the tables of one grid, time first.
 type sheet []grid.Table
 
-func (s sheet) blocks() []block {
+func (s sheet) blocks() (blocks []doc.Block) {
 	if !s[0].SideBySide() {
 		return s.growthAlone()
 	}
-	var blocks []block
 	shown := slices.DeleteFunc(slices.Clone(s), allZero)
+	name, by := doc.Code.Of(s[0].Name), "by "+keyName(s[0].ColumnKey)
 	if len(s[0].RowKeys) == 0 {
-		blocks = []block{{Subheading: codeTone.of(s[0].Name).and(plainTone, "by "+keyName(s[0].ColumnKey))}, {Table: shown.asOneTable()}}
+		blocks = append(blocks, doc.Subheading(name.And(doc.Plain, by)), shown.asOneTable())
 		blocks = append(blocks, chartBlocks(s[0])...)
 	} else {
 		for _, t := range shown {
-			heading := codeTone.of(t.Name).and(plainTone, metricTitle(t.Unit)+", by "+keyName(t.ColumnKey))
-			blocks = slices.Concat(blocks, []block{{Subheading: heading}, {Table: gridTable(t)}}, chartBlocks(t))
+			blocks = append(blocks, doc.Subheading(name.And(doc.Plain, metricTitle(t.Unit)+", "+by)), gridTable(t))
+			blocks = append(blocks, chartBlocks(t)...)
 		}
 	}
 	var zeros []string
-	for _, t := range s {
-		if allZero(t) {
-			zeros = append(zeros, t.Unit)
-		}
+	for _, t := range filtered(s, allZero) {
+		zeros = append(zeros, t.Unit)
 	}
 	if len(zeros) > 0 {
-		blocks = append(blocks, block{Paragraph: codeTone.of(s[0].Name).and(faintTone, "has 0 "+strings.Join(zeros, " and 0 ")+" throughout.")})
+		blocks = append(blocks, doc.Paragraph(name.And(doc.Faint, "has 0 "+strings.Join(zeros, " and 0 ")+" throughout.")))
 	}
 	return blocks
 }
 
 // growthAlone adds to the plain table, which has the figures already.
-func (s sheet) growthAlone() []block {
-	growth := newTable("ll", "", "")
+func (s sheet) growthAlone() []doc.Block {
+	growth := doc.Table{Header: make([]doc.Header, 2)}
 	for _, t := range s {
 		for _, g := range t.Growth {
-			growth.add(faintTone.of(metricName(t.Unit)+" with "+sweepName(g.Key, g.Where)), fitText(g.Key, g.Fits[0]))
+			growth.Add(doc.Faint.Of(metricName(t.Unit)+" with "+sweepName(g.Key, g.Where)), fitText(g.Key, g.Fits[0]))
 		}
 	}
 	if len(growth.Rows) == 0 {
 		return nil
 	}
-	return append([]block{{Subheading: codeTone.of(s[0].Name).and(plainTone, "growth")}, {Table: growth}}, chartBlocks(s[0])...)
+	heading := doc.Subheading(doc.Code.Of(s[0].Name).And(doc.Plain, "growth"))
+	return append([]doc.Block{heading, growth}, chartBlocks(s[0])...)
 }
 
 // asOneTable gives each unit a row, for a grid that has only one row itself.
-func (s sheet) asOneTable() *table {
-	out := columnsOf(s[0].Grid)
+func (s sheet) asOneTable() doc.Table {
+	out := emptyRivals(s[0].Grid)
 	for _, t := range s {
-		out.add(append([]phrase{faintTone.of(metricName(t.Unit))}, cellTexts(t, t.Rows[0])...)...)
+		out.Add(append([]doc.Phrase{doc.Faint.Of(metricName(t.Unit))}, cellTexts(t, t.Rows[0])...)...)
 	}
-	addBest(out, s[0])
+	addBest(&out, s[0])
 	return narrowed(out, s[0].Grid)
 }
 
 // narrowed gives each rival a row, where they are many and outnumber the rows.
-func narrowed(t *table, g *grid.Grid) *table {
-	const mostAcross = 6
+func narrowed(t doc.Table, g *grid.Grid) doc.Table {
+	const mostAcross = 6 // about what fits in 120 columns
 	if len(g.Columns) > max(mostAcross, len(t.Rows)) {
-		return t.turned()
+		return t.Turned()
 	}
 	return t
 }
 
 // addBest adds a column to a table that starts with the rows of times.
-func addBest(out *table, times grid.Table) {
-	if times.BestMean == nil || len(times.Columns)-len(times.Unranked) < 3 {
+func addBest(out *doc.Table, times grid.Table) {
+	const fewest = 3 // the baseline, and two rivals to choose between
+	if times.BestMean == nil || len(times.Columns)-len(times.Unranked) < fewest {
 		return
 	}
-	out.Align, out.Header = out.Align+"r", append(out.Header, plainTone.of("fastest rival"))
+	out.Header = append(out.Header, doc.Header{Name: doc.Plain.Of("fastest rival"), Layout: doc.Right})
 	for i, row := range out.Rows {
-		var cell phrase
+		var cell doc.Phrase
 		switch {
 		case i < len(times.Rows) && times.Rows[i].Best != nil:
-			cell = codeTone.of(times.Rows[i].Best.Column).and(plainTone, ratioText(&times.Rows[i].Best.Ratio))
-		case i >= len(times.Rows) && row[0].plain() == meanLabel:
-			cell = plainTone.of(ratioText(times.BestMean))
+			best := times.Rows[i].Best
+			cell = doc.Code.Of(best.Column).And(doc.Plain, ratioText(&best.Ratio))
+		case i >= len(times.Rows) && row.Cells[0].String() == meanLabel:
+			cell = doc.Plain.Of(ratioText(times.BestMean))
 		}
-		out.Rows[i] = append(row, cell)
+		out.Rows[i].Cells = append(row.Cells, cell)
 	}
 }
 
 const meanLabel = "geomean"
 
-func columnsOf(g *grid.Grid) *table {
-	t := newTable("l"+strings.Repeat("r", len(g.Columns)), "")
-	t.Labels = 1
+// emptyRivals returns a table with a column for the rows' labels, and one for each rival.
+func emptyRivals(g *grid.Grid) doc.Table {
+	t := doc.Table{Rivals: true, Header: make([]doc.Header, 1)}
 	for _, column := range g.Columns {
-		name := codeTone.of(column)
+		name := doc.Code.Of(column)
 		if column == g.Baseline {
-			name = name.and(faintTone, "(baseline)")
+			name = name.And(doc.Faint, "(baseline)")
 		} else if slices.Contains(g.Unranked, column) {
-			name = name.and(faintTone, "(unranked)")
+			name = name.And(doc.Faint, "(unranked)")
 		}
-		t.Header = append(t.Header, name)
+		t.Header = append(t.Header, doc.Header{Name: name, Layout: doc.Right})
 	}
 	return t
 }
 
-func gridTable(t grid.Table) *table {
-	out := columnsOf(t.Grid)
+func gridTable(t grid.Table) doc.Table {
+	out := emptyRivals(t.Grid)
 	for _, row := range t.Rows {
-		out.add(append([]phrase{codeTone.of(t.Label(row))}, cellTexts(t, row)...)...)
+		out.Add(append([]doc.Phrase{doc.Code.Of(t.Label(row))}, cellTexts(t, row)...)...)
 	}
-	means, known := []phrase{faintTone.of(meanLabel)}, 0
+	means, known := []doc.Phrase{doc.Faint.Of(meanLabel)}, 0
 	for _, mean := range t.Means {
-		if means = append(means, phrase{{}, {plainTone, ratioText(mean)}, {}}); mean != nil {
+		means = append(means, doc.Standing(doc.Span{}, doc.Span{Text: ratioText(mean)}, doc.Span{}))
+		if mean != nil {
 			known++
 		}
 	}
-	if len(t.Rows) > 1 && (known > 1 || t.BestMean != nil) {
-		out.add(means...)
+	hasMeansToCompare := known > 1 || t.BestMean != nil
+	if len(t.Rows) > 1 && hasMeansToCompare {
+		out.Add(means...)
 	}
 	for _, g := range t.Growth {
-		cells := []phrase{faintTone.of("growth with " + sweepName(g.Key, g.Where))}
+		cells := []doc.Phrase{doc.Faint.Of("growth with " + sweepName(g.Key, g.Where))}
 		for _, fit := range g.Fits {
 			cells = append(cells, fitText(g.Key, fit))
 		}
-		out.add(cells...)
+		out.Add(cells...)
 	}
-	addBest(out, t)
+	addBest(&out, t)
 	return narrowed(out, t.Grid)
 }
 
 // cellTexts marks the best of a row, unless all tie.
-func cellTexts(t grid.Table, row grid.Row) []phrase {
+func cellTexts(t grid.Table, row grid.Row) []doc.Phrase {
 	parted := slices.ContainsFunc(row.Cells, func(c *grid.Cell) bool { return c != nil && c.Rank > 1 })
-	texts := make([]phrase, len(row.Cells))
+	texts := make([]doc.Phrase, len(row.Cells))
 	for i, c := range row.Cells {
 		if c == nil {
-			texts[i] = phrase{{faintTone, "–"}, {}, {}}
+			texts[i] = doc.Standing(doc.Span{Tone: doc.Faint, Text: "–"}, doc.Span{}, doc.Span{})
 			continue
 		}
-		texts[i] = phrase{{plainTone, valueText(c.Value, t.Unit)}, {faintTone, ratioText(c.Ratio)}, {faintTone, ordinal(c.Rank)}}
+		value, rank := doc.Span{Text: valueText(c.Value, t.Unit)}, doc.Span{Tone: doc.Faint, Text: ordinal(c.Rank)}
 		if parted && c.Rank == 1 {
-			texts[i][0].Tone, texts[i][2].Tone = goodTone, goodTone
+			value.Tone, rank.Tone = doc.Good, doc.Good
 		}
+		texts[i] = doc.Standing(value, doc.Span{Tone: doc.Faint, Text: ratioText(c.Ratio)}, rank)
 	}
 	return texts
 }
@@ -165,6 +170,7 @@ func valueText(value float64, name string) string {
 	return unit.Count(value)
 }
 
+// ratioText keeps two significant digits or more. Each bound is where rounding reaches the next form.
 func ratioText(ratio *float64) string {
 	switch {
 	case ratio == nil:
@@ -191,12 +197,12 @@ func ordinal(rank int) string {
 	return fmt.Sprint(rank, suffix)
 }
 
-func fitText(key string, fit *grid.Fit) phrase {
+func fitText(key string, fit *grid.Fit) doc.Phrase {
 	if fit == nil {
 		return nil
 	}
 	exponent := strings.Replace(fmt.Sprintf("%.1f", fit.Exponent), "-0.0", "0.0", 1)
-	return plainTone.of(fit.Words).and(faintTone, key+"^"+exponent)
+	return doc.Plain.Of(fit.Words).And(doc.Faint, key+"^"+exponent)
 }
 
 func sweepName(key, where string) string {
@@ -214,7 +220,9 @@ func keyName(key string) string {
 }
 
 func metricTitle(name string) string {
-	titles := map[string]string{unit.Time: "time", grid.Rate: "operations a second", unit.Bytes: "bytes", unit.Allocs: "allocations"}
+	titles := map[string]string{
+		unit.Time: "time", grid.Rate: "operations a second", unit.Bytes: "bytes", unit.Allocs: "allocations",
+	}
 	return cmp.Or(titles[name], name)
 }
 

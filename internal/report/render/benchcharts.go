@@ -2,25 +2,41 @@ package render
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/report/chart"
+	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/grid"
 )
 
+func (m measured) charts() (charts []namedChart) {
+	for _, group := range m.byPackage() {
+		if alone := m.outsideTables(group); len(alone) > 0 {
+			charts = append(charts, namedChart{m.packages[group[0].Package] + " time", timeBars(alone)})
+		}
+	}
+	for _, t := range slices.Concat(m.sheets...) {
+		for _, c := range slices.Concat(lineCharts(t), barCharts(t)) {
+			charts = append(charts, namedChart{m.packages[t.Package] + " " + c.name, c.Chart})
+		}
+	}
+	return charts
+}
+
 // chartBlocks returns the charts that show a table best. Rates only mirror times.
-func chartBlocks(t grid.Table) (blocks []block) {
+func chartBlocks(t grid.Table) (blocks []doc.Block) {
 	if t.Unit == grid.Rate {
 		return nil
 	}
-	figures := lineCharts(t)
-	if len(figures) == 0 {
-		figures = barCharts(t)
+	charts := lineCharts(t)
+	if len(charts) == 0 {
+		charts = barCharts(t)
 	}
-	for _, f := range figures {
-		blocks = append(blocks, block{Chart: f.Chart})
+	for _, c := range charts {
+		blocks = append(blocks, doc.Chart{Chart: c.Chart})
 	}
 	return blocks
 }
@@ -31,12 +47,16 @@ func chartTitle(t grid.Table, where string) (title, fileName string) {
 }
 
 func direction(name string) string {
-	return map[string]string{
-		unit.Time: "Lower is better.", unit.Bytes: "Lower is better.", unit.Allocs: "Lower is better.", grid.Rate: "Higher is better.",
-	}[name]
+	switch name {
+	case unit.Time, unit.Bytes, unit.Allocs:
+		return "Lower is better."
+	case grid.Rate:
+		return "Higher is better."
+	}
+	return ""
 }
 
-func barCharts(t grid.Table) []figure {
+func barCharts(t grid.Table) []namedChart {
 	if !t.SideBySide() {
 		return nil
 	}
@@ -56,10 +76,10 @@ func barCharts(t grid.Table) []figure {
 		}
 		bars.Groups = append(bars.Groups, group)
 	}
-	return []figure{{fileName, bars}}
+	return []namedChart{{fileName, bars}}
 }
 
-func lineCharts(t grid.Table) (figures []figure) {
+func lineCharts(t grid.Table) (charts []namedChart) {
 	for _, sweep := range t.Sweeps() {
 		title, fileName := chartTitle(t, sweep.Where)
 		lines := chart.Lines{
@@ -77,9 +97,9 @@ func lineCharts(t grid.Table) (figures []figure) {
 			}
 			lines.Series = append(lines.Series, series)
 		}
-		figures = append(figures, figure{fileName + " by " + sweep.Key, lines})
+		charts = append(charts, namedChart{fileName + " by " + sweep.Key, lines})
 	}
-	return figures
+	return charts
 }
 
 // tickText drops the zeros that mark the precision of a measurement.
@@ -94,7 +114,8 @@ func timeBars(all []bench.Measurement) chart.Bars {
 		group := chart.Group{Label: parentName(family[0])}
 		for _, m := range family {
 			label := strings.TrimPrefix(m.String(), group.Label+"/")
-			group.Bars = append(group.Bars, chart.Bar{Label: label, Value: m.NsPerOp, Text: unit.Duration(m.NsPerOp) + " " + spread(m)})
+			text := unit.Duration(m.NsPerOp) + " " + spread(m)
+			group.Bars = append(group.Bars, chart.Bar{Label: label, Value: m.NsPerOp, Text: text})
 		}
 		bars.Groups = append(bars.Groups, group)
 	}
