@@ -31,6 +31,9 @@ type breakdownRow struct {
 	// it has selected profiles.
 	Replaced string        `json:"replaced,omitempty"`
 	Before   *breakdownRow `json:"before,omitempty"`
+	// Verdict and Changes set the row against Before, if there is one.
+	Verdict *verdict    `json:"verdict,omitempty"`
+	Changes *rowChanges `json:"changes,omitempty"`
 	// Types names the sample types with a figure here that it has profiles of, and
 	// Unmatched those of which the filters leave nothing for some figure.
 	Types     []string `json:"types"`
@@ -111,6 +114,9 @@ func (t *breakdownTable) addPredecessors(ctx context.Context, rows []breakdownRo
 		row.Replaced = replaced[row.Value]
 		if at := slices.IndexFunc(known, func(v store.LabelValue) bool { return v.Value == row.Replaced }); at >= 0 {
 			row.Before, err = t.row(ctx, known[at])
+		}
+		if row.Before != nil {
+			row.Verdict, row.Changes = judge(row.Before, row), changesOf(row.Before, row)
 		}
 	}
 	return err

@@ -72,14 +72,27 @@ export interface Alternative extends LabelValue {
 /** By the key of a label. */
 export type Alternatives = Record<string, Alternative[] | undefined>;
 
-type BySample = Record<string, number | undefined>;
+type BySample<T> = Record<string, T | undefined>;
 
-export interface Version extends LabelValue {
+/** A version's figures, or something about each. */
+export interface Figures<T> {
+  requests_per_second?: T;
+  per_request: BySample<T>;
+  per_second: BySample<T>;
+  level: BySample<T>;
+}
+
+export interface Verdict {
+  outcome: "better" | "worse" | "mixed" | "similar" | "unsure" | "none";
+  reason: string;
+  /** Of the cost of a request. "less" and "more" are also the classes that colour them. */
+  directions?: BySample<"less" | "more" | "same" | "unsure">;
+  /** The sample type that shows best what was judged, if anything was. */
+  sample?: string;
+}
+
+export interface Version extends LabelValue, Figures<number> {
   profiles: number;
-  requests_per_second?: number;
-  per_request: BySample;
-  per_second: BySample;
-  level: BySample;
   /** The sample types that it has profiles of, and those of which the filters leave no figure. */
   types: string[];
   unmatched?: string[];
@@ -90,6 +103,9 @@ export interface Version extends LabelValue {
   /** The version that it replaced, and that one's figures, if it has profiles in the choice. */
   replaced?: string;
   before?: Version;
+  /** These come with `before`. A change is in words, such as "40% less". */
+  verdict?: Verdict;
+  changes?: Figures<string>;
 }
 
 export interface Breakdown {

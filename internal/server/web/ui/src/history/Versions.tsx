@@ -1,12 +1,11 @@
 import { useState } from "preact/hooks";
-import type { Breakdown, Service, Version } from "../api/history";
+import type { Breakdown, Service, Verdict, Version } from "../api/history";
 import { useJSON } from "../api/reply";
 import { headOf, NO_BASE, NO_CONTEXT } from "../model/choice";
 import { plural, quantity, share, unitOf } from "../model/format";
 import { abbreviate } from "../model/names";
 import { type Changes, changed, FILTERS } from "../model/state";
 import { timeText } from "../model/time";
-import { comparison, judge, type Verdict } from "../model/verdict";
 import { useLast } from "../parts/hooks";
 import { Notice, Pending } from "../parts/Notice";
 import { useSession } from "../shell/session";
@@ -18,10 +17,12 @@ interface Column {
   title: string;
   unit: string;
   of(version: Version): number | undefined;
+  /** How it compares with the version before. Without this, the earlier figure is shown. */
+  change?(version: Version): string | undefined;
   /** The type that it is of, where filters apply. */
   sample?: string;
-  /** The part of a verdict that colours it. */
-  judged?: "cpu" | "bytes";
+  /** A verdict rests on it, and colours it. */
+  judged?: boolean;
 }
 
 /** Figures are in the units of the service's own profiles. */
@@ -29,12 +30,23 @@ function columnsOf({ samples }: Service): Column[] {
   function figure(title: string, sample: string, field: "per_request" | "per_second" | "level"): Column {
     const unit = samples.find(({ name }) => name === sample)?.unit ?? "";
     const per = field === "per_second" ? "second" : undefined;
-    return { title, sample, unit: unitOf({ sample, unit, per }), of: (version) => version[field][sample] };
+    return {
+      title,
+      sample,
+      unit: unitOf({ sample, unit, per }),
+      of: (version) => version[field][sample],
+      change: (version) => version.changes?.[field][sample],
+    };
   }
   return [
-    { ...figure("CPU a request", "cpu", "per_request"), judged: "cpu" },
-    { ...figure("Bytes a request", "alloc_space", "per_request"), judged: "bytes" },
-    { title: "Requests", unit: "count/s", of: (version) => version.requests_per_second },
+    { ...figure("CPU a request", "cpu", "per_request"), judged: true },
+    { ...figure("Bytes a request", "alloc_space", "per_request"), judged: true },
+    {
+      title: "Requests",
+      unit: "count/s",
+      of: (version) => version.requests_per_second,
+      change: (version) => version.changes?.requests_per_second,
+    },
     figure("CPU", "cpu", "per_second"),
     figure("Allocation", "alloc_space", "per_second"),
     figure("Heap in use", "inuse_space", "level"),
@@ -48,7 +60,14 @@ function gapOf({ sample = "", judged }: Column, { unmatched, requests_per_second
   return unmatched?.includes(sample) && !lacksRequests ? "no match" : "";
 }
 
-const TONES: Partial<Record<Verdict["word"], string>> = { Better: "less", Worse: "more" };
+const OUTCOMES: Record<Verdict["outcome"], { word: string; tone?: string }> = {
+  better: { word: "Better", tone: "less" },
+  worse: { word: "Worse", tone: "more" },
+  mixed: { word: "Mixed" },
+  similar: { word: "Similar" },
+  unsure: { word: "Unsure" },
+  none: { word: "No verdict" },
+};
 
 const FIRST = 20;
 const MOST = 500;
@@ -118,8 +137,7 @@ export function Versions() {
 
 function Row({ version, columns }: { version: Version; columns: Column[] }) {
   const { state, go } = useSession();
-  const { before } = version;
-  const verdict = before && judge(before, version);
+  const { before, verdict } = version;
   const open = { ...NO_BASE, version: version.value, view: "", zoom: "" };
   return (
     <tr aria-current={version.value === state.get("version")}>
@@ -132,22 +150,22 @@ function Row({ version, columns }: { version: Version; columns: Column[] }) {
         </small>
       </th>
       <td class="verdict">
-        {verdict ? (
+        {before && verdict ? (
           <Judgement version={version} before={before} verdict={verdict} open={open} />
         ) : (
           <small>{whyAlone(version)}</small>
         )}
       </td>
       {columns.map((column) => {
-        const { title, unit, of, judged } = column;
+        const { title, unit, of, change, judged, sample = "" } = column;
         const [was, is] = [before && of(before), of(version)];
         const write = (value: number) => (unit === "share" ? share(value, 1) : quantity(value, unit));
         return (
           <td key={title} class="number">
             {is === undefined ? gapOf(column, version) || "–" : write(is)}
             {was !== undefined && is !== undefined && (
-              <small class={judged && verdict?.[judged]}>
-                {unit === "share" ? `was ${write(was)}` : comparison(was, is)}
+              <small class={judged ? verdict?.directions?.[sample] : undefined}>
+                {change?.(version) ?? `was ${write(was)}`}
               </small>
             )}
           </td>
@@ -170,11 +188,12 @@ function Judgement(props: { version: Version; before: Version; verdict: Verdict;
   const timed = ["cpu", "alloc_space"].find((name) => name in version.per_second && name in before.per_second);
   const sample = verdict.sample ?? timed;
   const mode = verdict.sample ? "request" : timed ? "rate" : "sum";
+  const { word, tone } = OUTCOMES[verdict.outcome];
   const compare = () => go({ ...open, base_version: before.value, mode, ...(sample && { sample }) });
   return (
     <div class="judgement">
       <div>
-        <b class={TONES[verdict.word]}>{verdict.word}</b>{" "}
+        <b class={tone}>{word}</b>{" "}
         <span class="muted" title={before.value}>
           against {abbreviate(before.value, names, PICKER_ROOM)}
         </span>
