@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/whet/whet/internal/gocode/symbol"
 )
 
 const (
@@ -53,8 +55,7 @@ func (l *testLog) Write(data []byte) (int, error) {
 // start, or else a crash's report.
 func (l *testLog) keep(text []byte) {
 	kept := l.output[l.current]
-	startsCrash := bytes.HasPrefix(text, []byte("panic: ")) || bytes.HasPrefix(text, []byte("SIGQUIT: "))
-	if startsCrash && len(kept) > longestOutput/2 {
+	if len(kept) > longestOutput/2 && symbol.StartsCrash(string(text)) {
 		kept = nil
 	}
 	l.output[l.current] = append(kept, text[:min(len(text), longestOutput-len(kept))]...)

@@ -112,7 +112,9 @@ type set[K any] struct{}
 func (*set[K]) method() string { return caller() }
 
 //go:noinline
-func (*set[K]) literal() func() string { return func() string { return caller() } }
+func (*set[K]) literal() func() string {
+	return func() string { return caller() } //nolint:gocritic // the literal is what is named
+}
 
 //go:noinline
 func (*set[K]) loop() (symbol string) {
@@ -128,7 +130,7 @@ func caller() string {
 	return runtime.FuncForPC(pc).Name()
 }
 
-var variable = func() string { return caller() }
+var variable = func() string { return caller() } //nolint:gocritic // the literal is what is named
 
 func TestTheSymbolsOfThisBinaryAreUnderstood(t *testing.T) {
 	here, s := reflect.TypeFor[Name]().PkgPath(), new(set[[]Name])
