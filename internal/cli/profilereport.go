@@ -38,7 +38,9 @@ func (j *reportJob) parse(cmd *cobra.Command, args []string, skip int) error {
 // A functionReport is the work of a command that takes REGEXP SRC...
 type functionReport[T any] struct {
 	// find may add notes to the overview.
-	find   func(context.Context, *inspect.Subject, *prof.View, func(function string) bool, *inspect.Overview) ([]T, error)
+	find func(
+		context.Context, *inspect.Subject, *prof.View, func(function string) bool, *inspect.Overview,
+	) ([]T, error)
 	render func([]inspect.Report[T], render.Fit) doc.Report
 }
 

@@ -149,9 +149,10 @@ func TestQuotedCodeInAMessageIsSetAsCode(t *testing.T) {
 }
 
 func TestAPageOrdersAndFoldsWhatATerminalLists(t *testing.T) {
+	notes := doc.Notes{{Text: doc.Plain.Of("two"), Fix: doc.Plain.Of("this")}}
 	report := doc.Report{Title: doc.Good.Of("Fine"), Sections: []doc.Section{
 		{Heading: "Rejected", FoldedAs: "1 rejected", Blocks: []doc.Block{paragraph("one")}},
-		{Heading: "Notes", Quiet: true, Blocks: []doc.Block{doc.Notes{{Text: doc.Plain.Of("two"), Fix: doc.Plain.Of("this")}}}},
+		{Heading: "Notes", Quiet: true, Blocks: []doc.Block{notes}},
 		{Rank: -1, Blocks: []doc.Block{doc.TerminalOnly(paragraph("three")), doc.PageOnly(paragraph("four"))}},
 	}}
 	wantText(t, written(t, terminalOf(0), report), `

@@ -63,10 +63,12 @@ name,grams,kind
 
 func TestATerminalPutsEachCellWhereItsLayoutSays(t *testing.T) {
 	table := doc.Table{Headless: true, Bullet: doc.Good.Of("+"), Header: []doc.Header{
-		{Layout: doc.Right, MinWidth: 3}, {Layout: doc.Aside}, {Layout: doc.Flow}, {Layout: doc.Margin}, {Layout: doc.Below},
+		{Layout: doc.Right, MinWidth: 3}, {Layout: doc.Aside}, {Layout: doc.Flow},
+		{Layout: doc.Margin}, {Layout: doc.Below},
 	}}
-	table.Add(doc.Plain.Of("1"), doc.Plain.Of("aside"), doc.Plain.Of("flow"), doc.Plain.Of("margin"), doc.Plain.Of("below"))
-	table.Add(doc.Plain.Of("22"), nil, doc.Plain.Of("f"), doc.Plain.Of("m"))
+	text := doc.Plain.Of
+	table.Add(text("1"), text("aside"), text("flow"), text("margin"), text("below"))
+	table.Add(text("22"), nil, text("f"), text("m"))
 	table.Rows[1].Details = []doc.Block{paragraph("detail")}
 	wantText(t, written(t, terminalOf(0), doc.Untitled(table)), `
   +   1  flow margin (aside)

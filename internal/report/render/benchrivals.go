@@ -34,7 +34,8 @@ func (s sheet) blocks() (blocks []doc.Block) {
 		zeros = append(zeros, t.Unit)
 	}
 	if len(zeros) > 0 {
-		blocks = append(blocks, doc.Paragraph(name.And(doc.Faint, "has 0 "+strings.Join(zeros, " and 0 ")+" throughout.")))
+		remark := "has 0 " + strings.Join(zeros, " and 0 ") + " throughout."
+		blocks = append(blocks, doc.Paragraph(name.And(doc.Faint, remark)))
 	}
 	return blocks
 }
@@ -89,7 +90,7 @@ func addBest(out *doc.Table, times grid.Table) {
 		case i >= len(times.Rows) && row.Cells[0].String() == meanLabel:
 			cell = doc.Plain.Of(ratioText(times.BestMean))
 		}
-		out.Rows[i].Cells = append(row.Cells, cell)
+		out.Rows[i].Cells = append(out.Rows[i].Cells, cell)
 	}
 }
 

@@ -53,8 +53,8 @@ func (v profileView) callRows(calls []prof.Neighbour) (rows []costRow) {
 		names[i] = call.Name
 	}
 	for i, name := range v.functionNames(names) {
-		call := shown[i]
-		rows = append(rows, costRow{total: &cost{call.Total, call.Base}, label: doc.Code.Of(name), inlined: call.Inlined})
+		total := &cost{shown[i].Total, shown[i].Base}
+		rows = append(rows, costRow{total: total, label: doc.Code.Of(name), inlined: shown[i].Inlined})
 	}
 	if len(rest) > 0 {
 		rows = append(rows, costRow{label: more(len(rest), "function"), isSummary: true})

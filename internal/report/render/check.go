@@ -13,16 +13,16 @@ import (
 // Check returns a check's report. It lists at most top of each sort of thing that
 // cannot fail a check, or with 0 all.
 func Check(r *check.Report, top int) doc.Report {
-	verdict := checkVerdict(r)
+	tone, verdict := checkVerdict(r)
 	sections := slices.Concat(faultSections(r, top), coverageSections(r, top), []doc.Section{
 		findingSection("Worth knowing", doc.Plain, r.Notes, top),
 		uncheckedSection(r.Unchecked),
 		ranked(onTop, section("", checkFigures(r))),
 		// It is a page's title.
-		section("", doc.TerminalOnly(doc.Paragraph(verdict.Tone.Of(verdict.Text+".")))),
+		section("", doc.TerminalOnly(doc.Paragraph(tone.Of(verdict+".")))),
 	})
 	return doc.Report{
-		Command: "check", Title: doc.Phrase{verdict}, Sections: sections, Source: annotatedSource(r),
+		Command: "check", Title: tone.Of(verdict), Sections: sections, Source: annotatedSource(r),
 		Rest: "the HTML and JSON reports",
 	}
 }
@@ -31,8 +31,7 @@ func ofKind(findings []check.Finding, kind check.Kind) []check.Finding {
 	return filtered(findings, func(f check.Finding) bool { return f.Kind == kind })
 }
 
-// isFault reports whether a finding keeps the check from passing. One that does not
-// compile leaves it incomplete, where the others fail it.
+// isFault reports whether a finding fails the check, or is of code that does not compile.
 func isFault(f check.Finding) bool { return f.Fails() || f.Kind == check.Build }
 
 func faultSections(r *check.Report, top int) []doc.Section {

@@ -80,7 +80,8 @@ func coverageFigure(pkgs []check.PackageCoverage) doc.Figure {
 	if all == 0 {
 		return doc.Figure{Name: "Coverage", Value: "not measured", Tone: doc.Doubt}
 	}
-	return doc.Figure{Name: "Coverage", Value: coveredShare(covered, all), Detail: "of " + unit.Plural(all, "statement")}
+	detail := "of " + unit.Plural(all, "statement")
+	return doc.Figure{Name: "Coverage", Value: coveredShare(covered, all), Detail: detail}
 }
 
 func changedFigure(c *check.Change) doc.Figure {
@@ -92,7 +93,8 @@ func changedFigure(c *check.Change) doc.Figure {
 	if c.Covered < c.Lines {
 		tone = doc.Doubt
 	}
-	return doc.Figure{Name: name, Value: fmt.Sprintf("%d of %d", c.Covered, c.Lines), Tone: tone, Detail: "reached by tests"}
+	value := fmt.Sprintf("%d of %d", c.Covered, c.Lines)
+	return doc.Figure{Name: name, Value: value, Tone: tone, Detail: "reached by tests"}
 }
 
 // behaviourFigure counts the edited functions apart from those that only use something edited,
@@ -149,7 +151,7 @@ func toneFor(r *check.Report, kind check.Kind) doc.Tone {
 }
 
 // checkVerdict says in a sentence why the exit status is what it is.
-func checkVerdict(r *check.Report) doc.Span {
+func checkVerdict(r *check.Report) (_ doc.Tone, sentence string) {
 	against, fresh := "", ""
 	if base := r.Base; base != nil && base.MergeBase {
 		against, fresh = fmt.Sprintf(" against %.7s, the merge base with %s", base.Commit, base.Name), "new "
@@ -169,17 +171,17 @@ func checkVerdict(r *check.Report) doc.Span {
 	comparedLittle := r.Change == nil || behaviourFigure(r).Tone == doc.Doubt
 	switch {
 	case len(faults) > 0:
-		return doc.Span{Tone: doc.Bad, Text: "Failed" + against + ": " + strings.Join(faults, ", ")}
+		return doc.Bad, "Failed" + against + ": " + strings.Join(faults, ", ")
 	case r.Incomplete != "":
-		return doc.Span{Tone: doc.Bad, Text: "Incomplete" + against + ": a part of the check could not run"}
+		return doc.Bad, "Incomplete" + against + ": a part of the check could not run"
 	case r.Change != nil && r.Change.Files == 0:
-		return doc.Span{Tone: doc.Doubt, Text: "Nothing to check" + against + ": no file differs"}
+		return doc.Doubt, "Nothing to check" + against + ": no file differs"
 	case reachesNothing(r):
-		return doc.Span{Tone: doc.Doubt, Text: "Nothing to check" + against + ": the change does not reach these packages"}
+		return doc.Doubt, "Nothing to check" + against + ": the change does not reach these packages"
 	case r.Tests.Passed == 0 && comparedLittle:
-		return doc.Span{Tone: doc.Doubt, Text: "Little was checked" + against + ": no test passed"}
+		return doc.Doubt, "Little was checked" + against + ": no test passed"
 	case r.Change != nil:
-		return doc.Span{Tone: doc.Good, Text: "No " + fresh + "failure seen" + against}
+		return doc.Good, "No " + fresh + "failure seen" + against
 	}
-	return doc.Span{Tone: doc.Good, Text: "No failure seen"}
+	return doc.Good, "No failure seen"
 }

@@ -87,7 +87,8 @@ func (v profileView) abridged(lines []codeLine, noun string) (shown []codeLine) 
 		if keep[i] || end-i < codeContext {
 			shown = append(shown, lines[i:end]...)
 		} else {
-			shown = append(shown, codeLine{text: doc.Faint.Of("⋮ " + unit.Plural(count, noun) + " with no cost" + hint)})
+			caption := doc.Faint.Of("⋮ " + unit.Plural(count, noun) + " with no cost" + hint)
+			shown = append(shown, codeLine{text: caption})
 			hint = ""
 		}
 		i = end

@@ -58,7 +58,8 @@ func (c compared) Reports() (reports []doc.Report) {
 		if len(c) > 1 {
 			title = title.And(doc.Plain, "in").And(doc.Code, d.Head)
 		}
-		reports = append(reports, doc.Report{Title: title, Sections: d.sections(), Urgent: d.Regressed(), Rest: otherResults})
+		report := doc.Report{Title: title, Sections: d.sections(), Urgent: d.Regressed(), Rest: otherResults}
+		reports = append(reports, report)
 	}
 	return reports
 }
@@ -90,7 +91,8 @@ func (d digest) sections() []doc.Section {
 
 // headline claims no more than was shown: an unsure benchmark may have changed.
 func (d digest) headline() doc.Phrase {
-	worse, better, unsure := len(d.byVerdict[bench.Worse]), len(d.byVerdict[bench.Better]), len(d.byVerdict[bench.Unsure])
+	worse, better := len(d.byVerdict[bench.Worse]), len(d.byVerdict[bench.Better])
+	unsure := len(d.byVerdict[bench.Unsure])
 	switch {
 	case worse > 0:
 		return doc.Bad.Of(unit.Plural(worse, "benchmark") + " got worse")
@@ -99,7 +101,8 @@ func (d digest) headline() doc.Phrase {
 	case better > 0:
 		return doc.Good.Of(unit.Plural(better, "benchmark") + " got better, and no regression was found")
 	case unsure > 0:
-		return doc.Doubt.Of("No regression was found, but " + unit.Plural(unsure, "benchmark") + " gave no clear answer")
+		return doc.Doubt.Sprintf("No regression was found, but %s gave no clear answer",
+			unit.Plural(unsure, "benchmark"))
 	case len(d.Comparisons) == 0:
 		return doc.Plain.Of("No benchmark was compared")
 	}

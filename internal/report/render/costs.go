@@ -154,5 +154,6 @@ func bar(share float64) doc.Phrase {
 	if share > 0 {
 		eighths = int(math.Round(min(share, 1) * cells * 8))
 	}
-	return doc.Place.Of(strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8])
+	parts := []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+	return doc.Place.Of(strings.Repeat("█", eighths/8) + parts[eighths%8])
 }

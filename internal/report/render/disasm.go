@@ -29,8 +29,8 @@ func (v profileView) routine(r inspect.Routine) []doc.Block {
 	}
 	var lines []codeLine
 	for _, passage := range r.Passages {
-		caption := doc.Place.Sprintf("%s:%d", source.Base(passage.Path), passage.Line).Apart(doc.Code.Of(passage.Source))
-		lines = append(lines, codeLine{text: caption})
+		place := doc.Place.Sprintf("%s:%d", source.Base(passage.Path), passage.Line)
+		lines = append(lines, codeLine{text: place.Apart(doc.Code.Of(passage.Source))})
 		for _, in := range passage.Instructions {
 			text := doc.Code.Of("    " + in.Text)
 			lines = append(lines, codeLine{position: doc.Faint.Of(in.Address), text: text, Costs: costs(in.Costs)})

@@ -32,6 +32,7 @@ const (
 // Fix returns the report that goes with a patch. A page has the patch too.
 func Fix(result *fix.Result) doc.Report {
 	measured := newDigest(&bench.Report{Comparisons: result.Comparisons})
+	notes := benchmarkNotes(result.Notes, measured.packages)
 	sections := []doc.Section{
 		ranked(outcomeRank, section("Kept", rewriteTable(result.Kept, doc.Good.Of("+"), "by itself"))),
 		{
@@ -42,7 +43,7 @@ func Fix(result *fix.Result) doc.Report {
 			rewriteTable(result.Untried, doc.Doubt.Of("?"), "why"))),
 		ranked(unmeasuredRank, section("Hot in production, but no benchmark measures it",
 			unmeasuredBlocks(result.Unmeasured)...)),
-		{Heading: "Notes", Rank: notesRank, Quiet: true, Blocks: []doc.Block{benchmarkNotes(result.Notes, measured.packages)}},
+		{Heading: "Notes", Rank: notesRank, Quiet: true, Blocks: []doc.Block{notes}},
 	}
 	report := doc.Report{Rest: "the JSON report"}
 	if len(result.Kept) > 0 {
@@ -100,7 +101,8 @@ func skeleton(u fix.Unmeasured) doc.Block {
 		return nil
 	}
 	file := doc.At(doc.Location{Path: u.SkeletonPath, File: u.SkeletonFile})
-	invitation := doc.Plain.Of("Save this as").Then(file).Attach(doc.Plain.Of(", give it realistic arguments, and run again:"))
+	invitation := doc.Plain.Of("Save this as").Then(file).
+		Attach(doc.Plain.Of(", give it realistic arguments, and run again:"))
 	return doc.Indent(4, goFile("A benchmark to start from", invitation, u.Skeleton))
 }
 
@@ -121,7 +123,8 @@ func bySkeleton(sites []fix.Unmeasured) (groups [][]fix.Unmeasured) {
 func patchSections(result *fix.Result, measured digest) []doc.Section {
 	var patch doc.Block = doc.Listing{Language: "diff", Text: result.Patch}
 	if len(result.Patch) > longestPatch {
-		patch = doc.Paragraph(doc.Doubt.Of("The patch is too long for a comment. `whet fix` prints it on standard output."))
+		const excuse = "The patch is too long for a comment. `whet fix` prints it on standard output."
+		patch = doc.Paragraph(doc.Doubt.Of(excuse))
 	}
 	sides := sideNames{"before", "after"}
 	changed := slices.Concat(measured.byVerdict[bench.Better], measured.byVerdict[bench.Worse])
@@ -133,7 +136,8 @@ func patchSections(result *fix.Result, measured digest) []doc.Section {
 	return []doc.Section{
 		// In a terminal the patch is on standard output.
 		ranked(patchRank, section("The patch", doc.PageOnly(patch))),
-		ranked(patchRank, section("The whole patch, measured afresh", tablesByPackage(result.Comparisons, sides), byVerdict)),
+		ranked(patchRank, section("The whole patch, measured afresh",
+			tablesByPackage(result.Comparisons, sides), byVerdict)),
 		ranked(evidenceRank, section("", doc.List{Items: evidenceLines(result)})),
 	}
 }
@@ -180,7 +184,9 @@ func hotLineColumns() []doc.Column[hotLine] {
 		{Name: "of", Layout: doc.Aside, Cell: func(h hotLine) doc.Phrase { return doc.Code.Of(h.in.String()) }},
 		{Name: "where", Layout: doc.Flow, Cell: func(h hotLine) doc.Phrase { return at(h.item.Place) }},
 		{Name: "cause", Layout: doc.Flow, Cell: func(h hotLine) doc.Phrase { return doc.Plain.Of(h.item.Cause) }},
-		{Name: "what to do", Layout: doc.Below, Cell: func(h hotLine) doc.Phrase { return doc.Plain.Of(remedy(h.item)) }},
+		{Name: "what to do", Layout: doc.Below, Cell: func(h hotLine) doc.Phrase {
+			return doc.Plain.Of(remedy(h.item))
+		}},
 	}
 }
 

@@ -44,7 +44,8 @@ func raceLines(race *fix.Race) []doc.Phrase {
 	default:
 		summary = doc.Plain.Sprintf("%s: %d passed in %s.", label, race.Passed, unit.Plural(race.Packages, "package"))
 	}
-	return append([]doc.Phrase{summary}, caveatAbout("Failing under the detector without the patch too", race.Failing)...)
+	failing := caveatAbout("Failing under the detector without the patch too", race.Failing)
+	return append([]doc.Phrase{summary}, failing...)
 }
 
 func behaviourLines(functions []oldnew.Function) []doc.Phrase {

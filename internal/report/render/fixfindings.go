@@ -67,7 +67,8 @@ func adviceFinding(a weighed[explain.Advice], path string, line int) finding.Fin
 	return finding.Finding{
 		Kind: finding.Kind{
 			Name: "advice/" + string(tip.Kind), Summary: tip.Kind.Summary(),
-			Help: "Advice: " + tip.Kind.Summary() + ". whet never applies or measures it, since it can change behaviour. " +
+			Help: "Advice: " + tip.Kind.Summary() + ". " +
+				"whet never applies or measures it, since it can change behaviour. " +
 				"Each result has an example, and says what to watch out for.",
 		},
 		Level: finding.Note, Path: path, Line: line, Function: tip.Function,

@@ -22,7 +22,8 @@ const (
 
 // Load returns the report of a load run.
 func Load(r *load.Result) doc.Report {
-	extent := doc.Plain.Sprintf("%s in %s, %s", unit.Plural(int(r.Requests), "request"), spanText(r.Elapsed), loadMode(r))
+	extent := doc.Plain.Sprintf("%s in %s, %s",
+		unit.Plural(int(r.Requests), "request"), spanText(r.Elapsed), loadMode(r))
 	blocks := []doc.Block{
 		doc.Stack(doc.Paragraph(doc.Strong.Of(doc.OneLine(r.Target))), doc.Paragraph(extent)),
 		loadFigures(r),

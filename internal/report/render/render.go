@@ -23,7 +23,8 @@
 //
 // The terminal, Markdown and HTML then have the column, and so does CSV where it is
 // written from the same list, as a comparison's is. Scripts may read CSV by position,
-// so add to the end of such a list, or set NoCSV. Only the tables of rivals, in
+// so add to the end of such a list, or set NoCSV. A survey's CSV has a line for each
+// unit, and so a list of its own in benchdata.go. The tables of rivals, in
 // benchrivals.go, have no list, as their columns are the user's benchmarks.
 //
 // Give cells raw text. The writers escape it.

@@ -42,7 +42,8 @@ func SARIF(w io.Writer, toolVersion string, findings []finding.Finding, unchecke
 	}
 	var notifications []fields
 	for _, text := range unchecked {
-		notifications = append(notifications, fields{"level": finding.Note, "message": sarifText("Not checked: " + text)})
+		message := sarifText("Not checked: " + text)
+		notifications = append(notifications, fields{"level": finding.Note, "message": message})
 	}
 	if notifications != nil {
 		run["invocations"] = []fields{{"executionSuccessful": true, "toolExecutionNotifications": notifications}}
@@ -80,7 +81,8 @@ func sarifResult(f finding.Finding, rule int) fields {
 	if f.Fix != nil {
 		var changes []fields
 		for _, c := range f.Fix.Changes {
-			changes = append(changes, fields{"artifactLocation": sarifArtifact(c.Path), "replacements": sarifReplacements(c)})
+			change := fields{"artifactLocation": sarifArtifact(c.Path), "replacements": sarifReplacements(c)}
+			changes = append(changes, change)
 		}
 		result["fixes"] = []fields{{"description": sarifText(f.Fix.Description), "artifactChanges": changes}}
 	}
@@ -113,7 +115,8 @@ func sarifReplacements(c finding.Change) (replacements []fields) {
 		region := fields{}
 		region["startLine"], region["startColumn"] = lineAndColumn(old[:edit.Start])
 		region["endLine"], region["endColumn"] = lineAndColumn(old[:edit.End])
-		replacements = append(replacements, fields{"deletedRegion": region, "insertedContent": fields{"text": edit.New}})
+		inserted := fields{"text": edit.New}
+		replacements = append(replacements, fields{"deletedRegion": region, "insertedContent": inserted})
 	}
 	return replacements
 }
