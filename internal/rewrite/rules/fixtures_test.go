@@ -2,12 +2,10 @@ package rules_test
 
 import (
 	"flag"
-	"fmt"
 	"go/format"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -33,20 +31,52 @@ const fixtureGoLine = "1.24"
 // one must not change. Exported functions are run, old against new. A folder
 // named like go1.13 is rewritten under that go line.
 type fixture struct {
-	name   string
-	rule   string
-	goLine string
-	files  map[string]string // without the want comments
-	wants  map[string]string // by position
+	name     string
+	rule     string // "" for the programs
+	goLine   string
+	files    map[string]string // without the want comments
+	wants    map[string]string // by position
+	rewrites map[strategy]*rewriting
 }
 
-var wantComment = regexp.MustCompile(`[ \t]*// want (".*")`)
+// A rewriting is what a strategy makes of a fixture.
+type rewriting struct {
+	files      map[string]string
+	newImports []string
+}
 
-func loadFixtures(t *testing.T) (all []fixture) {
+// TestFixtures reads the fixtures once, and its subtests share each rewriting.
+func TestFixtures(t *testing.T) {
+	fixtures := loadFixtures(t)
+	t.Run("EveryRuleHasOne", func(t *testing.T) { checkEveryRuleHasOne(t, fixtures) })
+	for _, test := range []struct {
+		name  string
+		check func(*fixture, *testing.T)
+	}{
+		{"SitesAreWhereWanted", (*fixture).checkSites},
+		{"RewritesMatchGoldenFiles", (*fixture).checkGoldenFiles},
+		{"ClaimsOfNoAllocationHold", (*fixture).checkNoAllocation},
+		{"CRLFComesOutTheSame", (*fixture).checkCRLF},
+		{"NewImportsAreListed", (*fixture).checkNewImports},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			for _, f := range fixtures {
+				t.Run(f.name, func(t *testing.T) { test.check(f, t) })
+			}
+		})
+	}
+	t.Run("RewritesKeepBehaviour", func(t *testing.T) { checkBehaviour(t, fixtures) })
+}
+
+func loadFixtures(t *testing.T) (all []*fixture) {
 	t.Helper()
-	err := filepath.WalkDir("testdata", func(dir string, _ fs.DirEntry, err error) error {
+	chosen, err := regexp.Compile(*only)
+	if err != nil {
+		t.Fatalf("-fixtures: %v", err)
+	}
+	err = filepath.WalkDir("testdata", func(dir string, _ fs.DirEntry, err error) error {
 		paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))
-		if len(paths) > 0 && filepath.Base(dir) != "driver" && regexp.MustCompile(*only).MatchString(dir) {
+		if len(paths) > 0 && filepath.Base(dir) != "driver" && chosen.MatchString(dir) {
 			all = append(all, loadFixture(t, dir, paths))
 		}
 		return err
@@ -54,16 +84,26 @@ func loadFixtures(t *testing.T) (all []fixture) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if len(all) == 0 {
+		t.Fatalf("no folder of Go files under testdata matches -fixtures %q", *only)
+	}
 	return all
 }
 
-func loadFixture(t *testing.T, dir string, paths []string) fixture {
+var wantComment = regexp.MustCompile(`[ \t]*// want (".*")`)
+
+func loadFixture(t *testing.T, dir string, paths []string) *fixture {
 	t.Helper()
-	f := fixture{name: strings.TrimPrefix(filepath.ToSlash(dir), "testdata/"), files: map[string]string{}, wants: map[string]string{}}
-	if f.rule, _, _ = strings.Cut(f.name, "/"); f.rule == "programs" {
-		f.rule = ""
+	f := &fixture{
+		name:     strings.TrimPrefix(filepath.ToSlash(dir), "testdata/"),
+		goLine:   fixtureGoLine,
+		files:    map[string]string{},
+		wants:    map[string]string{},
+		rewrites: map[strategy]*rewriting{},
 	}
-	f.goLine = fixtureGoLine
+	if top, _, _ := strings.Cut(f.name, "/"); top != "programs" {
+		f.rule = top
+	}
 	if minor, ok := strings.CutPrefix(filepath.Base(dir), "go1."); ok {
 		f.goLine = "1." + minor
 	}
@@ -83,152 +123,108 @@ func loadFixture(t *testing.T, dir string, paths []string) fixture {
 	return f
 }
 
-func TestEveryRuleHasAFixtureAndAManualEntry(t *testing.T) {
-	fixtures := loadFixtures(t)
+// own is the strategy that the golden files show.
+func (f *fixture) own() strategy { return strategy{rule: f.rule} }
+
+func (f *fixture) rewritten(t *testing.T, s strategy) *rewriting {
+	t.Helper()
+	if f.rewrites[s] == nil {
+		f.rewrites[s] = rewriteFiles(t, f.goLine, f.files, s)
+	}
+	return f.rewrites[s]
+}
+
+func rewriteFiles(t *testing.T, goLine string, files map[string]string, s strategy) *rewriting {
+	t.Helper()
+	pkg := newFolder(t, t.TempDir(), goLine, files)
+	before := pkg.importPaths(t)
+	pkg.rewrite(t, s)
+	r := &rewriting{files: map[string]string{}}
+	r.newImports = slices.DeleteFunc(pkg.importPaths(t), func(path string) bool { return slices.Contains(before, path) })
+	for name := range files {
+		r.files[name] = pkg.read(t, name)
+	}
+	return r
+}
+
+func checkEveryRuleHasOne(t *testing.T, fixtures []*fixture) {
+	if *only != "" {
+		t.Skip("-fixtures leaves some out")
+	}
 	for _, rule := range rules.All() {
-		if *only == "" && !slices.ContainsFunc(fixtures, func(f fixture) bool { return f.rule == rule.Name }) {
-			t.Errorf("no fixture for %s", rule.Name)
-		}
-		if !strings.HasPrefix(rule.Doc, "```diff\n") {
-			t.Errorf("doc/%s.md does not start with an example", rule.Name)
+		if !slices.ContainsFunc(fixtures, func(f *fixture) bool { return f.rule == rule.Name }) {
+			t.Errorf("testdata/%s has no fixture", rule.Name)
 		}
 	}
 }
 
-// Each rule's page has a paragraph that starts with memoryHeading. Unless it is
-// noMemory, the rule's fixtures are weighed.
-const (
-	memoryHeading = "\nMemory: "
-	noMemory      = memoryHeading + "it adds no allocation.\n"
-)
+func (f *fixture) checkSites(t *testing.T) {
+	unmet := maps.Clone(f.wants)
+	for _, site := range newFolder(t, t.TempDir(), f.goLine, f.files).sites(t) {
+		if site.Rule.Name != f.rule {
+			continue
+		}
+		at := position(site.File, site.Line)
+		if want, ok := unmet[at]; !ok || !strings.Contains(describe(site), want) {
+			t.Errorf("%s: got %q, want %q", at, describe(site), want)
+		}
+		delete(unmet, at)
+	}
+	for at, want := range unmet {
+		t.Errorf("%s: no site, want %q", at, want)
+	}
+}
+
+func (f *fixture) checkGoldenFiles(t *testing.T) {
+	for name, got := range f.rewritten(t, f.own()).files {
+		want, golden := f.files[name], filepath.Join("testdata", f.name, name+".golden")
+		if *update && got != want {
+			writeFile(t, golden, got)
+		}
+		if text, err := os.ReadFile(golden); err == nil {
+			want = string(text)
+		}
+		if got != want {
+			t.Errorf("if this is right, run with -update:\n%s", udiff.Unified(golden, "got", want, got))
+		}
+	}
+}
 
 // allocates is true for the programs, which have every rule.
-func (f fixture) allocates() bool {
+func (f *fixture) allocates() bool {
 	rule, err := rules.Named(f.rule)
 	return err != nil || !strings.Contains(rule.Doc, noMemory)
 }
 
-func TestEveryRuleStatesItsMemory(t *testing.T) {
-	for _, rule := range rules.All() {
-		if !strings.Contains(rule.Doc, memoryHeading) {
-			t.Errorf("doc/%s.md has no paragraph that starts with %q", rule.Name, memoryHeading)
-		}
-	}
-}
-
 var allocation = regexp.MustCompile(`\b(make|new|append|Append\w*|Clone|Concat|Repeat|Grow|Insert|Builder)\b`)
 
-func TestARuleThatClaimsNoAllocationWritesNone(t *testing.T) {
-	for _, f := range loadFixtures(t) {
-		for name, before := range f.files {
-			after, err := os.ReadFile(filepath.Join("testdata", f.name, name+".golden"))
-			if err == nil && !f.allocates() && len(allocation.FindAll(after, -1)) > len(allocation.FindAllString(before, -1)) {
-				t.Errorf("%s/%s.golden allocates, so doc/%s.md must state a bound", f.name, name, f.rule)
-			}
+func (f *fixture) checkNoAllocation(t *testing.T) {
+	if f.allocates() {
+		return
+	}
+	for name, after := range f.rewritten(t, f.own()).files {
+		if len(allocation.FindAllString(after, -1)) > len(allocation.FindAllString(f.files[name], -1)) {
+			t.Errorf("%s.golden allocates, so doc/%s.md must state a bound", name, f.rule)
 		}
 	}
 }
 
-func TestSitesAreWhereFixturesWantThem(t *testing.T) {
-	for _, f := range loadFixtures(t) {
-		t.Run(f.name, func(t *testing.T) {
-			for _, site := range newFolder(t, t.TempDir(), f.goLine, f.files).sites(t) {
-				at := position(site.File, site.Line)
-				if site.Rule.Name != f.rule {
-					continue
-				}
-				if want, ok := f.wants[at]; !ok || !strings.Contains(describe(site), want) {
-					t.Errorf("%s: got %q, want %q", at, describe(site), want)
-				}
-				delete(f.wants, at)
-			}
-			for at, want := range f.wants {
-				t.Errorf("%s: no site, want %q", at, want)
-			}
-		})
+func (f *fixture) checkCRLF(t *testing.T) {
+	files := map[string]string{}
+	for name, text := range f.files {
+		files[name] = crlf(text)
 	}
-}
-
-func TestRewritesMatchGoldenFiles(t *testing.T) {
-	for _, f := range loadFixtures(t) {
-		t.Run(f.name, func(t *testing.T) {
-			pkg := newFolder(t, t.TempDir(), f.goLine, f.files)
-			pkg.rewrite(t, strategy{rule: f.rule})
-			for name, want := range f.files {
-				got, golden := pkg.read(t, name), filepath.Join("testdata", f.name, name+".golden")
-				if *update && got != want {
-					writeFile(t, golden, got)
-				}
-				if text, err := os.ReadFile(golden); err == nil {
-					want = string(text)
-				}
-				if got != want {
-					t.Errorf("if this is right, run with -update:\n%s", udiff.Unified(golden, "got", want, got))
-				}
-			}
-		})
-	}
-}
-
-var exportedFunction = regexp.MustCompile(`(?m)^func ([A-Z]\w*)\(`)
-
-// One program holds every fixture, as it is and rewritten in two ways, and
-// testdata/driver compares them on seeded inputs. It also bounds their memory on
-// inputs that are large, sparse, repetitive and cut short.
-func TestRewritesKeepBehaviour(t *testing.T) {
-	root := t.TempDir()
-	var imports, pairs strings.Builder
-	for i, f := range loadFixtures(t) {
-		old := fmt.Sprintf("old%d", i)
-		newFolder(t, filepath.Join(root, old), f.goLine, f.files)
-		fmt.Fprintf(&imports, "import %s %q\n", old, "fixtures/"+old)
-		for j, s := range []strategy{{rule: f.rule}, {backwards: true}} {
-			variant := fmt.Sprintf("new%d_%d", i, j)
-			pkg := newFolder(t, filepath.Join(root, variant), f.goLine, f.files)
-			pkg.rewrite(t, s)
-			fmt.Fprintf(&imports, "import %s %q\n", variant, "fixtures/"+variant)
-			for _, name := range slices.Sorted(maps.Keys(f.files)) {
-				for _, fn := range exportedFunction.FindAllStringSubmatch(f.files[name], -1) {
-					weighed := f.allocates() && isRewritten(fn[1], f.files[name], pkg.read(t, name))
-					fmt.Fprintf(&pairs, "{%q, %t, %s.%[5]s, %[4]s.%[5]s},\n", fmt.Sprintf("%s.%s %+v", f.name, fn[1], s), weighed, old, variant, fn[1])
-				}
-			}
+	for name, got := range rewriteFiles(t, f.goLine, files, f.own()).files {
+		if want := crlf(f.rewritten(t, f.own()).files[name]); got != want {
+			t.Errorf("%s: got\n%s\nwant\n%s", name, got, want)
 		}
 	}
-	program := loadFixture(t, "driver", driverFiles(t)).files
-	program["go.mod"] = "module fixtures\n\ngo " + fixtureGoLine + "\n"
-	program["pairs.go"] = "package main\n" + imports.String() + "var pairs = []pair{\n" + pairs.String() + "}\n"
-	newFolder(t, root, fixtureGoLine, program)
-	run := exec.CommandContext(t.Context(), "go", "run", "-trimpath", ".")
-	run.Dir, run.Env = root, append(os.Environ(), "GOWORK=off", "GOFLAGS=")
-	if out, err := run.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
 }
 
-var functionText = regexp.MustCompile(`(?ms)^func (?:\([^)]*\) )?(\w+)(?:[^\n]*\}$|.*?^\}$)`)
-
-// isRewritten reports whether a function differs in the later text of its file, or
-// mentions one that does.
-func isRewritten(function, before, after string) bool {
-	var own string
-	var changed []string
-	for _, match := range functionText.FindAllStringSubmatch(before, -1) {
-		if match[1] == function {
-			own = match[0]
-		}
-		if !strings.Contains(after, match[0]) {
-			changed = append(changed, match[1])
+func (f *fixture) checkNewImports(t *testing.T) {
+	for _, path := range f.rewritten(t, strategy{}).newImports {
+		if !slices.Contains(rules.Imports(), path) {
+			t.Errorf("a rewrite imports %s, which rules.Imports does not list", path)
 		}
 	}
-	return slices.ContainsFunc(changed, func(name string) bool { return strings.Contains(own, name+"(") })
-}
-
-func driverFiles(t *testing.T) []string {
-	t.Helper()
-	paths, err := filepath.Glob("testdata/driver/*.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return paths
 }

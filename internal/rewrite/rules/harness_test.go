@@ -108,6 +108,38 @@ func (f folder) sites(t *testing.T) []rules.Site {
 	return sites
 }
 
+// sitesFor returns the sites that a strategy can rewrite, in source order.
+func (f folder) sitesFor(t *testing.T, s strategy) []rules.Site {
+	t.Helper()
+	isRefused := func(site rules.Site) bool { return len(site.Candidates) == 0 }
+	if s.rule == "" {
+		return slices.DeleteFunc(f.sites(t), isRefused)
+	}
+	rule, err := rules.Named(s.rule)
+	if err != nil {
+		t.Fatalf("%v; a new rule must be listed in rules.All", err)
+	}
+	sites, err := rules.FindWith(f.load(t, f.files(t)), rule)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(sites, isRefused)
+}
+
+func (f folder) importPaths(t *testing.T) (paths []string) {
+	t.Helper()
+	for _, path := range f.files(t) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, spec := range file.Imports {
+			paths = append(paths, strings.Trim(spec.Path.Value, "\"`"))
+		}
+	}
+	return paths
+}
+
 // A strategy says which rewrites to apply, and in what order.
 type strategy struct {
 	rule      string // "" for all
@@ -119,9 +151,7 @@ type strategy struct {
 func (f folder) rewrite(t *testing.T, s strategy) int {
 	t.Helper()
 	for applied := range 200 {
-		sites := slices.DeleteFunc(f.sites(t), func(site rules.Site) bool {
-			return len(site.Candidates) == 0 || s.rule != "" && site.Rule.Name != s.rule
-		})
+		sites := f.sitesFor(t, s)
 		if len(sites) == 0 {
 			return applied
 		}

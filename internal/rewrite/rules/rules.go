@@ -101,14 +101,16 @@ func Imports() []string {
 
 // Find returns the sites of every rule in pkg, in source order. It needs of pkg
 // what [facts.Index] does.
-func Find(pkg *packages.Package) ([]Site, error) {
+func Find(pkg *packages.Package) ([]Site, error) { return findWith(pkg, All()...) }
+
+func findWith(pkg *packages.Package, rules ...*Rule) ([]Site, error) {
 	index, err := facts.Index(pkg)
 	if err != nil {
 		return nil, err
 	}
 	var sites []Site
-	for _, rule := range All() {
-		sites = append(sites, rule.Sites(index)...)
+	for _, rule := range rules {
+		sites = append(sites, rule.sites(index)...)
 	}
 	slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return sites, nil

@@ -1,7 +1,6 @@
 package rules_test
 
 import (
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,8 +43,27 @@ func rewritten(t *testing.T, goLine, source string) string {
 	return pkg.read(t, "p.go")
 }
 
+// Each rule's page has a paragraph that starts with memoryHeading. Unless it is
+// noMemory, the rule's fixtures are weighed.
+const (
+	memoryHeading = "\nMemory: "
+	noMemory      = memoryHeading + "it adds no allocation.\n"
+)
+
+func TestEveryRulesPageHasAnExampleAndStatesItsMemory(t *testing.T) {
+	for _, rule := range rules.All() {
+		if !strings.HasPrefix(rule.Doc, "```diff\n") {
+			t.Errorf("doc/%s.md does not start with an example", rule.Name)
+		}
+		if !strings.Contains(rule.Doc, memoryHeading) {
+			t.Errorf("doc/%s.md has no paragraph that starts with %q", rule.Name, memoryHeading)
+		}
+	}
+}
+
+func crlf(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") }
+
 func TestTheFormOfAFileIsKept(t *testing.T) {
-	crlf := func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") }
 	untidy := func(s string) string { return s + "\n\n\nfunc  other( ) {\n  return }\n" }
 	for name, form := range map[string]func(string) string{
 		"CRLF":            crlf,
@@ -56,23 +74,6 @@ func TestTheFormOfAFileIsKept(t *testing.T) {
 	} {
 		if got := rewritten(t, "1.24", form(slowSource)); got != form(fastSource) {
 			t.Errorf("%s: got\n%q\nwant\n%q", name, got, form(fastSource))
-		}
-	}
-}
-
-func TestFixturesComeOutTheSameWithCRLF(t *testing.T) {
-	for _, f := range loadFixtures(t) {
-		files := maps.Clone(f.files)
-		for name := range files {
-			files[name] = strings.ReplaceAll(files[name], "\n", "\r\n")
-		}
-		lf, crlf := newFolder(t, t.TempDir(), f.goLine, f.files), newFolder(t, t.TempDir(), f.goLine, files)
-		lf.rewrite(t, strategy{rule: f.rule})
-		crlf.rewrite(t, strategy{rule: f.rule})
-		for name := range files {
-			if got, want := crlf.read(t, name), strings.ReplaceAll(lf.read(t, name), "\n", "\r\n"); got != want {
-				t.Errorf("%s/%s: got\n%s\nwant\n%s", f.name, name, got, want)
-			}
 		}
 	}
 }
@@ -205,22 +206,6 @@ func TestNoRewriteMakesAnImportCycle(t *testing.T) {
 	for pkg.path = range strings.FieldsSeq(string(out)) {
 		if got := describe(pkg.sites(t)[0]); !strings.Contains(got, "may make a cycle") {
 			t.Errorf("in package %s: %s", pkg.path, got)
-		}
-	}
-}
-
-func TestImportsListsWhatFixturesGain(t *testing.T) {
-	for _, f := range loadFixtures(t) {
-		pkg := newFolder(t, t.TempDir(), f.goLine, f.files)
-		allowed := rules.Imports()
-		for _, imported := range pkg.load(t, pkg.files(t)).Types.Imports() {
-			allowed = append(allowed, imported.Path())
-		}
-		pkg.rewrite(t, strategy{})
-		for _, imported := range pkg.load(t, pkg.files(t)).Types.Imports() {
-			if !slices.Contains(allowed, imported.Path()) {
-				t.Errorf("%s now imports %s", f.name, imported.Path())
-			}
 		}
 	}
 }

@@ -34,8 +34,8 @@ const (
 	becauseStartup = "it would change the order in which package variables are initialised"
 )
 
-// Sites returns the rule's sites in a package, function by function.
-func (r *Rule) Sites(pkg *facts.Package) (sites []Site) {
+// sites returns the rule's sites in a package, function by function.
+func (r *Rule) sites(pkg *facts.Package) (sites []Site) {
 	seen := map[string]int{}
 	for _, fn := range pkg.Funcs {
 		for _, found := range r.find(fn) {

@@ -47,9 +47,9 @@ func loadPackages(t *testing.T, mode packages.LoadMode, patterns ...string) []*p
 	return pkgs
 }
 
-func loadSweep(t *testing.T) (all []realPackage) {
+func loadSweep(t *testing.T, list string) (all []realPackage) {
 	t.Helper()
-	patterns, loaded, standard := strings.Fields(*sweep), map[string]*packages.Package{}, importMap{}
+	patterns, loaded, standard := strings.Fields(list), map[string]*packages.Package{}, importMap{}
 	for _, pkg := range loadPackages(t, packages.LoadSyntax|packages.NeedModule, append(rules.Imports(), patterns...)...) {
 		loaded[pkg.ID] = pkg
 	}
@@ -91,8 +91,10 @@ func inParallel(t *testing.T, pkgs []realPackage, job func(realPackage, *testing
 	return total.Load()
 }
 
-func TestEveryCandidateInRealCodeTypeChecks(t *testing.T) {
-	pkgs := loadSweep(t)
+func TestEveryCandidateInRealCodeTypeChecks(t *testing.T) { checkEveryCandidate(t, *sweep) }
+
+func checkEveryCandidate(t *testing.T, patterns string) {
+	pkgs := loadSweep(t, patterns)
 	t.Logf("tried %d candidates in %d packages", inParallel(t, pkgs, realPackage.checkCandidates), len(pkgs))
 }
 
@@ -140,7 +142,7 @@ func TestRealCodePassesItsTestsOnceRewritten(t *testing.T) {
 	if !*sweepApply {
 		t.Skip("needs -sweep.apply")
 	}
-	pkgs, root := loadSweep(t), t.TempDir()
+	pkgs, root := loadSweep(t, *sweep), t.TempDir()
 	applied := inParallel(t, pkgs, func(pkg realPackage, t *testing.T) int {
 		n := pkg.copyTo(t, filepath.Join(root, pkg.PkgPath)).rewrite(t, strategy{})
 		t.Logf("applied %d rewrites", n)

@@ -4,39 +4,68 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 )
 
 const seeds = 400
 
-type pair struct {
+// A subject is an exported function of a fixture. The test writes the list of them.
+type subject struct {
 	name     string
+	old      any
+	rewrites []rewrite
+}
+
+// A rewrite is what one strategy made of a subject.
+type rewrite struct {
+	strategy string
 	weighed  bool
-	old, new any
+	new      any
 }
 
 func main() {
+	// Much of the work is collecting a small heap, which costs least on one thread and seldom.
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(400)
 	status := 0
-	for _, p := range pairs {
-		if problem := cmp.Or(compare(p), weigh(p)); problem != "" {
-			fmt.Printf("%s: %s\n", p.name, problem)
-			status = 1
+	for _, s := range subjects {
+		// Some fixtures count their callers, so every version is called from here.
+		old, oldWeights := outcomes(s.old), weightsOf(s.old)
+		for _, r := range s.rewrites {
+			problem := compare(old, outcomes(r.new))
+			if problem == "" && r.weighed {
+				problem = weigh(oldWeights, r.new)
+			}
+			if problem != "" {
+				fmt.Printf("%s %s: %s\n", s.name, r.strategy, problem)
+				status = 1
+			}
 		}
 	}
 	os.Exit(status)
 }
 
-func compare(p pair) string {
-	returned := false
+// outcomes returns what fn does for each seed.
+func outcomes(fn any) (all []outcome) {
 	for seed := range uint64(seeds) {
-		before, after := call(p.old, seed), call(p.new, seed)
+		all = append(all, call(fn, seed))
+	}
+	return all
+}
+
+// compare says how the outcomes of two versions differ, or returns "".
+func compare(old, rewritten []outcome) string {
+	returned := false
+	for seed, before := range old {
+		after := rewritten[seed]
 		if after.text != before.text {
 			return fmt.Sprintf("seed %d\n  old: %s\n  new: %s", seed, before.text, after.text)
 		}

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 const (
@@ -45,24 +46,30 @@ var shapes = []shape{
 // that its results keep alive beyond its arguments.
 type weight struct{ allocated, kept int }
 
+// weightsOf returns, for each shape, a function that weighs fn when it is first asked to.
+func weightsOf(fn any) (weights []func() weight) {
+	for _, s := range shapes {
+		weights = append(weights, sync.OnceValue(func() weight { return s.weigh(fn) }))
+	}
+	return weights
+}
+
 // weigh says on which shape the new version takes too much memory, or returns "".
 // The old version, which may be quadratic, runs only if that is in doubt.
-func weigh(p pair) string {
-	if !p.weighed {
-		return ""
-	}
-	for _, s := range shapes {
-		after := s.weigh(p.new)
+func weigh(old []func() weight, newVersion any) string {
+	for i, s := range shapes {
+		after := s.weigh(newVersion)
 		if after.allocated <= allocatedSlack && after.kept <= keptSlack {
 			continue
 		}
-		before := s.weigh(p.old)
+		before := old[i]()
 		isHeavy := func() bool {
-			return after.allocated > allocatedRatio*before.allocated+allocatedSlack || after.kept > keptRatio*max(before.kept, 0)+keptSlack
+			return after.allocated > allocatedRatio*before.allocated+allocatedSlack ||
+				after.kept > keptRatio*max(before.kept, 0)+keptSlack
 		}
 		// The runtime now and then keeps something of its own, such as a new thread.
 		for again := 0; again < 4 && isHeavy(); again++ {
-			after = s.weigh(p.new)
+			after = s.weigh(newVersion)
 		}
 		if isHeavy() {
 			return fmt.Sprintf("input that is %s: %+v became %+v", s.name, before, after)

@@ -1,0 +1,4 @@
+package rules
+
+// FindWith is Find for some of the rules.
+var FindWith = findWith
