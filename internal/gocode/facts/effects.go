@@ -62,8 +62,7 @@ func (p *Package) ownEffects(n ast.Node, callers []*ast.FuncDecl) Effect {
 		return when(n.Op == token.ARROW, Unknown) | when(n.Op == token.AND, Varies)
 	case *ast.SelectorExpr:
 		if sel := p.Info.Selections[n]; sel != nil {
-			// The way to a promoted field may go through a pointer that the syntax doesn't show.
-			return when(sel.Indirect() || types.IsInterface(sel.Recv()), NilPanic) | when(sel.Indirect() && len(sel.Index()) > 1, Varies)
+			return selectionEffects(sel)
 		}
 	case *ast.StarExpr:
 		return NilPanic
@@ -83,6 +82,33 @@ func (p *Package) ownEffects(n ast.Node, callers []*ast.FuncDecl) Effect {
 		return Unknown
 	}
 	return 0
+}
+
+func selectionEffects(sel *types.Selection) Effect {
+	mayMeetNil := sel.Indirect() || types.IsInterface(sel.Recv()) || passesEmbeddedReference(sel)
+	// The syntax doesn't show the load of an embedded pointer, nor that of a method's receiver.
+	loadsUnseen := len(sel.Index()) > 1 || sel.Kind() == types.MethodVal
+	return when(mayMeetNil, NilPanic) | when(sel.Indirect() && loadsUnseen, Varies)
+}
+
+// passesEmbeddedReference reports whether the way to a promoted field or method
+// goes through an embedded pointer or interface, which may be nil.
+func passesEmbeddedReference(sel *types.Selection) bool {
+	t, path := sel.Recv(), sel.Index()
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	for _, i := range path[:len(path)-1] {
+		outer, ok := t.Underlying().(*types.Struct)
+		if !ok {
+			return true
+		}
+		t = outer.Field(i).Type()
+		if is[*types.Pointer](t.Underlying()) || types.IsInterface(t) {
+			return true
+		}
+	}
+	return false
 }
 
 func when(cond bool, e Effect) Effect {

@@ -79,6 +79,9 @@ func startsWith(parent, child ast.Node) bool {
 
 // alwaysRuns reports whether n runs exactly once when stmt does, panics aside.
 func (p *Package) alwaysRuns(n ast.Node, stmt ast.Stmt) bool {
+	if p.IsPostponed(n) {
+		return false
+	}
 	for ; n != stmt; n = p.parents[n] {
 		// The operand of len may not be evaluated at all.
 		e, ok := n.(ast.Expr)
@@ -298,9 +301,10 @@ func (p *Package) mayPanicAt(n ast.Node, stmt ast.Stmt) bool {
 	}
 	switch n := n.(type) {
 	case *ast.SelectorExpr:
-		return !p.notNil(n.X, stmt)
+		return passesEmbeddedReference(p.Info.Selections[n]) || !p.notNil(n.X, stmt)
 	case *ast.IndexExpr:
-		return !p.inBounds(n, stmt)
+		// A loop takes its bound from the type of a pointer to an array, even if that is nil.
+		return is[*types.Pointer](p.Underlying(n.X)) || !p.inBounds(n, stmt)
 	}
 	return true
 }
@@ -315,7 +319,7 @@ func (p *Package) notNil(pointer ast.Expr, stmt ast.Stmt) bool {
 	if address, ok := p.Resolve(pointer).(*ast.UnaryExpr); ok && address.Op == token.AND {
 		return true
 	}
-	return slices.ContainsFunc(p.uses[v], func(id *ast.Ident) bool {
+	return !hasGoto(p.Owner(stmt)) && slices.ContainsFunc(p.uses[v], func(id *ast.Ident) bool {
 		sel, ok := p.Parent(id).(*ast.SelectorExpr)
 		earlier := p.Statement(id)
 		return ok && p.field(sel) != "" && earlier.End() <= stmt.Pos() && Contains(p.parents[earlier], stmt) &&

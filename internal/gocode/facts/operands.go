@@ -71,8 +71,10 @@ func (p *Package) Converted(e ast.Expr) ast.Expr {
 
 // MayRunBefore reports whether a may run before b while the local variable v exists.
 func (f *Func) MayRunBefore(a, b ast.Node, v *types.Var) bool {
-	for loop := f.Loop(a); loop != nil && LoopBody(loop).Pos() > v.Pos(); loop = f.Loop(loop) {
-		if Contains(loop, b) {
+	for n := a; n != nil && Body(n) == nil; n = f.parents[n] {
+		loop := f.parents[n]
+		repeats := LoopBody(loop) != nil && !startsWith(loop, n)
+		if repeats && LoopBody(loop).Pos() > v.Pos() && Contains(loop, b) {
 			return true
 		}
 	}

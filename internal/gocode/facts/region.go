@@ -236,13 +236,10 @@ func (p *Package) isPlace(e ast.Expr) bool {
 }
 
 // root returns the variable whose own storage holds a place, or nil if the place
-// is reached through a pointer, a slice or a map.
+// may be reached through a pointer, a slice or a map.
 func (p *Package) root(place ast.Expr) *types.Var {
 	for p.container(place) != nil {
 		place = p.container(place)
-	}
-	if index, ok := place.(*ast.IndexExpr); ok && p.mayBeArray(index.X) {
-		return p.root(index.X)
 	}
 	return p.Var(place)
 }
@@ -279,13 +276,16 @@ func (p *Package) fieldPath(place ast.Expr) []int {
 // their types and field names.
 func (p *Package) mayAlias(load, store ast.Expr) bool {
 	loaded, stored := p.Info.TypeOf(load), p.Info.TypeOf(store)
-	if p.usesUnsafe() || !types.Identical(loaded.Underlying(), stored.Underlying()) {
-		return p.overwrites(stored, load)
-	}
-	if is[*ast.StarExpr](load) || is[*ast.StarExpr](store) {
+	if p.usesUnsafe() {
 		return true
 	}
-	return p.field(load) == p.field(store)
+	// Of two values of one type, neither is a part of the other.
+	if !haveOneLayout(loaded, stored) && p.overwrites(stored, load) {
+		return true
+	}
+	throughPointer := is[*ast.StarExpr](load) || is[*ast.StarExpr](store)
+	mayBeOnePlace := throughPointer || p.field(load) == p.field(store)
+	return mayBeOnePlace && mayHaveOneLayout(loaded, stored)
 }
 
 // overwrites reports whether storing a whole value of type t may change load.
@@ -295,23 +295,24 @@ func (p *Package) overwrites(t types.Type, load ast.Expr) bool {
 }
 
 func isAggregate(t types.Type) bool {
-	return is[*types.Struct](t.Underlying()) || is[*types.Array](t.Underlying()) || is[*types.TypeParam](types.Unalias(t))
+	return is[*types.Struct](t.Underlying()) || is[*types.Array](t.Underlying()) || isTypeParam(t)
 }
 
 // holds reports whether a value of type outer may be or contain one of type
 // inner. If field is not empty, the inner value must be a field of that name.
 func holds(outer, inner types.Type, field string) bool {
-	if is[*types.TypeParam](types.Unalias(outer)) || is[*types.TypeParam](types.Unalias(inner)) {
+	if isTypeParam(outer) || isTypeParam(inner) {
 		return true
 	}
-	if field == "" && types.IdenticalIgnoreTags(outer.Underlying(), inner.Underlying()) {
+	if field == "" && mayHaveOneLayout(outer, inner) {
 		return true
 	}
 	switch outer := outer.Underlying().(type) {
 	case *types.Array:
 		// A slice of outer converts to a pointer to a shorter array.
 		part, ok := inner.Underlying().(*types.Array)
-		return holds(outer.Elem(), inner, field) || ok && field == "" && types.IdenticalIgnoreTags(outer.Elem(), part.Elem())
+		isPart := ok && field == "" && mayHaveOneLayout(outer.Elem(), part.Elem())
+		return isPart || holds(outer.Elem(), inner, field)
 	case *types.Struct:
 		for f := range outer.Fields() {
 			if f.Name() == field || holds(f.Type(), inner, field) {

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 )
@@ -10,7 +9,7 @@ import (
 // Unshared reports whether v holds a slice or map that was made for it, and that
 // nothing but v can reach until stmt is over.
 func (p *Package) Unshared(v *types.Var, stmt ast.Stmt) bool {
-	if v == nil || p.Captured(v) || Any(p.Owner(stmt), func(b *ast.BranchStmt) bool { return b.Tok == token.GOTO }) {
+	if v == nil || p.Captured(v) || hasGoto(p.Owner(stmt)) {
 		return false
 	}
 	def, _ := p.Definition(v)

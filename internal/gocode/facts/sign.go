@@ -220,7 +220,7 @@ func (r ranges) length(e ast.Expr) interval {
 
 // leastSize returns a lower bound on the bytes in a value. It is exact for integers.
 func (r ranges) leastSize(t types.Type) (size int64) {
-	if is[*types.TypeParam](types.Unalias(t)) {
+	if isTypeParam(t) {
 		return 0
 	}
 	word := int64(r.bits / 8)

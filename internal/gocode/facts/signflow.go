@@ -32,7 +32,7 @@ type jump struct {
 // knownAt returns what holds whenever target is about to run.
 func (r ranges) knownAt(target ast.Node) known {
 	owner := r.p.Owner(target)
-	if owner == nil || Any(owner, func(b *ast.BranchStmt) bool { return b.Tok == token.GOTO }) {
+	if owner == nil || hasGoto(owner) {
 		return known{}
 	}
 	f := &flow{ranges: r, target: target, jumps: map[jump]known{}}

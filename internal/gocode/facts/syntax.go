@@ -157,8 +157,15 @@ func (p *Package) Next(stmt ast.Stmt) ast.Stmt {
 
 // HasGoto reports whether the function has a goto, which may jump over a new
 // declaration or make a loop that the syntax doesn't show.
-func (f *Func) HasGoto() bool {
-	return Any(f.Body, func(b *ast.BranchStmt) bool { return b.Tok == token.GOTO })
+func (f *Func) HasGoto() bool { return hasGoto(f.Body) }
+
+func hasGoto(n ast.Node) bool {
+	return Any(n, func(b *ast.BranchStmt) bool { return b.Tok == token.GOTO })
+}
+
+// IsPostponed reports whether call is that of a defer or go statement.
+func (p *Package) IsPostponed(call ast.Node) bool {
+	return is[*ast.DeferStmt](p.Parent(call)) || is[*ast.GoStmt](p.Parent(call))
 }
 
 // Callee names what e calls, if e is a call of a builtin or into another

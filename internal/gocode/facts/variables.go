@@ -94,6 +94,11 @@ func (p *Package) Access(e ast.Expr) Access {
 		if isPlace(parent.X) && p.mayBeArray(place) {
 			return Address
 		}
+	case *ast.IndexExpr:
+		// The element may be in the variable or behind it, so count a store as one through a pointer.
+		if isPlace(parent.X) && p.mayBeArray(place) && p.Access(parent) != Read {
+			return Address
+		}
 	case *ast.SelectorExpr:
 		if p.takesAddress(parent) {
 			return Address
@@ -132,6 +137,8 @@ func (p *Package) container(e ast.Expr) ast.Expr {
 	return nil
 }
 
+// mayBeArray reports whether e, which is indexed or sliced, is an array or has a
+// type parameter for its type that could stand for one.
 func (p *Package) mayBeArray(e ast.Expr) bool {
 	t := p.Underlying(e)
 	return is[*types.Array](t) || is[*types.Union](t) || is[*types.Interface](t)
@@ -150,7 +157,7 @@ func (p *Package) takesAddress(e *ast.SelectorExpr) bool {
 // lent reports whether a pointer goes to a call that is done with it on return.
 func (p *Package) lent(pointer ast.Expr) bool {
 	call, ok := p.Parent(pointer).(*ast.CallExpr)
-	if !ok || is[*ast.GoStmt](p.Parent(call)) || is[*ast.DeferStmt](p.Parent(call)) {
+	if !ok || p.IsPostponed(call) {
 		return false
 	}
 	if p.Info.Types[call.Fun].IsType() {

@@ -159,7 +159,7 @@ func bufferUse(fn *facts.Func, id *ast.Ident) (use string, call *ast.CallExpr) {
 		parent = fn.Parent(parent)
 	}
 	call, ok := parent.(*ast.CallExpr)
-	if !ok || isMethod && ast.Unparen(call.Fun) != sel || isPostponed(fn, call) {
+	if !ok || isMethod && ast.Unparen(call.Fun) != sel || fn.IsPostponed(call) {
 		return "", nil
 	}
 	if w, ok := writeOf(fn, call); ok && w.expr == id {

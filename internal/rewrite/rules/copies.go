@@ -78,7 +78,7 @@ func mayBeKept(fn *facts.Func, e ast.Expr) bool {
 			return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(value ast.Expr) bool { return !fn.Pure(value) })
 		})
 	case *ast.CallExpr:
-		return isPostponed(fn, parent) || !onlyReads(fn, parent, e)
+		return fn.IsPostponed(parent) || !onlyReads(fn, parent, e)
 	}
 	return true
 }

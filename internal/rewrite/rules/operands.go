@@ -107,12 +107,3 @@ func methodOn(fn *facts.Func, e ast.Expr) *ast.CallExpr {
 	}
 	return nil
 }
-
-// isPostponed reports whether call is that of a defer or go statement.
-func isPostponed(fn *facts.Func, call ast.Node) bool {
-	switch fn.Parent(call).(type) {
-	case *ast.DeferStmt, *ast.GoStmt:
-		return true
-	}
-	return false
-}

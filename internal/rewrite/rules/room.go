@@ -91,7 +91,7 @@ func keepsRoom(fn *facts.Func, id *ast.Ident, v *types.Var) bool {
 		}
 		w, writes := writeOf(fn, parent)
 		copies := fn.Call(parent, "len", "copy") != nil || fn.Converted(parent) != nil && fn.IsBasic(parent, types.IsString)
-		return (copies || writes && w.method == "Write") && !isPostponed(fn, parent)
+		return (copies || writes && w.method == "Write") && !fn.IsPostponed(parent)
 	}
 	return false
 }

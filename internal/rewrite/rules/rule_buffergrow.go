@@ -82,7 +82,7 @@ func (g growingBuffer) whyNot(fn *facts.Func, v *types.Var, seen []*types.Var) s
 		case use == "Bytes" && v == g.v && g.filledBefore(fn, id) && returnedBytes(fn, id) != nil:
 		case use == "Bytes":
 			return "Bytes could become empty where it was nil, or share what it did not"
-		case param != nil && (isPostponed(fn, fn.Parent(pointer)) || fn.Captured(param)):
+		case param != nil && (fn.IsPostponed(fn.Parent(pointer)) || fn.Captured(param)):
 			return "another goroutine may be using " + g.v.Name()
 		case param != nil && (param == v || slices.Contains(seen, param)):
 		case param != nil && isPointer(param.Type()):

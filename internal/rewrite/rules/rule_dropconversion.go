@@ -54,7 +54,7 @@ func (x crossing) whyNot(fn *facts.Func) string {
 	switch {
 	case !fn.Settled(x.from):
 		return becauseOrder
-	case isPostponed(fn, fn.Parent(x.arg)) || !pureAfter(fn, x.arg, fn.Parent(x.arg)) || x.isHeld() && !x.keptWhileHeld(fn):
+	case fn.IsPostponed(fn.Parent(x.arg)) || !pureAfter(fn, x.arg, fn.Parent(x.arg)) || x.isHeld() && !x.keptWhileHeld(fn):
 		if fn.IsConstant(x.from) {
 			return ""
 		}

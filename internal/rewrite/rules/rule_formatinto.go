@@ -56,7 +56,7 @@ func whyNotFirst(fn *facts.Func, dst ast.Expr, sprintf *ast.CallExpr) string {
 func writtenSprintf(fn *facts.Func, call *ast.CallExpr) callEdit {
 	w, ok := writeOf(fn, call)
 	sprintf := neededSprintf(fn, w.text(fn))
-	if !ok || !w.inMemory() || sprintf == nil || isPostponed(fn, call) {
+	if !ok || !w.inMemory() || sprintf == nil || fn.IsPostponed(call) {
 		return callEdit{}
 	}
 	return callEdit{why: whyNotFirst(fn, w.expr, sprintf), apply: func(c *change) {
