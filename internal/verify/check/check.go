@@ -50,7 +50,7 @@ type checker struct {
 	// subjects are the packages whose lines are reported on, and tested those whose tests count.
 	subjects, tested []*workspace.Package
 
-	covering *gotest.Tester
+	covering tester
 	firstRun []*gotest.Run // of the tested packages that build
 	broken   map[*workspace.Package]bool
 	coverage gotest.Coverage
@@ -60,15 +60,19 @@ type checker struct {
 	detectorWorks *bool
 }
 
-// Run checks the working tree.
-func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (*Report, error) {
-	c := &checker{
+func newChecker(opts Options) *checker {
+	return &checker{
 		Options:  opts,
 		report:   &Report{Findings: []Finding{}, Notes: []Finding{}, Packages: []PackageCoverage{}},
 		coverage: gotest.Coverage{},
 		broken:   map[*workspace.Package]bool{},
 		blind:    map[*workspace.Package]bool{},
 	}
+}
+
+// Run checks the working tree.
+func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (*Report, error) {
+	c := newChecker(opts)
 	if err := c.plan(ctx, ws); err != nil {
 		return nil, err
 	}

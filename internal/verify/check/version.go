@@ -19,10 +19,16 @@ type version struct {
 	Packages []*workspace.Package // the user's own
 	tree     *workspace.Tree
 	// plain builds the tests as go test does, and so has the last word on a failure.
-	plain   gotest.Runner
-	raced   *gotest.Tester
-	byPath  map[string]*workspace.Package
-	sources map[string]*goFile
+	plain, raced tester
+	byPath       map[string]*workspace.Package
+	sources      map[string]*goFile
+}
+
+// A tester is a [gotest.Tester], or a fake.
+type tester interface {
+	gotest.Runner
+	Build(ctx context.Context, pkgs []*workspace.Package) error
+	RunBriefly(ctx context.Context, runs []*gotest.BriefRun, opts gotest.BriefOptions) error
 }
 
 // newVersion returns a version with no packages if it cannot list them.
