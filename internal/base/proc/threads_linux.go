@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,6 +22,19 @@ func IsRunnable(pid int) bool {
 		}
 	}
 	return false
+}
+
+// readCPUTimes gives zeros where the kernel keeps no such figures.
+func readCPUTimes(pid int) (sum cpuTimes) {
+	ids, _ := threads(pid)
+	for _, id := range ids {
+		var running, waiting time.Duration
+		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/schedstat", pid, id))
+		_, _ = fmt.Sscan(string(text), &running, &waiting) // the thread may have ended
+		sum.running += running
+		sum.waiting += waiting
+	}
+	return sum
 }
 
 // monitorThread is its place among a process's threads, which the kernel lists

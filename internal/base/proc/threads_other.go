@@ -4,3 +4,5 @@ package proc
 
 // IsRunnable returns false, as only Linux tells.
 func IsRunnable(int) bool { return false }
+
+func readCPUTimes(int) cpuTimes { return cpuTimes{} }

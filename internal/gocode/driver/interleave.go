@@ -36,7 +36,7 @@ type Interleaved struct {
 func Interleave(ctx context.Context, processes [2]*Process, runs [2]Run, unpaused bool) (result Interleaved, err error) {
 	var runners [2]runner
 	for i, p := range processes {
-		runners[i] = runner{Process: p, unpaused: unpaused}
+		runners[i] = runner{Process: p, unpaused: unpaused, watchdog: p.newWatchdog()}
 		p.send(request{Run: &runs[i]})
 	}
 	for i := 0; runners[0].sample == nil || runners[1].sample == nil; i = 1 - i {
@@ -58,6 +58,7 @@ func Interleave(ctx context.Context, processes [2]*Process, runs [2]Run, unpause
 type runner struct {
 	*Process
 	unpaused    bool
+	watchdog    *proc.Watchdog
 	turns, idle spans
 	own         time.Duration // the length of its turns
 	sample      *Sample       // once it has finished
@@ -78,7 +79,7 @@ func (r *runner) takeTurn(ctx context.Context) error {
 			return err
 		}
 		switch isRunnable := proc.IsRunnable(r.cmd.Process.Pid); {
-		case r.own+time.Since(start) > r.timeout:
+		case r.watchdog.IsUp(r.own + time.Since(start)):
 			return r.hung()
 		case !isRunnable:
 			r.idle.add(polled, time.Now())

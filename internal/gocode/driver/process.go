@@ -38,7 +38,7 @@ type Process struct {
 }
 
 // Start runs a test binary that was built with [Overlay]. cmd must come from
-// [proc.Command]. The timeout bounds each run of a benchmark.
+// [proc.Command]. The timeout bounds each run of a benchmark, as a [proc.Watchdog] counts it.
 func Start(cmd *exec.Cmd, timeout time.Duration) (*Process, error) {
 	p := &Process{cmd: cmd, timeout: timeout, replies: make(chan reply, 16), exited: make(chan struct{})}
 	stdout, childOut, err := os.Pipe()
@@ -139,16 +139,27 @@ func (p *Process) call(ctx context.Context, req request) (reply, error) {
 	p.resume()
 	defer p.pause()
 	for {
-		switch r, err := p.await(ctx, p.timeout); {
-		case errors.Is(err, errNoReply):
-			return r, p.hung()
-		case err != nil || r.Entered == "":
+		r, err := p.awaitUnlessHung(ctx)
+		if err != nil || r.Entered == "" {
 			return r, err
-		default:
-			p.current = r.Entered
+		}
+		p.current = r.Entered
+	}
+}
+
+func (p *Process) awaitUnlessHung(ctx context.Context) (reply, error) {
+	watchdog, start := p.newWatchdog(), time.Now()
+	for {
+		if r, err := p.await(ctx, watchdog.Interval()); !errors.Is(err, errNoReply) {
+			return r, err
+		}
+		if watchdog.IsUp(time.Since(start)) {
+			return reply{}, p.hung()
 		}
 	}
 }
+
+func (p *Process) newWatchdog() *proc.Watchdog { return proc.NewWatchdog(p.cmd.Process.Pid, p.timeout) }
 
 // send does not wait for a paused process to read, so it may hold more than the pipe does.
 func (p *Process) send(req request) {

@@ -90,20 +90,31 @@ func watch(cmd *exec.Cmd, patience time.Duration) (*execution, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	exited := make(chan error)
+	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
-	for hung := false; ; {
+	hung, err := awaitExit(cmd, exited, events, patience)
+	proc.Kill(cmd)
+	log.end(hung)
+	return &execution{testLog: log, succeeded: err == nil || errors.Is(err, exec.ErrWaitDelay)}, nil
+}
+
+// awaitExit returns what comes from exited, and whether it had to end the binary for that.
+func awaitExit(cmd *exec.Cmd, exited <-chan error, events <-chan struct{}, patience time.Duration) (hung bool, _ error) {
+	watchdog, lastEvent := proc.NewWatchdog(cmd.Process.Pid, patience), time.Now()
+	for !hung {
 		select {
-		case <-events:
-		case <-time.After(patience):
-			if hung || proc.DumpStacks(cmd) != nil {
-				proc.Kill(cmd)
-			}
-			hung, patience = true, dumpTime
 		case err := <-exited:
-			proc.Kill(cmd)
-			log.end(hung)
-			return &execution{testLog: log, succeeded: err == nil || errors.Is(err, exec.ErrWaitDelay)}, nil
+			return false, err
+		case <-events:
+			watchdog, lastEvent = proc.NewWatchdog(cmd.Process.Pid, patience), time.Now()
+		case <-time.After(watchdog.Interval()):
+			hung = watchdog.IsUp(time.Since(lastEvent))
 		}
 	}
+	if proc.DumpStacks(cmd) != nil {
+		proc.Kill(cmd)
+	}
+	kill := time.AfterFunc(dumpTime, func() { proc.Kill(cmd) })
+	defer kill.Stop()
+	return true, <-exited
 }
