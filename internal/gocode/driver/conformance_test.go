@@ -30,7 +30,8 @@ func TestBenchmarksCountAsUnderGoTest(t *testing.T) {
 	tool := newToolchain(t)
 	binary := filepath.Join(t.TempDir(), "conformance.test.exe")
 	tool.run("test", "-c", "-vet=off", "-overlay="+tool.overlay(), "-o="+binary)
-	p, err := Start(proc.Command(t.Context(), binary, "-test.run=^$", "-test.bench=.", "-test.benchtime=1x"), time.Minute)
+	p, err := Start(proc.Command(t.Context(), binary, "-test.run=^$", "-test.bench=.", "-test.benchtime=1x"),
+		time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +72,8 @@ func TestBenchmarksCountAsUnderGoTest(t *testing.T) {
 // underGoTest runs n iterations of each benchmark with no driver.
 func underGoTest(tool toolchain, n int) (names []string, results map[string]figures) {
 	results = map[string]figures{}
-	out := tool.run("test", "-vet=off", "-run=^$", "-bench=.", "-benchmem", fmt.Sprintf("-benchtime=%dx", n), fmt.Sprint("-cpu=", procs))
+	out := tool.run("test", "-vet=off", "-run=^$", "-bench=.", "-benchmem", fmt.Sprintf("-benchtime=%dx", n),
+		fmt.Sprint("-cpu=", procs))
 	for line := range strings.Lines(out) {
 		fields := strings.Fields(line)
 		if len(fields) < 4 || !strings.HasPrefix(line, "Benchmark") {
@@ -133,8 +135,9 @@ func number(t *testing.T, text string) float64 {
 
 func TestOnlyAReleasePastTheTestedOnesGetsANote(t *testing.T) {
 	for release, wantsNote := range map[string]bool{
-		"go1.25.0": false, newestTestedGo + ".99": false, newestTestedGo + ".1 X:jsonv2": false, newestTestedGo + "rc1": false,
-		"go1.99rc1": true, "go1.99.0": true, "go1.99-devel_0123abcd": true, "devel +0123abcd": true,
+		"go1.25.0": false, newestTestedGo + ".99": false, newestTestedGo + ".1 X:jsonv2": false,
+		newestTestedGo + "rc1": false,
+		"go1.99rc1":            true, "go1.99.0": true, "go1.99-devel_0123abcd": true, "devel +0123abcd": true,
 	} {
 		if note := ReleaseNote(release); (note != "") != wantsNote {
 			t.Errorf("%s gets the note %q", release, note)

@@ -33,7 +33,9 @@ type Interleaved struct {
 //
 // The wall clock goes on during the other's turns, which code that reads it can tell.
 // With unpaused, each run is a single turn too.
-func Interleave(ctx context.Context, processes [2]*Process, runs [2]Run, unpaused bool) (result Interleaved, err error) {
+func Interleave(
+	ctx context.Context, processes [2]*Process, runs [2]Run, unpaused bool,
+) (result Interleaved, err error) {
 	var runners [2]runner
 	for i, p := range processes {
 		runners[i] = runner{Process: p, unpaused: unpaused, watchdog: p.newWatchdog()}

@@ -73,7 +73,8 @@ func (p *Process) read(stdout *os.File) {
 		var r reply
 		if mark, _ := lines.Peek(1); string(mark) == replyMark[:1] {
 			line, _ := lines.ReadString('\n')
-			if len(line) > len(replyMark) && line[:len(replyMark)] == replyMark && json.Unmarshal([]byte(line[len(replyMark):]), &r) == nil {
+			message, isReply := strings.CutPrefix(line, replyMark)
+			if isReply && json.Unmarshal([]byte(message), &r) == nil {
 				p.replies <- r
 			}
 			continue
@@ -228,7 +229,8 @@ func (p *Process) Finish() error {
 	p.Close()
 	if state := p.cmd.ProcessState; state.ExitCode() > 0 {
 		_, afterwards, _ := strings.Cut(p.output.String(), "\nPASS\n")
-		return &Failure{TestMain, "failed after the benchmarks (" + state.String() + ")", lastLines(cmp.Or(afterwards, p.output.String()), 15)}
+		output := lastLines(cmp.Or(afterwards, p.output.String()), 15)
+		return &Failure{TestMain, "failed after the benchmarks (" + state.String() + ")", output}
 	}
 	return nil
 }

@@ -19,6 +19,7 @@ func ReleaseNote(goVersion string) string {
 	if version.IsValid(release) && version.Compare(version.Lang(release), newestTestedGo) <= 0 {
 		return ""
 	}
-	return fmt.Sprintf("whet relies on the internals of Go's testing package, and was tested up to %s, but the toolchain is %s; check a figure against `go test -bench`, or update whet",
+	return fmt.Sprintf("whet relies on the internals of Go's testing package, and was tested up to %s, "+
+		"but the toolchain is %s; check a figure against `go test -bench`, or update whet",
 		newestTestedGo, goVersion)
 }

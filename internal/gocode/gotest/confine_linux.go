@@ -17,7 +17,8 @@ func confineThread() error {
 	}
 	filter := callFilter()
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	if _, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&program))); errno != 0 {
+	_, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&program)))
+	if errno != 0 {
 		return errno
 	}
 	return nil
@@ -29,24 +30,28 @@ func confineThread() error {
 func harmlessCalls() []uint32 {
 	return slices.Concat(olderCalls(), []uint32{
 		// Memory.
-		unix.SYS_BRK, unix.SYS_MMAP, unix.SYS_MUNMAP, unix.SYS_MREMAP, unix.SYS_MPROTECT, unix.SYS_MADVISE, unix.SYS_MINCORE,
-		unix.SYS_MEMBARRIER, unix.SYS_MEMFD_CREATE,
+		unix.SYS_BRK, unix.SYS_MMAP, unix.SYS_MUNMAP, unix.SYS_MREMAP, unix.SYS_MPROTECT, unix.SYS_MADVISE,
+		unix.SYS_MINCORE, unix.SYS_MEMBARRIER, unix.SYS_MEMFD_CREATE,
 		// Threads and processes.
-		unix.SYS_CLONE, unix.SYS_CLONE3, unix.SYS_EXECVE, unix.SYS_EXIT, unix.SYS_EXIT_GROUP, unix.SYS_WAIT4, unix.SYS_WAITID,
-		unix.SYS_FUTEX, unix.SYS_SCHED_YIELD, unix.SYS_SET_TID_ADDRESS, unix.SYS_SET_ROBUST_LIST, unix.SYS_RSEQ,
-		unix.SYS_SETPGID, unix.SYS_CHDIR, unix.SYS_PRCTL, unix.SYS_SECCOMP, unix.SYS_PERSONALITY, unix.SYS_SETRLIMIT,
+		unix.SYS_CLONE, unix.SYS_CLONE3, unix.SYS_EXECVE, unix.SYS_EXIT, unix.SYS_EXIT_GROUP, unix.SYS_WAIT4,
+		unix.SYS_WAITID, unix.SYS_FUTEX, unix.SYS_SCHED_YIELD, unix.SYS_SET_TID_ADDRESS, unix.SYS_SET_ROBUST_LIST,
+		unix.SYS_RSEQ, unix.SYS_SETPGID, unix.SYS_CHDIR, unix.SYS_PRCTL, unix.SYS_SECCOMP, unix.SYS_PERSONALITY,
+		unix.SYS_SETRLIMIT,
 		// Signals and time.
-		unix.SYS_RT_SIGACTION, unix.SYS_RT_SIGPROCMASK, unix.SYS_RT_SIGRETURN, unix.SYS_SIGALTSTACK, unix.SYS_TGKILL, unix.SYS_RESTART_SYSCALL,
-		unix.SYS_NANOSLEEP, unix.SYS_CLOCK_NANOSLEEP, unix.SYS_CLOCK_GETTIME, unix.SYS_CLOCK_GETRES, unix.SYS_GETTIMEOFDAY,
+		unix.SYS_RT_SIGACTION, unix.SYS_RT_SIGPROCMASK, unix.SYS_RT_SIGRETURN, unix.SYS_SIGALTSTACK,
+		unix.SYS_TGKILL, unix.SYS_RESTART_SYSCALL, unix.SYS_NANOSLEEP, unix.SYS_CLOCK_NANOSLEEP,
+		unix.SYS_CLOCK_GETTIME, unix.SYS_CLOCK_GETRES, unix.SYS_GETTIMEOFDAY,
 		// Descriptors that it has.
-		unix.SYS_READ, unix.SYS_READV, unix.SYS_PREAD64, unix.SYS_WRITE, unix.SYS_WRITEV, unix.SYS_PWRITE64, unix.SYS_LSEEK, unix.SYS_FTRUNCATE,
-		unix.SYS_CLOSE, unix.SYS_DUP, unix.SYS_DUP3, unix.SYS_PIPE2, unix.SYS_EVENTFD2, unix.SYS_PPOLL, unix.SYS_PSELECT6,
-		unix.SYS_EPOLL_CREATE1, unix.SYS_EPOLL_CTL, unix.SYS_EPOLL_PWAIT, unix.SYS_EPOLL_PWAIT2,
+		unix.SYS_READ, unix.SYS_READV, unix.SYS_PREAD64, unix.SYS_WRITE, unix.SYS_WRITEV, unix.SYS_PWRITE64,
+		unix.SYS_LSEEK, unix.SYS_FTRUNCATE, unix.SYS_CLOSE, unix.SYS_DUP, unix.SYS_DUP3, unix.SYS_PIPE2,
+		unix.SYS_EVENTFD2, unix.SYS_PPOLL, unix.SYS_PSELECT6, unix.SYS_EPOLL_CREATE1, unix.SYS_EPOLL_CTL,
+		unix.SYS_EPOLL_PWAIT, unix.SYS_EPOLL_PWAIT2,
 		// Questions.
-		unix.SYS_FSTAT, unix.SYS_NEWFSTATAT, unix.SYS_STATX, unix.SYS_STATFS, unix.SYS_FSTATFS, unix.SYS_FACCESSAT, unix.SYS_FACCESSAT2,
-		unix.SYS_READLINKAT, unix.SYS_GETDENTS64, unix.SYS_GETCWD, unix.SYS_UNAME, unix.SYS_SYSINFO, unix.SYS_GETRANDOM,
-		unix.SYS_GETPID, unix.SYS_GETPPID, unix.SYS_GETTID, unix.SYS_GETUID, unix.SYS_GETEUID, unix.SYS_GETGID, unix.SYS_GETEGID,
-		unix.SYS_GETGROUPS, unix.SYS_GETRLIMIT, unix.SYS_GETRUSAGE, unix.SYS_SCHED_GETAFFINITY,
+		unix.SYS_FSTAT, unix.SYS_NEWFSTATAT, unix.SYS_STATX, unix.SYS_STATFS, unix.SYS_FSTATFS, unix.SYS_FACCESSAT,
+		unix.SYS_FACCESSAT2, unix.SYS_READLINKAT, unix.SYS_GETDENTS64, unix.SYS_GETCWD, unix.SYS_UNAME,
+		unix.SYS_SYSINFO, unix.SYS_GETRANDOM, unix.SYS_GETPID, unix.SYS_GETPPID, unix.SYS_GETTID, unix.SYS_GETUID,
+		unix.SYS_GETEUID, unix.SYS_GETGID, unix.SYS_GETEGID, unix.SYS_GETGROUPS, unix.SYS_GETRLIMIT,
+		unix.SYS_GETRUSAGE, unix.SYS_SCHED_GETAFFINITY,
 	})
 }
 
@@ -72,11 +77,13 @@ func callFilter() []unix.SockFilter {
 		return append(steps, refuse)
 	}
 	const writing = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
+	ifWriting := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JSET, K: writing, Jf: 1}
 	return slices.Concat(
 		[]unix.SockFilter{load(arch), {Code: unix.BPF_JMP | unix.BPF_JEQ, K: auditArch, Jt: 1}, refuse, load(number)},
-		when(unix.SYS_OPENAT, load(thirdArgument), unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JSET, K: writing, Jf: 1}, refuse, allow),
+		when(unix.SYS_OPENAT, load(thirdArgument), ifWriting, refuse, allow),
 		// Not locks or leases, which other processes would feel.
-		when(unix.SYS_FCNTL, allowOnly(secondArgument, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC)...),
+		when(unix.SYS_FCNTL, allowOnly(secondArgument, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL,
+			unix.F_DUPFD, unix.F_DUPFD_CLOEXEC)...),
 		// Only its own limits.
 		when(unix.SYS_PRLIMIT64, allowOnly(firstArgument, 0)...),
 		allowOnly(number, harmlessCalls()...),

@@ -49,7 +49,8 @@ func tryToChange(t *testing.T, file string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if target, _ := os.Readlink("/proc/self/fd/" + os.Getenv("CONFINED_FD")); target == file && os.Getenv("CONFINED_FD") != strconv.Itoa(fd) {
+	target, _ := os.Readlink("/proc/self/fd/" + os.Getenv("CONFINED_FD"))
+	if target == file && os.Getenv("CONFINED_FD") != strconv.Itoa(fd) {
 		t.Error("it inherited a descriptor of the file")
 	}
 	second := func(_ int, err error) error { return err }

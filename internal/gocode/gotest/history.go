@@ -99,7 +99,9 @@ func (h *history) isClean() bool {
 
 // alwaysHung returns the tests that have hung, and never ended in another way.
 func (h *history) alwaysHung() []string {
-	return slices.DeleteFunc(h.names(Hung), func(name string) bool { return h.has(name, Passed) || h.has(name, Failed) })
+	return slices.DeleteFunc(h.names(Hung), func(name string) bool {
+		return h.has(name, Passed) || h.has(name, Failed)
+	})
 }
 
 // lastWhole returns the statuses of the latest run that was not narrowed.

@@ -30,7 +30,9 @@ type testLog struct {
 
 // newTestLog takes what to call whenever a test starts, pauses or ends.
 func newTestLog(onEvent func()) *testLog {
-	return &testLog{ended: map[string]Status{}, running: map[string]bool{}, output: map[string][]byte{}, onEvent: onEvent}
+	return &testLog{
+		ended: map[string]Status{}, running: map[string]bool{}, output: map[string][]byte{}, onEvent: onEvent,
+	}
 }
 
 func (l *testLog) Write(data []byte) (int, error) {

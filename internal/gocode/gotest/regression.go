@@ -159,7 +159,8 @@ func (t *trial) firstRegressed() *ID {
 		o := t.outcome(name)
 		switch {
 		case o.Verdict != Regressed:
-		case o.isBeyondLuck() && (name != "" || first == nil):
+		case name == "" && first != nil: // a test explains it
+		case o.isBeyondLuck():
 			return &o.ID
 		case first == nil:
 			first = &o.ID

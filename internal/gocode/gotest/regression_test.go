@@ -95,7 +95,8 @@ func TestASteadyFailureIsBlamedOnlyIfItIsNew(t *testing.T) {
 		"a new leak":                    {healthy, fakeVersion{tests: healthy.tests, leaks: true}, blamed},
 		"a removed test":                {failing, having(tests{"A": fails}), cleared},
 		"a subtest of a random name":    {random, having(tests{"A/*": fails}), blamed},
-		"a new subtest beside an old":   {having(tests{"A/x": fails, "A/y": passes}), having(tests{"A/x": fails, "A/y": fails}), blamed},
+		"a new subtest beside an old": {having(tests{"A/x": fails, "A/y": passes}),
+			having(tests{"A/x": fails, "A/y": fails}), blamed},
 		"a failure only after another":  {healthy, spoiledByA, blamed},
 		"an old failure after another":  {spoiledByA, spoiledByA, cleared},
 		"a base that fails only alone":  {needsA, having(tests{"A": passes, "B": fails}), blamed},
@@ -122,7 +123,8 @@ func TestLuckIsSeldomBlamed(t *testing.T) {
 			for way := range waysIn {
 				for length, most := range map[time.Duration]float64{quick: 0.02, slow: 0.05} {
 					if got := blameRate(t, way, v, v, length, 300); got > most {
-						t.Errorf("%s at %v on both sides, by %s, with tests of %s: blamed at %.3f", name, rate, way, length, got)
+						t.Errorf("%s at %v on both sides, by %s, with tests of %s: blamed at %.3f",
+							name, rate, way, length, got)
 					}
 				}
 			}
@@ -202,7 +204,8 @@ func TestEachFailureGetsItsOwnVerdict(t *testing.T) {
 		return Passed
 	}
 	base := having(tests{"Broken": passes, "Old": fails, "Once": passes, "Hangs": passes})
-	head := having(tests{"Broken": fails, "Old": fails, "Once": failsFirst, "Hangs": hangs, "New": fails}).seeded(0, 1, quick)
+	head := having(tests{"Broken": fails, "Old": fails, "Once": failsFirst, "Hangs": hangs, "New": fails}).
+		seeded(0, 1, quick)
 	got := judge(t, Side{base.seeded(0, 0, quick), fakePackage}, head)
 	want := map[string]Verdict{
 		"Broken": Regressed, "Old": FailedBefore, "Once": NeverFailed, "Hangs": Regressed, "New": Uncompared,

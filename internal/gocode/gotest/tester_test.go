@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -94,4 +95,26 @@ import (
 func TestMain(m *testing.M)  { m.Run(); os.Exit(0) }
 func TestFails(t *testing.T) { t.Fail() }
 `, map[string]Status{"": Failed, "TestFails": Failed})
+}
+
+func TestATraceHasTheLinesOfOneBenchmark(t *testing.T) {
+	tree, pkg := openModule(t, map[string]string{
+		"p.go": "package p\nvar n int\nfunc A() { n++ }\nfunc B() { n-- }\n",
+		"p_test.go": `package p
+import "testing"
+func BenchmarkX(b *testing.B) {
+	b.Run("a", func(*testing.B) { A() })
+	b.Run("b", func(*testing.B) { B() })
+	b.Run("skips", func(b *testing.B) { b.Skip() })
+	b.Run("fails", func(b *testing.B) { b.Fail() })
+}`,
+	})
+	tester := NewTester(tree, Options{Patience: time.Minute, Cover: map[string][]*workspace.Package{"p": {pkg}}})
+	opts := BriefOptions{Budget: time.Minute}
+	for name, want := range map[string][]int{"a": {3}, "b": {4}, "skips": nil, "fails": nil, "missing": nil} {
+		ran, err := tester.Trace(t.Context(), pkg, "BenchmarkX/"+name, time.Millisecond, opts)
+		if got := ran[filepath.Join(pkg.Dir, "p.go")]; !slices.Equal(got, want) || (err != nil) != (want == nil) {
+			t.Errorf("%s: got lines %v and error %v, want %v", name, got, err, want)
+		}
+	}
 }

@@ -113,7 +113,8 @@ func (t *trial) needsRun(name string) bool {
 func (t *trial) needsCleanRun(name string) bool {
 	runs, n := t.base.attempts(name), t.counts(name)
 	isWeak := n.looksRegressed(!t.isRepeatable(name)) && !n.isBeyondLuck()
-	return isWeak && (runs < fewestCleanRuns || t.hasTimeAfter(runs))
+	mayRun := runs < fewestCleanRuns || t.hasTimeAfter(runs)
+	return isWeak && mayRun
 }
 
 func (t *trial) hasTimeAfter(runs int) bool { return runs < mostRuns && t.spent < doubtTime }

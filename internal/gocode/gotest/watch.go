@@ -99,7 +99,9 @@ func watch(cmd *exec.Cmd, patience time.Duration) (*execution, error) {
 }
 
 // awaitExit returns what comes from exited, and whether it had to end the binary for that.
-func awaitExit(cmd *exec.Cmd, exited <-chan error, events <-chan struct{}, patience time.Duration) (hung bool, _ error) {
+func awaitExit(
+	cmd *exec.Cmd, exited <-chan error, events <-chan struct{}, patience time.Duration,
+) (hung bool, _ error) {
 	watchdog, lastEvent := proc.NewWatchdog(cmd.Process.Pid, patience), time.Now()
 	for !hung {
 		select {

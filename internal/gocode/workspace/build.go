@@ -108,16 +108,19 @@ func (d OnDisk) CompileTests(ctx context.Context, pkg *Package, flags ...string)
 // testCompiler prepares the command that builds a package's test binary at path.
 func (d OnDisk) testCompiler(ctx context.Context, pkg *Package, flags ...string) (_ *exec.Cmd, path string) {
 	// Programs look for ".test" in their own name to see that they are under test.
-	if path = d.tree.ws.TempFile(pkg.Name + ".test"); runtime.GOOS == "windows" {
+	path = d.tree.ws.TempFile(pkg.Name + ".test")
+	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	return d.goCommand(ctx, "test", slices.Concat([]string{"-c", "-vet=off", "-o=" + path}, flags, []string{pkg.ImportPath})...), path
+	args := slices.Concat([]string{"-c", "-vet=off", "-o=" + path}, flags, []string{pkg.ImportPath})
+	return d.goCommand(ctx, "test", args...), path
 }
 
 func (d OnDisk) buildTest(ctx context.Context, b Build) (Binary, error) {
 	t := d.tree
 	cmd, path := d.testCompiler(ctx, b.Package,
-		fmt.Sprint("-work=", b.Alignment == 0 && b.Padding == ""), "-overlay="+string(b.Overlay), "-ldflags="+t.ws.linkerFlags(b))
+		fmt.Sprint("-work=", b.Alignment == 0 && b.Padding == ""),
+		"-overlay="+string(b.Overlay), "-ldflags="+t.ws.linkerFlags(b))
 	binary := Binary{Path: path, work: t.ws.TempFile("work")}
 	if err := os.Mkdir(binary.work, 0o700); err != nil {
 		return binary, err
@@ -223,7 +226,9 @@ func (t *Tree) CompilerNotes(ctx context.Context, pkgs []*Package) (dir string, 
 		user = t.ws.flags.GCFlags[n-1]
 	}
 	// The value must start with a flag, and only a whole flag can be quoted.
-	args := []string{"-e", "-export", "-test", "-f={{.Name}}", fmt.Sprintf("-gcflags=-e %s '-json=0,%s'", withoutPattern(user), dir)}
+	args := []string{
+		"-e", "-export", "-test", "-f={{.Name}}", fmt.Sprintf("-gcflags=-e %s '-json=0,%s'", withoutPattern(user), dir),
+	}
 	return dir, t.Use(func(disk OnDisk) error {
 		_, err := disk.runGo(ctx, "list", append(args, ImportPaths(pkgs)...)...)
 		return err

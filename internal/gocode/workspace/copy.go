@@ -30,7 +30,9 @@ func (w *Workspace) copyHead(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	list := fileList{skip: []string{w.scratch.dir, w.tool.GOCACHE, w.tool.GOMODCACHE}, gitIgnores: ignored, seen: map[string]bool{}}
+	list := fileList{
+		skip: []string{w.scratch.dir, w.tool.GOCACHE, w.tool.GOMODCACHE}, gitIgnores: ignored, seen: map[string]bool{},
+	}
 	for _, dir := range w.project.modules {
 		if err := list.add(dir, false); err != nil {
 			return err
@@ -81,7 +83,9 @@ type fileList struct {
 func (l *fileList) add(path string, ignored bool) error {
 	name := filepath.Base(path)
 	ignored = ignored || l.gitIgnores[path]
-	if _, ok := l.seen[path]; ok || name == ".git" || ignored && name == "node_modules" || slices.Contains(l.skip, path) {
+	_, isSeen := l.seen[path]
+	isInstalled := ignored && name == "node_modules"
+	if isSeen || isInstalled || name == ".git" || slices.Contains(l.skip, path) {
 		return nil
 	}
 	info, err := os.Lstat(path)
@@ -92,8 +96,10 @@ func (l *fileList) add(path string, ignored bool) error {
 		if ignored && info.Size() > maxIgnoredBytes && !hasFolder(path, "testdata") {
 			return nil
 		}
-		if l.bytes += info.Size(); l.bytes > maxCopyBytes {
-			return fmt.Errorf("the project is larger than %d GiB, the limit for a scratch copy, at %s; move large data out of it", maxCopyBytes>>30, path)
+		l.bytes += info.Size()
+		if l.bytes > maxCopyBytes {
+			return fmt.Errorf("the project is larger than %d GiB, the limit for a scratch copy, at %s; "+
+				"move large data out of it", maxCopyBytes>>30, path)
 		}
 	}
 	l.seen[path] = ignored

@@ -49,7 +49,8 @@ func (d OnDisk) differing(other OnDisk) ([]string, error) {
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(file string) bool { return d.sameFile(file, other) }), nil
+	isSame := func(file string) bool { return d.sameFile(file, other) }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), isSame), nil
 }
 
 // walk visits the files on disk, except for git's own.

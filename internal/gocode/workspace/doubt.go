@@ -43,7 +43,9 @@ func (t *Tree) Doubts(files, differing []string) (doubts []Doubt) {
 			doubts = append(doubts, t.lacking[path])
 		}
 	}
-	ignored := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !t.borrowed[head.UserPath(file)] || isClutter(file) })
+	ignored := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return !t.borrowed[head.UserPath(file)] || isClutter(file)
+	})
 	sources := slices.DeleteFunc(slices.Clone(differing), func(file string) bool { return !mayProduce(file, ignored) })
 	if len(ignored) == 0 || len(sources) == 0 {
 		return doubts
@@ -52,16 +54,21 @@ func (t *Tree) Doubts(files, differing []string) (doubts []Doubt) {
 	switch {
 	case t.ws.flags.Setup == "":
 		return append(doubts, Doubt{
-			Cause: fmt.Sprintf("git ignores %s, so the base has the working tree's copy, though the change to %s may have altered it", head.Names(ignored), head.Names(sources)),
-			Next:  "give the command that generates such files, as in --setup 'go generate ./...', or --setup true if they are written by hand",
+			Cause: fmt.Sprintf("git ignores %s, so the base has the working tree's copy, "+
+				"though the change to %s may have altered it", head.Names(ignored), head.Names(sources)),
+			Next: "give the command that generates such files, as in --setup 'go generate ./...', " +
+				"or --setup true if they are written by hand",
 		})
 	case len(generated) > 0:
 		return append(doubts, Doubt{
-			Cause: fmt.Sprintf("git ignores the generated %s, which --setup did not make, so the base has the working tree's copy", head.Names(generated)),
-			Next:  "have the --setup command generate such files, or delete those that are left over",
+			Cause: fmt.Sprintf("git ignores the generated %s, which --setup did not make, "+
+				"so the base has the working tree's copy", head.Names(generated)),
+			Next: "have the --setup command generate such files, or delete those that are left over",
 		})
 	}
-	return append(doubts, Doubt{Cause: fmt.Sprintf("git ignores %s, which --setup did not make, so both sides have the working tree's copy", head.Names(ignored)), Waived: true})
+	cause := fmt.Sprintf("git ignores %s, which --setup did not make, so both sides have the working tree's copy",
+		head.Names(ignored))
+	return append(doubts, Doubt{Cause: cause, Waived: true})
 }
 
 // Vouch returns an error if a revision's version of the head's packages is in doubt.
@@ -99,12 +106,16 @@ func mayProduce(file string, products []string) bool {
 
 func isPaperwork(file string) bool {
 	const (
-		prose    = "*.md *.mdx *.rst *.adoc LICEN[CS]E* COPYING* NOTICE* AUTHORS* CONTRIBUTORS* CHANGELOG* README* CODEOWNERS"
-		settings = ".git* .editorconfig .dockerignore .golangci.* .goreleaser.* .travis.yml .pre-commit-config.yaml *codecov.yml renovate.json"
+		prose = "*.md *.mdx *.rst *.adoc LICEN[CS]E* COPYING* NOTICE* AUTHORS* CONTRIBUTORS* CHANGELOG* README* " +
+			"CODEOWNERS"
+		settings = ".git* .editorconfig .dockerignore .golangci.* .goreleaser.* .travis.yml .pre-commit-config.yaml " +
+			"*codecov.yml renovate.json"
 		pictures = "*.png *.jpg *.gif *.svg *.pdf *.txt"
 	)
 	inDocs := hasFolder(file, "docs") || hasFolder(file, "doc")
-	return isNamed(file, prose) || isNamed(file, settings) || inDocs && isNamed(file, pictures) || hasFolder(file, ".github") || hasFolder(file, ".circleci")
+	illustratesDocs := inDocs && isNamed(file, pictures)
+	isForCI := hasFolder(file, ".github") || hasFolder(file, ".circleci")
+	return isNamed(file, prose) || isNamed(file, settings) || illustratesDocs || isForCI
 }
 
 // isClutter reports whether an ignored file is of a kind that no change to the project

@@ -132,7 +132,8 @@ func (x extraction) submoduleHomes(ctx context.Context, e entry) (homes []reposi
 		homes = append(homes, repository{dir: dir})
 	}
 	// Git names a submodule's folder as .gitmodules does. A failure lists none.
-	paths, _ := x.user.run(ctx, "config", "-z", "--file", x.scratchPath(".gitmodules"), "--get-regexp", `^submodule\..*\.path$`)
+	paths, _ := x.user.run(ctx, "config", "-z", "--file", x.scratchPath(".gitmodules"), "--get-regexp",
+		`^submodule\..*\.path$`)
 	for _, record := range records(paths) {
 		key, path, _ := strings.Cut(record, "\n")
 		name := strings.TrimSuffix(strings.TrimPrefix(key, "submodule."), ".path")
@@ -146,7 +147,8 @@ func (x extraction) submoduleHomes(ctx context.Context, e entry) (homes []reposi
 	}
 	current, _ := x.user.entries(ctx)
 	for _, other := range current {
-		if dir := x.userPath(other.name); other.mode == submoduleMode && other.name != e.name && exists(filepath.Join(dir, ".git")) {
+		dir := x.userPath(other.name)
+		if other.mode == submoduleMode && other.name != e.name && exists(filepath.Join(dir, ".git")) {
 			homes = append(homes, repository{dir: dir})
 		}
 	}

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,7 +16,8 @@ import (
 
 // filters returns the names of the filters that the user has set up.
 func (r repository) filters(ctx context.Context) (names []string) {
-	keys, _ := r.run(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\..+\.(smudge|process)$`) // it fails if there are none
+	// It fails if there are none.
+	keys, _ := r.run(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\..+\.(smudge|process)$`)
 	for _, key := range records(keys) {
 		names = append(names, key[len("filter."):strings.LastIndexByte(key, '.')])
 	}
@@ -27,7 +27,8 @@ func (r repository) filters(ctx context.Context) (names []string) {
 // without returns the repository with some filters switched off.
 func (r repository) without(filters []string) repository {
 	for _, name := range filters {
-		r = r.configured("filter."+name+".smudge=", "filter."+name+".clean=", "filter."+name+".process=", "filter."+name+".required=false")
+		r = r.configured("filter."+name+".smudge=", "filter."+name+".clean=", "filter."+name+".process=",
+			"filter."+name+".required=false")
 	}
 	return r
 }
@@ -45,7 +46,8 @@ func (x extraction) matchForms(ctx context.Context, entries []entry, filters []s
 	var unexpanded []string
 	for _, name := range filtered {
 		// A file that only the revision has follows the others.
-		if stored[name] || len(stored) > 0 && !exists(x.userPath(name)) {
+		followsOthers := len(stored) > 0 && !exists(x.userPath(name))
+		if stored[name] || followsOthers {
 			continue
 		}
 		if digest := lfsDigest(x.scratchPath(name)); digest == "" {
@@ -90,7 +92,11 @@ func (x extraction) storedInWorkingTree(ctx context.Context, names []string) (ma
 	}
 	stored := map[string]bool{}
 	for _, name := range names {
-		if file := x.userPath(name); lfsDigest(file) != "" || lfsDigest(x.scratchPath(name)) == "" && x.holdsObject(ctx, file, objects[name]) {
+		file := x.userPath(name)
+		switch {
+		case lfsDigest(file) != "":
+			stored[name] = true
+		case lfsDigest(x.scratchPath(name)) == "" && x.holdsObject(ctx, file, objects[name]):
 			stored[name] = true
 		}
 	}
@@ -132,7 +138,8 @@ func (x extraction) expandPointer(ctx context.Context, name, digest string) erro
 		source = filepath.Join(resolve(gitDir, strings.TrimSpace(store)), "objects", digest[:2], digest[2:4], digest)
 	}
 	if !exists(source) {
-		x.tree.lack(x.userPath(name), fmt.Sprintf("Git LFS has not downloaded its version of %s", name), "run `git lfs fetch origin REV` with the base for REV")
+		x.tree.lack(x.userPath(name), "Git LFS has not downloaded its version of "+name,
+			"run `git lfs fetch origin REV` with the base for REV")
 		return nil
 	}
 	return x.tree.overwrite(x.scratchPath(name), source)

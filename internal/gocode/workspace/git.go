@@ -26,7 +26,8 @@ type repository struct {
 func findRepository(ctx context.Context, dir string) (_ repository, root string) {
 	candidates := []repository{{dir: dir}}
 	if gitDir, work := os.Getenv("GIT_DIR"), os.Getenv("GIT_WORK_TREE"); gitDir != "" {
-		candidates = append(candidates, repository{dir: dir}.with("GIT_DIR="+resolve(dir, gitDir), "GIT_WORK_TREE="+resolve(dir, work)))
+		named := repository{dir: dir}.with("GIT_DIR="+resolve(dir, gitDir), "GIT_WORK_TREE="+resolve(dir, work))
+		candidates = append(candidates, named)
 	}
 	for _, repo := range candidates {
 		if out, err := repo.run(ctx, "rev-parse", "--show-toplevel"); err == nil {
@@ -55,7 +56,10 @@ func (r repository) run(ctx context.Context, args ...string) (string, error) {
 
 // runOn is like run, for a command that reads names under -z --stdin.
 func (r repository) runOn(ctx context.Context, names []string, args ...string) (string, error) {
-	readOnly := []string{"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0", "maintenance.auto=false"}
+	readOnly := []string{
+		"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0",
+		"maintenance.auto=false",
+	}
 	for _, setting := range slices.Concat(readOnly, r.settings) {
 		args = append([]string{"-c", setting}, args...)
 	}
@@ -111,7 +115,8 @@ func withoutRepository(env []string) []string {
 func (w *Workspace) private(ctx context.Context, repo repository) (repository, error) {
 	objects := w.TempFile("objects")
 	private := repo.with("GIT_INDEX_FILE="+w.TempFile("index"), "GIT_OBJECT_DIRECTORY="+objects)
-	return private.configured("index.sparse=false", "submodule.recurse=false", "lfs.storage="+w.TempFile("lfs")), repo.lendObjects(ctx, objects)
+	private = private.configured("index.sparse=false", "submodule.recurse=false", "lfs.storage="+w.TempFile("lfs"))
+	return private, repo.lendObjects(ctx, objects)
 }
 
 // lendObjects makes an object folder that reads the repository's, and takes all writes.
@@ -158,7 +163,8 @@ func (p *project) gitFiles(ctx context.Context) (listed []string, ignored map[st
 	}
 	// A repository that tracks none of the module, such as a home folder's, is
 	// not the project's.
-	if listed = list("--cached"); !slices.ContainsFunc(listed, p.inModule) {
+	listed = list("--cached")
+	if !slices.ContainsFunc(listed, p.inModule) {
 		return nil, nil, err
 	}
 	listed = append(listed, list("--others", "--exclude-standard")...)

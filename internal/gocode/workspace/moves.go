@@ -53,7 +53,9 @@ func (t *Tree) TestDeclarations() (map[string]map[string]bool, error) {
 	return names, t.Use(func(disk OnDisk) error {
 		dirs, err := disk.sourceDirs(t)
 		for dir, d := range dirs {
-			names[dir] = declaredNames(slices.DeleteFunc(d.files, func(file string) bool { return !strings.HasSuffix(file, "_test.go") }))
+			names[dir] = declaredNames(slices.DeleteFunc(d.files, func(file string) bool {
+				return !strings.HasSuffix(file, "_test.go")
+			}))
 		}
 		return err
 	})

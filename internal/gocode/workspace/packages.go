@@ -58,7 +58,8 @@ func (t *Tree) ListValid(ctx context.Context, patterns []string) ([]*Package, er
 	pkgs, err := t.List(ctx, patterns)
 	for _, p := range pkgs {
 		if p.Error != nil {
-			return nil, errors.New(t.UserText(strings.TrimPrefix(p.Error.Pos+": "+strings.TrimSpace(p.Error.Err), ": ")))
+			cause := strings.TrimPrefix(p.Error.Pos+": "+strings.TrimSpace(p.Error.Err), ": ")
+			return nil, errors.New(t.UserText(cause))
 		}
 	}
 	return pkgs, err
@@ -76,7 +77,8 @@ func (t *Tree) List(ctx context.Context, patterns []string) ([]*Package, error) 
 			if resolved, err := realPath(dir); err == nil {
 				dir = resolved
 			}
-			if pattern = t.scratchPath(dir); all {
+			pattern = t.scratchPath(dir)
+			if all {
 				pattern += "/..."
 			}
 		}

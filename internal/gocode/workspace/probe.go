@@ -10,7 +10,9 @@ import (
 
 // BuildInstead links a package's test binary with some files replaced or added,
 // and without the package's own tests. With race it has the detector. Nothing changes on disk.
-func (t *Tree) BuildInstead(ctx context.Context, pkg *Package, files map[string][]byte, race bool) (binary string, err error) {
+func (t *Tree) BuildInstead(
+	ctx context.Context, pkg *Package, files map[string][]byte, race bool,
+) (binary string, err error) {
 	replace := map[string]string{}
 	for _, file := range pkg.TestFiles() {
 		replace[file] = ""

@@ -99,7 +99,8 @@ func (p *project) inModule(path string) bool {
 
 // holds reports whether copies have a counterpart of path.
 func (p *project) holds(path string) bool {
-	return p.inModule(path) || p.gitRoot != "" && within(path, p.gitRoot)
+	inRepository := p.gitRoot != "" && within(path, p.gitRoot)
+	return inRepository || p.inModule(path)
 }
 
 func parseFile[F any](path string, parse func(string, []byte, modfile.VersionFixer) (F, error)) (f F, err error) {
@@ -139,7 +140,8 @@ func noModuleError(dir string) error {
 		return nil
 	})
 	if len(nested) > 0 {
-		return fmt.Errorf("no go.mod in %s or above it; run whet in one of the modules below it: %s", dir, strings.Join(nested[:min(len(nested), 5)], ", "))
+		return fmt.Errorf("no go.mod in %s or above it; run whet in one of the modules below it: %s",
+			dir, strings.Join(nested[:min(len(nested), 5)], ", "))
 	}
 	return fmt.Errorf("no go.mod in %s or above it; run whet inside a Go module, or make one with `go mod init`", dir)
 }

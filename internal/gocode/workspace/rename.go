@@ -122,11 +122,13 @@ func (r *renaming) writeModule(dir, source, modulePath string, data []byte) erro
 	for _, replace := range slices.Clone(mod.Replace) {
 		if replace.New.Version == "" {
 			target := r.head.Twin(resolve(source, replace.New.Path), r.base)
-			err = errors.Join(err, mod.AddReplace(replace.Old.Path, replace.Old.Version, cmp.Or(r.moves[target], target), ""))
+			moved := cmp.Or(r.moves[target], target)
+			err = errors.Join(err, mod.AddReplace(replace.Old.Path, replace.Old.Version, moved, ""))
 		}
 	}
 	sums, _ := os.ReadFile(filepath.Join(source, "go.sum")) // a module with no dependency has none
-	return errors.Join(err, r.base.replaceFile(filepath.Join(dir, "go.sum"), sums), r.base.replaceFile(filepath.Join(dir, "go.mod"), modfile.Format(mod.Syntax)))
+	return errors.Join(err, r.base.replaceFile(filepath.Join(dir, "go.sum"), sums),
+		r.base.replaceFile(filepath.Join(dir, "go.mod"), modfile.Format(mod.Syntax)))
 }
 
 // moveUse makes the revision's go.work, if it has one, follow a module that moved.
@@ -227,7 +229,8 @@ func rewriteNames(src []byte, own newImport, imports map[string]newImport) []byt
 		return src // the compiler will report it
 	}
 	replace := func(node ast.Node, text string) {
-		src = slices.Concat(src[:fset.Position(node.Pos()).Offset], []byte(text), src[fset.Position(node.End()).Offset:])
+		start, end := fset.Position(node.Pos()).Offset, fset.Position(node.End()).Offset
+		src = slices.Concat(src[:start], []byte(text), src[end:])
 	}
 	for _, spec := range slices.Backward(file.Imports) {
 		oldPath, _ := strconv.Unquote(spec.Path.Value)
@@ -238,7 +241,9 @@ func rewriteNames(src []byte, own newImport, imports map[string]newImport) []byt
 			replace(spec.Path, strconv.Quote(next.path))
 		}
 	}
-	if suffix, ok := strings.CutPrefix(file.Name.Name, own.oldName); own.name != "" && ok && (suffix == "" || suffix == "_test") {
+	isOwnPackage := file.Name.Name == own.oldName || file.Name.Name == own.oldName+"_test"
+	if own.name != "" && isOwnPackage {
+		suffix := strings.TrimPrefix(file.Name.Name, own.oldName)
 		replace(file.Name, own.name+suffix)
 	}
 	return src

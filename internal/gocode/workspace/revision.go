@@ -25,7 +25,8 @@ func (w *Workspace) Checkout(ctx context.Context, name string) (*Tree, Revision,
 		return nil, rev, err
 	}
 	if !w.tracked && w.project.git.ignores(ctx, w.Dir) {
-		return nil, rev, fmt.Errorf("git ignores %s, so no revision has a version of it; commit the module, or give it a repository of its own", w.Dir)
+		return nil, rev, fmt.Errorf("git ignores %s, so no revision has a version of it; commit the module, "+
+			"or give it a repository of its own", w.Dir)
 	}
 	native := ""
 	if w.hasC {
@@ -49,7 +50,8 @@ func (r repository) ignores(ctx context.Context, path string) bool {
 func (w *Workspace) resolveRevision(ctx context.Context, name string) (Revision, error) {
 	rev := Revision{Name: name}
 	if _, err := w.project.git.run(ctx, "rev-parse", "--show-toplevel"); err != nil {
-		return rev, fmt.Errorf("--base needs a git repository; without one, save two runs of go test -bench for `whet compare`\n%w", err)
+		return rev, fmt.Errorf("--base needs a git repository; without one, "+
+			"save two runs of go test -bench for `whet compare`\n%w", err)
 	}
 	ask := func(args ...string) string {
 		out, _ := w.project.git.run(ctx, args...) // a failure prints nothing
@@ -64,19 +66,24 @@ func (w *Workspace) resolveRevision(ctx context.Context, name string) (Revision,
 	}
 	rev.Commit = commitOf(rev.Name)
 	fork, ref := rev.Commit, ask("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", rev.Name)
-	if name != "HEAD" && (strings.HasPrefix(ref, "refs/heads/") || strings.HasPrefix(ref, "refs/remotes/")) {
+	isBranch := strings.HasPrefix(ref, "refs/heads/") || strings.HasPrefix(ref, "refs/remotes/")
+	if isBranch && name != "HEAD" {
 		fork = ask("merge-base", rev.Commit, "HEAD")
 	}
-	const deepen = "this clone is shallow: deepen it with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or in GitHub Actions check out with `fetch-depth: 0`"
+	const deepen = "this clone is shallow: " +
+		"deepen it with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, " +
+		"or in GitHub Actions check out with `fetch-depth: 0`"
 	switch shallow := fork == "" && ask("rev-parse", "--is-shallow-repository") == "true"; {
 	case ctx.Err() != nil:
 		return rev, ctx.Err()
 	case rev.Commit == "" && shallow:
 		return rev, fmt.Errorf("unknown revision %q; %s", name, deepen)
 	case rev.Commit == "" && commitOf("HEAD") == "":
-		return rev, fmt.Errorf("unknown revision %q: the repository has no commits yet; commit the code to compare with", name)
+		return rev, fmt.Errorf("unknown revision %q: the repository has no commits yet; "+
+			"commit the code to compare with", name)
 	case rev.Commit == "":
-		return rev, fmt.Errorf("unknown revision %q in %s; give a branch, tag or commit that `git log --all` shows, or fetch it", name, w.project.gitRoot)
+		return rev, fmt.Errorf("unknown revision %q in %s; give a branch, tag or commit that `git log --all` shows, "+
+			"or fetch it", name, w.project.gitRoot)
 	case shallow:
 		return rev, fmt.Errorf("cannot find where HEAD left %s; %s", rev.Name, deepen)
 	case fork != "" && fork != rev.Commit:

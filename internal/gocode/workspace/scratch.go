@@ -51,7 +51,8 @@ func (s *scratch) claim() (err error) {
 	if err := os.WriteFile(pending, nil, 0o600); err != nil {
 		return err
 	}
-	if s.lock = tryLock(pending); s.lock == nil {
+	s.lock = tryLock(pending)
+	if s.lock == nil {
 		return nil // no locks here, so nobody will take the folder for abandoned
 	}
 	return os.Rename(pending, s.lockFile())
@@ -62,7 +63,8 @@ func (s *scratch) removeIfAbandoned() {
 	if info, err := os.Lstat(s.dir); err != nil || !info.IsDir() {
 		return
 	}
-	if s.lock = tryLock(s.lockFile()); s.lock != nil {
+	s.lock = tryLock(s.lockFile())
+	if s.lock != nil {
 		_ = s.remove() // on failure the caller takes the next name
 	}
 }

@@ -69,7 +69,8 @@ func isSuite(file string) bool {
 func (t *Tree) ProductFiles() (files []string) {
 	isAside := func(folder string) bool {
 		isIgnored := strings.IndexAny(folder, "._") == 0
-		return isIgnored || isHelperName(folder) || strings.HasPrefix(folder, "example") || strings.HasPrefix(folder, "bench")
+		isSample := strings.HasPrefix(folder, "example") || strings.HasPrefix(folder, "bench")
+		return isIgnored || isSample || isHelperName(folder)
 	}
 	_ = t.Use(func(disk OnDisk) error { // what can't be read names nothing
 		dirs, err := disk.sourceDirs(t)

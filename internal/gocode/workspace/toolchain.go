@@ -30,7 +30,8 @@ type toolchain struct {
 
 func findToolchain(ctx context.Context, dir string) (toolchain, error) {
 	var t toolchain
-	cmd := proc.Command(ctx, "go", "env", "-json", "GOROOT", "GOVERSION", "GOFLAGS", "GOOS", "GOMOD", "GOWORK", "GOCACHE", "GOMODCACHE")
+	cmd := proc.Command(ctx, "go", "env", "-json", "GOROOT", "GOVERSION", "GOFLAGS", "GOOS", "GOMOD", "GOWORK",
+		"GOCACHE", "GOMODCACHE")
 	cmd.Dir = dir
 	out, err := output(ctx, cmd)
 	if errors.Is(err, exec.ErrNotFound) {
@@ -112,7 +113,8 @@ func (t *toolchain) leaveModuleCache(scratch string) error {
 	}
 	link := filepath.Join(scratch, "goroot")
 	if err := os.Symlink(t.GOROOT, link); err != nil {
-		return fmt.Errorf("link to the downloaded toolchain: %w; install %s itself, or allow symbolic links", err, t.GOVERSION)
+		return fmt.Errorf("link to the downloaded toolchain: %w; install %s itself, or allow symbolic links",
+			err, t.GOVERSION)
 	}
 	t.GOROOT = link
 	return nil

@@ -41,7 +41,8 @@ func (t *Tree) NewCompiledChecker(ctx context.Context, pkgs []*Package) (*Checke
 	}
 	imports := map[string]*types.Package{"unsafe": types.Unsafe}
 	for _, pkg := range c.loaded {
-		if pkg.Types = types.Unsafe; pkg.ID != "unsafe" {
+		pkg.Types = types.Unsafe
+		if pkg.ID != "unsafe" {
 			if pkg.Types, err = readExport(pkg, c.fset, imports); err != nil {
 				return t.NewChecker(ctx, pkgs, nil)
 			}

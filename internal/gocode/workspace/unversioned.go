@@ -51,7 +51,9 @@ func (t *Tree) addUnversioned(ctx context.Context) error {
 			return err
 		}
 		// What the command made for the head alone is no part of this revision.
-		products = slices.DeleteFunc(products, func(path string) bool { return !t.ws.Head.borrowed[path] && !isFolder(path) })
+		products = slices.DeleteFunc(products, func(path string) bool {
+			return !t.ws.Head.borrowed[path] && !isFolder(path)
+		})
 	}
 	if err := t.borrow(ctx, products); err != nil || len(vendored) == 0 || exists(t.scratchPath(vendor)) {
 		return err
@@ -118,7 +120,8 @@ func (t *Tree) runSetup(ctx context.Context) error {
 		return err
 	}
 	printed := t.UserText(strings.TrimSpace(fmt.Sprintf("%s\n%v", bytes.TrimSpace(stdout), err)))
-	return fmt.Errorf("--setup failed:\n%s\nit runs in a copy of the project with no git-ignored files, as in a fresh clone; make it work there, and reach ignored tools by absolute paths", printed)
+	return fmt.Errorf("--setup failed:\n%s\nit runs in a copy of the project with no git-ignored files, "+
+		"as in a fresh clone; make it work there, and reach ignored tools by absolute paths", printed)
 }
 
 // vendor makes a revision's vendor folder from its own go.mod. Where that asks for
@@ -129,7 +132,8 @@ func (t *Tree) vendor(ctx context.Context, users []string) error {
 	if exists(t.scratchPath(t.ws.project.work)) {
 		group = "work"
 	}
-	cmd := t.unedited().Command(ctx, t.scratchPath(t.ws.project.anchor), filepath.Join(t.ws.tool.GOROOT, "bin", "go"), group, "vendor")
+	goTool := filepath.Join(t.ws.tool.GOROOT, "bin", "go")
+	cmd := t.unedited().Command(ctx, t.scratchPath(t.ws.project.anchor), goTool, group, "vendor")
 	same := t.requiresAsHead()
 	if same {
 		cmd.Env = append(cmd.Env, "GOPROXY=off")

@@ -17,7 +17,8 @@ func writeFiles(t *testing.T, files map[string]string) string {
 	}
 	for name, content := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -43,7 +44,9 @@ func TestVersionsShareAFolderAndStayApart(t *testing.T) {
 	w := open(t, writeFiles(t, map[string]string{"go.mod": "module m", "a.go": "a0", "b.go": "b0"}))
 	a, b := filepath.Join(w.Head.Dir(), "a.go"), filepath.Join(w.Head.Dir(), "b.go")
 	first := w.Head.Edit(a, []byte("a1"))
-	trees := map[string]*Tree{"a0b0": w.Head, "a1b0": first, "a1b1": first.Edit(b, []byte("b1")), "a2b0": first.Edit(a, []byte("a2"))}
+	trees := map[string]*Tree{
+		"a0b0": w.Head, "a1b0": first, "a1b1": first.Edit(b, []byte("b1")), "a2b0": first.Edit(a, []byte("a2")),
+	}
 	for _, want := range []string{"a1b1", "a0b0", "a2b0", "a1b1", "a1b0", "a0b0"} {
 		gotA, errA := trees[want].ReadFile(a)
 		gotB, errB := trees[want].ReadFile(b)
@@ -109,7 +112,8 @@ func TestRunsAtOnceGetTheirOwnScratch(t *testing.T) {
 
 func TestLinksInTheCopyNeverLeadBackToTheProject(t *testing.T) {
 	dir := writeFiles(t, map[string]string{"go.mod": "module m", "real.go": "original"})
-	for link, target := range map[string]string{"absolute.go": filepath.Join(dir, "real.go"), "relative.go": "real.go", "self": dir} {
+	links := map[string]string{"absolute.go": filepath.Join(dir, "real.go"), "relative.go": "real.go", "self": dir}
+	for link, target := range links {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Skip(err)
 		}
@@ -131,14 +135,16 @@ func TestApplyWritesAllFilesOrNone(t *testing.T) {
 	change := func(name string) Change { return Change{filepath.Join(dir, name), []byte("old"), []byte("new")} }
 	err := Apply([]Change{change("a.go"), change("b.go")})
 	entries, _ := os.ReadDir(dir)
-	if got, _ := os.ReadFile(filepath.Join(dir, "a.go")); err == nil || !strings.Contains(err.Error(), "b.go was edited") || string(got) != "old" || len(entries) != 2 {
+	got, _ := os.ReadFile(filepath.Join(dir, "a.go"))
+	if err == nil || !strings.Contains(err.Error(), "b.go was edited") || string(got) != "old" || len(entries) != 2 {
 		t.Errorf("error %v; a.go holds %q; the folder holds %v", err, got, entries)
 	}
 }
 
 func TestLinkerFlagsKeepTheUsers(t *testing.T) {
 	w := &Workspace{tool: toolchain{GOFLAGS: `-mod=mod '-ldflags=all=-X main.v=1' -trimpath`}}
-	if got := strings.Fields(w.linkerFlags(Build{Alignment: 3})); !slices.Equal(got[:2], []string{"-X", "main.v=1"}) || !slices.Contains(got, "-funcalign=512") || !w.TrimsPaths() {
+	got := strings.Fields(w.linkerFlags(Build{Alignment: 3}))
+	if !slices.Equal(got[:2], []string{"-X", "main.v=1"}) || !slices.Contains(got, "-funcalign=512") || !w.TrimsPaths() {
 		t.Errorf("flags are %q, and trimpath is %v", got, w.TrimsPaths())
 	}
 }

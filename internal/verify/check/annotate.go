@@ -16,7 +16,9 @@ func (c *checker) annotate() {
 		measured := slices.Contains(c.subjects, pkg) && !c.broken[pkg] && !c.blind[pkg]
 		for _, file := range pkg.Files() {
 			s, covered := c.head.source(file), measured && isCode(file)
-			if mentioned[c.head.tree.ShortPath(file)] || covered && !s.Generated && (c.base == nil || len(c.diff.lines[file]) > 0) {
+			isInScope := c.base == nil || len(c.diff.lines[file]) > 0
+			showsCoverage := covered && isInScope && !s.Generated
+			if showsCoverage || mentioned[c.head.tree.ShortPath(file)] {
 				c.report.Files = append(c.report.Files, c.annotated(file, covered))
 			}
 		}

@@ -50,7 +50,8 @@ func (c *checker) requireBase(ctx context.Context) {
 			cause = strings.TrimPrefix(listed[0].Error.Pos+": "+listed[0].Error.Err, ": ")
 		}
 		if !strings.Contains(cause, "build constraints exclude all Go files") {
-			c.lackBase(fmt.Sprintf("%s does not load there: %s", pkg.ImportPath, strings.TrimSpace(c.base.tree.UserText(cause))))
+			cause = strings.TrimSpace(c.base.tree.UserText(cause))
+			c.lackBase(fmt.Sprintf("%s does not load there: %s", pkg.ImportPath, cause))
 			return
 		}
 	}
@@ -63,7 +64,8 @@ func holdsCode(dir string) bool {
 	entries, _ := os.ReadDir(dir) // the folder may be new
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		name := entry.Name()
-		return filepath.Ext(name) == ".go" && isCode(name) && !strings.HasPrefix(name, "_") && !strings.HasPrefix(name, ".")
+		isIgnored := strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
+		return filepath.Ext(name) == ".go" && isCode(name) && !isIgnored
 	})
 }
 
@@ -71,5 +73,6 @@ func holdsCode(dir string) bool {
 func (c *checker) lackBase(cause string) {
 	c.unchecked("The change against the base: %s", cause)
 	c.report.Incomplete = cmp.Or(c.report.Incomplete, fmt.Sprintf(
-		"the change was not compared with %s: %s\nchoose a base that builds, give --setup if it needs generated files, or leave out --base to check the code as it is", c.Base, cause))
+		"the change was not compared with %s: %s\nchoose a base that builds, "+
+			"give --setup if it needs generated files, or leave out --base to check the code as it is", c.Base, cause))
 }

@@ -42,7 +42,8 @@ func (c *checker) reportDifferences(fn oldnew.Function) {
 		f := c.head.findingAt(Behaviour, fn.Path, fn.Line)
 		f.Function, f.Message = fn.Name, d.String()
 		if d.Kind == oldnew.Race {
-			if f = c.raceFinding(fn, d); c.isRaceAt(f) {
+			f = c.raceFinding(fn, d)
+			if c.isRaceAt(f) {
 				continue // a test showed it, or another function
 			}
 		}

@@ -49,7 +49,8 @@ func (c *checker) raceRuns(v *version, pkg *workspace.Package) []*gotest.BriefRu
 		serial = those(serial, func(run *gotest.BriefRun) bool { return reaching[run.Name] })
 	}
 	for _, run := range parallel {
-		run.Time, run.Fewest = shareOf(c.Benchmarks.Budget/overhead, len(parallel), shortestParallel, longestParallel), raceProcs
+		run.Time = shareOf(c.Benchmarks.Budget/overhead, len(parallel), shortestParallel, longestParallel)
+		run.Fewest = raceProcs
 	}
 	for _, run := range serial {
 		run.Time = shareOf(c.Benchmarks.Budget/overhead/overhead, len(serial), shortestSerial, longestSerial)
@@ -61,11 +62,12 @@ func (c *checker) raceRuns(v *version, pkg *workspace.Package) []*gotest.BriefRu
 // goroutines, or mention one that does.
 func (v *version) concurrentFunctions(files []string) map[string]bool {
 	concurrent := map[string]bool{"RunParallel": true, "Go": true, "AfterFunc": true, "NewServer": true}
+	isConcurrent := func(id *ast.Ident) bool { return concurrent[id.Name] }
 	for known := 0; known != len(concurrent); {
 		known = len(concurrent)
 		for _, file := range files {
 			for _, d := range v.File(file).Declarations {
-				if facts.Has[*ast.GoStmt](d.Node) || facts.Any(d.Node, func(id *ast.Ident) bool { return concurrent[id.Name] }) {
+				if facts.Has[*ast.GoStmt](d.Node) || facts.Any(d.Node, isConcurrent) {
 					concurrent[symbol.Name{Local: d.Name}.Last()] = true
 				}
 			}

@@ -72,7 +72,8 @@ func (c *checker) noteOutOfScope(t workspace.Touched) {
 	})
 	if len(outside) > 0 {
 		c.unchecked("%s outside %s: %s. Name them too, as ./... does from the module's root.",
-			unit.Plural(len(outside), "changed package"), strings.Join(c.Patterns, " "), someOf(workspace.ImportPaths(outside)))
+			unit.Plural(len(outside), "changed package"), strings.Join(c.Patterns, " "),
+			someOf(workspace.ImportPaths(outside)))
 	}
 	if len(t.Underlying) > 0 {
 		c.unchecked("What the change to %s does to functions whose own code is the same. "+
@@ -99,7 +100,8 @@ func (c *checker) noteRemovedTests(t workspace.Touched) {
 		}
 		if len(removed) > 0 {
 			f := c.head.findingFor(Test, pkg, "")
-			f.Message = fmt.Sprintf("the change removes or renames %s: %s", unit.Plural(len(removed), "test"), someOf(removed))
+			f.Message = fmt.Sprintf("the change removes or renames %s: %s",
+				unit.Plural(len(removed), "test"), someOf(removed))
 			c.note(f)
 		}
 	}

@@ -76,7 +76,10 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (*Report, e
 	if err := c.plan(ctx, ws); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{c.readProfiles, c.runTests, c.findRaces, c.compareOldAndNew, c.findSharedState, c.findUncovered} {
+	steps := []func(context.Context) error{
+		c.readProfiles, c.runTests, c.findRaces, c.compareOldAndNew, c.findSharedState, c.findUncovered,
+	}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -86,7 +89,9 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (*Report, e
 	}
 	c.noteLimits()
 	for _, list := range [][]Finding{c.report.Findings, c.report.Notes} {
-		slices.SortStableFunc(list, func(a, b Finding) int { return slices.Index(Kinds(), a.Kind) - slices.Index(Kinds(), b.Kind) })
+		slices.SortStableFunc(list, func(a, b Finding) int {
+			return slices.Index(Kinds(), a.Kind) - slices.Index(Kinds(), b.Kind)
+		})
 	}
 	return c.report, ctx.Err()
 }
@@ -113,13 +118,17 @@ func (c *checker) plan(ctx context.Context, ws *workspace.Workspace) (err error)
 // imported returns the user's packages that any of some, or their tests, are built from.
 func (c *checker) imported(by ...*workspace.Package) []*workspace.Package {
 	return those(c.head.Packages, func(p *workspace.Package) bool {
-		return slices.ContainsFunc(by, func(importer *workspace.Package) bool { return c.deps[importer.ImportPath][p.ImportPath] })
+		return slices.ContainsFunc(by, func(importer *workspace.Package) bool {
+			return c.deps[importer.ImportPath][p.ImportPath]
+		})
 	})
 }
 
 // reaches reports whether a package or its tests are built from any of the targets.
 func (c *checker) reaches(p *workspace.Package, targets []*workspace.Package) bool {
-	return slices.ContainsFunc(targets, func(target *workspace.Package) bool { return c.deps[p.ImportPath][target.ImportPath] })
+	return slices.ContainsFunc(targets, func(target *workspace.Package) bool {
+		return c.deps[p.ImportPath][target.ImportPath]
+	})
 }
 
 func (c *checker) add(f Finding)  { c.report.Findings = append(c.report.Findings, f) }

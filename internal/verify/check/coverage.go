@@ -35,7 +35,8 @@ func (c *checker) addCoverage(run *gotest.Run) {
 // base, any may turn out to be hot.
 func (c *checker) covered(tested *workspace.Package) []*workspace.Package {
 	return those(c.imported(tested), func(p *workspace.Package) bool {
-		return len(codeFiles(p)) > 0 && (c.base == nil || slices.Contains(c.subjects, p))
+		mayMatter := c.base == nil || slices.Contains(c.subjects, p)
+		return mayMatter && len(codeFiles(p)) > 0
 	})
 }
 
@@ -69,14 +70,16 @@ func (c *checker) findUncovered(ctx context.Context) error {
 // widen adds to the subjects the packages that are hot, and to their coverage
 // what the tests of other packages reach.
 func (c *checker) widen(ctx context.Context) error {
-	if len(c.Profiles) == 0 && (c.Annotate || slices.ContainsFunc(c.imported(c.named...), c.hasUncovered)) {
+	needsHeat := c.Annotate || slices.ContainsFunc(c.imported(c.named...), c.hasUncovered)
+	if needsHeat && len(c.Profiles) == 0 {
 		if err := c.profileBenchmarks(ctx); err != nil {
 			return err
 		}
 	}
 	hot := those(c.heat.files(), isCode)
 	c.subjects = those(c.imported(c.named...), func(p *workspace.Package) bool {
-		return slices.Contains(c.named, p) || slices.ContainsFunc(hot, func(file string) bool { return c.head.PackageOf(file) == p })
+		isInPackage := func(file string) bool { return c.head.PackageOf(file) == p }
+		return slices.Contains(c.named, p) || slices.ContainsFunc(hot, isInPackage)
 	})
 	wanting := those(c.subjects, c.hasUncovered)
 	others := those(c.head.Packages, func(p *workspace.Package) bool {
@@ -86,7 +89,8 @@ func (c *checker) widen(ctx context.Context) error {
 		return nil
 	}
 	if !c.Importers {
-		c.unchecked("What the tests of %s reach: %s.", unit.Plural(len(others), "other package"), someOf(workspace.ImportPaths(others)))
+		c.unchecked("What the tests of %s reach: %s.", unit.Plural(len(others), "other package"),
+			someOf(workspace.ImportPaths(others)))
 		return nil
 	}
 	c.Status("running the tests of %s, for what they reach", unit.Plural(len(others), "other package"))
@@ -97,7 +101,8 @@ func (c *checker) widen(ctx context.Context) error {
 	for _, run := range runs {
 		c.coverage.Add(run.Coverage)
 	}
-	c.unchecked("Races and failures in %s whose tests ran only for coverage: %s. Name them too, as ./... does.", unit.Plural(len(others), "other package"), someOf(workspace.ImportPaths(others)))
+	c.unchecked("Races and failures in %s whose tests ran only for coverage: %s. Name them too, as ./... does.",
+		unit.Plural(len(others), "other package"), someOf(workspace.ImportPaths(others)))
 	return nil
 }
 
@@ -124,14 +129,17 @@ func (c *checker) hasUncovered(pkg *workspace.Package) bool {
 
 func (c *checker) summarisePackage(pkg *workspace.Package) {
 	summary := PackageCoverage{Package: pkg.ImportPath, HasTests: len(c.head.tests(pkg)) > 0}
-	if summary.Covered, summary.Statements = c.countStatements(pkg); summary.Statements == 0 {
+	summary.Covered, summary.Statements = c.countStatements(pkg)
+	if summary.Statements == 0 {
 		return
 	}
 	c.report.Packages = append(c.report.Packages, summary)
 	if !summary.HasTests && c.base == nil {
 		f := c.head.findingFor(Untested, pkg, "")
-		if f.Message = pkg.ImportPath + " has no tests"; summary.Covered > 0 {
-			f.Message += fmt.Sprintf("; those of other packages reach %d of its %s", summary.Covered, unit.Plural(summary.Statements, "statement"))
+		f.Message = pkg.ImportPath + " has no tests"
+		if summary.Covered > 0 {
+			f.Message += fmt.Sprintf("; those of other packages reach %d of its %s",
+				summary.Covered, unit.Plural(summary.Statements, "statement"))
 		}
 		c.add(f)
 	}
@@ -146,7 +154,11 @@ func (c *checker) uncoveredIn(file string) (found []Finding) {
 	}
 	reach, benchmarked := s.reach(c.blocks(file)), s.reach(c.heat.benchmarked[file])
 	isBenchmarked := func(line int) bool {
-		return benchmarked[line] == Reached || benchmarked[line] == Partly && reach[line] == Unreached
+		runsMoreThanTests := benchmarked[line] == Partly && reach[line] == Unreached
+		return benchmarked[line] == Reached || runsMoreThanTests
+	}
+	areAlike := func(a, b int) bool {
+		return s.DeclarationAt(a) == s.DeclarationAt(b) && isBenchmarked(a) == isBenchmarked(b) && reach[a] == reach[b]
 	}
 	var stretch []int
 	end := func() {
@@ -160,7 +172,7 @@ func (c *checker) uncoveredIn(file string) (found []Finding) {
 			end()
 			continue
 		}
-		if len(stretch) > 0 && (s.DeclarationAt(line) != s.DeclarationAt(stretch[0]) || isBenchmarked(line) != isBenchmarked(stretch[0]) || reach[line] != reach[stretch[0]]) {
+		if len(stretch) > 0 && !areAlike(line, stretch[0]) {
 			end()
 		}
 		stretch = append(stretch, line)
@@ -177,7 +189,8 @@ func (c *checker) countLine(file string, line int, reach Reach) bool {
 	if !c.diff.lines[file][line] {
 		return false
 	}
-	if c.report.Change.Lines++; reach == Reached {
+	c.report.Change.Lines++
+	if reach == Reached {
 		c.report.Change.Covered++
 	}
 	return reach != Reached
@@ -186,9 +199,12 @@ func (c *checker) countLine(file string, line int, reach Reach) bool {
 func (c *checker) describeUncovered(file string, lines []int, reach Reach, benchmarked bool) Finding {
 	f := c.head.findingAt(Uncovered, file, lines[0])
 	f.EndLine, f.Source = lines[len(lines)-1], c.head.File(file).Text(lines[0])
-	if reach == Unreached && (benchmarked || len(c.Profiles) > 0) {
+	mayBeHot := benchmarked || len(c.Profiles) > 0
+	if reach == Unreached && mayBeHot {
 		f.Heat = c.heat.share(file, lines...)
-		hottest := slices.MaxFunc(lines, func(a, b int) int { return cmp.Compare(c.heat.share(file, a), c.heat.share(file, b)) })
+		hottest := slices.MaxFunc(lines, func(a, b int) int {
+			return cmp.Compare(c.heat.share(file, a), c.heat.share(file, b))
+		})
 		f.Source = c.head.File(file).Text(hottest)
 	}
 	f.Hot = benchmarked || f.Heat > 0
@@ -200,7 +216,8 @@ func (c *checker) describeUncovered(file string, lines []int, reach Reach, bench
 	if reach == Partly {
 		what = "a part of " + what
 	}
-	switch f.Message = "no test reaches " + what; {
+	f.Message = "no test reaches " + what
+	switch {
 	case f.Heat > 0 && len(c.Profiles) > 0:
 		f.Message += ", with " + unit.Percent(f.Heat) + " of the profile"
 	case f.Heat > 0:

@@ -54,7 +54,8 @@ func (c *checker) hasDetector(ctx context.Context) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if c.detectorWorks = new(why == ""); why != "" {
+		c.detectorWorks = new(why == "")
+		if why != "" {
 			c.unchecked("Races went unchecked, as the race detector could not be used: %s.", why)
 		}
 	}
@@ -76,7 +77,8 @@ func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 	}
 	for i, run := range runs {
 		if run.BuildError != nil {
-			c.unchecked("Races in %s, whose tests do not build for the race detector: %s", run.Package.ImportPath, run.BuildError)
+			c.unchecked("Races in %s, whose tests do not build for the race detector: %s",
+				run.Package.ImportPath, run.BuildError)
 			continue
 		}
 		var ran Tests
@@ -113,13 +115,16 @@ func (c *checker) judgeRaced(ctx context.Context, first, raced *gotest.Run) erro
 	suspects := those(raced.Suspects(), func(name string) bool { return !explained[gotest.TopLevel(name)] })
 	isUnsafe := func(name string) bool { return misusesUnsafe(raced, name) }
 	isSlow := func(name string) bool { return raced.Statuses[name] == gotest.Hung }
-	if !slices.ContainsFunc(suspects, isSlow) && (c.base != nil || slices.ContainsFunc(suspects, isUnsafe)) {
+	mayFailCheck := c.base != nil || slices.ContainsFunc(suspects, isUnsafe)
+	if mayFailCheck && !slices.ContainsFunc(suspects, isSlow) {
 		return c.judge(ctx, raced, suspects, raceBuild)
 	}
 	for _, name := range gotest.Innermost(suspects) {
 		f := c.head.findingFor(Test, raced.Package, gotest.TopLevel(name))
 		output, verb := c.digest(raced.Output[name], raced.Statuses[name])
-		f.Output, f.Message = output, testName(raced.Package, name)+" "+verb+" only under the race detector, which saw no race in it"
+		f.Output = output
+		f.Message = testName(raced.Package, name) + " " + verb +
+			" only under the race detector, which saw no race in it"
 		c.note(f)
 	}
 	return nil
@@ -140,7 +145,8 @@ func (c *checker) raceBenchmarks(ctx context.Context, found *raceSet) error {
 			unfinished = append(unfinished, run.Name)
 			continue
 		}
-		if c.report.Detector.Benchmarks++; run.Failure != "" && run.RaceLog == "" {
+		c.report.Detector.Benchmarks++
+		if run.Failure != "" && run.RaceLog == "" {
 			f := c.head.findingFor(Test, run.Package, run.Name)
 			output, verb := c.digest(withoutBenchmarkHeader(run.Failure), gotest.Failed)
 			f.Output, f.Message = output, run.Name+" "+verb+" under the race detector"
@@ -148,7 +154,8 @@ func (c *checker) raceBenchmarks(ctx context.Context, found *raceSet) error {
 		}
 	}
 	if len(unfinished) > 0 {
-		c.unchecked("Races in %s that did not finish in the time that --budget gives: %s.", unit.Plural(len(unfinished), "benchmark"), someOf(unfinished))
+		c.unchecked("Races in %s that did not finish in the time that --budget gives: %s.",
+			unit.Plural(len(unfinished), "benchmark"), someOf(unfinished))
 	}
 	return nil
 }
@@ -204,7 +211,8 @@ func (c *checker) rerun(ctx context.Context, found *raceSet, from origin) error 
 	case pkg == nil || !hasTestFiles(pkg):
 		return nil
 	case from.benchmark != "":
-		return c.runRaced(ctx, found, those(c.raceRuns(c.base, pkg), func(run *gotest.BriefRun) bool { return run.Name == from.benchmark }))
+		isOrigin := func(run *gotest.BriefRun) bool { return run.Name == from.benchmark }
+		return c.runRaced(ctx, found, those(c.raceRuns(c.base, pkg), isOrigin))
 	}
 	run, err := gotest.RunPackage(ctx, c.base.raced, pkg, gotest.Selection{Skip: c.hung()})
 	if err == nil {

@@ -97,7 +97,8 @@ func (c *checker) describeFailure(first *gotest.Run, o gotest.Outcome, b build) 
 		f.Message = subject + " failed once, and not when it was run again: " +
 			"it is flaky, or sensitive to coverage or the race detector"
 	case o.Verdict == gotest.Flaky:
-		f.Message = fmt.Sprintf("%s is flaky: it %s, and on the base in %d of %d", subject, verb, o.BaseFails, o.BaseRuns)
+		f.Message = fmt.Sprintf("%s is flaky: it %s, and on the base in %d of %d",
+			subject, verb, o.BaseFails, o.BaseRuns)
 	case o.Verdict == gotest.FailedBefore:
 		f.Message = fmt.Sprintf("%s %s, and does not pass on the base either", subject, verb)
 	case o.Verdict == gotest.Regressed && o.Unreached:
@@ -171,7 +172,8 @@ func firstLines(lines []string) string {
 	const most = 12
 	var kept []string
 	for _, line := range lines {
-		if line = strings.TrimRight(strings.TrimPrefix(line, "    "), " \t\r"); line != "" && !strings.HasPrefix(line, "coverage: ") {
+		line = strings.TrimRight(strings.TrimPrefix(line, "    "), " \t\r")
+		if line != "" && !strings.HasPrefix(line, "coverage: ") {
 			kept = append(kept, strings.TrimSuffix(line, " [recovered, repanicked]"))
 		}
 	}

@@ -73,7 +73,8 @@ func TestAFailingTestFailsTheCheckUnlessTheBaseOrLuckExplainsIt(t *testing.T) {
 		{table(fail, pass, pass), table(fail, fail, fail), table(fail, fail, fail),
 			"TestA/y passed on the base, and now fails (and 1 more subtest)"},
 		{passing, dying, dying, "the test binary of p passed on the base, and now fails"},
-		{table(fail, pass, pass), dying, dying, "note: the test binary of p fails, and does not pass on the base either"},
+		{table(fail, pass, pass), dying, dying,
+			"note: the test binary of p fails, and does not pass on the base either"},
 		{&fakeTester{statuses: statuses{"TestA": fail, "TestB": pass}}, dying, dying,
 			"the test binary of p now fails, before it comes to tests that passed on the base"},
 	} {

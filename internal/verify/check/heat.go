@@ -68,12 +68,14 @@ func (c *checker) profileBenchmarks(ctx context.Context) error {
 		c.heat.benchmarked.Add(run.Coverage)
 		if profile, err := prof.Parse(run.Profile); err == nil {
 			// A profile with no sample in the user's code is an error, and has nothing to add.
-			tallies, _ := c.heat.explainer.TallyProfiles(c.head.tree, []explain.Profile{{Name: run.Name, Profile: profile}})
+			profiles := []explain.Profile{{Name: run.Name, Profile: profile}}
+			tallies, _ := c.heat.explainer.TallyProfiles(c.head.tree, profiles)
 			c.heat.measured = append(c.heat.measured, tallies...)
 		}
 	}
 	if left := those(runs, func(run *gotest.BriefRun) bool { return !run.Finished }); len(left) > 0 {
-		c.unchecked("Which lines are hot in %s that did not finish in the time that --budget gives.", unit.Plural(len(left), "benchmark"))
+		c.unchecked("Which lines are hot in %s that did not finish in the time that --budget gives.",
+			unit.Plural(len(left), "benchmark"))
 	} else if len(runs) == 0 {
 		c.unchecked("Which lines are hot: there is no benchmark. Add one, or give --profile.")
 	}

@@ -66,7 +66,8 @@ func (s *raceSet) access(raw racelog.Access) access {
 	if raw.Write {
 		a.Operation = "write"
 	}
-	if raw.Atomic || len(raw.Stack) > 0 && strings.HasPrefix(raw.Stack[0].Function, "sync/atomic.") {
+	isInAtomic := len(raw.Stack) > 0 && strings.HasPrefix(raw.Stack[0].Function, "sync/atomic.")
+	if raw.Atomic || isInAtomic {
 		a.Operation = "atomic " + a.Operation
 	}
 	stack := slices.Concat(raw.Stack, raw.Started)
@@ -76,7 +77,9 @@ func (s *raceSet) access(raw racelog.Access) access {
 		return a
 	case own < 0:
 		a.file = stack[0].File
-		a.Place = explain.Place{File: a.file, Path: a.file, Line: stack[0].Line, Function: symbol.AsCalled(stack[0].Function)}
+		a.Place = explain.Place{
+			File: a.file, Path: a.file, Line: stack[0].Line, Function: symbol.AsCalled(stack[0].Function),
+		}
 		return a
 	case own >= len(raw.Stack) && len(raw.Stack) > 0:
 		a.Inside = libraryName(stack[0].Function) + ", in a goroutine that this line starts"
@@ -135,7 +138,8 @@ func (s *raceSet) testIn(report racelog.Race) string {
 func (r *race) finding() Finding {
 	rank := func(a access) (n int) {
 		for _, good := range []bool{a.Source != "", isCode(a.file), a.isWrite()} {
-			if n *= 2; good {
+			n *= 2
+			if good {
 				n++
 			}
 		}
@@ -160,8 +164,9 @@ func (r *race) finding() Finding {
 }
 
 func (c *checker) isSameRace(old, now *race) bool {
-	return c.isSameAccess(old.sides[0], now.sides[0]) && c.isSameAccess(old.sides[1], now.sides[1]) ||
-		c.isSameAccess(old.sides[0], now.sides[1]) && c.isSameAccess(old.sides[1], now.sides[0])
+	inOrder := c.isSameAccess(old.sides[0], now.sides[0]) && c.isSameAccess(old.sides[1], now.sides[1])
+	swapped := c.isSameAccess(old.sides[0], now.sides[1]) && c.isSameAccess(old.sides[1], now.sides[0])
+	return inOrder || swapped
 }
 
 // isSameAccess allows for a line to move, and for either it or its function's name to be edited.
@@ -169,6 +174,8 @@ func (c *checker) isSameAccess(old, now access) bool {
 	if old.Source == now.Source {
 		return old.Function == now.Function || c.diff.gone[old.Function]
 	}
-	stays := slices.ContainsFunc(c.head.File(now.file).Lines, func(line string) bool { return strings.TrimSpace(line) == old.Source })
+	stays := slices.ContainsFunc(c.head.File(now.file).Lines, func(line string) bool {
+		return strings.TrimSpace(line) == old.Source
+	})
 	return old.Function == now.Function && c.diff.lines[now.file][now.Line] && !stays
 }

@@ -34,20 +34,21 @@ func (f fixture) findRaces(t *testing.T, c *checker, onBase []string, onHead str
 }
 
 func TestARaceIsNewUnlessTheBaseHasItAtTheSameLines(t *testing.T) {
+	const swapped = "package p\nfunc G() int {\nreturn n // race\n}\nfunc F() {\nn = 1 // race\n}"
 	edit := func(oldNew ...string) string { return strings.NewReplacer(oldNew...).Replace(racy) }
 	f := newFixture(t)
 	for name, c := range map[string]struct {
 		base, head string
 		isNew      bool
 	}{
-		"the base has none":           {edit(" // race", ""), racy, true},
-		"nothing changed":             {racy, racy, false},
-		"the lines moved":             {racy, edit("package p\n", "package p\n\nvar n, m int\n"), false},
-		"the functions changed place": {racy, "package p\nfunc G() int {\nreturn n // race\n}\nfunc F() {\nn = 1 // race\n}", false},
-		"a line was edited":           {racy, edit("n = 1", "n = 2"), false},
-		"a function was renamed":      {racy, edit("func F", "func H"), false},
-		"both were":                   {racy, edit("func F", "func H", "n = 1", "n = 2"), true},
-		"it is at another old line":   {racy, edit("n = 1 // race", "n = 1", "m = 1", "m = 1 // race"), true},
+		"the base has none":         {edit(" // race", ""), racy, true},
+		"nothing changed":           {racy, racy, false},
+		"the lines moved":           {racy, edit("package p\n", "package p\n\nvar n, m int\n"), false},
+		"the lines changed order":   {racy, swapped, false},
+		"a line was edited":         {racy, edit("n = 1", "n = 2"), false},
+		"a function was renamed":    {racy, edit("func F", "func H"), false},
+		"both were":                 {racy, edit("func F", "func H", "n = 1", "n = 2"), true},
+		"it is at another old line": {racy, edit("n = 1 // race", "n = 1", "m = 1", "m = 1 // race"), true},
 	} {
 		r := f.findRaces(t, f.checker(c.base, c.head), []string{f.raceLog(c.base)}, f.raceLog(c.head))
 		if r.Failed() != c.isNew || len(r.Findings)+len(r.Notes) != 1 {

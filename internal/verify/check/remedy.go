@@ -10,7 +10,8 @@ const (
 	lockRemedy    = "guard every read and write with one sync.Mutex, or give each goroutine a value of its own"
 	readRemedy    = "a read lock lets others in: take Lock, not RLock, to write"
 	counterRemedy = "make the counter an atomic.Int64 and use Add and Load, or guard it with a sync.Mutex"
-	mapRemedy     = "a map is not safe for concurrent use: guard reads and writes with a sync.RWMutex, or use a sync.Map"
+	mapRemedy     = "a map is not safe for concurrent use: guard reads and writes with a sync.RWMutex, " +
+		"or use a sync.Map"
 	appendRemedy  = "guard the slice with a sync.Mutex, or let each goroutine fill its own and join them afterwards"
 	bufferRemedy  = "give each call its own, from a sync.Pool if it is costly to make, or guard it with a sync.Mutex"
 	randomRemedy  = "a rand.Rand is not safe for concurrent use: call the functions of math/rand/v2, which are"
@@ -48,7 +49,9 @@ func raceRemedy(a, b access) string {
 		return bufferRemedy
 	case inside(insideAppend), writes("append("):
 		return appendRemedy
-	case (writes("++") || writes("--") || writes("+= 1")) && !writes("]"):
+	case writes("]"): // an element, which may be a map's
+		return lockRemedy
+	case writes("++"), writes("--"), writes("+= 1"):
 		return counterRemedy
 	}
 	return lockRemedy

@@ -20,7 +20,9 @@ import (
 // one does whose buffer has been hoisted.
 func (c *checker) findSharedState(ctx context.Context) error {
 	entries := those(c.imported(c.named...), func(p *workspace.Package) bool {
-		return c.deps[p.ImportPath]["net/http"] && c.reaches(p, c.subjects) || c.base != nil && slices.Contains(c.subjects, p)
+		mayHaveHandlers := c.deps[p.ImportPath]["net/http"] && c.reaches(p, c.subjects)
+		hasChanged := c.base != nil && slices.Contains(c.subjects, p)
+		return mayHaveHandlers || hasChanged
 	})
 	paths := workspace.ImportPaths(c.imported(entries...))
 	c.Status("looking for shared state")
@@ -49,7 +51,8 @@ func (c *checker) wasTried(w handlers.Write) bool {
 		return fn.Path == w.Position.Filename && slices.Contains(fn.Untried, w.Position.Line)
 	})
 	return !missed && slices.ContainsFunc([]token.Position{w.Position, w.Entry}, func(at token.Position) bool {
-		return c.ranConcurrently(c.head.PackageOf(at.Filename).ImportPath, c.head.File(at.Filename).DeclarationAt(at.Line).Name)
+		function := c.head.File(at.Filename).DeclarationAt(at.Line).Name
+		return c.ranConcurrently(c.head.PackageOf(at.Filename).ImportPath, function)
 	})
 }
 
@@ -71,7 +74,8 @@ func (c *checker) newSince(before []handlers.Write) func(handlers.Write) bool {
 			return !written[[2]string{c.head.functionAt(w.Position), w.Variable}]
 		}
 		name := c.head.File(w.Entry.Filename).DeclarationAt(w.Entry.Line).Name
-		return !unsafe[c.head.functionAt(w.Entry)] && c.base.declares(c.head.PackageOf(w.Entry.Filename).ImportPath, name)
+		existed := c.base.declares(c.head.PackageOf(w.Entry.Filename).ImportPath, name)
+		return existed && !unsafe[c.head.functionAt(w.Entry)]
 	}
 }
 
@@ -130,7 +134,8 @@ func (c *checker) describeWrite(w handlers.Write) Finding {
 	return f
 }
 
-// isRaceIn reports whether old against new has shown a finding's function to race. It stops at the first line that does.
+// isRaceIn reports whether old against new has shown a finding's function to race. It stops at the first
+// line that does.
 func (c *checker) isRaceIn(f Finding) bool {
 	return slices.ContainsFunc(c.report.Findings, func(race Finding) bool {
 		return race.Kind == Race && race.Difference != nil && race.Path == f.Path && race.Function == f.Function

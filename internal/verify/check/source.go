@@ -74,7 +74,9 @@ func (s *goFile) code(d source.Declaration) (text string, lines []int) {
 // isRunAs reports whether go test takes a declaration for a test of a kind that one of the prefixes marks.
 func isRunAs(d source.Declaration, prefixes ...string) bool {
 	isFunction := d.Func() != nil && d.Func().Recv == nil
-	return isFunction && slices.ContainsFunc(prefixes, func(prefix string) bool { return gotest.IsRunAs(d.Name, prefix) })
+	return isFunction && slices.ContainsFunc(prefixes, func(prefix string) bool {
+		return gotest.IsRunAs(d.Name, prefix)
+	})
 }
 
 // reach returns, for each line, whether the code on it is in blocks that ran. A

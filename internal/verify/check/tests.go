@@ -35,7 +35,8 @@ func (c *checker) runTests(ctx context.Context) error {
 				return err
 			}
 		}
-		if c.addCoverage(run); run.BuildError != nil {
+		c.addCoverage(run)
+		if run.BuildError != nil {
 			c.reportBuild(ctx, run.Package, run.BuildError)
 			continue
 		}
@@ -77,7 +78,8 @@ func (c *checker) buildUntested(ctx context.Context) {
 		}
 		c.Status("building %s", pkg.ImportPath)
 		err := c.head.tree.BuildError(ctx, pkg)
-		if c.broken[pkg] = err != nil; err != nil && !slices.Contains(c.tested, pkg) {
+		c.broken[pkg] = err != nil
+		if err != nil && !slices.Contains(c.tested, pkg) {
 			c.reportBuild(ctx, pkg, err)
 		}
 	}

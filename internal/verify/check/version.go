@@ -54,15 +54,18 @@ func (v *version) named(ctx context.Context, patterns []string) (named []*worksp
 	listed, err := v.tree.ListValid(ctx, patterns)
 	switch {
 	case err != nil && strings.Contains(err.Error(), "no Go files") && len(v.Packages) > 0:
-		return nil, fmt.Errorf("%w\nto check every package below this folder, give ./...", err) //nolint:revive,staticcheck // it ends in a pattern
+		//nolint:revive,staticcheck // it ends in a pattern
+		return nil, fmt.Errorf("%w\nto check every package below this folder, give ./...", err)
 	case err != nil:
 		return nil, err
 	case len(listed) == 0:
-		return nil, fmt.Errorf("%s matches no package; check the pattern, and any build tags", strings.Join(patterns, " "))
+		return nil, fmt.Errorf("%s matches no package; check the pattern, and any build tags",
+			strings.Join(patterns, " "))
 	}
 	for _, pkg := range listed {
 		if v.byPath[pkg.ImportPath] == nil {
-			return nil, fmt.Errorf("%s is not a package of this project, or is in a folder that ./... skips; run whet in its own module", pkg.ImportPath)
+			return nil, fmt.Errorf("%s is not a package of this project, or is in a folder that ./... skips; "+
+				"run whet in its own module", pkg.ImportPath)
 		}
 		named = append(named, v.byPath[pkg.ImportPath])
 	}
