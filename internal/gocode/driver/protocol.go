@@ -13,7 +13,7 @@ const (
 	replyMark = "\x00whet:"
 )
 
-// UntimedLabel marks the CPU samples taken while the benchmark's timer was stopped.
+// UntimedLabel marks the CPU samples and the goroutines seen while the benchmark's timer was stopped.
 const UntimedLabel = "whet.untimed"
 
 // namesakeMark and a count follow the name of a benchmark function that an earlier
@@ -60,8 +60,8 @@ const (
 	AllocProfile Profile = "allocs"
 	BlockProfile Profile = "block"
 	MutexProfile Profile = "mutex"
-	// Snapshots is a series of goroutine profiles, taken while the timer ran.
-	// Each is a JSON string of its bytes.
+	// Snapshots is a series of goroutine profiles, begun while the timer ran, with
+	// UntimedLabel where it had stopped meanwhile. Each is a JSON string of its bytes.
 	Snapshots Profile = "goroutine"
 	// HeapSnapshots is such a series of heap profiles, each after a collection.
 	// They hold what the process's timed work allocated, unscaled.

@@ -97,7 +97,7 @@ func (t *Tally) fitToClock(busy float64, snapshots []*prof.Profile) {
 		for _, snapshot := range snapshots {
 			for sample := range snapshot.Samples() {
 				own := t.source.ownFrames(sample.Stack)
-				if len(own) == 0 || !onBenchmarkGoroutine(sample.Stack) {
+				if len(own) == 0 || !onBenchmarkGoroutine(sample.Stack) || !IsTimed(sample) {
 					continue
 				}
 				if beneath := sample.Stack[:own[0].index]; !slices.ContainsFunc(beneath, isHarness) {

@@ -9,7 +9,7 @@ import (
 	"github.com/whet/whet/internal/profile/prof"
 )
 
-// IsTimed reports whether a benchmark's timer ran during a CPU sample.
+// IsTimed reports whether a benchmark's timer ran during a CPU sample or a snapshot.
 func IsTimed(sample prof.Sample) bool {
 	// Goroutines that set-up starts inherit its label, and yet do timed work.
 	return sample.Label(driver.UntimedLabel) == "" || !onBenchmarkGoroutine(sample.Stack)

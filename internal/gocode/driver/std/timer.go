@@ -148,7 +148,7 @@ func (t *timer) record() {
 		rate, labels = 0, t.untimed
 	}
 	switch t.kind {
-	case CPUProfile:
+	case CPUProfile, Snapshots: // the timer may stop just as a snapshot begins
 		pprof.SetGoroutineLabels(labels)
 	case BlockProfile:
 		runtime.SetBlockProfileRate(rate * 10_000)
