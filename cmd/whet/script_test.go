@@ -2,6 +2,7 @@ package main
 
 import (
 	"crypto/sha256"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -25,21 +26,16 @@ func TestMain(m *testing.M) {
 
 // The scripts run whet as a user does. Where one needs a verdict on time, its
 // benchmark reports a made-up ns/op or gains many times over, so that none
-// depends on how busy the machine is.
-func TestScripts(t *testing.T) { runScripts(t, "testdata") }
-
-// These scripts give a --timeout of a few seconds, which a benchmark's long run can
-// pass while the other scripts build and measure beside it. So they run afterwards.
-func TestScriptsWithShortTimeouts(t *testing.T) { runScripts(t, filepath.Join("testdata", "alone")) }
-
-func runScripts(t *testing.T, dir string) {
+// depends on how busy the machine is. One that takes more than about three
+// seconds begins with "[short] skip".
+func TestScripts(t *testing.T) {
 	out, err := exec.Command("go", "env", "GOCACHE", "GOROOT").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	goEnv := strings.Split(strings.TrimSpace(string(out)), "\n")
 	testscript.Run(t, testscript.Params{
-		Dir: dir,
+		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars,
 				"GOCACHE="+goEnv[0], "GOROOT="+goEnv[1], "GOPATH="+filepath.Join(env.WorkDir, ".gopath"),
@@ -50,7 +46,7 @@ func runScripts(t *testing.T, dir string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "commit": commit, "json": jsonHas, "snapshot": snapshot, "untouched": untouched, "await": await, "loadtarget": loadTarget,
-			"serve": serve, "wellformed": wellFormed, "writeprofile": profileWriter(t), "servefiles": serveFiles,
+			"madeup": madeUp, "serve": serve, "wellformed": wellFormed, "writeprofile": profileWriter(t), "servefiles": serveFiles,
 		},
 	})
 }
@@ -64,6 +60,15 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(got) != args[0] {
 		ts.Fatalf("exit status is %d, want %s", got, args[0])
 	}
+}
+
+//go:embed testdata/shared/madeup_test.go
+var madeUpSource string
+
+// madeup DIR PACKAGE gives the tests of a package the function madeUp.
+func madeUp(ts *testscript.TestScript, _ bool, args []string) {
+	source := strings.Replace(madeUpSource, "package shared", "package "+args[1], 1)
+	ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), "madeup_test.go"), []byte(source), 0o600))
 }
 
 // commit commits everything in the current folder, which it makes a repository if need be.
