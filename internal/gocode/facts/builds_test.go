@@ -71,7 +71,7 @@ func TestAnInternalObjectHasNoUseOutOfView(t *testing.T) {
 	table{
 		yes: []string{`_ = «global»`},
 		no:  []string{"var Z int\nfunc f() { _ = «Z» }", `_ = «global»` + inTests + "func init() { global++ }"},
-	}.run(t, func(c code) bool { return c.Internal(c.variable(0)) })
+	}.run(t, func(c code) bool { return c.Internal(c.variable()) })
 }
 
 func TestHasMethodLooksInOtherBuilds(t *testing.T) {

@@ -34,9 +34,13 @@ func (t *typeTrace) varies(n ast.Node) bool {
 		if t.Callee(n) == "len" || t.Callee(n) == "cap" {
 			return false
 		}
-		return t.varies(n.Fun) || t.typedByArguments(n) && slices.ContainsFunc(n.Args, func(arg ast.Expr) bool { return t.varies(arg) })
+		if t.varies(n.Fun) {
+			return true
+		}
+		return t.typedByArguments(n) && slices.ContainsFunc(n.Args, func(arg ast.Expr) bool { return t.varies(arg) })
 	case *ast.IndexExpr:
-		return t.varies(n.X) || t.Info.Types[n.Index].IsType() && t.varies(n.Index)
+		typeArgumentVaries := t.Info.Types[n.Index].IsType() && t.varies(n.Index)
+		return typeArgumentVaries || t.varies(n.X)
 	case *ast.SliceExpr:
 		return t.varies(n.X)
 	case *ast.ArrayType:
@@ -68,7 +72,8 @@ func (t *typeTrace) objectVaries(obj types.Object) bool {
 		return t.importVaries(obj)
 	}
 	fromC := strings.HasPrefix(obj.Name(), "_Ctype_")
-	if fromC || obj.Parent() == t.Types.Scope() && t.neighbours().declared[obj.Name()] {
+	redeclared := obj.Parent() == t.Types.Scope() && t.neighbours().declared[obj.Name()]
+	if fromC || redeclared {
 		return true
 	}
 	return t.declarationVaries(obj)
@@ -82,7 +87,8 @@ func (t *typeTrace) declarationVaries(obj types.Object) bool {
 		return t.varies(decl.Type)
 	case *ast.Field:
 		owner := Enclosing[*ast.TypeSpec](t.Package, decl)
-		return owner != nil && t.varies(owner.Name) || t.varies(decl.Type)
+		ownerVaries := owner != nil && t.varies(owner.Name)
+		return ownerVaries || t.varies(decl.Type)
 	case *ast.RangeStmt:
 		return t.varies(decl.X)
 	case *ast.AssignStmt:
@@ -122,7 +128,8 @@ func (t *typeTrace) nameVaries(typ types.Type) bool {
 	case *types.Named:
 		return t.objectVaries(typ.Obj())
 	case *types.Signature:
-		return slices.ContainsFunc(slices.Collect(typ.Results().Variables()), func(v *types.Var) bool { return t.nameVaries(v.Type()) })
+		results := slices.Collect(typ.Results().Variables())
+		return slices.ContainsFunc(results, func(v *types.Var) bool { return t.nameVaries(v.Type()) })
 	case interface{ Elem() types.Type }:
 		return t.nameVaries(typ.Elem())
 	}
@@ -141,7 +148,10 @@ func (t *typeTrace) importVaries(obj types.Object) bool {
 
 // isForSomeBuilds reports whether a file's name or a build line keeps it out of some builds.
 func isForSomeBuilds(path string) bool {
-	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }}
+	// A context with no system matches only a name that has none. The build lines are read below.
+	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader("package p")), nil
+	}}
 	if everywhere, _ := nowhere.MatchFile(filepath.Split(path)); !everywhere {
 		return true
 	}

@@ -52,8 +52,9 @@ func (p *Package) ignoresFrames(call *ast.CallExpr) bool {
 		return true
 	case *types.Func:
 		plain := []string{
-			"bytes", "cmp", "encoding/base64", "encoding/hex", "errors", "fmt", "maps", "math", "math/bits", "net/netip", "net/url",
-			"path", "path/filepath", "regexp", "slices", "sort", "strconv", "strings", "sync", "sync/atomic", "time", "unicode", "unicode/utf8",
+			"bytes", "cmp", "encoding/base64", "encoding/hex", "errors", "fmt", "maps", "math", "math/bits",
+			"net/netip", "net/url", "path", "path/filepath", "regexp", "slices", "sort", "strconv", "strings",
+			"sync", "sync/atomic", "time", "unicode", "unicode/utf8",
 		}
 		if callee.Pkg() == nil || !slices.Contains(plain, callee.Pkg().Path()) {
 			return false
@@ -74,7 +75,8 @@ func holdsCode(t types.Type) bool {
 		return holdsCode(t.Elem())
 	case *types.Struct:
 		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool {
-			return field.Exported() && (types.IsInterface(field.Type()) || is[*types.Signature](field.Type().Underlying()))
+			isCode := types.IsInterface(field.Type()) || is[*types.Signature](field.Type().Underlying())
+			return field.Exported() && isCode
 		})
 	}
 	return types.IsInterface(t)

@@ -40,13 +40,19 @@ func (p *Package) Harmless(n ast.Node) bool { return p.Effects(n)&^Varies == 0 }
 
 func (p *Package) effects(root ast.Node, callers []*ast.FuncDecl) (all Effect) {
 	ast.Inspect(root, func(n ast.Node) bool {
-		if e, ok := n.(ast.Expr); ok && (p.IsConstant(e) || p.Info.Types[e].IsType()) {
+		if p.isStatic(n) {
 			return false
 		}
 		all |= p.ownEffects(n, callers)
 		return !is[*ast.FuncLit](n)
 	})
 	return all
+}
+
+// isStatic reports whether n is a constant or a type, so that no part of it is evaluated.
+func (p *Package) isStatic(n ast.Node) bool {
+	e, _ := n.(ast.Expr)
+	return p.IsConstant(e) || p.Info.Types[e].IsType()
 }
 
 // ownEffects leaves out the effects of n's operands.
@@ -151,13 +157,15 @@ func (p *Package) rangeEffects(loop *ast.RangeStmt) Effect {
 	case *types.Map:
 		return Varies
 	}
-	return when(p.Call(loop.X, "strings.SplitSeq", "strings.SplitAfterSeq", "strings.FieldsSeq", "strings.Lines") == nil, Unknown)
+	overText := p.Call(loop.X, "strings.SplitSeq", "strings.SplitAfterSeq", "strings.FieldsSeq", "strings.Lines") != nil
+	return when(!overText, Unknown)
 }
 
 func (p *Package) callEffects(call *ast.CallExpr, callers []*ast.FuncDecl) Effect {
 	if p.Info.Types[call.Fun].IsType() {
 		plain := p.IsBasic(call, types.IsConstType) && p.IsBasic(call.Args[0], types.IsConstType)
-		return when(!plain, Varies) | when(!plain && !p.IsBasic(call, types.IsString) && !is[*types.Slice](p.Underlying(call)), Panic)
+		cannotFail := plain || p.IsBasic(call, types.IsString) || is[*types.Slice](p.Underlying(call))
+		return when(!plain, Varies) | when(!cannotFail, Panic)
 	}
 	if decl := p.Declaration(call); decl != nil {
 		return p.summary(decl, callers) | when(decl.Recv != nil, p.receiverEffects(call))
@@ -200,13 +208,14 @@ func (p *Package) builtinEffects(name string, call *ast.CallExpr) Effect {
 func (p *Package) libraryEffects(callee *types.Func, call *ast.CallExpr) Effect {
 	name, sig := callee.FullName(), callee.Signature()
 	if method, ok := strings.CutPrefix(name, "(*regexp.Regexp)."); ok {
-		return when(method == "Longest" || !p.readsOnly(call) || strings.HasPrefix(method, "Expand") || strings.HasSuffix(method, "Text"), Unknown) | NilPanic | Varies
+		writes := method == "Longest" || strings.HasPrefix(method, "Expand") || strings.HasSuffix(method, "Text")
+		return when(writes || !p.readsOnly(call), Unknown) | NilPanic | Varies
 	}
 	switch name {
 	case "(*bufio.Scanner).Text", "(*bufio.Scanner).Bytes":
 		return NilPanic | Varies
-	case "strings.Repeat", "strings.NewReplacer", "bytes.Repeat", "strconv.FormatInt", "strconv.FormatUint", "strconv.FormatFloat",
-		"strconv.FormatComplex", "regexp.MustCompile", "regexp.MustCompilePOSIX":
+	case "strings.Repeat", "strings.NewReplacer", "bytes.Repeat", "regexp.MustCompile", "regexp.MustCompilePOSIX",
+		"strconv.FormatInt", "strconv.FormatUint", "strconv.FormatFloat", "strconv.FormatComplex":
 		return Panic | Varies
 	case "errors.New":
 		return Varies
@@ -229,7 +238,9 @@ func (p *Package) readsOnly(call *ast.CallExpr) bool {
 }
 
 func (p *Package) passesOnlyScalars(call *ast.CallExpr) bool {
-	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !is[*types.Basic](types.Unalias(p.Info.TypeOf(arg))) })
+	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		return !is[*types.Basic](types.Unalias(p.Info.TypeOf(arg)))
+	})
 }
 
 // summary returns the effects of a call of decl, as its caller sees them.

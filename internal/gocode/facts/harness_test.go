@@ -70,7 +70,8 @@ func (c code) node(mark int) ast.Node { return marked[ast.Node](c, mark) }
 func (c code) expr(mark int) ast.Expr { return marked[ast.Expr](c, mark) }
 func (c code) stmt(mark int) ast.Stmt { return marked[ast.Stmt](c, mark) }
 
-func (c code) variable(mark int) *types.Var { return c.Var(c.expr(mark)) }
+// variable returns the one that the first mark names.
+func (c code) variable() *types.Var { return c.Var(c.expr(0)) }
 
 // otherFile parts a case from a file of its folder that is not in this build: "-- p_windows.go --".
 const otherFile = "\n-- "

@@ -11,11 +11,17 @@ import (
 func (p *Package) Visible(n ast.Node, pos token.Pos) bool {
 	return !Any(n, func(id *ast.Ident) bool {
 		obj := p.Info.Uses[id]
-		if sel, ok := p.parents[id].(*ast.SelectorExpr); obj == nil || obj.Parent() == nil || ok && sel.Sel == id {
+		if obj == nil || obj.Parent() == nil || p.isSelected(id) {
 			return false
 		}
 		return p.Lookup(id.Name, pos) != obj
 	})
+}
+
+// isSelected reports whether id comes after a dot.
+func (p *Package) isSelected(id *ast.Ident) bool {
+	sel, ok := p.parents[id].(*ast.SelectorExpr)
+	return ok && sel.Sel == id
 }
 
 // Lookup returns what name means at pos, or nil.
@@ -29,11 +35,12 @@ func (p *Package) Lookup(name string, pos token.Pos) types.Object {
 }
 
 // Before returns the code that may run between the start of stmt and n, which is
-// in stmt or in a later statement of stmt's list.
+// in stmt or in a later statement of stmt's list. It does not allow for a goto, nor
+// for n being in a function literal that runs later.
 func (p *Package) Before(n ast.Node, stmt ast.Stmt) (nodes []ast.Node) {
 	for list := p.parents[stmt]; n != list; n = p.parents[n] {
 		parent := p.parents[n]
-		if LoopBody(parent) != nil && !startsWith(parent, n) || is[*ast.CaseClause](n) || is[*ast.CommClause](n) {
+		if repeats(parent, n) || is[*ast.CaseClause](n) || is[*ast.CommClause](n) {
 			nodes = append(nodes, parent)
 			continue
 		}
@@ -60,7 +67,7 @@ func children(parent ast.Node) (nodes []ast.Node) {
 func startsWith(parent, child ast.Node) bool {
 	switch parent := parent.(type) {
 	case *ast.BinaryExpr:
-		return child == parent.X || parent.Op != token.LAND && parent.Op != token.LOR
+		return child == parent.X || !IsLogical(parent.Op)
 	case *ast.IfStmt:
 		return child == parent.Init || child == parent.Cond
 	case *ast.SwitchStmt:
@@ -77,6 +84,14 @@ func startsWith(parent, child ast.Node) bool {
 	return true
 }
 
+// repeats reports whether parent is a loop that may run child more than once.
+func repeats(parent, child ast.Node) bool {
+	return LoopBody(parent) != nil && !startsWith(parent, child)
+}
+
+// IsLogical reports whether op is && or ||, which evaluate their operands in order and may skip the second.
+func IsLogical(op token.Token) bool { return op == token.LAND || op == token.LOR }
+
 // alwaysRuns reports whether n runs exactly once when stmt does, panics aside.
 func (p *Package) alwaysRuns(n ast.Node, stmt ast.Stmt) bool {
 	if p.IsPostponed(n) {
@@ -84,8 +99,8 @@ func (p *Package) alwaysRuns(n ast.Node, stmt ast.Stmt) bool {
 	}
 	for ; n != stmt; n = p.parents[n] {
 		// The operand of len may not be evaluated at all.
-		e, ok := n.(ast.Expr)
-		if ok && p.IsConstant(e) || !startsWith(p.parents[n], n) {
+		e, _ := n.(ast.Expr)
+		if p.IsConstant(e) || !startsWith(p.parents[n], n) {
 			return false
 		}
 	}
@@ -175,8 +190,10 @@ func (p *Package) EffectsExcept(root ast.Node, except ...ast.Node) (all Effect) 
 // onlyDeclares reports whether stmt assigns nothing but its own new variables.
 func (p *Package) onlyDeclares(stmt ast.Stmt) bool {
 	assign, ok := stmt.(*ast.AssignStmt)
-	return is[*ast.DeclStmt](stmt) ||
-		ok && !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !IsBlank(e) && p.Declared(e) == nil })
+	if !ok {
+		return is[*ast.DeclStmt](stmt)
+	}
+	return !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !IsBlank(e) && p.Declared(e) == nil })
 }
 
 // Settled reports whether it makes no difference when, in the course of its
@@ -188,7 +205,7 @@ func (p *Package) Settled(e ast.Expr) bool {
 	}
 	var later []ast.Node
 	for n := ast.Node(e); !is[ast.Stmt](n); n = p.parents[n] {
-		if logic, ok := p.parents[n].(*ast.BinaryExpr); ok && (logic.Op == token.LAND || logic.Op == token.LOR) {
+		if logic, ok := p.parents[n].(*ast.BinaryExpr); ok && IsLogical(logic.Op) {
 			continue
 		}
 		for _, sibling := range children(p.parents[n]) {
@@ -200,7 +217,10 @@ func (p *Package) Settled(e ast.Expr) bool {
 			}
 		}
 	}
-	return len(later) == 0 || p.Harmless(e) && p.Region(later...).Keeps(e)
+	if len(later) == 0 {
+		return true
+	}
+	return p.Harmless(e) && p.Region(later...).Keeps(e)
 }
 
 // isOrdered reports whether e is a call or a receive, which Go evaluates from left to right.
@@ -222,13 +242,17 @@ func (p *Package) SafeBefore(e ast.Expr, loop ast.Stmt) bool {
 // old code would not have reached it. A read of shared memory can't: another
 // goroutine may be writing there just then.
 func (p *Package) Speculable(e ast.Expr, stmt ast.Stmt) bool {
-	return !Any(e, func(x ast.Expr) bool { return p.mayPanicAt(x, stmt) || p.isPlace(x) && p.isShared(x) })
+	return !Any(e, func(x ast.Expr) bool {
+		mayRace := p.isPlace(x) && p.isShared(x)
+		return mayRace || p.mayPanicAt(x, stmt)
+	})
 }
 
 // isShared reports whether another goroutine may write to a place.
 func (p *Package) isShared(place ast.Expr) bool {
 	v := p.root(place)
-	return !p.Private(v, place) && (v == nil || IsLocal(v) || !p.Internal(v) || !p.Fixed(v))
+	isFixedGlobal := v != nil && !IsLocal(v) && p.Internal(v) && p.Fixed(v)
+	return !p.Private(v, place) && !isFixedGlobal
 }
 
 // runsFirst reports whether loop is sure to reach e before it does anything else.
@@ -275,18 +299,24 @@ func (p *Package) Counter(loop ast.Stmt) (counter *types.Var, limit ast.Expr) {
 func (p *Package) CounterFrom(loop ast.Stmt) (counter *types.Var, start, limit ast.Expr) {
 	switch loop := loop.(type) {
 	case *ast.RangeStmt:
-		if p.IsBasic(loop.X, types.IsInteger) && (loop.Key == nil || IsBlank(loop.Key) || p.Fixed(p.Declared(loop.Key))) {
+		keepsKey := loop.Key == nil || IsBlank(loop.Key) || p.Fixed(p.Declared(loop.Key))
+		if p.IsBasic(loop.X, types.IsInteger) && keepsKey {
 			return p.Declared(loop.Key), nil, loop.X
 		}
 	case *ast.ForStmt:
 		init, _ := loop.Init.(*ast.AssignStmt)
 		cond, _ := loop.Cond.(*ast.BinaryExpr)
 		post, _ := loop.Post.(*ast.IncDecStmt)
-		if init == nil || cond == nil || post == nil || len(init.Lhs) != 1 || cond.Op != token.LSS || post.Tok != token.INC {
+		if init == nil || cond == nil || post == nil {
+			return nil, nil, nil
+		}
+		if len(init.Lhs) != 1 || cond.Op != token.LSS || post.Tok != token.INC {
 			return nil, nil, nil
 		}
 		i := p.Declared(init.Lhs[0])
-		changed := slices.ContainsFunc(p.uses[i], func(id *ast.Ident) bool { return id != post.X && p.Access(id) != Read })
+		changed := slices.ContainsFunc(p.uses[i], func(id *ast.Ident) bool {
+			return id != post.X && p.Access(id) != Read
+		})
 		if i != nil && !changed && p.Var(cond.X) == i && p.Var(post.X) == i && p.IsBasic(cond.X, types.IsInteger) {
 			return i, init.Rhs[0], cond.Y
 		}
@@ -345,7 +375,8 @@ func (p *Package) inBounds(e *ast.IndexExpr, stmt ast.Stmt) bool {
 			over = r.X
 		}
 		if over != nil {
-			return p.Same(over, e.X) && (is[*types.Array](p.Underlying(over)) || p.Repeated(loop, stmt).Keeps(over))
+			keepsLength := is[*types.Array](p.Underlying(over)) || p.Repeated(loop, stmt).Keeps(over)
+			return p.Same(over, e.X) && keepsLength
 		}
 	}
 	return false

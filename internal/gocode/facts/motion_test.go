@@ -141,7 +141,7 @@ func TestLaterCodeMayRunBeforeEarlierCode(t *testing.T) {
 			`«z» := 0; again: «z++»; «z--»; goto again`, `«z» := 0; call = func() int { «z++»; return 0 }; «z--»`,
 		},
 		no: []string{`«z» := 0; «z++»; «z--»`, `for ok { «z» := 0; «z++»; «z--» }`},
-	}.run(t, func(c code) bool { return c.MayRunBefore(c.node(2), c.node(1), c.variable(0)) })
+	}.run(t, func(c code) bool { return c.MayRunBefore(c.node(2), c.node(1), c.variable()) })
 }
 
 func TestAShiftedConstantIsTypedByContext(t *testing.T) {

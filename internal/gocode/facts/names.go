@@ -62,7 +62,9 @@ func (n *neighbours) add(file *ast.File, isTest bool) {
 				n.methods[symbol.DeclaredName(decl)] = true
 			}
 		case *ast.GenDecl:
-			calls = calls || decl.Tok == token.VAR && Has[*ast.CallExpr](decl)
+			if decl.Tok == token.VAR && Has[*ast.CallExpr](decl) {
+				calls = true
+			}
 			for _, spec := range decl.Specs {
 				for _, name := range specNames(spec) {
 					n.declared[name.Name] = true
@@ -106,15 +108,14 @@ func specNames(spec ast.Spec) []*ast.Ident {
 // for anything but the given object, which may be nil.
 func (f *Func) Mentioned(name string, except types.Object) bool {
 	return Any(f.Decl, func(id *ast.Ident) bool {
-		if id.Name != name {
-			return false
-		}
-		if sel, ok := f.parents[id].(*ast.SelectorExpr); ok && sel.Sel == id {
+		if id.Name != name || f.isSelected(id) {
 			return false
 		}
 		obj := f.Info.ObjectOf(id)
 		v, isVar := obj.(*types.Var)
-		return (obj == nil || obj != except) && (!isVar || !v.IsField() || v.Embedded())
+		isExcepted := obj != nil && obj == except
+		isFieldName := isVar && v.IsField() && !v.Embedded()
+		return !isExcepted && !isFieldName
 	})
 }
 
@@ -148,15 +149,18 @@ func (p *Package) takenInPackage(name string) bool {
 // Hides reports whether a predeclared name may mean something else in the function.
 func (f *Func) Hides(name string) bool {
 	builtin := types.Universe.Lookup(name)
-	return builtin != nil && (f.Lookup(name, f.Decl.Pos()) != builtin || f.Mentioned(name, builtin) || f.neighbours().declared[name])
+	if builtin == nil {
+		return false
+	}
+	return f.Lookup(name, f.Decl.Pos()) != builtin || f.Mentioned(name, builtin) || f.neighbours().declared[name]
 }
 
 // HasMethod reports whether a value of type t has an exported method, in this
 // build, in another, or in the tests.
 func (p *Package) HasMethod(t types.Type, name string) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return types.NewMethodSet(t).Lookup(nil, name) != nil ||
-		ok && named.Obj().Pkg() == p.Types && p.neighbours().methods[named.Obj().Name()+"."+name]
+	inNeighbour := ok && named.Obj().Pkg() == p.Types && p.neighbours().methods[named.Obj().Name()+"."+name]
+	return inNeighbour || types.NewMethodSet(t).Lookup(nil, name) != nil
 }
 
 // Internal reports whether [Package.Uses] has every use of a package-level object.
@@ -177,7 +181,10 @@ func (f *Func) Helper(name string, imports []string) (source string, ok bool) {
 		imported, ok := f.Info.Uses[id].(*types.PkgName)
 		return ok && !slices.Contains(imports, imported.Imported().Path())
 	})
-	if file == nil || foreign || file != f.File && file.mayBeExcluded() {
+	if file == nil || foreign {
+		return "", false
+	}
+	if file != f.File && file.mayBeExcluded() {
 		return "", false
 	}
 	return file.Text(decl), true
@@ -186,5 +193,6 @@ func (f *Func) Helper(name string, imports []string) (source string, ok bool) {
 // mayBeExcluded reports whether the file's name or a build line may keep it out of a build.
 func (f *File) mayBeExcluded() bool {
 	header := string(f.Source[:f.Offset(f.Syntax.Package)])
-	return strings.Contains(header, "go:build") || strings.Contains(header, "+build") || strings.Contains(filepath.Base(f.Path), "_")
+	hasBuildLine := strings.Contains(header, "go:build") || strings.Contains(header, "+build")
+	return hasBuildLine || strings.Contains(filepath.Base(f.Path), "_")
 }

@@ -15,7 +15,8 @@ func (p *Package) Ordered(e ast.Expr) bool { return p.isOrdered(ast.Unparen(e)) 
 func (p *Package) Eager(e ast.Expr) bool {
 	return Any(e, func(x ast.Expr) bool {
 		converts := is[*ast.CallExpr](x) && !p.IsBasic(x, types.IsNumeric)
-		return !p.IsConstant(x) && (p.isOrdered(x) || converts || is[*ast.SliceExpr](x) || is[*ast.TypeAssertExpr](x))
+		goesFirst := p.isOrdered(x) || converts || is[*ast.SliceExpr](x) || is[*ast.TypeAssertExpr](x)
+		return goesFirst && !p.IsConstant(x)
 	})
 }
 
@@ -26,7 +27,9 @@ func (p *Package) MayPanicAfter(e ast.Expr, done ...ast.Expr) bool {
 	return Any(e, func(x ast.Expr) bool {
 		pointer := p.followed(x)
 		return p.mayPanicAt(x, stmt) && !slices.ContainsFunc(done, func(earlier ast.Expr) bool {
-			return pointer != nil && Any(earlier, func(y ast.Expr) bool { return p.followed(y) == pointer && p.alwaysRuns(y, p.Statement(earlier)) })
+			return pointer != nil && Any(earlier, func(y ast.Expr) bool {
+				return p.followed(y) == pointer && p.alwaysRuns(y, p.Statement(earlier))
+			})
 		})
 	})
 }
@@ -48,7 +51,8 @@ func (p *Package) TypedByContext(e ast.Expr) bool {
 		return p.TypedByContext(e.X)
 	case *ast.BinaryExpr:
 		if e.Op == token.SHL || e.Op == token.SHR {
-			return p.IsConstant(e.X) && !p.IsConstant(e.Y) || p.TypedByContext(e.X)
+			shiftsConstant := p.IsConstant(e.X) && !p.IsConstant(e.Y)
+			return shiftsConstant || p.TypedByContext(e.X)
 		}
 		return p.TypedByContext(e.X) || p.TypedByContext(e.Y)
 	}
@@ -73,8 +77,7 @@ func (p *Package) Converted(e ast.Expr) ast.Expr {
 func (f *Func) MayRunBefore(a, b ast.Node, v *types.Var) bool {
 	for n := a; n != nil && Body(n) == nil; n = f.parents[n] {
 		loop := f.parents[n]
-		repeats := LoopBody(loop) != nil && !startsWith(loop, n)
-		if repeats && LoopBody(loop).Pos() > v.Pos() && Contains(loop, b) {
+		if repeats(loop, n) && LoopBody(loop).Pos() > v.Pos() && Contains(loop, b) {
 			return true
 		}
 	}

@@ -1,8 +1,3 @@
-// Package facts answers the questions that rules ask about code: what an
-// expression may do, who can change a variable, whether code may move.
-//
-// Every answer errs on the side that refuses a rewrite. Answers assume that the
-// program has no data race.
 package facts
 
 import (
@@ -124,7 +119,9 @@ func readFile(pkg *packages.Package, syntax *ast.File) (*File, error) {
 	if len(source) != tokens.Size() {
 		return nil, fmt.Errorf("%s has changed since it was parsed", tokens.Name())
 	}
-	return &File{Syntax: syntax, Path: tokens.Name(), Source: source, tokens: tokens, goVersion: goVersion(pkg, syntax)}, nil
+	file := &File{Syntax: syntax, Path: tokens.Name(), Source: source, tokens: tokens}
+	file.goVersion = goVersion(pkg, syntax)
+	return file, nil
 }
 
 // goVersion returns the newest Go whose language and library a file may use.

@@ -16,7 +16,8 @@ func (p *Package) Portable(e ast.Expr) bool {
 		switch x := x.(type) {
 		case *ast.CallExpr:
 			length := p.Call(x, "len")
-			return !p.Info.Types[x.Fun].IsType() && p.Call(x, "min", "max") == nil && (length == nil || !p.IsConstant(length.Args[0]))
+			measuresText := length != nil && p.IsConstant(length.Args[0])
+			return !p.Info.Types[x.Fun].IsType() && p.Call(x, "min", "max") == nil && !measuresText
 		case *ast.UnaryExpr:
 			return x.Op == token.XOR && p.IsBasic(x, types.IsUnsigned)
 		case *ast.Ident:
@@ -31,7 +32,11 @@ func (p *Package) Portable(e ast.Expr) bool {
 func (p *Package) NeverEmpty(e ast.Expr) bool {
 	text, _ := p.String(e)
 	character := p.Converted(e)
-	return text != "" && (p.Portable(e) || character != nil && p.IsBasic(character, types.IsInteger))
+	isCharacter := character != nil && p.IsBasic(character, types.IsInteger)
+	if text == "" {
+		return false
+	}
+	return isCharacter || p.Portable(e)
 }
 
 func (p *Package) portableName(obj *types.Const) bool {
@@ -39,10 +44,7 @@ func (p *Package) portableName(obj *types.Const) bool {
 	case obj.Pkg() == nil:
 		return true
 	case obj.Pkg() != p.Types:
-		tree, _, _ := strings.Cut(obj.Pkg().Path(), "/")
-		return slices.Contains([]string{"bufio", "bytes", "crypto", "encoding", "hash", "math", "net", "time", "unicode"}, tree) &&
-			!slices.Contains([]string{"MaxInt", "MinInt", "MaxUint", "UintSize"}, obj.Name()) ||
-			obj.Val().Kind() == constant.String && isLiteralEverywhere(p.Fset.PositionFor(obj.Pos(), false).Filename, obj.Name())
+		return p.portableImport(obj)
 	}
 	spec := p.parents[p.defs[obj]].(*ast.ValueSpec)
 	specs := p.parents[spec].(*ast.GenDecl).Specs
@@ -50,11 +52,26 @@ func (p *Package) portableName(obj *types.Const) bool {
 		spec = specs[i].(*ast.ValueSpec)
 	}
 	// One value may name another of its own line, which would be followed for ever.
-	if len(spec.Names) > 1 && Any(spec, func(id *ast.Ident) bool { return is[*types.Const](p.Info.Uses[id]) && p.Info.Uses[id].Pkg() != nil }) {
+	isNamedConstant := func(id *ast.Ident) bool {
+		return is[*types.Const](p.Info.Uses[id]) && p.Info.Uses[id].Pkg() != nil
+	}
+	if len(spec.Names) > 1 && Any(spec, isNamedConstant) {
 		return false
 	}
 	redeclared := !IsLocal(obj) && p.neighbours().declared[obj.Name()]
 	return !redeclared && !slices.ContainsFunc(spec.Values, func(value ast.Expr) bool { return !p.Portable(value) })
+}
+
+// portableImport is portableName for a constant of another package.
+func (p *Package) portableImport(obj *types.Const) bool {
+	tree, _, _ := strings.Cut(obj.Pkg().Path(), "/")
+	trusted := []string{"bufio", "bytes", "crypto", "encoding", "hash", "math", "net", "time", "unicode"}
+	byWordSize := []string{"MaxInt", "MinInt", "MaxUint", "UintSize"}
+	if slices.Contains(trusted, tree) && !slices.Contains(byWordSize, obj.Name()) {
+		return true
+	}
+	path := p.Fset.PositionFor(obj.Pos(), false).Filename
+	return obj.Val().Kind() == constant.String && isLiteralEverywhere(path, obj.Name())
 }
 
 // isLiteralEverywhere reports whether a file that every build has makes a

@@ -33,7 +33,10 @@ func (p *Package) Region(nodes ...ast.Node) *Region {
 // leaves out the other branches that return.
 func (p *Package) Repeated(loop ast.Stmt, inside ast.Node) *Region {
 	r := &Region{p: p}
-	ast.Inspect(loop, func(n ast.Node) bool { return (!p.alwaysReturns(n) || Contains(n, inside)) && r.add(n) })
+	ast.Inspect(loop, func(n ast.Node) bool {
+		isOtherWayOut := p.alwaysReturns(n) && !Contains(n, inside)
+		return !isOtherWayOut && r.add(n)
+	})
 	return r
 }
 
@@ -49,8 +52,10 @@ func (p *Package) OnWayOut(n ast.Node, loop ast.Stmt) bool {
 
 func (p *Package) alwaysReturns(n ast.Node) bool {
 	block, ok := n.(*ast.BlockStmt)
-	return ok && is[*ast.IfStmt](p.parents[n]) && len(block.List) > 0 && is[*ast.ReturnStmt](block.List[len(block.List)-1]) &&
-		!Has[*ast.BranchStmt](block)
+	if !ok || !is[*ast.IfStmt](p.parents[n]) || len(block.List) == 0 {
+		return false
+	}
+	return is[*ast.ReturnStmt](block.List[len(block.List)-1]) && !Has[*ast.BranchStmt](block)
 }
 
 func (r *Region) add(n ast.Node) bool {
@@ -93,7 +98,8 @@ func (r *Region) add(n ast.Node) bool {
 // a call changes nothing but its receiver and some bytes.
 func (p *Package) writtenBuffer(n ast.Node) types.Type {
 	receiver, method, _ := strings.Cut(p.Callee(n), ").")
-	if receiver != "(*strings.Builder" && receiver != "(*bytes.Buffer" || !slices.Contains([]string{"Write", "WriteString", "WriteByte", "WriteRune"}, method) {
+	isBuffer := receiver == "(*strings.Builder" || receiver == "(*bytes.Buffer"
+	if !isBuffer || !slices.Contains([]string{"Write", "WriteString", "WriteByte", "WriteRune"}, method) {
 		return nil
 	}
 	return typeutil.Callee(p.Info, n.(*ast.CallExpr)).(*types.Func).Signature().Recv().Type().(*types.Pointer).Elem()
@@ -136,6 +142,9 @@ func (r *Region) Storing(slice ast.Expr) *Region {
 	return r
 }
 
+// StoringBytes adds writes to the elements of any slice of bytes to the region.
+func (r *Region) StoringBytes() { r.elems = append(r.elems, types.Typ[types.Byte]) }
+
 // Ignore makes the region overlook the declaration of v, which is moving out of it.
 func (r *Region) Ignore(v *types.Var) { r.ignored = append(r.ignored, v) }
 
@@ -171,7 +180,8 @@ func (p *Package) mayHitElement(store ast.Expr, t types.Type) bool {
 
 // elementsOverlap reports whether elements of two slices or arrays may share memory.
 func elementsOverlap(stored, t types.Type) bool {
-	return holds(stored, t, "") || holdsArray(t) && holds(t, stored, "")
+	mayBeInside := holdsArray(t) && holds(t, stored, "")
+	return mayBeInside || holds(stored, t, "")
 }
 
 func holdsArray(t types.Type) bool {
@@ -184,19 +194,29 @@ func holdsArray(t types.Type) bool {
 // KeepsEntries reports whether the region, which is in scope, leaves the entries of the map m alone.
 func (r *Region) KeepsEntries(m ast.Expr, scope ast.Stmt) bool {
 	p := r.p
-	return (!r.unknown || p.Unshared(p.Local(m), scope)) && !slices.ContainsFunc(r.places, func(store ast.Expr) bool {
+	if r.unknown && !p.Unshared(p.Local(m), scope) {
+		return false
+	}
+	return !slices.ContainsFunc(r.places, func(store ast.Expr) bool {
 		entry, ok := store.(*ast.IndexExpr)
 		if !ok || p.Apart(entry.X, m, scope) {
 			return false
 		}
-		return p.inGeneric(m) && !is[*types.Slice](p.Underlying(entry.X)) || types.IdenticalIgnoreTags(p.Underlying(entry.X), p.Underlying(m))
+		mayBeAnyMap := p.inGeneric(m) && !is[*types.Slice](p.Underlying(entry.X))
+		return mayBeAnyMap || types.IdenticalIgnoreTags(p.Underlying(entry.X), p.Underlying(m))
 	})
 }
 
 // inGeneric reports whether types that differ at n may be the same at run time.
 func (p *Package) inGeneric(n ast.Node) bool {
 	decl := Enclosing[*ast.FuncDecl](p, n)
-	return decl != nil && (decl.Type.TypeParams != nil || decl.Recv != nil && (Has[*ast.IndexExpr](decl.Recv) || Has[*ast.IndexListExpr](decl.Recv)))
+	switch {
+	case decl == nil:
+		return false
+	case decl.Recv != nil && Has[*ast.IndexExpr](decl.Recv), decl.Recv != nil && Has[*ast.IndexListExpr](decl.Recv):
+		return true
+	}
+	return decl.Type.TypeParams != nil
 }
 
 func (r *Region) mayChange(load ast.Expr) bool {
@@ -205,7 +225,7 @@ func (r *Region) mayChange(load ast.Expr) bool {
 		return false
 	}
 	private := p.Private(root, load)
-	if !private && (r.unknown || slices.ContainsFunc(slices.Concat(r.elems, r.buffers), func(t types.Type) bool { return p.overwrites(t, load) })) {
+	if !private && r.callsMayChange(load) {
 		return true
 	}
 	return slices.ContainsFunc(r.places, func(store ast.Expr) bool {
@@ -220,6 +240,12 @@ func (r *Region) mayChange(load ast.Expr) bool {
 	})
 }
 
+// callsMayChange reports whether a call in the region may write to a place in shared memory.
+func (r *Region) callsMayChange(load ast.Expr) bool {
+	written := slices.Concat(r.elems, r.buffers)
+	return r.unknown || slices.ContainsFunc(written, func(t types.Type) bool { return r.p.overwrites(t, load) })
+}
+
 // isPlace reports whether e reads a variable, a field, an element or a pointer's target.
 func (p *Package) isPlace(e ast.Expr) bool {
 	switch e := e.(type) {
@@ -228,7 +254,8 @@ func (p *Package) isPlace(e ast.Expr) bool {
 	case *ast.SelectorExpr:
 		return p.field(e) != "" || p.Var(e.Sel) != nil
 	case *ast.IndexExpr:
-		return p.Info.Types[e].IsValue() && !is[*types.Basic](p.Underlying(e.X)) && !is[*types.Signature](p.Underlying(e.X))
+		indexed := p.Underlying(e.X)
+		return p.Info.Types[e].IsValue() && !is[*types.Basic](indexed) && !is[*types.Signature](indexed)
 	case *ast.StarExpr:
 		return p.Info.Types[e].IsValue()
 	}
@@ -291,7 +318,8 @@ func (p *Package) mayAlias(load, store ast.Expr) bool {
 // overwrites reports whether storing a whole value of type t may change load.
 func (p *Package) overwrites(t types.Type, load ast.Expr) bool {
 	loaded := p.Info.TypeOf(load)
-	return p.usesUnsafe() || holds(t, loaded, p.field(load)) || isAggregate(loaded) && holds(loaded, t, "")
+	storesPart := isAggregate(loaded) && holds(loaded, t, "")
+	return p.usesUnsafe() || holds(t, loaded, p.field(load)) || storesPart
 }
 
 func isAggregate(t types.Type) bool {

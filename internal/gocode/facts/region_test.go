@@ -67,7 +67,8 @@ func TestTypesThatDifferInGenericCodeMayAlias(t *testing.T) {
 func TestARegionKeepsElementsOfOtherTypes(t *testing.T) {
 	table{
 		yes: []string{
-			`«n++»; _ = «n»`, `«b[0] = 1»; _ = «n»`, `«m[s] = 1»; _ = «n»`, `«xs[0] = 1»; _ = «s»`, `«v.a = 1»; _ = «v»`,
+			`«n++»; _ = «n»`, `«b[0] = 1»; _ = «n»`, `«m[s] = 1»; _ = «n»`, `«xs[0] = 1»; _ = «s»`,
+			`«v.a = 1»; _ = «v»`,
 		},
 		no: []string{
 			`«xs[0] = 1»; _ = «n»`, `«*ip = 1»; _ = «n»`, `«copy(xs, ys)»; _ = «n»`, `«*p = v»; _ = «n»`,

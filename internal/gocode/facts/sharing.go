@@ -16,10 +16,13 @@ func (p *Package) Unshared(v *types.Var, stmt ast.Stmt) bool {
 	if def.Value == nil || !p.Allocates(def.Value) {
 		return false
 	}
-	for loop := p.Loop(stmt); loop != nil && Contains(loop, stmt) && !Contains(LoopBody(loop), def.Stmt); loop = p.Loop(loop) {
+	// A use later in a loop comes before the next turn.
+	for loop := p.Loop(stmt); loop != nil && !Contains(LoopBody(loop), def.Stmt); loop = p.Loop(loop) {
 		stmt = loop
 	}
-	return !slices.ContainsFunc(p.uses[v], func(id *ast.Ident) bool { return id.Pos() < stmt.End() && !p.keepsToItself(id) })
+	return !slices.ContainsFunc(p.uses[v], func(id *ast.Ident) bool {
+		return id.Pos() < stmt.End() && !p.keepsToItself(id)
+	})
 }
 
 // Allocates reports whether e is a call of make or a composite literal.

@@ -43,7 +43,11 @@ type ranges struct {
 }
 
 func (r ranges) nonNegative(e ast.Expr, at ast.Node) bool {
-	return r.p.IsBasic(e, types.IsInteger) && (r.eval(e, known{}).nonNegative() || r.eval(e, r.knownAt(at)).nonNegative())
+	if !r.p.IsBasic(e, types.IsInteger) {
+		return false
+	}
+	// The first try saves a walk through the function.
+	return r.eval(e, known{}).nonNegative() || r.eval(e, r.knownAt(at)).nonNegative()
 }
 
 func (r ranges) lengthAt(e ast.Expr) interval {
@@ -136,11 +140,14 @@ func (r ranges) eval(e ast.Expr, k known) interval {
 func (r ranges) operation(x ast.Expr, op token.Token, y ast.Expr, k known) interval {
 	a, b := r.eval(x, k), r.eval(y, k)
 	exact := r.whole(x)
+	neverGrows := op == token.REM || op == token.AND || op == token.AND_NOT
+	mergesBits := op == token.OR || op == token.XOR
 	switch {
 	case op == token.ADD:
 		exact = corners(a, b, (*big.Int).Add)
 	case op == token.SUB:
-		if exact = corners(a, b, (*big.Int).Sub); r.ordered(y, x, k) {
+		exact = corners(a, b, (*big.Int).Sub)
+		if r.ordered(y, x, k) {
 			exact = exact.atLeast(new(big.Int))
 		}
 	case op == token.MUL:
@@ -151,9 +158,9 @@ func (r ranges) operation(x ast.Expr, op token.Token, y ast.Expr, k known) inter
 		exact = hull(new(big.Int), a.atMost(plus(b.high, -1)).high)
 	case op == token.AND && b.nonNegative():
 		exact = hull(new(big.Int), b.high)
-	case a.nonNegative() && (op == token.REM || op == token.AND || op == token.AND_NOT):
+	case neverGrows && a.nonNegative():
 		exact = hull(new(big.Int), a.high)
-	case a.nonNegative() && b.nonNegative() && (op == token.OR || op == token.XOR):
+	case mergesBits && a.nonNegative() && b.nonNegative():
 		exact = hull(new(big.Int), plus(powerOfTwo(uint(max(a.high.BitLen(), b.high.BitLen()))), -1))
 	case op == token.SHL || op == token.SHR:
 		exact = corners(a, b, shifter(op))
@@ -186,7 +193,8 @@ func (r ranges) result(call *ast.CallExpr, k known) interval {
 		"(*bytes.Buffer).Len", "(*bytes.Reader).Len", "(*strings.Builder).Len", "(*strings.Reader).Len":
 		return whole.atLeast(new(big.Int))
 	default:
-		for _, search := range []string{"strings.Index", "strings.LastIndex", "bytes.Index", "bytes.LastIndex", "slices.Index"} {
+		searches := []string{"strings.Index", "strings.LastIndex", "bytes.Index", "bytes.LastIndex", "slices.Index"}
+		for _, search := range searches {
 			if strings.HasPrefix(name, search) {
 				return whole.atLeast(big.NewInt(-1))
 			}
@@ -200,8 +208,10 @@ func (r ranges) extreme(args []ast.Expr, greatest bool, k known) interval {
 	for _, arg := range args[1:] {
 		next := r.eval(arg, k)
 		lows, highs := hull(result.low, next.low), hull(result.high, next.high)
-		if result = (interval{lows.low, highs.low}); greatest {
+		if greatest {
 			result = interval{lows.high, highs.high}
+		} else {
+			result = interval{lows.low, highs.low}
 		}
 	}
 	return result

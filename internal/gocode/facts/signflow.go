@@ -130,7 +130,8 @@ func (f *flow) assign(places, values []ast.Expr, before known) known {
 		} else if len(values) == 0 {
 			value = between(0, 0)
 		}
-		if after = f.set(place, value, after); len(values) == len(places) {
+		after = f.set(place, value, after)
+		if len(values) == len(places) {
 			after = f.setLength(place, values[i], after)
 		}
 	}
@@ -220,7 +221,9 @@ func (f *flow) settle(loop ast.Stmt, head known, turn func(known) known) known {
 
 func (f *flow) writtenIn(n ast.Node) func(*types.Var) bool {
 	return func(v *types.Var) bool {
-		return slices.ContainsFunc(f.p.uses[v], func(id *ast.Ident) bool { return Contains(n, id) && f.p.Access(id) != Read })
+		return slices.ContainsFunc(f.p.uses[v], func(id *ast.Ident) bool {
+			return Contains(n, id) && f.p.Access(id) != Read
+		})
 	}
 }
 
@@ -231,7 +234,8 @@ func (f *flow) cases(stmt ast.Stmt, body *ast.BlockStmt, conditions bool, rest k
 		entries[i].unreachable = true
 		for _, e := range clause.(*ast.CaseClause).List {
 			matched := rest
-			if f.reach(e, rest); conditions {
+			f.reach(e, rest)
+			if conditions {
 				matched, rest = f.branch(e, rest)
 			}
 			entries[i] = entries[i].join(matched)
@@ -280,7 +284,8 @@ func (f *flow) destination(branch *ast.BranchStmt) ast.Node {
 			continue
 		}
 		chooses := is[*ast.SwitchStmt](n) || is[*ast.TypeSwitchStmt](n) || is[*ast.SelectStmt](n)
-		if LoopBody(n) != nil || chooses && branch.Tok != token.CONTINUE {
+		isLeft := chooses && branch.Tok != token.CONTINUE
+		if LoopBody(n) != nil || isLeft {
 			return n
 		}
 	}

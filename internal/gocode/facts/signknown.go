@@ -35,7 +35,8 @@ func (r ranges) term(e ast.Expr) (term, bool) {
 }
 
 func (r ranges) lengthTerm(e ast.Expr) (term, bool) {
-	return term{v: r.p.Local(e), length: true}, (is[*types.Slice](r.p.Underlying(e)) || r.p.IsBasic(e, types.IsString)) && r.tracks(e)
+	hasLength := is[*types.Slice](r.p.Underlying(e)) || r.p.IsBasic(e, types.IsString)
+	return term{v: r.p.Local(e), length: true}, hasLength && r.tracks(e)
 }
 
 func (r ranges) tracks(e ast.Expr) bool {
@@ -234,7 +235,8 @@ func (p *Package) SureIndexes(root ast.Node) iter.Seq[*ast.IndexExpr] {
 	return func(yield func(*ast.IndexExpr) bool) {
 		for index := range All[*ast.IndexExpr](root) {
 			t := p.Underlying(index.X)
-			checked := p.Info.Types[index].IsValue() && (is[*types.Slice](t) || is[*types.Array](t) || is[*types.Basic](t))
+			isSequence := is[*types.Slice](t) || is[*types.Array](t) || is[*types.Basic](t)
+			checked := isSequence && p.Info.Types[index].IsValue()
 			if checked && p.evaluatedWith(index, root) && !yield(index) {
 				return
 			}
@@ -245,9 +247,8 @@ func (p *Package) SureIndexes(root ast.Node) iter.Seq[*ast.IndexExpr] {
 func (p *Package) evaluatedWith(n, root ast.Node) bool {
 	for n != root {
 		parent := p.parents[n]
-		e, ok := parent.(ast.Expr)
 		measures := slices.Contains([]string{"Sizeof", "Alignof", "Offsetof"}, p.Callee(parent))
-		if ok && (p.IsConstant(e) || p.Info.Types[e].IsType()) || measures || !startsWith(parent, n) {
+		if p.isStatic(parent) || measures || !startsWith(parent, n) {
 			return false
 		}
 		n = parent

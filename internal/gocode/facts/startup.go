@@ -54,9 +54,10 @@ func (f *Func) startupWith(variable token.Pos) Startup {
 	}
 	active := func(init *initialiser) bool { return !init.inert }
 	dispatches := func(init *initialiser) bool { return len(init.reaches) > 0 }
+	orderShows := slices.ContainsFunc(waiting, active) && slices.ContainsFunc(others, active)
 	switch {
 	case len(waiting) == 0:
-	case slices.ContainsFunc(others, dispatches), slices.ContainsFunc(waiting, active) && slices.ContainsFunc(others, active):
+	case orderShows || slices.ContainsFunc(others, dispatches):
 		return Reordered
 	}
 	if hidden {
@@ -126,7 +127,9 @@ func (w *walk) node(root ast.Node) {
 			w.object(w.p.Info.Uses[e])
 		case *ast.CallExpr:
 			local := w.p.Declaration(e) != nil || w.p.Info.Types[e.Fun].IsType() || w.p.Info.Types[e.Fun].IsBuiltin()
-			w.anyExported = w.anyExported || !local && w.handsOver(e)
+			if !local && w.handsOver(e) {
+				w.anyExported = true
+			}
 		}
 	}
 }
@@ -192,7 +195,8 @@ func (w *walk) dispatch() {
 		before = len(w.seen)
 		for _, named := range w.named {
 			for method := range named.Methods() {
-				if w.anyMethod || w.methods[method.Name()] || w.anyExported && method.Exported() {
+				isHandedOver := w.anyExported && method.Exported()
+				if w.anyMethod || w.methods[method.Name()] || isHandedOver {
 					w.object(method)
 				}
 			}

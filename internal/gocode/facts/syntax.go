@@ -125,7 +125,8 @@ func (p *Package) Siblings(n ast.Node) (list []ast.Stmt, index int) {
 	case *ast.CommClause:
 		list = parent.Body
 	}
-	if index = slices.IndexFunc(list, func(s ast.Stmt) bool { return s == n }); index < 0 {
+	index = slices.IndexFunc(list, func(s ast.Stmt) bool { return s == n })
+	if index < 0 {
 		return nil, -1
 	}
 	return list, index
@@ -215,7 +216,8 @@ func (p *Package) Declaration(call *ast.CallExpr) *ast.FuncDecl {
 	if callee == nil {
 		return nil
 	}
-	if decl, ok := p.parents[p.defs[callee.Origin()]].(*ast.FuncDecl); ok && decl.Body != nil && !p.neighbours().redeclares(decl) {
+	decl, ok := p.parents[p.defs[callee.Origin()]].(*ast.FuncDecl)
+	if ok && decl.Body != nil && !p.neighbours().redeclares(decl) {
 		return decl
 	}
 	return nil

@@ -69,9 +69,13 @@ func mentionsTypeParam(t types.Type) bool {
 func everyTerm(constraint types.Type, test func(types.Type) bool) bool {
 	switch t := constraint.Underlying().(type) {
 	case *types.Interface:
-		return slices.ContainsFunc(slices.Collect(t.EmbeddedTypes()), func(part types.Type) bool { return everyTerm(part, test) })
+		return slices.ContainsFunc(slices.Collect(t.EmbeddedTypes()), func(part types.Type) bool {
+			return everyTerm(part, test)
+		})
 	case *types.Union:
-		return !slices.ContainsFunc(slices.Collect(t.Terms()), func(term *types.Term) bool { return !everyTerm(term.Type(), test) })
+		return !slices.ContainsFunc(slices.Collect(t.Terms()), func(term *types.Term) bool {
+			return !everyTerm(term.Type(), test)
+		})
 	default:
 		return test(t)
 	}
@@ -94,7 +98,9 @@ func EveryPart(t types.Type, test func(underlying types.Type) bool) bool {
 		case *types.Array:
 			return EveryPart(t.Elem(), test)
 		case *types.Struct:
-			return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return f.Name() == "_" || !EveryPart(f.Type(), test) })
+			return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool {
+				return f.Name() == "_" || !EveryPart(f.Type(), test)
+			})
 		}
 		return test(t)
 	})

@@ -205,7 +205,8 @@ func (p *Package) Private(v *types.Var, at ast.Node) bool {
 	}
 	return !slices.ContainsFunc(p.uses[v], func(id *ast.Ident) bool {
 		access := p.Access(id)
-		return access == Address || access == Write && !p.owns(id, v)
+		writtenByClosure := access == Write && !p.owns(id, v)
+		return access == Address || writtenByClosure
 	})
 }
 
@@ -252,7 +253,8 @@ func (p *Package) Target(value ast.Expr) ast.Expr {
 	value = p.Parenthesised(value).(ast.Expr)
 	switch parent := p.parents[value].(type) {
 	case *ast.AssignStmt:
-		if i := slices.Index(parent.Rhs, value); i >= 0 && (parent.Tok == token.DEFINE || parent.Tok == token.ASSIGN) {
+		isPlain := parent.Tok == token.DEFINE || parent.Tok == token.ASSIGN
+		if i := slices.Index(parent.Rhs, value); i >= 0 && isPlain {
 			return parent.Lhs[i]
 		}
 	case *ast.ValueSpec:
@@ -278,8 +280,15 @@ func (p *Package) derives(e ast.Expr, loop ast.Stmt, seen map[*types.Var]bool) b
 		seen[v] = true
 		return slices.ContainsFunc(append([]*ast.Ident{p.defs[v]}, p.uses[v]...), func(mention *ast.Ident) bool {
 			value, steps := p.assigned(mention)
-			everyTurn := p.parents[p.Statement(mention)] == LoopBody(loop) || !Contains(LoopBody(loop), mention) || mention == p.defs[v]
-			return Contains(loop, mention) && everyTurn && (steps || value != nil && p.derives(value, loop, seen))
+			body := LoopBody(loop)
+			everyTurn := p.parents[p.Statement(mention)] == body || !Contains(body, mention) || mention == p.defs[v]
+			switch {
+			case !Contains(loop, mention) || !everyTurn:
+				return false
+			case steps:
+				return true
+			}
+			return value != nil && p.derives(value, loop, seen)
 		})
 	})
 }

@@ -52,7 +52,7 @@ func TestAFixedVariableKeepsItsFirstValue(t *testing.T) {
 			`_ = «n»; _ = func() { n++ }`, `«z» := 1; z, y := 2, 3`, `«_» = 1`,
 			`func f[A ~[2]int | ~[3]int](v struct{ a A }) { _ = «v»; v.a[0] = 1 }`,
 		},
-	}.run(t, func(c code) bool { return c.Fixed(c.variable(0)) })
+	}.run(t, func(c code) bool { return c.Fixed(c.variable()) })
 }
 
 func TestAVariableIsPrivateUntilItEscapes(t *testing.T) {
@@ -68,14 +68,14 @@ func TestAVariableIsPrivateUntilItEscapes(t *testing.T) {
 			`for z := range xs { _ = func() int { return «z» } }`,
 			`func f() (r int) { defer func() { _ = «r» }(); return 1 }`,
 		},
-	}.run(t, func(c code) bool { return c.Private(c.variable(0), c.node(0)) })
+	}.run(t, func(c code) bool { return c.Private(c.variable(), c.node(0)) })
 }
 
 func TestOnlyALiteralInsideAVariablesFunctionCapturesIt(t *testing.T) {
 	table{
 		yes: []string{`_ = «n»; _ = func() int { return n }`},
 		no:  []string{`_ = «n»`, `_ = func(n int) int { return «n» }`},
-	}.run(t, func(c code) bool { return c.Captured(c.variable(0)) })
+	}.run(t, func(c code) bool { return c.Captured(c.variable()) })
 }
 
 func TestResolveLooksThroughFixedVariablesOnly(t *testing.T) {
@@ -93,7 +93,7 @@ func TestADefinitionIsAloneIfItsStatementCanGo(t *testing.T) {
 		yes: []string{`«z» := 1`, `var «z» int`},
 		no:  []string{`«z», y := 1, 2`, `var ( «z» int; y int )`, `if «z» := 1; ok {}`, `_ = «n»`},
 	}.run(t, func(c code) bool {
-		def, _ := c.Definition(c.variable(0))
+		def, _ := c.Definition(c.variable())
 		return def.Alone
 	})
 }
@@ -121,7 +121,7 @@ func TestASliceIsUnsharedUntilAnotherNameMayReachIt(t *testing.T) {
 			`«z» := []int{1}; for ok { «z[0]++»; ys = z }`,
 			`«z» := []int{1}; again: «z[0]++»; ys = z; goto again`,
 		},
-	}.run(t, func(c code) bool { return c.Unshared(c.variable(0), c.stmt(1)) })
+	}.run(t, func(c code) bool { return c.Unshared(c.variable(), c.stmt(1)) })
 }
 
 func TestSlicesAreApartIfOneIsUnshared(t *testing.T) {

@@ -1,5 +1,7 @@
 package rules
 
+// This file makes one site of the small edits in a function.
+
 import (
 	"cmp"
 	"go/ast"

@@ -27,7 +27,8 @@ type writer struct {
 }
 
 func writerOf(fn *facts.Func, e ast.Expr) writer {
-	if address, ok := ast.Unparen(e).(*ast.UnaryExpr); ok && address.Op == token.AND && !facts.Has[*ast.CompositeLit](e) {
+	address, ok := ast.Unparen(e).(*ast.UnaryExpr)
+	if ok && address.Op == token.AND && !facts.Has[*ast.CompositeLit](e) {
 		e = address.X
 	}
 	w := writer{expr: ast.Unparen(e), typ: methodOwner(fn, e, "Write")}
@@ -38,7 +39,8 @@ func writerOf(fn *facts.Func, e ast.Expr) writer {
 		fileType:    {"WriteString"},
 	}[w.typ]
 	// A type that embeds the writer may have some of the methods for itself.
-	if methods == nil || !fn.PortableType(e) || slices.ContainsFunc(methods, func(name string) bool { return methodOwner(fn, e, name) != w.typ }) {
+	isOverridden := func(name string) bool { return methodOwner(fn, e, name) != w.typ }
+	if methods == nil || !fn.PortableType(e) || slices.ContainsFunc(methods, isOverridden) {
 		return writer{}
 	}
 	return w
@@ -74,13 +76,14 @@ type write struct {
 func writeOf(fn *facts.Func, call *ast.CallExpr) (w write, ok bool) {
 	w.call = call
 	sel, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	writingMethods := []string{"Write", "WriteString", "WriteByte", "WriteRune"}
 	switch name := fn.Callee(call); {
 	case name == "" || sel == nil || fn.Spreads(call):
 	case strings.HasPrefix(name, "fmt.Fprint"):
 		w.writer = writerOf(fn, call.Args[0])
 	case name == "io.WriteString":
 		w.writer, w.method, w.arg = writerOf(fn, call.Args[0]), "WriteString", call.Args[1]
-	case strings.HasPrefix(name, "(*") && slices.Contains([]string{"Write", "WriteString", "WriteByte", "WriteRune"}, sel.Sel.Name) && len(call.Args) == 1:
+	case strings.HasPrefix(name, "(*") && slices.Contains(writingMethods, sel.Sel.Name) && len(call.Args) == 1:
 		w.writer, w.method, w.arg = writerOf(fn, sel.X), sel.Sel.Name, call.Args[0]
 	}
 	return w, w.typ != ""
@@ -91,7 +94,8 @@ func (w write) text(fn *facts.Func) ast.Expr {
 	if w.method == "WriteString" {
 		return w.arg
 	}
-	if inner := droppableConversion(fn, w.arg); w.method == "Write" && inner != nil && fn.IsBasic(inner, types.IsString) {
+	inner := droppableConversion(fn, w.arg)
+	if w.method == "Write" && inner != nil && fn.IsBasic(inner, types.IsString) {
 		return inner
 	}
 	return nil
@@ -105,7 +109,7 @@ func (w write) statement(fn *facts.Func) ast.Stmt {
 			return stmt
 		}
 	case *ast.AssignStmt:
-		if fn.Listed(stmt) && len(stmt.Rhs) == 1 && !slices.ContainsFunc(stmt.Lhs, func(e ast.Expr) bool { return !facts.IsBlank(e) }) {
+		if fn.Listed(stmt) && len(stmt.Rhs) == 1 && every(stmt.Lhs, facts.IsBlank) {
 			return stmt
 		}
 	}
@@ -145,7 +149,12 @@ func makesEmptyBuffer(fn *facts.Func, e ast.Expr) bool {
 		_, ok := ast.Unparen(e.X).(*ast.CompositeLit)
 		return ok
 	case *ast.CallExpr:
-		return fn.Callee(e) == "new" && fn.Info.Types[e.Args[0]].IsType() || fn.Callee(e) == "bytes.NewBuffer" && fn.IsNil(e.Args[0])
+		switch fn.Callee(e) {
+		case "new":
+			return fn.Info.Types[e.Args[0]].IsType()
+		case "bytes.NewBuffer":
+			return fn.IsNil(e.Args[0])
+		}
 	}
 	return false
 }
@@ -159,7 +168,8 @@ func bufferUse(fn *facts.Func, id *ast.Ident) (use string, call *ast.CallExpr) {
 		parent = fn.Parent(parent)
 	}
 	call, ok := parent.(*ast.CallExpr)
-	if !ok || isMethod && ast.Unparen(call.Fun) != sel || fn.IsPostponed(call) {
+	isArgument := ok && isMethod && ast.Unparen(call.Fun) != sel // a method value
+	if !ok || isArgument || fn.IsPostponed(call) {
 		return "", nil
 	}
 	if w, ok := writeOf(fn, call); ok && w.expr == id {
@@ -177,17 +187,24 @@ func (w writer) unseen(fn *facts.Func, n ast.Node) bool {
 	v := fn.Local(w.expr)
 	return isFreshBuffer(fn, v) && !fn.Captured(v) && !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool {
 		use, _ := bufferUse(fn, id)
-		return !slices.Contains([]string{"Write", "String", "Len", "Grow", "Reset", "Truncate"}, use) && fn.MayRunBefore(id, n, v)
+		return !slices.Contains(opaqueUses(), use) && fn.MayRunBefore(id, n, v)
 	})
 }
 
-const becauseBufferShown = "the Buffer would grow in other steps; that is safe only if nothing appends twice to its Bytes"
+// opaqueUses lists the uses of a buffer that leave no way to its bytes behind.
+func opaqueUses() []string { return []string{"Write", "String", "Len", "Grow", "Reset", "Truncate"} }
+
+const becauseBufferShown = "the Buffer would grow in other steps; " +
+	"that is safe only if nothing appends twice to its Bytes"
 
 // showsCapacity reports whether w is a Buffer whose Bytes some code may take. Their
 // spare capacity depends on the size of each write.
 func (w writer) showsCapacity(fn *facts.Func) bool {
+	if w.typ != bufferType {
+		return false
+	}
 	v := fn.Local(w.expr)
-	return w.typ == bufferType && (!isFreshBuffer(fn, v) || !onlyUsedFor(fn, v, nil, "Write", "String", "Len", "Grow", "Reset", "Truncate"))
+	return !isFreshBuffer(fn, v) || !onlyUsedFor(fn, v, nil, opaqueUses()...)
 }
 
 // onlyUsedFor reports whether the buffer in v has no other kind of use, here or in

@@ -16,9 +16,12 @@ type callEdit struct {
 	also  []ast.Node // other code that gets cheaper
 }
 
+// A callMatcher returns the zero callEdit for a call that is not of its shape.
+type callMatcher func(*facts.Func, *ast.CallExpr) callEdit
+
 // findCallEdits makes a site of the edits in each block. The title is a format
 // for what is edited.
-func findCallEdits(fn *facts.Func, title string, matchers ...func(*facts.Func, *ast.CallExpr) callEdit) (found []finding) {
+func findCallEdits(fn *facts.Func, title string, matchers ...callMatcher) (found []finding) {
 	var all []callEdit
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
 		for _, match := range matchers {
@@ -27,7 +30,8 @@ func findCallEdits(fn *facts.Func, title string, matchers ...func(*facts.Func, *
 				break
 			}
 			e := match(fn, call)
-			if e.call = call; e.why != "" {
+			e.call = call
+			if e.why != "" {
 				found = append(found, refuse(fn.File.Text(call), call, e.why))
 			} else if e.apply != nil {
 				all = append(all, e)
@@ -42,7 +46,8 @@ func findCallEdits(fn *facts.Func, title string, matchers ...func(*facts.Func, *
 			costly = append(append(costly, e.call), e.also...)
 		}
 		detail := fn.File.Text(edits[0].call)
-		found = append(found, offer(detail, costly, c.titled(title, choice(len(edits) == 1, abridged(detail), count(len(edits), "call")))))
+		what := choice(len(edits) == 1, abridged(detail), count(len(edits), "call"))
+		found = append(found, offer(detail, costly, c.titled(title, what)))
 	}
 	return found
 }

@@ -26,7 +26,9 @@ func valueCapacityUnseen(fn *facts.Func, e ast.Expr) bool { return newCapacityCh
 // onlyLookedAt reports whether the slice in v is neither kept nor grown, so that
 // even an append elsewhere can't depend on its capacity.
 func onlyLookedAt(fn *facts.Func, v *types.Var) bool {
-	return !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool { return fn.Access(id) != facts.Write && !looksAt(fn, id, v) })
+	return !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool {
+		return fn.Access(id) != facts.Write && !looksAt(fn, id, v)
+	})
 }
 
 // looksAt checks one use of the slice that came from v.
@@ -34,7 +36,10 @@ func looksAt(fn *facts.Func, e ast.Expr, v *types.Var) bool {
 	if target := fn.Target(e); target != nil {
 		// Only later variables are followed, so the search ends.
 		next := fn.Local(target)
-		return next == v || fn.Declared(target) != nil && onlyLookedAt(fn, next)
+		if next == v {
+			return true
+		}
+		return fn.Declared(target) != nil && onlyLookedAt(fn, next)
 	}
 	shared, ok := newCapacityCheck(fn).use(e)
 	switch parent := fn.Parent(e).(type) {
@@ -44,7 +49,10 @@ func looksAt(fn *facts.Func, e ast.Expr, v *types.Var) bool {
 		return ok && looksAt(fn, parent, v)
 	case *ast.CallExpr:
 		trims := strings.HasPrefix(fn.Callee(parent), "bytes.Trim")
-		return ok && (!shared || fn.IsBasic(parent, types.IsConstType) || trims && looksAt(fn, parent, v))
+		if !shared || fn.IsBasic(parent, types.IsConstType) {
+			return ok
+		}
+		return ok && trims && looksAt(fn, parent, v)
 	}
 	return ok && !shared
 }
@@ -105,7 +113,8 @@ func (c *capacityCheck) namedResult(v *types.Var) bool {
 
 // receiver returns the receiver of the package's method that sel calls, or nil.
 func (c *capacityCheck) receiver(sel *ast.SelectorExpr) *types.Var {
-	if call, ok := c.fn.Parent(sel).(*ast.CallExpr); ok && ast.Unparen(call.Fun) == sel && c.fn.Declaration(call) != nil {
+	call, ok := c.fn.Parent(sel).(*ast.CallExpr)
+	if ok && ast.Unparen(call.Fun) == sel && c.fn.Declaration(call) != nil {
 		return c.fn.Info.Defs[c.fn.Declaration(call).Name].(*types.Func).Signature().Recv()
 	}
 	return nil
@@ -139,10 +148,13 @@ func (c *capacityCheck) variable(v *types.Var, owner bool) bool {
 		}
 		returned = returned || isReturned(c.fn, id)
 	}
-	if inCaller && len(appends) > 0 && (returned || len(shares) > 0) {
+	if len(appends) == 0 {
+		return true
+	}
+	if passesOn := returned || len(shares) > 0; inCaller && passesOn {
 		return false // the caller would pass on spare capacity that no handover takes off
 	}
-	return len(appends) == 0 || owner && !c.fn.Captured(v) && !slices.ContainsFunc(shares, func(share ast.Node) bool {
+	return owner && !c.fn.Captured(v) && !slices.ContainsFunc(shares, func(share ast.Node) bool {
 		return slices.ContainsFunc(appends, func(grow ast.Node) bool { return c.fn.MayRunBefore(share, grow, v) })
 	})
 }
@@ -166,7 +178,8 @@ func (c *capacityCheck) use(e ast.Expr) (shared, ok bool) {
 	case *ast.BinaryExpr:
 		return false, true
 	case *ast.ReturnStmt:
-		return false, c.result(fn.Owner(parent), slices.IndexFunc(parent.Results, func(r ast.Expr) bool { return facts.Contains(r, e) }))
+		i := slices.IndexFunc(parent.Results, func(r ast.Expr) bool { return facts.Contains(r, e) })
+		return false, c.result(fn.Owner(parent), i)
 	case *ast.SelectorExpr:
 		receiver := c.receiver(parent)
 		return true, receiver == nil || c.variable(receiver, false)
@@ -177,7 +190,8 @@ func (c *capacityCheck) use(e ast.Expr) (shared, ok bool) {
 		return fn.Access(parent) == facts.Address, true
 	case *ast.SliceExpr:
 		_, ok := c.use(parent)
-		return true, ok && (parent.High == nil || withinLength(fn, parent))
+		mayReachRoom := parent.High != nil && !withinLength(fn, parent)
+		return true, ok && !mayReachRoom
 	case *ast.CallExpr:
 		return c.argument(e, parent)
 	}
@@ -212,7 +226,10 @@ func (c *capacityCheck) argument(e ast.Expr, call *ast.CallExpr) (shared, ok boo
 // slices.Insert and a hash's Sum do. The spare capacity of that depends on arg's.
 func mayAppendTo(fn *facts.Func, call *ast.CallExpr, arg ast.Expr) bool {
 	callee := fn.Callee(call)
-	neverGrows := []string{"bytes.", "(*regexp.Regexp).Find", "slices.Clip", "slices.Clone", "slices.Compact", "slices.Concat", "slices.Delete"}
+	neverGrows := []string{
+		"bytes.", "(*regexp.Regexp).Find",
+		"slices.Clip", "slices.Clone", "slices.Compact", "slices.Concat", "slices.Delete",
+	}
 	if slices.ContainsFunc(neverGrows, func(prefix string) bool { return strings.HasPrefix(callee, prefix) }) {
 		return callee == "bytes.NewBuffer"
 	}
@@ -220,7 +237,9 @@ func mayAppendTo(fn *facts.Func, call *ast.CallExpr, arg ast.Expr) bool {
 		return t != nil && types.Identical(t.Underlying(), fn.Info.TypeOf(arg).Underlying())
 	}
 	if results, several := fn.Info.TypeOf(call).(*types.Tuple); several {
-		return slices.ContainsFunc(slices.Collect(results.Variables()), func(v *types.Var) bool { return isLikeArg(v.Type()) })
+		return slices.ContainsFunc(slices.Collect(results.Variables()), func(v *types.Var) bool {
+			return isLikeArg(v.Type())
+		})
 	}
 	return isLikeArg(fn.Info.TypeOf(call))
 }

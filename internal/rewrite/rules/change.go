@@ -1,5 +1,7 @@
 package rules
 
+// This file collects the edits of a candidate.
+
 import (
 	"fmt"
 	"go/ast"
@@ -39,7 +41,8 @@ func (c *change) apply() ([]byte, error) {
 	imports := slices.Clone(c.imports)
 	for _, spec := range c.fn.File.Syntax.Imports {
 		if name := c.fn.Info.PkgNameOf(spec); name != nil && len(c.fn.Uses(name)) > 0 {
-			imports = append(imports, edit.Import{Name: name.Name(), Path: strings.Trim(spec.Path.Value, "\"`"), Renamed: spec.Name != nil})
+			path := strings.Trim(spec.Path.Value, "\"`")
+			imports = append(imports, edit.Import{Name: name.Name(), Path: path, Renamed: spec.Name != nil})
 		}
 	}
 	source, err := edit.File(c.fn.File.Source, c.edits, imports)
@@ -90,7 +93,8 @@ func (c *change) rescueComments(from, to token.Pos, kept string) {
 	for _, group := range c.fn.File.Syntax.Comments {
 		for _, comment := range group.List {
 			has := func(e edit.Edit) bool { return strings.Contains(e.Text, comment.Text) }
-			if from <= comment.Pos() && comment.Pos() < to && !strings.Contains(kept, comment.Text) && !slices.ContainsFunc(c.edits, has) {
+			isReplaced := from <= comment.Pos() && comment.Pos() < to
+			if isReplaced && !strings.Contains(kept, comment.Text) && !slices.ContainsFunc(c.edits, has) {
 				c.insert(c.statementAround(from, to).Pos(), comment.Text+"\n")
 			}
 		}
@@ -213,7 +217,8 @@ func (c *change) replaceWithOperation(e ast.Expr, op token.Token, code string) {
 	if c.fn.Parenthesised(e) == e {
 		switch parent := c.fn.Parent(e).(type) {
 		case *ast.BinaryExpr:
-			needed = parent.Op.Precedence() >= op.Precedence() && (op != token.ADD || parent.Op != token.ADD)
+			associates := op == token.ADD && parent.Op == token.ADD
+			needed = parent.Op.Precedence() >= op.Precedence() && !associates
 		case *ast.IndexExpr:
 			needed = parent.X == e
 		case *ast.SliceExpr:

@@ -1,5 +1,7 @@
 package rules
 
+// This file reads comparisons with a constant.
+
 import (
 	"go/ast"
 	"go/constant"
@@ -38,8 +40,13 @@ func (t limitTest) holdsFor(n int64) bool {
 
 // sameFrom reports whether the test comes out alike for n and everything above.
 func (t limitTest) sameFrom(n int64) bool {
-	return t.limit < n || t.limit == n && t.holdsFor(n) == t.holdsFor(n+1)
+	if t.limit == n {
+		return t.holdsFor(n) == t.holdsFor(n+1)
+	}
+	return t.limit < n
 }
+
+func isEquality(op token.Token) bool { return op == token.EQL || op == token.NEQ }
 
 func otherOperand(e *ast.BinaryExpr, operand ast.Expr) ast.Expr {
 	if facts.Contains(e.X, operand) {

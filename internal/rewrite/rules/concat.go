@@ -18,7 +18,10 @@ func canConcatenate(fn *facts.Func, pieces []piece) bool {
 			continue
 		}
 		effects := fn.Effects(p.operand)
-		if !fn.Settled(p.operand) || (p.form != formString || p.inHex) && bare.Races(effects) || p.form == formBytes && !pureAfter(fn, p.operand, facts.Enclosing[ast.Stmt](fn.Package, p.operand)) {
+		overtakes := !p.isBareString() && bare.Races(effects)
+		stmt := facts.Enclosing[ast.Stmt](fn.Package, p.operand)
+		mayBeOverwritten := p.form == formBytes && !pureAfter(fn, p.operand, stmt)
+		if !fn.Settled(p.operand) || overtakes || mayBeOverwritten {
 			return false
 		}
 		if !p.usesStrconv() {
@@ -42,7 +45,7 @@ func (c *change) concatenate(e ast.Expr, pieces []piece) {
 	switch {
 	case needsClone(c.fn, e, pieces):
 		c.replace(e, c.cloned(strings.Join(terms, " + ")))
-	case len(terms) == 1 && (pieces[0].form != formString || pieces[0].inHex || !mayHaveOperator(c.fn, pieces[0].operand)):
+	case len(terms) == 1 && !pieces[0].isBareString(), len(terms) == 1 && !mayHaveOperator(c.fn, pieces[0].operand):
 		c.replace(e, terms[0])
 	default:
 		c.replaceWithOperation(e, token.ADD, strings.Join(terms, " + "))

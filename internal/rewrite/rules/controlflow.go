@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -25,7 +24,8 @@ func mayLeave(fn *facts.Func, n ast.Node) bool {
 			return fn.Owner(stmt) == owner
 		case *ast.BranchStmt:
 			loop := fn.Loop(stmt)
-			return stmt.Label != nil || loop != nil && !facts.Contains(n, loop)
+			leavesForOuterLoop := loop != nil && !facts.Contains(n, loop)
+			return stmt.Label != nil || leavesForOuterLoop
 		}
 		return false
 	})
@@ -45,8 +45,8 @@ func recurs(fn *facts.Func, n ast.Node) bool {
 			return variable != nil && fn.Var(id) == variable
 		}
 		receiver := named.Signature().Recv()
-		isDynamic := receiver != nil && types.IsInterface(receiver.Type())
-		return named.Origin() == fn.Info.Defs[decl.Name] || isDynamic && decl.Recv != nil
+		mayDispatchHere := receiver != nil && types.IsInterface(receiver.Type()) && decl.Recv != nil
+		return named.Origin() == fn.Info.Defs[decl.Name] || mayDispatchHere
 	})
 }
 
@@ -90,7 +90,10 @@ func leaves(fn *facts.Func, block *ast.BlockStmt) bool {
 	case *ast.BranchStmt:
 		return last.Tok == token.BREAK || last.Tok == token.CONTINUE
 	case *ast.ExprStmt:
-		return slices.Contains([]string{"panic", "os.Exit", "log.Fatal", "log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf", "log.Panicln"}, fn.Callee(last.X))
+		switch fn.Callee(last.X) {
+		case "panic", "os.Exit", "log.Fatal", "log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf", "log.Panicln":
+			return true
+		}
 	}
 	return false
 }
@@ -99,3 +102,6 @@ func leaves(fn *facts.Func, block *ast.BlockStmt) bool {
 func mayRecover(fn *facts.Func) bool {
 	return facts.Any(fn.Body, func(d *ast.DeferStmt) bool { return !strings.HasPrefix(fn.Callee(d.Call), "(*sync.") })
 }
+
+// isPlainIf reports whether stmt has neither an init statement nor an else.
+func isPlainIf(stmt *ast.IfStmt) bool { return stmt.Init == nil && stmt.Else == nil }

@@ -14,7 +14,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-const becauseCopy = "the result would no longer be a copy; that is safe only if it is not kept, or its source is small and never overwritten"
+const becauseCopy = "the result would no longer be a copy; " +
+	"that is safe only if it is not kept, or its source is small and never overwritten"
 
 // isBorrowed reports whether the string e may be bytes that exist already, of any length.
 func isBorrowed(fn *facts.Func, e ast.Expr) bool {
@@ -29,8 +30,11 @@ func isBorrowed(fn *facts.Func, e ast.Expr) bool {
 		return fn.IsBasic(inner, types.IsString) && isBorrowed(fn, inner)
 	}
 	callee := fn.Callee(e)
-	formats := strings.HasPrefix(callee, "strconv.") && !strings.Contains(callee, "Unquote") || strings.HasPrefix(callee, "fmt.Sprint")
-	return !formats && callee != "strings.Clone" && callee != "encoding/hex.EncodeToString"
+	if strings.HasPrefix(callee, "strconv.") {
+		return strings.Contains(callee, "Unquote")
+	}
+	return !strings.HasPrefix(callee, "fmt.Sprint") && callee != "strings.Clone" &&
+		callee != "encoding/hex.EncodeToString"
 }
 
 // sumIsBorrowed allows for a sum being its only term that is not empty.
@@ -49,16 +53,18 @@ func addsText(fn *facts.Func, terms []ast.Expr) bool {
 // sharesOperand reports whether the sum of pieces may be one of their operands, and not a copy.
 func sharesOperand(fn *facts.Func, pieces []piece) bool {
 	return !slices.ContainsFunc(pieces, func(p piece) bool { return p.neverEmpty(fn) }) &&
-		slices.ContainsFunc(pieces, func(p piece) bool { return p.form == formString && !p.inHex && !fn.IsConstant(p.operand) })
+		slices.ContainsFunc(pieces, func(p piece) bool { return p.isBareString() && !fn.IsConstant(p.operand) })
 }
 
 // mayBeKept reports whether the string that e yields may still be in use once
 // other code has run. Otherwise it is only read or copied, there and then.
 func mayBeKept(fn *facts.Func, e ast.Expr) bool {
 	if v, def := keeperOf(fn, e); v != nil {
-		return !def.Alone || fn.Captured(v) || fn.HasGoto() || slices.ContainsFunc(fn.Uses(v), func(use *ast.Ident) bool {
-			between := slices.DeleteFunc(fn.Before(use, def.Stmt), func(n ast.Node) bool { return n == def.Stmt })
-			return !fn.Region(between...).KeepsElements(types.Typ[types.Byte]) || mayBeKept(fn, use)
+		if !def.Alone || fn.Captured(v) || fn.HasGoto() {
+			return true
+		}
+		return slices.ContainsFunc(fn.Uses(v), func(use *ast.Ident) bool {
+			return !regionBetween(fn, def.Stmt, use).KeepsElements(types.Typ[types.Byte]) || mayBeKept(fn, use)
 		})
 	}
 	if !pureAfter(fn, e, fn.Parent(e)) {
@@ -75,7 +81,7 @@ func mayBeKept(fn *facts.Func, e ast.Expr) bool {
 		return false
 	case *ast.SwitchStmt:
 		return slices.ContainsFunc(parent.Body.List, func(clause ast.Stmt) bool {
-			return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(value ast.Expr) bool { return !fn.Pure(value) })
+			return !every(clause.(*ast.CaseClause).List, func(value ast.Expr) bool { return fn.Pure(value) })
 		})
 	case *ast.CallExpr:
 		return fn.IsPostponed(parent) || !onlyReads(fn, parent, e)
@@ -85,14 +91,19 @@ func mayBeKept(fn *facts.Func, e ast.Expr) bool {
 
 // isCopiedBy reports whether e is in a sum with text that is never empty.
 func isCopiedBy(fn *facts.Func, e ast.Expr, sum *ast.BinaryExpr) bool {
-	others := slices.DeleteFunc(summands(fn, sum), func(term ast.Expr) bool { return facts.Contains(term, e) || facts.Contains(e, term) })
+	others := slices.DeleteFunc(summands(fn, sum), func(term ast.Expr) bool {
+		return facts.Contains(term, e) || facts.Contains(e, term)
+	})
 	return addsText(fn, others)
 }
 
 // onlyReads reports whether call keeps no part of its string argument arg.
 func onlyReads(fn *facts.Func, call *ast.CallExpr, arg ast.Expr) bool {
 	if fn.Converted(call) != nil {
-		return isSlice(fn, call) || fn.IsBasic(call, types.IsString) && !mayBeKept(fn, call)
+		if fn.IsBasic(call, types.IsString) {
+			return !mayBeKept(fn, call)
+		}
+		return isSlice(fn, call)
 	}
 	if _, writes := writeOf(fn, call); writes {
 		return true
@@ -101,7 +112,8 @@ func onlyReads(fn *facts.Func, call *ast.CallExpr, arg ast.Expr) bool {
 	if callee == "append" {
 		return call.Ellipsis.IsValid() && ast.Unparen(call.Args[1]) == ast.Unparen(arg)
 	}
-	return slices.Contains([]string{"len", "copy", "delete", "strings.Clone", "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln"}, callee) ||
+	readers := []string{"len", "copy", "delete", "strings.Clone", "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln"}
+	return slices.Contains(readers, callee) ||
 		slices.ContainsFunc(searchTwins(), func(t twin) bool { return t.forString == callee })
 }
 

@@ -30,10 +30,11 @@ func (c *change) takeOverSource(loop *ast.RangeStmt, call *ast.CallExpr) bool {
 func cutOperands(fn *facts.Func, loop *ast.RangeStmt, text, separator ast.Expr) (ast.Expr, string) {
 	value, _ := fn.String(separator)
 	_, named := separator.(*ast.Ident)
+	keepsSpelling := named || !fn.Portable(separator)
 	switch {
 	case !fn.NeverEmpty(separator) || facts.Has[*ast.CompositeLit](text):
 		return nil, ""
-	case (named || !fn.Portable(separator)) && fn.Visible(separator, loop.Body.List[0].Pos()):
+	case keepsSpelling && fn.Visible(separator, loop.Body.List[0].Pos()):
 		return text, types.ExprString(separator)
 	case !fn.Portable(separator):
 		return nil, ""

@@ -20,7 +20,10 @@ import (
 func (c *change) pkg(importPath string) string {
 	for _, spec := range c.fn.File.Syntax.Imports {
 		name := c.fn.Info.PkgNameOf(spec)
-		if name != nil && name.Imported().Path() == importPath && name.Name() != "_" && name.Name() != "." && !c.fn.Mentioned(name.Name(), name) {
+		if name == nil || name.Imported().Path() != importPath {
+			continue
+		}
+		if name.Name() != "_" && name.Name() != "." && !c.fn.Mentioned(name.Name(), name) {
 			return name.Name()
 		}
 	}
@@ -85,7 +88,9 @@ func (c *change) missingDependency() string {
 		return "the rewrite needs the predeclared " + name + ", which is redeclared here"
 	}
 	for _, imp := range c.imports {
-		imported := slices.ContainsFunc(c.fn.Types.Imports(), func(pkg *types.Package) bool { return pkg.Path() == imp.Path })
+		imported := slices.ContainsFunc(c.fn.Types.Imports(), func(pkg *types.Package) bool {
+			return pkg.Path() == imp.Path
+		})
 		if !imported && underliesImports(c.fn.Types.Path()) {
 			return "importing " + imp.Path + " here may make a cycle"
 		}
@@ -96,7 +101,10 @@ func (c *change) missingDependency() string {
 // underliesImports reports whether a package is among [Imports] or may be one that they depend on.
 func underliesImports(importPath string) bool {
 	tree, _, _ := strings.Cut(importPath, "/")
-	below := []string{"errors", "fmt", "io/fs", "iter", "math/bits", "math/rand", "os", "path", "reflect", "regexp/syntax", "sort", "sync/atomic", "syscall", "time", "unicode/utf16", "unsafe"}
+	below := []string{
+		"errors", "fmt", "io/fs", "iter", "math/bits", "math/rand", "os", "path", "reflect", "regexp/syntax",
+		"sort", "sync/atomic", "syscall", "time", "unicode/utf16", "unsafe",
+	}
 	return tree == "internal" || tree == "runtime" || slices.Contains(append(below, Imports()...), importPath)
 }
 

@@ -76,28 +76,40 @@ func (w *directWrite) plan(fn *facts.Func) (why string) {
 // staysWhole reports whether the pieces must be put together for one Write. That
 // keeps what a bufio.Writer passes on, and when, and the capacity of a Buffer.
 func (w directWrite) staysWhole(fn *facts.Func) bool {
+	if w.typ == bufioType {
+		return true
+	}
 	isOneWrite := len(w.pieces) == 1 && w.pieces[0].form != formRune
-	return w.typ == bufioType || w.showsCapacity(fn) && !isOneWrite
+	return w.showsCapacity(fn) && !isOneWrite
 }
 
 // lendsRoom reports whether the pieces are put together in the writer's own free space.
 func (w directWrite) lendsRoom(fn *facts.Func) bool {
-	return w.typ == bufioType || w.staysWhole(fn) && fn.File.Allows("go1.21") && methodOwner(fn, w.expr, "AvailableBuffer") == bufferType
+	if w.typ == bufioType {
+		return true
+	}
+	return w.staysWhole(fn) && fn.File.Allows("go1.21") && methodOwner(fn, w.expr, "AvailableBuffer") == bufferType
 }
 
 func (w writer) readsCapacity(fn *facts.Func) bool {
 	return facts.Any(fn.Body, func(sel *ast.SelectorExpr) bool {
-		return (sel.Sel.Name == "Cap" || sel.Sel.Name == "Available") && fn.Same(sel.X, w.expr)
+		return slices.Contains([]string{"Cap", "Available"}, sel.Sel.Name) && fn.Same(sel.X, w.expr)
 	})
 }
 
 // interleaves reports whether operands may be evaluated between the writes.
 func (w directWrite) interleaves(fn *facts.Func) bool {
-	return w.unseen(fn, w.stmt) && !slices.ContainsFunc(operandsOf(w.pieces), func(n ast.Node) bool { return fn.Mentions(n, fn.Local(w.expr)) })
+	mentionsWriter := func(n ast.Node) bool { return fn.Mentions(n, fn.Local(w.expr)) }
+	return w.unseen(fn, w.stmt) && !slices.ContainsFunc(operandsOf(w.pieces), mentionsWriter)
 }
 
 func (w directWrite) target(fn *facts.Func) target {
-	t := target{expr: w.expr, during: fn.Region(operandsOf(w.pieces)...), mayAlias: w.typ != builderType, isBusy: w.lendsRoom(fn)}
+	t := target{
+		expr:     w.expr,
+		during:   fn.Region(operandsOf(w.pieces)...),
+		mayAlias: w.typ != builderType,
+		isBusy:   w.lendsRoom(fn),
+	}
 	if t.mayAlias {
 		t.during.StoringBytes()
 	}
@@ -109,7 +121,9 @@ func offerDirectWrites(fn *facts.Func, writes []directWrite, how string) finding
 	numbers := false
 	for _, w := range writes {
 		costly = append(costly, w.source, w.call)
-		numbers = numbers || !w.staysWhole(fn) && slices.ContainsFunc(w.pieces, piece.allocates)
+		if !w.staysWhole(fn) && slices.ContainsFunc(w.pieces, piece.allocates) {
+			numbers = true
+		}
 	}
 	detail := fn.File.Text(writes[0].source)
 	what := choice(len(writes) == 1, abridged(detail), count(len(writes), "string"))
@@ -119,7 +133,8 @@ func offerDirectWrites(fn *facts.Func, writes []directWrite, how string) finding
 		for _, w := range writes {
 			c.replaceStatements(w.holder, w.stmt, w.lines(c, onStack))
 		}
-		found.changes = append(found.changes, c.titled("write %s %s%s", what, how, choice(onStack, ", formatting on the stack", "")))
+		c.titled("write %s %s%s", what, how, choice(onStack, ", formatting on the stack", ""))
+		found.changes = append(found.changes, c)
 	}
 	return found
 }

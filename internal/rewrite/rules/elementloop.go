@@ -44,7 +44,8 @@ func walkOfMade(fn *facts.Func, loop ast.Stmt) (walk, bool) {
 	body := facts.LoopBody(loop).List
 	target, _ := assignedElement(fn, body[0], counter)
 	length := madeLength(fn, target, loop)
-	return walk{source: target, index: counter, body: body}, length != nil && fn.Same(length, limit) && fn.Region(loop).Keeps(limit)
+	coversAll := length != nil && fn.Same(length, limit) && fn.Region(loop).Keeps(limit)
+	return walk{source: target, index: counter, body: body}, coversAll
 }
 
 // madeLength returns the length that the slice variable s was made with, if both
@@ -53,10 +54,13 @@ func madeLength(fn *facts.Func, s ast.Expr, loop ast.Stmt) ast.Expr {
 	v := fn.Local(s)
 	def, _ := fn.Definition(v)
 	made := fn.Call(def.Value, "make")
-	if made == nil || len(made.Args) < 2 || !def.Alone || !isSlice(fn, s) || fn.Owner(def.Stmt) != fn.Owner(loop) || !fn.Private(v, loop) {
+	if made == nil || len(made.Args) < 2 || !def.Alone || !isSlice(fn, s) {
 		return nil
 	}
-	between := fn.Region(slices.DeleteFunc(fn.Before(loop, def.Stmt), func(n ast.Node) bool { return n == def.Stmt })...)
+	if fn.Owner(def.Stmt) != fn.Owner(loop) || !fn.Private(v, loop) {
+		return nil
+	}
+	between := regionBetween(fn, def.Stmt, loop)
 	if !between.Keeps(s) || !between.Keeps(made.Args[1]) || !isCheap(fn, made.Args[len(made.Args)-1]) {
 		return nil
 	}
@@ -69,7 +73,8 @@ func assignedElement(fn *facts.Func, stmt ast.Stmt, index *types.Var) (target, v
 	if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 {
 		return nil, nil
 	}
-	if target = indexedBy(fn, assign.Lhs[0], index); target == nil {
+	target = indexedBy(fn, assign.Lhs[0], index)
+	if target == nil {
 		return nil, nil
 	}
 	return target, assign.Rhs[0]
@@ -94,7 +99,11 @@ func steadyIn(fn *facts.Func, e ast.Expr, loop ast.Stmt) bool {
 // array that it holds was made for it, and is not shared before the last append.
 func ownsItsArray(fn *facts.Func, v *types.Var) bool {
 	def, defined := fn.Definition(v)
-	if defined && !declaresZero(fn, def) && (def.Value == nil || !fn.Allocates(def.Value)) || !defined && v.Kind() != types.ResultVar {
+	startsOwned := v.Kind() == types.ResultVar
+	if defined {
+		startsOwned = declaresZero(fn, def) || fn.Allocates(def.Value)
+	}
+	if !startsOwned {
 		return false
 	}
 	return capacityUnseen(fn, v) && !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool {
@@ -106,7 +115,8 @@ func ownsItsArray(fn *facts.Func, v *types.Var) bool {
 			return true
 		}
 		call, _ := ast.Unparen(assign.Rhs[0]).(*ast.CallExpr)
-		return !fn.Allocates(assign.Rhs[0]) && (call == nil || fn.Callee(call) != "append" || fn.Var(call.Args[0]) != v)
+		appendsToItself := call != nil && fn.Callee(call) == "append" && fn.Var(call.Args[0]) == v
+		return !fn.Allocates(assign.Rhs[0]) && !appendsToItself
 	})
 }
 
@@ -133,7 +143,8 @@ func asWalk(fn *facts.Func, loop ast.Stmt) (walk, bool) {
 	default:
 		w = walk{source: over.X, index: fn.Declared(over.Key), element: fn.Declared(over.Value)}
 	}
-	if w.body = facts.LoopBody(loop).List; len(w.body) == 0 {
+	w.body = facts.LoopBody(loop).List
+	if len(w.body) == 0 {
 		return w, false
 	}
 	if test, ok := w.body[0].(*ast.IfStmt); ok && test.Init != nil {
@@ -155,7 +166,8 @@ func hasInit(stmt ast.Stmt) bool {
 // namesElement matches "element := source[index]", and notes the variable.
 func (w *walk) namesElement(fn *facts.Func, stmt ast.Stmt) bool {
 	assign, ok := stmt.(*ast.AssignStmt)
-	if !ok || w.element != nil || len(assign.Lhs) != 1 || assign.Tok != token.DEFINE || !w.isElement(fn, assign.Rhs[0]) {
+	if !ok || w.element != nil || len(assign.Lhs) != 1 || assign.Tok != token.DEFINE ||
+		!w.isElement(fn, assign.Rhs[0]) {
 		return false
 	}
 	w.element = fn.Declared(assign.Lhs[0])
@@ -169,7 +181,8 @@ func isSeq(fn *facts.Func, e ast.Expr) bool {
 
 func (w walk) isElement(fn *facts.Func, e ast.Expr) bool {
 	if at, ok := ast.Unparen(e).(*ast.IndexExpr); ok {
-		return w.index != nil && fn.Var(at.Index) == w.index && fn.Local(at.X) != nil && fn.Local(at.X) == fn.Local(w.source)
+		isOfSource := fn.Local(at.X) != nil && fn.Local(at.X) == fn.Local(w.source)
+		return isOfSource && w.index != nil && fn.Var(at.Index) == w.index
 	}
 	return w.element != nil && fn.Var(e) == w.element
 }

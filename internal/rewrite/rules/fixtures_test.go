@@ -140,7 +140,9 @@ func rewriteFiles(t *testing.T, goLine string, files map[string]string, s strate
 	before := pkg.importPaths(t)
 	pkg.rewrite(t, s)
 	r := &rewriting{files: map[string]string{}}
-	r.newImports = slices.DeleteFunc(pkg.importPaths(t), func(path string) bool { return slices.Contains(before, path) })
+	r.newImports = slices.DeleteFunc(pkg.importPaths(t), func(path string) bool {
+		return slices.Contains(before, path)
+	})
 	for name := range files {
 		r.files[name] = pkg.read(t, name)
 	}

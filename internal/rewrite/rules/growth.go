@@ -52,14 +52,25 @@ func (e emptyVariable) standsBy(fn *facts.Func, loop ast.Stmt) bool {
 // emptyAt matches a variable that is declared empty and not mentioned before the
 // body of loop. That must be the outermost loop that the variable is outside of.
 func emptyAt(fn *facts.Func, v *types.Var, loop ast.Stmt) (emptyVariable, bool) {
-	if v == nil || fn.Declarer(v) == nil || fn.Captured(v) || fn.HasGoto() || fn.Uses(v)[0].Pos() < facts.LoopBody(loop).Pos() {
+	if v == nil || fn.Declarer(v) == nil || fn.Captured(v) || fn.HasGoto() {
+		return emptyVariable{}, false
+	}
+	if fn.Uses(v)[0].Pos() < facts.LoopBody(loop).Pos() {
 		return emptyVariable{}, false
 	}
 	if field, ok := fn.Parent(fn.Declarer(v)).(*ast.Field); ok {
 		return emptyVariable{v: v, typ: field.Type, isNil: true}, v.Kind() == types.ResultVar
 	}
 	def, ok := fn.Definition(v)
-	if !ok || !fn.Listed(def.Stmt) || def.Value == nil && !declaresZero(fn, def) {
+	if !ok || !fn.Listed(def.Stmt) {
+		return emptyVariable{}, false
+	}
+	return declaredEmpty(fn, v, def)
+}
+
+// declaredEmpty matches a declaration with no value, nil, an empty literal or a make of no elements.
+func declaredEmpty(fn *facts.Func, v *types.Var, def facts.Definition) (emptyVariable, bool) {
+	if def.Value == nil && !declaresZero(fn, def) {
 		return emptyVariable{}, false
 	}
 	empty := emptyVariable{v: v, stmt: def.Stmt, typ: def.Type, isNil: def.Value == nil || fn.IsNil(def.Value)}

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-const becauseHandedOver = "the slice would leave the function with other spare capacity; that is safe only if nothing appends to it twice or keeps it"
+const becauseHandedOver = "the slice would leave the function with other spare capacity; " +
+	"that is safe only if nothing appends to it twice or keeps it"
 
 // A handover is the places where a slice is complete and about to leave its function.
 type handover struct {
@@ -70,7 +70,9 @@ func goesBackTo(fn *facts.Func, value, e ast.Expr) bool {
 // loop. Its capacity must be unseen. It reports false if it can't be fitted in time.
 func handoverOf(fn *facts.Func, v *types.Var, loop ast.Stmt) (handover, bool) {
 	h, last := handover{v: v}, lastWriter(fn, v)
-	if v.Kind() == types.ResultVar && mayRecover(fn) || fn.HasGoto() && exitsOf(fn, v) != nil {
+	leavesOnPanic := v.Kind() == types.ResultVar && mayRecover(fn)
+	leavesInAnyOrder := fn.HasGoto() && exitsOf(fn, v) != nil
+	if leavesOnPanic || leavesInAnyOrder {
 		return h, false
 	}
 	for _, exit := range exitsOf(fn, v) {
@@ -108,8 +110,10 @@ func lastWriter(fn *facts.Func, v *types.Var) ast.Stmt {
 
 // sees reports whether n means the same at every place of the handover.
 func (h handover) sees(fn *facts.Func, n ast.Node) bool {
-	return !slices.ContainsFunc(h.returns, func(ret *ast.ReturnStmt) bool { return !fn.Visible(n, ret.Pos()) }) &&
-		(h.after == nil || fn.Visible(n, h.after.End()))
+	if h.after != nil && !fn.Visible(n, h.after.End()) {
+		return false
+	}
+	return every(h.returns, func(ret *ast.ReturnStmt) bool { return fn.Visible(n, ret.Pos()) })
 }
 
 // clip leaves the slice no spare capacity.
@@ -117,7 +121,11 @@ func (h handover) clip(c *change) { h.insert(c, "") }
 
 // fit is clip for a slice of type typ that may fill little of its array.
 func (h handover) fit(c *change, typ string) {
-	h.insert(c, fmt.Sprintf("if %[3]d*len(%[1]s) < cap(%[1]s) {\n%[1]s = append(%[2]s{}, %[1]s...) // let go of the unused room\n}\n", h.v.Name(), typ, sparseRatio))
+	const shrink = `if %[3]d*len(%[1]s) < cap(%[1]s) {
+%[1]s = append(%[2]s{}, %[1]s...) // let go of the unused room
+}
+`
+	h.insert(c, fmt.Sprintf(shrink, h.v.Name(), typ, sparseRatio))
 }
 
 func (h handover) insert(c *change, first string) {
@@ -162,9 +170,10 @@ func bulkHandover(fn *facts.Func, v *types.Var, loop ast.Stmt, src ast.Expr) (ha
 		return handoverOf(fn, v, loop)
 	}
 	// Room that the author reserved must stay, so the capacity has to come out the same.
-	fits := !slices.ContainsFunc(reserved, func(made *ast.CallExpr) bool {
+	fits := src != nil && every(reserved, func(made *ast.CallExpr) bool {
 		length := fn.Call(made.Args[2], "len")
-		return src == nil || length == nil || !fn.IsInt(made.Args[1], 0) || !fn.Same(length.Args[0], src) || !keptBetween(fn, src, made, loop)
+		isForSource := length != nil && fn.IsInt(made.Args[1], 0) && fn.Same(length.Args[0], src)
+		return isForSource && keptBetween(fn, src, made, loop)
 	})
 	return handover{v: v}, fits && appends == 1 && fillingLoop(fn, v, loop) == nil
 }

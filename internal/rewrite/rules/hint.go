@@ -47,7 +47,8 @@ func hintFor(fn *facts.Func, size loopSize, v *types.Var, loop, stmt ast.Stmt, a
 	mayPanic := fn.Effects(facts.LoopBody(loop))&^(facts.Varies|facts.Stores) != 0
 	// Every level of a recursion would hold its room before any had filled it.
 	isRecursive := recurs(fn, loop)
-	h.exact = adds && !isRecursive && size.isReachedBy(fn, stmt, loop) && (!mayPanic || size.affords(fn, each...))
+	riskIsSmall := !mayPanic || size.affords(fn, each...)
+	h.exact = adds && !isRecursive && size.isReachedBy(fn, stmt, loop) && riskIsSmall
 	if h.exact {
 		return h
 	}
@@ -58,7 +59,7 @@ func hintFor(fn *facts.Func, size loopSize, v *types.Var, loop, stmt ast.Stmt, a
 	for _, t := range each {
 		switch {
 		case size.bounds(fn, t):
-			bytes += roughSize(t, 16)
+			bytes += roughSize(t)
 		case isMap:
 			bytes += mostSlot
 		default:
@@ -86,7 +87,8 @@ func (s loopSize) isReachedBy(fn *facts.Func, stmt, loop ast.Stmt) bool {
 	}
 	over, ranges := loop.(*ast.RangeStmt)
 	readOnce := ranges && over.X == s.varying && isSlice(fn, over.X)
-	return s.stride == 0 && !facts.MayStopEarly(loop) && !panicsOnPurpose(fn, loop) && (readOnce || s.keptBy(fn, loop))
+	boundHolds := readOnce || s.keptBy(fn, loop)
+	return s.stride == 0 && !facts.MayStopEarly(loop) && !panicsOnPurpose(fn, loop) && boundHolds
 }
 
 // endsEarlyWith reports whether loop may be left early with v still wanted.
@@ -102,10 +104,10 @@ func (s loopSize) affords(fn *facts.Func, each ...types.Type) bool {
 		if !s.bounds(fn, t) {
 			return false
 		}
-		room += float64(s.factor) * roughSize(t, 16)
+		room += float64(s.factor) * roughSize(t)
 	}
 	for _, t := range s.elementParts(fn) {
-		unit += roughSize(t, 16)
+		unit += roughSize(t)
 	}
 	if s.varying == nil {
 		return room <= mostRoom
@@ -133,7 +135,7 @@ func (s loopSize) elementParts(fn *facts.Func) []types.Type {
 // loop's own elements does.
 func (s loopSize) bounds(fn *facts.Func, t types.Type) bool {
 	inData := unsizedParts(s.elementParts(fn)...)
-	return !slices.ContainsFunc(unsizedParts(t), func(part types.Type) bool { return !slices.Contains(inData, part) })
+	return every(unsizedParts(t), func(part types.Type) bool { return slices.Contains(inData, part) })
 }
 
 // unsizedParts returns the type parameters that values of the types hold in place,
@@ -174,7 +176,8 @@ func (h hint) String() string {
 
 // isExpression reports whether the hint can be written without statements.
 func (h hint) isExpression(fn *facts.Func) bool {
-	return h.limit == 0 || fn.File.Allows("go1.21") && !fn.Hides("min")
+	hasMin := fn.File.Allows("go1.21") && !fn.Hides("min")
+	return h.limit == 0 || hasMin
 }
 
 // expression returns code for the hint, given code for the size.

@@ -1,5 +1,7 @@
 package rules
 
+// This file reads //whet:ignore comments.
+
 import (
 	"bytes"
 	"go/ast"
@@ -56,7 +58,8 @@ func ignoresRule(words, rule string) bool {
 		if _, err := fs.Stat(docs, docFile(word)); err != nil {
 			return !named || likeRuleName().MatchString(word)
 		}
-		if named = true; word == rule {
+		named = true
+		if word == rule {
 			return true
 		}
 	}
@@ -72,12 +75,16 @@ func coveredBy(comment *ast.Comment, group *ast.CommentGroup, file *facts.File) 
 		line = file.Line(group.End() + token.Pos(len(rest)-len(bytes.TrimLeft(rest, " \t\r\n"))))
 	}
 	for n := range ast.Preorder(file.Syntax) {
-		if file.Line(n.Pos()) == line || trailing && isWhole(n) && file.Line(n.End()) == line {
+		endsAtComment := trailing && isWhole(n) && file.Line(n.End()) == line
+		if file.Line(n.Pos()) == line || endsAtComment {
 			from, to = min(from, n.Pos()), max(to, n.End())
 		}
 	}
 	rest, _, _ := bytes.Cut(file.Source[file.Offset(to):], []byte("\n"))
-	return protectedSpan{file.Line(from), file.Line(to), lineStart(file, from), file.Offset(to) + len(bytes.TrimRight(rest, " \t\r"))}
+	return protectedSpan{
+		first: file.Line(from), last: file.Line(to),
+		start: lineStart(file, from), end: file.Offset(to) + len(bytes.TrimRight(rest, " \t\r")),
+	}
 }
 
 // lineStart returns the offset of the first text on the line of pos.
@@ -104,8 +111,9 @@ func (p protection) hasLine(line int) bool {
 // forbids allows new lines just above and just below protected code.
 func (p protection) forbids(e edit.Edit) bool {
 	return slices.ContainsFunc(p, func(s protectedSpan) bool {
-		return e.Start < s.end && e.End > s.start ||
-			e.End == s.start && e.Text != "" && !strings.HasSuffix(e.Text, "\n") ||
-			e.Start == s.end && !strings.HasPrefix(e.Text, "\n")
+		overlaps := e.Start < s.end && e.End > s.start
+		joinsFirstLine := e.End == s.start && e.Text != "" && !strings.HasSuffix(e.Text, "\n")
+		joinsLastLine := e.Start == s.end && !strings.HasPrefix(e.Text, "\n")
+		return overlaps || joinsFirstLine || joinsLastLine
 	})
 }

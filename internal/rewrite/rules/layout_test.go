@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,6 +40,9 @@ func TestEveryRuleHasAFileThatOpensWithItsName(t *testing.T) {
 	}
 }
 
+// ruleDeclaration does not match in a comment.
+var ruleDeclaration = regexp.MustCompile(`(?m)^[^/\n]*= newRule\(`)
+
 func TestEveryRuleIsListedOnceAndHasItsFilesToItself(t *testing.T) {
 	var listed []string
 	for _, rule := range rules.All() {
@@ -57,7 +61,7 @@ func TestEveryRuleIsListedOnceAndHasItsFilesToItself(t *testing.T) {
 		if owner == file {
 			allowed = 1
 		}
-		if !strings.HasSuffix(file, "_test.go") && strings.Count(readFile(t, file), "= newRule(\"") > allowed {
+		if len(ruleDeclaration.FindAllString(readFile(t, file), -1)) > allowed {
 			t.Errorf("%s declares a rule that needs a rule_NAME.go of its own", file)
 		}
 	}

@@ -3,6 +3,7 @@ package rules
 // This file bounds how often the body of a loop runs.
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -15,8 +16,8 @@ import (
 
 // Limits on constant bounds, since a loop may stop long before its bound.
 const (
-	maxConstantSize = 1 << 16
-	maxLengthFactor = 1 << 8
+	maxConstantSize = 1 << 16 // on a bound that is all constant
+	maxLengthFactor = 1 << 8  // on the constant that multiplies a length
 )
 
 // A loopSize is an upper bound on the runs of a loop's body.
@@ -34,10 +35,11 @@ func sizeOf(fn *facts.Func, inner, outer ast.Stmt) (loopSize, bool) {
 	size, ok := ownSize(fn, inner, outer)
 	for loop := inner; ok && loop != outer; {
 		loop = fn.Loop(loop)
-		var next loopSize
-		if next, ok = ownSize(fn, loop, outer); ok {
-			size, ok = next.times(size)
+		next, known := ownSize(fn, loop, outer)
+		if !known {
+			return size, false
 		}
+		size, ok = next.times(size)
 	}
 	return size, ok && size.visibleAt(fn, outer)
 }
@@ -62,7 +64,8 @@ func ownSize(fn *facts.Func, loop, outer ast.Stmt) (loopSize, bool) {
 			return constantSize(fn, t.Len(), size.code, over.X, outer)
 		case *types.Slice, *types.Map:
 		default:
-			if size.stride = 1; !fn.IsBasic(over.X, types.IsString) || fn.IsConstant(over.X) {
+			size.stride = 1 // a string may have fewer runes than bytes
+			if !fn.IsBasic(over.X, types.IsString) || fn.IsConstant(over.X) {
 				return size, false
 			}
 		}
@@ -72,7 +75,8 @@ func ownSize(fn *facts.Func, loop, outer ast.Stmt) (loopSize, bool) {
 		return size, false
 	}
 	counted, _ := loop.(*ast.ForStmt)
-	readFirst := loop == outer && (counted == nil || counted.Init == nil || fn.Pure(counted.Init))
+	startsWithEffects := counted != nil && counted.Init != nil && !fn.Pure(counted.Init)
+	readFirst := loop == outer && !startsWithEffects
 	return size, readFirst || measurableAround(fn, source, outer)
 }
 
@@ -81,8 +85,11 @@ func ownSize(fn *facts.Func, loop, outer ast.Stmt) (loopSize, bool) {
 func measurableAround(fn *facts.Func, bound ast.Expr, loop ast.Stmt) bool {
 	data := measured(fn, bound)
 	_, isMap := fn.Underlying(data).(*types.Map)
-	private := fn.Speculable(bound, loop) && (!isMap || fn.Unshared(fn.Local(data), loop))
-	return fn.Harmless(bound) && (private || fn.Effects(loop)&facts.Unknown == 0)
+	isSharedMap := isMap && !fn.Unshared(fn.Local(data), loop)
+	if fn.Speculable(bound, loop) && !isSharedMap {
+		return fn.Harmless(bound)
+	}
+	return fn.Harmless(bound) && fn.Effects(loop)&facts.Unknown == 0
 }
 
 // strideOver matches "for …; i < len(s); i += stride", also with "i+n" and "<=".
@@ -93,15 +100,18 @@ func strideOver(fn *facts.Func, loop ast.Stmt) (length ast.Expr, stride int64) {
 	}
 	cond, _ := steps.Cond.(*ast.BinaryExpr)
 	post, _ := steps.Post.(*ast.AssignStmt)
-	if cond == nil || post == nil || post.Tok != token.ADD_ASSIGN || cond.Op != token.LSS && cond.Op != token.LEQ {
+	if cond == nil || post == nil || post.Tok != token.ADD_ASSIGN || !isUpperBound(cond.Op) {
 		return nil, 0
 	}
 	stride, _ = fn.Int(post.Rhs[0])
-	if stride < 2 || !fn.Mentions(cond.X, fn.Var(post.Lhs[0])) || fn.Call(cond.Y, "len") == nil || !fn.Harmless(cond.Y) {
+	testsLength := fn.Mentions(cond.X, fn.Var(post.Lhs[0])) && fn.Call(cond.Y, "len") != nil
+	if stride < 2 || !testsLength || !fn.Harmless(cond.Y) {
 		return nil, 0
 	}
 	return cond.Y, stride
 }
+
+func isUpperBound(op token.Token) bool { return op == token.LSS || op == token.LEQ }
 
 // stepsThrough matches "for …; i < len(s); i++" and "for i := len(s) - 1; …; i--",
 // wherever they start or stop.
@@ -116,7 +126,7 @@ func stepsThrough(fn *facts.Func, loop ast.Stmt) (length ast.Expr) {
 	switch {
 	case cond == nil || post == nil || !fn.Same(cond.X, post.X):
 		return nil
-	case post.Tok == token.INC && (cond.Op == token.LSS || cond.Op == token.LEQ):
+	case post.Tok == token.INC && isUpperBound(cond.Op):
 		length = cond.Y
 	case post.Tok == token.DEC && init != nil && fn.Same(init.Lhs[0], post.X):
 		length = init.Rhs[0]
@@ -145,12 +155,20 @@ func constantSize(fn *facts.Func, n int64, code string, source ast.Expr, outer a
 
 // times allows one length in the product: two could ask for far more than is in memory.
 func (s loopSize) times(inner loopSize) (loopSize, bool) {
-	product := loopSize{s.code + "*" + inner.code, slices.Concat(s.names, inner.names), s.varying, s.factor * inner.factor, max(s.stride, inner.stride), true}
-	if s.varying == nil {
-		product.varying = inner.varying
+	product := loopSize{
+		code:     s.code + "*" + inner.code,
+		names:    slices.Concat(s.names, inner.names),
+		varying:  cmp.Or(s.varying, inner.varying),
+		factor:   s.factor * inner.factor,
+		stride:   max(s.stride, inner.stride),
+		inMemory: true,
 	}
-	small := product.factor <= maxLengthFactor || product.varying == nil && product.factor <= maxConstantSize
-	return product, small && s.inMemory && inner.inMemory && (s.varying == nil || inner.varying == nil)
+	mostFactor := int64(maxLengthFactor)
+	if product.varying == nil {
+		mostFactor = maxConstantSize
+	}
+	hasTwoLengths := s.varying != nil && inner.varying != nil
+	return product, product.factor <= mostFactor && s.inMemory && inner.inMemory && !hasTwoLengths
 }
 
 func (s loopSize) visibleAt(fn *facts.Func, n ast.Node) bool {
@@ -164,7 +182,7 @@ func (s loopSize) visibleAt(fn *facts.Func, n ast.Node) bool {
 
 // portable reports whether the constants in the bound are the same in every build.
 func (s loopSize) portable(fn *facts.Func) bool {
-	return !slices.ContainsFunc(s.names, func(e ast.Expr) bool { return !fn.Portable(e) })
+	return every(s.names, fn.Portable)
 }
 
 // keptBy reports whether the bound is the same all through loop.

@@ -1,5 +1,7 @@
 package rules
 
+// This file picks names for new code.
+
 import (
 	"go/ast"
 	"slices"
@@ -77,7 +79,8 @@ func subject(fn *facts.Func, e ast.Expr) string {
 		}
 		return subject(fn, e.X)
 	case *ast.CallExpr:
-		if method, ok := e.Fun.(*ast.SelectorExpr); ok && len(e.Args) == 0 && slices.Contains([]string{"String", "Error", "Len"}, method.Sel.Name) {
+		method, ok := e.Fun.(*ast.SelectorExpr)
+		if ok && len(e.Args) == 0 && slices.Contains([]string{"String", "Error", "Len"}, method.Sel.Name) {
 			return subject(fn, method.X)
 		}
 		if len(e.Args) == 0 {
@@ -103,7 +106,10 @@ func singular(word string) string {
 
 // telling returns word, or "" if it is too short or too general to name something else after.
 func telling(word string) string {
-	general := []string{"str", "val", "value", "text", "data", "input", "reg", "regex", "regexp", "rgx", "rex", "exp", "expr", "pat", "pattern", "match", "matched", "matcher", "compiled"}
+	general := []string{
+		"str", "val", "value", "text", "data", "input", "reg", "regex", "regexp", "rgx", "rex", "exp", "expr",
+		"pat", "pattern", "match", "matched", "matcher", "compiled",
+	}
 	if len(word) < 3 || slices.Contains(general, strings.ToLower(word)) {
 		return ""
 	}

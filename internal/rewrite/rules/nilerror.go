@@ -4,6 +4,7 @@ package rules
 // error is known to be nil.
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -29,7 +30,8 @@ func pairAssignment(fn *facts.Func, call *ast.CallExpr) *pair {
 			return &pair{parent, parent.Lhs[0], parent.Lhs[1]}
 		}
 	case *ast.ValueSpec:
-		if len(parent.Names) == 2 && parent.Values[0] == call && parent.Type == nil && !fn.Parent(parent).(*ast.GenDecl).Lparen.IsValid() {
+		isGrouped := fn.Parent(parent).(*ast.GenDecl).Lparen.IsValid()
+		if len(parent.Names) == 2 && parent.Values[0] == call && parent.Type == nil && !isGrouped {
 			return &pair{fn.Statement(call), parent.Names[0], parent.Names[1]}
 		}
 	}
@@ -88,7 +90,8 @@ func (c *change) operator(assign *pair) string {
 func (c *change) inlineIntoCondition(assign *pair, value, negation string) bool {
 	stmt, ok := c.fn.Parent(assign.stmt).(*ast.IfStmt)
 	v, err := c.fn.Declared(assign.value), c.fn.Declared(assign.err)
-	if !ok || len(c.fn.Uses(v)) != 1 || !facts.IsBlank(assign.err) && len(c.fn.Uses(err)) != 1 {
+	errorCanGo := facts.IsBlank(assign.err) || len(c.fn.Uses(err)) == 1
+	if !ok || len(c.fn.Uses(v)) != 1 || !errorCanGo {
 		return false
 	}
 	cond, op := stmt.Cond, token.ILLEGAL
@@ -99,11 +102,14 @@ func (c *change) inlineIntoCondition(assign *pair, value, negation string) bool 
 		}
 		cond, op = rest, logic.Op
 	}
-	not, negated := cond.(*ast.UnaryExpr)
-	if negated = negated && not.Op == token.NOT; negated {
+	not, isUnary := cond.(*ast.UnaryExpr)
+	negated := isUnary && not.Op == token.NOT
+	if negated {
 		cond, value = not.X, negation
 	}
-	if c.fn.Var(cond) != v || op != token.ILLEGAL && negated != (op == token.LOR) {
+	// Only "err == nil && ok" and "err != nil || !ok" say no more than ok does.
+	errorDecides := op != token.ILLEGAL && negated != (op == token.LOR)
+	if c.fn.Var(cond) != v || errorDecides {
 		return false
 	}
 	c.replaceSpan(assign.stmt.Pos(), stmt.Cond.End(), value)
@@ -123,7 +129,8 @@ func (c *change) dropError(assign *pair) bool {
 	var edits []func()
 	var dead ast.Node
 	for _, use := range c.fn.Uses(err) {
-		if use.Pos() < assign.stmt.End() || dead != nil && facts.Contains(dead, use) {
+		isDead := dead != nil && facts.Contains(dead, use)
+		if use.Pos() < assign.stmt.End() || isDead {
 			continue
 		}
 		if reused && overwrites(c.fn, use, assign.stmt) {
@@ -133,22 +140,12 @@ func (c *change) dropError(assign *pair) bool {
 			edits = append(edits, func() { c.heirs = append(c.heirs, use) })
 			break
 		}
-		branch := errorBranch(c.fn, use)
-		logic, rest := decidedByRest(c.fn, use)
-		_, returned := c.fn.Parent(use).(*ast.ReturnStmt)
-		switch {
-		case branch != nil && branch == c.fn.Next(assign.stmt) && branch.Init == nil && branch.Else == nil && c.canDrop(branch, err):
-			dead, edits = branch, append(edits, func() { c.remove(branch) })
-		case branch != nil && branch.Init == assign.stmt && continuesPlainly(branch) && c.canDrop(branch, err):
-			dead, edits = branch.Body, append(edits, func() { c.dropFirstBranch(branch) })
-		case logic != nil:
-			edits = append(edits, func() { c.keepOperand(logic, rest) })
-		case returned:
-			edits = append(edits, func() { c.replace(use, "nil") })
-		default:
+		tidy, branch := c.withoutErrorAt(use, assign, err)
+		if tidy == nil {
 			return false
 		}
-		edits = append(edits, func() { c.dropped = append(c.dropped, use) })
+		dead = cmp.Or(branch, dead)
+		edits = append(edits, tidy, func() { c.dropped = append(c.dropped, use) })
 	}
 	// The first variable may be read only in code that is going.
 	if v := c.fn.Declared(assign.value); v != nil && dead != nil && !c.readElsewhere(v, dead) {
@@ -158,6 +155,26 @@ func (c *change) dropError(assign *pair) bool {
 		apply()
 	}
 	return true
+}
+
+// withoutErrorAt returns the edit that takes out one use of an error that is nil, or
+// nil if there is none. If that removes a branch, the branch is returned too.
+func (c *change) withoutErrorAt(use *ast.Ident, assign *pair, err *types.Var) (tidy func(), dead ast.Node) {
+	if branch := errorBranch(c.fn, use); branch != nil {
+		switch {
+		case branch == c.fn.Next(assign.stmt) && isPlainIf(branch) && c.canDrop(branch, err):
+			return func() { c.remove(branch) }, branch
+		case branch.Init == assign.stmt && continuesPlainly(branch) && c.canDrop(branch, err):
+			return func() { c.dropFirstBranch(branch) }, branch.Body
+		}
+	}
+	if logic, rest := decidedByRest(c.fn, use); logic != nil {
+		return func() { c.keepOperand(logic, rest) }, nil
+	}
+	if _, returned := c.fn.Parent(use).(*ast.ReturnStmt); returned {
+		return func() { c.replace(use, "nil") }, nil
+	}
+	return nil, nil
 }
 
 // reusesError reports whether assign is a ":=" that sets an error of its own
@@ -191,7 +208,8 @@ func continuesPlainly(stmt *ast.IfStmt) bool {
 // dropFirstBranch turns "if init; a { … } else if b" into "if init; b".
 func (c *change) dropFirstBranch(stmt *ast.IfStmt) {
 	c.dropped = append(c.dropped, stmt.Body)
-	c.add(edit.Edit{Start: c.fn.File.Offset(stmt.Cond.Pos()), End: c.fn.File.Offset(stmt.Else.(*ast.IfStmt).Cond.Pos())})
+	from, to := stmt.Cond.Pos(), stmt.Else.(*ast.IfStmt).Cond.Pos()
+	c.add(edit.Edit{Start: c.fn.File.Offset(from), End: c.fn.File.Offset(to)})
 }
 
 func (c *change) keepOperand(logic *ast.BinaryExpr, kept ast.Expr) {
@@ -219,8 +237,11 @@ func redeclares(fn *facts.Func, use *ast.Ident, err *types.Var) bool {
 	}
 	i := slices.Index(assign.Lhs, ast.Expr(use))
 	results, ok := fn.Info.TypeOf(assign.Rhs[0]).(*types.Tuple)
-	readLater := slices.ContainsFunc(fn.Uses(err), func(id *ast.Ident) bool { return id.Pos() > assign.End() && fn.Access(id) == facts.Read })
-	return i >= 0 && ok && types.Identical(results.At(i).Type(), err.Type()) && !fn.Mentions(assign.Rhs[0], err) && readLater
+	readLater := slices.ContainsFunc(fn.Uses(err), func(id *ast.Ident) bool {
+		return id.Pos() > assign.End() && fn.Access(id) == facts.Read
+	})
+	getsSameType := i >= 0 && ok && types.Identical(results.At(i).Type(), err.Type())
+	return getsSameType && !fn.Mentions(assign.Rhs[0], err) && readLater
 }
 
 // errorBranch returns the if statement whose condition is "err != nil", or nil.
@@ -239,10 +260,12 @@ func decidedByRest(fn *facts.Func, err *ast.Ident) (logic *ast.BinaryExpr, rest 
 		return nil, nil
 	}
 	logic, ok = fn.Parent(test).(*ast.BinaryExpr)
-	if !ok || (test.Op != token.NEQ || logic.Op != token.LOR) && (test.Op != token.EQL || logic.Op != token.LAND) {
+	defersToRest := map[token.Token]token.Token{token.NEQ: token.LOR, token.EQL: token.LAND}
+	if !ok || logic.Op != defersToRest[test.Op] {
 		return nil, nil
 	}
-	if rest = logic.Y; ast.Unparen(rest) == test {
+	rest = logic.Y
+	if ast.Unparen(rest) == test {
 		rest = logic.X
 	}
 	if rest != ast.Unparen(rest) || fn.Mentions(rest, fn.Var(err)) {
@@ -261,10 +284,12 @@ func (c *change) canDrop(branch *ast.IfStmt, err *types.Var) bool {
 		case *types.Label:
 			return true
 		case *types.PkgName:
-			return !slices.Contains([]string{"errors", "fmt", "log", "os"}, obj.Imported().Path()) && !c.readElsewhere(obj, branch.Body)
+			mayGo := slices.Contains([]string{"errors", "fmt", "log", "os"}, obj.Imported().Path())
+			return !mayGo && !c.readElsewhere(obj, branch.Body)
 		case *types.Var:
 			if facts.IsLocal(obj) {
-				return obj != err && obj.Kind() == types.LocalVar && obj.Pos() < branch.Pos() && !c.readElsewhere(obj, branch.Body)
+				mustBeRead := obj != err && obj.Kind() == types.LocalVar && obj.Pos() < branch.Pos()
+				return mustBeRead && !c.readElsewhere(obj, branch.Body)
 			}
 		}
 		_, qualified := c.fn.Parent(id).(*ast.SelectorExpr)

@@ -14,7 +14,7 @@ import (
 
 // textOf returns x if e is []byte(x), and otherwise e.
 func textOf(fn *facts.Func, e ast.Expr) ast.Expr {
-	if operand := fn.Converted(e); operand != nil && types.Identical(fn.Info.TypeOf(e), types.NewSlice(types.Typ[types.Byte])) {
+	if operand := fn.Converted(e); operand != nil && isSliceOf(fn.Info.TypeOf(e), types.Byte) {
 		return operand
 	}
 	return e
@@ -32,7 +32,13 @@ func isWholeStatement(fn *facts.Func, call *ast.CallExpr) bool {
 // unchangedBy reports whether operand is the same before and after other is evaluated.
 func unchangedBy(fn *facts.Func, operand, other ast.Expr) bool {
 	address, ok := ast.Unparen(operand).(*ast.UnaryExpr)
-	return fn.Pure(other) || ok && address.Op == token.AND && fn.Var(address.X) != nil || fn.Region(other).Keeps(operand)
+	isVariablesAddress := ok && address.Op == token.AND && fn.Var(address.X) != nil
+	return fn.Pure(other) || isVariablesAddress || fn.Region(other).Keeps(operand)
+}
+
+// regionBetween sums up what may run after stmt and before n, which is in a later statement of its list.
+func regionBetween(fn *facts.Func, stmt ast.Stmt, n ast.Node) *facts.Region {
+	return fn.Region(slices.DeleteFunc(fn.Before(n, stmt), func(earlier ast.Node) bool { return earlier == stmt })...)
 }
 
 // raceToPanic reports whether the order of the operands may decide which panic
@@ -40,7 +46,8 @@ func unchangedBy(fn *facts.Func, operand, other ast.Expr) bool {
 func raceToPanic(fn *facts.Func, operands ...ast.Expr) bool {
 	for i, a := range operands {
 		for _, b := range operands[:i] {
-			if !fn.Ordered(b) && fn.Effects(a).Races(fn.Effects(b)) && fn.MayPanicAfter(a, b) && fn.MayPanicAfter(b, a) {
+			mayDiffer := !fn.Ordered(b) && fn.Effects(a).Races(fn.Effects(b))
+			if mayDiffer && fn.MayPanicAfter(a, b) && fn.MayPanicAfter(b, a) {
 				return true
 			}
 		}
@@ -56,10 +63,15 @@ func racesEarlier(fn *facts.Func, e ast.Expr, mine facts.Effect) bool {
 		if !ok {
 			return false
 		}
-		logic, _ := fn.Parent(operand).(*ast.BinaryExpr)
-		_, guard := fn.Parent(operand).(*ast.IfStmt)
-		guard = guard || logic != nil && logic.Op.Precedence() <= token.LAND.Precedence()
-		return !guard && fn.Effects(operand).Races(mine)
+		switch parent := fn.Parent(operand).(type) {
+		case *ast.IfStmt:
+			return false
+		case *ast.BinaryExpr:
+			if facts.IsLogical(parent.Op) {
+				return false
+			}
+		}
+		return fn.Effects(operand).Races(mine)
 	})
 }
 
@@ -73,7 +85,9 @@ func pureAfter(fn *facts.Func, e ast.Expr, within ast.Node) bool {
 
 // isCheap reports whether e may as well be evaluated twice.
 func isCheap(fn *facts.Func, e ast.Expr) bool {
-	calls := facts.Any(e, func(call *ast.CallExpr) bool { return fn.Callee(call) != "len" && !fn.Info.Types[call.Fun].IsType() })
+	calls := facts.Any(e, func(call *ast.CallExpr) bool {
+		return fn.Callee(call) != "len" && !fn.Info.Types[call.Fun].IsType()
+	})
 	return !calls && !facts.Has[*ast.CompositeLit](e) && fn.Pure(e)
 }
 
@@ -90,7 +104,7 @@ func runeConversions(fn *facts.Func) iter.Seq[*ast.CallExpr] {
 	return func(yield func(*ast.CallExpr) bool) {
 		for call := range facts.All[*ast.CallExpr](fn.Body) {
 			text := fn.Converted(call)
-			ofRunes := text != nil && types.Identical(fn.Info.TypeOf(call).Underlying(), types.NewSlice(types.Typ[types.Rune]))
+			ofRunes := text != nil && isSliceOf(fn.Info.TypeOf(call).Underlying(), types.Rune)
 			if ofRunes && fn.IsBasic(text, types.IsString) && !yield(call) {
 				return
 			}

@@ -62,8 +62,14 @@ func (p piece) neverEmpty(fn *facts.Func) bool {
 	if p.form == formString {
 		return fn.NeverEmpty(p.operand)
 	}
-	return p.text != "" || p.operand != nil && p.form != formBytes
+	if p.operand == nil {
+		return p.text != ""
+	}
+	return p.form != formBytes
 }
+
+// isBareString reports whether the piece is a string operand that is used as it is.
+func (p piece) isBareString() bool { return p.form == formString && !p.inHex }
 
 func operandsOf(pieces []piece) (operands []ast.Node) {
 	for _, p := range pieces {
@@ -133,7 +139,8 @@ func stringsInTurn(fn *facts.Func, terms []ast.Expr) (pieces []piece, why string
 }
 
 func printedInTurn(fn *facts.Func, call *ast.CallExpr) (pieces []piece, why string) {
-	if pieces, why = printed(fn, call); why != "" {
+	pieces, why = printed(fn, call)
+	if why != "" {
 		return nil, why
 	}
 	return inTurn(fn, pieces)
@@ -144,13 +151,15 @@ func printedInTurn(fn *facts.Func, call *ast.CallExpr) (pieces []piece, why stri
 func inTurn(fn *facts.Func, siblings []piece) (pieces []piece, why string) {
 	parts := make([][]piece, len(siblings))
 	for i, p := range siblings {
-		if parts[i] = []piece{p}; p.form == formString && !p.inHex {
+		parts[i] = []piece{p}
+		if p.isBareString() {
 			parts[i] = piecesOf(fn, p.operand)
 		}
 	}
 	for i, p := range siblings {
 		for j := i + 1; j < len(siblings); j++ {
-			if p.operand != nil && siblings[j].operand != nil && fn.Eager(siblings[j].operand) && overtaken(fn, p.operand, parts[i], parts[j]) {
+			later := siblings[j].operand
+			if p.operand != nil && later != nil && fn.Eager(later) && overtaken(fn, p.operand, parts[i], parts[j]) {
 				return nil, becauseOrder
 			}
 		}
@@ -177,7 +186,11 @@ func overtaken(fn *facts.Func, e ast.Expr, own, later []piece) bool {
 // build, or nil. One that names an import stays, so that the package is still initialised.
 func droppableConversion(fn *facts.Func, e ast.Expr) ast.Expr {
 	inner := fn.Converted(e)
-	if inner == nil || facts.Has[*ast.SelectorExpr](ast.Unparen(e).(*ast.CallExpr).Fun) || !fn.PortableType(e) || !fn.PortableType(inner) {
+	if inner == nil {
+		return nil
+	}
+	namesImport := facts.Has[*ast.SelectorExpr](ast.Unparen(e).(*ast.CallExpr).Fun)
+	if namesImport || !fn.PortableType(e) || !fn.PortableType(inner) {
 		return nil
 	}
 	return inner
@@ -221,7 +234,8 @@ func cannotPanicWith(fn *facts.Func, f form, options []ast.Expr) bool {
 	}
 	last, _ := fn.Int(options[len(options)-1])
 	if f == formFloat {
-		return fn.IsConstant(options[0]) && fn.IsConstant(options[1]) && (last == 32 || last == 64)
+		isBitSize := last == 32 || last == 64
+		return fn.IsConstant(options[0]) && fn.IsConstant(options[1]) && isBitSize
 	}
 	return 2 <= last && last <= 36
 }
@@ -230,8 +244,8 @@ func cannotPanicWith(fn *facts.Func, f form, options []ast.Expr) bool {
 func fitsRune(fn *facts.Func, e ast.Expr) bool {
 	basic, ok := types.Default(fn.Info.TypeOf(e)).Underlying().(*types.Basic)
 	constant, _ := fn.Int(e)
-	return ok && constant <= math.MaxInt32 &&
-		slices.Contains([]types.BasicKind{types.Int8, types.Int16, types.Int32, types.Uint8, types.Uint16, types.Uint32}, basic.Kind())
+	narrow := []types.BasicKind{types.Int8, types.Int16, types.Int32, types.Uint8, types.Uint16, types.Uint32}
+	return ok && constant <= math.MaxInt32 && slices.Contains(narrow, basic.Kind())
 }
 
 // value returns code for the operand, in the type that its form takes.
@@ -257,12 +271,16 @@ func (c *change) asString(p piece) string {
 		return c.value(p)
 	case !p.usesStrconv():
 		return "string(" + c.value(p) + ")"
-	case p.form == formInt && p.options == ", 10" && types.Identical(types.Default(c.fn.Info.TypeOf(p.operand)).Underlying(), types.Typ[types.Int]):
+	case p.form == formInt && p.options == ", 10" && isKindOfInt(c.fn, p.operand):
 		p.as = "int"
 		return c.pkg("strconv") + ".Itoa(" + c.value(p) + ")"
 	}
 	name := choice(strings.HasPrefix(string(p.form), "Quote"), "", "Format") + string(p.form)
 	return c.pkg("strconv") + "." + name + "(" + c.value(p) + p.options + ")"
+}
+
+func isKindOfInt(fn *facts.Func, e ast.Expr) bool {
+	return types.Identical(types.Default(fn.Info.TypeOf(e)).Underlying(), types.Typ[types.Int])
 }
 
 // asBytes returns code for an operand that is a string, an array or a slice, as a slice.
@@ -292,7 +310,7 @@ func (c *change) appended(dst string, p piece) string {
 		return "append(" + dst + ", " + p.asByte() + ")"
 	case p.usesStrconv():
 		return c.pkg("strconv") + ".Append" + string(p.form) + "(" + dst + ", " + c.value(p) + p.options + ")"
-	case (p.form == formBytes || p.form == formString) && !p.inHex:
+	case p.isBareString(), p.form == formBytes && !p.inHex:
 		p.as = "" // append takes any kind of string
 		return "append(" + dst + ", " + c.value(p) + "...)"
 	case p.form == formRune && c.fn.File.Allows("go1.18"):

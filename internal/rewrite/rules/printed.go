@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/base/lazy"
@@ -64,9 +65,11 @@ func directivesOf(fn *facts.Func, call *ast.CallExpr) (directives []directive, o
 		return nil, false
 	}
 	line := strings.HasSuffix(name, "ln")
+	isString := func(arg ast.Expr) bool { return fn.IsBasic(arg, types.IsString) }
 	for i, arg := range args {
 		// Sprint puts a space only between two operands that are not strings.
-		if i > 0 && (line || !fn.IsBasic(arg, types.IsString) && !fn.IsBasic(args[i-1], types.IsString)) {
+		isSpaced := line || !slices.ContainsFunc(args[max(i-1, 0):i+1], isString)
+		if i > 0 && isSpaced {
 			directives = append(directives, directive{text: " "})
 		}
 		directives = append(directives, directive{operand: arg, verb: "v"})
@@ -98,7 +101,10 @@ func parseFormat(format string, operands []ast.Expr) (directives []directive, ok
 // hasFormatMethod reports whether fmt would let a value of type t format itself.
 func hasFormatMethod(fn *facts.Func, t types.Type, verb string) bool {
 	has := func(name string) bool { return fn.HasMethod(t, name) }
-	return has("Format") || strings.ContainsAny(verb, "vsxq") && (has("String") || has("Error"))
+	if has("Format") {
+		return true
+	}
+	return strings.ContainsAny(verb, "vsxq") && slices.ContainsFunc([]string{"String", "Error"}, has)
 }
 
 func (d directive) piece(fn *facts.Func) (piece, bool) {
@@ -108,18 +114,21 @@ func (d directive) piece(fn *facts.Func) (piece, bool) {
 	basic, ok := types.Default(fn.Info.TypeOf(d.operand)).Underlying().(*types.Basic)
 	if !ok {
 		p := piece{operand: d.operand, form: formBytes, inHex: d.verb == "x"}
-		return p, (d.verb == "s" || p.inHex) && fn.HoldsBytes(d.operand) || p.inHex && isByteArrayVariable(fn, d.operand)
+		if p.inHex {
+			return p, fn.HoldsBytes(d.operand) || isByteArrayVariable(fn, d.operand)
+		}
+		return p, d.verb == "s" && fn.HoldsBytes(d.operand)
 	}
 	p := piece{operand: d.operand}
 	base := map[string]string{"v": ", 10", "d": ", 10", "x": ", 16", "o": ", 8", "b": ", 2"}[d.verb]
 	switch info := basic.Info(); {
-	case info&types.IsString != 0 && (d.verb == "s" || d.verb == "v"):
+	case info&types.IsString != 0 && strings.ContainsAny(d.verb, "sv"):
 		p = stringPiece(d.operand)
 	case info&types.IsString != 0 && d.verb == "x":
 		p.form, p.inHex = formString, true
 	case info&types.IsString != 0 && d.verb == "q":
 		p.form, p.as = formQuote, "string"
-	case info&types.IsBoolean != 0 && (d.verb == "t" || d.verb == "v"):
+	case info&types.IsBoolean != 0 && strings.ContainsAny(d.verb, "tv"):
 		p.form, p.as = formBool, "bool"
 	case info&types.IsUnsigned != 0 && base != "":
 		p.form, p.as, p.options = formUint, "uint64", base
@@ -130,7 +139,8 @@ func (d directive) piece(fn *facts.Func) (piece, bool) {
 	case fitsRune(fn, d.operand) && d.verb == "q":
 		p.form, p.as = formQuoteRune, "rune"
 	case info&types.IsFloat != 0 && strings.ContainsAny(d.verb, "vefgEG"):
-		p.form, p.as, p.options = formFloat, "float64", floatOptions(d.verb)+choice(basic.Kind() == types.Float32, ", 32", ", 64")
+		p.form, p.as = formFloat, "float64"
+		p.options = floatOptions(d.verb) + choice(basic.Kind() == types.Float32, ", 32", ", 64")
 	default:
 		return p, false
 	}

@@ -5,7 +5,6 @@ package rules
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -64,7 +63,7 @@ func (c readCheck) variable(v *types.Var) bool {
 		return v != nil
 	}
 	c.seen[v] = true
-	return !slices.ContainsFunc(c.fn.Uses(v), func(use *ast.Ident) bool { return !c.value(use) })
+	return every(c.fn.Uses(v), func(use *ast.Ident) bool { return c.value(use) })
 }
 
 func (c readCheck) argument(e ast.Expr, call *ast.CallExpr) bool {
@@ -77,9 +76,10 @@ func (c readCheck) argument(e ast.Expr, call *ast.CallExpr) bool {
 		return copiesOut && call.Ellipsis.IsValid() && ast.Unparen(call.Args[0]) != e
 	case "copy":
 		return copiesOut && ast.Unparen(call.Args[0]) != e
-	case "slices.Contains", "slices.Index", "slices.ContainsFunc", "slices.IndexFunc", "slices.Equal", "slices.BinarySearch",
-		"sort.SearchInts", "sort.SearchStrings", "strings.Join",
-		"bytes.Equal", "bytes.Compare", "bytes.Contains", "bytes.Index", "bytes.IndexByte", "bytes.HasPrefix", "bytes.HasSuffix":
+	case "slices.Contains", "slices.Index", "slices.ContainsFunc", "slices.IndexFunc", "slices.Equal",
+		"slices.BinarySearch", "sort.SearchInts", "sort.SearchStrings", "strings.Join",
+		"bytes.Equal", "bytes.Compare", "bytes.Contains", "bytes.Index", "bytes.IndexByte",
+		"bytes.HasPrefix", "bytes.HasSuffix":
 		return copiesOut
 	}
 	return c.variable(c.fn.Parameter(e))

@@ -84,7 +84,7 @@ func (c *change) retire(constant ast.Expr) (comment string) {
 	id, _ := ast.Unparen(constant).(*ast.Ident)
 	obj := c.fn.Info.Uses[id]
 	def, _ := c.fn.Definition(obj)
-	if def.Alone && !slices.ContainsFunc(c.fn.Uses(obj), func(use *ast.Ident) bool { return !c.isDropped(use) }) {
+	if def.Alone && every(c.fn.Uses(obj), func(use *ast.Ident) bool { return c.isDropped(use) }) {
 		return c.cut(def.Stmt)
 	}
 	return ""
@@ -111,7 +111,10 @@ func onlySearches(fn *facts.Func, e ast.Expr, seen map[*types.Var]bool) bool {
 		return fn.IsNil(parent.X) || fn.IsNil(parent.Y)
 	}
 	if target := fn.Target(e); target != nil {
-		return facts.IsBlank(target) || fn.Local(target) != nil && variableOnlySearches(fn, fn.Local(target), seen)
+		if v := fn.Local(target); v != nil {
+			return variableOnlySearches(fn, v, seen)
+		}
+		return facts.IsBlank(target)
 	}
 	param := fn.Parameter(e)
 	return param != nil && variableOnlySearches(fn, param, seen)
@@ -127,7 +130,8 @@ func variableOnlySearches(fn *facts.Func, v *types.Var, seen map[*types.Var]bool
 	}
 	return !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool {
 		_, assigned := fn.Parent(id).(*ast.AssignStmt)
-		return (!assigned || fn.Access(id) != facts.Write) && !onlySearches(fn, id, seen)
+		isOverwritten := assigned && fn.Access(id) == facts.Write
+		return !isOverwritten && !onlySearches(fn, id, seen)
 	})
 }
 
@@ -148,7 +152,7 @@ func onlyReadsElements(fn *facts.Func, n ast.Node) bool {
 		}
 	}
 	if v := fn.Declared(fn.Target(call)); v != nil {
-		return !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool { return !reads(id) })
+		return every(fn.Uses(v), func(use *ast.Ident) bool { return reads(use) })
 	}
 	return reads(call)
 }
@@ -171,7 +175,8 @@ func recompiledInLoop(fn *facts.Func, call compilation) bool {
 	}
 	// A Regexp that outlives the iteration is being cached already.
 	v := fn.Var(fn.Target(call.CallExpr))
-	return !fn.OnWayOut(call.CallExpr, loop) && (call.matches() || v == nil || v.Pos() > loop.Pos())
+	outlives := !call.matches() && v != nil && v.Pos() <= loop.Pos()
+	return !fn.OnWayOut(call.CallExpr, loop) && !outlives
 }
 
 func whyNotCache(fn *facts.Func, call compilation) string {

@@ -22,7 +22,9 @@ func ownsRoom(fn *facts.Func, dst ast.Expr) bool {
 	if fn.Captured(v) || !startsNew(fn, v) || exitsOf(fn, v) != nil {
 		return false
 	}
-	return !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool { return !keepsRoom(fn, id, v) && !followsGrowth(fn, id, dst) })
+	return !slices.ContainsFunc(fn.Uses(v), func(id *ast.Ident) bool {
+		return !keepsRoom(fn, id, v) && !followsGrowth(fn, id, dst)
+	})
 }
 
 // staysHome reports whether the capacity of the new slice that e yields is unseen, with no handover.
@@ -66,7 +68,8 @@ func cutsOwnArray(fn *facts.Func, def facts.Definition) bool {
 func appendedTo(fn *facts.Func, e ast.Expr) ast.Expr {
 	name := fn.Callee(ast.Unparen(e))
 	family, _, isLike := strings.Cut(name, ".Append")
-	if name == "append" || isLike && slices.Contains([]string{"fmt", "strconv", "unicode/utf8"}, family) {
+	isLike = isLike && slices.Contains([]string{"fmt", "strconv", "unicode/utf8"}, family)
+	if name == "append" || isLike {
 		return ast.Unparen(e).(*ast.CallExpr).Args[0]
 	}
 	return nil
@@ -78,20 +81,26 @@ func keepsRoom(fn *facts.Func, id *ast.Ident, v *types.Var) bool {
 	case *ast.AssignStmt:
 		return slices.ContainsFunc(parent.Rhs, func(value ast.Expr) bool {
 			cut, isCut := value.(*ast.SliceExpr)
-			return fn.Target(value) == id && (isNewSlice(fn, value) || fn.Var(appendedTo(fn, value)) == v || isCut && fn.Var(cut.X) == v)
+			cutsItself := isCut && fn.Var(cut.X) == v
+			hasOwnArray := isNewSlice(fn, value) || fn.Var(appendedTo(fn, value)) == v || cutsItself
+			return fn.Target(value) == id && hasOwnArray
 		})
 	case *ast.SliceExpr:
-		return fn.Var(fn.Target(parent)) == v && (fn.IsInt(parent.High, 0) || parent.High != nil && withinLength(fn, parent))
+		shortens := fn.IsInt(parent.High, 0) || withinLength(fn, parent)
+		return fn.Var(fn.Target(parent)) == v && shortens
 	case *ast.IndexExpr:
 		return fn.Access(parent) != facts.Address
 	case *ast.CallExpr:
 		if appendedTo(fn, parent) == id {
-			_, returned := fn.Parent(parent).(*ast.ReturnStmt)
-			return fn.Var(fn.Target(parent)) == v || returned && len(fn.Parent(parent).(*ast.ReturnStmt).Results) == 1
+			ret, returned := fn.Parent(parent).(*ast.ReturnStmt)
+			isOnlyResult := returned && len(ret.Results) == 1
+			return fn.Var(fn.Target(parent)) == v || isOnlyResult
 		}
 		w, writes := writeOf(fn, parent)
-		copies := fn.Call(parent, "len", "copy") != nil || fn.Converted(parent) != nil && fn.IsBasic(parent, types.IsString)
-		return (copies || writes && w.method == "Write") && !fn.IsPostponed(parent)
+		isWritten := writes && w.method == "Write"
+		becomesString := fn.Converted(parent) != nil && fn.IsBasic(parent, types.IsString)
+		onlyReads := isWritten || becomesString || fn.Call(parent, "len", "copy") != nil
+		return onlyReads && !fn.IsPostponed(parent)
 	}
 	return false
 }
@@ -101,7 +110,8 @@ func keepsRoom(fn *facts.Func, id *ast.Ident, v *types.Var) bool {
 func followsGrowth(fn *facts.Func, id *ast.Ident, dst ast.Expr) bool {
 	v := fn.Local(dst)
 	_, unseen := newCapacityCheck(fn).use(id)
-	return unseen && !fn.MayRunBefore(id, fn.Parent(dst), v) && !slices.ContainsFunc(fn.Uses(v), func(other *ast.Ident) bool {
+	writesLater := func(other *ast.Ident) bool {
 		return fn.Access(other) == facts.Write && fn.MayRunBefore(id, fn.Parent(other), v)
-	})
+	}
+	return unseen && !fn.MayRunBefore(id, fn.Parent(dst), v) && !slices.ContainsFunc(fn.Uses(v), writesLater)
 }

@@ -59,6 +59,7 @@ func asScalarRead(fn *facts.Func, call *ast.CallExpr) (read scalarRead, refusal 
 	read.order = byteOrder(fn, call.Args[1])
 	address, _ := ast.Unparen(target).(*ast.UnaryExpr)
 	_, started := fn.Parent(call).(*ast.GoStmt)
+	isAddress := address != nil && address.Op == token.AND
 	switch {
 	case read.size == 0:
 		return read, "it reads something other than one fixed-size number"
@@ -68,7 +69,7 @@ func asScalarRead(fn *facts.Func, call *ast.CallExpr) (read scalarRead, refusal 
 		return read, becauseOrder
 	case read.named && read.kind.Kind() == types.Float32:
 		return read, "binary.Read changes the bits of some NaNs in a named float32"
-	case read.named && (address == nil || address.Op != token.AND):
+	case read.named && !isAddress:
 		return read, "the pointer may be nil"
 	case started:
 		return read, "it runs in a goroutine of its own"
@@ -82,7 +83,9 @@ func escapedByRead(fn *facts.Func, read scalarRead) (names []ast.Node) {
 		def, _ := fn.Definition(fn.Info.Uses[id])
 		_, declared := def.Stmt.(*ast.DeclStmt)
 		_, literal := def.Value.(*ast.CompositeLit)
-		if fn.Local(id) != nil && (declared && def.Value == nil || literal || fn.Call(def.Value, "bytes.NewReader", "bytes.NewBuffer") != nil) {
+		isZero := declared && def.Value == nil
+		isNew := isZero || literal || fn.Call(def.Value, "bytes.NewReader", "bytes.NewBuffer") != nil
+		if fn.Local(id) != nil && isNew {
 			names = append(names, def.Name)
 		}
 	}
@@ -95,20 +98,29 @@ func readChanges(fn *facts.Func, reads []scalarRead) []*change {
 	slices.SortFunc(reads, func(a, b scalarRead) int { return int(a.End() - b.End()) })
 	title := "decode " + count(len(reads), "number") + " without binary.Read"
 	shared := rewriteReads(fn, reads, true)
-	if !slices.ContainsFunc(reads, func(r scalarRead) bool { return r.order != "" && types.IsInterface(fn.Info.TypeOf(r.Args[0])) }) {
+	if !slices.ContainsFunc(reads, func(r scalarRead) bool { return r.bufferIsOptional(fn) }) {
 		return []*change{shared.titled("%s", title)}
 	}
-	changes := []*change{shared.titled("%s, through one buffer", title), rewriteReads(fn, reads, false).titled("%s, with a shortcut for readers in memory", title)}
+	changes := []*change{
+		shared.titled("%s, through one buffer", title),
+		rewriteReads(fn, reads, false).titled("%s, with a shortcut for readers in memory", title),
+	}
 	if !slices.ContainsFunc(reads, func(r scalarRead) bool { return fn.Loop(r.CallExpr) != nil }) {
 		slices.Reverse(changes)
 	}
 	return changes
 }
 
+// bufferIsOptional reports whether the read can do with or without a buffer of its caller's.
+func (r scalarRead) bufferIsOptional(fn *facts.Func) bool {
+	return r.order != "" && types.IsInterface(fn.Info.TypeOf(r.Args[0]))
+}
+
 func rewriteReads(fn *facts.Func, reads []scalarRead, share bool) *change {
 	c := newChange(fn)
 	buffered := slices.DeleteFunc(slices.Clone(reads), func(r scalarRead) bool {
-		return r.memoryReader(fn) != "" || !share && r.order != "" && types.IsInterface(fn.Info.TypeOf(r.Args[0]))
+		doesWithout := !share && r.bufferIsOptional(fn)
+		return r.memoryReader(fn) != "" || doesWithout
 	})
 	buffers := map[ast.Node]string{} // a function literal may run concurrently, so it has its own
 	for _, read := range reads {
@@ -132,7 +144,8 @@ func declareReadBuffer(c *change, owner ast.Node, reads []scalarRead) string {
 	var first, last ast.Node
 	for _, read := range reads {
 		if fn.Owner(read.CallExpr) == owner {
-			if size, last = max(size, read.size), read.CallExpr; first == nil {
+			size, last = max(size, read.size), read.CallExpr
+			if first == nil {
 				first = read.CallExpr
 			}
 		}

@@ -86,7 +86,8 @@ func $name(r $io.Reader, buf []byte) error {
 
 // slice returns the bytes of a reader that is made just for this read, or nil.
 func (r scalarRead) slice(fn *facts.Func) ast.Expr {
-	if fresh := fn.Call(r.Args[0], "bytes.NewReader", "bytes.NewBuffer"); fresh != nil && r.order != "" && fn.Settled(fresh.Args[0]) {
+	fresh := fn.Call(r.Args[0], "bytes.NewReader", "bytes.NewBuffer")
+	if fresh != nil && r.order != "" && fn.Settled(fresh.Args[0]) {
 		return fresh.Args[0]
 	}
 	return nil
@@ -94,7 +95,9 @@ func (r scalarRead) slice(fn *facts.Func) ast.Expr {
 
 // memoryReader returns "Reader" or "Buffer" if the reader is that type of package bytes.
 func (r scalarRead) memoryReader(fn *facts.Func) string {
-	if name := pointee(fn, r.Args[0]); r.order != "" && (name == "bytes.Reader" || name == "bytes.Buffer") {
+	name := pointee(fn, r.Args[0])
+	isInMemory := name == "bytes.Reader" || name == "bytes.Buffer"
+	if isInMemory && r.order != "" {
 		return strings.TrimPrefix(name, "bytes.")
 	}
 	return ""
@@ -110,10 +113,12 @@ func (r scalarRead) rewrite(c *change, buffer string) {
 		template = strings.Replace(decodeScalar, "$short", choice(r.size > 1, shortSlice, ""), 1)
 	case from != "":
 		// At the end of a Buffer, the second read of io.ReadFull resets it.
-		template = strings.NewReplacer("$reader", "*$bytes."+from, "$drained", choice(from == "Buffer", "\n\t\tr.Reset()", "")).
+		drained := choice(from == "Buffer", "\n\t\tr.Reset()", "")
+		template = strings.NewReplacer("$reader", "*$bytes."+from, "$drained", drained).
 			Replace(choice(r.size > 1, readScalarInMemory, readByteInMemory))
 	case buffer == "":
-		from, template = "any", strings.Replace(readScalarUnshared, "$fill", c.helper(fillFromAny, "readFull", "fillBuffer"), 1)
+		fill := c.helper(fillFromAny, "readFull", "fillBuffer")
+		from, template = "any", strings.Replace(readScalarUnshared, "$fill", fill, 1)
 	case r.order == "":
 		from, args = "order", append(args, c.text(r.Args[1]), buffer+"[:]")
 		template = strings.Replace(readScalar, "$order", choice(r.size > 1, "order", "_")+" $binary.ByteOrder,", 1)
@@ -127,7 +132,8 @@ func (r scalarRead) rewrite(c *change, buffer string) {
 	}
 	suffix, adjective := r.orderWords()
 	name := camel(verb, r.kind.Name()) + suffix
-	code := strings.ReplaceAll(fmt.Sprintf(template, r.kind, r.size, r.decoding(choice(strings.Contains(template, "var buf"), "buf[:]", "buf")), adjective), " a int", " an int")
+	decoding := r.decoding(choice(strings.Contains(template, "var buf"), "buf[:]", "buf"))
+	code := strings.ReplaceAll(fmt.Sprintf(template, r.kind, r.size, decoding, adjective), " a int", " an int")
 	helper := c.helper(code, name, camel(name, choice(from == "order", "in", "from"), from))
 	c.replace(r, fmt.Sprintf("%s(%s, %s)", helper, strings.Join(args, ", "), target))
 }

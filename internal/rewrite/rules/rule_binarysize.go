@@ -57,10 +57,11 @@ func asSizeQuery(fn *facts.Func, call *ast.CallExpr) sizeQuery {
 func (q sizeQuery) refusal(fn *facts.Func) string {
 	named, isNamed := q.elem.(*types.Named)
 	_, isBasic := q.elem.(*types.Basic)
+	isTopLevel := isNamed && named.TypeArgs().Len() == 0 && fn.Lookup(named.Obj().Name(), fn.Decl.Pos()) == named.Obj()
 	switch {
 	case !hasFixedSize(q.elem):
 		return "the type has no fixed size"
-	case !isBasic && (!isNamed || named.TypeArgs().Len() > 0 || fn.Lookup(named.Obj().Name(), fn.Decl.Pos()) != named.Obj()):
+	case !isBasic && !isTopLevel:
 		return "the type is neither a number nor declared at the top of this package"
 	case !fn.PortableType(q.Args[0]):
 		return becauseBuilds
@@ -72,7 +73,7 @@ func (q sizeQuery) refusal(fn *facts.Func) string {
 		return "its result is not used"
 	case q.slice && !fn.Settled(q.Args[0]):
 		return becauseOrder
-	case !q.slice && (!fn.Harmless(q.Args[0]) || q.holdsLastUse(fn)):
+	case !q.slice && !fn.Harmless(q.Args[0]), !q.slice && q.holdsLastUse(fn):
 		return "the operand cannot be dropped"
 	}
 	return ""
@@ -90,7 +91,7 @@ func hasFixedSize(t types.Type) bool {
 	case *types.Array:
 		return hasFixedSize(t.Elem())
 	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return !hasFixedSize(field.Type()) })
+		return every(slices.Collect(t.Fields()), func(field *types.Var) bool { return hasFixedSize(field.Type()) })
 	}
 	return scalarOf(t).size > 0
 }
@@ -98,8 +99,8 @@ func hasFixedSize(t types.Type) bool {
 // holdsLastUse reports whether a variable would be left unused without the operand.
 func (q sizeQuery) holdsLastUse(fn *facts.Func) bool {
 	stays := func(use *ast.Ident) bool {
-		for call := facts.Enclosing[*ast.CallExpr](fn.Package, use); call != nil; call = facts.Enclosing[*ast.CallExpr](fn.Package, call) {
-			if fn.Callee(call) == "encoding/binary.Size" {
+		for n := ast.Node(use); n != nil; n = fn.Parent(n) {
+			if fn.Callee(n) == "encoding/binary.Size" {
 				return false
 			}
 		}
@@ -153,7 +154,8 @@ func takesUntypedInt(fn *facts.Func, e ast.Expr) bool {
 		return fn.Callee(parent) == "make"
 	case *ast.BinaryExpr:
 		other := ast.Unparen(otherOperand(parent, e))
-		typed := fn.Var(other) != nil || fn.Call(other, "len") != nil && !fn.IsConstant(other)
+		isTypedLength := fn.Call(other, "len") != nil && !fn.IsConstant(other)
+		typed := fn.Var(other) != nil || isTypedLength
 		if size := fn.Call(other, "encoding/binary.Size"); size != nil {
 			typed = asSizeQuery(fn, size).slice
 		}

@@ -72,14 +72,13 @@ func findBinaryWrites(fn *facts.Func) []finding {
 
 func asScalarWrite(fn *facts.Func, call *ast.CallExpr) (write scalarWrite, refusal string) {
 	write = scalarWrite{CallExpr: call, value: call.Args[2]}
-	address, byAddress := ast.Unparen(write.value).(*ast.UnaryExpr)
-	if byAddress = byAddress && address.Op == token.AND; byAddress {
+	address, isUnary := ast.Unparen(write.value).(*ast.UnaryExpr)
+	byAddress := isUnary && address.Op == token.AND
+	if byAddress {
 		write.value = address.X
 	}
 	write.scalar = scalarOf(fn.Info.TypeOf(write.value))
 	write.order = byteOrder(fn, call.Args[1])
-	_, started := fn.Parent(call).(*ast.GoStmt)
-	_, deferred := fn.Parent(call).(*ast.DeferStmt)
 	switch {
 	case write.size == 0:
 		return write, "it writes something other than one fixed-size number"
@@ -87,7 +86,7 @@ func asScalarWrite(fn *facts.Func, call *ast.CallExpr) (write scalarWrite, refus
 		return write, becauseBuilds
 	case write.named && write.kind.Kind() == types.Float32:
 		return write, "binary.Write changes the bits of some NaNs in a named float32"
-	case byAddress && (started || deferred):
+	case byAddress && fn.IsPostponed(call):
 		return write, "the number is read later, through the pointer"
 	case !write.orderFree(fn):
 		return write, becauseOrder

@@ -10,7 +10,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var bufferedRead = newRule("buffered-read", "take bytes that are already buffered without io.ReadFull", findBufferedReads)
+var bufferedRead = newRule("buffered-read",
+	"take bytes that are already buffered without io.ReadFull", findBufferedReads)
 
 // The function takes the place of io.ReadFull in the stack, too.
 const readBuffered = `// $name is io.ReadFull, with a shortcut for bytes that r already holds.
@@ -31,7 +32,9 @@ func findBufferedReads(fn *facts.Func) []finding {
 		case !unchangedBy(fn, call.Args[0], call.Args[1]):
 			b.refuse(call, becauseOrder)
 		default:
-			b.add(call, func(c *change) { c.replace(call.Fun, c.helper(readBuffered, "readBuffered", "readFullBuffered")) })
+			b.add(call, func(c *change) {
+				c.replace(call.Fun, c.helper(readBuffered, "readBuffered", "readFullBuffered"))
+			})
 		}
 	}
 	return b.findings("give %s a shortcut for buffered bytes", "io.ReadFull call")

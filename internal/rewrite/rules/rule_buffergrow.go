@@ -29,7 +29,7 @@ const (
 	guessedOperand = 8  // for a string or a number of unknown length
 	smallBuffer    = 64 // what a bytes.Buffer starts with
 	leastBuilder   = 8  // what a strings.Builder starts with
-	maxTurnSize    = 64
+	maxTurnSize    = 64 // the most to guess that one turn of a loop writes
 )
 
 // A growingBuffer is a new Builder or Buffer and its function's writes to it.
@@ -39,36 +39,48 @@ type growingBuffer struct {
 	writes []write
 }
 
+const becauseUnsure = "the room could go unused; " +
+	"growing by the input's length is safe only if most of the input is always written"
+
 func findGrowingBuffers(fn *facts.Func) (found []finding) {
 	for id := range facts.All[*ast.Ident](fn.Body) {
-		v := fn.Declared(id)
-		if !isFreshBuffer(fn, v) || fn.Captured(v) {
-			continue
-		}
-		g, grown := growingBuffer{v: v}, false
-		var costly []ast.Node
-		for _, id := range fn.Uses(v) {
-			use, call := bufferUse(fn, id)
-			if grown = grown || use == "Grow"; use == "Write" {
-				w, _ := writeOf(fn, call)
-				g.typ, g.writes, costly = w.typ, append(g.writes, w), append(costly, call)
-			}
-		}
-		if grown || costly == nil {
+		g, ok := asGrowingBuffer(fn, fn.Declared(id))
+		if !ok {
 			continue
 		}
 		changes := g.changes(fn)
 		if changes == nil && loopData(fn, g.firstLoop(fn)) == nil {
 			continue
 		}
-		const becauseUnsure = "the room could go unused; growing by the input's length is safe only if most of the input is always written"
-		if why := cmp.Or(g.whyNot(fn, v, nil), choice(changes == nil, becauseUnsure, "")); why != "" {
-			found = append(found, refuse(v.Name(), costly[0], why))
+		var costly []ast.Node
+		for _, w := range g.writes {
+			costly = append(costly, w.call)
+		}
+		if why := cmp.Or(g.whyNot(fn, g.v, nil), choice(changes == nil, becauseUnsure, "")); why != "" {
+			found = append(found, refuse(g.v.Name(), costly[0], why))
 		} else {
-			found = append(found, offer(v.Name(), costly, changes...))
+			found = append(found, offer(g.v.Name(), costly, changes...))
 		}
 	}
 	return found
+}
+
+// asGrowingBuffer matches a new buffer that its function writes to and never grows.
+func asGrowingBuffer(fn *facts.Func, v *types.Var) (growingBuffer, bool) {
+	g := growingBuffer{v: v}
+	if !isFreshBuffer(fn, v) || fn.Captured(v) {
+		return g, false
+	}
+	for _, id := range fn.Uses(v) {
+		switch use, call := bufferUse(fn, id); use {
+		case "Grow":
+			return g, false
+		case "Write":
+			w, _ := writeOf(fn, call)
+			g.typ, g.writes = w.typ, append(g.writes, w)
+		}
+	}
+	return g, g.writes != nil
 }
 
 // whyNot checks that no use of v, which is the buffer or a parameter that gets it,
@@ -78,13 +90,13 @@ func (g growingBuffer) whyNot(fn *facts.Func, v *types.Var, seen []*types.Var) s
 		use, _ := bufferUse(fn, id)
 		pointer := pointerTo(fn, id)
 		switch param := fn.Parameter(pointer); {
-		case slices.Contains([]string{"Write", "String", "Len", "Reset", "Truncate", "Grow"}, use):
+		case slices.Contains(opaqueUses(), use):
 		case use == "Bytes" && v == g.v && g.filledBefore(fn, id) && returnedBytes(fn, id) != nil:
 		case use == "Bytes":
 			return "Bytes could become empty where it was nil, or share what it did not"
-		case param != nil && (fn.IsPostponed(fn.Parent(pointer)) || fn.Captured(param)):
+		case param != nil && fn.IsPostponed(fn.Parent(pointer)), param != nil && fn.Captured(param):
 			return "another goroutine may be using " + g.v.Name()
-		case param != nil && (param == v || slices.Contains(seen, param)):
+		case param == v || slices.Contains(seen, param):
 		case param != nil && isPointer(param.Type()):
 			if why := g.whyNot(fn, param, append(seen, v)); why != "" {
 				return why
@@ -153,7 +165,8 @@ func (g growingBuffer) changes(fn *facts.Func) (changes []*change) {
 	case first != nil:
 		size := sizeOfWrites(fn, g.writes, first)
 		list, i := fn.Siblings(first)
-		if size.rest = min(size.rest, g.leastWritten(fn, list[i:], 0)+g.spareRoom(fn, first)); size.lengths != nil {
+		size.rest = min(size.rest, g.leastWritten(fn, list[i:], 0)+g.spareRoom(fn, first))
+		if size.lengths != nil {
 			changes = append(changes, g.grow(newChange(fn), first, size.code()))
 		}
 	}
@@ -205,9 +218,11 @@ func (g growingBuffer) forLoop(fn *facts.Func, loop ast.Stmt) (changes []*change
 		changes = append(changes, c)
 	}
 	if container, ok := fn.Underlying(data).(interface{ Elem() types.Type }); ok {
-		each := min(sizeOfWrites(fn, inLoop, nil).rest, maxTurnSize, maxRoomRatio*least, int(maxRoomRatio*roughSize(container.Elem(), 16)))
+		inProportion := int(maxRoomRatio * roughSize(container.Elem()))
+		each := min(sizeOfWrites(fn, inLoop, nil).rest, maxTurnSize, maxRoomRatio*least, inProportion)
 		if each > 0 {
-			changes = append(changes, g.grow(newChange(fn), loop, choice(each > 1, strconv.Itoa(each)+" * ", "")+length))
+			factor := choice(each > 1, strconv.Itoa(each)+" * ", "")
+			changes = append(changes, g.grow(newChange(fn), loop, factor+length))
 		}
 	}
 	return changes
@@ -217,17 +232,21 @@ func (g growingBuffer) forLoop(fn *facts.Func, loop ast.Stmt) (changes []*change
 // of, if its length can be taken just before.
 func loopData(fn *facts.Func, loop ast.Stmt) (data ast.Expr) {
 	over, ranges := loop.(*ast.RangeStmt)
-	if _, limit := fn.Counter(loop); fn.Call(limit, "len") != nil && (ranges || fn.Harmless(limit) && fn.Region(loop).Keeps(limit)) {
-		data = measured(fn, limit)
-	} else if ranges {
+	switch _, limit := fn.Counter(loop); {
+	case fn.Call(limit, "len") == nil && ranges:
 		data = over.X
+	case fn.Call(limit, "len") == nil:
+		return nil
+	case ranges, fn.Harmless(limit) && fn.Region(loop).Keeps(limit):
+		data = measured(fn, limit)
 	}
 	_, isSlice := fn.Underlying(data).(*types.Slice)
 	_, isMap := fn.Underlying(data).(*types.Map)
 	if isMap && !fn.Region(loop).Keeps(data) {
 		return nil
 	}
-	if !isSlice && !isMap && !fn.IsBasic(data, types.IsString) || !fn.PortableType(data) || !isCheap(fn, data) || !fn.Visible(data, loop.Pos()) {
+	hasLength := isSlice || isMap || fn.IsBasic(data, types.IsString)
+	if !hasLength || !fn.PortableType(data) || !isCheap(fn, data) || !fn.Visible(data, loop.Pos()) {
 		return nil
 	}
 	return data
@@ -236,7 +255,10 @@ func loopData(fn *facts.Func, loop ast.Stmt) (data ast.Expr) {
 // measured adds up the lengths in a loop of its own, if each turn writes parts of its element.
 func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write, least int) *change {
 	loop, ok := stmt.(*ast.RangeStmt)
-	if !ok || facts.MayStopEarly(loop) || fn.HasGoto() || !fn.Fixed(fn.Declared(loop.Value)) || !onlyWrites(fn, loop.Body, writes) {
+	if !ok || facts.MayStopEarly(loop) || fn.HasGoto() {
+		return nil
+	}
+	if !fn.Fixed(fn.Declared(loop.Value)) || !onlyWrites(fn, loop.Body, writes) {
 		return nil
 	}
 	element := fn.Declared(loop.Value)
@@ -251,7 +273,8 @@ func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write, l
 	size.rest = min(size.rest, maxRoomRatio*least)
 	c := newChange(fn)
 	total := c.local("size", "total")
-	c.above(loop, fmt.Sprintf("%s := 0\nfor _, %s := range %s {\n%[1]s += %[4]s\n}", total, element.Name(), c.text(loop.X), size.code()))
+	const sum = "%[1]s := 0\nfor _, %[2]s := range %[3]s {\n%[1]s += %[4]s\n}"
+	c.above(loop, fmt.Sprintf(sum, total, element.Name(), c.text(loop.X), size.code()))
 	return g.grow(c, loop, total).titled("grow %s by the sum of the lengths first", g.v.Name())
 }
 
@@ -297,12 +320,13 @@ func estimateSize(fn *facts.Func, writes []write, known func(ast.Expr) bool) (si
 	for _, w := range writes {
 		for _, p := range w.pieces(fn) {
 			text, constant := fn.String(p.operand)
+			hasLength := p.form == formString || fn.HoldsBytes(p.operand)
 			switch {
 			case p.operand == nil || constant:
 				size.rest += len(p.text) + len(text)
 			case p.form == formRune:
 				size.rest++
-			case (p.form == formString || fn.HoldsBytes(p.operand)) && isAtHand(fn, p.operand) && known(p.operand):
+			case hasLength && isAtHand(fn, p.operand) && known(p.operand):
 				size.lengths = append(size.lengths, "len("+fn.File.Text(p.operand)+")")
 			default:
 				size.rest += guessedOperand

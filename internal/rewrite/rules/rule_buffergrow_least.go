@@ -37,7 +37,8 @@ func takesString(fn *facts.Func, id *ast.Ident) bool {
 // from first on. A Builder's string holds all of its room, however short it is.
 func (g growingBuffer) spareRoom(fn *facts.Func, first ast.Stmt) int {
 	list, i := fn.Siblings(first)
-	if g.typ != builderType || g.keepsAll(fn, g.firstLoop(fn)) && maxRoomRatio*g.leastWritten(fn, list[i:], 0) >= smallBuffer {
+	fillsEnough := g.keepsAll(fn, g.firstLoop(fn)) && maxRoomRatio*g.leastWritten(fn, list[i:], 0) >= smallBuffer
+	if g.typ != builderType || fillsEnough {
 		return smallBuffer
 	}
 	return maxRoomRatio * leastBuilder
@@ -61,7 +62,8 @@ func (g growingBuffer) leastWritten(fn *facts.Func, list []ast.Stmt, after int) 
 		case *ast.TypeSwitchStmt:
 			after = g.leastOfCases(fn, stmt.Body, after)
 		default:
-			if after += g.leastOf(fn, stmt); facts.MayStopEarly(stmt) {
+			after += g.leastOf(fn, stmt)
+			if facts.MayStopEarly(stmt) {
 				after = 0
 			}
 		}

@@ -96,13 +96,19 @@ func (l elementLoop) asCopy(fn *facts.Func) (finding, bool) {
 	case isSlice(fn, src) && !fn.Apart(dst, src, l.loop):
 		return refuse(detail, l.loop, "the slices may overlap"), true
 	}
+	return offer(detail, []ast.Node{l.loop}, l.callCopy(fn, dst, src, other)), true
+}
+
+// callCopy keeps the loop's panic if other, which is dst or src, is the shorter.
+func (l elementLoop) callCopy(fn *facts.Func, dst, src, other ast.Expr) *change {
 	c := newChange(fn)
 	code := fmt.Sprintf("copy(%s, %s)", c.text(dst), c.text(src))
 	if !madeAsLongAs(fn, dst, src, l.loop) {
-		code = fmt.Sprintf("if %[1]s := %[2]s; %[1]s < len(%[3]s) {\n_ = %[4]s[%[1]s] // too short: panic\n}", c.local("n", "copied"), code, c.text(l.source), c.primary(other))
+		const checked = "if %[1]s := %[2]s; %[1]s < len(%[3]s) {\n_ = %[4]s[%[1]s] // too short: panic\n}"
+		code = fmt.Sprintf(checked, c.local("n", "copied"), code, c.text(l.source), c.primary(other))
 	}
 	c.replace(l.loop, code)
-	return offer(detail, []ast.Node{l.loop}, c.titled("fill %s with copy", abridged(detail))), true
+	return c.titled("fill %s with copy", abridged(fn.File.Text(dst)))
 }
 
 func madeAsLongAs(fn *facts.Func, dst, src ast.Expr, loop ast.Stmt) bool {
@@ -116,13 +122,16 @@ func (l elementLoop) asClone(fn *facts.Func) (finding, bool) {
 	dst, value := assignedElement(fn, l.body[0], l.index)
 	_, isMap := fn.Underlying(l.source).(*types.Map)
 	over, ranges := l.loop.(*ast.RangeStmt)
-	if !isMap || !ranges || dst == nil || l.element == nil || fn.Declared(over.Value) != l.element || fn.Var(value) != l.element {
+	copiesValue := ranges && l.element != nil && fn.Declared(over.Value) == l.element && fn.Var(value) == l.element
+	if !isMap || dst == nil || !copiesValue {
 		return finding{}, false
 	}
 	empty, ok := emptyBefore(fn, fn.Local(dst), l.loop)
-	if !ok || empty.isNil || fn.Next(empty.stmt) != l.loop || !types.Identical(empty.v.Type(), fn.Info.TypeOf(l.source)) {
+	isJustMade := ok && !empty.isNil && fn.Next(empty.stmt) == l.loop
+	if !isJustMade || !types.Identical(empty.v.Type(), fn.Info.TypeOf(l.source)) {
 		return finding{}, false
 	}
-	const why = "maps.Clone would be faster, but keeps the room of deleted entries; it is safe only if the map has never been much larger"
+	const why = "maps.Clone would be faster, but keeps the room of deleted entries; " +
+		"it is safe only if the map has never been much larger"
 	return refuse(empty.v.Name(), l.loop, why), true
 }

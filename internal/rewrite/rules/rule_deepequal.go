@@ -54,11 +54,16 @@ func findDeepEquals(fn *facts.Func) (found []finding) {
 			continue
 		}
 		e := equality{call, call.Args[0], call.Args[1]}
-		if !types.Identical(fn.Info.TypeOf(e.a), fn.Info.TypeOf(e.b)) || fn.IsConstant(e.a) && fn.IsConstant(e.b) {
+		isConstant := fn.IsConstant(e.a) && fn.IsConstant(e.b)
+		if isConstant || !types.Identical(fn.Info.TypeOf(e.a), fn.Info.TypeOf(e.b)) {
 			continue
 		}
 		c, detail := newChange(fn), fn.File.Text(call)
-		if why := e.rewrite(c); why != "" {
+		why := e.whyNot(fn)
+		if why == "" {
+			why = e.rewrite(c)
+		}
+		if why != "" {
 			found = append(found, refuse(detail, call, why))
 		} else {
 			found = append(found, offer(detail, []ast.Node{call}, c))
@@ -67,35 +72,65 @@ func findDeepEquals(fn *facts.Func) (found []finding) {
 	return found
 }
 
-func (e equality) rewrite(c *change) (refusal string) {
-	fn := c.fn
-	// DeepEqual finds a slice or map equal to itself without looking, even if it holds a NaN.
-	isExact := func(t types.Type) bool { return isPlainValue(t) && facts.EqualsItself(t) }
-	table, _ := fn.Underlying(e.a).(*types.Map)
-	switch plain := isPlainValue(fn.Info.TypeOf(e.a)); {
-	case !plain && (table == nil || !isExact(table.Key()) || !isExact(table.Elem())) && (!isSlice(fn, e.a) || !isExact(sliceElement(fn, e.a))):
+func (e equality) whyNot(fn *facts.Func) string {
+	plain := isPlainValue(fn.Info.TypeOf(e.a))
+	switch {
+	case !plain && !hasExactElements(fn, e.a):
 		return "== may differ from DeepEqual on these values"
 	case !fn.PortableType(e.a) || !fn.PortableType(e.b):
 		return becauseBuilds
-	case !fn.Settled(e.a) || plain && (!fn.Settled(e.b) || racesEarlier(fn, e.call, fn.Effects(e.a)|fn.Effects(e.b))):
+	case !fn.Settled(e.a), plain && !e.canLeaveCall(fn):
 		return becauseOrder
-	case plain:
-		e.replace(c, token.EQL, "%s == %s", token.NEQ, "%s != %s", c.comparand(e.a), c.comparand(e.b))
+	}
+	return ""
+}
+
+// hasExactElements matches a slice or map whose elements == compares as DeepEqual does.
+// DeepEqual finds a slice or map equal to itself without looking, even if it holds a NaN.
+func hasExactElements(fn *facts.Func, e ast.Expr) bool {
+	isExact := func(t types.Type) bool { return isPlainValue(t) && facts.EqualsItself(t) }
+	switch t := fn.Underlying(e).(type) {
+	case *types.Map:
+		return isExact(t.Key()) && isExact(t.Elem())
+	case *types.Slice:
+		return isExact(t.Elem())
+	}
+	return false
+}
+
+// canLeaveCall reports whether the operands may be those of ==, which Go does not order as it does a call.
+func (e equality) canLeaveCall(fn *facts.Func) bool {
+	return fn.Settled(e.b) && !racesEarlier(fn, e.call, fn.Effects(e.a)|fn.Effects(e.b))
+}
+
+// rewrite refuses only if the new code cannot be spelt.
+func (e equality) rewrite(c *change) (refusal string) {
+	fn := c.fn
+	switch {
+	case isPlainValue(fn.Info.TypeOf(e.a)):
+		equal, unequal := operation{token.EQL, "%s == %s"}, operation{token.NEQ, "%s != %s"}
+		e.replace(c, equal, unequal, c.comparand(e.a), c.comparand(e.b))
 		c.titled("compare %s with ==", abridged(fn.File.Text(e.a)))
 		return ""
-	case table != nil:
-		return e.compareElements(c, "maps", equalMaps)
+	case isSlice(fn, e.a):
+		return e.compareElements(c, choice(hasByteElements(fn, e.a), "bytes", "slices"), equalSlices)
 	}
-	return e.compareElements(c, choice(hasByteElements(fn, e.a), "bytes", "slices"), equalSlices)
+	return e.compareElements(c, "maps", equalMaps)
+}
+
+// An operation is a format for some operands, and its outermost operator.
+type operation struct {
+	op     token.Token
+	format string
 }
 
 // replace puts the operation for equal in place of the call, or the one for
 // unequal in place of its negation.
-func (e equality) replace(c *change, equalOp token.Token, equal string, unequalOp token.Token, unequal string, operands ...any) {
+func (e equality) replace(c *change, equal, unequal operation, operands ...any) {
 	if not, ok := c.fn.Parent(e.call).(*ast.UnaryExpr); ok {
-		c.replaceWithOperation(not, unequalOp, fmt.Sprintf(unequal, operands...))
+		c.replaceWithOperation(not, unequal.op, fmt.Sprintf(unequal.format, operands...))
 	} else {
-		c.replaceWithOperation(e.call, equalOp, fmt.Sprintf(equal, operands...))
+		c.replaceWithOperation(e.call, equal.op, fmt.Sprintf(equal.format, operands...))
 	}
 }
 
@@ -113,9 +148,11 @@ func (e equality) compareElements(c *change, library, template string) (refusal 
 	fn := c.fn
 	a, b := c.text(e.a), c.text(e.b)
 	repeatable := func(x ast.Expr) bool { return isCheap(fn, x) && fn.Converted(x) == nil }
-	if (library == "bytes" || fn.File.Allows("go1.21")) && repeatable(e.a) && repeatable(e.b) && !fn.Effects(e.a).Races(fn.Effects(e.b)) {
-		e.replace(c, token.LAND, "(%[1]s == nil) == (%[2]s == nil) && %[3]s.Equal(%[1]s, %[2]s)",
-			token.LOR, "(%[1]s == nil) != (%[2]s == nil) || !%[3]s.Equal(%[1]s, %[2]s)", a, b, c.pkg(library))
+	hasEqual := library == "bytes" || fn.File.Allows("go1.21")
+	if hasEqual && repeatable(e.a) && repeatable(e.b) && !fn.Effects(e.a).Races(fn.Effects(e.b)) {
+		equal := operation{token.LAND, "(%[1]s == nil) == (%[2]s == nil) && %[3]s.Equal(%[1]s, %[2]s)"}
+		unequal := operation{token.LOR, "(%[1]s == nil) != (%[2]s == nil) || !%[3]s.Equal(%[1]s, %[2]s)"}
+		e.replace(c, equal, unequal, a, b, c.pkg(library))
 		c.titled("compare %s with %s.Equal", abridged(a), library)
 		return ""
 	}
@@ -123,7 +160,8 @@ func (e equality) compareElements(c *change, library, template string) (refusal 
 	if !ok {
 		return "the type of the operands cannot be written at package level"
 	}
-	name := c.helper(fmt.Sprintf(template, typ), camel("equal", nameFrom(typ), choice(library == "maps", "entries", "slices")), "equalElements")
+	wish := camel("equal", nameFrom(typ), choice(library == "maps", "entries", "slices"))
+	name := c.helper(fmt.Sprintf(template, typ), wish, "equalElements")
 	c.replace(e.call.Fun, name)
 	c.titled("compare %s in a loop, with %s", abridged(a), name)
 	return ""

@@ -20,9 +20,11 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var dropConversion = newRule("drop-conversion", "pass the string or the bytes without converting", func(fn *facts.Func) []finding {
+var dropConversion = newRule("drop-conversion", "pass the string or the bytes without converting", findConversions)
+
+func findConversions(fn *facts.Func) []finding {
 	return findCallEdits(fn, "convert nothing in %s", convertedWrite, convertedSearch, convertedBothWays, convertedCopy)
-})
+}
 
 // A crossing is a conversion between a string and bytes that gives an argument its value.
 type crossing struct {
@@ -39,12 +41,14 @@ func crossingOf(fn *facts.Func, arg ast.Expr) (x crossing, ok bool) {
 			x.call = ast.Unparen(def.Value)
 		}
 	}
-	if x.from = droppableConversion(fn, x.call); x.from == nil {
+	x.from = droppableConversion(fn, x.call)
+	if x.from == nil {
 		return x, false
 	}
 	x.toString = fn.IsBasic(x.call, types.IsString) && fn.HoldsBytes(x.from)
 	_, fromBasic := fn.Info.TypeOf(x.from).Underlying().(*types.Basic)
-	return x, x.toString || fn.HoldsBytes(x.call) && fromBasic && fn.IsBasic(x.from, types.IsString)
+	toBytes := fn.HoldsBytes(x.call) && fromBasic && fn.IsBasic(x.from, types.IsString)
+	return x, x.toString || toBytes
 }
 
 func (x crossing) isHeld() bool { return x.call != ast.Unparen(x.arg) }
@@ -54,7 +58,7 @@ func (x crossing) whyNot(fn *facts.Func) string {
 	switch {
 	case !fn.Settled(x.from):
 		return becauseOrder
-	case fn.IsPostponed(fn.Parent(x.arg)) || !pureAfter(fn, x.arg, fn.Parent(x.arg)) || x.isHeld() && !x.keptWhileHeld(fn):
+	case fn.IsPostponed(fn.Parent(x.arg)), !pureAfter(fn, x.arg, fn.Parent(x.arg)), x.isHeld() && !x.keptWhileHeld(fn):
 		if fn.IsConstant(x.from) {
 			return ""
 		}
@@ -65,9 +69,7 @@ func (x crossing) whyNot(fn *facts.Func) string {
 }
 
 func (x crossing) keptWhileHeld(fn *facts.Func) bool {
-	holder := fn.Statement(x.call)
-	between := slices.DeleteFunc(fn.Before(x.arg, holder), func(n ast.Node) bool { return n == holder })
-	return fn.Region(between...).KeepsElements(types.Typ[types.Byte])
+	return regionBetween(fn, fn.Statement(x.call), x.arg).KeepsElements(types.Typ[types.Byte])
 }
 
 func (x crossing) drop(c *change) {
@@ -94,7 +96,8 @@ func dropping(fn *facts.Func, crossings []crossing, rest func(*change)) callEdit
 
 func convertedWrite(fn *facts.Func, call *ast.CallExpr) callEdit {
 	w, ok := writeOf(fn, call)
-	if !ok || w.method != "Write" && w.method != "WriteString" || w.typ == bufioType {
+	takesText := w.method == "Write" || w.method == "WriteString"
+	if !ok || !takesText || w.typ == bufioType {
 		return callEdit{}
 	}
 	x, ok := crossingOf(fn, w.arg)
@@ -110,7 +113,9 @@ func convertedWrite(fn *facts.Func, call *ast.CallExpr) callEdit {
 }
 
 func convertedCopy(fn *facts.Func, call *ast.CallExpr) callEdit {
-	if fn.Call(call, "copy") == nil && (fn.Callee(call) != "append" || !call.Ellipsis.IsValid()) || len(call.Args) != 2 {
+	spreads := fn.Callee(call) == "append" && call.Ellipsis.IsValid()
+	copies := spreads || fn.Call(call, "copy") != nil
+	if !copies || len(call.Args) != 2 {
 		return callEdit{}
 	}
 	// The compiler makes no copy for []byte(s) here.
@@ -148,7 +153,11 @@ func convertedBothWays(fn *facts.Func, outer *ast.CallExpr) callEdit {
 // callTwin matches a call whose subject is converted, and which has a twin in the list.
 func callTwin(fn *facts.Func, call *ast.CallExpr, list func() []twin, finish func(*change)) callEdit {
 	name := fn.Callee(call)
-	if name == "" || fn.Spreads(call) || !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { _, ok := crossingOf(fn, arg); return ok }) {
+	isConverted := func(arg ast.Expr) bool {
+		_, ok := crossingOf(fn, arg)
+		return ok
+	}
+	if name == "" || fn.Spreads(call) || !slices.ContainsFunc(call.Args, isConverted) {
 		return callEdit{}
 	}
 	for _, t := range list() {
@@ -176,10 +185,11 @@ func callTwin(fn *facts.Func, call *ast.CallExpr, list func() []twin, finish fun
 func (t twin) arguments(fn *facts.Func, call *ast.CallExpr) (crossings []crossing, others []ast.Expr) {
 	for i, arg := range call.Args[t.first:] {
 		x, converted := crossingOf(fn, arg)
-		isSet := i > 0 && (strings.HasSuffix(t.forString, "Any") || slices.Contains([]string{"strings.Trim", "strings.TrimLeft", "strings.TrimRight"}, t.forString))
+		isSet := i > 0 && t.takesSet()
+		isConstantSubject := i == 0 && fn.IsConstant(x.from)
 		switch {
 		case isSet || fn.IsBasic(arg, types.IsInteger): // the same in both
-		case converted && (i > 0 || !fn.IsConstant(x.from)):
+		case converted && !isConstantSubject:
 			crossings = append(crossings, x)
 		case i > 0 && fn.IsConstant(arg):
 			others = append(others, arg)
@@ -188,6 +198,12 @@ func (t twin) arguments(fn *facts.Func, call *ast.CallExpr) (crossings []crossin
 		}
 	}
 	return crossings, others
+}
+
+// takesSet reports whether the second argument is a set of characters, which is a string in both twins.
+func (t twin) takesSet() bool {
+	trims := []string{"strings.Trim", "strings.TrimLeft", "strings.TrimRight"}
+	return strings.HasSuffix(t.forString, "Any") || slices.Contains(trims, t.forString)
 }
 
 // isOverridden reports whether the receiver of call has something else under the name of a regexp's method.

@@ -108,7 +108,7 @@ func asCaseComparison(fn *facts.Func, call *ast.CallExpr, use ast.Expr) (cc case
 		}
 	}
 	test, ok := fn.Parent(use).(*ast.BinaryExpr)
-	if !ok || test.Op != token.EQL && test.Op != token.NEQ || !givesPlainBool(fn, test) {
+	if !ok || !isEquality(test.Op) || !givesPlainBool(fn, test) {
 		return cc, false
 	}
 	cc.whole, cc.negated = test, test.Op == token.NEQ
@@ -123,7 +123,7 @@ func asCaseComparison(fn *facts.Func, call *ast.CallExpr, use ast.Expr) (cc case
 
 func (cc caseComparison) withBytesEqual(fn *facts.Func, equal *ast.CallExpr) (caseComparison, bool) {
 	for _, arg := range equal.Args {
-		if text := textOf(fn, arg); fn.IsConstant(text) && types.Identical(types.Default(fn.Info.TypeOf(text)), types.Typ[types.String]) {
+		if text := textOf(fn, arg); fn.IsConstant(text) && hasType(fn, text, "string") {
 			cc.whole, cc.constant = equal, text
 		}
 	}
@@ -169,7 +169,8 @@ func (cc caseComparison) rewrite(c *change) {
 	var function, other string
 	switch {
 	case cc.second != nil:
-		function, other = c.helper(cc.template(), "sameIn"+cc.caseName, "equalIn"+cc.caseName+"Case"), c.text(cc.second.Args[0])
+		function = c.helper(cc.template(), "sameIn"+cc.caseName, "equalIn"+cc.caseName+"Case")
+		other = c.text(cc.second.Args[0])
 	case !cc.foldAgrees(c.fn):
 		name := camel(cc.caseName, choice(cc.pkg == "bytes", "bytesEqual", "equals"))
 		function, other = c.helper(cc.template(), name, camel("is", cc.caseName, "of")), c.text(cc.constant)
@@ -178,5 +179,6 @@ func (cc caseComparison) rewrite(c *change) {
 	default:
 		function, other = c.pkg("strings")+".EqualFold", c.text(cc.constant)
 	}
-	c.replace(cc.whole, fmt.Sprintf("%s%s(%s, %s)", choice(cc.negated, "!", ""), function, c.text(cc.call.Args[0]), other))
+	call := fmt.Sprintf("%s(%s, %s)", function, c.text(cc.call.Args[0]), other)
+	c.replace(cc.whole, choice(cc.negated, "!", "")+call)
 }

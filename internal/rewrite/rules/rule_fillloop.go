@@ -104,7 +104,7 @@ func (f fill) onlyConverted(fn *facts.Func) (conversions []*ast.CallExpr) {
 		call, _ := fn.Parent(use).(*ast.CallExpr)
 		switch {
 		case facts.Contains(f.loop, use):
-		case call == nil || !fn.Info.Types[call.Fun].IsType() || !types.Identical(fn.Info.TypeOf(call), types.Typ[types.String]):
+		case call == nil || fn.Converted(call) == nil || !hasType(fn, call, "string"):
 			return nil
 		default:
 			conversions = append(conversions, call)
@@ -117,8 +117,8 @@ func (f fill) repeatString(fn *facts.Func, def facts.Definition, length ast.Expr
 	c := newChange(fn)
 	repeat := fmt.Sprintf("%s.Repeat(%s, %s)", c.pkg("strings"), constantText(fn, f.value, false), c.text(length))
 	only := conversions[0]
-	if len(conversions) == 1 && fn.Statement(only) == fn.Next(f.loop) && fn.Harmless(length) && fn.Leads(only.Args[0]) &&
-		fn.Visible(length, only.Pos()) && fn.Until(only, fn.Statement(only)).Keeps(length) {
+	isUsedNext := len(conversions) == 1 && fn.Statement(only) == fn.Next(f.loop) && fn.Leads(only.Args[0])
+	if isUsedNext && canWaitFor(fn, length, only) {
 		c.cutInto(def.Stmt, fn.Statement(only))
 		c.cutInto(f.loop, fn.Statement(only))
 		c.replace(only, repeat)
@@ -130,6 +130,11 @@ func (f fill) repeatString(fn *facts.Func, def facts.Definition, length ast.Expr
 		}
 	}
 	return c.titled("build %s with strings.Repeat", def.Name.Name)
+}
+
+// canWaitFor reports whether e can be evaluated in place of use, and not just before its statement.
+func canWaitFor(fn *facts.Func, e, use ast.Expr) bool {
+	return fn.Harmless(e) && fn.Visible(e, use.Pos()) && fn.Until(use, fn.Statement(use)).Keeps(e)
 }
 
 // constantText returns a literal for the string of one constant byte or rune.
@@ -150,7 +155,8 @@ func (f fill) repeatSlice(fn *facts.Func, def facts.Definition, length ast.Expr)
 	}
 	c := newChange(fn)
 	typ := ast.Unparen(fn.Call(def.Value, "make").Args[0])
-	c.replace(def.Value, fmt.Sprintf("%s.Repeat(%s{%s}, %s)", c.pkg(library), c.text(typ), c.text(f.value), c.text(length)))
+	unit := c.text(typ) + "{" + c.text(f.value) + "}"
+	c.replace(def.Value, fmt.Sprintf("%s.Repeat(%s, %s)", c.pkg(library), unit, c.text(length)))
 	c.cutInto(f.loop, def.Stmt)
 	return c.titled("build %s with %s.Repeat", def.Name.Name, library)
 }
@@ -165,7 +171,8 @@ func (f fill) inPlace(fn *facts.Func) *change {
 	case fn.File.Allows("go1.21"):
 		c.replace(f.loop, "clear("+slice+")")
 	default:
-		c.replaceSpan(f.loop.Pos(), facts.LoopBody(f.loop).Lbrace, fmt.Sprintf("for %s := range %s ", f.index.Name(), slice))
+		header := fmt.Sprintf("for %s := range %s ", f.index.Name(), slice)
+		c.replaceSpan(f.loop.Pos(), facts.LoopBody(f.loop).Lbrace, header)
 	}
 	return c.titled("clear %s in bulk", abridged(slice))
 }

@@ -25,12 +25,17 @@ type repetition struct {
 func asRepetition(fn *facts.Func, loop ast.Stmt) (repetition, bool) {
 	body := facts.LoopBody(loop).List
 	_, start, limit := fn.CounterFrom(loop)
-	if limit == nil || len(body) != 1 || !isPlainInt(fn, limit) || !isCheap(fn, limit) || !fn.Region(loop).Keeps(limit) {
+	if limit == nil || len(body) != 1 {
+		return repetition{}, false
+	}
+	if !isPlainInt(fn, limit) || !isCheap(fn, limit) || !fn.Region(loop).Keeps(limit) {
 		return repetition{}, false
 	}
 	r := repetition{loop: loop, limit: limit}
 	if start != nil && !fn.IsInt(start, 0) {
-		if r.start = start; !isCheap(fn, start) || fn.IsConstant(start) && fn.IsConstant(limit) {
+		r.start = start
+		hasConstantBounds := fn.IsConstant(start) && fn.IsConstant(limit)
+		if !isCheap(fn, start) || hasConstantBounds {
 			return r, false
 		}
 	}
@@ -54,12 +59,13 @@ func (r *repetition) match(fn *facts.Func, stmt ast.Stmt) (value ast.Expr, isRun
 	}
 	switch stmt := stmt.(type) {
 	case *ast.AssignStmt:
-		if stmt.Tok == token.ADD_ASSIGN && fn.Local(stmt.Lhs[0]) != nil && types.Identical(fn.Info.TypeOf(stmt.Lhs[0]), types.Typ[types.String]) {
+		if stmt.Tok == token.ADD_ASSIGN && fn.Local(stmt.Lhs[0]) != nil && hasType(fn, stmt.Lhs[0], "string") {
 			r.target, r.form = stmt.Lhs[0], "%s += %s"
 			return stmt.Rhs[0], false
 		}
 	case *ast.ExprStmt:
-		call := fn.Call(stmt.X, "(*strings.Builder).WriteString", "(*strings.Builder).WriteByte", "(*strings.Builder).WriteRune",
+		call := fn.Call(stmt.X,
+			"(*strings.Builder).WriteString", "(*strings.Builder).WriteByte", "(*strings.Builder).WriteRune",
 			"(*bytes.Buffer).WriteString", "(*bytes.Buffer).WriteByte", "(*bytes.Buffer).WriteRune")
 		if call == nil {
 			break

@@ -16,16 +16,19 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var formatInto = newRule("format-into", "let fmt write to the buffer without making a string", func(fn *facts.Func) []finding {
+var formatInto = newRule("format-into", "let fmt write to the buffer without making a string", findCopiedSprintfs)
+
+func findCopiedSprintfs(fn *facts.Func) []finding {
 	return findCallEdits(fn, "make no string in %s", writtenSprintf, appendedSprintf, convertedSprintf)
-})
+}
 
 // neededSprintf returns e if it is a call of the Sprint family that needs fmt, or nil.
 func neededSprintf(fn *facts.Func, e ast.Expr) *ast.CallExpr {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && call.Ellipsis.IsValid() && strings.HasPrefix(fn.Callee(call), "fmt.Sprint") {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if ok && call.Ellipsis.IsValid() && strings.HasPrefix(fn.Callee(call), "fmt.Sprint") {
 		return call
 	}
-	call := sprintCall(fn, e)
+	call = sprintCall(fn, e)
 	if call == nil {
 		return nil
 	}
@@ -42,7 +45,8 @@ func (c *change) printInto(outer, sprintf *ast.CallExpr, family, dst string) {
 		args = append(args, c.text(arg))
 	}
 	name := ast.Unparen(sprintf.Fun).(*ast.SelectorExpr)
-	c.replace(outer, c.text(name.X)+"."+strings.Replace(name.Sel.Name, "Sprint", family, 1)+"("+strings.Join(args, ", ")+choice(sprintf.Ellipsis.IsValid(), "...)", ")"))
+	function := c.text(name.X) + "." + strings.Replace(name.Sel.Name, "Sprint", family, 1)
+	c.replace(outer, function+"("+strings.Join(args, ", ")+choice(sprintf.Ellipsis.IsValid(), "...)", ")"))
 }
 
 // whyNotFirst checks that dst can be evaluated before the methods that sprintf calls, not after.
@@ -72,7 +76,9 @@ func appendedSprintf(fn *facts.Func, call *ast.CallExpr) callEdit {
 	if sprintf == nil {
 		return callEdit{}
 	}
-	return callEdit{why: whyNotFirst(fn, call.Args[0], sprintf), apply: func(c *change) { c.printInto(call, sprintf, "Append", c.text(call.Args[0])) }}
+	return callEdit{why: whyNotFirst(fn, call.Args[0], sprintf), apply: func(c *change) {
+		c.printInto(call, sprintf, "Append", c.text(call.Args[0]))
+	}}
 }
 
 func convertedSprintf(fn *facts.Func, call *ast.CallExpr) callEdit {

@@ -60,7 +60,10 @@ func isConsulted(fn *facts.Func, table *ast.CompositeLit) bool {
 	}
 	// An array that is changed would have to be copied each time anyway.
 	v := fn.Declared(fn.Target(table))
-	return v != nil && (fn.Fixed(v) || !isPlainValue(v.Type()))
+	if v == nil {
+		return false
+	}
+	return fn.Fixed(v) || !isPlainValue(v.Type())
 }
 
 // isConstantLiteral reports whether e is made of constants alone, cannot panic,
@@ -82,7 +85,8 @@ func isMadeOfConstants(fn *facts.Func, e ast.Expr) bool {
 	_, isStruct := fn.Underlying(literal).(*types.Struct)
 	return !slices.ContainsFunc(literal.Elts, func(element ast.Expr) bool {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			return !isStruct && !isMadeOfConstants(fn, pair.Key) || !isMadeOfConstants(fn, pair.Value)
+			keyVaries := !isStruct && !isMadeOfConstants(fn, pair.Key)
+			return keyVaries || !isMadeOfConstants(fn, pair.Value)
 		}
 		return !isMadeOfConstants(fn, element)
 	})
@@ -99,10 +103,15 @@ func hoistTable(fn *facts.Func, table *ast.CompositeLit) *change {
 	}
 	def, _ := fn.Definition(v)
 	moves := def.Alone && def.Type == nil && fn.Fixed(v)
-	name := c.choose(func(name string) bool { return fn.FreeInPackage(name) || moves && name == v.Name() && fn.CanPromote(v) }, tableNames(fn, v))
+	isFree := func(name string) bool {
+		keepsName := moves && name == v.Name() && fn.CanPromote(v)
+		return keepsName || fn.FreeInPackage(name)
+	}
+	name := c.choose(isFree, tableNames(fn, v))
 	code := "var " + name + " = " + c.text(table)
 	if moves {
-		c.declare(fn.File.Span(c.startWithComment(def.Stmt), def.Stmt.Pos()) + code + fn.File.Span(def.Stmt.End(), c.endWithComment(def.Stmt)))
+		above := fn.File.Span(c.startWithComment(def.Stmt), def.Stmt.Pos())
+		c.declare(above + code + fn.File.Span(def.Stmt.End(), c.endWithComment(def.Stmt)))
 		c.removeDeclaration(def.Stmt)
 		c.rename(v, name)
 	} else {

@@ -73,7 +73,7 @@ func (h *hoisting) hoist(call compilation, pattern string) {
 	case call.matches():
 		value := fmt.Sprintf("%s.%s(%s)", re, call.name, h.text(call.Args[1]))
 		h.replaceInfallible(call.CallExpr, value, "!"+value)
-	case h.fn.Fixed(v) && (def.Alone || assign != nil && h.fn.Listed(assign.stmt) && h.dropError(assign)):
+	case h.fn.Fixed(v) && h.takeOver(def, assign):
 		h.rescueComments(def.Stmt.Pos(), def.Stmt.End(), "")
 		comment += h.cut(def.Stmt)
 		h.rename(v, re)
@@ -85,6 +85,15 @@ func (h *hoisting) hoist(call compilation, pattern string) {
 	h.variables[len(h.variables)-1].comment += comment
 }
 
+// takeOver reports whether the statement that declares a Regexp can go. If it also
+// declares an error, the checks of that are removed.
+func (h *hoisting) takeOver(def facts.Definition, assign *pair) bool {
+	if def.Alone {
+		return true
+	}
+	return assign != nil && h.fn.Listed(assign.stmt) && h.dropError(assign)
+}
+
 // reference returns an expression for the compiled pattern.
 func (h *hoisting) reference(call compilation, pattern string) string {
 	key := call.dialect() + " " + pattern
@@ -93,7 +102,8 @@ func (h *hoisting) reference(call compilation, pattern string) string {
 		literal := h.patternSource(call.pattern(), pattern)
 		value := fmt.Sprintf("%s.MustCompile%s(%s)", h.pkg("regexp"), call.dialect(), literal)
 		h.variables = append(h.variables, hoisted{name: name, pattern: literal, value: value})
-		if h.shared[key] = name; h.fn.Startup() == facts.Hidden {
+		h.shared[key] = name
+		if h.fn.Startup() == facts.Hidden {
 			h.shared[key] += "()"
 		}
 	}
@@ -106,7 +116,8 @@ func (h *hoisting) free(name string, call compilation) bool {
 		return freeForAccessor(h.fn, name)
 	}
 	v := h.fn.Declared(h.fn.Target(call.CallExpr))
-	return h.fn.FreeInPackage(name) || !call.matches() && h.fn.Fixed(v) && v.Name() == name && h.fn.CanPromote(v)
+	keepsName := !call.matches() && h.fn.Fixed(v) && v.Name() == name && h.fn.CanPromote(v)
+	return keepsName || h.fn.FreeInPackage(name)
 }
 
 // patternSource keeps the author's spelling where it is valid at package level.

@@ -25,7 +25,10 @@ func patternNames(fn *facts.Func, call compilation, pattern string) (names []str
 	searched := telling(searchedWord(fn, call))
 	described := describePattern(pattern, cmp.Or(searched, shortName(fn)))
 	function := shortName(fn)
-	for _, word := range []string{holder, constant, described, searched, camel(function, described), camel(function, searched), function} {
+	words := []string{
+		holder, constant, described, searched, camel(function, described), camel(function, searched), function,
+	}
+	for _, word := range words {
 		if word != "" {
 			names = append(names, regexpName(word))
 		}

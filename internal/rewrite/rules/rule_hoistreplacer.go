@@ -13,23 +13,25 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var hoistReplacer = newRule("hoist-replacer", "build the Replacer once, in a package-level variable", findConstantReplacers)
+var hoistReplacer = newRule("hoist-replacer",
+	"build the Replacer once, in a package-level variable", findConstantReplacers)
 
 func findConstantReplacers(fn *facts.Func) (found []finding) {
 	if fn.Name == "init" {
 		return nil
 	}
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
-		if fn.Call(call, "strings.NewReplacer") == nil || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !fn.IsConstant(arg) }) {
+		if fn.Call(call, "strings.NewReplacer") == nil || !every(call.Args, fn.IsConstant) {
 			continue
 		}
 		detail := abridged(fn.File.Text(call))
+		differsByBuild := func(arg ast.Expr) bool { return namesLocal(fn, arg) && !fn.Portable(arg) }
 		switch replacements := replacementsBy(fn, call); {
 		case len(call.Args)%2 != 0:
 			found = append(found, refuse(detail, call, "an odd number of arguments makes it panic"))
 		case replacements == nil:
 			found = append(found, refuse(detail, call, "the Replacer is kept, or may be changed"))
-		case slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return namesLocal(fn, arg) && !fn.Portable(arg) }):
+		case slices.ContainsFunc(call.Args, differsByBuild):
 			found = append(found, refuse(detail, call, becauseBuilds))
 		case fn.Startup() == facts.Reordered:
 			found = append(found, refuse(detail, call, becauseStartup))
@@ -90,10 +92,12 @@ func declareReplacer(c *change, call *ast.CallExpr, above, after string) string 
 	if target := fn.Target(call); target != nil {
 		own = telling(strings.TrimSuffix(strings.TrimSuffix(subject(fn, target), "Replacer"), "replacer"))
 	}
-	name := c.choose(func(name string) bool { return freeForAccessor(fn, name) }, []string{camel(own, "replacer"), camel(shortName(fn), "replacer")})
+	wishes := []string{camel(own, "replacer"), camel(shortName(fn), "replacer")}
+	name := c.choose(func(name string) bool { return freeForAccessor(fn, name) }, wishes)
 	c.titled("build the Replacer once, as %s", name)
 	if fn.Startup() == facts.Hidden {
-		c.declare(above + c.lazyAccessor(name, "is built", "replacer", "*"+c.pkg("strings")+".Replacer", c.text(call)) + after)
+		typ := "*" + c.pkg("strings") + ".Replacer"
+		c.declare(above + c.lazyAccessor(name, "is built", "replacer", typ, c.text(call)) + after)
 		return name + "()"
 	}
 	c.declare(above + "var " + name + " = " + c.text(call) + after)

@@ -39,7 +39,8 @@ func findIndexAny(fn *facts.Func) []finding {
 		chars, _ := fn.String(call.Args[1])
 		contains := fn.Callee(call) == "strings.ContainsAny"
 		switch {
-		case len(chars) < 2 || contains && isWholeStatement(fn, call):
+		case len(chars) < 2: // the library has a shortcut of its own
+		case contains && isWholeStatement(fn, call): // a comparison cannot be a statement
 		case !isASCII(chars) || !fn.Portable(call.Args[1]):
 			b.refuse(call, "the characters may not all be ASCII")
 		default:

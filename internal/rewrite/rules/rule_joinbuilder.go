@@ -64,7 +64,7 @@ func findJoins(fn *facts.Func) (found []finding) {
 }
 
 func joinedLiteral(fn *facts.Func, join *ast.CallExpr, literal *ast.CompositeLit) []finding {
-	if len(literal.Elts) < 2 || !isPlainList(literal) || !slices.ContainsFunc(literal.Elts, func(e ast.Expr) bool { return !fn.IsConstant(e) }) {
+	if len(literal.Elts) < 2 || !isPlainList(literal) || every(literal.Elts, fn.IsConstant) {
 		return nil
 	}
 	var pieces []piece
@@ -88,7 +88,8 @@ const becauseSeparator = "the separator is not a constant or a variable that kee
 
 func isFixedSeparator(fn *facts.Func, e ast.Expr) bool {
 	v := fn.Local(e)
-	return fn.IsConstant(e) || fn.Fixed(v) && fn.Private(v, e) && v.Kind() != types.ResultVar
+	keepsItsValue := fn.Fixed(v) && fn.Private(v, e) && v.Kind() != types.ResultVar
+	return fn.IsConstant(e) || keepsItsValue
 }
 
 // joinedListOf matches a variable that is declared as a new slice.
@@ -105,21 +106,17 @@ func joinedListOf(fn *facts.Func, join *ast.CallExpr) (*joinedList, bool) {
 	literal, isLiteral := ast.Unparen(def.Value).(*ast.CompositeLit)
 	if isLiteral {
 		list.adds[0].elements = literal.Elts
+		return list, def.Alone && isPlainList(literal)
 	}
-	return list, def.Alone && (def.Value == nil || isLiteral && isPlainList(literal) || fn.Call(def.Value, "make") != nil)
+	isNew := def.Value == nil || fn.Call(def.Value, "make") != nil
+	return list, def.Alone && isNew
 }
 
 // collect sorts the uses of the list, or says why the list is needed.
 func (l *joinedList) collect(fn *facts.Func) string {
 	name := l.v.Name()
 	for _, id := range fn.Uses(l.v) {
-		if add, ok := l.additionAt(fn, id); ok {
-			l.adds = append(l.adds, add)
-		} else if guard := facts.Enclosing[*ast.IfStmt](fn.Package, id); guard != nil && (l.room == guard || l.room == nil && l.onlyMakesRoom(fn, guard)) {
-			l.room = guard
-		} else if parent := fn.Parent(id); fn.Callee(parent) == "len" {
-			l.lengths = append(l.lengths, parent)
-		} else if parent != l.join && (fn.Callee(parent) != "append" || fn.Parent(parent) != l.adds[len(l.adds)-1].stmt) {
+		if !l.note(fn, id) {
 			return name + " is used for more than the Join"
 		}
 	}
@@ -138,6 +135,29 @@ func (l *joinedList) collect(fn *facts.Func) string {
 	return cmp.Or(l.whyNotInTurn(fn), l.whyNotCopied(fn))
 }
 
+// note files one use of the list, and reports whether it is of a known kind.
+func (l *joinedList) note(fn *facts.Func, id *ast.Ident) bool {
+	if add, ok := l.additionAt(fn, id); ok {
+		l.adds = append(l.adds, add)
+		return true
+	}
+	guard := facts.Enclosing[*ast.IfStmt](fn.Package, id)
+	if guard != nil && l.room == nil && l.onlyMakesRoom(fn, guard) {
+		l.room = guard
+	}
+	switch parent := fn.Parent(id); {
+	case guard != nil && guard == l.room:
+		return true
+	case fn.Callee(parent) == "len":
+		l.lengths = append(l.lengths, parent)
+		return true
+	case fn.Callee(parent) == "append":
+		return fn.Parent(parent) == l.adds[len(l.adds)-1].stmt
+	default:
+		return parent == l.join
+	}
+}
+
 // whyNotCopied checks that the new code copies no long string that the old left
 // alone. Join returns a lone element as it is, and may not be reached at all.
 func (l *joinedList) whyNotCopied(fn *facts.Func) string {
@@ -145,17 +165,22 @@ func (l *joinedList) whyNotCopied(fn *facts.Func) string {
 	var sure []ast.Expr // the elements that every list has
 	for _, add := range l.adds {
 		borrowed := slices.ContainsFunc(add.elements, func(e ast.Expr) bool { return isBorrowed(fn, e) })
-		borrows, addsAlone = borrows || borrowed, addsAlone || borrowed && len(add.elements) == 1
+		borrows = borrows || borrowed
+		if borrowed && len(add.elements) == 1 {
+			addsAlone = true
+		}
 		if fn.Parent(add.stmt) == fn.Parent(l.def.Stmt) && add.stmt.End() < l.join.Pos() {
 			sure = append(sure, add.elements...)
 		}
 	}
-	neverAlone := !addsAlone || len(sure) > 1 || len(sure) == 1 && !isBorrowed(fn, sure[0])
+	startsWithCopy := len(sure) == 1 && !isBorrowed(fn, sure[0])
+	neverAlone := !addsAlone || len(sure) > 1 || startsWithCopy
 	switch {
 	case !borrows && !isBorrowed(fn, l.separator()):
 		return ""
 	case !l.isAlwaysJoined(fn):
-		return "the elements and separators would be copied even where the Join is not reached; that is safe only if they are short"
+		return "the elements and separators would be copied even where the Join is not reached; " +
+			"that is safe only if they are short"
 	case !neverAlone && mayBeKept(fn, l.join):
 		return "a lone element would be copied, which Join does not do; that is safe only if the elements are short"
 	}
@@ -186,14 +211,16 @@ func (l *joinedList) onlyMakesRoom(fn *facts.Func, guard *ast.IfStmt) bool {
 		return false
 	}
 	stillEmpty := len(l.adds) == 1 && len(l.adds[0].elements) == 0 && fn.Parent(guard) == fn.Parent(l.def.Stmt)
-	return test.Op == token.EQL && fn.Var(test.X) == l.v && fn.IsNil(test.Y) ||
-		stillEmpty && fn.Same(test.X, made.Args[2]) && fn.IsInt(test.Y, 0)
+	testsNil := test.Op == token.EQL && fn.Var(test.X) == l.v && fn.IsNil(test.Y)
+	testsSize := stillEmpty && fn.Same(test.X, made.Args[2]) && fn.IsInt(test.Y, 0)
+	return testsNil || testsSize
 }
 
 func (l *joinedList) mayHoldTwo(fn *facts.Func) bool {
 	elements := 0
 	for _, add := range l.adds {
-		if elements += len(add.elements); elements > 1 || fillingLoop(fn, l.v, add.stmt) != nil {
+		elements += len(add.elements)
+		if elements > 1 || fillingLoop(fn, l.v, add.stmt) != nil {
 			return true
 		}
 	}
@@ -204,7 +231,9 @@ func (l *joinedList) separator() ast.Expr { return l.join.Args[1] }
 
 // knowsSeparator reports whether each addition can use the separator that the Join will.
 func (l *joinedList) knowsSeparator(fn *facts.Func) bool {
-	return isFixedSeparator(fn, l.separator()) && !slices.ContainsFunc(l.adds, func(a addition) bool { return !fn.Visible(l.separator(), a.stmt.Pos()) })
+	return isFixedSeparator(fn, l.separator()) && every(l.adds, func(a addition) bool {
+		return fn.Visible(l.separator(), a.stmt.Pos())
+	})
 }
 
 // additionAt matches the left side of "s = append(s, a, b)" and of "s[i] = a".
@@ -255,7 +284,8 @@ func (l *joinedList) fillsInOrder(fn *facts.Func) bool {
 func turnCounter(fn *facts.Func, loop ast.Stmt) (counter *types.Var, over ast.Expr) {
 	if counter, limit := fn.Counter(loop); counter != nil {
 		_, once := loop.(*ast.RangeStmt)
-		if length := fn.Call(limit, "len"); length != nil && (once || fn.Region(loop).Keeps(limit)) {
+		boundHolds := once || fn.Region(loop).Keeps(limit)
+		if length := fn.Call(limit, "len"); length != nil && boundHolds {
 			return counter, length.Args[0]
 		}
 		return counter, nil
@@ -272,14 +302,18 @@ func turnCounter(fn *facts.Func, loop ast.Stmt) (counter *types.Var, over ast.Ex
 // addsEveryTurn reports whether the only addition is made on each turn of loop,
 // and the loop runs once for the list.
 func (l *joinedList) addsEveryTurn(fn *facts.Func, loop ast.Stmt) bool {
-	return len(l.adds) == 2 && facts.LoopBody(loop) != nil && fn.Parent(l.adds[1].stmt) == facts.LoopBody(loop) && fillingLoop(fn, l.v, l.adds[1].stmt) == loop &&
-		!facts.Any(loop, func(b *ast.BranchStmt) bool { return b.Tok == token.CONTINUE && b.Pos() < l.adds[1].stmt.Pos() })
+	if len(l.adds) != 2 || facts.LoopBody(loop) == nil {
+		return false
+	}
+	add := l.adds[1].stmt
+	skips := func(b *ast.BranchStmt) bool { return b.Tok == token.CONTINUE && b.Pos() < add.Pos() }
+	return fn.Parent(add) == facts.LoopBody(loop) && fillingLoop(fn, l.v, add) == loop && !facts.Any(loop, skips)
 }
 
 // sizeCanGo reports whether the sizes given to make can be dropped unnoticed.
 func (l *joinedList) sizeCanGo(fn *facts.Func) bool {
 	made := fn.Call(l.def.Value, "make")
-	return made == nil || !slices.ContainsFunc(made.Args[1:], func(size ast.Expr) bool { return !canDropSize(fn, size, l.def.Stmt) })
+	return made == nil || every(made.Args[1:], func(size ast.Expr) bool { return canDropSize(fn, size, l.def.Stmt) })
 }
 
 // canDropSize reports whether nobody could tell if stmt, which gives size to make, went.
@@ -301,9 +335,9 @@ func isSumOfLengths(fn *facts.Func, e ast.Expr) bool {
 		return n >= 0
 	}
 	if least := fn.Call(e, "min"); least != nil {
-		return !slices.ContainsFunc(least.Args, func(arg ast.Expr) bool { return !isSumOfLengths(fn, arg) })
+		return every(least.Args, func(arg ast.Expr) bool { return isSumOfLengths(fn, arg) })
 	}
-	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && (sum.Op == token.ADD || sum.Op == token.MUL) {
+	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && slices.Contains([]token.Token{token.ADD, token.MUL}, sum.Op) {
 		return isSumOfLengths(fn, sum.X) && isSumOfLengths(fn, sum.Y)
 	}
 	return fn.Call(e, "len") != nil
@@ -314,7 +348,9 @@ func holdsLastUse(fn *facts.Func, stmt ast.Stmt, e ast.Expr) bool {
 	return facts.Any(e, func(id *ast.Ident) bool {
 		_, isImport := fn.Info.Uses[id].(*types.PkgName)
 		v := fn.Local(id)
-		return (isImport || v != nil && v.Kind() == types.LocalVar) && !slices.ContainsFunc(fn.Uses(fn.Info.Uses[id]), func(use *ast.Ident) bool {
+		isVariable := v != nil && v.Kind() == types.LocalVar
+		mustBeUsed := isImport || isVariable
+		return mustBeUsed && !slices.ContainsFunc(fn.Uses(fn.Info.Uses[id]), func(use *ast.Ident) bool {
 			return !facts.Contains(stmt, use) && fn.Access(use) != facts.Write
 		})
 	})

@@ -61,13 +61,9 @@ func (j *joiner) dropCounter(counter *types.Var) {
 func (j *joiner) trackStart() {
 	fn, l := j.fn, j.list
 	last := l.adds[len(l.adds)-1].stmt
-	matters := len(l.adds[0].elements) == 0 && !isEmptyLiteral(fn, l.separator()) && (len(l.adds) > 2 || fillingLoop(fn, l.v, last) != nil)
-	var turn *types.Var
-	if fn.Loop(last) != nil && l.addsEveryTurn(fn, fn.Loop(last)) {
-		if turn, _ = turnCounter(fn, fn.Loop(last)); turn != nil && fn.Lookup(turn.Name(), last.Pos()) != turn {
-			turn = nil
-		}
-	}
+	addsAgain := len(l.adds) > 2 || fillingLoop(fn, l.v, last) != nil
+	matters := len(l.adds[0].elements) == 0 && !isEmptyLiteral(fn, l.separator()) && addsAgain
+	turn := l.counterAt(fn, last)
 	switch {
 	case !matters:
 	case turn != nil:
@@ -75,12 +71,26 @@ func (j *joiner) trackStart() {
 	case !slices.ContainsFunc(l.adds[1:], func(a addition) bool { return mayBeEmpty(fn, a.elements[0]) }):
 		j.started = choice(j.asBytes, "len("+j.buffer+") > 0", j.buffer+".Len() > 0")
 	}
-	if l.lengths != nil || matters && j.started == "" {
+	needsCount := matters && j.started == ""
+	if l.lengths != nil || needsCount {
 		j.counter = j.local("n", "count", camel("num", l.v.Name()))
 	}
-	if matters && j.started == "" {
+	if needsCount {
 		j.started = j.counter + " > 0"
 	}
+}
+
+// counterAt returns a loop's counter that is the number of elements when the addition stmt starts, or nil.
+func (l *joinedList) counterAt(fn *facts.Func, stmt ast.Stmt) *types.Var {
+	loop := fn.Loop(stmt)
+	if loop == nil || !l.addsEveryTurn(fn, loop) {
+		return nil
+	}
+	turn, _ := turnCounter(fn, loop)
+	if turn == nil || fn.Lookup(turn.Name(), stmt.Pos()) != turn {
+		return nil
+	}
+	return turn
 }
 
 func (j *joiner) declaration() []string {
@@ -99,7 +109,8 @@ func (j *joiner) add(elements []ast.Expr, isFirst bool) (lines []string) {
 	separator := merged([]piece{stringPiece(j.list.separator())})
 	var pieces []piece
 	for i, e := range elements {
-		if i > 0 || !isFirst && j.started == "" {
+		followsAnother := !isFirst && j.started == ""
+		if i > 0 || followsAnother {
 			pieces = append(pieces, separator...)
 		} else if !isFirst {
 			lines = append(lines, "if "+j.started+" {\n"+strings.Join(j.put(separator), "")+"\n}")

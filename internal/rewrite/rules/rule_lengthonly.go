@@ -12,7 +12,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -27,7 +26,7 @@ func findMeasuredValues(fn *facts.Func) []finding {
 		isSum = isSum && sum.Op == token.ADD && fn.IsBasic(sum, types.IsString) && !fn.IsConstant(sum)
 		split := fn.Call(value, "strings.Split", "strings.SplitAfter", "bytes.Split", "bytes.SplitAfter")
 		switch {
-		case !isSum && split != value || !onlyMeasured(fn, value):
+		case !isSum && split != value, !onlyMeasured(fn, value):
 		case isSum && !measurableApart(fn, sum):
 			b.refuse(value, becauseOrder)
 		case isSum:
@@ -42,9 +41,12 @@ func findMeasuredValues(fn *facts.Func) []finding {
 }
 
 func onlyMeasured(fn *facts.Func, value ast.Expr) bool {
+	isMeasured := func(e ast.Expr) bool { return lengthTaken(fn, e) != nil }
+	if isMeasured(value) {
+		return true
+	}
 	v, _ := keeperOf(fn, value)
-	return lengthTaken(fn, value) != nil ||
-		v != nil && !slices.ContainsFunc(fn.Uses(v), func(use *ast.Ident) bool { return lengthTaken(fn, use) == nil })
+	return v != nil && every(mentions(fn, v), isMeasured)
 }
 
 // measurableApart reports whether the order in which the operands are evaluated makes no difference.
@@ -64,7 +66,8 @@ func countParts(c *change, split *ast.CallExpr) {
 	pkg, _, _ := strings.Cut(c.fn.Callee(split), ".")
 	separators := fmt.Sprintf("%s.Count(%s, %s)", c.pkg(pkg), c.text(split.Args[0]), c.text(split.Args[1]))
 	if length := lengthTaken(c.fn, split); length != nil {
-		if less, ok := c.fn.Parent(length).(*ast.BinaryExpr); ok && less.Op == token.SUB && c.fn.File.Text(less.Y) == "1" {
+		less, ok := c.fn.Parent(length).(*ast.BinaryExpr)
+		if ok && less.Op == token.SUB && c.fn.File.Text(less.Y) == "1" {
 			c.replace(less, separators)
 			return
 		}

@@ -34,7 +34,8 @@ var literalRegexp = newRule("literal-regexp", "search for plain text without a r
 const isPlainText = `// $name reports whether a regexp pattern stands for its own text. U+FFFD also
 // matches invalid UTF-8, and a huge pattern does not compile.
 func $name(pattern string) bool {
-	return len(pattern) < 1<<16 && $regexp.QuoteMeta(pattern) == pattern && !$strings.ContainsRune(pattern, $utf8.RuneError)
+	return len(pattern) < 1<<16 && $regexp.QuoteMeta(pattern) == pattern && ` +
+	`!$strings.ContainsRune(pattern, $utf8.RuneError)
 }`
 
 // These take the method's name, the text's type, the plain search, and the name of isPlainText.
@@ -84,7 +85,8 @@ func findLiteralRegexps(fn *facts.Func) (found []finding) {
 }
 
 func asSearch(fn *facts.Func, call *ast.CallExpr) (search, bool) {
-	if fn.Call(call, "regexp.Match", "regexp.MatchString", "(*regexp.Regexp).Match", "(*regexp.Regexp).MatchString") == nil {
+	callees := []string{"regexp.Match", "regexp.MatchString", "(*regexp.Regexp).Match", "(*regexp.Regexp).MatchString"}
+	if fn.Call(call, callees...) == nil {
 		return search{}, false
 	}
 	sel := ast.Unparen(call.Fun).(*ast.SelectorExpr)
@@ -99,11 +101,13 @@ func asSearch(fn *facts.Func, call *ast.CallExpr) (search, bool) {
 func isShortcut(fn *facts.Func) bool {
 	tests := func(call *ast.CallExpr) bool {
 		comparison, ok := fn.Parent(call).(*ast.BinaryExpr)
-		return ok && comparison.Op == token.EQL && fn.Callee(call) == "regexp.QuoteMeta" || fn.Callee(call) == "(*regexp.Regexp).LiteralPrefix"
+		comparesQuoted := ok && comparison.Op == token.EQL && fn.Callee(call) == "regexp.QuoteMeta"
+		return comparesQuoted || fn.Callee(call) == "(*regexp.Regexp).LiteralPrefix"
 	}
 	return facts.Any(fn.Body, func(call *ast.CallExpr) bool {
 		decl := fn.Declaration(call)
-		return tests(call) || decl != nil && len(call.Args) == 1 && facts.Any(decl, tests)
+		callsTest := decl != nil && len(call.Args) == 1 && facts.Any(decl, tests)
+		return tests(call) || callsTest
 	})
 }
 
@@ -125,17 +129,23 @@ func (s search) rewrite(fn *facts.Func) (finding, bool) {
 			}
 		})
 	}
-	if recompiledInLoop(fn, source) && whyNotCache(fn, source) == "" {
+	if canCache(fn, source) {
 		return finding{}, false
 	}
 	c, template, name := newChange(fn), matchPattern, "match"
 	if s.receiver != nil {
 		// A bad pattern would now panic after the text is evaluated.
-		if template, name = mustMatchPattern, "mustMatch"; !fn.Harmless(s.text) {
+		if !fn.Harmless(s.text) {
 			return finding{}, false
 		}
+		template, name = mustMatchPattern, "mustMatch"
 	}
 	return s.guarded(c, template, name, source.pattern(), c.helper(isPlainText, "isPlainText", "isPlainPattern")), true
+}
+
+// canCache reports whether loop-regexp has a rewrite for the compilation.
+func canCache(fn *facts.Func, source compilation) bool {
+	return recompiledInLoop(fn, source) && whyNotCache(fn, source) == ""
 }
 
 func (s search) rewriteVariable(fn *facts.Func) (finding, bool) {
@@ -167,14 +177,16 @@ func (s search) soleUseOf(fn *facts.Func, re *types.Var) (source compilation, ok
 	if !ok || len(assign.Rhs) != 1 || !fn.Listed(assign) || len(fn.Uses(re)) != 1 || fn.HasGoto() {
 		return source, false
 	}
-	if source, ok = asCompilation(fn, assign.Rhs[0]); !ok || source.dialect() != "" || recompiledInLoop(fn, source) && whyNotCache(fn, source) == "" {
+	source, ok = asCompilation(fn, assign.Rhs[0])
+	if !ok || source.dialect() != "" || canCache(fn, source) {
 		return source, false
 	}
 	next := fn.Next(assign)
 	if !source.panics() {
 		check, isIf := next.(*ast.IfStmt)
 		err := fn.Declared(assign.Lhs[1])
-		if !isIf || err == nil || check != errorBranch(fn, fn.Uses(err)[0]) || check.Init != nil || check.Else != nil || !leaves(fn, check.Body) {
+		checksError := isIf && err != nil && check == errorBranch(fn, fn.Uses(err)[0])
+		if !checksError || !isPlainIf(check) || !leaves(fn, check.Body) {
 			return source, false
 		}
 		next = fn.Next(check)
@@ -186,7 +198,10 @@ func (s search) soleUseOf(fn *facts.Func, re *types.Var) (source compilation, ok
 
 func (s search) mergeWithCompilation(fn *facts.Func, source compilation) finding {
 	c := newChange(fn)
-	template, name := choice(source.panics(), mustMatchPattern, matchPattern), choice(source.panics(), "mustMatch", "match")
+	template, name := matchPattern, "match"
+	if source.panics() {
+		template, name = mustMatchPattern, "mustMatch"
+	}
 	call := s.shortcut(c, template, name, source.pattern(), c.helper(isPlainText, "isPlainText", "isPlainPattern"))
 	result := c.local("matched", "found", "isMatch")
 	c.replace(fn.Target(source.CallExpr), result)
@@ -206,7 +221,8 @@ func (s search) shortcut(c *change, template, name string, pattern ast.Expr, pla
 	if s.method == "Match" {
 		textType, noun, contains = "[]byte", "bytes", "$bytes.Contains(text, []byte(pattern))"
 	}
-	code := strings.Replace(fmt.Sprintf(template, s.method, textType, contains, plainTest), "pattern string, text string", "pattern, text string", 1)
+	code := fmt.Sprintf(template, s.method, textType, contains, plainTest)
+	code = strings.Replace(code, "pattern string, text string", "pattern, text string", 1)
 	helper := c.helper(code, camel(name, noun), camel(name, "pattern"), camel(name, noun, "fast"))
 	return fmt.Sprintf("%s(%s, %s)", helper, c.text(pattern), c.text(s.text))
 }
@@ -255,7 +271,8 @@ func (c *change) removeUnused(v *types.Var, spec *ast.ValueSpec) {
 
 func (s search) rewriteConstant(fn *facts.Func, pattern string, tidy func(*change)) (finding, bool) {
 	plain, ok := parsePlain(pattern)
-	if !ok || s.receiver == nil && !pairReplaceable(fn, s.CallExpr) || plain.isWhole() && !fn.Settled(s.text) {
+	switch {
+	case !ok, s.receiver == nil && !pairReplaceable(fn, s.CallExpr), plain.isWhole() && !fn.Settled(s.text):
 		return finding{}, false
 	}
 	c := newChange(fn)
@@ -272,7 +289,8 @@ func (s search) rewriteConstant(fn *facts.Func, pattern string, tidy func(*chang
 	default:
 		c.replaceWithOperation(s.CallExpr, token.EQL, test)
 	}
-	return offer(quote(pattern), []ast.Node{s.CallExpr}, c.titled("use %s for the pattern %s", abridged(test), abridged(quote(pattern)))), true
+	c.titled("use %s for the pattern %s", abridged(test), abridged(quote(pattern)))
+	return offer(quote(pattern), []ast.Node{s.CallExpr}, c), true
 }
 
 // A plainPattern is text, perhaps tied to either end.
@@ -292,10 +310,12 @@ func parsePlain(pattern string) (plain plainPattern, ok bool) {
 	if re.Op == syntax.OpConcat {
 		parts = re.Sub
 	}
-	if plain.atStart = parts[0].Op == syntax.OpBeginText; plain.atStart {
+	if parts[0].Op == syntax.OpBeginText {
+		plain.atStart = true
 		parts = parts[1:]
 	}
-	if plain.atEnd = len(parts) > 0 && parts[len(parts)-1].Op == syntax.OpEndText; plain.atEnd {
+	if len(parts) > 0 && parts[len(parts)-1].Op == syntax.OpEndText {
+		plain.atEnd = true
 		parts = parts[:len(parts)-1]
 	}
 	if len(parts) != 1 || parts[0].Op != syntax.OpLiteral || parts[0].Flags&syntax.FoldCase != 0 {

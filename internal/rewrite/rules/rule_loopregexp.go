@@ -50,7 +50,8 @@ type regexpCache struct {
 
 func cacheRegexp(fn *facts.Func, call compilation) *change {
 	pattern := call.pattern()
-	c := regexpCache{change: newChange(fn), call: call, assign: pairAssignment(fn, call.CallExpr), loop: fn.Loop(call.CallExpr)}
+	c := regexpCache{change: newChange(fn), call: call}
+	c.assign, c.loop = pairAssignment(fn, call.CallExpr), fn.Loop(call.CallExpr)
 	for outer := fn.Loop(c.loop); outer != nil && !fn.Derives(pattern, outer); outer = fn.Loop(outer) {
 		c.loop = outer
 	}
@@ -65,7 +66,8 @@ func cacheRegexp(fn *facts.Func, call compilation) *change {
 	case !c.moveVariable():
 		c.cacheValue()
 	}
-	return c.titled("compile %s %s, as %s", abridged(fn.File.Text(pattern)), choice(c.invariant, "once", "only when it changes"), c.re)
+	when := choice(c.invariant, "once", "only when it changes")
+	return c.titled("compile %s %s, as %s", abridged(fn.File.Text(pattern)), when, c.re)
 }
 
 // isInvariant reports whether e has one value all through loop. It looks through
@@ -85,7 +87,8 @@ func (c *regexpCache) patternNeedsVariable() bool {
 		return false
 	}
 	_, field := pattern.(*ast.SelectorExpr)
-	if !c.invariant && (!field || !c.fn.Pure(c.call.CallExpr)) {
+	isRepeatable := field && c.fn.Pure(c.call.CallExpr)
+	if !c.invariant && !isRepeatable {
 		return true
 	}
 	if !c.textGoesAhead() || c.fn.Harmless(pattern) {
@@ -105,7 +108,8 @@ func (c *regexpCache) evaluateAhead(arg ast.Expr, names ...string) string {
 }
 
 func (c *regexpCache) declareCache(name string) {
-	if c.re = name; name == "" {
+	c.re = name
+	if name == "" {
 		c.re = c.local(camel(c.word, "RE"), "re", "lastRE")
 	}
 	c.above(c.loop, fmt.Sprintf("var %s *%s.Regexp", c.re, c.pkg("regexp")))
@@ -143,7 +147,7 @@ func (c *regexpCache) leavingCheck() *ast.IfStmt {
 	}
 	v, uses := c.fn.Declared(c.assign.value), c.fn.Uses(c.fn.Var(c.assign.err))
 	check := errorBranch(c.fn, uses[0])
-	if v == nil || check == nil || check != c.fn.Next(c.assign.stmt) || check.Init != nil || check.Else != nil ||
+	if v == nil || check == nil || check != c.fn.Next(c.assign.stmt) || !isPlainIf(check) ||
 		!facts.Contains(check, uses[len(uses)-1]) || c.fn.Mentions(check, v) || !leaves(c.fn, check.Body) {
 		return nil
 	}
@@ -157,7 +161,8 @@ func (c *regexpCache) refreshChecked(check *ast.IfStmt, value string) {
 	head := fmt.Sprintf("if %s {\nvar %s error\n", c.stale(), err)
 	if strings.TrimSpace(c.fn.File.Span(stmt.End(), check.Pos())) == "" {
 		c.rescueComments(stmt.Pos(), stmt.End(), c.pattern+value)
-		c.add(edit.Edit{Start: c.fn.File.Offset(stmt.Pos()), End: c.fn.File.Offset(check.Cond.Pos()), Text: head + "if " + c.compile(err) + "; "})
+		start, end := c.fn.File.Offset(stmt.Pos()), c.fn.File.Offset(check.Cond.Pos())
+		c.add(edit.Edit{Start: start, End: end, Text: head + "if " + c.compile(err) + "; "})
 	} else { // a comment lies between
 		c.replace(stmt, head+c.compile(err))
 	}
@@ -184,7 +189,9 @@ func (c *regexpCache) cacheMatch() {
 	arg := c.call.Args[1]
 	text := c.text(arg)
 	if c.textGoesAhead() {
-		scanned := facts.Any(arg, func(call *ast.CallExpr) bool { return strings.HasPrefix(c.fn.Callee(call), "(*bufio.Scanner).") })
+		scanned := facts.Any(arg, func(call *ast.CallExpr) bool {
+			return strings.HasPrefix(c.fn.Callee(call), "(*bufio.Scanner).")
+		})
 		text = c.evaluateAhead(arg, choice(scanned, "line", camel(telling(subject(c.fn, arg)))), "text", "input")
 	}
 	c.declareCache("")

@@ -47,34 +47,51 @@ type growingMap struct {
 func findGrowingMaps(fn *facts.Func) (found []finding) {
 	seen := map[*types.Var]bool{}
 	for entry := range facts.All[*ast.IndexExpr](fn.Body) {
-		v := fn.Local(entry.X)
-		loop := fillingLoop(fn, v, entry)
-		table, isMap := fn.Underlying(entry.X).(*types.Map)
-		if !isMap || loop == nil || seen[v] || fn.Access(entry) != facts.Write {
+		if seen[fn.Local(entry.X)] {
 			continue
 		}
-		empty, ok := emptyAt(fn, v, loop)
-		if !ok || empty.isNil || empty.room != nil || !fn.Visible(empty.typ, loop.Pos()) {
-			continue
-		}
-		size, ok := sizeOf(fn, fn.Loop(entry), loop)
+		g, ok := asGrowingMap(fn, entry)
 		if !ok {
 			continue
 		}
-		seen[v] = true
-		g := growingMap{emptyVariable: empty, loop: loop}
-		g.hint = hintFor(fn, size, v, loop, fn.Statement(entry), g.addsKey(fn, entry), table.Key(), table.Elem())
+		seen[g.v] = true
 		if why := g.whyNot(fn); why != "" {
-			found = append(found, refuse(v.Name(), entry, why))
-			continue
+			found = append(found, refuse(g.v.Name(), entry, why))
+		} else {
+			found = append(found, offer(g.v.Name(), entriesSet(fn, g.v, g.loop), g.changes(fn, entry)...))
 		}
-		changes := []*change{g.rewrite(fn, false)}
-		if size.varying != nil && fn.Parent(fn.Statement(entry)) != facts.LoopBody(loop) {
-			changes = append(changes, g.rewrite(fn, true))
-		}
-		found = append(found, offer(v.Name(), entriesSet(fn, v, loop), changes...))
 	}
 	return found
+}
+
+// asGrowingMap matches an entry that a loop of known size sets in a map that starts empty.
+func asGrowingMap(fn *facts.Func, entry *ast.IndexExpr) (growingMap, bool) {
+	v := fn.Local(entry.X)
+	loop := fillingLoop(fn, v, entry)
+	table, isMap := fn.Underlying(entry.X).(*types.Map)
+	if !isMap || loop == nil || fn.Access(entry) != facts.Write {
+		return growingMap{}, false
+	}
+	empty, ok := emptyAt(fn, v, loop)
+	if !ok || empty.isNil || empty.room != nil || !fn.Visible(empty.typ, loop.Pos()) {
+		return growingMap{}, false
+	}
+	size, ok := sizeOf(fn, fn.Loop(entry), loop)
+	if !ok {
+		return growingMap{}, false
+	}
+	g := growingMap{emptyVariable: empty, loop: loop}
+	g.hint = hintFor(fn, size, v, loop, fn.Statement(entry), g.addsKey(fn, entry), table.Key(), table.Elem())
+	return g, true
+}
+
+// changes has a second candidate if some turns may set no entry, so that the map may stay small.
+func (g growingMap) changes(fn *facts.Func, entry *ast.IndexExpr) []*change {
+	changes := []*change{g.rewrite(fn, false)}
+	if g.hint.varying != nil && fn.Parent(fn.Statement(entry)) != facts.LoopBody(g.loop) {
+		changes = append(changes, g.rewrite(fn, true))
+	}
+	return changes
 }
 
 // addsKey reports whether entry's key is new on every turn, and stays.
@@ -105,12 +122,13 @@ func (g growingMap) mustShrink(fn *facts.Func) bool {
 
 func (g growingMap) whyNot(fn *facts.Func) string {
 	inLoop := func(id *ast.Ident) bool { return facts.Contains(g.loop, id) }
+	missesShrinking := slices.ContainsFunc(g.showingRoom(fn), inLoop) || jumpsOut(fn, g.loop)
 	switch {
 	case !g.hint.inMemory:
 		return "the bound is not the length of data in memory"
 	case g.hint.limit > 0 && g.hint.limit <= oneGroup:
 		return "the loop may leave the room unused, and even a few entries are large"
-	case g.mustShrink(fn) && (slices.ContainsFunc(g.showingRoom(fn), inLoop) || jumpsOut(fn, g.loop)):
+	case g.mustShrink(fn) && missesShrinking:
 		return "the map may be kept with its room unused; a hint is safe only if most turns add a key"
 	}
 	return ""
@@ -124,7 +142,8 @@ func (g growingMap) rewrite(fn *facts.Func, onlyLarge bool) *change {
 		room, lines = g.hint.variable(c, g.v)
 	}
 	made, unhinted := fmt.Sprintf("make(%s, %s)", typ, room), oneGroup
-	if c.titled("give %s a size of %s", name, g.hint); onlyLarge {
+	c.titled("give %s a size of %s", name, g.hint)
+	if onlyLarge {
 		unhinted = smallMap
 		c.above(g.loop, lines+fmt.Sprintf("if %s > %d {\n%s = %s\n}", room, smallMap, name, made))
 		c.titled("%s, if that is over %d", c.title, smallMap)
@@ -132,7 +151,9 @@ func (g growingMap) rewrite(fn *facts.Func, onlyLarge bool) *change {
 		c.declareSized(g.emptyVariable, g.loop, lines, made)
 	}
 	if g.mustShrink(fn) {
-		c.insert(c.endWithComment(g.loop), fmt.Sprintf(shrinkMap, name, typ, room, unhinted, sparseRatio, c.local("fitted"), c.local("k", "key"), c.local("v", "value")))
+		fitted, key, value := c.local("fitted"), c.local("k", "key"), c.local("v", "value")
+		code := fmt.Sprintf(shrinkMap, name, typ, room, unhinted, sparseRatio, fitted, key, value)
+		c.insert(c.endWithComment(g.loop), code)
 	}
 	return c
 }

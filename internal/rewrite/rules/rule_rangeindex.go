@@ -33,14 +33,15 @@ type copyingRange struct {
 func findCopyingRanges(fn *facts.Func) (found []finding) {
 	for loop := range facts.All[*ast.RangeStmt](fn.Body) {
 		r := copyingRange{loop, fn.Declared(loop.Value)}
-		if r.element == nil || !isIndexable(fn, loop.X) || roughSize(r.element.Type(), 16) < minCopiedSize {
+		if r.element == nil || !isIndexable(fn, loop.X) || roughSize(r.element.Type()) < minCopiedSize {
 			continue
 		}
 		detail := fn.File.Text(loop.X)
 		if why := r.whyNot(fn); why != "" {
 			found = append(found, refuse(detail, loop.Value, why))
 		} else {
-			found = append(found, offer(detail, append([]ast.Node{loop.Value}, nodesOf(fn.Uses(r.element))...), r.rewrite(fn)))
+			costly := append([]ast.Node{loop.Value}, nodesOf(fn.Uses(r.element))...)
+			found = append(found, offer(detail, costly, r.rewrite(fn)))
 		}
 	}
 	return found
@@ -100,9 +101,9 @@ func (r copyingRange) fewFields(fn *facts.Func) (fields []types.Object) {
 	}
 	size := 0.0
 	for _, field := range fields {
-		size += roughSize(field.Type(), 16)
+		size += roughSize(field.Type())
 	}
-	if len(fields) > maxFieldCopies || 2*size > roughSize(r.element.Type(), 16) {
+	if len(fields) > maxFieldCopies || 2*size > roughSize(r.element.Type()) {
 		return nil
 	}
 	return fields
@@ -142,8 +143,9 @@ func (r copyingRange) pointAt(c *change, place string) {
 	for _, use := range fn.Uses(r.element) {
 		// A selector and an index go through a pointer by themselves.
 		_, selected := fn.Parent(use).(*ast.SelectorExpr)
-		at, indexed := fn.Parent(use).(*ast.IndexExpr)
-		if !selected && (!indexed || ast.Unparen(at.X) != use) {
+		at, inIndex := fn.Parent(use).(*ast.IndexExpr)
+		indexed := inIndex && ast.Unparen(at.X) == use
+		if !selected && !indexed {
 			c.replace(use, "*"+use.Name)
 		}
 	}
@@ -167,7 +169,8 @@ func (r copyingRange) copyFields(c *change, place string) {
 // wholeOfPrefix returns the slice s for "s[:n]", whose indices are the same, and
 // any other expression as it is.
 func wholeOfPrefix(fn *facts.Func, e ast.Expr) ast.Expr {
-	if prefix, ok := e.(*ast.SliceExpr); ok && prefix.Low == nil && prefix.High != nil && isSlice(fn, prefix.X) && withinLength(fn, prefix) {
+	prefix, ok := e.(*ast.SliceExpr)
+	if ok && prefix.Low == nil && prefix.High != nil && isSlice(fn, prefix.X) && withinLength(fn, prefix) {
 		return prefix.X
 	}
 	return e

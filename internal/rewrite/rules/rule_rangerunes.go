@@ -31,7 +31,8 @@ func findRuneLoops(fn *facts.Func) (found []finding) {
 			c.cutInto(declaration, fn.Statement(loop))
 		}
 		c.replace(loop.X, c.unwrapped(runes.Args[0]))
-		found = append(found, offer(detail, []ast.Node{runes}, c.titled("range over %s itself", abridged(fn.File.Text(runes.Args[0])))))
+		c.titled("range over %s itself", abridged(fn.File.Text(runes.Args[0])))
+		found = append(found, offer(detail, []ast.Node{runes}, c))
 	}
 	return found
 }

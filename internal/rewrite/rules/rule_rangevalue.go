@@ -23,9 +23,10 @@ func findRepeatedLookups(fn *facts.Func) (found []finding) {
 		if !isMap || !fn.Fixed(fn.Declared(loop.Key)) {
 			continue
 		}
-		r := mapRange{loop: loop, key: fn.Declared(loop.Key), value: fn.Declared(loop.Value), guarded: !facts.EqualsItself(table.Key())}
+		r := mapRange{loop: loop, key: fn.Declared(loop.Key), value: fn.Declared(loop.Value)}
+		r.guarded = !facts.EqualsItself(table.Key())
 		// The range's own value is no use if it may differ from the look-up's.
-		if r.value != nil && (r.guarded || !fn.Fixed(r.value)) {
+		if mayDiffer := r.guarded || !fn.Fixed(r.value); r.value != nil && mayDiffer {
 			continue
 		}
 		lookups := r.findLookups(fn)
@@ -82,7 +83,8 @@ func (r mapRange) rewrite(fn *facts.Func) *change {
 	name, declaration := r.nameValue(c)
 	key := r.key.Name()
 	if r.guarded {
-		c.above(r.loop.Body.List[0], fmt.Sprintf("if %[1]s != %[1]s { // a look-up does not find a NaN\n%s = %s\n}", key, name, fn.File.Text(r.lookups[0])))
+		const guard = "if %[1]s != %[1]s { // a look-up does not find a NaN\n%s = %s\n}"
+		c.above(r.loop.Body.List[0], fmt.Sprintf(guard, key, name, fn.File.Text(r.lookups[0])))
 	} else if len(fn.Uses(r.key)) == len(r.lookups) {
 		key = "_"
 	}
@@ -108,8 +110,9 @@ func (r mapRange) nameValue(c *change) (name string, declaration ast.Stmt) {
 	}
 	v := fn.Declared(fn.Target(r.lookups[0]))
 	def, _ := fn.Definition(v)
-	if def.Alone && def.Type == nil && def.Stmt == r.loop.Body.List[0] && len(r.lookups) == 1 && fn.Fixed(v) && !fn.Captured(v) &&
-		!facts.Any(r.lookups[0], func(id *ast.Ident) bool { return id.Name == v.Name() }) {
+	opensLoop := def.Alone && def.Type == nil && def.Stmt == r.loop.Body.List[0] && len(r.lookups) == 1
+	hasItsName := func(id *ast.Ident) bool { return id.Name == v.Name() }
+	if opensLoop && fn.Fixed(v) && !fn.Captured(v) && !facts.Any(r.lookups[0], hasItsName) {
 		return v.Name(), def.Stmt
 	}
 	return c.local(choice(len(r.key.Name()) < 3, "v", ""), "value", "val"), nil

@@ -28,9 +28,9 @@ var reuseCall = newRule("reuse-call", "call it once and reuse the result", findR
 // calling twice, or "". Those of strings and regexp all map "" to "".
 func resultWord(callee string) string {
 	switch callee {
-	case "math.Sin", "math.Cos", "math.Tan", "math.Asin", "math.Acos", "math.Atan", "math.Atan2", "math.Sinh", "math.Cosh", "math.Tanh",
-		"math.Exp", "math.Exp2", "math.Log", "math.Log2", "math.Log10", "math.Log1p", "math.Pow", "math.Sqrt", "math.Cbrt",
-		"math.Hypot", "math.Mod", "math.Erf", "math.Gamma":
+	case "math.Sin", "math.Cos", "math.Tan", "math.Asin", "math.Acos", "math.Atan", "math.Atan2",
+		"math.Sinh", "math.Cosh", "math.Tanh", "math.Exp", "math.Exp2", "math.Log", "math.Log2", "math.Log10",
+		"math.Log1p", "math.Pow", "math.Sqrt", "math.Cbrt", "math.Hypot", "math.Mod", "math.Erf", "math.Gamma":
 		return strings.ToLower(strings.TrimPrefix(callee, "math."))
 	case "strings.ToLower", "strings.ToUpper", "strings.ToTitle":
 		return strings.ToLower(strings.TrimPrefix(callee, "strings.To"))
@@ -161,5 +161,6 @@ func (r *reuse) holder(first *ast.CallExpr, repeats []*ast.CallExpr) string {
 // canLift reports whether call can be made just before its statement.
 func (r *reuse) canLift(call *ast.CallExpr, moved []ast.Node) bool {
 	stmt := r.fn.Statement(call)
-	return r.fn.Leads(call, moved...) || r.fn.Speculable(call, stmt) && r.fn.Visible(call, stmt.Pos())
+	isFreeToMove := r.fn.Speculable(call, stmt) && r.fn.Visible(call, stmt.Pos())
+	return isFreeToMove || r.fn.Leads(call, moved...)
 }

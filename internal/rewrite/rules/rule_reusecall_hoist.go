@@ -37,7 +37,8 @@ func (r *reuse) hoist(loop ast.Stmt) {
 	}
 	definitions := best.neededBy(calls)
 	for _, call := range calls {
-		if slices.ContainsFunc(definitions, func(def facts.Definition) bool { return facts.Contains(def.Value, call) }) {
+		holdsCall := func(def facts.Definition) bool { return facts.Contains(def.Value, call) }
+		if slices.ContainsFunc(definitions, holdsCall) {
 			r.note(call)
 		}
 	}
@@ -65,8 +66,11 @@ func newInvariants(fn *facts.Func, inner, loop ast.Stmt, inPlace bool) *invarian
 			continue
 		}
 		for i, target := range assign.Lhs {
-			if name, ok := target.(*ast.Ident); ok && fn.Local(name) != nil && fn.IsBasic(name, types.IsConstType) && inv.canMove(assign, name, assign.Rhs[i]) {
-				inv.definitions = append(inv.definitions, facts.Definition{Stmt: assign, Name: name, Value: assign.Rhs[i]})
+			name, ok := target.(*ast.Ident)
+			isPlainLocal := ok && fn.Local(name) != nil && fn.IsBasic(name, types.IsConstType)
+			if isPlainLocal && inv.canMove(assign, name, assign.Rhs[i]) {
+				def := facts.Definition{Stmt: assign, Name: name, Value: assign.Rhs[i]}
+				inv.definitions = append(inv.definitions, def)
 				inv.region.Ignore(fn.Local(name))
 			}
 		}
@@ -80,12 +84,16 @@ func (inv *invariants) canMove(assign *ast.AssignStmt, name *ast.Ident, value as
 	switch assign.Tok {
 	case token.DEFINE:
 		allNew := !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return fn.Declared(e) == nil })
-		return allNew && fn.Fixed(v) && (inv.inPlace || !fn.Mentioned(v.Name(), v)) && inv.holds(value)
+		wouldClash := !inv.inPlace && fn.Mentioned(v.Name(), v)
+		return allNew && fn.Fixed(v) && !wouldClash && inv.holds(value)
 	case token.ASSIGN:
 		// Each of these leaves its own result as it is.
 		again := fn.Call(value, "strings.ToLower", "strings.ToUpper", "strings.TrimSpace")
 		settles := again != nil && fn.Var(again.Args[0]) == v && fn.Visible(again, inv.loop.Pos())
-		return fn.Visible(name, inv.loop.Pos()) && onlyReadAfter(fn, assign, name, value) && (settles || inv.holds(value))
+		if !fn.Visible(name, inv.loop.Pos()) || !onlyReadAfter(fn, assign, name, value) {
+			return false
+		}
+		return settles || inv.holds(value)
 	}
 	return false
 }
@@ -96,8 +104,12 @@ func (inv *invariants) canMove(assign *ast.AssignStmt, name *ast.Ident, value as
 func onlyReadAfter(fn *facts.Func, assign *ast.AssignStmt, name *ast.Ident, value ast.Expr) bool {
 	v := fn.Local(name)
 	outermost := fillingLoop(fn, v, assign)
-	if outermost == nil || v.Kind() == types.ResultVar || fn.Captured(v) || !fn.Private(v, assign) || fn.Declarer(v) == nil ||
-		!facts.Contains(fn.Owner(assign), fn.Declarer(v)) || facts.LoopBody(fn.Parent(fn.Parent(fn.Declarer(v)))) != nil {
+	declarer := fn.Declarer(v)
+	if outermost == nil || declarer == nil || !facts.Contains(fn.Owner(assign), declarer) {
+		return false
+	}
+	isLoopVariable := facts.LoopBody(fn.Parent(fn.Parent(declarer))) != nil
+	if isLoopVariable || v.Kind() == types.ResultVar || fn.Captured(v) || !fn.Private(v, assign) {
 		return false
 	}
 	return !slices.ContainsFunc(fn.Uses(v), func(use *ast.Ident) bool {
@@ -108,20 +120,30 @@ func onlyReadAfter(fn *facts.Func, assign *ast.AssignStmt, name *ast.Ident, valu
 
 // holds reports whether e can be evaluated before the loop in place of inside it.
 func (inv *invariants) holds(e ast.Expr) bool {
-	unseen := facts.Any(e, func(id *ast.Ident) bool { return inv.definitionOf(id) < 0 && !inv.fn.Visible(id, inv.loop.Pos()) })
-	return inv.region.Keeps(e) && (inv.inPlace || !unseen && inv.fn.SafeBefore(e, inv.loop))
+	unseen := facts.Any(e, func(id *ast.Ident) bool {
+		return inv.definitionOf(id) < 0 && !inv.fn.Visible(id, inv.loop.Pos())
+	})
+	if inv.inPlace {
+		return inv.region.Keeps(e)
+	}
+	return inv.region.Keeps(e) && !unseen && inv.fn.SafeBefore(e, inv.loop)
 }
 
 func (inv *invariants) definitionOf(id *ast.Ident) int {
-	return slices.IndexFunc(inv.definitions, func(def facts.Definition) bool { return inv.fn.Var(def.Name) == inv.fn.Var(id) })
+	return slices.IndexFunc(inv.definitions, func(def facts.Definition) bool {
+		return inv.fn.Var(def.Name) == inv.fn.Var(id)
+	})
 }
 
 // neededBy returns the definitions that hold one of the calls or lead up to one.
 func (inv *invariants) neededBy(calls []*ast.CallExpr) (needed []facts.Definition) {
 	for _, def := range slices.Backward(inv.definitions) {
 		v := inv.fn.Var(def.Name)
-		if slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return facts.Contains(def.Value, call) || inv.fn.Mentions(call, v) }) ||
-			slices.ContainsFunc(needed, func(later facts.Definition) bool { return inv.fn.Mentions(later.Value, v) }) {
+		servesCall := func(call *ast.CallExpr) bool {
+			return facts.Contains(def.Value, call) || inv.fn.Mentions(call, v)
+		}
+		servesLater := func(later facts.Definition) bool { return inv.fn.Mentions(later.Value, v) }
+		if slices.ContainsFunc(calls, servesCall) || slices.ContainsFunc(needed, servesLater) {
 			needed = append(needed, def)
 		}
 	}

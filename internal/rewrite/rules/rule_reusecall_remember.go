@@ -20,7 +20,10 @@ func (r *reuse) memoise(loop ast.Stmt) {
 	fn := r.fn
 	for _, call := range r.calls {
 		arg := call.Args[0]
-		if !r.open(call) || !fn.IsBasic(call, types.IsString) || !looksInvariant(fn, arg, loop) || fn.OnWayOut(call, loop) || !fn.Leads(arg) {
+		if !r.open(call) || !fn.IsBasic(call, types.IsString) {
+			continue
+		}
+		if !looksInvariant(fn, arg, loop) || fn.OnWayOut(call, loop) || !fn.Leads(arg) {
 			continue
 		}
 		if fn.Callee(call) == "strings.TrimSpace" {
@@ -52,7 +55,8 @@ func (r *reuse) memoise(loop ast.Stmt) {
 // That is a copy, or a view of a buffer that is used again would still equal itself.
 func (r *reuse) refresh(call *ast.CallExpr, loop ast.Stmt, last, result string) string {
 	arg := r.text(call.Args[0])
-	code := fmt.Sprintf("if %[1]s != %[2]s {\n%[2]s = %[3]s\n%[4]s = %[5]s(%[2]s)\n", arg, last, r.cloned(arg), result, r.text(call.Fun))
+	const ifChanged = "if %[1]s != %[2]s {\n%[2]s = %[3]s\n%[4]s = %[5]s(%[2]s)\n"
+	code := fmt.Sprintf(ifChanged, arg, last, r.cloned(arg), result, r.text(call.Fun))
 	if !mayBeKept(r.fn, call) {
 		return code + "}"
 	}
@@ -83,8 +87,10 @@ func (r *reuse) computeOnFirstUse(loop ast.Stmt) {
 	var moved []ast.Node
 	var names, values []string
 	for _, call := range r.calls {
-		if !r.open(call) || !fn.IsBasic(call, types.IsFloat) || fn.OnWayOut(call, loop) || !inv.holds(call) ||
-			home != nil && !facts.Contains(fn.Parent(home), call) {
+		if !r.open(call) || !fn.IsBasic(call, types.IsFloat) || fn.OnWayOut(call, loop) || !inv.holds(call) {
+			continue
+		}
+		if home != nil && !facts.Contains(fn.Parent(home), call) {
 			continue
 		}
 		i := slices.IndexFunc(firsts, func(first *ast.CallExpr) bool { return fn.Same(first, call) })
@@ -115,8 +121,11 @@ func (r *reuse) canJoin(call *ast.CallExpr, home ast.Stmt, moved []ast.Node) boo
 	sameOperand := slices.ContainsFunc(moved, func(n ast.Node) bool {
 		return slices.EqualFunc(n.(*ast.CallExpr).Args, call.Args, fn.Same)
 	})
-	return fn.Visible(call, home.Pos()) && fn.Region(fn.Before(call, home)...).Keeps(call) &&
-		(sameOperand || fn.Speculable(call, home) || fn.Statement(call) == home && fn.Leads(call, moved...))
+	if !fn.Visible(call, home.Pos()) || !fn.Region(fn.Before(call, home)...).Keeps(call) {
+		return false
+	}
+	leadsHome := fn.Statement(call) == home && fn.Leads(call, moved...)
+	return sameOperand || fn.Speculable(call, home) || leadsHome
 }
 
 // isFirstUse reports whether call is under "if !v" or "if v == nil" in loop, in a branch that sets v.

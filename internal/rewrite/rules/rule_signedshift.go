@@ -34,7 +34,7 @@ func findSignedDivisions(fn *facts.Func) []finding {
 		d, ok := asDivision(fn, n)
 		switch {
 		case !ok || d.onlyTestedForZero(fn) || fn.PlainlyNonNegative(d.x): // the compiler sees to these
-		case (fn.NonNegative(d.x) || d.panicsIfNegative(fn)) && fn.PortableType(d.x):
+		case d.canIgnoreSign(fn):
 			if !d.hasNamedDivisor() {
 				b.add(n, d.shift)
 			} else if basic, ok := types.Unalias(fn.Info.TypeOf(d.x)).(*types.Basic); ok && !d.assigns() {
@@ -54,12 +54,18 @@ func asDivision(fn *facts.Func, n ast.Node) (d division, ok bool) {
 	case *ast.AssignStmt:
 		d, ok = division{Node: n, x: n.Lhs[0], y: n.Rhs[0], op: n.Tok, opPos: n.TokPos}, true
 	}
-	if !ok || d.op != token.QUO && d.op != token.REM && !d.assigns() {
+	divides := d.op == token.QUO || d.op == token.REM || d.assigns()
+	if !ok || !divides {
 		return d, false
 	}
 	d.divisor, _ = fn.Int(d.y)
 	signed := fn.IsBasic(d.x, types.IsInteger) && !fn.IsBasic(d.x, types.IsUnsigned)
 	return d, signed && d.divisor > 1 && d.divisor&(d.divisor-1) == 0 && fn.Portable(d.y)
+}
+
+func (d division) canIgnoreSign(fn *facts.Func) bool {
+	signCannotShow := fn.NonNegative(d.x) || d.panicsIfNegative(fn)
+	return signCannotShow && fn.PortableType(d.x)
 }
 
 func (d division) assigns() bool { return d.op == token.QUO_ASSIGN || d.op == token.REM_ASSIGN }
@@ -71,7 +77,7 @@ func (d division) onlyTestedForZero(fn *facts.Func) bool {
 		return false
 	}
 	test, ok := limitTestOf(fn, d.Node.(ast.Expr))
-	return ok && test.limit == 0 && (test.Op == token.EQL || test.Op == token.NEQ)
+	return ok && test.limit == 0 && isEquality(test.Op)
 }
 
 // panicsIfNegative matches "mid := (lo + hi) / 2" where lo and hi are not negative
@@ -84,7 +90,8 @@ func (d division) panicsIfNegative(fn *facts.Func) bool {
 		return false
 	}
 	mid, def := keeperOf(fn, d.Node.(ast.Expr))
-	return mid != nil && def.Alone && indexesFirst(fn, fn.Next(def.Stmt), mid) && fn.NonNegative(sum.X) && fn.NonNegative(sum.Y)
+	isIndexNext := mid != nil && def.Alone && indexesFirst(fn, fn.Next(def.Stmt), mid)
+	return isIndexNext && fn.NonNegative(sum.X) && fn.NonNegative(sum.Y)
 }
 
 // indexesFirst reports whether stmt is sure to use v as an index before it uses it otherwise.
@@ -131,7 +138,7 @@ func firstEvaluated(stmt ast.Stmt) ast.Node {
 }
 
 func firstCondition(cond ast.Expr) ast.Expr {
-	if logic, ok := ast.Unparen(cond).(*ast.BinaryExpr); ok && (logic.Op == token.LAND || logic.Op == token.LOR) {
+	if logic, ok := ast.Unparen(cond).(*ast.BinaryExpr); ok && facts.IsLogical(logic.Op) {
 		return firstCondition(logic.X)
 	}
 	return cond

@@ -20,31 +20,41 @@ var sliceCapacity = newRule("slice-capacity", "make the slice with its final cap
 
 func findGrowingSlices(fn *facts.Func) (found []finding) {
 	for stmt := range facts.All[*ast.AssignStmt](fn.Body) {
-		v := fn.Local(stmt.Lhs[0])
-		loop := fillingLoop(fn, v, stmt)
-		if assign, _ := selfAppend(fn, stmt); assign == nil || loop == nil || !fn.Listed(stmt) {
+		g, ok := asGrowingSlice(fn, stmt)
+		if !ok {
 			continue
 		}
-		empty, ok := emptyAt(fn, v, loop)
-		writes := writesIn(fn, v, loop)
-		if !ok || empty.room != nil || writes[0] != stmt {
-			continue
-		}
-		size, ok := sizeOf(fn, fn.Loop(stmt), loop)
-		if !ok || !fn.Visible(empty.typ, stmt.Pos()) || !fn.Visible(empty.typ, loop.Pos()) {
-			continue
-		}
-		g := growingSlice{emptyVariable: empty, loop: loop, writes: writes}
-		g.size = hintFor(fn, size, v, loop, stmt, true, g.elementType(fn))
 		if why := g.whyNot(fn); why != "" {
-			found = append(found, refuse(v.Name(), stmt, why))
+			found = append(found, refuse(g.v.Name(), stmt, why))
 		} else {
-			found = append(found, offer(v.Name(), writes, g.rewrite(fn)))
+			found = append(found, offer(g.v.Name(), g.writes, g.rewrite(fn)))
 		}
 	}
 	return found
 }
 
+// asGrowingSlice matches the first append, in a loop of known size, to a slice that starts empty.
+func asGrowingSlice(fn *facts.Func, stmt *ast.AssignStmt) (growingSlice, bool) {
+	v := fn.Local(stmt.Lhs[0])
+	loop := fillingLoop(fn, v, stmt)
+	if assign, _ := selfAppend(fn, stmt); assign == nil || loop == nil || !fn.Listed(stmt) {
+		return growingSlice{}, false
+	}
+	empty, ok := emptyAt(fn, v, loop)
+	writes := writesIn(fn, v, loop)
+	if !ok || empty.room != nil || writes[0] != stmt {
+		return growingSlice{}, false
+	}
+	size, ok := sizeOf(fn, fn.Loop(stmt), loop)
+	if !ok || !fn.Visible(empty.typ, stmt.Pos()) || !fn.Visible(empty.typ, loop.Pos()) {
+		return growingSlice{}, false
+	}
+	g := growingSlice{emptyVariable: empty, loop: loop, writes: writes}
+	g.size = hintFor(fn, size, v, loop, stmt, true, g.elementType(fn))
+	return g, true
+}
+
+// A growingSlice is an empty slice and the loop that fills it.
 type growingSlice struct {
 	emptyVariable
 	loop   ast.Stmt
@@ -54,7 +64,8 @@ type growingSlice struct {
 
 func (g growingSlice) whyNot(fn *facts.Func) string {
 	for _, write := range g.writes {
-		if assign, _ := selfAppend(fn, write); assign == nil || fn.Loop(write) != fn.Loop(g.writes[0]) || !fn.Listed(write) {
+		assign, _ := selfAppend(fn, write)
+		if assign == nil || fn.Loop(write) != fn.Loop(g.writes[0]) || !fn.Listed(write) {
 			return "the loop does more to " + g.v.Name() + " than append one element at a time"
 		}
 	}
@@ -77,7 +88,8 @@ func (g growingSlice) whyNot(fn *facts.Func) string {
 // handover has no places if the loop fills the room and nothing else changes the slice.
 func (g growingSlice) handover(fn *facts.Func) (handover, bool) {
 	isFull := g.size.exact && len(writesIn(fn, g.v, facts.Body(fn.Owner(g.loop)))) == 1
-	if isFull && (g.stmt != nil || !mayRecover(fn) || g.reachesBound(fn)) {
+	returnsOnPanic := g.stmt == nil && mayRecover(fn) && !g.reachesBound(fn)
+	if isFull && !returnsOnPanic {
 		return handover{v: g.v}, true
 	}
 	return handoverOf(fn, g.v, g.loop)
@@ -98,27 +110,32 @@ func (g growingSlice) alwaysAppends(fn *facts.Func) bool {
 
 // reachesBound reports whether the old code would have needed all the room too.
 func (g growingSlice) reachesBound(fn *facts.Func) bool {
-	return g.size.exact && g.alwaysAppends(fn) && fn.Effects(facts.LoopBody(g.loop))&^(facts.Varies|facts.Stores) == 0 && g.size.keptBy(fn, g.loop)
+	mayPanic := fn.Effects(facts.LoopBody(g.loop))&^(facts.Varies|facts.Stores) != 0
+	return g.size.exact && g.alwaysAppends(fn) && !mayPanic && g.size.keptBy(fn, g.loop)
 }
 
 // sizableAhead reports whether nothing sees the slice between the start of the
 // loop and an append. A named result can be seen after a panic.
 func (g growingSlice) sizableAhead(fn *facts.Func) bool {
 	_, value := selfAppend(fn, g.writes[0])
-	return g.alwaysAppends(fn) && !g.seenAfterPanic(fn) && facts.Contains(g.writes[0], fn.Uses(g.v)[0]) && !fn.Mentions(value, g.v)
+	appendsFirst := facts.Contains(g.writes[0], fn.Uses(g.v)[0]) && !fn.Mentions(value, g.v)
+	return g.alwaysAppends(fn) && !g.seenAfterPanic(fn) && appendsFirst
 }
 
 // sizableAtAppend reports whether the slice can be made just before the first append.
 func (g growingSlice) sizableAtAppend(fn *facts.Func) bool {
 	_, value := selfAppend(fn, g.writes[0])
-	return !fn.Mentions(value, g.v) && (!g.seenAfterPanic(fn) || fn.Harmless(value))
+	panicWouldShow := g.seenAfterPanic(fn) && !fn.Harmless(value)
+	return !fn.Mentions(value, g.v) && !panicWouldShow
 }
 
 // sizeAtAppend returns code for the bound that works inside the loop.
 func (g growingSlice) sizeAtAppend(c *change) string {
 	fn := c.fn
-	undisturbed := g.size.keptBy(fn, g.loop) && (g.size.varying == nil || fn.Effects(g.loop)&facts.Unknown == 0)
-	if g.size.visibleAt(fn, g.writes[0]) && (undisturbed || measurableAround(fn, g.size.varying, g.loop)) {
+	mayRace := g.size.varying != nil && fn.Effects(g.loop)&facts.Unknown != 0
+	undisturbed := g.size.keptBy(fn, g.loop) && !mayRace
+	isReadable := undisturbed || measurableAround(fn, g.size.varying, g.loop)
+	if g.size.visibleAt(fn, g.writes[0]) && isReadable {
 		return g.size.code
 	}
 	name := c.local(camel("max", g.v.Name()), "capacity")

@@ -53,11 +53,14 @@ func asInsertion(fn *facts.Func, call *ast.CallExpr) (insertion, bool) {
 	head, _ := to.(*ast.SliceExpr)
 	tail, _ := rest.(*ast.SliceExpr)
 	values, _ := middle.(*ast.CompositeLit)
-	if head == nil || tail == nil || values == nil || len(values.Elts) == 0 || head.Slice3 || head.High == nil || tail.Low == nil || tail.High != nil {
+	isHead := head != nil && !head.Slice3 && head.High != nil
+	isTail := tail != nil && tail.Low != nil && tail.High == nil
+	if !isHead || !isTail || values == nil || len(values.Elts) == 0 {
 		return insertion{}, false
 	}
 	fromStart := head.Low == nil || fn.IsInt(head.Low, 0)
-	return insertion{call, head, head.X, head.High, values}, fromStart && isSlice(fn, head.X) && fn.Same(head.X, tail.X) && fn.Same(head.High, tail.Low)
+	meet := isSlice(fn, head.X) && fn.Same(head.X, tail.X) && fn.Same(head.High, tail.Low)
+	return insertion{call, head, head.X, head.High, values}, fromStart && meet
 }
 
 func (in insertion) whyNot(fn *facts.Func) string {
@@ -76,7 +79,8 @@ func (in insertion) whyNot(fn *facts.Func) string {
 // assignedBack returns the left side of "s = append(s[:i], …)", or nil.
 func (in insertion) assignedBack(fn *facts.Func) ast.Node {
 	assign, ok := fn.Statement(in.call).(*ast.AssignStmt)
-	if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 || ast.Unparen(assign.Rhs[0]) != in.call || !fn.Same(assign.Lhs[0], in.slice) {
+	assignsCall := ok && assign.Tok == token.ASSIGN && len(assign.Lhs) == 1 && ast.Unparen(assign.Rhs[0]) == in.call
+	if !assignsCall || !fn.Same(assign.Lhs[0], in.slice) {
 		return nil
 	}
 	return assign.Lhs[0]
@@ -88,8 +92,10 @@ func (in insertion) canShift(fn *facts.Func) bool {
 		return false
 	}
 	value, whole := in.values.Elts[0], fn.Region(fn.Statement(in.call))
-	return len(in.values.Elts) == 1 && in.listsValues(fn) && fn.Harmless(value) && whole.Keeps(value) && whole.Keeps(in.index) &&
-		fn.Region().Storing(in.slice).Keeps(in.slice) && !facts.Any(in.slice, func(at *ast.IndexExpr) bool { return !whole.Keeps(at.Index) })
+	isOneSteadyValue := len(in.values.Elts) == 1 && in.listsValues(fn) && fn.Harmless(value) && whole.Keeps(value)
+	mayMove := func(at *ast.IndexExpr) bool { return !whole.Keeps(at.Index) }
+	sliceStays := fn.Region().Storing(in.slice).Keeps(in.slice) && !facts.Any(in.slice, mayMove)
+	return isOneSteadyValue && whole.Keeps(in.index) && sliceStays
 }
 
 // listsValues reports whether the values have the type of an element outside their literal too.
@@ -97,7 +103,8 @@ func (in insertion) listsValues(fn *facts.Func) bool {
 	return !slices.ContainsFunc(in.values.Elts, func(value ast.Expr) bool {
 		_, keyed := value.(*ast.KeyValueExpr)
 		literal, ok := value.(*ast.CompositeLit)
-		return keyed || ok && literal.Type == nil || !types.Identical(fn.Info.TypeOf(value), sliceElement(fn, in.slice))
+		elidesType := ok && literal.Type == nil
+		return keyed || elidesType || !types.Identical(fn.Info.TypeOf(value), sliceElement(fn, in.slice))
 	})
 }
 
@@ -116,8 +123,12 @@ func (in insertion) rewrite(fn *facts.Func) *change {
 	c := newChange(fn)
 	slice, index := c.text(in.slice), c.text(in.index)
 	if !fn.File.Allows("go1.21") {
-		c.replace(fn.Statement(in.call), fmt.Sprintf("_, _ = %[2]s[:%[3]s], %[2]s[%[3]s:] // bounds checks\n"+
-			"%[1]s = append(%[1]s, %[4]s)\ncopy(%[2]s[%[3]s+1:], %[2]s[%[3]s:])\n%[2]s[%[3]s] = %[4]s", slice, c.primary(in.slice), index, c.text(in.values.Elts[0])))
+		const shift = `_, _ = %[2]s[:%[3]s], %[2]s[%[3]s:] // bounds checks
+%[1]s = append(%[1]s, %[4]s)
+copy(%[2]s[%[3]s+1:], %[2]s[%[3]s:])
+%[2]s[%[3]s] = %[4]s`
+		code := fmt.Sprintf(shift, slice, c.primary(in.slice), index, c.text(in.values.Elts[0]))
+		c.replace(fn.Statement(in.call), code)
 		return c.titled("insert into %s with copy", abridged(slice))
 	}
 	// Insert would panic too, but with another message.

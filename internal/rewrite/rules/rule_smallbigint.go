@@ -28,7 +28,7 @@ func $name(z *$big.Int, s string) (*$big.Int, bool) {
 func findBigParses(fn *facts.Func) []finding {
 	b := batch{fn: fn}
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
-		if fn.Call(call, "(*math/big.Int).SetString") == nil || !fn.IsInt(call.Args[1], 10) || !fn.Portable(call.Args[1]) {
+		if fn.Call(call, "(*math/big.Int).SetString") == nil || !fn.IsInt(call.Args[1], 10) {
 			continue
 		}
 		z := ast.Unparen(call.Fun).(*ast.SelectorExpr).X
@@ -42,7 +42,8 @@ func findBigParses(fn *facts.Func) []finding {
 			b.refuse(call, becauseOrder)
 		default:
 			b.add(call, func(c *change) {
-				c.replace(call, fmt.Sprintf("%s(%s%s, %s)", c.helper(setDecimal, "setDecimal", "setBigDecimal"), address, c.text(z), c.text(call.Args[0])))
+				helper := c.helper(setDecimal, "setDecimal", "setBigDecimal")
+				c.replace(call, fmt.Sprintf("%s(%s%s, %s)", helper, address, c.text(z), c.text(call.Args[0])))
 			})
 		}
 	}

@@ -32,8 +32,10 @@ func findSorts(fn *facts.Func) (found []finding) {
 
 func sortOfConverted(fn *facts.Func, call *ast.CallExpr) []finding {
 	conversion, ok := ast.Unparen(call.Args[0]).(*ast.CallExpr)
-	if !ok || !fn.Info.Types[conversion.Fun].IsType() || !isSlice(fn, conversion.Args[0]) || !fn.File.Allows("go1.21") ||
-		!slices.Contains([]string{"sort.IntSlice", "sort.StringSlice"}, types.Unalias(fn.Info.TypeOf(conversion)).String()) {
+	if !ok || fn.Converted(conversion) == nil || !isSlice(fn, conversion.Args[0]) || !fn.File.Allows("go1.21") {
+		return nil
+	}
+	if to := types.Unalias(fn.Info.TypeOf(conversion)).String(); to != "sort.IntSlice" && to != "sort.StringSlice" {
 		return nil
 	}
 	c, slice := newChange(fn), fn.File.Text(conversion.Args[0])
@@ -67,7 +69,8 @@ func asSorting(fn *facts.Func, stmt *ast.ExprStmt) (s sorting, ok bool) {
 	params := fn.Info.TypeOf(s.less).(*types.Signature).Params()
 	left, right := test.X, test.Y
 	s.greater = test.Op == token.GTR
-	if s.descending = s.greater; !fn.Mentions(left, params.At(0)) {
+	s.descending = s.greater
+	if !fn.Mentions(left, params.At(0)) {
 		left, right, s.descending = right, left, !s.descending
 	}
 	s.key, s.element = left, s.elementIn(fn, left, params.At(0))
@@ -84,7 +87,8 @@ func returnedComparison(less *ast.FuncLit) *ast.BinaryExpr {
 	if !ok || len(ret.Results) != 1 {
 		return nil
 	}
-	if test, ok := ast.Unparen(ret.Results[0]).(*ast.BinaryExpr); ok && (test.Op == token.LSS || test.Op == token.GTR) {
+	test, ok := ast.Unparen(ret.Results[0]).(*ast.BinaryExpr)
+	if ok && slices.Contains([]token.Token{token.LSS, token.GTR}, test.Op) {
 		return test
 	}
 	return nil
@@ -107,18 +111,25 @@ func keyOf(fn *facts.Func, key, element ast.Expr, name string) string {
 
 func (s sorting) isNatural() bool { return ast.Unparen(s.key) == s.element }
 
+func (s sorting) whyNot(fn *facts.Func) string {
+	hasLiteral := facts.Has[*ast.FuncLit](s.key) || facts.Has[*ast.CompositeLit](s.key)
+	switch {
+	case !facts.MadeOf(fn.Info.TypeOf(s.key), types.IsInteger|types.IsString):
+		return "floats have NaN and two zeros, which the sorts may order differently"
+	case !fn.PortableType(s.key):
+		return becauseBuilds
+	case !isCheap(fn, s.slice) || !fn.Region().Storing(s.slice).Keeps(s.slice):
+		return "the comparison may look at another slice than is sorted"
+	case !fn.Pure(s.key) || fn.Access(s.element) != facts.Read || hasLiteral:
+		return "the key may have an effect, or depend on where its element is"
+	}
+	return ""
+}
+
 func (s sorting) finding(fn *facts.Func) finding {
 	c, detail := newChange(fn), fn.File.Text(s.slice)
-	isOrdered := func(t types.Type) bool { return facts.MadeOf(t, types.IsInteger|types.IsString) }
-	switch {
-	case !isOrdered(fn.Info.TypeOf(s.key)):
-		return refuse(detail, s.call, "floats have NaN and two zeros, which the sorts may order differently")
-	case !fn.PortableType(s.key):
-		return refuse(detail, s.call, becauseBuilds)
-	case !isCheap(fn, s.slice) || !fn.Region().Storing(s.slice).Keeps(s.slice):
-		return refuse(detail, s.call, "the comparison may look at another slice than is sorted")
-	case !fn.Pure(s.key) || fn.Access(s.element) != facts.Read || facts.Has[*ast.FuncLit](s.key) || facts.Has[*ast.CompositeLit](s.key):
-		return refuse(detail, s.call, "the key may have an effect, or depend on where its element is")
+	if why := s.whyNot(fn); why != "" {
+		return refuse(detail, s.call, why)
 	}
 	code, why := s.code(c)
 	if why != "" {
@@ -139,7 +150,8 @@ func (s sorting) code(c *change) (code, refusal string) {
 	slice := c.text(s.slice)
 	switch {
 	case !c.fn.File.Allows("go1.21"):
-		sorter := map[types.Type]string{types.Typ[types.Int]: "Ints", types.Typ[types.String]: "Strings"}[sliceElement(c.fn, s.slice)]
+		sorters := map[types.Type]string{types.Typ[types.Int]: "Ints", types.Typ[types.String]: "Strings"}
+		sorter := sorters[sliceElement(c.fn, s.slice)]
 		method, _ := ast.Unparen(s.call.Fun).(*ast.SelectorExpr)
 		if sorter == "" || !s.isNatural() || s.descending {
 			return "", "it needs go 1.21 or later in go.mod"
@@ -172,5 +184,6 @@ func (s sorting) byKey(c *change) (code, refusal string) {
 	library := choice(types.Identical(fn.Info.TypeOf(s.key), types.Typ[types.String]), "strings", "cmp")
 	body := fmt.Sprintf("return %s%s.Compare(%s, %s)", choice(negated, "-", ""), c.pkg(library), first, second)
 	sorter := choice(fn.Callee(s.call) == "sort.SliceStable", "SortStableFunc", "SortFunc")
-	return fmt.Sprintf("%s.%s(%s, func(%s, %s %s) int {\n%s\n})", c.pkg("slices"), sorter, c.text(s.slice), a, b, element, body), ""
+	compare := fmt.Sprintf("func(%s, %s %s) int {\n%s\n}", a, b, element, body)
+	return fmt.Sprintf("%s.%s(%s, %s)", c.pkg("slices"), sorter, c.text(s.slice), compare), ""
 }

@@ -63,7 +63,10 @@ type pickedSplit struct {
 func findPickedSplits(fn *facts.Func) (found []finding) {
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
 		if split, ok := asPickedSplit(fn, call); ok {
-			changes := slices.DeleteFunc([]*change{split.byCut(fn), split.onStack(fn)}, func(c *change) bool { return c == nil })
+			changes := []*change{split.onStack(fn)}
+			if cut := split.byCut(fn); cut != nil {
+				changes = slices.Insert(changes, 0, cut)
+			}
 			found = append(found, offer(fn.File.Text(call), []ast.Node{call}, changes...))
 		}
 	}
@@ -83,7 +86,8 @@ func asPickedSplit(fn *facts.Func, call *ast.CallExpr) (split pickedSplit, ok bo
 		}
 		split.most = max(limit, 0)
 	}
-	if split.parts, _ = keeperOf(fn, call); split.parts == nil {
+	split.parts, _ = keeperOf(fn, call)
+	if split.parts == nil {
 		return split, split.note(fn, call) && len(split.picks) > 0
 	}
 	unknown := slices.ContainsFunc(fn.Uses(split.parts), func(use *ast.Ident) bool { return !split.note(fn, use) })
@@ -131,8 +135,10 @@ func (s pickedSplit) onStack(fn *facts.Func) *change {
 	fill := strings.NewReplacer("$pkg", s.pkg, "$text", text, "$clip", choice(s.pkg == "bytes", ":i", ""))
 	helper, room := c.helper(fill.Replace(splitInto), word+"Into", word+"NInto"), s.enough(fn)
 	if room == 0 {
-		helper, room = c.helper(strings.Replace(fill.Replace(splitIfRoom), "$into", helper, 1), word+"IfRoom"), usualParts
+		template := strings.Replace(fill.Replace(splitIfRoom), "$into", helper, 1)
+		helper, room = c.helper(template, word+"IfRoom"), usualParts
 	}
-	c.replace(s.CallExpr, fmt.Sprintf("%s(make([]%s, %d), %s, %s)", helper, text, room, c.text(s.Args[0]), c.text(s.Args[1])))
+	parts := fmt.Sprintf("make([]%s, %d)", text, room)
+	c.replace(s.CallExpr, fmt.Sprintf("%s(%s, %s, %s)", helper, parts, c.text(s.Args[0]), c.text(s.Args[1])))
 	return c.titled("split %s into a slice on the stack", abridged(fn.File.Text(s.Args[0])))
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -31,7 +30,8 @@ func $name(s, sep string) string {
 
 // byCut returns nil if Cut cannot say the same.
 func (s pickedSplit) byCut(fn *facts.Func) *change {
-	if s.pkg != "strings" || !fn.NeverEmpty(s.Args[1]) || s.most == 1 || slices.ContainsFunc(s.picks, func(pick *ast.IndexExpr) bool { return !s.cutGives(fn, pick) }) {
+	isGiven := func(pick *ast.IndexExpr) bool { return s.cutGives(fn, pick) }
+	if s.pkg != "strings" || !fn.NeverEmpty(s.Args[1]) || s.most == 1 || !every(s.picks, isGiven) {
 		return nil
 	}
 	c := newChange(fn).titled("cut %s at %s", abridged(fn.File.Text(s.Args[0])), abridged(fn.File.Text(s.Args[1])))
@@ -52,7 +52,8 @@ func (s pickedSplit) cutGives(fn *facts.Func, pick *ast.IndexExpr) bool {
 		return fn.IsInt(pick.Index, 0)
 	}
 	least, most := fn.LengthRange(pick.X)
-	return least >= 2 && (most == 2 || s.most == 2)
+	atMostTwo := most == 2 || s.most == 2
+	return least >= 2 && atMostTwo
 }
 
 func (s pickedSplit) cutCall(c *change) string {
@@ -66,11 +67,13 @@ func (s pickedSplit) cutCall(c *change) string {
 // cutFirst rewrites "Split(s, sep)[0]".
 func (s pickedSplit) cutFirst(c *change) {
 	pick := s.picks[0]
-	if assign, ok := c.fn.Parent(pick).(*ast.AssignStmt); ok && len(assign.Lhs) == 1 && c.fn.Var(c.fn.Target(pick)) != nil && c.fn.File.Allows("go1.18") {
+	assign, ok := c.fn.Parent(pick).(*ast.AssignStmt)
+	if ok && len(assign.Lhs) == 1 && c.fn.Var(c.fn.Target(pick)) != nil && c.fn.File.Allows("go1.18") {
 		c.replaceSpan(assign.Lhs[0].End(), assign.End(), fmt.Sprintf(", _, _ %s %s", assign.Tok, s.cutCall(c)))
 		return
 	}
-	c.replace(pick, fmt.Sprintf("%s(%s, %s)", c.helper(textBefore, "textBefore", "firstPart"), c.text(s.Args[0]), c.text(s.Args[1])))
+	helper := c.helper(textBefore, "textBefore", "firstPart")
+	c.replace(pick, fmt.Sprintf("%s(%s, %s)", helper, c.text(s.Args[0]), c.text(s.Args[1])))
 }
 
 // cutResults names the results of Cut as they come to be needed.
@@ -113,7 +116,9 @@ func (s pickedSplit) rewriteTest(r *cutResults, test limitTest) bool {
 	if s.most == 2 {
 		more = two
 	}
-	if one == two && two == more || s.most != 2 && !test.sameFrom(3) || !givesPlainBool(r.fn, test.BinaryExpr) || !r.fn.Visible(s.Args[1], test.Pos()) {
+	isConstant := one == two && two == more
+	countsPastThree := s.most != 2 && !test.sameFrom(3)
+	if isConstant || countsPastThree || !givesPlainBool(r.fn, test.BinaryExpr) || !r.fn.Visible(s.Args[1], test.Pos()) {
 		return false
 	}
 	var conditions []string
@@ -121,7 +126,8 @@ func (s pickedSplit) rewriteTest(r *cutResults, test limitTest) bool {
 		conditions = append(conditions, choice(two, "", "!")+r.name(2))
 	}
 	if two != more {
-		conditions = append(conditions, fmt.Sprintf("%s%s.Contains(%s, %s)", choice(more, "", "!"), r.pkg("strings"), r.name(1), r.text(s.Args[1])))
+		hasThird := fmt.Sprintf("%s.Contains(%s, %s)", r.pkg("strings"), r.name(1), r.text(s.Args[1]))
+		conditions = append(conditions, choice(more, "", "!")+hasThird)
 	}
 	switch {
 	case len(conditions) == 1:

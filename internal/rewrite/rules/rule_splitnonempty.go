@@ -48,7 +48,8 @@ func findSplitFilters(fn *facts.Func) (found []finding) {
 		case slices.ContainsFunc(f.costly, func(n ast.Node) bool { return dependsOnCapacity(fn, n) }):
 			found = append(found, refuse(detail, f.split, becauseCapacity))
 		case fn.Callee(f.split) == "strings.SplitSeq":
-			found = append(found, refuse(detail, f.split, "it would make room for the empty parts too; that is safe only if they are few"))
+			const why = "it would make room for the empty parts too; that is safe only if they are few"
+			found = append(found, refuse(detail, f.split, why))
 		case slices.ContainsFunc(f.costly, func(n ast.Node) bool { return leavesGrown(fn, n) }):
 			found = append(found, refuse(detail, f.split, becauseHandedOver))
 		default:
@@ -124,10 +125,15 @@ func inlineFilter(fn *facts.Func, loop ast.Stmt) (splitFilter, bool) {
 		return splitFilter{}, false
 	}
 	// The split stays where it is, and the result is declared there.
-	home, result := fn.Statement(split), filter.result
-	if !result.canMoveTo(fn, home) {
+	if !filter.result.canMoveTo(fn, fn.Statement(split)) {
 		return splitFilter{}, false
 	}
+	return filter.inPlaceOf(fn, split), true
+}
+
+// inPlaceOf plans the edits that put new code where the filter's split is.
+func (filter emptyFilter) inPlaceOf(fn *facts.Func, split *ast.CallExpr) splitFilter {
+	loop, home, result := filter.loop, fn.Statement(split), filter.result
 	f := splitFilter{split: split, neverNil: !result.isNil, costly: []ast.Node{split, filter.append}}
 	ret, _ := fn.Next(loop).(*ast.ReturnStmt)
 	put := func(c *change, code string, going ...ast.Stmt) {
@@ -139,7 +145,8 @@ func inlineFilter(fn *facts.Func, loop ast.Stmt) (splitFilter, bool) {
 		c.replace(home, code)
 	}
 	f.replace = func(c *change, parts string) {
-		if ret != nil && filter.onlyReturnedBy(fn, ret) && (home == loop || filter.follows(fn, home)) {
+		isCompact := home == loop || filter.follows(fn, home)
+		if ret != nil && filter.onlyReturnedBy(fn, ret) && isCompact {
 			put(c, "return "+parts, result.stmt, loop, ret)
 		} else {
 			put(c, result.v.Name()+choice(result.stmt == nil, " = ", " := ")+parts, result.stmt, loop)
@@ -151,7 +158,7 @@ func inlineFilter(fn *facts.Func, loop ast.Stmt) (splitFilter, bool) {
 			f.rewrite = func(c *change, template string) { put(c, body.code(c, template), result.stmt, loop, ret) }
 		}
 	}
-	return f, true
+	return f
 }
 
 // calledFilter matches a call of a filtering function on a split.
@@ -163,7 +170,8 @@ func calledFilter(fn *facts.Func, call *ast.CallExpr) (splitFilter, bool) {
 	arg, holder := call.Args[0], ast.Stmt(nil)
 	if v := fn.Local(arg); v != nil && len(fn.Uses(v)) == 1 {
 		def, _ := fn.Definition(v)
-		if def.Alone && def.Value != nil && fn.Next(def.Stmt) == fn.Statement(call) && fn.Harmless(def.Value) && fn.Leads(arg) && fn.Visible(def.Value, call.Pos()) && !fn.HasGoto() {
+		isJustBefore := def.Alone && def.Value != nil && fn.Next(def.Stmt) == fn.Statement(call) && !fn.HasGoto()
+		if isJustBefore && fn.Harmless(def.Value) && fn.Leads(arg) && fn.Visible(def.Value, call.Pos()) {
 			arg, holder = def.Value, def.Stmt
 		}
 	}
@@ -182,7 +190,8 @@ func calledFilter(fn *facts.Func, call *ast.CallExpr) (splitFilter, bool) {
 		c.replace(call, parts)
 		c.removeIfLastCall(decl)
 	}
-	return splitFilter{split: split, neverNil: !filter.result.isNil, costly: []ast.Node{split, call}, replace: replace}, true
+	costly := []ast.Node{split, call}
+	return splitFilter{split: split, neverNil: !filter.result.isNil, costly: costly, replace: replace}, true
 }
 
 // removeIfLastCall removes a function of this file whose only call is going.

@@ -36,13 +36,17 @@ func wholeFilter(fn *facts.Func, decl *ast.FuncDecl) (filter emptyFilter, ok boo
 	if !isReturn {
 		return filter, false
 	}
-	if filter, ok = asEmptyFilter(fn, body[len(body)-2]); !ok {
+	filter, ok = asEmptyFilter(fn, body[len(body)-2])
+	if !ok {
 		return filter, false
 	}
 	stray := func(stmt ast.Stmt) bool {
-		return stmt != filter.result.stmt && (filter.split(fn) == nil || !facts.Contains(stmt, filter.split(fn)))
+		holdsSplit := filter.split(fn) != nil && facts.Contains(stmt, filter.split(fn))
+		return stmt != filter.result.stmt && !holdsSplit
 	}
-	returns := len(ret.Results) == 0 && filter.result.stmt == nil || len(ret.Results) == 1 && fn.Var(ret.Results[0]) == filter.result.v
+	returnsBare := len(ret.Results) == 0 && filter.result.stmt == nil
+	returnsByName := len(ret.Results) == 1 && fn.Var(ret.Results[0]) == filter.result.v
+	returns := returnsBare || returnsByName
 	return filter, returns && !slices.ContainsFunc(body[:len(body)-2], stray)
 }
 
@@ -60,7 +64,8 @@ func asEmptyFilter(fn *facts.Func, loop ast.Stmt) (emptyFilter, bool) {
 		return emptyFilter{}, false
 	}
 	result, ok := emptyBefore(fn, fn.Local(assign.Lhs[0]), loop)
-	return emptyFilter{loop, w.source, assign, result}, ok && isStrings(result.v.Type()) && hasPlainRoom(fn, result, w.source)
+	ok = ok && isStrings(result.v.Type()) && hasPlainRoom(fn, result, w.source)
+	return emptyFilter{loop, w.source, assign, result}, ok
 }
 
 // hasPlainRoom reports whether the result's capacity, if it has one, is a literal
@@ -68,7 +73,8 @@ func asEmptyFilter(fn *facts.Func, loop ast.Stmt) (emptyFilter, bool) {
 func hasPlainRoom(fn *facts.Func, result emptyVariable, source ast.Expr) bool {
 	_, literal := result.room.(*ast.BasicLit)
 	length := fn.Call(result.room, "len")
-	return result.room == nil || literal || length != nil && fn.Var(source) != nil && fn.Same(length.Args[0], source)
+	isSourcesLength := length != nil && fn.Var(source) != nil && fn.Same(length.Args[0], source)
+	return result.room == nil || literal || isSourcesLength
 }
 
 // unlessEmpty returns the statements that the loop runs, if it does nothing for an empty element.
@@ -113,5 +119,8 @@ func (f emptyFilter) onlyReturnedBy(fn *facts.Func, ret *ast.ReturnStmt) bool {
 // follows reports whether only the result's declaration comes between stmt and the loop.
 func (f emptyFilter) follows(fn *facts.Func, stmt ast.Stmt) bool {
 	next := fn.Next(stmt)
-	return next == f.loop || next == f.result.stmt && fn.Next(next) == f.loop
+	if next != nil && next == f.result.stmt {
+		next = fn.Next(next)
+	}
+	return next == f.loop
 }

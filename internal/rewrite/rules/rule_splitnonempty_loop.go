@@ -21,7 +21,8 @@ func findPartsLoop(fn *facts.Func, loop *ast.RangeStmt) []finding {
 		text, separator = cutOperands(fn, loop, call.Args[0], call.Args[1])
 	}
 	// Before Go 1.22, iterations share the variable, and now they won't.
-	if text == nil || fn.Captured(part) || fn.Accessed(part, facts.Address) || redeclaredIn(fn, loop.Body, part.Name()) {
+	mayOutliveTurn := fn.Captured(part) || fn.Accessed(part, facts.Address)
+	if text == nil || mayOutliveTurn || redeclaredIn(fn, loop.Body, part.Name()) {
 		return nil
 	}
 	c := newChange(fn)
@@ -34,7 +35,8 @@ func findPartsLoop(fn *facts.Func, loop *ast.RangeStmt) []finding {
 	}
 	rest := c.local("rest", "remaining", camel("rest", "of", subject(fn, text)), "unread")
 	c.replaceSpan(loop.Key.Pos(), loop.X.End(), fmt.Sprintf(`%[1]s := %[2]s; %[1]s != "";`, rest, source))
-	head := fmt.Sprintf("var %[1]s string\n%[1]s, %[2]s, _ = %[3]s.Cut(%[2]s, %[4]s)", part.Name(), rest, c.pkg("strings"), separator)
+	const cut = "var %[1]s string\n%[1]s, %[2]s, _ = %[3]s.Cut(%[2]s, %[4]s)"
+	head := fmt.Sprintf(cut, part.Name(), rest, c.pkg("strings"), separator)
 	c.above(loop.Body.List[0], head+choice(skips, "", fmt.Sprintf("\nif %s == \"\" {\ncontinue\n}", part.Name())))
 	c.titled("cut the non-empty parts off %s one by one, with no slice", abridged(source))
 	return []finding{offer("range "+source, []ast.Node{call}, c)}

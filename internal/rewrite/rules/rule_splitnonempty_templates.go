@@ -99,7 +99,8 @@ func (b splitterBody) fits(fn *facts.Func, n ast.Node) bool {
 	_, literal := b.separator.(*ast.BasicLit)
 	_, named := b.separator.(*ast.Ident)
 	taken := []string{fn.File.Text(b.text), fn.File.Text(b.separator), b.parts.Name()}
-	return fn.Local(b.text) != nil && (literal || named) && !slices.Contains(taken[:2], taken[2]) &&
+	isAtom := literal || named
+	return fn.Local(b.text) != nil && isAtom && !slices.Contains(taken[:2], taken[2]) &&
 		!slices.ContainsFunc([]string{"start", "i", "n", "part"}, func(name string) bool {
 			return slices.Contains(taken, name) || facts.IsLocal(fn.Lookup(name, n.Pos()))
 		})
@@ -115,8 +116,11 @@ func (b splitterBody) code(c *change, template string) string {
 	if value, _ := c.fn.String(b.separator); len(value) == 1 && strings.ContainsAny(separator[:1], "\"`") {
 		firstByte = strconv.QuoteRuneToASCII(rune(value[0]))
 	}
-	names := map[string]string{"s": types.ExprString(b.text), "sep": separator, "sep[0]": firstByte, "parts": b.parts.Name()}
-	return strings.TrimSpace(c.expand(splitterOperand().ReplaceAllStringFunc(body, func(name string) string { return names[name] })))
+	names := map[string]string{
+		"s": types.ExprString(b.text), "sep": separator, "sep[0]": firstByte, "parts": b.parts.Name(),
+	}
+	body = splitterOperand().ReplaceAllStringFunc(body, func(name string) string { return names[name] })
+	return strings.TrimSpace(c.expand(body))
 }
 
 // isOwnSplitter reports whether call is of a function that split-nonempty added.
@@ -126,7 +130,9 @@ func isOwnSplitter(fn *facts.Func, call *ast.CallExpr) bool {
 		return false
 	}
 	separator, _ := fn.String(call.Args[1])
-	return slices.ContainsFunc(splitterTemplates(separator), func(template string) bool { return newChange(fn).hasHelper(decl.Name.Name, template) })
+	return slices.ContainsFunc(splitterTemplates(separator), func(template string) bool {
+		return newChange(fn).hasHelper(decl.Name.Name, template)
+	})
 }
 
 // ownSplitterBody matches a function whose body split-nonempty wrote. It returns

@@ -26,31 +26,37 @@ func findSplitLoops(fn *facts.Func) (found []finding) {
 		if split == nil {
 			continue
 		}
-		detail := fn.File.Text(split)
-		if why := whyNotSeq(fn, loop, split); why != "" {
-			found = append(found, refuse(detail, split, why))
-			continue
-		}
-		if fn.SeesFrames(loop.Body) {
+		switch why := whyNotSeq(fn, loop, split); {
+		case why != "":
+			found = append(found, refuse(fn.File.Text(split), split, why))
+		case fn.SeesFrames(loop.Body):
 			found = append(found, withoutIterator(fn, loop, split))
-			continue
+		default:
+			found = append(found, withIterator(fn, loop, split))
 		}
-		c := newChange(fn)
-		name := ast.Unparen(split.Fun).(*ast.SelectorExpr).Sel
-		c.replace(name, name.Name+"Seq")
-		if loop.Value != nil {
-			c.replaceSpan(loop.Key.Pos(), loop.Value.Pos(), "")
-		}
-		found = append(found, offer(detail, []ast.Node{split}, c.titled("range over %sSeq", fn.Callee(split))))
 	}
 	return found
+}
+
+func withIterator(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) finding {
+	c := newChange(fn)
+	name := ast.Unparen(split.Fun).(*ast.SelectorExpr).Sel
+	c.replace(name, name.Name+"Seq")
+	if loop.Value != nil {
+		c.replaceSpan(loop.Key.Pos(), loop.Value.Pos(), "")
+	}
+	return offer(fn.File.Text(split), []ast.Node{split}, c.titled("range over %sSeq", fn.Callee(split)))
 }
 
 // withoutIterator rewrites a loop over strings.Split with strings.Cut, if it can.
 func withoutIterator(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) finding {
 	detail, part := fn.File.Text(split), fn.Declared(loop.Value)
-	refusal := refuse(detail, split, "an iterator adds frames to the stack; that is safe only if nothing in the loop looks at its callers, as log and runtime.Caller do")
-	if fn.Callee(split) != "strings.Split" || part == nil || len(loop.Body.List) == 0 || redeclaredIn(fn, loop.Body, part.Name()) {
+	refusal := refuse(detail, split, "an iterator adds frames to the stack; "+
+		"that is safe only if nothing in the loop looks at its callers, as log and runtime.Caller do")
+	if fn.Callee(split) != "strings.Split" || part == nil || len(loop.Body.List) == 0 {
+		return refusal
+	}
+	if redeclaredIn(fn, loop.Body, part.Name()) {
 		return refusal
 	}
 	text, separator := cutOperands(fn, loop, split.Args[0], split.Args[1])
@@ -59,9 +65,14 @@ func withoutIterator(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) f
 		return refusal
 	}
 	rest, more := c.local("rest", "remaining", "unread"), c.local("more", "found")
-	c.replaceSpan(loop.Key.Pos(), loop.X.End(), fmt.Sprintf("%[1]s, %[2]s := %[3]s, true; %[2]s;", rest, more, c.text(text)))
-	c.above(loop.Body.List[0], fmt.Sprintf("var %[1]s string\n%[1]s, %[2]s, %[3]s = %[4]s.Cut(%[2]s, %[5]s)", part.Name(), rest, more, c.pkg("strings"), separator))
-	return offer(detail, []ast.Node{split}, c.titled("cut the parts off %s one by one, with no slice", abridged(fn.File.Text(text))))
+	const (
+		header = "%[1]s, %[2]s := %[3]s, true; %[2]s;"
+		cut    = "var %[1]s string\n%[1]s, %[2]s, %[3]s = %[4]s.Cut(%[2]s, %[5]s)"
+	)
+	c.replaceSpan(loop.Key.Pos(), loop.X.End(), fmt.Sprintf(header, rest, more, c.text(text)))
+	c.above(loop.Body.List[0], fmt.Sprintf(cut, part.Name(), rest, more, c.pkg("strings"), separator))
+	c.titled("cut the parts off %s one by one, with no slice", abridged(fn.File.Text(text)))
+	return offer(detail, []ast.Node{split}, c)
 }
 
 func whyNotSeq(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) string {
@@ -74,11 +85,18 @@ func whyNotSeq(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) string 
 		return "the loop calls recover"
 	case strings.HasPrefix(fn.Callee(split), "bytes.") && !keepsBytes(fn, loop, split):
 		return "the bytes may be written while the loop runs"
-	case strings.HasPrefix(fn.Callee(split), "bytes.Split") && loop.Value != nil && !facts.IsBlank(loop.Value) &&
-		(fn.Declared(loop.Value) == nil || !onlyLookedAt(fn, fn.Declared(loop.Value))):
+	case strings.HasPrefix(fn.Callee(split), "bytes.Split") && mayKeepParts(fn, loop):
 		return "the parts are kept, and the last would lose its spare capacity"
 	}
 	return ""
+}
+
+func mayKeepParts(fn *facts.Func, loop *ast.RangeStmt) bool {
+	if loop.Value == nil || facts.IsBlank(loop.Value) {
+		return false
+	}
+	part := fn.Declared(loop.Value)
+	return part == nil || !onlyLookedAt(fn, part)
 }
 
 func keepsBytes(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) bool {

@@ -19,8 +19,7 @@ var sprintfConcat = newRule("sprintf-concat", "concatenate and use strconv in pl
 func findSprintfs(fn *facts.Func) (found []finding) {
 	var all []ast.Node
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
-		if sprintCall(fn, call) == nil || isWholeStatement(fn, call) ||
-			!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !fn.IsConstant(arg) }) {
+		if sprintCall(fn, call) == nil || isWholeStatement(fn, call) || every(call.Args, fn.IsConstant) {
 			continue
 		}
 		if why := whyNotConcat(fn, call); why != "" {

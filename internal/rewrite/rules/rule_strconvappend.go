@@ -86,18 +86,23 @@ func appendedText(fn *facts.Func, call *ast.CallExpr) callEdit {
 
 // isDirect reports whether the pieces may go straight into the slice.
 func (a textAppend) isDirect(fn *facts.Func) bool {
-	return len(a.pieces) == 1 && a.pieces[0].appendsAtOnce(fn) || ownsRoom(fn, a.dst)
+	isOneAppend := len(a.pieces) == 1 && a.pieces[0].appendsAtOnce(fn)
+	return isOneAppend || ownsRoom(fn, a.dst)
 }
 
 // appendsAtOnce is false where strconv makes an append for a sign, a quote or a digit.
 func (p piece) appendsAtOnce(fn *facts.Func) bool {
-	return !p.allocates() || p.form == formUint || p.form == formInt && fn.NonNegative(p.operand)
+	if p.form == formInt {
+		return fn.NonNegative(p.operand)
+	}
+	return !p.allocates() || p.form == formUint
 }
 
 // textAppendOf leaves out the pieces if there is nothing to gain.
 func textAppendOf(fn *facts.Func, call *ast.CallExpr) (a textAppend, why string) {
 	isAppend := fn.Callee(call) == "append" && call.Ellipsis.IsValid()
-	if !isAppend && fn.Call(call, "fmt.Append", "fmt.Appendf", "fmt.Appendln") == nil || !fn.HoldsBytes(call.Args[0]) || !fn.PortableType(call.Args[0]) {
+	appends := isAppend || fn.Call(call, "fmt.Append", "fmt.Appendf", "fmt.Appendln") != nil
+	if !appends || !fn.HoldsBytes(call.Args[0]) || !fn.PortableType(call.Args[0]) {
 		return a, ""
 	}
 	a = textAppend{call: call, dst: call.Args[0], stmt: growingStatement(fn, call)}
@@ -109,14 +114,23 @@ func textAppendOf(fn *facts.Func, call *ast.CallExpr) (a textAppend, why string)
 	if inner := droppableConversion(fn, text); inner != nil && fn.HoldsBytes(text) {
 		text = inner
 	}
-	if text, a.holder = heldJustBefore(fn, text, a.stmt); !fn.IsBasic(text, types.IsString) {
+	text, a.holder = heldJustBefore(fn, text, a.stmt)
+	if !fn.IsBasic(text, types.IsString) {
 		return a, ""
 	}
 	a.pieces, why = takeApart(fn, text)
-	if len(a.pieces) == 1 && !a.pieces[0].allocates() && (a.pieces[0].form != formRune || !fn.File.Allows("go1.18")) {
+	if len(a.pieces) == 1 && !a.pieces[0].gainsByAppending(fn) {
 		a.pieces = nil
 	}
 	return a, why
+}
+
+// gainsByAppending reports whether the piece can be appended without the string that it takes otherwise.
+func (p piece) gainsByAppending(fn *facts.Func) bool {
+	if p.form == formRune {
+		return fn.File.Allows("go1.18") // for utf8.AppendRune
+	}
+	return p.allocates()
 }
 
 // growingStatement matches "b = f(b, …)", and "return f(b, …)" where b can be assigned unseen.
@@ -128,7 +142,8 @@ func growingStatement(fn *facts.Func, call *ast.CallExpr) ast.Stmt {
 		}
 	case *ast.ReturnStmt:
 		v := fn.Local(call.Args[0])
-		if fn.Listed(stmt) && len(stmt.Results) == 1 && fn.Private(v, stmt) && !fn.Captured(v) && isPlainBytes(fn, call.Args[0]) {
+		isUnseen := fn.Private(v, stmt) && !fn.Captured(v)
+		if fn.Listed(stmt) && len(stmt.Results) == 1 && isUnseen && isPlainBytes(fn, call.Args[0]) {
 			return stmt
 		}
 	}
@@ -138,14 +153,21 @@ func growingStatement(fn *facts.Func, call *ast.CallExpr) ast.Stmt {
 func (a textAppend) inPlace(fn *facts.Func) callEdit {
 	p := a.pieces[0]
 	switch {
-	case a.stmt == nil && (!isPlainBytes(fn, a.dst) || isWholeStatement(fn, a.call)):
+	case a.stmt == nil && !isPlainBytes(fn, a.dst), a.stmt == nil && isWholeStatement(fn, a.call):
 		return callEdit{}
-	case p.operand != nil && (!p.usesStrconv() && !fn.Settled(p.operand) || fn.Effects(a.dst)&facts.Panic != 0 && !fn.Harmless(p.operand)):
+	case p.operand != nil && !a.keepsOrder(fn, p):
 		return callEdit{why: becauseOrder}
 	case !a.isDirect(fn):
 		return callEdit{apply: func(c *change) { c.replace(a.call, "append("+c.text(a.dst)+", "+c.onStack(p)+"...)") }}
 	}
 	return callEdit{apply: func(c *change) { c.replace(a.call, c.appended(c.text(a.dst), p)) }}
+}
+
+// keepsOrder reports whether the operand of p can become an argument of the append itself.
+func (a textAppend) keepsOrder(fn *facts.Func, p piece) bool {
+	mayBeOvertaken := !p.usesStrconv() && !fn.Settled(p.operand)
+	mayRaceToPanic := fn.Effects(a.dst)&facts.Panic != 0 && !fn.Harmless(p.operand)
+	return !mayBeOvertaken && !mayRaceToPanic
 }
 
 func (a textAppend) target(fn *facts.Func) target {

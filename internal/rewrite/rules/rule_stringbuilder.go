@@ -89,7 +89,8 @@ func isReset(fn *facts.Func, n ast.Node) bool {
 // reassignedIn reports whether n does more to the variable than read it, append to it and empty it.
 func (g growingString) reassignedIn(fn *facts.Func, n ast.Node) bool {
 	return slices.ContainsFunc(fn.Uses(g.v), func(id *ast.Ident) bool {
-		return facts.Contains(n, id) && fn.Access(id) == facts.Write && appendedStrings(fn, fn.Parent(id)) == nil && !isReset(fn, fn.Parent(id))
+		isWrite := facts.Contains(n, id) && fn.Access(id) == facts.Write
+		return isWrite && appendedStrings(fn, fn.Parent(id)) == nil && !isReset(fn, fn.Parent(id))
 	})
 }
 
@@ -122,13 +123,16 @@ func (g growingString) whyNot(fn *facts.Func) string {
 func (g growingString) whyNoStandIn(fn *facts.Func, loop ast.Stmt) string {
 	name := g.v.Name()
 	endless, _ := loop.(*ast.ForStmt)
+	isBare := func(r *ast.ReturnStmt) bool { return r.Results == nil }
+	showsResults := facts.Has[*ast.DeferStmt](fn.Body) || facts.Any(loop, isBare)
+	endsItsBlock := endless != nil && endless.Cond == nil && fn.Next(fn.Statement(loop)) == nil
 	switch {
 	case g.reassignedIn(fn, loop):
 		return name + " is also assigned to in the loop"
 	case g.mayStayUncopied(fn): // the variable is then always up to date
-	case g.v.Kind() == types.ResultVar && (facts.Has[*ast.DeferStmt](fn.Body) || facts.Any(loop, func(r *ast.ReturnStmt) bool { return r.Results == nil })):
+	case g.v.Kind() == types.ResultVar && showsResults:
 		return name + " is a named result that may be returned while the loop runs"
-	case endless != nil && endless.Cond == nil && fn.Next(fn.Statement(loop)) == nil || jumpsOut(fn, loop):
+	case endsItsBlock || jumpsOut(fn, loop):
 		return "the loop doesn't end at its last line"
 	}
 	return ""
@@ -136,8 +140,10 @@ func (g growingString) whyNoStandIn(fn *facts.Func, loop ast.Stmt) string {
 
 func (g growingString) canBecomeBuilder(fn *facts.Func) bool {
 	def, _ := fn.Definition(g.v)
-	return g.v.Kind() == types.LocalVar && def.Alone && types.Identical(g.v.Type(), types.Typ[types.String]) && !g.reassignedIn(fn, fn.Body) &&
-		(def.Value == nil || !facts.Any(def.Value, func(id *ast.Ident) bool { return id.Name == g.v.Name() }))
+	isOwnString := g.v.Kind() == types.LocalVar && def.Alone && types.Identical(g.v.Type(), types.Typ[types.String])
+	hasItsName := func(id *ast.Ident) bool { return id.Name == g.v.Name() }
+	wouldShadow := def.Value != nil && facts.Any(def.Value, hasItsName)
+	return isOwnString && !g.reassignedIn(fn, fn.Body) && !wouldShadow
 }
 
 func (g growingString) becomeBuilder(fn *facts.Func) *change {
@@ -167,13 +173,20 @@ func (g growingString) standIn(fn *facts.Func) *change {
 // emptyAt reports whether the variable is sure to be "" when an outermost loop
 // starts, and has a later use that keeps the compiler content.
 func (g growingString) emptyAt(fn *facts.Func, loop ast.Stmt) bool {
-	def, declared := fn.Definition(g.v)
-	_, isSpec := def.Stmt.(*ast.DeclStmt)
-	zero := g.v.Kind() == types.ResultVar || isSpec && fn.Parent(def.Name).(*ast.ValueSpec).Values == nil
+	def, _ := fn.Definition(g.v)
+	startsEmpty := g.startsZero(fn) || isEmptyLiteral(fn, def.Value)
 	usedLater := g.v.Kind() == types.ResultVar || slices.ContainsFunc(fn.Uses(g.v), func(id *ast.Ident) bool {
 		return id.Pos() > loop.End() && fn.Access(id) == facts.Read
 	})
-	return (zero || declared && isEmptyLiteral(fn, def.Value)) && fn.Uses(g.v)[0].Pos() > loop.Pos() && usedLater
+	return startsEmpty && fn.Uses(g.v)[0].Pos() > loop.Pos() && usedLater
+}
+
+// startsZero reports whether the variable is given no first value.
+func (g growingString) startsZero(fn *facts.Func) bool {
+	if def, declared := fn.Definition(g.v); declared {
+		return declaresZero(fn, def)
+	}
+	return g.v.Kind() == types.ResultVar
 }
 
 // redirect makes the mentions of the variable in n go to a Builder.
@@ -214,7 +227,8 @@ func emptinessTest(fn *facts.Func, n ast.Node) string {
 func (g growingString) writes(c *change, builder string, operands []ast.Expr, mayAddStatements bool) string {
 	pieces, why := stringsInTurn(c.fn, operands)
 	mentions := slices.ContainsFunc(operands, func(e ast.Expr) bool { return c.fn.Mentions(e, g.v) })
-	if why == "" && !mentions && (len(pieces) == 1 || len(pieces) > 1 && mayAddStatements) {
+	fits := len(pieces) == 1 || mayAddStatements
+	if why == "" && !mentions && len(pieces) > 0 && fits {
 		return strings.Join(c.writes(builder, pieces, false), "\n")
 	}
 	var texts []string

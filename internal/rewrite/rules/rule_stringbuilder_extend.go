@@ -6,7 +6,6 @@ package rules
 import (
 	"fmt"
 	"go/ast"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -32,12 +31,14 @@ func $name(b *$strings.Builder, s, t string) string {
 // mayStayUncopied reports whether the variable may end up as a borrowed string,
 // which a Builder would copy on every call.
 func (g growingString) mayStayUncopied(fn *facts.Func) bool {
-	def, declared := fn.Definition(g.v)
-	startsZero := g.v.Kind() == types.ResultVar || declared && declaresZero(fn, def)
-	if !startsZero && (def.Value == nil || isBorrowed(fn, def.Value)) {
-		return true
+	neverEmpty := false
+	if !g.startsZero(fn) {
+		def, _ := fn.Definition(g.v)
+		if def.Value == nil || isBorrowed(fn, def.Value) {
+			return true
+		}
+		neverEmpty = !mayBeEmpty(fn, def.Value)
 	}
-	neverEmpty := !startsZero && !mayBeEmpty(fn, def.Value)
 	borrows := false
 	for _, id := range fn.Uses(g.v) {
 		write := fn.Parent(id)
@@ -79,7 +80,8 @@ func (g growingString) extend(fn *facts.Func) *change {
 			for _, e := range appendedStrings(fn, assign) {
 				terms = append(terms, c.text(e))
 			}
-			c.replace(assign, fmt.Sprintf("%[1]s = %[2]s(&%[3]s, %[1]s, %[4]s)", name, helper, builder, strings.Join(terms, " + ")))
+			sum := strings.Join(terms, " + ")
+			c.replace(assign, fmt.Sprintf("%[1]s = %[2]s(&%[3]s, %[1]s, %[4]s)", name, helper, builder, sum))
 		}
 	}
 	return c.titled("build %s in a strings.Builder, from its second part on", name)

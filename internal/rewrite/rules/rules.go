@@ -1,10 +1,3 @@
-// Package rules finds places where a safe rewrite may make code faster.
-//
-// A rule never judges speed. It offers rewrites that keep behaviour, and the
-// caller measures them.
-//
-// A rule is a function from a [facts.Func] to findings. It matches a shape,
-// checks its preconditions with package facts, and builds a change.
 package rules
 
 //go:generate go run ./manual ../../../docs/rules.md

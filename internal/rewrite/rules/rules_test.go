@@ -150,7 +150,8 @@ func TestFindRefusesSourceThatHasChanged(t *testing.T) {
 }
 
 func TestKeysOutliveOtherRewrites(t *testing.T) {
-	pkg := newFolder(t, t.TempDir(), fixtureGoLine, map[string]string{"search.go": readFile(t, "testdata/programs/search.go")})
+	files := map[string]string{"search.go": readFile(t, "testdata/programs/search.go")}
+	pkg := newFolder(t, t.TempDir(), fixtureGoLine, files)
 	keys := func() (keys []string) {
 		for _, site := range pkg.sites(t) {
 			if site.Rule.Name == "split-seq" || site.Rule.Name == "reuse-call" && site.Function != "MustSearch" {
@@ -198,14 +199,15 @@ func Greet(n int) string { return fmt.Sprintf("Welcome back, most distinguished 
 }
 
 func TestNoRewriteMakesAnImportCycle(t *testing.T) {
-	out, err := exec.CommandContext(t.Context(), "go", append([]string{"list", "-deps"}, rules.Imports()...)...).Output()
+	args := append([]string{"list", "-deps"}, rules.Imports()...)
+	out, err := exec.CommandContext(t.Context(), "go", args...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	pkg := newFolder(t, t.TempDir(), fixtureGoLine, map[string]string{"p.go": slowSource})
 	for pkg.path = range strings.FieldsSeq(string(out)) {
 		if got := describe(pkg.sites(t)[0]); !strings.Contains(got, "may make a cycle") {
-			t.Errorf("in package %s: %s", pkg.path, got)
+			t.Errorf("underliesImports lacks %s, in which the site is: %s", pkg.path, got)
 		}
 	}
 }

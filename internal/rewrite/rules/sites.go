@@ -1,5 +1,7 @@
 package rules
 
+// This file turns what a rule finds into sites.
+
 import (
 	"fmt"
 	"go/ast"
@@ -18,10 +20,12 @@ type finding struct {
 	refusal string
 }
 
+// offer makes a site with a candidate for each change.
 func offer(detail string, costly []ast.Node, changes ...*change) finding {
 	return finding{costly: costly, detail: detail, changes: changes}
 }
 
+// refuse makes a site that has the rule's shape, but fails a precondition. Users read why.
 func refuse(detail string, costly ast.Node, why string) finding {
 	return finding{costly: []ast.Node{costly}, detail: "refused " + detail, refusal: why}
 }
@@ -72,7 +76,9 @@ func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 	if slices.ContainsFunc(site.Lines, protected.hasLine) {
 		return site, false
 	}
-	changes := slices.DeleteFunc(slices.Clone(found.changes), func(c *change) bool { return slices.ContainsFunc(c.edits, protected.forbids) })
+	changes := slices.DeleteFunc(slices.Clone(found.changes), func(c *change) bool {
+		return slices.ContainsFunc(c.edits, protected.forbids)
+	})
 	if len(changes) == 0 && site.Refusal == "" {
 		site.Refusal = "it would edit code that //whet:ignore protects"
 	}
@@ -111,6 +117,7 @@ func abridged(code string) string {
 	return string(runes[:end]) + "…"
 }
 
+// choice picks one of two texts, both of which are evaluated.
 func choice(cond bool, yes, no string) string {
 	if cond {
 		return yes
@@ -123,4 +130,9 @@ func nodesOf[N ast.Node](list []N) (nodes []ast.Node) {
 		nodes = append(nodes, n)
 	}
 	return nodes
+}
+
+// every reports whether all the elements of list pass the test.
+func every[T any](list []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(x T) bool { return !test(x) })
 }

@@ -16,7 +16,9 @@ func keeperOf(fn *facts.Func, value ast.Expr) (*types.Var, facts.Definition) {
 	v := fn.Declared(fn.Target(value))
 	def, ok := fn.Definition(v)
 	assign, short := def.Stmt.(*ast.AssignStmt)
-	if v == nil || !ok || def.Type != nil || !fn.Fixed(v) || !def.Alone && (!short || len(assign.Lhs) > 1) {
+	isOnlyName := short && len(assign.Lhs) == 1
+	declaresNoOther := def.Alone || isOnlyName
+	if v == nil || !ok || def.Type != nil || !fn.Fixed(v) || !declaresNoOther {
 		return nil, def
 	}
 	return v, def
@@ -29,7 +31,8 @@ func standIns(fn *facts.Func, call *ast.CallExpr) (uses []ast.Expr, declaration 
 	v, def := keeperOf(fn, call)
 	operand := fn.Local(call.Args[0])
 	differs := func(use *ast.Ident) bool { return !fn.Private(operand, use) || !fn.Visible(call.Args[0], use.Pos()) }
-	if v == nil || !def.Alone || !fn.Fixed(operand) || !fn.IsBasic(call.Args[0], types.IsString) || slices.ContainsFunc(fn.Uses(v), differs) {
+	isFixedString := fn.Fixed(operand) && fn.IsBasic(call.Args[0], types.IsString)
+	if v == nil || !def.Alone || !isFixedString || slices.ContainsFunc(fn.Uses(v), differs) {
 		return []ast.Expr{call}, nil
 	}
 	return mentions(fn, v), def.Stmt
@@ -62,7 +65,9 @@ func elementRead(fn *facts.Func, e ast.Expr) *ast.IndexExpr {
 // the block of loop and has no other use outside the statements that are going.
 func heldFor(fn *facts.Func, source ast.Expr, loop ast.Stmt, going ...ast.Stmt) ast.Expr {
 	stays := func(use *ast.Ident) bool {
-		return use != source && !slices.ContainsFunc(going, func(stmt ast.Stmt) bool { return stmt != nil && facts.Contains(stmt, use) })
+		return use != source && !slices.ContainsFunc(going, func(stmt ast.Stmt) bool {
+			return stmt != nil && facts.Contains(stmt, use)
+		})
 	}
 	if v := fn.Local(source); v != nil && !slices.ContainsFunc(fn.Uses(v), stays) && !fn.HasGoto() {
 		def, _ := fn.Definition(v)

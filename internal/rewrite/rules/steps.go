@@ -38,8 +38,9 @@ type target struct {
 
 // whyNot checks that pieces can go to the target one by one.
 func (t target) whyNot(fn *facts.Func, pieces []piece) string {
+	isRepeatable := isCheap(fn, t.expr) && fn.Effects(t.expr)&facts.Panic == 0
 	switch {
-	case !isCheap(fn, t.expr) || fn.Effects(t.expr)&facts.Panic != 0 || !staysPut(fn, t.expr, fn.Region(operandsOf(pieces)...)):
+	case !isRepeatable || !staysPut(fn, t.expr, fn.Region(operandsOf(pieces)...)):
 		return abridged(fn.File.Text(t.expr)) + " would be evaluated more than once, and might differ"
 	case fn.HasGoto() && slices.Contains(t.early(fn, pieces), true):
 		return becauseGoto
@@ -67,12 +68,15 @@ func (t target) early(fn *facts.Func, pieces []piece) []bool {
 	early, done := make([]bool, len(pieces)), []ast.Expr{t.expr}
 	for i, p := range pieces {
 		if p.operand != nil && !fn.IsConstant(p.operand) {
-			early[i] = !t.during.Keeps(p.operand) || fn.MayPanicAfter(p.operand, done...) || t.copies(p) || fn.Mentions(p.operand, t.grows)
+			mayChange := !t.during.Keeps(p.operand) || t.copies(p) || fn.Mentions(p.operand, t.grows)
+			early[i] = mayChange || fn.MayPanicAfter(p.operand, done...)
 			done = append(done, p.operand)
 		}
 	}
 	// The first piece's operand is early enough where it is, unless others overtake it.
-	early[0] = early[0] && (slices.Contains(early[1:], true) || t.copies(pieces[0]) || t.isBusy)
+	if !slices.Contains(early[1:], true) && !t.copies(pieces[0]) && !t.isBusy {
+		early[0] = false
+	}
 	return early
 }
 
@@ -114,7 +118,8 @@ func (c *change) replaceStatements(before, stmt ast.Stmt, lines []string) {
 	}
 	code := strings.Join(lines, "\n")
 	for _, group := range slices.Backward(c.fn.File.Syntax.Comments) {
-		if text := c.fn.File.Text(group); from <= group.Pos() && group.Pos() < stmt.End() && !strings.Contains(code, text) {
+		isReplaced := from <= group.Pos() && group.Pos() < stmt.End()
+		if text := c.fn.File.Text(group); isReplaced && !strings.Contains(code, text) {
 			code = text + "\n" + code
 		}
 	}

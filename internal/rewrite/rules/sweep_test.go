@@ -22,10 +22,13 @@ import (
 	"github.com/whet/whet/internal/rewrite/rules"
 )
 
+// fewPackages are quick to load, and have sites of several rules.
+const fewPackages = "go/constant go/doc mime net/url text/template/parse"
+
 var (
-	sweep      = flag.String("sweep", "go/constant go/doc mime net/url text/template/parse", "packages to try every candidate on; -v shows the diffs")
+	sweep      = flag.String("sweep", fewPackages, "packages to try every candidate on; -v shows the diffs")
 	sweepDir   = flag.String("sweep.dir", "", "the folder in which to look up the packages of -sweep")
-	sweepApply = flag.Bool("sweep.apply", false, "also rewrite every site in the packages of -sweep, and run their tests")
+	sweepApply = flag.Bool("sweep.apply", false, "also rewrite every site of -sweep, and run the packages' tests")
 )
 
 type importMap map[string]*types.Package
@@ -50,7 +53,8 @@ func loadPackages(t *testing.T, mode packages.LoadMode, patterns ...string) []*p
 func loadSweep(t *testing.T, list string) (all []realPackage) {
 	t.Helper()
 	patterns, loaded, standard := strings.Fields(list), map[string]*packages.Package{}, importMap{}
-	for _, pkg := range loadPackages(t, packages.LoadSyntax|packages.NeedModule, append(rules.Imports(), patterns...)...) {
+	withImports := append(rules.Imports(), patterns...)
+	for _, pkg := range loadPackages(t, packages.LoadSyntax|packages.NeedModule, withImports...) {
 		loaded[pkg.ID] = pkg
 	}
 	for _, path := range rules.Imports() {
@@ -175,9 +179,11 @@ func (pkg realPackage) copyTo(t *testing.T, dir string) folder {
 	paths, _ := filepath.Glob(filepath.Join(pkg.Dir, "*.go"))
 	files := map[string]string{}
 	for _, path := range paths {
-		if files[filepath.Base(path)] = readFile(t, path); !slices.Contains(pkg.GoFiles, path) {
-			files[filepath.Base(path)] = otherBuild + "\n" + files[filepath.Base(path)]
+		text := readFile(t, path)
+		if !slices.Contains(pkg.GoFiles, path) {
+			text = otherBuild + "\n" + text
 		}
+		files[filepath.Base(path)] = text
 	}
 	copied := newFolder(t, dir, pkg.Module.GoVersion, files)
 	copied.path, copied.imports = pkg.PkgPath, pkg.imports

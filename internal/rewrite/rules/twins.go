@@ -27,12 +27,15 @@ func renamed(prefix string, pairs ...string) (twins []twin) {
 // searchTwins have results that don't refer to the data.
 func searchTwins() []twin {
 	return slices.Concat(
-		sharedNames("Compare", "Contains", "ContainsAny", "ContainsRune", "Count", "EqualFold", "HasPrefix", "HasSuffix",
-			"Index", "IndexAny", "IndexByte", "IndexRune", "LastIndex", "LastIndexAny", "LastIndexByte"),
-		renamed("(*regexp.Regexp).", "Match", "MatchString", "FindIndex", "FindStringIndex", "FindAllIndex", "FindAllStringIndex",
+		sharedNames("Compare", "Contains", "ContainsAny", "ContainsRune", "Count", "EqualFold",
+			"HasPrefix", "HasSuffix", "Index", "IndexAny", "IndexByte", "IndexRune",
+			"LastIndex", "LastIndexAny", "LastIndexByte"),
+		renamed("(*regexp.Regexp).", "Match", "MatchString",
+			"FindIndex", "FindStringIndex", "FindAllIndex", "FindAllStringIndex",
 			"FindSubmatchIndex", "FindStringSubmatchIndex", "FindAllSubmatchIndex", "FindAllStringSubmatchIndex"),
-		renamed("unicode/utf8.", "Valid", "ValidString", "RuneCount", "RuneCountInString", "FullRune", "FullRuneInString",
-			"DecodeRune", "DecodeRuneInString", "DecodeLastRune", "DecodeLastRuneInString"),
+		renamed("unicode/utf8.", "Valid", "ValidString", "RuneCount", "RuneCountInString",
+			"FullRune", "FullRuneInString", "DecodeRune", "DecodeRuneInString",
+			"DecodeLastRune", "DecodeLastRuneInString"),
 		[]twin{{"regexp.Match", "regexp.MatchString", 1}},
 	)
 }
@@ -40,7 +43,9 @@ func searchTwins() []twin {
 // textTwins give the same text.
 func textTwins() []twin {
 	return slices.Concat(
-		sharedNames("Replace", "ReplaceAll", "ToLower", "ToUpper", "ToTitle", "Trim", "TrimLeft", "TrimRight", "TrimPrefix", "TrimSuffix", "TrimSpace"),
-		renamed("(*regexp.Regexp).", "Find", "FindString", "ReplaceAll", "ReplaceAllString", "ReplaceAllLiteral", "ReplaceAllLiteralString"),
+		sharedNames("Replace", "ReplaceAll", "ToLower", "ToUpper", "ToTitle",
+			"Trim", "TrimLeft", "TrimRight", "TrimPrefix", "TrimSuffix", "TrimSpace"),
+		renamed("(*regexp.Regexp).", "Find", "FindString",
+			"ReplaceAll", "ReplaceAllString", "ReplaceAllLiteral", "ReplaceAllLiteralString"),
 	)
 }

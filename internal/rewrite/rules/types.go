@@ -14,9 +14,7 @@ func hasType(fn *facts.Func, e ast.Expr, predeclared string) bool {
 	return types.Identical(types.Default(fn.Info.TypeOf(e)), types.Universe.Lookup(predeclared).Type())
 }
 
-func isPlainInt(fn *facts.Func, e ast.Expr) bool {
-	return types.Identical(types.Default(fn.Info.TypeOf(e)), types.Typ[types.Int])
-}
+func isPlainInt(fn *facts.Func, e ast.Expr) bool { return hasType(fn, e, "int") }
 
 func isPlainBytes(fn *facts.Func, e ast.Expr) bool {
 	_, unnamed := types.Unalias(fn.Info.TypeOf(e)).(*types.Slice)
@@ -26,7 +24,12 @@ func isPlainBytes(fn *facts.Func, e ast.Expr) bool {
 // isPlainValue reports whether a copy of a value of type t shares nothing that can change.
 func isPlainValue(t types.Type) bool { return facts.MadeOf(t, types.IsConstType) }
 
-func isStrings(t types.Type) bool { return types.Identical(t, types.NewSlice(types.Typ[types.String])) }
+func isStrings(t types.Type) bool { return isSliceOf(t, types.String) }
+
+// isSliceOf reports whether t is the unnamed slice type of a predeclared type.
+func isSliceOf(t types.Type, elem types.BasicKind) bool {
+	return types.Identical(t, types.NewSlice(types.Typ[elem]))
+}
 
 func isPointer(t types.Type) bool {
 	_, ok := types.Unalias(t).(*types.Pointer)
@@ -55,15 +58,18 @@ func hasByteElements(fn *facts.Func, e ast.Expr) bool {
 	return isSlice(fn, e) && types.Identical(sliceElement(fn, e), types.Typ[types.Byte])
 }
 
+// referenceSize is the bytes in a string or an interface, which lies between those of a pointer and a slice.
+const referenceSize = 16
+
 // roughSize returns the bytes in a value of type t, counting each string,
-// reference and type parameter as indirect.
-func roughSize(t types.Type, indirect float64) (size float64) {
+// reference and type parameter as referenceSize.
+func roughSize(t types.Type) (size float64) {
 	switch t := t.Underlying().(type) {
 	case *types.Array:
-		return float64(t.Len()) * roughSize(t.Elem(), indirect)
+		return float64(t.Len()) * roughSize(t.Elem())
 	case *types.Struct:
 		for field := range t.Fields() {
-			size += roughSize(field.Type(), indirect)
+			size += roughSize(field.Type())
 		}
 		return size
 	case *types.Basic:
@@ -71,7 +77,7 @@ func roughSize(t types.Type, indirect float64) (size float64) {
 			return float64(types.SizesFor("gc", "amd64").Sizeof(t))
 		}
 	}
-	return indirect
+	return referenceSize
 }
 
 // spellType returns source that means t at pos, if the file has the names for it.

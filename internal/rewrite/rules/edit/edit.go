@@ -95,7 +95,9 @@ func formatChanged(old, text, newline string) (string, error) {
 	var edits []Edit
 	for _, decl := range file.Decls {
 		start, end := file.span(decl)
-		if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.IMPORT || strings.Contains(old, text[start:end]) {
+		gen, ok := decl.(*ast.GenDecl)
+		isImport := ok && gen.Tok == token.IMPORT
+		if isImport || strings.Contains(old, text[start:end]) {
 			continue
 		}
 		formatted, err := gofmt(text[start:end], newline)

@@ -22,7 +22,10 @@ func (imp Import) String() string {
 }
 
 func (imp Import) is(spec *ast.ImportSpec) bool {
-	return importPath(spec) == imp.Path && imp.Renamed == (spec.Name != nil) && (spec.Name == nil || spec.Name.Name == imp.Name)
+	if spec.Name == nil {
+		return importPath(spec) == imp.Path && !imp.Renamed
+	}
+	return importPath(spec) == imp.Path && imp.Renamed && spec.Name.Name == imp.Name
 }
 
 func importPath(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }

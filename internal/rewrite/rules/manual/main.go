@@ -10,7 +10,8 @@ import (
 	"github.com/whet/whet/internal/rewrite/rules"
 )
 
-const marker = "<!-- From here on, `go generate ./internal/rewrite/rules` writes this page from internal/rewrite/rules/doc. -->\n"
+const marker = "<!-- From here on, `go generate ./internal/rewrite/rules` writes this page " +
+	"from internal/rewrite/rules/doc. -->\n"
 
 func main() {
 	if len(os.Args) != 2 {

@@ -105,10 +105,15 @@ func call(fn any, seed uint64) (o outcome) {
 }
 
 var (
-	fragments = []string{"a", "a", "b", "A", "abc", "abc", "/", "/", "//", "\n", "\n", " ", ",", "-", "--", "42", "^", "$", ".", "(", "+", `\`, "%", "é", "İ", "ſ", "\ufffd", "\xff", "\xc3", "\x00"}
-	integers  = []int64{0, 0, 1, 2, 3, 5, -1, -255, 255, 100}
-	extremes  = []int64{math.MinInt64, math.MaxInt64, math.MinInt32, 0, -1, 255}
-	floats    = []float64{0, math.Copysign(0, -1), 1, -0.5, 0.005, math.Pi, 1e21, 1e-7, math.Inf(1), math.Inf(-1), math.NaN()}
+	fragments = []string{
+		"a", "a", "b", "A", "abc", "abc", "/", "/", "//", "\n", "\n", " ", ",", "-", "--", "42",
+		"^", "$", ".", "(", "+", `\`, "%", "é", "İ", "ſ", "\ufffd", "\xff", "\xc3", "\x00",
+	}
+	integers = []int64{0, 0, 1, 2, 3, 5, -1, -255, 255, 100}
+	extremes = []int64{math.MinInt64, math.MaxInt64, math.MinInt32, 0, -1, 255}
+	floats   = []float64{
+		0, math.Copysign(0, -1), 1, -0.5, 0.005, math.Pi, 1e21, 1e-7, math.Inf(1), math.Inf(-1), math.NaN(),
+	}
 )
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }

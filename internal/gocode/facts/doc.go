@@ -1,0 +1,52 @@
+// Package facts answers the questions that rules ask about code: what an
+// expression may do, who can change a variable, whether code may move.
+//
+// [Index] makes a [Package], and each [Func] in it embeds that, so a rule asks its
+// Func everything. Every answer errs on the side that refuses a rewrite. Answers
+// assume that the program has no data race.
+//
+// # Which question to ask
+//
+// To match a shape, use [All], [Package.Call], [Package.Int], [Package.String] and
+// [Package.Same]. Then, before a rewrite does one of these things:
+//
+//	drops an expression                    Harmless
+//	evaluates it again, or later           Region(code between).Keeps
+//	moves it ahead of its statement        Leads
+//	moves it into or out of a call         Settled
+//	moves it ahead of a loop               Visible, SafeBefore and Repeated(loop).Keeps
+//	relies on a variable's first value     Fixed
+//	relies on a constant or a type         Portable, PortableType
+//	relies on slices not overlapping       Apart
+//	relies on a number's sign              NonNegative
+//	adds a statement                       HasGoto
+//	adds a package variable                Startup
+//	adds a frame to the stack              SeesFrames
+//	uses a newer part of Go                File.Allows
+//
+// # Effects and aliasing
+//
+// An [Effect] says whether code may panic, give different values or do anything at
+// all. A call of the package's own function has the effects of its body, a few
+// standard packages are known to only compute, and any other call is [Unknown].
+//
+// A [Region] lists the places that some code assigns. A local variable is private if
+// its address is never kept and no closure writes it; only an assignment to it by
+// name can change it. Every other place is shared memory, where aliasing goes by type:
+// a store may change a load if either type can hold the other, unless they are fields
+// of different names. A type parameter can be any type, and in a package that imports
+// unsafe every store may change every shared place.
+//
+// # Ranges
+//
+// [Package.NonNegative] is an interval analysis, run for both sizes of int. It walks the
+// function's statements with bounds on each private integer and length. A condition
+// narrows them, two branches join them, and a loop widens them until they settle. A
+// result that may overflow has the whole range of its type.
+//
+// # Other builds
+//
+// Only one build is type-checked. The folder's other files, such as tests and those
+// for other systems, are parsed for their names. What they declare again may differ
+// between builds, and a name that they use is not free.
+package facts

@@ -1,0 +1,96 @@
+// Package rules finds places where a safe rewrite may make code faster.
+//
+// A rule never judges speed. It offers rewrites that keep behaviour, and the
+// caller measures them. [Find] runs every rule on each function of a package, and
+// returns a [Site] for each match: its candidates, or the reason for none.
+//
+// # Files
+//
+// A file named rule_NAME.go holds one rule, where NAME is the rule's name without
+// its hyphens. A long rule goes on in files named rule_NAME_PART.go. Nothing outside
+// a rule's files uses what they declare. Every other file is shared:
+//
+//	rules.go, sites.go        Rule, Site and the list; offer, refuse and the common refusals
+//	change.go                 edits: replace, above, remove and the like
+//	dependencies.go           what new code needs: c.pkg for an import, c.helper for a function
+//	naming.go                 c.local, for a name that is free
+//	batch.go, calledits.go    one site for the small edits of a function, or of a block
+//	operands.go, types.go     small questions that package facts does not answer
+//
+// The rest serve a family of rules, and each opens with what it is for.
+//
+// # Adding a rule
+//
+// Take a rule "index-byte" that turns strings.Index(s, "/") into strings.IndexByte(s, '/').
+// Run the commands from the repository's root.
+//
+// 1. Write rule_indexbyte.go. Open it with the rule's name and the shapes that it
+// matches. Then match a shape, check that the rewrite is safe, and build the edits:
+//
+//	package rules
+//
+//	// index-byte searches for a byte in place of a string of one:
+//	//
+//	//	strings.Index(s, "/")    strings.IndexByte(s, '/')
+//
+//	import (
+//		"fmt"
+//		"go/ast"
+//
+//		"github.com/whet/whet/internal/gocode/facts"
+//	)
+//
+//	var indexByte = newRule("index-byte", "search for a byte, not a string", findByteSearches)
+//
+//	func findByteSearches(fn *facts.Func) []finding {
+//		b := batch{fn: fn}
+//		for call := range facts.All[*ast.CallExpr](fn.Body) {
+//			if fn.Call(call, "strings.Index") == nil {
+//				continue
+//			}
+//			switch text, _ := fn.String(call.Args[1]); {
+//			case len(text) != 1 || !isASCII(text): // not the shape
+//			case !fn.Portable(call.Args[1]):
+//				b.refuse(call, becauseBuilds)
+//			default:
+//				b.add(call, func(c *change) {
+//					c.replace(call.Fun, c.pkg("strings")+".IndexByte")
+//					c.replace(call.Args[1], fmt.Sprintf("%q", text[0]))
+//				})
+//			}
+//		}
+//		return b.findings("search for a byte in %s", "call")
+//	}
+//
+// A rewrite must be safe for every input and in every build; docs/rules.md says what
+// that covers, and the comment of package facts says which question to ask. The new
+// code must not match the rule again. For a site at each match, return offer and
+// refuse in place of a batch, as rule_sliceinsert.go does.
+//
+// 2. In rules.go, add the variable to [All]. If the new code may import a package
+// that [Imports] lacks, add that too.
+//
+// 3. Write doc/index-byte.md, which `whet rules` shows. It starts with a ```diff
+// block, goes on with the preconditions, and ends with a paragraph that starts with
+// "Memory: ". That is "Memory: it adds no allocation." or else states a bound.
+//
+// 4. Write the fixtures, in package fixture: testdata/index-byte/shapes.go with each
+// shape, and refused.go with a case for each precondition. Mark the first line of each
+// site with a part of its title or refusal. The tests call each exported function, old
+// against new, on random arguments:
+//
+//	func Slash(s string) int {
+//		return strings.Index(s, "/") // want "search for a byte"
+//	}
+//
+// 5. Write the golden files and the manual, read what they gained, and run the tests.
+// A new rule may also change the golden files under testdata/programs.
+//
+//	go test ./internal/rewrite/rules -run Fixtures -fixtures 'index-byte|programs' -update
+//	go generate ./internal/rewrite/rules
+//	go test ./internal/rewrite/rules/...
+//
+// To see the rule's diffs on real code, and check that they compile:
+//
+//	go test ./internal/rewrite/rules -run RealCodeType -v -sweep 'net/... go/...'
+package rules
