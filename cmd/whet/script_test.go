@@ -26,8 +26,8 @@ func TestMain(m *testing.M) {
 
 // The scripts run whet as a user does. Where one needs a verdict on time, its
 // benchmark reports a made-up ns/op or gains many times over, so that none
-// depends on how busy the machine is. One that takes more than about three
-// seconds begins with "[short] skip".
+// depends on how busy the machine is. With -short, only the quick ones
+// and one for each command run; the others begin with "[short] skip".
 func TestScripts(t *testing.T) {
 	out, err := exec.Command("go", "env", "GOCACHE", "GOROOT").Output()
 	if err != nil {

@@ -15,6 +15,9 @@ import (
 // Compiling for another system takes minutes, nearly all in dependencies. This
 // reads only their declarations.
 func TestTypeChecksForOtherSystems(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads all dependencies twice")
+	}
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)

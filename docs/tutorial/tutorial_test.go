@@ -87,6 +87,9 @@ func must(t *testing.T, err error) {
 }
 
 func TestTutorial(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs every command of four case studies")
+	}
 	pages, err := filepath.Glob("*.md")
 	must(t, err)
 	if len(pages) != len(outcomes()) {

@@ -55,6 +55,9 @@ func verdicts(t *testing.T, base program, change func(head *program)) (map[Verdi
 }
 
 func TestIdenticalCodeIsNeitherBetterNorWorse(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it simulates 700 comparisons, many to the end of their budget")
+	}
 	for name, p := range map[string]program{
 		"computing":             {ns: 100},
 		"allocating":            {ns: 100, bytes: 64},

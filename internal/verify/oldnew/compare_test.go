@@ -28,6 +28,9 @@ var wantComment = regexp.MustCompile(`(?m)^// want (.*)\n[-+]?func (?:\(\w* ?\*?
 
 func readFixture(t *testing.T, name string) fixture {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it builds two versions of dozens of functions, and tries inputs on each")
+	}
 	archive, err := txtar.ParseFile(filepath.Join("testdata", name))
 	if err != nil {
 		t.Fatal(err)
