@@ -1,7 +1,7 @@
 version: "2"
 run:
   tests: true
-  build-tags: [postgres]
+  build-tags: [postgres, slow]
 linters:
   default: standard
   enable:

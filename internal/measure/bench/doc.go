@@ -146,5 +146,5 @@
 // Each constant's comment says what it guards against. Where it gives no derivation, the
 // value was tuned on the simulated machine and on the benchmarks in the calibration
 // module. After changing one, check the rates of both: run this package's tests, and
-// follow docs/calibration.md.
+// run the calibration as docs/figures.md says.
 package bench

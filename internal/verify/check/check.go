@@ -1,9 +1,22 @@
 // Package check says whether code is safe to optimise, and whether a change to it
 // was safe.
 //
-// Tests run twice, for coverage and under the race detector. One build would not
-// do: with the detector, coverage counters are atomic, and so can order the very
-// accesses that race.
+// [Run] chooses the packages, which with a base are those that the change can reach
+// (change.go), and then takes these steps.
+//
+//  1. Run the tests for coverage. Package gotest judges each failure: with a base, only
+//     one that the change caused counts (tests.go).
+//  2. Run the tests, and briefly the benchmarks, under the race detector. With a base, a
+//     race that it has too is only a note (detect.go).
+//  3. With a base, have package oldnew run each changed function against its earlier
+//     self (behaviour.go).
+//  4. Find writes to shared state with no lock (shared.go).
+//  5. Find the hot or changed lines that no test reaches (coverage.go).
+//
+// [Finding.Fails] says which findings fail the check.
+//
+// Steps 1 and 2 cannot share a build: with the detector, coverage counters are atomic,
+// and so can order the very accesses that race.
 package check
 
 import (
