@@ -21,9 +21,9 @@ const (
 	// can take more than the budget on a noisy machine.
 	timeCeiling = 1.10
 
-	// No time above this can be called better, so a candidate that is shown to stay
-	// above it is given up.
-	smallestGain = 1 - bench.DefaultThreshold
+	// It may be estimated higher if it is shown to be below this. That does not follow
+	// --threshold, as a user who ignores small gains has not agreed to larger losses.
+	unnoticedSlowdown = 1 + bench.DefaultThreshold
 
 	// A gain is measured on until the ends of its interval are within this factor,
 	// because the candidates of a site are ranked by those intervals.
@@ -69,7 +69,7 @@ func isGain(o bench.Outcome) bool {
 func onlyImproves(o bench.Outcome) bool { return o.Any(bench.Better) && !o.Any(bench.Worse) }
 
 func isNoSlower(o bench.Outcome) bool {
-	isWithinThreshold := *o.Time.High <= 1+bench.DefaultThreshold // a provisional outcome is never Same
+	isWithinThreshold := *o.Time.High <= unnoticedSlowdown // a provisional outcome is never Same
 	seemsNoSlower := *o.Time.Ratio <= 1 && *o.Time.High <= timeCeiling
 	return o.Time.Verdict == bench.Same || isWithinThreshold || seemsNoSlower
 }
@@ -87,15 +87,19 @@ func gainsLessThan(o bench.Outcome, ratio float64) bool {
 // does. With nil, the measurement goes on to a full verdict.
 type stopRule func(bench.Outcome) bool
 
-// onceGainIsDecided is the [stopRule] for a candidate against the code without it.
-func onceGainIsDecided(o bench.Outcome) bool {
-	isRankableGain := isGain(o) && *o.Time.High / *o.Time.Low < rankableWidth
-	return isHarm(o) || isRankableGain || gainsLessThan(o, smallestGain)
+// onceGainIsDecided returns the rule for a candidate against the code without it. It
+// gives up one that is shown to gain less than the threshold of time.
+func onceGainIsDecided(threshold float64) stopRule {
+	return func(o bench.Outcome) bool {
+		isRankableGain := isGain(o) && *o.Time.High / *o.Time.Low < rankableWidth
+		return isHarm(o) || isRankableGain || gainsLessThan(o, 1/(1+threshold))
+	}
 }
 
-// onceRankIsDecided is the [stopRule] for a candidate against the best one so far.
-func onceRankIsDecided(o bench.Outcome) bool {
-	return onceGainIsDecided(o) || gainsLessThan(o, closeCandidate)
+// onceRankIsDecided returns the rule for a candidate against the best one so far.
+func onceRankIsDecided(threshold float64) stopRule {
+	isGainDecided := onceGainIsDecided(threshold)
+	return func(o bench.Outcome) bool { return isGainDecided(o) || gainsLessThan(o, closeCandidate) }
 }
 
 // onceHarmIsDecided is the [stopRule] where only a slowdown has to be ruled out.

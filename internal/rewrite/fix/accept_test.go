@@ -36,3 +36,13 @@ func TestOnlyHarmlessGainsAreKept(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallGainIsGivenUpOnlyBelowTheUsersThreshold(t *testing.T) {
+	ratio, low, high := 0.99, 0.985, 1.001
+	perhapsOnePercent := bench.Outcome{Time: bench.Comparison{Verdict: bench.Unsure, Ratio: &ratio, Low: &low, High: &high}}
+	for threshold, want := range map[float64]bool{0.02: true, 0.005: false} {
+		if got := onceGainIsDecided(threshold)(perhapsOnePercent); got != want {
+			t.Errorf("with a threshold of %v, given up is %v", threshold, got)
+		}
+	}
+}

@@ -220,7 +220,7 @@ func (b *batch) rank(ctx context.Context, c *contest, o *option) error {
 	if isSameBenchmark && *challenger.Low > *best.High {
 		return nil
 	}
-	direct, err := compareVersions(ctx, b.project, c.best.version, o.version, best.Benchmark, onceRankIsDecided)
+	direct, err := compareVersions(ctx, b.project, c.best.version, o.version, best.Benchmark, onceRankIsDecided(b.project.timeThreshold()))
 	if err != nil {
 		return err
 	}

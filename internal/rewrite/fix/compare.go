@@ -34,6 +34,7 @@ func compareVersions(ctx context.Context, p project, before, after *version, b b
 // An evidence is the answer to whether one version gains on another.
 type evidence struct {
 	gained  bool
+	harmed  bool
 	outcome bench.Outcome // that shows the gain
 	reason  string        // the figures of the gain, or why there is none
 }
@@ -43,12 +44,12 @@ type evidence struct {
 func seekGain(ctx context.Context, p project, before, after *version, benchmarks []bench.Benchmark) (evidence, error) {
 	var none evidence
 	for _, b := range benchmarks {
-		c, err := compareVersions(ctx, p, before, after, b, onceGainIsDecided)
+		c, err := compareVersions(ctx, p, before, after, b, onceGainIsDecided(p.timeThreshold()))
 		switch {
 		case err != nil:
 			return evidence{}, err
 		case c.harm != "":
-			return evidence{reason: c.harm}, nil
+			return evidence{harmed: true, reason: c.harm}, nil
 		case c.isGain():
 			return evidence{gained: true, outcome: c.outcome, reason: describeOutcome(c.outcome)}, nil
 		case none.reason == "":

@@ -29,18 +29,19 @@
 // allocations are better, neither is worse, and time is no slower: shown to be under
 // +2%, or else estimated no higher and shown to be under +10%.
 //
-// An edit is kept if it is a gain in some benchmark, both on its own and again as a part
-// of the whole patch, and no harm is found in any.
+// An edit is kept if it is a gain in some benchmark, and no harm is found in any. It must
+// gain twice: when it is added to the patch so far, alone or with a follow-up that it
+// enables, and again in the finished patch.
 //
 // # Growing the patch
 //
-// [search.grow] repeats these steps until no hot site is left to try.
+// [search.grow] repeats these two steps until no hot site is left to try.
 //
 //  1. Profile each benchmark that runs other edits than at its last profile, and list the
 //     hot sites, hottest first. Gains make other sites hot, so rewrites compose.
-//  2. Hold a contest for the hottest site. Each candidate is compared with the patch so
-//     far, in the site's hottest benchmark, and in the next hottest if that shows neither
-//     gain nor harm. The best gain joins the patch.
+//  2. Hold a contest for each of those sites in turn, before any new profile. Each
+//     candidate is compared with the patch so far, in the site's hottest benchmark, and in
+//     the next hottest if that shows neither gain nor harm. The best gain joins the patch.
 //
 // A contest can grow. If a candidate gains, and does away with another hot site, that
 // site's candidates enter as rivals. If a candidate does not gain, but makes a new site, it

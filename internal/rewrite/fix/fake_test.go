@@ -49,6 +49,7 @@ type fakeSite struct {
 type fakeCandidate struct {
 	ns      float64
 	nsIn    map[string]float64 // replaces ns in some benchmarks
+	nsWith  map[string]float64 // replaces ns once some other site is rewritten
 	luckyNs float64            // replaces ns, if set, in every comparison that may stop early
 
 	replaces string // a site whose code is then gone
@@ -108,6 +109,11 @@ func (f *fakeProject) siteNs(v *version, b fakeBenchmark, s fakeSite, lucky bool
 	}
 	c, isRewritten := f.made(v)[s.name]
 	ns, isSpecial := c.nsIn[b.name]
+	for other := range f.made(v) {
+		if nsWith, ok := c.nsWith[other]; ok {
+			ns, isSpecial = nsWith, true
+		}
+	}
 	switch {
 	case !isRewritten:
 		return s.ns
@@ -240,6 +246,8 @@ func (f *fakeProject) compare(ctx context.Context, before, after *version, id be
 	}
 	return bench.Outcome{Time: time}, f.run(ctx, id, before, after)
 }
+
+func (f *fakeProject) timeThreshold() float64 { return bench.DefaultThreshold }
 
 func (f *fakeProject) test(ctx context.Context, v *version) (Tests, *brokenTest, error) {
 	broken, err := f.retest(ctx, v, brokenTest{})

@@ -36,7 +36,8 @@ func (v *verifier) leaveOneOut(ctx context.Context, p *patch, e edit) ([]rejecti
 			return nil, err
 		}
 		if !found.gained {
-			return []rejection{{edit: e, reason: "with the rest of the patch, " + found.reason}}, nil
+			reason := "with the rest of the patch, " + found.reason
+			return []rejection{{edit: e, reason: reason, isHarmful: found.harmed}}, nil
 		}
 		record.needsRecheck = false
 		// Where other edits went with it, the gain is theirs too, so its earlier evidence stands.

@@ -38,6 +38,8 @@ type project interface {
 	trace(ctx context.Context, files []string, profiles map[bench.Benchmark]*profile) (*coverage, error)
 	// compare is [bench.Suite.Compare]. The error may be a [*benchmarkFailure].
 	compare(ctx context.Context, before, after *version, b bench.Benchmark, enough stopRule) (bench.Outcome, error)
+	// timeThreshold is the least change in time that compare calls better or worse.
+	timeThreshold() float64
 
 	// test runs the tests that can see a version's edits. It returns the first that
 	// they break, or else a summary.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
@@ -80,6 +81,8 @@ func openSuite(ctx context.Context, tree *workspace.Tree, req Request, opts benc
 	}
 	return bench.Open(ctx, tree, req.Patterns, opts)
 }
+
+func (p *scratchProject) timeThreshold() float64 { return p.opts.Gate.Threshold(unit.Time) }
 
 func (p *scratchProject) now() time.Time { return time.Now() }
 

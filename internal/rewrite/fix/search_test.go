@@ -119,6 +119,14 @@ func TestWhatTheSearchKeeps(t *testing.T) {
 			kept:     []string{"b/1"},
 			rejected: []string{"a/1: with the rest of the patch, no gain shown"},
 		},
+		"the runner-up replaces an edit that a later one makes harmful": {
+			code: []fakeSite{
+				siteIn("F", "a", 1000, to{ns: 500, nsWith: map[string]float64{"b": 1100}}, to{ns: 600}),
+				siteIn("G", "b", 990, to{ns: 0}),
+			},
+			kept:     []string{"b/1", "a/2"},
+			rejected: []string{"a/1: with the rest of the patch, slower"},
+		},
 		"a lucky gain is dropped": {
 			code:     []fakeSite{siteIn("F", "a", 100, to{ns: 100, luckyNs: 50})},
 			rejected: []string{"a/1: its gain did not repeat"},
