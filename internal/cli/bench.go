@@ -49,12 +49,12 @@ status is 1 if any is worse, and otherwise 2 if a change could not be compared.`
 				// In a script that is an unset variable, and the check must not pass.
 				return errors.New("--base is empty; give a branch, tag or commit")
 			}
-			return a.measure(cmd.Context(), &j, layout, out)
+			return a.measure(cmd.Context(), &j, req, layout, out)
 		},
 	}
 	cmd.Flags().StringVar(&req.Against, "base", "", "compare with this git `revision`; a branch stands for its merge base")
 	cmd.Flags().BoolVar(&req.All, "all", false, "with --base, compare packages whose inputs are unchanged too")
-	cmd.Flags().DurationVar(&req.Total, "total", 0, "with --base, cut the benchmarks' budgets so as to finish in about this long")
+	cmd.Flags().DurationVar(&req.Total, "total", 0, "cut the benchmarks' budgets so as to finish in about this long")
 	j.addSetupFlag(cmd)
 	j.addSamplingFlags(cmd)
 	j.addFlags(cmd)
@@ -68,14 +68,15 @@ status is 1 if any is worse, and otherwise 2 if a change could not be compared.`
 	return cmd
 }
 
-func (a *app) measure(ctx context.Context, j *job, layout grid.Options, out *output) error {
+func (a *app) measure(ctx context.Context, j *job, req bench.Request, layout grid.Options, out *output) error {
+	req.Patterns = j.packages()
 	var grids []*grid.Grid
 	rivals := func(benchmarks []bench.Benchmark) (_ [][]bench.Benchmark, err error) {
 		grids, err = grid.Plan(benchmarks, layout)
 		return grid.Rivals(grids), err
 	}
 	survey, err := inWorkspace(ctx, a, j, func(ws *workspace.Workspace) (*bench.Survey, error) {
-		return bench.MeasureAll(ctx, ws, j.packages(), j.opts, rivals)
+		return bench.MeasureAll(ctx, ws, req, j.opts, rivals)
 	})
 	if err != nil {
 		return err

@@ -32,7 +32,7 @@
 //	process pair  a process of each side, linked with the same alignment
 //	layout        the addresses of all of a binary's functions
 //	block         the rounds that a track has in a row in one process pair
-//	long run      an unbroken run of 1.2 s; the method "total" in reports
+//	long run      one call of the benchmark for 1.2 s; the method "total" in reports
 //	threshold     the least change that matters, 2% unless the user says
 //	budget        the time that a benchmark's short samples may take
 //
@@ -68,10 +68,14 @@
 // observe +9%, +2%, +6%, -1%, +12% and +4%.
 //
 // 3. Estimate ([criteria.estimateTime]). The observations of each process pair give a
-// trimmed mean, and the pairs are weighed equally. The interval around that is a
-// confidence sequence (package stats): it stays valid however often it is looked at,
-// so sampling may stop as soon as it is narrow enough. It is then widened for the spread
-// between process pairs, by Student's t where they disagree. [Judge] reads it:
+// mean, which is trimmed from eight of them on, and the pairs are weighed equally. The
+// interval around that is a confidence sequence (package stats): it stays valid however
+// often it is looked at, so sampling may stop as soon as it is narrow enough. It is then
+// widened for the spread between process pairs, by Student's t where they disagree.
+//
+// There are two such intervals. The one of 95% is shown, and decides Same. Better and
+// Worse need one of 99%, which past five benchmarks widens so that the whole run has
+// at most a 5% chance of a false alarm (Bonferroni's correction). [Judge] reads them:
 //
 //	Same           the whole interval lies within the threshold
 //	Better, Worse  the estimate lies past the threshold, and the whole interval past half of it
@@ -86,10 +90,11 @@
 // change, and is ignored. The first track with a verdict stands ([judge.best]).
 //
 // 5. Repeat in other process pairs ([scheduler.nextRound]). So far the 5% could be the
-// luck of one binary. A verdict needs this many:
+// luck of one binary. A verdict needs this many, where a change's size is the least
+// that its interval allows:
 //
 //	Same                     two; an alignment far from three that show no change is left out
-//	a change of up to 65%    four, one of each alignment; six in code that allocates heavily
+//	a change of up to 65%    four, one of each alignment; six if it allocates heavily and starts quickly
 //	a change of up to 2.7x   two
 //	a larger change          one
 //

@@ -39,12 +39,17 @@ type Survey struct {
 	Gate       Gate               `json:"-"`
 }
 
-// MeasureAll measures the selected benchmarks of the working tree.
+// MeasureAll measures the selected benchmarks of the working tree. Of the request it
+// reads only Patterns and Total.
 //
 // rivals picks groups of benchmarks, each of one package, that will be compared
 // with each other. A group's are sampled in turn, as a base and a head are.
-func MeasureAll(ctx context.Context, ws *workspace.Workspace, patterns []string, opts Options, rivals func([]Benchmark) ([][]Benchmark, error)) (*Survey, error) {
-	s, err := Open(ctx, ws.Head, patterns, opts)
+func MeasureAll(
+	ctx context.Context, ws *workspace.Workspace, req Request, opts Options,
+	rivals func([]Benchmark) ([][]Benchmark, error),
+) (*Survey, error) {
+	start := time.Now()
+	s, err := Open(ctx, ws.Head, req.Patterns, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +67,10 @@ func MeasureAll(ctx context.Context, ws *workspace.Workspace, patterns []string,
 				group = groups[i]
 			}
 			s.Status("measuring %s (%d of %d)", b, len(measured)+1, len(s.Benchmarks))
+			if req.Total > 0 {
+				// A budget is for two versions, so one benchmark takes at most half of it.
+				s.Budget = min(opts.Budget, 2*req.shareOfTotal(start, len(s.Benchmarks)-len(measured)))
+			}
 			measurements, err := lanes.measure(ctx, group)
 			if err != nil {
 				return nil, err

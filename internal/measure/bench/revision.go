@@ -24,6 +24,11 @@ type Request struct {
 	Diagnose func(context.Context, []Regression) ([]Shift, error)
 }
 
+// shareOfTotal divides what is left of Total among the benchmarks that are left.
+func (r Request) shareOfTotal(start time.Time, benchmarks int) time.Duration {
+	return max((r.Total-time.Since(start))/time.Duration(benchmarks), 1)
+}
+
 // A Regression is a benchmark that is worse, and its two versions.
 type Regression struct {
 	Outcome
@@ -185,7 +190,7 @@ func (c *comparer) compareJobs(ctx context.Context, findJobs func(context.Contex
 	for i, j := range pending {
 		c.head.Status("comparing %s (%d of %d)", j.Benchmark, i+1, len(pending))
 		if c.Total > 0 {
-			share := max((c.Total-time.Since(c.start))/time.Duration(len(pending)-i), 1)
+			share := c.shareOfTotal(c.start, len(pending)-i)
 			c.head.Budget, c.head.BusyBudget = min(c.budget, share), min(c.busyBudget, share)
 		}
 		err := c.compare(ctx, j)
