@@ -8,7 +8,7 @@ import (
 )
 
 // A chunk holds what a dictionary gained. Stores keep chunks, so the format,
-// which docs/storage.md gives, must stay readable.
+// which the comment of package store gives, must stay readable.
 
 // Chunk returns what was added since the last call, or nil if nothing was.
 func (d *Dictionary) Chunk() []byte {

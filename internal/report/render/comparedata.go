@@ -2,6 +2,7 @@ package render
 
 import (
 	"io"
+	"slices"
 
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/report/doc"
@@ -51,7 +52,9 @@ func (c compared) WriteCSV(w io.Writer) error {
 	columns := verdictColumns(baseAndHead())
 	if len(c) > 1 {
 		headFile := doc.TextField("head_file", func(r verdictRow) string { return r.headFile })
-		columns = append(columns, doc.Column[verdictRow]{Fields: []doc.Field[verdictRow]{headFile}})
+		// Scripts may read it by position, so it stays before any column that is added later.
+		verdict := slices.IndexFunc(columns, func(c doc.Column[verdictRow]) bool { return c.Name == "verdict" })
+		columns = slices.Insert(columns, verdict+1, doc.Column[verdictRow]{Fields: []doc.Field[verdictRow]{headFile}})
 	}
 	var rows []verdictRow
 	for _, d := range c {

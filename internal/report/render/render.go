@@ -27,7 +27,14 @@
 // unit, and so a list of its own in benchdata.go. The tables of rivals, in
 // benchrivals.go, have no list, as their columns are the user's benchmarks.
 //
-// Give cells raw text. The writers escape it.
+// Give cells raw text, which the writers escape. CSV gets the same text, such as
+// "3.50 µs", unless the column has Fields, so give a number a [doc.NumberField]. A
+// Headless table, such as fix's rewrites, shows no names in the terminal, so there a
+// cell must explain itself.
+//
+// A list may serve several commands: fix shows verdictColumns too. A comparison's CSV is
+// held by results_test.go and cmd/whet/testdata/report_formats.txtar, and is described
+// in docs/reports.md.
 package render
 
 import (

@@ -4,7 +4,23 @@
 // profiles of one service, version and kind share. Those with the same labels
 // form a stream, whose hours and days are summed ahead of queries. All writes,
 // of all servers, take turns under one lock in the database, and reads see one
-// snapshot, so both databases behave alike. docs/storage.md has the formats.
+// snapshot, so both databases behave alike.
+//
+// # Formats
+//
+// schema.go has the tables. Their blobs are runs of varints, in which a list starts
+// with its length, and a float is its bytes reversed. There are three kinds.
+//
+// A chunk of a dictionary has lists of the new strings, mappings, functions, locations,
+// label sets, stacks and samples. A stack is a shorter stack and a location. A run of
+// stacks is only counted if each extends the one before by the call that its location
+// made last. An expired sample has no stack and no labels.
+//
+// Counts start with the gaps between sample numbers. Then each sample type has a unit
+// and the values as multiples of it, or nothing if they equal the last type's.
+//
+// A tally has the profiles, requests and seconds, the gauges' weight, the minutes that
+// have a profile, and each type's total.
 package store
 
 import (
