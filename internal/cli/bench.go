@@ -15,7 +15,7 @@ import (
 	"github.com/whet/whet/internal/report/render"
 )
 
-// busyBudget is what the default budget grows to on a busy machine.
+// busyBudget is what the default budget of --base grows to while other work is taking the CPUs.
 const busyBudget = 12 * time.Second
 
 func (a *app) benchCommand() *cobra.Command {
@@ -33,26 +33,32 @@ With --base, compare the working tree, uncommitted and untracked files included,
 with a git revision. Each benchmark gets a verdict: better, worse, same or
 unsure. Both sides run one version of the test files and their inputs. The exit
 status is 1 if any is worse, and otherwise 2 if a change could not be compared.`,
-		Example: "  whet bench ./...\n  whet bench --base main --bench Parse ./parser\n  whet bench --columns impl --baseline std --html report.html",
+		Example: `  whet bench ./...
+  whet bench --base main --bench Parse ./parser
+  whet bench --columns impl --baseline std --html report.html`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch err := j.parse(cmd, args); {
-			case err != nil:
+			if err := j.parse(cmd, args); err != nil {
 				return err
-			case req.Against != "" && (layout.Columns != "" || len(layout.Rows) > 0 || layout.Baseline != "" || len(layout.Unranked) > 0):
-				return errors.New("--columns, --rows, --baseline and --unranked set one version's benchmarks side by side; leave them or --base out")
+			}
+			hasLayout := layout.Columns != "" || len(layout.Rows) > 0 ||
+				layout.Baseline != "" || len(layout.Unranked) > 0
+			switch {
+			case req.Against != "" && hasLayout:
+				return errors.New("--columns, --rows, --baseline and --unranked " +
+					"set one version's benchmarks side by side; leave them or --base out")
 			case req.Against != "":
 				if !cmd.Flags().Changed("budget") {
 					j.opts.BusyBudget = busyBudget
 				}
 				return a.compare(cmd.Context(), &j, req, out)
 			case cmd.Flags().Changed("base"):
-				// In a script that is an unset variable, and the check must not pass.
-				return errors.New("--base is empty; give a branch, tag or commit")
+				return errEmptyBase
 			}
 			return a.measure(cmd.Context(), &j, req, layout, out)
 		},
 	}
-	cmd.Flags().StringVar(&req.Against, "base", "", "compare with this git `revision`; a branch stands for its merge base")
+	cmd.Flags().StringVar(&req.Against, "base", "",
+		"compare with this git `revision`; a branch stands for its merge base")
 	cmd.Flags().BoolVar(&req.All, "all", false, "with --base, compare packages whose inputs are unchanged too")
 	cmd.Flags().DurationVar(&req.Total, "total", 0, "cut the benchmarks' budgets so as to finish in about this long")
 	j.addSetupFlag(cmd)
@@ -61,10 +67,14 @@ status is 1 if any is worse, and otherwise 2 if a change could not be compared.`
 	out = addOutputFlags(cmd)
 	out.addFormat("markdown-full", "Markdown that is not cut to fit a comment", pageOf(doc.FullMarkdown))
 	out.addFormat("text", "the samples as go test would", render.GoText)
-	cmd.Flags().StringVar(&layout.Columns, "columns", "", "set side by side the values of this `key`, such as impl, or 1 for a name's first part")
-	cmd.Flags().StringSliceVar(&layout.Rows, "rows", nil, "make rows of these `keys`, and a table for each value of the rest")
-	cmd.Flags().StringVar(&layout.Baseline, "baseline", "", "give ratios to the column with this `value` (default: the first)")
-	cmd.Flags().StringSliceVar(&layout.Unranked, "unranked", nil, "show the columns with these `values` but give them no rank, as for an empty harness")
+	cmd.Flags().StringVar(&layout.Columns, "columns", "",
+		"set side by side the values of this `key`, such as impl, or 1 for a name's first part")
+	cmd.Flags().StringSliceVar(&layout.Rows, "rows", nil,
+		"make rows of these `keys`, and a table for each value of the rest")
+	cmd.Flags().StringVar(&layout.Baseline, "baseline", "",
+		"give ratios to the column with this `value` (default: the first)")
+	cmd.Flags().StringSliceVar(&layout.Unranked, "unranked", nil,
+		"show the columns with these `values` but give them no rank, as for an empty harness")
 	return cmd
 }
 

@@ -29,6 +29,8 @@ among itself and those that it calls.
 	return cmd
 }
 
-func neighbourhoods(_ context.Context, _ *inspect.Subject, view *prof.View, match func(string) bool, _ *inspect.Overview) ([]prof.Neighbourhood, error) {
+func neighbourhoods(
+	_ context.Context, _ *inspect.Subject, view *prof.View, match func(string) bool, _ *inspect.Overview,
+) ([]prof.Neighbourhood, error) {
 	return view.Neighbourhoods(match), nil
 }

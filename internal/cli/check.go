@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"time"
@@ -39,7 +38,9 @@ earlier self on generated inputs, alone and concurrently.
 
 The exit status is 1 for a race, a failing test or a change of behaviour. With
 --base it is also 1 for a new write with no lock that the detector could not try.`,
-		Example: "  whet check ./...\n  whet check --base main ./...\n  whet check --profile cpu.pprof --html check.html ./...",
+		Example: `  whet check ./...
+  whet check --base main ./...
+  whet check --profile cpu.pprof --html check.html ./...`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := errors.Join(j.parse(cmd, args), j.parseOwn(cmd), j.out.check(j.sources)); err != nil {
 				return err
@@ -54,19 +55,26 @@ The exit status is 1 for a race, a failing test or a change of behaviour. With
 
 func (j *checkJob) addCheckFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&j.asked.Base, "base", "", "check the change since this git `revision`; a branch stands for its merge base")
+	flags.StringVar(&j.asked.Base, "base", "",
+		"check the change since this git `revision`; a branch stands for its merge base")
 	j.addSetupFlag(cmd)
-	flags.StringArrayVar(&j.sources, "profile", nil, "take what is hot from the profile at `src`: a file or folder, a program's address or URL, or -")
-	flags.StringVar(&j.unsafe, "unsafe", "", "with --base, run the functions that match `regexp` though they can reach files, the network or other processes")
-	flags.DurationVar(&j.asked.OldNew.Budget, "fuzztime", 0, "with --base, try inputs for about this long in all (default: a few seconds)")
-	flags.DurationVar(&j.opts.Budget, "budget", 5*time.Second, "run a package's benchmarks for at most this long, for races and again for heat")
+	flags.StringArrayVar(&j.sources, "profile", nil,
+		"take what is hot from the profile at `src`: a file or folder, a program's address or URL, or -")
+	flags.StringVar(&j.unsafe, "unsafe", "",
+		"with --base, run the functions that match `regexp` though they can reach files, "+
+			"the network or other processes")
+	flags.DurationVar(&j.asked.OldNew.Budget, "fuzztime", 0,
+		"with --base, try inputs for about this long in all (default: a few seconds)")
+	flags.DurationVar(&j.opts.Budget, "budget", 5*time.Second,
+		"run a package's benchmarks for at most this long, for races and again for heat")
 	flags.BoolVar(&j.asked.Importers, "importers", true, "also run the tests of your packages that import these")
 	flags.IntVar(&j.top, "top", 10, "show at most `n` of each sort of thing that cannot fail the check")
 	flags.StringVar(&j.asked.Tests.Skip, "skip", "", "leave out the tests that match `regexp`, as go test does")
 	j.addFlags(cmd)
 	flags.Lookup("timeout").Usage = "take a test for hung if it lasts this long"
 	flags.Lookup("cpu").Usage = "run benchmarks under the race detector with each GOMAXPROCS in the `list` (default 4)"
-	flags.Lookup("run").Usage, flags.Lookup("run").Hidden = "run only the tests that match `regexp`, as go test does", false
+	flags.Lookup("run").Usage = "run only the tests that match `regexp`, as go test does"
+	flags.Lookup("run").Hidden = false
 	flags.Lookup("race").Hidden = true // it is always on
 }
 
@@ -92,19 +100,19 @@ func (j *checkJob) addReportFlags(cmd *cobra.Command) {
 func (j *checkJob) parseOwn(cmd *cobra.Command) (err error) {
 	flags, o := cmd.Flags(), &j.asked
 	o.Patterns, o.Bench, o.Annotate = j.packages(), j.opts.Bench, flags.Changed("html")
-	o.Tests.Run, o.Tests.Short, o.Tests.Patience, o.Tests.Args = cmd.Flag("run").Value.String(), j.opts.Short, j.opts.Timeout, j.opts.Args
+	o.Tests.Run = cmd.Flag("run").Value.String()
+	o.Tests.Short, o.Tests.Patience, o.Tests.Args = j.opts.Short, j.opts.Timeout, j.opts.Args
 	o.Benchmarks = gotest.BriefOptions{Skip: j.opts.Skip, CPUs: j.opts.CPUs, Budget: j.opts.Budget}
 	j.build.Race = false
-	for name, pattern := range map[string]string{"run": o.Tests.Run, "skip": o.Tests.Skip, "unsafe": j.unsafe} {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return fmt.Errorf("--%s: %w", name, err)
-		}
+	patterns := map[string]string{"run": o.Tests.Run, "skip": o.Tests.Skip, "unsafe": j.unsafe}
+	if err := checkRegexps(patterns); err != nil {
+		return err
 	}
+	tunesOldNew := flags.Changed("unsafe") || flags.Changed("fuzztime")
 	switch {
 	case flags.Changed("base") && o.Base == "":
-		// In a script that is an unset variable, and the check must not pass.
-		return errors.New("--base is empty; give a branch, tag or commit")
-	case o.Base == "" && (flags.Changed("unsafe") || flags.Changed("fuzztime")):
+		return errEmptyBase
+	case o.Base == "" && tunesOldNew:
 		return errors.New("--unsafe and --fuzztime are for old against new; give --base too")
 	case flags.Changed("fuzztime") && o.OldNew.Budget <= 0:
 		return errors.New("--fuzztime must be positive, such as 30s")

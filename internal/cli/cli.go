@@ -1,5 +1,10 @@
 // Package cli is the command line: flags, a call and a report for each command.
 // It alone touches the standard streams and the exit status.
+//
+// Each command has a file, and a job: a struct that its flags fill. The command
+// checks the job, and the paths that it will write to, before any slow work. It
+// then calls the package that does the work, and gives the result to package
+// render. [Main] turns the error that it returns into the exit status.
 package cli
 
 import (
@@ -13,7 +18,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
 	"github.com/whet/whet/internal/profile/prof"
@@ -25,7 +29,7 @@ const (
 	statusOK          = 0
 	statusFailed      = 1
 	statusCannotRun   = 2
-	statusInterrupted = 130
+	statusInterrupted = 130 // 128 plus SIGINT, as a shell reports it
 )
 
 // errCheckFailed ends a command whose report already says what failed.
@@ -83,13 +87,6 @@ func (a *app) printError(err error) {
 	fmt.Fprintln(a.stderr, "whet:", doc.Printable(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "    ")))
 }
 
-func styled(f *os.File) io.Writer {
-	if os.Getenv("NO_COLOR") != "" { // any value counts, where the library wants a boolean
-		return &colorprofile.Writer{Forward: f, Profile: colorprofile.NoTTY}
-	}
-	return colorprofile.NewWriter(f, os.Environ())
-}
-
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "whet",
@@ -107,8 +104,12 @@ running services.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.benchCommand(), a.compareCommand(), a.explainCommand(), a.fixCommand(), a.checkCommand(), a.loadCommand(), a.rulesCommand(),
-		a.topCommand(), a.listCommand(), a.disasmCommand(), a.callersCommand(), a.exportCommand(), a.viewCommand(), a.serveCommand(), a.pushCommand())
+	root.AddCommand(
+		a.benchCommand(), a.compareCommand(), a.explainCommand(), a.fixCommand(), a.checkCommand(),
+		a.loadCommand(), a.rulesCommand(),
+		a.topCommand(), a.listCommand(), a.disasmCommand(), a.callersCommand(), a.exportCommand(), a.viewCommand(),
+		a.serveCommand(), a.pushCommand(),
+	)
 	return root
 }
 

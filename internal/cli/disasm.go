@@ -30,7 +30,9 @@ the profile names, or one given among the sources or with --binary.
 	return cmd
 }
 
-func disassemble(_ context.Context, s *inspect.Subject, view *prof.View, match func(string) bool, o *inspect.Overview) ([]inspect.Routine, error) {
+func disassemble(
+	_ context.Context, s *inspect.Subject, view *prof.View, match func(string) bool, o *inspect.Overview,
+) ([]inspect.Routine, error) {
 	code, err := s.Disassemble(view, match)
 	o.Notes = append(o.Notes, code.Notes...)
 	return code.Routines, err

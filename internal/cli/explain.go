@@ -33,7 +33,9 @@ calls them. Set-up and the benchmark harness are left out.
 
 Given a CPU, heap, mutex or block profile, as an argument or with --profile,
 explain that instead.`,
-		Example: "  whet explain --bench Parse ./parser\n  whet explain cpu.pprof\n  whet explain 'http://localhost:6060/debug/pprof/profile?seconds=10'",
+		Example: `  whet explain --bench Parse ./parser
+  whet explain cpu.pprof
+  whet explain 'http://localhost:6060/debug/pprof/profile?seconds=10'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := errors.Join(j.parse(cmd, args), j.check()); err != nil {
 				return err
@@ -43,10 +45,12 @@ explain that instead.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&j.sources, "profile", nil, "explain the profile at `src`: a file or folder, a program's address or URL, or - for standard input")
+	flags.StringArrayVar(&j.sources, "profile", nil,
+		"explain the profile at `src`: a file or folder, a program's address or URL, or - for standard input")
 	flags.StringVar(&j.order, "sort", "time", "rank lines by this `unit`: time, bytes or allocs")
 	flags.IntVar(&j.top, "top", 8, "show at most `n` lines of each benchmark; --json has all")
-	flags.DurationVar(&j.length, "benchtime", time.Second, "profile each benchmark's CPU for this long; for a URL, add ?seconds=N to it")
+	flags.DurationVar(&j.length, "benchtime", time.Second,
+		"profile each benchmark's CPU for this long; for a URL, add ?seconds=N to it")
 	j.addFlags(cmd)
 	return cmd
 }

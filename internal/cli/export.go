@@ -43,7 +43,9 @@ graph in DOT, or as a flame graph in SVG. With no --base, a pprof file of CPU
 profiles is fit for default.pgo.
 
 ` + sourcesHelp,
-		Example: "  whet export -o default.pgo profiles/\n  whet export -o flame.svg --base old.pprof new.pprof\n  whet export --format folded ./parser",
+		Example: `  whet export -o default.pgo profiles/
+  whet export -o flame.svg --base old.pprof new.pprof
+  whet export --format folded ./parser`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := errors.Join(j.parse(cmd, args, 0), j.check(a.stdout)); err != nil {
 				return err
@@ -57,7 +59,8 @@ profiles is fit for default.pgo.
 		},
 	}
 	cmd.Flags().StringVarP(&j.path, "output", "o", "-", "write to `file`, or with - to stdout")
-	cmd.Flags().StringVar(&j.format, "format", "", "write this `format`: pprof, folded, dot or svg (default: by the file's name)")
+	cmd.Flags().StringVar(&j.format, "format", "",
+		"write this `format`: pprof, folded, dot or svg (default: by the file's name)")
 	cmd.Flags().IntVarP(&j.nodes, "limit", "n", 80, "draw at most `n` functions in a call graph")
 	j.addFlags(cmd)
 	return cmd
@@ -99,8 +102,8 @@ func (j *exportJob) check(stdout io.Writer) error {
 }
 
 func (j *exportJob) export(set *inspect.Set) (_ *export, err error) {
-	if slices.ContainsFunc(set.Inputs, func(input string) bool { return sameFile(j.path, input) }) {
-		return nil, fmt.Errorf("--output would overwrite the input %s; give another file", j.path)
+	if err := checkNotInput("output", j.path, set.Inputs); err != nil {
+		return nil, err
 	}
 	subject := set.Subjects[0]
 	if len(set.Subjects) > 1 {
@@ -111,7 +114,8 @@ func (j *exportJob) export(set *inspect.Set) (_ *export, err error) {
 	if strings.EqualFold(filepath.Ext(j.path), ".pgo") {
 		switch {
 		case subject.Base != nil || subject.Head.IsComparison():
-			return nil, fmt.Errorf("the compiler reads %s as one CPU profile, and this is a comparison; export one side of it", j.path)
+			return nil, fmt.Errorf("the compiler reads %s as one CPU profile, and this is a comparison; "+
+				"export one side of it", j.path)
 		case subject.Head.Kind() != prof.CPU || j.format != "pprof":
 			return nil, fmt.Errorf("the compiler reads %s as one CPU profile in pprof's format; give it that", j.path)
 		}
@@ -120,7 +124,8 @@ func (j *exportJob) export(set *inspect.Set) (_ *export, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return &export{subject.Overview(view, j.query), j.path, j.format, func(w io.Writer) error { return j.write(w, subject, view) }}, nil
+	write := func(w io.Writer) error { return j.write(w, subject, view) }
+	return &export{Overview: subject.Overview(view, j.query), File: j.path, Format: j.format, write: write}, nil
 }
 
 func (j *exportJob) write(w io.Writer, subject *inspect.Subject, view *prof.View) (err error) {

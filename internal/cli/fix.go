@@ -33,7 +33,9 @@ those that no benchmark measures. The packages are then ./... by default.
 
 The patch goes to standard output, with paths from the git root, and the report
 to standard error. Your files change only with --write.`,
-		Example: "  whet fix ./... > faster.patch\n  whet fix --write --bench Parse ./parser\n  whet fix --profile cpu.pprof --total 5m",
+		Example: `  whet fix ./... > faster.patch
+  whet fix --write --bench Parse ./parser
+  whet fix --profile cpu.pprof --total 5m`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := j.parse(cmd, args); err != nil {
 				return err
@@ -48,7 +50,9 @@ to standard error. Your files change only with --write.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVarP(&j.write, "write", "w", false, "apply the patch to your files as well")
-	flags.StringArrayVar(&j.sources, "profile", nil, "take the sites from the profile at `src`: a file or folder, a program's address or URL, or - for standard input")
+	flags.StringArrayVar(&j.sources, "profile", nil,
+		"take the sites from the profile at `src`: "+
+			"a file or folder, a program's address or URL, or - for standard input")
 	flags.StringSliceVar(&j.only, "rule", nil, "try only the rules with these `names`")
 	flags.StringSliceVar(&j.skip, "skip", nil, "leave out the rules with these `names`")
 	flags.DurationVar(&j.total, "total", 0, "finish in about this long, with the best patch verified by then")
@@ -69,7 +73,8 @@ func (j *fixJob) request(cmd *cobra.Command) (req fix.Request, err error) {
 	case j.total > 0:
 		req.Deadline = time.Now().Add(j.total)
 	}
-	if req.Patterns = j.packages(); len(j.patterns) == 0 && len(j.sources) > 0 {
+	req.Patterns = j.packages()
+	if len(j.patterns) == 0 && len(j.sources) > 0 {
 		req.Patterns = []string{"./..."}
 	}
 	req.Rules, err = chooseRules(j.only, j.skip)

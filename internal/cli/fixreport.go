@@ -59,7 +59,8 @@ func (a *app) printPatch(result *fix.Result, wanted, written bool) error {
 	case written:
 		fmt.Fprintf(a.stderr, "\nWrote %s.\n", files)
 	case !wanted:
-		fmt.Fprintf(a.stderr, "\nThe patch changes %s. To apply it, use `git apply` at the root of the repository, or run again with --write.\n", files)
+		fmt.Fprintf(a.stderr, "\nThe patch changes %s. "+
+			"To apply it, use `git apply` at the root of the repository, or run again with --write.\n", files)
 	}
 	return nil
 }

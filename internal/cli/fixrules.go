@@ -16,7 +16,8 @@ func chooseRules(only, skip []string) ([]*rules.Rule, error) {
 		return nil, err
 	}
 	chosen := slices.DeleteFunc(rules.All(), func(r *rules.Rule) bool {
-		return len(only) > 0 && !slices.Contains(only, r.Name) || slices.Contains(skip, r.Name)
+		isWanted := len(only) == 0 || slices.Contains(only, r.Name)
+		return !isWanted || slices.Contains(skip, r.Name)
 	})
 	if len(chosen) == 0 {
 		return nil, errors.New("--skip leaves no rule to try; take a name out of it")
@@ -48,10 +49,11 @@ func rulesNear(name string) []string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_ ", r) })
 	var mistyped, related []string
 	for _, rule := range rules.All() {
+		isInName := func(word string) bool { return len(word) >= shortestWord && strings.Contains(rule.Name, word) }
 		switch {
 		case unit.EditDistance(name, rule.Name) <= slips:
 			mistyped = append(mistyped, rule.Name)
-		case slices.ContainsFunc(words, func(w string) bool { return len(w) >= shortestWord && strings.Contains(rule.Name, w) }):
+		case slices.ContainsFunc(words, isInName):
 			related = append(related, rule.Name)
 		}
 	}

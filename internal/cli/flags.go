@@ -17,6 +17,9 @@ import (
 	"github.com/whet/whet/internal/measure/bench"
 )
 
+// errEmptyBase is for what in a script is an unset variable, with which a check must not pass.
+var errEmptyBase = errors.New("--base is empty; give a branch, tag or commit")
+
 // A job is what the commands that run benchmarks have in common.
 type job struct {
 	patterns []string
@@ -53,7 +56,8 @@ func (j *job) addFlags(cmd *cobra.Command) {
 
 // addSetupFlag adds the flag of the commands that build a revision too.
 func (j *job) addSetupFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&j.build.Setup, "setup", "", "run this shell `command` in each side's copy first, to generate files that git ignores")
+	cmd.Flags().StringVar(&j.build.Setup, "setup", "",
+		"run this shell `command` in each side's copy first, to generate files that git ignores")
 }
 
 // addSamplingFlags adds the flags of the commands that give intervals.
@@ -61,8 +65,10 @@ func (j *job) addSamplingFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	addGateFlags(cmd, &j.opts.Gate)
 	flags.DurationVar(&j.opts.Budget, "budget", 4*time.Second, "stop sampling a benchmark after about this long")
-	flags.StringVar(&j.benchtime, "benchtime", "", "make each sample last `t`, such as 100ms or 500x (default: calibrated)")
-	flags.StringVar((*string)(&j.opts.Method), "method", string(bench.Auto), "observe small changes by this `method`: auto, steady, burst, cpu or parallel")
+	flags.StringVar(&j.benchtime, "benchtime", "",
+		"make each sample last `t`, such as 100ms or 500x (default: calibrated)")
+	flags.StringVar((*string)(&j.opts.Method), "method", string(bench.Auto),
+		"observe small changes by this `method`: auto, steady, burst, cpu or parallel")
 	flags.IntVar(&j.opts.MinRounds, "count", 0, "take at least `n` samples")
 }
 
@@ -75,10 +81,8 @@ func (j *job) parse(cmd *cobra.Command, args []string) error {
 	if err := j.inheritTestFlags(cmd); err != nil {
 		return err
 	}
-	for name, pattern := range map[string]string{"bench": j.opts.Bench, "skip-bench": j.opts.Skip} {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return fmt.Errorf("--%s: %w", name, err)
-		}
+	if err := checkRegexps(map[string]string{"bench": j.opts.Bench, "skip-bench": j.opts.Skip}); err != nil {
+		return err
 	}
 	switch {
 	case j.opts.Bench == "":
@@ -97,13 +101,24 @@ func (j *job) parse(cmd *cobra.Command, args []string) error {
 	return j.parseBenchtime()
 }
 
+// checkRegexps takes patterns by the names of their flags.
+func checkRegexps(patterns map[string]string) error {
+	for flag, pattern := range patterns {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return fmt.Errorf("--%s: %w", flag, err)
+		}
+	}
+	return nil
+}
+
 // inheritTestFlags takes what GOFLAGS says to go test for the defaults of whet's
 // flags of the same meaning.
 func (j *job) inheritTestFlags(cmd *cobra.Command) error {
 	if len(j.patterns) > 0 && !mayBePackage(j.patterns[len(j.patterns)-1]) {
 		return nil // a report on a saved profile need not wait for the go command
 	}
-	values := workspace.TestFlags(cmd.Context(), "bench", "benchtime", "count", "cpu", "parallel", "run", "short", "skip", "timeout")
+	values := workspace.TestFlags(cmd.Context(),
+		"bench", "benchtime", "count", "cpu", "parallel", "run", "short", "skip", "timeout")
 	values["skip-bench"] = values["skip"]
 	if limit, err := time.ParseDuration(values["timeout"]); err == nil && limit <= 0 {
 		delete(values, "timeout") // go test would wait for ever, and whet never does
@@ -137,7 +152,8 @@ func (j *job) parseBenchtime() (err error) {
 	} else {
 		j.opts.SampleTime, err = time.ParseDuration(j.benchtime)
 	}
-	if err != nil || j.opts.Iterations <= 0 && j.opts.SampleTime <= 0 {
+	isPositive := j.opts.Iterations > 0 || j.opts.SampleTime > 0
+	if err != nil || !isPositive {
 		return fmt.Errorf("--benchtime %q is neither a duration, such as 100ms, nor a count, such as 500x", j.benchtime)
 	}
 	j.opts.Timeout += 2 * j.opts.SampleTime
@@ -154,7 +170,9 @@ func (j *job) packages() []string {
 
 // inWorkspace runs work on a scratch copy, showing progress. The copy is gone
 // before any result is printed, since a closed pipe ends the process there.
-func inWorkspace[R any](ctx context.Context, a *app, j *job, work func(*workspace.Workspace) (R, error)) (result R, err error) {
+func inWorkspace[R any](
+	ctx context.Context, a *app, j *job, work func(*workspace.Workspace) (R, error),
+) (result R, err error) {
 	progress := startProgress(a.stderr)
 	defer progress.stop()
 	j.opts.Status = progress.set

@@ -59,14 +59,15 @@ func (o *formats[R]) check(inputs []string) error {
 				return fmt.Errorf("--%s and --%s both write to stdout; give --%[1]s a file", earlier.flag, f.flag)
 			}
 			if samePath(f.path, earlier.path) {
-				return fmt.Errorf("--%s and --%s both write to %s; give each a file of its own", earlier.flag, f.flag, f.path)
+				return fmt.Errorf("--%s and --%s both write to %s; give each a file of its own",
+					earlier.flag, f.flag, f.path)
 			}
 		}
 		if isStdout(f.path) {
 			continue
 		}
-		if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(f.path, input) }) {
-			return fmt.Errorf("--%s would overwrite the input %s; give another file", f.flag, f.path)
+		if err := checkNotInput(f.flag, f.path, inputs); err != nil {
+			return err
 		}
 		if err := checkFile(f.path); err != nil {
 			return fmt.Errorf("--%s: %w", f.flag, err)

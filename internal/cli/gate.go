@@ -14,27 +14,36 @@ import (
 // addGateFlags adds the flags that say what counts as a regression.
 func addGateFlags(cmd *cobra.Command, gate *bench.Gate) {
 	gate.Thresholds, gate.Directions = map[string]float64{}, map[string]bench.Direction{}
-	cmd.Flags().Func("threshold", "the least change that matters, as a `list` such as 5% or time=5%,allocs=0% (default 2%)", func(list string) error {
-		return eachSetting(list, func(name, value string) (err error) {
-			gate.Thresholds[name], err = parsePercentage(value)
-			if err == nil && gate.Thresholds[name] == 0 && (name == "" || name == unit.Time) {
-				return fmt.Errorf("no two times are ever equal; give 0%% for one unit, such as allocs=0%%")
-			}
-			return err
-		})
+	flags := cmd.Flags()
+	flags.Func("threshold", "the least change that matters, as a `list` such as 5% or time=5%,allocs=0% (default 2%)",
+		func(list string) error { return setThresholds(gate, list) })
+	flags.Func("better", "which way custom metrics get better, as a `list` such as hits=higher,p99=lower",
+		func(list string) error { return setDirections(gate, list) })
+}
+
+func setThresholds(gate *bench.Gate, list string) error {
+	return eachSetting(list, func(name, value string) (err error) {
+		gate.Thresholds[name], err = parsePercentage(value)
+		coversTime := name == "" || name == unit.Time
+		if err == nil && coversTime && gate.Thresholds[name] == 0 {
+			return fmt.Errorf("no two times are ever equal; give 0%% for one unit, such as allocs=0%%")
+		}
+		return err
 	})
-	cmd.Flags().Func("better", "which way custom metrics get better, as a `list` such as hits=higher,p99=lower", func(list string) error {
-		return eachSetting(list, func(name, value string) error {
-			direction := bench.Direction(value)
-			if name == "" || direction != bench.Higher && direction != bench.Lower {
-				return fmt.Errorf("%q is not UNIT=higher or UNIT=lower", list)
-			}
-			if name == unit.Time || name == unit.Bytes || name == unit.Allocs {
-				return fmt.Errorf("%s is always better lower", name)
-			}
-			gate.Directions[name] = direction
-			return nil
-		})
+}
+
+func setDirections(gate *bench.Gate, list string) error {
+	return eachSetting(list, func(name, value string) error {
+		direction := bench.Direction(value)
+		isDirection := direction == bench.Higher || direction == bench.Lower
+		if name == "" || !isDirection {
+			return fmt.Errorf("%q is not UNIT=higher or UNIT=lower", list)
+		}
+		if name == unit.Time || name == unit.Bytes || name == unit.Allocs {
+			return fmt.Errorf("%s is always better lower", name)
+		}
+		gate.Directions[name] = direction
+		return nil
 	})
 }
 
@@ -54,7 +63,8 @@ func parsePercentage(text string) (float64, error) {
 	// Without the sign, 0.05 could mean 5% or 0.05%.
 	number, signed := strings.CutSuffix(text, "%")
 	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if inRange := percent >= 0 && percent <= 1e6; err != nil || !signed || !inRange {
+	inRange := percent >= 0 && percent <= 1e6 // which NaN and Inf are not
+	if err != nil || !signed || !inRange {
 		return 0, fmt.Errorf("%q is not a percentage, such as 5%%", text)
 	}
 	return percent / 100, nil

@@ -14,7 +14,9 @@ func (a *app) listCommand() *cobra.Command {
 	var j reportJob
 	var why bool
 	report := functionReport[inspect.Listing]{render: render.Listings}
-	report.find = func(ctx context.Context, s *inspect.Subject, view *prof.View, match func(string) bool, o *inspect.Overview) ([]inspect.Listing, error) {
+	report.find = func(
+		ctx context.Context, s *inspect.Subject, view *prof.View, match func(string) bool, o *inspect.Overview,
+	) ([]inspect.Listing, error) {
 		listings := s.Listings(view, match)
 		if !why || len(listings) == 0 {
 			return listings, nil
@@ -36,8 +38,10 @@ func (a *app) listCommand() *cobra.Command {
 Source comes from the module here, GOROOT, the module cache and --source folders.
 
 ` + sourcesHelp,
-		Example: "  whet list 'Parse$' cpu.pprof\n  whet list --why --sample alloc_space '(*Server).handle' heap.pprof\n  whet list --base main Parse ./parser",
-		RunE:    func(cmd *cobra.Command, args []string) error { return report.run(a, &j, cmd, args) },
+		Example: `  whet list 'Parse$' cpu.pprof
+  whet list --why --sample alloc_space '(*Server).handle' heap.pprof
+  whet list --base main Parse ./parser`,
+		RunE: func(cmd *cobra.Command, args []string) error { return report.run(a, &j, cmd, args) },
 	}
 	cmd.Flags().BoolVar(&why, "why", false, "add the causes and advice of whet explain, which compiles the module")
 	cmd.Flags().BoolVar(&j.fit.Whole, "whole", false, "show all of a long function, and not only what is near a cost")

@@ -20,6 +20,8 @@ const (
 	// defaultInFlight is the most requests in flight at a fixed rate, unless the user says.
 	defaultInFlight = 256
 
+	// Bounds on the flags. To cut a run into rounds is to multiply its requests by
+	// a round's number, so maxRequests times maxRounds must fit an int64.
 	maxConcurrency = 10_000
 	maxRate        = 1_000_000
 	minRate        = 0.001
@@ -70,7 +72,8 @@ more. Saved output is input for whet compare. The exit status is 1 if requests f
 func (j *loadJob) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.IntVarP(&j.opts.Concurrency, "concurrency", "c", 1, fmt.Sprintf("keep `n` requests in flight; with --rate, at most n, or else %d", defaultInFlight))
+	flags.IntVarP(&j.opts.Concurrency, "concurrency", "c", 1,
+		fmt.Sprintf("keep `n` requests in flight; with --rate, at most n, or else %d", defaultInFlight))
 	flags.Float64VarP(&j.opts.Rate, "rate", "r", 0, "send `n` requests a second, however slow the replies")
 	flags.DurationVarP(&j.opts.Duration, "duration", "d", 10*time.Second, "send for this long")
 	flags.Int64VarP(&j.opts.Requests, "requests", "n", 0, "send `n` requests in all, however long it takes")
@@ -78,11 +81,16 @@ func (j *loadJob) addFlags(cmd *cobra.Command) {
 	flags.DurationVar(&j.opts.Warmup, "warmup", 0, "first send for this long, unmeasured")
 	j.request.addFlags(cmd)
 	flags.Float64Var(&j.maxErrors, "max-errors", 0, "exit with status 0 if at most this `percentage` of requests fail")
-	flags.StringVar(&j.opts.Pprof, "pprof", "", "measure CPU and allocations a request through net/http/pprof at this `URL`")
+	flags.StringVar(&j.opts.Pprof, "pprof", "",
+		"measure CPU and allocations a request through net/http/pprof at this `URL`")
 	j.out = newFormats(cmd, func(r *load.Result) any { return r })
 	j.out.addFormat("text", "the rounds as go test would", render.LoadText)
-	j.out.addFormat("cpuprofile", "the server's CPU profile", func(w io.Writer, r *load.Result) error { return writeProfile(w, r.Cost.CPUProfile) })
-	j.out.addFormat("memprofile", "the server's allocation profile", func(w io.Writer, r *load.Result) error { return writeProfile(w, r.Cost.HeapProfile) })
+	j.out.addFormat("cpuprofile", "the server's CPU profile", func(w io.Writer, r *load.Result) error {
+		return writeProfile(w, r.Cost.CPUProfile)
+	})
+	j.out.addFormat("memprofile", "the server's allocation profile", func(w io.Writer, r *load.Result) error {
+		return writeProfile(w, r.Cost.HeapProfile)
+	})
 }
 
 func (j *loadJob) check(cmd *cobra.Command) error {
@@ -90,14 +98,17 @@ func (j *loadJob) check(cmd *cobra.Command) error {
 	if given("rate") && !given("concurrency") {
 		o.Concurrency = defaultInFlight
 	}
+	rateInRange := o.Rate >= minRate && o.Rate <= maxRate // which NaN is not
+	requestsInRange := o.Requests >= 1 && o.Requests <= maxRequests
+	wantsProfiles := given("pprof") || given("cpuprofile") || given("memprofile")
 	switch {
 	case o.Concurrency < 1 || o.Concurrency > maxConcurrency:
 		return fmt.Errorf("--concurrency must be from 1 to %d", maxConcurrency)
-	case given("rate") && (math.IsNaN(o.Rate) || o.Rate < minRate || o.Rate > maxRate):
+	case given("rate") && !rateInRange:
 		return fmt.Errorf("--rate must be from %v to %d requests a second", minRate, maxRate)
 	case given("requests") && given("duration"):
 		return errors.New("--requests and --duration both end the run; give one")
-	case given("requests") && (o.Requests < 1 || o.Requests > maxRequests):
+	case given("requests") && !requestsInRange:
 		return fmt.Errorf("--requests must be from 1 to %d", int64(maxRequests))
 	case o.Duration <= 0 || o.Warmup < 0:
 		return errors.New("--duration and --warmup must be positive, such as 30s")
@@ -105,8 +116,9 @@ func (j *loadJob) check(cmd *cobra.Command) error {
 		return fmt.Errorf("--rounds must be from 1 to %d", maxRounds)
 	case math.IsNaN(j.maxErrors) || j.maxErrors < 0 || j.maxErrors > 100:
 		return errors.New("--max-errors is a percentage, from 0 to 100")
-	case o.Pprof == "" && (given("pprof") || given("cpuprofile") || given("memprofile")):
-		return errors.New("profiles need --pprof with the address of the server's net/http/pprof, such as localhost:6060")
+	case o.Pprof == "" && wantsProfiles:
+		return errors.New("profiles need --pprof with the address of the server's net/http/pprof, " +
+			"such as localhost:6060")
 	}
 	if o.Requests > 0 {
 		o.Rounds = int(min(int64(o.Rounds), o.Requests))
@@ -132,7 +144,8 @@ func (a *app) load(ctx context.Context, j *loadJob, req load.Request) error {
 		return err
 	}
 	if float64(result.Failed)*100 > j.maxErrors*float64(result.Requests) {
-		fmt.Fprintf(a.stderr, "whet: %d of %d requests failed; --max-errors allows some\n", result.Failed, result.Requests)
+		fmt.Fprintf(a.stderr, "whet: %d of %d requests failed; --max-errors allows some\n",
+			result.Failed, result.Requests)
 		return errCheckFailed
 	}
 	return nil

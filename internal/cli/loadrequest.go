@@ -21,6 +21,7 @@ import (
 	"github.com/whet/whet/internal/measure/load"
 )
 
+// maxBodyFile bounds memory, as every body is held there for the whole run.
 const maxBodyFile = 64 << 20
 
 // requestFlags say what whet load sends.
@@ -117,7 +118,8 @@ func (f *requestFlags) tlsConfig() (*tls.Config, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--cacert: %w", err)
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(pem) {
 			return nil, fmt.Errorf("--cacert: %s holds no PEM certificate", f.caCert)
 		}
 	}

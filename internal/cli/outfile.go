@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -47,6 +48,14 @@ func checkName(path, kind string) error {
 		return fmt.Errorf("the path is empty; give a %s", kind)
 	case strings.HasPrefix(path, "-") || strings.HasSuffix(path, "..."):
 		return fmt.Errorf("%s does not look like a %s; give one", path, kind)
+	}
+	return nil
+}
+
+// checkNotInput refuses a flag's path if it leads to one of the files that are read.
+func checkNotInput(flag, path string, inputs []string) error {
+	if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(path, input) }) {
+		return fmt.Errorf("--%s would overwrite the input %s; give another file", flag, path)
 	}
 	return nil
 }
@@ -122,12 +131,14 @@ func streamFile(path string, write func(io.Writer) error) error {
 	if sameFile(path, os.Getenv("GITHUB_STEP_SUMMARY")) || isFileOf(os.Stderr, path) {
 		mode = os.O_APPEND
 	}
-	_, absent := os.Lstat(path)
+	_, err := os.Lstat(path)
+	isNew := err != nil
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(write(f), f.Close()); err != nil && absent != nil {
+	err = errors.Join(write(f), f.Close())
+	if err != nil && isNew {
 		return errors.Join(err, os.Remove(path))
 	}
 	return err

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/report/doc"
@@ -80,7 +79,9 @@ func uncompared(reports []*bench.Report) error {
 	var lines []string
 	shown := gaps[:min(len(gaps), most)]
 	for i, gap := range shown {
-		if lines = append(lines, gap.String()); i+1 == len(shown) || shown[i+1].Fix != gap.Fix {
+		lines = append(lines, gap.String())
+		nextSharesFix := i+1 < len(shown) && shown[i+1].Fix == gap.Fix
+		if !nextSharesFix {
 			lines = append(lines, gap.Fix)
 		}
 	}
@@ -114,13 +115,4 @@ func saveCharts(dir string, charts []render.File) error {
 		}
 	}
 	return nil
-}
-
-func terminalWidth(w io.Writer) int {
-	if f, ok := w.(*os.File); ok {
-		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
-			return width
-		}
-	}
-	return 120
 }

@@ -5,15 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"github.com/whet/whet/internal/profile/inspect"
 	"github.com/whet/whet/internal/profile/prof"
@@ -34,9 +30,12 @@ type profileJob struct {
 // addFlags adds those for sources and filters, and then those for benchmarks.
 func (j *profileJob) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&j.req.Base, "base", nil, "compare with the profile at `src`, or for packages with a git revision")
-	flags.StringVar((*string)(&j.req.Kind), "type", "", "the `kind` of profile to take: cpu, heap, allocs, goroutine, mutex or block")
-	flags.StringVar(&j.seconds, "seconds", "", "record for `n` seconds (default: 30 for a URL's CPU, 1 for a benchmark)")
+	flags.StringArrayVar(&j.req.Base, "base", nil,
+		"compare with the profile at `src`, or for packages with a git revision")
+	flags.StringVar((*string)(&j.req.Kind), "type", "",
+		"the `kind` of profile to take: cpu, heap, allocs, goroutine, mutex or block")
+	flags.StringVar(&j.seconds, "seconds", "",
+		"record for `n` seconds (default: 30 for a URL's CPU, 1 for a benchmark)")
 	for _, param := range j.query.Params() {
 		switch {
 		case param.Name == "by": // only tables have rows
@@ -85,7 +84,8 @@ func (j *profileJob) parse(cmd *cobra.Command, args []string, skip int) error {
 		return err
 	}
 	if len(j.patterns) < skip {
-		return fmt.Errorf("give a regular expression for the functions to show, and then the profile; see `%s --help`", cmd.CommandPath())
+		return fmt.Errorf("give a regular expression for the functions to show, and then the profile; "+
+			"see `%s --help`", cmd.CommandPath())
 	}
 	if err := j.query.Check(); err != nil {
 		return fmt.Errorf("--%w", err)
@@ -123,29 +123,13 @@ func (a *app) openSubjects(ctx context.Context, j *profileJob) (*inspect.Set, er
 
 // inspecting runs work on the subjects. Any scratch copy is gone before a result
 // is printed, since a closed pipe ends the process there.
-func inspecting[R any](ctx context.Context, a *app, j *profileJob, work func(*inspect.Set) (R, error)) (result R, err error) {
+func inspecting[R any](
+	ctx context.Context, a *app, j *profileJob, work func(*inspect.Set) (R, error),
+) (result R, err error) {
 	set, err := a.openSubjects(ctx, j)
 	if err != nil {
 		return result, err
 	}
 	defer func() { err = errors.Join(err, set.Close()) }()
 	return work(set)
-}
-
-// A recording is a progress bar for a wait of known length.
-type recording struct {
-	name   string
-	start  time.Time
-	length time.Duration
-}
-
-func (r recording) String() string {
-	const cells = 24
-	done := min(int(cells*time.Since(r.start)/r.length), cells)
-	return fmt.Sprintf("%s%s  recording %v of %s", strings.Repeat("█", done), strings.Repeat("░", cells-done), r.length, r.name)
-}
-
-func isTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
 }

@@ -49,8 +49,11 @@ func (f functionReport[T]) run(a *app, j *reportJob, cmd *cobra.Command, args []
 		return err
 	}
 	info, err := os.Stat(args[0])
-	if isProfile := prof.IsURL(args[0]) || err == nil && info.Mode().IsRegular(); isProfile && len(j.req.Sources) == 0 {
-		return fmt.Errorf("give a regular expression for the functions before the profile, as in `%s Parse %s`", cmd.CommandPath(), prof.Name(args[0]))
+	isFile := err == nil && info.Mode().IsRegular()
+	isProfile := isFile || prof.IsURL(args[0])
+	if isProfile && len(j.req.Sources) == 0 {
+		return fmt.Errorf("give a regular expression for the functions before the profile, as in `%s Parse %s`",
+			cmd.CommandPath(), prof.Name(args[0]))
 	}
 	pattern, err := prof.NewPattern(args[0])
 	if err != nil {
@@ -73,7 +76,9 @@ func (f functionReport[T]) run(a *app, j *reportJob, cmd *cobra.Command, args []
 }
 
 // gather leaves out the subjects in which nothing matches.
-func (f functionReport[T]) gather(ctx context.Context, set *inspect.Set, q prof.Query, pattern *prof.Pattern) (reports []inspect.Report[T], err error) {
+func (f functionReport[T]) gather(
+	ctx context.Context, set *inspect.Set, q prof.Query, pattern *prof.Pattern,
+) (reports []inspect.Report[T], err error) {
 	for _, subject := range set.Subjects {
 		view, err := subject.View(q)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -60,4 +61,18 @@ func (p *progress) draw(terminal *os.File) {
 		}
 		fmt.Fprint(terminal, clearLine, line)
 	}
+}
+
+// A recording is a progress bar for a wait of known length.
+type recording struct {
+	name   string
+	start  time.Time
+	length time.Duration
+}
+
+func (r recording) String() string {
+	const cells = 24
+	done := min(int(cells*time.Since(r.start)/r.length), cells)
+	bar := strings.Repeat("█", done) + strings.Repeat("░", cells-done)
+	return fmt.Sprintf("%s  recording %v of %s", bar, r.length, r.name)
 }

@@ -46,7 +46,8 @@ func (a *app) pushCommand() *cobra.Command {
 		Long: `Store each profile on a server, at the time that it was taken. A FILE can also be
 - for standard input, or a /debug/pprof URL. Pushing a file again changes nothing.
 The token, if the server needs one, is read from WHET_INGEST_TOKEN.`,
-		Example: "  whet push --service shop --version 4 cpu.pprof\n  whet push --server https://whet.example.com --service shop --label zone=a *.pprof",
+		Example: `  whet push --service shop --version 4 cpu.pprof
+  whet push --server https://whet.example.com --service shop --label zone=a *.pprof`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("name a profile to push; see `whet push --help`")
@@ -59,14 +60,16 @@ The token, if the server needs one, is read from WHET_INGEST_TOKEN.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&j.Server, "server", "", "the `URL` of whet serve (default $WHET_SERVER, or else http://"+defaultServer+")")
+	flags.StringVar(&j.Server, "server", "",
+		"the `URL` of whet serve (default $WHET_SERVER, or else http://"+defaultServer+")")
 	flags.StringVar(&j.Service, "service", "", "the `name` of what was profiled")
 	flags.StringVar(&j.version, "version", "", "its `version`")
 	flags.StringArrayVar(&j.labels, "label", nil, "a label, as `KEY=VALUE`; may be repeated")
 	flags.StringVar(&j.Instance, "instance", "", "the `name` of the process")
 	flags.StringVar((*string)(&j.Kind), "kind", "", "say that a profile of waits is of this `kind`: mutex or block")
 	flags.StringVar(&j.start, "time", "", "store it at this `time`, in RFC 3339 or as now (default: the profile's own)")
-	flags.DurationVar(&j.Duration, "duration", 0, "with --time, the `length` of time that it covers (default: the profile's own)")
+	flags.DurationVar(&j.Duration, "duration", 0,
+		"with --time, the `length` of time that it covers (default: the profile's own)")
 	flags.Int64Var(&j.work, "work", 0, "the `count` of requests that were served in each profile")
 	flags.StringVar(&j.tokenFile, "token-file", "", "read the ingest token from `file`")
 	flags.BoolVar(&j.json, "json", false, "print one JSON object")
@@ -102,8 +105,9 @@ func (j *pushJob) parse(cmd *cobra.Command) error {
 }
 
 func (j *pushJob) parseTime() (err error) {
+	lacksStart := j.Duration > 0 && j.start == ""
 	switch {
-	case j.Duration < 0 || j.Duration > 0 && j.start == "":
+	case j.Duration < 0 || lacksStart:
 		return errors.New("--duration must be positive, and needs --time")
 	case j.start == "now":
 		j.Start = time.Now().Add(-j.Duration)
@@ -141,7 +145,8 @@ func (r pushed) remarks() (text string) {
 		text += "; left out " + strings.Join(r.LeftOut, " and ") + ", as the file has only their changes"
 	}
 	if len(r.Folded) > 0 {
-		text += "; too many values of " + strings.Join(r.Folded, " and ") + ", so their costs are under " + prof.FoldedLabel
+		text += "; too many values of " + strings.Join(r.Folded, " and ") +
+			", so their costs are under " + prof.FoldedLabel
 	}
 	return text
 }
@@ -152,7 +157,8 @@ func (a *app) reportPushed(results []pushed, asJSON bool) error {
 	}
 	words := map[string]string{"stored": "stored", "duplicate": "already stored"}
 	for _, r := range slices.DeleteFunc(results, func(r pushed) bool { return r.Error != "" }) {
-		if _, err := fmt.Fprintf(a.stdout, "%s: %s%s\n", doc.Printable(r.File), words[r.Result], doc.Printable(r.remarks())); err != nil {
+		file, remarks := doc.Printable(r.File), doc.Printable(r.remarks())
+		if _, err := fmt.Fprintf(a.stdout, "%s: %s%s\n", file, words[r.Result], remarks); err != nil {
 			return err
 		}
 	}

@@ -55,7 +55,9 @@ Pyroscope's clients, from --scrape, and from whet push.
 
 On loopback it needs no token. Any other address needs two: WHET_INGEST_TOKEN
 for uploads and WHET_READ_TOKEN for reading, or files that hold them.`,
-		Example: "  whet serve\n  whet serve --scrape 'shop{version=4}=localhost:6060'\n  whet serve --listen :4040 --data postgres://db/whet --tls-cert cert.pem --tls-key key.pem",
+		Example: `  whet serve
+  whet serve --scrape 'shop{version=4}=localhost:6060'
+  whet serve --listen :4040 --data postgres://db/whet --tls-cert cert.pem --tls-key key.pem`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 { // One may hold a password, so none is quoted.
 				return errors.New("serve takes only flags, such as --data and --scrape; see `whet serve --help`")
@@ -68,12 +70,17 @@ for uploads and WHET_READ_TOKEN for reading, or files that hold them.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&j.data, "data", "", "keep profiles in this `folder`, or at a postgres:// URL (default $WHET_DATA, or else in your home folder)")
-	flags.StringVar(&j.retentionFlag, "retention", "", "keep profiles for this `time`, such as 7d or 12h; 0 is for ever (default the last one given, or 30d)")
-	flags.StringArrayVar(&j.targets, "scrape", nil, "profile a `target` that serves net/http/pprof: [SERVICE[{KEY=VALUE,...}]=]ADDRESS; may be repeated")
+	flags.StringVar(&j.data, "data", "",
+		"keep profiles in this `folder`, or at a postgres:// URL (default $WHET_DATA, or else in your home folder)")
+	flags.StringVar(&j.retentionFlag, "retention", "",
+		"keep profiles for this `time`, such as 7d or 12h; 0 is for ever (default the last one given, or 30d)")
+	flags.StringArrayVar(&j.targets, "scrape", nil,
+		"profile a `target` that serves net/http/pprof: [SERVICE[{KEY=VALUE,...}]=]ADDRESS; may be repeated")
 	flags.DurationVar(&j.opts.Period, "period", time.Minute, "give each deployment one turn in this `time`")
-	flags.DurationVar(&j.opts.Duration, "duration", 0, "profile for this `time` in a turn (default 10s, or the period if that is less)")
-	flags.StringArrayVar(&j.sources, "source", nil, "show source from this `folder`, and from nowhere else; may be repeated")
+	flags.DurationVar(&j.opts.Duration, "duration", 0,
+		"profile for this `time` in a turn (default 10s, or the period if that is less)")
+	flags.StringArrayVar(&j.sources, "source", nil,
+		"show source from this `folder`, and from nowhere else; may be repeated")
 	j.addFlags(cmd)
 	flags.BoolVar(&j.json, "json", false, "print the URL as a JSON object")
 	return cmd
@@ -103,7 +110,8 @@ func (j *serveJob) parse() (err error) {
 	if j.opts.Tokens, err = j.tokens(); err != nil {
 		return err
 	}
-	if j.data = cmp.Or(j.data, os.Getenv("WHET_DATA")); j.data == "" {
+	j.data = cmp.Or(j.data, os.Getenv("WHET_DATA"))
+	if j.data == "" {
 		j.data, err = defaultDataFolder()
 	}
 	return err
@@ -193,7 +201,8 @@ func describeRetention(r store.Retention) string {
 		length = unit.Plural(int(r.For/day), "day")
 	}
 	if r.Idle > 0 {
-		length += ", not counting the time since " + time.Now().Add(-r.Idle).Format("2006-01-02 15:04") + ", in which no server ran"
+		stopped := time.Now().Add(-r.Idle).Format("2006-01-02 15:04")
+		length += ", not counting the time since " + stopped + ", in which no server ran"
 	}
 	return "Retention: " + length + "."
 }

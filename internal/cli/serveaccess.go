@@ -16,7 +16,8 @@ import (
 	"github.com/whet/whet/internal/server/collect"
 )
 
-const tokenAdvice = "set WHET_INGEST_TOKEN and WHET_READ_TOKEN to two secrets, such as from `openssl rand -hex 16`, or use --ingest-token-file and --read-token-file"
+const tokenAdvice = "set WHET_INGEST_TOKEN and WHET_READ_TOKEN to two secrets, such as from `openssl rand -hex 16`, " +
+	"or use --ingest-token-file and --read-token-file"
 
 // access is who can reach a server, and how. Tokens are never flags, which other users can list.
 type access struct {
@@ -28,7 +29,8 @@ type access struct {
 func (x *access) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&x.address, "listen", defaultServer, "serve at this `address`; port 0 is any free one")
-	flags.StringVar(&x.ingestTokenFile, "ingest-token-file", "", "read the tokens for uploading from `file`, one a line")
+	flags.StringVar(&x.ingestTokenFile, "ingest-token-file", "",
+		"read the tokens for uploading from `file`, one a line")
 	flags.StringVar(&x.readTokenFile, "read-token-file", "", "read the tokens for reading from `file`, one a line")
 	flags.StringVar(&x.certificate, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM `file`")
 	flags.StringVar(&x.key, "tls-key", "", "the PEM `file` with the certificate's key")
@@ -78,7 +80,8 @@ func (x *access) listen(ctx context.Context, tokens collect.Tokens) (net.Listene
 		return nil, fmt.Errorf("--listen: %w; give an address such as %s", err, defaultServer)
 	}
 	if !address.IP.IsLoopback() && tokens.None() {
-		return nil, fmt.Errorf("--listen %q is not loopback, so it needs tokens: %s; or listen on localhost:%d", x.address, tokenAdvice, address.Port)
+		return nil, fmt.Errorf("--listen %q is not loopback, so it needs tokens: %s; or listen on localhost:%d",
+			x.address, tokenAdvice, address.Port)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address.String())
 	if err != nil {
@@ -122,7 +125,8 @@ func (x *access) describe(address net.Addr, tokens collect.Tokens) string {
 	case tokens.None():
 		return "Only this machine can connect, and it needs no token."
 	case x.certificate == "" && !tcp.IP.IsLoopback():
-		return fmt.Sprintf("Tokens are required at %v, and travel in the clear: give --tls-cert and --tls-key, unless a proxy adds TLS.", address)
+		return fmt.Sprintf("Tokens are required at %v, and travel in the clear: "+
+			"give --tls-cert and --tls-key, unless a proxy adds TLS.", address)
 	}
 	return fmt.Sprintf("Tokens are required at %v.", address)
 }

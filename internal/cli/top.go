@@ -34,7 +34,9 @@ func (a *app) topCommand() *cobra.Command {
 total adds all that it calls.
 
 ` + sourcesHelp,
-		Example: "  whet top cpu.pprof\n  whet top --seconds 10 localhost:6060\n  whet top --sample alloc_space --by line --base main ./parser",
+		Example: `  whet top cpu.pprof
+  whet top --seconds 10 localhost:6060
+  whet top --sample alloc_space --by line --base main ./parser`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := j.parse(cmd, args, 0); err != nil {
 				return err
@@ -58,7 +60,8 @@ total adds all that it calls.
 		},
 	}
 	cmd.Flags().StringVar(&j.order, "sort", "self", "rank by this `cost`: self or total")
-	cmd.Flags().StringVar(&j.query.By, "by", prof.ByFunction, "the `unit` of a row: function, line, file, package or label")
+	cmd.Flags().StringVar(&j.query.By, "by", prof.ByFunction,
+		"the `unit` of a row: function, line, file, package or label")
 	addPprofSwitch(cmd, "cum", &j.order, "total")
 	addPprofSwitch(cmd, "flat", &j.order, "self")
 	for _, by := range []string{"functions", "lines", "files"} {

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,7 +34,9 @@ source and machine code. whet serves them on this machine until Ctrl-C, or with
 --html writes one file that needs no server and no network.
 
 ` + sourcesHelp,
-		Example: "  whet view cpu.pprof\n  whet view --base main --type allocs ./parser\n  whet view --html cpu.html --seconds 10 localhost:6060",
+		Example: `  whet view cpu.pprof
+  whet view --base main --type allocs ./parser
+  whet view --html cpu.html --seconds 10 localhost:6060`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := j.parse(cmd, args, 0); err != nil {
 				return err
@@ -47,7 +48,8 @@ source and machine code. whet serves them on this machine until Ctrl-C, or with
 		},
 	}
 	cmd.Flags().StringVar(&j.html, "html", "", "write a page to `file`, or with - to stdout, and serve nothing")
-	cmd.Flags().StringVar(&j.listen, "listen", "localhost:0", "serve at this loopback `address`; port 0 is any free one")
+	cmd.Flags().StringVar(&j.listen, "listen", "localhost:0",
+		"serve at this loopback `address`; port 0 is any free one")
 	cmd.Flags().BoolVar(&j.noOpen, "no-open", false, "only print the URL")
 	j.addCodeFlags(cmd)
 	j.addFlags(cmd)
@@ -81,7 +83,8 @@ func (a *app) announce(j *viewJob, address string) (err error) {
 	}
 	if !j.noOpen {
 		if err := proc.OpenBrowser(address); err != nil {
-			fmt.Fprintf(a.stderr, "No browser was opened: %v. Open the URL yourself, or write a page with --html.\n", err)
+			fmt.Fprintf(a.stderr, "No browser was opened: %v. "+
+				"Open the URL yourself, or write a page with --html.\n", err)
 		}
 	}
 	fmt.Fprintln(a.stderr, "Serving until Ctrl-C.")
@@ -93,8 +96,8 @@ func (a *app) savePage(cmd *cobra.Command, j *viewJob) error {
 		return err
 	}
 	page, err := inspecting(cmd.Context(), a, &j.profileJob, func(set *inspect.Set) ([]byte, error) {
-		if slices.ContainsFunc(set.Inputs, func(input string) bool { return sameFile(j.html, input) }) {
-			return nil, fmt.Errorf("--html would overwrite the input %s; give another file", j.html)
+		if err := checkNotInput("html", j.html, set.Inputs); err != nil {
+			return nil, err
 		}
 		progress := startProgress(a.stderr)
 		defer progress.stop()
@@ -126,8 +129,12 @@ func (j *viewJob) checkPage(cmd *cobra.Command) error {
 		return nil
 	}
 	// In `whet view --html cpu.pprof`, the flag has taken the profile.
-	if info, err := os.Stat(j.html); err == nil && info.Size() > 0 && info.Mode().IsRegular() && !strings.HasPrefix(strings.ToLower(filepath.Ext(j.html)), ".htm") {
-		return fmt.Errorf("--html would overwrite %s, which is not named like a page; give a file such as page.html", j.html)
+	info, err := os.Stat(j.html)
+	holdsData := err == nil && info.Size() > 0 && info.Mode().IsRegular()
+	isNamedLikePage := strings.HasPrefix(strings.ToLower(filepath.Ext(j.html)), ".htm")
+	if holdsData && !isNamedLikePage {
+		return fmt.Errorf("--html would overwrite %s, which is not named like a page; "+
+			"give a file such as page.html", j.html)
 	}
 	if err := checkFile(j.html); err != nil {
 		return fmt.Errorf("--html: %w", err)
