@@ -41,8 +41,10 @@ func Compare(older, newer *File, gate bench.Gate) (*bench.Report, error) {
 		c.compare(p)
 	}
 	if len(c.report.Comparisons) == 0 {
-		return nil, withNotes(fmt.Sprintf("%s and %s have no results in common; run the same benchmarks, in the same package, for both\n%s\n%s",
-			older.Name, newer.Name, older.example(), newer.example()), c.report.Notes)
+		message := fmt.Sprintf("%s and %s have no results in common; "+
+			"run the same benchmarks, in the same package, for both\n%s\n%s",
+			older.Name, newer.Name, older.example(), newer.example())
+		return nil, withNotes(message, c.report.Notes)
 	}
 	c.account(matched)
 	c.noteMachines()
@@ -59,7 +61,8 @@ func (c *comparer) compare(p *pair) {
 		c.note(p.Benchmark, "is new: only %s has it", c.report.Head)
 		return
 	case p.procs[base] != p.procs[head]:
-		c.note(bench.Benchmark{}, "GOMAXPROCS is %d in %s and %d in %s, which alone can change times", p.procs[base], c.report.Base, p.procs[head], c.report.Head)
+		c.note(bench.Benchmark{}, "GOMAXPROCS is %d in %s and %d in %s, which alone can change times",
+			p.procs[base], c.report.Base, p.procs[head], c.report.Head)
 	}
 	place := map[string]int{unit.Time: -3, unit.Bytes: -2, unit.Allocs: -1}
 	slices.SortStableFunc(p.units, func(a, b string) int { return place[a] - place[b] })
@@ -82,7 +85,8 @@ func (c *comparer) compareUnit(b bench.Benchmark, name string, olds, news []floa
 	}
 	oriented := c.rule.Orient(name, comparison.Verdict)
 	if oriented == bench.Unsure && comparison.Verdict != bench.Unsure {
-		c.note(bench.Benchmark{}, "%[1]s changed, but which way is better is unknown; give --better %[1]s=higher or --better %[1]s=lower", name)
+		c.note(bench.Benchmark{}, "%[1]s changed, but which way is better is unknown; "+
+			"give --better %[1]s=higher or --better %[1]s=lower", name)
 	}
 	comparison.Verdict = oriented
 	c.report.Comparisons = append(c.report.Comparisons, comparison)
@@ -94,8 +98,11 @@ func (c *comparer) withDirections(gate bench.Gate) bench.Gate {
 	directions := maps.Clone(older)
 	for _, name := range slices.Sorted(maps.Keys(newer)) {
 		directions[name] = newer[name]
-		if cmp.Or(older[name], newer[name]) != newer[name] && gate.Directions[name] == bench.UnknownDirection {
-			c.note(bench.Benchmark{}, "%s is better %s in %s and %s in %s, which is followed; give --better to choose", name, older[name], c.report.Base, newer[name], c.report.Head)
+		filesDisagree := older[name] != bench.UnknownDirection && older[name] != newer[name]
+		if filesDisagree && gate.Directions[name] == bench.UnknownDirection {
+			c.note(bench.Benchmark{}, "%s is better %s in %s and %s in %s, which is followed; "+
+				"give --better to choose",
+				name, older[name], c.report.Base, newer[name], c.report.Head)
 		}
 	}
 	maps.Copy(directions, gate.Directions)
@@ -111,7 +118,8 @@ func (c *comparer) exactUnits() map[string]bool {
 
 func (c *comparer) noteLoneUnit(p *pair, name, file string) {
 	if isCounted(name) { // a flag left out, which would repeat for every benchmark
-		c.note(bench.Benchmark{}, "some benchmarks have B/op and allocs/op only in %s; give go test -benchmem for both files", file)
+		c.note(bench.Benchmark{}, "some benchmarks have B/op and allocs/op only in %s; "+
+			"give go test -benchmem for both files", file)
 		return
 	}
 	c.note(p.Benchmark, "has %s only in %s", name, file)
@@ -120,19 +128,24 @@ func (c *comparer) noteLoneUnit(p *pair, name, file string) {
 func (c *comparer) noteMachines() {
 	for _, key := range []string{"goos", "goarch", "cpu"} {
 		olds, news := c.files[base].machine[key], c.files[head].machine[key]
-		if len(olds) > 1 || len(news) > 1 || len(olds) == 1 && len(news) == 1 && olds[0] != news[0] {
+		variesInFile := len(olds) > 1 || len(news) > 1
+		differs := len(olds) == 1 && len(news) == 1 && olds[0] != news[0]
+		if variesInFile || differs {
 			list := func(values []string) string { return cmp.Or(strings.Join(values, " and "), "not given") }
-			c.note(bench.Benchmark{}, "%s is %s in %s, but %s in %s: a change may be the machine's", key, list(olds), c.report.Base, list(news), c.report.Head)
+			c.note(bench.Benchmark{}, "%s is %s in %s, but %s in %s: a change may be the machine's",
+				key, list(olds), c.report.Base, list(news), c.report.Head)
 		}
 	}
 }
 
 func (c *comparer) noteSamples() {
 	if needed := c.rule.samplesNeeded(); len(c.lacking) > 0 {
-		c.note(bench.Benchmark{}, "too few samples for a verdict on %s: each file needs at least %d; run go test with -count=%d",
+		c.note(bench.Benchmark{}, "too few samples for a verdict on %s: each file needs at least %d; "+
+			"run go test with -count=%d",
 			unit.Plural(len(c.lacking), "benchmark"), needed, max(needed, 10))
 	}
-	c.note(bench.Benchmark{}, "unpaired runs are weaker evidence, since the machine may drift between them; whet bench --base samples both sides in turn")
+	c.note(bench.Benchmark{}, "unpaired runs are weaker evidence, since the machine may drift between them; "+
+		"whet bench --base samples both sides in turn")
 }
 
 // note adds a note, unless the report already has it.

@@ -25,7 +25,9 @@ const maxConfigKeys = 100
 type config map[string]string
 
 func (c config) with(key, value string) config {
-	if _, known := c[key]; c[key] == value || !known && len(c) == maxConfigKeys {
+	_, known := c[key]
+	hasNoRoom := !known && len(c) == maxConfigKeys
+	if c[key] == value || hasNoRoom {
 		return c
 	}
 	next := config{}
@@ -90,7 +92,8 @@ func (s sections) keys() (parting, pooled []string) {
 		if s.parts(key) <= s.parts() {
 			continue
 		}
-		if varying = append(varying, key); s.canPart(append(slices.Clip(parting), key)) {
+		varying = append(varying, key)
+		if s.canPart(append(slices.Clip(parting), key)) {
 			parting = append(parting, key)
 		}
 	}
@@ -122,11 +125,14 @@ func (s sections) parts(keys ...string) int {
 func (s sections) canPart(keys []string) bool {
 	counts, shared := s.count(keys), 0
 	for values, n := range counts[base] {
-		if m := counts[head][values]; m > 0 {
-			if shared++; min(n, m) < steadySamples {
-				return false
-			}
+		m := counts[head][values]
+		if m == 0 {
+			continue
 		}
+		if min(n, m) < steadySamples {
+			return false
+		}
+		shared++
 	}
 	return shared > 0
 }

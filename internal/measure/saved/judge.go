@@ -19,7 +19,7 @@ const (
 	calmSpread   = 0.08
 	busyFactor   = 4
 	leastDrift   = 0.05 // before any time is called changed
-	busiestDrift = 1.1  // three times as slow
+	busiestDrift = 1.1  // three times as slow, as a busy machine slowed identical code up to 2.6 times
 )
 
 // drift returns how far a block of times with this spread may be off.
@@ -29,7 +29,7 @@ func drift(spread float64) float64 {
 }
 
 const (
-	// steadySamples suffice for a count that hardly varies.
+	// steadySamples suffice for a count that hardly varies: by steadySpread of its median at most.
 	steadySamples = 3
 	steadySpread  = 0.01
 	// maxRanked bounds the work for a side. Fewer samples only widen the interval.
@@ -86,7 +86,9 @@ func (r rule) enough(n, m int) bool {
 func (r rule) compare(b bench.Benchmark, name string, olds, news []float64) (c bench.Comparison, tooFew bool) {
 	c = bench.Comparison{Benchmark: b, Unit: name, Base: stats.Median(olds), Head: stats.Median(news)}
 	var bounds stats.Interval // of the head, if the base is right
-	if counted := isCounted(name) || r.exact[name]; counted || !positive(olds) || !positive(news) {
+	isCount := isCounted(name) || r.exact[name]
+	hasLogs := positive(olds) && positive(news)
+	if isCount || !hasLogs {
 		change := r.shift(olds, news).Widen(driftPerSpread * max(spread(olds), spread(news)))
 		tolerance := r.Threshold(name) * math.Abs(c.Base)
 		if name == unit.Bytes {
@@ -98,7 +100,8 @@ func (r rule) compare(b bench.Benchmark, name string, olds, news []float64) (c b
 		change, c.Verdict = r.judgeRatio(name, logs(olds), logs(news))
 		bounds = change.Map(func(x float64) float64 { return c.Base * math.Exp(x) })
 	}
-	if tooFew = !r.enough(len(olds), len(news)) && !r.settled(name, olds, news); tooFew {
+	tooFew = !r.enough(len(olds), len(news)) && !r.settled(name, olds, news)
+	if tooFew {
 		c.Verdict = bench.Unsure
 	}
 	setRatio(&c, bounds)
@@ -110,8 +113,9 @@ func (r rule) judgeRatio(name string, olds, news []float64) (stats.Interval, ben
 	tolerance, sampled := math.Log1p(r.Threshold(name)), r.shift(olds, news)
 	own := max(spread(olds), spread(news))
 	// A drift that hides a change exactly is too rare to allow for.
-	if change := sampled.Widen(drift(own)); bench.Judge(change, tolerance) == bench.Same && r.enough(len(olds), len(news)) {
-		return change, bench.Same
+	narrow := sampled.Widen(drift(own))
+	if bench.Judge(narrow, tolerance) == bench.Same && r.enough(len(olds), len(news)) {
+		return narrow, bench.Same
 	}
 	change := sampled.Widen(max(drift(own), drift(r.noise), leastDrift))
 	return change, bench.Judge(change, tolerance)
@@ -125,8 +129,13 @@ func (r rule) settled(name string, olds, news []float64) bool {
 	if r.exact[name] {
 		return steady(olds) && steady(news)
 	}
+	if !isCounted(name) {
+		return false
+	}
 	all := slices.Concat(olds, news)
-	return isCounted(name) && (slices.Min(all) == slices.Max(all) || min(len(olds), len(news)) >= steadySamples && steady(olds) && steady(news))
+	allEqual := slices.Min(all) == slices.Max(all)
+	bothSteady := min(len(olds), len(news)) >= steadySamples && steady(olds) && steady(news)
+	return allEqual || bothSteady
 }
 
 // shift bounds the difference of the medians by inverting the Mann-Whitney test,
@@ -143,8 +152,10 @@ func (r rule) shift(olds, news []float64) stats.Interval {
 	}
 	slices.Sort(differences)
 	n, m, z := float64(len(olds)), float64(len(news)), math.Sqrt2*math.Erfcinv(r.alpha)
+	// The U statistic has mean nm/2 and variance nm(n+m+1)/12, and 0.5 is the continuity correction.
 	cut := max(int(n*m/2-z*math.Sqrt(n*m*(n+m+1)/12)-0.5), 0)
-	return stats.Interval{Mid: mid, Low: min(differences[cut], mid), High: max(differences[len(differences)-1-cut], mid)}
+	low, high := differences[cut], differences[len(differences)-1-cut]
+	return stats.Interval{Mid: mid, Low: min(low, mid), High: max(high, mid)}
 }
 
 func setRatio(c *bench.Comparison, bounds stats.Interval) {
@@ -152,7 +163,8 @@ func setRatio(c *bench.Comparison, bounds stats.Interval) {
 		return
 	}
 	ratio, low, high := c.Head/c.Base, bounds.Low/c.Base, bounds.High/c.Base
-	if low, high = min(low, high, ratio), max(low, high, ratio); isStandard(c.Unit) {
+	low, high = min(low, high, ratio), max(low, high, ratio)
+	if isStandard(c.Unit) {
 		low = max(low, 0)
 	}
 	c.Ratio, c.Low, c.High = &ratio, &low, new(min(high, math.MaxFloat64))

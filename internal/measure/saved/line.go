@@ -26,10 +26,12 @@ func isName(word string) bool {
 func cutName(line string) (name, rest string, ok bool) {
 	for rest = line; ; {
 		var cell string
-		if cell, rest, ok = strings.Cut(rest, "\t"); !ok || logLine().MatchString(cell) || statusLine().MatchString(cell) {
+		cell, rest, ok = strings.Cut(rest, "\t")
+		if !ok || logLine().MatchString(cell) || statusLine().MatchString(cell) {
 			return "", "", false
 		}
-		if name = nameAtEnd().FindString(strings.TrimRight(cell, " ")); name != "" {
+		name = nameAtEnd().FindString(strings.TrimRight(cell, " "))
+		if name != "" {
 			return name, rest, true
 		}
 	}
@@ -39,7 +41,10 @@ func cutName(line string) (name, rest string, ok bool) {
 // text can have that shape too ("3 4 items"), but not go test's tabs or its unit.
 func numbersAlone(text string) ([]value, bool) {
 	values, ok := parseNumbers(text)
-	return values, ok && (strings.Contains(text, "\t") || values[0].unit == unit.Time)
+	if !ok {
+		return nil, false
+	}
+	return values, strings.Contains(text, "\t") || values[0].unit == unit.Time
 }
 
 // numbersAtEnd reads a count and values, parted by tabs, that end a line.
@@ -54,8 +59,12 @@ func numbersAtEnd(line string) ([]value, bool) {
 		return nil, false
 	}
 	values, ok := parseNumbers("1 " + strings.Join(cells[first:], " "))
+	if !ok {
+		return nil, false
+	}
 	// go test pads every value to seven columns or more, which a printed table may not.
-	return values, ok && (values[0].unit == unit.Time || strings.LastIndexByte(cells[first], ' ') >= 7)
+	isPadded := strings.LastIndexByte(cells[first], ' ') >= 7
+	return values, isPadded || values[0].unit == unit.Time
 }
 
 // parseNumbers reads what follows the name in the Go benchmark format. It keeps

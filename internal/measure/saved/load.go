@@ -42,7 +42,8 @@ func loadTarget(r result) config {
 	if m == nil {
 		return nil
 	}
-	return config{"endpoint": m[1] + "/" + strings.TrimPrefix(m[3], "/"), "variant": r.config["variant"], "server": m[2]}
+	method, server, path := m[1], m[2], "/"+strings.TrimPrefix(m[3], "/")
+	return config{"endpoint": method + path, "variant": r.config["variant"], "server": server}
 }
 
 // isLoadNote reports whether a key starts a note in a further report of whet load,

@@ -158,7 +158,9 @@ func withSeveralProcs(ids [2][]bench.Benchmark) map[bench.Benchmark]bool {
 		last := map[bench.Benchmark]int{}
 		for _, b := range side {
 			key := withoutProcs(b)
-			several[key] = several[key] || last[key] != 0 && last[key] != b.Procs
+			if last[key] != 0 && last[key] != b.Procs {
+				several[key] = true
+			}
 			last[key] = b.Procs
 		}
 	}

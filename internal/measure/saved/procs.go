@@ -8,6 +8,7 @@ import (
 // go test adds "-N" to a name unless GOMAXPROCS is 1, and a sub-benchmark's own
 // name may end the same way. So "Sub/size-8" can be told only from its neighbours.
 
+// maxProcs is the most that a suffix is taken for. A larger number is part of the name.
 const maxProcs = 999
 
 // cutProcs splits off what could be a GOMAXPROCS suffix. Without one, procs is 1.
@@ -36,7 +37,8 @@ func certainProcs(printed, announced string) int {
 type reading func(printed string) bool
 
 func (suffixed reading) split(r result) (name string, procs int) {
-	if r.procs > 1 || r.procs == 0 && suffixed(r.printed) {
+	seemsSuffixed := r.procs == 0 && suffixed(r.printed)
+	if r.procs > 1 || seemsSuffixed {
 		return cutProcs(r.printed)
 	}
 	return r.printed, 1
@@ -55,7 +57,8 @@ func readings(results []result) []reading {
 	listed := listedWithOne(printed)
 	withOne := func(name string) bool {
 		stem, procs := cutProcs(name)
-		return printed[stem] && (certain[procs] || listed[procs])
+		isKnownProcs := certain[procs] || listed[procs]
+		return printed[stem] && isKnownProcs
 	}
 	always, never := func(string) bool { return true }, func(string) bool { return false }
 	switch {

@@ -1,24 +1,15 @@
-// Package saved compares the saved output of go test -bench.
-//
-// [Read] recovers the results from whatever was printed around them, and
-// [Compare] judges two files. What either cannot use becomes a note.
 package saved
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/whet/whet/internal/base/lazy"
 	"github.com/whet/whet/internal/measure/bench"
 )
 
@@ -84,64 +75,10 @@ func Read(name string, r io.Reader) (*File, error) {
 	case limited.N == 0:
 		return nil, fmt.Errorf("%s is over %d MiB; remove what the benchmarks print", name, maxSize>>20)
 	case len(f.results) == 0:
-		return nil, withNotes(fmt.Sprintf("%s has no benchmark results; save the output of `go test -run='^$' -bench=. -count=10`", name), f.notes)
+		message := name + " has no benchmark results; save the output of `go test -run='^$' -bench=. -count=10`"
+		return nil, withNotes(message, f.notes)
 	}
 	return f, nil
-}
-
-// ciPrefix matches what log collectors put before each line, up to the space
-// that ends it: indentation after that is go test's own.
-var ciPrefix = lazy.Regexp(`^\x{FEFF}?(?:` +
-	`(?:[^\t]*\t[^\t]*\t\x{FEFF}?)?\d{4}-\d\d-\d\dT[\d:.]+Z(?: \d\d[OE])?(?: |$)` + // GitHub, gh run view, GitLab
-	`|\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d[\d.,:+Z-]*\]?:?(?: |$)` + // Jenkins, ts
-	`|#\d+ \d+\.\d+(?: |$)` + // docker build
-	`)?`)
-
-// A demux parts -json output by package, since packages may take turns within a line.
-type demux struct {
-	file     *File
-	plain    *stream
-	packages map[string]*stream
-}
-
-func (d *demux) route(n int, line string) {
-	line = ansi.Strip(line)
-	line = line[len(ciPrefix().FindString(line)):]
-	if !isEvent(line) {
-		d.plain.write(n, line+"\n")
-		return
-	}
-	var event struct{ Package, Output string }
-	if err := json.Unmarshal([]byte(line), &event); err != nil {
-		d.file.noteBroken(n, bench.Benchmark{}, "skipped a broken line of -json output")
-		d.forgetPartialLines()
-		return
-	}
-	if d.packages[event.Package] == nil {
-		d.packages[event.Package] = &stream{file: d.file, eventPkg: event.Package}
-	}
-	d.packages[event.Package].write(n, ansi.Strip(event.Output))
-}
-
-// eventStart matches a line of test2json, whole or cut short, and few that a JSON
-// logger writes.
-var eventStart = lazy.Regexp(`^\s*\{(?:"Time":\s*"[^"]*"?(?:,\s*"Action"|.{0,10}$)|"(?:Action|ImportPath|Output|Package|Elapsed)":)`)
-
-func isEvent(line string) bool { return strings.Contains(line, `{"`) && eventStart().MatchString(line) }
-
-// forgetPartialLines keeps a name whose numbers were lost from taking another's.
-func (d *demux) forgetPartialLines() {
-	for _, pkg := range slices.Sorted(maps.Keys(d.packages)) {
-		d.packages[pkg].interrupt()
-	}
-}
-
-func (d *demux) close() {
-	d.plain.close()
-	d.forgetPartialLines()
-	for _, pkg := range slices.Sorted(maps.Keys(d.packages)) {
-		d.packages[pkg].close()
-	}
 }
 
 // note records what was wrong at a line. The message reads on from b's name, if
@@ -166,7 +103,8 @@ func (f *File) allNotes() []bench.Note {
 	if f.unlisted == 0 {
 		return f.notes
 	}
-	return append(slices.Clip(f.notes), bench.Note{Message: fmt.Sprintf("%s has %d more such faults, after those listed", f.Name, f.unlisted)})
+	more := fmt.Sprintf("%s has %d more such faults, after those listed", f.Name, f.unlisted)
+	return append(slices.Clip(f.notes), bench.Note{Message: more})
 }
 
 // withNotes returns an error that ends with the first few notes.

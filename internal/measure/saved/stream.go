@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/perf/benchfmt"
-
 	"github.com/whet/whet/internal/base/lazy"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/symbol"
@@ -17,8 +15,7 @@ import (
 
 var (
 	// Some patterns float, because printed text or a log's prefix may come first.
-	goosLine   = lazy.Regexp(`goos: (\w+)$`)
-	headerLine = lazy.Regexp(`^(goarch|cpu|pkg):\s+(.+)$`)
+	goosLine = lazy.Regexp(`goos: (\w+)$`)
 	// go test parts these words by tabs, which a paste may turn into spaces, but not
 	// into the single ones of "migration ok in 1.2s".
 	trailerLine     = lazy.Regexp(`(?:^|\s)(ok|FAIL)(?: *\t| {2,})(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[\w+ failed\])`)
@@ -72,7 +69,8 @@ func (s *stream) endLine() {
 	s.partial.Reset()
 	text := strings.TrimSpace(line)
 	indent := strings.Index(line, text)
-	if text == "" || s.inLog && indent > s.logIndent {
+	continuesLog := s.inLog && indent > s.logIndent
+	if text == "" || continuesLog {
 		return
 	}
 	s.inLog = false
@@ -84,7 +82,9 @@ func (s *stream) endLine() {
 		s.file.markBroken(bench.Benchmark{Package: cmp.Or(s.eventPkg, s.pkg)})
 	case looksLikeResult(text):
 		s.file.markBroken(s.suspect(text))
-		s.file.note(s.line, bench.Benchmark{}, fmt.Sprintf("skipped a line that looks like a result but is not a name, a count and values with units: %.80q", strings.Join(strings.Fields(text), " ")))
+		s.file.note(s.line, bench.Benchmark{}, fmt.Sprintf("skipped a line that looks like a result "+
+			"but is not a name, a count and values with units: %.80q",
+			strings.Join(strings.Fields(text), " ")))
 	case s.awaited == "":
 		s.readHeader(text)
 	}
@@ -116,7 +116,9 @@ func (s *stream) readResult(line string) bool {
 			return true
 		}
 	}
-	if values, ok := numbersAtEnd(line); ok && s.awaited+s.announced != "" && !logLine().MatchString(line[:strings.IndexByte(line, '\t')]) {
+	hasName := s.awaited != "" || s.announced != ""
+	firstCell, _, _ := strings.Cut(line, "\t")
+	if values, ok := numbersAtEnd(line); ok && hasName && !logLine().MatchString(firstCell) {
 		if s.awaited == "" { // it only seemed to stand alone: an editor trimmed its tab
 			s.awaited, s.announced = s.announced, ""
 		}
@@ -153,11 +155,11 @@ func (s *stream) readSpaced(line string) bool {
 
 // add records the awaited benchmark's values.
 func (s *stream) add(values []value) {
-	r := result{pkg: s.pkg, config: s.config, printed: strings.Clone(s.awaited), procs: certainProcs(s.awaited, s.announced)}
+	procs := certainProcs(s.awaited, s.announced)
+	r := result{pkg: s.pkg, config: s.config, printed: strings.Clone(s.awaited), procs: procs}
 	for _, v := range values {
-		// The limits keep every ratio and difference finite.
-		switch size := math.Abs(v.amount); {
-		case size != 0 && (size < 1e-100 || size > 1e100) || math.IsNaN(size) || v.amount < 0 && isStandard(v.unit):
+		switch {
+		case !v.isComparable():
 			s.note(r.printed, fmt.Sprintf("reports %v %s, which cannot be compared", v.amount, v.unit))
 			if v.unit == unit.Time {
 				s.file.markBroken(s.benchmark(r.printed))
@@ -174,6 +176,17 @@ func (s *stream) add(values []value) {
 	s.awaited = ""
 }
 
+// isComparable is false for NaN, for a negative cost, and for a size so extreme
+// that a ratio or a difference might not be finite.
+func (v value) isComparable() bool {
+	if v.amount < 0 && isStandard(v.unit) {
+		return false
+	}
+	size := math.Abs(v.amount)
+	inRange := size >= 1e-100 && size <= 1e100
+	return size == 0 || inRange
+}
+
 func (s *stream) readStatus(text string, indent int) bool {
 	m := statusLine().FindStringSubmatch(text)
 	if m == nil {
@@ -183,7 +196,8 @@ func (s *stream) readStatus(text string, indent int) bool {
 		s.awaited = ""
 	}
 	if m[1] == "FAIL" {
-		if s.note(m[2], "failed"); isName(m[2]) { // and not a test
+		s.note(m[2], "failed")
+		if isName(m[2]) { // and not a test
 			s.file.markBroken(s.benchmark(m[2]))
 		}
 	}
@@ -209,8 +223,11 @@ func (s *stream) readBoundary(text string) bool {
 	if m == nil {
 		m = squeezedTrailer().FindStringSubmatch(text)
 	}
+	if m == nil {
+		return false
+	}
 	// No run ends well between a name and its numbers, so the benchmark printed that.
-	if m == nil || m[1] == "ok" && s.awaited != "" {
+	if m[1] == "ok" && s.awaited != "" {
 		return false
 	}
 	s.endRun(m[2])
@@ -219,64 +236,6 @@ func (s *stream) readBoundary(text string) bool {
 		s.file.noteBroken(s.line, bench.Benchmark{Package: m[2]}, "failed, so results may be missing")
 	}
 	return true
-}
-
-// readHeader reads a line of configuration, or one that describes a unit.
-func (s *stream) readHeader(text string) {
-	switch m := headerLine().FindStringSubmatch(text); {
-	case m == nil:
-		s.readConfig(text)
-		s.readUnit(text)
-	case m[1] == "pkg" && !strings.Contains(m[2], " "):
-		s.pkg, s.firstPkg = m[2], cmp.Or(s.firstPkg, m[2])
-	case m[1] != "pkg" && len(s.run) == 0:
-		s.describe(m[1], m[2])
-	}
-}
-
-func (s *stream) readConfig(text string) {
-	m := configLine().FindStringSubmatch(text)
-	if m != nil && !isLoadNote(s.config, m[1]) {
-		s.config = s.config.with(m[1], m[2])
-	}
-}
-
-func (s *stream) describe(key, value string) {
-	s.config = s.config.with(key, value)
-	if have := s.file.machine[key]; len(have) < maxNotes && !slices.Contains(have, value) {
-		s.file.machine[key] = append(have, value)
-	}
-}
-
-// readUnit reads a line such as "Unit hits/op better=higher assume=exact".
-func (s *stream) readUnit(text string) {
-	if !strings.HasPrefix(text, "Unit") {
-		return
-	}
-	for r := benchfmt.NewReader(strings.NewReader(text), ""); r.Scan(); {
-		switch m, ok := r.Result().(*benchfmt.UnitMetadata); {
-		case !ok: // printed text
-		case m.Key == "assume":
-			s.file.exact[m.OrigUnit] = m.Value == "exact"
-		case m.Key == "better":
-			s.setDirection(m.OrigUnit, bench.Direction(m.Value))
-		}
-	}
-}
-
-func (s *stream) setDirection(name string, direction bench.Direction) {
-	have := s.file.better[name]
-	if isStandard(name) {
-		have = bench.Lower
-	}
-	switch {
-	case direction != bench.Lower && direction != bench.Higher:
-		s.file.note(s.line, bench.Benchmark{}, fmt.Sprintf("skipped better=%s for %s: it must be higher or lower", direction, name))
-	case have != bench.UnknownDirection && have != direction:
-		s.file.note(s.line, bench.Benchmark{}, fmt.Sprintf("skipped better=%s for %s, which is already better %s", direction, name, have))
-	default:
-		s.file.better[name] = direction
-	}
 }
 
 // interrupt ends the current line, and gives up on any name in it.
@@ -288,7 +247,8 @@ func (s *stream) interrupt() {
 
 func (s *stream) abandon() {
 	if s.awaited != "" {
-		s.file.noteBroken(s.awaitedAt, s.benchmark(s.awaited), "has no count and values that can be read after its name")
+		s.file.noteBroken(s.awaitedAt, s.benchmark(s.awaited),
+			"has no count and values that can be read after its name")
 		s.awaited = ""
 	}
 }
@@ -306,7 +266,8 @@ func (s *stream) endRun(closing string) {
 		closing = ""
 	}
 	for _, r := range s.run {
-		if r.pkg = cmp.Or(s.eventPkg, closing, r.pkg); r.pkg == "command-line-arguments" {
+		r.pkg = cmp.Or(s.eventPkg, closing, r.pkg)
+		if r.pkg == "command-line-arguments" {
 			r.pkg = ""
 		}
 		s.file.results = append(s.file.results, r)
