@@ -101,7 +101,8 @@ func (p *profiler) allocationsSince(ctx context.Context, before *prof.Profile) *
 
 func (p *profiler) cost(heap *prof.Profile, succeeded int64) *Cost {
 	c := &Cost{PerRequest: p.total.perRequest(), CPUSamples: int64(p.total.samples), HeapProfile: heap}
-	c.Idle.Bytes, c.Idle.Allocs = share(p.idle.bytes, p.idle.memoryTime.Seconds()), share(p.idle.objects, p.idle.memoryTime.Seconds())
+	c.Idle.Bytes = share(p.idle.bytes, p.idle.memoryTime.Seconds())
+	c.Idle.Allocs = share(p.idle.objects, p.idle.memoryTime.Seconds())
 	if p.idle.samples > idleSamples {
 		c.Idle.CPU = share(p.idle.cpu, p.idle.cpuTime.Seconds())
 	}
@@ -109,7 +110,8 @@ func (p *profiler) cost(heap *prof.Profile, succeeded int64) *Cost {
 		c.CPUProfile, _ = prof.Merge(p.profiles...) // as above
 	}
 	c.HotCPU = hottest(c.CPUProfile, "cpu", p.total.cpuRequests)
-	c.HotBytes, c.HotAllocs = hottest(heap, "alloc_space", float64(succeeded)), hottest(heap, "alloc_objects", float64(succeeded))
+	c.HotBytes = hottest(heap, "alloc_space", float64(succeeded))
+	c.HotAllocs = hottest(heap, "alloc_objects", float64(succeeded))
 	return c
 }
 
@@ -142,20 +144,28 @@ func (p *profiler) notes(r *Result) (notes noteList) {
 		return nil
 	}
 	notes.add(p.lostErr != nil, "the run ended early: %v", p.wrap(p.lostErr))
-	notes.add(p.unprofiled > 0, "CPU is left out for %s, as another profiler may be running: %v", unit.Plural(p.unprofiled, "window"), p.cpuErr)
-	notes.add(p.overrun > 0, "the cost leaves out %s that a reply came too late for", unit.Plural(p.overrun, "profile"))
-	notes.add(r.Rate > 0 && (p.overrun > 0 || r.Generator.Queued > 0),
-		"the load pauses between profiles, which let the server catch up; for latency at this rate, run without --pprof")
-	notes.add(len(p.profiles) > 0 && r.Cost.CPUSamples < runSamples, "CPU rests on only %s; send more load", unit.Plural(int(r.Cost.CPUSamples), "sample"))
+	notes.add(p.unprofiled > 0, "CPU is left out for %s, as another profiler may be running: %v",
+		unit.Plural(p.unprofiled, "window"), p.cpuErr)
+	notes.add(p.overrun > 0, "the cost leaves out %s that a reply came too late for",
+		unit.Plural(p.overrun, "profile"))
+	fellBehind := p.overrun > 0 || r.Generator.Queued > 0
+	notes.add(r.Rate > 0 && fellBehind,
+		"the load pauses between profiles, which let the server catch up; "+
+			"for latency at this rate, run without --pprof")
+	notes.add(len(p.profiles) > 0 && r.Cost.CPUSamples < runSamples,
+		"CPU rests on only %s; send more load", unit.Plural(int(r.Cost.CPUSamples), "sample"))
+	cpuSeconds, memorySeconds := p.total.cpuTime.Seconds(), p.total.memoryTime.Seconds()
 	for _, idle := range []struct {
 		name, rate string
 		share      float64
 	}{
-		{"CPU", unit.Duration(r.Cost.Idle.CPU), share(r.Cost.Idle.CPU*p.total.cpuTime.Seconds(), p.total.cpu)},
-		{"bytes", unit.Size(r.Cost.Idle.Bytes), share(r.Cost.Idle.Bytes*p.total.memoryTime.Seconds(), p.total.bytes)},
-		{"allocations", unit.Count(r.Cost.Idle.Allocs), share(r.Cost.Idle.Allocs*p.total.memoryTime.Seconds(), p.total.objects)},
+		{"CPU", unit.Duration(r.Cost.Idle.CPU), share(r.Cost.Idle.CPU*cpuSeconds, p.total.cpu)},
+		{"bytes", unit.Size(r.Cost.Idle.Bytes), share(r.Cost.Idle.Bytes*memorySeconds, p.total.bytes)},
+		{"allocations", unit.Count(r.Cost.Idle.Allocs), share(r.Cost.Idle.Allocs*memorySeconds, p.total.objects)},
 	} {
-		notes.add(idle.share >= idleShare, "about %s of the %s charged to requests is spent with no load too (%s a second)", unit.Percent(min(idle.share, 1)), idle.name, idle.rate)
+		notes.add(idle.share >= idleShare,
+			"about %s of the %s charged to requests is spent with no load too (%s a second)",
+			unit.Percent(min(idle.share, 1)), idle.name, idle.rate)
 	}
 	return notes
 }

@@ -9,6 +9,8 @@ import (
 )
 
 const (
+	// lateAfter is how overdue a request may leave before whet blames itself. It is more
+	// than the millisecond that Go's timers may add.
 	lateAfter = 2 * time.Millisecond
 	// brokenPause keeps workers from spinning on a server that has gone.
 	brokenPause = 10 * time.Millisecond
@@ -35,7 +37,9 @@ type stretch struct {
 
 // has reports whether it includes the request with this index and time.
 func (s stretch) has(i int64, offset time.Duration) bool {
-	return (s.requests == 0 || i < s.requests) && (s.length == 0 || offset < s.length)
+	withinCount := s.requests == 0 || i < s.requests
+	withinLength := s.length == 0 || offset < s.length
+	return withinCount && withinLength
 }
 
 // A sending is one stretch under way.
@@ -89,7 +93,8 @@ func (s *sending) call(ctx context.Context, c caller, due, now time.Time) outcom
 		o = outcome{failure: unfinished}
 	}
 	if s.rec.add(o, due, time.Now()) {
-		s.giveUp(fmt.Errorf("the first %d requests all failed: %w; check the target's scheme, port and protocol", hopeless, o.err))
+		s.giveUp(fmt.Errorf("the first %d requests all failed: %w; check the target's scheme, port and protocol",
+			hopeless, o.err))
 	}
 	return o
 }

@@ -63,10 +63,19 @@ func connectGRPC(r Request) (*grpc.ClientConn, error) {
 	}
 	// gRPC waits from a second to two minutes before it connects again, and fails
 	// each call meanwhile, though the server may be back.
-	reconnect := grpc.ConnectParams{Backoff: backoff.Config{BaseDelay: brokenPause, Multiplier: 1, MaxDelay: brokenPause}, MinConnectTimeout: max(r.Timeout, reflectionTimeout)}
-	return grpc.NewClient("passthrough:///"+r.address(), grpc.WithTransportCredentials(security), grpc.WithAuthority(r.Header.get("Host")),
-		grpc.WithNoProxy(), grpc.WithDisableRetry(), grpc.WithConnectParams(reconnect), grpc.WithUserAgent(cmp.Or(r.Header.get("User-Agent"), "whet")),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+	reconnect := grpc.ConnectParams{
+		Backoff:           backoff.Config{BaseDelay: brokenPause, Multiplier: 1, MaxDelay: brokenPause},
+		MinConnectTimeout: max(r.Timeout, reflectionTimeout),
+	}
+	return grpc.NewClient("passthrough:///"+r.address(),
+		grpc.WithTransportCredentials(security),
+		grpc.WithAuthority(r.Header.get("Host")),
+		grpc.WithNoProxy(),
+		grpc.WithDisableRetry(),
+		grpc.WithConnectParams(reconnect),
+		grpc.WithUserAgent(cmp.Or(r.Header.get("User-Agent"), "whet")),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+	)
 }
 
 func (t *grpcTarget) String() string    { return t.name }

@@ -37,7 +37,8 @@ func openHTTP(r Request) (target, error) {
 	if len(t.Bodies) == 0 {
 		t.Bodies, t.Method = [][]byte{nil}, cmp.Or(t.Method, http.MethodGet)
 	}
-	if t.Method = cmp.Or(t.Method, http.MethodPost); !httpguts.ValidHeaderFieldName(t.Method) {
+	t.Method = cmp.Or(t.Method, http.MethodPost)
+	if !httpguts.ValidHeaderFieldName(t.Method) {
 		return nil, errors.New("--method must be one word, such as PUT")
 	}
 	upper := strings.ToUpper(t.Method)
@@ -88,7 +89,8 @@ func (t *httpTarget) composeMessages() error {
 		}
 		for _, length := range m.header.values("Content-Length") {
 			if n, err := strconv.Atoi(length); err != nil || n != len(m.body) {
-				return fmt.Errorf("--header Content-Length is not the length of body %d, which is %d; leave it out", i+1, len(m.body))
+				return fmt.Errorf("--header Content-Length is not the length of body %d, which is %d; leave it out",
+					i+1, len(m.body))
 			}
 		}
 		t.messages = append(t.messages, m)
@@ -101,7 +103,8 @@ func (t *httpTarget) composeMessages() error {
 // the one encoding that RFC 8259 allows.
 func allowsUTF8JSON(h Header) bool {
 	kind := strings.ToLower(h.get("Content-Type"))
-	return kind == "" || strings.Contains(kind, "json") && !strings.Contains(kind, "utf-16")
+	namesUTF8JSON := strings.Contains(kind, "json") && !strings.Contains(kind, "utf-16")
+	return kind == "" || namesUTF8JSON
 }
 
 // requestTarget returns what follows the method in a request.

@@ -40,7 +40,8 @@ func newHTTP1(t *httpTarget) (*http1, error) {
 	chunked := codings != nil
 	switch {
 	case chunked && !strings.HasSuffix(strings.ToLower(codings[len(codings)-1]), "chunked"):
-		return nil, errors.New("--header Transfer-Encoding must end in chunked, or the server can't find the body's end")
+		return nil, errors.New("--header Transfer-Encoding must end in chunked, " +
+			"or the server can't find the body's end")
 	case chunked && t.Header.values("Content-Length") != nil:
 		return nil, errors.New("--header Transfer-Encoding and Content-Length both say where the body ends; give one")
 	}
@@ -58,7 +59,8 @@ func (t *http1) encode(m message, chunked bool) []byte {
 		header = slices.Concat(Header{{"Host", t.host}}, header)
 	}
 	expectsBody := slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch}, t.Method)
-	if !chunked && (expectsBody || len(m.body) > 0) {
+	hasBody := expectsBody || len(m.body) > 0
+	if hasBody && !chunked {
 		header = header.withDefault("Content-Length", strconv.Itoa(len(m.body)))
 	}
 	if t.NoKeepAlive {
@@ -106,7 +108,8 @@ func (c *connection) call(ctx context.Context, n int64, deadline time.Time) outc
 	} else {
 		r, err = c.readWhileWriting(request)
 	}
-	if c.lastUsed = time.Now(); err != nil || r.last || c.closes {
+	c.lastUsed = time.Now()
+	if err != nil || r.last || c.closes {
 		c.hangUp()
 	}
 	if err != nil {

@@ -73,7 +73,8 @@ func (t *http2) call(ctx context.Context, n int64, deadline time.Time) (o outcom
 			return failed(err)
 		}
 		var written bool
-		if o, written = t.exchange(ctx, conn, n); written || ctx.Err() != nil {
+		o, written = t.exchange(ctx, conn, n)
+		if written || ctx.Err() != nil {
 			break
 		}
 	}

@@ -1,5 +1,23 @@
 // Package load sends HTTP or gRPC requests to a server, and measures how many it
 // answers, how soon, and what each costs it.
+//
+// [Run] opens a target, which encodes each request once, and never sends one twice
+// (http1.go, http2.go, grpc.go). A generator then schedules them in one of two ways
+// (generate.go):
+//
+//   - In a closed loop, each of Concurrency workers sends a request when its last ends.
+//   - In an open loop, request i is due at i/Rate seconds, whatever became of those
+//     before. Its latency starts then, and not when it is sent. So a stall shows in
+//     every request that it delayed, and there is no coordinated omission.
+//
+// A recorder puts the latencies in HDR histograms, and cuts the run into rounds,
+// each of which is a sample for whet compare (record.go). A failure counts as no faster
+// than the slowest success, so that failing cannot lower a percentile.
+//
+// With Pprof, the load runs inside windows, each one CPU profile of the server, and
+// pauses between them, so that the cost and the count of requests cover the same
+// work (window.go). A window with no load comes first, to show what the server
+// spends when idle (cost.go).
 package load
 
 import (
@@ -72,7 +90,8 @@ func (g *generator) measure(ctx context.Context, req Request) (*Result, error) {
 	rec := newRecorder()
 	defer g.report(rec)()
 	result := &Result{Concurrency: g.Concurrency, Rate: g.Rate, WarmupFailed: warmup.progress().Failed}
-	cpuBefore, err := processCPU(), error(nil)
+	cpuBefore := processCPU()
+	var err error
 	if server != nil {
 		result.Cost, err = server.measure(ctx, g, rec)
 	} else {
@@ -85,7 +104,8 @@ func (g *generator) measure(ctx context.Context, req Request) (*Result, error) {
 	}
 	rec.fill(result)
 	result.dropThinCPU()
-	if result.Interrupted = ctx.Err() != nil; result.Interrupted && result.Requests+result.Unfinished == 0 {
+	result.Interrupted = ctx.Err() != nil
+	if result.Interrupted && result.Requests+result.Unfinished == 0 {
 		return nil, ctx.Err()
 	}
 	result.Generator.Cores = share(float64(processCPU()-cpuBefore), float64(result.Elapsed))

@@ -20,7 +20,8 @@ func newMetadata(header Header) (metadata.MD, error) {
 		case f.is("host", "user-agent"):
 		case f.is("grpc-timeout"):
 			return nil, fmt.Errorf("--header %s is set by gRPC; give --timeout instead", f.Name)
-		case f.is("content-type", "content-length", "te", "grpc-encoding", "grpc-message", "grpc-message-type", "grpc-status"):
+		case f.is("content-type", "content-length", "te",
+			"grpc-encoding", "grpc-message", "grpc-message-type", "grpc-status"):
 			return nil, fmt.Errorf("--header %s is for gRPC alone to set; leave it out", f.Name)
 		case strings.HasSuffix(strings.ToLower(f.Name), "-bin"):
 			value, err := decodeBase64(f.Value)
@@ -29,7 +30,8 @@ func newMetadata(header Header) (metadata.MD, error) {
 			}
 			md.Append(f.Name, string(value)) // gRPC encodes it again
 		case strings.ContainsFunc(f.Value, func(r rune) bool { return r < ' ' || r > '~' }):
-			return nil, fmt.Errorf("--header %s must be printable ASCII for gRPC; other bytes need base64, and a name that ends in -bin", f.Name)
+			return nil, fmt.Errorf("--header %s must be printable ASCII for gRPC; "+
+				"other bytes need base64, and a name that ends in -bin", f.Name)
 		default:
 			md.Append(f.Name, f.Value)
 		}
@@ -39,5 +41,6 @@ func newMetadata(header Header) (metadata.MD, error) {
 
 // decodeBase64 takes either alphabet, with or without padding.
 func decodeBase64(text string) ([]byte, error) {
-	return base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "=")))
+	standard := strings.NewReplacer("-", "+", "_", "/").Replace(text)
+	return base64.RawStdEncoding.DecodeString(strings.TrimRight(standard, "="))
 }

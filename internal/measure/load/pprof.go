@@ -48,7 +48,8 @@ func newEndpoint(address string, req Request) (endpoint, error) {
 func stayOnServer(next *http.Request, via []*http.Request) error {
 	switch first := via[0].URL; {
 	case next.URL.Scheme != first.Scheme || next.URL.Host != first.Host:
-		return fmt.Errorf("it redirects to another server, %s://%s; if that is the one, give its address", next.URL.Scheme, next.URL.Host)
+		return fmt.Errorf("it redirects to another server, %s://%s; if that is the one, give its address",
+			next.URL.Scheme, next.URL.Host)
 	case len(via) == maxRedirects:
 		return errors.New("it redirects without end")
 	}
@@ -56,7 +57,9 @@ func stayOnServer(next *http.Request, via []*http.Request) error {
 }
 
 // get passes a page to read. The page may record for some seconds first.
-func (e endpoint) get(ctx context.Context, page string, params url.Values, seconds int, read func(io.Reader) error) error {
+func (e endpoint) get(
+	ctx context.Context, page string, params url.Values, seconds int, read func(io.Reader) error,
+) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(seconds)*time.Second+pprofGrace)
 	defer cancel()
 	u, query := e.index.JoinPath(page), e.index.Query()

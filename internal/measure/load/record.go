@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	// A histogram needs a top and a precision. A longer latency is recorded as the longest.
 	longestLatency = 24 * time.Hour
 	latencyDigits  = 3
 	// hopeless is how many requests may fail to connect or to be understood, from
@@ -98,7 +99,10 @@ type recorder struct {
 }
 
 func newRecorder() *recorder {
-	return &recorder{total: newTally(), round: newTally(), statuses: map[string]int64{}, failures: map[string]Failure{}}
+	return &recorder{
+		total: newTally(), round: newTally(),
+		statuses: map[string]int64{}, failures: map[string]Failure{},
+	}
 }
 
 // cutInto ends all rounds but the last as replies come, so that the load never
@@ -162,7 +166,8 @@ func (r *recorder) add(o outcome, due, now time.Time) (giveUp bool) {
 
 func (r *recorder) addFailure(o outcome) {
 	f := r.failures[o.failure]
-	if f.Count++; f.Count == 1 && o.err != nil {
+	f.Count++
+	if f.Count == 1 && o.err != nil {
 		f.Example = o.err.Error()
 	}
 	f.Kind = o.failure

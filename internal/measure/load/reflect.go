@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/jhump/protoreflect/v2/grpcreflect"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/mem"
@@ -43,7 +41,10 @@ func reflectMethod(ctx context.Context, conn *grpc.ClientConn, path string, bodi
 	if err != nil {
 		return method{}, err
 	}
-	m := method{path: "/" + methodName(desc), stream: grpc.StreamDesc{ClientStreams: desc.IsStreamingClient(), ServerStreams: desc.IsStreamingServer()}}
+	m := method{
+		path:   "/" + methodName(desc),
+		stream: grpc.StreamDesc{ClientStreams: desc.IsStreamingClient(), ServerStreams: desc.IsStreamingServer()},
+	}
 	if len(bodies) == 0 {
 		bodies = [][]byte{[]byte("{}")}
 	}
@@ -51,7 +52,8 @@ func reflectMethod(ctx context.Context, conn *grpc.ClientConn, path string, bodi
 	for i, body := range bodies {
 		message := dynamicpb.NewMessage(desc.Input())
 		if err := decoder.Unmarshal(AsUTF8(body), message); err != nil {
-			return method{}, fmt.Errorf("body %d is not JSON for %s: %w; it takes %s", i+1, desc.Input().FullName(), err, jsonShape(desc.Input()))
+			return method{}, fmt.Errorf("body %d is not JSON for %s: %w; it takes %s",
+				i+1, desc.Input().FullName(), err, jsonShape(desc.Input()))
 		}
 		encoded, err := proto.Marshal(message)
 		if err != nil {
@@ -71,7 +73,8 @@ func listMethods(client *grpcreflect.Client) (all []protoreflect.MethodDescripto
 	case codes.Unimplemented:
 		return nil, errors.New("the server has no reflection; in Go, add reflection.Register(server)")
 	default:
-		return nil, fmt.Errorf("reflection failed: %w; check that it is a gRPC server, whether it wants grpc:// or grpcs://, and any --header that it needs", err)
+		return nil, fmt.Errorf("reflection failed: %w; check that it is a gRPC server, "+
+			"whether it wants grpc:// or grpcs://, and any --header that it needs", err)
 	}
 	slices.Sort(services)
 	for _, name := range services {
@@ -136,12 +139,4 @@ func jsonShape(message protoreflect.MessageDescriptor) string {
 		names[i] = message.Fields().Get(i).JSONName()
 	}
 	return "{" + strings.Join(names, ", ") + "}"
-}
-
-// AsUTF8 decodes text that an editor or PowerShell saved with a byte order mark.
-func AsUTF8(data []byte) []byte {
-	if text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
-		return text
-	}
-	return data
 }

@@ -63,7 +63,8 @@ func (r *replyReader) readAny(req *http.Request) (reply, error) {
 	for {
 		r.source.N = maxHeaderSize
 		resp, err := http.ReadResponse(r.Reader, req)
-		if r.source.N = math.MaxInt64; err != nil {
+		r.source.N = math.MaxInt64
+		if err != nil {
 			return reply{}, err
 		}
 		if _, err = io.Copy(io.Discard, resp.Body); err != nil {
@@ -85,11 +86,13 @@ func plainReply(data []byte) (status, size int, ok bool) {
 	line, ok = bytes.CutPrefix(line, []byte("HTTP/1.1 "))
 	code, _, _ := bytes.Cut(line, []byte(" "))
 	status = decimal(code)
-	if !ok || len(code) != 3 || status < http.StatusOK || status == http.StatusNoContent || status == http.StatusNotModified {
+	hasNoBody := status < http.StatusOK || status == http.StatusNoContent || status == http.StatusNotModified
+	if !ok || len(code) != 3 || hasNoBody {
 		return 0, 0, false
 	}
 	for length := -1; ; {
-		if line, rest, ok = cutLine(rest); !ok || len(line) == 0 {
+		line, rest, ok = cutLine(rest)
+		if !ok || len(line) == 0 {
 			return status, len(data) - len(rest) + length, ok && length >= 0
 		}
 		name, value, _ := bytes.Cut(line, []byte(":"))
@@ -99,7 +102,8 @@ func plainReply(data []byte) (status, size int, ok bool) {
 			return 0, 0, false
 		case is(name, "content-length"):
 			repeated := length >= 0
-			if length = decimal(bytes.TrimSpace(value)); repeated || length < 0 {
+			length = decimal(bytes.TrimSpace(value))
+			if repeated || length < 0 {
 				return 0, 0, false
 			}
 		}
@@ -118,7 +122,7 @@ func is(text []byte, word string) bool {
 	return len(text) == len(word) && bytes.EqualFold(text, []byte(word))
 }
 
-// decimal returns -1 for anything but one to nine digits.
+// decimal returns -1 for anything but one to nine digits, which fit an int of 32 bits.
 func decimal(digits []byte) (n int) {
 	if len(digits) == 0 || len(digits) > 9 {
 		return -1

@@ -22,7 +22,8 @@ const (
 
 // credentialName matches the name of a header or a parameter whose value may be
 // a credential, or a part of a signature that changes with each signing.
-var credentialName = lazy.Regexp(`(?i)auth|cookie|credential|expires|jwt|key|nonce|pass|pwd|secret|session|sig|token|^x-(amz|goog)-`)
+var credentialName = lazy.Regexp(`(?i)auth|cookie|credential|expires|jwt|key|nonce|pass|pwd|secret|session|sig|token` +
+	`|^x-(amz|goog)-`)
 
 // display leaves out the parts of a URL that may be credentials.
 func display(u *url.URL) string {
@@ -60,7 +61,8 @@ func (r Request) secrets() []string {
 	var secrets []string
 	add := func(isCredential bool, texts ...string) {
 		for _, text := range texts {
-			if len(text) >= shortestSecret || isCredential && text != "" {
+			isShortCredential := isCredential && text != ""
+			if len(text) >= shortestSecret || isShortCredential {
 				decoded, _ := url.QueryUnescape(text)
 				quoted := strconv.Quote(text)
 				secrets = append(secrets, text, cmp.Or(decoded, text), url.QueryEscape(text), quoted[1:len(quoted)-1])
@@ -93,7 +95,9 @@ func (r Request) scrub(text string) string {
 	for _, secret := range r.secrets() {
 		if len(secret) >= shortestSecret {
 			text = strings.ReplaceAll(text, secret, hidden)
-		} else if word, err := regexp.Compile(`(^|[^\pL\d.])` + regexp.QuoteMeta(secret) + `($|[^\pL\d])`); err == nil {
+			continue
+		}
+		if word, err := regexp.Compile(`(^|[^\pL\d.])` + regexp.QuoteMeta(secret) + `($|[^\pL\d])`); err == nil {
 			text = word.ReplaceAllString(text, "${1}"+hidden+"${2}")
 		}
 	}

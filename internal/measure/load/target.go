@@ -79,7 +79,8 @@ func open(ctx context.Context, r Request) (target, error) {
 		return nil, fmt.Errorf("can't reach %s: %w; %s", r.address(), err, remedy(err))
 	}
 	conn.Close()
-	if secure, ok := conn.(*tls.Conn); ok && protocol == "h2" && secure.ConnectionState().NegotiatedProtocol != protocol {
+	secure, isTLS := conn.(*tls.Conn)
+	if isTLS && protocol == "h2" && secure.ConnectionState().NegotiatedProtocol != protocol {
 		return nil, fmt.Errorf("%s does not offer HTTP/2, which --http2 and gRPC need", r.address())
 	}
 	if r.IsGRPC() {

@@ -14,7 +14,9 @@ import (
 const (
 	// settling lets the CPU profiler make its buffers before memory is counted.
 	settling = 40 * time.Millisecond
-	slack    = 60 * time.Millisecond
+	// slack is kept free at a window's end, beyond what draining and reading are expected
+	// to take, since a window that the load outlasts is lost. It is also the shortest load.
+	slack = 60 * time.Millisecond
 )
 
 // A profiler measures what a server spends in windows. Each is one CPU profile,
@@ -156,7 +158,11 @@ func (p *profiler) count(ctx context.Context, end time.Time, load loader) (spend
 		return spending{}, errors.New("its counters fell, so it restarted or several processes answer there")
 	}
 	spent := after.minus(before).minus(before.minus(first))
-	return spending{allocated: allocated{max(spent.bytes, 0), max(spent.objects, 0)}, memoryRequests: float64(succeeded), memoryTime: elapsed}, nil
+	return spending{
+		allocated:      allocated{max(spent.bytes, 0), max(spent.objects, 0)},
+		memoryRequests: float64(succeeded),
+		memoryTime:     elapsed,
+	}, nil
 }
 
 func sum(p *prof.Profile, sampleType string) (total float64) {
