@@ -50,11 +50,17 @@ func (u *timeUses) add(d *node, libraries map[string]bool) {
 	u.sleeps = u.sleeps || slices.Contains(d.mentions, name{"time", "Sleep"})
 	u.readsClock = u.readsClock || slices.ContainsFunc(d.mentions, func(n name) bool {
 		isStandard := n.pkg == "time" || n.pkg == "context"
-		return libraries[n.pkg] || isStandard && slices.Contains(clockNames, n.pkg+"."+n.id)
+		if isStandard && slices.Contains(clockNames, n.pkg+"."+n.id) {
+			return true
+		}
+		return libraries[n.pkg]
 	})
 }
 
-func (u timeUses) ticksInBackground() bool { return u.startsGoroutine && (u.readsClock || u.sleeps) }
+func (u timeUses) ticksInBackground() bool {
+	keepsTime := u.readsClock || u.sleeps
+	return u.startsGoroutine && keepsTime
+}
 
 // librariesWithTime returns the dependencies that import package time, themselves or
 // through another. Their source is not read.
@@ -63,7 +69,9 @@ func librariesWithTime(p workspace.Program) map[string]bool {
 	for before := -1; len(found) > before; {
 		before = len(found)
 		for path, pkg := range p.Packages {
-			hasTime := slices.ContainsFunc(pkg.Imports, func(imported string) bool { return imported == "time" || found[imported] })
+			hasTime := slices.ContainsFunc(pkg.Imports, func(imported string) bool {
+				return imported == "time" || found[imported]
+			})
 			if hasTime && !pkg.Own && !pkg.Standard {
 				found[path] = true
 			}

@@ -177,16 +177,16 @@ func (*file) isPredeclared(id string) bool { return types.Universe.Lookup(id) !=
 // they are given. It need not be whole: what it lacks is measured in full.
 var stateless = strings.Fields(`
 	bufio bytes cmp compress/flate compress/gzip container/heap container/list embed encoding/base64 encoding/binary
-	encoding/hex encoding/json errors fmt hash hash/crc32 hash/fnv hash/maphash io io/fs iter maps math math/big math/bits
-	math/rand/v2 net/netip net/url path path/filepath reflect regexp slices sort strconv strings sync sync/atomic testing
-	unicode unicode/utf16 unicode/utf8 unsafe
+	encoding/hex encoding/json errors fmt hash hash/crc32 hash/fnv hash/maphash io io/fs iter maps math math/big
+	math/bits math/rand/v2 net/netip net/url path path/filepath reflect regexp slices sort strconv strings sync
+	sync/atomic testing unicode unicode/utf16 unicode/utf8 unsafe
 	math/rand.Int math/rand.Intn math/rand.New math/rand.NewSource math/rand.Rand
 	os.Getenv os.Open os.ReadDir os.ReadFile runtime.GOARCH runtime.GOOS runtime.KeepAlive runtime.NumCPU
 	time.Date time.Duration time.Hour time.Millisecond time.Minute time.Now time.Parse time.Second time.Time time.UTC`)
 
 // tunesCollector reports whether a name sets the collector's pace for the whole process.
 func tunesCollector(n name) bool {
-	return n.pkg == "runtime/debug" && (n.id == "SetGCPercent" || n.id == "SetMemoryLimit")
+	return n == name{"runtime/debug", "SetGCPercent"} || n == name{"runtime/debug", "SetMemoryLimit"}
 }
 
 // keepsState reports whether using a name may change state that the graph does not see.

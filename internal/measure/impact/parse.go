@@ -83,7 +83,8 @@ func (f *file) addImport(spec *ast.ImportSpec) {
 	case "_":
 		// It is there for what its initialiser does.
 		id := "import " + path
-		f.declared = append(f.declared, declaration{name{f.pkg, id}, id, facts{runsAtStartUp: true, hasOutsideEffect: f.keepsState(name{pkg: path})}})
+		found := facts{runsAtStartUp: true, hasOutsideEffect: f.keepsState(name{pkg: path})}
+		f.declared = append(f.declared, declaration{name{f.pkg, id}, id, found})
 	default:
 		f.imports[local] = path
 	}
@@ -98,7 +99,8 @@ func (f *file) addFunction(decl *ast.FuncDecl, from token.Pos) {
 	}
 	switch {
 	case decl.Recv == nil:
-		found.runsAtStartUp = id == "init" || f.isTest && id == "TestMain"
+		isTestMain := f.isTest && id == "TestMain"
+		found.runsAtStartUp = id == "init" || isTestMain
 		found.isBenchmark = f.isTest && strings.HasPrefix(id, "Benchmark")
 		if id == "init" {
 			f.inits++
@@ -130,7 +132,8 @@ func (f *file) addGroup(decl *ast.GenDecl, from token.Pos) {
 			found := f.inspect(spec)
 			found.isVariable = decl.Tok == token.VAR
 			found.runsAtStartUp = found.isVariable && slices.ContainsFunc(spec.Values, calls)
-			found.startsEmpty = found.isVariable && (len(spec.Values) == 0 || slices.ContainsFunc(spec.Values, isEmptyContainer))
+			isEmpty := len(spec.Values) == 0 || slices.ContainsFunc(spec.Values, isEmptyContainer)
+			found.startsEmpty = found.isVariable && isEmpty
 			if isSeries {
 				found.mentions = append(found.mentions, series)
 				found.position = series.id
@@ -158,7 +161,7 @@ func isEmptyContainer(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.CallExpr:
 		id, ok := e.Fun.(*ast.Ident)
-		return ok && (id.Name == "make" || id.Name == "new")
+		return ok && slices.Contains([]string{"make", "new"}, id.Name)
 	case *ast.UnaryExpr:
 		return e.Op == token.AND
 	case *ast.CompositeLit:

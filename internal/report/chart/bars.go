@@ -42,6 +42,7 @@ func (g Group) longest() float64 {
 // SVG gives the groups one scale, unless that would leave some as slivers.
 func (b Bars) SVG() string {
 	const pitch, thickness, labelLimit = 20.0, 14.0, 32
+	const sliver = 20 // times shorter than the longest bar of all
 	var labels, texts, longest float64
 	for _, g := range b.Groups {
 		longest = max(longest, g.longest())
@@ -51,7 +52,8 @@ func (b Bars) SVG() string {
 	}
 	shared := true
 	for _, g := range b.Groups {
-		shared = shared && (g.longest() == 0 || g.longest() > longest/20)
+		isLegible := g.longest() == 0 || g.longest() > longest/sliver
+		shared = shared && isLegible
 	}
 	var c canvas
 	broken := false

@@ -52,7 +52,8 @@ func (f Flame) SVG() string {
 		}
 		y := top + flameRow*float64(depth)
 		c.add(`<g><title>%s&#10;%s</title><rect x="%.1f" y="%.0f" width="%.1f" height="%.0f" rx="1" fill="%s"/>`,
-			escape(name), escape(summary.Describe(b.after, b.before)), x, y, max(w-0.5, thinnestBox), flameRow-1, b.fill(name, summary))
+			escape(name), escape(summary.Describe(b.after, b.before)),
+			x, y, max(w-0.5, thinnestBox), flameRow-1, b.fill(name, summary))
 		if room := int((w - 6) / boxCharWidth); room >= 4 {
 			c.add(`<text x="%.1f" y="%.1f" class="box">%s</text>`, x+3, y+12.5, escape(boxLabel(name, room)))
 		}
@@ -92,7 +93,9 @@ func firstLeftOut(boxes []box, depths []uint32) rank {
 		if r := (rank{b.size, depths[i]}); r.compare(cutOff) < 0 {
 			best = append(best, r)
 		}
-		if len(best) > 2*mostBoxes || len(best) > mostBoxes && i == len(boxes)-1 {
+		// Sorting only when the list has doubled, and once at the end, keeps it short and the sorts few.
+		endsOver := i == len(boxes)-1 && len(best) > mostBoxes
+		if len(best) > 2*mostBoxes || endsOver {
 			slices.SortFunc(best, rank.compare)
 			cutOff, best = best[mostBoxes], best[:mostBoxes]
 		}

@@ -61,7 +61,8 @@ func logTicks(low, high, base float64) []float64 {
 			if tick <= low {
 				ticks = ticks[:0]
 			}
-			if ticks = append(ticks, tick); tick >= high && len(ticks) > 1 {
+			ticks = append(ticks, tick)
+			if tick >= high && len(ticks) > 1 {
 				return ticks
 			}
 		}

@@ -25,7 +25,10 @@ func (t *Table) findBest() {
 
 func (t *Table) bestOf(row Row) (best *Best) {
 	for i, cell := range row.Cells {
-		if cell != nil && cell.Ratio != nil && t.isRival(t.Columns[i]) && (best == nil || *cell.Ratio < best.Ratio) {
+		if cell == nil || cell.Ratio == nil || !t.isRival(t.Columns[i]) {
+			continue
+		}
+		if best == nil || *cell.Ratio < best.Ratio {
 			best = &Best{t.Columns[i], *cell.Ratio}
 		}
 	}

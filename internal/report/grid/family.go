@@ -74,8 +74,10 @@ func (f *family) chooseAxes(opts Options) (axes, bool) {
 			a.rows = appendNew(a.rows, i)
 		}
 	}
+	// Rows from the user, or a name=value, invite a table where bare names alone would not.
 	invited := len(a.rows) > 0 || slices.ContainsFunc(f.keys, func(k key) bool { return k.named })
-	if a.column = f.index(opts.Columns); a.column < 0 {
+	a.column = f.index(opts.Columns)
+	if a.column < 0 {
 		a.column = f.defaultColumn(opts.Baseline, a.rows, invited)
 	}
 	if len(a.rows) == 0 {
@@ -85,13 +87,15 @@ func (f *family) chooseAxes(opts Options) (axes, bool) {
 			}
 		}
 	}
-	return a, a.column >= 0 || invited && slices.ContainsFunc(a.rows, func(i int) bool { return f.keys[i].isSize() })
+	showsGrowth := invited && slices.ContainsFunc(a.rows, func(i int) bool { return f.keys[i].isSize() })
+	return a, a.column >= 0 || showsGrowth
 }
 
 // defaultColumn returns the key that most likely names implementations, or -1.
 func (f *family) defaultColumn(baseline string, rows []int, invited bool) int {
 	const mostGuessed = 12 // more values are likelier to be inputs than rivals
-	usual := strings.Fields("impl implementation lib library pkg algo algorithm router engine backend codec variant version")
+	usual := strings.Fields("impl implementation lib library pkg algo algorithm " +
+		"router engine backend codec variant version")
 	for _, suits := range []func(key) bool{
 		func(k key) bool { return k.value(baseline) != "" },
 		func(k key) bool { return slices.Contains(usual, strings.ToLower(k.name)) },
@@ -110,7 +114,8 @@ func (f *family) defaultColumn(baseline string, rows []int, invited bool) int {
 // value returns the key's value that the user's word stands for, or "".
 func (k key) value(word string) string {
 	for _, value := range k.values {
-		if word == value || word == k.name+"="+value || k.name == functionKey && "Benchmark"+word == value {
+		namesFunction := k.name == functionKey && "Benchmark"+word == value
+		if word == value || word == k.name+"="+value || namesFunction {
 			return value
 		}
 	}

@@ -3,6 +3,18 @@
 //
 // [Plan] lays out the names before anything is measured, so that the [Rivals] of
 // each row can be sampled in turn. [Tables] then fills in the figures.
+//
+// To plan, each name is cut into keys: the function, each part after a slash, and
+// GOMAXPROCS if the user chose it (name.go). The benchmarks of a function that have
+// the same keys are a family. One key of a family gives the columns: the user's
+// choice, or else the likeliest to name implementations. The user's rows, or else
+// all other keys that vary, give the rows, and any key left over gives a grid for
+// each of its values (family.go).
+//
+// To fill, each cell gets its ratio to the baseline, and a rank that is one more
+// than the number of rivals shown to be better, so that those which cannot be told
+// apart may share one (table.go). Where rows differ only in a size, a least-squares
+// line through the logarithms of size and cost gives the exponent of growth (growth.go).
 package grid
 
 import (
@@ -84,7 +96,8 @@ func Plan(benchmarks []bench.Benchmark, opts Options) ([]*Grid, error) {
 			continue
 		}
 		if slices.Contains(a.rows, a.column) {
-			return nil, fmt.Errorf("--rows and --columns both name the key %s; take it out of one", f.keys[a.column].name)
+			return nil, fmt.Errorf("--rows and --columns both name the key %s; take it out of one",
+				f.keys[a.column].name)
 		}
 		if a.column >= 0 {
 			columns = append(columns, f.keys[a.column])
@@ -112,7 +125,8 @@ func (o Options) checkKeys(families []*family) error {
 		if slices.ContainsFunc(families, func(f *family) bool { return f.index(name) >= 0 }) {
 			return nil
 		}
-		return fmt.Errorf("--%s: no benchmark's name has the key %q; the keys are %s", flag, name, strings.Join(known, ", "))
+		return fmt.Errorf("--%s: no benchmark's name has the key %q; the keys are %s",
+			flag, name, strings.Join(known, ", "))
 	}
 	var err error
 	if o.Columns != "" {
@@ -135,7 +149,8 @@ func checkColumn(flag, word string, columns []key) error {
 		}
 	}
 	if len(known) == 0 {
-		return fmt.Errorf("--%s: no column is %q, as no table has columns; name benchmarks like BenchmarkX/impl=a, or give --columns", flag, word)
+		return fmt.Errorf("--%s: no column is %q, as no table has columns; "+
+			"name benchmarks like BenchmarkX/impl=a, or give --columns", flag, word)
 	}
 	return fmt.Errorf("--%s: no column is %q; the columns are %s", flag, word, strings.Join(known, ", "))
 }
@@ -145,7 +160,9 @@ func Rivals(grids []*Grid) [][]bench.Benchmark {
 	var groups [][]bench.Benchmark
 	for _, g := range grids {
 		for _, row := range g.rows {
-			present := slices.DeleteFunc(slices.Clone(row.benchmarks), func(b bench.Benchmark) bool { return b.Name == "" })
+			present := slices.DeleteFunc(slices.Clone(row.benchmarks), func(b bench.Benchmark) bool {
+				return b.Name == ""
+			})
 			if len(present) > 1 {
 				groups = append(groups, present)
 			}

@@ -101,7 +101,7 @@ func (s Sweep) fit(column int) *Fit {
 	switch {
 	case len(xs) < minSizes || finite(&slope) == nil:
 		return nil
-	case miss > math.Ln2:
+	case miss > math.Ln2: // some cost is over twice, or under half, what the line gives
 		return &Fit{slope, "uneven"}
 	}
 	return &Fit{slope, inWords(slope)}

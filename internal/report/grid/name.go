@@ -24,7 +24,8 @@ type key struct {
 }
 
 func (k key) is(name string) bool {
-	return name == k.name || k.position > 0 && name == strconv.Itoa(k.position)
+	isPosition := k.position > 0 && name == strconv.Itoa(k.position)
+	return name == k.name || isPosition
 }
 
 // label writes a value as it stands in a name.
@@ -87,5 +88,6 @@ func parseSize(text string) (float64, bool) {
 	}
 	n, err := strconv.ParseFloat(text, 64)
 	n *= math.Pow(step, float64(power))
-	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0) && (power > 0 || step == 1000)
+	hasLoneI := step == 1024 && power == 0 // as in "4iB"
+	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0) && !hasLoneI
 }

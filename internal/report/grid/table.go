@@ -178,7 +178,10 @@ func (t Table) rates() Table {
 		cells := make([]*Cell, len(row.Cells))
 		for i, c := range row.Cells {
 			if c != nil && c.Value > 0 {
-				cells[i] = &Cell{c.Benchmark, 1e9 / c.Value, c.Rank, inverse(c.Ratio), inverse(c.High), inverse(c.Low), c.Verdict}
+				cells[i] = &Cell{
+					Benchmark: c.Benchmark, Value: 1e9 / c.Value, Rank: c.Rank, Verdict: c.Verdict,
+					Ratio: inverse(c.Ratio), Low: inverse(c.High), High: inverse(c.Low),
+				}
 			}
 		}
 		rates.Rows = append(rates.Rows, Row{Keys: row.Keys, Cells: cells})

@@ -14,8 +14,12 @@ const (
 	operand = `(?:[ ,]?-|[ ,])` + size
 	length  = size + `(?:%|px|em|rem)?`
 	point   = number + `[ ,]` + number
+	paint   = `[a-zA-Z]+|#(?:[0-9a-f]{3}){1,2}|hsl\(` + size + `,` + size + `%,` + size + `%\)`
 	// command is one of a path's, with as many numbers as it takes.
-	command = `(?:[Zz]|[HhVv]` + number + `|[MmLlTt]` + number + operand + `|[QqSs]` + number + `(?:` + operand + `){3}|[Cc]` + number + `(?:` + operand + `){5}|[Aa]` + number + `(?:` + operand + `){6})`
+	command = `(?:[Zz]|[HhVv]` + number + `|[MmLlTt]` + number + operand +
+		`|[QqSs]` + number + `(?:` + operand + `){3}` +
+		`|[Cc]` + number + `(?:` + operand + `){5}` +
+		`|[Aa]` + number + `(?:` + operand + `){6})`
 	// declaration is one in a style attribute, where whet puts only sizes.
 	declaration = `[a-z-]+: ?` + length
 )
@@ -29,7 +33,7 @@ var attributeForms = sync.OnceValue(func() map[string]*regexp.Regexp {
 		"viewBox":                                   point + ` ` + size + ` ` + size,
 		"points":                                    point + `(?: ` + point + `)*`,
 		"d":                                         `[Mm]` + number + operand + `(?: ?` + command + `)*`,
-		"fill stroke":                               `[a-zA-Z]+|#(?:[0-9a-f]{3}){1,2}|hsl\(` + size + `,` + size + `%,` + size + `%\)`,
+		"fill stroke":                               paint,
 		"style":                                     declaration + `(?:; ?` + declaration + `)*`,
 	} {
 		for name := range strings.FieldsSeq(names) {

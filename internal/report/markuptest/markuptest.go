@@ -60,7 +60,8 @@ func checkText(text string) error {
 		return nil
 	}
 	const context = 40 // bytes on each side, enough to find the place by
-	return fmt.Errorf("%s in %q", text[at[0]:at[1]], strings.TrimSpace(text[max(at[0]-context, 0):min(at[1]+context, len(text))]))
+	around := text[max(at[0]-context, 0):min(at[1]+context, len(text))]
+	return fmt.Errorf("%s in %q", text[at[0]:at[1]], strings.TrimSpace(around))
 }
 
 // checkAttribute adds the attribute to those seen on its element.

@@ -46,7 +46,8 @@ func checkSVGElement(e xml.StartElement, isRoot bool) error {
 		}
 	}
 	isSized := seen["width"] && seen["height"] && seen["viewBox"]
-	if isRoot && (e.Name != xml.Name{Space: "http://www.w3.org/2000/svg", Local: "svg"} || !isSized) {
+	suitsRoot := isSized && e.Name == xml.Name{Space: "http://www.w3.org/2000/svg", Local: "svg"}
+	if isRoot && !suitsRoot {
 		return fmt.Errorf("the root <%s> must be svg, with its xmlns, width, height and viewBox", e.Name.Local)
 	}
 	return nil

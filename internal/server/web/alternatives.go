@@ -39,7 +39,9 @@ func (h *History) alternatives(ctx context.Context, params url.Values) (any, err
 	return map[string]any{"labels": labels}, nil
 }
 
-func (h *History) alternativesAmong(ctx context.Context, sel store.Selection, key string, values []store.LabelValue) (_ []alternative, err error) {
+func (h *History) alternativesAmong(
+	ctx context.Context, sel store.Selection, key string, values []store.LabelValue,
+) (_ []alternative, err error) {
 	hasProfiles := func(sel store.Selection) bool {
 		var whole store.Point
 		if err == nil {
@@ -55,14 +57,18 @@ func (h *History) alternativesAmong(ctx context.Context, sel store.Selection, ke
 	atOtherTimes := key == store.VersionLabel && sel.Instance == ""
 	found := []alternative{}
 	for _, value := range values {
-		if tries == 0 || !atOtherTimes && !overlaps(value.Extent, sel) {
+		ranThen := overlaps(value.Extent, sel)
+		isCandidate := ranThen || atOtherTimes
+		if tries == 0 || !isCandidate {
 			continue
 		}
 		tries--
 		within := withLabel(sel, key, value.Value)
 		ever := within
 		ever.From, ever.To = time.Time{}, time.Time{}
-		if inRange := overlaps(value.Extent, sel) && hasProfiles(within); inRange || atOtherTimes && hasProfiles(ever) {
+		inRange := ranThen && hasProfiles(within)
+		onlyAtOtherTimes := !inRange && atOtherTimes && hasProfiles(ever)
+		if inRange || onlyAtOtherTimes {
 			found = append(found, alternative{value, inRange})
 		}
 	}

@@ -62,7 +62,10 @@ func (h *History) breakdown(ctx context.Context, params url.Values) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	t := &breakdownTable{store: h.store, sel: sel, key: cmp.Or(params.Get("key"), store.VersionLabel), filters: filtersOf(params), made: map[string]*breakdownRow{}}
+	t := &breakdownTable{
+		store: h.store, sel: sel, key: cmp.Or(params.Get("key"), store.VersionLabel),
+		filters: filtersOf(params), made: map[string]*breakdownRow{},
+	}
 	if t.service, err = h.store.Service(ctx, sel.Service); err != nil {
 		return nil, err
 	}
@@ -107,7 +110,8 @@ func (t *breakdownTable) addPredecessors(ctx context.Context, rows []breakdownRo
 	for _, row := range rows {
 		values = append(values, row.Value)
 	}
-	replaced, err := t.store.Predecessors(ctx, store.Selection{Service: t.sel.Service, Labels: t.sel.Labels}, t.key, values...)
+	atAnyTime := store.Selection{Service: t.sel.Service, Labels: t.sel.Labels}
+	replaced, err := t.store.Predecessors(ctx, atAnyTime, t.key, values...)
 	known := t.service.Labels[t.key]
 	for i := 0; i < len(rows) && err == nil; i++ {
 		row := &rows[i]
@@ -128,12 +132,16 @@ func (t *breakdownTable) row(ctx context.Context, value store.LabelValue) (*brea
 		return row, nil
 	}
 	sel := withLabel(t.sel, t.key, value.Value)
-	row := &breakdownRow{LabelValue: value, PerRequest: map[string]float64{}, PerSecond: map[string]float64{}, Level: map[string]float64{}}
-	row.Types, row.Folded = []string{}, t.folded()
+	row := &breakdownRow{
+		LabelValue: value, Types: []string{}, Folded: t.folded(),
+		PerRequest: map[string]float64{}, PerSecond: map[string]float64{}, Level: map[string]float64{},
+	}
+	counters := []string{"cpu", "alloc_space", "alloc_objects", "mutex_delay"}
 	for _, sample := range t.service.Samples {
 		var err error
-		switch sel.Sample = sample.Name; {
-		case !sample.Gauge && slices.Contains([]string{"cpu", "alloc_space", "alloc_objects", "mutex_delay"}, sample.Name):
+		sel.Sample = sample.Name
+		switch {
+		case !sample.Gauge && slices.Contains(counters, sample.Name):
 			err = t.addCounter(ctx, row, sel, sample)
 		case sample.Name == "inuse_space" || sample.Name == "goroutine":
 			err = t.addGauge(ctx, row, sel)
@@ -157,7 +165,9 @@ func (t *breakdownTable) row(ctx context.Context, value store.LabelValue) (*brea
 func (t *breakdownTable) folded() []string {
 	tested := t.filters.LabelKeys()
 	testsAny := slices.Contains(tested, "")
-	return slices.DeleteFunc(slices.Clone(t.service.Folded), func(key string) bool { return !testsAny && !slices.Contains(tested, key) })
+	return slices.DeleteFunc(slices.Clone(t.service.Folded), func(key string) bool {
+		return !testsAny && !slices.Contains(tested, key)
+	})
 }
 
 func withLabel(sel store.Selection, key, value string) store.Selection {
@@ -167,7 +177,9 @@ func withLabel(sel store.Selection, key, value string) store.Selection {
 }
 
 // wholeOf returns the figure for all of a selection in some mode. It has no profiles if there is none.
-func wholeOf(ctx context.Context, profiles *store.Store, sel store.Selection, mode store.Mode, filters prof.Query) (store.Point, error) {
+func wholeOf(
+	ctx context.Context, profiles *store.Store, sel store.Selection, mode store.Mode, filters prof.Query,
+) (store.Point, error) {
 	sel.Mode = mode
 	points, err := profiles.History(ctx, sel, 0, filters, "")
 	if len(points) == 0 {

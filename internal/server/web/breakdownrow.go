@@ -33,7 +33,10 @@ func (t *breakdownTable) addGauge(ctx context.Context, row *breakdownRow, sel st
 
 // put sets one of a row's figures, unless there is none. A zero that only the
 // filters have made is none, as it would read as a cost that has gone.
-func (t *breakdownTable) put(ctx context.Context, row *breakdownRow, figures map[string]float64, sel store.Selection, mode store.Mode, found store.Point) (err error) {
+func (t *breakdownTable) put(
+	ctx context.Context, row *breakdownRow, figures map[string]float64,
+	sel store.Selection, mode store.Mode, found store.Point,
+) (err error) {
 	if found.Profiles == 0 {
 		return nil
 	}
@@ -49,7 +52,9 @@ func (t *breakdownTable) put(ctx context.Context, row *breakdownRow, figures map
 	return err
 }
 
-func (t *breakdownTable) addCounter(ctx context.Context, row *breakdownRow, sel store.Selection, sample store.Sample) error {
+func (t *breakdownTable) addCounter(
+	ctx context.Context, row *breakdownRow, sel store.Selection, sample store.Sample,
+) error {
 	sum, err := wholeOf(ctx, t.store, sel, store.Sum, t.filters)
 	if sum.Profiles == 0 {
 		return err
@@ -65,7 +70,8 @@ func (t *breakdownTable) addCounter(ctx context.Context, row *breakdownRow, sel 
 	rate, rateErr := in(store.Rate, sample.Timed, sum.Seconds)
 	each, eachErr := in(store.PerRequest, sample.Counted, float64(sum.Requests))
 	err = errors.Join(rateErr, eachErr,
-		t.put(ctx, row, row.PerSecond, sel, store.Rate, rate), t.put(ctx, row, row.PerRequest, sel, store.PerRequest, each))
+		t.put(ctx, row, row.PerSecond, sel, store.Rate, rate),
+		t.put(ctx, row, row.PerRequest, sel, store.PerRequest, each))
 	if err == nil && sample.Name == "cpu" {
 		row.Samples, err = t.cpuSamples(ctx, sel, sample.Unit, sum, each)
 	}
@@ -80,7 +86,9 @@ const usualPeriod = 10 * time.Millisecond
 
 // cpuSamples returns the count behind the CPU for each request, or if there is
 // none, behind the sum. Unless all those profiles give it, it goes by their time.
-func (t *breakdownTable) cpuSamples(ctx context.Context, sel store.Selection, unit string, sum, each store.Point) (float64, error) {
+func (t *breakdownTable) cpuSamples(
+	ctx context.Context, sel store.Selection, unit string, sum, each store.Point,
+) (float64, error) {
 	cpu, mode, divisor := sum, store.Sum, 1.0
 	if each.Profiles > 0 {
 		cpu, mode, divisor = each, store.PerRequest, float64(each.Requests)
@@ -99,7 +107,9 @@ func (t *breakdownTable) cpuSamples(ctx context.Context, sel store.Selection, un
 }
 
 // requestRate tells no requests from none counted, for which it returns nil.
-func (t *breakdownTable) requestRate(ctx context.Context, sel store.Selection, counted store.Coverage) (*float64, error) {
+func (t *breakdownTable) requestRate(
+	ctx context.Context, sel store.Selection, counted store.Coverage,
+) (*float64, error) {
 	if counted.Seconds > 0 {
 		return new(float64(counted.Requests) / counted.Seconds), nil
 	}
@@ -118,7 +128,9 @@ func (t *breakdownTable) addCollector(ctx context.Context, row *breakdownRow, se
 		return sum.Total
 	}
 	if all := count(prof.Query{}); all > 0 {
-		row.Collector = explain.CollectorAmong(all, func(focus string) float64 { return count(prof.Query{Focus: focus}) })
+		row.Collector = explain.CollectorAmong(all, func(focus string) float64 {
+			return count(prof.Query{Focus: focus})
+		})
 	}
 	return errors.Join(err, t.addPresence(ctx, row, sel))
 }

@@ -18,7 +18,9 @@ import (
 const basePrefix = "base_"
 
 // selections is [parseSelections] at this moment, for labels that the service has.
-func (h *History) selections(ctx context.Context, params url.Values) (head store.Selection, base *store.Selection, err error) {
+func (h *History) selections(
+	ctx context.Context, params url.Values,
+) (head store.Selection, base *store.Selection, err error) {
 	if head, base, err = parseSelections(params, time.Now()); err != nil {
 		return head, nil, err
 	}
@@ -45,7 +47,8 @@ func checkLabelKey(service store.Service, key string) error {
 	if _, has := service.Labels[key]; has || key == store.VersionLabel {
 		return nil
 	}
-	return badRequest("no deployment of this service has the label %q; there are: %s. For a label on samples, use label=KEY=VALUE",
+	return badRequest("no deployment of this service has the label %q; there are: %s. "+
+		"For a label on samples, use label=KEY=VALUE",
 		key, some(slices.Sorted(maps.Keys(service.Labels))))
 }
 
@@ -55,7 +58,12 @@ func parseSelections(params url.Values, now time.Time) (head store.Selection, ba
 	if err := checkParams(params); err != nil {
 		return head, nil, err
 	}
-	head = store.Selection{Service: params.Get("service"), Sample: params.Get("sample"), Mode: store.Mode(params.Get("mode")), Labels: map[string]string{}}
+	head = store.Selection{
+		Service: params.Get("service"),
+		Sample:  params.Get("sample"),
+		Mode:    store.Mode(params.Get("mode")),
+		Labels:  map[string]string{},
+	}
 	if head.Service == "" {
 		return head, nil, badRequest("name a service, as in ?service=shop; /api/v1/services lists them")
 	}

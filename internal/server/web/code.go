@@ -33,7 +33,8 @@ func disassemblyReply(_ context.Context, s selection) ([]byte, error) {
 	}
 	if all := len(d.Routines); all > maxRoutines {
 		d.Routines = d.Routines[:maxRoutines]
-		d.Notes = append(d.Notes, fmt.Sprintf("These are the heaviest %d of the %d routines that hold this code; whet disasm prints all.", maxRoutines, all))
+		d.Notes = append(d.Notes, fmt.Sprintf("These are the heaviest %d of the %d routines that hold this code; "+
+			"whet disasm prints all.", maxRoutines, all))
 	}
 	return json.Marshal(d)
 }

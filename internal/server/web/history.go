@@ -35,8 +35,8 @@ func NewHistory(profiles *store.Store, library *inspect.Library) *History {
 func (h *History) Handler() http.Handler {
 	mux := newMux(historyApp, h.subject)
 	for name, reply := range map[string]func(context.Context, url.Values) (any, error){
-		"services": h.services, "service": h.service, "timeline": h.timeline, "profiles": h.singles, "breakdown": h.breakdown,
-		"instances": h.instances, "alternatives": h.alternatives,
+		"services": h.services, "service": h.service, "timeline": h.timeline, "profiles": h.singles,
+		"breakdown": h.breakdown, "instances": h.instances, "alternatives": h.alternatives,
 	} {
 		mux.HandleFunc("GET /api/v1/"+name, func(w http.ResponseWriter, r *http.Request) {
 			body, err := answerJSON(r, reply)

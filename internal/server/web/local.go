@@ -23,8 +23,10 @@ func ListenLocal(ctx context.Context, address string) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%q is not an address such as localhost:8080", address)
 	}
-	if host = cmp.Or(host, "localhost"); !isLoopback(host) {
-		return nil, fmt.Errorf("%s is not loopback, and anyone who reached it could read your source; forward a port with ssh -L, or share an --html file", host)
+	host = cmp.Or(host, "localhost")
+	if !isLoopback(host) {
+		return nil, fmt.Errorf("%s is not loopback, and anyone who reached it could read your source; "+
+			"forward a port with ssh -L, or share an --html file", host)
 	}
 	if strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"
@@ -37,8 +39,11 @@ func ListenLocal(ctx context.Context, address string) (net.Listener, error) {
 }
 
 func isLoopback(host string) bool {
+	if strings.EqualFold(host, "localhost") {
+		return true
+	}
 	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+	return err == nil && ip.IsLoopback()
 }
 
 // LocalOnly refuses what another site could make a browser send: a request for a
@@ -48,11 +53,12 @@ func LocalOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
 		followsLink := r.Header.Get("Sec-Fetch-Dest") == "document" && r.Method == http.MethodGet
+		fromOtherOrigin := origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host
+		fromOtherSite := site == "cross-site" || site == "same-site"
 		switch {
 		case !isLoopback((&url.URL{Host: r.Host}).Hostname()):
 			http.Error(w, "this server answers only to localhost", http.StatusForbidden)
-		case origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host,
-			(site == "cross-site" || site == "same-site") && !followsLink:
+		case fromOtherOrigin, fromOtherSite && !followsLink:
 			http.Error(w, "this server answers only to its own pages", http.StatusForbidden)
 		default:
 			next.ServeHTTP(w, r)

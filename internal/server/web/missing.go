@@ -22,8 +22,9 @@ import (
 // nothing to divide by. An empty profile would read as a cost of zero. Role names
 // the selection, as in "the base".
 func (h *History) requireFigure(ctx context.Context, sel store.Selection, found store.Coverage, role string) error {
-	lacksDivisor := sel.Mode == store.PerRequest && found.Requests == 0 || sel.Mode == store.Rate && found.Seconds == 0
-	if found.Profiles > 0 && !lacksDivisor {
+	lacksRequests := sel.Mode == store.PerRequest && found.Requests == 0
+	lacksDuration := sel.Mode == store.Rate && found.Seconds == 0
+	if found.Profiles > 0 && !lacksRequests && !lacksDuration {
 		return nil
 	}
 	service, err := h.store.Service(ctx, sel.Service)
@@ -39,20 +40,22 @@ func (h *History) requireFigure(ctx context.Context, sel store.Selection, found 
 		return err
 	}
 	var reason string
+	profiles := unit.Plural(int(all.Profiles), "profile")
 	switch {
 	case all.Profiles == 0:
 		reason = fmt.Sprintf("matches no %s profile of %q: %s", sample.Name, sel.Service, mismatch(service, sel))
 	case sel.Mode == store.Rate:
-		reason = fmt.Sprintf("matches %s, with no duration to give a rate; use mode=sum or mode=mean", unit.Plural(int(all.Profiles), "profile"))
+		reason = fmt.Sprintf("matches %s, with no duration to give a rate; use mode=sum or mode=mean", profiles)
 	default:
-		reason = fmt.Sprintf("matches %s, in which no requests were counted; use mode=rate or mode=sum", unit.Plural(int(all.Profiles), "profile"))
+		reason = fmt.Sprintf("matches %s, in which no requests were counted; use mode=rate or mode=sum", profiles)
 	}
 	return &StatusError{http.StatusNotFound, fmt.Errorf("%s %s", role, reason)}
 }
 
 // sampleOf returns the sample type of that name, or else the service's default.
 func sampleOf(service store.Service, name string) store.Sample {
-	return service.Samples[max(0, slices.IndexFunc(service.Samples, func(s store.Sample) bool { return s.Name == name }))]
+	at := slices.IndexFunc(service.Samples, func(s store.Sample) bool { return s.Name == name })
+	return service.Samples[max(0, at)]
 }
 
 // mismatch names the likeliest reason why a selection matches nothing.
@@ -74,13 +77,15 @@ func mismatch(service store.Service, sel store.Selection) string {
 		}
 	}
 	if sel.Instance != "" {
-		return fmt.Sprintf("the instance %q sent none with these labels in this range; /api/v1/instances lists those that did", sel.Instance)
+		return fmt.Sprintf("the instance %q sent none with these labels in this range; "+
+			"/api/v1/instances lists those that did", sel.Instance)
 	}
 	return "none has these labels and this range together"
 }
 
 func overlaps(extent store.Extent, sel store.Selection) bool {
-	return !extent.Last.Before(sel.From) && (sel.To.IsZero() || extent.First.Before(sel.To))
+	startsInTime := sel.To.IsZero() || extent.First.Before(sel.To)
+	return startsInTime && !extent.Last.Before(sel.From)
 }
 
 func extentText(extent store.Extent) string {

@@ -64,7 +64,8 @@ func policy(live bool) string {
 	if live {
 		graphviz, connect = "'self'", "'self'"
 	}
-	return fmt.Sprintf("default-src 'none'; script-src %s %s 'wasm-unsafe-eval'; style-src %s; connect-src %s; img-src data:; base-uri 'none'; form-action 'none'",
+	return fmt.Sprintf("default-src 'none'; script-src %s %s 'wasm-unsafe-eval'; style-src %s; "+
+		"connect-src %s; img-src data:; base-uri 'none'; form-action 'none'",
 		hashOf(script), graphviz, hashOf(style), connect)
 }
 

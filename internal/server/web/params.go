@@ -14,7 +14,9 @@ import (
 // knownParams returns every parameter of the server's API, and whether it may be repeated.
 func knownParams() map[string]bool {
 	known := map[string]bool{}
-	for _, name := range []string{"service", "mode", "function", "step", "key", "order", "limit", "snapshot", detailParam} {
+	for _, name := range []string{
+		"service", "mode", "function", "step", "key", "order", "limit", "snapshot", detailParam,
+	} {
 		known[name] = false
 	}
 	for _, name := range []string{"version", "with", "instance", "from", "to", "heaviest", "profile"} {
@@ -53,6 +55,10 @@ func checkParams(params url.Values) error {
 func nearestParam(name string) string {
 	const longest = 40 // bytes: more than any known name, and a bound on the work
 	name = strings.ToLower(name[:min(len(name), longest)])
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(knownParams())), func(known string) bool { return slices.Contains(pageParams(), known) })
-	return slices.MinFunc(names, func(a, b string) int { return cmp.Compare(unit.EditDistance(name, a), unit.EditDistance(name, b)) })
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(knownParams())), func(known string) bool {
+		return slices.Contains(pageParams(), known)
+	})
+	return slices.MinFunc(names, func(a, b string) int {
+		return cmp.Compare(unit.EditDistance(name, a), unit.EditDistance(name, b))
+	})
 }

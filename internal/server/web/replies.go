@@ -98,7 +98,11 @@ type summary struct {
 }
 
 func summaryReply(_ context.Context, s selection) ([]byte, error) {
-	reply := summary{Overview: s.subject.Overview(s.view, s.query), Query: s.query.Values(), Labels: offeredLabels(s.view.Labels())}
+	reply := summary{
+		Overview: s.subject.Overview(s.view, s.query),
+		Query:    s.query.Values(),
+		Labels:   offeredLabels(s.view.Labels()),
+	}
 	reply.Profiles, reply.BaseProfiles = s.subject.Profiles, s.subject.BaseProfiles
 	if reply.Base != nil {
 		reply.Normalize = reply.Base.Rule
@@ -149,9 +153,11 @@ func graphReply(_ context.Context, s selection) ([]byte, error) {
 func callersReply(_ context.Context, s selection) ([]byte, error) {
 	found := s.view.Neighbourhoods(s.isFunction)
 	if len(found) == 0 {
-		return nil, &StatusError{http.StatusNotFound, fmt.Errorf("no function named %q has samples here; give function a name from top", s.function)}
+		err := fmt.Errorf("no function named %q has samples here; give function a name from top", s.function)
+		return nil, &StatusError{http.StatusNotFound, err}
 	}
-	return json.Marshal(inspect.Report[prof.Neighbourhood]{Overview: s.subject.Overview(s.view, s.query), Functions: found})
+	overview := s.subject.Overview(s.view, s.query)
+	return json.Marshal(inspect.Report[prof.Neighbourhood]{Overview: overview, Functions: found})
 }
 
 func writeDOT(s selection, w io.Writer) error {

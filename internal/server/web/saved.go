@@ -59,7 +59,12 @@ func (all Subjects) Save(ctx context.Context, w io.Writer, query prof.Query) err
 			return err
 		}
 		for _, t := range sampleTypes(subject) {
-			page.Views = append(page.Views, &savedView{Subject: page.Catalog.Subjects[i], Sample: t.Name, Default: t.Name == first.Summary().Sample, subject: subject})
+			page.Views = append(page.Views, &savedView{
+				Subject: page.Catalog.Subjects[i],
+				Sample:  t.Name,
+				Default: t.Name == first.Summary().Sample,
+				subject: subject,
+			})
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -147,7 +152,8 @@ func (v *savedView) addDisassemblies(ctx context.Context, s selection, limit int
 	for i, name := range s.heaviest(limit) {
 		s.function = name
 		body, err := disassemblyReply(ctx, s)
-		if err != nil && i == 0 || ctx.Err() != nil { // there is no binary
+		lacksBinary := err != nil && i == 0
+		if lacksBinary || ctx.Err() != nil {
 			v.add("disasm", nil, err)
 			return
 		}
@@ -156,7 +162,8 @@ func (v *savedView) addDisassemblies(ctx context.Context, s selection, limit int
 }
 
 func onlyHeaviest(limit int) error {
-	return fmt.Errorf("this saved page has it for the %d main functions only; run whet view without --html for the rest", limit)
+	return fmt.Errorf("this saved page has it for the %d main functions only; "+
+		"run whet view without --html for the rest", limit)
 }
 
 func (v *savedView) add(key string, body []byte, err error) {

@@ -54,7 +54,8 @@ func (s *snapshot) find(key snapshotKey) *inspect.Subject {
 func (s *snapshot) keep(key snapshotKey, subject *inspect.Subject) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.key, s.subject = key, subject; s.expiry == nil {
+	s.key, s.subject = key, subject
+	if s.expiry == nil {
 		s.expiry = time.AfterFunc(snapshotLife, s.drop)
 	}
 	s.expiry.Reset(snapshotLife)

@@ -32,7 +32,8 @@ func (all Subjects) choose(_ context.Context, params url.Values) (*inspect.Subje
 	if i := slices.Index(all.catalog().Subjects, params.Get("subject")); i >= 0 {
 		return all[i], nil
 	}
-	return nil, &StatusError{http.StatusNotFound, fmt.Errorf("there is no profile named %q here", params.Get("subject"))}
+	return nil, &StatusError{http.StatusNotFound,
+		fmt.Errorf("there is no profile named %q here", params.Get("subject"))}
 }
 
 type catalog struct {

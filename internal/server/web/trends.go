@@ -87,7 +87,8 @@ func (h *History) timeline(ctx context.Context, params url.Values) (any, error) 
 		return nil, err
 	}
 	// Instances are added up by the minute, so a shorter step would misdate the sum.
-	if addsUp := sampleOf(service, sel.Sample).Gauge && sel.Mode != store.Mean; addsUp && params.Get("step") == "" {
+	addsUp := sampleOf(service, sel.Sample).Gauge && sel.Mode != store.Mean
+	if addsUp && params.Get("step") == "" {
 		step = max(step, time.Minute)
 	}
 	line.Step = step.Seconds()
@@ -105,12 +106,17 @@ func chooseStep(text string, length time.Duration) (time.Duration, error) {
 	if text != "" {
 		step, err := unit.ParseDuration(text)
 		if err != nil || step < time.Second || length/step > maxPoints {
-			return 0, badRequest("step=%q is neither all nor a time such as 5m or 1d, of a second or more, that gives at most %d points", text, maxPoints)
+			return 0, badRequest("step=%q is neither all nor a time such as 5m or 1d, "+
+				"of a second or more, that gives at most %d points", text, maxPoints)
 		}
 		return step, nil
 	}
 	const day = 24 * time.Hour
-	for _, step := range []time.Duration{time.Second, 5 * time.Second, 15 * time.Second, time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 3 * time.Hour, 6 * time.Hour} {
+	for _, step := range []time.Duration{
+		time.Second, 5 * time.Second, 15 * time.Second,
+		time.Minute, 5 * time.Minute, 15 * time.Minute,
+		time.Hour, 3 * time.Hour, 6 * time.Hour,
+	} {
 		if length/step <= wantedPoints {
 			return step, nil
 		}
@@ -134,7 +140,8 @@ func (h *History) singles(ctx context.Context, params url.Values) (any, error) {
 	var singles []store.Single
 	var count int
 	err = h.measuring(ctx, params, func(m store.Measure) (err error) {
-		singles, count, err = h.store.Singles(ctx, sel, store.Listing{HeaviestFirst: order == "heaviest", Limit: limit, Measure: m})
+		listing := store.Listing{HeaviestFirst: order == "heaviest", Limit: limit, Measure: m}
+		singles, count, err = h.store.Singles(ctx, sel, listing)
 		return err
 	})
 	return map[string]any{"profiles": singles, "count": count}, err

@@ -4,6 +4,20 @@
 //
 // Wherever it cannot tell, it keeps quiet. Any lock counts as the right one, and
 // it follows no call through an interface or a function value.
+//
+// [Find] works in three steps:
+//
+//  1. Each function gets a summary, by a walk in source order that tracks which locks
+//     may be held (summary.go). A write with none is an effect, on a package-level
+//     variable or through a parameter (variables.go). A call adds the effects of the
+//     callee, with the arguments in place of its parameters. For the standard library
+//     those come from a table (library.go).
+//  2. Middleware that calls a handler while it holds a lock clears the handlers that
+//     are passed to it. If those cannot be told, it clears all in the package
+//     (middleware.go).
+//  3. The effects on package-level variables of the remaining handlers, and of
+//     exported functions, are the result. A handler's receiver counts as such a
+//     variable if one is served.
 package handlers
 
 import (
@@ -79,12 +93,16 @@ func Find(pkgs []*packages.Package) (writes []Write) {
 		}
 	}
 	for _, f := range p.functions {
-		if decl, ok := f.node.(*ast.FuncDecl); ok && decl.Name.IsExported() && f.pkg.Name != "main" && !takesRequest(f.signature) {
+		if f.isImportable() && !takesRequest(f.signature) {
 			writes = append(writes, p.writesOf(f, false)...)
 		}
 	}
 	slices.SortStableFunc(writes, func(a, b Write) int {
-		return cmp.Or(cmp.Compare(a.Position.Filename, b.Position.Filename), a.Position.Line-b.Position.Line, cmp.Compare(a.Variable, b.Variable))
+		return cmp.Or(
+			cmp.Compare(a.Position.Filename, b.Position.Filename),
+			a.Position.Line-b.Position.Line,
+			cmp.Compare(a.Variable, b.Variable),
+		)
 	})
 	return writes
 }
@@ -104,7 +122,12 @@ func (p *program) writesOf(f *function, isHandler bool) (writes []Write) {
 }
 
 func newProgram(pkgs []*packages.Package) *program {
-	p := &program{pkgs: pkgs, declared: map[string]*function{}, literals: map[*ast.FuncLit]*function{}, serialised: map[*packages.Package]bool{}}
+	p := &program{
+		pkgs:       pkgs,
+		declared:   map[string]*function{},
+		literals:   map[*ast.FuncLit]*function{},
+		serialised: map[*packages.Package]bool{},
+	}
 	p.inspect(p.declare)
 	callees := map[ast.Node]bool{}
 	p.inspect(func(pkg *packages.Package, n ast.Node) {
@@ -136,7 +159,10 @@ func (p *program) declare(pkg *packages.Package, n ast.Node) {
 		if obj, ok := pkg.TypesInfo.Defs[n.Name].(*types.Func); ok && n.Body != nil {
 			p.declared[obj.FullName()] = &function{pkg: pkg, node: n, body: n.Body, signature: obj.Signature()}
 			p.functions = append(p.functions, p.declared[obj.FullName()])
-			p.ownRandom = p.ownRandom || n.Recv != nil && (obj.Name() == "Int63" || obj.Name() == "Uint64")
+			isNamedLikeSource := obj.Name() == "Int63" || obj.Name() == "Uint64"
+			if n.Recv != nil && isNamedLikeSource {
+				p.ownRandom = true
+			}
 		}
 	case *ast.FuncLit:
 		if signature, ok := pkg.TypesInfo.TypeOf(n).(*types.Signature); ok {
@@ -176,7 +202,14 @@ func (p *program) functionAt(pkg *packages.Package, e ast.Expr) *function {
 // isHandler leaves out a function that is only ever called by name, since its
 // callers may hold a lock.
 func (p *program) isHandler(f *function) bool {
-	return takesRequest(f.signature) && !f.guarded && !p.serialised[f.pkg] && (f.referenced || !f.called || f.isServeHTTP())
+	mayBeServed := f.referenced || !f.called || f.isServeHTTP()
+	isBehindLock := f.guarded || p.serialised[f.pkg]
+	return takesRequest(f.signature) && mayBeServed && !isBehindLock
+}
+
+func (f *function) isImportable() bool {
+	decl, ok := f.node.(*ast.FuncDecl)
+	return ok && decl.Name.IsExported() && f.pkg.Name != "main"
 }
 
 func (f *function) isServeHTTP() bool {
@@ -189,7 +222,8 @@ func (p *program) globalOfType(method *function) *types.Var {
 	receiver := typeName(method.signature.Recv().Type())
 	for _, pkg := range p.pkgs {
 		for _, name := range pkg.Types.Scope().Names() {
-			if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && typeName(v.Type()) == receiver && p.isServed(v, method) {
+			v, ok := pkg.Types.Scope().Lookup(name).(*types.Var)
+			if ok && typeName(v.Type()) == receiver && p.isServed(v, method) {
 				return v
 			}
 		}
@@ -214,51 +248,12 @@ func (p *program) isServed(v *types.Var, method *function) (served bool) {
 			if address, ok := arg.(*ast.UnaryExpr); ok {
 				arg = address.X
 			}
-			id, ok := arg.(*ast.Ident)
-			served = served || ok && pkg.TypesInfo.Uses[id] == v
+			if id, ok := arg.(*ast.Ident); ok && pkg.TypesInfo.Uses[id] == v {
+				served = true
+			}
 		}
 	})
 	return served
-}
-
-// findLockingMiddleware marks the handlers that may run only under its lock.
-func (p *program) findLockingMiddleware() {
-	locking := map[*function]bool{}
-	var outer *function
-	for _, f := range p.functions { // a declaration comes before its literals
-		if _, ok := f.node.(*ast.FuncDecl); ok {
-			outer = f
-		}
-		if takesRequest(f.signature) && p.summarise(f).servesLocked {
-			if outer == nil || outer == f || outer.node.End() < f.node.Pos() || !outer.called {
-				p.serialised[f.pkg] = true
-			}
-			locking[outer] = true
-		}
-	}
-	p.inspect(func(pkg *packages.Package, n ast.Node) {
-		call, ok := n.(*ast.CallExpr)
-		if !ok {
-			return
-		}
-		if callee := p.functionAt(pkg, call.Fun); callee != nil && locking[callee] && !p.guard(pkg, call.Args) {
-			p.serialised[pkg] = true
-		}
-	})
-}
-
-// guard marks the handlers that are named in some arguments, and reports whether there are any.
-func (p *program) guard(pkg *packages.Package, args []ast.Expr) (found bool) {
-	for _, arg := range args {
-		for n := range ast.Preorder(arg) {
-			if e, ok := n.(ast.Expr); ok {
-				if f := p.functionAt(pkg, e); f != nil && takesRequest(f.signature) {
-					f.guarded, found = true, true
-				}
-			}
-		}
-	}
-	return found
 }
 
 func isGlobal(v *types.Var) bool { return v.Pkg() != nil && v.Parent() == v.Pkg().Scope() }

@@ -25,8 +25,11 @@ func takesRequest(signature *types.Signature) bool {
 		names = append(names, typeName(param.Type()))
 	}
 	if len(names) == 1 {
-		framework := hasAnyPrefix(names[0], "github.com/gin-gonic/gin.", "github.com/labstack/echo", "github.com/gofiber/fiber", "github.com/valyala/fasthttp.")
-		return framework && slices.Contains([]string{"Context", "Ctx", "RequestCtx"}, names[0][strings.LastIndexByte(names[0], '.')+1:])
+		framework := hasAnyPrefix(names[0],
+			"github.com/gin-gonic/gin.", "github.com/labstack/echo",
+			"github.com/gofiber/fiber", "github.com/valyala/fasthttp.")
+		unqualified := names[0][strings.LastIndexByte(names[0], '.')+1:]
+		return framework && slices.Contains([]string{"Context", "Ctx", "RequestCtx"}, unqualified)
 	}
 	return slices.Contains(names, "net/http.ResponseWriter") && slices.Contains(names, "net/http.Request")
 }
@@ -37,7 +40,8 @@ func changesReceiver(typeName, method string) bool {
 	switch typeName {
 	case "bytes.Buffer", "strings.Builder":
 		return hasAnyPrefix(method, "Write", "Read", "Reset", "Truncate", "Grow", "Next", "Unread")
-	case "bufio.Writer", "bufio.Reader", "bufio.Scanner", "compress/gzip.Writer", "compress/flate.Writer", "encoding/csv.Writer", "text/tabwriter.Writer":
+	case "bufio.Writer", "bufio.Reader", "bufio.Scanner",
+		"compress/gzip.Writer", "compress/flate.Writer", "encoding/csv.Writer", "text/tabwriter.Writer":
 		return hasAnyPrefix(method, "Write", "Read", "Reset", "Flush", "Scan", "Close")
 	case "bytes.Reader", "strings.Reader":
 		return hasAnyPrefix(method, "Read", "Reset", "Seek", "WriteTo") && method != "ReadAt"

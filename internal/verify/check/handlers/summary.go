@@ -75,7 +75,9 @@ func (w *walker) walk(root ast.Node) {
 			w.held.signalled = true
 		case *ast.UnaryExpr:
 			_, isTimer := n.X.(*ast.CallExpr) // or a context
-			w.held.signalled = w.held.signalled || n.Op == token.ARROW && !isTimer
+			if n.Op == token.ARROW && !isTimer {
+				w.held.signalled = true
+			}
 		case *ast.IncDecStmt:
 			w.assign(n.X, Count)
 		case *ast.AssignStmt:
@@ -135,14 +137,22 @@ func (w *walker) assignment(s *ast.AssignStmt) {
 		w.walk(e)
 	}
 	for _, left := range s.Lhs {
-		kind := Assign
-		if call, ok := s.Rhs[0].(*ast.CallExpr); ok && w.builtin(call) == "append" {
-			kind = Append
-		} else if basic, ok := underlying(w.info, left).(*types.Basic); ok && basic.Info()&types.IsInteger != 0 && (s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN) {
-			kind = Count
-		}
-		w.assign(left, kind)
+		w.assign(left, w.kindOf(s, left))
 	}
+}
+
+// kindOf returns the way in which a statement writes to one of its targets.
+func (w *walker) kindOf(s *ast.AssignStmt, left ast.Expr) Kind {
+	if call, ok := s.Rhs[0].(*ast.CallExpr); ok && w.builtin(call) == "append" {
+		return Append
+	}
+	basic, ok := underlying(w.info, left).(*types.Basic)
+	isInteger := ok && basic.Info()&types.IsInteger != 0
+	addsOrSubtracts := s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN
+	if isInteger && addsOrSubtracts {
+		return Count
+	}
+	return Assign
 }
 
 func (w *walker) assign(left ast.Expr, kind Kind) {
@@ -184,7 +194,10 @@ func (w *walker) call(call *ast.CallExpr) {
 	if callee := w.functionAt(w.fn.pkg, w.definition(call.Fun)); callee != nil {
 		w.callOwn(call, callee)
 	} else if signature, ok := underlying(w.info, call.Fun).(*types.Signature); ok && takesRequest(signature) {
-		w.servesLocked = w.servesLocked || w.held.write && (named == nil || named.Name() == "ServeHTTP")
+		serves := named == nil || named.Name() == "ServeHTTP"
+		if serves && w.held.write {
+			w.servesLocked = true
+		}
 	} else if named != nil {
 		w.callLibrary(call, named)
 	}
@@ -219,11 +232,13 @@ func (w *walker) callOwn(call *ast.CallExpr, callee *function) {
 // argumentFor returns what a call passes as a receiver or parameter, or nil.
 func (w *walker) argumentFor(call *ast.CallExpr, signature *types.Signature, param *types.Var) ast.Expr {
 	receiver := w.receiverOf(call)
-	if param == signature.Recv() || signature.Recv() != nil && receiver == nil {
+	lacksReceiver := signature.Recv() != nil && receiver == nil // as in T.Method(x), whose arguments are shifted
+	if param == signature.Recv() || lacksReceiver {
 		return receiver
 	}
 	for i, arg := range call.Args[:min(len(call.Args), signature.Params().Len())] {
-		if signature.Params().At(i) == param && (!signature.Variadic() || i < signature.Params().Len()-1) {
+		isVariadic := signature.Variadic() && i == signature.Params().Len()-1
+		if signature.Params().At(i) == param && !isVariadic {
 			return arg
 		}
 	}
@@ -242,7 +257,8 @@ func (w *walker) receiverOf(call *ast.CallExpr) ast.Expr {
 func (w *walker) callLibrary(call *ast.CallExpr, callee *types.Func) {
 	changed, method := w.receiverOf(call), callee.Name()
 	if i, asWriter := changedArgument(callee.FullName()); i >= 0 && i < len(call.Args) {
-		if changed, method = call.Args[i], "Write"; !asWriter {
+		changed, method = call.Args[i], "Write"
+		if !asWriter {
 			w.record(w.target(changed, true), w.writeAt(call, Assign, ""))
 			return
 		}
@@ -250,7 +266,9 @@ func (w *walker) callLibrary(call *ast.CallExpr, callee *types.Func) {
 	if changed == nil {
 		return
 	}
-	if name := typeName(w.info.TypeOf(changed)); changesReceiver(name, method) && (!isRandom(name) || !w.ownRandom) {
+	name := typeName(w.info.TypeOf(changed))
+	mayLockItself := isRandom(name) && w.ownRandom
+	if changesReceiver(name, method) && !mayLockItself {
 		w.record(w.target(changed, true), w.writeAt(call, Call, name+"."+method))
 	}
 }

@@ -93,8 +93,10 @@ func (v variables) target(e ast.Expr, through bool) *types.Var {
 		return p.root
 	}
 	value, stable := v.stable[p.root]
+	followsReference := through && isReference(v.info, e)
+	leavesVariable := p.indirect || followsReference
 	switch {
-	case !stable, !p.indirect && (!through || !isReference(v.info, e)):
+	case !stable, !leavesVariable:
 		return nil
 	case value == nil:
 		return p.root
