@@ -39,7 +39,7 @@ func setDirections(gate *bench.Gate, list string) error {
 		if name == "" || !isDirection {
 			return fmt.Errorf("%q is not UNIT=higher or UNIT=lower", list)
 		}
-		if name == unit.Time || name == unit.Bytes || name == unit.Allocs {
+		if unit.IsStandard(name) {
 			return fmt.Errorf("%s is always better lower", name)
 		}
 		gate.Directions[name] = direction

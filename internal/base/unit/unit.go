@@ -15,6 +15,9 @@ const (
 	Allocs = "allocs/op"
 )
 
+// IsStandard reports whether a unit is one of the three that every benchmark has.
+func IsStandard(name string) bool { return name == Time || name == Bytes || name == Allocs }
+
 // Named returns the unit that users mean by a word, such as "time".
 func Named(word string) string {
 	switch word {

@@ -96,7 +96,7 @@ func (r Run) OtherUnits() []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(names)), func(name string) bool {
-		return name == unit.Time || name == unit.Bytes || name == unit.Allocs || len(r.Values(name)) == 0
+		return unit.IsStandard(name) || len(r.Values(name)) == 0
 	})
 }
 

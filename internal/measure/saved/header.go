@@ -9,6 +9,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/measure/bench"
 )
 
@@ -59,7 +60,7 @@ func (s *stream) readUnit(text string) {
 
 func (s *stream) setDirection(name string, direction bench.Direction) {
 	have := s.file.better[name]
-	if isStandard(name) {
+	if unit.IsStandard(name) {
 		have = bench.Lower
 	}
 	switch {

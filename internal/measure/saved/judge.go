@@ -164,7 +164,7 @@ func setRatio(c *bench.Comparison, bounds stats.Interval) {
 	}
 	ratio, low, high := c.Head/c.Base, bounds.Low/c.Base, bounds.High/c.Base
 	low, high = min(low, high, ratio), max(low, high, ratio)
-	if isStandard(c.Unit) {
+	if unit.IsStandard(c.Unit) {
 		low = max(low, 0)
 	}
 	c.Ratio, c.Low, c.High = &ratio, &low, new(min(high, math.MaxFloat64))

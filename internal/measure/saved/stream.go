@@ -179,7 +179,7 @@ func (s *stream) add(values []value) {
 // isComparable is false for NaN, for a negative cost, and for a size so extreme
 // that a ratio or a difference might not be finite.
 func (v value) isComparable() bool {
-	if v.amount < 0 && isStandard(v.unit) {
+	if v.amount < 0 && unit.IsStandard(v.unit) {
 		return false
 	}
 	size := math.Abs(v.amount)
@@ -286,7 +286,5 @@ func (s *stream) benchmark(printed string) bench.Benchmark {
 	}
 	return bench.Benchmark{Package: cmp.Or(s.eventPkg, s.pkg), Name: printed}
 }
-
-func isStandard(name string) bool { return name == unit.Time || isCounted(name) }
 
 func isCounted(name string) bool { return name == unit.Bytes || name == unit.Allocs }

@@ -112,20 +112,16 @@ func (f filler) table(g *Grid, name string) Table {
 		if g.SideBySide() {
 			f.relate(present, row.Cells[slices.Index(g.Columns, g.Baseline)], name)
 		}
-		if rivals := g.ranked(row); len(rivals) > 1 && standard(name) {
+		if rivals := g.ranked(row); len(rivals) > 1 && unit.IsStandard(name) {
 			f.rank(rivals, name)
 		}
 		t.Rows = append(t.Rows, row)
 	}
 	t.Means = t.means()
-	if standard(name) {
+	if unit.IsStandard(name) {
 		t.Growth = t.growth()
 	}
 	return t
-}
-
-func standard(name string) bool {
-	return name == unit.Time || name == unit.Bytes || name == unit.Allocs
 }
 
 func (f filler) value(b bench.Benchmark, name string) (float64, bool) {
@@ -147,7 +143,7 @@ func (f filler) relate(cells []*Cell, baseline *Cell, name string) {
 		return
 	}
 	for _, cell := range cells {
-		if cell != baseline && standard(name) {
+		if cell != baseline && unit.IsStandard(name) {
 			c := f.against(f.measured[cell.Benchmark], f.measured[baseline.Benchmark], name)
 			cell.Ratio, cell.Low, cell.High, cell.Verdict = finite(c.Ratio), finite(c.Low), finite(c.High), c.Verdict
 		} else if baseline.Value > 0 {
