@@ -143,11 +143,14 @@ func (l *testLog) anyFailed() bool {
 }
 
 // settled returns the tests that need not run again: whole tests that ended well,
-// and of those that failed the innermost, since the rest may have more to run.
+// and of those that failed the innermost, since the rest may have more to run. A parent
+// that itself crashed or hung has no more.
 func (l *testLog) settled() []string {
 	names := Innermost(failedTests(l.ended))
 	for name, status := range l.ended {
-		if !status.IsFailure() && name == TopLevel(name) {
+		endedWell := !status.IsFailure() && name == TopLevel(name)
+		crashed := status == Failed && symbol.ParseCrash(l.outputOf(name)).Cause != symbol.NoCrash
+		if endedWell || crashed || status == Hung {
 			names = append(names, name)
 		}
 	}

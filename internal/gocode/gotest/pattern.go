@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,7 +19,9 @@ func IsRunAs(function, prefix string) bool {
 // exactly returns the pattern for go test that selects some tests or benchmarks.
 func exactly(names ...string) string {
 	patterns := make([]string, len(names))
-	for i, name := range names {
+	// Package testing stops at the first alternative that fits, so a subtest before its
+	// parent would keep the parent from being skipped.
+	for i, name := range slices.Sorted(slices.Values(names)) {
 		patterns[i] = "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 	}
 	return strings.Join(patterns, "|")

@@ -27,13 +27,16 @@ func RunPackage(ctx context.Context, r Runner, pkg *workspace.Package, selected 
 type Side struct {
 	Runner  Runner
 	Package *workspace.Package
+	// Removed lists the top-level tests that only the other side has.
+	Removed []string
 }
 
 // Judge holds a trial of some of the tests that failed in an earlier run of the head. The
 // base is the zero Side where there is nothing to compare with.
 //
 // It returns, by name, the outcome of each suspect. If tests that the head's binary never
-// reached have regressed, that is given as the outcome of the package, under "".
+// reached have regressed, that is given as the outcome of the package, under "". So is a new
+// failure of the package that failing tests masked.
 func Judge(ctx context.Context, base, head Side, first *Run, suspects []string) (map[string]Outcome, error) {
 	t := &trial{head: &history{Side: head}, base: &history{Side: base}, suspects: union(suspects)}
 	t.mustRunWhole = first.CutShort
@@ -56,7 +59,16 @@ func Judge(ctx context.Context, base, head Side, first *Run, suspects []string) 
 			outcomes[""] = o
 		}
 	}
-	return outcomes, nil
+	for _, o := range outcomes {
+		if o.Verdict == Regressed {
+			return outcomes, nil
+		}
+	}
+	masked, err := t.findMasked(ctx, first.Statuses)
+	for _, o := range masked {
+		outcomes[o.Name] = o
+	}
+	return outcomes, err
 }
 
 // A Baseline is a version that many edits of it are compared with. It keeps its runs, so
@@ -102,7 +114,7 @@ func (b *Baseline) Compare(ctx context.Context, edit Runner, pkgs []*workspace.P
 	for _, head := range heads {
 		pkg := head.Package
 		if b.histories[pkg.ImportPath] == nil {
-			b.histories[pkg.ImportPath] = &history{Side: Side{b.runner, pkg}}
+			b.histories[pkg.ImportPath] = &history{Side: Side{Runner: b.runner, Package: pkg}}
 		}
 		t := &trial{head: head, base: b.histories[pkg.ImportPath], isSearch: true, skip: namesIn(pkg, b.hanging)}
 		if !head.isClean() {
@@ -114,6 +126,15 @@ func (b *Baseline) Compare(ctx context.Context, edit Runner, pkgs []*workspace.P
 		if regressed := t.firstRegressed(); regressed != nil {
 			return Comparison{Regressed: regressed}, nil
 		}
+		if !head.isClean() {
+			masked, err := t.findMasked(ctx, nil)
+			if err != nil {
+				return Comparison{}, err
+			}
+			if len(masked) > 0 {
+				return Comparison{Regressed: &masked[0].ID}, nil
+			}
+		}
 		c.Outcomes = append(c.Outcomes, t.allOutcomes()...)
 	}
 	return c, nil
@@ -124,7 +145,7 @@ func (b *Baseline) Compare(ctx context.Context, edit Runner, pkgs []*workspace.P
 func (b *Baseline) findSuspects(ctx context.Context, edit Runner, pkgs []*workspace.Package) ([]*history, error) {
 	var heads []*history
 	for _, pkg := range pkgs {
-		heads = append(heads, &history{Side: Side{edit, pkg}})
+		heads = append(heads, &history{Side: Side{Runner: edit, Package: pkg}})
 	}
 	skip := slices.Clone(b.hanging)
 	var spent time.Duration

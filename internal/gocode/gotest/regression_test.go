@@ -34,7 +34,7 @@ func judge(t *testing.T, base Side, head Runner) map[string]Outcome {
 	if len(first.Suspects()) == 0 {
 		return nil
 	}
-	outcomes, err := Judge(t.Context(), base, Side{head, fakePackage}, first, first.Suspects())
+	outcomes, err := Judge(t.Context(), base, Side{Runner: head, Package: fakePackage}, first, first.Suspects())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +47,7 @@ var waysIn = map[string]func(t *testing.T, base, head Runner) bool{
 		return compare(t, NewBaseline(base), head).Regressed != nil
 	},
 	"Judge": func(t *testing.T, base, head Runner) bool {
-		for _, o := range judge(t, Side{base, fakePackage}, head) {
+		for _, o := range judge(t, Side{Runner: base, Package: fakePackage}, head) {
 			if o.Verdict == Regressed {
 				return true
 			}
@@ -71,6 +71,7 @@ func TestASteadyFailureIsBlamedOnlyIfItIsNew(t *testing.T) {
 	healthy := having(tests{"A": passes, "B": passes})
 	failing := having(tests{"A": fails, "B": passes})
 	hanging := having(tests{"A": hangs, "B": passes})
+	leaking := fakeVersion{tests: failing.tests, leaks: true}
 	random := having(tests{"A/*": passes})
 	needsA := having(tests{"A": passes, "B": after("A", Passed, Failed)})
 	spoiledByA := having(tests{"A": passes, "B": after("A", Failed, Passed)})
@@ -93,6 +94,8 @@ func TestASteadyFailureIsBlamedOnlyIfItIsNew(t *testing.T) {
 		"an old crash at start-up":      {fakeVersion{diesAtStart: 1}, fakeVersion{diesAtStart: 1}, cleared},
 		"a crash behind an old failure": {failing, fakeVersion{diesAtStart: 1}, blamed},
 		"a new leak":                    {healthy, fakeVersion{tests: healthy.tests, leaks: true}, blamed},
+		"a leak behind an old failure":  {failing, leaking, blamed},
+		"an old leak and failure":       {leaking, leaking, cleared},
 		"a removed test":                {failing, having(tests{"A": fails}), cleared},
 		"a subtest of a random name":    {random, having(tests{"A/*": fails}), blamed},
 		"a new subtest beside an old": {having(tests{"A/x": fails, "A/y": passes}),
@@ -206,7 +209,7 @@ func TestEachFailureGetsItsOwnVerdict(t *testing.T) {
 	base := having(tests{"Broken": passes, "Old": fails, "Once": passes, "Hangs": passes})
 	head := having(tests{"Broken": fails, "Old": fails, "Once": failsFirst, "Hangs": hangs, "New": fails}).
 		seeded(0, 1, quick)
-	got := judge(t, Side{base.seeded(0, 0, quick), fakePackage}, head)
+	got := judge(t, Side{Runner: base.seeded(0, 0, quick), Package: fakePackage}, head)
 	want := map[string]Verdict{
 		"Broken": Regressed, "Old": FailedBefore, "Once": NeverFailed, "Hangs": Regressed, "New": Uncompared,
 	}
@@ -223,8 +226,8 @@ func TestEachFailureGetsItsOwnVerdict(t *testing.T) {
 func TestWithNothingToCompareAFailureStands(t *testing.T) {
 	for name, base := range map[string]Side{
 		"no base":        {},
-		"does not build": {fakeVersion{unbuildable: true}.seeded(0, 0, quick), fakePackage},
-		"dies before it": {fakeVersion{diesAtStart: 1}.seeded(0, 0, quick), fakePackage},
+		"does not build": {Runner: fakeVersion{unbuildable: true}.seeded(0, 0, quick), Package: fakePackage},
+		"dies before it": {Runner: fakeVersion{diesAtStart: 1}.seeded(0, 0, quick), Package: fakePackage},
 	} {
 		if o := judge(t, base, having(tests{"A": fails}).seeded(0, 1, quick))["A"]; o.Verdict != Uncompared {
 			t.Errorf("%s: %+v", name, o)
@@ -250,14 +253,15 @@ func TestNoRunIsWasted(t *testing.T) {
 		if got := fmt.Sprint(verdicts); got != "[Failstrue Hangstrue Otherfalse true]" {
 			t.Errorf("edit %d: failed before: %s", edit, got)
 		}
-		if head.hangs != wantHangs || head.began["Other"] != 1 || base.hangs != 1 || base.began["Other"] != 1 {
+		// The head runs once more, without its old failures, in case they mask a new one.
+		if head.hangs != wantHangs || head.began["Other"] != 2 || base.hangs != 1 || base.began["Other"] != 1 {
 			t.Errorf("edit %d ran %v, and the base %v", edit, head.began, base.began)
 		}
 	}
 
 	head := having(tests{"Broken": fails, "Other": passes}).seeded(0, 1, slow)
 	base = having(tests{"Broken": passes, "Other": passes}).seeded(0, 0, slow)
-	judge(t, Side{base, fakePackage}, head)
+	judge(t, Side{Runner: base, Package: fakePackage}, head)
 	if head.began["Other"] != 1 || base.began["Other"] != 1 {
 		t.Errorf("a trial of one test ran %v, and on the base %v", head.began, base.began)
 	}
@@ -266,7 +270,7 @@ func TestNoRunIsWasted(t *testing.T) {
 func TestAnInterruptedTrialGivesNoVerdict(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	side := Side{having(tests{"A": fails}).seeded(0, 0, quick), fakePackage}
+	side := Side{Runner: having(tests{"A": fails}).seeded(0, 0, quick), Package: fakePackage}
 	_, judgeErr := Judge(ctx, side, side, &Run{}, []string{"A"})
 	_, compareErr := NewBaseline(side.Runner).Compare(ctx, side.Runner, fakePackages)
 	if !errors.Is(judgeErr, context.Canceled) || !errors.Is(compareErr, context.Canceled) {

@@ -58,7 +58,7 @@ type Run struct {
 	// BuildError is the compiler's, where the tests could not run at all.
 	BuildError error
 	// CutShort says that some tests may never have begun, as the binary could not be got
-	// to its last one.
+	// past those before them.
 	CutShort bool
 	Took     time.Duration // to run, not to build
 	RaceLog  string

@@ -84,6 +84,10 @@ func (t *Tester) inParallel(pkgs []*workspace.Package, work func(workspace.OnDis
 // package's start-up, and with so many the rest would add little.
 const maxRestarts = 20
 
+// After maxSubtestRestarts, a test that crashes loses its later subtests, so that one
+// table of crashes cannot use up the restarts that the tests after it need.
+const maxSubtestRestarts = 15
+
 // runPackage starts the binary again after each crash or hang, without the tests that
 // are settled.
 func (t *Tester) runPackage(
@@ -96,7 +100,7 @@ func (t *Tester) runPackage(
 	}
 	start := time.Now()
 	defer func() { run.Took = time.Since(start) }()
-	done := slices.Clone(skip)
+	done, lostSubtests := slices.Clone(skip), false
 	for restarts := range maxRestarts + 1 {
 		e, err := t.runTests(ctx, disk, pkg, only, done)
 		if err != nil {
@@ -110,11 +114,18 @@ func (t *Tester) runPackage(
 		settled := e.settled()
 		if !e.complete && len(settled) > 0 {
 			done = append(done, settled...)
+			if restarts >= maxSubtestRestarts {
+				for _, name := range filter(settled, func(name string) bool { return name != TopLevel(name) }) {
+					done, lostSubtests = append(done, TopLevel(name)), true
+				}
+			}
 			continue
 		}
+		run.CutShort = run.CutShort || lostSubtests
 		// A crash took with it the coverage of the tests before it.
 		if restarts > 0 && run.Coverage != nil {
-			again, err := t.runTests(ctx, disk, pkg, only, slices.Concat(skip, run.Failures()))
+			failed := filter(done, func(name string) bool { return run.Statuses[name].IsFailure() })
+			again, err := t.runTests(ctx, disk, pkg, only, union(skip, failed, run.Failures()))
 			if err != nil {
 				return nil, err
 			}

@@ -31,6 +31,14 @@ func TestTable(t *testing.T) {
 	t.Run("b", func(*testing.T) { panic("x") })
 	t.Run("c", func(*testing.T) {})
 }
+func TestParentPanics(t *testing.T) {
+	t.Run("fails", func(t *testing.T) { t.Fail() })
+	panic("x")
+}
+func TestParentHangs(t *testing.T) {
+	t.Run("fails", func(t *testing.T) { t.Fail() })
+	time.Sleep(time.Hour)
+}
 func TestHangs(t *testing.T) { time.Sleep(time.Hour) }
 func TestLast(t *testing.T)  {}
 `
@@ -80,8 +88,31 @@ func TestNoCrashHidesATest(t *testing.T) {
 		"": Failed, "TestWaits": Passed, "TestOpenLine": Passed, "TestPanics": Failed,
 		"TestExits": Failed, "TestQuits": Failed, "TestSkips": Skipped,
 		"TestTable": Failed, "TestTable/a(": Failed, "TestTable/b": Failed, "TestTable/c": Passed,
+		"TestParentPanics": Failed, "TestParentPanics/fails": Failed,
+		"TestParentHangs": Hung, "TestParentHangs/fails": Failed,
 		"TestHangs": Hung, "TestLast": Passed,
 	})
+}
+
+func TestATableOfCrashesHidesNoLaterTest(t *testing.T) {
+	tree, pkg := openModule(t, map[string]string{"p_test.go": `package p
+
+import "testing"
+
+func TestTable(t *testing.T) {
+	for range 50 {
+		t.Run("", func(*testing.T) { panic("x") })
+	}
+}
+func TestLast(t *testing.T) {}
+`})
+	run, err := RunPackage(t.Context(), NewTester(tree, Options{Patience: time.Minute}), pkg, Selection{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if run.Statuses["TestLast"] != Passed || !run.CutShort {
+		t.Errorf("cut short: %v, with %v", run.CutShort, run.Statuses)
+	}
 }
 
 func TestAFailingTestFailsItsPackageWhateverTheExitStatus(t *testing.T) {

@@ -234,7 +234,7 @@ func (t *trial) failedBeyondItsTests() bool {
 
 // missed counts the head's runs that should have come to a test, and ended first.
 func (t *trial) missed(name string) int {
-	if slices.Contains(t.hung, name) || slices.Contains(t.skip, name) {
+	if slices.Contains(t.hung, name) || slices.Contains(t.skip, name) || slices.Contains(t.head.Removed, name) {
 		return 0
 	}
 	return t.head.missed(name)
@@ -262,11 +262,12 @@ func (t *trial) outcome(name string) Outcome {
 	n := t.counts(name)
 	failsOnceBegun, _ := t.head.count(name)
 	return Outcome{
-		ID:        ID{t.head.Package.ImportPath, name},
-		Verdict:   n.verdict(!t.isRepeatable(name)),
-		Counts:    n,
-		Passed:    t.head.has(name, Passed),
-		Unreached: failsOnceBegun == 0 && t.missed(name) > 0,
+		ID:         ID{t.head.Package.ImportPath, name},
+		Verdict:    n.verdict(!t.isRepeatable(name)),
+		Counts:     n,
+		Passed:     t.head.has(name, Passed),
+		BasePassed: t.base.has(name, Passed),
+		Unreached:  failsOnceBegun == 0 && t.missed(name) > 0,
 	}
 }
 

@@ -21,6 +21,11 @@ type Outcome struct {
 	Counts
 	// Passed says that the head passed it at least once, and so did not only skip it.
 	Passed bool
+	// BasePassed says the same of the base.
+	BasePassed bool
+	// Unmasked is a run of the head without the tests that fail in any case, if it took
+	// that to show this failure.
+	Unmasked *Run
 	// Unreached says that its only failures are runs that ended before it began.
 	Unreached bool
 }

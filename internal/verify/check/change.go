@@ -85,20 +85,27 @@ func (c *checker) noteOutOfScope(t workspace.Touched) {
 	}
 }
 
+// removedTests returns the test functions of a package that only the base has.
+func (c *checker) removedTests(pkg *workspace.Package) (removed []string) {
+	if c.base == nil || c.base.byPath[pkg.ImportPath] == nil {
+		return nil
+	}
+	kept := c.head.tests(pkg)
+	for _, test := range c.base.tests(c.base.byPath[pkg.ImportPath]) {
+		if !slices.ContainsFunc(kept, func(d source.Declaration) bool { return d.Name == test.Name }) {
+			removed = append(removed, test.Name)
+		}
+	}
+	return removed
+}
+
 func (c *checker) noteRemovedTests(t workspace.Touched) {
 	for _, pkg := range c.head.Packages {
-		old := c.base.byPath[pkg.ImportPath]
 		isInScope := slices.Contains(c.named, pkg) || slices.Contains(c.tested, pkg)
-		if old == nil || !t.Tests[pkg] || !isInScope {
+		if !t.Tests[pkg] || !isInScope {
 			continue
 		}
-		var removed []string
-		for _, test := range c.base.tests(old) {
-			if !slices.ContainsFunc(c.head.tests(pkg), func(d source.Declaration) bool { return d.Name == test.Name }) {
-				removed = append(removed, test.Name)
-			}
-		}
-		if len(removed) > 0 {
+		if removed := c.removedTests(pkg); len(removed) > 0 {
 			f := c.head.findingFor(Test, pkg, "")
 			f.Message = fmt.Sprintf("the change removes or renames %s: %s",
 				unit.Plural(len(removed), "test"), someOf(removed))

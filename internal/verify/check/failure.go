@@ -44,7 +44,9 @@ func (c *checker) judge(ctx context.Context, first *gotest.Run, suspects []strin
 	}
 	path := first.Package.ImportPath
 	c.Status("running the failing tests of %s again", path)
-	outcomes, err := gotest.Judge(ctx, c.base.side(path, b), c.head.side(path, b), first, suspects)
+	head := c.head.side(path, b)
+	head.Removed = c.removedTests(first.Package)
+	outcomes, err := gotest.Judge(ctx, c.base.side(path, b), head, first, suspects)
 	if err != nil {
 		return err
 	}
@@ -63,6 +65,7 @@ func (c *checker) reportOutcomes(first *gotest.Run, outcomes map[string]gotest.O
 		}
 		guilty := gotest.Innermost(those(family, func(name string) bool { return outcomes[name].Verdict == gravest }))
 		f := c.describeFailure(first, outcomes[guilty[0]], b)
+		f.Output = strings.TrimSpace(f.Output + "\n" + c.crashOfParent(first, guilty[0]))
 		if len(guilty) > 1 {
 			f.Message += fmt.Sprintf(" (and %s)", unit.Plural(len(guilty)-1, "more subtest"))
 		}
@@ -76,12 +79,24 @@ func (c *checker) reportOutcomes(first *gotest.Run, outcomes map[string]gotest.O
 	}
 }
 
+// crashOfParent describes how a parent of a subtest went on to crash or hang, if one did.
+func (c *checker) crashOfParent(run *gotest.Run, subtest string) string {
+	for _, name := range run.Suspects() {
+		if strings.HasPrefix(subtest, name+"/") && symbol.ParseCrash(run.Output[name]).Cause != symbol.NoCrash {
+			text, verb := c.digest(run.Output[name], run.Statuses[name])
+			return fmt.Sprintf("%s then %s:\n%s", name, verb, text)
+		}
+	}
+	return ""
+}
+
 // misusesUnsafe reports whether the checks of pointers in the detector's build ended a test.
 func misusesUnsafe(run *gotest.Run, name string) bool {
 	return strings.Contains(outputOf(run, name), "fatal error: checkptr")
 }
 
 func (c *checker) describeFailure(first *gotest.Run, o gotest.Outcome, b build) Finding {
+	first = cmp.Or(o.Unmasked, first)
 	f := c.head.findingFor(Test, first.Package, cmp.Or(gotest.TopLevel(o.Name), "TestMain"))
 	subject := testName(first.Package, o.Name)
 	output, verb := c.digest(outputOf(first, o.Name), first.Statuses[o.Name])
@@ -103,6 +118,12 @@ func (c *checker) describeFailure(first *gotest.Run, o gotest.Outcome, b build) 
 		f.Message = fmt.Sprintf("%s %s, and does not pass on the base either", subject, verb)
 	case o.Verdict == gotest.Regressed && o.Unreached:
 		f.Message = fmt.Sprintf("%s now %s, before it comes to tests that passed on the base", subject, verb)
+	case o.Unmasked != nil:
+		f.Message = fmt.Sprintf("%s now %s, even without the tests that fail on the base too", subject, verb)
+	case o.Verdict == gotest.Regressed && o.BaseFails > 0:
+		f.Message = fmt.Sprintf("%s now %s, and on the base only in %d of %d runs", subject, verb, o.BaseFails, o.BaseRuns)
+	case o.Verdict == gotest.Regressed && !o.BasePassed:
+		f.Message = fmt.Sprintf("%s was skipped on the base, and now %s", subject, verb)
 	case o.Verdict == gotest.Regressed:
 		f.Message = fmt.Sprintf("%s passed on the base, and now %s", subject, verb)
 	case c.base != nil:
@@ -131,7 +152,7 @@ func outputOf(run *gotest.Run, name string) string {
 func (c *checker) digest(output string, status gotest.Status) (text, verb string) {
 	crash := symbol.ParseCrash(output)
 	switch {
-	case status == gotest.Hung:
+	case status == gotest.Hung, crash.Cause == symbol.Quit:
 		verb = fmt.Sprintf("hangs (for %s)", c.Tests.Patience)
 	case crash.Cause == symbol.Deadlock:
 		verb = "deadlocks"

@@ -42,6 +42,9 @@ func (c *checker) runTests(ctx context.Context) error {
 		}
 		c.firstRun = append(c.firstRun, run)
 		c.report.Tests.count(run)
+		if run.CutShort && run.AnyBegan() {
+			c.unchecked("Tests of %s that never began, as too many before them crashed.", run.Package.ImportPath)
+		}
 		if err := c.judge(ctx, run, run.Suspects(), plainBuild); err != nil {
 			return err
 		}
