@@ -122,6 +122,18 @@ func TestAVersionsPredecessorIsTheOneThatItReplaced(t *testing.T) {
 	}
 }
 
+func TestAVersionWithNoCPUProfileHasAndIsAPredecessor(t *testing.T) {
+	c := newCluster(t)
+	s := c.start()
+	c.add(s, c.versioned("1", 0, cpuTypes, "f 1 1"))
+	c.add(s, c.versioned("2", time.Hour, heapTypes, "f 1 1"))
+	c.add(s, c.versioned("3", 2*time.Hour, cpuTypes, "f 1 1"))
+	got, err := s.Predecessors(t.Context(), Selection{Service: "shop"}, VersionLabel, "1", "2", "3")
+	if c.must(err); !maps.Equal(got, map[string]string{"2": "1", "3": "2"}) {
+		t.Errorf("predecessors = %v", got)
+	}
+}
+
 func TestAnInstanceThatTakesANewVersionHasOneLevel(t *testing.T) {
 	c := newCluster(t)
 	s := c.start()

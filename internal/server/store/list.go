@@ -148,15 +148,22 @@ func (s *Service) addLabels(t tx, name string) error {
 
 // Predecessors returns, for some values of a label, the value that each replaced:
 // the one with the latest profile from before its own first. It looks at the whole
-// history of the profiles that have the selection's other labels.
+// history of the profiles, of any type, that have the selection's other labels.
 func (s *Store) Predecessors(
 	ctx context.Context, sel Selection, key string, values ...string,
 ) (map[string]string, error) {
 	replaced := map[string]string{}
-	sel = Selection{Service: sel.Service, Sample: sel.Sample, Labels: withoutKey(sel.Labels, key)}
+	sel = Selection{Service: sel.Service, Labels: withoutKey(sel.Labels, key)}
 	err := s.query(ctx, sel, func(p *plan) error {
+		shapes, err := shapesOf(p.tx, sel.Service)
+		if err != nil {
+			return err
+		}
+		for _, shape := range shapes {
+			p.shapes[shape.id] = shape
+		}
 		byValue := map[string][]*stream{}
-		err := p.eachStream(p.from, p.to, true, func(s *stream, labels map[string]string) {
+		err = p.eachStream(p.from, p.to, true, func(s *stream, labels map[string]string) {
 			byValue[labels[key]] = append(byValue[labels[key]], s)
 		})
 		if err != nil {
