@@ -142,6 +142,21 @@ func TestUsersTextStaysTextInHTML(t *testing.T) {
 	}
 }
 
+func TestAPageShowsADifferenceInSpaces(t *testing.T) {
+	report := doc.Untitled(paragraph(`the old code gives "a  b", the new gives "a b"`))
+	wantInOrder(t, written(t, doc.Markdown, report), "a \u00a0b", `"a b"`)
+	wantInOrder(t, written(t, doc.HTML, report), "a \u00a0b", "a b")
+}
+
+func TestNoFormatLetsTextSteerOrTurnALine(t *testing.T) {
+	report := doc.Untitled(paragraph("a\x1b[2Jb\u202ec"), doc.Quote{Text: "a\x1b[2Jb\u202ec"})
+	for name, write := range writers() {
+		if got := written(t, write, report); strings.Contains(got, "\x1b[2J") || strings.Contains(got, "\u202e") {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+}
+
 func TestQuotedCodeInAMessageIsSetAsCode(t *testing.T) {
 	report := doc.Untitled(paragraph("use `b.Loop`, as in f(a, *b)"))
 	wantText(t, written(t, doc.Markdown, report), "use `b.Loop`, as in `f(a, *b)`\n")

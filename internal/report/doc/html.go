@@ -31,6 +31,8 @@ func HTML(w io.Writer, reports ...Report) error {
 		"svg":    func(c Chart) template.HTML { return template.HTML(c.SVG()) }, // it escapes its own text
 
 		"quoted":      quotedCode,
+		"printable":   printableOnPage,
+		"keepSpaces":  keepSpaces,
 		"capitalised": capitalised,
 		"attached":    func(s Span) bool { return s.spacing == noSpace },
 		"anchor":      files.anchor,

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"strings"
-	"unicode"
 )
 
 const (
@@ -122,8 +121,7 @@ func (l Listing) markdown(m *markdown) {
 }
 
 func (q Quote) markdown(m *markdown) {
-	text := blankOut(q.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
-	Listing{q.Language, text}.markdown(m)
+	Listing{q.Language, printableOnPage(q.Text)}.markdown(m)
 }
 
 func (f Fold) markdown(m *markdown) {

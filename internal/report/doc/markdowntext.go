@@ -14,7 +14,7 @@ func (p Phrase) markdown(emphasis bool) string {
 		if s.at != nil {
 			s.Text = s.at.in(s.at.File)
 		}
-		text := strings.Join(strings.Fields(Printable(s.Text)), " ")
+		text := joinLines(Printable(s.Text))
 		if text == "" {
 			continue
 		}
@@ -32,6 +32,17 @@ func (p Phrase) markdown(emphasis bool) string {
 		}
 	}
 	return out.String()
+}
+
+// joinLines drops the indentation of each line, and keeps the spaces within one.
+func joinLines(text string) string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if trimmed := strings.TrimSpace(line); trimmed != "" {
+			lines = append(lines, trimmed)
+		}
+	}
+	return strings.Join(lines, " ")
 }
 
 // blockMarker matches the start of a line that would make it a list, a rule or the
@@ -52,7 +63,7 @@ func markdownProse(text string) string {
 			out.WriteString(markdownCode(s.Text))
 			continue
 		}
-		words := splitOutsideCalls(s.Text)
+		words := splitOutsideCalls(keepSpaces(s.Text))
 		for i, word := range words {
 			if code := strings.TrimRight(word, ",;"); !isInert(code) {
 				words[i] = markdownCode(code) + word[len(code):]

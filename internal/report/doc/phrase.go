@@ -152,17 +152,28 @@ func standsApart(text string, followsCode, precedesCode bool) bool {
 }
 
 // Printable makes the user's text safe to print: no control character in it can
-// steer the terminal. Line breaks stay.
+// steer the terminal, or turn a line round. Line breaks stay.
 func Printable(text string) string {
-	return blankOut(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' })
+	return blankOut(text, steers)
 }
 
-// OneLine is [Printable] for text that must not break a line or turn it round either.
+// printableOnPage is [Printable], but keeps the tabs that indent code.
+func printableOnPage(text string) string {
+	return blankOut(text, func(r rune) bool { return steers(r) && r != '\t' })
+}
+
+func steers(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) && r != '\n' }
+
+// OneLine is [Printable] for text that must not break a line either.
 func OneLine(text string) string {
 	return blankOut(text, func(r rune) bool {
 		return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 	})
 }
+
+// keepSpaces makes a browser show a run of spaces in prose at its length, as that may
+// be all the difference between two values.
+func keepSpaces(text string) string { return strings.ReplaceAll(text, "  ", " \u00a0") }
 
 func blankOut(text string, isUnwanted func(rune) bool) string {
 	return strings.Map(func(r rune) rune {
