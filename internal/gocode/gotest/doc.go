@@ -35,9 +35,9 @@
 // runs are too slow for that, it must have failed twice, and in a quarter of its runs,
 // and never on the base.
 //
-// A test that fails on both sides also fails its parents and its package. So where nothing
-// has regressed, the head is run again without the failing tests, and a parent or
-// package that still fails gets a trial of its own (masked.go).
+// A test that fails on both sides also fails its parents and its package (masked.go). So
+// such a parent is judged by its own crashes and hangs. And where nothing has regressed, the
+// head is run without its failing tests, and a package that still fails gets a trial.
 //
 // Two kinds of failure are special. A hang is slow to repeat, so a test that has only ever
 // hung on the head is skipped there from then on, and has regressed if the base never fails

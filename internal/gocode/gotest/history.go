@@ -17,6 +17,7 @@ type history struct {
 type pastRun struct {
 	statuses map[string]Status // none if they say nothing of the tests
 	only     []string          // the top-level tests that it was narrowed to, or none for all
+	crashed  []string          // the tests whose own code crashed or hung
 	cutShort bool
 	took     time.Duration
 }
@@ -27,7 +28,10 @@ func (h *history) try(ctx context.Context, only, skip []string) (*Run, error) {
 }
 
 func (h *history) record(run *Run, only []string) {
-	h.runs = append(h.runs, pastRun{run.Statuses, only, run.CutShort, run.Took})
+	crashed := filter(failedTests(run.Statuses), func(name string) bool {
+		return isCrash(run.Statuses[name], run.Output[name])
+	})
+	h.runs = append(h.runs, pastRun{run.Statuses, only, crashed, run.CutShort, run.Took})
 }
 
 // selects reports whether a run could say anything of a test. Only a whole one speaks
@@ -57,6 +61,16 @@ func (h *history) count(name string) (fails, runs int) {
 		}
 	}
 	return fails, runs
+}
+
+// crashes counts the runs in which a test's own code crashed or hung.
+func (h *history) crashes(name string) (n int) {
+	for _, run := range h.runs {
+		if slices.Contains(run.crashed, name) {
+			n++
+		}
+	}
+	return n
 }
 
 // missed counts the runs that ended before a test began. A subtest is never missed, as

@@ -142,17 +142,43 @@ func (l *testLog) anyFailed() bool {
 	return slices.Contains(slices.Collect(maps.Values(l.ended)), Failed)
 }
 
-// settled returns the tests that need not run again: whole tests that ended well,
-// and of those that failed the innermost, since the rest may have more to run. A parent
-// that itself crashed or hung has no more.
+// isCrash reports whether a test's own code ended the binary, by a crash or a hang.
+func isCrash(status Status, output string) bool {
+	hasReport := status == Failed && symbol.ParseCrash(output).Cause != symbol.NoCrash
+	return hasReport || status == Hung
+}
+
+// settled returns the tests that need not run again: whole tests that came to their end,
+// and the culprits among the rest.
 func (l *testLog) settled() []string {
-	names := Innermost(failedTests(l.ended))
-	for name, status := range l.ended {
-		endedWell := !status.IsFailure() && name == TopLevel(name)
-		crashed := status == Failed && symbol.ParseCrash(l.outputOf(name)).Cause != symbol.NoCrash
-		if endedWell || crashed || status == Hung {
+	names, interrupted := l.culprits(), l.interrupted()
+	for name := range l.ended {
+		if name == TopLevel(name) && !interrupted[name] {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// culprits returns what failed within the tests that the binary died in: the innermost, since
+// the rest may have more to run, and any parent that itself crashed or hung.
+func (l *testLog) culprits() []string {
+	interrupted := l.interrupted()
+	failed := filter(failedTests(l.ended), func(name string) bool { return interrupted[TopLevel(name)] })
+	crashed := filter(failed, func(name string) bool { return isCrash(l.ended[name], l.outputOf(name)) })
+	return union(Innermost(failed), crashed)
+}
+
+// interrupted holds the top-level tests that the binary died in.
+func (l *testLog) interrupted() map[string]bool {
+	tests := map[string]bool{}
+	for name := range l.running {
+		tests[TopLevel(name)] = true
+	}
+	for name, status := range l.ended {
+		if isCrash(status, l.outputOf(name)) {
+			tests[TopLevel(name)] = true
+		}
+	}
+	return tests
 }

@@ -2,62 +2,71 @@ package gotest
 
 // A test that fails on both sides fails its parents and its package too, and so could mask
 // a new failure of theirs: a parent that now panics, or a TestMain that now finds a leak.
+//
+// Only whole tests are left out to see past them. To skip a subtest would run the code that
+// it guards, since t.Run returns true for one that is skipped.
 
 import (
 	"context"
 	"slices"
 )
 
-// mostMasks bounds the runs that look for a masked failure. Each takes off one level of
-// failing subtests, and few tests are nested more deeply.
-const mostMasks = 4
+// mostMaskingTests keeps the pattern that skips them well under the 128 KiB that Linux
+// allows an argument. A package with more failing tests shows little in any case.
+const mostMaskingTests = 500
 
-// findMasked runs the package without the tests that the trial saw fail. A parent that
-// fails all the same gets a trial, and if it is cleared it is left out too, and so on up
-// to the package. It returns those that regressed.
-//
-// The earlier statuses are of a run of the head that the trial did not count.
-func (t *trial) findMasked(ctx context.Context, earlier map[string]Status) ([]Outcome, error) {
-	failing := union(failedTests(earlier), t.head.names(Failed, Hung), t.base.names(Failed, Hung))
-	failing = filter(failing, func(name string) bool { return name != "" })
-	if t.base.Runner == nil || len(failing) == 0 {
-		return nil, nil
+// crashesOfParent counts only the crashes and hangs of a parent's own code. It reports false
+// unless a subtest fails on the base, and the head alone has had such a crash.
+func (t *trial) crashesOfParent(name string) (n Counts, ok bool) {
+	crashes, hung := t.head.crashes(name), slices.Contains(t.hung, name)
+	hasCrashed := crashes > 0 || hung
+	if !hasCrashed || t.base.crashes(name) > 0 {
+		return Counts{}, false
 	}
-	skip := union(Innermost(failing), t.hung, t.skip)
-	for range mostMasks {
-		rest := &trial{head: &history{Side: t.head.Side}, base: &history{Side: t.base.Side}, skip: skip}
-		run, err := rest.try(ctx, rest.head, nil)
-		if err != nil || run.BuildError != nil {
-			return nil, err
-		}
-		// Any other test passed before, and so may only need one that is left out.
-		masked := filter(Innermost(run.Suspects()), func(name string) bool {
-			return name == "" || slices.Contains(failing, name)
-		})
-		regressed, err := rest.judgeUnmasked(ctx, run, masked)
-		if err != nil || len(regressed) > 0 || len(run.Failures()) == 0 {
-			return regressed, err
-		}
-		skip = union(skip, run.Failures())
+	if !slices.ContainsFunc(t.base.names(Failed), func(sub string) bool { return isSubtestOf(sub, name) }) {
+		return Counts{}, false
 	}
-	return nil, nil
+	_, n.Runs = t.head.count(name)
+	_, n.BaseRuns = t.base.count(name)
+	n.Fails = crashes
+	if crashes == 0 { // it hung in a run that is not otherwise counted
+		n.Fails, n.Runs = 1, 1
+	}
+	return n, true
 }
 
-// judgeUnmasked starts a new trial from a run of the head, and returns the suspects that regressed.
-func (t *trial) judgeUnmasked(ctx context.Context, run *Run, suspects []string) (regressed []Outcome, _ error) {
-	if len(suspects) == 0 {
-		return nil, nil
-	}
-	t.suspects = suspects
-	t.head.record(run, nil)
-	if err := t.run(ctx); err != nil {
-		return nil, err
-	}
-	for _, name := range suspects {
-		if o := t.outcome(name); o.Verdict == Regressed {
-			o.Unmasked = run
-			regressed = append(regressed, o)
+// judgePackageAlone runs the package without the tests that the head has failed, and holds a
+// trial if it fails all the same. Without one, the outcome is the zero value.
+//
+// The earlier statuses are of a run of the head that the trial did not count.
+func (t *trial) judgePackageAlone(ctx context.Context, earlier map[string]Status) (Outcome, error) {
+	var failing []string
+	for _, name := range union(failedTests(earlier), t.head.names(Failed, Hung)) {
+		if name != "" {
+			failing = append(failing, TopLevel(name))
 		}
 	}
-	return regressed, nil
+	failing = union(failing)
+	if t.base.Runner == nil || len(failing) == 0 || len(failing) > mostMaskingTests {
+		return Outcome{}, nil
+	}
+	for _, name := range t.skip {
+		failing = append(failing, TopLevel(name))
+	}
+	alone := &trial{
+		head: &history{Side: t.head.Side}, base: &history{Side: t.base.Side},
+		suspects: []string{""}, skip: union(failing),
+	}
+	run, err := alone.try(ctx, alone.head, nil)
+	// A test that fails only now may need one of those that are left out.
+	if err != nil || run.BuildError != nil || !slices.Equal(run.Suspects(), alone.suspects) {
+		return Outcome{}, err
+	}
+	alone.head.record(run, nil)
+	if err := alone.run(ctx); err != nil {
+		return Outcome{}, err
+	}
+	o := alone.outcome("")
+	o.Unmasked = run
+	return o, nil
 }

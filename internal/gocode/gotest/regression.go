@@ -64,9 +64,9 @@ func Judge(ctx context.Context, base, head Side, first *Run, suspects []string) 
 			return outcomes, nil
 		}
 	}
-	masked, err := t.findMasked(ctx, first.Statuses)
-	for _, o := range masked {
-		outcomes[o.Name] = o
+	alone, err := t.judgePackageAlone(ctx, first.Statuses)
+	if alone.Verdict == Regressed {
+		outcomes[""] = alone
 	}
 	return outcomes, err
 }
@@ -77,11 +77,14 @@ type Baseline struct {
 	runner    Runner
 	histories map[string]*history // by import path
 	hanging   []ID                // have hung both here and in an edit, and are not run again
+	// failsAlone holds the packages that fail even without their failing tests, and so
+	// are not tried that way again.
+	failsAlone map[string]bool
 }
 
 // NewBaseline returns one that has run nothing yet.
 func NewBaseline(r Runner) *Baseline {
-	return &Baseline{runner: r, histories: map[string]*history{}}
+	return &Baseline{runner: r, histories: map[string]*history{}, failsAlone: map[string]bool{}}
 }
 
 // SkipHangsOf leaves out the tests that are known to hang in another build of the same version.
@@ -126,14 +129,15 @@ func (b *Baseline) Compare(ctx context.Context, edit Runner, pkgs []*workspace.P
 		if regressed := t.firstRegressed(); regressed != nil {
 			return Comparison{Regressed: regressed}, nil
 		}
-		if !head.isClean() {
-			masked, err := t.findMasked(ctx, nil)
+		if !b.failsAlone[pkg.ImportPath] {
+			alone, err := t.judgePackageAlone(ctx, nil)
 			if err != nil {
 				return Comparison{}, err
 			}
-			if len(masked) > 0 {
-				return Comparison{Regressed: &masked[0].ID}, nil
+			if alone.Verdict == Regressed {
+				return Comparison{Regressed: &alone.ID}, nil
 			}
+			b.failsAlone[pkg.ImportPath] = alone.Verdict == FailedBefore
 		}
 		c.Outcomes = append(c.Outcomes, t.allOutcomes()...)
 	}

@@ -100,6 +100,7 @@ func (t *Tester) runPackage(
 	}
 	start := time.Now()
 	defer func() { run.Took = time.Since(start) }()
+	var culprits []string
 	done, lostSubtests := slices.Clone(skip), false
 	for restarts := range maxRestarts + 1 {
 		e, err := t.runTests(ctx, disk, pkg, only, done)
@@ -113,10 +114,11 @@ func (t *Tester) runPackage(
 		}
 		settled := e.settled()
 		if !e.complete && len(settled) > 0 {
-			done = append(done, settled...)
+			done, culprits = append(done, settled...), append(culprits, e.culprits()...)
 			if restarts >= maxSubtestRestarts {
 				for _, name := range filter(settled, func(name string) bool { return name != TopLevel(name) }) {
-					done, lostSubtests = append(done, TopLevel(name)), true
+					done, culprits = append(done, TopLevel(name)), append(culprits, TopLevel(name))
+					lostSubtests = true
 				}
 			}
 			continue
@@ -124,8 +126,7 @@ func (t *Tester) runPackage(
 		run.CutShort = run.CutShort || lostSubtests
 		// A crash took with it the coverage of the tests before it.
 		if restarts > 0 && run.Coverage != nil {
-			failed := filter(done, func(name string) bool { return run.Statuses[name].IsFailure() })
-			again, err := t.runTests(ctx, disk, pkg, only, union(skip, failed, run.Failures()))
+			again, err := t.runTests(ctx, disk, pkg, only, union(skip, culprits))
 			if err != nil {
 				return nil, err
 			}

@@ -243,6 +243,9 @@ func (t *trial) missed(name string) int {
 // counts takes the runs in which a test began. Where those don't put it down to the change,
 // and the head's binary has died before it, that counts as a failure too, on both sides.
 func (t *trial) counts(name string) (n Counts) {
+	if crashes, ok := t.crashesOfParent(name); ok {
+		return crashes
+	}
 	n.Fails, n.Runs = t.head.count(name)
 	n.BaseFails, n.BaseRuns = t.base.count(name)
 	if n.Fails == 0 && slices.Contains(t.hung, name) { // in a run that is not otherwise counted
@@ -261,7 +264,9 @@ func (t *trial) counts(name string) (n Counts) {
 func (t *trial) outcome(name string) Outcome {
 	n := t.counts(name)
 	failsOnceBegun, _ := t.head.count(name)
+	_, crashed := t.crashesOfParent(name)
 	return Outcome{
+		Crashed:    crashed,
 		ID:         ID{t.head.Package.ImportPath, name},
 		Verdict:    n.verdict(!t.isRepeatable(name)),
 		Counts:     n,

@@ -26,6 +26,8 @@ type Outcome struct {
 	// Unmasked is a run of the head without the tests that fail in any case, if it took
 	// that to show this failure.
 	Unmasked *Run
+	// Crashed says that the counts are only of a parent's own crashes and hangs.
+	Crashed bool
 	// Unreached says that its only failures are runs that ended before it began.
 	Unreached bool
 }

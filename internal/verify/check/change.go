@@ -49,7 +49,7 @@ func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error
 
 // narrowTo picks the packages to report on, and those to test.
 func (c *checker) narrowTo(t workspace.Touched) {
-	c.diff = newDiff(c.base, c.head, t.GoFiles)
+	c.diff, c.editedTests = newDiff(c.base, c.head, t.GoFiles), t.Tests
 	c.subjects = those(c.imported(c.named...), func(p *workspace.Package) bool { return t.Code[p] })
 	c.tested = those(c.head.Packages, func(p *workspace.Package) bool {
 		seesNewLibrary := t.Libraries && c.reaches(p, c.named)

@@ -62,6 +62,7 @@ type checker struct {
 	deps  map[string]map[string]bool // as [workspace.Tree.Dependencies], of all the user's packages
 	// subjects are the packages whose lines are reported on, and tested those whose tests count.
 	subjects, tested []*workspace.Package
+	editedTests      map[*workspace.Package]bool // the packages whose tests the change touches
 
 	covering tester
 	firstRun []*gotest.Run // of the tested packages that build

@@ -71,12 +71,20 @@ func (c *checker) reportOutcomes(first *gotest.Run, outcomes map[string]gotest.O
 		}
 		// Limits of time and allocation often fail under the detector, and never passed there.
 		isExcused := gravest == gotest.Uncompared && b == raceBuild && !misusesUnsafe(first, guilty[0])
-		if gravest >= gotest.Uncompared && !isExcused {
+		if gravest >= gotest.Uncompared && !isExcused && !c.mayBeFromSkipping(first, outcomes[guilty[0]]) {
 			c.add(f)
 		} else {
 			c.note(f)
 		}
 	}
+}
+
+// mayBeFromSkipping reports whether a package may have failed only because tests were left
+// out. Edited tests can depend on each other in new ways, so then it takes an ordinary run's
+// crash to blame the change.
+func (c *checker) mayBeFromSkipping(first *gotest.Run, o gotest.Outcome) bool {
+	crashedAsItIs := symbol.ParseCrash(first.Output[""]).Cause != symbol.NoCrash
+	return o.Unmasked != nil && c.editedTests[first.Package] && !crashedAsItIs
 }
 
 // crashOfParent describes how a parent of a subtest went on to crash or hang, if one did.
@@ -118,8 +126,10 @@ func (c *checker) describeFailure(first *gotest.Run, o gotest.Outcome, b build) 
 		f.Message = fmt.Sprintf("%s %s, and does not pass on the base either", subject, verb)
 	case o.Verdict == gotest.Regressed && o.Unreached:
 		f.Message = fmt.Sprintf("%s now %s, before it comes to tests that passed on the base", subject, verb)
+	case o.Verdict == gotest.Regressed && o.Crashed:
+		f.Message = fmt.Sprintf("%s now %s, where on the base only its subtests fail", subject, verb)
 	case o.Unmasked != nil:
-		f.Message = fmt.Sprintf("%s now %s, even without the tests that fail on the base too", subject, verb)
+		f.Message = fmt.Sprintf("%s now %s when its failing tests are left out, and on the base does not", subject, verb)
 	case o.Verdict == gotest.Regressed && o.BaseFails > 0:
 		f.Message = fmt.Sprintf("%s now %s, and on the base only in %d of %d runs", subject, verb, o.BaseFails, o.BaseRuns)
 	case o.Verdict == gotest.Regressed && !o.BasePassed:
