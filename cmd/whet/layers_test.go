@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"gocode/compiler", "gocode/workspace", "gocode/driver"},
 	{"gocode/facts"},
 	{"gocode/symbol", "gocode/finding"},
-	{"base/proc", "base/interrupt", "base/stats", "base/unit", "base/varint", "base/lazy"},
+	{"base/proc", "base/interrupt", "base/stats", "base/unit", "base/varint", "base/lazy", "base/subset"},
 }
 
 // mayRunCommands lists the packages that may import os/exec.

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/whet/whet/internal/base/subset"
 )
 
 // A history holds the runs of one package on one version.
@@ -28,7 +30,7 @@ func (h *history) try(ctx context.Context, only, skip []string) (*Run, error) {
 }
 
 func (h *history) record(run *Run, only []string) {
-	crashed := filter(failedTests(run.Statuses), func(name string) bool {
+	crashed := subset.Where(failedTests(run.Statuses), func(name string) bool {
 		return isCrash(run.Statuses[name], run.Output[name])
 	})
 	h.runs = append(h.runs, pastRun{run.Statuses, only, crashed, run.CutShort, run.Took})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/symbol"
 )
 
@@ -164,8 +165,8 @@ func (l *testLog) settled() []string {
 // the rest may have more to run, and any parent that itself crashed or hung.
 func (l *testLog) culprits() []string {
 	interrupted := l.interrupted()
-	failed := filter(failedTests(l.ended), func(name string) bool { return interrupted[TopLevel(name)] })
-	crashed := filter(failed, func(name string) bool { return isCrash(l.ended[name], l.outputOf(name)) })
+	failed := subset.Where(failedTests(l.ended), func(name string) bool { return interrupted[TopLevel(name)] })
+	crashed := subset.Where(failed, func(name string) bool { return isCrash(l.ended[name], l.outputOf(name)) })
 	return union(Innermost(failed), crashed)
 }
 

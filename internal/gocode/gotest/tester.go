@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -116,7 +117,7 @@ func (t *Tester) runPackage(
 		if !e.complete && len(settled) > 0 {
 			done, culprits = append(done, settled...), append(culprits, e.culprits()...)
 			if restarts >= maxSubtestRestarts {
-				for _, name := range filter(settled, func(name string) bool { return name != TopLevel(name) }) {
+				for _, name := range subset.Where(settled, func(name string) bool { return name != TopLevel(name) }) {
 					done, culprits = append(done, TopLevel(name)), append(culprits, TopLevel(name))
 					lostSubtests = true
 				}

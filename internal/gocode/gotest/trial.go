@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/whet/whet/internal/base/subset"
 )
 
 const (
@@ -151,7 +153,7 @@ func (t *trial) try(ctx context.Context, side *history, only []string) (*Run, er
 }
 
 func (t *trial) hungOnBoth() []string {
-	return filter(t.hung, func(name string) bool { return t.base.has(name, Hung) })
+	return subset.Where(t.hung, func(name string) bool { return t.base.has(name, Hung) })
 }
 
 // updateSuspects takes in what the latest run showed.
@@ -177,8 +179,8 @@ func (t *trial) updateSuspects() {
 // either side has also passed the test, as only more runs can then tell the sides apart.
 func (t *trial) updateHung() {
 	hangsOnBase := func(name string) bool { return slices.Contains(t.base.alwaysHung(), name) }
-	hung := union(t.hung, t.head.alwaysHung(), filter(t.head.names(Hung), hangsOnBase))
-	t.hung = filter(hung, func(name string) bool {
+	hung := union(t.hung, t.head.alwaysHung(), subset.Where(t.head.names(Hung), hangsOnBase))
+	t.hung = subset.Where(hung, func(name string) bool {
 		baseFails, baseRuns := t.base.count(name)
 		isFlakyOnBase := 0 < baseFails && baseFails < baseRuns
 		return !isFlakyOnBase
@@ -198,7 +200,7 @@ func (t *trial) narrow(ctx context.Context) error {
 		return nil
 	}
 	alone := map[*history]*Run{}
-	repeatable := filter(tests, t.isRepeatable)
+	repeatable := subset.Where(tests, t.isRepeatable)
 	if len(repeatable) > 0 {
 		run, err := t.try(ctx, t.head, only)
 		passesAlone := func(name string) bool { return !run.Statuses[name].IsFailure() }
@@ -274,11 +276,6 @@ func (t *trial) outcome(name string) Outcome {
 		BasePassed: t.base.has(name, Passed),
 		Unreached:  failsOnceBegun == 0 && t.missed(name) > 0,
 	}
-}
-
-// filter returns the names that meet a condition, in a new slice.
-func filter(names []string, keep func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !keep(name) })
 }
 
 // union returns the names that are in any of some lists, sorted.

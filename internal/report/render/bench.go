@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
@@ -87,7 +88,7 @@ func (m measured) outsideTables(all []bench.Measurement) []bench.Measurement {
 			shown[cell.Benchmark] = s[0].SideBySide()
 		}
 	}
-	return filtered(all, func(b bench.Measurement) bool { return !shown[b.Benchmark] })
+	return subset.Where(all, func(b bench.Measurement) bool { return !shown[b.Benchmark] })
 }
 
 func measurementColumns() []doc.Column[bench.Measurement] {

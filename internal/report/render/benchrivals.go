@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/grid"
@@ -30,7 +31,7 @@ func (s sheet) blocks() (blocks []doc.Block) {
 		}
 	}
 	var zeros []string
-	for _, t := range filtered(s, allZero) {
+	for _, t := range subset.Where(s, allZero) {
 		zeros = append(zeros, t.Unit)
 	}
 	if len(zeros) > 0 {

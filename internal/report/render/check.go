@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/verify/check"
 	"github.com/whet/whet/internal/verify/oldnew"
@@ -28,7 +29,7 @@ func Check(r *check.Report, top int) doc.Report {
 }
 
 func ofKind(findings []check.Finding, kind check.Kind) []check.Finding {
-	return filtered(findings, func(f check.Finding) bool { return f.Kind == kind })
+	return subset.Where(findings, func(f check.Finding) bool { return f.Kind == kind })
 }
 
 // isFault reports whether a finding fails the check, or is of code that does not compile.
@@ -42,7 +43,7 @@ func faultSections(r *check.Report, top int) []doc.Section {
 		findingSection("Data races", doc.Bad, ofKind(r.Findings, check.Race), all),
 		findingSection("Behaviour changed", doc.Bad, ofKind(r.Findings, check.Behaviour), all),
 		findingSection("Failing tests", doc.Bad, ofKind(r.Findings, check.Test), all),
-		findingSection("New shared state with no lock", doc.Bad, filtered(shared, check.Finding.Fails), all),
+		findingSection("New shared state with no lock", doc.Bad, subset.Where(shared, check.Finding.Fails), all),
 		findingSection("Shared state with no lock", doc.Doubt, slices.DeleteFunc(shared, check.Finding.Fails), top),
 	}
 }
@@ -59,7 +60,7 @@ func coverageSections(r *check.Report, top int) []doc.Section {
 		}
 	}
 	isHot := func(f check.Finding) bool { return f.Hot }
-	hot, cold := filtered(uncovered, isHot), slices.DeleteFunc(slices.Clone(uncovered), isHot)
+	hot, cold := subset.Where(uncovered, isHot), slices.DeleteFunc(slices.Clone(uncovered), isHot)
 	return []doc.Section{
 		findingSection("Hot lines that no test reaches", doc.Doubt, hot, top),
 		tableSection("Other lines that no test reaches", byFunction(cold), untestedColumns(), top),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/verify/check"
@@ -158,7 +159,7 @@ func checkVerdict(r *check.Report) (_ doc.Tone, sentence string) {
 	} else if base != nil {
 		against, fresh = fmt.Sprintf(" against %s (%.7s)", base.Name, base.Commit), "new "
 	}
-	failing := filtered(r.Findings, check.Finding.Fails)
+	failing := subset.Where(r.Findings, check.Finding.Fails)
 	nouns := map[check.Kind]string{
 		check.Race: fresh + "data race", check.Behaviour: "behaviour change", check.Shared: "new unlocked write",
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/verify/check"
 	"github.com/whet/whet/internal/verify/oldnew"
@@ -85,7 +86,7 @@ func withOutcome(r *check.Report, outcome oldnew.Outcome) []oldnew.Function {
 	if r.Change == nil {
 		return nil
 	}
-	return filtered(r.Change.Functions, func(f oldnew.Function) bool { return f.Outcome == outcome })
+	return subset.Where(r.Change.Functions, func(f oldnew.Function) bool { return f.Outcome == outcome })
 }
 
 func comparedColumns() []doc.Column[oldnew.Function] {

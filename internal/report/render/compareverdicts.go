@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/report/doc"
@@ -23,7 +24,7 @@ func outcomesOf(all []bench.Comparison) []outcome {
 
 // listed returns the first unit, and whichever others are not the same.
 func (o outcome) listed() []bench.Comparison {
-	return slices.Concat(o[:1], filtered(o[1:], func(c bench.Comparison) bool { return c.Verdict != bench.Same }))
+	return slices.Concat(o[:1], subset.Where(o[1:], func(c bench.Comparison) bool { return c.Verdict != bench.Same }))
 }
 
 // size returns the largest of the changes that give the benchmark its verdict.

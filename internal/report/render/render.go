@@ -41,7 +41,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
-	"slices"
 
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/report/doc"
@@ -106,9 +105,4 @@ func runs[T any](list []T, key func(T) string) (groups [][]T) {
 func limited[T any](list []T, limit int) (shown, rest []T) {
 	n := min(cmp.Or(limit, len(list)), len(list))
 	return list[:n], list[n:]
-}
-
-// filtered returns a new list of the items that are wanted.
-func filtered[T any](list []T, isWanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !isWanted(item) })
 }

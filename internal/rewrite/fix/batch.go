@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/measure/bench"
 )
@@ -34,14 +35,14 @@ func (b *batch) try(ctx context.Context, sites []hotSite) ([]*contest, error) {
 		return nil, err
 	}
 	for round := 0; ; round++ {
-		unfinished := filter(contests, func(c *contest) bool { return round < len(c.options) })
+		unfinished := subset.Where(contests, func(c *contest) bool { return round < len(c.options) })
 		if len(unfinished) == 0 {
 			return contests, nil
 		}
 		if err := b.tryRound(ctx, unfinished, round); err != nil {
 			return nil, err
 		}
-		contests = filter(contests, (*contest).hasBegun)
+		contests = subset.Where(contests, (*contest).hasBegun)
 	}
 }
 
@@ -72,7 +73,7 @@ func (b *batch) enter(c *contest, site hotSite) error {
 		return err
 	}
 	c.entered = append(c.entered, site)
-	c.neighbours = filter(c.neighbours, func(h hotSite) bool { return h.id != site.id })
+	c.neighbours = subset.Where(c.neighbours, func(h hotSite) bool { return h.id != site.id })
 	for _, r := range records {
 		c.options = append(c.options, &option{records: []*editRecord{r}})
 	}
@@ -171,7 +172,7 @@ func (b *batch) tryOption(ctx context.Context, c *contest, o *option, v *version
 // enterRivals adds the neighbours that an option leaves with no candidate. They would
 // rewrite the same code, so this is their only chance.
 func (b *batch) enterRivals(c *contest, sitesAfter []site) error {
-	rivals := filter(c.neighbours, func(h hotSite) bool { return len(candidatesOf(sitesAfter, h.id)) == 0 })
+	rivals := subset.Where(c.neighbours, func(h hotSite) bool { return len(candidatesOf(sitesAfter, h.id)) == 0 })
 	for _, rival := range rivals {
 		if err := b.enter(c, rival); err != nil {
 			return err
@@ -187,7 +188,7 @@ func (b *batch) enterFollowUps(ctx context.Context, c *contest, o *option, sites
 	if err != nil {
 		return err
 	}
-	enabled := filter(sitesAfter, func(s site) bool {
+	enabled := subset.Where(sitesAfter, func(s site) bool {
 		return s.id.function == c.function && len(candidatesOf(sitesBefore, s.id)) == 0
 	})
 	var followUps []*editRecord

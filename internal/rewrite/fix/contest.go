@@ -3,6 +3,7 @@ package fix
 import (
 	"fmt"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/measure/bench"
 )
 
@@ -59,7 +60,7 @@ func newContest(site hotSite, others []hotSite) *contest {
 	return &contest{
 		function:   site.id.function,
 		benchmarks: firstN(site.benchmarks, benchmarksToTry),
-		neighbours: filter(others, func(h hotSite) bool { return h.id.function == site.id.function }),
+		neighbours: subset.Where(others, func(h hotSite) bool { return h.id.function == site.id.function }),
 	}
 }
 

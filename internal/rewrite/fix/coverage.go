@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/measure/bench"
 )
 
@@ -42,15 +43,15 @@ func (p *profiler) runs(b bench.Benchmark, f function) bool {
 // editsRunBy returns those of a version's edits that a benchmark runs. Two versions
 // that agree on them are the same to it.
 func (p *profiler) editsRunBy(b bench.Benchmark, v *version) []edit {
-	return filter(v.edits, func(e edit) bool { return p.runs(b, e.site.function) })
+	return subset.Where(v.edits, func(e edit) bool { return p.runs(b, e.site.function) })
 }
 
 // benchmarksRunning returns those that run a function.
 func (p *profiler) benchmarksRunning(f function) []bench.Benchmark {
-	return filter(p.benchmarks, func(b bench.Benchmark) bool { return p.runs(b, f) })
+	return subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return p.runs(b, f) })
 }
 
 // benchmarksAffectedBy returns those that run any of a version's edits.
 func (p *profiler) benchmarksAffectedBy(v *version) []bench.Benchmark {
-	return filter(p.benchmarks, func(b bench.Benchmark) bool { return len(p.editsRunBy(b, v)) > 0 })
+	return subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return len(p.editsRunBy(b, v)) > 0 })
 }

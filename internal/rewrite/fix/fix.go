@@ -3,7 +3,6 @@ package fix
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -51,11 +50,6 @@ func Run(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.O
 		return nil, err
 	}
 	return report(ctx, p, s, timedOut)
-}
-
-// filter returns a new slice of the items to keep.
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
 // firstN returns the first n items, or all if there are fewer.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/measure/bench"
 )
 
@@ -30,7 +31,7 @@ type editRecord struct {
 // credit records the evidence of the edit's gain.
 func (r *editRecord) credit(gain evidence) {
 	shownIn := gain.outcome.Time.Benchmark
-	others := filter(r.benchmarks, func(b bench.Benchmark) bool { return b != shownIn })
+	others := subset.Where(r.benchmarks, func(b bench.Benchmark) bool { return b != shownIn })
 	r.benchmarks = append([]bench.Benchmark{shownIn}, others...)
 	r.harmlessIn = append(r.harmlessIn, shownIn)
 	r.rewrite.Reason, r.rewrite.Evidence = gain.reason, gain.outcome.Comparisons()

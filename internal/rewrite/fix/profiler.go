@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
 )
@@ -163,7 +164,7 @@ func (p *profiler) hotSites(ctx context.Context, current *patch) (hot []hotSite,
 // inBenchmarks weighs a site by the latest profiles.
 func (p *profiler) inBenchmarks(s site) hotSite {
 	shareIn := func(b bench.Benchmark) float64 { return p.latest[b].shareOf(s.id) }
-	benchmarks := filter(p.benchmarks, func(b bench.Benchmark) bool { return shareIn(b) > 0 })
+	benchmarks := subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return shareIn(b) > 0 })
 	if len(benchmarks) == 0 {
 		return hotSite{site: s}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
@@ -90,7 +91,7 @@ func (s *search) unmeasured(ctx context.Context) (listed []unmeasuredSite, _ err
 	if err != nil {
 		return nil, err
 	}
-	sites := filter(hot, func(site hotSite) bool {
+	sites := subset.Where(hot, func(site hotSite) bool {
 		_, isOriginal := s.profiler.productionShares[site.id]
 		return isOriginal && len(site.Candidates) > 0 && len(site.benchmarks) == 0 && !s.history.wasTried(site.id)
 	})

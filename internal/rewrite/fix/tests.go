@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -100,7 +101,7 @@ func (p *scratchProject) testUnderRace(
 	if err != nil {
 		return nil, nil, err
 	}
-	pkgs = filter(pkgs, func(pkg *workspace.Package) bool { return plain.hasTests[pkg.ImportPath] })
+	pkgs = subset.Where(pkgs, func(pkg *workspace.Package) bool { return plain.hasTests[pkg.ImportPath] })
 	if len(pkgs) == 0 {
 		return &Race{}, nil, nil
 	}
@@ -123,7 +124,7 @@ func (p *scratchProject) retest(ctx context.Context, v *version, earlier brokenT
 		comparer = p.underRace
 	}
 	holdsIt := func(pkg *workspace.Package) bool { return pkg.ImportPath == earlier.id.Package }
-	_, broken, err := comparer.compare(ctx, v.tree, filter(p.explainer.Packages, holdsIt))
+	_, broken, err := comparer.compare(ctx, v.tree, subset.Where(p.explainer.Packages, holdsIt))
 	return broken, err
 }
 

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
 
 // compareOldAndNew runs each changed function against its earlier self.
 func (c *checker) compareOldAndNew(ctx context.Context) (err error) {
-	pkgs := those(c.subjects, func(p *workspace.Package) bool { return !c.broken[p] })
+	pkgs := subset.Where(c.subjects, func(p *workspace.Package) bool { return !c.broken[p] })
 	if c.base == nil || len(pkgs) == 0 || len(c.base.Packages) == 0 {
 		return nil
 	}

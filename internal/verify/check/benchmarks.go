@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/facts"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/symbol"
@@ -38,15 +39,15 @@ func (c *checker) benchmarks(v *version, pkg *workspace.Package) (runs []*gotest
 func (c *checker) raceRuns(v *version, pkg *workspace.Package) []*gotest.BriefRun {
 	concurrent := v.concurrentFunctions(pkg.TestFiles())
 	all := c.benchmarks(v, pkg)
-	parallel := those(all, func(run *gotest.BriefRun) bool { return concurrent[run.Name] })
-	serial := those(all, func(run *gotest.BriefRun) bool { return !concurrent[run.Name] })
+	parallel := subset.Where(all, func(run *gotest.BriefRun) bool { return concurrent[run.Name] })
+	serial := subset.Where(all, func(run *gotest.BriefRun) bool { return !concurrent[run.Name] })
 	if v == c.head && c.base != nil && len(serial) > 0 {
 		files := pkg.TestFiles()
 		for _, imported := range c.imported(pkg) {
 			files = append(files, codeFiles(imported)...)
 		}
 		reaching := v.concurrentFunctions(files)
-		serial = those(serial, func(run *gotest.BriefRun) bool { return reaching[run.Name] })
+		serial = subset.Where(serial, func(run *gotest.BriefRun) bool { return reaching[run.Name] })
 	}
 	for _, run := range parallel {
 		run.Time = shareOf(c.Benchmarks.Budget/overhead, len(parallel), shortestParallel, longestParallel)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -50,8 +51,8 @@ func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error
 // narrowTo picks the packages to report on, and those to test.
 func (c *checker) narrowTo(t workspace.Touched) {
 	c.diff, c.editedTests = newDiff(c.base, c.head, t.GoFiles), t.Tests
-	c.subjects = those(c.imported(c.named...), func(p *workspace.Package) bool { return t.Code[p] })
-	c.tested = those(c.head.Packages, func(p *workspace.Package) bool {
+	c.subjects = subset.Where(c.imported(c.named...), func(p *workspace.Package) bool { return t.Code[p] })
+	c.tested = subset.Where(c.head.Packages, func(p *workspace.Package) bool {
 		seesNewLibrary := t.Libraries && c.reaches(p, c.named)
 		isAffected := c.reaches(p, c.subjects) || seesNewLibrary
 		switch {
@@ -65,7 +66,7 @@ func (c *checker) narrowTo(t workspace.Touched) {
 }
 
 func (c *checker) noteOutOfScope(t workspace.Touched) {
-	outside := those(c.head.Packages, func(p *workspace.Package) bool {
+	outside := subset.Where(c.head.Packages, func(p *workspace.Package) bool {
 		isUnreported := t.Code[p] && !slices.Contains(c.subjects, p)
 		isUntested := t.Tests[p] && hasTestFiles(p) && !slices.Contains(c.tested, p)
 		return isUnreported || isUntested

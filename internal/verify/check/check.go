@@ -27,6 +27,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
@@ -123,7 +124,7 @@ func (c *checker) plan(ctx context.Context, ws *workspace.Workspace) (err error)
 		return err
 	}
 	if c.Base == "" {
-		c.subjects, c.tested = c.named, those(c.named, hasTestFiles)
+		c.subjects, c.tested = c.named, subset.Where(c.named, hasTestFiles)
 		return nil
 	}
 	return c.planChange(ctx, ws)
@@ -131,7 +132,7 @@ func (c *checker) plan(ctx context.Context, ws *workspace.Workspace) (err error)
 
 // imported returns the user's packages that any of some, or their tests, are built from.
 func (c *checker) imported(by ...*workspace.Package) []*workspace.Package {
-	return those(c.head.Packages, func(p *workspace.Package) bool {
+	return subset.Where(c.head.Packages, func(p *workspace.Package) bool {
 		return slices.ContainsFunc(by, func(importer *workspace.Package) bool {
 			return c.deps[importer.ImportPath][p.ImportPath]
 		})
@@ -167,11 +168,6 @@ func (c *checker) noteLimits() {
 	} else {
 		c.unchecked("Inputs that neither the tests nor whet tried, and builds for other platforms or tags.")
 	}
-}
-
-// those returns the items that pass a test, in a new slice.
-func those[T any](list []T, test func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !test(item) })
 }
 
 func hasTestFiles(p *workspace.Package) bool { return len(p.TestFiles()) > 0 }

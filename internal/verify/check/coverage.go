@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/cover"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -34,7 +35,7 @@ func (c *checker) addCoverage(run *gotest.Run) {
 // covered returns the packages whose lines a package's tests record. Without a
 // base, any may turn out to be hot.
 func (c *checker) covered(tested *workspace.Package) []*workspace.Package {
-	return those(c.imported(tested), func(p *workspace.Package) bool {
+	return subset.Where(c.imported(tested), func(p *workspace.Package) bool {
 		mayMatter := c.base == nil || slices.Contains(c.subjects, p)
 		return mayMatter && len(codeFiles(p)) > 0
 	})
@@ -76,13 +77,13 @@ func (c *checker) widen(ctx context.Context) error {
 			return err
 		}
 	}
-	hot := those(c.heat.files(), isCode)
-	c.subjects = those(c.imported(c.named...), func(p *workspace.Package) bool {
+	hot := subset.Where(c.heat.files(), isCode)
+	c.subjects = subset.Where(c.imported(c.named...), func(p *workspace.Package) bool {
 		isInPackage := func(file string) bool { return c.head.PackageOf(file) == p }
 		return slices.Contains(c.named, p) || slices.ContainsFunc(hot, isInPackage)
 	})
-	wanting := those(c.subjects, c.hasUncovered)
-	others := those(c.head.Packages, func(p *workspace.Package) bool {
+	wanting := subset.Where(c.subjects, c.hasUncovered)
+	others := subset.Where(c.head.Packages, func(p *workspace.Package) bool {
 		return !slices.Contains(c.tested, p) && c.reaches(p, wanting) && len(c.head.tests(p)) > 0
 	})
 	if len(others) == 0 {

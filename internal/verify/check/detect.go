@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/symbol"
@@ -96,7 +97,7 @@ func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 // runtime does not notice under the detector.
 func (c *checker) hung() (ids []gotest.ID) {
 	for _, run := range c.firstRun {
-		ids = append(ids, gotest.IDs(run.Package, those(run.Failures(), func(name string) bool {
+		ids = append(ids, gotest.IDs(run.Package, subset.Where(run.Failures(), func(name string) bool {
 			return run.Statuses[name] == gotest.Hung || symbol.ParseCrash(run.Output[name]).Cause == symbol.Deadlock
 		}))...)
 	}
@@ -112,7 +113,7 @@ func (c *checker) judgeRaced(ctx context.Context, first, raced *gotest.Run) erro
 			explained[gotest.TopLevel(name)] = true
 		}
 	}
-	suspects := those(raced.Suspects(), func(name string) bool { return !explained[gotest.TopLevel(name)] })
+	suspects := subset.Where(raced.Suspects(), func(name string) bool { return !explained[gotest.TopLevel(name)] })
 	isUnsafe := func(name string) bool { return misusesUnsafe(raced, name) }
 	isSlow := func(name string) bool { return raced.Statuses[name] == gotest.Hung }
 	mayFailCheck := c.base != nil || slices.ContainsFunc(suspects, isUnsafe)
@@ -197,7 +198,7 @@ func (c *checker) notOnBase(ctx context.Context, races []*race) ([]*race, error)
 				}
 			}
 		}
-		races = those(races, func(r *race) bool {
+		races = subset.Where(races, func(r *race) bool {
 			return !slices.ContainsFunc(old.races, func(before *race) bool { return c.isSameRace(before, r) })
 		})
 	}
@@ -212,7 +213,7 @@ func (c *checker) rerun(ctx context.Context, found *raceSet, from origin) error 
 		return nil
 	case from.benchmark != "":
 		isOrigin := func(run *gotest.BriefRun) bool { return run.Name == from.benchmark }
-		return c.runRaced(ctx, found, those(c.raceRuns(c.base, pkg), isOrigin))
+		return c.runRaced(ctx, found, subset.Where(c.raceRuns(c.base, pkg), isOrigin))
 	}
 	run, err := gotest.RunPackage(ctx, c.base.raced, pkg, gotest.Selection{Skip: c.hung()})
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/symbol"
@@ -57,13 +58,13 @@ func (c *checker) judge(ctx context.Context, first *gotest.Run, suspects []strin
 // reportOutcomes reports each test function once, by the gravest verdict on it or a subtest.
 func (c *checker) reportOutcomes(first *gotest.Run, outcomes map[string]gotest.Outcome, b build) {
 	names := slices.Sorted(maps.Keys(outcomes))
-	for _, test := range those(names, func(name string) bool { return name == gotest.TopLevel(name) }) {
-		family := those(names, func(name string) bool { return gotest.TopLevel(name) == test })
+	for _, test := range subset.Where(names, func(name string) bool { return name == gotest.TopLevel(name) }) {
+		family := subset.Where(names, func(name string) bool { return gotest.TopLevel(name) == test })
 		gravest := gotest.NeverFailed
 		for _, name := range family {
 			gravest = max(gravest, outcomes[name].Verdict)
 		}
-		guilty := gotest.Innermost(those(family, func(name string) bool { return outcomes[name].Verdict == gravest }))
+		guilty := gotest.Innermost(subset.Where(family, func(name string) bool { return outcomes[name].Verdict == gravest }))
 		f := c.describeFailure(first, outcomes[guilty[0]], b)
 		f.Output = strings.TrimSpace(f.Output + "\n" + c.crashOfParent(first, guilty[0]))
 		if len(guilty) > 1 {

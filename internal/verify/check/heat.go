@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/profile/explain"
@@ -73,7 +74,7 @@ func (c *checker) profileBenchmarks(ctx context.Context) error {
 			c.heat.measured = append(c.heat.measured, tallies...)
 		}
 	}
-	if left := those(runs, func(run *gotest.BriefRun) bool { return !run.Finished }); len(left) > 0 {
+	if left := subset.Where(runs, func(run *gotest.BriefRun) bool { return !run.Finished }); len(left) > 0 {
 		c.unchecked("Which lines are hot in %s that did not finish in the time that --budget gives.",
 			unit.Plural(len(left), "benchmark"))
 	} else if len(runs) == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/verify/check/handlers"
@@ -19,7 +20,7 @@ import (
 // only what is new, and also an exported function that has begun to write so, as
 // one does whose buffer has been hoisted.
 func (c *checker) findSharedState(ctx context.Context) error {
-	entries := those(c.imported(c.named...), func(p *workspace.Package) bool {
+	entries := subset.Where(c.imported(c.named...), func(p *workspace.Package) bool {
 		mayHaveHandlers := c.deps[p.ImportPath]["net/http"] && c.reaches(p, c.subjects)
 		hasChanged := c.base != nil && slices.Contains(c.subjects, p)
 		return mayHaveHandlers || hasChanged
@@ -35,7 +36,7 @@ func (c *checker) findSharedState(ctx context.Context) error {
 		before, _ := c.base.unlockedWrites(ctx, paths) // then all count as new
 		isNews = c.newSince(before)
 	}
-	for _, w := range slices.CompactFunc(those(writes, isNews), isSameWrite) {
+	for _, w := range slices.CompactFunc(subset.Where(writes, isNews), isSameWrite) {
 		if f := c.describeWrite(w); !c.isRaceAt(f) && !c.isRaceIn(f) {
 			f.Unrefuted = c.base != nil && !c.wasTried(w)
 			c.add(f)
@@ -93,7 +94,7 @@ func (v *version) declares(importPath, name string) bool {
 
 // unlockedWrites passes over the packages that the version lacks or cannot type-check.
 func (v *version) unlockedWrites(ctx context.Context, importPaths []string) ([]handlers.Write, error) {
-	pkgs := those(v.Packages, func(p *workspace.Package) bool { return slices.Contains(importPaths, p.ImportPath) })
+	pkgs := subset.Where(v.Packages, func(p *workspace.Package) bool { return slices.Contains(importPaths, p.ImportPath) })
 	if len(pkgs) == 0 {
 		return nil, nil
 	}
@@ -110,7 +111,7 @@ func (v *version) unlockedWrites(ctx context.Context, importPaths []string) ([]h
 		}
 		return nil
 	})
-	return those(handlers.Find(checked), func(w handlers.Write) bool {
+	return subset.Where(handlers.Find(checked), func(w handlers.Write) bool {
 		return v.PackageOf(w.Position.Filename) != nil && v.PackageOf(w.Entry.Filename) != nil
 	}), err
 }

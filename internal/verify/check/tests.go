@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -19,7 +20,7 @@ import (
 func (c *checker) runTests(ctx context.Context) error {
 	opts := c.Tests
 	opts.Cover = map[string][]*workspace.Package{}
-	for _, pkg := range those(c.head.Packages, hasTestFiles) {
+	for _, pkg := range subset.Where(c.head.Packages, hasTestFiles) {
 		opts.Cover[pkg.ImportPath] = c.covered(pkg)
 	}
 	c.covering = gotest.NewTester(c.head.tree, opts)

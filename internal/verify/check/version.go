@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/symbol"
@@ -103,7 +104,7 @@ func (v *version) findingFor(kind Kind, pkg *workspace.Package, test string) Fin
 // testFunctions returns the functions of a package's test files whose names have any of the prefixes.
 func (v *version) testFunctions(pkg *workspace.Package, prefixes ...string) (found []source.Declaration) {
 	for _, file := range pkg.TestFiles() {
-		found = append(found, those(v.File(file).Declarations, func(d source.Declaration) bool {
+		found = append(found, subset.Where(v.File(file).Declarations, func(d source.Declaration) bool {
 			return isRunAs(d, prefixes...)
 		})...)
 	}
@@ -124,6 +125,6 @@ func (v *version) innermost(stack []symbol.Frame) int {
 }
 
 // codeFiles returns the files of a package, without its tests.
-func codeFiles(pkg *workspace.Package) []string { return those(pkg.Files(), isCode) }
+func codeFiles(pkg *workspace.Package) []string { return subset.Where(pkg.Files(), isCode) }
 
 func isCode(file string) bool { return !strings.HasSuffix(file, "_test.go") }
