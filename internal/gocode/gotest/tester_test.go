@@ -2,13 +2,13 @@ package gotest
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/gocode/workspace/workspacetest"
 )
 
 const crashingTests = `package p
@@ -46,23 +46,8 @@ func TestLast(t *testing.T)  {}
 // openModule returns the one package of a module that has some files.
 func openModule(t *testing.T, files map[string]string) (*workspace.Tree, *workspace.Package) {
 	t.Helper()
-	t.Setenv("GOWORK", "off")
-	dir := t.TempDir()
 	files["go.mod"] = "module p\n\ngo 1.24\n"
-	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	ws, err := workspace.Open(t.Context(), dir, workspace.BuildFlags{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := ws.Close(); err != nil {
-			t.Error(err)
-		}
-	})
+	ws := workspacetest.Open(t, files)
 	pkgs, err := ws.Head.Own(t.Context())
 	if err != nil {
 		t.Fatal(err)

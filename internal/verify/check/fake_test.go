@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/gocode/workspace/workspacetest"
 )
 
 // A fakeTester gives the same run each time, and compiles nothing.
@@ -56,23 +56,8 @@ type fixture struct {
 
 func newFixture(t *testing.T) fixture {
 	t.Helper()
-	t.Setenv("GOWORK", "off")
-	dir := t.TempDir()
-	for name, text := range map[string]string{
+	ws := workspacetest.Open(t, map[string]string{
 		"go.mod": "module p\n\ngo 1.24\n", "p.go": "package p\n", "p_test.go": "package p\nfunc TestA(t *T) {}\n",
-	} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	ws, err := workspace.Open(t.Context(), dir, workspace.BuildFlags{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := ws.Close(); err != nil {
-			t.Error(err)
-		}
 	})
 	pkg := &workspace.Package{
 		ImportPath: "p", Name: "p", Dir: ws.Head.Dir(), GoFiles: []string{"p.go"}, TestGoFiles: []string{"p_test.go"},

@@ -2,7 +2,6 @@ package oldnew_test
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -14,7 +13,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/gocode/workspace/workspacetest"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
 
@@ -47,29 +46,10 @@ func readFixture(t *testing.T, name string) fixture {
 	return f
 }
 
-func writeFiles(t *testing.T, dir string, files map[string]string) {
-	t.Helper()
-	for name, text := range files {
-		file := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
 // compare checks the report on a fixture against its want comments.
 func (f fixture) compare(t *testing.T, opts oldnew.Options) *oldnew.Report {
 	t.Helper()
-	dir := t.TempDir()
-	writeFiles(t, dir, f.versions[0])
-	ws, err := workspace.Open(t.Context(), dir, workspace.BuildFlags{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer ws.Close()
+	ws := workspacetest.Open(t, f.versions[0])
 	head := ws.Head
 	for name, text := range f.versions[1] {
 		head = head.Edit(filepath.Join(head.Dir(), name), []byte(text))
@@ -148,8 +128,8 @@ func (f fixture) runPrintedTests(t *testing.T, report *oldnew.Report, flags ...s
 	}
 	for side, files := range f.versions {
 		dirs[side] = t.TempDir()
-		writeFiles(t, dirs[side], files)
-		writeFiles(t, dirs[side], tests)
+		workspacetest.WriteFiles(t, dirs[side], files)
+		workspacetest.WriteFiles(t, dirs[side], tests)
 		if out, err := command(t, dirs[side], "go", slices.Concat([]string{"test", "-c", "-o", "bin/"}, flags, []string{"./..."})...); err != nil {
 			t.Fatalf("the tests do not compile or pass vet: %v\n%s", err, out)
 		}

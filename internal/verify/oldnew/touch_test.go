@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/gocode/gotest"
+	"github.com/whet/whet/internal/gocode/workspace/workspacetest"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
 
@@ -28,7 +29,7 @@ func TestInitialisersThatHideTheirCallsTouchNothing(t *testing.T) {
 // compareBesideAFile points a fixture at a file, and checks that it stays as it was.
 func compareBesideAFile(t *testing.T, opts oldnew.Options, outcome string) {
 	dir := t.TempDir()
-	writeFiles(t, dir, map[string]string{"ledger": "balance"})
+	workspacetest.WriteFiles(t, dir, map[string]string{"ledger": "balance"})
 	ledger := filepath.Join(dir, "ledger")
 	f := readFixture(t, "touch.txtar")
 	for _, files := range f.versions {
