@@ -153,17 +153,10 @@ func (s *Store) Predecessors(
 	ctx context.Context, sel Selection, key string, values ...string,
 ) (map[string]string, error) {
 	replaced := map[string]string{}
-	sel = Selection{Service: sel.Service, Labels: withoutKey(sel.Labels, key)}
+	sel = Selection{Service: sel.Service, Labels: withoutKey(sel.Labels, key), ofEveryType: true}
 	err := s.query(ctx, sel, func(p *plan) error {
-		shapes, err := shapesOf(p.tx, sel.Service)
-		if err != nil {
-			return err
-		}
-		for _, shape := range shapes {
-			p.shapes[shape.id] = shape
-		}
 		byValue := map[string][]*stream{}
-		err = p.eachStream(p.from, p.to, true, func(s *stream, labels map[string]string) {
+		err := p.eachStream(p.from, p.to, true, func(s *stream, labels map[string]string) {
 			byValue[labels[key]] = append(byValue[labels[key]], s)
 		})
 		if err != nil {

@@ -42,6 +42,9 @@ type Selection struct {
 	// LabelKeys are those of the samples' labels that the caller looks at, or "" for
 	// any. [Store.Profile] folds the others where it could not join the profiles with them.
 	LabelKeys []string
+
+	// ofEveryType takes profiles whatever their sample types, for a query that reads no counts.
+	ofEveryType bool
 }
 
 // A Mode says how counters are combined. Gauges are averaged over time in every
@@ -107,7 +110,8 @@ func newPlan(t tx, sel Selection) (*plan, error) {
 	p.shapes = map[int64]*shape{}
 	for _, s := range shapes {
 		_, hasType := p.sample.columns[s.id]
-		if hasType && p.suitsMode(s) {
+		isWanted := hasType && p.suitsMode(s)
+		if isWanted || sel.ofEveryType {
 			p.shapes[s.id] = s
 		}
 	}
