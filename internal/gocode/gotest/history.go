@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/whet/whet/internal/base/subset"
 )
 
 // A history holds the runs of one package on one version.
@@ -30,10 +28,7 @@ func (h *history) try(ctx context.Context, only, skip []string) (*Run, error) {
 }
 
 func (h *history) record(run *Run, only []string) {
-	crashed := subset.Where(failedTests(run.Statuses), func(name string) bool {
-		return isCrash(run.Statuses[name], run.Output[name])
-	})
-	h.runs = append(h.runs, pastRun{run.Statuses, only, crashed, run.CutShort, run.Took})
+	h.runs = append(h.runs, pastRun{run.Statuses, only, run.Crashes(), run.CutShort, run.Took})
 }
 
 // selects reports whether a run could say anything of a test. Only a whole one speaks

@@ -100,7 +100,7 @@ func (l *testLog) read(fields []string) {
 		delete(l.running, name)
 		l.ended[name] = Failed
 		// A subtest's panic is printed after its parents have failed.
-		if !isSubtestOf(l.current, name) {
+		if !IsSubtestOf(l.current, name) {
 			l.current = name
 		}
 	default:
@@ -123,7 +123,7 @@ func (l *testLog) end(hung bool) {
 	innermost := Innermost(running)
 	// A test that panics reports its own failure.
 	mayBeAnothers := len(innermost) > 1 || l.anyFailed()
-	if !hung && mayBeAnothers && len(l.settled()) > 0 {
+	if !hung && mayBeAnothers && l.anySettled() {
 		return
 	}
 	for _, name := range running {
@@ -149,25 +149,24 @@ func isCrash(status Status, output string) bool {
 	return hasReport || status == Hung
 }
 
-// settled returns the tests that need not run again: whole tests that came to their end,
-// and the culprits among the rest.
-func (l *testLog) settled() []string {
-	names, interrupted := l.culprits(), l.interrupted()
+// settled returns the tests that need not run again. The finished ones are whole tests that
+// came to their end. The culprits failed within the tests that the binary died in: the
+// innermost, since the rest may have more to run, and any parent that itself crashed or hung.
+func (l *testLog) settled() (finished, culprits []string) {
+	interrupted := l.interrupted()
 	for name := range l.ended {
 		if name == TopLevel(name) && !interrupted[name] {
-			names = append(names, name)
+			finished = append(finished, name)
 		}
 	}
-	return names
-}
-
-// culprits returns what failed within the tests that the binary died in: the innermost, since
-// the rest may have more to run, and any parent that itself crashed or hung.
-func (l *testLog) culprits() []string {
-	interrupted := l.interrupted()
 	failed := subset.Where(failedTests(l.ended), func(name string) bool { return interrupted[TopLevel(name)] })
 	crashed := subset.Where(failed, func(name string) bool { return isCrash(l.ended[name], l.outputOf(name)) })
-	return union(Innermost(failed), crashed)
+	return finished, union(Innermost(failed), crashed)
+}
+
+func (l *testLog) anySettled() bool {
+	finished, culprits := l.settled()
+	return len(finished)+len(culprits) > 0
 }
 
 // interrupted holds the top-level tests that the binary died in.

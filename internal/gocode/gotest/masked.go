@@ -23,7 +23,7 @@ func (t *trial) crashesOfParent(name string) (n Counts, ok bool) {
 	if !hasCrashed || t.base.crashes(name) > 0 {
 		return Counts{}, false
 	}
-	if !slices.ContainsFunc(t.base.names(Failed), func(sub string) bool { return isSubtestOf(sub, name) }) {
+	if !slices.ContainsFunc(t.base.names(Failed), func(sub string) bool { return IsSubtestOf(sub, name) }) {
 		return Counts{}, false
 	}
 	_, n.Runs = t.head.count(name)
@@ -40,22 +40,13 @@ func (t *trial) crashesOfParent(name string) (n Counts, ok bool) {
 //
 // The earlier statuses are of a run of the head that the trial did not count.
 func (t *trial) judgePackageAlone(ctx context.Context, earlier map[string]Status) (Outcome, error) {
-	var failing []string
-	for _, name := range union(failedTests(earlier), t.head.names(Failed, Hung)) {
-		if name != "" {
-			failing = append(failing, TopLevel(name))
-		}
-	}
-	failing = union(failing)
+	failing := topLevels(union(failedTests(earlier), t.head.names(Failed, Hung)))
 	if t.base.Runner == nil || len(failing) == 0 || len(failing) > mostMaskingTests {
 		return Outcome{}, nil
 	}
-	for _, name := range t.skip {
-		failing = append(failing, TopLevel(name))
-	}
 	alone := &trial{
 		head: &history{Side: t.head.Side}, base: &history{Side: t.base.Side},
-		suspects: []string{""}, skip: union(failing),
+		suspects: []string{""}, skip: union(failing, topLevels(t.skip)),
 	}
 	run, err := alone.try(ctx, alone.head, nil)
 	// A test that fails only now may need one of those that are left out.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -83,6 +84,13 @@ func (r *Run) Suspects() []string {
 	return names
 }
 
+// Crashes returns the tests whose own code crashed or hung, sorted.
+func (r *Run) Crashes() []string {
+	return subset.Where(failedTests(r.Statuses), func(name string) bool {
+		return isCrash(r.Statuses[name], r.Output[name])
+	})
+}
+
 func (r *Run) add(e *execution) {
 	for name, status := range e.ended {
 		if status.IsFailure() && r.Output[name] == "" {
@@ -111,7 +119,7 @@ func failedTests(statuses map[string]Status) (names []string) {
 func Innermost(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		next, _ := slices.BinarySearch(names, name+"/")
-		return next < len(names) && isSubtestOf(names[next], name)
+		return next < len(names) && IsSubtestOf(names[next], name)
 	})
 }
 
@@ -121,4 +129,15 @@ func TopLevel(test string) string {
 	return name
 }
 
-func isSubtestOf(name, parent string) bool { return strings.HasPrefix(name, parent+"/") }
+// topLevels returns the functions that hold some tests, sorted. It leaves out the package itself.
+func topLevels(tests []string) (functions []string) {
+	for _, name := range tests {
+		if name != "" {
+			functions = append(functions, TopLevel(name))
+		}
+	}
+	return union(functions)
+}
+
+// IsSubtestOf reports whether a test lies within another, at any depth.
+func IsSubtestOf(name, parent string) bool { return strings.HasPrefix(name, parent+"/") }

@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -101,10 +100,10 @@ func (t *Tester) runPackage(
 	}
 	start := time.Now()
 	defer func() { run.Took = time.Since(start) }()
-	var culprits []string
-	done, lostSubtests := slices.Clone(skip), false
+	var finished, culprits []string
+	lostSubtests := false
 	for restarts := range maxRestarts + 1 {
-		e, err := t.runTests(ctx, disk, pkg, only, done)
+		e, err := t.runTests(ctx, disk, pkg, only, union(skip, finished, culprits))
 		if err != nil {
 			return nil, err
 		}
@@ -113,15 +112,16 @@ func (t *Tester) runPackage(
 		if e.succeeded && !e.anyFailed() && restarts == 0 {
 			run.Statuses[""] = Passed
 		}
-		settled := e.settled()
-		if !e.complete && len(settled) > 0 {
-			done, culprits = append(done, settled...), append(culprits, e.culprits()...)
+		var ended, blamed []string
+		if !e.complete {
+			ended, blamed = e.settled()
+		}
+		if len(ended)+len(blamed) > 0 {
 			if restarts >= maxSubtestRestarts {
-				for _, name := range subset.Where(settled, func(name string) bool { return name != TopLevel(name) }) {
-					done, culprits = append(done, TopLevel(name)), append(culprits, TopLevel(name))
-					lostSubtests = true
-				}
+				whole := topLevels(blamed)
+				blamed, lostSubtests = whole, lostSubtests || !slices.Equal(whole, blamed)
 			}
+			finished, culprits = append(finished, ended...), append(culprits, blamed...)
 			continue
 		}
 		run.CutShort = run.CutShort || lostSubtests

@@ -124,7 +124,7 @@ func (t *trial) hasTimeAfter(runs int) bool { return runs < mostRuns && t.spent 
 // isRepeatable is false for a test that hung, and for its parents, which may have failed
 // only for that.
 func (t *trial) isRepeatable(name string) bool {
-	return !slices.ContainsFunc(t.hung, func(hung string) bool { return hung == name || isSubtestOf(hung, name) })
+	return !slices.ContainsFunc(t.hung, func(hung string) bool { return hung == name || IsSubtestOf(hung, name) })
 }
 
 func (t *trial) runOnce(ctx context.Context, side *history) error {
@@ -189,13 +189,8 @@ func (t *trial) updateHung() {
 
 // narrow leaves the other tests out of later runs, unless that changes how a suspect ends.
 func (t *trial) narrow(ctx context.Context) error {
-	var only, tests []string
-	for _, name := range t.suspects {
-		if name != "" {
-			only, tests = append(only, TopLevel(name)), append(tests, name)
-		}
-	}
-	only = union(only)
+	tests := subset.Where(t.suspects, func(name string) bool { return name != "" })
+	only := topLevels(tests)
 	if len(only) == 0 || t.mustRunWhole || t.failedBeyondItsTests() {
 		return nil
 	}

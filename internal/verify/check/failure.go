@@ -57,7 +57,7 @@ func (c *checker) judge(ctx context.Context, first *gotest.Run, suspects []strin
 
 // reportOutcomes reports each test function once, by the gravest verdict on it or a subtest.
 func (c *checker) reportOutcomes(first *gotest.Run, outcomes map[string]gotest.Outcome, b build) {
-	names := slices.Sorted(maps.Keys(outcomes))
+	names, crashes := slices.Sorted(maps.Keys(outcomes)), first.Crashes()
 	for _, test := range subset.Where(names, func(name string) bool { return name == gotest.TopLevel(name) }) {
 		family := subset.Where(names, func(name string) bool { return gotest.TopLevel(name) == test })
 		gravest := gotest.NeverFailed
@@ -66,7 +66,7 @@ func (c *checker) reportOutcomes(first *gotest.Run, outcomes map[string]gotest.O
 		}
 		guilty := gotest.Innermost(subset.Where(family, func(name string) bool { return outcomes[name].Verdict == gravest }))
 		f := c.describeFailure(first, outcomes[guilty[0]], b)
-		f.Output = strings.TrimSpace(f.Output + "\n" + c.crashOfParent(first, guilty[0]))
+		f.Output = strings.TrimSpace(f.Output + "\n" + c.crashOfParent(first, crashes, guilty[0]))
 		if len(guilty) > 1 {
 			f.Message += fmt.Sprintf(" (and %s)", unit.Plural(len(guilty)-1, "more subtest"))
 		}
@@ -89,9 +89,10 @@ func (c *checker) mayBeFromSkipping(first *gotest.Run, o gotest.Outcome) bool {
 }
 
 // crashOfParent describes how a parent of a subtest went on to crash or hang, if one did.
-func (c *checker) crashOfParent(run *gotest.Run, subtest string) string {
-	for _, name := range run.Suspects() {
-		if strings.HasPrefix(subtest, name+"/") && symbol.ParseCrash(run.Output[name]).Cause != symbol.NoCrash {
+// It takes the run's crashes.
+func (c *checker) crashOfParent(run *gotest.Run, crashes []string, subtest string) string {
+	for _, name := range crashes {
+		if gotest.IsSubtestOf(subtest, name) {
 			text, verb := c.digest(run.Output[name], run.Statuses[name])
 			return fmt.Sprintf("%s then %s:\n%s", name, verb, text)
 		}
@@ -151,7 +152,7 @@ func (c *checker) describeFailure(first *gotest.Run, o gotest.Outcome, b build) 
 // outputOf returns a test's output, or if it has none that of its first subtest that failed.
 func outputOf(run *gotest.Run, name string) string {
 	for _, sub := range run.Failures() {
-		if run.Output[name] == "" && strings.HasPrefix(sub, name+"/") {
+		if run.Output[name] == "" && gotest.IsSubtestOf(sub, name) {
 			return run.Output[sub]
 		}
 	}
