@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"rewrite/fix", "verify/check", "profile/inspect", "server/collect"},
 	{"profile/explain", "measure/saved", "measure/load"},
 	{"measure/bench", "server/store", "profile/advice", "verify/oldnew"},
-	{"measure/impact", "rewrite/rules"},
+	{"measure/impact", "measure/repeat", "rewrite/rules"},
 	{"gocode/source", "gocode/gotest"},
 	{"profile/prof"},
 	{"gocode/compiler", "gocode/workspace", "gocode/driver"},

@@ -63,6 +63,7 @@ status is 1 if any is worse, and otherwise 2 if a change could not be compared.`
 	cmd.Flags().DurationVar(&req.Total, "total", 0, "cut the benchmarks' budgets so as to finish in about this long")
 	j.addSetupFlag(cmd)
 	j.addSamplingFlags(cmd)
+	j.addWorkloadFlags(cmd)
 	j.addFlags(cmd)
 	out = addOutputFlags(cmd)
 	out.addFormat("markdown-full", "Markdown that is not cut to fit a comment", pageOf(doc.FullMarkdown))

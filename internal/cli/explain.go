@@ -40,6 +40,7 @@ explain that instead.`,
 			if err := errors.Join(j.parse(cmd, args), j.check()); err != nil {
 				return err
 			}
+			j.useTestsUnasked()
 			j.sources = j.takeProfiles(cmd.Context(), j.sources)
 			return a.explain(cmd.Context(), &j)
 		},
@@ -51,6 +52,7 @@ explain that instead.`,
 	flags.IntVar(&j.top, "top", 8, "show at most `n` lines of each benchmark; --json has all")
 	flags.DurationVar(&j.length, "benchtime", time.Second,
 		"profile each benchmark's CPU for this long; for a URL, add ?seconds=N to it")
+	j.addWorkloadFlags(cmd)
 	j.addFlags(cmd)
 	return cmd
 }

@@ -40,6 +40,8 @@ to standard error. Your files change only with --write.`,
 			if err := j.parse(cmd, args); err != nil {
 				return err
 			}
+			j.useTestsUnasked()
+			j.opts.SameOutput = true
 			j.sources = j.takeProfiles(cmd.Context(), j.sources)
 			req, err := j.request(cmd)
 			if err != nil {
@@ -57,6 +59,7 @@ to standard error. Your files change only with --write.`,
 	flags.StringSliceVar(&j.skip, "skip", nil, "leave out the rules with these `names`")
 	flags.DurationVar(&j.total, "total", 0, "finish in about this long, with the best patch verified by then")
 	j.addSamplingFlags(cmd)
+	j.addWorkloadFlags(cmd)
 	j.addFlags(cmd)
 	flags.Lookup("timeout").Usage = "take a benchmark or a test for hung if one run lasts this long"
 	j.report = addFixReportFlags(cmd)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,7 +82,8 @@ func (j *job) parse(cmd *cobra.Command, args []string) error {
 	if err := j.inheritTestFlags(cmd); err != nil {
 		return err
 	}
-	if err := checkRegexps(map[string]string{"bench": j.opts.Bench, "skip-bench": j.opts.Skip}); err != nil {
+	patterns := map[string]string{"bench": j.opts.Bench, "skip-bench": j.opts.Skip, "tests": j.opts.Tests}
+	if err := cmp.Or(checkRegexps(patterns), j.checkWorkloads(cmd)); err != nil {
 		return err
 	}
 	switch {

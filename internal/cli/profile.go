@@ -49,6 +49,7 @@ func (j *profileJob) addFlags(cmd *cobra.Command) {
 		addPprofSwitch(cmd, sample, &j.query.Sample, sample)
 	}
 	flags.SetNormalizeFunc(fromPprof)
+	j.addWorkloadFlags(cmd)
 	j.job.addFlags(cmd)
 }
 
@@ -90,6 +91,7 @@ func (j *profileJob) parse(cmd *cobra.Command, args []string, skip int) error {
 	if err := j.query.Check(); err != nil {
 		return fmt.Errorf("--%w", err)
 	}
+	j.opts.MostTests = testsToProfile
 	j.req.Sources, j.req.Sample = j.patterns[skip:], j.query.Sample
 	if !cmd.Flags().Changed("seconds") {
 		return nil

@@ -15,6 +15,12 @@ const (
 	Allocs = "allocs/op"
 )
 
+// The units that a command has too, as has any workload under a setting.
+const (
+	CPU  = "cpu-ns/op" // of all the process's threads
+	Peak = "peak-B"    // the most memory that the process had resident
+)
+
 // IsStandard reports whether a unit is one of the three that every benchmark has.
 func IsStandard(name string) bool { return name == Time || name == Bytes || name == Allocs }
 

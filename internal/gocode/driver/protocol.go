@@ -83,6 +83,7 @@ type Sample struct {
 	Idle time.Duration `json:"-"`
 
 	Memory     uint64 // that the runtime has taken from the system
+	Peak       uint64 // the most that was resident; 0 where that is not known
 	LiveHeap   uint64 // before the run
 	Goroutines int    // after it
 	Procs      int

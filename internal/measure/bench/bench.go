@@ -7,8 +7,26 @@ import (
 	"github.com/whet/whet/internal/gocode/driver"
 )
 
-// Options say which benchmarks to run, and how.
+// Options say which workloads to run, and how.
 type Options struct {
+	// Tests, as go test's -run, makes tests the workloads in place of benchmarks.
+	Tests string
+	// TestsUnasked makes them so in each package that has no benchmark.
+	TestsUnasked bool
+	// MostTests bounds how many tests become workloads, which are then those that run
+	// the most code between them. With 0, all do that can be repeated.
+	MostTests int
+
+	// Exec makes a command the one workload: a main package, and then its arguments.
+	Exec  string
+	Stdin string // the user's file that the command reads as its standard input
+	// SameOutput makes it a [Failure] of the head if its command prints or exits
+	// otherwise than the base's.
+	SameOutput bool
+
+	// Resources adds CPU time and peak memory to the units of every workload.
+	Resources bool
+
 	Bench, Skip string   // as go test's -bench and -skip
 	CPUs        []int    // values of GOMAXPROCS; none for the default
 	Short       bool     // as go test's -short
@@ -29,7 +47,8 @@ type Options struct {
 	isSpotCheck bool // samples give only figures to show, and so may be shorter
 }
 
-// A Benchmark is one that has no sub-benchmarks.
+// A Benchmark is a workload of any [Kind]: a benchmark that has no sub-benchmarks, a test
+// or a command.
 type Benchmark struct {
 	Package string `json:"package"`
 	Name    string `json:"name"`

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/gocode/driver"
-	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -72,11 +71,8 @@ func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, e
 	if err := s.link(ctx, build); err != nil {
 		return nil, err
 	}
-	launch := gotest.Launch{
-		Binary: s.binaries[build].Path, Package: build.Package,
-		Bench: s.Bench, Skip: s.Skip, Benchtime: "1x", Short: s.Short,
-		Args: s.Args, Env: s.Env, Patience: s.Timeout,
-	}
+	launch := s.launch(build.Package)
+	launch.Binary = s.binaries[build].Path
 	var started *driver.Process
 	err := s.Tree.Use(func(disk workspace.OnDisk) (err error) {
 		started, err = launch.Drive(ctx, disk)
@@ -120,6 +116,8 @@ func (l *liveSubject) use(ctx context.Context, alignment int) (cold bool, err er
 }
 
 func (l *liveSubject) useBuild(ctx context.Context, build workspace.Build) (cold bool, err error) {
+	// A test may leave behind what another trips over, and has qualified only in a process of its own.
+	l.suite.closeWhere(func(p *process) bool { return p.held.Kind() == TestKind && p.held.Name != l.bench.Name })
 	p, err := l.suite.process(ctx, build)
 	if err != nil {
 		return false, err

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/driver"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/impact"
@@ -29,6 +28,7 @@ type Suite struct {
 	opened       map[string]map[string]bool   // by package: the files that its benchmarks read
 	impacts      map[versionOf]*impact.Impact // against other versions
 	source       source
+	tests        testPool
 	skipped      []Note
 	failsAtExit  error      // of the first package whose TestMain fails after its benchmarks
 	live         []*process // of one package
@@ -43,6 +43,7 @@ type shared struct {
 	alone      map[string]*Failure // of the packages whose binaries cannot run side by side
 	orders     map[string]order    // by package
 	unpadded   map[string]error    // by package: why its versions could not be given one layout
+	withTests  map[string]bool     // the packages whose tests stand in for the benchmarks that they lack
 }
 
 // Open builds the benchmarks that the patterns and options select, and runs each
@@ -55,49 +56,11 @@ func Open(ctx context.Context, tree *workspace.Tree, patterns []string, opts Opt
 	return s, s.discover(ctx, patterns)
 }
 
-// find returns a suite with its packages, and no benchmarks yet.
-func find(ctx context.Context, tree *workspace.Tree, patterns []string, opts Options) (*Suite, error) {
-	opts.Status("finding benchmarks")
-	listed, err := tree.ListValid(ctx, patterns)
-	if err != nil {
-		says := func(words string) bool { return strings.Contains(err.Error(), words) }
-		if says("no Go files") || says("does not contain") || says("exclude all") {
-			err = withHint(err, elsewhere(tree, nil))
-		}
-		return nil, err
-	}
-	pkgs := withBenchmarks(listed, opts.Bench)
-	if len(pkgs) == 0 {
-		return nil, noBenchmarkError(tree, patterns, listed)
-	}
-	overlay, err := newOverlay(tree, driver.Overlay)
-	common := &shared{
-		Options: opts, overlay: overlay,
+func newShared(opts Options, overlay workspace.Overlay) *shared {
+	return &shared{
+		Options: opts, overlay: overlay, withTests: map[string]bool{},
 		alone: map[string]*Failure{}, orders: map[string]order{}, unpadded: map[string]error{},
 	}
-	return newSuite(common, tree, pkgs), err
-}
-
-func (s *Suite) discover(ctx context.Context, patterns []string) error {
-	s.Status("building %s", unit.Plural(len(s.Packages), "package"))
-	if err := s.Build(ctx, workspace.ImportPaths(s.Packages)...); err != nil {
-		return err
-	}
-	for _, pkg := range s.Packages {
-		found, err := s.list(ctx, pkg)
-		if err := cmp.Or(err, s.failsAtExit); err != nil {
-			return err
-		}
-		s.Benchmarks = append(s.Benchmarks, found...)
-	}
-	s.familySize = len(s.Benchmarks)
-	switch {
-	case s.familySize > 0:
-		return nil
-	case len(s.skipped) > 0:
-		return fmt.Errorf("no benchmark in %s runs: %s", strings.Join(patterns, " "), s.skipped[0])
-	}
-	return noBenchmarkError(s.Tree, patterns, s.Packages)
 }
 
 func newSuite(common *shared, tree *workspace.Tree, pkgs []*workspace.Package) *Suite {
@@ -188,6 +151,9 @@ func (s *Suite) link(ctx context.Context, builds ...workspace.Build) error {
 }
 
 func (s *Suite) list(ctx context.Context, pkg *workspace.Package) (found []Benchmark, err error) {
+	if s.kindOf(pkg.ImportPath) == TestKind {
+		return s.listTests(ctx, pkg)
+	}
 	s.Status("listing the benchmarks of %s", pkg.ImportPath)
 	defer s.Close()
 	p, err := s.process(ctx, s.buildOf(pkg.ImportPath, 0))

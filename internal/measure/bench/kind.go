@@ -1,0 +1,24 @@
+package bench
+
+import "strings"
+
+// A Kind is a kind of workload. Its value is the word for one in a message.
+type Kind string
+
+// A subtest and an example count as a test.
+const (
+	BenchmarkKind Kind = "benchmark"
+	TestKind      Kind = "test"
+	CommandKind   Kind = "command"
+)
+
+// Kind goes by the name. That of a command starts with its package, as "./cmd/app -v" does.
+func (b Benchmark) Kind() Kind {
+	switch {
+	case strings.HasPrefix(b.Name, "Benchmark"):
+		return BenchmarkKind
+	case strings.HasPrefix(b.Name, "Test"), strings.HasPrefix(b.Name, "Example"):
+		return TestKind
+	}
+	return CommandKind
+}
