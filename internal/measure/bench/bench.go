@@ -94,7 +94,7 @@ type Comparison struct {
 // An Outcome holds a benchmark's comparisons in every unit.
 type Outcome struct {
 	Time, Bytes, Allocs Comparison
-	Metrics             []Comparison // the benchmark's own
+	Metrics             []Comparison // the benchmark's own, and then any CPU time and peak memory
 	Runs                [2]Run       // base, head
 	Faults              []Note       // in the head's benchmark itself
 }
@@ -115,4 +115,6 @@ type Run struct {
 	// Single is a sample of one iteration. It holds whatever the benchmark does
 	// once however many iterations there are.
 	Single driver.Sample
+	// HasResources makes CPU time and peak memory two of [Run.OtherUnits].
+	HasResources bool
 }

@@ -42,7 +42,7 @@ func (j judge) checkTime(e *evidence, long longEstimate, short estimate, claim C
 	sizesDiffer := math.Abs(long.mean-short.logRatio.Mid) > confirmingErrors*long.stdErr+short.radius()
 	baseNs := claim.Base
 	if sizesDiffer && isFullLength {
-		baseNs = long.runs(e)[baseSide].Typical(unit.Time)
+		baseNs = long.runs(e)[baseSide].Typical(j.timeUnit)
 	}
 
 	if j.confirms(long, short.verdict) {
@@ -86,7 +86,7 @@ func (j judge) checkTime(e *evidence, long longEstimate, short estimate, claim C
 
 // hiddenLimit is the change in time, as a log ratio, that no Same or Better may hide. It is
 // twice the threshold, since a few long runs are too noisy to rule out the threshold itself.
-func (j judge) hiddenLimit() float64 { return math.Log1p(2 * j.Threshold(unit.Time)) }
+func (j judge) hiddenLimit() float64 { return math.Log1p(2 * j.Threshold(j.timeUnit)) }
 
 // confirms reports whether long runs bear out a verdict from short samples.
 func (j judge) confirms(long longEstimate, v Verdict) bool {

@@ -50,6 +50,7 @@ func (v version) measured() Run {
 type track struct {
 	method Method
 	series series
+	cpu    series // the same rounds' ratios of CPU time, where those count
 	rounds int
 	spent  time.Duration
 	block  block // the latest
@@ -100,6 +101,15 @@ func (e *evidence) observe(s step, logRatio float64, took time.Duration) {
 	t.block.spent += took
 }
 
+// observeCPU adds the ratio of CPU times in the round that was observed last.
+func (e *evidence) observeCPU(s step, base, head driver.Sample) {
+	t := e.trackOf(s.method)
+	if t.cpu == nil {
+		t.cpu = series{}
+	}
+	t.cpu[s.pair] = append(t.cpu[s.pair], math.Log(cpuNs(head)/cpuNs(base)))
+}
+
 // either reports whether something holds for at least one version.
 func (e *evidence) either(holds func(calibration) bool) bool {
 	return holds(e.versions[baseSide].calibration) || holds(e.versions[headSide].calibration)
@@ -127,6 +137,14 @@ func (e *evidence) pairsForModerateChange() int {
 		return pairsForHeavyAllocation
 	}
 	return alignments
+}
+
+// pairsToShowChange is [evidence.pairsForModerateChange], as far as short samples can have them.
+func (e *evidence) pairsToShowChange() int {
+	if !e.startsQuickly {
+		return alignments // as no alignment will get a second pair
+	}
+	return e.pairsForModerateChange()
 }
 
 // Samples count as disturbed if on average they get less than these shares of the CPUs

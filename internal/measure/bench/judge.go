@@ -30,10 +30,7 @@ func (t trackEstimate) hasInterval() bool { return t.rounds >= minRounds && t.lo
 
 // estimateTracks returns the estimate of the steady track, and those of the others.
 func (j judge) estimateTracks(e *evidence) (steady trackEstimate, lowNoise []trackEstimate) {
-	pairs := e.pairsForModerateChange()
-	if !e.startsQuickly {
-		pairs = alignments // as no alignment will get a second pair
-	}
+	pairs := e.pairsToShowChange()
 	for _, t := range e.tracks[1:] {
 		lowNoise = append(lowNoise, trackEstimate{t, j.estimateTime(t.series, pairs)})
 	}

@@ -59,13 +59,14 @@ type clock func(driver.Sample) float64
 
 // cost returns a side's time for an operation, and the share of the operations that
 // was the first. go test times that one only in a b.Loop loop, or if it is the only one.
-func (r longRound) cost(side int, read clock) (ns, firstShare float64) {
+// It has a clock of its own, as its idle time is not known.
+func (r longRound) cost(side int, read, readFirst clock) (ns, firstShare float64) {
 	sample := r.samples[side]
 	goTestTimesFirst := sample.Loops || sample.N == 1
 	if goTestTimesFirst && !reportsTime(sample) {
 		firstShare = 1 / float64(sample.N+1)
 	}
-	return (1-firstShare)*read(sample) + firstShare*nsPerOp(r.firsts[side]), firstShare
+	return (1-firstShare)*read(sample) + firstShare*readFirst(r.firsts[side]), firstShare
 }
 
 // A longEstimate is what some long rounds of one kind show of the log ratio of times.
@@ -100,12 +101,12 @@ func (e *evidence) estimateLongRuns(unpaused bool, spread float64) longEstimate 
 	rounds := slices.DeleteFunc(slices.Clone(e.longRounds), func(r longRound) bool { return r.unpaused != unpaused })
 	length := rounds[len(rounds)-1].length
 	rounds = slices.DeleteFunc(rounds, func(r longRound) bool { return r.length != length })
-	wall := e.poolLongRounds(rounds, nsPerOp, spread)
+	wall := e.poolLongRounds(rounds, nsPerOp, nsPerOp, spread)
 	isIdleTimeKnown := e.tookTurns()
 	if !isIdleTimeKnown || e.isParallel() {
 		return wall
 	}
-	unqueued := e.poolLongRounds(rounds, unqueuedNs, spread)
+	unqueued := e.poolLongRounds(rounds, unqueuedNs, nsPerOp, spread)
 	// Queueing in the runs themselves counts, as the steady samples may have met none.
 	wallError := max(wall.stdErr, queueingError*queuedShare(rounds))
 	isSteadier := unqueued.stdErr < wallError
@@ -128,13 +129,13 @@ func queuedShare(rounds []longRound) (share float64) {
 
 // poolLongRounds averages the rounds' log ratios, with nothing trimmed. They are too few to
 // learn their error from, so it starts from that of a steady round, of which each is worth many.
-func (e *evidence) poolLongRounds(rounds []longRound, read clock, spread float64) longEstimate {
+func (e *evidence) poolLongRounds(rounds []longRound, read, readFirst clock, spread float64) longEstimate {
 	deviation := e.steadyDeviation(read)
 	var logRatios []float64
 	var variance float64
 	for _, r := range rounds {
-		base, firstShare := r.cost(baseSide, read)
-		head, _ := r.cost(headSide, read)
+		base, firstShare := r.cost(baseSide, read, readFirst)
+		head, _ := r.cost(headSide, read, readFirst)
 		logRatios = append(logRatios, math.Log(head/base))
 
 		// A run is worth as many steady rounds as it is long, but drift cancels only once a turn.

@@ -45,6 +45,8 @@ type program struct {
 	lazySetup       time.Duration // which the first call in a process pays
 	parallel        bool
 	goroutines      int
+	peak            float64 // which jitters by peakSpread of it
+	peakSpread      float64
 	timedSetup      time.Duration
 	untimedEach     time.Duration
 	stalls          int // how many of its next runs are interrupted while the timer is stopped
@@ -138,6 +140,9 @@ func (p *program) run(_ context.Context, run driver.Run) (driver.Sample, error) 
 		Parallel: p.parallel, Loops: true, Goroutines: p.goroutines,
 		Bytes: p.bytes*uint64(run.N) + p.rareBytes*uint64(rare),
 	}
+	if p.peak > 0 {
+		s.Peak = uint64(p.peak * math.Exp(p.peakSpread*p.rand.NormFloat64()))
+	}
 	if p.stalls > 0 && run.N > 1 {
 		s.Elapsed, p.stalls = s.Elapsed+50*time.Millisecond, p.stalls-1
 	}
@@ -161,6 +166,9 @@ func (p *program) interleave(ctx context.Context, other subject, runs [2]driver.
 			part, _ := s.run(ctx, driver.Run{N: runs[i].N*(turn+1)/result.Turns - runs[i].N*turn/result.Turns})
 			sum := &result.Samples[i]
 			sum.N, sum.Time, sum.Bytes, sum.Allocs = sum.N+part.N, sum.Time+part.Time, sum.Bytes+part.Bytes, sum.Allocs+part.Allocs
+			if turn == 0 {
+				sum.Peak = part.Peak
+			}
 			sum.Loops, sum.CPU, sum.Idle = true, sum.CPU+part.CPU, sum.Idle+s.(*program).idle
 		}
 	}

@@ -145,7 +145,7 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 		if err != nil {
 			return nil, err
 		}
-		all[i], calibrations[i] = Measurement{Benchmark: group[i], Run: Run{Single: c.single}}, c
+		all[i], calibrations[i] = Measurement{Benchmark: group[i], Run: Run{Single: c.single, HasResources: opts.hasResources()}}, c
 	}
 	var spent time.Duration
 	for round := 0; ; round++ {
@@ -173,6 +173,9 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 			found, err = inspect(ctx, s, group[i], calibrations[i], all[i].Run)
 			all[i].faults = found.faults
 		}
+		if err == nil && opts.Resources && group[i].Kind() != CommandKind {
+			err = all[i].takePeak(ctx, s, calibrations[i])
+		}
 		if err == nil {
 			err = finish(ctx, s)
 		}
@@ -181,6 +184,16 @@ func measureInTurn(ctx context.Context, group []Benchmark, subjects []subject, o
 		}
 	}
 	return all, nil
+}
+
+// takePeak replaces the peak of short samples, which end before the heap has reached its
+// goal, with that of a long run.
+func (m *Measurement) takePeak(ctx context.Context, s subject, c calibration) error {
+	sample, err := s.run(ctx, driver.Run{N: c.iterationsFor(fullLongRun)})
+	if sample.Peak > 0 {
+		m.Metrics[unit.Peak] = float64(sample.Peak)
+	}
+	return err
 }
 
 // vagueMeasurementRadius is a log ratio. A wider interval says nothing, and a few more

@@ -66,7 +66,7 @@ func (e *evidence) recipeFor(method Method) recipe {
 }
 
 func bestTime(s []driver.Sample) float64   { return least(s, nsPerOp) }
-func cpuTime(s []driver.Sample) float64    { return float64(max(s[0].CPU, 1)) / float64(s[0].N) }
+func cpuTime(s []driver.Sample) float64    { return cpuNs(s[0]) }
 func summedTime(s []driver.Sample) float64 { return nsPerOp(s[0]) + nsPerOp(s[1]) }
 
 // iterationsForBoth returns how many make a sample of at least that length on both sides.

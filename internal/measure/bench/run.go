@@ -28,6 +28,8 @@ func (r Run) Values(name string) []float64 {
 // the unit has.
 func (r Run) Typical(name string) float64 { return roundTo(stats.Median(r.Values(name)), name) }
 
+func (r Run) last() driver.Sample { return r.Samples[len(r.Samples)-1] }
+
 // roundTo rounds to the precision of a unit, which hides the runtime's own few
 // allocations in a long sample.
 func roundTo(value float64, name string) float64 {
@@ -47,6 +49,10 @@ func (r Run) value(s driver.Sample, name string) (float64, bool) {
 		return nsPerOp(s), true
 	case isReported: // as in go test, it overrides what was counted
 		return own, true
+	case name == unit.CPU:
+		return cpuNs(s), true
+	case name == unit.Peak:
+		return float64(s.Peak), s.Peak > 0
 	case name == unit.Bytes:
 		return marginal(s.Bytes, r.Single.Bytes, s.N), true
 	case name == unit.Allocs:
@@ -90,6 +96,9 @@ func cores(s driver.Sample) float64 { return float64(s.CPU) / float64(max(s.Time
 // OtherUnits returns the units that the benchmark adds to the standard three.
 func (r Run) OtherUnits() []string {
 	names := map[string]bool{throughput: true}
+	if r.HasResources {
+		names[unit.CPU], names[unit.Peak] = true, true
+	}
 	for _, s := range r.Samples {
 		for name := range s.Metrics {
 			names[name] = true

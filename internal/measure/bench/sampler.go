@@ -75,6 +75,9 @@ func (s *sampler) perform(ctx context.Context, next step) (err error) {
 		return err
 	}
 	s.observe(next, logRatio, s.spent-spentBefore)
+	if next.method == Steady {
+		s.observeCPU(next, s.versions[baseSide].run.last(), s.versions[headSide].run.last())
+	}
 	s.startsQuickly = max(s.subjects[baseSide].timeToReach(), s.subjects[headSide].timeToReach()) <= quickStart
 	return nil
 }

@@ -51,7 +51,25 @@ func (s scheduler) fullComparison(e *evidence) (*step, Outcome) {
 	if wantsMore {
 		return s.nextShortStep(e, steady, lowNoise, best), Outcome{}
 	}
-	return s.nextLongStep(e, best.estimate, outcome)
+	if !s.Resources {
+		return s.nextLongStep(e, best.estimate, outcome)
+	}
+	return s.nextStepWithResources(e, best, outcome)
+}
+
+// nextStepWithResources is [scheduler.nextLongStep] with CPU time and peak memory.
+func (s scheduler) nextStepWithResources(e *evidence, best trackEstimate, claim Outcome) (*step, Outcome) {
+	cpu := s.judge.estimateCPU(e, e.steady())
+	isWorthRounds := e.spent < s.minorBudget() || deservesOvertime(cpu) && e.spent < 2*s.Budget
+	if len(e.longRounds) == 0 && cpu.verdict == Unsure && isWorthRounds {
+		return s.nextRound(e, cpu), Outcome{}
+	}
+	next, outcome := s.nextLongStep(e, best.estimate, claim)
+	if next != nil {
+		return next, Outcome{}
+	}
+	resources, _ := s.judge.checkResources(e, e.estimateLongRuns(false, best.spread), best.estimate)
+	return nil, outcome.withResources(resources)
 }
 
 const (
@@ -233,6 +251,14 @@ func (s scheduler) isBlockOver(t trackEstimate) bool {
 	return t.block.rounds >= blockRounds || isOutOfTime
 }
 
+func (s scheduler) wantsLongRoundForResources(e *evidence, long longEstimate, time estimate) bool {
+	if !s.Resources {
+		return false
+	}
+	_, isSettled := s.judge.checkResources(e, long, time)
+	return !isSettled
+}
+
 // nextLongStep asks for long runs until they have confirmed the outcome of the short
 // samples, overruled it, or left it unsure for good. The budget does not limit them.
 func (s scheduler) nextLongStep(e *evidence, short estimate, claim Outcome) (*step, Outcome) {
@@ -241,14 +267,14 @@ func (s scheduler) nextLongStep(e *evidence, short estimate, claim Outcome) (*st
 		next.pair++
 	}
 	if len(e.longRounds) == 0 {
-		if short.verdict == Worse {
+		if short.verdict == Worse && !s.Resources {
 			next.length = briefLongRun
 		}
 		return next, Outcome{}
 	}
 	paused := e.estimateLongRuns(false, short.spread)
 	outcome, isSettled := s.judge.checkOutcome(e, paused, short, claim)
-	if !isSettled {
+	if !isSettled || s.wantsLongRoundForResources(e, paused, short) {
 		return next, Outcome{}
 	}
 	if !s.readsClock || !e.tookTurns() {

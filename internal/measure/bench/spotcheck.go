@@ -33,6 +33,9 @@ func (s scheduler) spotCheck(e *evidence) (*step, Outcome) {
 	hasFigures := rounds >= s.MinRounds && isPreciseEnough
 	switch {
 	case hasFigures && e.looksAlike(runs):
+		for side := range runs {
+			runs[side].HasResources = s.Resources
+		}
 		return nil, s.judge.unaffected(runs)
 	case hasFigures && rounds >= maxSpotRounds:
 		return nil, Outcome{Time: Comparison{Verdict: Unsure}}
@@ -118,5 +121,11 @@ func (j judge) unaffected(runs [2]Run) Outcome {
 	for _, name := range sharedMetrics(base, head) {
 		o.Metrics = append(o.Metrics, same(name))
 	}
-	return o
+	switch {
+	case !head.HasResources:
+		return o
+	case havePeaks(runs):
+		return o.withResources([]Comparison{same(unit.CPU), same(unit.Peak)})
+	}
+	return o.withResources([]Comparison{same(unit.CPU)})
 }

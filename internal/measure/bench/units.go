@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/base/unit"
 )
 
 // DefaultThreshold is the least change that matters, unless the user says.
@@ -41,13 +42,13 @@ var timeUnit = lazy.Regexp(`(^|[-_])(ns|us|µs|ms|sec)(/|$)`)
 
 // Direction returns the user's word on a unit. Without it, rates are better
 // higher, and times and costs an operation lower.
-func (g Gate) Direction(unit string) Direction {
+func (g Gate) Direction(name string) Direction {
 	switch {
-	case g.Directions[unit] != UnknownDirection:
-		return g.Directions[unit]
-	case strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec"):
+	case g.Directions[name] != UnknownDirection:
+		return g.Directions[name]
+	case strings.HasSuffix(name, "/s") || strings.HasSuffix(name, "/sec"):
 		return Higher
-	case strings.HasSuffix(unit, "/op") || timeUnit().MatchString(unit):
+	case strings.HasSuffix(name, "/op") || name == unit.Peak || timeUnit().MatchString(name):
 		return Lower
 	}
 	return UnknownDirection

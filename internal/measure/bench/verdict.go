@@ -39,17 +39,18 @@ const (
 // Criteria say how much evidence a verdict needs.
 type criteria struct {
 	Gate
-	alpha float64 // of the interval that must show a change
+	alpha    float64 // of the interval that must show a change
+	timeUnit string  // the time that is judged: unit.Time or unit.CPU
 }
 
 // newCriteria shares the chance of a false alarm among the benchmarks of a run, by
 // Bonferroni's correction.
 func newCriteria(gate Gate, benchmarks int) criteria {
-	return criteria{Gate: gate, alpha: min(alarmAlpha, familyAlarmAlpha/float64(max(benchmarks, 1)))}
+	return criteria{Gate: gate, alpha: min(alarmAlpha, familyAlarmAlpha/float64(max(benchmarks, 1))), timeUnit: unit.Time}
 }
 
 // logThreshold is the threshold of time, as a log ratio.
-func (c criteria) logThreshold() float64 { return math.Log1p(c.Threshold(unit.Time)) }
+func (c criteria) logThreshold() float64 { return math.Log1p(c.Threshold(c.timeUnit)) }
 
 // An estimate is what a series shows so far.
 type estimate struct {
