@@ -33,6 +33,7 @@ func RuleManuals(list []*rules.Rule) doc.Report {
 			}
 			blocks = append(blocks, doc.Indent(2, block))
 		}
+		blocks = append(blocks, doc.Indent(2, doc.Prose{Text: "Wins at any size: " + rule.Scaling.String() + "."}))
 	}
 	return doc.Untitled(blocks...)
 }

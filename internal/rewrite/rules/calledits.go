@@ -10,10 +10,11 @@ import (
 
 // A callEdit is a rewrite of a call, or the reason for none.
 type callEdit struct {
-	call  *ast.CallExpr
-	apply func(*change)
-	why   string
-	also  []ast.Node // other code that gets cheaper
+	call    *ast.CallExpr
+	apply   func(*change)
+	why     string
+	also    []ast.Node // other code that gets cheaper
+	mayLose bool       // on some input, for a rule whose [Scaling] has exceptions
 }
 
 // A callMatcher returns the zero callEdit for a call that is not of its shape.
@@ -42,7 +43,7 @@ func findCallEdits(fn *facts.Func, title string, matchers ...callMatcher) (found
 		c := newChange(fn)
 		var costly []ast.Node
 		for _, e := range edits {
-			e.apply(c)
+			e.apply(c.winsIf(!e.mayLose))
 			costly = append(append(costly, e.call), e.also...)
 		}
 		detail := fn.File.Text(edits[0].call)

@@ -26,6 +26,7 @@ type change struct {
 	dropped []ast.Node
 	heirs   []ast.Expr // names in a ":=" that take over a dropped declaration
 	shared  bool       // it declares a package variable
+	wins    []bool     // from winsIf
 }
 
 func newChange(fn *facts.Func) *change {

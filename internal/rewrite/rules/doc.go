@@ -1,6 +1,6 @@
 // Package rules finds places where a safe rewrite may make code faster.
 //
-// A rule never judges speed. It offers rewrites that keep behaviour, and the
+// A rule never judges a gain. It offers rewrites that keep behaviour, and the
 // caller measures them. [Find] runs every rule on each function of a package, and
 // returns a [Site] for each match: its candidates, or the reason for none.
 //
@@ -11,6 +11,7 @@
 // a rule's files uses what they declare. Every other file is shared:
 //
 //	rules.go, sites.go        Rule, Site and the list; offer, refuse and the common refusals
+//	scaling.go                which candidates win at any size
 //	change.go                 edits: replace, above, remove and the like
 //	dependencies.go           what new code needs: c.pkg for an import, c.helper for a function
 //	naming.go                 c.local, for a name that is free
@@ -40,7 +41,8 @@
 //		"github.com/whet/whet/internal/gocode/facts"
 //	)
 //
-//	var indexByte = newRule("index-byte", "search for a byte, not a string", findByteSearches)
+//	var indexByte = newRule("index-byte", "search for a byte, not a string", findByteSearches,
+//		winsAtAnySize())
 //
 //	func findByteSearches(fn *facts.Func) []finding {
 //		b := batch{fn: fn}
@@ -66,6 +68,11 @@
 // that covers, and the comment of package facts says which question to ask. The new
 // code must not match the rule again. For a site at each match, return offer and
 // refuse in place of a batch, as rule_sliceinsert.go does.
+//
+// The last argument of newRule decides whether a test's tiny input is evidence enough. If
+// some input makes the new code dearer, give mayLose("on such inputs"). If that holds for
+// only some candidates, add except("for these"), and call winsIf on each change. Measure
+// the old and the new code on large, sparse and empty inputs before you say that it wins.
 //
 // 2. In rules.go, add the variable to [All]. If the new code may import a package
 // that [Imports] lacks, add that too.

@@ -37,6 +37,7 @@ type fixture struct {
 	files    map[string]string // without the want comments
 	wants    map[string]string // by position
 	rewrites map[strategy]*rewriting
+	found    []rules.Site // nil until sites
 }
 
 // A rewriting is what a strategy makes of a fixture.
@@ -49,6 +50,7 @@ type rewriting struct {
 func TestFixtures(t *testing.T) {
 	fixtures := loadFixtures(t)
 	t.Run("EveryRuleHasOne", func(t *testing.T) { checkEveryRuleHasOne(t, fixtures) })
+	t.Run("TheSameCandidatesWinAtAnySize", func(t *testing.T) { checkScaling(t, fixtures) })
 	for _, test := range []struct {
 		name  string
 		check func(*fixture, *testing.T)
@@ -160,12 +162,46 @@ func checkEveryRuleHasOne(t *testing.T, fixtures []*fixture) {
 	}
 }
 
-func (f *fixture) checkSites(t *testing.T) {
-	unmet := maps.Clone(f.wants)
-	for _, site := range newFolder(t, t.TempDir(), f.goLine, f.files).sites(t) {
-		if site.Rule.Name != f.rule {
+// sites returns those of the fixture's own rule.
+func (f *fixture) sites(t *testing.T) []rules.Site {
+	t.Helper()
+	if f.found == nil {
+		all := newFolder(t, t.TempDir(), f.goLine, f.files).sites(t)
+		f.found = slices.DeleteFunc(all, func(site rules.Site) bool { return site.Rule.Name != f.rule })
+	}
+	return f.found
+}
+
+// checkScaling compares, for each rule that has candidates of both kinds, a list of them
+// with testdata/RULE/scaling.golden.
+func checkScaling(t *testing.T, fixtures []*fixture) {
+	for _, f := range fixtures {
+		if rule, err := rules.Named(f.name); err != nil || rule.Scaling.Except == "" {
 			continue
 		}
+		var got string
+		for _, site := range f.sites(t) {
+			for _, c := range site.Candidates {
+				kind := map[bool]string{true: "wins", false: "may lose"}[c.MayLose == ""]
+				got += kind + "\t" + site.Function + "\t" + c.Title + "\n"
+			}
+		}
+		if !strings.Contains(got, "wins\t") || !strings.Contains(got, "may lose\t") {
+			t.Errorf("testdata/%s needs a candidate that wins at any size, and one that may lose", f.name)
+		}
+		golden := filepath.Join("testdata", f.name, "scaling.golden")
+		if *update {
+			writeFile(t, golden, got)
+		}
+		if want := readFile(t, golden); got != want {
+			t.Errorf("if this is right, run with -update:\n%s", udiff.Unified(golden, "got", want, got))
+		}
+	}
+}
+
+func (f *fixture) checkSites(t *testing.T) {
+	unmet := maps.Clone(f.wants)
+	for _, site := range f.sites(t) {
 		at := position(site.File, site.Line)
 		if want, ok := unmet[at]; !ok || !strings.Contains(describe(site), want) {
 			t.Errorf("%s: got %q, want %q", at, describe(site), want)

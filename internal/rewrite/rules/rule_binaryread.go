@@ -20,7 +20,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var binaryRead = newRule("binary-read", "decode the numbers without binary.Read", findBinaryReads)
+var binaryRead = newRule("binary-read", "decode the numbers without binary.Read", findBinaryReads,
+	winsAtAnySize())
 
 // A scalarRead is a binary.Read of one fixed-size number or bool.
 type scalarRead struct {

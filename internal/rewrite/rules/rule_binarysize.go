@@ -17,7 +17,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var binarySize = newRule("binary-size", "take the size from the type", findBinarySizes)
+var binarySize = newRule("binary-size", "take the size from the type", findBinarySizes,
+	winsAtAnySize())
 
 // A sizeQuery is a binary.Size of one value of a type, or of a slice of them.
 type sizeQuery struct {

@@ -17,7 +17,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var binaryWrite = newRule("binary-write", "encode the numbers without binary.Write", findBinaryWrites)
+var binaryWrite = newRule("binary-write", "encode the numbers without binary.Write", findBinaryWrites,
+	winsAtAnySize())
 
 const (
 	writeScalar = `// $name writes a $kind as binary.Write does.

@@ -10,8 +10,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var bufferedRead = newRule("buffered-read",
-	"take bytes that are already buffered without io.ReadFull", findBufferedReads)
+var bufferedRead = newRule("buffered-read", "take bytes that are already buffered without io.ReadFull", findBufferedReads,
+	winsAtAnySize())
 
 // The function takes the place of io.ReadFull in the stack, too.
 const readBuffered = `// $name is io.ReadFull, with a shortcut for bytes that r already holds.

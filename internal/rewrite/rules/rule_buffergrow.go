@@ -22,7 +22,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var bufferGrow = newRule("buffer-grow", "grow the buffer once, before it is written", findGrowingBuffers)
+var bufferGrow = newRule("buffer-grow", "grow the buffer once, before it is written", findGrowingBuffers,
+	mayLose("where the room is left unused").except("where the room is sure to be filled"))
 
 // Sizes, in bytes.
 const (
@@ -165,13 +166,14 @@ func (g growingBuffer) changes(fn *facts.Func) (changes []*change) {
 	case first != nil:
 		size := sizeOfWrites(fn, g.writes, first)
 		list, i := fn.Siblings(first)
-		size.rest = min(size.rest, g.leastWritten(fn, list[i:], 0)+g.spareRoom(fn, first))
+		least := g.leastWritten(fn, list[i:], 0)
+		size.rest = min(size.rest, least+g.spareRoom(fn, first))
 		if size.lengths != nil {
-			changes = append(changes, g.grow(newChange(fn), first, size.code()))
+			changes = append(changes, g.grow(newChange(fn), first, size.code()).winsIf(size.rest <= least))
 		}
 	}
 	if g.typ == builderType && first != nil {
-		changes = append(changes, g.grow(newChange(fn), first, strconv.Itoa(g.spareRoom(fn, first))))
+		changes = append(changes, g.grow(newChange(fn), first, strconv.Itoa(g.spareRoom(fn, first))).winsIf(false))
 	}
 	return changes
 }
@@ -207,9 +209,11 @@ func (g growingBuffer) forLoop(fn *facts.Func, loop ast.Stmt) (changes []*change
 	length := "len(" + fn.File.Text(data) + ")"
 	if isText := fn.IsBasic(data, types.IsString) || fn.HoldsBytes(data); isText && least > 0 {
 		// The output is about as long as the input, or has escapes.
-		changes = []*change{g.grow(newChange(fn), loop, length)}
-		if over, ranges := loop.(*ast.RangeStmt); !ranges || !fn.IsBasic(over.X, types.IsString) {
-			changes = append(changes, g.grow(newChange(fn), loop, "2 * "+length))
+		over, ranges := loop.(*ast.RangeStmt)
+		byBytes := !ranges || !fn.IsBasic(over.X, types.IsString)
+		changes = []*change{g.grow(newChange(fn), loop, length).winsIf(byBytes)}
+		if byBytes {
+			changes = append(changes, g.grow(newChange(fn), loop, "2 * "+length).winsIf(least >= 2))
 		}
 		return changes
 	}
@@ -222,7 +226,7 @@ func (g growingBuffer) forLoop(fn *facts.Func, loop ast.Stmt) (changes []*change
 		each := min(sizeOfWrites(fn, inLoop, nil).rest, maxTurnSize, maxRoomRatio*least, inProportion)
 		if each > 0 {
 			factor := choice(each > 1, strconv.Itoa(each)+" * ", "")
-			changes = append(changes, g.grow(newChange(fn), loop, factor+length))
+			changes = append(changes, g.grow(newChange(fn), loop, factor+length).winsIf(each <= least))
 		}
 	}
 	return changes
@@ -271,7 +275,7 @@ func (g growingBuffer) measured(fn *facts.Func, stmt ast.Stmt, writes []write, l
 		return nil
 	}
 	size.rest = min(size.rest, maxRoomRatio*least)
-	c := newChange(fn)
+	c := newChange(fn).winsIf(size.rest <= least)
 	total := c.local("size", "total")
 	const sum = "%[1]s := 0\nfor _, %[2]s := range %[3]s {\n%[1]s += %[4]s\n}"
 	c.above(loop, fmt.Sprintf(sum, total, element.Name(), c.text(loop.X), size.code()))

@@ -14,7 +14,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var copyLoop = newRule("copy-loop", "copy the elements in bulk", findCopyLoops)
+var copyLoop = newRule("copy-loop", "copy the elements in bulk", findCopyLoops,
+	winsAtAnySize())
 
 func findCopyLoops(fn *facts.Func) (found []finding) {
 	for _, loop := range plainLoops(fn) {

@@ -13,7 +13,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var deepEqual = newRule("deep-equal", "compare without reflection", findDeepEquals)
+var deepEqual = newRule("deep-equal", "compare without reflection", findDeepEquals,
+	mayLose("where a long slice or a map is compared with itself").except("with `==`"))
 
 const (
 	equalSlices = `// $name is like reflect.DeepEqual: a nil slice differs from an empty one.
@@ -110,7 +111,7 @@ func (e equality) rewrite(c *change) (refusal string) {
 	case isPlainValue(fn.Info.TypeOf(e.a)):
 		equal, unequal := operation{token.EQL, "%s == %s"}, operation{token.NEQ, "%s != %s"}
 		e.replace(c, equal, unequal, c.comparand(e.a), c.comparand(e.b))
-		c.titled("compare %s with ==", abridged(fn.File.Text(e.a)))
+		c.winsIf(true).titled("compare %s with ==", abridged(fn.File.Text(e.a)))
 		return ""
 	case isSlice(fn, e.a):
 		return e.compareElements(c, choice(hasByteElements(fn, e.a), "bytes", "slices"), equalSlices)
@@ -146,6 +147,7 @@ func (c *change) comparand(arg ast.Expr) string {
 // evaluated twice. Otherwise it adds a function.
 func (e equality) compareElements(c *change, library, template string) (refusal string) {
 	fn := c.fn
+	c.winsIf(false) // DeepEqual sees at once that a slice or a map is itself
 	a, b := c.text(e.a), c.text(e.b)
 	repeatable := func(x ast.Expr) bool { return isCheap(fn, x) && fn.Converted(x) == nil }
 	hasEqual := library == "bytes" || fn.File.Allows("go1.21")

@@ -20,7 +20,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var dropConversion = newRule("drop-conversion", "pass the string or the bytes without converting", findConversions)
+var dropConversion = newRule("drop-conversion", "pass the string or the bytes without converting", findConversions,
+	winsAtAnySize())
 
 func findConversions(fn *facts.Func) []finding {
 	return findCallEdits(fn, "convert nothing in %s", convertedWrite, convertedSearch, convertedBothWays, convertedCopy)

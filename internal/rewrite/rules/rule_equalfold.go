@@ -20,7 +20,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var equalFold = newRule("equal-fold", "compare without changing the case first", findCaseComparisons)
+var equalFold = newRule("equal-fold", "compare without changing the case first", findCaseComparisons,
+	mayLose("on long text that is not ASCII").except("where a converted string is compared once"))
 
 const (
 	equalInCase = `// $name reports whether $pkg.To$Case(s) is want, with no copy of ASCII text.
@@ -83,9 +84,10 @@ func findCaseComparisons(fn *facts.Func) []finding {
 		case !comparisons[0].keepsOrder(fn):
 			b.refuse(comparisons[0].whole, becauseOrder)
 		case declaration == nil:
-			b.add(comparisons[0].whole, comparisons[0].rewrite)
+			b.add(comparisons[0].whole, func(c *change) { comparisons[0].rewrite(c.winsIf(true)) })
 		default:
 			b.add(call, func(c *change) {
+				c.winsIf(len(comparisons) == 1) // each may convert the text anew
 				c.cutInto(declaration, fn.Statement(uses[0]))
 				for _, comparison := range comparisons {
 					comparison.rewrite(c)

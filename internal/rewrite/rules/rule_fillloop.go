@@ -18,7 +18,9 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var fillLoop = newRule("fill-loop", "repeat the value in bulk", findFillLoops)
+var fillLoop = newRule("fill-loop", "repeat the value in bulk", findFillLoops,
+	mayLose("on many turns, as it copies the text once more").
+		except("where it does not add to a `[]byte` or a buffer"))
 
 const doublingFill = `if len(%[1]s) > 0 {
 %[2]s[0] = %[3]s
@@ -80,7 +82,11 @@ func (f fill) finding(fn *facts.Func) finding {
 			changes = append(changes, c)
 		}
 	}
-	return offer(fn.File.Text(f.source), costly, append(changes, f.inPlace(fn))...)
+	changes = append(changes, f.inPlace(fn))
+	for _, c := range changes {
+		c.winsIf(true)
+	}
+	return offer(fn.File.Text(f.source), costly, changes...)
 }
 
 // madeJustBefore matches "s := make([]T, n)" ahead of the loop, with an n that

@@ -81,7 +81,7 @@ func (r *repetition) match(fn *facts.Func, stmt ast.Stmt) (value ast.Expr, isRun
 
 func (r repetition) finding(fn *facts.Func) finding {
 	target := fn.File.Text(r.target)
-	c := newChange(fn)
+	c := newChange(fn).winsIf(fn.IsBasic(r.target, types.IsString))
 	if isSlice(fn, r.target) {
 		if !ownsItsArray(fn, fn.Local(r.target)) {
 			return refuse(target, r.loop, becauseArrayShared)

@@ -15,7 +15,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var firstRune = newRule("first-rune", "decode only the first rune", findFirstRunes)
+var firstRune = newRule("first-rune", "decode only the first rune", findFirstRunes,
+	winsAtAnySize())
 
 const decodeFirstRune = `// $name is []rune(s)[0] without the slice.
 func $name(s string) rune {

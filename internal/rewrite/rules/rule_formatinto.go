@@ -16,7 +16,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var formatInto = newRule("format-into", "let fmt write to the buffer without making a string", findCopiedSprintfs)
+var formatInto = newRule("format-into", "let fmt write to the buffer without making a string", findCopiedSprintfs,
+	winsAtAnySize())
 
 func findCopiedSprintfs(fn *facts.Func) []finding {
 	return findCallEdits(fn, "make no string in %s", writtenSprintf, appendedSprintf, convertedSprintf)

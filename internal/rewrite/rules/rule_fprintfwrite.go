@@ -9,7 +9,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var fprintfWrite = newRule("fprintf-write", "write to the buffer directly in place of fmt", findFormattedWrites)
+var fprintfWrite = newRule("fprintf-write", "write to the buffer directly in place of fmt", findFormattedWrites,
+	directWriteScaling())
 
 func findFormattedWrites(fn *facts.Func) []finding {
 	return findDirectWrites(fn, "without fmt", func(w directWrite) bool {

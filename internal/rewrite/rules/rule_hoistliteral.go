@@ -14,7 +14,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var hoistLiteral = newRule("hoist-literal", "build the table once, in a package-level variable", findConstantTables)
+var hoistLiteral = newRule("hoist-literal", "build the table once, in a package-level variable", findConstantTables,
+	winsAtAnySize())
 
 // minListLength leaves out the slices and arrays that take a few stores to build.
 const minListLength = 4

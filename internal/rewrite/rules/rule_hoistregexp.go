@@ -15,7 +15,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var hoistRegexp = newRule("hoist-regexp", "compile the pattern once, in a package-level variable", findConstantRegexps)
+var hoistRegexp = newRule("hoist-regexp", "compile the pattern once, in a package-level variable", findConstantRegexps,
+	winsAtAnySize())
 
 func findConstantRegexps(fn *facts.Func) (found []finding) {
 	if fn.Name == "init" {

@@ -13,8 +13,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var hoistReplacer = newRule("hoist-replacer",
-	"build the Replacer once, in a package-level variable", findConstantReplacers)
+var hoistReplacer = newRule("hoist-replacer", "build the Replacer once, in a package-level variable", findConstantReplacers,
+	winsAtAnySize())
 
 func findConstantReplacers(fn *facts.Func) (found []finding) {
 	if fn.Name == "init" {

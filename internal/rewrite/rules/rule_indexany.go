@@ -12,7 +12,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var indexAny = newRule("index-any", "search a short string byte by byte", findIndexAny)
+var indexAny = newRule("index-any", "search a short string byte by byte", findIndexAny,
+	mayLose("on text that has none of the characters"))
 
 // The library builds a table for a longer string, and decodes a shorter one rune by rune.
 const indexAnyASCII = `// $name is strings.IndexAny for ASCII chars, with a shortcut for a short s.

@@ -23,7 +23,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var joinBuilder = newRule("join-builder", "build the joined string without the slice", findJoins)
+var joinBuilder = newRule("join-builder", "build the joined string without the slice", findJoins,
+	mayLose("on a long result").except("for a `Join` of a literal"))
 
 // A joinedList is a slice that is only filled, measured and joined.
 type joinedList struct {
@@ -79,7 +80,7 @@ func joinedLiteral(fn *facts.Func, join *ast.CallExpr, literal *ast.CompositeLit
 	if !canConcatenate(fn, pieces) {
 		return []finding{refuse(detail, join, becauseOrder)}
 	}
-	c := newChange(fn)
+	c := newChange(fn).winsIf(true)
 	c.concatenate(join, pieces)
 	return []finding{offer(detail, []ast.Node{join}, c.titled("concatenate in place of %s", abridged(detail)))}
 }

@@ -42,6 +42,7 @@ func (l *joinedList) rewrite(fn *facts.Func, asBytes bool) *change {
 	if index := l.adds[len(l.adds)-1].index(); index != nil && j.started == "" {
 		j.dropCounter(fn.Var(index))
 	}
+	j.winsIf(false) // Join copies each byte once, and a growing buffer several times
 	return j.titled("build the join of %s in %s", l.v.Name(), choice(asBytes, "a []byte", "a strings.Builder"))
 }
 

@@ -17,7 +17,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var lengthOnly = newRule("length-only", "compute the length without building the value", findMeasuredValues)
+var lengthOnly = newRule("length-only", "compute the length without building the value", findMeasuredValues,
+	winsAtAnySize())
 
 func findMeasuredValues(fn *facts.Func) []finding {
 	b := batch{fn: fn}

@@ -29,7 +29,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var literalRegexp = newRule("literal-regexp", "search for plain text without a regexp", findLiteralRegexps)
+var literalRegexp = newRule("literal-regexp", "search for plain text without a regexp", findLiteralRegexps,
+	mayLose("on patterns that are not plain text").except("for a constant pattern"))
 
 const isPlainText = `// $name reports whether a regexp pattern stands for its own text. U+FFFD also
 // matches invalid UTF-8, and a huge pattern does not compile.
@@ -229,7 +230,7 @@ func (s search) shortcut(c *change, template, name string, pattern ast.Expr, pla
 
 func offerShortcut(c *change, pattern ast.Expr, costly ...ast.Node) finding {
 	detail := abridged(c.fn.File.Text(pattern))
-	return offer(detail, costly, c.titled("skip the regexp engine when %s is plain text", detail))
+	return offer(detail, costly, c.winsIf(false).titled("skip the regexp engine when %s is plain text", detail))
 }
 
 func (s search) rewriteGlobal(fn *facts.Func, v *types.Var) (finding, bool) {
@@ -289,7 +290,7 @@ func (s search) rewriteConstant(fn *facts.Func, pattern string, tidy func(*chang
 	default:
 		c.replaceWithOperation(s.CallExpr, token.EQL, test)
 	}
-	c.titled("use %s for the pattern %s", abridged(test), abridged(quote(pattern)))
+	c.winsIf(true).titled("use %s for the pattern %s", abridged(test), abridged(quote(pattern)))
 	return offer(quote(pattern), []ast.Node{s.CallExpr}, c), true
 }
 

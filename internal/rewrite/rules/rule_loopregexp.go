@@ -18,7 +18,9 @@ import (
 	"github.com/whet/whet/internal/rewrite/rules/edit"
 )
 
-var loopRegexp = newRule("loop-regexp", "compile the pattern only when it changes", findLoopRegexps)
+var loopRegexp = newRule("loop-regexp", "compile the pattern only when it changes", findLoopRegexps,
+	mayLose("where the pattern changes on every turn").
+		except("where the pattern is the same all through the loop"))
 
 func findLoopRegexps(fn *facts.Func) (found []finding) {
 	for _, call := range compilations(fn) {
@@ -67,7 +69,7 @@ func cacheRegexp(fn *facts.Func, call compilation) *change {
 		c.cacheValue()
 	}
 	when := choice(c.invariant, "once", "only when it changes")
-	return c.titled("compile %s %s, as %s", abridged(fn.File.Text(pattern)), when, c.re)
+	return c.winsIf(c.invariant).titled("compile %s %s, as %s", abridged(fn.File.Text(pattern)), when, c.re)
 }
 
 // isInvariant reports whether e has one value all through loop. It looks through

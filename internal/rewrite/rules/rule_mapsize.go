@@ -16,7 +16,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var mapSize = newRule("map-size", "make the map with a size hint", findGrowingMaps)
+var mapSize = newRule("map-size", "make the map with a size hint", findGrowingMaps,
+	mayLose("where the loop leaves the room unused").except("where the size is exact"))
 
 const (
 	// A few entries need no allocation, so a hint only harms a map that keeps a few
@@ -142,7 +143,7 @@ func (g growingMap) rewrite(fn *facts.Func, onlyLarge bool) *change {
 		room, lines = g.hint.variable(c, g.v)
 	}
 	made, unhinted := fmt.Sprintf("make(%s, %s)", typ, room), oneGroup
-	c.titled("give %s a size of %s", name, g.hint)
+	c.winsIf(g.hint.exact).titled("give %s a size of %s", name, g.hint)
 	if onlyLarge {
 		unhinted = smallMap
 		c.above(g.loop, lines+fmt.Sprintf("if %s > %d {\n%s = %s\n}", room, smallMap, name, made))

@@ -15,7 +15,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var rangeIndex = newRule("range-index", "range by index, without copying each element", findCopyingRanges)
+var rangeIndex = newRule("range-index", "range by index, without copying each element", findCopyingRanges,
+	winsAtAnySize())
 
 // minCopiedSize is the size in bytes from which the compiler is sure to copy an
 // element through memory.

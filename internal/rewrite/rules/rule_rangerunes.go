@@ -12,7 +12,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var rangeRunes = newRule("range-runes", "range over the string itself", findRuneLoops)
+var rangeRunes = newRule("range-runes", "range over the string itself", findRuneLoops,
+	winsAtAnySize())
 
 func findRuneLoops(fn *facts.Func) (found []finding) {
 	for runes := range runeConversions(fn) {

@@ -15,7 +15,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var rangeValue = newRule("range-value", "take the value from the range instead of looking it up", findRepeatedLookups)
+var rangeValue = newRule("range-value", "take the value from the range instead of looking it up", findRepeatedLookups,
+	winsAtAnySize())
 
 func findRepeatedLookups(fn *facts.Func) (found []finding) {
 	for loop := range facts.All[*ast.RangeStmt](fn.Body) {

@@ -17,7 +17,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var signedShift = newRule("signed-shift", "shift or mask a number that is never negative", findSignedDivisions)
+var signedShift = newRule("signed-shift", "shift or mask a number that is never negative", findSignedDivisions,
+	winsAtAnySize())
 
 // A division is an expression or an assignment that divides by a power of two.
 type division struct {

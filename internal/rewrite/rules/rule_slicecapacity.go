@@ -16,7 +16,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var sliceCapacity = newRule("slice-capacity", "make the slice with its final capacity", findGrowingSlices)
+var sliceCapacity = newRule("slice-capacity", "make the slice with its final capacity", findGrowingSlices,
+	mayLose("where the loop leaves the room unused").except("where the capacity is exact"))
 
 func findGrowingSlices(fn *facts.Func) (found []finding) {
 	for stmt := range facts.All[*ast.AssignStmt](fn.Body) {
@@ -169,5 +170,5 @@ func (g growingSlice) rewrite(fn *facts.Func) *change {
 	}
 	h, _ := g.handover(fn)
 	h.fit(c, fn.File.Text(g.typ))
-	return c.titled("give %s a capacity of %s", name, g.size)
+	return c.winsIf(g.size.exact).titled("give %s a capacity of %s", name, g.size)
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var sliceInsert = newRule("slice-insert", "insert without copying the tail twice", findInsertions)
+var sliceInsert = newRule("slice-insert", "insert without copying the tail twice", findInsertions,
+	winsAtAnySize())
 
 type insertion struct {
 	call         *ast.CallExpr

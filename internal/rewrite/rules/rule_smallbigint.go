@@ -12,7 +12,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var smallBigInt = newRule("small-bigint", "parse a number that fits in an int64 with strconv", findBigParses)
+var smallBigInt = newRule("small-bigint", "parse a number that fits in an int64 with strconv", findBigParses,
+	mayLose("on zero and on invalid text"))
 
 // The two ways leave a zero with different insides, which reflect.DeepEqual would see.
 const setDecimal = `// $name is z.SetString(s, 10), with a shortcut for numbers that fit in an int64.

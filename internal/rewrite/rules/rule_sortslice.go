@@ -17,7 +17,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var sortSlice = newRule("sort-slice", "sort with package slices, without reflection", findSorts)
+var sortSlice = newRule("sort-slice", "sort with package slices, without reflection", findSorts,
+	mayLose("on many large elements").except("for elements of up to 32 bytes"))
 
 func findSorts(fn *facts.Func) (found []finding) {
 	for stmt := range facts.All[*ast.ExprStmt](fn.Body) {
@@ -40,7 +41,7 @@ func sortOfConverted(fn *facts.Func, call *ast.CallExpr) []finding {
 	}
 	c, slice := newChange(fn), fn.File.Text(conversion.Args[0])
 	c.replace(call, fmt.Sprintf("%s.Sort(%s)", c.pkg("slices"), slice))
-	return []finding{offer(slice, []ast.Node{call}, c.titled("sort %s with slices.Sort", abridged(slice)))}
+	return []finding{offer(slice, []ast.Node{call}, c.winsIf(true).titled("sort %s with slices.Sort", abridged(slice)))}
 }
 
 // A sorting orders a slice by one key of each element.
@@ -126,6 +127,13 @@ func (s sorting) whyNot(fn *facts.Func) string {
 	return ""
 }
 
+// isSmallElement reports whether it costs less to hand a comparison two elements by value,
+// as package slices does, than package sort spends on reflection.
+func isSmallElement(t types.Type) bool {
+	const mostBytes = 32 // the two sorts are level at about 48
+	return len(unsizedParts(t)) == 0 && roughSize(t) <= mostBytes
+}
+
 func (s sorting) finding(fn *facts.Func) finding {
 	c, detail := newChange(fn), fn.File.Text(s.slice)
 	if why := s.whyNot(fn); why != "" {
@@ -142,6 +150,7 @@ func (s sorting) finding(fn *facts.Func) finding {
 		costly = append(costly, held)
 	}
 	c.replace(s.stmt, code)
+	c.winsIf(isSmallElement(fn.Info.TypeOf(s.element)))
 	sorter, _, _ := strings.Cut(code, "(")
 	return offer(detail, costly, c.titled("sort %s with %s", abridged(detail), sorter))
 }

@@ -18,7 +18,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var splitCut = newRule("split-cut", "cut out the parts that are used, with no new slice", findPickedSplits)
+var splitCut = newRule("split-cut", "cut out the parts that are used, with no new slice", findPickedSplits,
+	mayLose("on text with many parts").except("where it need not count the parts"))
 
 const (
 	usualParts = 8  // the room for a split whose every part may be used
@@ -134,6 +135,7 @@ func (s pickedSplit) onStack(fn *facts.Func) *change {
 	text, word := choice(s.pkg == "bytes", "[]byte", "string"), choice(s.pkg == "bytes", "splitBytes", "split")
 	fill := strings.NewReplacer("$pkg", s.pkg, "$text", text, "$clip", choice(s.pkg == "bytes", ":i", ""))
 	helper, room := c.helper(fill.Replace(splitInto), word+"Into", word+"NInto"), s.enough(fn)
+	c.winsIf(room > 0)
 	if room == 0 {
 		template := strings.Replace(fill.Replace(splitIfRoom), "$into", helper, 1)
 		helper, room = c.helper(template, word+"IfRoom"), usualParts

@@ -34,7 +34,7 @@ func (s pickedSplit) byCut(fn *facts.Func) *change {
 	if s.pkg != "strings" || !fn.NeverEmpty(s.Args[1]) || s.most == 1 || !every(s.picks, isGiven) {
 		return nil
 	}
-	c := newChange(fn).titled("cut %s at %s", abridged(fn.File.Text(s.Args[0])), abridged(fn.File.Text(s.Args[1])))
+	c := newChange(fn).winsIf(true).titled("cut %s at %s", abridged(fn.File.Text(s.Args[0])), abridged(fn.File.Text(s.Args[1])))
 	if s.parts == nil {
 		s.cutFirst(c)
 	} else if !s.cutInTwo(c) {

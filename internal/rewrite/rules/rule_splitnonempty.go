@@ -23,7 +23,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var splitNonEmpty = newRule("split-nonempty", "drop the empty parts while splitting", findSplitFilters)
+var splitNonEmpty = newRule("split-nonempty", "drop the empty parts while splitting", findSplitFilters,
+	mayLose("on long parts").except("where it does not scan byte by byte"))
 
 // A splitFilter is code whose value is the non-empty parts of a split.
 type splitFilter struct {
@@ -97,7 +98,7 @@ func leavesGrown(fn *facts.Func, n ast.Node) bool {
 
 func (f splitFilter) changes(fn *facts.Func) (changes []*change) {
 	build := func(template, how string) {
-		c := newChange(fn)
+		c := newChange(fn).winsIf(template == compactTemplate(f.neverNil))
 		if f.rewrite != nil {
 			f.rewrite(c, template)
 			changes = append(changes, c.titled("%s", how))

@@ -38,7 +38,7 @@ func findPartsLoop(fn *facts.Func, loop *ast.RangeStmt) []finding {
 	const cut = "var %[1]s string\n%[1]s, %[2]s, _ = %[3]s.Cut(%[2]s, %[4]s)"
 	head := fmt.Sprintf(cut, part.Name(), rest, c.pkg("strings"), separator)
 	c.above(loop.Body.List[0], head+choice(skips, "", fmt.Sprintf("\nif %s == \"\" {\ncontinue\n}", part.Name())))
-	c.titled("cut the non-empty parts off %s one by one, with no slice", abridged(source))
+	c.winsIf(true).titled("cut the non-empty parts off %s one by one, with no slice", abridged(source))
 	return []finding{offer("range "+source, []ast.Node{call}, c)}
 }
 

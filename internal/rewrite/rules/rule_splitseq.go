@@ -17,7 +17,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var splitSeq = newRule("split-seq", "range over the parts without making a slice", findSplitLoops)
+var splitSeq = newRule("split-seq", "range over the parts without making a slice", findSplitLoops,
+	mayLose("on long fields").except("for `Split` and `SplitAfter`"))
 
 func findSplitLoops(fn *facts.Func) (found []finding) {
 	for loop := range facts.All[*ast.RangeStmt](fn.Body) {
@@ -42,6 +43,7 @@ func withIterator(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) find
 	c := newChange(fn)
 	name := ast.Unparen(split.Fun).(*ast.SelectorExpr).Sel
 	c.replace(name, name.Name+"Seq")
+	c.winsIf(name.Name != "Fields") // FieldsSeq lacks the shortcut for ASCII text
 	if loop.Value != nil {
 		c.replaceSpan(loop.Key.Pos(), loop.Value.Pos(), "")
 	}
@@ -71,7 +73,7 @@ func withoutIterator(fn *facts.Func, loop *ast.RangeStmt, split *ast.CallExpr) f
 	)
 	c.replaceSpan(loop.Key.Pos(), loop.X.End(), fmt.Sprintf(header, rest, more, c.text(text)))
 	c.above(loop.Body.List[0], fmt.Sprintf(cut, part.Name(), rest, more, c.pkg("strings"), separator))
-	c.titled("cut the parts off %s one by one, with no slice", abridged(fn.File.Text(text)))
+	c.winsIf(true).titled("cut the parts off %s one by one, with no slice", abridged(fn.File.Text(text)))
 	return offer(detail, []ast.Node{split}, c)
 }
 

@@ -8,7 +8,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var splitWrite = newRule("split-write", "write the parts without concatenating them", findConcatenatedWrites)
+var splitWrite = newRule("split-write", "write the parts without concatenating them", findConcatenatedWrites,
+	directWriteScaling())
 
 func findConcatenatedWrites(fn *facts.Func) []finding {
 	return findDirectWrites(fn, "in parts", func(w directWrite) bool {

@@ -14,7 +14,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var sprintfConcat = newRule("sprintf-concat", "concatenate and use strconv in place of fmt", findSprintfs)
+var sprintfConcat = newRule("sprintf-concat", "concatenate and use strconv in place of fmt", findSprintfs,
+	mayLose("on long text that is quoted or in hexadecimal").except("with no `%q` or `%x` of a string or a slice"))
 
 func findSprintfs(fn *facts.Func) (found []finding) {
 	var all []ast.Node
@@ -33,6 +34,7 @@ func findSprintfs(fn *facts.Func) (found []finding) {
 		for _, call := range slices.Backward(calls) {
 			pieces, _ := printed(fn, call.(*ast.CallExpr))
 			c.concatenate(call.(*ast.CallExpr), pieces)
+			c.winsIf(!slices.ContainsFunc(longPieces(fn, pieces), piece.isRecoded))
 		}
 		first := calls[0].(*ast.CallExpr)
 		what := choice(len(calls) == 1, abridged(fn.File.Text(first)), count(len(calls), "string"))

@@ -21,7 +21,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var strconvAppend = newRule("strconv-append", "format into the bytes without making a string", findFormattedCopies)
+var strconvAppend = newRule("strconv-append", "format into the bytes without making a string", findFormattedCopies,
+	mayLose("on long operands").except("for constants, characters and numbers"))
 
 func findFormattedCopies(fn *facts.Func) []finding {
 	return findCallEdits(fn, "make no string in %s", appendedText, convertedNumber, writtenNumber)
@@ -40,10 +41,11 @@ func convertedNumber(fn *facts.Func, call *ast.CallExpr) callEdit {
 		return callEdit{why: becauseCapacity}
 	}
 	// A conversion and a single append round a length up alike.
+	apply := func(c *change) { c.replace(call, c.appended("nil", pieces[0])) }
 	if !pieces[0].appendsAtOnce(fn) && !staysHome(fn, call) {
-		return callEdit{apply: func(c *change) { c.replace(call, "append([]byte(nil), "+c.onStack(pieces[0])+"...)") }}
+		apply = func(c *change) { c.replace(call, "append([]byte(nil), "+c.onStack(pieces[0])+"...)") }
 	}
-	return callEdit{apply: func(c *change) { c.replace(call, c.appended("nil", pieces[0])) }}
+	return callEdit{apply: apply, mayLose: pieces[0].mayBeLong(fn)}
 }
 
 func writtenNumber(fn *facts.Func, call *ast.CallExpr) callEdit {
@@ -55,7 +57,8 @@ func writtenNumber(fn *facts.Func, call *ast.CallExpr) callEdit {
 	if !ok || !p.allocates() || !isCheap(fn, w.expr) || fn.Effects(w.expr)&facts.Panic != 0 {
 		return callEdit{}
 	}
-	return callEdit{apply: func(c *change) { c.replace(call, w.receiver(c)+"."+c.written(p, true)) }}
+	apply := func(c *change) { c.replace(call, w.receiver(c)+"."+c.written(p, true)) }
+	return callEdit{apply: apply, mayLose: p.mayBeLong(fn)}
 }
 
 // A textAppend appends pieces to a slice of bytes.
@@ -69,9 +72,16 @@ type textAppend struct {
 
 func appendedText(fn *facts.Func, call *ast.CallExpr) callEdit {
 	a, why := textAppendOf(fn, call)
-	switch {
-	case why != "" || len(a.pieces) == 0:
+	if why != "" || len(a.pieces) == 0 {
 		return callEdit{why: why}
+	}
+	e := a.edit(fn)
+	e.mayLose = len(longPieces(fn, a.pieces)) > 0
+	return e
+}
+
+func (a textAppend) edit(fn *facts.Func) callEdit {
+	switch {
 	case len(a.pieces) == 1 && a.holder == nil:
 		return a.inPlace(fn)
 	case a.stmt == nil:
@@ -80,7 +90,7 @@ func appendedText(fn *facts.Func, call *ast.CallExpr) callEdit {
 	if a.isDirect(fn) {
 		return callEdit{why: a.target(fn).whyNot(fn, a.pieces), apply: a.inSteps, also: operandsOf(a.pieces)}
 	}
-	why = cmp.Or(a.target(fn).whyNot(fn, a.pieces), choice(fn.HasGoto(), becauseGoto, ""))
+	why := cmp.Or(a.target(fn).whyNot(fn, a.pieces), choice(fn.HasGoto(), becauseGoto, ""))
 	return callEdit{why: why, apply: a.throughStack, also: operandsOf(a.pieces)}
 }
 

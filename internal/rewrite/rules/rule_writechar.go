@@ -17,7 +17,8 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var writeChar = newRule("write-char", "write a character without making a string of it", findCharacterWrites)
+var writeChar = newRule("write-char", "write a character without making a string of it", findCharacterWrites,
+	winsAtAnySize())
 
 func findCharacterWrites(fn *facts.Func) []finding {
 	c := newChange(fn)

@@ -19,6 +19,8 @@ type Rule struct {
 	Summary string `json:"summary"` // what to do, in a few imperative words
 	Doc     string `json:"doc"`     // an example and the preconditions, in Markdown, from doc/NAME.md
 
+	Scaling Scaling `json:"scaling"`
+
 	find func(*facts.Func) []finding
 }
 
@@ -27,9 +29,9 @@ var docs embed.FS
 
 func docFile(rule string) string { return "doc/" + rule + ".md" }
 
-func newRule(name, summary string, find func(*facts.Func) []finding) *Rule {
+func newRule(name, summary string, find func(*facts.Func) []finding, scaling Scaling) *Rule {
 	doc, _ := docs.ReadFile(docFile(name)) // a test holds that each rule has one
-	return &Rule{Name: name, Summary: summary, Doc: string(doc), find: find}
+	return &Rule{Name: name, Summary: summary, Doc: string(doc), Scaling: scaling, find: find}
 }
 
 // A Site is a place in a file that has the shape that a rule looks for.
@@ -55,6 +57,8 @@ type Candidate struct {
 	Title string // "compile `^\w*$` once, as colorRE"
 	// Shared says that calls would share a new package variable.
 	Shared bool
+	// MayLose is "" if the candidate wins at any size, and otherwise its rule's [Scaling.MayLose].
+	MayLose string
 
 	// Apply returns the whole of the site's file, rewritten and formatted,
 	// with its imports put right.

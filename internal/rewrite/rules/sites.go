@@ -87,7 +87,8 @@ func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 			site.Candidates, site.Refusal = nil, why
 			break
 		}
-		site.Candidates = append(site.Candidates, Candidate{Title: c.title, Shared: c.shared, Apply: c.apply})
+		candidate := Candidate{Title: c.title, Shared: c.shared, MayLose: r.Scaling.of(c), Apply: c.apply}
+		site.Candidates = append(site.Candidates, candidate)
 	}
 	return site, true
 }

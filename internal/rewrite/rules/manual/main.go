@@ -38,8 +38,10 @@ func refreshed(path string) (string, error) {
 	}
 	var index, sections strings.Builder
 	for _, rule := range rules.All() {
-		fmt.Fprintf(&index, "| [%s](#%[1]s) | %s |\n", rule.Name, strings.ReplaceAll(rule.Summary, "|", `\|`))
+		summary := strings.ReplaceAll(rule.Summary, "|", `\|`)
+		fmt.Fprintf(&index, "| [%s](#%[1]s) | %s | %s |\n", rule.Name, summary, rule.Scaling)
 		fmt.Fprintf(&sections, "\n### %s\n\n%s\n", rule.Name, strings.TrimSpace(rule.Doc))
 	}
-	return introduction + marker + "\n| rule | what to do |\n|---|---|\n" + index.String() + sections.String(), nil
+	const header = "\n| rule | what to do | [wins at any size](#wins-at-any-size) |\n|---|---|---|\n"
+	return introduction + marker + header + index.String() + sections.String(), nil
 }

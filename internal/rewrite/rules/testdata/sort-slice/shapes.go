@@ -81,3 +81,15 @@ func KeysPanicInOrder(rows, others [][]int) {
 	sort.Slice(rows, func(i, j int) bool { return rows[i][2] > rows[j][2] })       // want "slices.SortFunc"
 	sort.Slice(others, func(i, j int) bool { return others[j][2] > others[i][2] }) // want "slices.SortFunc"
 }
+
+func Large(ids []int) (order []int) {
+	all := make([][8]int, len(ids))
+	for i, id := range ids {
+		all[i] = [8]int{id, i}
+	}
+	sort.Slice(all, func(i, j int) bool { return all[i][0] < all[j][0] }) // want "slices.SortFunc"
+	for _, row := range all {
+		order = append(order, row[1])
+	}
+	return order
+}
