@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"report/doc"},
 	{"report/grid", "report/chart"},
 	{"rewrite/fix", "verify/check", "profile/inspect", "server/collect"},
-	{"profile/explain", "measure/saved", "measure/load"},
+	{"profile/explain", "measure/saved", "measure/load", "rewrite/keep"},
 	{"measure/bench", "server/store", "profile/advice", "verify/oldnew"},
 	{"measure/impact", "measure/repeat", "rewrite/rules"},
 	{"gocode/source", "gocode/gotest"},

@@ -30,6 +30,18 @@ func (f *Failure) Error() string {
 	return message
 }
 
+// Gist says in one line what went wrong.
+func (f *Failure) Gist() string {
+	what, _, _ := strings.Cut(f.What, ":")
+	for line := range strings.Lines(f.Output) {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "--- FAIL") && what != "hangs" {
+			return line
+		}
+	}
+	return "it " + what
+}
+
 func (p *Process) crashed() error {
 	p.end(time.Second)
 	output := p.output.String()
@@ -78,7 +90,8 @@ func culprit(crash symbol.Crash) []symbol.Frame {
 // isBenchmarking reports whether a goroutine is in a test file, and not waiting for a benchmark.
 func isBenchmarking(g symbol.Goroutine) bool {
 	inTestFile := func(f symbol.Frame) bool { return strings.HasSuffix(f.File, "_test.go") }
-	isWaiting := g.Calls("testing.(*B).Run") || g.Calls("testing.(*M).Run")
+	isWaiting := g.Calls("testing.(*B).Run") || g.Calls("testing.(*T).Run") || g.Calls("testing.(*M).Run") ||
+		g.Calls("testing.(*B).WhetSample")
 	return !isWaiting && (slices.ContainsFunc(g.Stack, inTestFile) || inTestFile(g.CreatedBy))
 }
 

@@ -12,6 +12,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -34,23 +35,26 @@ func Blame(err error) error {
 }
 
 // overlaidPackage matches the line with which the go command heads the errors of one.
-var overlaidPackage = lazy.Regexp(`(?m)^# (testing|testing/internal/testdeps|internal/platform)$`)
+var overlaidPackage = lazy.Regexp(`(?m)^# (testing|testing/internal/testdeps|os|net|internal/\S+)$`)
 
 // Overlay returns the files that put the driver into test binaries, by their
 // paths below goroot.
 func Overlay(goroot string) (map[string][]byte, error) {
 	o := overlay{src: filepath.Join(goroot, "src"), files: map[string][]byte{}}
-	cpu := "std/cpu_unix.go"
+	system := "unix.go"
 	if runtime.GOOS == "windows" {
-		cpu = "std/cpu_windows.go"
+		system = "windows.go"
 	}
 	err := errors.Join(
-		o.add("testing", "std/hooks.go"),
+		o.add("testing", "std/hooks.go", "std/tests.go"),
 		o.add("internal/platform", "std/opened.go"),
-		o.add("testing/internal/testdeps", "protocol.go", "std/serve.go", "std/timer.go", cpu),
+		o.add("testing/internal/testdeps", "protocol.go", "std/serve.go", "std/servetests.go", "std/timer.go",
+			"std/cpu_"+system),
 		o.edit("testing/benchmark.go", 7,
 			`(?m)^(func (?:\(b \*B\) )?)(runBenchmarks|run1|loopSlowPath|RunParallel|StartTimer|StopTimer|ResetTimer)\(`, "${1}whet_$2("),
 		o.edit("testing/benchmark.go", 1, `(?m)^\truntime\.GC\(\)$`, "\twhetGC()"),
+		o.edit("testing/testing.go", 3, `(?m)^(func (?:\(t \*T\)|\(c \*common\)) )(Run|Parallel|Context)\(`, "${1}whet_$2("),
+		o.edit("testing/testing.go", 1, `(?m)^\tm\.numRun\+\+$`, "$0; whetWalk.main = m"),
 	)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errUnknownRelease, err)
@@ -61,25 +65,25 @@ func Overlay(goroot string) (map[string][]byte, error) {
 	return o.files, nil
 }
 
-// ExactOverlay is like Overlay, but also stops the runtime from packing tiny
+// ExactOverlay is like [WatchOverlay], and surely stops the runtime from packing tiny
 // objects into one block, which hides all but the first from the profile. Each
-// is then profiled at its own size. Its binaries are for nothing else.
+// is then profiled at its own size. Its binaries are not for timing.
 func ExactOverlay(goroot string) (map[string][]byte, error) {
-	files, err := Overlay(goroot)
+	o, err := watchOverlay(goroot)
 	if err != nil {
 		return nil, err
 	}
-	o := overlay{src: filepath.Join(goroot, "src"), files: files}
+	return o.files, o.unpackTinyObjects()
+}
+
+func (o overlay) unpackTinyObjects() error {
 	const (
 		fits  = `(?s)(if off\+(\w+) <= maxTinySize && c\.tiny != 0) \{(.*?profilealloc\(mp, x, )[\w.]+\)`
 		never = "$1 && false {${3}uintptr($2))"
 	)
 	// Some releases also have copies of the allocator, one a size.
-	generated, _ := filepath.Glob(filepath.Join(o.src, "runtime", "malloc_*generated.go"))
-	for _, file := range generated {
-		_ = o.edit("runtime/"+filepath.Base(file), 1, fits, never) // what is missed shows as a remainder
-	}
-	return o.files, o.edit("runtime/malloc.go", 1, fits, never)
+	_ = o.editAny("runtime/malloc_*generated.go", fits, never) // what is missed shows as a remainder
+	return o.edit("runtime/malloc.go", 1, fits, never)
 }
 
 type overlay struct {
@@ -115,4 +119,16 @@ func (o overlay) edit(name string, enough int, pattern, replacement string) (err
 	}
 	o.files[path] = re.ReplaceAll(data, []byte(replacement))
 	return nil
+}
+
+// editAny edits the files whose names match a glob, of which one at least must have the pattern.
+func (o overlay) editAny(glob, pattern, replacement string) error {
+	names, _ := fs.Glob(os.DirFS(o.src), glob) // it is well formed
+	err := fmt.Errorf("%s has changed", glob)
+	for _, name := range names {
+		if o.edit(name, 1, pattern, replacement) == nil {
+			err = nil
+		}
+	}
+	return err
 }

@@ -21,6 +21,9 @@ var ErrMissing = errors.New("the benchmark is missing or skipped")
 // ErrNoBenchmarks says that a binary ended well without coming to its benchmarks.
 var ErrNoBenchmarks = errors.New("TestMain ends without running the benchmarks")
 
+// PeakEnv, in a binary's environment, gives its samples a Peak.
+const PeakEnv = envPeak + "=1"
+
 // teardownTime is how long TestMain and deferred calls get to clean up.
 const teardownTime = 10 * time.Second
 
@@ -30,17 +33,25 @@ type Process struct {
 	cmd     *exec.Cmd
 	timeout time.Duration
 	stdin   io.WriteCloser
-	replies chan reply // closed at the end of the output
+	replies chan message // closed at the end of the output
 	exited  chan struct{}
 	output  transcript
 	current string // the benchmark that ran last
 	paused  bool
+	effects []Effect
+	onStep  func(Step)
+}
+
+// A message is a reply, or else an effect.
+type message struct {
+	reply
+	effect *Effect
 }
 
 // Start runs a test binary that was built with [Overlay]. cmd must come from
 // [proc.Command]. The timeout bounds each run of a benchmark, as a [proc.Watchdog] counts it.
 func Start(cmd *exec.Cmd, timeout time.Duration) (*Process, error) {
-	p := &Process{cmd: cmd, timeout: timeout, replies: make(chan reply, 16), exited: make(chan struct{})}
+	p := &Process{cmd: cmd, timeout: timeout, replies: make(chan message, 16), exited: make(chan struct{})}
 	stdout, childOut, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -73,9 +84,11 @@ func (p *Process) read(stdout *os.File) {
 		var r reply
 		if mark, _ := lines.Peek(1); string(mark) == replyMark[:1] {
 			line, _ := lines.ReadString('\n')
-			message, isReply := strings.CutPrefix(line, replyMark)
-			if isReply && json.Unmarshal([]byte(message), &r) == nil {
-				p.replies <- r
+			text, isReply := strings.CutPrefix(line, replyMark)
+			if isReply && json.Unmarshal([]byte(text), &r) == nil {
+				p.replies <- message{reply: r}
+			} else if effect, ok := parseEffect(line); ok {
+				p.replies <- message{effect: &effect}
 			}
 			continue
 		}
@@ -96,7 +109,11 @@ type Listing struct {
 
 // List runs each benchmark once.
 func (p *Process) List(ctx context.Context) (Listing, error) {
-	r, err := p.call(ctx, request{List: true})
+	return p.list(ctx, request{List: true})
+}
+
+func (p *Process) list(ctx context.Context, req request) (Listing, error) {
+	r, err := p.call(ctx, req)
 	if _, failed := errors.AsType[*Failure](err); failed && p.current == "" && p.endedWell() {
 		err = ErrNoBenchmarks
 	}
@@ -115,6 +132,14 @@ func Function(name string) string {
 	name, _, _ = strings.Cut(name, "/")
 	name, _, _ = strings.Cut(name, namesakeMark)
 	return name
+}
+
+// WithoutNamesakeMark returns a listed name as the names of its subs begin with it.
+func WithoutNamesakeMark(name string) string {
+	if strings.Contains(name, "/") {
+		return name
+	}
+	return Function(name)
 }
 
 // Run takes a sample of the benchmark that is held.
@@ -141,10 +166,14 @@ func (p *Process) call(ctx context.Context, req request) (reply, error) {
 	defer p.pause()
 	for {
 		r, err := p.awaitUnlessHung(ctx)
-		if err != nil || r.Entered == "" {
+		switch {
+		case err == nil && r.Entered != "":
+			p.current = r.Entered
+		case err == nil && r.Step != nil:
+			p.onStep(*r.Step)
+		default:
 			return r, err
 		}
-		p.current = r.Entered
 	}
 }
 
@@ -176,12 +205,16 @@ func (p *Process) await(ctx context.Context, limit time.Duration) (reply, error)
 		return reply{}, ctx.Err()
 	case <-time.After(limit):
 		return reply{}, errNoReply
-	case r, ok := <-p.replies:
+	case m, ok := <-p.replies:
+		r := m.reply
 		switch {
 		case ctx.Err() != nil:
 			return r, ctx.Err()
 		case !ok:
 			return r, p.crashed()
+		case m.effect != nil:
+			p.effects = append(p.effects, *m.effect)
+			return r, errNoReply
 		case r.Failed != "":
 			return r, &Failure{r.Failed, "failed", r.Log}
 		}
@@ -238,8 +271,10 @@ func (p *Process) Finish() error {
 func (p *Process) end(patience time.Duration) {
 	kill := time.AfterFunc(patience, func() { proc.Kill(p.cmd) })
 	defer kill.Stop()
-	for range p.replies {
-		// The output must be read for the process to go on.
+	for m := range p.replies { // the output must be read for the process to go on
+		if m.effect != nil {
+			p.effects = append(p.effects, *m.effect)
+		}
 	}
 	<-p.exited
 }

@@ -10,6 +10,9 @@ import "time"
 // print, and are the lines that start with replyMark.
 const (
 	envActive = "WHET_DRIVER"
+	envTests  = "WHET_TESTS"
+	envWatch  = "WHET_WATCH"
+	envPeak   = "WHET_PEAK"
 	replyMark = "\x00whet:"
 )
 
@@ -26,10 +29,13 @@ type request struct {
 	// Via names the leaves to run once on the way there, for what they leave behind.
 	Via []string `json:",omitempty"`
 	Run *Run     `json:",omitempty"`
+	// Done names the top-level tests that a list passes over.
+	Done []string `json:",omitempty"`
 }
 
 type reply struct {
 	Entered string            `json:",omitempty"` // progress, and not yet the answer
+	Step    *Step             `json:",omitempty"` // as is this
 	Failed  string            `json:",omitempty"` // the benchmark that failed
 	Log     string            `json:",omitempty"` // and what it logged
 	Names   []string          `json:",omitempty"`
@@ -94,4 +100,34 @@ type Sample struct {
 	Parallel  bool              `json:",omitempty"` // it called RunParallel
 	Processed int64             `json:",omitempty"` // SetBytes
 	Metrics   map[string]string `json:",omitempty"` // ReportMetric; as text, since JSON has no NaN
+
+	Observation Observation `json:",omitzero"`
+}
+
+// A Step is the beginning or the end of a test, in a list.
+type Step struct {
+	Test            string
+	Begins          bool
+	IsPartial       bool // the pattern selects only some of its subtests
+	Failed, Skipped bool
+
+	// These are of all that happened since the step before.
+	Time        time.Duration
+	Observation Observation
+
+	Blocks []Block `json:",omitempty"` // with the first step: all that have a counter
+}
+
+// An Observation is what a binary that watches tests saw of some code as it ran.
+type Observation struct {
+	// Hits is pairs of varints: the index of a block that ran, and how often it did.
+	Hits   []byte `json:",omitempty"`
+	CallsC bool   `json:",omitempty"`
+}
+
+// A Block is some statements that always run together.
+type Block struct {
+	File       string // its package's import path, a slash and its name
+	From, To   int    // lines
+	Statements int
 }

@@ -113,7 +113,7 @@ func (t *Tester) Trace(
 		}
 		budget, cancel := context.WithTimeout(ctx, opts.Budget)
 		defer cancel()
-		l := Launch{Package: pkg, Bench: exactly(name), Skip: opts.Skip, Benchtime: length.String(), CPUs: opts.CPUs}
+		l := Launch{Package: pkg, Bench: Exactly(name), Skip: opts.Skip, Benchtime: length.String(), CPUs: opts.CPUs}
 		e, err = t.execute(budget, disk, l, false)
 		return err
 	})

@@ -16,8 +16,8 @@ func IsRunAs(function, prefix string) bool {
 	return ok && !unicode.IsLower(next) && function != "TestMain"
 }
 
-// exactly returns the pattern for go test that selects some tests or benchmarks.
-func exactly(names ...string) string {
+// Exactly returns the pattern for go test that selects some tests or benchmarks.
+func Exactly(names ...string) string {
 	patterns := make([]string, len(names))
 	// Package testing stops at the first alternative that fits, so a subtest before its
 	// parent would keep the parent from being skipped.
@@ -38,7 +38,7 @@ func NarrowPattern(pattern, name string) string {
 		levels := splitOutsideBrackets(alternative, '/')
 		// The test binary reports a pattern that is malformed.
 		if matches, err := regexp.MatchString(levels[0], name); matches || err != nil {
-			levels[0] = exactly(name)
+			levels[0] = Exactly(name)
 			// With an empty level after it, a benchmark that has no sub-benchmarks would run only once.
 			narrowed = append(narrowed, strings.TrimSuffix(strings.Join(levels, "/"), "/"))
 		}

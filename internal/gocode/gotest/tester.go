@@ -141,7 +141,7 @@ func (t *Tester) runPackage(
 func (t *Tester) runTests(
 	ctx context.Context, disk workspace.OnDisk, pkg *workspace.Package, only, skip []string,
 ) (*execution, error) {
-	l := Launch{Package: pkg, Run: cmp.Or(exactly(only...), t.opts.Run), Skip: exactly(skip...)}
+	l := Launch{Package: pkg, Run: cmp.Or(Exactly(only...), t.opts.Run), Skip: Exactly(skip...)}
 	if t.opts.Skip != "" {
 		l.Skip = strings.TrimPrefix(l.Skip+"|", "|") + t.opts.Skip
 	}

@@ -150,7 +150,7 @@ func (c *comparer) noteGonePackages() {
 		if c.head.Package(pkg.ImportPath) != nil {
 			continue
 		}
-		for _, name := range c.selected(declaredBenchmarks(pkg)) {
+		for _, name := range c.selected(c.declaredIn(pkg)) {
 			c.note(Benchmark{Package: pkg.ImportPath, Name: name}, isGone)
 		}
 	}
@@ -159,6 +159,9 @@ func (c *comparer) noteGonePackages() {
 // notePassedOver names the folders whose code has changed and that have benchmarks, where
 // the patterns miss them. Even ./... misses other modules, and files behind build tags.
 func (c *comparer) notePassedOver() {
+	if c.head.kindOf("") != BenchmarkKind {
+		return
+	}
 	isDone := map[string]bool{}
 	for _, pkg := range c.head.Packages {
 		isDone[pkg.Dir] = true
@@ -194,7 +197,7 @@ func (c *comparer) formerHomes() (map[string]string, error) {
 	homes := map[string]string{}
 	for _, dir := range slices.Sorted(maps.Keys(old)) {
 		for name := range old[dir] {
-			if gotest.IsRunAs(name, "Benchmark") && !now[base.Twin(dir, head)][name] {
+			if c.head.kindOf("").isRunAs(name) && !now[base.Twin(dir, head)][name] {
 				homes[name] = "the folder " + base.Names([]string{dir})
 			}
 		}

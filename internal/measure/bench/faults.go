@@ -88,7 +88,11 @@ func inspect(ctx context.Context, s subject, b Benchmark, c calibration, run Run
 		}
 	}
 	growth, drift := in.growth(), in.drift()
-	for _, fault := range []Note{in.noWork(), growth, drift, in.slowSetup()} {
+	faults := []Note{in.noWork(), growth, drift, in.slowSetup()}
+	if b.Kind() != BenchmarkKind {
+		faults = []Note{{Message: growth.Message}, {Message: drift.Message}} // it has no loop to mend
+	}
+	for _, fault := range faults {
 		if fault.Message != "" {
 			fault.Benchmark = b
 			r.faults = append(r.faults, fault)

@@ -137,8 +137,8 @@ func (c *comparer) addNewPackage(ctx context.Context, pkg *workspace.Package, is
 
 func (c *comparer) newChange(pkg *workspace.Package, files *fileRoles) *packageChange {
 	change := &packageChange{
-		pkg: pkg, benchmarks: c.headsBenchmarks(pkg), declared: declaredBenchmarks(c.base.Package(pkg.ImportPath)),
-		kept: declaredBenchmarks(pkg), codeChanged: files.librariesDiffer, failures: map[Benchmark]error{},
+		pkg: pkg, benchmarks: c.headsBenchmarks(pkg), declared: c.declaredIn(c.base.Package(pkg.ImportPath)),
+		kept: c.declaredIn(pkg), codeChanged: files.librariesDiffer, failures: map[Benchmark]error{},
 	}
 	var unclear, code []string
 	for _, file := range c.differing {
@@ -181,9 +181,10 @@ func (c *comparer) headsBenchmarks(pkg *workspace.Package) []Benchmark {
 	return slices.DeleteFunc(slices.Clone(c.head.Benchmarks), func(b Benchmark) bool { return b.Package != pkg.ImportPath })
 }
 
-func declaredBenchmarks(pkg *workspace.Package) (names []string) {
+// declaredIn returns a package's functions that are of the kind that is compared.
+func (c *comparer) declaredIn(pkg *workspace.Package) (names []string) {
 	for _, file := range pkg.TestFiles() {
-		more, _ := benchmarkNames(file) // a file that doesn't parse has no benchmark to compare with
+		more, _ := functionsIn(file, c.head.kindOf(pkg.ImportPath)) // a file that doesn't parse has no benchmark to compare with
 		names = append(names, more...)
 	}
 	return names
@@ -263,8 +264,12 @@ func (l listing) whyNot(b Benchmark) error {
 	return errNotListed
 }
 
-// skipOf returns the note on a benchmark that skips itself, or whose parent does.
+// skipOf returns the note on a benchmark that skips itself, or whose parent does, or on a
+// test that is left out.
 func skipOf(s *Suite, b Benchmark) (Note, bool) {
+	if note, ok := s.refusalOf(b); ok {
+		return note, true
+	}
 	for _, note := range s.skipped {
 		if note.Package == b.Package && strings.HasPrefix(b.Name+"/", note.Name+"/") {
 			return note, true

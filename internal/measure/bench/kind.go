@@ -1,6 +1,10 @@
 package bench
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/gotest"
+)
 
 // A Kind is a kind of workload. Its value is the word for one in a message.
 type Kind string
@@ -21,4 +25,12 @@ func (b Benchmark) Kind() Kind {
 		return TestKind
 	}
 	return CommandKind
+}
+
+// isRunAs reports whether go test takes a function of a test file for one of the kind.
+func (k Kind) isRunAs(function string) bool {
+	if k == TestKind {
+		return gotest.IsRunAs(function, "Test") || gotest.IsRunAs(function, "Example")
+	}
+	return k == BenchmarkKind && gotest.IsRunAs(function, "Benchmark")
 }

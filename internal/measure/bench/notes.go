@@ -11,7 +11,7 @@ import (
 // Notes says which benchmarks skip themselves, and what makes the figures less sure:
 // packages that had to run one process at a time or with no padding, and an untested Go.
 func (s *Suite) Notes() []Note {
-	notes := slices.Concat(s.skipped, s.leftOutNotes())
+	notes := slices.Concat(s.skipped, s.LeftOutNotes())
 	for _, pkg := range slices.Sorted(maps.Keys(s.alone)) {
 		notes = append(notes, Note{
 			Benchmark: Benchmark{Package: pkg},

@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/whet/whet/internal/gocode/workspace"
 )
@@ -41,8 +42,9 @@ func (r *Report) note(b Benchmark, message string) {
 
 // Miss records, once, that something was not compared, and what to do about it.
 func (r *Report) Miss(b Benchmark, message, next string) {
-	if note := (Note{Benchmark: b, Message: message, Fix: next}); !slices.Contains(r.Uncompared, note) {
-		r.Uncompared = append(r.Uncompared, note)
+	isSame := func(n Note) bool { return n.Benchmark == b && n.Message == message && n.Fix == next }
+	if !slices.ContainsFunc(r.Uncompared, isSame) {
+		r.Uncompared = append(r.Uncompared, Note{Benchmark: b, Message: message, Fix: next})
 	}
 }
 
@@ -63,6 +65,8 @@ type Note struct {
 	Message string `json:"message"` // reads on from the name: "is new: …"
 	// Fix is what to do about a fault in the benchmark, or about what went uncompared.
 	Fix string `json:"fix,omitempty"`
+	// LeftOut has every test that the message counts or names.
+	LeftOut []LeftOut `json:"left_out,omitempty"`
 }
 
 // String returns the message, after the name of what it is about.
@@ -72,6 +76,9 @@ func (n Note) String() string {
 	}
 	return n.Message
 }
+
+// WithFix is like String, and adds the Fix if there is one.
+func (n Note) WithFix() string { return strings.TrimSuffix(n.String()+"; "+n.Fix, "; ") }
 
 // A Shift is a function or a line whose cost changed in a benchmark that is worse.
 type Shift struct {

@@ -18,7 +18,7 @@ type facts struct {
 	packages  []string // that it names
 	position  string   // the constant before it in a series, or an init function's place in its file
 
-	isVariable, isBenchmark, runsAtStartUp, startsGoroutine bool
+	isVariable, isBenchmark, isTest, runsAtStartUp, startsGoroutine bool
 	// startsEmpty says that a variable is there to be filled, perhaps under another name.
 	startsEmpty bool
 	// hasOutsideEffect says that it may change state that is in no variable of the user's.
@@ -35,6 +35,7 @@ func (a *facts) join(b facts) {
 	a.startsEmpty = a.startsEmpty || b.startsEmpty
 	a.startsGoroutine = a.startsGoroutine || b.startsGoroutine
 	a.isBenchmark = a.isBenchmark || b.isBenchmark
+	a.isTest = a.isTest || b.isTest
 	a.runsAtStartUp = a.runsAtStartUp || b.runsAtStartUp
 	a.hasOutsideEffect = a.hasOutsideEffect || b.hasOutsideEffect
 }

@@ -64,7 +64,8 @@ func (g *graph) add(d declaration, version int, isNew bool) {
 	if !isNew {
 		return
 	}
-	if d.isBenchmark && !n.isBenchmark {
+	isWorkload, wasKnown := d.isBenchmark || d.isTest, n.isBenchmark || n.isTest
+	if isWorkload && !wasKnown {
 		g.benchmarks[d.id] = append(g.benchmarks[d.id], d.name)
 	}
 	n.join(d.facts)

@@ -22,6 +22,8 @@
 //     of, and those it reaches that start out empty, as later benchmarks run in the
 //     same process. If it can tune the collector, it affects every benchmark.
 //
+// A test counts as a benchmark, but affects no other, as it has a process of its own.
+//
 // A change to anything but Go source, such as a library, assembly or a data file,
 // affects every benchmark.
 package impact

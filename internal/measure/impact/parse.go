@@ -102,6 +102,7 @@ func (f *file) addFunction(decl *ast.FuncDecl, from token.Pos) {
 		isTestMain := f.isTest && id == "TestMain"
 		found.runsAtStartUp = id == "init" || isTestMain
 		found.isBenchmark = f.isTest && strings.HasPrefix(id, "Benchmark")
+		found.isTest = f.isTest && (strings.HasPrefix(id, "Test") || strings.HasPrefix(id, "Example"))
 		if id == "init" {
 			f.inits++
 			found.position = strconv.Itoa(f.inits)

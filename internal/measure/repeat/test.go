@@ -1,8 +1,12 @@
 package repeat
 
 import (
+	"maps"
 	"slices"
 	"time"
+
+	"github.com/whet/whet/internal/base/varint"
+	"github.com/whet/whet/internal/gocode/driver"
 )
 
 // A Test is a test, subtest or example, and what is known of its runs.
@@ -15,14 +19,14 @@ type Test struct {
 	Ran  Coverage
 	// Refusal is nil while nothing speaks against repeating the test.
 	Refusal *Refusal
+
+	isNamed     bool // the user's pattern spells out its function's name
+	isQualified bool
+	toReach     time.Duration // that its process had run, and then its top-level test, in the survey
 }
 
-// A Block is some statements of the user's that always run together.
-type Block struct {
-	File       string // its scratch path
-	From, To   int    // lines
-	Statements int
-}
+// A Block is some statements of the user's that always run together. Its File is a scratch path.
+type Block = driver.Block
 
 // A Coverage counts how often a run executed each block of the user's code. Test files
 // have no blocks.
@@ -32,6 +36,27 @@ type Coverage struct {
 }
 
 type hit struct{ block, count uint32 }
+
+// counts are a Coverage while it is summed, by the index of the block.
+type counts map[uint32]uint32
+
+func (c counts) add(o driver.Observation, blocks []Block) {
+	for r := varint.NewReader(o.Hits); !r.Done(); {
+		block, count := r.Below(len(blocks)), r.Uint()
+		if count == 0 {
+			return // the data is damaged
+		}
+		c[uint32(block)] += uint32(count)
+	}
+}
+
+func (c counts) coverage(blocks []Block) Coverage {
+	hits := make([]hit, 0, len(c))
+	for _, block := range slices.Sorted(maps.Keys(c)) {
+		hits = append(hits, hit{block, c[block]})
+	}
+	return Coverage{blocks, hits}
+}
 
 // Blocks yields the blocks that ran, each with how often it did.
 func (c Coverage) Blocks(yield func(Block, int) bool) {
@@ -59,9 +84,4 @@ func (c Coverage) Statements() (sum int) {
 		sum += b.Statements * count
 	}
 	return sum
-}
-
-// A Refusal says why a test is not repeated.
-type Refusal struct {
-	Detail string
 }

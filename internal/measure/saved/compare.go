@@ -16,9 +16,14 @@ type comparer struct {
 	files  [2]*File
 	rule   rule
 	report *bench.Report
-	noted  map[bench.Note]bool
+	noted  map[noteKey]bool
 	// lacking holds the benchmarks that have too few samples in some unit.
 	lacking map[bench.Benchmark]bool
+}
+
+type noteKey struct {
+	bench.Benchmark
+	message string
 }
 
 // Compare judges each benchmark that both files have, in each unit that both
@@ -28,7 +33,7 @@ func Compare(older, newer *File, gate bench.Gate) (*bench.Report, error) {
 	c := comparer{
 		files:  [2]*File{older, newer},
 		report: &bench.Report{Base: older.Name, Head: newer.Name, Unpaired: true},
-		noted:  map[bench.Note]bool{}, lacking: map[bench.Benchmark]bool{},
+		noted:  map[noteKey]bool{}, lacking: map[bench.Benchmark]bool{},
 	}
 	for _, note := range slices.Concat(older.allNotes(), newer.allNotes()) {
 		c.note(note.Benchmark, "%s", note.Message)
@@ -150,9 +155,10 @@ func (c *comparer) noteSamples() {
 
 // note adds a note, unless the report already has it.
 func (c *comparer) note(b bench.Benchmark, format string, args ...any) {
-	if note := (bench.Note{Benchmark: b, Message: fmt.Sprintf(format, args...)}); !c.noted[note] {
-		c.noted[note] = true
-		c.report.Notes = append(c.report.Notes, note)
+	key := noteKey{b, fmt.Sprintf(format, args...)}
+	if !c.noted[key] {
+		c.noted[key] = true
+		c.report.Notes = append(c.report.Notes, bench.Note{Benchmark: b, Message: key.message})
 	}
 }
 

@@ -1,10 +1,13 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/driver"
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -26,29 +29,37 @@ func Benchmarks(
 	if err != nil {
 		return nil, err
 	}
-	tallies := make([]*Tally, len(suite.Benchmarks))
-	for i, b := range suite.Benchmarks {
-		opts.Status("profiling %s (%d of %d)", b, i+1, len(tallies))
-		if tallies[i], err = e.Profile(ctx, suite, b, length); err != nil {
+	tallies, err := e.profileAll(ctx, suite, length)
+	if err := cmp.Or(err, suite.WhyEmpty(patterns)); err != nil {
+		return nil, err
+	}
+	suite.Close()
+	opts.Status("reading the compiler's notes")
+	described, err := e.Describe(ctx, tallies)
+	return &Report{described, suite.Notes()}, err
+}
+
+// profileAll leaves out the tests that fail meanwhile.
+func (e *Explainer) profileAll(ctx context.Context, suite *bench.Suite, length time.Duration) (tallies []*Tally, _ error) {
+	all := suite.Benchmarks
+	for i, b := range all {
+		suite.Status("profiling %s (%d of %d)", b, i+1, len(all))
+		t, err := e.Profile(ctx, suite, b, length)
+		if err == nil {
+			tallies = append(tallies, t)
+		} else if !suite.LeavesOut(b, err) {
 			return nil, err
 		}
 	}
 	for _, t := range tallies {
 		if t.hiddenAllocs >= allocPrecision {
-			opts.Status("counting the tiny allocations of %s (the first time, this rebuilds the standard library)",
-				t.name)
-			if err := t.recountAllocs(ctx, suite); err != nil {
+			suite.Status("counting the tiny allocations of %s (the first time, this rebuilds the standard library)", t.name)
+			if err := t.recountAllocs(ctx, suite); err != nil && !suite.LeavesOut(t.name, err) {
 				return nil, err
 			}
 		}
 	}
-	suite.Close()
-	opts.Status("reading the compiler's notes")
-	described, err := e.Describe(ctx, tallies)
-	if note := suite.ReleaseNote(); note != "" && len(described) > 0 {
-		described[0].Notes = append(described[0].Notes, note+".") // a report has no notes of its own
-	}
-	return &Report{described}, err
+	return subset.Where(tallies, func(t *Tally) bool { return slices.Contains(suite.Benchmarks, t.name) }), nil
 }
 
 // Profile tallies a benchmark's time, memory and waiting. Tiny allocations that

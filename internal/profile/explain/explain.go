@@ -15,7 +15,8 @@ import (
 
 // A Report explains benchmarks, or else profiles.
 type Report struct {
-	Benchmarks []Benchmark `json:"benchmarks"`
+	Benchmarks []Benchmark  `json:"benchmarks"`
+	Notes      []bench.Note `json:"notes,omitempty"`
 }
 
 // SortBy ranks each benchmark's lines by a unit, the costliest first.

@@ -36,7 +36,7 @@ func Profiles(ctx context.Context, ws *workspace.Workspace, patterns []string, p
 		return nil, err
 	}
 	described, err := e.Describe(ctx, tallies)
-	return &Report{described}, err
+	return &Report{Benchmarks: described}, err
 }
 
 // TallyProfiles sums each profile by the lines of a tree.

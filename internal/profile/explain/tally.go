@@ -127,11 +127,13 @@ func isParked(stack []prof.Frame) bool {
 	return hasAnyPrefix(stack[0].Function, "runtime.gopark", "syscall.", "internal/runtime/syscall", "runtime.cgocall")
 }
 
-// onBenchmarkGoroutine takes a stack that lost its root for the benchmark's.
+// onBenchmarkGoroutine knows a benchmark's, a test's and a command's main one. It takes a
+// stack that lost its root for one of them.
 func onBenchmarkGoroutine(stack []prof.Frame) bool {
 	const cpuStackDepth = 64 // the most frames that the runtime records for a CPU sample
 	return len(stack) >= cpuStackDepth || slices.ContainsFunc(stack, func(f prof.Frame) bool {
-		return f.Function == "testing.(*B).runN" || strings.HasPrefix(f.Function, "testing.(*B).whet_RunParallel.")
+		isRoot := f.Function == "testing.(*B).runN" || f.Function == "testing.tRunner" || f.Function == "runtime.main"
+		return isRoot || strings.HasPrefix(f.Function, "testing.(*B).whet_RunParallel.")
 	})
 }
 
@@ -187,7 +189,7 @@ func (t *Tally) charge(stack []prof.Frame, own []ownFrame, cost Cost) bool {
 		return false
 	}
 	frame, beneath := own[0], stack[:own[0].index]
-	if slices.ContainsFunc(beneath, isHarness) || slices.ContainsFunc(own, t.source.isSetup) {
+	if slices.ContainsFunc(beneath, isHarness) || slices.ContainsFunc(own, t.source.isSetup) || t.isOfTheTest(frame) {
 		return false
 	}
 	line := t.line(frame)
@@ -201,6 +203,12 @@ func (t *Tally) charge(stack []prof.Frame, own []ownFrame, cost Cost) bool {
 		entry(line.byCaller, own[1].position).Add(cost, 1)
 	}
 	return true
+}
+
+// isOfTheTest reports whether a test workload's frame is its own code, which prepares
+// inputs and checks results, and is no part of the product.
+func (t *Tally) isOfTheTest(frame ownFrame) bool {
+	return !t.profile && t.name.Kind() == bench.TestKind && strings.HasSuffix(frame.file, "_test.go")
 }
 
 func (t *Tally) line(frame ownFrame) *lineTally {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/gocode/workspace"
+	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/prof"
 )
 
@@ -39,23 +40,48 @@ func (s *Set) profileBenchmarks(ctx context.Context, r Request, patterns []strin
 		return err
 	}
 	s.study.explainer = head.explainer
-	for i, b := range head.Benchmarks {
-		r.Bench.Status("profiling %s (%d of %d)", b, i+1, len(head.Benchmarks))
+	var subjects []*Subject
+	all := head.Benchmarks
+	for i, b := range all {
+		r.Bench.Status("profiling %s (%d of %d)", b, i+1, len(all))
 		subject := &Subject{Name: b.String(), Package: b.Package}
-		if subject.Head, subject.head, err = head.profile(ctx, b, subject); err != nil {
+		subject.Head, subject.head, err = head.profile(ctx, b, subject)
+		if head.LeavesOut(b, err) {
+			continue
+		}
+		if err != nil {
 			return err
 		}
-		if base != nil && slices.Contains(base.Benchmarks, b) {
-			subject.BaseName = baseName
-			if subject.Base, subject.base, err = base.profile(ctx, b, subject); err != nil {
-				return fmt.Errorf("on %s: %w", baseName, err)
-			}
-		} else if base != nil {
-			subject.note("There is no such benchmark on " + baseName + ", so nothing is compared.")
+		if err := addBase(ctx, subject, b, base, baseName); err != nil {
+			return fmt.Errorf("on %s: %w", baseName, err)
 		}
+		subjects = append(subjects, subject)
+	}
+	if err := head.WhyEmpty(patterns); err != nil {
+		return err
+	}
+	for _, note := range head.LeftOutNotes() {
+		subjects[0].note(note.WithFix() + ".") // a set has no notes of its own
+	}
+	for _, subject := range subjects {
 		s.add(r, subject)
 	}
 	return nil
+}
+
+// addBase profiles a workload on the base, which is nil if there is none.
+func addBase(ctx context.Context, subject *Subject, b bench.Benchmark, base *version, name string) error {
+	if base == nil {
+		return nil
+	}
+	has, err := base.Has(ctx, b)
+	if !has {
+		subject.note(fmt.Sprintf("There is no such %s on %s, so nothing is compared.", b.Kind(), name))
+		return err
+	}
+	subject.BaseName = name
+	subject.Base, subject.base, err = base.profile(ctx, b, subject)
+	return err
 }
 
 // forBenchmarks checks the request, and fills in its defaults.

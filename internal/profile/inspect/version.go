@@ -69,7 +69,10 @@ func (v *version) profile(
 	asTheUsers := func(function, file string) (string, string) {
 		user := v.Tree.UserFile(file)
 		c.built[user] = file
-		return strings.Replace(function, "testing.(*B).whet_", "testing.(*B).", 1), user
+		if symbol.IsTesting(function) {
+			function = strings.Replace(function, ").whet_", ").", 1)
+		}
+		return function, user
 	}
 	p = p.Revised(prof.Revision{Types: v.kind.sampleTypes(), DropLabel: driver.UntimedLabel, Rename: asTheUsers})
 	whole, shown := p, prof.Revision{Omit: isDriver}
@@ -189,7 +192,7 @@ func (v *version) peak(
 	most := -1.0
 	for _, snapshot := range snapshots {
 		work := v.workIn(snapshot)
-		if v.kind == Heap {
+		if v.kind == Heap && b.Kind() != bench.CommandKind {
 			work = work.Where(mayBeTimed)
 		}
 		if size := sumOf(work, v.kind.sampleTypes()[0]); size > most {

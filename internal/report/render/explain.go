@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/report/doc"
 )
@@ -40,6 +41,7 @@ func Explanation(report *explain.Report, top int) doc.Report {
 	return doc.Report{Sections: []doc.Section{
 		section("", blocks...),
 		section(adviceHeading, adviceBlocks(report.Benchmarks)...),
+		section("", benchmarkNotes(report.Notes, nil)),
 		section("", hint),
 	}}
 }
@@ -137,7 +139,11 @@ func lineTable(b explain.Benchmark, top int) doc.Table {
 		rows = append(rows, lineRow{Cost: rest, where: doc.Faint.Of(unit.Plural(others, "other line"))})
 	}
 	if b.Unattributed.Share(b.Cost) >= listedShare/2 {
-		rows = append(rows, lineRow{Cost: b.Unattributed, where: doc.Faint.Of("unattributed: on no line of yours")})
+		where := "unattributed: on no line of yours"
+		if !b.Profile && b.Kind() == bench.TestKind {
+			where = "unattributed: the test itself, or no line of yours"
+		}
+		rows = append(rows, lineRow{Cost: b.Unattributed, where: doc.Faint.Of(where)})
 	}
 	t := doc.TableOf(rows, lineColumns(b.Cost))
 	for i, line := range listed {

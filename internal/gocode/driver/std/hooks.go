@@ -117,7 +117,11 @@ func runBenchmarks(importPath string, matchString func(pat, str string) (bool, e
 		return whet_runBenchmarks(importPath, matchString, benchmarks)
 	}
 	for Whet.Walk() {
-		whet_runBenchmarks(importPath, matchString, benchmarks)
+		if WhetTests != nil {
+			whetWalkTests(matchString)
+		} else {
+			whet_runBenchmarks(importPath, matchString, benchmarks)
+		}
 	}
 	return true
 }

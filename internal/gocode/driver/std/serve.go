@@ -33,6 +33,7 @@ type server struct {
 	met       map[string]int // how often the walk has come to each name
 
 	entered time.Time
+	peak    *peakMeter // nil unless whet asks
 	timer
 }
 
@@ -41,7 +42,15 @@ func init() {
 		return
 	}
 	os.Unsetenv(envActive) // a test binary that starts itself must run as usual
-	testing.Whet = &server{requests: json.NewDecoder(os.Stdin), replies: os.Stdout}
+	s := &server{requests: json.NewDecoder(os.Stdin), replies: os.Stdout}
+	testing.Whet = s
+	if os.Getenv(envPeak) != "" {
+		s.peak = new(peakMeter)
+	}
+	if os.Getenv(envTests) != "" {
+		os.Unsetenv(envTests)
+		testing.WhetTests = &testServer{server: s}
+	}
 	os.Stdin, _ = os.Open(os.DevNull)
 	runtime.MemProfileRate = 0
 }
@@ -122,6 +131,9 @@ func (s *server) Enter(name string) bool {
 		return false
 	}
 	s.send(reply{Entered: s.id(name)})
+	if s.peak != nil {
+		s.peak.begin(name, 1)
+	}
 	s.entered = time.Now()
 	s.timer.begin()
 	return true
@@ -167,6 +179,9 @@ func (s *server) hold(b *testing.B) {
 }
 
 func (s *server) run(b *testing.B, run *Run, stay bool) {
+	if s.peak != nil && !run.SkipGC {
+		s.peak.begin(b.Name(), run.N)
+	}
 	s.setProcs(run.Procs)
 	if stay && !testing.WhetWaiting() {
 		b.WhetSample(1, false, true)
@@ -219,6 +234,12 @@ func (s *server) answerRun(b *testing.B) {
 		sample.File, sample.Line = result.Function.FileLine(result.Function.Entry())
 		for unit, value := range result.Extra {
 			sample.Metrics[unit] = strconv.FormatFloat(value, 'g', -1, 64)
+		}
+		if s.peak != nil {
+			sample.Peak = peakMemory()
+		}
+		if observe != nil {
+			sample.Observation = *observe()
 		}
 		s.answer(reply{Sample: sample})
 	}

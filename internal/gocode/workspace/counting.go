@@ -1,0 +1,20 @@
+package workspace
+
+import (
+	"context"
+	"strings"
+)
+
+// CompileCounting builds a test binary that counts how often each block of some packages
+// runs, and returns its path.
+func (d OnDisk) CompileCounting(ctx context.Context, b Build, counted []*Package) (string, error) {
+	ws, mode := d.tree.ws, "count"
+	if ws.flags.Race || ws.tool.flag("race") == "true" {
+		mode = "atomic" // which is several times slower, and the only one allowed there
+	}
+	return d.CompileTests(ctx, b.Package, "-overlay="+string(b.Overlay), "-ldflags="+ws.linkerFlags(b),
+		"-covermode="+mode, "-coverpkg="+strings.Join(ImportPaths(counted), ","))
+}
+
+// ScratchDir returns the folder that holds every copy, and the temporary files of what runs there.
+func (w *Workspace) ScratchDir() string { return w.scratch.dir }
