@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/whet/whet/internal/base/unit"
@@ -41,8 +42,10 @@ func Fix(result *fix.Result) doc.Report {
 		},
 		ranked(leftToDoRank, section("Left untried at the time limit",
 			rewriteTable(result.Untried, doc.Doubt.Of("?"), "why"))),
-		ranked(unmeasuredRank, section("Hot in production, but no benchmark measures it",
+		ranked(unmeasuredRank, section("Hot in production, but no "+workloadNoun(result)+" measures it",
 			unmeasuredBlocks(result.Unmeasured)...)),
+		ranked(unmeasuredRank, section("Not tried, since tests favour tiny inputs", undecidedBlocks(result.Undecided)...)),
+		ranked(evidenceRank, section("How much the tests look like production", likenessTable(result.Likenesses))),
 		{Heading: "Notes", Rank: notesRank, Quiet: true, Blocks: []doc.Block{notes}},
 	}
 	report := doc.Report{Rest: "the JSON report"}
@@ -57,12 +60,16 @@ func Fix(result *fix.Result) doc.Report {
 	return report
 }
 
+func workloadNoun(result *fix.Result) string { return cmp.Or(result.Noun, string(bench.BenchmarkKind)) }
+
 func nothingKept(result *fix.Result) string {
 	switch {
 	case result.TimedOut:
 		return "No patch: the time limit came before any gain was verified."
 	case len(result.Unmeasured) > 0:
 		return "No patch: what is hot in production needs a benchmark first."
+	case len(result.Undecided) > 0:
+		return "No patch: the rewrites that are left need a benchmark first."
 	case len(result.Rejected) > 0:
 		return "Nothing to rewrite: no rewrite was both safe and a measured gain."
 	}
@@ -130,7 +137,7 @@ func patchSections(result *fix.Result, measured digest) []doc.Section {
 	changed := slices.Concat(measured.byVerdict[bench.Better], measured.byVerdict[bench.Worse])
 	others := slices.Concat(measured.byVerdict[bench.Unsure], measured.byVerdict[bench.Same])
 	byVerdict := doc.PageOnly(verdictTable(changed, measured.packages, sides), doc.Fold{
-		Summary: unit.Plural(len(others), "benchmark") + " with no clear change",
+		Summary: unit.Plural(len(others), workloadNoun(result)) + " with no clear change",
 		Blocks:  []doc.Block{verdictTable(others, measured.packages, sides)},
 	})
 	return []doc.Section{

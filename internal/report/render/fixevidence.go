@@ -13,7 +13,7 @@ import (
 
 // evidenceLines says what checked the patch, and what did not.
 func evidenceLines(result *fix.Result) []doc.Phrase {
-	return append(testLines(result.Tests), behaviourLines(result.Behaviour)...)
+	return slices.Concat(testWorkloadLines(result.Kept), testLines(result.Tests), behaviourLines(result.Behaviour))
 }
 
 func testLines(tests fix.Tests) []doc.Phrase {

@@ -38,6 +38,10 @@ func FixFindings(result *fix.Result, here workspace.Location) (findings []findin
 		add(finding.Note, u.Rewrite, fmt.Sprintf("Unmeasured: %s (%s). A benchmark to start from, as %s:\n\n%s",
 			u.Title, u.Reason, here.FromRoot(u.SkeletonPath), u.Skeleton))
 	}
+	for _, u := range result.Undecided {
+		add(finding.Note, u.Rewrite, fmt.Sprintf("Undecided: %s (%s). A benchmark would decide, and `%s` writes one.",
+			u.Title, u.Reason, keepCommand(u.Test)))
+	}
 	for _, r := range result.Untried {
 		add(finding.Note, r, fmt.Sprintf("Untried: %s (%s).", r.Title, r.Reason))
 	}

@@ -15,6 +15,7 @@ const (
 	growthBound = 0.10
 	slackBytes  = 64
 	slackAllocs = 1
+	slackPeak   = 1 << 20 // bytes; a heap grows in steps of about this
 
 	// A gain in memory alone needs a time that is shown to be below this, and estimated
 	// no higher than it was. To show that the time is the same, within the threshold,
@@ -44,6 +45,15 @@ func harmIn(o bench.Outcome) string {
 		return "slower: " + describeOutcome(o)
 	case outgrows(o.Bytes, slackBytes), outgrows(o.Allocs, slackAllocs):
 		return fmt.Sprintf("memory grows by more than %s: %s", unit.Percent(growthBound), describeOutcome(o))
+	}
+	for _, c := range o.Metrics {
+		takesMoreCPU := c.Unit == unit.CPU && c.Verdict == bench.Worse
+		peaksHigher := c.Unit == unit.Peak && outgrows(c, slackPeak)
+		if takesMoreCPU || peaksHigher {
+			what := map[string]string{unit.CPU: "CPU time", unit.Peak: "peak memory"}[c.Unit]
+			return fmt.Sprintf("%s grows from %s to %s: %s",
+				what, unit.Format(c.Base, c.Unit), unit.Format(c.Head, c.Unit), describeOutcome(o))
+		}
 	}
 	return ""
 }
@@ -113,9 +123,23 @@ func whyNoGain(o bench.Outcome) string {
 	return "no gain shown: " + describeOutcome(o)
 }
 
-// describeOutcome gives an outcome's time, and whatever else changed. It leaves out a
+// describeGain leads with the workload where that is a test or a command, as the gain may
+// be its alone.
+func describeGain(o bench.Outcome) string {
+	switch {
+	case o.Time.Kind() == bench.BenchmarkKind:
+		return describeOutcome(o)
+	case o.Time.Verdict == bench.Better:
+		return fmt.Sprintf("faster in %s: %s", o.Time.Benchmark, describeChanges(o))
+	}
+	return fmt.Sprintf("less memory in %s: %s", o.Time.Benchmark, describeChanges(o))
+}
+
+func describeOutcome(o bench.Outcome) string { return describeChanges(o) + " in " + o.Time.String() }
+
+// describeChanges gives an outcome's time, and whatever else changed. It leaves out a
 // vague time if there is something else to say.
-func describeOutcome(o bench.Outcome) string {
+func describeChanges(o bench.Outcome) string {
 	var parts []string
 	for _, c := range []bench.Comparison{o.Bytes, o.Allocs} {
 		if c.Verdict == bench.Better || c.Verdict == bench.Worse {
@@ -126,7 +150,7 @@ func describeOutcome(o bench.Outcome) string {
 	if !isVague || len(parts) == 0 {
 		parts = append([]string{describeTime(o.Time)}, parts...)
 	}
-	return strings.Join(parts, ", ") + " in " + o.Time.String()
+	return strings.Join(parts, ", ")
 }
 
 func describeTime(time bench.Comparison) string {

@@ -3,6 +3,7 @@ package fix
 import (
 	"testing"
 
+	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/measure/bench"
 )
 
@@ -15,11 +16,19 @@ func TestOnlyHarmlessGainsAreKept(t *testing.T) {
 	}
 	faster, same := time(bench.Better, 0.5, 0.6), time(bench.Same, 1, 1.01)
 	fewer := memory(bench.Better, 10, 5)
+	fasterWith := func(name string, base, head float64) bench.Outcome {
+		worse := memory(bench.Worse, base, head)
+		worse.Unit = name
+		return bench.Outcome{Time: faster, Metrics: []bench.Comparison{worse}}
+	}
 	for name, c := range map[string]struct {
 		outcome bench.Outcome
 		want    bool
 	}{
 		"faster":                          {bench.Outcome{Time: faster}, true},
+		"faster, with more CPU time":      {fasterWith(unit.CPU, 1e6, 1.05e6), false},
+		"faster, with a 5% higher peak":   {fasterWith(unit.Peak, 100e6, 105e6), true},
+		"faster, with a 20% higher peak":  {fasterWith(unit.Peak, 100e6, 120e6), false},
 		"no change":                       {bench.Outcome{Time: same}, false},
 		"perhaps faster":                  {bench.Outcome{Time: time(bench.Unsure, 0.9, 1.05)}, false},
 		"fewer allocations":               {bench.Outcome{Time: same, Allocs: fewer}, true},

@@ -21,7 +21,7 @@ type batch struct {
 	base    *version // that every option is measured against
 
 	runs           func(bench.Benchmark, function) bool
-	candidatesLeft func(site) []edit
+	candidatesLeft func(site, []bench.Benchmark) []edit
 	shouldPause    func() bool
 }
 
@@ -80,14 +80,14 @@ func (b *batch) enter(c *contest, site hotSite) error {
 	return nil
 }
 
-// newRecords returns one for each candidate of a site that has not been dropped.
+// newRecords returns one for each candidate of a site that is left to try in the benchmarks.
 func (b *batch) newRecords(v *version, s site, benchmarks []bench.Benchmark, share float64) ([]*editRecord, error) {
 	rewrite, err := b.editor.describe(v, s)
 	if err != nil {
 		return nil, err
 	}
 	var records []*editRecord
-	for _, e := range b.candidatesLeft(s) {
+	for _, e := range b.candidatesLeft(s, benchmarks) {
 		rewrite.Title, rewrite.Share = s.Candidates[e.candidate].Title, share
 		records = append(records, &editRecord{edit: e, rewrite: rewrite, benchmarks: benchmarks})
 	}

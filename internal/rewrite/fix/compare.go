@@ -51,7 +51,7 @@ func seekGain(ctx context.Context, p project, before, after *version, benchmarks
 		case c.harm != "":
 			return evidence{harmed: true, reason: c.harm}, nil
 		case c.isGain():
-			return evidence{gained: true, outcome: c.outcome, reason: describeOutcome(c.outcome)}, nil
+			return evidence{gained: true, outcome: c.outcome, reason: describeGain(c.outcome)}, nil
 		case none.reason == "":
 			none.reason = whyNoGain(c.outcome)
 		}

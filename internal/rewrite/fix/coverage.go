@@ -17,7 +17,19 @@ func (p *profiler) traceOnce(ctx context.Context) (err error) {
 	return err
 }
 
+// testOf returns nil for a workload that is no test.
+func (p *profiler) testOf(b bench.Benchmark) *test {
+	if i := slices.IndexFunc(p.tests, func(t *test) bool { return t.Benchmark == b }); i >= 0 {
+		return p.tests[i]
+	}
+	return nil
+}
+
+// isTraced holds for every test, whose coverage is known from the start.
 func (p *profiler) isTraced(b bench.Benchmark) bool {
+	if p.testOf(b) != nil {
+		return true
+	}
 	if p.coverage == nil {
 		return false
 	}
@@ -28,16 +40,22 @@ func (p *profiler) isTraced(b bench.Benchmark) bool {
 // runs reports whether a benchmark may run any of a function. A rewrite can add cost
 // anywhere in it, even where its site is passed by. What was not traced counts as run.
 func (p *profiler) runs(b bench.Benchmark, f function) bool {
-	if !p.isTraced(b) || !p.coverage.instrumented[f.file] {
-		return true
-	}
-	lines := p.project.linesOf(p.original, f)
-	if slices.ContainsFunc(p.coverage.ran[b][f.file], func(line int) bool { return slices.Contains(lines, line) }) {
+	if !p.isTraced(b) || p.mayCover(b, f) {
 		return true
 	}
 	// A profile runs for longer than a trace, and may have caught a rare call.
 	_, share := p.functionCost(p.first[b], f)
 	return share > 0
+}
+
+// mayCover takes a workload that is traced.
+func (p *profiler) mayCover(b bench.Benchmark, f function) bool {
+	lines := p.project.linesOf(p.original, f)
+	if t := p.testOf(b); t != nil {
+		return t.count(f.file, lines) > 0
+	}
+	isOfFunction := func(line int) bool { return slices.Contains(lines, line) }
+	return !p.coverage.instrumented[f.file] || slices.ContainsFunc(p.coverage.ran[b][f.file], isOfFunction)
 }
 
 // editsRunBy returns those of a version's edits that a benchmark runs. Two versions

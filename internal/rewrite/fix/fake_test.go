@@ -27,6 +27,9 @@ type fakeProject struct {
 	timeUp   func()
 	profiled map[*profile]fakeBenchmark
 	builds   []*version
+	runs     map[string]int // by workload
+
+	admitted, leftOut []string // tests
 }
 
 const overhead = 100 // nanoseconds
@@ -34,6 +37,12 @@ const overhead = 100 // nanoseconds
 type fakeBenchmark struct {
 	name  string
 	calls []string
+	idle  float64 // nanoseconds beyond the overhead
+	skips string  // a site that it passes by
+
+	// These are for a test.
+	spare, refused bool
+	failsAt        int // the run in which it fails whatever the code, counted from 1
 }
 
 func (b fakeBenchmark) id() bench.Benchmark { return bench.Benchmark{Package: "p", Name: b.name} }
@@ -52,6 +61,8 @@ type fakeCandidate struct {
 	nsWith  map[string]float64 // replaces ns once some other site is rewritten
 	luckyNs float64            // replaces ns, if set, in every comparison that may stop early
 
+	mayLose string
+
 	replaces string // a site whose code is then gone
 	bypasses string // a site whose code is still there, but no longer runs
 	crashes  string // a benchmark
@@ -60,18 +71,46 @@ type fakeCandidate struct {
 }
 
 func (f *fakeProject) baseline() baseline {
-	f.profiled = map[*profile]fakeBenchmark{}
+	f.profiled, f.runs = map[*profile]fakeBenchmark{}, map[string]int{}
 	for _, s := range f.code {
 		f.rules = append(f.rules, &rules.Rule{Name: s.name})
 	}
 	base := baseline{original: &version{}}
 	for _, b := range f.benchmarks {
+		if b.spare {
+			base.spareTests = append(base.spareTests, f.survey(base.original, b))
+			continue
+		}
 		base.benchmarks = append(base.benchmarks, b.id())
+		if isTest(b.id()) {
+			base.tests = append(base.tests, f.survey(base.original, b))
+		}
 	}
 	if f.production != nil {
 		base.production = []*profile{f.newProfile(base.original, fakeBenchmark{calls: f.production})}
 	}
 	return base
+}
+
+// survey returns a test that runs each of its sites once.
+func (f *fakeProject) survey(original *version, b fakeBenchmark) *test {
+	count := func(_ string, lines []int) int {
+		if slices.ContainsFunc(lines, func(line int) bool { return f.siteNs(original, b, f.code[line-1], false) > 0 }) {
+			return 1
+		}
+		return 0
+	}
+	return &test{Benchmark: b.id(), time: time.Duration(f.totalNs(original, b, false)), files: b.calls, count: count}
+}
+
+func (f *fakeProject) qualify(ctx context.Context, t *test) (bool, error) {
+	return !f.benchmark(t.Benchmark).refused, ctx.Err()
+}
+
+func (f *fakeProject) admit(t *test) { f.admitted = append(f.admitted, t.Name) }
+
+func (f *fakeProject) leaveOut(failure *benchmarkFailure) {
+	f.leftOut = append(f.leftOut, failure.benchmark.Name)
 }
 
 // made returns the candidates that a version has, by the name of their site.
@@ -104,7 +143,7 @@ func (f *fakeProject) exists(v *version, s fakeSite) bool {
 
 func (f *fakeProject) siteNs(v *version, b fakeBenchmark, s fakeSite, lucky bool) float64 {
 	isBypassed := f.anyMade(v, func(c fakeCandidate) bool { return c.bypasses == s.name })
-	if isBypassed || !f.exists(v, s) || !slices.Contains(b.calls, s.function) {
+	if isBypassed || b.skips == s.name || !f.exists(v, s) || !slices.Contains(b.calls, s.function) {
 		return 0
 	}
 	c, isRewritten := f.made(v)[s.name]
@@ -126,7 +165,7 @@ func (f *fakeProject) siteNs(v *version, b fakeBenchmark, s fakeSite, lucky bool
 }
 
 func (f *fakeProject) totalNs(v *version, b fakeBenchmark, lucky bool) float64 {
-	total := float64(overhead)
+	total := overhead + b.idle
 	for _, s := range f.code {
 		total += f.siteNs(v, b, s, lucky)
 	}
@@ -148,6 +187,10 @@ func (f *fakeProject) spend(ctx context.Context) error {
 
 // run spends the time of a benchmark, and fails in the first version that crashes it.
 func (f *fakeProject) run(ctx context.Context, b bench.Benchmark, versions ...*version) error {
+	f.runs[b.Name]++
+	if f.runs[b.Name] == f.benchmark(b).failsAt {
+		return &benchmarkFailure{version: &version{}, benchmark: b, cause: errors.New("it is flaky")}
+	}
 	for _, v := range versions {
 		if f.anyMade(v, func(c fakeCandidate) bool { return c.crashes == b.Name }) {
 			return &benchmarkFailure{version: v, benchmark: b, summary: b.Name + " failed", cause: errors.New("exit status 2")}
@@ -170,8 +213,9 @@ func (f *fakeProject) sites(_ context.Context, v *version, files []string) (site
 			Rule: f.rules[i], Key: s.name, File: s.function, Function: s.function,
 			Line: i + 1, Lines: []int{i + 1}, Refusal: "it may overflow",
 		}
-		for n := range s.candidates {
-			found.Candidates = append(found.Candidates, rules.Candidate{Title: s.name + "/" + string(rune('1'+n))})
+		for n, c := range s.candidates {
+			title := s.name + "/" + string(rune('1'+n))
+			found.Candidates = append(found.Candidates, rules.Candidate{Title: title, MayLose: c.mayLose})
 		}
 		sites = append(sites, explain.Site{Site: found})
 	}

@@ -3,6 +3,8 @@ package fix
 import (
 	"cmp"
 	"slices"
+
+	"github.com/whet/whet/internal/measure/bench"
 )
 
 // A site that gained nothing is tried again once other gains have raised its share of
@@ -38,11 +40,12 @@ func (h *history) isWorthTrying(s hotSite, v *version) bool {
 
 func (h *history) wasTried(id siteID) bool { return h.attempts[id] != nil && h.attempts[id].on != nil }
 
-// candidatesLeft returns an edit for each candidate of a site that has not been dropped.
-func (h *history) candidatesLeft(s site) (left []edit) {
-	for i := range s.Candidates {
+// candidatesLeft returns an edit for each candidate of a site that has not been dropped,
+// and for which a gain in some workloads would be evidence.
+func (h *history) candidatesLeft(s site, in []bench.Benchmark) (left []edit) {
+	for i, c := range s.Candidates {
 		e := edit{s.id, i}
-		if _, dropped := h.dropped[e]; !dropped {
+		if _, dropped := h.dropped[e]; !dropped && canShowGain(in, c.MayLose) {
 			left = append(left, e)
 		}
 	}

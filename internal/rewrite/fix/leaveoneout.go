@@ -61,6 +61,7 @@ func (v *verifier) leaveOneOut(ctx context.Context, p *patch, e edit) ([]rejecti
 // whereHarmCouldHide returns the benchmarks in which another edit's gain could hide this
 // one's harm. A function that is cold with the patch and without it has no room for
 // harm, and the measurement of the whole patch covers a benchmark that runs only one edit.
+// Tests are passed over: they get only the spot checks of the whole patch.
 func (v *verifier) whereHarmCouldHide(ctx context.Context, patched *version, r *editRecord) ([]bench.Benchmark, error) {
 	f := r.site.function
 	// A profile cannot tell two edits of one function apart.
@@ -69,7 +70,7 @@ func (v *verifier) whereHarmCouldHide(ctx context.Context, patched *version, r *
 	shares := map[bench.Benchmark]float64{}
 	for _, b := range v.profiler.benchmarksRunning(f) {
 		runsOtherEdits := len(v.profiler.editsRunBy(b, patched)) > 1
-		if !runsOtherEdits || slices.Contains(r.harmlessIn, b) {
+		if !runsOtherEdits || isTest(b) || slices.Contains(r.harmlessIn, b) {
 			continue
 		}
 		if err := v.profiler.refresh(ctx, patched, b); err != nil {

@@ -82,6 +82,19 @@ func (p *patch) remove(rest *version, rejected rejection) map[edit]Rewrite {
 	return removed
 }
 
+// forget strikes a workload from the records. It returns the edits whose gain that one
+// showed, which must then be removed.
+func (p *patch) forget(b bench.Benchmark) (unsupported []edit) {
+	for _, e := range p.version.edits {
+		r := p.records[e]
+		if r.benchmarks[0] == b {
+			unsupported = append(unsupported, e)
+		}
+		r.benchmarks = subset.Where(r.benchmarks, func(other bench.Benchmark) bool { return other != b })
+	}
+	return unsupported
+}
+
 // rewrites returns the report's entries for the edits, in the order that they are made.
 func (p *patch) rewrites() []Rewrite {
 	rewrites := make([]Rewrite, len(p.version.edits))

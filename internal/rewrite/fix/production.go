@@ -41,16 +41,20 @@ func (p *profiler) productionShare(id siteID, current *patch) float64 {
 // whyUnmeasured says why a site of a function is hot in no benchmark. It says that none
 // reaches the function only where coverage shows that.
 func (p *profiler) whyUnmeasured(f function) string {
-	reason := "no benchmark reaches it"
+	noun := nounFor(p.benchmarks)
+	reason := "no " + noun + " reaches it"
+	if areTests(p.benchmarks) {
+		reason = "no test that could be repeated and chosen reaches it"
+	}
 	for _, b := range p.benchmarksRunning(f) {
 		switch {
 		case p.latest[b] == nil:
-			return "time ran out before a benchmark was found that reaches it"
+			return "time ran out before a " + noun + " was found that reaches it"
 		case p.isTraced(b):
 			return fmt.Sprintf("%s runs %s, but spends under %s here, too little to show a gain; "+
 				"give it inputs like production's, or add a benchmark", b, f.name, unit.Percent(hotShare))
 		default:
-			reason = fmt.Sprintf("no benchmark spends %s here", unit.Percent(hotShare)) // this one may run it
+			reason = fmt.Sprintf("no %s spends %s here", noun, unit.Percent(hotShare)) // this one may run it
 		}
 	}
 	return reason

@@ -15,7 +15,7 @@ import (
 const hotShare = 0.02
 
 // A profiler knows where each benchmark spends, and what code it runs at all. Its
-// other methods are in coverage.go and production.go.
+// other methods are in coverage.go, production.go and likeness.go.
 type profiler struct {
 	baseline
 	project project
@@ -30,12 +30,27 @@ type profiler struct {
 }
 
 func newProfiler(p project, editor *editor, base baseline) *profiler {
+	base.benchmarks, base.tests = slices.Clone(base.benchmarks), slices.Clone(base.tests)
 	return &profiler{
 		baseline: base, project: p, editor: editor,
 		first:            map[bench.Benchmark]*profile{},
 		latest:           map[bench.Benchmark]*profile{},
 		productionShares: map[siteID]float64{},
 	}
+}
+
+// addTest makes a test the nth of the workloads, which are profiled in order.
+func (p *profiler) addTest(t *test, n int) {
+	p.benchmarks = slices.Insert(p.benchmarks, min(n, len(p.benchmarks)), t.Benchmark)
+	p.tests = append(p.tests, t)
+}
+
+// remove forgets a workload.
+func (p *profiler) remove(b bench.Benchmark) {
+	p.benchmarks = subset.Where(p.benchmarks, func(other bench.Benchmark) bool { return other != b })
+	p.tests = subset.Where(p.tests, func(t *test) bool { return t.Benchmark != b })
+	delete(p.first, b)
+	delete(p.latest, b)
 }
 
 // isUpToDate reports whether a benchmark's latest profile shows what it runs in a version.
@@ -134,11 +149,17 @@ func (p *profiler) profiledFiles() (files []string) {
 // A hotSite is a site that costs enough to be worth a rewrite.
 type hotSite struct {
 	site
-	benchmarks     []bench.Benchmark // in which it is hot, hottest first
+	benchmarks     []bench.Benchmark // in which to measure it, the best first
 	benchmarkShare float64           // in the first of those
 	// share ranks the site. It is of production if the user gave profiles, and
 	// otherwise equals benchmarkShare.
 	share float64
+}
+
+// isMeasurable is false for a site that is hot only in production, or only in tests that
+// are no evidence for any of its candidates.
+func (h hotSite) isMeasurable() bool {
+	return len(h.benchmarks) > 0 && (h.winsAtAnySize() || !areTests(h.benchmarks))
 }
 
 // hotSites returns those that a patch leaves, hottest first. With a production profile
@@ -161,14 +182,18 @@ func (p *profiler) hotSites(ctx context.Context, current *patch) (hot []hotSite,
 	return hot, nil
 }
 
-// inBenchmarks weighs a site by the latest profiles.
+// inBenchmarks weighs a site by the latest profiles. The workload in which it is hottest
+// comes first, or with a production profile, the test that is most like that.
 func (p *profiler) inBenchmarks(s site) hotSite {
 	shareIn := func(b bench.Benchmark) float64 { return p.latest[b].shareOf(s.id) }
-	benchmarks := subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return shareIn(b) > 0 })
+	benchmarks := bestWitnesses(subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return shareIn(b) > 0 }))
 	if len(benchmarks) == 0 {
 		return hotSite{site: s}
 	}
 	slices.SortStableFunc(benchmarks, func(a, b bench.Benchmark) int { return cmp.Compare(shareIn(b), shareIn(a)) })
+	if len(p.production) > 0 && areTests(benchmarks) {
+		benchmarks = p.mostAlikeFirst(benchmarks, s.id.function)
+	}
 	share := shareIn(benchmarks[0])
 	return hotSite{site: s, benchmarks: benchmarks, benchmarkShare: share, share: share}
 }

@@ -33,13 +33,21 @@ type project interface {
 	// cost returns what some lines cost in a profile, with what they call, and the
 	// largest share that this is of its time, bytes or allocations.
 	cost(p *profile, file string, lines []int) (cost explain.Cost, share float64)
-	// trace finds what each benchmark runs of the original, in the packages that hold
+	// trace finds what each benchmark proper runs of the original, in the packages that hold
 	// the files. The profiles say how long to wait. Even with an error it returns what it has.
 	trace(ctx context.Context, files []string, profiles map[bench.Benchmark]*profile) (*coverage, error)
 	// compare is [bench.Suite.Compare]. The error may be a [*benchmarkFailure].
 	compare(ctx context.Context, before, after *version, b bench.Benchmark, enough stopRule) (bench.Outcome, error)
 	// timeThreshold is the least change in time that compare calls better or worse.
 	timeThreshold() float64
+
+	// qualify reports whether a spare test can be repeated. If so, it updates the test to
+	// what a warm run shows.
+	qualify(ctx context.Context, t *test) (bool, error)
+	// admit makes a workload of a test that has qualified.
+	admit(t *test)
+	// leaveOut gives up a test that failed through no edit's fault.
+	leaveOut(failure *benchmarkFailure)
 
 	// test runs the tests that can see a version's edits. It returns the first that
 	// they break, or else a summary.
@@ -57,8 +65,10 @@ type project interface {
 // A baseline is what is known of a project before the search begins.
 type baseline struct {
 	original   *version
-	benchmarks []bench.Benchmark
-	production []*profile // the profiles that the user gave, if any
+	benchmarks []bench.Benchmark // the workloads, of any kind
+	tests      []*test           // those of the workloads that are tests
+	spareTests []*test           // that could become workloads
+	production []*profile        // the profiles that the user gave, if any
 }
 
 // A snapshot is the files and binaries of a version. The search never looks inside one.

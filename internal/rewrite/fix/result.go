@@ -17,6 +17,11 @@ type Result struct {
 	// Unmeasured are the sites that are hot in a production profile and that no
 	// benchmark measures, hottest first. They stay out of the patch.
 	Unmeasured []Unmeasured `json:"unmeasured,omitempty"`
+	// Undecided are the rewrites of sites that are hot only in tests, and that may lose on
+	// other inputs than a test's, hottest first. They were not tried.
+	Undecided []Undecided `json:"undecided,omitempty"`
+	// Likenesses say how much the tests that were picked look like a production profile.
+	Likenesses []Likeness `json:"likenesses,omitempty"`
 	// Comparisons are of the whole patch against the original, from samples that
 	// played no part in the search.
 	Comparisons []bench.Comparison `json:"comparisons"`
@@ -30,6 +35,9 @@ type Result struct {
 	Remaining []explain.Benchmark `json:"remaining"`
 
 	Changes []workspace.Change `json:"-"`
+	// Noun is the word for a workload of the search: "benchmark", "test", "command", or
+	// where they are mixed, "workload".
+	Noun string `json:"-"`
 	// TimedOut says that the time limit ended the search, as a note does too.
 	TimedOut bool `json:"-"`
 }
@@ -59,6 +67,21 @@ type Unmeasured struct {
 	// SkeletonFile is a free name for it, relative to the module's root.
 	SkeletonFile string `json:"skeleton_file"`
 	SkeletonPath string `json:"-"` // as typed from the working directory
+}
+
+// An Undecided is a rewrite for which a test is no evidence.
+type Undecided struct {
+	Rewrite
+	Test bench.Benchmark `json:"test"` // in which its site is hot, and of which to make a benchmark
+}
+
+// A Likeness compares a test with production, beneath one function.
+type Likeness struct {
+	explain.Place                 // of a site in the function
+	Test          bench.Benchmark `json:"test"`
+	// Share is the part of the function's cost that lies on the same lines in both. Each
+	// line counts with what it calls.
+	Share float64 `json:"likeness"`
 }
 
 // Tests says what the tests that can see the patch made of it.

@@ -10,6 +10,7 @@ import (
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/measure/repeat"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/rewrite/rules"
 	"github.com/whet/whet/internal/verify/oldnew"
@@ -28,7 +29,7 @@ const (
 )
 
 // A scratchProject is a [project] in a scratch copy of the user's code. Its other
-// methods are in lines.go, trace.go and tests.go.
+// methods are in lines.go, trace.go, repeated.go and tests.go.
 type scratchProject struct {
 	baseline
 	opts      bench.Options
@@ -37,6 +38,7 @@ type scratchProject struct {
 	running          []*version // whose benchmark processes may be alive
 	functionLines    map[functionIn][]int
 	originalLines    map[siteID][]int
+	surveyed         map[*test]*repeat.Test
 	plain, underRace *testComparer
 }
 
@@ -51,12 +53,14 @@ func openProject(ctx context.Context, ws *workspace.Workspace, req Request, opts
 		opts:          opts,
 		functionLines: map[functionIn][]int{},
 		originalLines: map[siteID][]int{},
+		surveyed:      map[*test]*repeat.Test{},
 		plain:         newTestComparer(ws.Head, opts, false),
 		underRace:     newTestComparer(ws.Head, opts, true),
 	}
 	var benchmarked []*workspace.Package
 	if suite != nil {
-		p.benchmarks, benchmarked = suite.Benchmarks, suite.Packages
+		p.benchmarks, benchmarked = slices.Clone(suite.Benchmarks), suite.Packages
+		p.readTests(suite)
 	}
 	if p.explainer, err = explain.New(ctx, ws.Head, benchmarked); err != nil {
 		return nil, err
@@ -114,11 +118,14 @@ func (p *scratchProject) build(ctx context.Context, v *version, importPaths []st
 }
 
 func (p *scratchProject) profile(ctx context.Context, v *version, b bench.Benchmark) (*profile, error) {
-	p.stopAllBut(v)
 	length := max(shortestProfile, min(longestProfile, allProfiles/time.Duration(len(p.benchmarks))))
-	tally, err := p.explainer.Profile(ctx, v.suite, b, length)
+	var tally *explain.Tally
+	err := p.runFairly(ctx, b, []*version{v}, func() (err error) {
+		tally, err = p.explainer.Profile(ctx, v.suite, b, length)
+		return err
+	})
 	if err != nil {
-		return nil, attribute(err, b, v)
+		return nil, err
 	}
 	return &profile{version: v, files: tally.Files(), tally: tally}, nil
 }
@@ -128,9 +135,12 @@ func (p *scratchProject) cost(in *profile, file string, lines []int) (explain.Co
 }
 
 func (p *scratchProject) compare(ctx context.Context, before, after *version, b bench.Benchmark, enough stopRule) (bench.Outcome, error) {
-	p.stopAllBut(before, after)
-	outcome, err := after.suite.Compare(ctx, before.suite, b, enough)
-	return outcome, attribute(err, b, after, before)
+	var outcome bench.Outcome
+	err := p.runFairly(ctx, b, []*version{after, before}, func() (err error) {
+		outcome, err = after.suite.Compare(ctx, before.suite, b, enough)
+		return err
+	})
+	return outcome, err
 }
 
 // attribute makes an error a [*benchmarkFailure], if one of the versions failed.

@@ -14,6 +14,7 @@ type search struct {
 	project  project
 	editor   *editor
 	profiler *profiler
+	chooser  *chooser
 	verifier *verifier
 	schedule *schedule
 	history  *history
@@ -37,6 +38,7 @@ func newSearch(p project, base baseline, req Request) *search {
 		project:  p,
 		editor:   editor,
 		profiler: profiler,
+		chooser:  &chooser{project: p, editor: editor, profiler: profiler, spare: base.spareTests, qualified: map[*test]bool{}},
 		verifier: &verifier{project: p, editor: editor, profiler: profiler, measured: map[bench.Benchmark]measurement{}},
 		schedule: &schedule{now: p.now, deadline: req.Deadline},
 		history:  &history{attempts: map[siteID]*attempt{}, dropped: map[edit]Rewrite{}},
@@ -51,16 +53,29 @@ func (s *search) run(ctx context.Context) error {
 	if err := s.profiler.readProduction(ctx); err != nil {
 		return err
 	}
+	if err := s.chooseTests(ctx); err != nil {
+		return err
+	}
 	for {
 		s.schedule.resume()
 		done, err := s.growAndVerify(ctx)
 		if failure := s.failureOfPatch(err); failure != nil && ctx.Err() == nil {
 			err = s.dropCauseOf(ctx, failure)
 		}
+		if failure := s.flakyTest(err); failure != nil && ctx.Err() == nil {
+			err = s.leaveOut(ctx, failure)
+		}
 		if err != nil || done {
 			return err
 		}
 	}
+}
+
+// chooseTests takes at most half of a stretch of searching.
+func (s *search) chooseTests(ctx context.Context) error {
+	s.schedule.resume()
+	start := s.project.now()
+	return s.chooser.choose(ctx, func() bool { return s.schedule.isHalfwayToPause(start) })
 }
 
 func (s *search) growAndVerify(ctx context.Context) (done bool, _ error) {
@@ -96,6 +111,37 @@ func (s *search) dropCauseOf(ctx context.Context, failure *benchmarkFailure) err
 		return err
 	}
 	return s.drop(ctx, cause...)
+}
+
+// flakyTest returns the failure in err, if it is of a test that ran none of the edits.
+func (s *search) flakyTest(err error) *benchmarkFailure {
+	failure, ok := errors.AsType[*benchmarkFailure](err)
+	if !ok || !isTest(failure.benchmark) || len(s.profiler.editsRunBy(failure.benchmark, failure.version)) > 0 {
+		return nil
+	}
+	return failure
+}
+
+// leaveOut goes on without a flaky test. The edits whose gain it showed leave the patch
+// with no blame, and their sites are tried afresh in the tests that take its place.
+func (s *search) leaveOut(ctx context.Context, failure *benchmarkFailure) error {
+	s.project.leaveOut(failure)
+	s.profiler.remove(failure.benchmark)
+	clear(s.verifier.measured) // a mere spot check may now have to show a gain
+	for _, e := range s.patch.forget(failure.benchmark) {
+		if !s.patch.version.has(e) {
+			continue // it went with an earlier one
+		}
+		s.withdrawCheckpointsWith(e)
+		rest, err := s.editor.without(ctx, s.patch.version, e)
+		if err != nil {
+			return err
+		}
+		for removed := range s.patch.remove(rest, rejection{edit: e}) {
+			s.history.forget(removed.site)
+		}
+	}
+	return s.chooseTests(ctx)
 }
 
 // grow tries hot sites and keeps their gains, until it is time to verify. It reports
@@ -156,10 +202,9 @@ func (s *search) sitesToTry(ctx context.Context) (sites []hotSite, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		isMeasurable := len(site.benchmarks) > 0 // it may be hot only in production
 		if len(site.Candidates) == 0 {
 			s.history.noteRefusal(site, rewrite)
-		} else if isMeasurable && s.history.isWorthTrying(site, s.patch.version) {
+		} else if site.isMeasurable() && s.history.isWorthTrying(site, s.patch.version) {
 			sites = append(sites, site)
 		}
 	}
@@ -268,9 +313,7 @@ func (s *search) drop(ctx context.Context, rejections ...rejection) error {
 		}
 		if r.isHarmful {
 			// No checkpoint with the edit may be printed, and its site's other candidates get their turn.
-			for s.verified.version.has(r.edit) {
-				s.verified = s.verified.previous
-			}
+			s.withdrawCheckpointsWith(r.edit)
 			s.history.forget(r.edit.site)
 		}
 		rest, err := s.editor.without(ctx, s.patch.version, r.edit)
@@ -280,4 +323,10 @@ func (s *search) drop(ctx context.Context, rejections ...rejection) error {
 		maps.Copy(s.history.dropped, s.patch.remove(rest, r))
 	}
 	return nil
+}
+
+func (s *search) withdrawCheckpointsWith(e edit) {
+	for s.verified.version.has(e) {
+		s.verified = s.verified.previous
+	}
 }

@@ -56,7 +56,9 @@ func siteIn(function, name string, ns float64, candidates ...fakeCandidate) fake
 	return fakeSite{name: name, function: function, ns: ns, candidates: candidates}
 }
 
-func calling(name string, functions ...string) fakeBenchmark { return fakeBenchmark{name, functions} }
+func calling(name string, functions ...string) fakeBenchmark {
+	return fakeBenchmark{name: name, calls: functions}
+}
 
 func TestWhatTheSearchKeeps(t *testing.T) {
 	type to = fakeCandidate
@@ -80,7 +82,7 @@ func TestWhatTheSearchKeeps(t *testing.T) {
 		},
 		"an edit that changes nothing is rejected": {
 			code:     []fakeSite{siteIn("F", "a", 100, to{ns: 99})},
-			rejected: []string{"a/1: no gain shown: same time in A"},
+			rejected: []string{"a/1: no gain shown: same time in BenchmarkA"},
 		},
 		"a cold site is not tried": {
 			code: []fakeSite{siteIn("F", "a", 1, to{ns: 0})},
@@ -132,21 +134,21 @@ func TestWhatTheSearchKeeps(t *testing.T) {
 			rejected: []string{"a/1: its gain did not repeat"},
 		},
 		"a gain that slows another benchmark is dropped": {
-			code:       []fakeSite{siteIn("F", "a", 100, to{ns: 0, nsIn: in("B", 200)})},
-			benchmarks: []fakeBenchmark{calling("A", "F"), calling("B", "F")},
+			code:       []fakeSite{siteIn("F", "a", 100, to{ns: 0, nsIn: in("BenchmarkB", 200)})},
+			benchmarks: []fakeBenchmark{calling("BenchmarkA", "F"), calling("BenchmarkB", "F")},
 			rejected:   []string{"a/1: slower: time +50"},
 		},
 		"one edit's gain does not hide another's harm": {
-			code:       []fakeSite{siteIn("F", "hurts", 100, to{ns: 0, nsIn: in("B", 200)}), siteIn("G", "helps", 900, to{ns: 0})},
-			benchmarks: []fakeBenchmark{calling("A", "F"), calling("B", "F", "G")},
+			code:       []fakeSite{siteIn("F", "hurts", 100, to{ns: 0, nsIn: in("BenchmarkB", 200)}), siteIn("G", "helps", 900, to{ns: 0})},
+			benchmarks: []fakeBenchmark{calling("BenchmarkA", "F"), calling("BenchmarkB", "F", "G")},
 			kept:       []string{"helps/1"},
 			rejected:   []string{"hurts/1: slower: time +50"},
 		},
 		"an edit that crashes another benchmark costs only itself": {
-			code:       []fakeSite{siteIn("F", "a", 100, to{ns: 0, crashes: "B"}), siteIn("G", "b", 50, to{ns: 0})},
-			benchmarks: []fakeBenchmark{calling("A", "F"), calling("B", "F", "G")},
+			code:       []fakeSite{siteIn("F", "a", 100, to{ns: 0, crashes: "BenchmarkB"}), siteIn("G", "b", 50, to{ns: 0})},
+			benchmarks: []fakeBenchmark{calling("BenchmarkA", "F"), calling("BenchmarkB", "F", "G")},
 			kept:       []string{"b/1"},
-			rejected:   []string{"a/1: with it, B failed"},
+			rejected:   []string{"a/1: with it, BenchmarkB failed"},
 		},
 		"only the edit that breaks a test is dropped": {
 			code: []fakeSite{
@@ -174,7 +176,7 @@ func TestWhatTheSearchKeeps(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			if c.benchmarks == nil {
-				c.benchmarks = []fakeBenchmark{calling("A", "F", "G", "H")}
+				c.benchmarks = []fakeBenchmark{calling("BenchmarkA", "F", "G", "H")}
 			}
 			result := searchFake(t, &fakeProject{code: c.code, benchmarks: c.benchmarks})
 			wantRewrites(t, "kept", result.Kept, c.kept...)
@@ -189,7 +191,7 @@ func independentSites(n int) *fakeProject {
 	for i := range n {
 		function := fmt.Sprint("F", i)
 		f.code = append(f.code, siteIn(function, fmt.Sprint("s", i), 100, fakeCandidate{ns: 0}))
-		f.benchmarks = append(f.benchmarks, calling(fmt.Sprint("B", i), function))
+		f.benchmarks = append(f.benchmarks, calling(fmt.Sprint("BenchmarkB", i), function))
 	}
 	return f
 }
@@ -205,7 +207,7 @@ func TestIndependentSitesShareABuild(t *testing.T) {
 func TestSitesOfOneBenchmarkAreMeasuredApart(t *testing.T) {
 	f := independentSites(2)
 	f.code[1].candidates[0].ns = 100
-	f.benchmarks = []fakeBenchmark{calling("B", "F0", "F1")}
+	f.benchmarks = []fakeBenchmark{calling("BenchmarkB", "F0", "F1")}
 	result := searchFake(t, f)
 	wantRewrites(t, "kept", result.Kept, "s0/1")
 	wantRewrites(t, "rejected", result.Rejected, "s1/1: no gain shown")
@@ -228,7 +230,7 @@ func TestTheReportMeasuresOnlyTheBenchmarksThatRunThePatch(t *testing.T) {
 			measured = append(measured, c.Name)
 		}
 	}
-	if !slices.Equal(measured, []string{"B0"}) {
+	if !slices.Equal(measured, []string{"BenchmarkB0"}) {
 		t.Errorf("measured %q, want only B0", measured)
 	}
 }
@@ -247,7 +249,7 @@ func TestProductionChoosesTheSites(t *testing.T) {
 // oneBenchmark returns a project in which one benchmark runs n sites, the first hottest.
 func oneBenchmark(n int, limit time.Duration) *fakeProject {
 	f := independentSites(n)
-	all := calling("B")
+	all := calling("BenchmarkB")
 	for i := range f.code {
 		f.code[i].ns -= float64(i)
 		all.calls = append(all.calls, f.code[i].function)
@@ -311,9 +313,9 @@ func TestNoTimeLimitMakesAnEditsCrashEndTheSearch(t *testing.T) {
 		f := &fakeProject{
 			code: []fakeSite{
 				siteIn("F", "a", 900, fakeCandidate{ns: 0}),
-				siteIn("G", "b", 200, fakeCandidate{ns: 0, crashes: "A"}),
+				siteIn("G", "b", 200, fakeCandidate{ns: 0, crashes: "BenchmarkA"}),
 			},
-			benchmarks: []fakeBenchmark{calling("A", "F", "G"), calling("B", "G")},
+			benchmarks: []fakeBenchmark{calling("BenchmarkA", "F", "G"), calling("BenchmarkB", "G")},
 			limit:      limit,
 		}
 		for _, kept := range searchFake(t, f).Kept {

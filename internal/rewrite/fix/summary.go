@@ -20,6 +20,7 @@ func (s *search) result(ctx context.Context, timedOut bool) (*Result, error) {
 		Comparisons: append([]bench.Comparison{}, s.verified.comparisons...),
 		Behaviour:   append([]oldnew.Function{}, s.verified.behaviour.Functions...),
 		Tests:       s.verified.tests,
+		Noun:        nounFor(s.profiler.benchmarks),
 		TimedOut:    timedOut,
 	}
 	if timedOut {
@@ -28,6 +29,9 @@ func (s *search) result(ctx context.Context, timedOut bool) (*Result, error) {
 			return nil, err
 		}
 		result.Untried, result.Notes = untried, []bench.Note{s.timeLimitNote()}
+	}
+	if err := s.addTestEvidence(ctx, result); err != nil {
+		return nil, err
 	}
 	// This comes last, since looking for untried sites may find more that are unsafe.
 	result.Rejected = s.history.rejected(s.verified.version)
@@ -50,7 +54,7 @@ func (s *search) untried(ctx context.Context) (untried []Rewrite, _ error) {
 		if s.history.wasTried(site.id) {
 			continue // it was to be tried again, and is among the rejected already
 		}
-		left := s.history.candidatesLeft(site.site)
+		left := s.history.candidatesLeft(site.site, site.benchmarks)
 		if len(left) == 0 {
 			continue // each was dropped, and is among the rejected too
 		}
@@ -70,7 +74,7 @@ func (s *search) timeLimitNote() bench.Note {
 	message := "--total ran out before the search ended, so a longer run may find more"
 	all := len(s.profiler.benchmarks)
 	if left := all - len(s.profiler.latest); left > 0 {
-		message += fmt.Sprintf("; %d of %d benchmarks were not profiled", left, all)
+		message += fmt.Sprintf("; %d of %d %ss were not profiled", left, all, nounFor(s.profiler.benchmarks))
 	}
 	return bench.Note{Message: message}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
@@ -25,12 +26,14 @@ const (
 	traceSlack   = 3
 )
 
-// trace runs each benchmark briefly under test coverage.
+// trace runs each benchmark briefly under test coverage. It passes over tests, whose
+// coverage is known, and commands, which count as running everything.
 func (p *scratchProject) trace(ctx context.Context, files []string, profiles map[bench.Benchmark]*profile) (*coverage, error) {
 	p.stopAll()
 	covered := &coverage{instrumented: map[string]bool{}, ran: map[bench.Benchmark]map[string][]int{}}
-	// Where a lone benchmark has chosen the sites, it runs them all.
-	if len(p.benchmarks) == 1 && len(p.production) == 0 {
+	benchmarks := subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return b.Kind() == bench.BenchmarkKind })
+	choseEverySite := len(p.benchmarks) == 1 && len(p.production) == 0 // and so runs them all
+	if len(benchmarks) == 0 || choseEverySite {
 		return covered, nil
 	}
 	pkgs := p.packagesToTrace(files)
@@ -40,7 +43,7 @@ func (p *scratchProject) trace(ctx context.Context, files []string, profiles map
 		}
 	}
 	tracer := p.newTracer(pkgs)
-	groups := traceGroups(p.benchmarks)
+	groups := traceGroups(benchmarks)
 	for i, group := range groups {
 		p.status("finding what %s runs (%d of %d)", group.Benchmark, i+1, len(groups))
 		if ran, err := p.traceGroup(ctx, tracer, group, profiles); err == nil {

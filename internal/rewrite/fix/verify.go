@@ -45,6 +45,9 @@ func (v *verifier) checkPatch(ctx context.Context, p *patch) (verification, []re
 	if len(p.version.edits) == 0 {
 		return verification{}, nil, nil
 	}
+	if rejections := beyondTheirEvidence(p); len(rejections) > 0 {
+		return verification{}, rejections, nil
+	}
 	comparisons, rejections, err := v.checkGain(ctx, p)
 	if err != nil || len(rejections) > 0 {
 		return verification{}, rejections, err
@@ -60,11 +63,22 @@ func (v *verifier) checkPatch(ctx context.Context, p *patch) (verification, []re
 	return verification{comparisons, tests, behaviour}, nil, nil
 }
 
+// beyondTheirEvidence rejects the edits that won at any size when a test showed their gain,
+// and no longer do, now that they are made on other code.
+func beyondTheirEvidence(p *patch) (rejections []rejection) {
+	for i, e := range p.version.edits {
+		if mayLose := p.version.applied[i].mayLose; !canShowGain(p.records[e].benchmarks, mayLose) {
+			rejections = append(rejections, rejection{edit: e, reason: "with the rest of the patch, it may lose " + mayLose})
+		}
+	}
+	return rejections
+}
+
 // checkGain measures afresh, because the winners of a search were picked for looking
 // good, and so look better than they are. It rejects an edit that harms a benchmark, or
 // else those whose gain does not repeat.
 func (v *verifier) checkGain(ctx context.Context, p *patch) (comparisons []bench.Comparison, _ []rejection, _ error) {
-	affected := v.profiler.benchmarksAffectedBy(p.version)
+	affected := v.toMeasure(p)
 	for i, b := range affected {
 		editsRun := v.profiler.editsRunBy(b, p.version)
 		if !slices.Equal(v.measured[b].editsRun, editsRun) {
@@ -84,19 +98,43 @@ func (v *verifier) checkGain(ctx context.Context, p *patch) (comparisons []bench
 	return comparisons, v.unrepeatedGains(p), nil
 }
 
+// toMeasure returns the workloads that run any of a patch. Of the tests that no edit is meant
+// to help it returns only a few, since they are many and the user chose none to be fast.
+func (v *verifier) toMeasure(p *patch) (workloads []bench.Benchmark) {
+	bystanders := 0
+	for _, b := range v.profiler.benchmarksAffectedBy(p.version) {
+		isBystander := isTest(b) && !v.anyShouldHelp(p, p.version, b)
+		if isBystander {
+			bystanders++
+		}
+		if !isBystander || bystanders <= spotChecks {
+			workloads = append(workloads, b)
+		}
+	}
+	return workloads
+}
+
 // compareWithOriginal measures a version that has some or all of a patch's edits.
 func (v *verifier) compareWithOriginal(ctx context.Context, p *patch, after *version, b bench.Benchmark) (comparison, error) {
 	// Where no edit is meant to help, it is enough to see that no harm is done.
 	enough := stopRule(isNoSlower)
-	shouldHelp := func(e edit) bool { return v.shouldHelp(p.records[e], b) }
-	if slices.ContainsFunc(v.profiler.editsRunBy(b, after), shouldHelp) {
+	if v.anyShouldHelp(p, after, b) {
 		enough = nil
 	}
 	return compareVersions(ctx, v.project, v.editor.original, after, b, enough)
 }
 
-// shouldHelp reports whether a benchmark is one that an edit is meant to improve.
+// anyShouldHelp takes a version that has some or all of a patch's edits.
+func (v *verifier) anyShouldHelp(p *patch, in *version, b bench.Benchmark) bool {
+	return slices.ContainsFunc(v.profiler.editsRunBy(b, in), func(e edit) bool { return v.shouldHelp(p.records[e], b) })
+}
+
+// shouldHelp reports whether a workload is one that an edit is meant to improve. A test is
+// so only if it showed the edit's gain.
 func (v *verifier) shouldHelp(r *editRecord, b bench.Benchmark) bool {
+	if isTest(b) {
+		return r.benchmarks[0] == b
+	}
 	return slices.Contains(r.benchmarks, b) || v.profiler.wasHot(r.site, b)
 }
 

@@ -28,6 +28,11 @@ type site struct {
 	id siteID
 }
 
+// winsAtAnySize reports whether any of its candidates does.
+func (s site) winsAtAnySize() bool {
+	return slices.ContainsFunc(s.Candidates, func(c rules.Candidate) bool { return c.MayLose == "" })
+}
+
 // candidatesOf returns those of one of the sites, or none if it is not among them.
 func candidatesOf(sites []site, id siteID) []rules.Candidate {
 	if i := slices.IndexFunc(sites, func(s site) bool { return s.id == id }); i >= 0 {
@@ -53,7 +58,7 @@ type version struct {
 }
 
 type appliedEdit struct {
-	title          string
+	title, mayLose string
 	sharesVariable bool // calls share a new package variable, and so could race
 }
 
@@ -179,7 +184,7 @@ func (ed *editor) derive(ctx context.Context, v *version, e edit) (*version, err
 	return &version{
 		snapshot: rewritten,
 		edits:    append(slices.Clip(v.edits), e),
-		applied:  append(slices.Clip(v.applied), appliedEdit{candidate.Title, candidate.Shared}),
+		applied:  append(slices.Clip(v.applied), appliedEdit{candidate.Title, candidate.MayLose, candidate.Shared}),
 	}, nil
 }
 
