@@ -11,6 +11,10 @@ import (
 	"github.com/whet/whet/internal/rewrite/fix"
 )
 
+// broadTests is how many tests fix profiles whatever its sites, so as to say where the
+// cost is even if no rule fits. It chooses more for the sites.
+const broadTests = 4
+
 type fixJob struct {
 	job
 	report     *fixReport
@@ -28,20 +32,24 @@ func (a *app) fixCommand() *cobra.Command {
 		Long: `Profile the benchmarks, try safe rewrites on the hot lines, run the tests, and
 measure each rewrite against the code without it.
 
+In a package with no benchmark the tests are the workloads, and only rewrites that
+win at any size are tried. With --exec a command is, and must print the same output.
+
 With --profile, try only the lines that are hot in a production profile, and list
-those that no benchmark measures. The packages are then ./... by default.
+those that no workload measures. The packages are then ./... by default.
 
 The patch goes to standard output, with paths from the git root, and the report
 to standard error. Your files change only with --write.`,
 		Example: `  whet fix ./... > faster.patch
   whet fix --write --bench Parse ./parser
+  whet fix --exec './cmd/app big.json'
   whet fix --profile cpu.pprof --total 5m`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := j.parse(cmd, args); err != nil {
 				return err
 			}
 			j.useTestsUnasked()
-			j.opts.SameOutput = true
+			j.opts.MostTests, j.opts.SameOutput = broadTests, true
 			j.sources = j.takeProfiles(cmd.Context(), j.sources)
 			req, err := j.request(cmd)
 			if err != nil {

@@ -1,10 +1,13 @@
-// Package fix searches for rewrites that make benchmarks measurably better.
+// Package fix searches for rewrites that make workloads measurably better.
 //
 // [Run] grows a patch greedily, one measured gain at a time. It then verifies the patch,
 // drops the edits that fail, and goes back to growing it. Only a patch that has passed
 // every check is ever returned.
 //
 // # Terms
+//
+// A workload is a benchmark, a test or a command. As in package bench, "benchmark" stands
+// for any of them where the kind does not matter.
 //
 // A site is code that has the shape that a rule looks for. Its candidates are the ways to
 // rewrite it, and it has none if the rule cannot show that a rewrite is safe. An edit names
@@ -22,8 +25,9 @@
 // bytes and on allocations. This package reads those in two ways (accept.go).
 //
 // Harm is a time that is worse, or memory that grows by more than 10% and by more than
-// 64 bytes or one allocation. A benchmark that fails, a test that breaks and a change
-// of behaviour are harm too.
+// 64 bytes or one allocation. For a command it is also CPU time that is worse, and a peak of
+// memory that grows by more than 10% and 1 MiB. A benchmark that fails, a test that breaks
+// and a change of behaviour or of a command's output are harm too.
 //
 // A gain is an outcome with no harm in which time is better. Or it is one in which bytes or
 // allocations are better, neither is worse, and time is no slower: shown to be under
@@ -88,6 +92,23 @@
 //	        the tests, and differential testing   pass  A is the checkpoint
 //	grow    B has no other candidate, so the search ends with A
 //
+// # Tests as workloads
+//
+// A module may have thousands of tests, so the [chooser] makes workloads of a few before the
+// patch grows. It goes by each test's coverage and time. A site's density in a test is how
+// often that runs it in a nanosecond. The sites that are dense in many tests come first, and
+// each gets the densest test that can be repeated, unless a workload is nearly as dense. With
+// a production profile each hot site gets a few, and their profiles show which is most like
+// production beneath its function (likeness.go).
+//
+// Tests are weaker evidence than workloads that were written to be measured (kinds.go):
+//
+//   - A site is measured in tests only if it is hot in nothing else, and then only with the
+//     candidates that win at any size. The others are reported as undecided.
+//   - Verification measures the test that showed each gain, and a few others.
+//   - A test may fail once it is repeated. Unless edits are shown to be the cause (repeated.go),
+//     the search leaves it out, takes back the edits whose gain it showed, and chooses again.
+//
 // # A time limit
 //
 // With a deadline, growing pauses for verification at the first gain, and then after each
@@ -100,6 +121,7 @@
 //
 //	editor    finds sites, and makes versions      version.go
 //	profiler  what each benchmark spends and runs  profiler.go, coverage.go, production.go
+//	chooser   which tests become workloads         choose.go
 //	batch     holds contests                       batch.go, contest.go
 //	verifier  says which edits must go             verify.go, leaveoneout.go
 //	patch     the kept edits, and their evidence   patch.go

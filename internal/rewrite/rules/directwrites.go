@@ -132,7 +132,7 @@ func offerDirectWrites(fn *facts.Func, writes []directWrite, how string) finding
 		c := newChange(fn)
 		for _, w := range writes {
 			c.replaceStatements(w.holder, w.stmt, w.lines(c, onStack))
-			c.winsIf(w.copiesNoMore(fn))
+			c.winsIf(!needLongTemporary(fn, w.pieces, w.staysWhole(fn)))
 		}
 		c.titled("write %s %s%s", what, how, choice(onStack, ", formatting on the stack", ""))
 		found.changes = append(found.changes, c)
@@ -142,13 +142,7 @@ func offerDirectWrites(fn *facts.Func, writes []directWrite, how string) finding
 
 func directWriteScaling() Scaling {
 	return mayLose("on long operands").
-		except("where each write has at most one string or slice, which goes straight to the buffer")
-}
-
-// copiesNoMore reports whether long operands cost no more than they did in one write.
-func (w directWrite) copiesNoMore(fn *facts.Func) bool {
-	long := longPieces(fn, w.pieces)
-	return len(long) == 0 || len(long) == 1 && !long[0].isRecoded() && !w.staysWhole(fn)
+		except("where strings and slices go straight to the buffer")
 }
 
 // numberStyles returns the values of onStack that are worth a candidate, best first.

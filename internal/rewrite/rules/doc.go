@@ -70,9 +70,9 @@
 // refuse in place of a batch, as rule_sliceinsert.go does.
 //
 // The last argument of newRule decides whether a test's tiny input is evidence enough. If
-// some input makes the new code dearer, give mayLose("on such inputs"). If that holds for
-// only some candidates, add except("for these"), and call winsIf on each change. Measure
-// the old and the new code on large, sparse and empty inputs before you say that it wins.
+// a larger input can make the new code the dearer, give mayLose("on such inputs"). If that
+// holds for only some candidates, add except("for these"), and call winsIf on each change.
+// Measure the old and the new code on large and sparse inputs before you say that it wins.
 //
 // 2. In rules.go, add the variable to [All]. If the new code may import a package
 // that [Imports] lacks, add that too.

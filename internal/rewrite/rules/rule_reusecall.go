@@ -23,8 +23,8 @@ import (
 )
 
 var reuseCall = newRule("reuse-call", "call it once and reuse the result", findRepeatedCalls,
-	mayLose("where the loop makes no turn, or the operand keeps changing").
-		except("where no call on a string leaves a loop or is remembered"))
+	mayLose("where the operand keeps changing").
+		except("where the loop need not remember its last operand"))
 
 // resultWord returns a word for the result of a function that is worth not
 // calling twice, or "". Those of strings and regexp all map "" to "".
@@ -58,13 +58,12 @@ func findRepeatedCalls(fn *facts.Func) (found []finding) {
 		return nil
 	}
 	for _, loop := range loops {
-		r := &reuse{change: newChange(fn), calls: calls[loop]}
+		r := &reuse{change: newChange(fn).winsIf(true), calls: calls[loop]}
 		if loop != nil {
 			r.hoist(loop)
 			r.memoise(loop)
 			r.computeOnFirstUse(loop)
 		}
-		r.winsIf(!slices.ContainsFunc(r.saved, r.yieldsString)) // share, below, only takes calls away
 		r.share()
 		if len(r.saved) > 0 {
 			slices.SortFunc(r.saved, func(a, b ast.Node) int { return int(a.Pos() - b.Pos()) })
@@ -79,10 +78,6 @@ type reuse struct {
 	calls  []*ast.CallExpr
 	saved  []ast.Node // the calls that are dealt with
 	values []string   // one of each, for the title
-}
-
-func (r *reuse) yieldsString(call ast.Node) bool {
-	return r.fn.IsBasic(call.(ast.Expr), types.IsString)
 }
 
 // summary quotes the calls if they are short, and otherwise names their functions.

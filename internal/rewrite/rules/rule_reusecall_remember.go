@@ -40,6 +40,7 @@ func (r *reuse) memoise(loop ast.Stmt) {
 		}
 		last := r.local(camel("last", subject(fn, arg)), "lastInput")
 		r.above(loop, fmt.Sprintf("var %s, %s string", last, name))
+		r.winsIf(false) // each new operand is copied
 		refresh := r.refresh(call, loop, last, name)
 		if takesOver {
 			r.replace(def.Stmt, refresh)

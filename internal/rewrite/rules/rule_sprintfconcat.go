@@ -34,7 +34,7 @@ func findSprintfs(fn *facts.Func) (found []finding) {
 		for _, call := range slices.Backward(calls) {
 			pieces, _ := printed(fn, call.(*ast.CallExpr))
 			c.concatenate(call.(*ast.CallExpr), pieces)
-			c.winsIf(!slices.ContainsFunc(longPieces(fn, pieces), piece.isRecoded))
+			c.winsIf(!needLongTemporary(fn, pieces, false))
 		}
 		first := calls[0].(*ast.CallExpr)
 		what := choice(len(calls) == 1, abridged(fn.File.Text(first)), count(len(calls), "string"))

@@ -22,7 +22,7 @@ import (
 )
 
 var strconvAppend = newRule("strconv-append", "format into the bytes without making a string", findFormattedCopies,
-	mayLose("on long operands").except("for constants, characters and numbers"))
+	mayLose("on long operands").except("where strings and slices go straight into the bytes"))
 
 func findFormattedCopies(fn *facts.Func) []finding {
 	return findCallEdits(fn, "make no string in %s", appendedText, convertedNumber, writtenNumber)
@@ -76,7 +76,7 @@ func appendedText(fn *facts.Func, call *ast.CallExpr) callEdit {
 		return callEdit{why: why}
 	}
 	e := a.edit(fn)
-	e.mayLose = len(longPieces(fn, a.pieces)) > 0
+	e.mayLose = needLongTemporary(fn, a.pieces, !a.isDirect(fn))
 	return e
 }
 

@@ -21,7 +21,7 @@ import (
 )
 
 var stringBuilder = newRule("string-builder", "build the string in a strings.Builder", findGrowingStrings,
-	mayLose("on a few long parts").except("where every part is a constant, a character or a number"))
+	winsAtAnySize())
 
 // A growingString is a variable and the outermost loops that append to it.
 type growingString struct {
@@ -37,11 +37,11 @@ func findGrowingStrings(fn *facts.Func) (found []finding) {
 		case why != "":
 			found = append(found, finding{costly: g.appends, detail: name, refusal: why})
 		case g.mayStayUncopied(fn):
-			found = append(found, offer(name, g.appends, g.extend(fn).winsIf(false)))
+			found = append(found, offer(name, g.appends, g.extend(fn)))
 		case g.canBecomeBuilder(fn):
-			found = append(found, offer(name, g.appends, g.becomeBuilder(fn).winsIf(g.hasOnlyShortParts(fn))))
+			found = append(found, offer(name, g.appends, g.becomeBuilder(fn)))
 		default:
-			found = append(found, offer(name, g.appends, g.standIn(fn).winsIf(g.hasOnlyShortParts(fn))))
+			found = append(found, offer(name, g.appends, g.standIn(fn)))
 		}
 	}
 	return found
@@ -137,17 +137,6 @@ func (g growingString) whyNoStandIn(fn *facts.Func, loop ast.Stmt) string {
 		return "the loop doesn't end at its last line"
 	}
 	return ""
-}
-
-// hasOnlyShortParts reports whether nothing of unbounded length goes into the variable.
-// For a few long parts, a Builder's growth copies more than the sums did.
-func (g growingString) hasOnlyShortParts(fn *facts.Func) bool {
-	isShort := func(e ast.Expr) bool { return isShortText(fn, e) }
-	def, _ := fn.Definition(g.v)
-	startsShort := g.startsZero(fn) || def.Value != nil && isShort(def.Value)
-	return startsShort && !g.reassignedIn(fn, fn.Body) && every(fn.Uses(g.v), func(id *ast.Ident) bool {
-		return fn.Access(id) != facts.Write || every(appendedStrings(fn, fn.Parent(id)), isShort)
-	})
 }
 
 func (g growingString) canBecomeBuilder(fn *facts.Func) bool {

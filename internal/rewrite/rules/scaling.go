@@ -1,18 +1,17 @@
 package rules
 
-// This file says which rewrites win at any size: those that no input makes dearer than
-// the old code, beyond a fixed cost of some nanoseconds or bytes, or the luck of where
-// append rounds a size up. A gain on a test's tiny input is evidence only for those.
+// This file says which rewrites win at any size: those whose gain on a test's tiny input
+// still holds when that is scaled up, to more elements and more turns of its loops. A loss
+// that only the smallest inputs have does not count, since the test measures that end.
 
 import (
-	"go/ast"
 	"go/types"
 	"slices"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-// A Scaling says how a rule's candidates fare on inputs other than the measured one.
+// A Scaling says how a rule's candidates fare on larger inputs than the measured one.
 type Scaling struct {
 	// MayLose names the inputs on which they cost more than the old code, and reads on
 	// from "it may lose". It is "" if all of them win at any size.
@@ -65,15 +64,14 @@ func (p piece) mayBeLong(fn *facts.Func) bool {
 	return !isArray && slices.Contains([]form{formString, formBytes, formQuote}, p.form)
 }
 
-// longPieces returns those that may be long. A buffer may grow, and copy all that it
-// holds, for each one that it is handed apart.
-func longPieces(fn *facts.Func, pieces []piece) []piece {
-	return slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !p.mayBeLong(fn) })
+// isLongRecoding reports whether the piece needs a temporary that grows with the input,
+// where fmt has a pooled buffer.
+func (p piece) isLongRecoding(fn *facts.Func) bool {
+	return p.mayBeLong(fn) && (p.inHex || p.form == formQuote)
 }
 
-// isRecoded reports whether the piece needs a temporary as long as its text, where fmt
-// has a pooled buffer.
-func (p piece) isRecoded() bool { return p.inHex || p.form == formQuote }
-
-// isShortText reports whether a string is made only of constants, characters and numbers.
-func isShortText(fn *facts.Func, e ast.Expr) bool { return len(longPieces(fn, piecesOf(fn, e))) == 0 }
+// needLongTemporary reports whether some pieces take memory in step with the input on their
+// way to a buffer. If they are put together first, any long one does.
+func needLongTemporary(fn *facts.Func, pieces []piece, putTogether bool) bool {
+	return slices.ContainsFunc(pieces, func(p piece) bool { return p.isLongRecoding(fn) || putTogether && p.mayBeLong(fn) })
+}
