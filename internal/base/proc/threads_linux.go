@@ -10,18 +10,18 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// IsRunnable reports whether a Go process has a thread that is on a CPU or waits
-// for one, other than the runtime's monitor.
-func IsRunnable(pid int) bool {
+// RunnableThreads counts a Go process's threads that are on a CPU or wait for one,
+// other than the runtime's monitor.
+func RunnableThreads(pid int) (n int) {
 	ids, _ := threads(pid)
 	for i, id := range ids {
 		// The state follows the name, which is in brackets and may hold any text.
 		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/stat", pid, id))
 		if i != monitorThread && bytes.HasPrefix(text[bytes.LastIndexByte(text, ')')+1:], []byte(" R")) {
-			return true
+			n++
 		}
 	}
-	return false
+	return n
 }
 
 // readCPUTimes gives zeros where the kernel keeps no such figures.

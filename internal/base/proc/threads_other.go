@@ -2,7 +2,7 @@
 
 package proc
 
-// IsRunnable returns false, as only Linux tells.
-func IsRunnable(int) bool { return false }
+// RunnableThreads returns 0, as only Linux tells.
+func RunnableThreads(int) int { return 0 }
 
 func readCPUTimes(int) cpuTimes { return cpuTimes{} }

@@ -19,9 +19,10 @@ const (
 
 // An Interleaved is two samples that were taken a turn at a time.
 type Interleaved struct {
-	Samples [2]Sample // their times leave out the other's turns
-	Turns   int       // that each had, at least
-	Failed  int       // which process the error is of, if there is one
+	Samples [2]Sample  // their times leave out the other's turns
+	Turns   int        // that each had, at least
+	Threads [2]float64 // that could run at once, on average, while any could
+	Failed  int        // which process the error is of, if there is one
 }
 
 // Interleave takes one unbroken run of each of two processes, and lets only one go
@@ -37,12 +38,49 @@ func Interleave(
 	ctx context.Context, processes [2]*Process, runs [2]Run, unpaused bool,
 ) (result Interleaved, err error) {
 	var runners [2]runner
+	var runsOf [2]processRun
 	for i, p := range processes {
-		runners[i] = runner{Process: p, unpaused: unpaused, watchdog: p.newWatchdog()}
+		runsOf[i].Process = p
+		runners[i] = runner{pausable: &runsOf[i], length: turnLength, unpaused: unpaused, timeout: p.timeout}
 		p.send(request{Run: &runs[i]})
 	}
-	for i := 0; runners[0].sample == nil || runners[1].sample == nil; i = 1 - i {
-		if runners[i].sample != nil {
+	if result, err = alternate(ctx, &runners); err != nil {
+		return result, err
+	}
+	for i, r := range runners {
+		result.Samples[i] = r.withoutPauses(runsOf[i].sample)
+	}
+	return result, nil
+}
+
+// InterleaveCommands is [Interleave] for a run of each of two commands, in turns of
+// about that length.
+func InterleaveCommands(ctx context.Context, commands [2]*Command, length time.Duration) (result Interleaved, err error) {
+	var runners [2]runner
+	for i, c := range commands {
+		defer c.close()
+		if err := c.prepare(); err != nil {
+			return result, err
+		}
+		runners[i] = runner{pausable: c, length: length, timeout: c.Timeout}
+	}
+	if result, err = alternate(ctx, &runners); err != nil {
+		return result, err
+	}
+	for i, r := range runners {
+		from, to := r.turns[0][0], commands[i].ended.UnixNano()
+		if result.Samples[i], err = commands[i].sample(time.Duration(r.turns.within(from, to))); err != nil {
+			return Interleaved{Failed: i}, err
+		}
+		result.Samples[i].Idle = time.Duration(r.idle.within(from, to))
+	}
+	return result, nil
+}
+
+// alternate gives turns until both are done. It leaves the samples to its caller.
+func alternate(ctx context.Context, runners *[2]runner) (result Interleaved, _ error) {
+	for i := 0; !runners[0].isDone || !runners[1].isDone; i = 1 - i {
+		if runners[i].isDone {
 			continue
 		}
 		if err := runners[i].takeTurn(ctx); err != nil {
@@ -50,51 +88,92 @@ func Interleave(
 		}
 	}
 	for i, r := range runners {
-		result.Samples[i] = r.ownSample()
+		result.Threads[i] = float64(r.threadsSeen) / float64(max(r.busyPolls, 1))
 	}
 	result.Turns = min(len(runners[0].turns), len(runners[1].turns))
 	return result, nil
 }
 
-// A runner is a process in the middle of a run.
-type runner struct {
-	*Process
-	unpaused    bool
-	watchdog    *proc.Watchdog
-	turns, idle spans
-	own         time.Duration // the length of its turns
-	sample      *Sample       // once it has finished
+// A pausable is a run of a benchmark or of a command.
+type pausable interface {
+	goOn() error
+	pause()
+	// poll waits for the run's end, up to a limit.
+	poll(ctx context.Context, limit time.Duration) (isDone bool, _ error)
+	pid() int
+	// hung ends the run, and says where it was.
+	hung() error
 }
 
-func (r *runner) takeTurn(ctx context.Context) error {
-	start := time.Now()
+// A processRun is a test binary that has been asked for a sample.
+type processRun struct {
+	*Process
+	sample Sample // once it has finished
+}
+
+func (r *processRun) goOn() error {
 	r.resume()
+	return nil
+}
+
+func (r *processRun) poll(ctx context.Context, limit time.Duration) (isDone bool, err error) {
+	if r.sample, err = sampleOf(r.await(ctx, limit)); errors.Is(err, errNoReply) {
+		return false, nil
+	}
+	return true, err
+}
+
+func (r *processRun) pid() int { return r.cmd.Process.Pid }
+
+// A runner is a run that takes turns.
+type runner struct {
+	pausable
+	length   time.Duration // of a turn, on average
+	unpaused bool
+	timeout  time.Duration
+
+	watchdog               *proc.Watchdog
+	turns, idle            spans
+	own                    time.Duration // the length of its turns
+	busyPolls, threadsSeen int           // the polls that found threads runnable, and the sum of those
+	isDone                 bool
+}
+
+func (r *runner) takeTurn(ctx context.Context) (err error) {
+	start := time.Now()
+	if err := r.goOn(); err != nil {
+		return err
+	}
 	defer func() {
 		r.pause()
 		r.turns.add(start, time.Now())
 		r.own += time.Since(start)
 	}()
-	length := turnLength/2 + rand.N(turnLength) // a fixed one could fall in step with the kernel's tick
-	for polled := start; ; {
-		if sample, err := sampleOf(r.await(ctx, pollInterval)); !errors.Is(err, errNoReply) {
-			r.sample = &sample
+	if r.watchdog == nil {
+		r.watchdog = proc.NewWatchdog(r.pid(), r.timeout)
+	}
+	length := r.length/2 + rand.N(r.length) // a fixed one could fall in step with the kernel's tick
+	for polled := start; ; polled = time.Now() {
+		if r.isDone, err = r.poll(ctx, pollInterval); r.isDone || err != nil {
 			return err
 		}
-		switch isRunnable := proc.IsRunnable(r.cmd.Process.Pid); {
-		case r.watchdog.IsUp(r.own + time.Since(start)):
+		if r.watchdog.IsUp(r.own + time.Since(start)) {
 			return r.hung()
-		case !isRunnable:
+		}
+		threads := proc.RunnableThreads(r.pid())
+		if threads == 0 {
 			r.idle.add(polled, time.Now())
-		case time.Since(start) >= length && !r.unpaused:
+			continue
+		}
+		r.busyPolls, r.threadsSeen = r.busyPolls+1, r.threadsSeen+threads
+		if time.Since(start) >= length && !r.unpaused {
 			return nil
 		}
-		polled = time.Now()
 	}
 }
 
-// ownSample takes the pauses out of the sample, whose timer ran on through them.
-func (r *runner) ownSample() Sample {
-	s := *r.sample
+// withoutPauses takes the pauses out of a sample whose timer ran on through them.
+func (r *runner) withoutPauses(s Sample) Sample {
 	if running := r.turns.within(s.From, s.To); running > 0 {
 		timedShare := float64(s.Time) / float64(s.To-s.From) // under 1 if the loop stops the timer
 		s.Time, s.Idle = time.Duration(timedShare*running), time.Duration(timedShare*r.idle.within(s.From, s.To))

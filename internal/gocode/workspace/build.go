@@ -68,10 +68,11 @@ const Alignments = 4
 
 func alignmentBytes(alignment int) int { return 64 << alignment }
 
-// A Build asks for one test binary.
+// A Build asks for one test binary, or for a command.
 type Build struct {
 	Package   *Package
 	Overlay   Overlay
+	Hook      *Hook   // makes it a build of the main package itself, with no Overlay
 	Alignment int     // an index below Alignments
 	Padding   Padding // for that alignment, or none
 }
@@ -79,7 +80,8 @@ type Build struct {
 // A Binary is a linked test binary.
 type Binary struct {
 	Path string
-	work string // the go command's folder, with the linker's input
+	work string   // the go command's folder, with the linker's input
+	link []string // a command's arguments to the linker
 }
 
 // BuildTests links test binaries, and returns them in order.
@@ -90,7 +92,11 @@ func (t *Tree) BuildTests(ctx context.Context, builds ...Build) ([]Binary, error
 		group.SetLimit(runtime.GOMAXPROCS(0))
 		for i, b := range builds {
 			group.Go(func() (err error) {
-				binaries[i], err = disk.buildTest(ctx, b)
+				build := disk.buildTest
+				if b.Hook != nil {
+					build = disk.buildCommand
+				}
+				binaries[i], err = build(ctx, b)
 				return err
 			})
 		}
@@ -169,6 +175,9 @@ func (w *Workspace) MatchLayouts(binaries [2]Binary) (padding [2][Alignments]Pad
 		}
 		for n, config := range configs {
 			padding[side][n] = Padding(config)
+			if err := padding[side][n].keepLinkOf(binary); err != nil {
+				return padding, err
+			}
 		}
 	}
 	return padding, nil

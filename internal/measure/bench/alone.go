@@ -31,7 +31,11 @@ func withRetryAlone[R any](ctx context.Context, s *Suite, pkg string, closeAll f
 // Short-lived processes would hide a fault that takes many runs to show.
 func (f *Failure) replay(ctx context.Context) error {
 	defer f.Suite.Close()
-	subject, c, err := f.Suite.calibrated(ctx, f.bench)
+	subject := f.Suite.sampled(f.bench)
+	c, err := subject.calibrate(ctx)
+	if err == nil {
+		_, err = subject.use(ctx, 0)
+	}
 	for run := 0; run <= f.runs && err == nil; run++ {
 		_, err = subject.run(ctx, driver.Run{N: c.full.N})
 	}

@@ -20,6 +20,8 @@ type Options struct {
 	// Exec makes a command the one workload: a main package, and then its arguments.
 	Exec  string
 	Stdin string // the user's file that the command reads as its standard input
+	// ExitStatus is one with which the command may end, besides 0.
+	ExitStatus int
 	// SameOutput makes it a [Failure] of the head if its command prints or exits
 	// otherwise than the base's.
 	SameOutput bool

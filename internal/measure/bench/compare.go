@@ -16,10 +16,32 @@ func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough fu
 	}
 	schedule := newScheduler(b, s.Options, s.familySize)
 	schedule.enough = enough
+	if s.command != nil {
+		return s.compareRuns(ctx, base, b, schedule)
+	}
 	if enough == nil {
 		schedule.readsClock = s.readsClock(ctx, b) || base.readsClock(ctx, b)
 	}
-	return sampleBoth(ctx, base.subject(b), s.subject(b), schedule.fullComparison)
+	return s.sampleBoth(ctx, b, base.subject(b), s.subject(b), schedule.fullComparison)
+}
+
+// compareRuns is [Suite.Compare] for a command. It looks at what the two versions did
+// before it spends time on them, and again afterwards, as a head may differ only at times.
+func (s *Suite) compareRuns(ctx context.Context, base *Suite, b Benchmark, schedule scheduler) (Outcome, error) {
+	before, after := base.commandSubject(b), s.commandSubject(b)
+	for _, subject := range []subject{after, before} {
+		if _, err := subject.calibrate(ctx); err != nil {
+			return Outcome{}, err
+		}
+	}
+	if err := s.compareBehaviour(ctx, base, b); err != nil {
+		return Outcome{}, err
+	}
+	outcome, err := s.sampleBoth(ctx, b, before, after, schedule.wholeRuns)
+	if err != nil {
+		return outcome, err
+	}
+	return outcome, s.compareBehaviour(ctx, base, b)
 }
 
 // compareUnaffected is a quick [Suite.Compare] for a benchmark that runs no changed
@@ -28,24 +50,24 @@ func (s *Suite) Compare(ctx context.Context, base *Suite, b Benchmark, enough fu
 func (s *Suite) compareUnaffected(ctx context.Context, base *Suite, b Benchmark) (Outcome, error) {
 	before, after := base.subject(b), s.subject(b)
 	before.isSpotCheck, after.isSpotCheck = true, true
-	outcome, err := sampleBoth(ctx, before, after, newScheduler(b, s.Options, s.familySize).spotCheck)
+	outcome, err := s.sampleBoth(ctx, b, before, after, newScheduler(b, s.Options, s.familySize).spotCheck)
 	if err != nil || outcome.Time.Verdict == Same {
 		return outcome, err
 	}
 	return s.Compare(ctx, base, b, nil)
 }
 
-func sampleBoth(ctx context.Context, base, head *liveSubject, decide decider) (Outcome, error) {
+func (s *Suite) sampleBoth(ctx context.Context, b Benchmark, base, head subject, decide decider) (Outcome, error) {
 	closeBoth := func() {
 		base.release()
 		head.release()
 	}
-	return withRetryAlone(ctx, head.suite, head.bench.Package, closeBoth, func(alone bool) (Outcome, error) {
-		s, err := newSampler(ctx, head.bench, [2]subject{base, head}, alone, rand.New(rand.NewPCG(rand.Uint64(), 0)))
+	return withRetryAlone(ctx, s, b.Package, closeBoth, func(alone bool) (Outcome, error) {
+		sampler, err := newSampler(ctx, b, [2]subject{base, head}, alone, rand.New(rand.NewPCG(rand.Uint64(), 0)))
 		if err != nil {
 			return Outcome{}, err
 		}
-		return s.compare(ctx, decide)
+		return sampler.compare(ctx, decide)
 	})
 }
 

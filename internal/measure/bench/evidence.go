@@ -21,6 +21,7 @@ type evidence struct {
 	// tracks are in the order in which they were started. The first is of Steady.
 	tracks     []*track
 	longRounds []longRound
+	turns      turnRounds // of a command
 	// spent is the time that short samples and their warm-ups have taken, which is
 	// what the budget limits.
 	spent time.Duration

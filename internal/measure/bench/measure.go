@@ -124,9 +124,9 @@ func (l *lanes) measure(ctx context.Context, group []Benchmark) ([]Measurement, 
 		subjects := make([]subject, len(group))
 		for i, b := range group {
 			// Benchmarks that share a lane pay for their parents' set-up at each turn.
-			subjects[i] = l.suites[i%maxLanes].subject(b)
+			subjects[i] = l.suites[i%maxLanes].sampled(b)
 			if alone {
-				subjects[i] = first.subject(b)
+				subjects[i] = first.sampled(b)
 			}
 		}
 		return measureInTurn(ctx, group, subjects, first.Options)

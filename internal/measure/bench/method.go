@@ -32,6 +32,9 @@ const (
 
 	// Total times long runs, as long as go test's, and so sees every cost.
 	Total Method = "total"
+	// Turns times whole runs of a command, in which the two versions take turns of a few
+	// milliseconds. It is the low-noise method of a command.
+	Turns Method = "turns"
 	// Unaffected is no observation: the benchmark runs no changed code and reads
 	// no changed data.
 	Unaffected Method = "unaffected"

@@ -33,6 +33,8 @@ type Breakdown struct {
 	Ops int
 	// Bytes and Allocs are the runtime's own counts for an operation in the profiled runs.
 	Bytes, Allocs float64
+	// Sampled says that only some allocations were recorded, and the profile scaled up.
+	Sampled bool
 }
 
 // A Term is a profile, and the factor by which its values count.
@@ -45,6 +47,9 @@ type Term struct {
 // it covers. CPU samples with [driver.UntimedLabel] fell outside that work. Other
 // kinds hold the profiled runs before it too, unless the suite was closed since.
 func (s *Suite) Profile(ctx context.Context, b Benchmark, kind driver.Profile, d time.Duration) (*prof.Profile, Run, error) {
+	if s.command != nil {
+		return s.profileCommand(ctx, b, kind, d)
+	}
 	subject, c, err := s.calibrated(ctx, b)
 	if err != nil {
 		return nil, Run{}, err
@@ -55,15 +60,7 @@ func (s *Suite) Profile(ctx context.Context, b Benchmark, kind driver.Profile, d
 
 // Snapshots returns goroutine or heap profiles from about d of a benchmark's timed work.
 func (s *Suite) Snapshots(ctx context.Context, b Benchmark, kind driver.Profile, d time.Duration) (snapshots []*prof.Profile, err error) {
-	subject, c, err := s.calibrated(ctx, b)
-	if err != nil {
-		return nil, err
-	}
-	n := c.iterationsFor(d)
-	if kind == driver.HeapSnapshots {
-		n = min(n, max(int(maxSnapshotAllocs/c.allocsPerOp()), 1))
-	}
-	data, _, err := subject.record(ctx, kind, n)
+	data, err := s.recordSnapshots(ctx, b, kind, d)
 	for series := json.NewDecoder(bytes.NewReader(data)); err == nil && series.More(); {
 		var encoded []byte
 		var snapshot *prof.Profile
@@ -75,8 +72,27 @@ func (s *Suite) Snapshots(ctx context.Context, b Benchmark, kind driver.Profile,
 	return snapshots, err
 }
 
+func (s *Suite) recordSnapshots(ctx context.Context, b Benchmark, kind driver.Profile, d time.Duration) ([]byte, error) {
+	if s.command != nil {
+		return s.recordCommandSnapshots(ctx, b, kind, d)
+	}
+	subject, c, err := s.calibrated(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	n := c.iterationsFor(d)
+	if kind == driver.HeapSnapshots {
+		n = min(n, max(int(maxSnapshotAllocs/c.allocsPerOp()), 1))
+	}
+	data, _, err := subject.record(ctx, kind, n)
+	return data, err
+}
+
 // ProfileBlocking profiles where a benchmark's goroutines wait for each other.
 func (s *Suite) ProfileBlocking(ctx context.Context, b Benchmark) (Breakdown, error) {
+	if s.command != nil {
+		return s.breakDownCommand(ctx, b, driver.BlockProfile, false)
+	}
 	subject, c, err := s.calibrated(ctx, b)
 	if err != nil {
 		return Breakdown{}, err
@@ -88,6 +104,9 @@ func (s *Suite) ProfileBlocking(ctx context.Context, b Benchmark) (Breakdown, er
 // share a block count as one, unless exact is set, which rebuilds the standard
 // library on first use.
 func (s *Suite) ProfileAllocs(ctx context.Context, b Benchmark, exact bool) (Breakdown, error) {
+	if s.command != nil {
+		return s.breakDownCommand(ctx, b, driver.AllocProfile, exact)
+	}
 	subject, c, err := s.calibrated(ctx, b)
 	if err == nil && exact {
 		err = subject.useExact(ctx)
@@ -106,10 +125,10 @@ func (s *Suite) ProfileAllocs(ctx context.Context, b Benchmark, exact bool) (Bre
 func (c calibration) allocsPerOp() float64 { return max(float64(c.full.Allocs)/float64(c.full.N), 1) }
 
 // LastBinary returns the path of the binary that started last, which lasts as long
-// as the workspace. It is "" once the suite is closed.
+// as the workspace. For a test binary it is "" once the suite is closed.
 func (s *Suite) LastBinary() string {
 	if len(s.live) == 0 {
-		return ""
+		return s.lastCommand
 	}
 	return s.binaries[s.live[len(s.live)-1].build].Path
 }
@@ -161,7 +180,9 @@ func (l *liveSubject) profileEach(ctx context.Context, kind driver.Profile, n in
 		}
 	}
 	added := func(before, after uint64) float64 { return max(float64(after)-float64(before), 0) * each }
-	return Breakdown{terms, n, added(samples[1].Bytes, samples[2].Bytes), added(samples[1].Allocs, samples[2].Allocs)}, nil
+	return Breakdown{
+		Terms: terms, Ops: n, Bytes: added(samples[1].Bytes, samples[2].Bytes), Allocs: added(samples[1].Allocs, samples[2].Allocs),
+	}, nil
 }
 
 func (l *liveSubject) profile(ctx context.Context, kind driver.Profile, n int) (*prof.Profile, driver.Sample, error) {

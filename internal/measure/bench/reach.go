@@ -12,7 +12,7 @@ import (
 // compareByImpact spends time on a benchmark only if the change can reach it, or
 // if all are to be compared.
 func (s *Suite) compareByImpact(ctx context.Context, base *Suite, b Benchmark, all bool) (Outcome, error) {
-	if !all {
+	if !all && s.command == nil {
 		reach := s.impactAgainst(ctx, base, b.Package)
 		if reach != nil && !reach.Affects(b.TopLevel()) {
 			return s.compareUnaffected(ctx, base, b)

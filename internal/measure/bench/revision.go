@@ -74,16 +74,11 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts
 		Base: rev.Name, Head: "the working tree", Revision: &rev, Gate: opts.Gate,
 		Comparisons: []Comparison{}, Runs: map[Benchmark][2]Run{},
 	}
-	if err := c.open(ctx, ws.Head, tree, opts); err != nil {
-		return nil, err
+	compareAll := c.comparePackages
+	if opts.Exec != "" {
+		compareAll = c.compareCommand
 	}
-	if err := c.compareJobs(ctx, c.jobsOnHeadsWorkload); err != nil {
-		return nil, err
-	}
-	if err := c.compareJobs(ctx, c.jobsOnBasesWorkload); err != nil {
-		return nil, err
-	}
-	if err := c.account(); err != nil {
+	if err := compareAll(ctx, ws.Head, tree, opts); err != nil {
 		return nil, err
 	}
 	c.sortComparisons()
@@ -94,23 +89,34 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts
 	return c.Report, ctx.Err()
 }
 
+func (c *comparer) comparePackages(ctx context.Context, head, base *workspace.Tree, opts Options) error {
+	if err := c.open(ctx, head, base, opts); err != nil {
+		return err
+	}
+	if err := c.compareJobs(ctx, c.jobsOnHeadsWorkload); err != nil {
+		return err
+	}
+	if err := c.compareJobs(ctx, c.jobsOnBasesWorkload); err != nil {
+		return err
+	}
+	return c.account()
+}
+
 // open builds and lists the head, and finds the packages that may differ. It
 // builds the base's meanwhile.
 func (c *comparer) open(ctx context.Context, head, base *workspace.Tree, opts Options) (err error) {
 	if c.head, err = find(ctx, head, c.Patterns, opts); err != nil {
 		return err
 	}
-	renames, err := base.TakeHeadsNames()
-	if err != nil {
-		return fmt.Errorf("%s cannot be set out as the working tree is: %s; choose another base", c.Base, base.UserText(err.Error()))
+	if err := c.takeHeadsNames(base); err != nil {
+		return err
 	}
-	c.noteRenames(renames)
 	if c.differing, err = head.Differing(base); err != nil {
 		return err
 	}
 	listed, err := base.List(ctx, c.Patterns)
 	if err != nil {
-		return cmp.Or(ctx.Err(), fmt.Errorf("the base, %s, does not load: %w\n%s", c.Base, err, c.toMendBase(base)))
+		return c.baseDoesNotLoad(ctx, base, err)
 	}
 	// A package with no benchmark on the base may still run the head's.
 	c.base = newSuite(c.head.shared, base, slices.DeleteFunc(listed, func(p *workspace.Package) bool {
@@ -159,6 +165,19 @@ func (c *comparer) sameCode(ctx context.Context) (map[string]bool, error) {
 		same[pkg] = base[pkg] == fingerprint
 	}
 	return same, err
+}
+
+func (c *comparer) baseDoesNotLoad(ctx context.Context, base *workspace.Tree, err error) error {
+	return cmp.Or(ctx.Err(), fmt.Errorf("the base, %s, does not load: %w\n%s", c.Base, err, c.toMendBase(base)))
+}
+
+func (c *comparer) takeHeadsNames(base *workspace.Tree) error {
+	renames, err := base.TakeHeadsNames()
+	if err != nil {
+		return fmt.Errorf("%s cannot be set out as the working tree is: %s; choose another base", c.Base, base.UserText(err.Error()))
+	}
+	c.noteRenames(renames)
+	return nil
 }
 
 func (c *comparer) noteRenames(renames []workspace.Rename) {

@@ -61,6 +61,9 @@ func (s *sampler) perform(ctx context.Context, next step) (err error) {
 	if next.method == Total {
 		return s.longRound(ctx, next)
 	}
+	if next.method == Turns {
+		return s.turnsRound(ctx, next)
+	}
 	if next.fresh {
 		s.end(alignment)
 	}

@@ -100,15 +100,16 @@ func (s *Suite) subject(b Benchmark) *liveSubject {
 	return &liveSubject{suite: s, bench: b, procs: b.Procs}
 }
 
-func (l *liveSubject) link(ctx context.Context, alignment int) error {
-	builds := []workspace.Build{l.suite.buildOf(l.bench.Package, alignment)}
-	// What needs more than a Same does will need the rest, and they link in parallel.
-	if alignment >= pairsForSame {
-		for next := alignment + 1; next < alignments; next++ {
-			builds = append(builds, l.suite.buildOf(l.bench.Package, next))
-		}
+// sampled returns the subject of a workload of any kind.
+func (s *Suite) sampled(b Benchmark) subject {
+	if s.command != nil {
+		return s.commandSubject(b)
 	}
-	return l.suite.link(ctx, builds...)
+	return s.subject(b)
+}
+
+func (l *liveSubject) link(ctx context.Context, alignment int) error {
+	return l.suite.linkAlignment(ctx, l.bench.Package, alignment)
 }
 
 func (l *liveSubject) use(ctx context.Context, alignment int) (cold bool, err error) {

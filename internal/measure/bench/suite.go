@@ -32,11 +32,14 @@ type Suite struct {
 	skipped      []Note
 	failsAtExit  error      // of the first package whose TestMain fails after its benchmarks
 	live         []*process // of one package
+	behaviours   behaviours // of a command
+	lastCommand  string     // the binary of its latest run
 }
 
 // shared is what all the versions in one run have in common.
 type shared struct {
 	Options
+	command    *command // nil unless that is the workload
 	overlay    workspace.Overlay
 	exact      workspace.Overlay   // made on first use
 	familySize int                 // how many benchmarks get a verdict
@@ -67,7 +70,7 @@ func newSuite(common *shared, tree *workspace.Tree, pkgs []*workspace.Package) *
 	return &Suite{
 		Tree: tree, Packages: pkgs, shared: common,
 		binaries: map[workspace.Build]workspace.Binary{}, matches: map[string]match{},
-		calibrations: map[Benchmark]calibration{}, opened: map[string]map[string]bool{},
+		calibrations: map[Benchmark]calibration{}, opened: map[string]map[string]bool{}, behaviours: behaviours{},
 	}
 }
 
@@ -125,9 +128,25 @@ func (s *Suite) Build(ctx context.Context, importPaths ...string) error {
 	return s.link(ctx, builds...)
 }
 
-// buildOf describes a package's test binary of an alignment, with any padding that it has.
+// buildOf describes a package's binary of an alignment, with any padding that it has.
 func (s *Suite) buildOf(importPath string, alignment int) workspace.Build {
-	return workspace.Build{Package: s.Package(importPath), Overlay: s.overlay, Alignment: alignment, Padding: s.matches[importPath].padding[alignment]}
+	build := workspace.Build{Package: s.Package(importPath), Overlay: s.overlay, Alignment: alignment, Padding: s.matches[importPath].padding[alignment]}
+	if s.command != nil {
+		build.Overlay, build.Hook = "", &s.command.counting
+	}
+	return build
+}
+
+// linkAlignment builds a package's binary of an alignment, and those that are sure to follow.
+func (s *Suite) linkAlignment(ctx context.Context, importPath string, alignment int) error {
+	builds := []workspace.Build{s.buildOf(importPath, alignment)}
+	// What needs more than a Same does will need the rest, and they link in parallel.
+	if alignment >= pairsForSame {
+		for next := alignment + 1; next < alignments; next++ {
+			builds = append(builds, s.buildOf(importPath, next))
+		}
+	}
+	return s.link(ctx, builds...)
 }
 
 func (s *Suite) link(ctx context.Context, builds ...workspace.Build) error {
@@ -151,6 +170,9 @@ func (s *Suite) link(ctx context.Context, builds ...workspace.Build) error {
 }
 
 func (s *Suite) list(ctx context.Context, pkg *workspace.Package) (found []Benchmark, err error) {
+	if s.command != nil {
+		return s.listCommand(ctx, pkg)
+	}
 	if s.kindOf(pkg.ImportPath) == TestKind {
 		return s.listTests(ctx, pkg)
 	}
@@ -174,16 +196,21 @@ func (s *Suite) list(ctx context.Context, pkg *workspace.Package) (found []Bench
 		why := strings.Join(strings.Fields(listing.Skipped[name]), " ")
 		s.skipped = append(s.skipped, Note{Benchmark: Benchmark{Package: pkg.ImportPath, Name: name}, Message: strings.TrimSuffix("skips itself: "+why, ": ")})
 	}
-	cpus := s.CPUs
-	if len(cpus) == 0 {
-		cpus = []int{0}
-	}
 	for _, name := range listing.Names {
-		for _, procs := range cpus {
-			found = append(found, Benchmark{pkg.ImportPath, name, procs})
-		}
+		found = append(found, Benchmark{Package: pkg.ImportPath, Name: name}.withEachCPUCount(s.CPUs)...)
 	}
 	return found, s.blame(pkg.ImportPath, err)
+}
+
+// withEachCPUCount takes values of GOMAXPROCS, or none for the default.
+func (b Benchmark) withEachCPUCount(counts []int) (all []Benchmark) {
+	if len(counts) == 0 {
+		return []Benchmark{b}
+	}
+	for _, b.Procs = range counts {
+		all = append(all, b)
+	}
+	return all
 }
 
 // A Failure is a benchmark of one version that failed, crashed or hung.
@@ -200,6 +227,9 @@ type Failure struct {
 func (f *Failure) Summary() string { return f.Suite.Tree.UserText(f.cause.Error()) }
 
 func (f *Failure) Error() string {
+	if f.Suite.command != nil {
+		return f.Summary() // which has the next step
+	}
 	next := "fix it, or leave it out with --skip-bench (it ran in a copy of the project, so reach files outside that by absolute paths)"
 	if f.cause.Benchmark == "" || f.cause.Benchmark == driver.TestMain {
 		next = "look at the package's initialisation and TestMain, and at any flags after --"
