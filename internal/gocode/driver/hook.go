@@ -8,8 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-
-	"github.com/whet/whet/internal/base/lazy"
+	"strings"
 )
 
 // HookPackage is what a command's main package must import. It is added to the standard
@@ -29,23 +28,8 @@ func CountingHook(goroot string) (map[string][]byte, error) {
 }
 
 // ProfilingHook is like [CountingHook], and can take profiles too.
-func ProfilingHook(goroot string) (map[string][]byte, error) { return withProfiling(goroot, Overlay) }
-
-// ExactHook is like [ProfilingHook], with the allocator of [ExactOverlay].
-func ExactHook(goroot string) (map[string][]byte, error) {
-	files, err := withProfiling(goroot, ExactOverlay)
-	for name, text := range files {
-		files[name] = countdown().ReplaceAll(text, []byte("c.nextSample -= int64($2)$1"))
-	}
-	return files, err
-}
-
-// countdown matches where a tiny object counts towards the next sample. It must count by
-// the size at which it is profiled, or a sampled profile is scaled up too far.
-var countdown = lazy.Regexp(`c\.nextSample -= int64\([\w.]+\)(\n.*\n\s*profilealloc\(mp, x, uintptr\((\w+)\)\))`)
-
-func withProfiling(goroot string, start func(string) (map[string][]byte, error)) (map[string][]byte, error) {
-	files, err := start(goroot)
+func ProfilingHook(goroot string) (map[string][]byte, error) {
+	files, err := Overlay(goroot) // for the runtime's frames in heap profiles
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +42,23 @@ func withProfiling(goroot string, start func(string) (map[string][]byte, error))
 		o.addToHook(hookSources, HookPackage+"/early", "early", "hook/early.go", "hookenv.go"),
 	)
 }
+
+// ExactHook is like [ProfilingHook], with the allocator of [ExactOverlay].
+func ExactHook(goroot string) (map[string][]byte, error) {
+	files, err := ProfilingHook(goroot)
+	if err != nil {
+		return nil, err
+	}
+	o := overlay{src: filepath.Join(goroot, "src"), files: files}
+	// A tiny object must count towards the next sample by the size at which it is
+	// profiled, or a sampled profile is scaled up too far.
+	const countdown = `c\.nextSample -= int64\([\w.]+\)(\n.*\n\s*profilealloc\(mp, x, uintptr\((\w+)\)\))`
+	err = o.unpackTinyObjects()
+	return o.files, errors.Join(err, o.editAny("runtime/malloc*.go", countdown, "c.nextSample -= int64($2)$1"))
+}
+
+// InHook reports whether a function is one of the hook's.
+func InHook(function string) bool { return strings.HasPrefix(function, HookPackage) }
 
 func (o overlay) addCounting() error {
 	peak := "std/cpu_unix.go"

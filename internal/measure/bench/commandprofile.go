@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/whet/whet/internal/gocode/driver"
@@ -90,7 +91,12 @@ func (p commandProfiler) sum(ctx context.Context, kind driver.Profile, n int) (*
 			return nil, err
 		}
 	}
-	return all.Profile(), nil
+	return all.Profile().Where(isOfTheProgram), nil
+}
+
+// isOfTheProgram leaves out the hook's work, which would fall on the line that calls os.Exit.
+func isOfTheProgram(s prof.Sample) bool {
+	return !slices.ContainsFunc(s.Stack, func(f prof.Frame) bool { return driver.InHook(f.Function) })
 }
 
 // profileCommand is [Suite.Profile]. Its totals are those of runs with no profile, as

@@ -37,6 +37,17 @@ type Breakdown struct {
 	Sampled bool
 }
 
+// sampledPrecision is the share of a sampled profile's allocations that its error may well hide or add.
+const sampledPrecision = 0.05
+
+// Hidden takes the allocations an operation that the profile shows, and returns how many it misses.
+func (b Breakdown) Hidden(shown float64) float64 {
+	if b.Sampled && b.Allocs-shown < sampledPrecision*b.Allocs {
+		return 0
+	}
+	return b.Allocs - shown
+}
+
 // A Term is a profile, and the factor by which its values count.
 type Term struct {
 	Profile *prof.Profile

@@ -77,7 +77,7 @@ func (e *Explainer) Profile(
 			return nil, err
 		}
 		t.total.Bytes, t.total.Allocs = breakdown.Bytes, breakdown.Allocs // free of the CPU profiler's own
-		t.hiddenAllocs = breakdown.Allocs - t.addBreakdown(breakdown, Cost{Bytes: 1, Allocs: 1}).Allocs
+		t.hiddenAllocs = breakdown.Hidden(t.addBreakdown(breakdown, Cost{Bytes: 1, Allocs: 1}).Allocs)
 	}
 	if t.parallel {
 		breakdown, err := suite.ProfileBlocking(ctx, b)

@@ -133,7 +133,7 @@ func (v *version) allocations(ctx context.Context, b bench.Benchmark, subject *S
 		return nil, 0, err
 	}
 	p, err := v.sumOfTerms(breakdown)
-	if err != nil || breakdown.Allocs-sumOf(p, "alloc_objects")/float64(breakdown.Ops) < noise {
+	if err != nil || breakdown.Hidden(sumOf(p, "alloc_objects")/float64(breakdown.Ops)) < noise {
 		return p, breakdown.Ops, err
 	}
 	v.Status("counting the tiny allocations of %s (the first time, this rebuilds the standard library)", b)
