@@ -141,6 +141,6 @@ func (s *Suite) breakDownCommand(ctx context.Context, b Benchmark, kind driver.P
 	one, err := p.sum(ctx, kind, 1)
 	return Breakdown{
 		Terms: []Term{{one, 1}}, Ops: 1, Bytes: float64(p.usual.Bytes), Allocs: float64(p.usual.Allocs),
-		Sampled: kind == driver.AllocProfile && p.rate(kind) > 1,
+		ofCommand: true,
 	}, err
 }

@@ -33,16 +33,19 @@ type Breakdown struct {
 	Ops int
 	// Bytes and Allocs are the runtime's own counts for an operation in the profiled runs.
 	Bytes, Allocs float64
-	// Sampled says that only some allocations were recorded, and the profile scaled up.
-	Sampled bool
+	ofCommand     bool
 }
 
-// sampledPrecision is the share of a sampled profile's allocations that its error may well hide or add.
-const sampledPrecision = 0.05
+// A command's profile may miss this share of its allocations, and this many, with no tiny
+// ones to blame. It may be a sample, and leaves out those of the runtime's start.
+const (
+	commandAllocShare = 0.05
+	commandAllocSlack = 500
+)
 
 // Hidden takes the allocations an operation that the profile shows, and returns how many it misses.
 func (b Breakdown) Hidden(shown float64) float64 {
-	if b.Sampled && b.Allocs-shown < sampledPrecision*b.Allocs {
+	if b.ofCommand && b.Allocs-shown < commandAllocShare*b.Allocs+commandAllocSlack {
 		return 0
 	}
 	return b.Allocs - shown
