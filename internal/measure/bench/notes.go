@@ -11,12 +11,13 @@ import (
 // Notes says which benchmarks skip themselves, and what makes the figures less sure:
 // packages that had to run one process at a time or with no padding, and an untested Go.
 func (s *Suite) Notes() []Note {
-	notes := slices.Concat(s.skipped, s.LeftOutNotes())
+	notes := slices.Concat(s.skipped, s.LeftOutNotes(), s.commandNotes())
 	for _, pkg := range slices.Sorted(maps.Keys(s.alone)) {
-		notes = append(notes, Note{
-			Benchmark: Benchmark{Package: pkg},
-			Message:   "fails while another copy of it runs, or while it waits for its turn, so each sample got a process of its own, which is slower and less sure. Side by side, " + s.alone[pkg].Summary(),
-		})
+		what := "fails while another copy of it runs, or while it waits for its turn, so each sample got a process of its own, which is slower and less sure"
+		if s.command != nil {
+			what = "fails while another copy of it runs, so its runs took no turns, which is less sure"
+		}
+		notes = append(notes, Note{Benchmark: Benchmark{Package: pkg}, Message: what + ". Side by side, " + s.alone[pkg].Summary()})
 	}
 	for _, pkg := range slices.Sorted(maps.Keys(s.unpadded)) {
 		cause := strings.Join(strings.Fields(s.Tree.UserText(s.unpadded[pkg].Error())), " ")
