@@ -24,6 +24,9 @@ const (
 // IsStandard reports whether a unit is one of the three that every benchmark has.
 func IsStandard(name string) bool { return name == Time || name == Bytes || name == Allocs }
 
+// IsResource reports whether a unit is CPU time or peak memory.
+func IsResource(name string) bool { return name == CPU || name == Peak }
+
 // Named returns the unit that users mean by a word, such as "time".
 func Named(word string) string {
 	switch word {
@@ -33,6 +36,10 @@ func Named(word string) string {
 		return Bytes
 	case "allocs":
 		return Allocs
+	case "cpu":
+		return CPU
+	case "peak":
+		return Peak
 	}
 	return word
 }
@@ -42,7 +49,7 @@ func Format(value float64, unit string) string {
 	switch unit {
 	case Time:
 		return Duration(value)
-	case Bytes:
+	case Bytes, Peak:
 		return Size(value)
 	case Allocs:
 		return Count(value)

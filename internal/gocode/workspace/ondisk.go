@@ -50,9 +50,14 @@ func (t *Tree) CommandInEmptyFolder(ctx context.Context, name string) (*exec.Cmd
 
 // goCommand prepares a go command that takes build flags.
 func (d OnDisk) goCommand(ctx context.Context, verb string, args ...string) *exec.Cmd {
+	return d.bareGoCommand(ctx, slices.Concat([]string{verb}, d.tree.ws.flags.args(), args)...)
+}
+
+func (d OnDisk) bareGoCommand(ctx context.Context, args ...string) *exec.Cmd {
 	ws := d.tree.ws
-	args = slices.Concat([]string{verb}, ws.flags.args(), args)
-	return d.Command(ctx, d.tree.Dir(), filepath.Join(ws.tool.GOROOT, "bin", "go"), args...)
+	cmd := d.Command(ctx, d.tree.Dir(), filepath.Join(ws.tool.GOROOT, "bin", "go"), args...)
+	cmd.Env = append(cmd.Env, ws.goEnv...)
+	return cmd
 }
 
 // runGo runs a go command that takes build flags, and returns its output.

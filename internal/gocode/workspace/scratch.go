@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 )
 
 // A scratch is a private folder that is removed at the end of a run.
@@ -14,8 +15,9 @@ import (
 // Its name depends only on the project, because the build cache keys a package
 // by its folder: under a random name every run would compile everything.
 type scratch struct {
-	dir  string
-	lock *os.File
+	dir    string
+	lock   *os.File
+	serial atomic.Int64 // of the last file that was named
 }
 
 func newScratch(project string) (*scratch, error) {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"go/version"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,10 +30,16 @@ type toolchain struct {
 }
 
 func findToolchain(ctx context.Context, dir string) (toolchain, error) {
+	return askToolchain(ctx, "go", dir, nil)
+}
+
+// askToolchain asks a go command, with additions to the user's environment.
+func askToolchain(ctx context.Context, goCommand, dir string, env []string) (toolchain, error) {
 	var t toolchain
-	cmd := proc.Command(ctx, "go", "env", "-json", "GOROOT", "GOVERSION", "GOFLAGS", "GOOS", "GOMOD", "GOWORK",
+	cmd := proc.Command(ctx, goCommand, "env", "-json", "GOROOT", "GOVERSION", "GOFLAGS", "GOOS", "GOMOD", "GOWORK",
 		"GOCACHE", "GOMODCACHE")
 	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), env...)
 	out, err := output(ctx, cmd)
 	if errors.Is(err, exec.ErrNotFound) {
 		return t, errors.New("the go command is not on PATH; install Go from https://go.dev/dl")
@@ -111,8 +118,9 @@ func (t *toolchain) leaveModuleCache(scratch string) error {
 	if t.GOMODCACHE == "" || !within(t.GOROOT, filepath.Clean(t.GOMODCACHE)) {
 		return nil
 	}
-	link := filepath.Join(scratch, "goroot")
-	if err := os.Symlink(t.GOROOT, link); err != nil {
+	release, _, _ := strings.Cut(t.GOVERSION, " ")
+	link := filepath.Join(scratch, "goroot-"+release)
+	if err := os.Symlink(t.GOROOT, link); err != nil && !errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("link to the downloaded toolchain: %w; install %s itself, or allow symbolic links",
 			err, t.GOVERSION)
 	}

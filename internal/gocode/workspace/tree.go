@@ -23,12 +23,12 @@ import (
 // Edit returns another. Its methods take and return scratch paths.
 type Tree struct {
 	*folder
+	ws    *Workspace
 	edits map[string][]byte // nil for a file that is not there
 }
 
 // A folder is a scratch copy, which a tree and all its edits take turns to use.
 type folder struct {
-	ws   *Workspace
 	root string
 
 	// Of a revision, by the user's path.
@@ -49,8 +49,8 @@ func (w *Workspace) newTree(name, native string) *Tree {
 	sum := sha256.Sum256([]byte(native))
 	// Keep the project's own name: tests look for it.
 	root := filepath.Join(w.scratch.dir, fmt.Sprintf("%s-%x", name, sum[:6]), filepath.Base(w.project.root))
-	return &Tree{folder: &folder{
-		ws: w, root: root, borrowed: map[string]bool{}, lacking: map[string]Doubt{},
+	return &Tree{ws: w, folder: &folder{
+		root: root, borrowed: map[string]bool{}, lacking: map[string]Doubt{},
 		onDisk: map[string][]byte{}, originals: map[string][]byte{},
 	}}
 }
@@ -112,7 +112,7 @@ func (t *Tree) withEdits(edits map[string][]byte) *Tree {
 	all := map[string][]byte{}
 	maps.Copy(all, t.edits)
 	maps.Copy(all, edits)
-	return &Tree{t.folder, all}
+	return &Tree{t.folder, t.ws, all}
 }
 
 // Edited returns the files that Edit has changed, sorted.
@@ -175,13 +175,13 @@ func (t *Tree) writeToDisk() error {
 func sameContent(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
 
 // replaceFile writes a scratch file, or for nil removes it, and never through a link to one outside.
-func (f *folder) replaceFile(file string, data []byte) error {
-	root, err := os.OpenRoot(f.root)
+func (t *Tree) replaceFile(file string, data []byte) error {
+	root, err := os.OpenRoot(t.root)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	name := rebase(file, f.root, ".")
+	name := rebase(file, t.root, ".")
 	perm := fs.FileMode(0o666)
 	if info, err := root.Stat(name); err == nil {
 		perm |= info.Mode().Perm()
@@ -191,7 +191,7 @@ func (f *folder) replaceFile(file string, data []byte) error {
 	}
 	if data == nil {
 		// As under git, a folder goes with its last file.
-		workDir := rebase(f.ws.Dir, f.ws.project.root, ".")
+		workDir := rebase(t.ws.Dir, t.ws.project.root, ".")
 		for dir := filepath.Dir(name); dir != "." && dir != workDir; dir = filepath.Dir(dir) {
 			if info, err := root.Lstat(dir); err != nil || !info.IsDir() || root.Remove(dir) != nil {
 				break

@@ -20,7 +20,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 )
 
 // A Workspace is one run's view of the user's project.
@@ -32,13 +31,13 @@ type Workspace struct {
 	Dir string
 
 	flags   BuildFlags
+	goEnv   []string // adds to the environment of the go command, and of nothing else
 	tool    toolchain
 	project project
 	scratch *scratch
 	tracked bool     // whether git tracks any of the project
 	shared  []string // the copied paths that no revision has: ignored, or outside the repository
 	hasC    bool     // whether any of the files is C or its like
-	serial  atomic.Int64
 }
 
 // Open copies the project around dir to a scratch folder, which Close removes.
@@ -98,7 +97,7 @@ func (w *Workspace) PatchRoot() string {
 
 // TempFile returns a fresh path in the scratch folder that ends in name.
 func (w *Workspace) TempFile(name string) string {
-	return filepath.Join(w.scratch.dir, fmt.Sprintf("%04d-%s", w.serial.Add(1), name))
+	return filepath.Join(w.scratch.dir, fmt.Sprintf("%04d-%s", w.scratch.serial.Add(1), name))
 }
 
 func realPath(path string) (string, error) {

@@ -1,15 +1,24 @@
 package explain
 
 import (
+	"cmp"
+	"math"
+	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/prof"
 )
 
 // With fewer CPU samples the collector's share would be a guess.
 const fewestForCollector = 10
+
+// From this share of CPU time the collector is worth acting on.
+const highCollectorShare = 0.25
 
 func isCollector(f prof.Frame) bool { return collects(f.Function) }
 
@@ -64,8 +73,25 @@ func judgeCollector(samples, allSamples float64) *Collector {
 	switch {
 	case c.Share < 0.05:
 		c.Meaning = "leave it"
-	case c.Share >= 0.25:
+	case c.Share >= highCollectorShare:
 		c.Meaning = "act: allocate fewer bytes, or raise GOGC if there is memory to spare"
 	}
 	return c
+}
+
+// TryCommand returns the command that measures what a larger GOGC buys one of a suite's
+// workloads, ready to paste. It is "" unless the share is high and GOGC sets the pace.
+// The collector may be nil.
+func (c *Collector) TryCommand(suite *bench.Suite, b bench.Benchmark) string {
+	const raise = 4 // leaves a quarter of the collections, and so has most of what there is to gain
+	percent, err := strconv.Atoi(cmp.Or(os.Getenv("GOGC"), "100"))
+	canRise := err == nil && percent > 0 && percent < math.MaxInt32/raise
+	if c == nil || c.Share < highCollectorShare || !canRise {
+		return ""
+	}
+	command := "whet bench --try GOGC=" + strconv.Itoa(raise*percent)
+	for _, word := range suite.Selection(b) {
+		command += " " + unit.ShellWord(word)
+	}
+	return command
 }

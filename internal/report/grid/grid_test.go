@@ -13,7 +13,7 @@ import (
 
 func named(names string) (all []bench.Benchmark) {
 	for name := range strings.FieldsSeq(names) {
-		all = append(all, bench.Benchmark{Package: "p", Name: name})
+		all = append(all, bench.Benchmark{Package: "p", Name: "Benchmark" + strings.TrimPrefix(name, "Benchmark")})
 	}
 	return all
 }
@@ -27,7 +27,7 @@ func sketch(grids []*Grid) string {
 		for _, row := range g.rows {
 			text += " " + g.Label(Row{Keys: row.values})
 		}
-		all = append(all, strings.TrimSpace(fmt.Sprint(g.Name, " ", columns, text)))
+		all = append(all, strings.TrimSpace(fmt.Sprint(strings.TrimPrefix(g.Name, "Benchmark"), " ", columns, text)))
 	}
 	return strings.Join(all, "; ")
 }
@@ -77,7 +77,7 @@ func TestAnUnknownChoiceListsTheKnownOnes(t *testing.T) {
 
 func TestRivalsShareARow(t *testing.T) {
 	grids, _ := Plan(named("X/impl=a/n=1 X/impl=a/n=2 X/impl=b/n=1 X/impl=c/n=1 Y"), Options{})
-	if got := fmt.Sprint(Rivals(grids)); got != "[[X/impl=a/n=1 X/impl=b/n=1 X/impl=c/n=1]]" {
+	if got := fmt.Sprint(Rivals(grids)); got != "[[BenchmarkX/impl=a/n=1 BenchmarkX/impl=b/n=1 BenchmarkX/impl=c/n=1]]" {
 		t.Error(got)
 	}
 }

@@ -59,6 +59,9 @@ type member struct {
 // parseName returns keys that have no values yet. The first is the function.
 func parseName(b bench.Benchmark) ([]key, member) {
 	parts := strings.Split(b.Name, "/")
+	if b.Kind() == bench.CommandKind {
+		parts = []string{b.Name} // its slashes are those of paths
+	}
 	keys, m := []key{{name: functionKey}}, member{b, parts[:1:1]}
 	for i, part := range parts[1:] {
 		name, value, named := strings.Cut(part, "=")

@@ -25,10 +25,11 @@ func Measured(survey *bench.Survey, tables []grid.Table) Results {
 		m.sheets[len(m.sheets)-1] = append(m.sheets[len(m.sheets)-1], t)
 	}
 	var paths []string
+	var workloads []bench.Benchmark
 	for _, b := range survey.Benchmarks {
-		paths = append(paths, b.Package)
+		paths, workloads = append(paths, b.Package), append(workloads, b.Benchmark)
 	}
-	m.packages = packageNames(paths)
+	m.packages, m.noun = packageNames(paths), nounFor(workloads)
 	return m
 }
 
@@ -36,12 +37,13 @@ type measured struct {
 	*bench.Survey
 	sheets   []sheet
 	packages map[string]string // short names
+	noun     string            // for its workloads
 }
 
 // Reports has the notes on top of a page: they may say that a figure is not to be trusted.
 func (m measured) Reports() []doc.Report {
 	return []doc.Report{{
-		Title: doc.Plain.Of(unit.Plural(len(m.Benchmarks), "benchmark") + " measured"),
+		Title: doc.Plain.Of(unit.Plural(len(m.Benchmarks), m.noun) + " measured"),
 		Rest:  otherResults,
 		Sections: []doc.Section{
 			section("", m.body()...),
@@ -63,7 +65,7 @@ func machineLine(m *workspace.Machine) doc.Block {
 func (m measured) body() (blocks []doc.Block) {
 	for _, group := range m.byPackage() {
 		alone := m.outsideTables(group)
-		blocks = append(blocks, doc.Heading(doc.Code.Of(group[0].Package)), doc.TableOf(alone, measurementColumns()))
+		blocks = append(blocks, doc.Heading(doc.Code.Of(group[0].Package)), doc.TableOf(alone, measurementColumns(alone)))
 		if len(alone) > 1 {
 			blocks = append(blocks, doc.Chart{Chart: timeBars(alone)})
 		}
@@ -91,8 +93,9 @@ func (m measured) outsideTables(all []bench.Measurement) []bench.Measurement {
 	return subset.Where(all, func(b bench.Measurement) bool { return !shown[b.Benchmark] })
 }
 
-func measurementColumns() []doc.Column[bench.Measurement] {
-	return []doc.Column[bench.Measurement]{
+// measurementColumns has those of CPU time and peak memory if any of the rows has them.
+func measurementColumns(rows []bench.Measurement) []doc.Column[bench.Measurement] {
+	columns := []doc.Column[bench.Measurement]{
 		{Cell: func(m bench.Measurement) doc.Phrase { return doc.Code.Of(m.String()) }},
 		{Name: "time/op", Layout: doc.Right, Cell: func(m bench.Measurement) doc.Phrase {
 			return doc.Plain.Of(unit.Duration(m.NsPerOp))
@@ -104,14 +107,34 @@ func measurementColumns() []doc.Column[bench.Measurement] {
 		{Name: "allocs/op", Layout: doc.Right, Cell: func(m bench.Measurement) doc.Phrase {
 			return doc.Plain.Of(unit.Count(m.AllocsPerOp))
 		}},
-		{Cell: ownMetrics},
 	}
+	for _, name := range []string{unit.CPU, unit.Peak} {
+		if slices.ContainsFunc(rows, func(m bench.Measurement) bool { return m.Metrics[name] > 0 }) {
+			columns = append(columns, resourceColumn(name))
+		}
+	}
+	return append(columns, doc.Column[bench.Measurement]{Cell: ownMetrics})
+}
+
+func resourceColumn(name string) doc.Column[bench.Measurement] {
+	title := metricName(name)
+	if name == unit.CPU {
+		title += "/op"
+	}
+	return doc.Column[bench.Measurement]{Name: title, Layout: doc.Right, Cell: func(m bench.Measurement) doc.Phrase {
+		if value, ok := m.Metrics[name]; ok {
+			return doc.Plain.Of(unit.Format(value, name))
+		}
+		return nil
+	}}
 }
 
 func ownMetrics(m bench.Measurement) doc.Phrase {
 	var figures []string
 	for _, name := range slices.Sorted(maps.Keys(m.Metrics)) {
-		figures = append(figures, unit.Format(m.Metrics[name], name))
+		if !unit.IsResource(name) {
+			figures = append(figures, unit.Format(m.Metrics[name], name))
+		}
 	}
 	return doc.Plain.Of(strings.Join(figures, ", "))
 }

@@ -48,7 +48,7 @@ func chartTitle(t grid.Table, where string) (title, fileName string) {
 
 func direction(name string) string {
 	switch name {
-	case unit.Time, unit.Bytes, unit.Allocs:
+	case unit.Time, unit.Bytes, unit.Allocs, unit.CPU, unit.Peak:
 		return "Lower is better."
 	case grid.Rate:
 		return "Higher is better."
@@ -124,5 +124,8 @@ func timeBars(all []bench.Measurement) chart.Bars {
 
 // parentName returns a sub-benchmark's function, and otherwise "".
 func parentName(m bench.Measurement) string {
+	if m.Kind() == bench.CommandKind {
+		return ""
+	}
 	return m.Name[:max(strings.IndexByte(m.Name, '/'), 0)]
 }

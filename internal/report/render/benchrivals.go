@@ -160,7 +160,7 @@ func cellTexts(t grid.Table, row grid.Row) []doc.Phrase {
 // valueText leaves out a unit that the table's title gives.
 func valueText(value float64, name string) string {
 	switch name {
-	case unit.Time, unit.Bytes:
+	case unit.Time, unit.Bytes, unit.CPU, unit.Peak:
 		return unit.Format(value, name)
 	case grid.Rate:
 		suffixes := []string{"", "k", "M", "G"}
@@ -225,7 +225,7 @@ func metricTitle(name string) string {
 	titles := map[string]string{
 		unit.Time: "time", grid.Rate: "operations a second", unit.Bytes: "bytes", unit.Allocs: "allocations",
 	}
-	return cmp.Or(titles[name], name)
+	return cmp.Or(titles[name], metricName(name))
 }
 
 func cellsOf(t grid.Table) (cells []*grid.Cell) {

@@ -13,8 +13,9 @@ import (
 )
 
 // Compared returns the results of one or more reports that share a base.
-func Compared(reports ...*bench.Report) Results {
-	var all compared
+func Compared(reports ...*bench.Report) Results { return digests(reports) }
+
+func digests(reports []*bench.Report) (all compared) {
 	for _, r := range reports {
 		all = append(all, newDigest(r))
 	}
@@ -28,12 +29,15 @@ type digest struct {
 	*bench.Report
 	byVerdict map[bench.Verdict][]outcome // the largest change first
 	packages  map[string]string           // short names
+	noun      string                      // for its workloads
 }
 
 func newDigest(r *bench.Report) digest {
 	d := digest{Report: r, byVerdict: map[bench.Verdict][]outcome{}}
 	var paths []string
+	var workloads []bench.Benchmark
 	for _, o := range outcomesOf(r.Comparisons) {
+		workloads = append(workloads, o[0].Benchmark)
 		verdict := bench.Overall(o)
 		d.byVerdict[verdict] = append(d.byVerdict[verdict], o)
 		paths = append(paths, o[0].Package)
@@ -48,7 +52,7 @@ func newDigest(r *bench.Report) digest {
 			paths = append(paths, n.Package)
 		}
 	}
-	d.packages = packageNames(paths)
+	d.packages, d.noun = packageNames(paths), nounFor(workloads)
 	return d
 }
 
@@ -95,18 +99,18 @@ func (d digest) headline() doc.Phrase {
 	unsure := len(d.byVerdict[bench.Unsure])
 	switch {
 	case worse > 0:
-		return doc.Bad.Of(unit.Plural(worse, "benchmark") + " got worse")
+		return doc.Bad.Of(unit.Plural(worse, d.noun) + " got worse")
 	case len(d.Uncompared) > 0:
 		return doc.Bad.Of("The change was not fully compared")
 	case better > 0:
-		return doc.Good.Of(unit.Plural(better, "benchmark") + " got better, and no regression was found")
+		return doc.Good.Of(unit.Plural(better, d.noun) + " got better, and no regression was found")
 	case unsure > 0:
 		return doc.Doubt.Sprintf("No regression was found, but %s gave no clear answer",
-			unit.Plural(unsure, "benchmark"))
+			unit.Plural(unsure, d.noun))
 	case len(d.Comparisons) == 0:
 		return doc.Plain.Of("No benchmark was compared")
 	}
-	return doc.Plain.Of("No benchmark changed")
+	return doc.Plain.Of("No " + d.noun + " changed")
 }
 
 // sides says what was compared.
@@ -145,6 +149,9 @@ func (d digest) sameMeans() string {
 		if name != "" {
 			within += fmt.Sprintf(", or %s for %s", percent(name), metricName(name))
 		}
+	}
+	if slices.ContainsFunc(d.Comparisons, func(c bench.Comparison) bool { return c.Unit == unit.Peak }) {
+		within += ", or 1 MiB of peak memory"
 	}
 	return "Same means within " + within + "; bytes and allocations that are the same are not listed."
 }

@@ -15,33 +15,44 @@ func (c compared) Object() any {
 		report.Comparisons = append([]bench.Comparison{}, report.Comparisons...) // never null
 		return report
 	}
-	type head struct {
-		File string `json:"head_file"`
-	}
-	type comparison struct {
-		bench.Comparison
-		head
-	}
-	type note struct {
-		bench.Note
-		head
-	}
-	merged := struct {
-		Unpaired    bool         `json:"unpaired,omitempty"`
-		Comparisons []comparison `json:"comparisons"`
-		Uncompared  []note       `json:"uncompared,omitempty"`
-		Notes       []note       `json:"notes,omitempty"`
-	}{Comparisons: []comparison{}}
+	return c.merge(func(d digest) origin { return origin{File: d.Head} })
+}
+
+// An origin says which of several reports an entry is from.
+type origin struct {
+	File    string `json:"head_file,omitempty"`
+	Setting string `json:"setting,omitempty"`
+}
+
+type mergedReports struct {
+	Unpaired    bool               `json:"unpaired,omitempty"`
+	Comparisons []mergedComparison `json:"comparisons"`
+	Uncompared  []mergedNote       `json:"uncompared,omitempty"`
+	Notes       []mergedNote       `json:"notes,omitempty"`
+}
+
+type mergedComparison struct {
+	bench.Comparison
+	origin
+}
+
+type mergedNote struct {
+	bench.Note
+	origin
+}
+
+func (c compared) merge(originOf func(digest) origin) mergedReports {
+	merged := mergedReports{Comparisons: []mergedComparison{}}
 	for _, d := range c {
 		merged.Unpaired = merged.Unpaired || d.Unpaired
 		for _, entry := range d.Comparisons {
-			merged.Comparisons = append(merged.Comparisons, comparison{entry, head{d.Head}})
+			merged.Comparisons = append(merged.Comparisons, mergedComparison{entry, originOf(d)})
 		}
 		for _, entry := range d.Uncompared {
-			merged.Uncompared = append(merged.Uncompared, note{entry, head{d.Head}})
+			merged.Uncompared = append(merged.Uncompared, mergedNote{entry, originOf(d)})
 		}
 		for _, entry := range d.Notes {
-			merged.Notes = append(merged.Notes, note{entry, head{d.Head}})
+			merged.Notes = append(merged.Notes, mergedNote{entry, originOf(d)})
 		}
 	}
 	return merged
@@ -49,17 +60,25 @@ func (c compared) Object() any {
 
 // WriteCSV has every unit, where a table leaves out those that are the same.
 func (c compared) WriteCSV(w io.Writer) error {
-	columns := verdictColumns(baseAndHead())
 	if len(c) > 1 {
-		headFile := doc.TextField("head_file", func(r verdictRow) string { return r.headFile })
+		return c.writeCSV(w, "head_file")
+	}
+	return c.writeCSV(w, "")
+}
+
+// writeCSV takes the name of the field that tells the reports apart, or "" for none.
+func (c compared) writeCSV(w io.Writer, headField string) error {
+	columns := verdictColumns(c[0].noun, baseAndHead())
+	if headField != "" {
+		head := doc.TextField(headField, func(r verdictRow) string { return r.head })
 		// Scripts may read it by position, so it stays before any column that is added later.
 		verdict := slices.IndexFunc(columns, func(c doc.Column[verdictRow]) bool { return c.Name == "verdict" })
-		columns = slices.Insert(columns, verdict+1, doc.Column[verdictRow]{Fields: []doc.Field[verdictRow]{headFile}})
+		columns = slices.Insert(columns, verdict+1, doc.Column[verdictRow]{Fields: []doc.Field[verdictRow]{head}})
 	}
 	var rows []verdictRow
 	for _, d := range c {
 		for _, comparison := range d.Comparisons {
-			rows = append(rows, verdictRow{Comparison: comparison, headFile: d.Head})
+			rows = append(rows, verdictRow{Comparison: comparison, head: d.Head})
 		}
 	}
 	return doc.CSV(w, rows, columns)

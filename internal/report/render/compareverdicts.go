@@ -22,9 +22,11 @@ func outcomesOf(all []bench.Comparison) []outcome {
 	return outcomes
 }
 
-// listed returns the first unit, and whichever others are not the same.
+// listed returns the first unit, any CPU time and peak memory, and whichever others are not the same.
 func (o outcome) listed() []bench.Comparison {
-	return slices.Concat(o[:1], subset.Where(o[1:], func(c bench.Comparison) bool { return c.Verdict != bench.Same }))
+	return slices.Concat(o[:1],
+		subset.Where(o[1:], func(c bench.Comparison) bool { return unit.IsResource(c.Unit) }),
+		subset.Where(o[1:], func(c bench.Comparison) bool { return !unit.IsResource(c.Unit) && c.Verdict != bench.Same }))
 }
 
 // size returns the largest of the changes that give the benchmark its verdict.
@@ -45,8 +47,8 @@ func (o outcome) size() (size float64) {
 // A verdictRow is a benchmark's comparison in one unit.
 type verdictRow struct {
 	bench.Comparison
-	label    doc.Phrase // names the benchmark, in the first of its rows
-	headFile string
+	label doc.Phrase // names the benchmark, in the first of its rows
+	head  string     // names the report that it is from
 }
 
 // sideNames head the columns of the two versions that were compared.
@@ -55,11 +57,11 @@ type sideNames struct{ base, head string }
 func baseAndHead() sideNames { return sideNames{"base", "head"} }
 
 // verdictColumns are those of every table of comparisons, and of their CSV.
-func verdictColumns(sides sideNames) []doc.Column[verdictRow] {
+func verdictColumns(noun string, sides sideNames) []doc.Column[verdictRow] {
 	type csv = []doc.Field[verdictRow]
 	return []doc.Column[verdictRow]{
 		{
-			Name: "benchmark", Quiet: true,
+			Name: noun, Quiet: true,
 			Cell: func(r verdictRow) doc.Phrase { return r.label },
 			Fields: csv{
 				doc.TextField("package", func(r verdictRow) string { return r.Package }),
@@ -105,14 +107,16 @@ func verdictColumns(sides sideNames) []doc.Column[verdictRow] {
 // verdictTable takes the short names of packages, or nil where a heading has the package.
 func verdictTable(outcomes []outcome, packages map[string]string, sides sideNames) doc.Table {
 	var rows []verdictRow
+	var workloads []bench.Benchmark
 	for _, o := range outcomes {
+		workloads = append(workloads, o[0].Benchmark)
 		label := benchmarkName(o[0].Benchmark, packages)
 		for _, c := range o.listed() {
 			rows = append(rows, verdictRow{Comparison: c, label: label})
 			label = nil
 		}
 	}
-	return doc.TableOf(rows, verdictColumns(sides))
+	return doc.TableOf(rows, verdictColumns(nounFor(workloads), sides))
 }
 
 // tablesByPackage is how a terminal groups comparisons. A page groups them by verdict.
@@ -128,7 +132,10 @@ func tablesByPackage(all []bench.Comparison, sides sideNames) doc.Block {
 }
 
 func metricName(name string) string {
-	return cmp.Or(map[string]string{unit.Time: "time", unit.Bytes: "bytes", unit.Allocs: "allocs"}[name], name)
+	names := map[string]string{
+		unit.Time: "time", unit.Bytes: "bytes", unit.Allocs: "allocs", unit.CPU: "CPU", unit.Peak: "peak memory",
+	}
+	return cmp.Or(names[name], name)
 }
 
 func changeText(c bench.Comparison) string {

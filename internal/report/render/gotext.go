@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -30,12 +31,27 @@ func (text *goText) writeTo(w io.Writer) error {
 // sampled is one version's samples of a benchmark.
 type sampled struct {
 	version string // "base" or "head", where there are two
+	setting string // that the head has, if any
 	bench.Benchmark
 	bench.Run
 }
 
+// goName returns the name that the format wants, which starts with "Benchmark". Spaces
+// end one, and slashes and dashes part it, so a command keeps only its letters and digits.
+func goName(b bench.Benchmark) string {
+	switch b.Kind() {
+	case bench.TestKind:
+		return "Benchmark" + b.Name
+	case bench.CommandKind:
+		words := strings.FieldsFunc(b.Name, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit) })
+		return strings.Join(append([]string{"BenchmarkCommand"}, words...), "_")
+	default:
+		return b.Name
+	}
+}
+
 // GoText writes a line for each sample, as go test -bench does. The key
-// "version" tells a base from a head.
+// "version" tells a base from a head, and "setting" one trial from another.
 func GoText(w io.Writer, r Results) error {
 	var text goText
 	text.line("goos: %s\ngoarch: %s", runtime.GOOS, runtime.GOARCH)
@@ -44,8 +60,11 @@ func GoText(w io.Writer, r Results) error {
 	}
 	gate, all := r.samples()
 	text.directions(gate, all)
-	for _, group := range runs(all, func(s sampled) string { return s.version + " " + s.Package }) {
+	for _, group := range runs(all, func(s sampled) string { return s.setting + " " + s.version + " " + s.Package }) {
 		text.line("")
+		if setting := group[0].setting; setting != "" {
+			text.line("setting: %s", doc.OneLine(setting))
+		}
 		if version := group[0].version; version != "" {
 			text.line("version: %s", version)
 		}
@@ -74,7 +93,7 @@ func (text *goText) directions(gate bench.Gate, all []sampled) {
 func (text *goText) samples(s sampled) {
 	units := append([]string{unit.Time, unit.Bytes, unit.Allocs}, s.OtherUnits()...)
 	for i, sample := range s.Samples {
-		line := doc.Printable(s.Name)
+		line := doc.Printable(goName(s.Benchmark))
 		if sample.Procs > 1 {
 			line += "-" + strconv.Itoa(sample.Procs)
 		}
@@ -98,7 +117,7 @@ func (c compared) samples() (gate bench.Gate, all []sampled) {
 		gate = d.Gate
 		for side, version := range []string{"base", "head"} {
 			for _, o := range outcomesOf(d.Comparisons) {
-				all = append(all, sampled{version, o[0].Benchmark, d.Runs[o[0].Benchmark][side]})
+				all = append(all, sampled{version: version, Benchmark: o[0].Benchmark, Run: d.Runs[o[0].Benchmark][side]})
 			}
 		}
 	}
@@ -107,7 +126,7 @@ func (c compared) samples() (gate bench.Gate, all []sampled) {
 
 func (m measured) samples() (gate bench.Gate, all []sampled) {
 	for _, b := range m.Benchmarks {
-		all = append(all, sampled{"", b.Benchmark, b.Run})
+		all = append(all, sampled{Benchmark: b.Benchmark, Run: b.Run})
 	}
 	return m.Gate, all
 }

@@ -1,0 +1,48 @@
+package bench
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/gotest"
+)
+
+// Selection returns the arguments with which a command of whet's, in the same folder,
+// builds and runs one of the suite's workloads as the suite does, and no other.
+func (s *Suite) Selection(b Benchmark) []string {
+	words := s.Tree.Workspace().FlagWords()
+	if b.Procs > 0 {
+		words = append(words, "--cpu", strconv.Itoa(b.Procs))
+	}
+	if b.Kind() == CommandKind {
+		if s.Stdin != "" {
+			words = append(words, "--stdin", s.Stdin)
+		}
+		return append(words, "--exec", s.Exec)
+	}
+	if s.Short {
+		words = append(words, "--short")
+	}
+	flag := "--bench"
+	if b.Kind() == TestKind {
+		flag = "--tests"
+	}
+	words = append(words, flag, gotest.Exactly(b.Name), s.patternOf(b.Package))
+	if len(s.Args) > 0 {
+		words = append(append(words, "--"), s.Args...)
+	}
+	return words
+}
+
+// patternOf names a package by its folder, if that is at or below the working directory.
+func (s *Suite) patternOf(importPath string) string {
+	dir := filepath.ToSlash(s.Tree.ShortPath(s.Package(importPath).Dir))
+	switch {
+	case dir == ".":
+		return dir
+	case filepath.IsAbs(dir), strings.HasPrefix(dir, ".."):
+		return importPath
+	}
+	return "./" + dir
+}
