@@ -12,9 +12,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
-//go:embed subject/*.go
+//go:embed subject
 var subject embed.FS
 
 // knobs are the values of subject/knobs.go.
@@ -30,15 +31,22 @@ type knobs struct {
 type lab struct {
 	dir, head, base string
 	whet, benchstat string
+	pace            pace
+	hyperfineTime   time.Duration
 }
 
-func newLab(ctx context.Context, whet string) (*lab, error) {
+func newLab(ctx context.Context, c config) (*lab, error) {
 	dir, err := os.MkdirTemp("", "calibration")
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{dir: dir, head: filepath.Join(dir, "head"), base: filepath.Join(dir, "base"), whet: whet, benchstat: filepath.Join(dir, "benchstat")}
-	if err := l.prepare(ctx); err != nil {
+	l := &lab{dir: dir, head: filepath.Join(dir, "head"), base: filepath.Join(dir, "base"), benchstat: filepath.Join(dir, "benchstat")}
+	l.whet, l.hyperfineTime = c.whet, c.hyperfineTime
+	err = l.prepare(ctx)
+	if err == nil && c.has(commands) {
+		err = l.prepareCommand(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
 	return l, nil
@@ -54,7 +62,7 @@ func (l *lab) prepare(ctx context.Context) error {
 	}
 	steps := [][]string{
 		{".", "go", "build", "-o", l.benchstat, "golang.org/x/perf/cmd/benchstat"},
-		{l.head, "go", "mod", "init", "subject"},
+		{l.head, "go", "mod", "init", "github.com/whet/whet/calibration/subject"},
 		{l.head, "git", "init", "-q"},
 		{l.head, "git", "add", "."},
 		{l.head, "git", "-c", "user.name=calibration", "-c", "user.email=calibration@example.com", "commit", "-qm", "base"},
@@ -72,6 +80,14 @@ func (l *lab) prepare(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// prepareCommand sizes the command's work, and has whet fill the build cache for it.
+func (l *lab) prepareCommand(ctx context.Context) error {
+	if _, err := command(ctx, l.head, l.whet, "bench", "--budget=100ms", "--exec="+commandPackage); err != nil {
+		return err
+	}
+	return l.learnPace(ctx)
 }
 
 // change sets the head's knobs, and gives it unrelated code of a random size,
