@@ -27,7 +27,7 @@ func sketch(grids []*Grid) string {
 		for _, row := range g.rows {
 			text += " " + g.Label(Row{Keys: row.values})
 		}
-		all = append(all, strings.TrimSpace(fmt.Sprint(strings.TrimPrefix(g.Name, "Benchmark"), " ", columns, text)))
+		all = append(all, strings.TrimSpace(fmt.Sprint(strings.Replace(g.Name, "BenchmarkX", "X", 1), " ", columns, text)))
 	}
 	return strings.Join(all, "; ")
 }
