@@ -39,7 +39,7 @@ type Breakdown struct {
 // A command's profile may miss this share of its allocations, and this many, with no tiny
 // ones to blame. It may be a sample, and leaves out those of the runtime's start.
 const (
-	commandAllocShare = 0.05
+	commandAllocShare = 0.02
 	commandAllocSlack = 500
 )
 
