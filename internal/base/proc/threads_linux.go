@@ -10,14 +10,27 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// RunnableThreads counts a Go process's threads that are on a CPU or wait for one,
-// other than the runtime's monitor.
-func RunnableThreads(pid int) (n int) {
+// IsRunnable reports whether a Go process has a thread that is on a CPU or waits
+// for one, other than the runtime's monitor.
+func IsRunnable(pid int) bool {
 	ids, _ := threads(pid)
 	for i, id := range ids {
 		// The state follows the name, which is in brackets and may hold any text.
 		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/stat", pid, id))
 		if i != monitorThread && bytes.HasPrefix(text[bytes.LastIndexByte(text, ')')+1:], []byte(" R")) {
+			return true
+		}
+	}
+	return false
+}
+
+// ComputingThreads counts the threads of a paused process that were in no system call as it
+// stopped. Unlike their use of the CPUs, that does not depend on how busy the machine is.
+func ComputingThreads(pid int) (n int) {
+	ids, _ := threads(pid)
+	for _, id := range ids {
+		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/syscall", pid, id)) // some systems forbid it
+		if bytes.HasPrefix(text, []byte("-1 ")) {
 			n++
 		}
 	}

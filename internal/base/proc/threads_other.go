@@ -2,7 +2,10 @@
 
 package proc
 
-// RunnableThreads returns 0, as only Linux tells.
-func RunnableThreads(int) int { return 0 }
+// IsRunnable returns false, as only Linux tells.
+func IsRunnable(int) bool { return false }
+
+// ComputingThreads returns 0, as only Linux tells.
+func ComputingThreads(int) int { return 0 }
 
 func readCPUTimes(int) cpuTimes { return cpuTimes{} }

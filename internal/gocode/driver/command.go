@@ -26,8 +26,11 @@ type Command struct {
 	Timeout time.Duration
 	Status  int // with which it may exit, besides 0
 
-	exited chan struct{}
-	ended  time.Time
+	exited  chan struct{}
+	ended   time.Time
+	exiting int64 // when its exit hook ran, in Unix nanoseconds
+	// The pauses at which it was computing, and the sum of the threads that did.
+	computingPauses, threadsSeen int
 }
 
 const (
@@ -91,7 +94,9 @@ func (c *Command) prepare() error {
 // goOn starts the command, or resumes it.
 func (c *Command) goOn() error {
 	if c.exited != nil {
-		proc.Resume(c.Cmd)
+		if c.isRunning() { // or its id may be another's
+			proc.Resume(c.Cmd)
+		}
 		return nil
 	}
 	if err := c.Cmd.Start(); err != nil {
@@ -110,6 +115,13 @@ func (c *Command) goOn() error {
 func (c *Command) pause() {
 	if c.isRunning() {
 		proc.Pause(c.Cmd)
+	}
+}
+
+// countThreads looks at a command that is paused.
+func (c *Command) countThreads() {
+	if threads := proc.ComputingThreads(c.pid()); threads > 0 {
+		c.computingPauses, c.threadsSeen = c.computingPauses+1, c.threadsSeen+threads
 	}
 }
 
@@ -157,7 +169,7 @@ func (c *Command) sample(took time.Duration) (Sample, error) {
 	state := c.Cmd.ProcessState
 	s := Sample{N: 1, Time: took, Elapsed: took, CPU: state.UserTime() + state.SystemTime()}
 	counts, _ := os.ReadFile(c.countsFile()) // then there is nothing to scan
-	if _, err := fmt.Sscan(string(counts), &s.Allocs, &s.Bytes, &s.GCs, &s.Peak); err != nil {
+	if _, err := fmt.Sscan(string(counts), &s.Allocs, &s.Bytes, &s.GCs, &s.Peak, &c.exiting); err != nil {
 		return s, c.crashed()
 	}
 	if status := state.ExitCode(); status != 0 && status != c.Status {

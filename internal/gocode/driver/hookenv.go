@@ -4,7 +4,7 @@ package driver
 
 // whet tells a command's hook what to do by these environment variables.
 const (
-	envCounts      = "WHET_COUNTS" // the file for its allocations, bytes, collections and peak memory
+	envCounts      = "WHET_COUNTS" // the file for its allocations, bytes, collections, peak memory and time of exit
 	envProfileFile = "WHET_PROFILE_FILE"
 	envProfileKind = "WHET_PROFILE_KIND"
 	envProfileRate = "WHET_PROFILE_RATE"

@@ -15,13 +15,15 @@ const (
 	turnLength = 10 * time.Millisecond
 	// pollInterval is how often a process is looked at, to see whether it is idle.
 	pollInterval = time.Millisecond
+	// latestPoll is how long that takes at most on a quiet machine.
+	latestPoll = 3 * pollInterval / 2
 )
 
 // An Interleaved is two samples that were taken a turn at a time.
 type Interleaved struct {
 	Samples [2]Sample  // their times leave out the other's turns
 	Turns   int        // that each had, at least
-	Threads [2]float64 // that could run at once, on average, while any could
+	Threads [2]float64 // of a command: that computed at once, on average, while any did; 0 if not known
 	Failed  int        // which process the error is of, if there is one
 }
 
@@ -41,7 +43,7 @@ func Interleave(
 	var runsOf [2]processRun
 	for i, p := range processes {
 		runsOf[i].Process = p
-		runners[i] = runner{pausable: &runsOf[i], length: turnLength, unpaused: unpaused, timeout: p.timeout}
+		runners[i] = runner{pausable: &runsOf[i], length: turnLength, unpaused: unpaused, timeout: p.timeout, afterTurn: func() {}}
 		p.send(request{Run: &runs[i]})
 	}
 	if result, err = alternate(ctx, &runners); err != nil {
@@ -62,7 +64,7 @@ func InterleaveCommands(ctx context.Context, commands [2]*Command, length time.D
 		if err := c.prepare(); err != nil {
 			return result, err
 		}
-		runners[i] = runner{pausable: c, length: length, timeout: c.Timeout}
+		runners[i] = runner{pausable: c, length: length, timeout: c.Timeout, afterTurn: c.countThreads}
 	}
 	if result, err = alternate(ctx, &runners); err != nil {
 		return result, err
@@ -72,7 +74,8 @@ func InterleaveCommands(ctx context.Context, commands [2]*Command, length time.D
 		if result.Samples[i], err = commands[i].sample(time.Duration(r.turns.within(from, to))); err != nil {
 			return Interleaved{Failed: i}, err
 		}
-		result.Samples[i].Idle = time.Duration(r.idle.within(from, to))
+		result.Samples[i].Idle = time.Duration(r.idle.within(from, commands[i].exiting))
+		result.Threads[i] = float64(commands[i].threadsSeen) / float64(max(commands[i].computingPauses, 1))
 	}
 	return result, nil
 }
@@ -86,9 +89,6 @@ func alternate(ctx context.Context, runners *[2]runner) (result Interleaved, _ e
 		if err := runners[i].takeTurn(ctx); err != nil {
 			return Interleaved{Failed: i}, err
 		}
-	}
-	for i, r := range runners {
-		result.Threads[i] = float64(r.threadsSeen) / float64(max(r.busyPolls, 1))
 	}
 	result.Turns = min(len(runners[0].turns), len(runners[1].turns))
 	return result, nil
@@ -128,15 +128,15 @@ func (r *processRun) pid() int { return r.cmd.Process.Pid }
 // A runner is a run that takes turns.
 type runner struct {
 	pausable
-	length   time.Duration // of a turn, on average
-	unpaused bool
-	timeout  time.Duration
+	length    time.Duration // of a turn, on average
+	unpaused  bool
+	timeout   time.Duration
+	afterTurn func() // in no run's time
 
-	watchdog               *proc.Watchdog
-	turns, idle            spans
-	own                    time.Duration // the length of its turns
-	busyPolls, threadsSeen int           // the polls that found threads runnable, and the sum of those
-	isDone                 bool
+	watchdog    *proc.Watchdog
+	turns, idle spans
+	own         time.Duration // the length of its turns
+	isDone      bool
 }
 
 func (r *runner) takeTurn(ctx context.Context) (err error) {
@@ -148,27 +148,30 @@ func (r *runner) takeTurn(ctx context.Context) (err error) {
 		r.pause()
 		r.turns.add(start, time.Now())
 		r.own += time.Since(start)
+		r.afterTurn()
 	}()
 	if r.watchdog == nil {
 		r.watchdog = proc.NewWatchdog(r.pid(), r.timeout)
 	}
 	length := r.length/2 + rand.N(r.length) // a fixed one could fall in step with the kernel's tick
-	for polled := start; ; polled = time.Now() {
+	for polled, wasIdle := start, false; ; polled = time.Now() {
 		if r.isDone, err = r.poll(ctx, pollInterval); r.isDone || err != nil {
 			return err
 		}
 		if r.watchdog.IsUp(r.own + time.Since(start)) {
 			return r.hung()
 		}
-		threads := proc.RunnableThreads(r.pid())
-		if threads == 0 {
-			r.idle.add(polled, time.Now())
-			continue
-		}
-		r.busyPolls, r.threadsSeen = r.busyPolls+1, r.threadsSeen+threads
-		if time.Since(start) >= length && !r.unpaused {
+		isIdle := !proc.IsRunnable(r.pid())
+		switch now := time.Now(); {
+		case isIdle && wasIdle:
+			r.idle.add(polled, now)
+		case isIdle:
+			// On a busy machine this poll may be late, and the process have run until just now.
+			r.idle.add(now.Add(-min(now.Sub(polled), latestPoll)), now)
+		case now.Sub(start) >= length && !r.unpaused:
 			return nil
 		}
+		wasIdle = isIdle
 	}
 }
 

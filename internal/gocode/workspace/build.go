@@ -208,9 +208,10 @@ func funcsOf(binaries [2]Binary) (funcs [2][]layout.Func, err error) {
 
 // linkerFlags adds to the user's flags. Debug tables only slow the link, and
 // aligned functions depend far less on what the linker put before them.
+// The driver reaches a private variable of package net, to free a test's ports.
 func (w *Workspace) linkerFlags(b Build) string {
 	user := withoutPattern(cmp.Or(w.flags.LDFlags, w.tool.flag("ldflags")))
-	flags := strings.TrimSpace(fmt.Sprintf("%s -s -w -funcalign=%d", user, alignmentBytes(b.Alignment)))
+	flags := strings.TrimSpace(fmt.Sprintf("%s -s -w -checklinkname=0 -funcalign=%d", user, alignmentBytes(b.Alignment)))
 	if b.Padding != "" {
 		flags += fmt.Sprintf(" '-importcfg=%s'", b.Padding) // replaces the go command's own
 	}

@@ -123,6 +123,6 @@ func (d OnDisk) relink(ctx context.Context, b Build, path string) error {
 	args = slices.Concat([]string{"tool", "link"}, args[:len(args)-1], []string{
 		"-o=" + path, "-importcfg=" + string(b.Padding), fmt.Sprint("-funcalign=", alignmentBytes(b.Alignment)), string(main),
 	})
-	_, err = output(ctx, d.Command(ctx, d.tree.Dir(), filepath.Join(d.tree.ws.GOROOT(), "bin", "go"), args...))
+	_, err = output(ctx, d.bareGoCommand(ctx, args...))
 	return d.tree.userError(err)
 }

@@ -73,10 +73,10 @@ func (j judge) checkResources(e *evidence, long longEstimate, time estimate) (_ 
 }
 
 const (
-	// peakNoise is the least change in peak memory that counts. The peaks of identical Go
+	// PeakNoise is the least change in peak memory that counts. The peaks of identical Go
 	// programs differ by hundreds of KiB, with the threads that they happen to start and
 	// the pages of their binaries that the kernel maps.
-	peakNoise = 1 << 20
+	PeakNoise = 1 << 20
 	// peakJitter is the least standard deviation of a peak, as a share of it, that a few
 	// rounds are taken to have. It depends on when the collector happens to run.
 	peakJitter = 0.03
@@ -87,7 +87,7 @@ const (
 )
 
 func (j judge) peakThreshold(base float64) float64 {
-	return max(j.Threshold(unit.Peak)*base, peakNoise)
+	return max(j.Threshold(unit.Peak)*base, PeakNoise)
 }
 
 // havePeaks reports whether the system gave the peak of every sample.

@@ -17,7 +17,7 @@ import (
 type turnRounds struct {
 	samples [2][]driver.Sample // by side
 	wall    series             // by the length of each side's own turns
-	threads [2][]float64       // that could run at once, by side and round
+	threads [2][]float64       // that computed at once, by side and round
 }
 
 // unqueuedRun is the time that a run would have taken with the machine to itself, if it
@@ -53,12 +53,13 @@ func (s *sampler) turnsRound(ctx context.Context, next step) error {
 	return nil
 }
 
-// serialThreads is the most threads that a serial command has ready to run, on average.
-// The runtime's start and an occasional collection add a little to one.
-const serialThreads = 1.15
+// serialThreads is the most threads in which a serial command computes at once, on average.
+// More could hide a change of the default threshold.
+const serialThreads = 1 + DefaultThreshold
 
 func (t turnRounds) areSerial() bool {
-	return max(stats.Median(t.threads[baseSide]), stats.Median(t.threads[headSide])) <= serialThreads
+	isSerial := func(threads []float64) bool { return slices.Max(threads) > 0 && stats.Median(threads) <= serialThreads }
+	return isSerial(t.threads[baseSide]) && isSerial(t.threads[headSide])
 }
 
 // estimateTurns judges the rounds of [Turns]. On a busy machine their unqueued time is far
@@ -67,14 +68,20 @@ func (t turnRounds) areSerial() bool {
 func (j judge) estimateTurns(e *evidence, t *track) trackEstimate {
 	unqueued := trackEstimate{t, j.estimateTime(t.series, alignments)}
 	wall := trackEstimate{t, j.estimateTime(e.turns.wall, alignments)}
-	isBorneOut := j.confirms(longEstimate{mean: wall.logRatio.Mid, stdErr: wall.stdErr}, unqueued.verdict)
+	isContradicted := unqueued.hasInterval() && j.contradicts(trackEstimate{track: &track{series: e.turns.wall}}, unqueued)
+	isBorneOut := e.turns.areSerial() || j.confirms(longEstimate{mean: wall.logRatio.Mid, stdErr: wall.stdErr}, unqueued.verdict)
 	switch {
-	case unqueued.hasInterval() && j.contradicts(trackEstimate{track: &track{series: e.turns.wall}}, unqueued):
+	case isContradicted:
 		return wall
-	case e.turns.areSerial(), isBorneOut:
+	case isBorneOut && unqueued.verdict != Unsure:
 		return unqueued
+	case wall.verdict != Unsure:
+		return wall
+	case unqueued.verdict != Unsure:
+		wall.signal = unqueued.signal // which still says where to sample
+		return wall
 	}
-	return wall
+	return unqueued
 }
 
 // commandOutcome takes the time from the best track, CPU time from the same rounds, and

@@ -10,6 +10,7 @@ import (
 	"internal/runtime/exithook"
 	"os"
 	"runtime"
+	"time"
 )
 
 // finishProfile is set in a binary that can be profiled, while it is.
@@ -29,6 +30,6 @@ func init() {
 			finishProfile()
 		}
 		// whet reports a file that is missing.
-		_ = os.WriteFile(file, fmt.Appendln(nil, m.Mallocs, m.TotalAlloc, m.NumGC, peak), 0o600)
+		_ = os.WriteFile(file, fmt.Appendln(nil, m.Mallocs, m.TotalAlloc, m.NumGC, peak, time.Now().UnixNano()), 0o600)
 	}})
 }
