@@ -59,6 +59,7 @@ func watchOverlay(goroot string) (overlay, error) {
 		o.editAny("os/root.go", method+`OpenFile\((\w+) string, (\w+)`+body, `$0 whetOpen(r.Name(), $1, $2);`),
 		o.editAny("os/root.go", method+`(?:`+changers+`|MkdirAll|Rename|Link|Symlink)\(`+body, `$0 whetWrite(r.Name(), ".");`),
 		o.editAny("net/sock_posix.go", function+`socket\(`+body, `$0 whetConnect(raddr); defer func() { whetListen(fd) }();`),
+		o.editAny("net/lookup_*.go", function+`\(r \*Resolver\) lookup(?:IP|Host)\([^)]*?(\w+) string\)`+body, `$0 whetLookUp($1);`),
 		o.editAny("net/*sock_posix.go", function+`\(c \*\w+Conn\) write(?:To|Msg)\w*\([^)]*addr `+body, `$0 whetSend(c.fd, addr);`),
 	)
 	if err != nil {

@@ -16,5 +16,11 @@ func (d OnDisk) CompileCounting(ctx context.Context, b Build, counted []*Package
 		"-covermode="+mode, "-coverpkg="+strings.Join(ImportPaths(counted), ","))
 }
 
+// LinksC reports whether a package's test binary may have C code beyond the standard library's.
+func (d OnDisk) LinksC(ctx context.Context, pkg *Package) bool {
+	out, err := d.runGo(ctx, "list", "-deps", "-test", "-f={{if and .CgoFiles (not .Standard)}}C{{end}}", pkg.ImportPath)
+	return err != nil || len(out) > 0
+}
+
 // ScratchDir returns the folder that holds every copy, and the temporary files of what runs there.
 func (w *Workspace) ScratchDir() string { return w.scratch.dir }

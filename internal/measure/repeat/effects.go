@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/whet/whet/internal/gocode/driver"
 )
@@ -15,10 +16,12 @@ import (
 type watcher struct {
 	scratch   string          // with its links resolved
 	listeners map[string]bool // by [endpoint]
+	// linksC tells the user's C code from that of the standard library, which only looks up names.
+	linksC func() bool
 }
 
-func newWatcher(scratch string) *watcher {
-	return &watcher{scratch: resolved(scratch), listeners: map[string]bool{}}
+func newWatcher(scratch string, linksC func() bool) *watcher {
+	return &watcher{scratch: resolved(scratch), listeners: map[string]bool{}, linksC: sync.OnceValue(linksC)}
 }
 
 // judge returns the refusal for the first effect that reaches outside, or nil. It must be
@@ -29,7 +32,7 @@ func (w *watcher) judge(effects []driver.Effect, o driver.Observation) (first *R
 			first = refusal
 		}
 	}
-	if first == nil && o.CallsC {
+	if first == nil && o.CallsC && w.linksC() {
 		return &Refusal{Reason: CallsC}
 	}
 	return first

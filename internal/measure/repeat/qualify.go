@@ -40,7 +40,7 @@ func (s *Survey) Qualify(ctx context.Context, t *Test) (bool, error) {
 		if err != nil {
 			return err
 		}
-		trial := &trial{test: t, process: process, watcher: s.newWatcher(), blocks: s.blocks}
+		trial := &trial{test: t, process: process, watcher: s.newWatcher(ctx, disk), blocks: s.blocks}
 		trial.run(ctx)
 		process.Close()
 		t.refuse(trial.watcher.judge(process.Effects(), driver.Observation{})) // of its parents' clean-up

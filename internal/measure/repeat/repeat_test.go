@@ -41,7 +41,7 @@ func TestEffectsAreJudgedByWhereTheyLead(t *testing.T) {
 		{Kind: driver.Connects, Target: "192.0.2.1:8080"}:           Connects,
 	} {
 		var got Reason
-		if refusal := newWatcher(scratch).judge([]driver.Effect{listen, effect}, driver.Observation{}); refusal != nil {
+		if refusal := newWatcher(scratch, nil).judge([]driver.Effect{listen, effect}, driver.Observation{}); refusal != nil {
 			got = refusal.Reason
 		}
 		if got != want {

@@ -75,7 +75,7 @@ func (s *Survey) take(ctx context.Context, disk workspace.OnDisk, overlay worksp
 	}
 	var done []string
 	for restarts := 0; ; restarts++ {
-		w := &walk{survey: s, watcher: s.newWatcher(), open: []*node{{counts: counts{}}}}
+		w := &walk{survey: s, watcher: s.newWatcher(ctx, disk), open: []*node{{counts: counts{}}}}
 		err := w.run(ctx, disk, done)
 		done = append(done, w.topLevels...)
 		_, crashed := errors.AsType[*driver.Failure](err)
@@ -87,7 +87,9 @@ func (s *Survey) take(ctx context.Context, disk workspace.OnDisk, overlay worksp
 	}
 }
 
-func (s *Survey) newWatcher() *watcher { return newWatcher(s.tree.Workspace().ScratchDir()) }
+func (s *Survey) newWatcher(ctx context.Context, disk workspace.OnDisk) *watcher {
+	return newWatcher(s.tree.Workspace().ScratchDir(), func() bool { return disk.LinksC(ctx, s.launch.Package) })
+}
 
 // locate gives each block the path of its file.
 func locate(blocks []Block, counted []*workspace.Package) {

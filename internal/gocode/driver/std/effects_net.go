@@ -33,3 +33,10 @@ func whetSend[A interface{ String() string }](fd *netFD, to A) {
 		testlog.WhetEffect("connect", to.String())
 	}
 }
+
+// whetLookUp takes a host's name, for which the system's resolver may ask a server unseen.
+func whetLookUp(host string) {
+	if host != "localhost" {
+		testlog.WhetEffect("connect", host)
+	}
+}
