@@ -31,9 +31,13 @@ func (a *app) explainCommand() *cobra.Command {
 allocations. What libraries and the runtime cost is charged to the line that
 calls them. Set-up and the benchmark harness are left out.
 
+A package with no benchmark is explained by a few of its tests. With --exec, a
+run of a main package is explained.
+
 Given a CPU, heap, mutex or block profile, as an argument or with --profile,
 explain that instead.`,
 		Example: `  whet explain --bench Parse ./parser
+  whet explain --exec './cmd/app -format json' --stdin big.json
   whet explain cpu.pprof
   whet explain 'http://localhost:6060/debug/pprof/profile?seconds=10'`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -36,9 +36,9 @@ func (j *job) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&j.opts.Bench, "bench", ".", "run only the benchmarks that match `regexp`, as go test does")
-	flags.StringVar(&j.opts.Skip, "skip-bench", "", "leave out the benchmarks that match `regexp`")
+	flags.StringVar(&j.opts.Skip, "skip-bench", "", "leave out the benchmarks or tests that match `regexp`")
 	flags.BoolVar(&j.json, "json", false, "print one JSON object")
-	flags.DurationVar(&j.opts.Timeout, "timeout", time.Minute, "take a benchmark for hung if one run lasts this long")
+	flags.DurationVar(&j.opts.Timeout, "timeout", time.Minute, "take a workload for hung if one run lasts this long")
 	flags.IntSliceVar(&j.opts.CPUs, "cpu", nil, "run with each GOMAXPROCS in the `list`")
 	flags.BoolVar(&j.opts.Short, "short", false, "as for go test")
 	flags.StringVar(&j.build.Tags, "tags", "", "as for go build")
@@ -50,7 +50,7 @@ func (j *job) addFlags(cmd *cobra.Command) {
 	flags.BoolVar(&j.build.Race, "race", false, "as for go build")
 	// Go users type these by habit.
 	flags.Bool("benchmem", true, "memory is always measured")
-	flags.String("run", "", "no test runs with the benchmarks")
+	flags.String("run", "", "no test runs with the benchmarks; see --tests")
 	flags.Lookup("benchmem").Hidden, flags.Lookup("run").Hidden = true, true
 	flags.BoolVar(&j.build.TrimPath, "trimpath", false, "as for go build")
 }

@@ -17,7 +17,8 @@ import (
 
 const sourcesHelp = `SRC is a profile, a folder or pattern of them, - for standard input, or the
 address or /debug/pprof URL of a running program. Several are added up. Or it
-is packages, by default the one here, and each benchmark is profiled.`
+is packages, by default the one here, and each benchmark is profiled, or
+with --tests a few of their tests. With --exec, a command is profiled.`
 
 // A profileJob is what the commands that show profiles have in common.
 type profileJob struct {

@@ -36,6 +36,11 @@ func Benchmarks(
 	suite.Close()
 	opts.Status("reading the compiler's notes")
 	described, err := e.Describe(ctx, tallies)
+	for _, b := range described {
+		if b.Collector != nil {
+			b.Collector.Try = b.Collector.TryCommand(suite, b.Benchmark)
+		}
+	}
 	return &Report{described, suite.Notes()}, err
 }
 

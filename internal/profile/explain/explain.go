@@ -48,6 +48,7 @@ type Benchmark struct {
 type Collector struct {
 	Share   float64 `json:"share"`
 	Meaning string  `json:"meaning"`
+	Try     string  `json:"try,omitempty"` // where the share is high, the command that measures a larger GOGC
 }
 
 // A Place is a line of the user's source.

@@ -87,7 +87,11 @@ func collectorLine(gc *explain.Collector) doc.Block {
 	if gc == nil {
 		return nil
 	}
-	return doc.Paragraph(doc.Plain.Sprintf("Garbage collector: %s of CPU; %s.", unit.Percent(gc.Share), gc.Meaning))
+	share := doc.Paragraph(doc.Plain.Sprintf("Garbage collector: %s of CPU; %s.", unit.Percent(gc.Share), gc.Meaning))
+	if gc.Try == "" {
+		return share
+	}
+	return doc.Stack(share, doc.Paragraph(doc.Plain.Of("To measure what that buys:").And(doc.Code, gc.Try)))
 }
 
 func contention(b explain.Benchmark) doc.Phrase {
