@@ -11,9 +11,12 @@ import (
 // longer to qualify and to measure.
 const costlyRun = 200 * time.Millisecond
 
+// choosingTime bounds the search for further tests, in a suite of which few qualify.
+const choosingTime = 5 * time.Second
+
 // Broadest returns up to n tests that qualify, in their given order. If there are more, it
 // takes each time the one that adds most to what those before it run, and stops once none
-// adds anything.
+// adds anything, or after some seconds.
 //
 // A block is worth its statements, times the logarithm of how often it runs. So tests with
 // larger inputs, and those that go through many layers, come before those of one small
@@ -27,9 +30,10 @@ func Broadest(tests []*Test, n int, qualify func(*Test) (bool, error)) ([]*Test,
 	}
 	areAllWanted := len(queue) <= n
 	chosen, covered := map[*Test]bool{}, coverageSoFar{}
-	for len(queue) > 0 && len(chosen) < n {
+	for start := time.Now(); len(queue) > 0 && len(chosen) < n; {
 		best := covered.takeBest(&queue)
-		if best.gain == 0 && !areAllWanted {
+		isEnough := len(chosen) > 0 && (best.gain == 0 || time.Since(start) > choosingTime)
+		if isEnough && !areAllWanted {
 			break
 		}
 		ok, err := qualify(best.Test)

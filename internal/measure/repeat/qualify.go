@@ -20,6 +20,8 @@ const (
 	// not multiplied much.
 	batchLength = 3 * time.Millisecond
 	mostInBatch = 500
+	// longWait is more than a first run loses to page faults and new threads.
+	longWait = 10 * time.Millisecond
 
 	// A test that waits for its siblings hangs when it runs alone. It is given up after
 	// this many times what it took in the survey, and a margin for TestMain.
@@ -76,6 +78,11 @@ func (t *trial) run(ctx context.Context) {
 		return t.take(FailsAgain, func() (driver.Sample, error) { return t.process.Run(ctx, driver.Run{N: n}) })
 	}
 	if !ok {
+		return
+	}
+	// A suite may have hundreds of tests that sleep, so one long wait settles it if the survey saw that too.
+	isSlowAgain := min(first.Time, t.test.Time) > longWait
+	if isSlowAgain && t.test.refuse(waiting([]batch{first})) {
 		return
 	}
 	second, ok := repeat(1)
