@@ -1,9 +1,7 @@
 package bench
 
 import (
-	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/whet/whet/internal/gocode/gotest"
 )
@@ -19,6 +17,9 @@ func (s *Suite) Selection(b Benchmark) []string {
 		if s.Stdin != "" {
 			words = append(words, "--stdin", s.Stdin)
 		}
+		if s.ExitStatus != 0 {
+			words = append(words, "--exit-status", strconv.Itoa(s.ExitStatus))
+		}
 		return append(words, "--exec", s.Exec)
 	}
 	if s.Short {
@@ -28,21 +29,9 @@ func (s *Suite) Selection(b Benchmark) []string {
 	if b.Kind() == TestKind {
 		flag = "--tests"
 	}
-	words = append(words, flag, gotest.Exactly(b.Name), s.patternOf(b.Package))
+	words = append(words, flag, gotest.Exactly(b.Name), typedPath(s.Tree, s.Package(b.Package).Dir))
 	if len(s.Args) > 0 {
 		words = append(append(words, "--"), s.Args...)
 	}
 	return words
-}
-
-// patternOf names a package by its folder, if that is at or below the working directory.
-func (s *Suite) patternOf(importPath string) string {
-	dir := filepath.ToSlash(s.Tree.ShortPath(s.Package(importPath).Dir))
-	switch {
-	case dir == ".":
-		return dir
-	case filepath.IsAbs(dir), strings.HasPrefix(dir, ".."):
-		return importPath
-	}
-	return "./" + dir
 }

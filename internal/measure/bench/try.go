@@ -170,7 +170,8 @@ func (s *Suite) under(ctx context.Context, setting workspace.Setting) (*Suite, e
 	if !setting.Rebuilds() {
 		maps.Copy(variant.binaries, s.binaries)
 	}
-	if tree.Workspace().GOROOT() != s.Tree.Workspace().GOROOT() {
+	hasOtherToolchain := tree.Workspace().GOROOT() != s.Tree.Workspace().GOROOT()
+	if hasOtherToolchain && s.Exec == "" {
 		variant.overlay, err = newOverlay(tree, driver.Overlay)
 	}
 	return variant, err
@@ -227,8 +228,7 @@ func (s *Suite) runTrials(ctx context.Context, req Request, trials []*trial) (re
 			}
 			done++
 		}
-		t.noteCollector()
-		t.addNotes(t.head.Notes())
+		t.noteMeasuring()
 		reports = append(reports, t.Report)
 	}
 	trials[len(trials)-1].addNotes(s.Notes()) // once is enough for what holds of all

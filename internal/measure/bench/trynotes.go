@@ -21,11 +21,24 @@ func (t *trial) noteSetting() error {
 		t.note(Benchmark{}, "From GOAMD64=v3 the compiler fuses multiplications with additions, which changes "+
 			"floating-point results, and the program does not start on an older processor. Run the tests with it")
 	}
-	if threshold := t.Gate.Threshold(unit.Time); threshold > t.base.Gate.Threshold(unit.Time) {
+	if t.allowsForLayout() {
 		t.note(Benchmark{}, fmt.Sprintf("This setting recompiles the code, and where its loops then fall moves times by a few percent. "+
-			"So a change in time counts from %s; --threshold time=2%%,cpu=2%% overrides that", unit.Percent(threshold)))
+			"So a change in time counts from %s; --threshold time=2%%,cpu=2%% overrides that", unit.Percent(t.Gate.Threshold(unit.Time))))
 	}
 	return t.noteUnread()
+}
+
+func (t *trial) allowsForLayout() bool {
+	return t.Gate.Threshold(unit.Time) > t.base.Gate.Threshold(unit.Time)
+}
+
+// noteMeasuring adds the notes that are known once every workload has been compared.
+func (t *trial) noteMeasuring() {
+	t.noteCollector()
+	if t.allowsForLayout() {
+		clear(t.head.unpadded) // the note on the threshold covers it
+	}
+	t.addNotes(t.head.Notes())
 }
 
 // noteUnread points out a variable that no binary has the name of. That is no error, as

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/report/doc"
@@ -145,10 +146,13 @@ func (d digest) sameMeans() string {
 	}
 	percent := func(name string) string { return unit.Count(d.Gate.Threshold(name)*100) + "%" }
 	within := percent("")
-	for _, name := range slices.Sorted(maps.Keys(d.Gate.Thresholds)) {
-		if name != "" {
-			within += fmt.Sprintf(", or %s for %s", percent(name), metricName(name))
+	named := subset.Where(slices.Sorted(maps.Keys(d.Gate.Thresholds)), func(name string) bool { return name != "" })
+	for _, alike := range runs(named, percent) {
+		var metrics []string
+		for _, name := range alike {
+			metrics = append(metrics, metricName(name))
 		}
+		within += fmt.Sprintf(", or %s for %s", percent(alike[0]), strings.Join(metrics, " and "))
 	}
 	if slices.ContainsFunc(d.Comparisons, func(c bench.Comparison) bool { return c.Unit == unit.Peak }) {
 		within += ", or 1 MiB of peak memory"
