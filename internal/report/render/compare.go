@@ -155,7 +155,7 @@ func (d digest) sameMeans() string {
 		within += fmt.Sprintf(", or %s for %s", percent(alike[0]), strings.Join(metrics, " and "))
 	}
 	if slices.ContainsFunc(d.Comparisons, func(c bench.Comparison) bool { return c.Unit == unit.Peak }) {
-		within += ", or 1 MiB of peak memory"
+		within += ", or " + unit.Size(bench.PeakNoise) + " of peak memory"
 	}
 	return "Same means within " + within + "; bytes and allocations that are the same are not listed."
 }
