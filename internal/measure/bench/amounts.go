@@ -21,6 +21,9 @@ var memoryNoise = map[string]struct{ perOp, perRun float64 }{
 func (c criteria) compareAmounts(b Benchmark, name string, base, head Run) Comparison {
 	result := Comparison{Benchmark: b, Unit: name, Base: base.Typical(name), Head: head.Typical(name)}
 	noise, isMemory := memoryNoise[name]
+	if c.ofWholeRuns {
+		noise.perOp = noise.perRun
+	}
 	threshold := max(c.Threshold(name)*math.Abs(result.Base), noise.perOp)
 	change := c.difference(base.Values(name), head.Values(name))
 	verdict := Judge(change, threshold)

@@ -91,6 +91,7 @@ func (j judge) commandOutcome(e *evidence, best trackEstimate) Outcome {
 	for side, v := range e.versions {
 		all[side] = Run{Samples: slices.Concat(v.run.Samples, e.turns.samples[side]), Single: v.single}
 	}
+	j.ofWholeRuns = true
 	o := j.shortOutcome(e, best)
 	o.Bytes = j.compareAmounts(j.bench, unit.Bytes, all[baseSide], all[headSide])
 	o.Allocs = j.compareAmounts(j.bench, unit.Allocs, all[baseSide], all[headSide])

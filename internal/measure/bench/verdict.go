@@ -39,8 +39,9 @@ const (
 // Criteria say how much evidence a verdict needs.
 type criteria struct {
 	Gate
-	alpha    float64 // of the interval that must show a change
-	timeUnit string  // the time that is judged: unit.Time or unit.CPU
+	alpha       float64 // of the interval that must show a change
+	timeUnit    string  // the time that is judged: unit.Time or unit.CPU
+	ofWholeRuns bool    // an operation is a run of a command, the runtime's start included
 }
 
 // newCriteria shares the chance of a false alarm among the benchmarks of a run, by

@@ -1,13 +1,23 @@
 //go:build ignore
 
 // Package early starts the runtime's recording before any of a command's packages is
-// initialised. To come so early it can import only the runtime.
+// initialised. To come so early it can import nothing, not even the runtime: that has
+// been initialised by then, but in the order of initialisation it sorts late.
 package early
 
-import (
-	"runtime"
-	_ "unsafe" // for linkname
-)
+import _ "unsafe" // for linkname
+
+//go:linkname memProfileRate runtime.MemProfileRate
+var memProfileRate int
+
+//go:linkname setCPUProfileRate runtime.SetCPUProfileRate
+func setCPUProfileRate(hz int)
+
+//go:linkname setBlockProfileRate runtime.SetBlockProfileRate
+func setBlockProfileRate(rate int)
+
+//go:linkname setMutexProfileFraction runtime.SetMutexProfileFraction
+func setMutexProfileFraction(rate int) int
 
 //go:linkname environment syscall.runtime_envs
 func environment() []string
@@ -35,13 +45,13 @@ func init() {
 	}
 	switch Kind {
 	case "cpu":
-		runtime.SetCPUProfileRate(rate) // its samples wait in the runtime's buffer for a reader
+		setCPUProfileRate(rate) // its samples wait in the runtime's buffer for a reader
 	case "allocs", "heap":
-		runtime.MemProfileRate = rate
+		memProfileRate = rate
 		flushed = new([32]byte) // the first allocation after a change of rate is always recorded
 	case "block":
-		runtime.SetBlockProfileRate(rate)
+		setBlockProfileRate(rate)
 	case "mutex":
-		runtime.SetMutexProfileFraction(rate)
+		setMutexProfileFraction(rate)
 	}
 }
