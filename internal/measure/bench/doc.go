@@ -146,6 +146,21 @@
 //     (prune.go). Benchmarks that the base cannot run so are tried the other way round.
 //  3. account.go explains each benchmark that is left with no verdict.
 //
+// # CPU time and peak memory
+//
+// With Options.Resources, the steady rounds' CPU times are a series of their own, which goes
+// through steps 3, 5 and 6 as time does. Peak memory is judged from the long runs alone
+// (resources.go).
+//
+// # Commands
+//
+// A sample of a command is one whole run in a new process (commandsubject.go). It leaves
+// nothing out, so there are no long runs, and a process pair is only an alignment.
+// [scheduler.wholeRuns] takes two steady rounds, and then rounds of [Turns], in which both
+// versions are alive and take turns (turns.go). Steady rounds go on now and then, and
+// overrule the others if they contradict them. What the steady runs print and write is
+// compared too (commandoutput.go).
+//
 // # The constants
 //
 // Each constant's comment says what it guards against. Where it gives no derivation, the

@@ -4,6 +4,7 @@ package bench
 
 import (
 	"context"
+	"maps"
 	"math"
 	"runtime"
 	"slices"
@@ -84,6 +85,14 @@ func (j judge) estimateTurns(e *evidence, t *track) trackEstimate {
 	return unqueued
 }
 
+// doubts reports whether plain rounds all lie well to one side of another track, and are
+// still too few to contradict it.
+func (j judge) doubts(steady, best trackEstimate) bool {
+	plain := slices.Concat(slices.Collect(maps.Values(steady.series))...)
+	areApart := slices.Min(plain) > best.logRatio.Mid+j.hiddenLimit() || slices.Max(plain) < best.logRatio.Mid-j.hiddenLimit()
+	return areApart && steady.rounds < minRounds
+}
+
 // commandOutcome takes the time from the best track, CPU time from the same rounds, and
 // amounts from all rounds.
 func (j judge) commandOutcome(e *evidence, best trackEstimate) Outcome {
@@ -108,8 +117,10 @@ const (
 	fewestPlainRounds  = 2
 	turnRoundsPerPlain = 8
 	// A change that has begun to show gets this many rounds whatever the budget, which is
-	// enough for a block in each alignment, twice over.
-	roundsForSeemingChange = 4 * alignments
+	// enough for two blocks in each alignment after a longer first one.
+	roundsForSeemingChange = 5 * alignments
+	// No change matters less. It gets up to this many budgets, as a Same needs about ten rounds.
+	budgetsForSeemingSame = 2
 )
 
 // wholeRuns is the [decider] of a command. Each sample is a whole run, with every cost
@@ -136,10 +147,11 @@ func (s scheduler) wholeRuns(e *evidence) (*step, Outcome) {
 	if s.enough != nil {
 		outcome = asProvisional(outcome)
 	}
+	isDone := s.enough != nil && s.enough(outcome) || !s.wantsMoreRuns(e, best, outcome)
 	switch {
-	case s.enough != nil && s.enough(outcome), !s.wantsMoreRuns(e, best, outcome):
+	case isDone && !s.judge.doubts(steady, best):
 		return nil, outcome
-	case best.rounds > turnRoundsPerPlain*steady.rounds:
+	case isDone, best.rounds > turnRoundsPerPlain*steady.rounds:
 		return &step{method: Steady, pair: best.block.pair}, Outcome{}
 	case best.verdict != Unsure:
 		return s.nextRound(e, s.judge.estimateCPU(e, best.track)), Outcome{}
@@ -155,5 +167,9 @@ func (s scheduler) wantsMoreRuns(e *evidence, best trackEstimate, o Outcome) boo
 		return e.spent < s.minorBudget() && slices.ContainsFunc(o.Comparisons(), isUnsure) || lacksPairs && best.rounds < roundsForSeemingChange
 	}
 	hasBegunToShow := best.signal == seemsChanged || best.signal == changedInThesePairs
-	return e.spent < max(s.Budget, s.BusyBudget) || best.rounds < minRounds || hasBegunToShow && best.rounds < roundsForSeemingChange
+	budget := max(s.Budget, s.BusyBudget)
+	if best.signal == seemsSame && best.rounds < roundsForSeemingChange {
+		budget *= budgetsForSeemingSame
+	}
+	return e.spent < budget || best.rounds < minRounds || hasBegunToShow && best.rounds < roundsForSeemingChange
 }
