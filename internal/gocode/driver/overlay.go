@@ -49,7 +49,7 @@ func Overlay(goroot string) (map[string][]byte, error) {
 		o.add("testing", "std/hooks.go", "std/tests.go"),
 		o.add("internal/platform", "std/opened.go"),
 		o.add("testing/internal/testdeps", "protocol.go", "std/serve.go", "std/servetests.go", "std/timer.go",
-			"std/cpu_"+system),
+			"std/cpu_"+system, "std/ports_"+system),
 		o.edit("testing/benchmark.go", 7,
 			`(?m)^(func (?:\(b \*B\) )?)(runBenchmarks|run1|loopSlowPath|RunParallel|StartTimer|StopTimer|ResetTimer)\(`, "${1}whet_$2("),
 		o.edit("testing/benchmark.go", 1, `(?m)^\truntime\.GC\(\)$`, "\twhetGC()"),

@@ -50,6 +50,7 @@ func init() {
 	if os.Getenv(envTests) != "" {
 		os.Unsetenv(envTests)
 		testing.WhetTests = &testServer{server: s}
+		releasePortsAtOnce()
 	}
 	os.Stdin, _ = os.Open(os.DevNull)
 	runtime.MemProfileRate = 0
