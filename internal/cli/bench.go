@@ -51,6 +51,9 @@ worse is an answer, so the exit status is 0 whatever the verdicts.`,
 			if !cmd.Flags().Changed("budget") {
 				j.opts.BusyBudget = busyBudget
 			}
+			if cmd.Flags().Changed(keepFlag) {
+				return a.keep(cmd, &j)
+			}
 			hasLayout := layout.Columns != "" || len(layout.Rows) > 0 ||
 				layout.Baseline != "" || len(layout.Unranked) > 0
 			switch {
@@ -80,6 +83,7 @@ worse is an answer, so the exit status is 0 whatever the verdicts.`,
 	j.addSetupFlag(cmd)
 	j.addSamplingFlags(cmd)
 	j.addWorkloadFlags(cmd)
+	addKeepFlag(cmd)
 	j.addFlags(cmd)
 	out = addOutputFlags(cmd)
 	out.addFormat("markdown-full", "Markdown that is not cut to fit a comment", pageOf(doc.FullMarkdown))
