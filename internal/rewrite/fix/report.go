@@ -39,9 +39,9 @@ func listUnmeasured(ctx context.Context, p *scratchProject, s *search) (listed [
 	if err != nil {
 		return nil, err
 	}
-	skeletons := skeletons{explainer: p.explainer, tree: p.original.tree, made: map[function]Unmeasured{}}
+	skeletons := newSkeletons(p)
 	for _, unmeasured := range sites {
-		entry, err := skeletons.of(unmeasured.site)
+		entry, err := skeletons.of(ctx, unmeasured.site, !s.schedule.isPastDeadline())
 		if err != nil {
 			return nil, err
 		}
