@@ -33,8 +33,8 @@ func (p wholeProgram) run(ctx context.Context, run driver.Run) (driver.Sample, e
 }
 
 func (p wholeProgram) interleave(_ context.Context, other subject, _ [2]driver.Run, _ bool) (result driver.Interleaved, _ error) {
-	const turns = 20
-	for range turns {
+	turns := min(p.ns/float64(shortestCommandTurn), turnsPerRun)
+	for range int(turns) {
 		for i, q := range [2]wholeProgram{p, other.(wholeProgram)} {
 			cpu, queued := q.spend(q.ns / turns * math.Exp(q.alignments[q.alignment]))
 			s := &result.Samples[i]
