@@ -26,15 +26,16 @@ func IsRunnable(pid int) bool {
 
 // ComputingThreads counts the threads of a paused process that were in no system call as it
 // stopped. Unlike their use of the CPUs, that does not depend on how busy the machine is.
-func ComputingThreads(pid int) (n int) {
+func ComputingThreads(pid int) (n int, isKnown bool) {
 	ids, _ := threads(pid)
 	for _, id := range ids {
-		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/syscall", pid, id)) // some systems forbid it
+		text, err := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/syscall", pid, id))
+		isKnown = isKnown || err == nil // some systems forbid it
 		if bytes.HasPrefix(text, []byte("-1 ")) {
 			n++
 		}
 	}
-	return n
+	return n, isKnown
 }
 
 // readCPUTimes gives zeros where the kernel keeps no such figures.

@@ -5,7 +5,7 @@ package proc
 // IsRunnable returns false, as only Linux tells.
 func IsRunnable(int) bool { return false }
 
-// ComputingThreads returns 0, as only Linux tells.
-func ComputingThreads(int) int { return 0 }
+// ComputingThreads is not known, as only Linux tells.
+func ComputingThreads(int) (n int, isKnown bool) { return 0, false }
 
 func readCPUTimes(int) cpuTimes { return cpuTimes{} }

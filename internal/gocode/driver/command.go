@@ -29,8 +29,8 @@ type Command struct {
 	exited  chan struct{}
 	ended   time.Time
 	exiting int64 // when its exit hook ran, in Unix nanoseconds
-	// The pauses at which it was computing, and the sum of the threads that did.
-	computingPauses, threadsSeen int
+	// The pauses at which its computing threads were counted, and their sum, with at least one each time.
+	pauses, threadsSeen int
 }
 
 const (
@@ -120,8 +120,8 @@ func (c *Command) pause() {
 
 // countThreads looks at a command that is paused.
 func (c *Command) countThreads() {
-	if threads := proc.ComputingThreads(c.pid()); threads > 0 {
-		c.computingPauses, c.threadsSeen = c.computingPauses+1, c.threadsSeen+threads
+	if threads, isKnown := proc.ComputingThreads(c.pid()); isKnown {
+		c.pauses, c.threadsSeen = c.pauses+1, c.threadsSeen+max(threads, 1)
 	}
 }
 

@@ -23,7 +23,7 @@ const (
 type Interleaved struct {
 	Samples [2]Sample  // their times leave out the other's turns
 	Turns   int        // that each had, at least
-	Threads [2]float64 // of a command: that computed at once, on average, while any did; 0 if not known
+	Threads [2]float64 // of a command: that computed at once, on average, and at least 1; 0 if not known
 	Failed  int        // which process the error is of, if there is one
 }
 
@@ -75,7 +75,7 @@ func InterleaveCommands(ctx context.Context, commands [2]*Command, length time.D
 			return Interleaved{Failed: i}, err
 		}
 		result.Samples[i].Idle = time.Duration(r.idle.within(from, commands[i].exiting))
-		result.Threads[i] = float64(commands[i].threadsSeen) / float64(max(commands[i].computingPauses, 1))
+		result.Threads[i] = float64(commands[i].threadsSeen) / float64(max(commands[i].pauses, 1))
 	}
 	return result, nil
 }

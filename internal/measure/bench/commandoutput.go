@@ -18,6 +18,10 @@ import (
 // a message, the digests that it has had.
 type behaviours map[string]map[string]bool
 
+const statusPart = "exit status"
+
+func (b behaviours) haveStatus(status int) bool { return b[statusPart][strconv.Itoa(status)] }
+
 // add takes a run that has just ended. It must have been on the first stage, as a command
 // may print its folder.
 func (b behaviours) add(run commandRun) {
@@ -25,7 +29,7 @@ func (b behaviours) add(run commandRun) {
 	parts := map[string]string{
 		"standard output":       workspace.DigestFile(run.Stdout()),
 		"standard error":        workspace.DigestFile(run.Stderr()),
-		"exit status":           strconv.Itoa(run.Cmd.ProcessState.ExitCode()),
+		statusPart:              strconv.Itoa(run.Cmd.ProcessState.ExitCode()),
 		"list of written files": strings.Join(slices.Sorted(maps.Keys(written)), "\x00"),
 	}
 	for name, digest := range written {

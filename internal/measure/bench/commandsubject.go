@@ -135,7 +135,16 @@ func (c *commandSubject) interleave(ctx context.Context, other subject, _ [2]dri
 	}
 	turn := min(max(c.first().Time/turnsPerRun, shortestCommandTurn), longestCommandTurn)
 	result, err := driver.InterleaveCommands(ctx, commands, turn)
-	return result, both[result.Failed].blame(err)
+	if err != nil {
+		return result, both[result.Failed].blame(err)
+	}
+	for i, s := range both {
+		// A clash may end a run early, with a status that the user accepts for another reason.
+		if state := commands[i].Cmd.ProcessState; !s.suite.behaviours.haveStatus(state.ExitCode()) {
+			return result, s.blame(&driver.Failure{Benchmark: s.bench.Name, What: fmt.Sprintf("ended otherwise than before (%v)", state)})
+		}
+	}
+	return result, nil
 }
 
 func (c *commandSubject) first() driver.Sample { return c.suite.calibrations[c.bench].single }

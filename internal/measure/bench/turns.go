@@ -63,6 +63,25 @@ func (t turnRounds) areSerial() bool {
 	return isSerial(t.threads[baseSide]) && isSerial(t.threads[headSide])
 }
 
+// A command waits if it is idle for this share of its time, in the median of at least
+// this many rounds, as any one may have met a slow disk.
+const (
+	waitingShare        = 0.05
+	roundsToShowWaiting = 3
+)
+
+// showWaiting reports whether either version sleeps or waits. Turns do not suit that: a
+// wait that begins just before a pause passes unseen during the other's turn.
+func (t turnRounds) showWaiting() bool {
+	return slices.ContainsFunc(t.samples[:], func(samples []driver.Sample) bool {
+		var shares []float64
+		for _, s := range samples {
+			shares = append(shares, float64(s.Idle)/unqueuedNs(s))
+		}
+		return len(shares) >= roundsToShowWaiting && stats.Median(shares) > waitingShare
+	})
+}
+
 // estimateTurns judges the rounds of [Turns]. On a busy machine their unqueued time is far
 // steadier than their wall time, but it counts the work of all threads as if none ran
 // beside another. So unless the command is serial, the wall time must bear it out.
@@ -131,7 +150,8 @@ func (s scheduler) wholeRuns(e *evidence) (*step, Outcome) {
 	}
 	steady := trackEstimate{e.steady(), s.judge.estimateTime(e.steady().series, alignments)}
 	best := steady
-	if mayTakeTurns := runtime.GOOS == "linux" && !e.alone && s.Method != Steady; mayTakeTurns {
+	mayTakeTurns := runtime.GOOS == "linux" && !e.alone && s.Method != Steady
+	if mayTakeTurns && !e.turns.showWaiting() {
 		if e.trackOf(Turns) == nil {
 			return &step{method: Turns}, Outcome{}
 		}
