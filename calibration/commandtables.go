@@ -54,7 +54,7 @@ func commandTables(results []result) string {
 			all := showings(results, machine, length)
 			for _, s := range all {
 				rates.row(length.String(), machine, s.title,
-					rate(s.small, "worse"), rate(s.small, "same", "better"), rate(s.harmless, "better", "worse"),
+					rate(s.small, "worse"), rate(s.small, "same", "better"), rate(s.harmless, falseChange...),
 					medianSeconds(secondsOf(s.small)), medianSeconds(s.whole), medianSeconds(secondsOf(s.harmless)))
 			}
 			if len(all) > 1 && len(all[0].small) > 0 {
@@ -67,14 +67,21 @@ func commandTables(results []result) string {
 
 // timeForSameRate sets whet beside the fewest runs with which hyperfine finds as much.
 func timeForSameRate(whet showing, hyperfine []showing) string {
+	if whet.found() == 0 {
+		return "whet found none"
+	}
 	i := slices.IndexFunc(hyperfine, func(s showing) bool { return s.found() >= whet.found() })
 	if i < 0 {
 		most := hyperfine[len(hyperfine)-1]
 		return fmt.Sprintf("under %.2f: with %s it finds less", whet.seconds()/most.seconds(), strings.TrimPrefix(most.title, "hyperfine, "))
 	}
 	rival := hyperfine[i]
-	return fmt.Sprintf("%.2f, or %.2f with builds, against %s", whet.seconds()/rival.seconds(),
+	text := fmt.Sprintf("%.2f, or %.2f with builds, against %s", whet.seconds()/rival.seconds(),
 		quantile(whet.whole, 0.5)/quantile(rival.whole, 0.5), strings.TrimPrefix(rival.title, "hyperfine, "))
+	if share(rival.harmless, falseChange...) > 0 {
+		text += ", whose false verdicts are " + rate(rival.harmless, falseChange...)
+	}
+	return text
 }
 
 func medianSeconds(seconds []float64) string {

@@ -19,11 +19,9 @@ func TestComputingScan(t *testing.T) {
 func TestComputingMultiply(t *testing.T) {
 	vector := slices.Repeat([]float64{1}, 64)
 	matrix := slices.Repeat([][]float64{vector}, 64)
-	t.Run("ones", func(t *testing.T) {
-		if got, want := Multiply(matrix, vector), float64(64*64*computing); got != want {
-			t.Errorf("got %v, want %v", got, want)
-		}
-	})
+	if got, want := Multiply(matrix, vector), float64(64*64*computing); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }
 
 func TestAllocatingParse(t *testing.T) {
