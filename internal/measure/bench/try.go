@@ -31,7 +31,6 @@ type trial struct {
 // A setting that changes nothing or does not build is an error, before any is measured. A
 // workload that fails under one is in [Report.Uncompared].
 func Try(ctx context.Context, ws *workspace.Workspace, req Request, settings []workspace.Setting, opts Options) ([]*Report, error) {
-	opts.Resources = true
 	s, err := find(ctx, ws.Head, req.Patterns, opts)
 	if err != nil {
 		return nil, err
@@ -97,21 +96,8 @@ func (t *trial) open(ctx context.Context, s *Suite) (err error) {
 	if t.head, err = s.under(ctx, t.setting); err != nil {
 		return err
 	}
-	// What is learnt of a package under one setting need not hold under another.
-	alone, unpadded := maps.Clone(s.alone), map[string]error{}
-	for _, side := range t.sides() {
-		side.alone, side.unpadded = alone, unpadded
-		if t.setting.Has("GOMAXPROCS") && (side.Method == Auto || side.Method == "") {
-			side.Method = Steady // the low-noise methods set GOMAXPROCS themselves
-		}
-	}
 	if t.setting.Recompiles() {
-		t.head.Gate = t.head.Gate.allowingForLayout()
 		s.Status("building with %s (this may compile the standard library again)", t.setting.Text)
-	}
-	t.Gate = t.head.Gate
-	if !t.setting.Rebuilds() {
-		t.matchAsTheyAre()
 	}
 	for _, side := range t.sides() {
 		if err := side.Build(ctx, side.packagesInUse()...); err != nil {
@@ -121,7 +107,29 @@ func (t *trial) open(ctx context.Context, s *Suite) (err error) {
 	if err := t.qualifyTests(ctx); err != nil {
 		return err
 	}
+	t.chooseOptions()
 	return t.noteSetting()
+}
+
+// chooseOptions sets how the two sides are sampled and judged.
+func (t *trial) chooseOptions() {
+	// What is learnt of a package under one setting need not hold under another.
+	alone, unpadded := maps.Clone(t.base.alone), map[string]error{}
+	for _, side := range t.sides() {
+		side.alone, side.unpadded = alone, unpadded
+		// Only now, as resetting the peak writes to /proc, which would count against a test that is watched.
+		side.Resources = true
+		if t.setting.Has("GOMAXPROCS") && (side.Method == Auto || side.Method == "") {
+			side.Method = Steady // the low-noise methods set GOMAXPROCS themselves
+		}
+	}
+	if t.setting.Recompiles() {
+		t.head.Gate = t.head.Gate.allowingForLayout()
+	}
+	t.Gate = t.head.Gate
+	if !t.setting.Rebuilds() {
+		t.matchAsTheyAre()
+	}
 }
 
 // qualifyTests watches the tests again under a setting that may make them do other
