@@ -108,12 +108,7 @@ func commandHint(tree *workspace.Tree, listed []*workspace.Package) string {
 	if i < 0 {
 		return ""
 	}
-	return fmt.Sprintf("to make a workload of the program, give its arguments: --exec '%s ARGS'", asPattern(tree, listed[i].Dir))
-}
-
-// asPattern returns the package in a folder as the user would type it.
-func asPattern(tree *workspace.Tree, dir string) string {
-	return strings.TrimSuffix("./"+filepath.ToSlash(tree.ShortPath(dir)), "/.")
+	return fmt.Sprintf("to make a workload of the program, give its arguments: --exec '%s ARGS'", typedPath(tree, listed[i].Dir))
 }
 
 func withHint(err error, hint string) error {
@@ -167,5 +162,5 @@ func describePlace(tree *workspace.Tree, file string, listed []*workspace.Packag
 			return fmt.Sprintf("%s (a nested module: run whet in %s)", tree.ShortPath(dir), tree.ShortPath(module))
 		}
 	}
-	return asPattern(tree, dir)
+	return typedPath(tree, dir)
 }

@@ -123,14 +123,8 @@ func (s *Suite) weighSurveyError(pkg *workspace.Package, survey *repeat.Survey) 
 }
 
 // workloadsOf returns a test once for each GOMAXPROCS that the user asked for.
-func (s *Suite) workloadsOf(test *repeat.Test) (found []Benchmark) {
-	for _, procs := range s.CPUs {
-		found = append(found, Benchmark{test.Package, test.Name, procs})
-	}
-	if len(found) == 0 {
-		return []Benchmark{{Package: test.Package, Name: test.Name}}
-	}
-	return found
+func (s *Suite) workloadsOf(test *repeat.Test) []Benchmark {
+	return Benchmark{Package: test.Package, Name: test.Name}.withEachCPUCount(s.CPUs)
 }
 
 // chooseTests admits the few that run the most code, if only a few are wanted.
