@@ -13,7 +13,18 @@ import (
 
 // evidenceLines says what checked the patch, and what did not.
 func evidenceLines(result *fix.Result) []doc.Phrase {
-	return slices.Concat(testWorkloadLines(result.Kept), testLines(result.Tests), behaviourLines(result.Behaviour))
+	return slices.Concat(testWorkloadLines(result.Kept), outputLines(result.Output),
+		testLines(result.Tests), behaviourLines(result.Behaviour))
+}
+
+func outputLines(output fix.Output) []doc.Phrase {
+	switch output {
+	case fix.SameOutput:
+		return []doc.Phrase{doc.Plain.Of("Output: the command printed and wrote the same as the original, with the same exit status.")}
+	case fix.PartlyComparedOutput:
+		return []doc.Phrase{caveat("Output", "compared with the original's only in part, as that differs from run to run; see the note.")}
+	}
+	return nil
 }
 
 func testLines(tests fix.Tests) []doc.Phrase {

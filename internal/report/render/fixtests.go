@@ -35,7 +35,7 @@ func undecidedBlocks(all []fix.Undecided) []doc.Block {
 
 // keepCommand returns the one that writes a test out as a benchmark.
 func keepCommand(test bench.Benchmark) string {
-	return fmt.Sprintf("whet bench --tests '%s' --keep FILE %s", gotest.NarrowPattern(".", test.Name), test.Package)
+	return fmt.Sprintf("whet bench --tests %s --keep FILE %s", unit.ShellWord(gotest.Exactly(test.Name)), test.Package)
 }
 
 func likenessColumns() []doc.Column[fix.Likeness] {

@@ -21,7 +21,7 @@ type Request struct {
 }
 
 var errNoTime = errors.New("--total ran out before the benchmarks were built and profiled; " +
-	"allow more time, or select fewer with --bench")
+	"allow more time, or select fewer with --bench or --tests")
 
 // Run searches the code that the selected benchmarks exercise. It changes
 // nothing of the user's.
@@ -48,8 +48,24 @@ func Run(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.O
 		return nil, errNoTime
 	case err != nil && !timedOut:
 		return nil, err
+	case len(s.profiler.benchmarks) == 0 && len(req.Profiles) == 0:
+		// Every test failed when it was repeated.
+		if err := p.original.suite.WhyEmpty(req.Patterns); err != nil {
+			return nil, err
+		}
 	}
-	return report(ctx, p, s, timedOut)
+	result, err := report(ctx, p, s, timedOut)
+	if err == nil && len(result.Kept) > 0 && opts.Exec != "" && opts.SameOutput {
+		result.Output = outputOf(p.original.suite)
+	}
+	return result, err
+}
+
+func outputOf(command *bench.Suite) Output {
+	if command.SteadyOutput() {
+		return SameOutput
+	}
+	return PartlyComparedOutput
 }
 
 // firstN returns the first n items, or all if there are fewer.

@@ -69,6 +69,7 @@ type baseline struct {
 	tests      []*test           // those of the workloads that are tests
 	spareTests []*test           // that could become workloads
 	production []*profile        // the profiles that the user gave, if any
+	notes      []bench.Note      // for the report
 }
 
 // A snapshot is the files and binaries of a version. The search never looks inside one.

@@ -28,16 +28,17 @@ const (
 func (p *scratchProject) readTests(suite *bench.Suite) {
 	for _, b := range suite.Benchmarks {
 		if surveyed := suite.TestOf(b); surveyed != nil {
-			p.tests = append(p.tests, p.newTest(surveyed))
+			p.tests = append(p.tests, p.newTest(b, surveyed))
 		}
 	}
 	for _, surveyed := range suite.SpareTests() {
-		p.spareTests = append(p.spareTests, p.newTest(surveyed))
+		b := bench.Benchmark{Package: surveyed.Package, Name: surveyed.Name}
+		p.spareTests = append(p.spareTests, p.newTest(b, surveyed))
 	}
 }
 
-func (p *scratchProject) newTest(surveyed *repeat.Test) *test {
-	t := &test{Benchmark: bench.Benchmark{Package: surveyed.Package, Name: surveyed.Name}}
+func (p *scratchProject) newTest(b bench.Benchmark, surveyed *repeat.Test) *test {
+	t := &test{Benchmark: b}
 	t.read(surveyed)
 	p.surveyed[t] = surveyed
 	return t

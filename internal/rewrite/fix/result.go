@@ -27,6 +27,8 @@ type Result struct {
 	Comparisons []bench.Comparison `json:"comparisons"`
 	Notes       []bench.Note       `json:"notes,omitempty"`
 	Tests       Tests              `json:"tests"`
+	// Output is "" unless a command was measured with the patch.
+	Output Output `json:"output,omitempty"`
 	// Behaviour says of each function that the patch changes whether it was run
 	// against its earlier self. None differs. Lines are numbered as after the patch.
 	Behaviour []oldnew.Function `json:"behaviour"`
@@ -61,13 +63,24 @@ type Rewrite struct {
 // An Unmeasured is a rewrite that awaits a benchmark.
 type Unmeasured struct {
 	Rewrite
-	// Skeleton is a whole test file with a benchmark of the site's function. It
-	// compiles beside the site's file, and lacks only realistic arguments.
+	// Skeleton is a whole test file with a benchmark of the site's function. It compiles
+	// beside the site's file. It has either run with a test's arguments or plain ones, or
+	// skips itself and says what to fill in.
 	Skeleton string `json:"skeleton"`
 	// SkeletonFile is a free name for it, relative to the module's root.
 	SkeletonFile string `json:"skeleton_file"`
 	SkeletonPath string `json:"-"` // as typed from the working directory
 }
+
+// An Output says how much of what a command prints, writes and exits with was compared
+// with the original's. None of that differs.
+type Output string
+
+// A note names the parts in which the original differs from itself.
+const (
+	SameOutput           Output = "same"
+	PartlyComparedOutput Output = "partly compared"
+)
 
 // An Undecided is a rewrite for which a test is no evidence.
 type Undecided struct {

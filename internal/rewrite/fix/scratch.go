@@ -44,12 +44,15 @@ type scratchProject struct {
 
 // openProject builds and lists the benchmarks, and reads the production profiles.
 func openProject(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.Options) (*scratchProject, error) {
-	suite, err := openSuite(ctx, ws.Head, req, opts)
-	if err != nil {
+	var notes []bench.Note
+	suite, err := bench.Open(ctx, ws.Head, req.Patterns, opts)
+	if canDoWithout(err, req, opts) {
+		suite, notes = nil, []bench.Note{{Message: err.Error()}}
+	} else if err != nil {
 		return nil, err
 	}
 	p := &scratchProject{
-		baseline:      baseline{original: &version{snapshot: snapshot{ws.Head, suite}}},
+		baseline:      baseline{original: &version{snapshot: snapshot{ws.Head, suite}}, notes: notes},
 		opts:          opts,
 		functionLines: map[functionIn][]int{},
 		originalLines: map[siteID][]int{},
@@ -75,15 +78,11 @@ func openProject(ctx context.Context, ws *workspace.Workspace, req Request, opts
 	return p, nil
 }
 
-// openSuite returns nil where there is a production profile and no benchmark, since
-// the hot sites can still be listed then.
-func openSuite(ctx context.Context, tree *workspace.Tree, req Request, opts bench.Options) (*bench.Suite, error) {
-	if len(req.Profiles) > 0 {
-		if exist, err := bench.Exist(ctx, tree, req.Patterns); err != nil || !exist {
-			return nil, err
-		}
-	}
-	return bench.Open(ctx, tree, req.Patterns, opts)
+// canDoWithout reports whether an error only says that there is no workload, where the user
+// selected none and gave a production profile. The hot sites can still be listed then.
+func canDoWithout(err error, req Request, opts bench.Options) bool {
+	isUnselected := opts.TestsUnasked && opts.Tests == ""
+	return errors.Is(err, bench.ErrNoWorkload) && isUnselected && len(req.Profiles) > 0
 }
 
 func (p *scratchProject) timeThreshold() float64 { return p.opts.Gate.Threshold(unit.Time) }

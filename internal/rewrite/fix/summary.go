@@ -21,6 +21,7 @@ func (s *search) result(ctx context.Context, timedOut bool) (*Result, error) {
 		Behaviour:   append([]oldnew.Function{}, s.verified.behaviour.Functions...),
 		Tests:       s.verified.tests,
 		Noun:        nounFor(s.profiler.benchmarks),
+		Notes:       slices.Clone(s.profiler.notes),
 		TimedOut:    timedOut,
 	}
 	if timedOut {
@@ -28,7 +29,7 @@ func (s *search) result(ctx context.Context, timedOut bool) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		result.Untried, result.Notes = untried, []bench.Note{s.timeLimitNote()}
+		result.Untried, result.Notes = untried, append(result.Notes, s.timeLimitNote())
 	}
 	if err := s.addTestEvidence(ctx, result); err != nil {
 		return nil, err
