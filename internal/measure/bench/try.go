@@ -119,7 +119,8 @@ func (t *trial) chooseOptions() {
 		side.alone, side.unpadded = alone, unpadded
 		// Only now, as resetting the peak writes to /proc, which would count against a test that is watched.
 		side.Resources = true
-		if t.setting.Has("GOMAXPROCS") && (side.Method == Auto || side.Method == "") {
+		isMethodFree := side.Method == Auto || side.Method == ""
+		if t.setting.Has("GOMAXPROCS") && isMethodFree && side.Exec == "" {
 			side.Method = Steady // the low-noise methods set GOMAXPROCS themselves
 		}
 	}
