@@ -63,26 +63,27 @@ func (s *Stage) addPath(typed string) (string, error) {
 	for !exists(nearest) && nearest != filepath.Dir(nearest) {
 		nearest = filepath.Dir(nearest)
 	}
-	// The last name stays, as a program may go by the extension of a link.
-	info, err := os.Stat(nearest)
-	if err != nil || isSystemPath(nearest) || !info.IsDir() && !info.Mode().IsRegular() {
+	info, _ := os.Stat(nearest) // a link that leads nowhere has none
+	isOrdinary := info != nil && (info.IsDir() || info.Mode().IsRegular())
+	if !isOrdinary || isSystemPath(nearest) {
 		return typed, nil
 	}
-	real, err := realPath(nearest)
+	resolved, err := realPath(nearest)
 	if err != nil {
 		return "", err
 	}
-	place := real
+	// A file's last name stays, as a program may go by the extension of a link.
+	place := resolved
 	if folder, err := realPath(filepath.Dir(nearest)); err == nil && !info.IsDir() {
 		place = filepath.Join(folder, filepath.Base(nearest))
 	}
-	isCopied := s.files.Has(s.pathOf(real)) && within(real, s.head.ws.project.root)
+	isCopied := s.files.Has(s.pathOf(resolved)) && within(resolved, s.head.ws.project.root)
 	switch {
 	case nearest != path && info.IsDir():
 		s.files.AddFolder(s.pathOf(place))
 	case isCopied && s.files.Has(s.pathOf(place)):
 	default:
-		if err := s.addTree(real, place); err != nil {
+		if err := s.addTree(resolved, place); err != nil {
 			return "", err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/whet/whet/internal/base/interrupt"
 	"github.com/whet/whet/internal/base/proc"
 	"github.com/whet/whet/internal/gocode/driver"
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -44,7 +45,7 @@ func findCommand(ctx context.Context, tree *workspace.Tree, opts Options) (*Suit
 		profiling: workspace.Hook{Import: driver.HookPackage, Files: driver.ProfilingHook},
 		exact:     workspace.Hook{Import: driver.HookPackage, Files: driver.ExactHook},
 	}
-	if c.stdin, err = keepInput(tree.Workspace(), opts.Stdin); err != nil {
+	if c.stdin, err = keepInput(ctx, tree.Workspace(), opts.Stdin); err != nil {
 		return nil, err
 	}
 	common := newShared(opts, "")
@@ -127,11 +128,11 @@ func typedPath(tree *workspace.Tree, dir string) string {
 }
 
 // keepInput copies the standard input, so that each run reads the same, also of a pipe.
-func keepInput(ws *workspace.Workspace, file string) (string, error) {
+func keepInput(ctx context.Context, ws *workspace.Workspace, file string) (string, error) {
 	if file == "" || file == os.DevNull {
 		return os.DevNull, nil
 	}
-	kept, err := ws.KeepInput(file)
+	kept, err := interrupt.Await(ctx, func() (string, error) { return ws.KeepInput(file) })
 	if err != nil {
 		return "", fmt.Errorf("--stdin: %w", err)
 	}
