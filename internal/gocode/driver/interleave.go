@@ -64,7 +64,7 @@ func InterleaveCommands(ctx context.Context, commands [2]*Command, length time.D
 		if err := c.prepare(); err != nil {
 			return result, err
 		}
-		runners[i] = runner{pausable: c, length: length, timeout: c.Timeout, afterTurn: c.countThreads}
+		runners[i] = runner{pausable: c, length: length, isBrief: true, timeout: c.Timeout, afterTurn: c.countThreads}
 	}
 	if result, err = alternate(ctx, &runners); err != nil {
 		return result, err
@@ -130,6 +130,7 @@ type runner struct {
 	pausable
 	length    time.Duration // of a turn, on average
 	unpaused  bool
+	isBrief   bool // the run may last only milliseconds
 	timeout   time.Duration
 	afterTurn func() // in no run's time
 
@@ -163,10 +164,11 @@ func (r *runner) takeTurn(ctx context.Context) (err error) {
 		}
 		isIdle := !proc.IsRunnable(r.pid())
 		switch now := time.Now(); {
-		case isIdle && wasIdle:
+		case isIdle && (wasIdle || !r.isBrief):
 			r.idle.add(polled, now)
 		case isIdle:
 			// On a busy machine this poll may be late, and the process have run until just now.
+			// That error is small in a long run, where a wait must not be missed.
 			r.idle.add(now.Add(-min(now.Sub(polled), latestPoll)), now)
 		case now.Sub(start) >= length && !r.unpaused:
 			return nil
