@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+
+	"github.com/whet/whet/internal/gocode/workspace/replica"
 )
 
 // A scratch is a private folder that is removed at the end of a run.
@@ -78,15 +80,5 @@ func (s *scratch) tmp() string { return filepath.Join(s.dir, "tmp") }
 
 func (s *scratch) remove() error {
 	defer s.lock.Close()
-	if os.RemoveAll(s.dir) == nil {
-		return nil
-	}
-	// A test may have left read-only folders.
-	_ = filepath.WalkDir(s.dir, func(path string, d fs.DirEntry, err error) error {
-		if err == nil && d.IsDir() {
-			_ = os.Chmod(path, 0o700) // RemoveAll reports what is left
-		}
-		return nil
-	})
-	return os.RemoveAll(s.dir)
+	return replica.RemoveAll(s.dir)
 }
