@@ -125,14 +125,24 @@ func (d *draft) kindOfLibraryCall(fn *types.Func, call *ast.CallExpr) callKind {
 		return idle
 	case packageOf(fn) == "testing":
 		return effect
-	case isGivenProduct, recv != nil && types.IsInterface(recv.Type()), httpCall().MatchString(fn.FullName()):
+	case isGivenProduct, recv != nil && types.IsInterface(recv.Type()), d.isRequest(call):
 		return work
 	}
 	return effect
 }
 
-// httpCall matches what reaches a handler.
 var httpCall = lazy.Regexp(`^(net/http|\(\*net/http\.Client\))\.(Do|Get|Head|Post|PostForm)$|\.ServeHTTP$`)
+
+// isRequest reports whether a call is made of an HTTP handler, directly or through a server.
+func (d *draft) isRequest(call *ast.CallExpr) bool {
+	fn, ok := d.named(call.Fun).(*types.Func)
+	return ok && httpCall().MatchString(fn.FullName())
+}
+
+func isHandler(t types.Type) bool {
+	method, _, _ := types.LookupFieldOrMethod(t, true, nil, "ServeHTTP")
+	return method != nil
+}
 
 func (d *draft) formatsItself(e ast.Expr) bool {
 	return slices.ContainsFunc([]string{"String", "GoString", "Format"}, func(name string) bool {
@@ -304,7 +314,9 @@ func (r *residue) visit(n ast.Node) bool {
 }
 
 func (r *residue) matters(call *ast.CallExpr) bool {
-	return r.kindOf(call) != idle && (!r.dropsConstructors || !r.hasConstructorName(call))
+	// In a test that calls nothing else, the constructors are the work.
+	isSpare := r.dropsConstructors && r.hasConstructorName(call) && facts.Any(r.file, r.isWork)
+	return r.kindOf(call) != idle && !isSpare
 }
 
 // isBusyFunction reports whether an argument is a function that does something if it is called.

@@ -89,7 +89,8 @@ func (d *draft) isWork(call *ast.CallExpr) bool {
 }
 
 // workStart returns the index of the first statement that is no set-up. That is the first
-// to call what the test is named after, or else to do more than make values.
+// to call what the test is named after, or else to make a request of a handler, or else to do
+// more than make values.
 func (d *draft) workStart(list []ast.Stmt) int {
 	first := func(test func(*ast.CallExpr) bool) int {
 		return slices.IndexFunc(list, func(stmt ast.Stmt) bool {
@@ -97,9 +98,12 @@ func (d *draft) workStart(list []ast.Stmt) int {
 			return !isPostponed && !d.declaresOnlyExpected(stmt) && slices.ContainsFunc(own[*ast.CallExpr](stmt), test)
 		})
 	}
-	reachesSubject := func(call *ast.CallExpr) bool { return !d.hasConstructorName(call) && d.reaches(call, d.callsSubject) }
+	reachesSubject := func(call *ast.CallExpr) bool {
+		return !d.hasConstructorName(call) && !isHandler(d.typeOf(call)) && d.reaches(call, d.callsSubject)
+	}
+	reachesHandler := func(call *ast.CallExpr) bool { return !d.hasConstructorName(call) && d.reaches(call, d.isRequest) }
 	isAnyWork := func(call *ast.CallExpr) bool { return d.kindOf(call) == work }
-	for _, test := range []func(*ast.CallExpr) bool{reachesSubject, d.isWork, isAnyWork} {
+	for _, test := range []func(*ast.CallExpr) bool{reachesSubject, reachesHandler, d.isWork, isAnyWork} {
 		if i := first(test); i >= 0 {
 			return i
 		}

@@ -148,8 +148,11 @@ func (c *conversion) attempt(ctx context.Context, a arrangement, why error) (*Be
 	if len(remade) > 0 {
 		made.note("The work changes %s, so each iteration makes that anew, and that is timed too.", namesOf(remade))
 	}
+	h := c.heading
 	if len(c.excused) > 0 {
-		made.note("The work changes the package's %s, which only the first iteration finds as the test did.", namesOf(c.excused))
+		warning := "The work changes the package's " + namesOf(c.excused) + ", which only the first iteration finds as the test did."
+		made.note("%s", warning)
+		h.comment += "\n// " + warning
 	}
 	if a.shortfall != "" {
 		made.Form = Plain
@@ -157,17 +160,17 @@ func (c *conversion) attempt(ctx context.Context, a arrangement, why error) (*Be
 	}
 	c.Status("running %s", c.name)
 	looped := a.draft.withLoops(a.layout, markedLoop)
-	err = c.finishAndCheck(ctx, looped.withoutAssertions(), made)
+	err = c.finishAndCheck(ctx, looped.withoutAssertions(), h, made)
 	if isRejection(err) {
 		made.Form = Plain
 		made.note("The assertions are timed too, since without them %s.", firstLine(err))
-		err = c.finishAndCheck(ctx, looped, made)
+		err = c.finishAndCheck(ctx, looped, h, made)
 	}
 	return made, err
 }
 
-func (c *conversion) finishAndCheck(ctx context.Context, d *draft, made *Benchmark) (err error) {
-	if made.Source, err = d.finish(c.heading); err != nil {
+func (c *conversion) finishAndCheck(ctx context.Context, d *draft, h heading, made *Benchmark) (err error) {
+	if made.Source, err = d.finish(h); err != nil {
 		return rejection{err}
 	}
 	return c.check(ctx, made.Source, made.Pattern)
