@@ -156,15 +156,19 @@ func (d *draft) dropUnusedSpec(spec *ast.ValueSpec, isUnused func(ast.Expr) bool
 }
 
 func dropUnusedRangeVariables(loop *ast.RangeStmt, isUnused func(ast.Expr) bool) []edit {
-	switch {
-	case loop.Value != nil && isUnused(loop.Value):
-		return []edit{{loop.Key.End(), loop.Value.End(), ""}}
-	case loop.Key == nil || !isUnused(loop.Key) || loop.Value != nil && facts.IsBlank(loop.Key):
+	if loop.Key == nil {
 		return nil
-	case loop.Value == nil:
-		return []edit{{loop.Key.Pos(), loop.Range, ""}}
 	}
-	return []edit{replace(loop.Key, "_")}
+	needsKey, needsValue := !isUnused(loop.Key), loop.Value != nil && !isUnused(loop.Value)
+	switch {
+	case !needsKey && !needsValue:
+		return []edit{{loop.Key.Pos(), loop.Range, ""}}
+	case !needsKey && !facts.IsBlank(loop.Key):
+		return []edit{replace(loop.Key, "_")}
+	case !needsValue && loop.Value != nil:
+		return []edit{{loop.Key.End(), loop.Value.End(), ""}}
+	}
+	return nil
 }
 
 // dropEmpty drops the statements that have nothing left to do, and needless braces.

@@ -28,7 +28,7 @@ type whetLoopWatch struct {
 // WhetWatch returns the condition of a loop. It takes pointers to variables, by the names to
 // report them under, and whether to report printing too.
 func WhetWatch(t testing.TB, reportsPrinting bool, vars map[string]interface{}) func() bool {
-	caught, err := os.CreateTemp("", "stdout")
+	caught, err := os.CreateTemp(t.TempDir(), "stdout")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,7 +128,7 @@ func (w *whetWalk) sum(v reflect.Value) (sum uint64) {
 		return w.round
 	}
 	switch v.Kind() {
-	case reflect.Ptr, reflect.Map, reflect.Slice:
+	case reflect.Pointer, reflect.Map, reflect.Slice:
 		return w.sumReferent(v)
 	case reflect.Interface:
 		return w.sum(v.Elem())
@@ -190,7 +190,7 @@ func (w *whetWalk) sumReferent(v reflect.Value) (sum uint64) {
 	w.seen[visit] = true
 	defer delete(w.seen, visit) // or the sum would depend on the order of a map
 	switch v.Kind() {
-	case reflect.Ptr:
+	case reflect.Pointer:
 		return whetMix(1, w.sum(v.Elem()))
 	case reflect.Slice:
 		return w.sumElements(v)
