@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
@@ -41,6 +42,11 @@ func (d *draft) leaves(l layout) (leaves []*ast.BlockStmt) {
 			leaves = append(leaves, body)
 		}
 	}
+	// One that hands over to another has its loop there.
+	leaves = subset.Where(leaves, func(leaf *ast.BlockStmt) bool {
+		call := d.delegation(leaf)
+		return call == nil || !slices.Contains(leaves, d.function(call.Fun))
+	})
 	if l.entersHelpers {
 		return d.enterHelpers(leaves)
 	}

@@ -114,7 +114,7 @@ func (t *trial) failureOf(run *gotest.Run) string {
 	return ""
 }
 
-var noise = lazy.Regexp(`^\W*(=== |goos:|goarch:|pkg:|cpu:|FAIL$|$)`)
+var noise = lazy.Regexp(`^\W*(=== |goos:|goarch:|pkg:|cpu:|FAIL$|Benchmark\S*$|Benchmark.* ns/op|$)`)
 
 // quote returns the start of some output, indented.
 func (t *trial) quote(output string) string {
