@@ -21,7 +21,7 @@ var ErrMissing = errors.New("the benchmark is missing or skipped")
 // ErrNoBenchmarks says that a binary ended well without coming to its benchmarks.
 var ErrNoBenchmarks = errors.New("TestMain ends without running the benchmarks")
 
-// PeakEnv, in a binary's environment, gives its samples a Peak.
+// PeakEnv gives a Peak to the samples of a binary that has it in its environment.
 const PeakEnv = envPeak + "=1"
 
 // teardownTime is how long TestMain and deferred calls get to clean up.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/whet/whet/internal/base/stats"
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/driver"
 	"github.com/whet/whet/internal/gocode/workspace"
@@ -60,7 +61,9 @@ func MeasureAll(
 	lanes := &lanes{suites: []*Suite{s}}
 	defer lanes.close()
 	survey, measured := &Survey{Machine: ws.Machine(), Gate: opts.Gate}, map[Benchmark]Measurement{}
-	for _, b := range s.Benchmarks {
+	// A test that fails is taken out of the list, so that the next takes its place.
+	for len(survey.Benchmarks) < len(s.Benchmarks) {
+		b := s.Benchmarks[len(survey.Benchmarks)]
 		if _, ok := measured[b]; !ok {
 			group := []Benchmark{b}
 			if i := slices.IndexFunc(groups, func(g []Benchmark) bool { return slices.Contains(g, b) }); i >= 0 {
@@ -72,6 +75,10 @@ func MeasureAll(
 				s.Budget = min(opts.Budget, 2*req.shareOfTotal(start, len(s.Benchmarks)-len(measured)))
 			}
 			measurements, err := lanes.measure(ctx, group)
+			if s.LeavesOut(b, err) {
+				survey.Benchmarks = subset.Where(survey.Benchmarks, func(m Measurement) bool { return slices.Contains(s.Benchmarks, m.Benchmark) })
+				continue
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -83,7 +90,7 @@ func MeasureAll(
 		survey.Notes = append(survey.Notes, measured[b].faults...)
 	}
 	survey.Notes = append(survey.Notes, s.Notes()...)
-	return survey, nil
+	return survey, s.WhyEmpty(req.Patterns)
 }
 
 // Against compares a measurement with another of its group, round by round, in

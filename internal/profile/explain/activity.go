@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/symbol"
@@ -57,3 +58,15 @@ func classify(beneath []prof.Frame) activity {
 }
 
 func classifyCall(function string) activity { return classify([]prof.Frame{{Function: function}}) }
+
+// whenStartingUp rewords an activity that a package's initialisation does, and so only once.
+func whenStartingUp(act activity, stack []prof.Frame) activity {
+	isInitialising := func(f prof.Frame) bool { return strings.HasPrefix(f.Function, "runtime.doInit") }
+	if strings.Contains(act.cause, eachCall) && slices.ContainsFunc(stack, isInitialising) {
+		act.cause = strings.Replace(act.cause, eachCall, " at start-up", 1)
+		act.advice = "if some runs have no use for it, leave it until the first use, with sync.OnceValue"
+	}
+	return act
+}
+
+const eachCall = " on each call"

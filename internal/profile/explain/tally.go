@@ -197,7 +197,7 @@ func (t *Tally) charge(stack []prof.Frame, own []ownFrame, cost Cost) bool {
 	if memory := (Cost{Bytes: cost.Bytes, Allocs: cost.Allocs}); memory != (Cost{}) {
 		t.eachLine(own, func(line *lineTally) { line.memoryWithin.Add(memory, 1) })
 	}
-	entry(line.byActivity, classify(beneath)).Add(cost, 1)
+	entry(line.byActivity, whenStartingUp(classify(beneath), stack)).Add(cost, 1)
 	if stack[frame.index].Inlined && len(own) > 1 && own[1].index == frame.index+1 {
 		t.line(own[1])
 		entry(line.byCaller, own[1].position).Add(cost, 1)
