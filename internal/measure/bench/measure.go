@@ -75,7 +75,7 @@ func MeasureAll(
 				s.Budget = min(opts.Budget, 2*req.shareOfTotal(start, len(s.Benchmarks)-len(measured)))
 			}
 			measurements, err := lanes.measure(ctx, group)
-			if s.LeavesOut(b, err) {
+			if len(group) == 1 && s.LeavesOut(b, err) {
 				survey.Benchmarks = subset.Where(survey.Benchmarks, func(m Measurement) bool { return slices.Contains(s.Benchmarks, m.Benchmark) })
 				continue
 			}

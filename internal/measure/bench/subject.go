@@ -73,6 +73,9 @@ func (s *Suite) process(ctx context.Context, build workspace.Build) (*process, e
 	}
 	launch := s.launch(build.Package)
 	launch.Binary = s.binaries[build].Path
+	if s.Resources {
+		launch.Env = append(launch.Env, driver.PeakEnv)
+	}
 	var started *driver.Process
 	err := s.Tree.Use(func(disk workspace.OnDisk) (err error) {
 		started, err = launch.Drive(ctx, disk)

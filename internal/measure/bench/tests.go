@@ -42,9 +42,6 @@ func (s *shared) launch(pkg *workspace.Package) gotest.Launch {
 	if s.kindOf(pkg.ImportPath) == TestKind {
 		launch.Env = append(launch.Env, driver.TestsEnv)
 	}
-	if s.Resources {
-		launch.Env = append(launch.Env, driver.PeakEnv)
-	}
 	return launch
 }
 

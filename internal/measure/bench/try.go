@@ -117,7 +117,6 @@ func (t *trial) chooseOptions() {
 	alone, unpadded := maps.Clone(t.base.alone), map[string]error{}
 	for _, side := range t.sides() {
 		side.alone, side.unpadded = alone, unpadded
-		// Only now, as resetting the peak writes to /proc, which would count against a test that is watched.
 		side.Resources = true
 		isMethodFree := side.Method == Auto || side.Method == ""
 		if t.setting.Has("GOMAXPROCS") && isMethodFree && side.Exec == "" {

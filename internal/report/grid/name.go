@@ -59,8 +59,8 @@ type member struct {
 // parseName returns keys that have no values yet. The first is the function.
 func parseName(b bench.Benchmark) ([]key, member) {
 	parts := strings.Split(b.Name, "/")
-	if b.Kind() == bench.CommandKind {
-		parts = []string{b.Name} // its slashes are those of paths
+	if b.Kind() != bench.BenchmarkKind {
+		parts = []string{b.Name} // a test's cases are no rivals, and a command's slashes are those of paths
 	}
 	keys, m := []key{{name: functionKey}}, member{b, parts[:1:1]}
 	for i, part := range parts[1:] {
