@@ -24,10 +24,11 @@ const (
 )
 
 var (
-	comparisonName  = lazy.Regexp(`^(Deep|Raw)?(Equal|Compare|Diff)`)
+	comparisonName  = lazy.Regexp(`^(Deep|Raw)?(Equal\w*|Compare|Diff)$`)
 	constructorName = lazy.Regexp(`^(bench)?(?i:new|make|must|default|create|setup|load|open|with|start|gen|generate)($|[^a-z])`)
 	expectedName    = lazy.Regexp(`^(want|wanted|exp|expect|expected|golden)($|[^a-z])`)
 	checkerName     = lazy.Regexp(`^(bench)?(?i:assert|require|check|verify|expect|ensure|compare)($|[^a-z])`)
+	questionName    = lazy.Regexp(`^((Is|Has)[A-Z]\w*|Len|Length|True|False)$`)
 	accessorName    = lazy.Regexp(`^(Len|Size|Count|Less|Front|Back|Next|Prev|Name|Type|Kind|Error|(Is|Has|Get)([A-Z]\w*)?|\w*Value)$`)
 
 	assertionPackage = lazy.Regexp(`/(assert|require|go-assert|is|qt|quicktest|gomega|must|should)(/v\d+)?$`)
@@ -121,7 +122,7 @@ func (d *draft) kindOfLibraryCall(fn *types.Func, call *ast.CallExpr) callKind {
 		return idle
 	case packageOf(fn) == "fmt" && isGivenProduct && slices.ContainsFunc(call.Args, d.formatsItself):
 		return work
-	case isPrinting, idleFunction().MatchString(fn.Origin().FullName()):
+	case isPrinting, d.isComparison(call), idleFunction().MatchString(fn.Origin().FullName()):
 		return idle
 	case packageOf(fn) == "testing":
 		return effect
@@ -314,9 +315,16 @@ func (r *residue) visit(n ast.Node) bool {
 }
 
 func (r *residue) matters(call *ast.CallExpr) bool {
-	// In a test that calls nothing else, the constructors are the work.
-	isSpare := r.dropsConstructors && r.hasConstructorName(call) && facts.Any(r.file, r.isWork)
-	return r.kindOf(call) != idle && !isSpare
+	isOtherWork := func(other *ast.CallExpr) bool { return r.isWork(other) && !r.isQuestion(other) }
+	isSlight := r.dropsConstructors && (r.hasConstructorName(call) || r.isQuestion(call))
+	// In a test that calls nothing else, those are the work.
+	return r.kindOf(call) != idle && (!isSlight || !facts.Any(r.file, isOtherWork))
+}
+
+// isQuestion reports whether a call, such as got.IsEmpty(), only asks about a result.
+func (d *draft) isQuestion(call *ast.CallExpr) bool {
+	name := calleeName(call)
+	return len(call.Args) == 0 && questionName().MatchString(name) && !d.isSubject(name)
 }
 
 // isBusyFunction reports whether an argument is a function that does something if it is called.

@@ -325,6 +325,10 @@ func (d *draft) valueOf(obj types.Object) ast.Expr {
 	return nil
 }
 
+func (d *draft) hasInitialValue(v *types.Var) bool {
+	return !facts.Any(d.file, func(spec *ast.ValueSpec) bool { return declares(spec, v) && len(spec.Values) == 0 })
+}
+
 // function returns the body of what an expression names or is, if that is in the draft.
 func (d *draft) function(e ast.Expr) *ast.BlockStmt {
 	obj := d.named(e)

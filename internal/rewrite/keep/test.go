@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
@@ -145,7 +146,8 @@ func (c *conversion) attempt(ctx context.Context, a arrangement, why error) (*Be
 		Workload: c.test, Package: c.pkg.ImportPath, Name: c.name, Form: Neat,
 		Dir: c.tree.ShortPath(c.pkg.Dir), Pattern: gotest.Exactly(strings.TrimSuffix(c.name+"/"+a.subtest, "/")),
 	}
-	if len(remade) > 0 {
+	// A variable that only starts at zero costs nothing to make.
+	if remade = subset.Where(remade, a.draft.hasInitialValue); len(remade) > 0 {
 		made.note("The work changes %s, so each iteration makes that anew, and that is timed too.", namesOf(remade))
 	}
 	h := c.heading

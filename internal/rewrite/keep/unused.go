@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -212,6 +213,9 @@ func (d *draft) simplified(stmt ast.Stmt) (lines []string, ok bool) {
 		if len(stmt.Body.List) == 0 && stmt.Else == nil {
 			return d.afterInit(stmt.Init, r.add(stmt.Cond).lines), !r.isTangled
 		}
+		if otherwise, ok := stmt.Else.(*ast.BlockStmt); ok && len(stmt.Body.List) == 0 {
+			return []string{d.span(stmt.Pos(), stmt.Cond.Pos()) + d.negation(stmt.Cond) + " " + d.textOf(otherwise)}, true
+		}
 	case *ast.RangeStmt:
 		if len(stmt.Body.List) == 0 && !d.isDrained(stmt.X) && stmt.Tok != token.ASSIGN {
 			return r.add(stmt.X).lines, !r.isTangled
@@ -227,6 +231,19 @@ func (d *draft) simplified(stmt ast.Stmt) (lines []string, ok bool) {
 		}
 	}
 	return nil, isJump(stmt) && d.isLastBefore(stmt)
+}
+
+func (d *draft) negation(cond ast.Expr) string {
+	comparison, isBinary := cond.(*ast.BinaryExpr)
+	switch {
+	case !isBinary:
+		return strings.TrimPrefix("!"+d.textOf(cond), "!!")
+	case comparison.Op == token.EQL:
+		return d.textOf(comparison.X) + " != " + d.textOf(comparison.Y)
+	case comparison.Op == token.NEQ:
+		return d.textOf(comparison.X) + " == " + d.textOf(comparison.Y)
+	}
+	return "!(" + d.textOf(cond) + ")"
 }
 
 // isLastBefore reports whether control goes where a return or a continue sends it in any case.
