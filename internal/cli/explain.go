@@ -44,7 +44,7 @@ explain that instead.`,
 			if err := errors.Join(j.parse(cmd, args), j.check()); err != nil {
 				return err
 			}
-			j.useTestsUnasked()
+			j.useTestsUnasked(cmd)
 			j.sources = j.takeProfiles(cmd.Context(), j.sources)
 			return a.explain(cmd.Context(), &j)
 		},

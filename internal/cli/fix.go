@@ -48,7 +48,7 @@ to standard error. Your files change only with --write.`,
 			if err := j.parse(cmd, args); err != nil {
 				return err
 			}
-			j.useTestsUnasked()
+			j.useTestsUnasked(cmd)
 			j.opts.MostTests, j.opts.SameOutput = broadTests, true
 			j.sources = j.takeProfiles(cmd.Context(), j.sources)
 			req, err := j.request(cmd)

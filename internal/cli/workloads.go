@@ -49,6 +49,7 @@ func (j *job) checkWorkloads(cmd *cobra.Command) error {
 
 // useTestsUnasked lets tests stand in for the benchmarks that a package lacks, unless
 // the user has chosen among the benchmarks.
-func (j *job) useTestsUnasked() {
-	j.opts.TestsUnasked, j.opts.MostTests = j.opts.Bench == ".", testsToProfile
+func (j *job) useTestsUnasked(cmd *cobra.Command) {
+	hasChosen := cmd.Flags().Changed("bench") || j.opts.Bench != "." // GOFLAGS may choose too
+	j.opts.TestsUnasked, j.opts.MostTests = !hasChosen, testsToProfile
 }

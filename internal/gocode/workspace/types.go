@@ -86,8 +86,8 @@ func (t *Tree) loadChecker(ctx context.Context, typesFrom packages.LoadMode, pat
 }
 
 // TypeCheck parses and type-checks one of a checker's packages, without its
-// tests, from the files on disk and the source of any extra ones.
-func (OnDisk) TypeCheck(c *Checker, importPath string, extra ...string) (*packages.Package, error) {
+// tests, from the files on disk.
+func (OnDisk) TypeCheck(c *Checker, importPath string) (*packages.Package, error) {
 	loaded := c.loaded[importPath]
 	if loaded == nil {
 		return nil, fmt.Errorf("package %s was not loaded", importPath)
@@ -96,13 +96,6 @@ func (OnDisk) TypeCheck(c *Checker, importPath string, extra ...string) (*packag
 	pkg.Fset, pkg.Syntax, pkg.TypesInfo = c.fset, nil, newInfo()
 	for _, file := range pkg.CompiledGoFiles {
 		syntax, err := parser.ParseFile(c.fset, file, nil, parser.ParseComments)
-		if err != nil {
-			return nil, err
-		}
-		pkg.Syntax = append(pkg.Syntax, syntax)
-	}
-	for _, source := range extra {
-		syntax, err := parser.ParseFile(c.fset, "", source, 0)
 		if err != nil {
 			return nil, err
 		}

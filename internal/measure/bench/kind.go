@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/gotest"
@@ -33,4 +34,16 @@ func (k Kind) isRunAs(function string) bool {
 		return gotest.IsRunAs(function, "Test") || gotest.IsRunAs(function, "Example")
 	}
 	return k == BenchmarkKind && gotest.IsRunAs(function, "Benchmark")
+}
+
+// NounFor returns the word for one of some workloads: that of their kind, if they have one.
+func NounFor(workloads []Benchmark) string {
+	if len(workloads) == 0 {
+		return string(BenchmarkKind)
+	}
+	kind := workloads[0].Kind()
+	if slices.ContainsFunc(workloads, func(b Benchmark) bool { return b.Kind() != kind }) {
+		return "workload"
+	}
+	return string(kind)
 }

@@ -68,11 +68,11 @@ func (w *watcher) isInside(path string) bool {
 
 // resolved follows the links in as much of an absolute path as exists.
 func resolved(path string) string {
-	real, err := filepath.EvalSymlinks(path)
-	dir, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+	target, err := filepath.EvalSymlinks(path)
+	dir, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
 	switch {
 	case err == nil:
-		return real
+		return target
 	case name == "":
 		return path
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/tools/go/packages"
-
 	"github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/rewrite/rules"
@@ -108,21 +106,12 @@ func (e *Explainer) analyse(tree *workspace.Tree, pkg *workspace.Package) (_ []S
 // PackageOf returns the package that one of the user's files is in.
 func (e *Explainer) PackageOf(file string) *workspace.Package { return e.code.PackageOf(file) }
 
-// TypeCheck checks the package of a site's file, with the source of extra test files.
-func (e *Explainer) TypeCheck(tree *workspace.Tree, site Site, extra ...string) (checked *packages.Package, err error) {
-	err = tree.Use(func(disk workspace.OnDisk) error {
-		checked, err = disk.TypeCheck(e.checkers[e.PackageOf(site.File)], site.Package, extra...)
-		return err
-	})
-	return checked, err
-}
-
 func (e *Explainer) load(ctx context.Context, tree *workspace.Tree, pkgs []*workspace.Package) error {
 	missing := slices.DeleteFunc(slices.Clone(pkgs), func(p *workspace.Package) bool { return e.checkers[p] != nil })
 	if len(missing) == 0 {
 		return nil
 	}
-	checker, err := tree.NewChecker(ctx, missing, append(rules.Imports(), "testing"))
+	checker, err := tree.NewChecker(ctx, missing, rules.Imports())
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func Measured(survey *bench.Survey, tables []grid.Table) Results {
 	for _, b := range survey.Benchmarks {
 		paths, workloads = append(paths, b.Package), append(workloads, b.Benchmark)
 	}
-	m.packages, m.noun = packageNames(paths), nounFor(workloads)
+	m.packages, m.noun = packageNames(paths), bench.NounFor(workloads)
 	return m
 }
 

@@ -53,7 +53,7 @@ func newDigest(r *bench.Report) digest {
 			paths = append(paths, n.Package)
 		}
 	}
-	d.packages, d.noun = packageNames(paths), nounFor(workloads)
+	d.packages, d.noun = packageNames(paths), bench.NounFor(workloads)
 	return d
 }
 

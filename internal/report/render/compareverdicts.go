@@ -116,7 +116,7 @@ func verdictTable(outcomes []outcome, packages map[string]string, sides sideName
 			label = nil
 		}
 	}
-	return doc.TableOf(rows, verdictColumns(nounFor(workloads), sides))
+	return doc.TableOf(rows, verdictColumns(bench.NounFor(workloads), sides))
 }
 
 // tablesByPackage is how a terminal groups comparisons. A page groups them by verdict.

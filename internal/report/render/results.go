@@ -2,7 +2,6 @@ package render
 
 import (
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -92,18 +91,6 @@ func packageNames(paths []string) map[string]string {
 }
 
 func parentPath(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
-
-// nounFor returns the word for one of some workloads.
-func nounFor(workloads []bench.Benchmark) string {
-	if len(workloads) == 0 {
-		return string(bench.BenchmarkKind)
-	}
-	kind := workloads[0].Kind()
-	if slices.ContainsFunc(workloads, func(b bench.Benchmark) bool { return b.Kind() != kind }) {
-		return "workload"
-	}
-	return string(kind)
-}
 
 // benchmarkNotes takes the short names of packages.
 func benchmarkNotes(all []bench.Note, packages map[string]string) (notes doc.Notes) {

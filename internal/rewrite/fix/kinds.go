@@ -30,15 +30,3 @@ func bestWitnesses(workloads []bench.Benchmark) []bench.Benchmark {
 	}
 	return subset.Where(workloads, isNoTest)
 }
-
-// nounFor returns the word for one of some workloads: that of their kind, if they have one.
-func nounFor(workloads []bench.Benchmark) string {
-	if len(workloads) == 0 {
-		return string(bench.BenchmarkKind)
-	}
-	kind := workloads[0].Kind()
-	if slices.ContainsFunc(workloads, func(b bench.Benchmark) bool { return b.Kind() != kind }) {
-		return "workload"
-	}
-	return string(kind)
-}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/measure/bench"
 )
 
 // readProduction finds the largest share that each of the original's sites has of a
@@ -41,7 +42,7 @@ func (p *profiler) productionShare(id siteID, current *patch) float64 {
 // whyUnmeasured says why a site of a function is hot in no benchmark. It says that none
 // reaches the function only where coverage shows that.
 func (p *profiler) whyUnmeasured(f function) string {
-	noun := nounFor(p.benchmarks)
+	noun := bench.NounFor(p.benchmarks)
 	reason := "no " + noun + " reaches it"
 	if areTests(p.benchmarks) {
 		reason = "no test that could be repeated and chosen reaches it"

@@ -20,7 +20,7 @@ func (s *search) result(ctx context.Context, timedOut bool) (*Result, error) {
 		Comparisons: append([]bench.Comparison{}, s.verified.comparisons...),
 		Behaviour:   append([]oldnew.Function{}, s.verified.behaviour.Functions...),
 		Tests:       s.verified.tests,
-		Noun:        nounFor(s.profiler.benchmarks),
+		Noun:        bench.NounFor(s.profiler.benchmarks),
 		Notes:       slices.Clone(s.profiler.notes),
 		TimedOut:    timedOut,
 	}
@@ -75,7 +75,7 @@ func (s *search) timeLimitNote() bench.Note {
 	message := "--total ran out before the search ended, so a longer run may find more"
 	all := len(s.profiler.benchmarks)
 	if left := all - len(s.profiler.latest); left > 0 {
-		message += fmt.Sprintf("; %d of %d %ss were not profiled", left, all, nounFor(s.profiler.benchmarks))
+		message += fmt.Sprintf("; %d of %d %ss were not profiled", left, all, bench.NounFor(s.profiler.benchmarks))
 	}
 	return bench.Note{Message: message}
 }
