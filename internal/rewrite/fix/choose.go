@@ -101,7 +101,7 @@ func (c *chooser) sitesInNeed(ctx context.Context) ([]site, error) {
 	if err != nil {
 		return nil, err
 	}
-	sites = subset.Where(sites, func(s site) bool { return len(s.Candidates) > 0 })
+	sites = subset.Where(sites, func(s site) bool { return len(s.Candidates) > 0 && !c.profiler.isOverratedByTests(s) })
 	weights := map[siteID]float64{}
 	for _, s := range sites {
 		weights[s.id] = c.weigh(s)

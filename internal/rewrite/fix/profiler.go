@@ -88,7 +88,8 @@ func (p *profiler) refresh(ctx context.Context, v *version, b bench.Benchmark) e
 	}
 	taken.hotShares = map[siteID]float64{}
 	for _, site := range sites {
-		if _, share := p.project.cost(taken, site.File, site.Lines); share >= hotShare {
+		isOverrated := isTest(b) && p.isOverratedByTests(site)
+		if _, share := p.project.cost(taken, site.File, site.Lines); share >= hotShare && !isOverrated {
 			taken.hotShares[site.id] = share
 		}
 	}
@@ -98,6 +99,10 @@ func (p *profiler) refresh(ctx context.Context, v *version, b bench.Benchmark) e
 	p.latest[b] = taken
 	return nil
 }
+
+// isOverratedByTests holds for the message of a failure. Tests fail on purpose, so only
+// production can say that such a site matters.
+func (p *profiler) isOverratedByTests(s site) bool { return s.WordsFailure && len(p.production) == 0 }
 
 // wasHot reports whether a site was hot in a benchmark's first profile.
 func (p *profiler) wasHot(id siteID, b bench.Benchmark) bool { return p.first[b].shareOf(id) > 0 }

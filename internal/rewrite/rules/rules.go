@@ -42,6 +42,9 @@ type Site struct {
 	Line     int    // where a reader should look
 	Lines    []int  // the lines of File whose cost the rewrite would cut
 
+	// WordsFailure says that the site only builds the message of a panic or an error.
+	WordsFailure bool
+
 	// Key names the site within its package. It stays the same while other
 	// sites are rewritten, wherever that moves the lines.
 	Key string

@@ -64,6 +64,8 @@ func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 		Line:    fn.File.Line(found.costly[0].Pos()),
 		Key:     strings.Join(strings.Fields(r.Name+" "+fn.Name+" "+found.detail), " "),
 		Refusal: found.refusal,
+
+		WordsFailure: wordsFailure(fn, found.costly[0]),
 	}
 	for _, n := range found.costly {
 		for line := fn.File.Line(n.Pos()); line <= fn.File.Line(n.End()); line++ {
@@ -91,6 +93,15 @@ func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 		site.Candidates = append(site.Candidates, candidate)
 	}
 	return site, true
+}
+
+func wordsFailure(fn *facts.Func, n ast.Node) bool {
+	for ; n != nil && n != fn.Body; n = fn.Parent(n) {
+		if call, ok := n.(*ast.CallExpr); ok && fn.Call(call, "panic", "errors.New", "fmt.Errorf") != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // count gives "1 call" or "3 calls".
