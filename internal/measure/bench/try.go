@@ -237,6 +237,9 @@ func (s *Suite) runTrials(ctx context.Context, req Request, trials []*trial) (re
 			done++
 		}
 		t.noteMeasuring()
+		if s.command != nil {
+			s.command.differing = nil // which was this setting's doing
+		}
 		reports = append(reports, t.Report)
 	}
 	trials[len(trials)-1].addNotes(s.Notes()) // once is enough for what holds of all

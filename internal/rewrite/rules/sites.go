@@ -96,6 +96,9 @@ func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 }
 
 func wordsFailure(fn *facts.Func, n ast.Node) bool {
+	if strings.HasSuffix(fn.Name, ".Error") {
+		return true
+	}
 	for ; n != nil && n != fn.Body; n = fn.Parent(n) {
 		if call, ok := n.(*ast.CallExpr); ok && fn.Call(call, "panic", "errors.New", "fmt.Errorf") != nil {
 			return true
