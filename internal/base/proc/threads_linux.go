@@ -65,9 +65,21 @@ func threads(pid int) ([]string, error) {
 	return dir.Readdirnames(0)
 }
 
+// longestStop is far more than a process needs to stop, unless a system call holds it. It then
+// stops as that returns.
+const longestStop = 2 * time.Second
+
 // awaitStop returns once all of a child's threads have stopped, or it has ended.
 func awaitStop(pid int) {
-	var info unix.Siginfo
-	for errors.Is(unix.Waitid(unix.P_PID, pid, &info, unix.WSTOPPED|unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) {
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		var info unix.Siginfo
+		for errors.Is(unix.Waitid(unix.P_PID, pid, &info, unix.WSTOPPED|unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) {
+		}
+	}()
+	select {
+	case <-stopped:
+	case <-time.After(longestStop):
 	}
 }

@@ -26,9 +26,11 @@ type Command struct {
 	Timeout time.Duration
 	Status  int // with which it may exit, besides 0
 
-	exited  chan struct{}
-	ended   time.Time
-	exiting int64 // when its exit hook ran, in Unix nanoseconds
+	family   *proc.Family
+	leftover error // if a process outlived it
+	exited   chan struct{}
+	ended    time.Time
+	exiting  int64 // when its exit hook ran, in Unix nanoseconds
 	// The pauses at which its computing threads were counted, and their sum, with at least one each time.
 	pauses, threadsSeen int
 }
@@ -85,6 +87,7 @@ func (c *Command) prepare() error {
 		}
 	}
 	c.Cmd.Env = append(c.Cmd.Environ(), envCounts+"="+c.countsFile())
+	c.family = proc.NewFamily(c.Cmd, c.Folder)
 	stdout, outErr := os.Create(c.Stdout())
 	stderr, errErr := os.Create(c.Stderr())
 	c.Cmd.Stdout, c.Cmd.Stderr = stdout, stderr
@@ -106,10 +109,24 @@ func (c *Command) goOn() error {
 	go func() {
 		_ = c.Cmd.Wait() // the state says how it ended
 		c.ended = time.Now()
-		proc.Kill(c.Cmd)
+		c.leftover = c.findLeftover()
+		c.family.Kill()
 		close(c.exited)
 	}()
 	return nil
+}
+
+// findLeftover fails a run that has left work to another process, as that would be in no figure.
+func (c *Command) findLeftover() error {
+	name, outlives := c.family.Outlives()
+	if !outlives {
+		return nil
+	}
+	if name != "" {
+		name = " (" + name + ")"
+	}
+	what := fmt.Sprintf("left a process running%s as it exited, so its work cannot be measured; make it wait for what it starts", name)
+	return &Failure{Benchmark: c.Name, What: what}
 }
 
 func (c *Command) pause() {
@@ -169,14 +186,14 @@ func (c *Command) sample(took time.Duration) (Sample, error) {
 	state := c.Cmd.ProcessState
 	s := Sample{N: 1, Time: took, Elapsed: took, CPU: state.UserTime() + state.SystemTime()}
 	counts, _ := os.ReadFile(c.countsFile()) // then there is nothing to scan
-	if _, err := fmt.Sscan(string(counts), &s.Allocs, &s.Bytes, &s.GCs, &s.Peak, &c.exiting); err != nil {
+	if _, err := fmt.Sscan(string(counts), &s.Allocs, &s.Bytes, &s.GCs, &s.Peak, &c.exiting, &s.HadChildren); err != nil {
 		return s, c.crashed()
 	}
 	if status := state.ExitCode(); status != 0 && status != c.Status {
 		what := fmt.Sprintf("failed (%v); if it is meant to end so, add --exit-status %d", state, status)
 		return s, &Failure{Benchmark: c.Name, What: what, Output: c.lastWords()}
 	}
-	return s, nil
+	return s, c.leftover
 }
 
 // crashed explains a run in which the exit hook did not run.

@@ -61,13 +61,13 @@ func ExactHook(goroot string) (map[string][]byte, error) {
 func InHook(function string) bool { return strings.HasPrefix(function, HookPackage) }
 
 func (o overlay) addCounting() error {
-	peak := "std/cpu_unix.go"
+	system := "unix"
 	if runtime.GOOS == "windows" {
-		peak = "std/cpu_windows.go"
+		system = "windows"
 	}
 	return errors.Join(
-		o.addToHook(hookSources, HookPackage, "whet", "hook/exit.go", "hookenv.go"),
-		o.addToHook(sources, HookPackage, "whet", peak),
+		o.addToHook(hookSources, HookPackage, "whet", "hook/exit.go", "hook/children_"+system+".go", "hookenv.go"),
+		o.addToHook(sources, HookPackage, "whet", "std/cpu_"+system+".go"),
 	)
 }
 

@@ -4,7 +4,7 @@ package driver
 
 // whet tells a command's hook what to do by these environment variables.
 const (
-	envCounts      = "WHET_COUNTS" // the file for its allocations, bytes, collections, peak memory and time of exit
+	envCounts      = "WHET_COUNTS" // the file for its allocations, bytes, collections, peak memory, time of exit and whether it had children
 	envProfileFile = "WHET_PROFILE_FILE"
 	envProfileKind = "WHET_PROFILE_KIND"
 	envProfileRate = "WHET_PROFILE_RATE"

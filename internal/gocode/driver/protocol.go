@@ -87,6 +87,8 @@ type Sample struct {
 	// Idle is the part of Time in which no thread could run, as all slept or waited.
 	// Only Interleave gives it.
 	Idle time.Duration `json:"-"`
+	// HadChildren says that a command started other programs. Windows does not tell.
+	HadChildren bool `json:"-"`
 
 	Memory     uint64 // that the runtime has taken from the system
 	Peak       uint64 // the most that was resident; 0 where that is not known

@@ -82,6 +82,13 @@ func (t turnRounds) showWaiting() bool {
 	})
 }
 
+// startsPrograms reports whether either version does. Turns do not suit that either: they
+// go by the command's own threads, to which a child's work looks like a wait.
+func startsPrograms(e *evidence) bool {
+	all := slices.Concat(e.versions[baseSide].run.Samples, e.versions[headSide].run.Samples, e.turns.samples[baseSide], e.turns.samples[headSide])
+	return slices.ContainsFunc(all, func(s driver.Sample) bool { return s.HadChildren })
+}
+
 // estimateTurns judges the rounds of [Turns]. On a busy machine their unqueued time is far
 // steadier than their wall time, but it counts the work of all threads as if none ran
 // beside another. So unless the command is serial, the wall time must bear it out.
@@ -150,7 +157,7 @@ func (s scheduler) wholeRuns(e *evidence) (*step, Outcome) {
 	}
 	steady := trackEstimate{e.steady(), s.judge.estimateTime(e.steady().series, alignments)}
 	best := steady
-	mayTakeTurns := runtime.GOOS == "linux" && !e.alone && s.Method != Steady
+	mayTakeTurns := runtime.GOOS == "linux" && !e.alone && s.Method != Steady && !startsPrograms(e)
 	if mayTakeTurns && !e.turns.showWaiting() {
 		if e.trackOf(Turns) == nil {
 			return &step{method: Turns}, Outcome{}

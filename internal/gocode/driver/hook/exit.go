@@ -30,6 +30,6 @@ func init() {
 			finishProfile()
 		}
 		// whet reports a file that is missing.
-		_ = os.WriteFile(file, fmt.Appendln(nil, m.Mallocs, m.TotalAlloc, m.NumGC, peak, time.Now().UnixNano()), 0o600)
+		_ = os.WriteFile(file, fmt.Appendln(nil, m.Mallocs, m.TotalAlloc, m.NumGC, peak, time.Now().UnixNano(), reapChildren()), 0o600)
 	}})
 }
