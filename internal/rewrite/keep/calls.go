@@ -35,6 +35,7 @@ var (
 	// idleFunction matches the full names of what is idle outside the user's module.
 	idleFunction = lazy.Regexp(`^(` +
 		`(strings|bytes|errors|math|math/bits|strconv|unicode|unicode/utf8|cmp|path|regexp)\.\w+|` +
+		`path/filepath\.Join|os\.ReadFile|` +
 		`(slices|maps)\.(Equal|Contains|Index|Clone|Compare|IsSorted)\w*|sort\.\w+Sorted|` +
 		`reflect\.(DeepEqual|TypeOf|ValueOf)|fmt\.(Sprint\w*|Errorf)|encoding/hex\.(EncodeToString|Dump)|` +
 		`\(.*\)\.(String|Error|Len|Bytes|Equal)|\(net/http\.Header\)\.Get|\(\*regexp\.Regexp\)\.\w+|` +
@@ -140,9 +141,27 @@ func (d *draft) isRequest(call *ast.CallExpr) bool {
 	return ok && httpCall().MatchString(fn.FullName())
 }
 
-func isHandler(t types.Type) bool {
-	method, _, _ := types.LookupFieldOrMethod(t, true, nil, "ServeHTTP")
-	return method != nil
+func isHandler(t types.Type) bool { return hasMethod(t, "ServeHTTP") }
+
+var clockCall = lazy.Regexp(`^(time\.(Now|Since|Until|After|AfterFunc|Tick|NewTimer|NewTicker)|context\.With(Timeout|Deadline)\w*)$`)
+
+// readsClock reports whether running some code reads the clock or sets a deadline, other
+// than for a random seed. A helper that calls t.Cleanup can't be repeated, and is left to the probe.
+func (d *draft) readsClock(n ast.Node, callers ...ast.Node) (reads bool) {
+	ast.Inspect(n, func(inner ast.Node) bool {
+		call, isCall := inner.(*ast.CallExpr)
+		if !isCall {
+			_, isLiteral := inner.(*ast.FuncLit)
+			return !isLiteral
+		}
+		fn, isFunc := d.named(call.Fun).(*types.Func)
+		if body := d.bodyOf(call.Fun); body != nil && !slices.Contains(callers, ast.Node(body)) && !d.reaches(body, d.isCleanup) {
+			reads = reads || d.readsClock(body, append(callers, body)...)
+		}
+		reads = reads || isFunc && clockCall().MatchString(fn.FullName())
+		return !isFunc || !strings.HasPrefix(packageOf(fn), "math/rand")
+	})
+	return reads
 }
 
 func (d *draft) formatsItself(e ast.Expr) bool {
@@ -157,9 +176,30 @@ func (d *draft) isAssertion(call *ast.CallExpr) bool {
 	return assertionPackage().MatchString(packageOf(d.named(call.Fun)))
 }
 
+// isComparison guesses whether a call only compares a result. One of the user's own does if
+// it is a method or is given an expected value, in a test that has other work.
 func (d *draft) isComparison(call *ast.CallExpr) bool {
 	name := calleeName(call)
-	return comparisonName().MatchString(name) && !d.isSubject(name)
+	if !comparisonName().MatchString(name) || d.isSubject(name) {
+		return false
+	}
+	fn, ok := d.named(call.Fun).(*types.Func)
+	if !ok || !d.isProduct(fn) {
+		return true
+	}
+	isGivenExpected := facts.Any(call, func(id *ast.Ident) bool { return expectedName().MatchString(id.Name) })
+	return !d.onlyCompares && (fn.Signature().Recv() != nil || isGivenExpected)
+}
+
+// callsProduct reports whether a call is of the user's code, whatever its kind.
+func (d *draft) callsProduct(call *ast.CallExpr) bool {
+	fn, ok := d.named(call.Fun).(*types.Func)
+	return ok && d.isProduct(fn) && !d.isAssertion(call)
+}
+
+// isSuiteRun reports whether a call is testify's suite.Run.
+func (d *draft) isSuiteRun(call *ast.CallExpr) bool {
+	return calleeName(call) == "Run" && strings.HasSuffix(packageOf(d.named(call.Fun)), "/testify/suite")
 }
 
 // isConstructor guesses whether a call only makes a value for the work to use.

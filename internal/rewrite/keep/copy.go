@@ -17,7 +17,7 @@ import (
 )
 
 // addedImports are what passes may come to use.
-var addedImports = []string{"testing", "io", "os", "runtime"}
+var addedImports = []string{"testing", "io", "os", "runtime", "strings"}
 
 // A helper is a function, method, type or variable of the test files.
 type helper struct {

@@ -29,6 +29,10 @@ type plan struct {
 	b string // the name of every *testing.T parameter
 	// isSubject says whether a function is, by its name, what the workload is about.
 	isSubject func(name string) bool
+	// onlyCompares says that the test has no work but the user's own Equal, Compare or Diff.
+	onlyCompares bool
+	// renamer and renamed are the function and the type that give t the test's name.
+	renamer, renamed string
 }
 
 // A draft is a version of the new file, type-checked as a part of its package. It never

@@ -26,14 +26,19 @@ func (d *draft) finish(h heading) (string, error) {
 		return "", d.err
 	}
 	for _, loop := range d.timedLoops() {
-		if d.kindUnder(iterationOf(loop)) == idle {
+		if body := iterationOf(loop); d.kindUnder(body) == idle && !d.reaches(body, d.callsProduct) {
 			return "", errors.New("its loop would call nothing worth timing")
 		}
 		if d.reaches(loop.Body, d.isCleanup) {
 			return "", errors.New("a helper calls t.Cleanup, and those would pile up from one iteration to the next")
 		}
 	}
-	d = d.apply(dropHelperCalls).try(keepResults).apply(unwrapIterations, h.write, dropUnusedImports, trimBlocks)
+	for call := range facts.All[*ast.CallExpr](d.file) {
+		if fn, ok := d.named(call.Fun).(*types.Func); ok && packageOf(fn) != d.path && d.takes(call, isOfTestingT) {
+			return "", fmt.Errorf("it calls %s, which needs a *testing.T, and a benchmark has none", d.textOf(call.Fun))
+		}
+	}
+	d = d.apply(dropHelperCalls, dropRenamed).try(keepResults).apply(unwrapIterations, h.write, dropUnusedImports, trimBlocks)
 	if d.err != nil {
 		return "", d.err
 	}
@@ -112,11 +117,13 @@ func (h heading) write(d *draft) (edits []edit) {
 				return id.Name == name && d.object(id) != nil && !declares(loop, d.object(id))
 			})
 		})
-		head := d.b + ".ReportAllocs()\n" + timedLoop(d.module, d.b, counter, len(d.setUpOf(loop)) > 0 || d.isInHelper(loop))
+		dirs, emptyings := d.reuseTempDirs(loop)
+		hasSetUp := dirs != "" || len(d.setUpOf(loop)) > 0 || d.isInHelper(loop)
+		head := dirs + d.b + ".ReportAllocs()\n" + timedLoop(d.module, d.b, counter, hasSetUp)
 		if h.silencesStdout {
 			head = fmt.Sprintf(silence, d.b) + head
 		}
-		edits = append(edits, edit{loop.Pos(), loop.Cond.End(), head})
+		edits = append(append(edits, emptyings...), edit{loop.Pos(), loop.Cond.End(), head})
 	}
 	return append(edits, toBenchmark(d)...)
 }

@@ -135,7 +135,8 @@ func (d *draft) split(leaf *ast.BlockStmt, l layout) (setUp, timed []ast.Stmt) {
 		}
 		isFresh := func(v *types.Var) bool { return inLoop[v] || l.fresh[v.Pos()] && declares(leaf, v) }
 		recovers := d.reaches(stmt, func(call *ast.CallExpr) bool { return calleeName(call) == "recover" })
-		if i < start && !recovers && !slices.ContainsFunc(d.variables(stmt), isFresh) {
+		mayBeSetUp := i < start || d.tempDirOf(stmt) != ""
+		if mayBeSetUp && !recovers && !d.readsClock(stmt) && !slices.ContainsFunc(d.variables(stmt), isFresh) {
 			setUp = append(setUp, stmt)
 			continue
 		}

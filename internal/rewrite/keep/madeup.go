@@ -101,11 +101,15 @@ func (m madeUpCall) compiles() bool {
 func (m madeUpCall) calling(todo string) string {
 	w := m.speller()
 	setUp, call := w.call(m.function())
+	var reminder string
+	if todo == "" {
+		reminder = "// TODO: give these the values that they have in production.\n"
+	}
 	if setUp != "" {
-		if todo == "" {
-			setUp = "// TODO: give these the values that they have in production.\n" + setUp
-		}
-		setUp += "\n"
+		setUp = reminder + setUp + "\n"
+	}
+	if w.streams != "" {
+		call = reminder + w.streams + call
 	}
 	return m.write(w, setUp, call, todo)
 }

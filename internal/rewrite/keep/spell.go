@@ -19,6 +19,10 @@ type speller struct {
 	imports []*types.Package
 	// unfilled names the inputs for which no value could be made up.
 	unfilled []string
+	// madeStream says that the last value holds a reader or a writer, which a call uses up or fills.
+	madeStream bool
+	// streams declares the inputs that do, for each iteration to make anew.
+	streams string
 }
 
 func (w *speller) spell(t types.Type) string { return types.TypeString(t, w.qualifier) }
@@ -56,7 +60,7 @@ func (w *speller) importDecl() string {
 	return "import (\n" + strings.Join(specs, "\n") + "\n)"
 }
 
-// call returns a call of a function, and declarations of all that it needs.
+// call returns a statement that calls a function, and declarations of what it needs besides w.streams.
 func (w *speller) call(fn *types.Func) (setup, call string) {
 	sig := fn.Signature()
 	inputs := slices.Collect(sig.Params().Variables())
@@ -79,7 +83,19 @@ func (w *speller) call(fn *types.Func) (setup, call string) {
 	if sig.Variadic() {
 		call += "..."
 	}
-	return w.typeDecls(sig.RecvTypeParams()) + w.typeDecls(sig.TypeParams()) + decls, call + ")"
+	return w.typeDecls(sig.RecvTypeParams()) + w.typeDecls(sig.TypeParams()) + decls, checked(sig, call+")")
+}
+
+// checked has a call end the benchmark if it gives an error, so that a failure is never timed.
+func checked(sig *types.Signature, call string) string {
+	targets := slices.Repeat([]string{"_"}, sig.Results().Len())
+	for i := range slices.Backward(targets) {
+		if t := sig.Results().At(i).Type(); isNilAsZero(t) && hasMethod(t, "Error") {
+			targets[i] = "err"
+			return fmt.Sprintf("if %s := %s; err != nil {\nb.Fatal(err)\n}", strings.Join(targets, ", "), call)
+		}
+	}
+	return call
 }
 
 // receiver returns a method's, as a value, and with types for its blank type parameters.
@@ -106,9 +122,11 @@ var identifier = lazy.Regexp(`[\pL_][\pL\pN_]*`)
 // variables declares one for each input, under its own name where that hides nothing.
 func (w *speller) variables(fn *types.Func, inputs []*types.Var) (names []string, decls string) {
 	taken := []string{"", "_", "b", "i", "new", fn.Name()}
-	values := make([]string, len(inputs))
+	values, isStream := make([]string, len(inputs)), make([]bool, len(inputs))
 	for i, v := range inputs {
+		w.madeStream = false
 		values[i] = w.declared(v.Type())
+		isStream[i] = w.madeStream
 		taken = append(taken, identifier().FindAllString(values[i], -1)...)
 	}
 	for i, v := range inputs {
@@ -117,10 +135,14 @@ func (w *speller) variables(fn *types.Func, inputs []*types.Var) (names []string
 			name = fmt.Sprint("arg", n)
 		}
 		names, taken = append(names, name), append(taken, name)
-		if strings.HasPrefix(values[i], ":=") {
-			decls += name + " " + values[i] + "\n"
+		decl := name + " " + values[i] + "\n"
+		if !strings.HasPrefix(values[i], ":=") {
+			decl = "var " + decl
+		}
+		if isStream[i] {
+			w.streams += decl
 		} else {
-			decls += "var " + name + " " + values[i] + "\n"
+			decls += decl
 		}
 		if isNilAsZero(v.Type()) && !strings.Contains(values[i], "=") {
 			w.unfilled = append(w.unfilled, name)

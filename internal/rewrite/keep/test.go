@@ -4,6 +4,7 @@ package keep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -11,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
@@ -49,11 +49,16 @@ func Test(ctx context.Context, tree *workspace.Tree, packages []string, pattern 
 		name: freeBenchmarkName(tree, t.pkg.Dir, stem, nil), comment: "times the work of " + name + ".",
 	}}
 	made, err := c.convert(ctx, sources)
+	if errors.Is(err, errSuite) {
+		return nil, fmt.Errorf("can't make a benchmark of %s, as %w\nMove the method's work into a plain Test function, and keep that", name, err)
+	}
 	if isRejection(err) {
 		return nil, fmt.Errorf("can't make a benchmark of %s, as %w\nKeep another test, or write this one's by hand", name, err)
 	}
 	return made, err
 }
+
+var errSuite error = rejection{errors.New("testify suites are not supported: suite.Run needs a *testing.T, and a benchmark has none")}
 
 // shortestSubject is the length below which a name turns up in others by chance.
 const shortestSubject = 3
@@ -78,6 +83,8 @@ type conversion struct {
 	isSubject func(name string) bool
 	// excused are package variables that the test changes. No form can make those anew.
 	excused []*types.Var
+	// expiring are variables that hold a deadline.
+	expiring []*types.Var
 }
 
 // An arrangement is a draft, and a place for its loops.
@@ -95,13 +102,21 @@ func (c *conversion) convert(ctx context.Context, sources []*source) (*Benchmark
 	if d.err != nil {
 		return nil, rejection{d.err}
 	}
+	if d.reaches(d.root(), d.isSuiteRun) {
+		return nil, errSuite
+	}
+	d.onlyCompares = !d.reaches(d.root(), d.isWork)
+	d, namesSubtests := d.newDraft(d.text).withTestName(function) // a new draft judges the calls anew
+	if d = d.repeat(nameTempDir); d.err != nil {
+		return nil, rejection{d.err}
+	}
 	cases := d.try(wrapSubtests)
 	arrangements := []arrangement{
 		{draft: cases.try(nameCases), layout: layout{hoistsSetUp: true, entersHelpers: true}, subtest: subtest},
 		{draft: cases, layout: layout{hoistsSetUp: true}, subtest: subtest},
 		{draft: cases, subtest: subtest, shortfall: "The set-up is timed too"},
 	}
-	if isAlone && d.reaches(d.root(), d.isRun) {
+	if isAlone && !namesSubtests && d.reaches(d.root(), d.isRun) {
 		whole := d.repeat(flatten).repeat(dropUnused, dropEmpty)
 		arrangements = append(arrangements,
 			arrangement{draft: whole, layout: layout{hoistsSetUp: true}, shortfall: "One loop holds the whole test"},
@@ -146,10 +161,7 @@ func (c *conversion) attempt(ctx context.Context, a arrangement, why error) (*Be
 		Workload: c.test, Package: c.pkg.ImportPath, Name: c.name, Form: Neat,
 		Dir: c.tree.ShortPath(c.pkg.Dir), Pattern: gotest.Exactly(strings.TrimSuffix(c.name+"/"+a.subtest, "/")),
 	}
-	// A variable that only starts at zero costs nothing to make.
-	if remade = subset.Where(remade, a.draft.hasInitialValue); len(remade) > 0 {
-		made.note("The work changes %s, so each iteration makes that anew, and that is timed too.", namesOf(remade))
-	}
+	c.noteRemade(made, a.draft, remade)
 	h := c.heading
 	if len(c.excused) > 0 {
 		warning := "The work changes the package's " + namesOf(c.excused) + ", which only the first iteration finds as the test did."
@@ -162,6 +174,9 @@ func (c *conversion) attempt(ctx context.Context, a arrangement, why error) (*Be
 	}
 	c.Status("running %s", c.name)
 	looped := a.draft.withLoops(a.layout, markedLoop)
+	if slices.ContainsFunc(looped.timedLoops(), looped.timesTempDir) {
+		made.note("The loop calls TempDir in a helper or an inner block, so making that folder is timed too.")
+	}
 	err = c.finishAndCheck(ctx, looped.withoutAssertions(), h, made)
 	if isRejection(err) {
 		made.Form = Plain
@@ -169,6 +184,25 @@ func (c *conversion) attempt(ctx context.Context, a arrangement, why error) (*Be
 		err = c.finishAndCheck(ctx, looped, h, made)
 	}
 	return made, err
+}
+
+// noteRemade names the set-up that moved into the loop, where making it is timed.
+func (c *conversion) noteRemade(made *Benchmark, d *draft, remade []*types.Var) {
+	var changed, expiring []*types.Var
+	for _, v := range remade {
+		switch {
+		case slices.Contains(c.expiring, v):
+			expiring = append(expiring, v)
+		case d.hasInitialValue(v) && !d.isTempDir(d.valueOf(v)): // a zero value costs nothing to make
+			changed = append(changed, v)
+		}
+	}
+	if len(changed) > 0 {
+		made.note("The work changes %s, so each iteration makes that anew, and that is timed too.", namesOf(changed))
+	}
+	if len(expiring) > 0 {
+		made.note("There is a deadline in %s, so each iteration makes that anew, and that is timed too.", namesOf(expiring))
+	}
 }
 
 func (c *conversion) finishAndCheck(ctx context.Context, d *draft, h heading, made *Benchmark) (err error) {
@@ -190,10 +224,11 @@ func (c *conversion) settle(ctx context.Context, a *arrangement) (remade []*type
 		case r.printed:
 			c.silencesStdout = true
 		case r.failure != "":
-			return nil, rejected("it fails when it is repeated:\n%s", r.failure)
+			return nil, rejected("it fails when it is repeated:\n%s", strings.ReplaceAll(r.failure, draftTest, gotest.TopLevel(c.test)))
 		case len(r.changed) == 0:
 			return remade, nil
 		}
+		c.expiring = append(c.expiring, r.expiring...)
 		for _, v := range r.changed {
 			isOfLeaf := slices.ContainsFunc(a.draft.leaves(a.layout), func(leaf *ast.BlockStmt) bool { return declares(leaf, v) })
 			switch {
@@ -201,6 +236,8 @@ func (c *conversion) settle(ctx context.Context, a *arrangement) (remade []*type
 				c.excused = append(c.excused, v)
 			case isOfLeaf && !a.fresh[v.Pos()]:
 				a.fresh[v.Pos()], remade = true, append(remade, v)
+			case slices.Contains(r.expiring, v):
+				return nil, rejected("the deadline in %s would pass while the loop runs", v.Name())
 			default:
 				return nil, rejected("it changes %s, which is made outside the loop", v.Name())
 			}

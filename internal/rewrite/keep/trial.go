@@ -48,12 +48,13 @@ func (t *trial) options() gotest.Options {
 
 // A rehearsal is what the probe saw of a draft's loops.
 type rehearsal struct {
-	changed []*types.Var
-	printed bool
-	failure string // what the test said, if it failed with neither of those
+	changed  []*types.Var
+	expiring []*types.Var // those of the changed that hold a deadline
+	printed  bool
+	failure  string // what the test said, if it failed with neither of those
 }
 
-var probeReport = lazy.Regexp(`whet: changed (\d+)`)
+var probeReport = lazy.Regexp(`whet: changed (\d+)( by time)?`)
 
 // A probing says what the probe is to report.
 type probing struct {
@@ -92,6 +93,9 @@ func (t *trial) rehearse(ctx context.Context, d *draft, l layout, subtest string
 	for _, match := range probeReport().FindAllStringSubmatch(output, -1) {
 		if i, _ := strconv.Atoi(match[1]); i < len(watched) && !slices.Contains(r.changed, watched[i]) {
 			r.changed = append(r.changed, watched[i])
+			if match[2] != "" {
+				r.expiring = append(r.expiring, watched[i])
+			}
 		}
 	}
 	slices.SortFunc(r.changed, func(a, b *types.Var) int { return cmp.Compare(a.Pos(), b.Pos()) })

@@ -36,6 +36,12 @@ func isNilAsZero(t types.Type) bool {
 	return false
 }
 
+// isStream reports whether a call may use up or fill the value made for a type. io.Discard never fills.
+func isStream(t types.Type) bool {
+	hasStreamMethod := hasMethod(t, "Read") || hasMethod(t, "Write") || hasMethod(t, "Scan") || hasMethod(t, "Next")
+	return hasStreamMethod && types.TypeString(t, nil) != "io.Writer"
+}
+
 // standardValue returns a value of a common type whose zero value is of no use, or "".
 func (w *speller) standardValue(t types.Type) string {
 	call := func(importPath, text string) string {
@@ -66,6 +72,7 @@ func (w *speller) standardValue(t types.Type) string {
 
 // value returns an expression of a type that is neither nil nor empty, or "" if it knows none.
 func (w *speller) value(t types.Type, depth int) string {
+	w.madeStream = w.madeStream || isStream(t)
 	if value := w.standardValue(t); value != "" || depth > deepestValue {
 		return value
 	}

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 	"unsafe"
 )
 
@@ -44,7 +45,9 @@ func (w *whetLoopWatch) next() bool {
 	for name, pointer := range w.vars {
 		walk := whetWalk{seen: map[whetVisit]bool{}, round: uint64(w.round)}
 		sum := walk.sum(reflect.ValueOf(pointer))
-		if w.round > 0 && sum != w.sums[name] {
+		if walk.hasDeadline {
+			w.t.Errorf("whet: changed %s by time", name)
+		} else if w.round > 0 && sum != w.sums[name] {
 			w.t.Errorf("whet: changed %s", name)
 		}
 		w.sums[name] = sum
@@ -72,6 +75,8 @@ type whetWalk struct {
 	seen  map[whetVisit]bool // on the way to the current value
 	round uint64
 	steps int
+	// hasDeadline says that it met one, which a loop may outlast though a rehearsal does not.
+	hasDeadline bool
 }
 
 // whetMostSteps bounds a walk of a graph with many paths. What is larger counts as changed.
@@ -80,7 +85,7 @@ const whetMostSteps = 20000000
 // whetIsService reports whether a type is meant to be used again and again, though its inside changes.
 func whetIsService(t reflect.Type) bool {
 	switch t.PkgPath() {
-	case "testing", "context", "reflect", "internal/abi", "regexp", "log", "log/slog":
+	case "testing", "reflect", "internal/abi", "regexp", "log", "log/slog":
 		return true
 	}
 	switch t.String() {
@@ -133,10 +138,7 @@ func (w *whetWalk) sum(v reflect.Value) (sum uint64) {
 	case reflect.Interface:
 		return w.sum(v.Elem())
 	case reflect.Struct:
-		for i := 0; i < v.NumField(); i++ {
-			sum = whetMix(sum, w.sum(v.Field(i)))
-		}
-		return sum
+		return w.sumStruct(v)
 	case reflect.Array:
 		return w.sumElements(v)
 	case reflect.String:
@@ -152,6 +154,31 @@ func (w *whetWalk) sum(v reflect.Value) (sum uint64) {
 		return v.Uint()
 	}
 	return whetSumText(whetNumber(v))
+}
+
+func (w *whetWalk) sumStruct(v reflect.Value) (sum uint64) {
+	if v.Type().String() == "context.timerCtx" || whetIsTimeToCome(v) {
+		w.hasDeadline = true
+	}
+	// A context is made to be used again, until it or a parent is cancelled.
+	if v.Type().PkgPath() == "context" {
+		return whetMix(w.sum(v.FieldByName("Context")), w.sum(v.FieldByName("cause")))
+	}
+	for i := 0; i < v.NumField(); i++ {
+		sum = whetMix(sum, w.sum(v.Field(i)))
+	}
+	return sum
+}
+
+// whetIsTimeToCome reports whether a value is a time.Time that was reckoned from the clock,
+// and so has a monotonic reading, and is still ahead.
+func whetIsTimeToCome(v reflect.Value) bool {
+	if v.Type() != reflect.TypeOf(time.Time{}) {
+		return false
+	}
+	const hasMonotonic = 1 << 63 // as in package time, where ext then holds the reading
+	now := reflect.ValueOf(time.Now())
+	return v.FieldByName("wall").Uint()&hasMonotonic != 0 && v.FieldByName("ext").Int() > now.FieldByName("ext").Int()
 }
 
 // whetHeldValue returns the reflect.Value that v stands for, which Interface refuses to give
