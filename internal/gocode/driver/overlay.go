@@ -35,7 +35,7 @@ func Blame(err error) error {
 }
 
 // overlaidPackage matches the line with which the go command heads the errors of one.
-var overlaidPackage = lazy.Regexp(`(?m)^# (testing|testing/internal/testdeps|os|net|internal/\S+)$`)
+var overlaidPackage = lazy.Regexp(`(?m)^# (testing|testing/internal/testdeps|os|net|time|internal/\S+)$`)
 
 // Overlay returns the files that put the driver into test binaries, by their
 // paths below goroot.

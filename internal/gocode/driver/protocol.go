@@ -125,6 +125,8 @@ type Observation struct {
 	// Hits is pairs of varints: the index of a block that ran, and how often it did.
 	Hits   []byte `json:",omitempty"`
 	CallsC bool   `json:",omitempty"`
+	// LeftTimer says that a sample started a timer with time.AfterFunc, which was still pending.
+	LeftTimer bool `json:",omitempty"`
 }
 
 // A Block is some statements that always run together.

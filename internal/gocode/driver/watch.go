@@ -49,6 +49,8 @@ func watchOverlay(goroot string) (overlay, error) {
 		o.add("internal/testlog", "std/effects.go"),
 		o.add("os", "std/effects_os.go"),
 		o.add("net", "std/effects_net.go"),
+		o.add("time", "std/effects_time.go"),
+		o.editAny("time/sleep.go", function+`AfterFunc\(`, "func whet_AfterFunc("),
 		o.add("internal/coverage/cfile", "std/counters.go"),
 		o.add("testing/internal/testdeps", "std/observe.go"),
 		o.editAny("os/exec.go", function+`StartProcess\((\w+)`+body, `$0 whetStart($1);`),

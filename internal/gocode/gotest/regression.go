@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -74,6 +75,10 @@ func Judge(ctx context.Context, base, head Side, first *Run, suspects []string) 
 // A Baseline is a version that many edits of it are compared with. It keeps its runs, so
 // that each comparison adds only those that it lacks.
 type Baseline struct {
+	// Sparing lists the packages whose tests have effects elsewhere, and so are run again
+	// only to judge a failure.
+	Sparing []string
+
 	runner    Runner
 	histories map[string]*history // by import path
 	hanging   []ID                // have hung both here and in an edit, and are not run again
@@ -153,16 +158,18 @@ func (b *Baseline) findSuspects(ctx context.Context, edit Runner, pkgs []*worksp
 	}
 	skip := slices.Clone(b.hanging)
 	var spent time.Duration
-	for n := 0; n < quickRuns && spent < quickTime; n++ {
+	for n, left := 0, heads; n < quickRuns && spent < quickTime && len(left) > 0; n++ {
 		runs, err := edit.Run(ctx, pkgs, Selection{Skip: skip})
 		if err != nil {
 			return nil, err
 		}
 		for i, run := range runs {
-			heads[i].record(run, nil)
-			skip = append(skip, IDs(run.Package, heads[i].alwaysHung())...)
+			left[i].record(run, nil)
+			skip = append(skip, IDs(run.Package, left[i].alwaysHung())...)
 		}
 		spent += wallTime(runs)
+		pkgs = subset.Where(pkgs, func(pkg *workspace.Package) bool { return !slices.Contains(b.Sparing, pkg.ImportPath) })
+		left = subset.Where(left, func(h *history) bool { return slices.Contains(pkgs, h.Package) })
 	}
 	return heads, nil
 }

@@ -54,11 +54,14 @@ func (s *Suite) leftOutNote(reason repeat.Reason, tests []*repeat.Test) (note No
 		above = test
 		names = append(names, strings.TrimSuffix(test.Name+" ("+s.Tree.UserText(test.Refusal.Detail)+")", " ()"))
 	}
-	which := "which"
+	counted, which := unit.Plural(len(names), "test"), "which"
+	if subtests := len(tests) - len(names); subtests > 0 {
+		counted += " and " + unit.Plural(subtests, "subtest")
+	}
 	if len(tests) > 1 {
 		which = "each of which"
 	}
-	note.Message = fmt.Sprintf("Left out %s, %s %s: %s", unit.Plural(len(tests), "test"), which, reason, firstFew(names))
+	note.Message = fmt.Sprintf("Left out %s, %s %s: %s", counted, which, reason, firstFew(names))
 	if reason.YieldsToName() {
 		note.Fix = "to repeat one all the same, name it: --tests " + driver.Function(tests[0].Name)
 	}

@@ -208,3 +208,14 @@ func (s *Suite) refusalOf(b Benchmark) (Note, bool) {
 	}
 	return Note{Benchmark: b, Message: fmt.Sprintf("is left out: it %s", test.Refusal)}, true
 }
+
+// PackagesWithEffects returns the import paths of those in which a test was left out for
+// what it does outside the scratch copy.
+func (s *Suite) PackagesWithEffects() (paths []string) {
+	for _, test := range s.tests.all {
+		if test.HasEffects {
+			paths = append(paths, test.Package)
+		}
+	}
+	return slices.Compact(paths)
+}

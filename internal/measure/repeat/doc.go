@@ -23,12 +23,13 @@
 // batches of a few milliseconds. It looks for effects after each, and refuses a test that:
 //
 //	fails      alone, or when it is repeated
-//	caches     its second run executes far less of the user's code than its first
+//	caches     its later runs execute far less of the user's code than its first, or take far less time
+//	uses up    it is a subtest, and does more whenever its parent has just set it up
 //	grows      each batch executes or allocates more, or leaves more memory or goroutines behind
 //	varies     the batches differ by a quarter in allocations or statements
 //	waits      it is neither on a CPU nor waiting for one, most of the time
 //
-// Counts decide all but the last, so a busy machine changes nothing.
+// Where times decide, the least of several counts, so that a busy machine changes little.
 //
 // # Choosing
 //

@@ -32,7 +32,11 @@ func (w *watcher) judge(effects []driver.Effect, o driver.Observation) (first *R
 			first = refusal
 		}
 	}
-	if first == nil && o.CallsC && w.linksC() {
+	switch {
+	case first != nil:
+	case o.LeftTimer:
+		return &Refusal{Reason: LeavesTimer}
+	case o.CallsC && w.linksC():
 		return &Refusal{Reason: CallsC}
 	}
 	return first

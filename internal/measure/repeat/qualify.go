@@ -1,14 +1,12 @@
 package repeat
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"runtime"
 	"slices"
 	"time"
 
-	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/driver"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
@@ -74,9 +72,6 @@ func (b batch) each() time.Duration { return max(b.Time/time.Duration(b.N), 1) }
 
 func (t *trial) run(ctx context.Context) {
 	first, ok := t.take(FailsAlone, func() (driver.Sample, error) { return t.process.Seek(ctx, t.test.Name, nil) })
-	repeat := func(n int) (batch, bool) {
-		return t.take(FailsAgain, func() (driver.Sample, error) { return t.process.Run(ctx, driver.Run{N: n}) })
-	}
 	if !ok {
 		return
 	}
@@ -85,142 +80,94 @@ func (t *trial) run(ctx context.Context) {
 	if isSlowAgain && t.test.refuse(waiting([]batch{first})) {
 		return
 	}
-	second, ok := repeat(1)
+	second, ok := t.repeat(ctx, 1)
 	if !ok {
 		return
 	}
 	n := int(min(max(batchLength/second.each(), 1), mostInBatch))
-	var later []batch
-	for range batches {
-		next, ok := repeat(n)
-		if !ok {
+	later := make([]batch, batches)
+	for i := range later {
+		if later[i], ok = t.repeat(ctx, n); !ok {
 			return
 		}
-		later = append(later, next)
 	}
-	t.test.Ran, t.test.Time = second.ran, slices.MinFunc(later, func(a, b batch) int { return int(a.Time - b.Time) }).each()
-	for _, refusal := range []*Refusal{caching(first, later), growth(later), variation(later), waiting(later)} {
+	warm := slices.MinFunc(later, func(a, b batch) int { return cmp.Compare(a.Time, b.Time) })
+	for _, refusal := range []*Refusal{caching(t.test, first, warm), growth(later), variation(later), waiting(later)} {
 		t.test.refuse(refusal)
 	}
+	t.test.Ran, t.test.Time = second.ran, warm.each()
+	if t.test.Refusal == nil && t.test.isSubtest {
+		t.test.refuse(t.usingUpInput(ctx, second))
+	}
+}
+
+func (t *trial) repeat(ctx context.Context, n int) (batch, bool) {
+	return t.take(FailsAgain, func() (driver.Sample, error) { return t.process.Run(ctx, driver.Run{N: n}) })
+}
+
+const (
+	// One run on fresh set-up that is as cheap as a repeated one clears a subtest. On a busy
+	// machine that may take several tries, which after the fewest go on only while they are quick.
+	fewestFreshRuns = 3
+	mostFreshRuns   = 10
+	freshRunsTime   = time.Second
+	// A single run after its parent's set-up finds colder caches, which these allow for.
+	freshTimeFactor = 2
+	freshTimeSlack  = 3 * time.Microsecond
+)
+
+// usingUpInput has a subtest's parent set it up again, now that the process is warm. If it
+// then does more than when it is repeated, it reads its input to the end, or sorts it in
+// place, or the like.
+func (t *trial) usingUpInput(ctx context.Context, repeated batch) (refusal *Refusal) {
+	quickest := repeated.Time
+	for start, runs := time.Now(), 0; runs < mostFreshRuns; runs++ {
+		if runs >= fewestFreshRuns && time.Since(start) > freshRunsTime {
+			break
+		}
+		sample, err := t.process.Seek(ctx, t.test.Name, nil)
+		if err != nil {
+			return refusal // a parent need not be repeatable itself
+		}
+		fresh := t.batchOf(sample)
+		switch {
+		case fresh.statements() > steadyFactor*repeated.statements()+1:
+			refusal = &Refusal{UsesUpInput, change(fresh.statements(), repeated.statements(), "statements")}
+		case fresh.bytes() > steadyFactor*repeated.bytes()+strayBytes:
+			refusal = &Refusal{UsesUpInput, change(fresh.bytes(), repeated.bytes(), "bytes")}
+		case fresh.Time > freshTimeFactor*quickest+freshTimeSlack:
+			refusal = &Refusal{UsesUpInput, changeInTime(fresh.Time, quickest)}
+		default:
+			return nil
+		}
+		again, ok := t.repeat(ctx, 1)
+		if !ok {
+			return nil
+		}
+		quickest = min(quickest, again.Time)
+	}
+	return refusal
 }
 
 // take reports whether the trial may go on. If the test fails, that is for the given reason.
 func (t *trial) take(ifFails Reason, sample func() (driver.Sample, error)) (b batch, ok bool) {
 	queued := t.process.Queued()
-	var err error
-	b.Sample, err = sample()
-	t.test.refuse(t.watcher.judge(t.process.Effects(), b.Observation))
+	taken, err := sample()
+	b = t.batchOf(taken)
+	b.queued = t.process.Queued() - queued
 	switch {
 	case errors.Is(err, driver.ErrMissing):
 		t.test.refuse(&Refusal{ifFails, "it skips itself, or has another name"})
 	case err != nil:
 		t.test.refuse(&Refusal{ifFails, summary(err)})
 	}
-	ran := counts{}
-	ran.add(b.Observation, t.blocks)
-	b.ran, b.queued = ran.coverage(t.blocks), t.process.Queued()-queued
 	return b, t.test.Refusal == nil
 }
 
-const (
-	// A first run also fills tables that any program fills once. So later ones count as
-	// served from a cache only if they execute this many times fewer statements.
-	cachedStatements = 4
-	// What is cached may be a library's work, which has no counters. That shows as fewer
-	// statements, and a first run that is dearer by this factor and by this much.
-	cachedCost   = 20
-	cachedCPU    = 2 * time.Millisecond
-	cachedAllocs = 2000
-)
-
-func caching(first batch, later []batch) *Refusal {
-	last := later[len(later)-1]
-	cpu := last.CPU / time.Duration(last.N)
-	switch {
-	case first.statements() > cachedStatements*last.statements():
-		return &Refusal{Caches, change(first.statements(), last.statements(), "statements")}
-	case first.statements() <= last.statements():
-	case first.allocs() > cachedAllocs+cachedCost*last.allocs():
-		return &Refusal{Caches, change(first.allocs(), last.allocs(), "allocations")}
-	case first.CPU > cachedCPU+cachedCost*cpu && hasFineCPUClock():
-		return &Refusal{Caches, fmt.Sprintf("%s, then %s", unit.Duration(float64(first.CPU)), unit.Duration(float64(cpu)))}
-	}
-	return nil
-}
-
-func hasFineCPUClock() bool { return runtime.GOOS != "windows" } // which counts in steps of 16 ms
-
-func change(before, after float64, what string) string {
-	return fmt.Sprintf("%s %s, then %s", unit.Count(before), what, unit.Count(after))
-}
-
-const (
-	// steadyFactor is how much two batches may differ. Maps and pools account for less.
-	steadyFactor = 1.25
-	// The runtime, and pools that a collection has emptied, may add this much to a batch.
-	strayAllocs = 64
-	strayBytes  = 32 << 10
-	// A test leaks if it keeps this many bytes for each second that it runs. At that rate a
-	// comparison would end with a heap of some hundreds of megabytes.
-	leakRate = 20 << 20
-)
-
-// growth looks for what rises from each batch to the next.
-func growth(later []batch) *Refusal {
-	first, last := later[0], later[len(later)-1]
-	rises := func(isMore func(before, after batch) bool) bool {
-		for i, before := range later[:len(later)-1] {
-			if !isMore(before, later[i+1]) {
-				return false
-			}
-		}
-		return true
-	}
-	switch {
-	case rises(func(a, b batch) bool { return b.statements() > steadyFactor*a.statements() }):
-		return &Refusal{Grows, change(first.statements(), last.statements(), "statements")}
-	case rises(func(a, b batch) bool { return float64(b.Bytes) > steadyFactor*float64(a.Bytes)+strayBytes }):
-		return &Refusal{Grows, change(first.bytes(), last.bytes(), "bytes")}
-	case rises(func(a, b batch) bool { return b.Goroutines-a.Goroutines >= b.N }):
-		return &Refusal{Grows, "it leaves goroutines running"}
-	case rises(keepsMemory):
-		return &Refusal{Grows, "it keeps " + unit.Size(float64(last.LiveHeap-first.LiveHeap)/float64(first.N*(len(later)-1))) + " a run"}
-	}
-	return nil
-}
-
-// keepsMemory goes by the live heap, which is read before a batch.
-func keepsMemory(a, b batch) bool {
-	kept := float64(b.LiveHeap) - float64(a.LiveHeap)
-	return kept > max(strayBytes, leakRate*min(a.Time, a.CPU).Seconds())
-}
-
-func variation(later []batch) *Refusal {
-	spread := func(of func(batch) float64, slack float64, what string) *Refusal {
-		values := make([]float64, len(later))
-		for i, b := range later {
-			values[i] = of(b)
-		}
-		if fewest, most := slices.Min(values), slices.Max(values); most > steadyFactor*fewest+slack {
-			return &Refusal{Varies, fmt.Sprintf("%s to %s %s", unit.Count(fewest), unit.Count(most), what)}
-		}
-		return nil
-	}
-	if refusal := spread(batch.statements, 1, "statements"); refusal != nil {
-		return refusal
-	}
-	return spread(batch.allocs, strayAllocs/float64(later[0].N), "allocations")
-}
-
-// waiting refuses a test that was idle for over half of every batch.
-func waiting(later []batch) *Refusal {
-	const coarseStep = 16 * time.Millisecond
-	for _, b := range later {
-		isBusy := b.CPU+b.queued >= b.Time/2
-		isTooShortToTell := !hasFineCPUClock() && b.Time < 2*coarseStep
-		if isBusy || isTooShortToTell {
-			return nil
-		}
-	}
-	return &Refusal{Reason: Waits}
+// batchOf also refuses the test for any effect so far.
+func (t *trial) batchOf(sample driver.Sample) batch {
+	t.test.refuse(t.watcher.judge(t.process.Effects(), sample.Observation))
+	ran := counts{}
+	ran.add(sample.Observation, t.blocks)
+	return batch{Sample: sample, ran: ran.coverage(t.blocks)}
 }

@@ -1,6 +1,7 @@
 package repeat
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +30,7 @@ const (
 	WritesOutside Reason = "writes outside the scratch copy"
 	Connects      Reason = "connects to something other than its own process"
 	CallsC        Reason = "calls C code, whose effects whet cannot see"
+	LeavesTimer   Reason = "leaves a timer pending, whose effects whet has not seen"
 	Waits         Reason = "mostly waits"
 	TooSlow       Reason = "takes too long to repeat"
 	RunsNothing   Reason = "runs none of the module's code"
@@ -36,26 +38,31 @@ const (
 
 // No measurement of a test would hold with one of these.
 const (
-	Skips      Reason = "skips itself"
-	Fails      Reason = "fails"
-	FailsAlone Reason = "fails or is missing when it runs alone"
-	FailsAgain Reason = "fails when it is repeated"
-	Caches     Reason = "does far less the second time, as with a cache"
-	Grows      Reason = "does or keeps more with each run"
-	Varies     Reason = "does different work each time"
+	Skips       Reason = "skips itself"
+	Fails       Reason = "fails when tests run one at a time"
+	FailsAlone  Reason = "fails or is missing when it runs alone"
+	FailsAgain  Reason = "fails when it is repeated"
+	Caches      Reason = "does far less the second time, as with a cache"
+	UsesUpInput Reason = "does less once it has used its parent's set-up"
+	Grows       Reason = "does or keeps more with each run"
+	Varies      Reason = "does different work each time"
 )
 
 // YieldsToName reports whether a test is repeated all the same if the user names it.
 func (r Reason) YieldsToName() bool {
-	return slices.Contains([]Reason{StartsProgram, WritesOutside, Connects, CallsC, Waits, TooSlow, RunsNothing}, r)
+	return r.isEffect() || r == Waits || r == TooSlow || r == RunsNothing
+}
+
+func (r Reason) isEffect() bool {
+	return slices.Contains([]Reason{StartsProgram, WritesOutside, Connects, CallsC, LeavesTimer}, r)
 }
 
 // refuse keeps the first refusal that holds for the test, and reports whether there is one.
 // It takes nil for none.
 func (t *Test) refuse(r *Refusal) bool {
 	isOverruled := r != nil && t.isNamed && r.Reason.YieldsToName()
-	if t.Refusal == nil && !isOverruled {
-		t.Refusal = r
+	if r != nil && !isOverruled {
+		t.Refusal, t.HasEffects = cmp.Or(t.Refusal, r), t.HasEffects || r.Reason.isEffect()
 	}
 	return t.Refusal != nil
 }

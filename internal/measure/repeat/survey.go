@@ -177,7 +177,8 @@ func (w *walk) begin(step driver.Step) {
 			n.parent = other
 		}
 	}
-	if n.parent == w.open[0] {
+	n.isSubtest = n.parent != w.open[0]
+	if !n.isSubtest {
 		w.topLevels = append(w.topLevels, driver.Function(n.Name))
 	}
 	w.open, w.nodes = append(w.open, n), append(w.nodes, n)

@@ -19,8 +19,11 @@ type Test struct {
 	Ran  Coverage
 	// Refusal is nil while nothing speaks against repeating the test.
 	Refusal *Refusal
+	// HasEffects says that it reaches outside and was not named, whatever else it was refused for.
+	HasEffects bool
 
 	isNamed     bool // the user's pattern spells out its function's name
+	isSubtest   bool
 	isQualified bool
 	toReach     time.Duration // that its process had run, and then its top-level test, in the survey
 }

@@ -62,6 +62,7 @@ func openProject(ctx context.Context, ws *workspace.Workspace, req Request, opts
 	}
 	var benchmarked []*workspace.Package
 	if suite != nil {
+		p.plain.original.Sparing, p.underRace.original.Sparing = suite.PackagesWithEffects(), suite.PackagesWithEffects()
 		p.benchmarks, benchmarked = slices.Clone(suite.Benchmarks), suite.Packages
 		p.readTests(suite)
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime"
 	"testing"
+	"time"
 )
 
 func init() {
@@ -19,9 +20,15 @@ func init() {
 	os.Unsetenv(envWatch)
 	testing.WhetExampleChecks = 2 // the second shows whether it can be repeated
 	callsOfC := runtime.NumCgoCall()
-	observe = func() *Observation {
+	observe = func(endsSample bool) *Observation {
 		o := &Observation{CallsC: runtime.NumCgoCall() > callsOfC}
 		callsOfC = runtime.NumCgoCall()
+		for _, timer := range time.WhetTimers() {
+			// Only stopping a timer tells whether it is pending. Nothing is measured in this process.
+			if endsSample && timer.Stop() {
+				o.LeftTimer = true
+			}
+		}
 		cfile.WhetDrain(func(block, count uint32) {
 			o.Hits = binary.AppendUvarint(binary.AppendUvarint(o.Hits, uint64(block)), uint64(count))
 		})

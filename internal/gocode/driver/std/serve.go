@@ -240,7 +240,7 @@ func (s *server) answerRun(b *testing.B) {
 			sample.Peak = peakMemory()
 		}
 		if observe != nil {
-			sample.Observation = *observe()
+			sample.Observation = *observe(true)
 		}
 		s.answer(reply{Sample: sample})
 	}

@@ -13,7 +13,7 @@ import (
 
 // observe returns what the process has done since the last call. It is nil except in a
 // binary that was built to watch tests.
-var observe func() *Observation
+var observe func(endsSample bool) *Observation
 
 // coverageBlocks is set along with observe.
 var coverageBlocks func() []Block
@@ -35,7 +35,7 @@ func (s *testServer) Enter(name string) bool {
 func (s *testServer) Seeks(name string) bool {
 	isSought := s.pending.Seek == s.id(name)
 	if isSought && observe != nil {
-		observe() // the way here is no part of the test
+		observe(false) // the way here is no part of the test
 	}
 	return isSought
 }
@@ -57,7 +57,7 @@ func (s *testServer) step(step Step) {
 	if !s.stepped.IsZero() {
 		step.Time = time.Since(s.stepped)
 	}
-	step.Observation = *observe()
+	step.Observation = *observe(false)
 	if !s.hasSentBlocks {
 		step.Blocks, s.hasSentBlocks = coverageBlocks(), true
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // A WhetTestDriver steers the walk over tests and their subtests.
@@ -31,6 +32,9 @@ var WhetTests WhetTestDriver
 // a pipe and a goroutine. The output of later runs is discarded.
 var WhetExampleChecks = 1
 
+// whetDeadline is go test's default, which a test may expect T.Deadline to give.
+const whetDeadline = 10 * time.Minute
+
 var whetWalk struct {
 	main        *M
 	steering    sync.Mutex // as several goroutines may call Run
@@ -44,6 +48,9 @@ func whetWalkTests(matchString func(pat, str string) (bool, error)) {
 		tests = append(tests, InternalTest{example.Name, whetExample(example)})
 	}
 	*match = *matchBenchmarks
+	if *timeout == 0 {
+		*timeout = whetDeadline // which by now sets no alarm
+	}
 	RunTests(matchString, tests)
 }
 
@@ -140,6 +147,7 @@ func (t *T) whetSample(b *B, f func(*T)) {
 	var log strings.Builder
 	// A parent of level 0 leaves the name as it is, and so the test sees its own each time.
 	parent := &T{common: common{w: &log}, tstate: newTestState(1, selector)}
+	parent.tstate.deadline = time.Now().Add(*timeout)
 	var repeated *T
 	parent.whet_Run(t.name, func(t *T) {
 		repeated = t
