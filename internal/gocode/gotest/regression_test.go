@@ -267,6 +267,17 @@ func TestNoRunIsWasted(t *testing.T) {
 	}
 }
 
+func TestAPackageWithEffectsRunsOnce(t *testing.T) {
+	for want, sparing := range map[int][]string{quickRuns: nil, 1: {fakePackage.ImportPath}} {
+		b := NewBaseline(having(tests{"A": passes}).seeded(0, 0, time.Millisecond))
+		b.Sparing = sparing
+		head := having(tests{"A": passes}).seeded(0, 1, time.Millisecond)
+		if compare(t, b, head); head.began["A"] != want {
+			t.Errorf("sparing %v, the test ran %d times, want %d", sparing, head.began["A"], want)
+		}
+	}
+}
+
 func TestAnInterruptedTrialGivesNoVerdict(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -293,7 +293,11 @@ func (c *comparer) jobsOnHeadsWorkload(ctx context.Context, change *packageChang
 	// The workload is the same, so it is the change that makes these skip.
 	for _, b := range base.found {
 		if note, ok := skipOf(c.head, b); ok {
-			c.Miss(note.Benchmark, "was not compared: it runs on the base, and with the working tree's code "+note.Message, "make it run again, or delete it, "+orSkipIt)
+			next := "make it run again, or delete it, "
+			if b.Kind() == TestKind {
+				next = "make each of its runs pass and do the same work, "
+			}
+			c.Miss(note.Benchmark, "was not compared: it runs on the base, and with the working tree's code "+note.Message, next+orSkipIt)
 		}
 	}
 	if base.isUnbuilt() {

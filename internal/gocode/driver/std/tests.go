@@ -61,7 +61,8 @@ func whetExample(example InternalExample) func(*T) {
 		if checks > 0 {
 			checks--
 			if !runExample(example) {
-				t.Error("its output is not the one that its comment gives")
+				t.Output().Write([]byte("its output is not the one that its comment gives\n"))
+				t.Fail()
 			}
 			return
 		}
