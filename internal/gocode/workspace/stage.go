@@ -11,13 +11,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/workspace/replica"
 )
 
 // A Stage is where a command runs: a copy of the working tree's files, and of any others
-// that the command's arguments name. Each run finds it the same, whichever version runs.
+// that its links or the command's arguments name. Each run finds it the same, whichever version runs.
 //
 // Each of the user's paths is at the same path below the stage's root, so that a relative
 // path that leaves the project stays on the stage.
@@ -29,22 +30,28 @@ type Stage struct {
 	dir       string
 	files     *replica.Replica
 	args      []string
-	addedSize int64 // of the files that arguments brought in
+	words     []string          // in the arguments: they look like absolute paths, and were taken for none
+	isAdded   map[string]bool   // the user's paths that are on the stage with all that they hold
+	links     map[string]string // the user's links that are on the stage, and the places that they lead to
+	addedSize int64             // of the files that are not the project's
 }
 
 // NewStage prepares one for a command with these arguments. Its files are copied on first use.
 func (w *Workspace) NewStage(args []string) (*Stage, error) {
 	s := &Stage{Output: w.TempFile("output"), head: w.Head, dir: w.TempFile("stage")}
-	s.files = replica.New(s.dir)
+	s.files, s.isAdded, s.links = replica.New(s.dir), map[string]bool{}, map[string]string{}
 	for _, folder := range []string{s.tmp(), s.cache(), s.pathOf(w.Dir)} {
 		s.files.AddFolder(folder)
 	}
-	err := s.head.Use(func(OnDisk) error { return s.addTree(s.head.root, w.project.root) })
+	err := s.head.Use(func(OnDisk) error { return s.addProject() })
 	if err := errors.Join(err, os.Mkdir(s.Output, 0o700)); err != nil {
 		return nil, err
 	}
 	for _, arg := range args {
 		staged, err := s.addArgument(arg)
+		if errors.Is(err, errTooMuch) {
+			err = fmt.Errorf("%w; name fewer", err)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("copy %s for the command: %w", arg, err)
 		}
@@ -68,6 +75,9 @@ func (s *Stage) UserText(text string) string { return strings.ReplaceAll(text, s
 
 // Command puts the stage back as it was, and prepares a binary of a version's main package to run on it.
 func (s *Stage) Command(ctx context.Context, version *Tree, pkg *Package, binary Binary) (*exec.Cmd, error) {
+	if i := slices.IndexFunc(s.words, exists); i >= 0 {
+		return nil, fmt.Errorf("the command made the real %s, which was not taken for a path; remove it, and name a place in a folder that exists", s.words[i])
+	}
 	if err := s.restore(); err != nil {
 		return nil, fmt.Errorf("put the command's files back as they were: %w", err)
 	}
@@ -114,6 +124,9 @@ func (s *Stage) Written() map[string]string {
 	}
 	return digests
 }
+
+// WrittenPath returns where a file that [Stage.Written] names is.
+func (s *Stage) WrittenPath(name string) string { return filepath.Join(s.pathOf(s.head.ws.Dir), name) }
 
 // digestEntry digests a file's mode and content, a link's target, or that there is nothing.
 func digestEntry(path string) string {

@@ -1,161 +1,109 @@
 package workspace
 
-// This file puts on a stage the files that a command's arguments name.
+// This file finds the paths in a command's arguments, and points them at the stage.
 
 import (
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/base/lazy"
 )
 
-// maxNamedBytes bounds the files that arguments bring in, as one may name a home folder.
-const maxNamedBytes = maxCopyBytes / 2
+// delimiters may stand before and after a path that is part of an argument. A file's name may hold them too.
+const delimiters = "=:,;@?|<>()[]{}'\" \t\n"
 
-// beforePath matches what may come before a path in an argument: "-o=", "key=", "-o" or "@".
-var beforePath = lazy.Regexp(`^([^=/\\]*=@?|@|-[A-Za-z](?:/|\.\.))`)
+var (
+	// gluedFlag matches a flag and the start of a path, as in "-o/tmp/out" and "-I../include".
+	gluedFlag = lazy.Regexp(`^(-[A-Za-z]+)(?:[/\\]|\.\.)`)
+	// urlScheme matches what comes before a URL's host, or before its path if it is of this machine.
+	urlScheme = lazy.Regexp(`^(?:file://localhost|[A-Za-z][A-Za-z0-9+.-]*://)`)
+)
 
-// addArgument adds what an argument may name, and returns the argument as it must read on the stage.
+// addArgument adds all that an argument may name, and returns it as it must read on the stage.
+// How the program parses it is not known, so each part between delimiters is tried as a path.
 func (s *Stage) addArgument(arg string) (string, error) {
-	prefix := beforePath().FindString(arg)
-	if isGluedFlag := strings.HasPrefix(prefix, "-") && !strings.Contains(prefix, "="); isGluedFlag {
-		prefix = prefix[:len("-o")]
+	var staged strings.Builder
+	rest := arg
+	if flag := gluedFlag().FindStringSubmatch(arg); flag != nil {
+		staged.WriteString(flag[1])
+		rest = arg[len(flag[1]):]
 	}
-	if exists(resolve(s.head.ws.Dir, arg)) {
-		prefix = ""
-	}
-	paths := []string{arg[len(prefix):]}
-	if !exists(resolve(s.head.ws.Dir, paths[0])) {
-		paths = strings.Split(paths[0], ",")
-	}
-	for i, path := range paths {
-		path, isPattern := strings.CutSuffix(path, "/...")
-		staged, err := s.addPath(path)
+	for rest != "" {
+		if scheme := urlScheme().FindString(rest); scheme != "" {
+			staged.WriteString(scheme)
+			rest = rest[len(scheme):]
+		}
+		end := pathLength(s.head.ws.Dir, rest)
+		path, err := s.addPath(rest[:end])
 		if err != nil {
 			return "", err
 		}
-		if paths[i] = staged; isPattern {
-			paths[i] += "/..."
-		}
+		next := min(end+1, len(rest))
+		staged.WriteString(path + rest[end:next])
+		rest = rest[next:]
 	}
-	return s.withProjectStaged(prefix + strings.Join(paths, ",")), nil
+	return staged.String(), nil
 }
 
-// withProjectStaged points at the stage any path into the project that is only part of an
-// argument, as in a URL.
-func (s *Stage) withProjectStaged(arg string) string {
-	if strings.Contains(arg, s.root()) {
-		return arg
+// pathLength returns how much of a text to take for a path from dir: up to the first
+// delimiter that is in no name on the disk.
+func pathLength(dir, text string) int {
+	const longestName = 255
+	if filepath.IsAbs(text) {
+		dir = ""
+	} else {
+		dir += string(filepath.Separator)
 	}
-	project := s.head.ws.project.anchor + string(filepath.Separator)
-	return strings.ReplaceAll(arg, project, s.pathOf(project)+string(filepath.Separator))
+	found := len(filepath.VolumeName(text))
+	for end := found + 1; end <= min(len(text), found+1+longestName); end++ {
+		mayEndName := end == len(text) || os.IsPathSeparator(text[end]) || strings.IndexByte(delimiters, text[end]) >= 0
+		if mayEndName && exists(dir+text[:end]) {
+			found = end
+		}
+	}
+	if more := strings.IndexAny(text[found:], delimiters); more >= 0 {
+		return found + more
+	}
+	return len(text)
 }
 
 // addPath adds a file or a folder, or if there is none yet the folder that it would go in.
-// It returns the path as it must read on the stage. A word that is no path stays as it is.
+// It returns the path as it must read on the stage.
 func (s *Stage) addPath(typed string) (string, error) {
-	path := resolve(s.head.ws.Dir, typed)
-	nearest := path
-	for !exists(nearest) && nearest != filepath.Dir(nearest) {
-		nearest = filepath.Dir(nearest)
+	if typed == "" {
+		return "", nil
 	}
-	info, _ := os.Stat(nearest) // a link that leads nowhere has none
-	isOrdinary := info != nil && (info.IsDir() || info.Mode().IsRegular())
-	if !isOrdinary || isSystemPath(nearest) {
+	path, _ := strings.CutSuffix(typed, "/...") // a package pattern
+	if isWord(path) {
+		if !exists(path) {
+			s.words = append(s.words, path)
+		}
 		return typed, nil
 	}
-	resolved, err := realPath(nearest)
-	if err != nil {
-		return "", err
+	place, passesRoot := s.follow(s.head.ws.Dir, path)
+	if isSpecial(place) {
+		return place, nil
 	}
-	// A file's last name stays, as a program may go by the extension of a link.
-	place := resolved
-	if folder, err := realPath(filepath.Dir(nearest)); err == nil && !info.IsDir() {
-		place = filepath.Join(folder, filepath.Base(nearest))
-	}
-	isCopied := s.files.Has(s.pathOf(resolved)) && within(resolved, s.head.ws.project.root)
+	err := s.addContent(place)
 	switch {
-	case nearest != path && info.IsDir():
-		s.files.AddFolder(s.pathOf(place))
-	case isCopied && s.files.Has(s.pathOf(place)):
-	default:
-		if err := s.addTree(resolved, place); err != nil {
-			return "", err
-		}
+	case passesRoot: // above which the stage has more folders
+		return s.pathOf(place) + typed[len(strings.TrimRight(path, "/")):], err
+	case filepath.IsAbs(typed):
+		volume := filepath.VolumeName(typed)
+		return s.pathOf(volume) + typed[len(volume):], err // not cleaned, as ".." may follow a link
 	}
-	if !filepath.IsAbs(typed) && place == nearest {
-		return typed, nil
-	}
-	staged := s.pathOf(rebase(path, nearest, place))
-	if os.IsPathSeparator(typed[len(typed)-1]) {
-		staged += typed[len(typed)-1:]
-	}
-	return staged, nil
+	return typed, err
 }
 
-// isSystemPath reports whether a path is the root or holds no ordinary files. A word such
-// as "/users" has only the root in common with the disk, and is taken for no path.
-func isSystemPath(path string) bool {
-	isBelow := func(folder string) bool { return within(path, folder) }
-	return path == filepath.Dir(path) || slices.ContainsFunc([]string{"/dev", "/proc", "/sys"}, isBelow)
+// isWord reports whether an absolute path has only the root in common with the disk, as "/users" may.
+// It is then taken for no path.
+func isWord(path string) bool {
+	volume := filepath.VolumeName(path)
+	names := splitNames(path[len(volume):])
+	return filepath.IsAbs(path) && (len(names) == 0 || !exists(volume+string(filepath.Separator)+names[0]))
 }
 
-// addTree adds a file or a folder, as the user's path place.
-func (s *Stage) addTree(source, place string) error {
-	ws := s.head.ws
-	isProject := source == s.head.root
-	return filepath.WalkDir(source, func(path string, d fs.DirEntry, err error) error {
-		if err != nil {
-			return unlessUnreadable(err)
-		}
-		staged := s.pathOf(rebase(path, source, place))
-		switch {
-		case d.IsDir() && !isProject && (path == ws.scratch.dir || path == ws.project.root):
-			return filepath.SkipDir
-		case d.IsDir():
-			s.files.AddFolder(staged)
-		case d.Type()&fs.ModeSymlink != 0:
-			return s.addLink(path, staged, place)
-		case d.Type().IsRegular() && isProject:
-			s.files.AddFile(staged, path)
-		case d.Type().IsRegular():
-			return s.addNamedFile(staged, path)
-		}
-		return nil
-	})
-}
-
-// addLink keeps a link on the stage if it leads into the project, or into the folder that it came with.
-func (s *Stage) addLink(link, staged, folder string) error {
-	target, err := os.Readlink(link)
-	if err != nil {
-		return err
-	}
-	target = s.head.UserPath(resolve(filepath.Dir(link), target))
-	if within(target, s.head.ws.project.root) || within(target, folder) {
-		target = s.pathOf(target)
-	}
-	s.files.AddLink(staged, target)
-	return nil
-}
-
-func (s *Stage) addNamedFile(staged, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return unlessUnreadable(err)
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if s.addedSize += info.Size(); s.addedSize > maxNamedBytes {
-		return fmt.Errorf("the arguments name over %d GiB of files; name fewer", maxNamedBytes>>30)
-	}
-	s.files.AddFile(staged, path)
-	return nil
+func splitNames(path string) []string {
+	return strings.FieldsFunc(filepath.ToSlash(path), func(r rune) bool { return r == '/' })
 }

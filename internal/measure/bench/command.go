@@ -3,10 +3,12 @@ package bench
 // This file makes a workload of a command.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/whet/whet/internal/base/interrupt"
@@ -25,7 +27,9 @@ type command struct {
 	// The hooks of timed runs, of profiles, and of profiles with tiny allocations.
 	counting, profiling, exact workspace.Hook
 
-	unsteady, differing []string // the parts of its behaviour in which a base differed from itself, and from a head
+	differing []string // the parts of its behaviour in which a base differed from a head
+	// Those in which it differed from itself, and that were compared by line, or not at all.
+	unsteady, unchecked map[string]bool
 }
 
 // findCommand is [find] for Options.Exec.
@@ -35,12 +39,13 @@ func findCommand(ctx context.Context, tree *workspace.Tree, opts Options) (*Suit
 		return nil, err
 	}
 	opts.Status("finding %s", words[0])
-	pkg, err := findMain(ctx, tree, words[0])
+	pkg, err := findMain(ctx, tree, words)
 	if err != nil {
 		return nil, err
 	}
 	c := &command{
 		name: strings.TrimSpace(opts.Exec), args: words[1:],
+		unsteady: map[string]bool{}, unchecked: map[string]bool{},
 		counting:  workspace.Hook{Import: driver.HookPackage, Files: driver.CountingHook},
 		profiling: workspace.Hook{Import: driver.HookPackage, Files: driver.ProfilingHook},
 		exact:     workspace.Hook{Import: driver.HookPackage, Files: driver.ExactHook},
@@ -83,13 +88,14 @@ func withoutShell(char byte) string {
 	return `have your own shell expand it, as in --exec "./cmd/app $HOME/in.json"`
 }
 
-func findMain(ctx context.Context, tree *workspace.Tree, pattern string) (*workspace.Package, error) {
+func findMain(ctx context.Context, tree *workspace.Tree, words []string) (*workspace.Package, error) {
+	pattern := words[0]
 	listed, err := tree.ListValid(ctx, []string{pattern})
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil:
-		err = fmt.Errorf("--exec must start with a main package, and %s is none: %w", pattern, err)
+		err = fmt.Errorf("--exec must start with a main package, and %s is none: %w", pattern, cmp.Or(knownSlip(tree.Workspace().Dir, words), err))
 	case len(listed) != 1:
 		err = fmt.Errorf("--exec must start with one main package, and %s matches %d packages", pattern, len(listed))
 	case listed[0].Name != "main":
@@ -100,6 +106,30 @@ func findMain(ctx context.Context, tree *workspace.Tree, pattern string) (*works
 		return listed[0], nil
 	}
 	return nil, withHint(err, mainPackages(ctx, tree))
+}
+
+// knownSlip says what to type, where the go command's reason for refusing a command's first word would not.
+func knownSlip(dir string, words []string) error {
+	first := words[0]
+	if first == "go" && len(words) > 1 && words[1] == "run" {
+		return errors.New(`leave "go run" out, as whet builds the program itself`)
+	}
+	path := first
+	if !filepath.IsAbs(first) {
+		path = filepath.Join(dir, first)
+	}
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return nil //nolint:nilerr // it names no folder, which the go command says well
+	}
+	for module := path; len(module) > len(dir); module = filepath.Dir(module) {
+		if _, err := os.Stat(filepath.Join(module, "go.mod")); err == nil {
+			return fmt.Errorf("it is in another module, so run whet in %s", strings.TrimPrefix(module, dir+string(filepath.Separator)))
+		}
+	}
+	if !filepath.IsAbs(first) && !strings.HasPrefix(first, ".") {
+		return fmt.Errorf("a folder needs a dot, so write ./%s", first)
+	}
+	return nil
 }
 
 // mainPackages names a few that --exec could run.

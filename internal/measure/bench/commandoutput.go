@@ -4,6 +4,7 @@ package bench
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,48 +15,97 @@ import (
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
-// behaviours holds what a version's runs have done: for each part of that, by its name in
-// a message, the digests that it has had.
-type behaviours map[string]map[string]bool
+// behaviours holds what a version's runs have done, by the name of each part in a message.
+type behaviours map[string]*behaviour
 
-const statusPart = "exit status"
+// A behaviour is one part of that, such as the standard output.
+type behaviour struct {
+	digests map[string]bool // that it has had
+	lines   steadyLines
+}
 
-func (b behaviours) haveStatus(status int) bool { return b[statusPart][strconv.Itoa(status)] }
+const (
+	statusPart = "exit status"
+	namesPart  = "list of written files"
+	// contentPart is all that the files hold. It stands in for files whose names vary.
+	contentPart = "written files' content"
+)
+
+func (b behaviours) haveStatus(status int) bool {
+	return b[statusPart] != nil && b[statusPart].digests[strconv.Itoa(status)]
+}
 
 // add takes a run that has just ended. It must have been on the first stage, as a command
 // may print its folder.
 func (b behaviours) add(run commandRun) {
+	isFirst := len(b) == 0
+	var reader textReader
+	b.addPart("standard output", workspace.DigestFile(run.Stdout()), reader.read(run.Stdout()))
+	b.addPart("standard error", workspace.DigestFile(run.Stderr()), reader.read(run.Stderr()))
+	status := strconv.Itoa(run.Cmd.ProcessState.ExitCode())
+	b.addPart(statusPart, status, textOf([]byte(status)))
+
 	written := run.stage.Written()
-	parts := map[string]string{
-		"standard output":       workspace.DigestFile(run.Stdout()),
-		"standard error":        workspace.DigestFile(run.Stderr()),
-		statusPart:              strconv.Itoa(run.Cmd.ProcessState.ExitCode()),
-		"list of written files": strings.Join(slices.Sorted(maps.Keys(written)), "\x00"),
-	}
-	for name, digest := range written {
-		parts["file "+name] = digest
-	}
-	for part, digest := range parts {
-		if b[part] == nil {
-			b[part] = map[string]bool{}
+	names := slices.Sorted(maps.Keys(written))
+	b.addPart(namesPart, strings.Join(names, "\x00"), textOf([]byte(strings.Join(names, "\n")+"\n")))
+	content, isWhole := text{}, true
+	for _, name := range names {
+		lines := reader.read(run.stage.WrittenPath(name))
+		content, isWhole = append(content, lines...), isWhole && lines != nil
+		if part := "file " + name; isFirst || b[part] != nil {
+			b.addPart(part, written[name], lines)
 		}
-		b[part][digest] = true
+	}
+	if !isWhole {
+		content = nil
+	}
+	b.addPart(contentPart, strings.Join(slices.Sorted(maps.Values(written)), "\x00"), content)
+}
+
+func (b behaviours) addPart(name, digest string, lines text) {
+	if b[name] == nil {
+		b[name] = &behaviour{digests: map[string]bool{}}
+	}
+	if part := b[name]; !part.digests[digest] {
+		part.digests[digest] = true
+		part.lines.add(lines)
 	}
 }
 
-// against returns the parts in which the base is always the same and the head is not so,
-// and those in which the base differs from itself. A file that only one of them wrote
-// shows in the list of written files.
-func (b behaviours) against(base behaviours) (differing, unsteady []string) {
-	for _, part := range slices.Sorted(maps.Keys(base)) {
-		switch {
-		case len(base[part]) > 1:
-			unsteady = append(unsteady, part)
-		case b[part] != nil && !maps.Equal(b[part], base[part]):
-			differing = append(differing, part)
+func (b *behaviour) varies() bool { return len(b.digests) > 1 }
+
+// keeps reports whether all that is always the same in the base is so here too.
+func (b *behaviour) keeps(base *behaviour) bool {
+	if base.varies() {
+		return b.lines.keep(&base.lines)
+	}
+	return maps.Equal(b.digests, base.digests)
+}
+
+// parts returns the names of those to compare.
+func (b behaviours) parts() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(b)), func(name string) bool {
+		return name == contentPart && !b[namesPart].varies()
+	})
+}
+
+// against returns the parts in which the head has changed what is steady in the base. A file
+// that only one of them wrote shows in the list of written files.
+func (b behaviours) against(base behaviours) []string {
+	return slices.DeleteFunc(base.parts(), func(name string) bool { return b[name] == nil || b[name].keeps(base[name]) })
+}
+
+// noteUnsteady remembers the parts in which a base differs from itself.
+func (c *command) noteUnsteady(base behaviours) {
+	for _, name := range base.parts() {
+		switch part := base[name]; {
+		case part.varies() && part.lines.isTooLarge:
+			c.unchecked[name] = true
+			delete(c.unsteady, name)
+		case part.varies() && !c.unchecked[name]:
+			c.unsteady[name] = true
 		}
 	}
-	return differing, unsteady
 }
 
 const (
@@ -70,7 +120,7 @@ const (
 // compareBehaviour holds the runs so far against the base's. With Options.SameOutput a
 // difference is a failure, and otherwise it gets a note.
 func (s *Suite) compareBehaviour(ctx context.Context, base *Suite, b Benchmark) error {
-	differing, unsteady := s.behaviours.against(base.behaviours)
+	differing := s.behaviours.against(base.behaviours)
 	for start, runs := time.Now(), 0; len(differing) > 0 && !slices.Equal(differing, s.command.differing); runs++ {
 		if runs == mostRepeats || runs >= fewestRepeats && time.Since(start) > repeatTime {
 			break
@@ -78,9 +128,9 @@ func (s *Suite) compareBehaviour(ctx context.Context, base *Suite, b Benchmark) 
 		if _, err := base.commandSubject(b).run(ctx, driver.Run{N: 1}); err != nil {
 			return err
 		}
-		differing, unsteady = s.behaviours.against(base.behaviours)
+		differing = s.behaviours.against(base.behaviours)
 	}
-	s.command.unsteady = slices.Compact(slices.Sorted(slices.Values(append(s.command.unsteady, unsteady...))))
+	s.command.noteUnsteady(base.behaviours)
 	switch {
 	case len(differing) == 0:
 	case s.SameOutput:
@@ -93,7 +143,9 @@ func (s *Suite) compareBehaviour(ctx context.Context, base *Suite, b Benchmark) 
 
 // SteadyOutput reports whether Options.SameOutput has held for all that the command does.
 // If not, [Suite.Notes] names the parts in which the original differs from itself.
-func (s *Suite) SteadyOutput() bool { return s.command != nil && len(s.command.unsteady) == 0 }
+func (s *Suite) SteadyOutput() bool {
+	return s.command != nil && len(s.command.unsteady)+len(s.command.unchecked) == 0
+}
 
 func (s *Suite) commandNotes() (notes []Note) {
 	c := s.command
@@ -104,9 +156,13 @@ func (s *Suite) commandNotes() (notes []Note) {
 	if len(c.differing) > 0 {
 		notes = append(notes, Note{Benchmark: b, Message: "differs between the two sides in its " + listParts(c.differing) + ", so they may not do the same work"})
 	}
-	if len(c.unsteady) > 0 && s.SameOutput {
-		notes = append(notes, Note{Benchmark: b, Message: "differs from run to run in its " + listParts(c.unsteady) + ", so a change to that went unchecked"})
+	noteVarying := func(parts map[string]bool, so string) {
+		if len(parts) > 0 && s.SameOutput {
+			notes = append(notes, Note{Benchmark: b, Message: "differs from run to run in its " + listParts(slices.Sorted(maps.Keys(parts))) + so})
+		}
 	}
+	noteVarying(c.unsteady, ", so a change to the lines that vary went unchecked")
+	noteVarying(c.unchecked, fmt.Sprintf(", and at over %d MiB its output is not compared by line, so any change to that went unchecked", maxLineBytes>>20))
 	return notes
 }
 

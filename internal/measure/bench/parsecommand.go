@@ -12,6 +12,6 @@ func ParseCommand(ctx context.Context, tree *workspace.Tree, line string) (*work
 	if err != nil {
 		return nil, nil, err
 	}
-	pkg, err := findMain(ctx, tree, words[0])
+	pkg, err := findMain(ctx, tree, words)
 	return pkg, words[1:], err
 }

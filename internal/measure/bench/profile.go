@@ -80,7 +80,9 @@ func (s *Suite) Snapshots(ctx context.Context, b Benchmark, kind driver.Profile,
 		var snapshot *prof.Profile
 		if err = series.Decode(&encoded); err == nil {
 			snapshot, err = prof.Parse(encoded)
-			snapshots = append(snapshots, snapshot)
+		}
+		if err == nil {
+			snapshots = append(snapshots, snapshot.Where(isOfTheProgram))
 		}
 	}
 	return snapshots, err

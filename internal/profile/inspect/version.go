@@ -183,11 +183,14 @@ func (v *version) peak(
 	if err != nil {
 		return nil, err
 	}
+	if len(snapshots) == 0 && b.Kind() == bench.CommandKind {
+		return nil, fmt.Errorf("%s ends too soon for a snapshot; give it more to do", b)
+	}
 	if len(snapshots) == 0 {
 		return nil, fmt.Errorf("%s kept its timer on too briefly for a snapshot; raise --seconds, "+
 			"or leave it out with --skip-bench", b)
 	}
-	subject.note("This is the fullest of the snapshots that were taken while the benchmark ran.")
+	subject.note(fmt.Sprintf("This is the fullest of the snapshots that were taken while the %s ran.", b.Kind()))
 	var fullest *prof.Profile
 	most := -1.0
 	for _, snapshot := range snapshots {
