@@ -58,14 +58,14 @@ func shiftsIn(
 	r bench.Regression, c bench.Comparison, length time.Duration,
 ) (shifts []bench.Shift, err error) {
 	var tallies [2]*Tally
-	var wholes [2]Cost
+	wholes := [2]float64{c.Base, c.Head}
 	for i, suite := range []*bench.Suite{r.Base, r.Head} {
 		if explainers[suite] == nil {
 			if explainers[suite], err = New(ctx, suite.Tree, suite.Packages); err != nil {
 				return nil, err
 			}
 		}
-		tallies[i], wholes[i], err = explainers[suite].profileUnit(ctx, suite, c, length)
+		tallies[i], wholes[i], err = explainers[suite].profileUnit(ctx, suite, c, wholes[i], length)
 		suite.Close() // the versions may not bear each other
 		if err != nil {
 			return nil, err
@@ -78,28 +78,29 @@ func shiftsIn(
 	return shifts, nil
 }
 
-// profileUnit returns a tally, and the cost of which its lines are shares.
+// profileUnit returns a tally, and the cost of which its lines are shares. It takes the
+// cost that was measured for that side.
 func (e *Explainer) profileUnit(
-	ctx context.Context, suite *bench.Suite, c bench.Comparison, length time.Duration,
-) (t *Tally, whole Cost, err error) {
+	ctx context.Context, suite *bench.Suite, c bench.Comparison, measured float64, length time.Duration,
+) (t *Tally, whole float64, err error) {
 	if c.Unit == unit.Time {
 		if t, err = e.ProfileTime(ctx, suite, c.Benchmark, length); err != nil {
-			return nil, Cost{}, err
+			return nil, 0, err
 		}
-		return t, t.attributed(), nil
+		return t, t.attributed().settled().In(c.Unit), nil
 	}
 	t = newTally(e.sourceOf(suite.Tree), c.Benchmark)
 	breakdown, err := suite.ProfileAllocs(ctx, c.Benchmark, false)
 	shown := t.addBreakdown(breakdown, Cost{Bytes: 1, Allocs: 1})
 	if c.Kind() != bench.CommandKind {
-		return t, t.attributed(), err
+		return t, t.attributed().settled().In(c.Unit), err
 	}
 	// A command's totals hold the start of the runtime and of other modules' packages, which
 	// is no line's. Only tiny allocations that the profile hides are shared out.
 	if breakdown.Hidden(shown.Allocs) > 0 {
-		return t, shown, err
+		return t, shown.settled().In(c.Unit), err
 	}
-	return t, Cost{Bytes: breakdown.Bytes, Allocs: breakdown.Allocs}, err
+	return t, measured, err
 }
 
 // A spot is a function, or a line of one. A line is known by its text, since
@@ -118,12 +119,11 @@ func (s shares) error(key spot) float64 {
 	return math.Sqrt(max(s.of[key]*(1-s.of[key]), 0) / s.samples)
 }
 
-func sharesOf(t *Tally, whole Cost, name string, byLine bool) shares {
+func sharesOf(t *Tally, total float64, name string, byLine bool) shares {
 	s := shares{map[spot]float64{}, map[spot]Place{}, math.Inf(1)}
 	if name == unit.Time {
 		s.samples = max(t.ownSamples()+t.waitSamples, 1)
 	}
-	total := whole.settled().In(name)
 	for _, at := range slices.SortedFunc(maps.Keys(t.lines), comparePositions) {
 		line := t.lines[at]
 		cost := line.cost.settled().In(name)
