@@ -57,9 +57,14 @@ func (s series) latestPair(alignment int) pairID {
 	return pair
 }
 
-// hasEveryAlignment looks only at the last two, as the first two come before them.
+// hasEveryAlignment looks at each, as a command's plain rounds fall in any order.
 func (s series) hasEveryAlignment() bool {
-	return len(s[alignments-1]) > 1 && len(s[alignments-2]) > 1
+	for pair := range pairID(alignments) {
+		if len(s[pair]) < 2 { // as in groups
+			return false
+		}
+	}
+	return true
 }
 
 // One alignment in four can move an allocating benchmark by a quarter. It counts as an
