@@ -38,7 +38,7 @@ func Benchmarks(
 	described, err := e.Describe(ctx, tallies)
 	for _, b := range described {
 		if b.Collector != nil {
-			b.Collector.Try = b.Collector.TryCommand(suite, b.Benchmark)
+			b.Collector.Try = b.Collector.TryCommand(suite.Selection(b.Benchmark))
 		}
 	}
 	return &Report{described, suite.Notes()}, err

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/unit"
-	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/prof"
 )
 
@@ -79,10 +78,10 @@ func judgeCollector(samples, allSamples float64) *Collector {
 	return c
 }
 
-// TryCommand returns the command that measures what a larger GOGC buys one of a suite's
-// workloads, ready to paste. It is "" unless the share is high and GOGC sets the pace.
+// TryCommand returns the command that measures what a larger GOGC buys the workloads that
+// some arguments select, ready to paste. It is "" unless the share is high and GOGC sets the pace.
 // The collector may be nil.
-func (c *Collector) TryCommand(suite *bench.Suite, b bench.Benchmark) string {
+func (c *Collector) TryCommand(selection []string) string {
 	const raise = 4 // leaves a quarter of the collections, and so has most of what there is to gain
 	percent, err := strconv.Atoi(cmp.Or(os.Getenv("GOGC"), "100"))
 	canRise := err == nil && percent > 0 && percent < math.MaxInt32/raise
@@ -90,7 +89,7 @@ func (c *Collector) TryCommand(suite *bench.Suite, b bench.Benchmark) string {
 		return ""
 	}
 	command := "whet bench --try GOGC=" + strconv.Itoa(raise*percent)
-	for _, word := range suite.Selection(b) {
+	for _, word := range selection {
 		command += " " + unit.ShellWord(word)
 	}
 	return command

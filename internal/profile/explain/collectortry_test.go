@@ -42,7 +42,7 @@ func TestAHighShareOfTheCollectorGivesTheCommandThatTriesGOGC(t *testing.T) {
 		{"", 0.1, ""},
 	} {
 		t.Setenv("GOGC", c.gogc)
-		if got := (&Collector{Share: c.share}).TryCommand(suite, suite.Benchmarks[0]); got != c.want {
+		if got := (&Collector{Share: c.share}).TryCommand(suite.Selection(suite.Benchmarks[0])); got != c.want {
 			t.Errorf("with GOGC=%s and a share of %v: got %q, want %q", c.gogc, c.share, got, c.want)
 		}
 	}

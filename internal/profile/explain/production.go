@@ -36,6 +36,11 @@ func Profiles(ctx context.Context, ws *workspace.Workspace, patterns []string, p
 		return nil, err
 	}
 	described, err := e.Describe(ctx, tallies)
+	for _, b := range described {
+		if b.Collector != nil {
+			b.Collector.Try = b.Collector.TryCommand([]string{"./..."}) // a profile names no workload
+		}
+	}
 	return &Report{Benchmarks: described}, err
 }
 
