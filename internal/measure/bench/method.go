@@ -2,9 +2,9 @@ package bench
 
 import (
 	"math"
-	"runtime"
 	"time"
 
+	"github.com/whet/whet/internal/base/proc"
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/driver"
 )
@@ -95,8 +95,7 @@ func (e *evidence) suitableMethods() (methods []Method) {
 	if isParallel && !waits {
 		return []Method{Parallel, Burst}
 	}
-	hasFineCPUClock := runtime.GOOS != "windows" // which counts in steps of 16 ms
-	fitsCPUTime := hasFineCPUClock && !waits && !e.either(calibration.isTooLongForCPUTime)
+	fitsCPUTime := proc.HasFineCPUClock && !waits && !e.either(calibration.isTooLongForCPUTime)
 	// A burst is blind to the collector, so it gives way where that is part of the change.
 	prefersCPUTime := fitsCPUTime && e.garbageDiffers()
 	if fitsBursts && !prefersCPUTime {

@@ -4,10 +4,10 @@ package repeat
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"time"
 
+	"github.com/whet/whet/internal/base/proc"
 	"github.com/whet/whet/internal/base/unit"
 )
 
@@ -28,7 +28,7 @@ const (
 func caching(surveyed *Test, first, warm batch) *Refusal {
 	statements := min(float64(surveyed.Ran.Statements()), first.statements())
 	took, allowed := min(surveyed.Time, first.Time), cachedTime*warm.each()
-	if hasFineCPUClock() {
+	if proc.HasFineCPUClock {
 		took = min(took, first.CPU)
 	}
 	if statements <= warm.statements() {
@@ -46,8 +46,6 @@ func caching(surveyed *Test, first, warm batch) *Refusal {
 func changeInTime(before, after time.Duration) string {
 	return unit.Duration(float64(before)) + ", then " + unit.Duration(float64(after))
 }
-
-func hasFineCPUClock() bool { return runtime.GOOS != "windows" } // which counts in steps of 16 ms
 
 func change(before, after float64, what string) string {
 	return fmt.Sprintf("%s %s, then %s", unit.Count(before), what, unit.Count(after))
@@ -116,7 +114,7 @@ func waiting(later []batch) *Refusal {
 	const coarseStep = 16 * time.Millisecond
 	for _, b := range later {
 		isBusy := b.CPU+b.queued >= b.Time/2
-		isTooShortToTell := !hasFineCPUClock() && b.Time < 2*coarseStep
+		isTooShortToTell := !proc.HasFineCPUClock && b.Time < 2*coarseStep
 		if isBusy || isTooShortToTell {
 			return nil
 		}
