@@ -163,6 +163,54 @@ func (p *Package) funcName(fn ast.Node) string {
 	return "_"
 }
 
+// FileAt returns the file that holds pos, or nil if that may not be edited.
+func (p *Package) FileAt(pos token.Pos) *File {
+	tokens := p.Fset.File(pos)
+	for _, file := range p.files {
+		if file.tokens == tokens {
+			return file
+		}
+	}
+	return nil
+}
+
+// Around returns the function that holds n, or nil if its file may not be edited. A
+// declaration of something else comes as a Func with an empty body.
+func (p *Package) Around(n ast.Node) *Func {
+	file := p.FileAt(n.Pos())
+	if file == nil {
+		return nil
+	}
+	for _, fn := range p.Funcs {
+		_, isDeclared := fn.Decl.(*ast.FuncDecl)
+		if Contains(fn.Body, n) || isDeclared && Contains(fn.Decl, n) {
+			return fn
+		}
+	}
+	for _, decl := range file.Syntax.Decls {
+		if Contains(decl, n) {
+			return &Func{Package: p, File: file, Decl: decl, Body: &ast.BlockStmt{Lbrace: decl.Pos(), Rbrace: decl.Pos()}, Name: p.specName(n)}
+		}
+	}
+	return nil
+}
+
+// specName names the variable, constant or type whose declaration is n or holds it.
+func (p *Package) specName(n ast.Node) string {
+	if decl, ok := n.(*ast.GenDecl); ok && len(decl.Specs) > 0 {
+		n = decl.Specs[0]
+	}
+	for ; n != nil; n = p.Parent(n) {
+		switch spec := n.(type) {
+		case *ast.ValueSpec:
+			return symbol.DeclaredName(spec)
+		case *ast.TypeSpec:
+			return spec.Name.Name
+		}
+	}
+	return "_"
+}
+
 // Allows reports whether the file may use the features of a release: "go1.24".
 func (f *File) Allows(release string) bool {
 	return version.Compare(version.Lang(f.goVersion), release) >= 0

@@ -3,6 +3,7 @@ package fix
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -97,15 +98,17 @@ func (p *scratchProject) sites(ctx context.Context, v *version, files []string) 
 }
 
 func (p *scratchProject) rewrite(ctx context.Context, v *version, file string, c rules.Candidate) (snapshot, error) {
-	var content []byte
-	err := v.tree.Use(func(workspace.OnDisk) (err error) {
-		content, err = c.Apply()
-		return err
-	})
+	edited, err := c.Apply()
 	if err != nil {
 		return snapshot{}, err
 	}
-	tree := v.tree.Edit(file, content)
+	tree := v.tree
+	for path, content := range edited {
+		if !tree.Editable(path) {
+			return snapshot{}, fmt.Errorf("%s is not the project's to edit", tree.ShortPath(path))
+		}
+		tree = tree.Edit(path, content)
+	}
 	// Looking for sites checks the types, and the search will want them next anyway.
 	if _, err := p.explainer.Sites(ctx, tree, []string{file}); err != nil {
 		return snapshot{}, err

@@ -27,6 +27,8 @@ type change struct {
 	heirs   []ast.Expr // names in a ":=" that take over a dropped declaration
 	shared  bool       // it declares a package variable
 	wins    []bool     // from winsIf
+	assumes string
+	others  []*change // from at
 }
 
 func newChange(fn *facts.Func) *change {
@@ -38,19 +40,10 @@ func (c *change) titled(format string, args ...any) *change {
 	return c
 }
 
-func (c *change) apply() ([]byte, error) {
-	imports := slices.Clone(c.imports)
-	for _, spec := range c.fn.File.Syntax.Imports {
-		if name := c.fn.Info.PkgNameOf(spec); name != nil && len(c.fn.Uses(name)) > 0 {
-			path := strings.Trim(spec.Path.Value, "\"`")
-			imports = append(imports, edit.Import{Name: name.Name(), Path: path, Renamed: spec.Name != nil})
-		}
-	}
-	source, err := edit.File(c.fn.File.Source, c.edits, imports)
-	if err != nil {
-		return nil, fmt.Errorf("rewrite %s in %s: %w", c.fn.Name, c.fn.File.Path, err)
-	}
-	return source, nil
+// assuming puts the candidate in the second tier. The text reads on from "it assumes that".
+func (c *change) assuming(format string, args ...any) *change {
+	c.assumes = fmt.Sprintf(format, args...)
+	return c
 }
 
 func appendNew[T comparable](list []T, x T) []T {

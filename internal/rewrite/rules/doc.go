@@ -12,6 +12,7 @@
 //
 //	rules.go, sites.go        Rule, Site and the list; offer, refuse and the common refusals
 //	scaling.go                which candidates win at any size
+//	parts.go                  c.at, for edits to other functions and files
 //	change.go                 edits: replace, above, remove and the like
 //	dependencies.go           what new code needs: c.pkg for an import, c.helper for a function
 //	naming.go                 c.local, for a name that is free

@@ -113,7 +113,11 @@ func (f folder) sitesFor(t *testing.T, s strategy) []rules.Site {
 	t.Helper()
 	isRefused := func(site rules.Site) bool { return len(site.Candidates) == 0 }
 	if s.rule == "" {
-		return slices.DeleteFunc(f.sites(t), isRefused)
+		sites := f.sites(t)
+		for i := range sites {
+			sites[i].Candidates = slices.DeleteFunc(sites[i].Candidates, func(c rules.Candidate) bool { return c.Assumes != "" })
+		}
+		return slices.DeleteFunc(sites, isRefused)
 	}
 	rule, err := rules.Named(s.rule)
 	if err != nil {
@@ -142,7 +146,7 @@ func (f folder) importPaths(t *testing.T) (paths []string) {
 
 // A strategy says which rewrites to apply, and in what order.
 type strategy struct {
-	rule      string // "" for all
+	rule      string // "" for the safe candidates of all
 	backwards bool   // the last candidate of the last site first
 }
 
@@ -160,11 +164,13 @@ func (f folder) rewrite(t *testing.T, s strategy) int {
 			site = sites[len(sites)-1]
 			candidate = site.Candidates[len(site.Candidates)-1]
 		}
-		text, err := candidate.Apply()
+		files, err := candidate.Apply()
 		if err != nil {
 			t.Fatalf("%s: %v", site.Key, err)
 		}
-		writeFile(t, site.File, string(text))
+		for path, text := range files {
+			writeFile(t, path, string(text))
+		}
 	}
 	t.Fatal("the rules keep matching their own output")
 	return 0
@@ -173,6 +179,9 @@ func (f folder) rewrite(t *testing.T, s strategy) int {
 func describe(site rules.Site) string {
 	if site.Refusal != "" {
 		return "refused: " + site.Refusal
+	}
+	if first := site.Candidates[0]; first.Assumes != "" {
+		return first.Title + "; assumes that " + first.Assumes
 	}
 	return site.Candidates[0].Title
 }

@@ -41,6 +41,8 @@ type Site struct {
 	Function string // the enclosing declaration: "Parse", "Tree.Search"
 	Line     int    // where a reader should look
 	Lines    []int  // the lines of File whose cost the rewrite would cut
+	// Elsewhere has such lines in the package's other files, by absolute path.
+	Elsewhere map[string][]int
 
 	// WordsFailure says that the site only builds the message of a panic or an error.
 	WordsFailure bool
@@ -62,10 +64,21 @@ type Candidate struct {
 	Shared bool
 	// MayLose is "" if the candidate wins at any size, and otherwise its rule's [Scaling.MayLose].
 	MayLose string
+	// Assumes is "" for a safe candidate. Otherwise it is the one thing that must hold of the
+	// program and that whet cannot show, and it reads on from "it assumes that".
+	Assumes string
+	// AlsoEdits has the declarations that it changes beside the site's own.
+	AlsoEdits []Declaration
 
-	// Apply returns the whole of the site's file, rewritten and formatted,
-	// with its imports put right.
-	Apply func() ([]byte, error)
+	// Apply returns the whole of each file that it edits, by absolute path: rewritten and
+	// formatted, with its imports put right.
+	Apply func() (map[string][]byte, error)
+}
+
+// A Declaration is a function, variable or type at the top level of a file.
+type Declaration struct {
+	File string // absolute
+	Name string // "Parse", "Tree.Search"
 }
 
 // All returns the rules. Where two fit one line, the one that tends to gain more
@@ -78,6 +91,18 @@ func All() []*Rule {
 		hoistLiteral, deepEqual, sliceInsert, sortSlice, fillLoop, copyLoop, rangeValue, rangeIndex,
 		hoistReplacer, binaryWrite, binarySize, lengthOnly, splitCut, equalFold, firstRune, rangeRunes,
 		smallBigInt, indexAny, bufferedRead, signedShift,
+
+		// Repairs of escapes.
+
+		// Guards, with the old code behind them.
+
+		// Pure work, moved or dropped.
+
+		// Tables, and readers over bytes in memory.
+
+		// Calling conventions.
+
+		// Those that need an assumption.
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 
 // A finding is what a rule says about one site.
 type finding struct {
-	costly  []ast.Node // what would get cheaper; a reader should look at the first
+	costly  []ast.Node // what would get cheaper, anywhere in the package; the first is in the function
 	detail  string     // tells it from the rule's other findings in the function
 	changes []*change  // alternatives, best first
 	refusal string
@@ -67,32 +67,53 @@ func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 
 		WordsFailure: wordsFailure(fn, found.costly[0]),
 	}
-	for _, n := range found.costly {
-		for line := fn.File.Line(n.Pos()); line <= fn.File.Line(n.End()); line++ {
-			site.Lines = append(site.Lines, line)
-		}
+	lines := linesByFile(fn, found.costly)
+	site.Lines = lines[fn.File.Path]
+	if delete(lines, fn.File.Path); len(lines) > 0 {
+		site.Elsewhere = lines
 	}
-	slices.Sort(site.Lines)
-	site.Lines = slices.Compact(site.Lines)
-	protected := protectedFrom(r.Name, fn.File)
-	if slices.ContainsFunc(site.Lines, protected.hasLine) {
+	if slices.ContainsFunc(site.Lines, protectedFrom(r.Name, fn.File).hasLine) {
 		return site, false
 	}
-	changes := slices.DeleteFunc(slices.Clone(found.changes), func(c *change) bool {
-		return slices.ContainsFunc(c.edits, protected.forbids)
-	})
+	changes := slices.DeleteFunc(slices.Clone(found.changes), r.editsProtectedCode)
 	if len(changes) == 0 && site.Refusal == "" {
 		site.Refusal = "it would edit code that //whet:ignore protects"
 	}
 	for _, c := range changes {
-		if why := c.missingDependency(); why != "" {
-			site.Candidates, site.Refusal = nil, why
-			break
+		for _, part := range c.parts() {
+			if why := part.missingDependency(); why != "" {
+				site.Candidates, site.Refusal = nil, why
+				return site, true
+			}
 		}
-		candidate := Candidate{Title: c.title, Shared: c.shared, MayLose: r.Scaling.of(c), Apply: c.apply}
-		site.Candidates = append(site.Candidates, candidate)
+		site.Candidates = append(site.Candidates, c.candidate(r.Scaling))
 	}
 	return site, true
+}
+
+// linesByFile returns the lines of some nodes in order, leaving out files that may not be edited.
+func linesByFile(fn *facts.Func, nodes []ast.Node) map[string][]int {
+	lines := map[string][]int{}
+	for _, n := range nodes {
+		file := fn.FileAt(n.Pos())
+		if file == nil {
+			continue
+		}
+		for line := file.Line(n.Pos()); line <= file.Line(n.End()); line++ {
+			lines[file.Path] = append(lines[file.Path], line)
+		}
+	}
+	for path, list := range lines {
+		slices.Sort(list)
+		lines[path] = slices.Compact(list)
+	}
+	return lines
+}
+
+func (r *Rule) editsProtectedCode(c *change) bool {
+	return slices.ContainsFunc(c.parts(), func(part *change) bool {
+		return slices.ContainsFunc(part.edits, protectedFrom(r.Name, part.fn.File).forbids)
+	})
 }
 
 func wordsFailure(fn *facts.Func, n ast.Node) bool {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"flag"
-	"go/ast"
 	"go/build"
 	"go/parser"
 	"go/types"
@@ -110,7 +109,7 @@ func (pkg realPackage) checkCandidates(t *testing.T) (candidates int) {
 	for _, site := range sites {
 		t.Logf("%s:%d: %s: %s", site.File, site.Line, site.Rule.Name, describe(site))
 		for _, candidate := range site.Candidates {
-			if err := pkg.check(t, site.File, candidate); err != nil {
+			if err := pkg.check(t, candidate); err != nil {
 				t.Errorf("%s:%d: %s: %v", site.File, site.Line, candidate.Title, err)
 			}
 			candidates++
@@ -119,21 +118,22 @@ func (pkg realPackage) checkCandidates(t *testing.T) (candidates int) {
 	return candidates
 }
 
-func (pkg realPackage) check(t *testing.T, path string, candidate rules.Candidate) error {
+func (pkg realPackage) check(t *testing.T, candidate rules.Candidate) error {
 	t.Helper()
-	text, err := candidate.Apply()
+	edited, err := candidate.Apply()
 	if err != nil {
 		return err
 	}
-	t.Log("\n" + udiff.Unified(path, path, readFile(t, path), string(text)))
-	file, err := parser.ParseFile(pkg.Fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return err
-	}
-	files := []*ast.File{file}
-	for _, other := range pkg.Syntax {
-		if pkg.Fset.File(other.Pos()).Name() != path {
-			files = append(files, other)
+	files := slices.Clone(pkg.Syntax)
+	for i, file := range files {
+		path := pkg.Fset.File(file.Pos()).Name()
+		text, ok := edited[path]
+		if !ok {
+			continue
+		}
+		t.Log("\n" + udiff.Unified(path, path, readFile(t, path), string(text)))
+		if files[i], err = parser.ParseFile(pkg.Fset, path, text, parser.ParseComments|parser.SkipObjectResolution); err != nil {
+			return err
 		}
 	}
 	config := types.Config{Importer: pkg.imports, GoVersion: pkg.Types.GoVersion(), Sizes: pkg.TypesSizes}
