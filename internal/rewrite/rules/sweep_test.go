@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -27,6 +28,7 @@ const fewPackages = "go/constant go/doc mime net/url text/template/parse"
 var (
 	sweep      = flag.String("sweep", fewPackages, "packages to try every candidate on; -v shows the diffs")
 	sweepDir   = flag.String("sweep.dir", "", "the folder in which to look up the packages of -sweep")
+	sweepRules = flag.String("sweep.rules", "", "try only the rules whose names match this regexp")
 	sweepApply = flag.Bool("sweep.apply", false, "also rewrite every site of -sweep, and run the packages' tests")
 )
 
@@ -102,7 +104,8 @@ func checkEveryCandidate(t *testing.T, patterns string) {
 }
 
 func (pkg realPackage) checkCandidates(t *testing.T) (candidates int) {
-	sites, err := rules.Find(pkg.Package)
+	chosen := regexp.MustCompile(*sweepRules)
+	sites, err := rules.FindWith(pkg.Package, slices.DeleteFunc(rules.All(), func(r *rules.Rule) bool { return !chosen.MatchString(r.Name) })...)
 	if err != nil {
 		t.Fatal(err)
 	}
