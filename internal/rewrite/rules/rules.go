@@ -101,6 +101,7 @@ func All() []*Rule {
 		// Tables, and readers over bytes in memory.
 
 		// Calling conventions.
+		inlineCompare,
 
 		// Those that need an assumption.
 	}
