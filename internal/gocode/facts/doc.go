@@ -19,6 +19,7 @@
 //	relies on a constant or a type         Portable, PortableType
 //	relies on slices not overlapping       Apart
 //	relies on a number's sign              NonNegative
+//	reuses a buffer in a later call        Loan, KeepsNoBytes
 //	adds a statement                       HasGoto
 //	adds a package variable                Startup
 //	adds a frame to the stack              SeesFrames

@@ -4,7 +4,6 @@ package rules
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -190,7 +189,7 @@ func (c *capacityCheck) use(e ast.Expr) (shared, ok bool) {
 		return fn.Access(parent) == facts.Address, true
 	case *ast.SliceExpr:
 		_, ok := c.use(parent)
-		mayReachRoom := parent.High != nil && !withinLength(fn, parent)
+		mayReachRoom := parent.High != nil && !fn.WithinLength(parent)
 		return true, ok && !mayReachRoom
 	case *ast.CallExpr:
 		return c.argument(e, parent)
@@ -244,14 +243,5 @@ func mayAppendTo(fn *facts.Func, call *ast.CallExpr, arg ast.Expr) bool {
 	return isLikeArg(fn.Info.TypeOf(call))
 }
 
-// withinLength matches s[:len(s)] and s[:len(s)-n], which cannot reach spare capacity.
-func withinLength(fn *facts.Func, e *ast.SliceExpr) bool {
-	high := e.High
-	if less, ok := high.(*ast.BinaryExpr); ok && less.Op == token.SUB {
-		if n, ok := fn.Int(less.Y); ok && n >= 0 {
-			high = less.X
-		}
-	}
-	length := fn.Call(high, "len")
-	return !e.Slice3 && length != nil && fn.Same(length.Args[0], e.X)
-}
+// withinLength is [facts.Package.WithinLength].
+func withinLength(fn *facts.Func, e *ast.SliceExpr) bool { return fn.WithinLength(e) }

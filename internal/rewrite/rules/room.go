@@ -86,7 +86,7 @@ func keepsRoom(fn *facts.Func, id *ast.Ident, v *types.Var) bool {
 			return fn.Target(value) == id && hasOwnArray
 		})
 	case *ast.SliceExpr:
-		shortens := fn.IsInt(parent.High, 0) || withinLength(fn, parent)
+		shortens := fn.IsInt(parent.High, 0) || fn.WithinLength(parent)
 		return fn.Var(fn.Target(parent)) == v && shortens
 	case *ast.IndexExpr:
 		return fn.Access(parent) != facts.Address

@@ -104,6 +104,7 @@ func All() []*Rule {
 		inlineCompare,
 
 		// Those that need an assumption.
+		bufferPool,
 	}
 }
 
