@@ -34,6 +34,9 @@ const (
 	// by this is not worth more time.
 	closeCandidate = 0.93
 
+	// A part of a bundle that cannot bring time below this is not worth its lines.
+	uselessPart = 0.995
+
 	// An interval whose ends differ by this factor tells a reader nothing.
 	vagueWidth = 10
 )
@@ -110,6 +113,18 @@ func onceGainIsDecided(threshold float64) stopRule {
 func onceRankIsDecided(threshold float64) stopRule {
 	isGainDecided := onceGainIsDecided(threshold)
 	return func(o bench.Outcome) bool { return isGainDecided(o) || gainsLessThan(o, closeCandidate) }
+}
+
+// savesTime reports whether time is shown to be lower, however slightly. That earns a part its
+// place in a bundle, whose sum must still be a gain.
+func savesTime(o bench.Outcome) bool { return *o.Time.High < 1 }
+
+// mayHelp holds where a saving of time is likelier than not.
+func mayHelp(o bench.Outcome) bool { return *o.Time.Ratio < uselessPart }
+
+// onceSignIsDecided is the [stopRule] for a part of a bundle.
+func onceSignIsDecided(o bench.Outcome) bool {
+	return isHarm(o) || isGain(o) || savesTime(o) || *o.Time.Low > uselessPart
 }
 
 // onceHarmIsDecided is the [stopRule] where only a slowdown has to be ruled out.

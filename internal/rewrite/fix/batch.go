@@ -21,7 +21,7 @@ type batch struct {
 	base    *version // that every option is measured against
 
 	runs           func(bench.Benchmark, function) bool
-	candidatesLeft func(site, []bench.Benchmark) []edit
+	candidatesLeft func(*version, site, []bench.Benchmark) ([]edit, error)
 	shouldPause    func() bool
 }
 
@@ -82,14 +82,15 @@ func (b *batch) enter(c *contest, site hotSite) error {
 
 // newRecords returns one for each candidate of a site that is left to try in the benchmarks.
 func (b *batch) newRecords(v *version, s site, benchmarks []bench.Benchmark, share float64) ([]*editRecord, error) {
-	rewrite, err := b.editor.describe(v, s)
+	left, err := b.candidatesLeft(v, s, benchmarks)
 	if err != nil {
 		return nil, err
 	}
-	var records []*editRecord
-	for _, e := range b.candidatesLeft(s, benchmarks) {
-		rewrite.Title, rewrite.Share = s.Candidates[e.candidate].Title, share
-		records = append(records, &editRecord{edit: e, rewrite: rewrite, benchmarks: benchmarks})
+	records := make([]*editRecord, len(left))
+	for i, e := range left {
+		if records[i], err = b.editor.newRecord(v, s, e, benchmarks, share); err != nil {
+			return nil, err
+		}
 	}
 	return records, nil
 }

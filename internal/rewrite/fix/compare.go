@@ -22,7 +22,7 @@ func compareVersions(ctx context.Context, p project, before, after *version, b b
 	if ctx.Err() != nil {
 		return comparison{}, ctx.Err()
 	}
-	if failure, ok := errors.AsType[*benchmarkFailure](err); ok && failure.version == after {
+	if failure := failureIn(after, err); failure != nil {
 		return comparison{harm: failure.harm()}, nil
 	}
 	if err != nil {
@@ -31,12 +31,24 @@ func compareVersions(ctx context.Context, p project, before, after *version, b b
 	return comparison{outcome, harmIn(outcome)}, nil
 }
 
+// failureIn returns the failure in err if it is of a version, and otherwise nil.
+func failureIn(v *version, err error) *benchmarkFailure {
+	if failure, ok := errors.AsType[*benchmarkFailure](err); ok && failure.version == v {
+		return failure
+	}
+	return nil
+}
+
 // An evidence is the answer to whether one version gains on another.
 type evidence struct {
 	gained  bool
 	harmed  bool
 	outcome bench.Outcome // that shows the gain
 	reason  string        // the figures of the gain, or why there is none
+}
+
+func gainIn(o bench.Outcome) evidence {
+	return evidence{gained: true, outcome: o, reason: describeGain(o)}
 }
 
 // seekGain compares two versions on benchmarks in turn, until one shows a gain or harm.
@@ -51,7 +63,7 @@ func seekGain(ctx context.Context, p project, before, after *version, benchmarks
 		case c.harm != "":
 			return evidence{harmed: true, reason: c.harm}, nil
 		case c.isGain():
-			return evidence{gained: true, outcome: c.outcome, reason: describeGain(c.outcome)}, nil
+			return gainIn(c.outcome), nil
 		case none.reason == "":
 			none.reason = whyNoGain(c.outcome)
 		}

@@ -61,15 +61,12 @@ func (p *profiler) mayCover(b bench.Benchmark, f function) bool {
 // editsRunBy returns those of a version's edits that a benchmark runs. Two versions
 // that agree on them are the same to it.
 func (p *profiler) editsRunBy(b bench.Benchmark, v *version) []edit {
-	return subset.Where(v.edits, func(e edit) bool { return p.runs(b, e.site.function) })
+	return subset.Where(v.edits, func(e edit) bool {
+		return slices.ContainsFunc(v.functionsOf(e), func(f function) bool { return p.runs(b, f) })
+	})
 }
 
 // benchmarksRunning returns those that run a function.
 func (p *profiler) benchmarksRunning(f function) []bench.Benchmark {
 	return subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return p.runs(b, f) })
-}
-
-// benchmarksAffectedBy returns those that run any of a version's edits.
-func (p *profiler) benchmarksAffectedBy(v *version) []bench.Benchmark {
-	return subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return len(p.editsRunBy(b, v)) > 0 })
 }

@@ -1,13 +1,16 @@
 package fix
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -40,4 +43,23 @@ func gitName(prefix, path string) string {
 		return strconv.Quote(name)
 	}
 	return name
+}
+
+// patchBetween returns the diff from one version to a later one.
+func patchBetween(from, to *version) (string, error) {
+	earlier, err := from.tree.Changes()
+	if err != nil {
+		return "", err
+	}
+	changes, err := to.tree.Changes()
+	if err != nil {
+		return "", err
+	}
+	for i, c := range changes {
+		if j := slices.IndexFunc(earlier, func(e workspace.Change) bool { return e.File == c.File }); j >= 0 {
+			changes[i].Old = earlier[j].New
+		}
+	}
+	changes = subset.Where(changes, func(c workspace.Change) bool { return !bytes.Equal(c.Old, c.New) })
+	return unifiedDiff(to.tree.Workspace().PatchRoot(), changes)
 }

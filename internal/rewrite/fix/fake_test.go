@@ -21,6 +21,8 @@ type fakeProject struct {
 	benchmarks []fakeBenchmark
 	production []string      // the functions that production calls, if there is such a profile
 	limit      time.Duration // of the search; each build, run or test takes a second
+	assume     []string
+	safeOnly   bool
 
 	rules    []*rules.Rule // one a site, with its name
 	elapsed  time.Duration
@@ -32,7 +34,7 @@ type fakeProject struct {
 	admitted, leftOut []string // tests
 }
 
-const overhead = 100 // nanoseconds
+const overhead = 100 // nanoseconds, and allocations
 
 type fakeBenchmark struct {
 	name  string
@@ -49,7 +51,7 @@ func (b fakeBenchmark) id() bench.Benchmark { return bench.Benchmark{Package: "p
 
 type fakeSite struct {
 	name, function string
-	ns             float64
+	ns, allocs     float64
 	candidates     []fakeCandidate // none if it is not safe
 	after          string          // a site that must be rewritten for this one to exist
 }
@@ -61,7 +63,9 @@ type fakeCandidate struct {
 	nsWith  map[string]float64 // replaces ns once some other site is rewritten
 	luckyNs float64            // replaces ns, if set, in every comparison that may stop early
 
+	allocs  float64
 	mayLose string
+	assumes string
 
 	replaces string // a site whose code is then gone
 	bypasses string // a site whose code is still there, but no longer runs
@@ -172,6 +176,24 @@ func (f *fakeProject) totalNs(v *version, b fakeBenchmark, lucky bool) float64 {
 	return total
 }
 
+func (f *fakeProject) siteAllocs(v *version, b fakeBenchmark, s fakeSite) float64 {
+	if !f.exists(v, s) || !slices.Contains(b.calls, s.function) {
+		return 0
+	}
+	if c, isRewritten := f.made(v)[s.name]; isRewritten {
+		return c.allocs
+	}
+	return s.allocs
+}
+
+func (f *fakeProject) totalAllocs(v *version, b fakeBenchmark) float64 {
+	total := float64(overhead)
+	for _, s := range f.code {
+		total += f.siteAllocs(v, b, s)
+	}
+	return total
+}
+
 func (f *fakeProject) benchmark(id bench.Benchmark) fakeBenchmark {
 	return f.benchmarks[slices.IndexFunc(f.benchmarks, func(b fakeBenchmark) bool { return b.name == id.Name })]
 }
@@ -215,7 +237,7 @@ func (f *fakeProject) sites(_ context.Context, v *version, files []string) (site
 		}
 		for n, c := range s.candidates {
 			title := s.name + "/" + string(rune('1'+n))
-			found.Candidates = append(found.Candidates, rules.Candidate{Title: title, MayLose: c.mayLose})
+			found.Candidates = append(found.Candidates, rules.Candidate{Title: title, MayLose: c.mayLose, Assumes: c.assumes})
 		}
 		sites = append(sites, explain.Site{Site: found})
 	}
@@ -253,15 +275,16 @@ func (f *fakeProject) newProfile(v *version, b fakeBenchmark) *profile {
 	return p
 }
 
-func (f *fakeProject) profile(ctx context.Context, v *version, b bench.Benchmark) (*profile, error) {
+func (f *fakeProject) profile(ctx context.Context, v *version, b bench.Benchmark, _ bool) (*profile, error) {
 	return f.newProfile(v, f.benchmark(b)), f.run(ctx, b, v)
 }
 
 func (f *fakeProject) cost(p *profile, _ string, lines []int) (cost explain.Cost, share float64) {
 	for _, line := range lines {
 		cost.Ns += f.siteNs(p.version, f.profiled[p], f.code[line-1], false)
+		cost.Allocs += f.siteAllocs(p.version, f.profiled[p], f.code[line-1])
 	}
-	return cost, cost.Ns / f.totalNs(p.version, f.profiled[p], false)
+	return cost, cost.Share(explain.Cost{Ns: f.totalNs(p.version, f.profiled[p], false), Allocs: f.totalAllocs(p.version, f.profiled[p])})
 }
 
 func (f *fakeProject) trace(ctx context.Context, files []string, _ map[bench.Benchmark]*profile) (*coverage, error) {
@@ -280,20 +303,27 @@ func (f *fakeProject) trace(ctx context.Context, files []string, _ map[bench.Ben
 
 func (f *fakeProject) compare(ctx context.Context, before, after *version, id bench.Benchmark, enough stopRule) (bench.Outcome, error) {
 	b, lucky := f.benchmark(id), enough != nil
-	ratio := f.totalNs(after, b, lucky) / f.totalNs(before, b, lucky)
+	return bench.Outcome{
+		Time:   fakeComparison(id, "ns/op", f.totalNs(before, b, lucky), f.totalNs(after, b, lucky)),
+		Allocs: fakeComparison(id, "allocs/op", f.totalAllocs(before, b), f.totalAllocs(after, b)),
+	}, f.run(ctx, id, before, after)
+}
+
+func fakeComparison(id bench.Benchmark, unit string, base, head float64) bench.Comparison {
+	ratio := head / base
 	low, high := ratio*0.995, ratio*1.005
-	time := bench.Comparison{Benchmark: id, Unit: "ns/op", Ratio: &ratio, Low: &low, High: &high, Verdict: bench.Same}
+	c := bench.Comparison{Benchmark: id, Unit: unit, Base: base, Head: head, Ratio: &ratio, Low: &low, High: &high, Verdict: bench.Same}
 	if ratio < 1-bench.DefaultThreshold {
-		time.Verdict = bench.Better
+		c.Verdict = bench.Better
 	} else if ratio > 1+bench.DefaultThreshold {
-		time.Verdict = bench.Worse
+		c.Verdict = bench.Worse
 	}
-	return bench.Outcome{Time: time}, f.run(ctx, id, before, after)
+	return c
 }
 
 func (f *fakeProject) timeThreshold() float64 { return bench.DefaultThreshold }
 
-func (f *fakeProject) test(ctx context.Context, v *version) (Tests, *brokenTest, error) {
+func (f *fakeProject) test(ctx context.Context, _, v *version) (Tests, *brokenTest, error) {
 	broken, err := f.retest(ctx, v, brokenTest{})
 	return Tests{Packages: 1, Passed: 1}, broken, err
 }
@@ -305,7 +335,7 @@ func (f *fakeProject) retest(ctx context.Context, v *version, _ brokenTest) (bro
 	return broken, f.spend(ctx)
 }
 
-func (f *fakeProject) compareBehaviour(ctx context.Context, v *version) (oldnew.Report, error) {
+func (f *fakeProject) compareBehaviour(ctx context.Context, _, v *version) (oldnew.Report, error) {
 	compared := oldnew.Function{Outcome: oldnew.Same}
 	if f.anyMade(v, func(c fakeCandidate) bool { return c.changesBehaviour }) {
 		compared = oldnew.Function{Outcome: oldnew.Differs, Difference: &oldnew.Difference{Input: "F(0)", Old: "1", New: "2"}}

@@ -18,6 +18,11 @@ type Request struct {
 	// Profiles, if there are any, choose the sites in place of the benchmarks.
 	Profiles []explain.Profile
 	Deadline time.Time // zero for none
+	// Assume lets rewrites that need an assumption into the patch. Each is the name of a
+	// rule, a site's "file:line", or [AssumeAll].
+	Assume []string
+	// SafeOnly leaves the other rewrites that need an assumption unmeasured.
+	SafeOnly bool
 }
 
 var errNoTime = errors.New("--total ran out before the benchmarks were built and profiled; " +

@@ -1,11 +1,6 @@
 package fix
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/whet/whet/internal/measure/bench"
-)
+import "cmp"
 
 // A site that gained nothing is tried again once other gains have raised its share of
 // a benchmark by this factor. The same saving is then that much easier to measure. A
@@ -35,21 +30,14 @@ func (h *history) isWorthTrying(s hotSite, v *version) bool {
 	if last == nil || last.mayRetry {
 		return true
 	}
-	return last.on != v && s.benchmarkShare >= retryFactor*last.share
+	return last.on != v && s.benchmarkShare >= retryFactor*max(last.share, hotShare)
 }
 
 func (h *history) wasTried(id siteID) bool { return h.attempts[id] != nil && h.attempts[id].on != nil }
 
-// candidatesLeft returns an edit for each candidate of a site that has not been dropped,
-// and for which a gain in some workloads would be evidence.
-func (h *history) candidatesLeft(s site, in []bench.Benchmark) (left []edit) {
-	for i, c := range s.Candidates {
-		e := edit{s.id, i}
-		if _, dropped := h.dropped[e]; !dropped && canShowGain(in, c.MayLose) {
-			left = append(left, e)
-		}
-	}
-	return left
+func (h *history) wasDropped(e edit) bool {
+	_, dropped := h.dropped[e]
+	return dropped
 }
 
 // noteRefusal records that no rule can rewrite a site safely, unless more is known of it.
@@ -75,7 +63,7 @@ func (h *history) noteLoss(l loss) {
 // forget has a site tried afresh, with the candidates that have not been dropped.
 func (h *history) forget(id siteID) { delete(h.attempts, id) }
 
-// rejected returns the report's entries for what a version lacks, in source order.
+// rejected returns the report's entries for what a version lacks.
 func (h *history) rejected(final *version) []Rewrite {
 	rejected := []Rewrite{}
 	for e, rewrite := range h.dropped {
@@ -87,8 +75,9 @@ func (h *history) rejected(final *version) []Rewrite {
 	for _, last := range h.attempts {
 		rejected = append(rejected, last.rejected...)
 	}
-	slices.SortFunc(rejected, func(a, b Rewrite) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Title, b.Title))
-	})
 	return rejected
+}
+
+func inSourceOrder(a, b Rewrite) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Title, b.Title))
 }

@@ -6,12 +6,20 @@ import (
 	"slices"
 
 	"github.com/whet/whet/internal/measure/bench"
+	"github.com/whet/whet/internal/profile/explain"
 )
 
 // Of the benchmarks whose profiles show an edit's function to have got cheaper, this
 // many are measured all the same, since a profile is far rougher than a comparison. To
 // measure them all would cost a comparison for each edit in each benchmark.
 const spotChecks = 3
+
+// An edit of a bundle is too small for a profile to show its gain. So it is suspected only
+// where its function has got this many times as dear, and then has this share.
+const (
+	dearerFactor = 1.5
+	dearerShare  = 0.05
+)
 
 // leaveOneOut compares the patch with itself less one edit, where the rest could have
 // made that edit needless, or could hide its harm. It returns the edit's rejection, if
@@ -69,7 +77,7 @@ func (v *verifier) whereHarmCouldHide(ctx context.Context, patched *version, r *
 	var suspects, probablyFine []bench.Benchmark
 	shares := map[bench.Benchmark]float64{}
 	for _, b := range v.profiler.benchmarksRunning(f) {
-		runsOtherEdits := len(v.profiler.editsRunBy(b, patched)) > 1
+		runsOtherEdits := len(v.editsRunBy(b, patched)) > 1
 		if !runsOtherEdits || isTest(b) || slices.Contains(r.harmlessIn, b) {
 			continue
 		}
@@ -82,6 +90,12 @@ func (v *verifier) whereHarmCouldHide(ctx context.Context, patched *version, r *
 		if shares[b] < hotShare {
 			continue
 		}
+		if r.isBundled {
+			if shareAfter >= dearerShare && shareAfter > shareBefore && isDearer(before, after) {
+				suspects = append(suspects, b)
+			}
+			continue
+		}
 		gotCheaper := after.Ns < before.Ns && after.Bytes <= before.Bytes && after.Allocs <= before.Allocs
 		if gotCheaper && !sharesFunction {
 			probablyFine = append(probablyFine, b)
@@ -92,4 +106,8 @@ func (v *verifier) whereHarmCouldHide(ctx context.Context, patched *version, r *
 	slices.SortStableFunc(probablyFine, func(a, b bench.Benchmark) int { return cmp.Compare(shares[b], shares[a]) })
 	checksMade := len(r.harmlessIn) - 1 // the first is the benchmark that showed its gain
 	return append(suspects, firstN(probablyFine, max(spotChecks-checksMade, 0))...), nil
+}
+
+func isDearer(before, after explain.Cost) bool {
+	return after.Ns > dearerFactor*before.Ns || after.Bytes > dearerFactor*before.Bytes || after.Allocs > dearerFactor*before.Allocs
 }

@@ -11,9 +11,13 @@ import (
 // A patch is the edits that the search has kept so far, verified or not. Only the
 // search adds and removes them.
 type patch struct {
+	base    *version // that it is a patch to: the original, or for the second tier, the safe patch
 	version *version
-	records map[edit]*editRecord // one for each edit of the version
+	records map[edit]*editRecord // one for each of its edits
 }
+
+// edits returns those that it adds to its base, in the order that they are made.
+func (p *patch) edits() []edit { return p.version.since(p.base) }
 
 // An editRecord is what is known of an edit.
 type editRecord struct {
@@ -25,7 +29,9 @@ type editRecord struct {
 	// needsRecheck says that its gain has not been shown beside the rest of the patch
 	// as that now is.
 	needsRecheck bool
-	harmlessIn   []bench.Benchmark // in which it has been measured on its own
+	// isBundled says that its gain was shown only as a part of a sum.
+	isBundled  bool
+	harmlessIn []bench.Benchmark // in which it has been measured
 }
 
 // credit records the evidence of the edit's gain.
@@ -46,11 +52,17 @@ func (r *editRecord) notKept(reason string) Rewrite {
 }
 
 // add extends the patch to next, which has the added edits. An earlier edit needs a
-// recheck if the benchmark that showed its gain runs one of them.
+// recheck if the benchmark that showed its gain runs one of them. One of a bundle has no gain
+// of its own to check, and is too small to replace another but in its own function.
 func (p *patch) add(next *version, added []*editRecord, runs func(bench.Benchmark, function) bool) {
 	for _, earlier := range p.records {
-		couldReplaceIt := func(r *editRecord) bool { return runs(earlier.benchmarks[0], r.site.function) }
-		if slices.ContainsFunc(added, couldReplaceIt) {
+		couldReplaceIt := func(r *editRecord) bool {
+			if r.isBundled {
+				return r.site.function == earlier.site.function
+			}
+			return runs(earlier.benchmarks[0], r.site.function)
+		}
+		if !earlier.isBundled && slices.ContainsFunc(added, couldReplaceIt) {
 			earlier.needsRecheck = true
 		}
 	}
@@ -71,7 +83,7 @@ func (p *patch) remove(rest *version, rejected rejection) map[edit]Rewrite {
 			removed[e] = record.notKept(rejected.reason)
 		case !rest.has(e):
 			removed[e] = record.notKept(fmt.Sprintf("needs %s at line %d, which was dropped", cause.Rule, cause.Line))
-		case e.site.function == rejected.edit.site.function:
+		case e.site.function == rejected.edit.site.function && !record.isBundled:
 			record.needsRecheck = true
 		}
 	}
@@ -85,7 +97,7 @@ func (p *patch) remove(rest *version, rejected rejection) map[edit]Rewrite {
 // forget strikes a workload from the records. It returns the edits whose gain that one
 // showed, which must then be removed.
 func (p *patch) forget(b bench.Benchmark) (unsupported []edit) {
-	for _, e := range p.version.edits {
+	for _, e := range p.edits() {
 		r := p.records[e]
 		if r.benchmarks[0] == b {
 			unsupported = append(unsupported, e)
@@ -97,10 +109,10 @@ func (p *patch) forget(b bench.Benchmark) (unsupported []edit) {
 
 // rewrites returns the report's entries for the edits, in the order that they are made.
 func (p *patch) rewrites() []Rewrite {
-	rewrites := make([]Rewrite, len(p.version.edits))
-	for i, e := range p.version.edits {
+	rewrites := make([]Rewrite, len(p.edits()))
+	for i, e := range p.edits() {
 		rewrites[i] = p.records[e].rewrite
-		rewrites[i].Title = p.version.applied[i].title
+		rewrites[i].Title = p.version.appliedAs(e).title
 	}
 	return rewrites
 }

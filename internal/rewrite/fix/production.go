@@ -17,7 +17,7 @@ func (p *profiler) readProduction(ctx context.Context) error {
 	}
 	for _, site := range sites {
 		for _, taken := range p.production {
-			_, share := p.project.cost(taken, site.File, site.Lines)
+			_, share := p.siteCost(taken, site)
 			p.productionShares[site.id] = max(p.productionShares[site.id], share)
 		}
 	}

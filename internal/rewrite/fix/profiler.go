@@ -3,6 +3,7 @@ package fix
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/whet/whet/internal/base/subset"
@@ -10,9 +11,19 @@ import (
 	"github.com/whet/whet/internal/profile/explain"
 )
 
-// A site is hot from this share of a benchmark's time, bytes or allocations. With less,
-// even removing it would not pass [bench.DefaultThreshold], the least change that counts.
-const hotShare = 0.02
+const (
+	// A site is hot from this share of a benchmark's time, bytes or allocations. With less,
+	// even removing it would not pass [bench.DefaultThreshold], the least change that counts.
+	hotShare = 0.02
+	// From this share it is warm, and may join a bundle. With less, its gain would not be
+	// worth a reviewer's time.
+	warmShare = 0.003
+
+	// A profile is flat if its files have this many sites that are not major. Up to
+	// mostForFlat workloads get longer profiles then; more than that have as many samples between them.
+	leastFlatSites = 4
+	mostForFlat    = 2
+)
 
 // A profiler knows where each benchmark spends, and what code it runs at all. Its
 // other methods are in coverage.go, production.go and likeness.go.
@@ -27,6 +38,7 @@ type profiler struct {
 
 	productionShares map[siteID]float64 // of every site of the original, in the profiled packages
 	coverage         *coverage          // nil until traceOnce
+	isFlat           bool               // some profile was
 }
 
 func newProfiler(p project, editor *editor, base baseline) *profiler {
@@ -37,6 +49,12 @@ func newProfiler(p project, editor *editor, base baseline) *profiler {
 		latest:           map[bench.Benchmark]*profile{},
 		productionShares: map[siteID]float64{},
 	}
+}
+
+func (p *profiler) clone() *profiler {
+	clone := *p
+	clone.first, clone.latest = maps.Clone(p.first), maps.Clone(p.latest)
+	return &clone
 }
 
 // addTest makes a test the nth of the workloads, which are profiled in order.
@@ -78,20 +96,13 @@ func (p *profiler) refresh(ctx context.Context, v *version, b bench.Benchmark) e
 		return nil
 	}
 	p.project.status("profiling %s (%d of %d)", b, slices.Index(p.benchmarks, b)+1, len(p.benchmarks))
-	taken, err := p.project.profile(ctx, v, b)
+	taken, isFlat, err := p.take(ctx, v, b)
+	if err == nil && isFlat && !p.isFlat && len(p.benchmarks) <= mostForFlat {
+		p.isFlat = true
+		taken, _, err = p.take(ctx, v, b)
+	}
 	if err != nil {
 		return err
-	}
-	sites, err := p.editor.sites(ctx, v, taken.files...)
-	if err != nil {
-		return err
-	}
-	taken.hotShares = map[siteID]float64{}
-	for _, site := range sites {
-		isOverrated := isTest(b) && p.isOverratedByTests(site)
-		if _, share := p.project.cost(taken, site.File, site.Lines); share >= hotShare && !isOverrated {
-			taken.hotShares[site.id] = share
-		}
 	}
 	if p.first[b] == nil {
 		p.first[b] = taken
@@ -100,12 +111,50 @@ func (p *profiler) refresh(ctx context.Context, v *version, b bench.Benchmark) e
 	return nil
 }
 
+// take profiles a benchmark, and weighs the sites by that. The profile is flat if it has many
+// sites that a longer one could show to be warm.
+func (p *profiler) take(ctx context.Context, v *version, b bench.Benchmark) (_ *profile, isFlat bool, _ error) {
+	taken, err := p.project.profile(ctx, v, b, p.isFlat)
+	if err != nil {
+		return nil, false, err
+	}
+	sites, err := p.editor.sites(ctx, v, taken.files...)
+	if err != nil {
+		return nil, false, err
+	}
+	taken.shares, taken.costs = map[siteID]float64{}, map[siteID]explain.Cost{}
+	minor := 0
+	for _, site := range sites {
+		cost, share := p.siteCost(taken, site)
+		if isOverrated := isTest(b) && p.isOverratedByTests(site); share >= warmShare && !isOverrated {
+			taken.shares[site.id], taken.costs[site.id] = share, cost
+		}
+		if share < majorShare && site.hasSafeCandidate() && slices.Contains(taken.files, site.File) {
+			minor++
+		}
+	}
+	return taken, minor >= leastFlatSites, nil
+}
+
+// siteCost returns the cost and the share of a site's lines, in all of its files.
+func (p *profiler) siteCost(in *profile, s site) (explain.Cost, float64) {
+	cost, share := p.project.cost(in, s.File, s.Lines)
+	for file, lines := range s.Elsewhere {
+		more, moreShare := p.project.cost(in, file, lines)
+		cost.Add(more, 1)
+		share += moreShare
+	}
+	return cost, min(share, 1)
+}
+
 // isOverratedByTests holds for the message of a failure. Tests fail on purpose, so only
 // production can say that such a site matters.
 func (p *profiler) isOverratedByTests(s site) bool { return s.WordsFailure && len(p.production) == 0 }
 
 // wasHot reports whether a site was hot in a benchmark's first profile.
-func (p *profiler) wasHot(id siteID, b bench.Benchmark) bool { return p.first[b].shareOf(id) > 0 }
+func (p *profiler) wasHot(id siteID, b bench.Benchmark) bool {
+	return p.first[b].shareOf(id) >= hotShare
+}
 
 // functionCost returns a function's cost and share in a profile, which may be nil.
 func (p *profiler) functionCost(in *profile, f function) (explain.Cost, float64) {
@@ -151,7 +200,7 @@ func (p *profiler) profiledFiles() (files []string) {
 	return slices.Compact(files)
 }
 
-// A hotSite is a site that costs enough to be worth a rewrite.
+// A hotSite is a site that costs enough to be worth a rewrite, alone or in a bundle.
 type hotSite struct {
 	site
 	benchmarks     []bench.Benchmark // in which to measure it, the best first
@@ -161,15 +210,9 @@ type hotSite struct {
 	share float64
 }
 
-// isMeasurable is false for a site that is hot only in production, or only in tests that
-// are no evidence for any of its candidates.
-func (h hotSite) isMeasurable() bool {
-	return len(h.benchmarks) > 0 && (h.winsAtAnySize() || !areTests(h.benchmarks))
-}
-
-// hotSites returns those that a patch leaves, hottest first. With a production profile
-// they are those that are hot there, whether or not in any benchmark.
-func (p *profiler) hotSites(ctx context.Context, current *patch) (hot []hotSite, _ error) {
+// sitesFrom returns those that a patch leaves with at least some share, hottest first. With a
+// production profile the share is of that, whether or not they show in any benchmark.
+func (p *profiler) sitesFrom(ctx context.Context, least float64, current *patch) (hot []hotSite, _ error) {
 	sites, err := p.editor.sites(ctx, current.version, p.profiledFiles()...)
 	if err != nil {
 		return nil, err
@@ -179,7 +222,7 @@ func (p *profiler) hotSites(ctx context.Context, current *patch) (hot []hotSite,
 		if len(p.production) > 0 {
 			h.share = p.productionShare(site.id, current)
 		}
-		if h.share >= hotShare {
+		if h.share >= least {
 			hot = append(hot, h)
 		}
 	}
@@ -191,8 +234,11 @@ func (p *profiler) hotSites(ctx context.Context, current *patch) (hot []hotSite,
 // comes first, or with a production profile, the test that is most like that.
 func (p *profiler) inBenchmarks(s site) hotSite {
 	shareIn := func(b bench.Benchmark) float64 { return p.latest[b].shareOf(s.id) }
-	benchmarks := bestWitnesses(subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return shareIn(b) > 0 }))
+	benchmarks := subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return shareIn(b) >= hotShare })
 	if len(benchmarks) == 0 {
+		benchmarks = subset.Where(p.benchmarks, func(b bench.Benchmark) bool { return shareIn(b) > 0 })
+	}
+	if benchmarks = bestWitnesses(benchmarks); len(benchmarks) == 0 {
 		return hotSite{site: s}
 	}
 	slices.SortStableFunc(benchmarks, func(a, b bench.Benchmark) int { return cmp.Compare(shareIn(b), shareIn(a)) })

@@ -28,8 +28,9 @@ type project interface {
 
 	// build compiles the benchmarks of some packages.
 	build(ctx context.Context, v *version, importPaths []string) error
-	// profile runs a benchmark under the profilers. The error may be a [*benchmarkFailure].
-	profile(ctx context.Context, v *version, b bench.Benchmark) (*profile, error)
+	// profile runs a benchmark under the profilers, for longer if its cost is spread thin.
+	// The error may be a [*benchmarkFailure].
+	profile(ctx context.Context, v *version, b bench.Benchmark, isFlat bool) (*profile, error)
 	// cost returns what some lines cost in a profile, with what they call, and the
 	// largest share that this is of its time, bytes or allocations.
 	cost(p *profile, file string, lines []int) (cost explain.Cost, share float64)
@@ -49,13 +50,13 @@ type project interface {
 	// leaveOut gives up a test that failed through no edit's fault.
 	leaveOut(failure *benchmarkFailure)
 
-	// test runs the tests that can see a version's edits. It returns the first that
-	// they break, or else a summary.
-	test(ctx context.Context, v *version) (Tests, *brokenTest, error)
+	// test runs the tests that can see the edits that a version adds to a base. It returns
+	// the first that passes on the original and that they break, or else a summary.
+	test(ctx context.Context, base, v *version) (Tests, *brokenTest, error)
 	// retest runs only the package of a test that another version broke, in the same way.
 	retest(ctx context.Context, v *version, earlier brokenTest) (*brokenTest, error)
-	// compareBehaviour runs the edited functions and the originals on the same inputs.
-	compareBehaviour(ctx context.Context, v *version) (oldnew.Report, error)
+	// compareBehaviour runs the edited functions and those of a base on the same inputs.
+	compareBehaviour(ctx context.Context, base, v *version) (oldnew.Report, error)
 
 	now() time.Time
 	// status tells the user what is being done.
@@ -83,17 +84,18 @@ type profile struct {
 	version *version
 	files   []string       // of the user's, that its stacks pass through
 	tally   *explain.Tally // the search reads it only through [project.cost]
-	// hotShares is filled in by the profiler, for a benchmark. Unlike the profile's line
-	// numbers, it stays valid after edits.
-	hotShares map[siteID]float64
+	// The profiler fills these in for a benchmark, with the sites that are warm. Unlike the
+	// profile's line numbers, they stay valid after edits.
+	shares map[siteID]float64
+	costs  map[siteID]explain.Cost
 }
 
-// shareOf returns a site's share if it is hot, and otherwise 0. The profile may be nil.
+// shareOf returns a site's share if it is warm, and otherwise 0. The profile may be nil.
 func (p *profile) shareOf(id siteID) float64 {
 	if p == nil {
 		return 0
 	}
-	return p.hotShares[id]
+	return p.shares[id]
 }
 
 // A coverage says which lines of the original each benchmark runs, set-up included.

@@ -24,6 +24,11 @@ func report(ctx context.Context, p *scratchProject, s *search, timedOut bool) (*
 	if result.Patch, err = unifiedDiff(final.tree.Workspace().PatchRoot(), result.Changes); err != nil {
 		return nil, err
 	}
+	if result.Assumed != nil {
+		if result.Assumed.Patch, err = patchBetween(final, s.second.verified.version); err != nil {
+			return nil, err
+		}
+	}
 	if p.original.suite != nil {
 		result.Notes = append(result.Notes, p.original.suite.Notes()...)
 	}

@@ -12,7 +12,9 @@ type Result struct {
 	Patch    string    `json:"patch"`
 	Kept     []Rewrite `json:"kept"`
 	Rejected []Rewrite `json:"rejected"`
-	// Untried are the hot sites that the time limit left, hottest first.
+	// Assumed is nil unless rewrites that need an assumption would gain more.
+	Assumed *Assumed `json:"assumed,omitempty"`
+	// Untried are the hot sites that a limit on time or on the patch's size left, hottest first.
 	Untried []Rewrite `json:"untried,omitempty"`
 	// Unmeasured are the sites that are hot in a production profile and that no
 	// benchmark measures, hottest first. They stay out of the patch.
@@ -52,12 +54,25 @@ type Rewrite struct {
 	EndLine int    `json:"end_line"`
 	Title   string `json:"title"`
 	Reason  string `json:"reason"` // why it was kept, rejected or left
+	// Assumes is "" for a safe rewrite, and otherwise reads on from "it assumes that".
+	Assumes string `json:"assumes,omitempty"`
 	// Share is the most that the site had of a benchmark's time, bytes or
 	// allocations, or of a production profile's where one was given.
 	Share float64 `json:"share"`
 	// Evidence compares the code with a kept rewrite and without it, in the
 	// benchmark that shows its gain.
 	Evidence []bench.Comparison `json:"evidence,omitempty"`
+}
+
+// An Assumed is the second tier: rewrites that passed every check, and are left out of the patch
+// because each needs an assumption. They are measured on top of it.
+type Assumed struct {
+	Rewrites []Rewrite `json:"rewrites"`
+	// Patch applies after the result's.
+	Patch       string             `json:"patch"`
+	Comparisons []bench.Comparison `json:"comparisons"`
+	Tests       Tests              `json:"tests"`
+	Behaviour   []oldnew.Function  `json:"behaviour"`
 }
 
 // An Unmeasured is a rewrite that awaits a benchmark.

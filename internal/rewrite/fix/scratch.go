@@ -19,7 +19,8 @@ import (
 
 const (
 	// The benchmarks divide allProfiles among them, within these bounds. Many benchmarks
-	// mostly share their lines, and so each needs fewer samples.
+	// mostly share their lines, and so each needs fewer samples. A flat profile has no upper
+	// bound, since a site of 1% gets only a sample or two in longestProfile.
 	shortestProfile = 300 * time.Millisecond
 	longestProfile  = 600 * time.Millisecond
 	allProfiles     = 2400 * time.Millisecond
@@ -120,8 +121,11 @@ func (p *scratchProject) build(ctx context.Context, v *version, importPaths []st
 	return v.suite.Build(ctx, importPaths...)
 }
 
-func (p *scratchProject) profile(ctx context.Context, v *version, b bench.Benchmark) (*profile, error) {
-	length := max(shortestProfile, min(longestProfile, allProfiles/time.Duration(len(p.benchmarks))))
+func (p *scratchProject) profile(ctx context.Context, v *version, b bench.Benchmark, isFlat bool) (*profile, error) {
+	length := max(shortestProfile, allProfiles/time.Duration(len(p.benchmarks)))
+	if !isFlat {
+		length = min(length, longestProfile)
+	}
 	var tally *explain.Tally
 	err := p.runFairly(ctx, b, []*version{v}, func() (err error) {
 		tally, err = p.explainer.Profile(ctx, v.suite, b, length)
@@ -173,9 +177,9 @@ func (p *scratchProject) stopAllBut(needed ...*version) {
 
 func (p *scratchProject) stopAll() { p.stopAllBut() }
 
-func (p *scratchProject) compareBehaviour(ctx context.Context, v *version) (oldnew.Report, error) {
-	edited := p.packagesOf(v.edits)
-	report, err := oldnew.Compare(ctx, p.original.tree, v.tree, edited, oldnew.Options{Budget: behaviourBudget})
+func (p *scratchProject) compareBehaviour(ctx context.Context, base, v *version) (oldnew.Report, error) {
+	edited := p.packagesOf(v.since(base))
+	report, err := oldnew.Compare(ctx, base.tree, v.tree, edited, oldnew.Options{Budget: behaviourBudget})
 	if err != nil {
 		return oldnew.Report{}, err
 	}

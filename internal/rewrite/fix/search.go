@@ -18,9 +18,13 @@ type search struct {
 	verifier *verifier
 	schedule *schedule
 	history  *history
+	planner  *planner
+	tier     tier
 
-	patch    *patch
-	verified *checkpoint // the latest; the first is of the original
+	patch      *patch
+	verified   *checkpoint // the latest; the first is of the patch's base
+	isFinished bool        // no time limit cut it short
+	second     *search     // of the second tier, once that has begun
 }
 
 // A checkpoint is a patch that passed every check, and so can be printed if time runs out.
@@ -34,21 +38,31 @@ type checkpoint struct {
 func newSearch(p project, base baseline, req Request) *search {
 	editor := &editor{project: p, rules: req.Rules, original: base.original, derived: map[derivation]*version{}}
 	profiler := newProfiler(p, editor, base)
-	return &search{
+	s := &search{
 		project:  p,
 		editor:   editor,
 		profiler: profiler,
 		chooser:  &chooser{project: p, editor: editor, profiler: profiler, spare: base.spareTests, qualified: map[*test]bool{}},
-		verifier: &verifier{project: p, editor: editor, profiler: profiler, measured: map[bench.Benchmark]measurement{}},
 		schedule: &schedule{now: p.now, deadline: req.Deadline},
-		history:  &history{attempts: map[siteID]*attempt{}, dropped: map[edit]Rewrite{}},
-		patch:    &patch{version: base.original, records: map[edit]*editRecord{}},
-		verified: &checkpoint{version: base.original},
+		tier:     tier{accepted: req.Assume, isSafeOnly: req.SafeOnly, used: map[string]bool{}},
 	}
+	s.begin(base.original)
+	return s
 }
 
-// run searches until no site is left to try and the patch is verified. Whatever
-// error ends it, the last checkpoint still holds.
+// begin gives the search an empty patch to a version.
+func (s *search) begin(base *version) {
+	s.verifier = &verifier{
+		project: s.project, editor: s.editor, profiler: s.profiler, base: base, measured: map[bench.Benchmark]measurement{},
+	}
+	s.history = &history{attempts: map[siteID]*attempt{}, dropped: map[edit]Rewrite{}}
+	s.planner = &planner{profiler: s.profiler}
+	s.patch = &patch{base: base, version: base, records: map[edit]*editRecord{}}
+	s.verified, s.isFinished = &checkpoint{version: base}, false
+}
+
+// run makes the patch, and then measures the second tier. Whatever error ends it, the last
+// checkpoint still holds.
 func (s *search) run(ctx context.Context) error {
 	if err := s.profiler.readProduction(ctx); err != nil {
 		return err
@@ -56,7 +70,15 @@ func (s *search) run(ctx context.Context) error {
 	if err := s.chooseTests(ctx); err != nil {
 		return err
 	}
-	for {
+	if err := s.loop(ctx); err != nil {
+		return err
+	}
+	return s.trySecondTier(ctx)
+}
+
+// loop searches until no site is left to try and the patch is verified.
+func (s *search) loop(ctx context.Context) error {
+	for !s.isFinished {
 		s.schedule.resume()
 		done, err := s.growAndVerify(ctx)
 		if failure := s.failureOfPatch(err); failure != nil && ctx.Err() == nil {
@@ -65,10 +87,12 @@ func (s *search) run(ctx context.Context) error {
 		if failure := s.flakyTest(err); failure != nil && ctx.Err() == nil {
 			err = s.leaveOut(ctx, failure)
 		}
-		if err != nil || done {
+		if err != nil {
 			return err
 		}
+		s.isFinished = done
 	}
+	return nil
 }
 
 // chooseTests takes at most half of a stretch of searching.
@@ -99,7 +123,7 @@ func (s *search) failureOfPatch(err error) *benchmarkFailure {
 	if !ok || !s.patch.version.hasAll(failure.version.edits) {
 		return nil
 	}
-	if len(s.profiler.editsRunBy(failure.benchmark, failure.version)) == 0 {
+	if len(s.verifier.editsRunBy(failure.benchmark, failure.version)) == 0 {
 		return nil
 	}
 	return failure
@@ -116,7 +140,7 @@ func (s *search) dropCauseOf(ctx context.Context, failure *benchmarkFailure) err
 // flakyTest returns the failure in err, if it is of a test that ran none of the edits.
 func (s *search) flakyTest(err error) *benchmarkFailure {
 	failure, ok := errors.AsType[*benchmarkFailure](err)
-	if !ok || !isTest(failure.benchmark) || len(s.profiler.editsRunBy(failure.benchmark, failure.version)) > 0 {
+	if !ok || !isTest(failure.benchmark) || len(s.verifier.editsRunBy(failure.benchmark, failure.version)) > 0 {
 		return nil
 	}
 	return failure
@@ -142,118 +166,6 @@ func (s *search) leaveOut(ctx context.Context, failure *benchmarkFailure) error 
 		}
 	}
 	return s.chooseTests(ctx)
-}
-
-// grow tries hot sites and keeps their gains, until it is time to verify. It reports
-// whether it stopped because up-to-date profiles show no site left.
-func (s *search) grow(ctx context.Context) (exhausted bool, _ error) {
-	for {
-		sites, err := s.sitesToTry(ctx)
-		if err != nil {
-			return false, err
-		}
-		stale := s.profiler.stale(s.patch.version)
-		// Known sites come before new profiles, which alone could use up a time limit.
-		switch {
-		case len(sites) > 0:
-			err = s.tryBatch(ctx, sites)
-		case len(stale) > 0:
-			err = s.profileSome(ctx, stale)
-		default:
-			return true, nil
-		}
-		if err != nil || s.shouldSecureFirstGain() || s.schedule.shouldPause() {
-			return false, err
-		}
-	}
-}
-
-// shouldSecureFirstGain holds under a time limit, where a first gain is verified before
-// any other is sought, so that there is something to print.
-func (s *search) shouldSecureFirstGain() bool {
-	return s.schedule.hasDeadline() && len(s.verified.version.edits) == 0 && len(s.patch.version.edits) > 0
-}
-
-// profileSome profiles benchmarks, but leaves half of the time before the pause for
-// trying what it finds.
-func (s *search) profileSome(ctx context.Context, benchmarks []bench.Benchmark) error {
-	start := s.project.now()
-	for _, b := range benchmarks {
-		if err := s.profiler.refresh(ctx, s.patch.version, b); err != nil {
-			return err
-		}
-		if s.schedule.isHalfwayToPause(start) {
-			break
-		}
-	}
-	return nil
-}
-
-// sitesToTry returns the hot sites that are worth a try, hottest first. It records
-// those that no rule can rewrite safely.
-func (s *search) sitesToTry(ctx context.Context) (sites []hotSite, _ error) {
-	hot, err := s.profiler.hotSites(ctx, s.patch)
-	if err != nil {
-		return nil, err
-	}
-	for _, site := range hot {
-		// Every site is described at first sight, which fixes its place in the report.
-		rewrite, err := s.editor.describe(s.patch.version, site.site)
-		if err != nil {
-			return nil, err
-		}
-		if len(site.Candidates) == 0 {
-			s.history.noteRefusal(site, rewrite)
-		} else if site.isMeasurable() && s.history.isWorthTrying(site, s.patch.version) {
-			sites = append(sites, site)
-		}
-	}
-	return sites, nil
-}
-
-// tryBatch tries the hottest site, with the others that can share its builds, and
-// keeps the winners.
-func (s *search) tryBatch(ctx context.Context, sites []hotSite) error {
-	if err := s.profiler.traceOnce(ctx); err != nil {
-		return err
-	}
-	b := batch{
-		project: s.project, editor: s.editor, base: s.patch.version,
-		runs: s.profiler.runs, candidatesLeft: s.history.candidatesLeft, shouldPause: s.schedule.shouldPause,
-	}
-	contests, err := b.try(ctx, sites)
-	if err != nil {
-		return err
-	}
-	for _, c := range contests {
-		if err := s.keepWinner(ctx, c); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// keepWinner adds a contest's best option to the patch, and records why the others lost.
-func (s *search) keepWinner(ctx context.Context, c *contest) error {
-	for _, site := range c.entered {
-		s.history.noteAttempt(site, s.patch.version)
-	}
-	if c.best != nil {
-		// The patch may by now have the winners of the batch's other contests.
-		next, err := s.editor.apply(ctx, s.patch.version, c.best.edits()...)
-		switch {
-		case isInapplicable(err):
-			c.disqualifyBest(err.Error())
-		case err != nil:
-			return err
-		default:
-			s.patch.add(next, c.best.credited(), s.profiler.runs)
-		}
-	}
-	for _, l := range c.losses() {
-		s.history.noteLoss(l)
-	}
-	return nil
 }
 
 // verify drops edits until the patch passes every check, and then makes it the
@@ -289,7 +201,7 @@ func (s *search) verifyOnce(ctx context.Context) (passed bool, _ error) {
 // next is checked, or two edits that make each other needless would both go.
 func (s *search) verifyEachEdit(ctx context.Context) (passed bool, _ error) {
 	passed = true
-	for _, e := range s.patch.version.edits {
+	for _, e := range s.patch.edits() {
 		if !s.patch.version.has(e) {
 			continue // it went with an earlier one
 		}

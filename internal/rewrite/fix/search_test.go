@@ -13,7 +13,7 @@ import (
 func searchFake(t *testing.T, f *fakeProject) *Result {
 	t.Helper()
 	base := f.baseline()
-	req := Request{Rules: f.rules}
+	req := Request{Rules: f.rules, Assume: f.assume, SafeOnly: f.safeOnly}
 	if f.limit > 0 {
 		req.Deadline = f.now().Add(f.limit)
 	}

@@ -24,48 +24,49 @@ func (s *search) result(ctx context.Context, timedOut bool) (*Result, error) {
 		Notes:       slices.Clone(s.profiler.notes),
 		TimedOut:    timedOut,
 	}
+	var err error
+	if result.Untried, err = s.untried(ctx); err != nil {
+		return nil, err
+	}
 	if timedOut {
-		untried, err := s.untried(ctx)
-		if err != nil {
-			return nil, err
-		}
-		result.Untried, result.Notes = untried, append(result.Notes, s.timeLimitNote())
+		result.Notes = append(result.Notes, s.timeLimitNote())
 	}
 	if err := s.addTestEvidence(ctx, result); err != nil {
 		return nil, err
 	}
-	// This comes last, since looking for untried sites may find more that are unsafe.
+	// This comes after, since looking for untried sites may find more that are unsafe.
 	result.Rejected = s.history.rejected(s.verified.version)
-	return result, nil
+	err = s.addSecondTier(ctx, result)
+	slices.SortFunc(result.Rejected, inSourceOrder)
+	return result, err
 }
 
-// untried returns what the time limit left unverified or unmeasured, hottest first.
+// untried returns the hot sites that a limit left unverified or unmeasured, hottest first.
 func (s *search) untried(ctx context.Context) (untried []Rewrite, _ error) {
 	const unverified = "looked like a gain, but time ran out before it was verified"
-	for _, e := range s.patch.version.edits {
+	for _, e := range s.patch.edits() {
 		if !s.verified.version.has(e) {
 			untried = append(untried, s.patch.records[e].notKept(unverified))
 		}
+	}
+	reason := "time ran out before it was measured"
+	if s.isFinished {
+		reason = "the search had tried as many as one patch should hold; apply it, and run again"
 	}
 	sites, err := s.sitesToTry(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, site := range sites {
-		if s.history.wasTried(site.id) {
-			continue // it was to be tried again, and is among the rejected already
+		// One that was to be tried again is among the rejected already.
+		if min(site.share, site.benchmarkShare) < hotShare || s.history.wasTried(site.id) {
+			continue
 		}
-		left := s.history.candidatesLeft(site.site, site.benchmarks)
-		if len(left) == 0 {
-			continue // each was dropped, and is among the rejected too
-		}
-		rewrite, err := s.editor.describe(s.patch.version, site.site)
+		record, err := s.firstRecord(site, site.benchmarks)
 		if err != nil {
 			return nil, err
 		}
-		rewrite.Title = site.Candidates[left[0].candidate].Title
-		rewrite.Reason, rewrite.Share = "time ran out before it was measured", site.share
-		untried = append(untried, rewrite)
+		untried = append(untried, record.notKept(reason))
 	}
 	slices.SortStableFunc(untried, func(a, b Rewrite) int { return cmp.Compare(b.Share, a.Share) })
 	return untried, nil
@@ -92,13 +93,13 @@ func (s *search) unmeasured(ctx context.Context) (listed []unmeasuredSite, _ err
 	if len(s.profiler.production) == 0 {
 		return nil, nil
 	}
-	hot, err := s.profiler.hotSites(ctx, s.patch)
+	hot, err := s.profiler.sitesFrom(ctx, hotShare, s.patch)
 	if err != nil {
 		return nil, err
 	}
 	sites := subset.Where(hot, func(site hotSite) bool {
 		_, isOriginal := s.profiler.productionShares[site.id]
-		return isOriginal && len(site.Candidates) > 0 && len(site.benchmarks) == 0 && !s.history.wasTried(site.id)
+		return isOriginal && len(site.Candidates) > 0 && site.benchmarkShare < hotShare && !s.history.wasTried(site.id)
 	})
 	// Coverage only sharpens the reasons, so it is not worth overrunning the time limit.
 	if len(sites) > 0 && !s.schedule.isPastDeadline() {

@@ -20,7 +20,7 @@ const namedSites = 3
 // addTestEvidence adds to a result what tests could not decide, how much they look like
 // production, and which sites got none.
 func (s *search) addTestEvidence(ctx context.Context, result *Result) error {
-	hot, err := s.profiler.hotSites(ctx, s.patch)
+	hot, err := s.profiler.sitesFrom(ctx, hotShare, s.patch)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (s *search) addTestEvidence(ctx context.Context, result *Result) error {
 // undecided takes the sites that the patch leaves hot only in tests.
 func (s *search) undecided(hot []hotSite) (listed []Undecided, _ error) {
 	for _, site := range hot {
-		i := slices.IndexFunc(site.Candidates, func(c rules.Candidate) bool { return c.MayLose != "" })
+		i := slices.IndexFunc(site.Candidates, func(c rules.Candidate) bool { return c.MayLose != "" && c.Assumes == "" })
 		if i < 0 {
 			continue
 		}

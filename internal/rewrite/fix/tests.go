@@ -76,8 +76,8 @@ func summarizeTests(outcomes []gotest.Outcome) testedPatch {
 }
 
 // test also runs, under the race detector, the tests that can see a new shared variable.
-func (p *scratchProject) test(ctx context.Context, v *version) (Tests, *brokenTest, error) {
-	pkgs, err := p.testsSeeing(ctx, v, v.edits)
+func (p *scratchProject) test(ctx context.Context, base, v *version) (Tests, *brokenTest, error) {
+	pkgs, err := p.testsSeeing(ctx, v, v.since(base))
 	if err != nil {
 		return Tests{}, nil, err
 	}
@@ -87,7 +87,7 @@ func (p *scratchProject) test(ctx context.Context, v *version) (Tests, *brokenTe
 	if err != nil || broken != nil {
 		return Tests{}, broken, err
 	}
-	if shared := v.editsThatShare(); len(shared) > 0 {
+	if shared := v.editsThatShare(base); len(shared) > 0 {
 		plain.Race, broken, err = p.testUnderRace(ctx, v, shared, plain)
 	}
 	return plain.Tests, broken, err

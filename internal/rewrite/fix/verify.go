@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
@@ -14,10 +15,16 @@ type verifier struct {
 	project  project
 	editor   *editor
 	profiler *profiler
+	base     *version // of the patches that it checks
 	measured map[bench.Benchmark]measurement
 }
 
-// A measurement compares a patch with the original in one benchmark. It holds for any
+// editsRunBy leaves out those of the base.
+func (v *verifier) editsRunBy(b bench.Benchmark, in *version) []edit {
+	return subset.Where(v.profiler.editsRunBy(b, in), func(e edit) bool { return !v.base.has(e) })
+}
+
+// A measurement compares a patch with its base in one benchmark. It holds for any
 // patch of which the benchmark runs the same edits.
 type measurement struct {
 	editsRun []edit
@@ -34,7 +41,7 @@ type rejection struct {
 
 // A verification is the evidence for a patch that passed every check.
 type verification struct {
-	comparisons []bench.Comparison // against the original, in each benchmark that runs any of it
+	comparisons []bench.Comparison // against its base, in each benchmark that runs any of it
 	tests       Tests
 	behaviour   oldnew.Report
 }
@@ -42,7 +49,7 @@ type verification struct {
 // checkPatch measures a patch afresh, runs the tests, and compares its behaviour with the
 // original's. It returns the rejections of the first check that fails, or else the evidence.
 func (v *verifier) checkPatch(ctx context.Context, p *patch) (verification, []rejection, error) {
-	if len(p.version.edits) == 0 {
+	if len(p.edits()) == 0 {
 		return verification{}, nil, nil
 	}
 	if rejections := beyondTheirEvidence(p); len(rejections) > 0 {
@@ -52,23 +59,28 @@ func (v *verifier) checkPatch(ctx context.Context, p *patch) (verification, []re
 	if err != nil || len(rejections) > 0 {
 		return verification{}, rejections, err
 	}
-	tests, rejections, err := v.checkTests(ctx, p.version)
+	tests, rejections, err := v.checkTests(ctx, p)
 	if err != nil || len(rejections) > 0 {
 		return verification{}, rejections, err
 	}
-	behaviour, rejections, err := v.checkBehaviour(ctx, p.version)
+	behaviour, rejections, err := v.checkBehaviour(ctx, p)
 	if err != nil || len(rejections) > 0 {
 		return verification{}, rejections, err
 	}
 	return verification{comparisons, tests, behaviour}, nil, nil
 }
 
-// beyondTheirEvidence rejects the edits that won at any size when a test showed their gain,
-// and no longer do, now that they are made on other code.
+// beyondTheirEvidence rejects the edits that are no longer what they were chosen as, now that
+// they are made on other code: one that won at any size when a test showed its gain, or
+// that needed no assumption or another.
 func beyondTheirEvidence(p *patch) (rejections []rejection) {
-	for i, e := range p.version.edits {
-		if mayLose := p.version.applied[i].mayLose; !canShowGain(p.records[e].benchmarks, mayLose) {
-			rejections = append(rejections, rejection{edit: e, reason: "with the rest of the patch, it may lose " + mayLose})
+	const withRest = "with the rest of the patch, it "
+	for _, e := range p.edits() {
+		switch now := p.version.appliedAs(e); {
+		case !canShowGain(p.records[e].benchmarks, now.mayLose):
+			rejections = append(rejections, rejection{edit: e, reason: withRest + "may lose " + now.mayLose})
+		case now.assumes != "" && now.assumes != p.records[e].rewrite.Assumes:
+			rejections = append(rejections, rejection{edit: e, reason: withRest + "assumes that " + now.assumes})
 		}
 	}
 	return rejections
@@ -80,10 +92,10 @@ func beyondTheirEvidence(p *patch) (rejections []rejection) {
 func (v *verifier) checkGain(ctx context.Context, p *patch) (comparisons []bench.Comparison, _ []rejection, _ error) {
 	affected := v.toMeasure(p)
 	for i, b := range affected {
-		editsRun := v.profiler.editsRunBy(b, p.version)
+		editsRun := v.editsRunBy(b, p.version)
 		if !slices.Equal(v.measured[b].editsRun, editsRun) {
 			v.project.status("measuring the whole patch: %s (%d of %d)", b, i+1, len(affected))
-			c, err := v.compareWithOriginal(ctx, p, p.version, b)
+			c, err := v.compareWithBase(ctx, p, p.version, b)
 			if err != nil {
 				return nil, nil, err
 			}
@@ -95,14 +107,17 @@ func (v *verifier) checkGain(ctx context.Context, p *patch) (comparisons []bench
 		}
 		comparisons = append(comparisons, v.measured[b].outcome.Comparisons()...)
 	}
-	return comparisons, v.unrepeatedGains(p), nil
+	return comparisons, v.unrepeatedGains(p, affected), nil
 }
 
 // toMeasure returns the workloads that run any of a patch. Of the tests that no edit is meant
 // to help it returns only a few, since they are many and the user chose none to be fast.
 func (v *verifier) toMeasure(p *patch) (workloads []bench.Benchmark) {
 	bystanders := 0
-	for _, b := range v.profiler.benchmarksAffectedBy(p.version) {
+	for _, b := range v.profiler.benchmarks {
+		if len(v.editsRunBy(b, p.version)) == 0 {
+			continue
+		}
 		isBystander := isTest(b) && !v.anyShouldHelp(p, p.version, b)
 		if isBystander {
 			bystanders++
@@ -114,19 +129,19 @@ func (v *verifier) toMeasure(p *patch) (workloads []bench.Benchmark) {
 	return workloads
 }
 
-// compareWithOriginal measures a version that has some or all of a patch's edits.
-func (v *verifier) compareWithOriginal(ctx context.Context, p *patch, after *version, b bench.Benchmark) (comparison, error) {
+// compareWithBase measures a version that has some or all of a patch's edits.
+func (v *verifier) compareWithBase(ctx context.Context, p *patch, after *version, b bench.Benchmark) (comparison, error) {
 	// Where no edit is meant to help, it is enough to see that no harm is done.
 	enough := stopRule(isNoSlower)
 	if v.anyShouldHelp(p, after, b) {
 		enough = nil
 	}
-	return compareVersions(ctx, v.project, v.editor.original, after, b, enough)
+	return compareVersions(ctx, v.project, v.base, after, b, enough)
 }
 
 // anyShouldHelp takes a version that has some or all of a patch's edits.
 func (v *verifier) anyShouldHelp(p *patch, in *version, b bench.Benchmark) bool {
-	return slices.ContainsFunc(v.profiler.editsRunBy(b, in), func(e edit) bool { return v.shouldHelp(p.records[e], b) })
+	return slices.ContainsFunc(v.editsRunBy(b, in), func(e edit) bool { return v.shouldHelp(p.records[e], b) })
 }
 
 // shouldHelp reports whether a workload is one that an edit is meant to improve. A test is
@@ -141,11 +156,13 @@ func (v *verifier) shouldHelp(r *editRecord, b bench.Benchmark) bool {
 // unrepeatedGains rejects the edits for which no benchmark that they should help is better
 // with the whole patch. The latest come first, so that each goes for its own reason, and
 // not because it needs an earlier one.
-func (v *verifier) unrepeatedGains(p *patch) (rejections []rejection) {
+func (v *verifier) unrepeatedGains(p *patch, measured []bench.Benchmark) (rejections []rejection) {
 	const reason = "its gain did not repeat when the whole patch was measured afresh"
-	for _, e := range slices.Backward(p.version.edits) {
-		showsGain := func(b bench.Benchmark) bool { return v.shouldHelp(p.records[e], b) && isGain(v.measured[b].outcome) }
-		if !slices.ContainsFunc(v.profiler.benchmarksRunning(e.site.function), showsGain) {
+	for _, e := range slices.Backward(p.edits()) {
+		showsGain := func(b bench.Benchmark) bool {
+			return slices.Contains(v.editsRunBy(b, p.version), e) && v.shouldHelp(p.records[e], b) && isGain(v.measured[b].outcome)
+		}
+		if !slices.ContainsFunc(measured, showsGain) {
 			rejections = append(rejections, rejection{edit: e, reason: reason})
 		}
 	}
@@ -153,13 +170,13 @@ func (v *verifier) unrepeatedGains(p *patch) (rejections []rejection) {
 }
 
 // checkTests rejects the edit that breaks a test, if any does.
-func (v *verifier) checkTests(ctx context.Context, patched *version) (Tests, []rejection, error) {
-	summary, broken, err := v.project.test(ctx, patched)
+func (v *verifier) checkTests(ctx context.Context, p *patch) (Tests, []rejection, error) {
+	summary, broken, err := v.project.test(ctx, v.base, p.version)
 	if err != nil || broken == nil {
 		return summary, nil, err
 	}
 	v.project.status("finding the rewrite that breaks %s", broken.id)
-	rejections, err := v.bisect(ctx, patched, patched.edits, broken.harm(), func(partial *version) (string, error) {
+	rejections, err := v.bisect(ctx, p.version, p.edits(), broken.harm(), func(partial *version) (string, error) {
 		found, err := v.project.retest(ctx, partial, *broken)
 		return found.harm(), err
 	})
@@ -168,16 +185,16 @@ func (v *verifier) checkTests(ctx context.Context, patched *version) (Tests, []r
 
 // checkBehaviour rejects the edit that makes a function differ from the original on some
 // input, if any does.
-func (v *verifier) checkBehaviour(ctx context.Context, patched *version) (oldnew.Report, []rejection, error) {
+func (v *verifier) checkBehaviour(ctx context.Context, p *patch) (oldnew.Report, []rejection, error) {
 	v.project.status("running old against new")
-	report, err := v.project.compareBehaviour(ctx, patched)
+	report, err := v.project.compareBehaviour(ctx, v.base, p.version)
 	harm := differenceIn(report)
 	if err != nil || harm == "" {
 		return report, nil, err
 	}
 	v.project.status("finding the rewrite that changes behaviour")
-	rejections, err := v.bisect(ctx, patched, patched.edits, harm, func(partial *version) (string, error) {
-		report, err := v.project.compareBehaviour(ctx, partial)
+	rejections, err := v.bisect(ctx, p.version, p.edits(), harm, func(partial *version) (string, error) {
+		report, err := v.project.compareBehaviour(ctx, v.base, partial)
 		return differenceIn(report), err
 	})
 	return oldnew.Report{}, rejections, err
@@ -197,9 +214,9 @@ func differenceIn(report oldnew.Report) string {
 // some or all of a patch's edits.
 func (v *verifier) bisectBenchmark(ctx context.Context, p *patch, harmful *version, b bench.Benchmark, harm string) ([]rejection, error) {
 	v.project.status("finding the rewrite that harms %s", b)
-	suspects := v.profiler.editsRunBy(b, harmful)
+	suspects := v.editsRunBy(b, harmful)
 	return v.bisect(ctx, harmful, suspects, harm, func(partial *version) (string, error) {
-		c, err := v.compareWithOriginal(ctx, p, partial, b)
+		c, err := v.compareWithBase(ctx, p, partial, b)
 		return c.harm, err
 	})
 }
@@ -210,7 +227,7 @@ type harmCheck func(*version) (harm string, err error)
 // bisect rejects the first of the suspects after which a check finds harm. They are some
 // of a version's edits, in order, and harm is what the check found after them all.
 func (v *verifier) bisect(ctx context.Context, patched *version, suspects []edit, harm string, check harmCheck) ([]rejection, error) {
-	good, bad := -1, len(suspects)-1 // -1 stands for the original
+	good, bad := -1, len(suspects)-1 // -1 stands for the base
 	for bad-good > 1 {
 		middle := (good + bad) / 2
 		partial, err := v.editor.upTo(ctx, patched, suspects[middle])

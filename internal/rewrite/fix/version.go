@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/base/subset"
+	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/rewrite/rules"
 )
 
-// A function is the declaration that holds a site, named as the rules name it.
-// An edit changes no other.
+// A function is the declaration that holds a site, or another that its edit changes, named
+// as the rules name it.
 type function struct{ file, name string }
 
 // A siteID names a site whatever is rewritten around it.
@@ -31,6 +33,11 @@ type site struct {
 // winsAtAnySize reports whether any of its candidates does.
 func (s site) winsAtAnySize() bool {
 	return slices.ContainsFunc(s.Candidates, func(c rules.Candidate) bool { return c.MayLose == "" })
+}
+
+// hasSafeCandidate is false for a site that is refused, or that needs an assumption.
+func (s site) hasSafeCandidate() bool {
+	return slices.ContainsFunc(s.Candidates, func(c rules.Candidate) bool { return c.Assumes == "" })
 }
 
 // candidatesOf returns those of one of the sites, or none if it is not among them.
@@ -58,9 +65,23 @@ type version struct {
 }
 
 type appliedEdit struct {
-	title, mayLose string
-	sharesVariable bool // calls share a new package variable, and so could race
+	title, mayLose, assumes string
+	sharesVariable          bool       // calls share a new package variable, and so could race
+	functions               []function // that it changes, its site's first
 }
+
+func newAppliedEdit(e edit, c rules.Candidate) appliedEdit {
+	functions := []function{e.site.function}
+	for _, d := range c.AlsoEdits {
+		functions = append(functions, function{d.File, d.Name})
+	}
+	return appliedEdit{title: c.Title, mayLose: c.MayLose, assumes: c.Assumes, sharesVariable: c.Shared, functions: functions}
+}
+
+// appliedAs takes one of the version's edits.
+func (v *version) appliedAs(e edit) appliedEdit { return v.applied[slices.Index(v.edits, e)] }
+
+func (v *version) functionsOf(e edit) []function { return v.appliedAs(e).functions }
 
 func (v *version) has(e edit) bool { return slices.Contains(v.edits, e) }
 
@@ -68,14 +89,12 @@ func (v *version) hasAll(edits []edit) bool {
 	return !slices.ContainsFunc(edits, func(e edit) bool { return !v.has(e) })
 }
 
-// editsThatShare returns the edits that make calls share a new package variable.
-func (v *version) editsThatShare() (shared []edit) {
-	for i, e := range v.edits {
-		if v.applied[i].sharesVariable {
-			shared = append(shared, e)
-		}
-	}
-	return shared
+// since returns the edits that were made after those of an earlier version.
+func (v *version) since(base *version) []edit { return v.edits[len(base.edits):] }
+
+// editsThatShare returns those since a base that make calls share a new package variable.
+func (v *version) editsThatShare(base *version) []edit {
+	return subset.Where(v.since(base), func(e edit) bool { return v.appliedAs(e).sharesVariable })
 }
 
 // An inapplicableError says why an edit cannot be made in a version. It is a reason
@@ -150,6 +169,14 @@ func (ed *editor) describe(v *version, s site) (Rewrite, error) {
 	return rewrite, nil
 }
 
+// newRecord returns the record of an edit that is to be measured in some benchmarks.
+func (ed *editor) newRecord(v *version, s site, e edit, benchmarks []bench.Benchmark, share float64) (*editRecord, error) {
+	rewrite, err := ed.describe(v, s)
+	candidate := s.Candidates[e.candidate]
+	rewrite.Title, rewrite.Assumes, rewrite.Share = candidate.Title, candidate.Assumes, share
+	return &editRecord{edit: e, rewrite: rewrite, benchmarks: benchmarks}, err
+}
+
 // apply makes edits in turn, each on freshly parsed source, since edits that were
 // worked out on the same text don't merge. The error may be an [*inapplicableError].
 func (ed *editor) apply(ctx context.Context, v *version, edits ...edit) (*version, error) {
@@ -184,28 +211,29 @@ func (ed *editor) derive(ctx context.Context, v *version, e edit) (*version, err
 	return &version{
 		snapshot: rewritten,
 		edits:    append(slices.Clip(v.edits), e),
-		applied:  append(slices.Clip(v.applied), appliedEdit{candidate.Title, candidate.MayLose, candidate.Shared}),
+		applied:  append(slices.Clip(v.applied), newAppliedEdit(e, candidate)),
 	}, nil
 }
 
-// without replays a version's edits but one. It also leaves out those that cannot be
-// made without that one.
-func (ed *editor) without(ctx context.Context, v *version, omitted edit) (*version, error) {
-	rest := ed.original
-	for _, e := range v.edits {
-		if e == omitted {
-			continue
-		}
-		next, err := ed.apply(ctx, rest, e)
+// applyEach is apply, but leaves out the edits that cannot be made.
+func (ed *editor) applyEach(ctx context.Context, v *version, edits []edit) (*version, error) {
+	for _, e := range edits {
+		next, err := ed.apply(ctx, v, e)
 		if isInapplicable(err) {
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
-		rest = next
+		v = next
 	}
-	return rest, ctx.Err()
+	return v, ctx.Err()
+}
+
+// without replays a version's edits but one. It also leaves out those that cannot be
+// made without that one.
+func (ed *editor) without(ctx context.Context, v *version, omitted edit) (*version, error) {
+	return ed.applyEach(ctx, ed.original, subset.Where(v.edits, func(e edit) bool { return e != omitted }))
 }
 
 // upTo returns a version as it was just after one of its edits.
