@@ -43,6 +43,8 @@ type Site struct {
 	Lines    []int  // the lines of File whose cost the rewrite would cut
 	// Elsewhere has such lines in the package's other files, by absolute path.
 	Elsewhere map[string][]int
+	// Costly has the statements and expressions that those lines are the lines of.
+	Costly []Span
 
 	// WordsFailure says that the site only builds the message of a panic or an error.
 	WordsFailure bool
@@ -55,6 +57,12 @@ type Site struct {
 	// when a precondition fails, and then Refusal says which, in plain words.
 	Candidates []Candidate
 	Refusal    string
+}
+
+// A Span is a piece of source, by its offsets in a file whose path is absolute.
+type Span struct {
+	File       string
+	Start, End int
 }
 
 // A Candidate is one way to rewrite a site.

@@ -64,6 +64,7 @@ func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 		Line:    fn.File.Line(found.costly[0].Pos()),
 		Key:     strings.Join(strings.Fields(r.Name+" "+fn.Name+" "+found.detail), " "),
 		Refusal: found.refusal,
+		Costly:  spansOf(fn, found.costly),
 
 		WordsFailure: wordsFailure(fn, found.costly[0]),
 	}
@@ -89,6 +90,16 @@ func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 		site.Candidates = append(site.Candidates, c.candidate(r.Scaling))
 	}
 	return site, true
+}
+
+// spansOf leaves out the nodes in files that may not be edited.
+func spansOf(fn *facts.Func, nodes []ast.Node) (spans []Span) {
+	for _, n := range nodes {
+		if file := fn.FileAt(n.Pos()); file != nil {
+			spans = append(spans, Span{file.Path, file.Offset(n.Pos()), file.Offset(n.End())})
+		}
+	}
+	return spans
 }
 
 // linesByFile returns the lines of some nodes in order, leaving out files that may not be edited.
