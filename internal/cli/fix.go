@@ -21,6 +21,8 @@ type fixJob struct {
 	write      bool
 	sources    []string
 	only, skip []string // rules
+	assume     []string
+	safeOnly   bool
 	total      time.Duration
 }
 
@@ -30,7 +32,10 @@ func (a *app) fixCommand() *cobra.Command {
 		Use:   "fix [flags] [packages] [-- test binary flags]",
 		Short: "Try safe rewrites on hot lines, and print a patch of the measured gains",
 		Long: `Profile the benchmarks, try safe rewrites on the hot lines, run the tests, and
-measure each rewrite against the code without it.
+measure each rewrite against the code without it. Small ones are measured in bundles.
+
+A rewrite that needs an assumption, such as a pool, is measured and reported too.
+It joins the patch only if you name it with --assume.
 
 In a package with no benchmark the tests are the workloads, and only rewrites that
 win at any size are tried. With --exec a command is, and must print the same output.
@@ -65,6 +70,9 @@ to standard error. Your files change only with --write.`,
 			"a file or folder, a program's address or URL, or - for standard input")
 	flags.StringSliceVar(&j.only, "rule", nil, "try only the rules with these `names`")
 	flags.StringSliceVar(&j.skip, "skip", nil, "leave out the rules with these `names`")
+	flags.StringSliceVar(&j.assume, "assume", nil,
+		"accept the assumption of the rewrites with these `names`: rules, a file:line from the report, or all")
+	flags.BoolVar(&j.safeOnly, "safe-only", false, "save time by not measuring the other rewrites that need an assumption")
 	flags.DurationVar(&j.total, "total", 0, "finish in about this long, with the best patch verified by then")
 	j.addSamplingFlags(cmd)
 	j.addWorkloadFlags(cmd)
@@ -88,8 +96,9 @@ func (j *fixJob) request(cmd *cobra.Command) (req fix.Request, err error) {
 	if len(j.patterns) == 0 && len(j.sources) > 0 {
 		req.Patterns = []string{"./..."}
 	}
+	req.Assume, req.SafeOnly = j.assume, j.safeOnly
 	req.Rules, err = chooseRules(j.only, j.skip)
-	return req, err
+	return req, errors.Join(err, checkAssumptions(j.assume))
 }
 
 // fix prints the patch even if it cannot be written, so that the work is not lost.

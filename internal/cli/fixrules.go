@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/lazy"
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/rewrite/fix"
 	"github.com/whet/whet/internal/rewrite/rules"
 )
 
@@ -23,6 +25,24 @@ func chooseRules(only, skip []string) ([]*rules.Rule, error) {
 		return nil, errors.New("--skip leaves no rule to try; take a name out of it")
 	}
 	return chosen, nil
+}
+
+var place = lazy.Regexp(`\.go:\d+$`)
+
+// checkAssumptions takes the names that --assume gives.
+func checkAssumptions(names []string) error {
+	for _, name := range names {
+		switch {
+		case name == fix.AssumeAll, place().MatchString(name):
+		case strings.Contains(name, ".go"):
+			return fmt.Errorf("--assume %s: give the file and the line as the report does, such as parse.go:12", name)
+		default:
+			if err := checkRuleNames("assume", []string{name}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func checkRuleNames(flag string, names []string) error {

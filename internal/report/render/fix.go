@@ -24,6 +24,7 @@ const (
 	outcomeRank = iota
 	evidenceRank
 	patchRank
+	assumedRank
 	notesRank
 	unmeasuredRank
 	leftToDoRank
@@ -35,12 +36,12 @@ func Fix(result *fix.Result) doc.Report {
 	measured := newDigest(&bench.Report{Comparisons: result.Comparisons})
 	notes := benchmarkNotes(result.Notes, measured.packages)
 	sections := []doc.Section{
-		ranked(outcomeRank, section("Kept", rewriteTable(result.Kept, doc.Good.Of("+"), "by itself"))),
+		ranked(outcomeRank, section("Kept", rewriteTable(eachBundleOnce(result.Kept), doc.Good.Of("+"), "gain"))),
 		{
 			Heading: "Rejected", Rank: foldedRank, FoldedAs: unit.Plural(len(result.Rejected), "rejected rewrite"),
 			Blocks: []doc.Block{rewriteTable(result.Rejected, doc.Bad.Of("-"), "why")},
 		},
-		ranked(leftToDoRank, section("Left untried at the time limit",
+		ranked(leftToDoRank, section("Left untried",
 			rewriteTable(result.Untried, doc.Doubt.Of("?"), "why"))),
 		ranked(unmeasuredRank, section("Hot in production, but no "+workloadNoun(result)+" measures it",
 			unmeasuredBlocks(result.Unmeasured)...)),
@@ -51,11 +52,11 @@ func Fix(result *fix.Result) doc.Report {
 	report := doc.Report{Rest: "the JSON report"}
 	if len(result.Kept) > 0 {
 		report.Title = doc.Plain.Of("A patch of " + unit.Plural(len(result.Kept), "measured rewrite"))
-		report.Sections = slices.Concat(sections, patchSections(result, measured), remainingSections(result))
+		report.Sections = slices.Concat(sections, patchSections(result, measured), assumedSections(result), remainingSections(result))
 	} else {
 		reason := ranked(outcomeRank, section("", doc.Paragraph(doc.Plain.Of(nothingKept(result)))))
 		report.Title = doc.Plain.Of("No patch")
-		report.Sections = slices.Concat(sections, remainingSections(result), []doc.Section{reason})
+		report.Sections = slices.Concat(sections, assumedSections(result), remainingSections(result), []doc.Section{reason})
 	}
 	return report
 }
@@ -64,8 +65,10 @@ func workloadNoun(result *fix.Result) string { return cmp.Or(result.Noun, string
 
 func nothingKept(result *fix.Result) string {
 	switch {
-	case result.TimedOut:
+	case result.TimedOut && result.Assumed == nil:
 		return "No patch: the time limit came before any gain was verified."
+	case result.Assumed != nil:
+		return "No patch: the rewrites that gain need an assumption. If one holds, name it with --assume."
 	case len(result.Unmeasured) > 0:
 		return "No patch: what is hot in production needs a benchmark first."
 	case len(result.Undecided) > 0:
@@ -89,7 +92,27 @@ func rewriteColumns(reasons string) []doc.Column[fix.Rewrite] {
 		{Name: "rewrite", Layout: doc.Flow, Cell: func(r fix.Rewrite) doc.Phrase { return doc.Plain.Of(r.Title) }},
 		{Name: "rule", Layout: doc.Aside, Cell: func(r fix.Rewrite) doc.Phrase { return doc.Code.Of(r.Rule) }},
 		{Name: reasons, Layout: doc.Below, Cell: func(r fix.Rewrite) doc.Phrase { return doc.Plain.Of(r.Reason) }},
+		{Name: "assumption", Layout: doc.Below, Cell: func(r fix.Rewrite) doc.Phrase {
+			if r.Assumes == "" {
+				return nil
+			}
+			return doc.Doubt.Of("assumes that " + r.Assumes)
+		}},
 	}
+}
+
+// eachBundleOnce gives a bundle's gain only at its first rewrite, and to each what it saves.
+func eachBundleOnce(kept []fix.Rewrite) []fix.Rewrite {
+	shown := slices.Clone(kept)
+	for i, r := range kept {
+		if r.Bundled && i > 0 && kept[i-1].Reason == r.Reason {
+			shown[i].Reason = "in the same bundle"
+		}
+		if r.Saves != "" {
+			shown[i].Reason += "; by itself it saves " + r.Saves
+		}
+	}
+	return shown
 }
 
 func unmeasuredBlocks(sites []fix.Unmeasured) (blocks []doc.Block) {
@@ -128,11 +151,6 @@ func bySkeleton(sites []fix.Unmeasured) (groups [][]fix.Unmeasured) {
 
 // patchSections say what the patch is, what it gains and what checked it.
 func patchSections(result *fix.Result, measured digest) []doc.Section {
-	var patch doc.Block = doc.Listing{Language: "diff", Text: result.Patch}
-	if len(result.Patch) > longestPatch {
-		const excuse = "The patch is too long for a comment. `whet fix` prints it on standard output."
-		patch = doc.Paragraph(doc.Doubt.Of(excuse))
-	}
 	sides := sideNames{"before", "after"}
 	changed := slices.Concat(measured.byVerdict[bench.Better], measured.byVerdict[bench.Worse])
 	others := slices.Concat(measured.byVerdict[bench.Unsure], measured.byVerdict[bench.Same])
@@ -142,11 +160,18 @@ func patchSections(result *fix.Result, measured digest) []doc.Section {
 	})
 	return []doc.Section{
 		// In a terminal the patch is on standard output.
-		ranked(patchRank, section("The patch", doc.PageOnly(patch))),
+		ranked(patchRank, section("The patch", doc.PageOnly(patchBlock(result.Patch)))),
 		ranked(patchRank, section("The whole patch, measured afresh",
 			tablesByPackage(result.Comparisons, sides), byVerdict)),
 		ranked(evidenceRank, section("", doc.List{Items: evidenceLines(result)})),
 	}
+}
+
+func patchBlock(patch string) doc.Block {
+	if len(patch) > longestPatch {
+		return doc.Paragraph(doc.Doubt.Of("The patch is too long for a comment. `whet fix` prints it on standard output."))
+	}
+	return doc.Listing{Language: "diff", Text: patch}
 }
 
 // remainingSections say where the cost still is.

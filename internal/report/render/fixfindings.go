@@ -26,6 +26,9 @@ func FixFindings(result *fix.Result, here workspace.Location) (findings []findin
 	}
 	for i, r := range result.Kept {
 		message := fmt.Sprintf("Measured gain: %s (%s).", r.Title, r.Reason)
+		if r.Assumes != "" {
+			message += " It assumes that " + r.Assumes + "."
+		}
 		if i > 0 {
 			message += fmt.Sprintf(" The fix at %s:%d includes this.", findings[0].Path, findings[0].Line)
 		}
@@ -33,6 +36,12 @@ func FixFindings(result *fix.Result, here workspace.Location) (findings []findin
 	}
 	if len(result.Kept) > 0 {
 		findings[0].Fix = wholePatch(result, here)
+	}
+	if result.Assumed != nil {
+		for _, r := range result.Assumed.Rewrites {
+			add(finding.Note, r, fmt.Sprintf("Measured gain, if %s: %s (%s). `%s` adds it to the patch.",
+				r.Assumes, r.Title, r.Reason, assumeFlags([]fix.Rewrite{r})))
+		}
 	}
 	for _, u := range result.Unmeasured {
 		add(finding.Note, u.Rewrite, fmt.Sprintf("Unmeasured: %s (%s). A benchmark to start from, as %s:\n\n%s",

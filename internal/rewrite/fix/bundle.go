@@ -96,9 +96,9 @@ func withOthers(n int) string {
 func (b *bundle) credited(m *member) *editRecord {
 	m.record.credit(b.ofKept)
 	m.record.isBundled = true
-	m.record.rewrite.Reason = withOthers(len(b.kept)-1) + b.ofKept.reason
-	if len(b.kept) > 1 && m.saving != (explain.Cost{}) {
-		m.record.rewrite.Reason += "; its function saves " + describeSaving(m.saving)
+	if others := len(b.kept) - 1; others > 0 {
+		m.record.rewrite.Reason = withOthers(others) + b.ofKept.reason
+		m.record.rewrite.Bundled, m.record.rewrite.Saves = true, describeSaving(m.saving)
 	}
 	return m.record
 }

@@ -115,8 +115,12 @@ func TestABundledEditSaysWhoseGainItShows(t *testing.T) {
 	for i := range f.code {
 		f.code[i].allocs = 2
 	}
-	const reason = ": in a bundle with 2 others, time -3.0%, 106 → 100 allocs/op in BenchmarkB; its function saves 2 allocs/op"
-	wantRewrites(t, "kept", searchFake(t, f).Kept, "s0/1"+reason, "s1/1"+reason, "s2/1"+reason)
+	const reason = ": in a bundle with 2 others, time -3.0%, 106 → 100 allocs/op in BenchmarkB"
+	kept := searchFake(t, f).Kept
+	wantRewrites(t, "kept", kept, "s0/1"+reason, "s1/1"+reason, "s2/1"+reason)
+	if kept[0].Saves != "2 allocs/op" {
+		t.Errorf("it saves %q", kept[0].Saves)
+	}
 }
 
 func TestManyBenchmarksOfTheSameManySitesTakeFewComparisons(t *testing.T) {

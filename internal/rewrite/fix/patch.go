@@ -47,7 +47,7 @@ func (r *editRecord) credit(gain evidence) {
 // notKept returns the report's entry for the edit, as one that is not in the patch.
 func (r *editRecord) notKept(reason string) Rewrite {
 	rewrite := r.rewrite
-	rewrite.Reason, rewrite.Evidence = reason, nil
+	rewrite.Reason, rewrite.Evidence, rewrite.Bundled, rewrite.Saves = reason, nil, false, ""
 	return rewrite
 }
 

@@ -54,6 +54,10 @@ type Rewrite struct {
 	EndLine int    `json:"end_line"`
 	Title   string `json:"title"`
 	Reason  string `json:"reason"` // why it was kept, rejected or left
+	// Bundled says that a kept rewrite was measured together with others, so its Reason and
+	// Evidence are theirs too. Saves is then the memory that it saves by itself, or "".
+	Bundled bool   `json:"bundled,omitempty"`
+	Saves   string `json:"saves,omitempty"`
 	// Assumes is "" for a safe rewrite, and otherwise reads on from "it assumes that".
 	Assumes string `json:"assumes,omitempty"`
 	// Share is the most that the site had of a benchmark's time, bytes or
