@@ -18,6 +18,8 @@
 //	relies on a variable's first value     Fixed
 //	relies on a constant or a type         Portable, PortableType
 //	relies on slices not overlapping       Apart
+//	relies on where a reference goes       Fate, AddressFate
+//	relies on a variable being dead        Lifetime(v).EndsIn
 //	relies on a number's sign              NonNegative
 //	reuses a buffer in a later call        Loan, KeepsNoBytes
 //	adds a statement                       HasGoto

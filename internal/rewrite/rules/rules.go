@@ -101,6 +101,7 @@ func All() []*Rule {
 		smallBigInt, indexAny, bufferedRead, signedShift,
 
 		// Repairs of escapes.
+		lateEscape,
 
 		// Guards, with the old code behind them.
 

@@ -1,0 +1,386 @@
+package facts
+
+// This file follows a reference to everything that may be done with it, much as the
+// compiler's escape analysis does. It goes through local variables, closures, and the
+// parameters and results of the package's own functions, and gives up at any other store.
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// A Fate is a set of things that may happen to the memory behind a pointer, a slice, a map
+// or a closure. It is complete unless it has Lost or Returned.
+type Fate uint8
+
+// The fates.
+const (
+	Changed  Fate = 1 << iota // the memory is written
+	Probed                    // the reference is compared, or its capacity matters
+	Held                      // its own function goes on using it after the expression
+	Returned                  // its own function returns it
+	Kept                      // it is stored or boxed, which as a rule puts it on the heap
+	Lost                      // it goes where it can't be followed
+)
+
+// Outlives reports whether the memory may be in use once its function has returned.
+func (f Fate) Outlives() bool { return f&(Returned|Kept|Lost) != 0 }
+
+// Escapes reports whether the compiler is likely to put the memory on the heap. It says
+// what is worth trying, and nothing about safety.
+func (f Fate) Escapes() bool { return f&(Returned|Kept) != 0 }
+
+// Fate follows the reference that e yields.
+func (p *Package) Fate(e ast.Expr) Fate {
+	f := p.newFollower(e)
+	f.value(e)
+	return f.fate
+}
+
+// AddressFate follows the address that is taken of a variable where it is mentioned, if any is.
+func (p *Package) AddressFate(mention *ast.Ident) Fate {
+	f := p.newFollower(mention)
+	f.address(p.wholePlace(mention))
+	return f.fate
+}
+
+// Closure returns the outermost function literal that captures v by a mention, or nil.
+func (p *Package) Closure(mention *ast.Ident, v *types.Var) (closure *ast.FuncLit) {
+	for n := ast.Node(mention); p.Owner(n) != nil && !p.owns(n, v); {
+		n = p.Owner(n)
+		closure, _ = n.(*ast.FuncLit)
+	}
+	return closure
+}
+
+type follower struct {
+	p       *Package
+	fate    Fate
+	home    ast.Node // the outermost function around the start
+	seen    map[any]bool
+	calls   map[ast.Node][]*ast.CallExpr // by the function that they pass the reference to
+	returns map[ast.Node]bool            // the functions that give it back
+}
+
+func (p *Package) newFollower(start ast.Node) *follower {
+	for p.Owner(start) != nil {
+		start = p.Owner(start)
+	}
+	return &follower{
+		p: p, home: start,
+		seen: map[any]bool{}, calls: map[ast.Node][]*ast.CallExpr{}, returns: map[ast.Node]bool{},
+	}
+}
+
+func (f *follower) first(x any) bool {
+	seen := f.seen[x]
+	f.seen[x] = true
+	return !seen
+}
+
+// value follows an expression that yields the reference.
+func (f *follower) value(e ast.Expr) {
+	if !f.first(e) {
+		return
+	}
+	outer := f.p.Parenthesised(e)
+	switch parent := f.p.Parent(e).(type) {
+	case *ast.StarExpr:
+		f.place(parent)
+	case *ast.SelectorExpr:
+		f.selection(parent)
+	case *ast.IndexExpr:
+		if parent.X != outer {
+			f.fate |= Kept | Lost
+			return
+		}
+		f.place(parent)
+	case *ast.SliceExpr:
+		if parent.High != nil {
+			f.fate |= Probed
+		}
+		f.value(parent)
+	case *ast.BinaryExpr:
+		f.fate |= Probed
+	case *ast.RangeStmt:
+		f.hold(parent)
+	case *ast.CallExpr:
+		f.call(parent, outer.(ast.Expr))
+	case *ast.AssignStmt:
+		f.assignment(outer, parent.Lhs, parent.Rhs)
+	case *ast.ValueSpec:
+		var names []ast.Expr
+		for _, name := range parent.Names {
+			names = append(names, name)
+		}
+		f.assignment(outer, names, parent.Values)
+	case *ast.ReturnStmt:
+		f.result(f.p.Owner(parent))
+	case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
+	default:
+		f.fate |= Kept | Lost
+	}
+}
+
+func (f *follower) hold(by ast.Node) {
+	if Contains(f.home, by) {
+		f.fate |= Held
+	}
+}
+
+// place follows an expression that names a part of the memory.
+func (f *follower) place(e ast.Expr) {
+	if whole := f.p.wholePlace(e); !f.address(whole) && f.p.Access(whole) != Read {
+		f.fate |= Changed
+	}
+}
+
+// address follows the address of a place, and reports whether it is taken.
+func (f *follower) address(place ast.Expr) bool {
+	switch parent := f.p.parents[place].(type) {
+	case *ast.UnaryExpr:
+		if parent.Op == token.AND {
+			f.value(parent)
+			return true
+		}
+	case *ast.SliceExpr:
+		if parent.X == place && f.p.mayBeArray(place) {
+			f.value(parent)
+			return true
+		}
+	case *ast.IndexExpr:
+		if parent.X == place && f.p.mayBeArray(place) {
+			f.place(parent)
+			return true
+		}
+	case *ast.SelectorExpr:
+		if f.p.takesAddress(parent) {
+			f.method(parent)
+			return true
+		}
+	}
+	return false
+}
+
+func (f *follower) selection(e *ast.SelectorExpr) {
+	sel := f.p.Info.Selections[e]
+	switch {
+	case sel.Kind() == types.FieldVal:
+		f.place(e)
+	case f.p.takesAddress(e): // of the variable that holds the reference
+		f.fate |= Lost
+	case is[*types.Pointer](f.p.Underlying(e.X)) && !is[*types.Pointer](sel.Obj().(*types.Func).Signature().Recv().Type().Underlying()):
+		// The method gets a copy.
+	default:
+		f.method(e)
+	}
+}
+
+// method follows the reference into the receiver of a method.
+func (f *follower) method(e *ast.SelectorExpr) {
+	if passesEmbeddedReference(f.p.Info.Selections[e]) {
+		return
+	}
+	call, ok := f.p.Parent(e).(*ast.CallExpr)
+	if !ok || ast.Unparen(call.Fun) != e {
+		f.fate |= Kept | Lost
+		return
+	}
+	f.postpone(call)
+	switch decl := f.p.Declaration(call); {
+	case decl != nil:
+		f.enter(call, decl, f.p.Info.Defs[decl.Name].(*types.Func).Signature().Recv())
+	case strings.HasPrefix(f.p.Callee(call), "(*bytes.Buffer)."):
+		f.fate |= Changed
+	default:
+		f.fate |= Lost
+	}
+}
+
+func (f *follower) postpone(call *ast.CallExpr) {
+	switch stmt := f.p.Parent(call).(type) {
+	case *ast.GoStmt:
+		f.fate |= Kept
+	case *ast.DeferStmt:
+		f.hold(stmt)
+	}
+}
+
+func (f *follower) call(call *ast.CallExpr, operand ast.Expr) {
+	f.postpone(call)
+	switch callee := typeutil.Callee(f.p.Info, call); {
+	case call.Fun == operand:
+	case is[*types.Tuple](f.p.Info.TypeOf(operand)):
+		f.fate |= Lost
+	case f.p.Info.Types[call.Fun].IsType():
+		f.conversion(call)
+	case is[*types.Builtin](callee):
+		f.builtin(callee.Name(), call, operand)
+	case f.p.Parameter(operand) != nil:
+		f.enter(call, f.p.Declaration(call), f.p.Parameter(operand))
+	case f.p.Callee(call) != "":
+		f.library(callee.(*types.Func), call, operand)
+	default:
+		f.fate |= Kept | Lost
+	}
+}
+
+func (f *follower) conversion(call *ast.CallExpr) {
+	switch f.p.Underlying(call).(type) {
+	case *types.Slice, *types.Pointer, *types.Map, *types.Signature:
+		f.value(call)
+	case *types.Array:
+	default:
+		if !f.p.IsBasic(call, types.IsString) {
+			f.fate |= Kept | Lost
+		}
+	}
+}
+
+func (f *follower) builtin(name string, call *ast.CallExpr, operand ast.Expr) {
+	isFirst := call.Args[0] == operand
+	switch {
+	case name == "len":
+	case name == "cap":
+		f.fate |= Probed
+	case name == "append" && isFirst:
+		f.fate |= Changed | Probed
+		f.value(call)
+	case isFirst && (name == "copy" || name == "clear" || name == "delete"):
+		f.fate |= Changed
+	case name == "copy", name == "append" && call.Ellipsis.IsValid():
+	default:
+		f.fate |= Kept | Lost
+	}
+}
+
+// library follows the reference into another package. It knows the standard
+// functions that work on a slice, or call a function, and are done with it on return.
+func (f *follower) library(callee *types.Func, call *ast.CallExpr, operand ast.Expr) {
+	params, i := callee.Signature().Params(), slices.Index(call.Args, operand)
+	param := params.At(min(i, params.Len()-1)).Type()
+	if callee.Signature().Variadic() && i >= params.Len()-1 {
+		f.fate |= Kept | Lost
+		return
+	}
+	if types.IsInterface(param) && !is[*types.TypeParam](param) {
+		f.fate |= Kept | Lost
+		return
+	}
+	isSubject := is[*types.Slice](param) || is[*types.Signature](param) || param.String() == "S"
+	if !isSubject || !borrowsOnly(callee) {
+		f.fate |= Lost
+		return
+	}
+	if !isReader(callee) {
+		f.fate |= Changed
+	}
+	for result := range callee.Signature().Results().Variables() {
+		switch t := result.Type(); {
+		case MadeOf(t, types.IsConstType), t.String() == "error", t.String() == "E":
+		case t.String() == "S", t.String() == "[]byte":
+			f.fate |= Probed
+			f.value(call)
+		default:
+			f.fate |= Lost
+		}
+	}
+}
+
+// borrowsOnly reports whether a library function keeps its arguments nowhere but in its results.
+func borrowsOnly(callee *types.Func) bool {
+	if receiver := callee.Signature().Recv(); receiver != nil {
+		return slices.Contains([]string{
+			"*bytes.Buffer", "*strings.Builder", "*encoding/base64.Encoding",
+			"encoding/binary.bigEndian", "encoding/binary.littleEndian",
+		}, receiver.Type().String())
+	}
+	return slices.Contains([]string{
+		"bytes", "encoding/binary", "encoding/hex", "slices", "sort", "strconv", "strings", "unicode/utf8",
+	}, callee.Pkg().Path())
+}
+
+// isReader reports whether a function that only borrows is known not to write to its arguments.
+func isReader(callee *types.Func) bool {
+	return slices.ContainsFunc([]string{
+		"BinarySearch", "Compare", "Contains", "Count", "Cut", "DecodeLastRune", "DecodeRune", "EncodeToString",
+		"Equal", "Has", "Index", "Join", "LastIndex", "RuneCount", "Search", "Trim", "Uint", "Valid", "Write",
+	}, func(prefix string) bool { return strings.HasPrefix(callee.Name(), prefix) })
+}
+
+func (f *follower) enter(call *ast.CallExpr, callee *ast.FuncDecl, param *types.Var) {
+	f.calls[callee] = append(f.calls[callee], call)
+	f.variable(param)
+	if f.returns[callee] {
+		f.value(call)
+	}
+}
+
+// result follows the reference out of a function, to the calls that passed it in.
+func (f *follower) result(fn ast.Node) {
+	decl, isDeclared := fn.(*ast.FuncDecl)
+	switch {
+	case fn == f.home:
+		f.fate |= Returned
+	case !isDeclared || f.returnsBoxed(decl):
+		f.fate |= Kept | Lost
+	default:
+		f.returns[fn] = true
+		for _, call := range f.calls[fn] {
+			f.value(call)
+		}
+	}
+}
+
+// returnsBoxed reports whether the only result of a function is an interface. One of several
+// results is judged by the variable that receives it.
+func (f *follower) returnsBoxed(decl *ast.FuncDecl) bool {
+	results := f.p.Info.Defs[decl.Name].(*types.Func).Signature().Results()
+	return results.Len() == 1 && types.IsInterface(results.At(0).Type())
+}
+
+func (f *follower) assignment(value ast.Node, targets, values []ast.Expr) {
+	i := slices.IndexFunc(values, func(e ast.Expr) bool { return e == value })
+	if i < 0 {
+		return
+	}
+	if len(targets) == len(values) {
+		targets = targets[i : i+1]
+	}
+	for _, target := range targets {
+		switch {
+		case IsBlank(target), MadeOf(f.p.Info.TypeOf(target), types.IsConstType):
+		case f.p.Local(target) != nil:
+			f.hold(target)
+			f.variable(f.p.Local(target))
+		default:
+			f.fate |= Kept | Lost
+		}
+	}
+}
+
+func (f *follower) variable(v *types.Var) {
+	if !f.first(v) {
+		return
+	}
+	switch v.Type().Underlying().(type) {
+	case *types.Pointer, *types.Slice, *types.Map, *types.Signature:
+	default:
+		f.fate |= Kept | Lost
+		return
+	}
+	if v.Kind() == types.ResultVar {
+		f.result(f.p.Owner(f.p.defs[v]))
+	}
+	for _, use := range f.p.uses[v] {
+		if closure := f.p.Closure(use, v); closure != nil {
+			f.value(closure)
+		}
+		f.value(use)
+	}
+}
