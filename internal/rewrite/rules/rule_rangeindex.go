@@ -171,7 +171,7 @@ func (r copyingRange) copyFields(c *change, place string) {
 // any other expression as it is.
 func wholeOfPrefix(fn *facts.Func, e ast.Expr) ast.Expr {
 	prefix, ok := e.(*ast.SliceExpr)
-	if ok && prefix.Low == nil && prefix.High != nil && isSlice(fn, prefix.X) && withinLength(fn, prefix) {
+	if ok && prefix.Low == nil && prefix.High != nil && isSlice(fn, prefix.X) && fn.WithinLength(prefix) {
 		return prefix.X
 	}
 	return e

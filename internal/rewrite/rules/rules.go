@@ -110,7 +110,7 @@ func All() []*Rule {
 		// Tables, and readers over bytes in memory.
 
 		// Calling conventions.
-		inlineCompare,
+		queueHead, inlineCompare,
 
 		// Those that need an assumption.
 		bufferPool,

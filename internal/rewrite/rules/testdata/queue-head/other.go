@@ -1,0 +1,5 @@
+//go:build never
+
+package fixture
+
+func taken(q *tested) int { return q.testedHead }
