@@ -12,6 +12,8 @@
 //
 //	drops an expression                    Harmless
 //	evaluates it again, or later           Region(code between).Keeps
+//	makes an equal value again, or later   Region(code between).KeepsInputs
+//	skips it on some paths                 Pure, and not MayPanic
 //	moves it ahead of its statement        Leads
 //	moves it into or out of a call         Settled
 //	moves it ahead of a loop               Visible, SafeBefore and Repeated(loop).Keeps
@@ -30,8 +32,10 @@
 // # Effects and aliasing
 //
 // An [Effect] says whether code may panic, give different values or do anything at
-// all. A call of the package's own function has the effects of its body, a few
-// standard packages are known to only compute, and any other call is [Unknown].
+// all. A call of a declared function has the effects of its body, which is read from
+// source for any package outside the standard library. What it does to memory that it
+// allocated itself does not count. Of the standard library a list is known to only
+// compute. Any other call is [Unknown], and so is recursion.
 //
 // A [Region] lists the places that some code assigns. A local variable is private if
 // its address is never kept and no closure writes it; only an assignment to it by

@@ -4,8 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -74,10 +72,14 @@ func (p *Package) ownEffects(n ast.Node, callers []*ast.FuncDecl) Effect {
 		return NilPanic
 	case *ast.IndexExpr:
 		return p.indexEffects(n)
-	case *ast.SliceExpr, *ast.TypeAssertExpr:
+	case *ast.SliceExpr:
 		return Panic
+	case *ast.TypeAssertExpr:
+		onlyTests := n.Type == nil || is[*types.Tuple](p.Info.TypeOf(n))
+		return when(!onlyTests, Panic)
 	case *ast.CompositeLit:
-		return Varies | when(is[*types.Map](p.Underlying(n)), Panic)
+		table, isMap := p.Underlying(n).(*types.Map)
+		return Varies | when(isMap && !comparesSafely(table.Key()), Panic)
 	case *ast.FuncLit:
 		return Varies
 	case *ast.RangeStmt:
@@ -131,9 +133,17 @@ func (p *Package) operatorEffects(op token.Token, x, y ast.Expr) Effect {
 	case token.SHL, token.SHR, token.SHL_ASSIGN, token.SHR_ASSIGN:
 		return when(!p.IsConstant(y) && !p.IsBasic(y, types.IsUnsigned), Panic)
 	case token.EQL, token.NEQ:
-		return when(!p.IsNil(x) && !p.IsNil(y) && !p.IsBasic(x, types.IsConstType), Panic)
+		return when(!p.IsNil(x) && !p.IsNil(y) && !comparesSafely(p.Underlying(x)), Panic)
 	}
 	return 0
+}
+
+// comparesSafely reports whether values of type t can be compared and hashed without a
+// panic, which an interface may bring.
+func comparesSafely(t types.Type) bool {
+	return EveryPart(t, func(part types.Type) bool {
+		return is[*types.Basic](part) || is[*types.Pointer](part) || is[*types.Chan](part)
+	})
 }
 
 func (p *Package) indexEffects(e *ast.IndexExpr) Effect {
@@ -143,7 +153,7 @@ func (p *Package) indexEffects(e *ast.IndexExpr) Effect {
 	case *types.Array:
 		return when(!p.IsConstant(e.Index), Panic)
 	case *types.Map:
-		return Varies | when(!is[*types.Basic](t.Key().Underlying()) || p.Access(e) == Write, Panic)
+		return Varies | when(!comparesSafely(t.Key()) || p.Access(e) == Write, Panic)
 	case *types.Slice, *types.Basic:
 		return Panic
 	}
@@ -164,11 +174,13 @@ func (p *Package) rangeEffects(loop *ast.RangeStmt) Effect {
 func (p *Package) callEffects(call *ast.CallExpr, callers []*ast.FuncDecl) Effect {
 	if p.Info.Types[call.Fun].IsType() {
 		plain := p.IsBasic(call, types.IsConstType) && p.IsBasic(call.Args[0], types.IsConstType)
-		cannotFail := plain || p.IsBasic(call, types.IsString) || is[*types.Slice](p.Underlying(call))
+		// Only a slice can be too short, for an array or a pointer to one.
+		maybeSlice := is[*types.Slice](p.Underlying(call.Args[0])) || isTypeParam(p.Info.TypeOf(call.Args[0]))
+		cannotFail := !maybeSlice || p.IsBasic(call, types.IsString) || is[*types.Slice](p.Underlying(call))
 		return when(!plain, Varies) | when(!cannotFail, Panic)
 	}
-	if decl := p.Declaration(call); decl != nil {
-		return p.summary(decl, callers) | when(decl.Recv != nil, p.receiverEffects(call))
+	if called := p.summaryOf(call, callers); called != nil {
+		return called.effect | when(called.isMethod, p.receiverEffects(call))
 	}
 	switch callee := typeutil.Callee(p.Info, call).(type) {
 	case *types.Builtin:
@@ -202,66 +214,4 @@ func (p *Package) builtinEffects(name string, call *ast.CallExpr) Effect {
 		return Varies | Stores
 	}
 	return Unknown
-}
-
-// libraryEffects knows the parts of the standard library that only compute.
-func (p *Package) libraryEffects(callee *types.Func, call *ast.CallExpr) Effect {
-	name, sig := callee.FullName(), callee.Signature()
-	if method, ok := strings.CutPrefix(name, "(*regexp.Regexp)."); ok {
-		writes := method == "Longest" || strings.HasPrefix(method, "Expand") || strings.HasSuffix(method, "Text")
-		return when(writes || !p.readsOnly(call), Unknown) | NilPanic | Varies
-	}
-	switch name {
-	case "(*bufio.Scanner).Text", "(*bufio.Scanner).Bytes":
-		return NilPanic | Varies
-	case "strings.Repeat", "strings.NewReplacer", "bytes.Repeat", "regexp.MustCompile", "regexp.MustCompilePOSIX",
-		"strconv.FormatInt", "strconv.FormatUint", "strconv.FormatFloat", "strconv.FormatComplex":
-		return Panic | Varies
-	case "errors.New":
-		return Varies
-	case "fmt.Sprint", "fmt.Sprintf", "fmt.Sprintln", "fmt.Errorf":
-		return when(!p.passesOnlyScalars(call), Unknown) | Varies
-	}
-	computes := []string{"math", "strings", "bytes", "strconv", "unicode", "unicode/utf8", "regexp", "path"}
-	writes := strings.HasPrefix(callee.Name(), "Append") || strings.HasPrefix(callee.Name(), "Encode")
-	if sig.Recv() != nil || !slices.Contains(computes, callee.Pkg().Path()) || writes || !p.readsOnly(call) {
-		return Unknown
-	}
-	return when(!p.passesOnlyScalars(call) || !p.IsBasic(call, types.IsConstType), Varies)
-}
-
-// readsOnly reports whether no argument can bring code along.
-func (p *Package) readsOnly(call *ast.CallExpr) bool {
-	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-		return !is[*types.Basic](p.Underlying(arg)) && !is[*types.Slice](p.Underlying(arg))
-	})
-}
-
-func (p *Package) passesOnlyScalars(call *ast.CallExpr) bool {
-	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-		return !is[*types.Basic](types.Unalias(p.Info.TypeOf(arg)))
-	})
-}
-
-// summary returns the effects of a call of decl, as its caller sees them.
-func (p *Package) summary(decl *ast.FuncDecl, callers []*ast.FuncDecl) Effect {
-	if known, ok := p.summaries.Load(decl); ok {
-		return known.(Effect)
-	}
-	if slices.Contains(callers, decl) {
-		return Unknown
-	}
-	effect := p.effects(decl.Body, append(slices.Clip(callers), decl))
-	effect = effect&^Stores | when(effect&Stores != 0, Unknown)
-	for n := range ast.Preorder(decl.Body) {
-		effect |= when(is[*ast.ForStmt](n) || is[*ast.BranchStmt](n), Panic)
-		if e, ok := n.(ast.Expr); ok && p.isPlace(e) && !p.Private(p.root(e), e) {
-			effect |= Varies | when(p.Access(e) != Read, Unknown)
-		}
-		if loop, ok := n.(*ast.RangeStmt); ok {
-			effect |= when(!is[*types.Basic](p.Underlying(loop.X)), Varies)
-		}
-	}
-	p.summaries.Store(decl, effect)
-	return effect
 }

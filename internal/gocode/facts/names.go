@@ -23,11 +23,15 @@ type neighbours struct {
 	atStartup map[string]bool // mentioned in a file that makes calls to initialise variables
 }
 
-func (p *Package) readNeighbours() *neighbours {
-	n := &neighbours{
+func newNeighbours() *neighbours {
+	return &neighbours{
 		declared: map[string]bool{}, methods: map[string]bool{},
 		mentioned: map[string]bool{}, selected: map[string]bool{}, atStartup: map[string]bool{},
 	}
+}
+
+func (p *Package) readNeighbours() *neighbours {
+	n := newNeighbours()
 	if len(p.Funcs) == 0 {
 		return n
 	}

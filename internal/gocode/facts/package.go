@@ -29,7 +29,8 @@ type Package struct {
 	parents    map[ast.Node]ast.Node
 	uses       map[types.Object][]*ast.Ident
 	defs       map[types.Object]*ast.Ident
-	summaries  sync.Map // *ast.FuncDecl to the Effect of calling it
+	summaries  sync.Map // *ast.FuncDecl to its *summary
+	imported   *imported
 	neighbours func() *neighbours
 	startup    func() []*initialiser
 }
@@ -56,20 +57,14 @@ type Func struct {
 
 // Index returns the facts about a package. It needs the package's name, module,
 // syntax, types and type information. It reads source from disk, which must hold
-// what was parsed.
+// what was parsed. With its imports, their files and their types, it also sees what
+// calls into other packages do.
 func Index(pkg *packages.Package) (*Package, error) {
-	p := &Package{
-		Fset: pkg.Fset, Types: pkg.Types, Info: pkg.TypesInfo,
-		syntax:  pkg.Syntax,
-		files:   map[*ast.File]*File{},
-		parents: map[ast.Node]ast.Node{},
-		uses:    map[types.Object][]*ast.Ident{},
-		defs:    map[types.Object]*ast.Ident{},
-	}
+	p := newPackage(pkg.Fset, pkg.Types, pkg.TypesInfo, pkg.Syntax)
+	p.imported = newImported(pkg)
 	p.neighbours = sync.OnceValue(p.readNeighbours)
 	p.startup = sync.OnceValue(p.initialisers)
 	for _, syntax := range pkg.Syntax {
-		ast.PreorderStack(syntax, nil, p.indexNode)
 		if !editable(pkg, syntax) {
 			continue
 		}
@@ -81,6 +76,21 @@ func Index(pkg *packages.Package) (*Package, error) {
 		p.addFuncs(file)
 	}
 	return p, nil
+}
+
+func newPackage(fset *token.FileSet, checked *types.Package, info *types.Info, syntax []*ast.File) *Package {
+	p := &Package{
+		Fset: fset, Types: checked, Info: info,
+		syntax:  syntax,
+		files:   map[*ast.File]*File{},
+		parents: map[ast.Node]ast.Node{},
+		uses:    map[types.Object][]*ast.Ident{},
+		defs:    map[types.Object]*ast.Ident{},
+	}
+	for _, file := range syntax {
+		ast.PreorderStack(file, nil, p.indexNode)
+	}
+	return p
 }
 
 func (p *Package) indexNode(n ast.Node, stack []ast.Node) bool {

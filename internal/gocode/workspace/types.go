@@ -74,6 +74,7 @@ func (t *Tree) loadChecker(ctx context.Context, typesFrom packages.LoadMode, pat
 		Env:        slices.Concat(withoutRepository(os.Environ()), t.scratchEnv(), []string{"GOPACKAGESDRIVER=off"}),
 		BuildFlags: t.ws.flags.args(),
 		Fset:       c.fset,
+		ParseFile:  parseDeclarations, // an importer sees no function's body
 	}
 	err := t.Use(func(OnDisk) error {
 		roots, err := packages.Load(config, paths...)
