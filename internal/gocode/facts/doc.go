@@ -27,6 +27,7 @@
 //	adds a statement                       HasGoto
 //	adds a package variable                Startup
 //	adds a frame to the stack              SeesFrames
+//	calls a method that fmt called         ClosedMethod
 //	uses a newer part of Go                File.Allows
 //
 // # Effects and aliasing

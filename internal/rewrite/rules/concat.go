@@ -5,46 +5,114 @@ package rules
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-// canConcatenate reports whether operands can leave their call to be the terms of a sum.
+// canConcatenate reports whether operands can leave their call to be the terms of a bare sum.
 func canConcatenate(fn *facts.Func, pieces []piece) bool {
-	var bare facts.Effect // of the operands so far that will not be in a call, and so may be evaluated last
-	for _, p := range pieces {
-		if p.operand == nil {
-			continue
-		}
-		effects := fn.Effects(p.operand)
-		overtakes := !p.isBareString() && bare.Races(effects)
-		stmt := facts.Enclosing[ast.Stmt](fn.Package, p.operand)
-		mayBeOverwritten := p.form == formBytes && !pureAfter(fn, p.operand, stmt)
-		if !fn.Settled(p.operand) || overtakes || mayBeOverwritten {
+	return allKeepOrder(fn, pieces) && !slices.ContainsFunc(pieces, func(p piece) bool { return p.isExposed(fn) })
+}
+
+// allKeepOrder reports whether the operands of one call keep their order among
+// themselves as the terms of a sum.
+func allKeepOrder(fn *facts.Func, pieces []piece) bool {
+	pieces = slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return p.operand == nil || p.held != "" })
+	for i, p := range pieces {
+		if !every(pieces[i+1:], func(later piece) bool { return keepsOrder(fn, p, later) }) {
 			return false
-		}
-		if !p.usesStrconv() {
-			bare |= effects
 		}
 	}
 	return true
 }
 
-// needsClone reports whether it could show that e, which is a copy, became the sum of pieces.
-func needsClone(fn *facts.Func, e ast.Expr, pieces []piece) bool {
-	return sharesOperand(fn, pieces) && mayBeKept(fn, e)
+// keepsOrder is allKeepOrder for two operands. The compiler evaluates the calls and the
+// slicings of a statement first, from left to right, and then its plain loads. So an
+// operand moves up when it goes into a call of its own.
+func keepsOrder(fn *facts.Func, p, later piece) bool {
+	if p.form == formBytes && !fn.Pure(later.operand) {
+		return false // fmt reads the bytes last
+	}
+	wasOvertaken := fn.Eager(later.operand)
+	isOvertaken := p.mayBeLate() && (wasOvertaken || !later.isBareString())
+	neitherMoves := p.isBareString() && (later.isBareString() || goesInTurn(fn, later.operand))
+	switch {
+	case goesInTurn(fn, p.operand), neitherMoves, !wasOvertaken && !isOvertaken:
+		return true
+	case fn.Pure(later.operand):
+		return !fn.Effects(p.operand).Races(fn.Effects(later.operand))
+	}
+	return fn.Harmless(p.operand) && fn.Region(later.operand).Keeps(p.operand)
 }
 
-// concatenate replaces e by the sum of pieces, which stays a copy where that matters.
-func (c *change) concatenate(e ast.Expr, pieces []piece) {
-	var terms []string
+// goesInTurn reports whether all of e is evaluated before anything to its right.
+func goesInTurn(fn *facts.Func, e ast.Expr) bool {
+	_, isSlicing := ast.Unparen(e).(*ast.SliceExpr)
+	return isSlicing || fn.Ordered(ast.Unparen(e))
+}
+
+// mayBeLate reports whether the operand is in no call once it is a term.
+func (p piece) mayBeLate() bool {
+	return !p.inHex && slices.Contains([]form{formString, formBytes, formRune}, p.form)
+}
+
+// needsCall reports whether it could show that e, which is a call, became the sum of
+// pieces: the rest of its statement would then run ahead of some operands.
+func needsCall(fn *facts.Func, e ast.Expr, pieces []piece) bool {
+	stmt := facts.Enclosing[ast.Stmt](fn.Package, e)
+	isFollowed := facts.Any(stmt, func(later ast.Expr) bool {
+		return later.Pos() >= e.End() && facts.Enclosing[ast.Stmt](fn.Package, later) == stmt && fn.Eager(later)
+	})
+	return isFollowed && slices.ContainsFunc(pieces, func(p piece) bool { return p.isExposed(fn) })
+}
+
+// isExposed reports whether the operand is in no call once it is a term, and later code in
+// its statement could show that.
+func (p piece) isExposed(fn *facts.Func) bool {
+	if !p.mayBeLate() || p.held != "" {
+		return false
+	}
+	mayBeOverwritten := p.form == formBytes && !pureAfter(fn, p.operand, facts.Enclosing[ast.Stmt](fn.Package, p.operand))
+	_, isSlicing := ast.Unparen(p.operand).(*ast.SliceExpr)
+	return mayBeOverwritten || !isSlicing && !fn.Settled(p.operand)
+}
+
+// needsClone reports whether the sum of pieces has to go through strings.Clone to stand for
+// e: to stay a copy where that could show, or to stay a call where there is nothing to join.
+func needsClone(fn *facts.Func, e ast.Expr, pieces []piece) bool {
+	addsText := slices.ContainsFunc(pieces, func(p piece) bool { return p.neverEmpty(fn) })
+	shares := sharesOperand(fn, pieces) || !addsText && slices.ContainsFunc(pieces, piece.mayPassThrough)
+	return shares && mayBeKept(fn, e) || len(pieces) == 1 && needsCall(fn, e, pieces)
+}
+
+// whyNotSum says why [change.concatenate] cannot replace a call, or returns "".
+func whyNotSum(fn *facts.Func, call *ast.CallExpr, pieces []piece) string {
+	switch {
+	case !allKeepOrder(fn, pieces):
+		return becauseOrder
+	case needsClone(fn, call, pieces) && !canClone(fn):
+		return becauseCopy
+	}
+	return ""
+}
+
+func (c *change) terms(pieces []piece) (terms []string) {
 	for _, p := range pieces {
 		terms = append(terms, c.asString(p))
 	}
+	return terms
+}
+
+// concatenate replaces e by the sum of pieces, which stays a copy, or a call, where that matters.
+func (c *change) concatenate(e ast.Expr, pieces []piece) {
+	terms := c.terms(pieces)
 	switch {
 	case needsClone(c.fn, e, pieces):
 		c.replace(e, c.cloned(strings.Join(terms, " + ")))
+	case needsCall(c.fn, e, pieces):
+		c.replace(e, c.pkg("strings")+".Join([]string{"+strings.Join(terms, ", ")+`}, "")`)
 	case len(terms) == 1 && !pieces[0].isBareString(), len(terms) == 1 && !mayHaveOperator(c.fn, pieces[0].operand):
 		c.replace(e, terms[0])
 	default:

@@ -27,6 +27,9 @@ type piece struct {
 	options string // the arguments of strconv after the operand: ", 10"
 	inHex   bool   // the bytes or the string are shown in hexadecimal
 	held    string // a new variable that has the operand's value, or ""
+
+	method string  // for formMethod: "String" or "Error"
+	pad    padding // for formPadded
 }
 
 // A form is a way to turn a value into text. From formInt on, each is the end of
@@ -37,6 +40,8 @@ const (
 	formString    form = "String"
 	formBytes     form = "Bytes"
 	formRune      form = "Rune"
+	formMethod    form = "Method"
+	formPadded    form = "Padded"
 	formInt       form = "Int"
 	formUint      form = "Uint"
 	formFloat     form = "Float"
@@ -54,7 +59,7 @@ func stringPiece(e ast.Expr) piece {
 }
 
 func (p piece) usesStrconv() bool {
-	return p.operand != nil && p.form != formString && p.form != formBytes && p.form != formRune
+	return p.operand != nil && !slices.Contains([]form{formString, formBytes, formRune, formMethod, formPadded}, p.form)
 }
 
 // neverEmpty reports whether the piece always has a byte.
@@ -65,8 +70,15 @@ func (p piece) neverEmpty(fn *facts.Func) bool {
 	if p.operand == nil {
 		return p.text != ""
 	}
-	return p.form != formBytes
+	return p.form != formBytes && !p.mayPassThrough()
 }
+
+// mayPassThrough reports whether the piece's text comes from a call that may return its operand.
+func (p piece) mayPassThrough() bool {
+	return p.form == formMethod || p.form == formPadded && p.unpadded().mayBeOperand()
+}
+
+func (p piece) mayBeOperand() bool { return p.isBareString() || p.mayPassThrough() }
 
 // isBareString reports whether the piece is a string operand that is used as it is.
 func (p piece) isBareString() bool { return p.form == formString && !p.inHex }
@@ -269,6 +281,10 @@ func (c *change) asString(p piece) string {
 		return c.pkg("encoding/hex") + ".EncodeToString(" + c.asBytes(p) + ")"
 	case p.form == formString:
 		return c.value(p)
+	case p.form == formMethod:
+		return choice(p.held != "", p.held, c.receiverText(p.operand)) + "." + p.method + "()"
+	case p.form == formPadded:
+		return c.padded(p)
 	case !p.usesStrconv():
 		return "string(" + c.value(p) + ")"
 	case p.form == formInt && p.options == ", 10" && isKindOfInt(c.fn, p.operand):
@@ -277,6 +293,14 @@ func (c *change) asString(p piece) string {
 	}
 	name := choice(strings.HasPrefix(string(p.form), "Quote"), "", "Format") + string(p.form)
 	return c.pkg("strconv") + "." + name + "(" + c.value(p) + p.options + ")"
+}
+
+// receiverText returns code for an argument that becomes the receiver of a method.
+func (c *change) receiverText(arg ast.Expr) string {
+	if facts.Has[*ast.CompositeLit](arg) {
+		return "(" + c.text(arg) + ")"
+	}
+	return c.primary(arg)
 }
 
 func isKindOfInt(fn *facts.Func, e ast.Expr) bool {

@@ -24,6 +24,7 @@ type directive struct {
 	text    string
 	operand ast.Expr
 	verb    string // "d", ".2f"
+	pad     padding
 }
 
 // sprintCall returns e if it calls one of the Sprint family with an expression for each operand, or nil.
@@ -39,18 +40,60 @@ func printed(fn *facts.Func, call *ast.CallExpr) (pieces []piece, why string) {
 		return nil, becauseFormat
 	}
 	for _, d := range directives {
-		p, ok := d.piece(fn)
-		switch {
-		case d.operand != nil && hasFormatMethod(fn, fn.Info.TypeOf(d.operand), d.verb):
-			return nil, abridged(fn.File.Text(d.operand)) + " has a method that formats it"
-		case d.operand != nil && !fn.PortableType(d.operand):
-			return nil, becauseType(fn.File.Text(d.operand))
-		case !ok || fn.TypedByContext(d.operand):
-			return nil, "strconv has no exact match for %" + d.verb + " of " + abridged(fn.File.Text(d.operand))
+		p, why := d.exactPiece(fn)
+		if why != "" {
+			return nil, why
 		}
 		pieces = append(pieces, p)
 	}
 	return merged(pieces), ""
+}
+
+// exactPiece returns the piece that has the directive's text in every build, or why there is none.
+func (d directive) exactPiece(fn *facts.Func) (p piece, why string) {
+	if d.operand == nil {
+		return piece{text: d.text}, ""
+	}
+	code := fn.File.Text(d.operand)
+	p, ok := d.piece(fn)
+	if hasFormatMethod(fn, fn.Info.TypeOf(d.operand), d.verb) {
+		if p, ok = d.methodPiece(fn); !ok {
+			return p, abridged(code) + " has a method that formats it, which only fmt can call in the same way"
+		}
+	}
+	if ok {
+		p, ok = d.pad.around(p, d.operand)
+	}
+	switch {
+	case !fn.PortableType(d.operand):
+		return p, becauseType(code)
+	case !ok || fn.TypedByContext(d.operand):
+		return p, "strconv has no exact match for %" + d.pad.String() + d.verb + " of " + abridged(code)
+	}
+	return p, ""
+}
+
+// methodPiece calls the operand's Error or String method. fmt turns a panic there into text,
+// and calls it only after all the operands are evaluated. So the method must not be able to
+// panic, and must depend on nothing but a copy of the operand.
+func (d directive) methodPiece(fn *facts.Func) (piece, bool) {
+	t := types.Unalias(fn.Info.TypeOf(d.operand))
+	p := piece{operand: d.operand, form: formMethod, method: choice(fn.HasMethod(t, "Error"), "Error", "String")}
+	if d.verb != "s" && d.verb != "v" || fn.HasMethod(t, "Format") || !isPlainValue(t) {
+		return p, false
+	}
+	if slices.Contains([]string{"time.Duration", "time.Month", "time.Weekday", "reflect.Kind"}, t.String()) {
+		return p, true
+	}
+	decl := fn.ClosedMethod(t, p.method)
+	if decl == nil {
+		return p, false
+	}
+	signature := fn.Info.Defs[decl.Name].(*types.Func).Signature()
+	isOwn := types.Identical(signature.Recv().Type(), t) // which other builds could hide, if it were promoted
+	givesString := signature.Params().Len() == 0 && signature.Results().Len() == 1 &&
+		types.Identical(signature.Results().At(0).Type(), types.Typ[types.String])
+	return p, isOwn && givesString && fn.Harmless(decl.Body)
 }
 
 func directivesOf(fn *facts.Func, call *ast.CallExpr) (directives []directive, ok bool) {
@@ -77,24 +120,26 @@ func directivesOf(fn *facts.Func, call *ast.CallExpr) (directives []directive, o
 	return append(directives, directive{text: choice(line, "\n", "")}), true
 }
 
-var plainVerb = lazy.Regexp(`^([%a-zEG]|\.[1-9]?[0-9][efgEG])`)
+// plainVerb has groups for a flag, a width, and a verb with its precision.
+var plainVerb = lazy.Regexp(`^(?:%|(?:([-0]?)([1-9][0-9]?))?([a-zEG]|\.[1-9]?[0-9][efgEG]))`)
 
 func parseFormat(format string, operands []ast.Expr) (directives []directive, ok bool) {
 	for {
 		text, rest, found := strings.Cut(format, "%")
 		directives = append(directives, directive{text: text})
-		verb := plainVerb().FindString(rest)
+		match := plainVerb().FindStringSubmatch(rest)
 		switch {
 		case !found:
 			return directives, len(operands) == 0
-		case verb == "%":
+		case match != nil && match[0] == "%":
 			directives = append(directives, directive{text: "%"})
-		case verb == "" || len(operands) == 0:
+		case match == nil || len(operands) == 0:
 			return nil, false
 		default:
-			directives, operands = append(directives, directive{operand: operands[0], verb: verb}), operands[1:]
+			d := directive{operand: operands[0], pad: padding{flag: match[1], width: match[2]}, verb: match[3]}
+			directives, operands = append(directives, d), operands[1:]
 		}
-		format = rest[len(verb):]
+		format = rest[len(match[0]):]
 	}
 }
 
@@ -108,9 +153,6 @@ func hasFormatMethod(fn *facts.Func, t types.Type, verb string) bool {
 }
 
 func (d directive) piece(fn *facts.Func) (piece, bool) {
-	if d.operand == nil {
-		return piece{text: d.text}, true
-	}
 	basic, ok := types.Default(fn.Info.TypeOf(d.operand)).Underlying().(*types.Basic)
 	if !ok {
 		p := piece{operand: d.operand, form: formBytes, inHex: d.verb == "x"}

@@ -2,9 +2,9 @@ package rules
 
 // format-into lets fmt write where its result was to be copied, whatever the format:
 //
-//	b.WriteString(fmt.Sprintf("%5d", n))     fmt.Fprintf(&b, "%5d", n); also Sprint and Sprintln
-//	append(b, fmt.Sprintf("%5d", n)...)      fmt.Appendf(b, "%5d", n)
-//	[]byte(fmt.Sprintf("n=%5d", n))          fmt.Appendf(nil, "n=%5d", n)
+//	b.WriteString(fmt.Sprintf("%+d", n))     fmt.Fprintf(&b, "%+d", n); also Sprint and Sprintln
+//	append(b, fmt.Sprintf("%+d", n)...)      fmt.Appendf(b, "%+d", n)
+//	[]byte(fmt.Sprintf("n=%+d", n))          fmt.Appendf(nil, "n=%+d", n)
 //
 // It leaves alone the formats that other rules can do without fmt. The calls
 // directly in one block are one site.

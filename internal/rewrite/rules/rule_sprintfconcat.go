@@ -45,11 +45,8 @@ func findSprintfs(fn *facts.Func) (found []finding) {
 
 func whyNotConcat(fn *facts.Func, call *ast.CallExpr) string {
 	pieces, why := printed(fn, call)
-	if why == "" && !canConcatenate(fn, pieces) {
-		return becauseOrder
+	if why != "" {
+		return why
 	}
-	if why == "" && needsClone(fn, call, pieces) && !canClone(fn) {
-		return becauseCopy
-	}
-	return why
+	return whyNotSum(fn, call, pieces)
 }

@@ -20,7 +20,7 @@ func Empty(s string) []byte {
 }
 
 func Capacity(n int) int {
-	return min(cap([]byte(fmt.Sprintf("n=%02d", n))), 0) // want "capacity"
+	return min(cap([]byte(fmt.Sprintf("n=%+d", n))), 0) // want "capacity"
 }
 
 func Unchanged(ns []int) string {

@@ -9,7 +9,7 @@ import (
 
 func Written(n int, words []string) (string, string, int) {
 	var b strings.Builder
-	b.WriteString(fmt.Sprintf("%5d", n)) // want "make no string in 3 calls"
+	b.WriteString(fmt.Sprintf("%+d", n)) // want "make no string in 3 calls"
 	io.WriteString(&b, fmt.Sprintln(words))
 	out := new(bytes.Buffer)
 	size, _ := out.Write([]byte(fmt.Sprint(words, n)))
@@ -17,7 +17,7 @@ func Written(n int, words []string) (string, string, int) {
 }
 
 func Appended(b []byte, format string, n int) ([]byte, []byte) {
-	return append(b, fmt.Sprintf(format, n)...), []byte(fmt.Sprintf("n=%02d", n)) // want "2 calls"
+	return append(b, fmt.Sprintf(format, n)...), []byte(fmt.Sprintf("n=%+d", n)) // want "2 calls"
 }
 
 func Spread(b []byte, format string, n int) (string, []byte) {

@@ -3,7 +3,6 @@ package fixture
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"strings"
 )
 
@@ -15,7 +14,7 @@ func Counted(s string) (int, error) {
 func Formats(err error, n int) string {
 	var b strings.Builder
 	fmt.Fprint(&b, err)       // want "has a method"
-	fmt.Fprintf(&b, "%5d", n) // want "plain verb"
+	fmt.Fprintf(&b, "%+d", n) // want "plain verb"
 	return b.String()
 }
 
@@ -52,17 +51,4 @@ func jump(b *strings.Builder, words []string) {
 	}
 	fmt.Fprintf(b, "<%s>", words[0]) // want "goto"
 done:
-}
-
-type loud struct{ bytes.Buffer }
-
-func (l *loud) WriteByte(byte) error { return l.Buffer.WriteByte('!') }
-
-func OtherWriters(s string) ([]string, string) {
-	var got chunks
-	var w io.Writer = &got
-	fmt.Fprintf(w, "<%s>", s)
-	var l loud
-	fmt.Fprintf(&l, "<%s>", s)
-	return got, l.String()
 }

@@ -2,7 +2,7 @@ package fixture
 
 import "fmt"
 
-func Methods(l level, err error) []string {
+func Methods(l digit, err error) []string {
 	return []string{
 		fmt.Sprintf("%v", l), // want "has a method"
 		fmt.Sprint(err),      // want "has a method"
@@ -12,7 +12,10 @@ func Methods(l level, err error) []string {
 func Formats(format string, n int, f float64, b []byte) []string {
 	return []string{
 		fmt.Sprintf(format, n),  // want "not a constant"
-		fmt.Sprintf("%5d", n),   // want "plain verb"
+		fmt.Sprintf("%+d", n),   // want "plain verb"
+		fmt.Sprintf("%99d", n), // want "no exact match"
+		fmt.Sprintf("%08f", f), // want "no exact match"
+		fmt.Sprintf("%8s", b), // want "no exact match"
 		fmt.Sprintf("%d %d", n), // want "plain verb"
 		fmt.Sprintf("%d", n, n), // want "plain verb"
 		fmt.Sprintf("%s", n),    // want "no exact match"
@@ -24,9 +27,9 @@ func Formats(format string, n int, f float64, b []byte) []string {
 	}
 }
 
-func Order(s string) string {
-	change := func() string { s = "changed"; return "" }
-	return fmt.Sprintf("%s.", s) + change() // want "order in which things"
+func Order(n int) string {
+	change := func() string { n++; return "" }
+	return fmt.Sprintf("%d.%s", n, change()) // want "order in which things"
 }
 
 func HiddenBuiltin(n int8, int64 string) string {
@@ -45,7 +48,7 @@ func MethodInOtherBuild(m mode) string {
 
 func BytesChange(b []byte) string {
 	wipe := func() string { clear(b); return "" }
-	return fmt.Sprintf("%s.", b) + wipe() // want "order in which things"
+	return fmt.Sprintf("%s.%s", b, wipe()) // want "order in which things"
 }
 
 const lineFormat = "%d\n"

@@ -35,7 +35,7 @@ func TwoPanics(rows [][]byte, ns []int) []byte {
 }
 
 func Width(b []byte, n int) []byte {
-	return fmt.Appendf(b, "%03d", n) // want "plain verb"
+	return fmt.Appendf(b, "%+d", n) // want "plain verb"
 }
 
 func Unchanged(b line, n int64, base int, ok bool) (any, []byte) {
