@@ -108,6 +108,7 @@ func All() []*Rule {
 		// Pure work, moved or dropped.
 
 		// Tables, and readers over bytes in memory.
+		constantSwitch, memoryReader,
 
 		// Calling conventions.
 		queueHead, inlineCompare,

@@ -1,0 +1,3 @@
+package fixture
+
+func Plain(s string) bool { return !keywords[s+"bc"] }

@@ -1,0 +1,39 @@
+package fixture
+
+import (
+	"bufio"
+	"bytes"
+)
+
+func Visited(data []byte) (n int) {
+	visit := func(line string) { n += len(line) }
+	s := bufio.NewScanner(bytes.NewReader(data)) // want "assumes that nothing changes the bytes of data while"
+	for s.Scan() {
+		visit(s.Text())
+	}
+	return n
+}
+
+func Stored(data []byte) (last [1]byte) {
+	scratch := make([]byte, 1)
+	r := bufio.NewReader(bytes.NewReader(data)) // want "assumes that nothing changes"
+	scratch[0], _ = r.ReadByte()
+	last[0], _ = r.ReadByte()
+	return last
+}
+
+func KeptLine(data []byte) int {
+	s := bufio.NewScanner(bytes.NewReader(data)) // want "no line is kept past the next Scan"
+	s.Scan()
+	first := s.Bytes()
+	s.Scan()
+	return len(first)
+}
+
+func Trimmed(data []byte) (n int) {
+	s := bufio.NewScanner(bytes.NewReader(data)) // want "or of its lines"
+	for s.Scan() {
+		n += len(append(s.Bytes()[:0:0], 'a'))
+	}
+	return n
+}
