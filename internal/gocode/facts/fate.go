@@ -35,7 +35,7 @@ func (f Fate) Outlives() bool { return f&(Returned|Kept|Lost) != 0 }
 // what is worth trying, and nothing about safety.
 func (f Fate) Escapes() bool { return f&(Returned|Kept) != 0 }
 
-// Fate follows the reference that e yields.
+// Fate follows the reference that e yields, which is the first if there are several.
 func (p *Package) Fate(e ast.Expr) Fate {
 	f := p.newFollower(e)
 	f.value(e)
@@ -61,6 +61,7 @@ func (p *Package) Closure(mention *ast.Ident, v *types.Var) (closure *ast.FuncLi
 type follower struct {
 	p       *Package
 	fate    Fate
+	start   ast.Node
 	home    ast.Node // the outermost function around the start
 	seen    map[any]bool
 	calls   map[ast.Node][]*ast.CallExpr // by the function that they pass the reference to
@@ -68,11 +69,12 @@ type follower struct {
 }
 
 func (p *Package) newFollower(start ast.Node) *follower {
-	for p.Owner(start) != nil {
-		start = p.Owner(start)
+	home := start
+	for p.Owner(home) != nil {
+		home = p.Owner(home)
 	}
 	return &follower{
-		p: p, home: start,
+		p: p, start: start, home: home,
 		seen: map[any]bool{}, calls: map[ast.Node][]*ast.CallExpr{}, returns: map[ast.Node]bool{},
 	}
 }
@@ -349,7 +351,7 @@ func (f *follower) assignment(value ast.Node, targets, values []ast.Expr) {
 	if i < 0 {
 		return
 	}
-	if len(targets) == len(values) {
+	if len(targets) == len(values) || value == f.start {
 		targets = targets[i : i+1]
 	}
 	for _, target := range targets {

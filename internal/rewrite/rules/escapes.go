@@ -122,3 +122,17 @@ func typeWord(t types.Type) string {
 	}
 	return "value"
 }
+
+// switchedOn returns the x of "switch v := x.(type)".
+func switchedOn(stmt *ast.TypeSwitchStmt) ast.Expr {
+	if binding, ok := stmt.Assign.(*ast.AssignStmt); ok {
+		return ast.Unparen(binding.Rhs[0]).(*ast.TypeAssertExpr).X
+	}
+	return ast.Unparen(stmt.Assign.(*ast.ExprStmt).X).(*ast.TypeAssertExpr).X
+}
+
+// bindsIn reports whether id is a use of the v of "switch v := x.(type)".
+func bindsIn(fn *facts.Func, stmt *ast.TypeSwitchStmt, id *ast.Ident) bool {
+	binding, ok := stmt.Assign.(*ast.AssignStmt)
+	return ok && fn.Info.Uses[id] != nil && fn.Info.Uses[id].Pos() == binding.Lhs[0].Pos()
+}

@@ -101,7 +101,7 @@ func All() []*Rule {
 		smallBigInt, indexAny, bufferedRead, signedShift,
 
 		// Repairs of escapes.
-		lateEscape,
+		lateEscape, directCase, reuseInterface, callerAllocates, stackSlice,
 
 		// Guards, with the old code behind them.
 

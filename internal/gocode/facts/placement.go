@@ -1,0 +1,24 @@
+package facts
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+)
+
+// Placement returns the declaration of the function's file above which a new variable for it
+// should go, and how the function then stands to initialisation. That is the function itself,
+// unless an earlier place saves the initialisers that use it from having to wait.
+func (f *Func) Placement() (ast.Decl, Startup) {
+	own := f.Startup()
+	if own != Reordered {
+		return f.Decl, own
+	}
+	for _, decl := range slices.Backward(f.File.Syntax.Decls) {
+		group, ok := decl.(*ast.GenDecl)
+		if ok && group.Tok == token.VAR && decl.Pos() < f.Decl.Pos() && f.startupWith(decl.Pos()) == Ordered {
+			return decl, Ordered
+		}
+	}
+	return f.Decl, own
+}
