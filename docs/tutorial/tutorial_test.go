@@ -26,7 +26,10 @@ type outcome struct {
 
 const (
 	briefBench = "--budget 10ms --benchtime 1ms --threshold time=1000%" // so that one long run settles the time
-	briefCheck = "--budget 100ms --fuzztime 300ms"
+	// countedBench is for exact counts of allocations. A millisecond on a busy machine can be
+	// so few iterations that the runtime's own two or three show as 0.02 an operation.
+	countedBench = "--budget 10ms --benchtime 5000x --threshold time=1000%"
+	briefCheck   = "--budget 100ms --fuzztime 300ms"
 )
 
 // outcomes has each page's commands in order, but for git's, which need only succeed.
@@ -36,20 +39,20 @@ func outcomes() map[string][]outcome {
 			{command: "whet check", status: 1, shows: []string{`greeter.go:25  data race`, `greeter.ServeHTTP +visitors/greeter.go +21-22`}},
 			{command: "whet explain", flags: "--benchtime 200ms", shows: []string{`greeter.go:22 .*\n.*\n +why: compiles a regexp on each call`}},
 			{command: "whet check", flags: briefCheck, shows: []string{`Races: +none seen`, `25 of 26 reached`, `no difference \(3 of 3`}},
-			{command: "whet bench", flags: briefBench, shows: []string{`allocs +[\d.]+ +0 +-100%`}},
+			{command: "whet bench", flags: countedBench, shows: []string{`allocs +[\d.]+ +0 +-100%`}},
 			{command: "whet top", flags: "--seconds 0.2", shows: []string{`BenchmarkGreetParallel +delay per op`}},
 			{command: "whet bench", flags: briefBench, shows: []string{`BenchmarkGreetParallel +time`}},
 		},
 		"pathtrie": {
 			{command: "whet bench", flags: briefBench, shows: []string{`static \(baseline\) +param +regexp\n +segments=1 .*\n +segments=5 .*\n +segments=10 `}},
-			{command: "whet bench", flags: briefBench, shows: []string{`append \(baseline\) +capacity +fields`, `segments=10 +4 1.00x 3rd +2 0.50x 2nd +1 0.25x 1st`}},
+			{command: "whet bench", flags: countedBench, shows: []string{`append \(baseline\) +capacity +fields`, `segments=10 +4 1.00x 3rd +2 0.50x 2nd +1 0.25x 1st`}},
 			{command: "whet check", flags: briefCheck, status: 1, shows: []string{`the old code gives nil, the new gives \[\]string\{\}`}},
 			{command: "whet check", flags: briefCheck, shows: []string{`no difference \(1 of 1`}},
 		},
 		"packets": {
 			{command: "go run", serves: "localhost:6060", shows: []string{`500 packets, 186000 points a batch`}},
 			{command: "whet top", flags: "--seconds 1", shows: []string{`main.decodePacket`}},
-			{command: "whet bench", flags: briefBench, shows: []string{`allocs +\d{3} +1 +-99`}},
+			{command: "whet bench", flags: countedBench, shows: []string{`allocs +\d{3} +1 +-99`}},
 			{command: "whet bench", flags: briefBench, shows: []string{`BenchmarkDecodePacket +time`}},
 			{command: "whet bench", flags: briefBench, shows: []string{`allocs +1\d{3} +\d{3} `}},
 			{command: "whet check", flags: briefCheck, shows: []string{`Races: +none seen`, `no difference \(6 of 6`}},
