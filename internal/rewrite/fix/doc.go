@@ -16,8 +16,9 @@
 // the edits kept so far, and a checkpoint is a patch that has been verified.
 //
 // A site's share is the part that it takes of a benchmark's time, bytes or allocations,
-// whichever is largest. It is hot from 2%. A benchmark runs an edit if it runs any of the
-// edit's function, hot or not, which test coverage of the original shows.
+// whichever is largest. It is warm from 0.3%, hot from 2% and major from 15%. A benchmark runs
+// an edit if it runs any of the edit's functions, hot or not, which test coverage of the
+// original shows.
 //
 // # Gain and harm
 //
@@ -34,18 +35,20 @@
 // +2%, or else estimated no higher and shown to be under +10%.
 //
 // An edit is kept if it is a gain in some benchmark, and no harm is found in any. It must
-// gain twice: when it is added to the patch so far, alone or with a follow-up that it
-// enables, and again in the finished patch.
+// gain twice: when it is added to the patch so far, and again in the finished patch. It is
+// added alone, with a follow-up that it enables, or in a bundle.
 //
 // # Growing the patch
 //
-// [search.grow] repeats these two steps until no hot site is left to try.
+// [search.grow] repeats these steps until no site is left to try, or the [planner]'s limits
+// are reached.
 //
 //  1. Profile each benchmark that runs other edits than at its last profile, and list the
-//     hot sites, hottest first. Gains make other sites hot, so rewrites compose.
-//  2. Hold a contest for each of those sites in turn, before any new profile. Each
+//     warm sites, hottest first. Gains make other sites hot, so rewrites compose.
+//  2. Hold a contest for each major site in turn, before any new profile. Each
 //     candidate is compared with the patch so far, in the site's hottest benchmark, and in
 //     the next hottest if that shows neither gain nor harm. The best gain joins the patch.
+//  3. Try the other sites in bundles.
 //
 // A contest can grow. If a candidate gains, and does away with another hot site, that
 // site's candidates enter as rivals. If a candidate does not gain, but makes a new site, it
@@ -54,6 +57,25 @@
 // Contests form a batch, and share builds, if the benchmarks of each run none of the
 // others' functions. A site that gained nothing is tried again only once its share has
 // grown 2.5 times.
+//
+// # Bundles
+//
+// Most real profiles are flat, and a gain of 1% does not show alone. So the first candidates of
+// the sites that are warm in one workload, the witness, form a bundle. A [bundler] takes the
+// bundles of several witnesses through these steps, in shared builds.
+//
+//  1. Make the edits of all the sites that allocate, and profile that version. An edit whose
+//     function now allocates less is a saver, and stays. Counts of allocations have no noise.
+//  2. Split the other edits into a hotter and a colder part. Compare the edits so far with and
+//     without each part. It stays if time is shown to be lower, however slightly. One that only
+//     seems to help joins the next part, and one that does harm is split again.
+//  3. Compare what has stayed with the patch so far. That sum must be a gain, as for a single
+//     edit, or the whole bundle goes. If it does harm, its savers go through step 2 as well.
+//
+// Suppose that A and B allocate, and C to F do not. With A and B made, only A's function
+// allocates less. So the parts are B, C, D and E, F. The first takes 1.5% off A alone, and
+// stays. The second adds nothing to those, and goes. A to D gain 4% together, and join the patch.
+// One of B, C and D may be needless, which is the price of three comparisons in place of six.
 //
 // # Verifying the patch
 //
@@ -64,7 +86,8 @@
 //     gain again if a later one has changed its benchmark. It must also show no harm where
 //     another edit's gain could hide that: in each benchmark that runs both, and in which
 //     its function is hot and did not get cheaper in the profile. Up to three in which it
-//     did get cheaper are checked as well.
+//     did get cheaper are checked as well. An edit of a bundle is left out only where
+//     its function has got clearly dearer.
 //  2. Measure afresh: compare the patch with the original, in every benchmark that runs
 //     any of it. None may show harm, and each edit needs a gain in one that it was meant
 //     to help. The report has these figures, since no choice has biased them.
@@ -92,6 +115,13 @@
 //	        the tests, and differential testing   pass  A is the checkpoint
 //	grow    B has no other candidate, so the search ends with A
 //
+// # The second tier
+//
+// A candidate that needs an assumption is tried like any other if the user has accepted that.
+// Otherwise it waits until the patch is verified. A second search then starts from that patch in
+// place of the original, holds contests for the hottest few such sites, and verifies its own
+// patch in the same way (tier.go). That one is only reported.
+//
 // # Tests as workloads
 //
 // A module may have thousands of tests, so the [chooser] makes workloads of a few before the
@@ -117,12 +147,15 @@
 //
 // # The parts
 //
-// Each part has its own state and returns what it found. The [search] alone acts on that.
+// Each part has its own state and returns what it found. The [search] alone acts on that
+// (search.go and grow.go).
 //
 //	editor    finds sites, and makes versions      version.go
 //	profiler  what each benchmark spends and runs  profiler.go, coverage.go, production.go
 //	chooser   which tests become workloads         choose.go
+//	planner   what is tried next, and how          plan.go
 //	batch     holds contests                       batch.go, contest.go
+//	bundler   measures and prunes bundles          bundler.go, bundle.go
 //	verifier  says which edits must go             verify.go, leaveoneout.go
 //	patch     the kept edits, and their evidence   patch.go
 //	history   what was tried, and why it failed    history.go
