@@ -108,7 +108,7 @@ func All() []*Rule {
 		// Pure work, moved or dropped.
 
 		// Tables, and readers over bytes in memory.
-		constantSwitch, memoryReader,
+		classRegexp, constantSwitch, memoryReader, charTable, copyRuns, trimSet,
 
 		// Calling conventions.
 		queueHead, inlineCompare,

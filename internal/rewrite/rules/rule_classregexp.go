@@ -1,0 +1,109 @@
+package rules
+
+// class-regexp matches a pattern of character classes with loops over the bytes:
+//
+//	nameRE.MatchString(s)                        where nameRE is a package-level variable
+//	regexp.MustCompile(`^[a-z]\w*$`).Match(b)
+//
+// The pattern is one class that may be anywhere, or "^" and a row of repeated classes.
+
+import (
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var classRegexp = newRule("class-regexp", "match character classes without a regexp", findClassMatches,
+	winsAtAnySize())
+
+// A classMatch is a call that asks whether a constant pattern of classes matches.
+type classMatch struct {
+	*ast.CallExpr
+	source   compilation
+	variable *types.Var // holds the Regexp, or is nil
+	pattern  classPattern
+}
+
+func findClassMatches(fn *facts.Func) (found []finding) {
+	for call := range facts.All[*ast.CallExpr](fn.Body) {
+		m, ok := asClassMatch(fn, call)
+		if !ok {
+			continue
+		}
+		detail := abridged(quote(m.pattern.text))
+		if why := m.whyNot(fn); why != "" {
+			found = append(found, refuse(detail, call, why))
+		} else {
+			found = append(found, offer(detail, []ast.Node{call}, m.rewrite(fn)))
+		}
+	}
+	return found
+}
+
+func asClassMatch(fn *facts.Func, call *ast.CallExpr) (m classMatch, ok bool) {
+	if fn.Call(call, "(*regexp.Regexp).Match", "(*regexp.Regexp).MatchString") == nil {
+		return m, false
+	}
+	m.CallExpr = call
+	receiver := ast.Unparen(ast.Unparen(call.Fun).(*ast.SelectorExpr).X)
+	if v := fn.Var(receiver); v != nil && !facts.IsLocal(v) {
+		m.variable, receiver = v, declaredValue(fn, v)
+	}
+	if m.source, ok = asCompilation(fn, receiver); !ok || m.source.name != "MustCompile" {
+		return m, false
+	}
+	text, ok := m.source.constantPattern(fn)
+	if !ok {
+		return m, false
+	}
+	m.pattern, ok = parseClasses(text)
+	return m, ok
+}
+
+func (m classMatch) whyNot(fn *facts.Func) string {
+	switch v := m.variable; {
+	case v == nil:
+	case !fn.Fixed(v) || !variableOnlySearches(fn, v, map[*types.Var]bool{}):
+		return becauseRegexpLeaves
+	case fn.StartupWithout(v) == facts.Reordered:
+		return becauseStartup
+	}
+	return ""
+}
+
+func (m classMatch) rewrite(fn *facts.Func) *change {
+	c, v := newChange(fn), m.variable
+	text, word := "string", shortName(fn)
+	if v != nil {
+		word = regexpSubject(v.Name())
+	}
+	names := []string{camel("matches", word), camel("matches", word, "pattern")}
+	if fn.Callee(m.CallExpr) == "(*regexp.Regexp).Match" {
+		text, names[1] = "[]byte", camel("matches", word, "bytes")
+	}
+	helper := c.helper(m.pattern.template(text), names...)
+	c.replace(m.CallExpr, helper+"("+c.text(m.Args[0])+")")
+	if v == nil {
+		if comment := c.retire(m.source.pattern()); comment != "" {
+			c.before(m.CallExpr, comment)
+		}
+	} else if !ownsGlobal(fn, v) || fn.StartupWithout(v) != facts.Ordered {
+		c.assuming("%s holds this pattern whenever it is used", v.Name())
+	} else if len(fn.Uses(v)) == 1 {
+		declaration := globalDeclaration(fn, v)
+		c.at(declaration).removeDeclaration(declaration)
+	}
+	return c.titled("match %s byte by byte, in %s", abridged(quote(m.pattern.text)), helper)
+}
+
+// regexpSubject drops the part of a variable's name that says that it is a Regexp.
+func regexpSubject(name string) string {
+	for _, suffix := range []string{"Regexp", "RegExp", "Regex", "RegEx", "Pattern", "RE", "Re", "Rx"} {
+		if stem, ok := strings.CutSuffix(name, suffix); ok && stem != "" {
+			return stem
+		}
+	}
+	return name
+}

@@ -1,0 +1,185 @@
+package rules
+
+// This file has the part of class-regexp that reads a pattern and writes its function.
+//
+// The function takes as many bytes as it can for each step, and never goes back. That finds
+// a match if there is one, so long as no step of varying length takes a byte that could
+// start what follows it. Bytes can stand for runes where a class has no rune beyond ASCII,
+// or has all of them and does not count them: invalid UTF-8 is such a rune too.
+
+import (
+	"fmt"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// mostSteps keeps the function short enough to read.
+const mostSteps = 8
+
+// A classPattern is a row of steps.
+type classPattern struct {
+	text           string
+	atStart, atEnd bool
+	steps          []classStep
+}
+
+// A classStep is a class and how often it repeats.
+type classStep struct {
+	set         byteSet
+	least, most int // most is -1 for no limit
+}
+
+func parseClasses(text string) (p classPattern, ok bool) {
+	tree, err := syntax.Parse(text, syntax.Perl)
+	if err != nil {
+		return p, false
+	}
+	p.text = text
+	parts := sequenceOf(tree)
+	if p.atStart = parts[0].Op == syntax.OpBeginText; p.atStart {
+		parts = parts[1:]
+	}
+	if p.atEnd = len(parts) > 0 && parts[len(parts)-1].Op == syntax.OpEndText; p.atEnd {
+		parts = parts[:len(parts)-1]
+	}
+	for _, part := range parts {
+		step, ok := asClassStep(part)
+		if !ok {
+			return p, false
+		}
+		p.steps = append(p.steps, step)
+	}
+	isPlainText := every(parts, func(part *syntax.Regexp) bool { return part.Op == syntax.OpLiteral })
+	if isPlainText || len(p.steps) > mostSteps {
+		return p, false
+	}
+	if !p.atStart {
+		return p, !p.atEnd && len(p.steps) == 1 && p.steps[0].least == 1
+	}
+	return p, p.neverGoesBack()
+}
+
+// sequenceOf lists what must match in turn, with a literal split into its characters.
+func sequenceOf(re *syntax.Regexp) (parts []*syntax.Regexp) {
+	switch re.Op {
+	case syntax.OpConcat, syntax.OpCapture:
+		for _, sub := range re.Sub {
+			parts = append(parts, sequenceOf(sub)...)
+		}
+	case syntax.OpLiteral:
+		for _, r := range re.Rune {
+			parts = append(parts, &syntax.Regexp{Op: syntax.OpLiteral, Flags: re.Flags, Rune: []rune{r}})
+		}
+	default:
+		parts = append(parts, re)
+	}
+	return parts
+}
+
+func asClassStep(re *syntax.Regexp) (step classStep, ok bool) {
+	step.least, step.most = 1, 1
+	switch re.Op {
+	case syntax.OpStar:
+		step.least, step.most = 0, -1
+	case syntax.OpPlus:
+		step.most = -1
+	case syntax.OpQuest:
+		step.least = 0
+	case syntax.OpRepeat:
+		step.least, step.most = re.Min, re.Max
+	default:
+		step.set, ok = classBytes(re)
+		return step, ok
+	}
+	repeated := sequenceOf(re.Sub[0])
+	step.set, ok = classBytes(repeated[0])
+	return step, ok && len(repeated) == 1 && step.most != 0
+}
+
+// classBytes returns the bytes of a class that has some but not all of ASCII, and either
+// all other runes or none.
+func classBytes(re *syntax.Regexp) (set byteSet, ok bool) {
+	var ranges []rune
+	switch re.Op {
+	case syntax.OpCharClass:
+		ranges = re.Rune
+	case syntax.OpAnyCharNotNL:
+		ranges = []rune{0, '\n' - 1, '\n' + 1, unicode.MaxRune}
+	case syntax.OpLiteral:
+		r := re.Rune[0]
+		ranges = []rune{r, r}
+		for other := unicode.SimpleFold(r); re.Flags&syntax.FoldCase != 0 && other != r; other = unicode.SimpleFold(other) {
+			ranges = append(ranges, other, other)
+		}
+	}
+	for bounds := range slices.Chunk(ranges, 2) {
+		low, high := bounds[0], bounds[1]
+		if high >= utf8.RuneSelf && (low > utf8.RuneSelf || high != unicode.MaxRune) {
+			return set, false
+		}
+		for c := low; c <= min(high, rune(len(set)-1)); c++ {
+			set[c] = true
+		}
+	}
+	return set, slices.Contains(set[:], true) && slices.Contains(set[:], false)
+}
+
+func (p classPattern) neverGoesBack() bool {
+	for i, step := range p.steps {
+		if countsRunes := step.least > 1 || step.most != -1; countsRunes && !step.set.isASCII() {
+			return false
+		}
+		if step.least == step.most {
+			continue
+		}
+		for _, next := range p.steps[i+1:] {
+			if step.set.overlaps(next.set) {
+				return false
+			}
+			if next.least > 0 {
+				break
+			}
+		}
+	}
+	return true
+}
+
+// template returns a helper that matches text of the given type.
+func (p classPattern) template(textType string) string {
+	code := fmt.Sprintf("// $name reports whether s matches %s.\nfunc $name(s %s) bool {\n", quote(p.text), textType)
+	if !p.atStart {
+		return code + fmt.Sprintf("for i := 0; i < len(s); i++ {\nif %s {\nreturn true\n}\n}\nreturn false\n}", p.steps[0].set.test("s[i]"))
+	}
+	lines, assign := []string{"i := 0"}, ":="
+	for _, step := range p.steps {
+		if step.isCounted() {
+			lines, assign = append(lines, "start "+assign+" i"), "="
+		}
+		lines = append(lines, step.code())
+	}
+	return code + strings.Join(lines, "\n") + "\nreturn " + choice(p.atEnd, "i == len(s)", "true") + "\n}"
+}
+
+// isCounted reports whether the step's code needs to know where it started.
+func (s classStep) isCounted() bool { return s.most != 1 && (s.least > 0 || s.most > 0) }
+
+// code moves i over the step, or returns false.
+func (s classStep) code() string {
+	takes := "i < len(s) && " + s.set.test("s[i]")
+	switch {
+	case s.least == 1 && s.most == 1:
+		return "if i == len(s) || " + s.set.testAbsent("s[i]") + " {\nreturn false\n}\ni++"
+	case s.most == 1:
+		return "if " + takes + " {\ni++\n}"
+	case s.most > 0:
+		takes = fmt.Sprintf("i-start < %d && %s", s.most, takes)
+	}
+	code := "for " + takes + " {\ni++\n}"
+	if s.least > 0 {
+		code += "\nif " + choice(s.least == 1, "i == start", fmt.Sprintf("i-start < %d", s.least)) + " {\nreturn false\n}"
+	}
+	return code
+}

@@ -1,0 +1,69 @@
+package fixture
+
+import (
+	"math"
+	"strings"
+	"unicode"
+)
+
+func isKey(r rune) bool {
+	return 'A' <= r && r <= 'Z' || 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '_' || r == '.' // want "look r up in isKeyTable"
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func isWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) // want "look ASCII characters up"
+}
+
+func isPlain(r rune) bool { // want "look r up in isPlainTable"
+	switch r {
+	case '"', '\\', '/', '\n', '\t', '<', '>', '&':
+		return false
+	}
+	return true
+}
+
+func isBreak(r rune) bool { // want "look ASCII characters up"
+	if r == '-' || unicode.In(r, unicode.Han, unicode.Punct) {
+		return true
+	} else if r < 0 {
+		return false
+	}
+	return unicode.IsSpace(r)
+}
+
+func isSign(r rune) bool {
+	return !strings.ContainsRune("+-*/", r) // want "look r up"
+}
+
+func beyond(r rune) bool {
+	return r == 'a' || r == 'c' || r == 'e' || r == 'g' || r == 'i' || r > 200 // want "look ASCII characters up"
+}
+
+// Runes tries each test on all of Latin-1 and past both of its ends.
+func Runes() (answers []bool) {
+	runes := []rune{math.MinInt32, math.MaxInt32, '生', unicode.ReplacementChar}
+	for r := rune(-2); r < 300; r++ {
+		runes = append(runes, r)
+	}
+	for _, r := range runes {
+		answers = append(answers, isKey(r), isWord(r), isPlain(r), isBreak(r), isSign(r), beyond(r))
+	}
+	return answers
+}
+
+func Bytes() (answers []bool) {
+	for i := range 256 {
+		c := byte(i)
+		answers = append(answers, isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'f' || unicode.IsUpper(rune(c))) // want "look c up"
+	}
+	return answers
+}
+
+func Skip(s string, i int) int {
+	for i != len(s) && strings.IndexByte("ab/", s[i]) >= 0 { // want "look s[i] up"
+		i++
+	}
+	return i
+}

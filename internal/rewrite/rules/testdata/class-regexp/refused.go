@@ -1,0 +1,28 @@
+package fixture
+
+import "regexp"
+
+func GoesBack(s string) bool { return regexp.MustCompile(`^[ab]*b$`).MatchString(s) }
+
+func GoesBackFurther(s string) bool { return regexp.MustCompile(`^[ab]*/?b$`).MatchString(s) }
+
+func CountsRunes(s string) bool { return regexp.MustCompile(`^[^a]$`).MatchString(s) }
+
+func Letters(s string) bool { return regexp.MustCompile(`^\pL+$`).MatchString(s) }
+
+func Folded(s string) bool { return regexp.MustCompile(`(?i)^[a-z]+$`).MatchString(s) }
+
+func ByLine(s string) bool { return regexp.MustCompile(`(?m)^[ab]+$`).MatchString(s) }
+
+func AtEnd(s string) bool { return regexp.MustCompile(`[ab]$`).MatchString(s) }
+
+func Group(s string) bool { return regexp.MustCompile(`^(ab)+$`).MatchString(s) }
+
+func POSIX(s string) bool { return regexp.MustCompilePOSIX(`^[ab]+$`).MatchString(s) }
+
+var swapped = regexp.MustCompile(`^[ab]+$`)
+
+func Swapped(s string) bool {
+	swapped = regexp.MustCompile(`/`)
+	return swapped.MatchString(s) // want "the Regexp is changed"
+}
