@@ -24,6 +24,7 @@
 //	relies on a variable being dead        Lifetime(v).EndsIn
 //	relies on a number's sign              NonNegative
 //	reuses a buffer in a later call        Loan, KeepsNoBytes
+//	points at what was copied              OnlyRead, and Undisturbed through UpToRead
 //	adds a statement                       HasGoto
 //	adds a package variable                Startup
 //	adds a frame to the stack              SeesFrames

@@ -62,7 +62,7 @@ func (r copyingRange) whyNot(fn *facts.Func) string {
 	switch {
 	case fn.HasGoto():
 		return becauseGoto
-	case !fn.Fixed(r.element) || fn.Captured(r.element):
+	case !fn.OnlyRead(r.element):
 		return "the copy is changed, or may outlive its turn"
 	case index != nil && !fn.Fixed(index):
 		return "the loop changes its index"
@@ -84,8 +84,19 @@ func (r copyingRange) canNameAgain(fn *facts.Func) bool {
 }
 
 func (r copyingRange) mayBeOverwritten(fn *facts.Func) bool {
-	return slices.ContainsFunc(fn.Uses(r.element), func(use *ast.Ident) bool {
-		return !fn.Until(use, r.loop.Body.List[0]).KeepsElements(r.element.Type())
+	return !r.ownsElements(fn) && slices.ContainsFunc(fn.Uses(r.element), func(use *ast.Ident) bool {
+		return !fn.LeavesAlone(r.element.Type(), fn.UpToRead(use, r.loop.Body.List[0])...)
+	})
+}
+
+// ownsElements reports whether the loop ranges over a slice that was made in its function, that
+// no call can reach, and that the loop only reads.
+func (r copyingRange) ownsElements(fn *facts.Func) bool {
+	v := fn.Local(r.loop.X)
+	return isSlice(fn, r.loop.X) && fn.Unshared(v, r.loop) && every(fn.Uses(v), func(use *ast.Ident) bool {
+		at, isIndexed := fn.Parent(use).(*ast.IndexExpr)
+		isRead := isIndexed && fn.Access(at) == facts.Read || fn.Callee(fn.Parent(use)) == "len"
+		return isRead || !facts.Contains(r.loop.Body, use)
 	})
 }
 
@@ -139,17 +150,8 @@ func (r copyingRange) nameSource(c *change) string {
 }
 
 func (r copyingRange) pointAt(c *change, place string) {
-	fn := c.fn
 	c.above(r.loop.Body.List[0], r.element.Name()+" := &"+place)
-	for _, use := range fn.Uses(r.element) {
-		// A selector and an index go through a pointer by themselves.
-		_, selected := fn.Parent(use).(*ast.SelectorExpr)
-		at, inIndex := fn.Parent(use).(*ast.IndexExpr)
-		indexed := inIndex && ast.Unparen(at.X) == use
-		if !selected && !indexed {
-			c.replace(use, "*"+use.Name)
-		}
-	}
+	c.throughPointer(r.element)
 }
 
 // copyFields reads the fields when the range would have, so that later writes don't show.

@@ -111,7 +111,7 @@ func All() []*Rule {
 		classRegexp, constantSwitch, memoryReader, charTable, copyRuns, trimSet,
 
 		// Calling conventions.
-		queueHead, inlineCompare,
+		queueHead, inlineCompare, pointerParameter, localPointer,
 
 		// Those that need an assumption.
 		bufferPool,

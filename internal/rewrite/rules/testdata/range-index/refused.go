@@ -98,6 +98,7 @@ func ThroughEmbeddedPointer(orders []Order) (total int) {
 	links := []linked{{Order: &orders[0]}, {}}
 	for i, link := range links { // want "may be written"
 		links[0].reset()
+		links[1].padding[1]++
 		if i == 0 {
 			total += link.Price + link.padding[0]
 		}
