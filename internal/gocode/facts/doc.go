@@ -25,6 +25,8 @@
 //	relies on a number's sign              NonNegative
 //	reuses a buffer in a later call        Loan, KeepsNoBytes
 //	points at what was copied              OnlyRead, and Undisturbed through UpToRead
+//	drops a lock                           Confined
+//	changes a field's type or growth       SetOnlyByName, NeverCopied, MayRun
 //	adds a statement                       HasGoto
 //	adds a package variable                Startup
 //	adds a frame to the stack              SeesFrames

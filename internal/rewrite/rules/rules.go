@@ -114,7 +114,7 @@ func All() []*Rule {
 		queueHead, inlineCompare, pointerParameter, localPointer,
 
 		// Those that need an assumption.
-		bufferPool,
+		channelQueue, bufferPool, fieldGrowth,
 	}
 }
 
