@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,8 @@ type explainJob struct {
 	length  time.Duration
 	order   string
 	top     int
+	apart   bool
+	out     formats[*explain.Report]
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -28,7 +31,8 @@ func (a *app) explainCommand() *cobra.Command {
 		Use:   "explain [flags] [packages] [profiles] [-- test binary flags]",
 		Short: "Show what each source line costs, why, and what to do",
 		Long: `Profile each benchmark, and rank your own source lines by time, bytes and
-allocations. What libraries and the runtime cost is charged to the line that
+allocations, across all the benchmarks. A function's lesser lines are ranked
+together. What libraries and the runtime cost is charged to the line that
 calls them. Set-up and the benchmark harness are left out.
 
 A package with no benchmark is explained by a few of its tests. With --exec, a
@@ -38,6 +42,7 @@ Given a CPU, heap, mutex or block profile, as an argument or with --profile,
 explain that instead.`,
 		Example: `  whet explain --bench Parse ./parser
   whet explain --exec './cmd/app -format json' --stdin big.json
+  whet explain --diagnostics - ./...
   whet explain cpu.pprof
   whet explain 'http://localhost:6060/debug/pprof/profile?seconds=10'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -46,6 +51,9 @@ explain that instead.`,
 			}
 			j.useTestsUnasked(cmd)
 			j.sources = j.takeProfiles(cmd.Context(), j.sources)
+			if err := j.out.check(j.sources); err != nil {
+				return err
+			}
 			return a.explain(cmd.Context(), &j)
 		},
 	}
@@ -53,12 +61,26 @@ explain that instead.`,
 	flags.StringArrayVar(&j.sources, "profile", nil,
 		"explain the profile at `src`: a file or folder, a program's address or URL, or - for standard input")
 	flags.StringVar(&j.order, "sort", "time", "rank lines by this `unit`: time, bytes or allocs")
-	flags.IntVar(&j.top, "top", 8, "show at most `n` lines of each benchmark; --json has all")
+	flags.IntVar(&j.top, "top", 8, "show at most `n` lines or functions; --json has all")
+	flags.BoolVar(&j.apart, "by-workload", false, "show the lines of each workload apart, in place of one ranking")
 	flags.DurationVar(&j.length, "benchtime", time.Second,
 		"profile each benchmark's CPU for this long; for a URL, add ?seconds=N to it")
 	j.addWorkloadFlags(cmd)
 	j.addFlags(cmd)
+	j.addReportFlags(cmd)
 	return cmd
+}
+
+func (j *explainJob) addReportFlags(cmd *cobra.Command) {
+	j.out = newFormats(cmd, func(r *explain.Report) any { return r })
+	j.out.addFormat("diagnostics", "file:line:column: message lines for an editor", render.Diagnostics)
+	j.out.addFormat("sarif", "SARIF 2.1.0 for code scanning", func(w io.Writer, r *explain.Report) error {
+		here, err := workspace.Locate(cmd.Context(), ".")
+		if err != nil {
+			return err
+		}
+		return render.SARIF(w, version(), render.ExplainFindings(r, here))
+	})
 }
 
 func (j *explainJob) check() error {
@@ -90,10 +112,11 @@ func (a *app) explain(ctx context.Context, j *explainJob) error {
 		return err
 	}
 	report.SortBy(unit.Named(j.order))
-	if j.json {
-		return render.JSON(a.stdout, report)
+	view := render.Explanation
+	if j.apart {
+		view = render.ByWorkload
 	}
-	return a.show(render.Explanation(report, j.top))
+	return j.out.write(a.stdout, report, func() error { return a.show(view(report, j.top)) })
 }
 
 // takeProfiles moves the arguments that name profiles to the end of sources.

@@ -10,10 +10,14 @@ type Finding struct {
 	Path string
 	// Lines are those of the user's source as it was found. EndLine may be 0.
 	Line, EndLine int
-	Function      string
-	Message       string // plain text
-	Fix           *Fix   // nil if there is none that can be applied by itself
-	Related       []Related
+	// Columns count UTF-16 code units from 1, and EndColumn is the first that is left out.
+	// Both are 0 for whole lines.
+	Column, EndColumn int
+
+	Function string
+	Message  string // plain text
+	Fix      *Fix   // nil if there is none that can be applied by itself
+	Related  []Related
 }
 
 // A Related is another line that a finding is about.

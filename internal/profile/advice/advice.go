@@ -3,6 +3,9 @@
 //
 // It reads only typed syntax. An opening becomes advice once a profile shows
 // that its lines spend their time in the way that its kind would mend.
+//
+// A [Reading] works the other way round. Given what a profile shows of one line, it
+// says whether a rule's site would cut that cost, and otherwise what would.
 package advice
 
 import (

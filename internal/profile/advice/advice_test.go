@@ -12,17 +12,22 @@ import (
 	"github.com/whet/whet/internal/profile/advice"
 )
 
-var sweep = flag.String("sweep", "go/... text/template", "packages for TestRealCodeGetsWholeSuggestions; -v prints what it finds")
+var sweep = flag.String("sweep", "go/... text/template", "packages for the tests of real code; -v prints what they find")
 
 const shapes = "testdata/shapes.go"
 
-func load(t *testing.T, patterns ...string) (indexes []*facts.Package) {
+func loadPackages(t *testing.T, patterns ...string) []*packages.Package {
 	t.Helper()
 	pkgs, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax | packages.NeedModule}, patterns...)
 	if err != nil || packages.PrintErrors(pkgs) > 0 {
 		t.Fatalf("load %v: %v", patterns, err)
 	}
-	for _, pkg := range pkgs {
+	return pkgs
+}
+
+func load(t *testing.T, patterns ...string) (indexes []*facts.Package) {
+	t.Helper()
+	for _, pkg := range loadPackages(t, patterns...) {
 		index, err := facts.Index(pkg)
 		if err != nil {
 			t.Fatal(err)
@@ -33,9 +38,9 @@ func load(t *testing.T, patterns ...string) (indexes []*facts.Package) {
 }
 
 // comments returns the rest of each trailing comment that starts with a word, by line.
-func comments(t *testing.T, word string) map[int]string {
+func comments(t *testing.T, file, word string) map[int]string {
 	t.Helper()
-	source, err := os.ReadFile(shapes)
+	source, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +54,7 @@ func comments(t *testing.T, word string) map[int]string {
 }
 
 func TestOpeningsAreJustWhereTheFixtureWantsThem(t *testing.T) {
-	wants := comments(t, "want")
+	wants := comments(t, shapes, "want")
 	for _, o := range advice.Find(load(t, shapes)[0]) {
 		kind, text, _ := strings.Cut(wants[o.Number], ": ")
 		if got := o.Title + "\n" + o.After; kind != string(o.Kind) || !strings.Contains(got, text) {
@@ -63,7 +68,7 @@ func TestOpeningsAreJustWhereTheFixtureWantsThem(t *testing.T) {
 }
 
 func TestLargeCopiesAreNamed(t *testing.T) {
-	wants := comments(t, "copies")
+	wants := comments(t, shapes, "copies")
 	for line, got := range advice.Copies(load(t, shapes)[0]) {
 		if got.Cause != "copies "+wants[line.Number] {
 			t.Errorf("line %d: got %q, want %q", line.Number, got.Cause, wants[line.Number])

@@ -16,8 +16,9 @@ const largeValue = 128
 // A Copy is the copying of a large struct or array, which a profile cannot tell
 // from a line's other instructions.
 type Copy struct {
-	Cause, Remedy string
-	size          int64
+	Cause  string
+	Remedy string // may be empty
+	size   int64
 }
 
 // Copies returns the largest copy on each line of a package that has one.
@@ -53,23 +54,46 @@ func (c code) copying(e ast.Expr) (when, remedy string) {
 	switch parent := c.Parent(e).(type) {
 	case *ast.RangeStmt:
 		if parent.Value == e {
-			return "on each iteration", "range by index, and use the element in place or through a pointer"
+			return "on each iteration", onlyIf(c.isUnchanged(c.variable(e)) && c.isIndexed(parent.X),
+				"range by index, and use the element in place or through a pointer")
 		}
 	case *ast.CallExpr:
 		if slices.Contains(parent.Args, e) && !c.calls(parent, "len", "cap", "append") {
-			return "into a call", "pass a pointer, if the function doesn't change its copy"
+			return "into a call", c.forArgument(parent, e)
 		}
 	case *ast.SelectorExpr:
 		sel := c.Info.Selections[parent]
 		isOwnMethod := sel != nil && parent.X == e && sel.Kind() == types.MethodVal && len(sel.Index()) == 1
 		if isOwnMethod && !is[*types.Pointer](sel.Obj().(*types.Func).Signature().Recv().Type()) {
-			return "as a receiver", "give " + parent.Sel.Name + " a pointer receiver, if it doesn't change its copy"
+			return "as a receiver", onlyIf(sel.Obj().Pkg() == c.Types && c.isUnchanged(sel.Obj().(*types.Func).Signature().Recv()),
+				"give "+parent.Sel.Name+" a pointer receiver, unless an interface needs it on the value")
 		}
 	case *ast.ReturnStmt:
-		return "as a result", "return a pointer, or fill in a value that the caller passes"
+		return "as a result", ""
 	}
-	if c.Target(e) != nil {
-		return "by assignment", "take a pointer to it, or keep pointers or indexes in place of the values"
+	if target := c.Target(e); target != nil {
+		element, isElement := e.(*ast.IndexExpr)
+		isAddressable := !isElement || c.isIndexed(element.X)
+		return "by assignment", onlyIf(isAddressable && c.isUnchanged(c.Declared(target)),
+			"make "+c.quote(target)+" a pointer to it, unless the original changes meanwhile")
 	}
 	return "", ""
+}
+
+// forArgument has a remedy only for a private function that leaves its copy alone.
+func (c code) forArgument(call *ast.CallExpr, arg ast.Expr) string {
+	param, name := c.Parameter(arg), lastName(call.Fun)
+	if !c.isUnchanged(param) || types.IsInterface(param.Type()) || ast.IsExported(name) {
+		return ""
+	}
+	return "let " + name + " take a pointer as " + param.Name() + ", which it only reads"
+}
+
+// isUnchanged is false for nil.
+func (c code) isUnchanged(v *types.Var) bool {
+	return v != nil && !c.Accessed(v, facts.Write) && !c.Accessed(v, facts.Address)
+}
+
+func (c code) isIndexed(e ast.Expr) bool {
+	return is[*types.Slice](c.Underlying(e)) || is[*types.Array](c.Underlying(e))
 }

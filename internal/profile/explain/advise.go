@@ -24,8 +24,8 @@ type Advice struct {
 
 // An evidence is what a profile must show before a kind of advice is given.
 type evidence struct {
-	kinds []kind  // the activities that count
-	share float64 // the least that is worth the change
+	works []advice.Work // the activities that count
+	share float64       // the least that is worth the change
 	// yields says that a rule that fits the same line does the job better.
 	yields bool
 }
@@ -33,14 +33,14 @@ type evidence struct {
 // evidenceFor asks a larger share of the changes that cost more to make or to keep, and the
 // largest of one that adds a dependency.
 var evidenceFor = map[advice.Kind]evidence{
-	advice.Pool:         {[]kind{allocating, buffering}, 0.05, true},
-	advice.ReadOnce:     {[]kind{loading}, 0.05, true},
-	advice.LookupTable:  {[]kind{computing, calculating}, 0.10, false},
-	advice.Atomic:       {[]kind{locking}, 0.10, false},
-	advice.WorkerPool:   {[]kind{spawning}, 0.05, false},
-	advice.FasterJSON:   {[]kind{coding}, 0.25, false},
-	advice.Unbox:        {[]kind{boxing}, 0.05, true},
-	advice.LinearSearch: {[]kind{computing, comparing}, 0.10, false},
+	advice.Pool:         {[]advice.Work{advice.Allocating, advice.Buffering}, 0.05, true},
+	advice.ReadOnce:     {[]advice.Work{advice.Loading}, 0.05, true},
+	advice.LookupTable:  {[]advice.Work{advice.Computing, advice.Calculating}, 0.10, false},
+	advice.Atomic:       {[]advice.Work{advice.Locking}, 0.10, false},
+	advice.WorkerPool:   {[]advice.Work{advice.Spawning}, 0.05, false},
+	advice.FasterJSON:   {[]advice.Work{advice.Coding}, 0.25, false},
+	advice.Unbox:        {[]advice.Work{advice.Boxing}, 0.05, true},
+	advice.LinearSearch: {[]advice.Work{advice.Computing, advice.Comparing}, 0.10, false},
 }
 
 const (
@@ -54,11 +54,12 @@ const (
 type reading struct {
 	openings []advice.Opening
 	copies   map[advice.Line]advice.Copy
+	syntax   *advice.Reading
 }
 
 // read covers those of the packages that [Explainer.Sites] has loaded.
 func (e *Explainer) read(tree *workspace.Tree, pkgs []*workspace.Package) (reading, error) {
-	r := reading{copies: map[advice.Line]advice.Copy{}}
+	r := reading{copies: map[advice.Line]advice.Copy{}, syntax: &advice.Reading{}}
 	err := tree.Use(func(disk workspace.OnDisk) error {
 		for _, pkg := range pkgs {
 			if e.checkers[pkg] == nil {
@@ -74,6 +75,7 @@ func (e *Explainer) read(tree *workspace.Tree, pkgs []*workspace.Package) (readi
 			}
 			r.openings = append(r.openings, advice.Find(index)...)
 			maps.Copy(r.copies, advice.Copies(index))
+			r.syntax.Add(index)
 		}
 		return nil
 	})
@@ -120,13 +122,16 @@ func (d describer) costsOf(o advice.Opening, t *Tally) map[position]Cost {
 	for _, line := range o.Costly {
 		at := position{line.File, line.Number}
 		tally := t.lines[at]
-		isForRule := wanted.yields && d.siteAt(at, true) != nil
-		if tally == nil || !t.isCurrent(at) || isForRule {
+		if tally == nil || !t.isCurrent(at) {
 			continue
 		}
 		var sum Cost
 		for act, cost := range tally.byActivity {
-			if slices.Contains(wanted.kinds, d.refine(act, at, *cost).kind) {
+			act = d.refine(act, at, *cost)
+			if !slices.Contains(wanted.works, act.work) {
+				continue
+			}
+			if isForRule := wanted.yields && d.rewriteFor(at, d.symptom(at, act, *cost)) != nil; !isForRule {
 				sum.Add(*cost, 1)
 			}
 		}

@@ -41,7 +41,7 @@ func Benchmarks(
 			b.Collector.Try = b.Collector.TryCommand(suite.Selection(b.Benchmark))
 		}
 	}
-	return &Report{described, suite.Notes()}, err
+	return &Report{Benchmarks: described, Notes: suite.Notes()}, err
 }
 
 // profileAll leaves out the tests that fail meanwhile.

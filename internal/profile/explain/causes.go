@@ -25,12 +25,12 @@ const (
 func whenWaiting(act activity, cost Cost) activity {
 	switch {
 	case cost.Wait == 0:
-	case act == releasing:
+	case act.cause == releasing.cause:
 		act.cause = "releases a lock that others waited for, here or by a defer"
-	case act.kind == locking:
+	case act.callee == "Lock", act.callee == "RLock":
 		return contending
-	case act.kind == signalling:
-		act.cause, act.advice = "waits on a channel", "nothing, if it is idle; otherwise speed up the other end"
+	case act.work == advice.Signalling:
+		return working(advice.Other, "waits on a channel")
 	}
 	return act
 }
@@ -45,12 +45,13 @@ func mainActivities(tally *lineTally, whole Cost) []activity {
 		return cost.Share(whole) + Cost{Ns: cost.Ns}.Share(whole)/100 // time breaks ties
 	}
 	all := slices.SortedFunc(maps.Keys(tally.byActivity), func(a, b activity) int {
-		return cmp.Or(cmp.Compare(weight(b), weight(a)), strings.Compare(a.cause, b.cause))
+		return cmp.Or(cmp.Compare(weight(b), weight(a)), strings.Compare(a.cause, b.cause),
+			strings.Compare(a.callee, b.callee))
 	})
 	main := all[:1:1]
 	for _, act := range all[1:min(len(all), mostCauses)] {
 		// Every line runs its own instructions, so that is news only when it leads.
-		isNews := act.kind != computing || tally.byActivity[act].Allocs > 0
+		isNews := act.work != advice.Computing || tally.byActivity[act].Allocs > 0
 		if isNews && weight(act) >= causeShare*tally.cost.Share(whole) {
 			main = append(main, act)
 		}
@@ -73,21 +74,20 @@ func (d describer) refine(act activity, at position, cost Cost) activity {
 	file := d.compilerName(at.file)
 	notes := d.notes.At(file, at.line)
 	// A heap profile from elsewhere shows no frame of the runtime.
-	hidden := act.kind == computing && cost.Bytes > 0
+	hidden := act.work == advice.Computing && cost.Bytes > 0
 	text := d.source.File(at.file).Text(at.line)
 	large, copies := d.copies[advice.Line{File: at.file, Number: at.line}]
-	mayCopy := act.kind == computing || act.kind == copying
-	mayGrow := act.kind == growing || hidden
+	mayCopy := act.work == advice.Computing || act.work == advice.Copying
+	mayGrow := act.work == advice.Growing || hidden
 	switch {
 	case copies && mayCopy && !hidden:
-		act.cause, act.advice = large.Cause, large.Remedy
+		act.cause, act.remedy = large.Cause, large.Remedy
 	case mayGrow && strings.Contains(text, "append([]"):
-		return activity{other, "copies into a new slice",
-			"share or reuse a slice; to add at the front, append and reverse once at the end"}
-	case act.kind == allocating && strings.HasPrefix(text, "go "):
+		return working(advice.Growing, "copies into a new slice")
+	case act.work == advice.Allocating && strings.HasPrefix(text, "go "):
 		return starting
-	case act.kind == allocating, act.kind == boxing, hidden:
-		if refined, ok := escapes(notes, act.kind); ok {
+	case act.work == advice.Allocating, act.work == advice.Boxing, hidden:
+		if refined, ok := escapes(notes, act.work); ok {
 			return refined
 		}
 		if hidden && strings.Contains(text, "append(") {
@@ -96,32 +96,30 @@ func (d describer) refine(act activity, at position, cost Cost) activity {
 		if hidden {
 			return classifyCall("runtime.newobject")
 		}
-	case act.kind == computing:
+	case act.work == advice.Computing:
 		isOther := func(n compiler.Note) bool { return n.Kind != compiler.BoundsCheck }
 		checks := len(slices.DeleteFunc(slices.Clone(notes), isOther))
 		if checks > 0 {
 			act.cause += ", with " + unit.Plural(checks, "bounds check")
-			act.advice += "; ranging over the slice, or slicing it to length first, removes bounds checks"
 		}
 		// The line of a declaration is charged for entering the function.
 		if reason, ok := d.notes.NotInlined(file, at.line); ok {
 			act.cause = "pays for a call that is not inlined: " + reason
-			act.advice = "call it less often; if it has rare paths, moving them out may let the rest inline"
 		}
 	}
 	return act
 }
 
 // escapes words the compiler's reasons for a line's allocations.
-func escapes(notes []compiler.Note, seen kind) (activity, bool) {
+func escapes(notes []compiler.Note, seen advice.Work) (activity, bool) {
 	found := classifyCall("runtime.newobject")
 	var causes []string
 	for _, note := range notes {
 		cause := note.Subject + " escapes to the heap"
 		switch {
-		case note.Kind == compiler.BoundsCheck, seen == boxing && !note.Boxed:
+		case note.Kind == compiler.BoundsCheck, seen == advice.Boxing && !note.Boxed:
 			continue
-		case seen == allocating && note.Boxed && slices.ContainsFunc(notes, isPlainEscape):
+		case seen == advice.Allocating && note.Boxed && slices.ContainsFunc(notes, isPlainEscape):
 			continue // boxing has frames of its own
 		case note.Boxed:
 			cause, found = note.Subject+" is boxed into an interface", classifyCall("runtime.convT")

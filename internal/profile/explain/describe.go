@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,7 +11,6 @@ import (
 	"github.com/whet/whet/internal/gocode/compiler"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/profile/advice"
-	"github.com/whet/whet/internal/rewrite/rules"
 )
 
 // Describe explains tallies that were all taken of one version of the code.
@@ -21,7 +19,7 @@ func (e *Explainer) Describe(ctx context.Context, tallies []*Tally) ([]Benchmark
 	for _, t := range tallies {
 		files = append(files, t.Files()...)
 	}
-	d := describer{source: tallies[0].source}
+	d := describer{source: tallies[0].source, reading: reading{syntax: &advice.Reading{}}}
 	if pkgs := e.packagesOf(files); len(pkgs) > 0 {
 		dir, err := d.source.Tree.CompilerNotes(ctx, pkgs)
 		if err == nil {
@@ -70,7 +68,7 @@ func (d describer) benchmark(t *Tally) Benchmark {
 		}
 		b.Lines = append(b.Lines, d.line(t, at, current, advised[at]))
 		for act, cost := range tally.byActivity {
-			if act.kind == locking {
+			if act.work == advice.Locking {
 				b.LockWait += max(cost.Wait, 0)
 			}
 		}
@@ -100,44 +98,33 @@ func (d describer) line(t *Tally, at position, current bool, advised advice.Sugg
 	}
 	slices.SortStableFunc(line.Callers, func(x, y Caller) int { return compareCosts(y.Cost, x.Cost) })
 
-	var causes []string
+	var causes []cause
 	for _, act := range mainActivities(tally, t.total) {
 		cost := tally.byActivity[act].settled()
 		act = whenWaiting(act, cost)
 		if current {
 			act = d.refine(act, at, cost)
 		}
-		cause := strings.ReplaceAll(act.cause, "{n}", howOften(cost.Allocs, t.profile))
-		if !slices.Contains(causes, cause) {
-			causes = append(causes, cause)
-		}
-		line.Advice = cmp.Or(line.Advice, act.advice)
+		act.cause = strings.ReplaceAll(act.cause, "{n}", howOften(cost.Allocs, t.profile))
+		causes = append(causes, cause{act, cost})
 	}
-	line.Cause = strings.Join(causes, "; ")
-	line.Advice, line.AdviceKind = cmp.Or(advised.Title, line.Advice), advised.Kind
+	line.Cause = inOneSentence(causes)
 	if current {
-		line.Source = d.source.File(at.file).Text(at.line)
-		d.addRule(&line, at)
+		file := d.source.File(at.file)
+		if line.Source = file.Text(at.line); line.Source != "" {
+			line.Column = strings.Index(file.Lines[at.line-1], line.Source) + 1
+		}
+		d.addRemedy(&line, at, leadingCauses(causes, t.total), advised)
 	}
 	return line
 }
 
-// addRule prefers a rule that can be tried to advice, and says why one can't.
-func (d describer) addRule(line *Line, at position) {
-	if site := d.siteAt(at, true); site != nil {
-		line.Rule, line.Advice = site.Rule.Name, site.Rule.Summary
-	} else if refused := d.siteAt(at, false); refused != nil {
-		line.Advice += fmt.Sprintf(" (%s cannot do it safely: %s)", refused.Rule.Name, refused.Refusal)
-	}
-}
-
-// siteAt returns the first site over a line that has candidates, or that has none.
-func (d describer) siteAt(at position, fixable bool) *rules.Site {
-	for i, site := range d.sites {
-		hasCandidates := len(site.Candidates) > 0
-		if site.File == at.file && slices.Contains(site.Lines, at.line) && hasCandidates == fixable {
-			return &d.sites[i].Site
+func inOneSentence(causes []cause) string {
+	var texts []string
+	for _, c := range causes {
+		if !slices.Contains(texts, c.cause) {
+			texts = append(texts, c.cause)
 		}
 	}
-	return nil
+	return strings.Join(texts, "; ")
 }

@@ -3,6 +3,7 @@
 // Profiles are first summed into a [Tally], which charges each sample to the
 // innermost line that is the user's. [Explainer.Describe] then puts words to
 // the lines, from what ran beneath them, the compiler's notes and the rules.
+// A [Ranking] joins the lines of all workloads.
 package explain
 
 import (
@@ -15,12 +16,14 @@ import (
 
 // A Report explains benchmarks, or else profiles.
 type Report struct {
+	Ranking    Ranking      `json:"ranking"` // set by [Report.SortBy]
 	Benchmarks []Benchmark  `json:"benchmarks"`
 	Notes      []bench.Note `json:"notes,omitempty"`
 }
 
-// SortBy ranks each benchmark's lines by a unit, the costliest first.
+// SortBy ranks the lines by a unit, the costliest first, in each benchmark and across them.
 func (r *Report) SortBy(name string) {
+	r.Ranking = rank(r.Benchmarks, name)
 	for _, b := range r.Benchmarks {
 		slices.SortStableFunc(b.Lines, func(x, y Line) int { return cmp.Compare(y.In(name), x.In(name)) })
 	}
@@ -65,9 +68,15 @@ type Line struct {
 	Place
 	Cost
 	Source string `json:"source"`
+	Column int    `json:"column,omitempty"` // at which Source starts, in bytes from 1
 	Cause  string `json:"cause"`
-	Advice string `json:"advice"`
+	Advice string `json:"advice"`         // "" if there is nothing specific to say
 	Rule   string `json:"rule,omitempty"` // one that fix can try here
+	// Assumes is what the rule's rewrite takes for granted, if it is of the second tier.
+	// Advice says so too.
+	Assumes string `json:"assumes,omitempty"`
+	// Refusal says why a rule that is about this cost cannot be tried.
+	Refusal string `json:"refusal,omitempty"`
 	// AdviceKind is that of the benchmark's advice that is about most of this cost.
 	AdviceKind advice.Kind `json:"advice_kind,omitempty"`
 	// Callers are the lines that this one was inlined into, the costliest first.

@@ -189,7 +189,10 @@ func (t *Tally) charge(stack []prof.Frame, own []ownFrame, cost Cost) bool {
 		return false
 	}
 	frame, beneath := own[0], stack[:own[0].index]
-	if slices.ContainsFunc(beneath, isHarness) || slices.ContainsFunc(own, t.source.isSetup) || t.isOfTheTest(frame) {
+	if slices.ContainsFunc(beneath, isHarness) || slices.ContainsFunc(own, t.source.isSetup) {
+		return false
+	}
+	if t.isOfTheTest(frame, beneath) {
 		return false
 	}
 	line := t.line(frame)
@@ -206,9 +209,14 @@ func (t *Tally) charge(stack []prof.Frame, own []ownFrame, cost Cost) bool {
 }
 
 // isOfTheTest reports whether a test workload's frame is its own code, which prepares
-// inputs and checks results, and is no part of the product.
-func (t *Tally) isOfTheTest(frame ownFrame) bool {
-	return !t.profile && t.name.Kind() == bench.TestKind && strings.HasSuffix(frame.file, "_test.go")
+// inputs and checks results, and is no part of the product. Nor is growing the stack, which
+// happens again only because each run of a test starts on a new goroutine.
+func (t *Tally) isOfTheTest(frame ownFrame, beneath []prof.Frame) bool {
+	if t.profile || t.name.Kind() != bench.TestKind {
+		return false
+	}
+	growsStack := func(f prof.Frame) bool { return hasAnyPrefix(f.Function, "runtime.morestack", "runtime.newstack") }
+	return strings.HasSuffix(frame.file, "_test.go") || slices.ContainsFunc(beneath, growsStack)
 }
 
 func (t *Tally) line(frame ownFrame) *lineTally {

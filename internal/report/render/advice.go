@@ -108,14 +108,34 @@ func example(a explain.Advice) string {
 // adviceBlocks has a block for each kind of advice, the one with the most at stake first.
 func adviceBlocks(benchmarks []explain.Benchmark) (blocks []doc.Block) {
 	for _, g := range groupAdvice(benchmarks) {
-		a := g.first.item
-		heading := at(a.Place).Apart(doc.Plain.Of(a.Title)).And(doc.Faint, "("+string(a.Kind)+")")
-		blocks = append(blocks, doc.Indent(2, doc.Subheading(heading), doc.Indent(4,
-			doc.Labelled{{Label: "at stake", Text: doc.Faint.Of(stake(g.first))}},
-			doc.Listing{Language: "diff", Text: example(a)},
-			doc.Prose{Label: "watch out", Text: a.Caution},
-			doc.List{Items: g.others()},
-		)))
+		blocks = append(blocks, g.block())
 	}
 	return blocks
+}
+
+// briefAdviceBlocks spells out only the first kind, and gives the others a line each.
+func briefAdviceBlocks(benchmarks []explain.Benchmark) []doc.Block {
+	groups := groupAdvice(benchmarks)
+	if len(groups) == 0 {
+		return nil
+	}
+	var others doc.List
+	for _, g := range groups[1:] {
+		others.Items = append(others.Items, g.heading())
+	}
+	return []doc.Block{groups[0].block(), doc.Indent(2, others)}
+}
+
+func (g adviceGroup) heading() doc.Phrase {
+	a := g.first.item
+	return at(a.Place).Apart(doc.Plain.Of(a.Title)).And(doc.Faint, "("+string(a.Kind)+")")
+}
+
+func (g adviceGroup) block() doc.Block {
+	return doc.Indent(2, doc.Subheading(g.heading()), doc.Indent(4,
+		doc.Labelled{{Label: "at stake", Text: doc.Faint.Of(stake(g.first))}},
+		doc.Listing{Language: "diff", Text: example(g.first.item)},
+		doc.Prose{Label: "watch out", Text: g.first.item.Caution},
+		doc.List{Items: g.others()},
+	))
 }

@@ -23,33 +23,29 @@ const (
 	quotedWidth = 110
 )
 
-// Explanation returns up to top lines of each benchmark, in the report's order.
-func Explanation(report *explain.Report, top int) doc.Report {
+// ByWorkload returns up to top lines of each benchmark, in the report's order.
+func ByWorkload(report *explain.Report, top int) doc.Report {
 	var blocks []doc.Block
 	for _, group := range runs(report.Benchmarks, func(b explain.Benchmark) string { return b.Package }) {
 		pkg := group[0].Package
 		for _, b := range group {
-			name := doc.Paragraph(doc.Strong.Of(b.String()).Apart(doc.Plain.Of(totals(b))))
-			blocks = append(blocks, doc.Stack(aside(pkg), name, remarks(b)), lineTable(b, top))
+			blocks = append(blocks, benchmarkHeading(pkg, b), lineTable(b, top))
 			pkg = ""
 		}
-	}
-	var hint doc.Paragraph
-	if slices.ContainsFunc(report.Benchmarks, isFixable) {
-		hint = doc.Paragraph(doc.Plain.Of("`whet fix` tries the rules named above, and keeps what measures better."))
 	}
 	return doc.Report{Sections: []doc.Section{
 		section("", blocks...),
 		section(adviceHeading, adviceBlocks(report.Benchmarks)...),
 		section("", benchmarkNotes(report.Notes, nil)),
-		section("", hint),
+		section("", fixHint(report)),
 	}}
 }
 
-// isFixable reports whether a rule fits a listed line of something that fix can measure.
-func isFixable(b explain.Benchmark) bool {
-	hasRule := func(l explain.Line) bool { return l.Rule != "" && l.Share(b.Cost) >= listedShare }
-	return !b.Profile && slices.ContainsFunc(b.Lines, hasRule)
+// benchmarkHeading names the package too, unless that is "".
+func benchmarkHeading(pkg string, b explain.Benchmark) doc.Block {
+	name := doc.Paragraph(doc.Strong.Of(b.String()).Apart(doc.Plain.Of(totals(b))))
+	return doc.Stack(aside(pkg), name, doc.Indent(2,
+		collectorLine(b.Collector), doc.Paragraph(contention(b)), roughness(b.Cost, b.Samples), notesOf(b.Notes...)))
 }
 
 func totals(b explain.Benchmark) string {
@@ -73,21 +69,22 @@ func inWords(c explain.Cost) string {
 	return strings.Join(parts, ", ")
 }
 
-// remarks are about a benchmark as a whole.
-func remarks(b explain.Benchmark) doc.Block {
-	var notes doc.Notes
-	if b.Ns > 0 && b.Samples < fewSamples {
-		rough := "only " + unit.Plural(b.Samples, "sample") + ", so times by line are rough; profile for longer."
-		notes = notesOf(rough)
+func roughness(whole explain.Cost, samples int) doc.Notes {
+	if whole.Ns == 0 || samples >= fewSamples {
+		return nil
 	}
-	return doc.Indent(2, collectorLine(b.Collector), doc.Paragraph(contention(b)), notes, notesOf(b.Notes...))
+	return notesOf("only " + unit.Plural(samples, "sample") + ", so times by line are rough; profile for longer.")
 }
 
 func collectorLine(gc *explain.Collector) doc.Block {
 	if gc == nil {
 		return nil
 	}
-	share := doc.Paragraph(doc.Plain.Sprintf("Garbage collector: %s of CPU; %s.", unit.Percent(gc.Share), gc.Meaning))
+	return collectorBlock(gc, unit.Percent(gc.Share)+" of CPU")
+}
+
+func collectorBlock(gc *explain.Collector, amount string) doc.Block {
+	share := doc.Paragraph(doc.Plain.Sprintf("Garbage collector: %s; %s.", amount, gc.Meaning))
 	if gc.Try == "" {
 		return share
 	}
@@ -129,35 +126,42 @@ func hottest(b explain.Benchmark, top int) (listed []explain.Line, rest explain.
 // A lineRow is a line's cost, or that of some lines together.
 type lineRow struct {
 	explain.Cost
+	mean     explain.Shares
 	where    doc.Phrase
 	function string
+	aside    string
 }
 
 func lineTable(b explain.Benchmark, top int) doc.Table {
 	listed, rest := hottest(b, top)
 	var rows []lineRow
 	for _, line := range listed {
-		rows = append(rows, lineRow{line.Cost, at(line.Place), line.Function})
+		rows = append(rows, lineRow{Cost: line.Cost, where: at(line.Place), function: line.Function})
 	}
 	if others := len(b.Lines) - len(listed); others > 0 {
 		rows = append(rows, lineRow{Cost: rest, where: doc.Faint.Of(unit.Plural(others, "other line"))})
 	}
-	if b.Unattributed.Share(b.Cost) >= listedShare/2 {
-		where := "unattributed: on no line of yours"
-		if !b.Profile && b.Kind() == bench.TestKind {
-			where = "unattributed: the test itself, or no line of yours"
-		}
-		rows = append(rows, lineRow{Cost: b.Unattributed, where: doc.Faint.Of(where)})
-	}
-	t := doc.TableOf(rows, lineColumns(b.Cost))
+	t := doc.TableOf(append(rows, unattributedRow(b)...), lineColumns(b.Cost))
 	for i, line := range listed {
-		isSaidAbove := slices.ContainsFunc(listed[:i], func(l explain.Line) bool { return l.Advice == line.Advice })
-		if line.AdviceKind != "" && line.Rule == "" && isSaidAbove {
-			line.Advice = "as above"
-		}
-		t.Rows[i].Details = lineDetails(line)
+		t.Rows[i].Details = append(lineDetails(line), inlinedInto(line), doc.Gap{})
 	}
 	return t
+}
+
+// unattributedRow returns none if that cost is slight.
+func unattributedRow(b explain.Benchmark) []lineRow {
+	if b.Unattributed.Share(b.Cost) < listedShare/2 {
+		return nil
+	}
+	return []lineRow{{Cost: b.Unattributed, where: unattributed(b)}}
+}
+
+func unattributed(benchmarks ...explain.Benchmark) doc.Phrase {
+	isTest := func(b explain.Benchmark) bool { return !b.Profile && b.Kind() == bench.TestKind }
+	if slices.ContainsFunc(benchmarks, isTest) {
+		return doc.Faint.Of("unattributed: the test itself, or no line of yours")
+	}
+	return doc.Faint.Of("unattributed: on no line of yours")
 }
 
 // lineColumns leaves out the units in which the whole benchmark has no cost.
@@ -170,7 +174,7 @@ func lineColumns(whole explain.Cost) []doc.Column[lineRow] {
 			return figureOrDash(of(r.Cost), format)
 		}}
 	}
-	return []doc.Column[lineRow]{
+	return append([]doc.Column[lineRow]{
 		figure("time", unit.Duration, func(c explain.Cost) float64 { return c.Ns }),
 		{Layout: doc.Right, Cell: func(r lineRow) doc.Phrase {
 			if r.Ns <= 0 || whole.Ns <= 0 {
@@ -181,8 +185,14 @@ func lineColumns(whole explain.Cost) []doc.Column[lineRow] {
 		figure("bytes", unit.Size, func(c explain.Cost) float64 { return c.Bytes }),
 		figure("allocs", unit.Count, func(c explain.Cost) float64 { return c.Allocs }),
 		figure("waiting", unit.Duration, func(c explain.Cost) float64 { return c.Wait }),
+	}, placeColumns()...)
+}
+
+func placeColumns() []doc.Column[lineRow] {
+	return []doc.Column[lineRow]{
 		{Layout: doc.Flow, Cell: func(r lineRow) doc.Phrase { return r.where }},
 		{Layout: doc.Flow, Cell: func(r lineRow) doc.Phrase { return doc.FaintCode.Of(r.function) }},
+		{Layout: doc.Aside, Cell: func(r lineRow) doc.Phrase { return doc.Plain.Of(r.aside) }},
 	}
 }
 
@@ -194,11 +204,16 @@ func lineDetails(line explain.Line) (blocks []doc.Block) {
 	if line.Rule == "" && line.AdviceKind != "" {
 		advice = advice.And(doc.Faint, "(advice below: "+string(line.AdviceKind)+")")
 	}
-	return append(blocks, whyAndDo(line.Cause, advice), inlinedInto(line), doc.Gap{})
+	return append(blocks, whyAndDo(line.Cause, advice), aside(line.Refusal))
 }
 
+// whyAndDo leaves out advice that is empty.
 func whyAndDo(cause string, advice doc.Phrase) doc.Block {
-	return doc.Labelled{{Label: "why", Text: doc.Plain.Of(cause)}, {Label: "do", Text: advice}}
+	said := doc.Labelled{{Label: "why", Text: doc.Plain.Of(cause)}}
+	if len(advice) > 0 {
+		said = append(said, doc.Entry{Label: "do", Text: advice})
+	}
+	return said
 }
 
 // adviceWithRule names the rule that follows the advice, if there is one.

@@ -12,7 +12,8 @@
 //	code.go      list and disasm: code beside its costs
 //
 // Formats for programs don't go through blocks. [JSON] is of the result itself, and
-// [SARIF] is of the findings that [CheckFindings] and [FixFindings] take from it.
+// [SARIF] is of the findings that [CheckFindings], [FixFindings] and [ExplainFindings]
+// take from it.
 //
 // # Adding a column
 //

@@ -63,6 +63,10 @@ func sarifRule(kind finding.Kind) fields {
 
 func sarifResult(f finding.Finding, rule int) fields {
 	location := sarifLocation(f.Path, f.Line, f.EndLine)
+	if f.Column > 0 {
+		region := location["physicalLocation"].(fields)["region"].(fields)
+		region["startColumn"], region["endColumn"] = f.Column, f.EndColumn
+	}
 	if f.Function != "" {
 		location["logicalLocations"] = []fields{{"name": f.Function, "kind": "function"}}
 	}

@@ -1,0 +1,130 @@
+package advice
+
+// Remedies for calls of the standard library.
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/whet/whet/internal/base/lazy"
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+func (c code) forCall(call *ast.CallExpr, s Symptom) string {
+	if lastName(call.Fun) != s.Callee {
+		return ""
+	}
+	switch {
+	case s.Work == Syscalling:
+		return c.forSystemCall(call)
+	case s.Work == Loading:
+		return c.forLoading(call)
+	case s.Work == Buffering:
+		return c.forBuffer(call)
+	case c.bufferOf(call) != nil:
+		return c.forCharacterWrite(call)
+	}
+	switch c.callee(call) {
+	case "fmt.Sprintf":
+		return onlyIf(c.hasPlainVerbs(call), "build the text with + and package strconv, in place of fmt.Sprintf")
+	case "fmt.Errorf", "errors.New":
+		return onlyIf(len(call.Args) == 1 && c.IsConstant(call.Args[0]),
+			"make the error once, in a package variable, since its text never varies")
+	case "fmt.Sscanf", "fmt.Sscan":
+		return "cut the text with package strings, and parse the parts with strconv"
+	case "sort.Slice":
+		return onlyIf(c.File.Allows("go1.21"), "sort with slices.SortFunc, which swaps without reflection")
+	case "sort.SliceStable":
+		return onlyIf(c.File.Allows("go1.21"), "sort with slices.SortStableFunc, which swaps without reflection")
+	case "(reflect.Value).FieldByName", "(reflect.Type).FieldByName":
+		return "find the field's index once for each type and name, and then use FieldByIndex"
+	case "(reflect.Value).MethodByName", "(reflect.Type).MethodByName":
+		return "find the method's index once for each type and name, and then use Method"
+	case "(reflect.Type).Field", "(reflect.StructTag).Get", "(reflect.StructTag).Lookup", "(reflect.Type).Method":
+		return "this depends only on the type: work it out once for each reflect.Type, and keep it in a sync.Map"
+	case "(*runtime.Frames).Next", "runtime.CallersFrames":
+		return "keep the program counters, and turn them into frames only where the frames are used; " +
+			"if they always are, cache them by counter"
+	}
+	return ""
+}
+
+func (c code) forLoading(call *ast.CallExpr) string {
+	isSame := len(call.Args) > 0 && c.isInvariant(c.Resolve(call.Args[0]))
+	switch c.callee(call) {
+	case "regexp.Compile", "regexp.MustCompile", "regexp.MatchString", "regexp.Match":
+		if isSame {
+			return "compile the pattern once, in a package variable"
+		}
+		return "the pattern varies: if the same ones recur, keep each compiled in a map by its text"
+	case "time.LoadLocation":
+		if isSame {
+			return "load the zone once, and keep the *time.Location"
+		}
+		return "keep each *time.Location in a map by its name"
+	}
+	return ""
+}
+
+// forSystemCall is for a write to a file on each turn of a loop.
+func (c code) forSystemCall(call *ast.CallExpr) string {
+	loop := c.Loop(call)
+	var file ast.Expr
+	switch c.callee(call) {
+	case "(*os.File).Write", "(*os.File).WriteString":
+		file = receiver(call)
+	case "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln", "io.WriteString":
+		file = call.Args[0]
+	}
+	if loop == nil || file == nil || types.TypeString(c.Info.TypeOf(file), nil) != "*os.File" || c.declaredIn(file, loop) {
+		return ""
+	}
+	return "write to " + c.quote(file) + " through a bufio.Writer, and flush it after the loop"
+}
+
+// forBuffer is for a local buffer that starts empty, and is written to piece by piece.
+func (c code) forBuffer(call *ast.CallExpr) string {
+	buffer := c.bufferOf(call)
+	if buffer == nil || c.Local(buffer) == nil {
+		return ""
+	}
+	v := c.Local(buffer)
+	def, ok := c.Definition(v)
+	isGrown := slices.ContainsFunc(c.Uses(v), func(use *ast.Ident) bool {
+		sel, ok := c.Parent(use).(*ast.SelectorExpr)
+		return ok && sel.Sel.Name == "Grow"
+	})
+	loop, ranges := c.loopOutlivedBy(v, call).(*ast.RangeStmt)
+	if !ok || !c.startsEmpty(def) || isGrown || !ranges || !c.isIndexed(loop.X) && !c.isString(loop.X) {
+		return ""
+	}
+	isSimple := !facts.Has[*ast.CallExpr](loop.X) && c.Loop(loop) == c.Loop(def.Stmt)
+	return onlyIf(isSimple, "call "+v.Name()+".Grow before the loop, with an estimate from len("+c.quote(loop.X)+")")
+}
+
+// forCharacterWrite is for a loop that copies a string's characters one at a time.
+func (c code) forCharacterWrite(call *ast.CallExpr) string {
+	loop, ok := c.Loop(call).(*ast.RangeStmt)
+	if !ok || loop.Value == nil || lastName(call.Fun) != "WriteRune" || !c.isString(loop.X) {
+		return ""
+	}
+	char := c.Declared(loop.Value)
+	isCopied := char != nil && c.Local(call.Args[0]) == char && !c.Accessed(char, facts.Write)
+	return onlyIf(isCopied, "write each run of "+c.quote(loop.X)+
+		" that is kept with one WriteString, not rune by rune (invalid UTF-8 then stays as it is)")
+}
+
+var verbs = lazy.Regexp(`%.`)
+
+// hasPlainVerbs reports whether a Sprintf only joins strings and integers that have no methods.
+func (c code) hasPlainVerbs(call *ast.CallExpr) bool {
+	format, ok := c.String(call.Args[0])
+	isFancy := func(verb string) bool { return !strings.Contains("sdv%", verb[1:]) }
+	needsFmt := func(arg ast.Expr) bool {
+		return !is[*types.Basic](c.Info.TypeOf(arg)) || !c.IsBasic(arg, types.IsString|types.IsInteger)
+	}
+	return ok && !slices.ContainsFunc(verbs().FindAllString(format, -1), isFancy) &&
+		!slices.ContainsFunc(call.Args[1:], needsFmt)
+}
