@@ -12,8 +12,8 @@ import (
 )
 
 // canConcatenate reports whether operands can leave their call to be the terms of a bare sum.
-func canConcatenate(fn *facts.Func, pieces []piece) bool {
-	return allKeepOrder(fn, pieces) && !slices.ContainsFunc(pieces, func(p piece) bool { return p.isExposed(fn) })
+func canConcatenate(fn *facts.Func, call ast.Expr, pieces []piece) bool {
+	return allKeepOrder(fn, pieces) && !needsCall(fn, call, pieces)
 }
 
 // allKeepOrder reports whether the operands of one call keep their order among
@@ -65,7 +65,29 @@ func needsCall(fn *facts.Func, e ast.Expr, pieces []piece) bool {
 	isFollowed := facts.Any(stmt, func(later ast.Expr) bool {
 		return later.Pos() >= e.End() && facts.Enclosing[ast.Stmt](fn.Package, later) == stmt && fn.Eager(later)
 	})
-	return isFollowed && slices.ContainsFunc(pieces, func(p piece) bool { return p.isExposed(fn) })
+	return slices.ContainsFunc(pieces, func(p piece) bool { return isFollowed && p.isExposed(fn) || p.losesLead(fn, e) })
+}
+
+// losesLead reports whether the operand may panic in another way than a plain load to the left
+// of its call. The call came first, and a term of a sum does not.
+func (p piece) losesLead(fn *facts.Func, call ast.Expr) bool {
+	if !p.mayBeLate() || p.held != "" || goesInTurn(fn, p.operand) || fn.Harmless(p.operand) {
+		return false
+	}
+	return slices.ContainsFunc(fn.Before(call, facts.Enclosing[ast.Stmt](fn.Package, call)), func(n ast.Node) bool {
+		earlier, ok := n.(ast.Expr)
+		if !ok || goesInTurn(fn, earlier) {
+			return false
+		}
+		if logic, ok := fn.Parent(earlier).(*ast.BinaryExpr); ok && facts.IsLogical(logic.Op) {
+			return false
+		}
+		effects := fn.Effects(earlier)
+		if element, ok := earlier.(*ast.IndexExpr); ok && fn.Access(element) == facts.Write {
+			effects = fn.Effects(element.X) | fn.Effects(element.Index) // the store itself comes last
+		}
+		return effects.Races(fn.Effects(p.operand))
+	})
 }
 
 // isExposed reports whether the operand is in no call once it is a term, and later code in

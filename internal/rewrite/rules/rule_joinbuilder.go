@@ -77,7 +77,7 @@ func joinedLiteral(fn *facts.Func, join *ast.CallExpr, literal *ast.CompositeLit
 	if !isFixedSeparator(fn, join.Args[1]) {
 		return []finding{refuse(detail, join, becauseSeparator)}
 	}
-	if !canConcatenate(fn, pieces) {
+	if !canConcatenate(fn, join, pieces) {
 		return []finding{refuse(detail, join, becauseOrder)}
 	}
 	c := newChange(fn).winsIf(true)

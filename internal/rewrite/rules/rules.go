@@ -104,6 +104,7 @@ func All() []*Rule {
 		lateEscape, directCase, reuseInterface, callerAllocates, stackSlice,
 
 		// Guards, with the old code behind them.
+		guardSearch, guardFormat, guardCall,
 
 		// Pure work, moved or dropped.
 
@@ -132,7 +133,7 @@ func Named(name string) (*Rule, error) {
 func Imports() []string {
 	return []string{
 		"bufio", "bytes", "cmp", "encoding/binary", "encoding/hex", "io", "maps", "math", "math/big",
-		"regexp", "slices", "strconv", "strings", "sync", "unicode", "unicode/utf8",
+		"reflect", "regexp", "slices", "strconv", "strings", "sync", "time", "unicode", "unicode/utf8",
 	}
 }
 

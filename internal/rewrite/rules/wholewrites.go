@@ -59,7 +59,9 @@ func (w wholeWrite) gains(fn *facts.Func, pieces []piece) bool {
 	if w.own || w.inMemory() {
 		return len(pieces) > 0
 	}
-	return slices.ContainsFunc(pieces, func(p piece) bool { return p.mayBeOperand() && !fn.IsConstant(p.operand) })
+	return slices.ContainsFunc(pieces, func(p piece) bool {
+		return p.mayBeOperand() && fn.IsBasic(p.operand, types.IsString) && !fn.IsConstant(p.operand)
+	})
 }
 
 // keepsOrder reports whether the writer and the operands are still evaluated as they were.

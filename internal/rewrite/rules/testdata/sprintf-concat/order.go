@@ -39,3 +39,11 @@ func WipedAfterwards(b []byte) string {
 	wipe := func() string { clear(b); return "" }
 	return fmt.Sprintf("%s.", b) + wipe() // want "without fmt"
 }
+
+func LoadToTheLeft(a, b []string) []string {
+	return []string{a[2], fmt.Sprintf("%s.", b[3])} // want "without fmt"
+}
+
+func Stored(a, b []string) {
+	a[2] = fmt.Sprintf("%s.", b[3]) // want "without fmt"
+}
