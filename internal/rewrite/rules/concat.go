@@ -13,7 +13,8 @@ import (
 
 // canConcatenate reports whether operands can leave their call to be the terms of a bare sum.
 func canConcatenate(fn *facts.Func, call ast.Expr, pieces []piece) bool {
-	return allKeepOrder(fn, pieces) && !needsCall(fn, call, pieces)
+	mayMove := func(p piece) bool { return p.isExposed(fn) || p.losesLead(fn, call) }
+	return allKeepOrder(fn, pieces) && !slices.ContainsFunc(pieces, mayMove)
 }
 
 // allKeepOrder reports whether the operands of one call keep their order among
@@ -82,12 +83,26 @@ func (p piece) losesLead(fn *facts.Func, call ast.Expr) bool {
 		if logic, ok := fn.Parent(earlier).(*ast.BinaryExpr); ok && facts.IsLogical(logic.Op) {
 			return false
 		}
-		effects := fn.Effects(earlier)
-		if element, ok := earlier.(*ast.IndexExpr); ok && fn.Access(element) == facts.Write {
-			effects = fn.Effects(element.X) | fn.Effects(element.Index) // the store itself comes last
-		}
-		return effects.Races(fn.Effects(p.operand))
+		return slices.ContainsFunc(withoutStore(fn, earlier), func(e ast.Expr) bool {
+			return fn.Effects(e).Races(fn.Effects(p.operand))
+		})
 	})
+}
+
+// withoutStore returns the operands of an element or a field that is assigned to, which are all
+// that is evaluated of it before the value. It returns any other expression as it is.
+func withoutStore(fn *facts.Func, e ast.Expr) []ast.Expr {
+	if assign, ok := fn.Parent(e).(*ast.AssignStmt); ok && slices.Contains(assign.Lhs, e) {
+		switch e := e.(type) {
+		case *ast.IndexExpr:
+			return []ast.Expr{e.X, e.Index}
+		case *ast.SelectorExpr:
+			if fn.Info.Selections[e] != nil {
+				return []ast.Expr{e.X}
+			}
+		}
+	}
+	return []ast.Expr{e}
 }
 
 // isExposed reports whether the operand is in no call once it is a term, and later code in

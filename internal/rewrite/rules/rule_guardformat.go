@@ -112,7 +112,8 @@ func (g *guardedPrint) takeApart(fn *facts.Func) bool {
 // hasGuard reports whether the call runs only after a test of the type of its first interface.
 func (g guardedPrint) hasGuard(fn *facts.Func) bool {
 	value := g.pieces[g.values[0]].operand
-	if list, i := fn.Siblings(g.stmt); i > 0 && testsForText(fn, list[i-1], value) {
+	_, returns := g.stmt.(*ast.ReturnStmt)
+	if list, i := fn.Siblings(g.stmt); returns && i > 0 && testsForText(fn, list[i-1], value) {
 		return true
 	}
 	for n := ast.Node(g.stmt); n != nil && n != fn.Body; n = fn.Parent(n) {
@@ -156,7 +157,7 @@ func (g guardedPrint) whyNot(fn *facts.Func) string {
 	var moved []ast.Node
 	for _, i := range g.values {
 		value := g.pieces[i].operand
-		leads := fn.Leads(value, moved...) || g.repeatsStatement(fn) && len(moved) == 0 && g.goesFirst(fn, value)
+		leads := fn.Leads(value, moved...) || g.repeatsStatement(fn) && len(moved) == 0 && g.leadsStore(fn, value)
 		if !leads || !fn.Settled(value) {
 			return becauseOrder
 		}
@@ -177,15 +178,18 @@ func (g guardedPrint) whyNot(fn *facts.Func) string {
 	return whyNotSum(fn, g.call, g.pieces)
 }
 
-// goesFirst reports whether only plain loads stand to the left of value. The compiler makes
-// those after a call, and so after value if that is a call or they are outside the call of fmt.
-func (g guardedPrint) goesFirst(fn *facts.Func, value ast.Expr) bool {
+// leadsStore is [facts.Package.Leads] for a value in an assignment, whose store comes last
+// although it is written first.
+func (g guardedPrint) leadsStore(fn *facts.Func, value ast.Expr) bool {
+	commutes := func(earlier ast.Expr) bool {
+		if fn.Pure(value) {
+			return fn.Pure(earlier) && !fn.Effects(earlier).Races(fn.Effects(value))
+		}
+		return fn.Harmless(earlier) && fn.Region(value).Keeps(earlier)
+	}
 	return fn.RunsWithStatement(value) && every(fn.Before(value, g.stmt), func(n ast.Node) bool {
 		earlier, ok := n.(ast.Expr)
-		if !ok || !fn.Pure(earlier) || fn.Eager(earlier) {
-			return false
-		}
-		return fn.Ordered(value) || !facts.Contains(g.call, earlier) || fn.IsConstant(earlier) || earlier == g.call.Fun
+		return ok && every(withoutStore(fn, earlier), commutes)
 	})
 }
 

@@ -227,14 +227,16 @@ func (s guardedSearch) wrapper(c *change) string {
 		name := param.Name() + choice(param.Name() == searcher, "Arg", "")
 		names, params = append(names, name), append(params, name+" "+param.Type().String())
 	}
+	if len(params) == 2 && types.Identical(signature.Params().At(0).Type(), signature.Params().At(1).Type()) {
+		params[0] = names[0]
+	}
 	method, result := searcher+"."+s.method.Name(), signature.Results().At(0).Type().String()
 	comment := fmt.Sprintf("// $name is %s, without the search\n// where the text %s.", method, s.clue.lack())
 	if s.boundsScan() {
 		comment += " A long text is not worth scanning for that."
 	}
 	return fmt.Sprintf("%s\nfunc $name(%s) %s {\n\tif %s {\n\t\treturn %s(%s)\n\t}\n\treturn %s\n}",
-		comment, strings.ReplaceAll(strings.Join(params, ", "), "src string, repl string", "src, repl string"), result,
-		s.test(c, names[0]), method, strings.Join(names, ", "), s.withoutMatch(c, names[0], result))
+		comment, strings.Join(params, ", "), result, s.test(c, names[0]), method, strings.Join(names, ", "), s.withoutMatch(c, names[0], result))
 }
 
 // withoutMatch returns code for what the method gives if nothing matches.

@@ -57,6 +57,9 @@ func (c *change) winsIf(wins bool) *change {
 
 // mayBeLong reports whether the input decides the length of the piece, without bound.
 func (p piece) mayBeLong(fn *facts.Func) bool {
+	if p.form == formPadded {
+		p = p.unpadded()
+	}
 	if p.operand == nil || fn.IsConstant(p.operand) {
 		return false
 	}

@@ -71,7 +71,7 @@ func Written(s string, n int, f float64) string {
 
 func StoredOutOfRange(cells []string, s string, n int) {
 	row := values(s, n, 0)
-	next := func() any { cells = cells[1:]; return row[n] }
+	next := func() any { n++; return row[n] }
 	cells[1] = fmt.Sprint(row[n]) // want "skip fmt"
 	cells[1] = fmt.Sprint(next()) // want "skip fmt"
 }
