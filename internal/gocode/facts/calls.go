@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -51,6 +52,9 @@ func (p *Package) ignoresFrames(call *ast.CallExpr) bool {
 	case *types.Builtin:
 		return true
 	case *types.Func:
+		if callee.Pkg() != nil && callee.Pkg().Path() == "reflect" && p.Callee(call) != "" {
+			return p.reflectsWithoutCalling(callee, call)
+		}
 		plain := []string{
 			"bytes", "cmp", "encoding/base64", "encoding/hex", "errors", "fmt", "maps", "math", "math/bits",
 			"net/netip", "net/url", "path", "path/filepath", "regexp", "slices", "sort", "strconv", "strings",
@@ -65,6 +69,15 @@ func (p *Package) ignoresFrames(call *ast.CallExpr) bool {
 		return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return mayBringCode(p.Info.TypeOf(arg)) })
 	}
 	return false
+}
+
+// reflectsWithoutCalling reports whether a call into package reflect runs none of the user's code.
+func (p *Package) reflectsWithoutCalling(callee *types.Func, call *ast.CallExpr) bool {
+	mayBeWrapper := func(e ast.Expr) bool { return p.Info.TypeOf(e).String() == "reflect.Type" && !p.isRuntimeType(e) }
+	if strings.HasPrefix(callee.FullName(), "(reflect.Type)") && !p.isRuntimeType(receiverOf(call)) {
+		return false
+	}
+	return !oneOf(callee.Name(), "Call", "CallSlice", "Seq", "Seq2") && !slices.ContainsFunc(call.Args, mayBeWrapper)
 }
 
 // holdsCode reports whether a library's type is an interface, or has a field in

@@ -133,13 +133,13 @@ func TestCodeOutOfViewMaySeeFrames(t *testing.T) {
 		yes: []string{
 			`«runtime.Caller(0)»`, `«log.Print(n)»`, `«call()»`, `«unknown()»`,
 			`«fmt.Sprint(v)»`, `«fmt.Sprint(i)»`, `«sort.Slice(xs, func(int, int) bool { return ok })»`,
-			`var pool sync.Pool; «pool.Get()»`,
+			`var pool sync.Pool; «pool.Get()»`, `«reflect.ValueOf(i).Call(nil)»`, `«i.(reflect.Type).Elem()»`,
 			`var seq func(func() bool); «for range seq {}»`,
 			`func g() { log.Print() }; func h() { g() }; func f() { «h()» }`,
 		},
 		no: []string{
 			`«twice(n)»`, `«fmt.Sprint(n, xs)»`, `_ = «len(string(b))»`, `«func() { n++ }()»`,
-			`«for range strings.Lines(s) {}»`,
+			`«for range strings.Lines(s) {}»`, `«reflect.TypeOf(i).Elem()»`,
 			`func g() { g() }; func f() { «g()» }`,
 		},
 	}.run(t, func(c code) bool { return c.SeesFrames(c.node(0)) })

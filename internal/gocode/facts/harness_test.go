@@ -112,7 +112,7 @@ func wholeFile(source string) string {
 	}
 	header := "package p\n"
 	for _, pkg := range []string{
-		"bytes", "encoding/binary", "fmt", "log", "math", "os", "regexp", "runtime", "sort", "strconv", "strings",
+		"bytes", "encoding/binary", "fmt", "log", "math", "os", "reflect", "regexp", "runtime", "sort", "strconv", "strings",
 		"sync", "syscall", "unicode/utf8", "unsafe",
 	} {
 		if strings.Contains(source, path.Base(pkg)+".") {

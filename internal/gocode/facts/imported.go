@@ -46,7 +46,7 @@ func newImported(root *packages.Package) *imported {
 
 func isStandard(pkg *packages.Package) bool {
 	tree, _, _ := strings.Cut(pkg.PkgPath, "/")
-	return pkg.Module == nil && !strings.Contains(tree, ".")
+	return (pkg.Module == nil || pkg.Module.Path == "") && !strings.Contains(tree, ".")
 }
 
 // declaration returns the source of a function and the package that it is in, or nil.

@@ -21,7 +21,11 @@ func (p *Package) libraryEffects(callee *types.Func, call *ast.CallExpr) Effect 
 		return p.libraryMethodEffects(receiver, method, call)
 	}
 	switch callee.FullName() {
-	case "strings.Repeat", "strings.NewReplacer", "bytes.Repeat", "regexp.MustCompile", "regexp.MustCompilePOSIX",
+	case "strings.Repeat":
+		count, constant := p.Int(call.Args[len(call.Args)-1])
+		isShort := constant && 0 <= count && count <= maxSpare && p.IsConstant(call.Args[0]) && p.Portable(call.Args[1])
+		return when(!isShort, Panic) | Varies
+	case "strings.NewReplacer", "bytes.Repeat", "regexp.MustCompile", "regexp.MustCompilePOSIX",
 		"strconv.FormatComplex":
 		return Panic | Varies
 	case "strconv.FormatInt", "strconv.FormatUint":
@@ -138,12 +142,17 @@ func reflectedTypeEffects(method string) Effect {
 
 // isRuntimeType reports whether the reflect.Type e comes from package reflect. Any other
 // may be a struct that embeds the interface, with methods of its own.
-func (p *Package) isRuntimeType(e ast.Expr) bool {
-	call := p.Resolve(e)
-	if oneOf(p.Callee(call), "(reflect.Type).Elem", "(reflect.Type).Key") {
-		return p.isRuntimeType(receiverOf(call.(*ast.CallExpr)))
+func (p *Package) isRuntimeType(e ast.Expr, assumed ...*types.Var) bool {
+	e = ast.Unparen(e)
+	if v := p.Local(e); v != nil {
+		def, _ := p.Definition(v)
+		holds := func(value ast.Expr) bool { return p.isRuntimeType(value, append(slices.Clip(assumed), v)...) }
+		return slices.Contains(assumed, v) || len(assumed) < maxCopies && def.Value != nil && holds(def.Value) && p.isOnlyGiven(v, holds)
 	}
-	return oneOf(p.Callee(call), "reflect.TypeOf", "reflect.TypeFor", "(reflect.Value).Type")
+	if oneOf(p.Callee(e), "(reflect.Type).Elem", "(reflect.Type).Key") {
+		return p.isRuntimeType(receiverOf(e.(*ast.CallExpr)), assumed...)
+	}
+	return oneOf(p.Callee(e), "reflect.TypeOf", "reflect.TypeFor", "(reflect.Value).Type")
 }
 
 // readsOnly reports whether no argument can bring code along.

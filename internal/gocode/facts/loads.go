@@ -87,6 +87,8 @@ func (p *Package) loadsOfCall(call *ast.CallExpr, skip func(ast.Expr) bool) load
 		return loads{unseen: varies && !skip(call.Args[0]), unsteady: varies && mayBeChannel}
 	case oneOf(callee, "make", "new", "panic", "reflect.ValueOf"), p.ownEffects(call, nil)&(Varies|Unknown) == 0:
 		return loads{}
+	case strings.HasPrefix(callee, "(reflect.Type)"): // a type never changes
+		return loads{}
 	case callee == "append" && !call.Ellipsis.IsValid():
 		return p.loadsThrough(skip, call.Args[0])
 	case strings.HasPrefix(callee, "fmt."):

@@ -66,7 +66,7 @@ func isLocalVariable(v *types.Var) bool { return v != nil && IsLocal(v) }
 const maxCopies = 4
 
 func (p *Package) holdsOwnMemory(v *types.Var, assumed []*types.Var) bool {
-	if len(assumed) > maxCopies || p.Captured(v) || p.Accessed(v, Address) {
+	if len(assumed) > maxCopies || p.Captured(v) {
 		return false
 	}
 	def, declared := p.Definition(v)
@@ -75,15 +75,20 @@ func (p *Package) holdsOwnMemory(v *types.Var, assumed []*types.Var) bool {
 	if !startsAsZero && (!declared || def.Value == nil || !p.ownMemory(def.Value, assumed)) {
 		return false
 	}
+	return p.isOnlyGiven(v, func(value ast.Expr) bool { return p.ownMemory(value, assumed) })
+}
+
+// isOnlyGiven reports whether each value that v gets after its declaration is in plain view, and passes the test.
+func (p *Package) isOnlyGiven(v *types.Var, test func(ast.Expr) bool) bool {
 	return !slices.ContainsFunc(p.uses[v], func(use *ast.Ident) bool {
 		if p.Access(use) == Read {
 			return false
 		}
 		assign, ok := p.parents[use].(*ast.AssignStmt)
-		if !ok || len(assign.Lhs) != len(assign.Rhs) {
+		if !ok || len(assign.Lhs) != len(assign.Rhs) || !slices.Contains(assign.Lhs, ast.Expr(use)) {
 			return true
 		}
-		return !p.ownMemory(assign.Rhs[slices.Index(assign.Lhs, ast.Expr(use))], assumed)
+		return !test(assign.Rhs[slices.Index(assign.Lhs, ast.Expr(use))])
 	})
 }
 

@@ -29,7 +29,7 @@ type Package struct {
 	parents    map[ast.Node]ast.Node
 	uses       map[types.Object][]*ast.Ident
 	defs       map[types.Object]*ast.Ident
-	summaries  sync.Map // *ast.FuncDecl to its *summary
+	summaries  sync.Map // *ast.FuncDecl to its *summary, and valueIndexKey to the *valueIndex
 	imported   *imported
 	neighbours func() *neighbours
 	startup    func() []*initialiser

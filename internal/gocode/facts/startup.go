@@ -93,7 +93,9 @@ func (p *Package) initialiser(value ast.Expr) *initialiser {
 	w.node(value)
 	effect := p.Effects(value)
 	reads := Any(value, func(id *ast.Ident) bool { return p.Var(id) != nil && !IsLocal(p.Var(id)) })
-	init := &initialiser{pos: value.Pos(), inert: effect&Unknown == 0 && !reads && !w.readsVariable, refers: w.decls}
+	// A function that is only mentioned reads nothing yet.
+	callsReader := w.readsVariable && Any(value, p.callsFunction)
+	init := &initialiser{pos: value.Pos(), inert: effect&Unknown == 0 && !reads && !callsReader, refers: w.decls}
 	if effect&Unknown != 0 {
 		w.decls = map[ast.Decl]bool{}
 		w.dispatch()

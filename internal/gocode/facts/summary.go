@@ -47,7 +47,7 @@ func (p *Package) summary(decl *ast.FuncDecl, callers []*ast.FuncDecl) *summary 
 		return rough
 	}
 	if p.changesNothingOutside(decl, append(slices.Clip(callers), decl)) {
-		// There is no recursion below here, so the finer questions need not pass the callers on.
+		// Nothing that runs below here recurs, so the finer questions need not pass the callers on.
 		rough = p.summariseReader(decl)
 	}
 	p.summaries.Store(decl, rough)
@@ -87,7 +87,9 @@ func (p *Package) summariseReader(decl *ast.FuncDecl) *summary {
 	s := &summary{isMethod: decl.Recv != nil}
 	allocates := false
 	p.evaluated(decl.Body, func(n ast.Node) bool {
-		s.effect |= p.panicsInBody(n)
+		if s.effect&Panic == 0 || p.ownEffects(n, nil)&NilPanic != 0 {
+			s.effect |= p.panicsInBody(n)
+		}
 		s.costly = s.costly || p.isCostly(n)
 		allocates = allocates || p.ownEffects(n, nil)&Varies != 0
 		if e, ok := n.(ast.Expr); ok && p.isWholePlace(e) && !p.isOwnPlace(e) {
@@ -135,7 +137,14 @@ func (p *Package) panicsAt(n ast.Node) bool {
 			return slices.ContainsFunc(n.Args[1:], func(size ast.Expr) bool { return !p.isLengthOfSomething(size) }) ||
 				len(n.Args) == 3 && !p.IsInt(n.Args[1], 0)
 		}
+	case *ast.SliceExpr:
+		if p.slicesWithinLength(n) {
+			return false
+		}
 	case *ast.IndexExpr:
+		if p.isAtLeast(n.X, n.Index, 1) {
+			return false
+		}
 		if table, ok := p.Underlying(n.X).(*types.Map); ok && comparesSafely(table.Key()) {
 			return p.Access(n) == Write && !p.Allocates(p.Resolve(n.X))
 		}
@@ -145,6 +154,28 @@ func (p *Package) panicsAt(n ast.Node) bool {
 	}
 	stmt := p.Statement(n)
 	return stmt == nil || p.mayPanicAt(n, stmt)
+}
+
+// slicesWithinLength matches x[:4], x[4:] and x[2:4] where x is known to be that long.
+func (p *Package) slicesWithinLength(e *ast.SliceExpr) bool {
+	within := func(bound ast.Expr) bool { return bound == nil || p.isAtLeast(e.X, bound, 0) }
+	return !e.Slice3 && (e.Low != nil || e.High != nil) && within(e.Low) && within(e.High)
+}
+
+// isAtLeast reports whether the string or slice x is at least spare longer than a constant.
+func (p *Package) isAtLeast(x, length ast.Expr, spare int64) bool {
+	n, constant := p.Int(length)
+	owner := p.Owner(x)
+	hasLength := p.IsBasic(x, types.IsString) || is[*types.Slice](p.Underlying(x))
+	// A function literal may call the function that is being summed up.
+	if !constant || !hasLength || !p.Portable(length) || owner == nil || Has[*ast.FuncLit](Body(owner)) {
+		return false
+	}
+	if split := p.Call(p.Resolve(x), "strings.Split"); split != nil && n+spare <= 1 {
+		return p.NeverEmpty(split.Args[1])
+	}
+	least, _ := p.LengthRange(x)
+	return least >= n+spare
 }
 
 // maxSpare bounds the constants in a size, so that the sum cannot overflow.

@@ -17,6 +17,8 @@
 //	dependencies.go           what new code needs: c.pkg for an import, c.helper for a function
 //	naming.go                 c.local, for a name that is free
 //	batch.go, calledits.go    one site for the small edits of a function, or of a block
+//	purework.go               what the rules that move or skip pure work share
+//	substitution.go           a callee's expression, in the terms of a call
 //	operands.go, types.go     small questions that package facts does not answer
 //
 // The rest serve a family of rules, and each opens with what it is for.

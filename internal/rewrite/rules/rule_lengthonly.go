@@ -5,7 +5,7 @@ package rules
 //	len(a + b)                    len(a) + len(b)
 //	len(strings.Split(s, ","))    strings.Count(s, ",") + 1
 //
-// The value may be held in a variable that is only measured.
+// The value may be held in a variable that is only measured, and the sum may be what a helper returns.
 
 import (
 	"fmt"
@@ -27,6 +27,10 @@ func findMeasuredValues(fn *facts.Func) []finding {
 		isSum = isSum && sum.Op == token.ADD && fn.IsBasic(sum, types.IsString) && !fn.IsConstant(sum)
 		split := fn.Call(value, "strings.Split", "strings.SplitAfter", "bytes.Split", "bytes.SplitAfter")
 		switch {
+		case isMeasuredHelper(fn, value):
+			b.add(value, func(c *change) {
+				c.replaceMeasured(value, "len("+strings.Join(returnedTerms(fn, value), ") + len(")+")")
+			})
 		case !isSum && split != value, !onlyMeasured(fn, value):
 		case isSum && !measurableApart(fn, sum):
 			b.refuse(value, becauseOrder)
@@ -39,6 +43,11 @@ func findMeasuredValues(fn *facts.Func) []finding {
 		}
 	}
 	return b.findings("measure %s without building it", "value")
+}
+
+func isMeasuredHelper(fn *facts.Func, value ast.Expr) bool {
+	_, isCall := value.(*ast.CallExpr)
+	return isCall && fn.IsBasic(value, types.IsString) && onlyMeasured(fn, value) && returnedTerms(fn, value) != nil
 }
 
 func onlyMeasured(fn *facts.Func, value ast.Expr) bool {

@@ -46,14 +46,24 @@ func (r *reuse) hoist(loop ast.Stmt) {
 	r.moveCalls(calls, best.loop)
 }
 
-// mayBeWasted reports whether a turn of loop may skip a call that copies a string of any length.
+// mayBeWasted reports whether a turn of loop may skip a call whose work has no bound.
 func mayBeWasted(fn *facts.Func, call *ast.CallExpr, loop ast.Stmt) bool {
-	if !fn.IsBasic(call, types.IsString) {
+	if isListedCall(fn, call) && !fn.IsBasic(call, types.IsString) {
 		return false
+	}
+	if !isListedCall(fn, call) && (!fn.RunsWithStatement(call) || isLastTurn(fn, call)) {
+		return true
 	}
 	body := facts.LoopBody(loop)
 	skips := func(n ast.Node) bool { return mayLeave(fn, n) }
 	return fn.Parent(fn.Statement(call)) != body || slices.ContainsFunc(fn.Before(call, body.List[0]), skips)
+}
+
+// isLastTurn reports whether the function ends soon after call, so that no loop repeats it.
+func isLastTurn(fn *facts.Func, call *ast.CallExpr) bool {
+	list, _ := fn.Siblings(fn.Statement(call))
+	_, isReturned := fn.Statement(call).(*ast.ReturnStmt)
+	return isReturned || endsFunction(fn, list)
 }
 
 // newInvariants finds the definitions in the body of inner that can move ahead
@@ -124,9 +134,9 @@ func (inv *invariants) holds(e ast.Expr) bool {
 		return inv.definitionOf(id) < 0 && !inv.fn.Visible(id, inv.loop.Pos())
 	})
 	if inv.inPlace {
-		return inv.region.Keeps(e)
+		return inv.region.KeepsInputs(e)
 	}
-	return inv.region.Keeps(e) && !unseen && inv.fn.SafeBefore(e, inv.loop)
+	return !unseen && inv.region.KeepsInputs(e) && inv.fn.SelfContained(e) && inv.fn.SafeBefore(e, inv.loop)
 }
 
 func (inv *invariants) definitionOf(id *ast.Ident) int {
@@ -202,6 +212,29 @@ func (r *reuse) moveCalls(calls []*ast.CallExpr, loop ast.Stmt) {
 				r.note(call)
 				r.replace(call, name)
 			}
+		}
+	}
+}
+
+// hoistLimits moves calls out of the conditions of loops, which evaluate them at least once.
+func (r *reuse) hoistLimits() {
+	fn := r.fn
+	for _, call := range r.calls {
+		test, _ := fn.Parent(call).(*ast.BinaryExpr)
+		loop, ok := fn.Statement(call).(*ast.ForStmt)
+		if !ok || test == nil || loop.Cond != test || facts.IsLogical(test.Op) || !r.open(call) {
+			continue
+		}
+		init, _ := loop.Init.(*ast.AssignStmt)
+		startsQuietly := loop.Init == nil || init != nil && init.Tok == token.DEFINE && fn.Harmless(init)
+		if !startsQuietly || !fn.Harmless(otherOperand(test, call)) || !fn.Visible(call, loop.Pos()) {
+			continue
+		}
+		if fn.Repeated(loop, call).KeepsInputs(call) {
+			name := r.nameFor(call)
+			r.above(loop, name+" := "+r.text(call))
+			r.replace(call, name)
+			r.note(call)
 		}
 	}
 }

@@ -19,10 +19,10 @@ import (
 func (r *reuse) memoise(loop ast.Stmt) {
 	fn := r.fn
 	for _, call := range r.calls {
-		arg := call.Args[0]
-		if !r.open(call) || !fn.IsBasic(call, types.IsString) {
+		if !r.open(call) || !isListedCall(fn, call) || !fn.IsBasic(call, types.IsString) {
 			continue
 		}
+		arg := call.Args[0]
 		if !looksInvariant(fn, arg, loop) || fn.OnWayOut(call, loop) || !fn.Leads(arg) {
 			continue
 		}
@@ -75,7 +75,15 @@ func looksInvariant(fn *facts.Func, e ast.Expr, loop ast.Stmt) bool {
 		if v != nil && v.Pos() > loop.Pos() {
 			return fn.Resolve(id) == id || !looksInvariant(fn, fn.Resolve(id), loop)
 		}
-		return v != nil && len(writesIn(fn, v, loop)) > 0
+		return v != nil && (len(writesIn(fn, v, loop)) > 0 || isAdvancedBy(fn, v, loop))
+	})
+}
+
+// isAdvancedBy reports whether the condition of loop calls a method of v, as in "for scanner.Scan()".
+func isAdvancedBy(fn *facts.Func, v *types.Var, loop ast.Stmt) bool {
+	counted, ok := loop.(*ast.ForStmt)
+	return ok && counted.Cond != nil && facts.Any(counted.Cond, func(id *ast.Ident) bool {
+		return fn.Var(id) == v && methodOn(fn, id) != nil
 	})
 }
 
@@ -88,7 +96,8 @@ func (r *reuse) computeOnFirstUse(loop ast.Stmt) {
 	var moved []ast.Node
 	var names, values []string
 	for _, call := range r.calls {
-		if !r.open(call) || !fn.IsBasic(call, types.IsFloat) || fn.OnWayOut(call, loop) || !inv.holds(call) {
+		isMath := isListedCall(fn, call) && fn.IsBasic(call, types.IsFloat)
+		if !r.open(call) || !isMath || fn.OnWayOut(call, loop) || !inv.holds(call) {
 			continue
 		}
 		if home != nil && !facts.Contains(fn.Parent(home), call) {
@@ -114,6 +123,41 @@ func (r *reuse) computeOnFirstUse(loop ast.Stmt) {
 	known, list := r.local("computed", camel("have", names[0])), strings.Join(names, ", ")
 	r.above(loop, fmt.Sprintf("var %s float64\n%s := false", list, known))
 	r.before(home, fmt.Sprintf("if !%[1]s {\n%s = %s\n%[1]s = true\n}", known, list, strings.Join(values, ", ")))
+}
+
+// keepFirstResults does the same for other functions, each with a flag of its own,
+// since they may panic or read memory and so must stay in their order.
+func (r *reuse) keepFirstResults(loop ast.Stmt) {
+	fn := r.fn
+	var inv *invariants
+	for _, call := range r.calls {
+		if !r.open(call) || isListedCall(fn, call) || fn.OnWayOut(call, loop) || isLastTurn(fn, call) || !isWorthAFlag(fn, call) {
+			continue
+		}
+		if inv == nil {
+			inv = newInvariants(fn, loop, loop, true)
+		}
+		if !inv.holds(call) || !fn.Leads(call) || !fn.PortableType(call) {
+			continue
+		}
+		typ, ok := spellType(fn, fn.Info.TypeOf(call), loop.Pos())
+		if !ok {
+			continue
+		}
+		name := r.nameFor(call)
+		known := r.local(camel("have", name))
+		r.above(loop, fmt.Sprintf("var %s %s\n%s := false", name, typ, known))
+		r.before(call, fmt.Sprintf("if !%[1]s {\n%[2]s, %[1]s = %[3]s, true\n}", known, name, r.text(call)))
+		r.replace(call, name)
+		r.note(call)
+	}
+}
+
+// isWorthAFlag leaves out the library's searches and counts, which are quick on short text.
+func isWorthAFlag(fn *facts.Func, call *ast.CallExpr) bool {
+	isScalar := fn.IsBasic(call, types.IsNumeric|types.IsBoolean)
+	isSearch := slices.ContainsFunc(searchTwins(), func(t twin) bool { return fn.Call(call, t.forBytes, t.forString) != nil })
+	return !isScalar || !isSearch || strings.Contains(fn.Callee(call), "regexp")
 }
 
 // canJoin reports whether an invariant call can be made just before home, after the calls in moved.

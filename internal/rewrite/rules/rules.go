@@ -107,6 +107,7 @@ func All() []*Rule {
 		guardSearch, guardFormat, guardCall,
 
 		// Pure work, moved or dropped.
+		skipCall, sinkValue, hoistCall, compareParts, reuseLookup, cheapFirst,
 
 		// Tables, and readers over bytes in memory.
 		classRegexp, constantSwitch, memoryReader, charTable, copyRuns, trimSet,

@@ -1,0 +1,133 @@
+package rules
+
+// hoist-call makes a pure call of constants once, at package level:
+//
+//	strings.Split("a,b,c", ",")                  if the result is only read
+//	newTable(16)                                 likewise, on first use
+//	reflect.TypeOf((*error)(nil)).Elem()
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/whet/whet/internal/gocode/facts"
+)
+
+var hoistCall = newRule("hoist-call", "make the call once, in a package-level variable", findConstantCalls, winsAtAnySize())
+
+func findConstantCalls(fn *facts.Func) (found []finding) {
+	if fn.Name == "init" || fn.Name == "main" {
+		return nil
+	}
+	var last ast.Node
+	for call := range facts.All[*ast.CallExpr](fn.Body) {
+		if last != nil && facts.Contains(last, call) || !isConstantCall(fn, call) || isMadeOnce(fn, call) {
+			continue
+		}
+		if !namesType(fn, call) && (!fn.SelfContained(call) || !fn.Costly(call) || !isShareableResult(fn, call)) {
+			continue
+		}
+		last = call
+		detail := abridged(fn.File.Text(call))
+		switch c := shareResult(fn, call); {
+		case fn.Startup() == facts.Reordered:
+			found = append(found, refuse(detail, call, becauseStartup))
+		case c != nil:
+			found = append(found, offer(detail, []ast.Node{call}, c))
+		}
+	}
+	return found
+}
+
+// isConstantCall reports whether call gives one value, and names no variable and nothing local.
+func isConstantCall(fn *facts.Func, call *ast.CallExpr) bool {
+	_, isTuple := fn.Info.TypeOf(call).(*types.Tuple)
+	if !isFunctionCall(fn, call) || isTuple || isWholeStatement(fn, call) {
+		return false
+	}
+	if strings.HasPrefix(fn.Callee(call), "strconv.") {
+		return false // too quick to be worth a variable
+	}
+	return !facts.Any(call, func(id *ast.Ident) bool { return fn.Var(id) != nil || facts.IsLocal(fn.Info.Uses[id]) }) &&
+		!facts.Has[*ast.FuncLit](call) && !isOnFailure(fn, call) && !recurs(fn, call)
+}
+
+// isMadeOnce matches a call in a function that is handed to a sync.Once.
+func isMadeOnce(fn *facts.Func, call *ast.CallExpr) bool {
+	user := fn.Callee(fn.Parent(fn.Owner(call)))
+	return user == "(*sync.Once).Do" || strings.HasPrefix(user, "sync.Once")
+}
+
+// namesType matches reflect.TypeOf((*T)(nil)).Elem(), which cannot panic.
+func namesType(fn *facts.Func, call *ast.CallExpr) bool {
+	if fn.Callee(call) != "(reflect.Type).Elem" {
+		return false
+	}
+	pointer := fn.Call(ast.Unparen(call.Fun).(*ast.SelectorExpr).X, "reflect.TypeOf")
+	return pointer != nil && isPointer(fn.Info.TypeOf(pointer.Args[0])) && fn.Harmless(pointer.Args[0])
+}
+
+// isShareableResult reports whether nobody can tell that all runs get the same value.
+func isShareableResult(fn *facts.Func, call *ast.CallExpr) bool {
+	return isPlainValue(fn.Info.TypeOf(call)) || newReadCheck(fn).value(call)
+}
+
+// shareResult returns nil if the file has no name for the type of a value that is made on first use.
+func shareResult(fn *facts.Func, call *ast.CallExpr) *change {
+	c := newChange(fn)
+	name := c.choose(func(name string) bool { return freeForAccessor(fn, name) }, resultNames(fn, call))
+	c.titled("call %s once, as %s", abridged(fn.File.Text(call)), name)
+	if !namesType(fn, call) {
+		c.assumingNoPanic(call)
+	}
+	if fn.Startup() != facts.Hidden && isQuickToMake(fn, call) {
+		c.declare("var " + name + " = " + c.text(call))
+		c.replace(call, name)
+		return c
+	}
+	typ, ok := spellType(fn, fn.Info.TypeOf(call), fn.Decl.Pos())
+	if !ok || !fn.PortableType(call) {
+		return nil
+	}
+	c.declare(c.lazyAccessor(name, "is computed", "value", typ, c.text(call)))
+	c.replace(call, name+"()")
+	return c
+}
+
+// isQuickToMake reports whether call may as well run in a program that never needs it:
+// it calls only library functions whose work is in step with the source.
+func isQuickToMake(fn *facts.Func, call *ast.CallExpr) bool {
+	return !facts.Any(call, func(inner *ast.CallExpr) bool {
+		pkg, _, _ := strings.Cut(strings.TrimLeft(fn.Callee(inner), "(*"), ".")
+		switch pkg {
+		case "strings", "bytes", "strconv", "fmt", "reflect", "path", "path/filepath", "net/http", "net/textproto", "regexp":
+			return !namesType(fn, inner) && fn.Effects(inner)&facts.Panic != 0
+		}
+		return isFunctionCall(fn, inner)
+	})
+}
+
+func resultNames(fn *facts.Func, call *ast.CallExpr) []string {
+	if namesType(fn, call) {
+		typeOf := fn.Call(ast.Unparen(call.Fun).(*ast.SelectorExpr).X, "reflect.TypeOf")
+		named := strings.TrimLeft(fn.Info.TypeOf(typeOf.Args[0]).String(), "*")
+		word := named[strings.LastIndex(named, ".")+1:]
+		return []string{choice(token.IsIdentifier(word), camel(word, "type"), ""), camel(shortName(fn), "type")}
+	}
+	var own, words string
+	if target := fn.Target(call); target != nil {
+		own = telling(subject(fn, target))
+	}
+	if len(call.Args) > 0 {
+		words = wordsIn(fn, call.Args[0])
+	}
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok && fn.IsConstant(method.X) {
+		words = subject(fn, method.X)
+	}
+	return []string{
+		camel(shortName(fn), own), camel(words, calledName(fn, call)), camel(shortName(fn), calledName(fn, call)),
+		camel(shortName(fn), "value"),
+	}
+}
