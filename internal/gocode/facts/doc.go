@@ -27,6 +27,7 @@
 //	points at what was copied              OnlyRead, and Undisturbed through UpToRead
 //	drops a lock                           Confined
 //	changes a field's type or growth       SetOnlyByName, NeverCopied, MayRun
+//	tabulates a test of a character        Tabulate
 //	adds a statement                       HasGoto
 //	adds a package variable                Startup
 //	adds a frame to the stack              SeesFrames

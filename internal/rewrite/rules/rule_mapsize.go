@@ -6,6 +6,9 @@ package rules
 //	for … range items {     or "i := 0; i < len(items); i++"
 //		m[k] = v            or m[k]++, m[k] += v
 //	}
+//
+//	x.m = make(map[K]V)     a variable, a field, or a field in a literal
+//	maps.Copy(x.m, other)   or a loop that sets each key of other
 
 import (
 	"fmt"
@@ -62,7 +65,7 @@ func findGrowingMaps(fn *facts.Func) (found []finding) {
 			found = append(found, offer(g.v.Name(), entriesSet(fn, g.v, g.loop), g.changes(fn, entry)...))
 		}
 	}
-	return found
+	return append(found, findCopiedMaps(fn)...)
 }
 
 // asGrowingMap matches an entry that a loop of known size sets in a map that starts empty.

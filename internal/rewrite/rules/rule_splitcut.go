@@ -118,16 +118,36 @@ func (s pickedSplit) enough(fn *facts.Func) int64 {
 		highest = max(highest, i+1)
 	}
 	for _, length := range s.lengths {
-		test, ok := limitTestOf(fn, length)
-		if !ok || test.limit >= mostParts {
+		limit, ok := highestComparedWith(fn, length)
+		if !ok || limit >= mostParts {
 			return s.most
 		}
-		highest = max(highest, test.limit)
+		highest = max(highest, limit)
 	}
 	if s.most > 0 {
 		return min(s.most, highest+1)
 	}
 	return highest + 1
+}
+
+// highestComparedWith returns the largest constant that a comparison or a switch tests length
+// against. It reports false if the length is used for anything else.
+func highestComparedWith(fn *facts.Func, length ast.Expr) (highest int64, ok bool) {
+	choose, ok := fn.Parent(length).(*ast.SwitchStmt)
+	if !ok {
+		test, ok := limitTestOf(fn, length)
+		return test.limit, ok
+	}
+	for _, clause := range choose.Body.List {
+		for _, value := range clause.(*ast.CaseClause).List {
+			n, ok := fn.Int(value)
+			if !ok || !fn.Portable(value) {
+				return 0, false
+			}
+			highest = max(highest, n)
+		}
+	}
+	return highest, true
 }
 
 func (s pickedSplit) onStack(fn *facts.Func) *change {
