@@ -29,7 +29,7 @@
 //	changes a field's type or growth       SetOnlyByName, NeverCopied, MayRun
 //	tabulates a test of a character        Tabulate
 //	adds a statement                       HasGoto
-//	adds a package variable                Startup
+//	adds a package variable                Startup, Placement
 //	adds a frame to the stack              SeesFrames
 //	calls a method that fmt called         ClosedMethod
 //	uses a newer part of Go                File.Allows

@@ -176,11 +176,14 @@ func (f *follower) selection(e *ast.SelectorExpr) {
 		f.place(e)
 	case f.p.takesAddress(e): // of the variable that holds the reference
 		f.fate |= Lost
-	case is[*types.Pointer](f.p.Underlying(e.X)) && !is[*types.Pointer](sel.Obj().(*types.Func).Signature().Recv().Type().Underlying()):
-		// The method gets a copy.
+	case is[*types.Pointer](f.p.Underlying(e.X)) && !hasPointerReceiver(sel): // the method gets a copy
 	default:
 		f.method(e)
 	}
+}
+
+func hasPointerReceiver(method *types.Selection) bool {
+	return is[*types.Pointer](method.Obj().(*types.Func).Signature().Recv().Type().Underlying())
 }
 
 // method follows the reference into the receiver of a method.
@@ -223,12 +226,29 @@ func (f *follower) call(call *ast.CallExpr, operand ast.Expr) {
 		f.conversion(call)
 	case is[*types.Builtin](callee):
 		f.builtin(callee.Name(), call, operand)
-	case f.p.Parameter(operand) != nil:
-		f.enter(call, f.p.Declaration(call), f.p.Parameter(operand))
+	case f.p.Declaration(call) != nil:
+		f.argument(call, slices.Index(call.Args, operand))
 	case f.p.Callee(call) != "":
 		f.library(callee.(*types.Func), call, operand)
 	default:
 		f.fate |= Kept | Lost
+	}
+}
+
+// argument follows the reference into a function of this package.
+func (f *follower) argument(call *ast.CallExpr, i int) {
+	decl := f.p.Declaration(call)
+	sig := f.p.Info.Defs[decl.Name].(*types.Func).Signature()
+	method, isSelected := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	switch last := sig.Params().Len() - 1; {
+	case isSelected && f.p.Info.Types[method.X].IsType(): // the receiver is among the arguments
+		f.fate |= Lost
+	case !sig.Variadic() || i < last || call.Ellipsis.IsValid():
+		f.enter(call, decl, sig.Params().At(i))
+	case types.IsInterface(sig.Params().At(last).Type().(*types.Slice).Elem()):
+		f.fate |= Kept | Lost
+	default:
+		f.fate |= Lost
 	}
 }
 
@@ -266,16 +286,18 @@ func (f *follower) builtin(name string, call *ast.CallExpr, operand ast.Expr) {
 func (f *follower) library(callee *types.Func, call *ast.CallExpr, operand ast.Expr) {
 	params, i := callee.Signature().Params(), slices.Index(call.Args, operand)
 	param := params.At(min(i, params.Len()-1)).Type()
-	if callee.Signature().Variadic() && i >= params.Len()-1 {
-		f.fate |= Kept | Lost
-		return
+	receiver := callee.Signature().Recv()
+	isDynamic := receiver != nil && types.IsInterface(receiver.Type())
+	isListed := callee.Signature().Variadic() && i >= params.Len()-1 && !call.Ellipsis.IsValid()
+	if list, ok := param.(*types.Slice); ok && isListed {
+		param = list.Elem()
 	}
-	if types.IsInterface(param) && !is[*types.TypeParam](param) {
+	if isBoxed := types.IsInterface(param) && !is[*types.TypeParam](param); isDynamic || isBoxed {
 		f.fate |= Kept | Lost
 		return
 	}
 	isSubject := is[*types.Slice](param) || is[*types.Signature](param) || param.String() == "S"
-	if !isSubject || !borrowsOnly(callee) {
+	if isListed || !isSubject || !borrowsOnly(callee) {
 		f.fate |= Lost
 		return
 	}

@@ -3,6 +3,7 @@ package facts
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 )
 
@@ -21,4 +22,11 @@ func (f *Func) Placement() (ast.Decl, Startup) {
 		}
 	}
 	return f.Decl, own
+}
+
+// MayRunAhead reports whether an initialiser that is declared ahead of the package variable v may use the function.
+func (f *Func) MayRunAhead(v *types.Var) bool {
+	return slices.ContainsFunc(f.startup(), func(init *initialiser) bool {
+		return f.precedes(init.pos, v.Pos()) && (init.refers[f.Decl] || init.reaches[f.Decl])
+	})
 }

@@ -24,7 +24,7 @@ func (c readCheck) value(e ast.Expr) bool {
 	if fn.Access(e) != facts.Read {
 		return false
 	}
-	if isPlainValue(firstType(fn.Info.TypeOf(e))) {
+	if sharesNothing(firstType(fn.Info.TypeOf(e))) {
 		return true
 	}
 	switch parent := fn.Parent(e).(type) {
@@ -43,6 +43,14 @@ func (c readCheck) value(e ast.Expr) bool {
 	return target != nil && c.receives(target)
 }
 
+// sharesNothing reports whether a copy of a value of type t gives no way to change the original.
+func sharesNothing(t types.Type) bool {
+	return facts.EveryPart(t, func(part types.Type) bool {
+		_, isFunction := part.(*types.Signature)
+		return isFunction || isPlainValue(part)
+	})
+}
+
 func firstType(t types.Type) types.Type {
 	if tuple, ok := t.(*types.Tuple); ok {
 		return tuple.At(0).Type()
@@ -52,7 +60,7 @@ func firstType(t types.Type) types.Type {
 
 // receives checks what is assigned the value, which may be nothing.
 func (c readCheck) receives(target ast.Expr) bool {
-	if target == nil || facts.IsBlank(target) || isPlainValue(c.fn.Info.TypeOf(target)) {
+	if target == nil || facts.IsBlank(target) || sharesNothing(c.fn.Info.TypeOf(target)) {
 		return true
 	}
 	return c.variable(c.fn.Declared(target))

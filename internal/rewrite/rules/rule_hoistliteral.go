@@ -8,7 +8,6 @@ package rules
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -17,8 +16,11 @@ import (
 var hoistLiteral = newRule("hoist-literal", "build the table once, in a package-level variable", findConstantTables,
 	winsAtAnySize())
 
-// minListLength leaves out the slices and arrays that take a few stores to build.
-const minListLength = 4
+// minListLength and minListBytes leave out the slices and arrays that take a few stores to build.
+const (
+	minListLength = 4
+	minListBytes  = 32
+)
 
 func findConstantTables(fn *facts.Func) (found []finding) {
 	if fn.Name == "init" {
@@ -29,10 +31,11 @@ func findConstantTables(fn *facts.Func) (found []finding) {
 			continue
 		}
 		detail := abridged(fn.File.Text(table))
+		_, startup := fn.Placement()
 		switch {
 		case !newReadCheck(fn).value(table):
 			found = append(found, refuse(detail, table, "the table may be changed, or kept by other code"))
-		case fn.Startup() == facts.Reordered, fn.Startup() == facts.Hidden && facts.Has[*ast.Ellipsis](table.Type):
+		case startup == facts.Reordered, startup == facts.Hidden && facts.Has[*ast.Ellipsis](table.Type):
 			found = append(found, refuse(detail, table, becauseStartup))
 		default:
 			found = append(found, offer(detail, []ast.Node{table}, hoistTable(fn, table)))
@@ -46,7 +49,8 @@ func isTable(fn *facts.Func, literal *ast.CompositeLit) bool {
 	case *types.Map:
 		return literal.Type != nil && len(literal.Elts) > 0
 	case *types.Slice, *types.Array:
-		return literal.Type != nil && len(literal.Elts) >= minListLength
+		size := float64(len(literal.Elts)) * roughSize(elementType(fn, literal))
+		return literal.Type != nil && len(literal.Elts) >= minListLength && size >= minListBytes
 	}
 	return false
 }
@@ -67,36 +71,11 @@ func isConsulted(fn *facts.Func, table *ast.CompositeLit) bool {
 	return fn.Fixed(v) || !isPlainValue(v.Type())
 }
 
-// isConstantLiteral reports whether e is made of constants alone, cannot panic,
-// and means the same at package level.
-func isConstantLiteral(fn *facts.Func, e *ast.CompositeLit) bool {
-	return isMadeOfConstants(fn, e) && !facts.Any(e, func(id *ast.Ident) bool {
-		return facts.IsLocal(fn.Info.Uses[id]) || fn.Var(id) != nil
-	})
-}
-
-func isMadeOfConstants(fn *facts.Func, e ast.Expr) bool {
-	literal, ok := ast.Unparen(e).(*ast.CompositeLit)
-	if !ok {
-		return fn.IsConstant(e) || fn.IsNil(e)
-	}
-	if table, ok := fn.Underlying(literal).(*types.Map); ok && !isPlainValue(table.Key()) {
-		return false
-	}
-	_, isStruct := fn.Underlying(literal).(*types.Struct)
-	return !slices.ContainsFunc(literal.Elts, func(element ast.Expr) bool {
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			keyVaries := !isStruct && !isMadeOfConstants(fn, pair.Key)
-			return keyVaries || !isMadeOfConstants(fn, pair.Value)
-		}
-		return !isMadeOfConstants(fn, element)
-	})
-}
-
 func hoistTable(fn *facts.Func, table *ast.CompositeLit) *change {
 	c := newChange(fn)
 	v := fn.Declared(fn.Target(table))
-	if fn.Startup() == facts.Hidden {
+	home, startup := fn.Placement()
+	if startup == facts.Hidden {
 		name := c.choose(func(name string) bool { return freeForAccessor(fn, name) }, tableNames(fn, v))
 		c.declare(c.lazyAccessor(name, "is built", "table", c.text(table.Type), c.text(table)))
 		c.replace(table, name+"()")
@@ -112,11 +91,11 @@ func hoistTable(fn *facts.Func, table *ast.CompositeLit) *change {
 	code := "var " + name + " = " + c.text(table)
 	if moves {
 		above := fn.File.Span(c.startWithComment(def.Stmt), def.Stmt.Pos())
-		c.declare(above + code + fn.File.Span(def.Stmt.End(), c.endWithComment(def.Stmt)))
+		c.at(home).declare(above + code + fn.File.Span(def.Stmt.End(), c.endWithComment(def.Stmt)))
 		c.removeDeclaration(def.Stmt)
 		c.rename(v, name)
 	} else {
-		c.declare(code)
+		c.at(home).declare(code)
 		c.replace(table, name)
 	}
 	return c.titled("build %s once, as %s", abridged(fn.File.Text(table.Type)), name)

@@ -71,12 +71,18 @@ func escapeeOf(fn *facts.Func, name *ast.Ident) (x escapee, ok bool) {
 		}
 		all |= fate
 	}
-	if !all.Escapes() || x.outlastsItsTurn() || fn.HasGoto() {
+	// A declaration without a value costs nothing unless it allocates, so the profile settles the doubt.
+	def, _ := fn.Definition(v)
+	mayEscape := all.Escapes() || all.Outlives() && def.Type != nil && def.Value == nil && !usesOwnPointer(v.Type())
+	if !mayEscape || x.outlastsItsTurn() || fn.HasGoto() {
 		return x, false
 	}
 	x.life = fn.Lifetime(v)
 	return x, true
 }
+
+// usesOwnPointer reports whether t is known to stay on the stack, although its methods keep its address.
+func usesOwnPointer(t types.Type) bool { return t.String() == "strings.Builder" }
 
 // outlastsItsTurn reports whether a loop declares the variable and uses it without a mention.
 func (x escapee) outlastsItsTurn() bool {

@@ -35,7 +35,7 @@ func findReboxings(fn *facts.Func) (found []finding) {
 			continue
 		}
 		boxed := slices.DeleteFunc(slices.Clone(u.uses), func(use *ast.Ident) bool { return !u.isBoxedAgain(use) })
-		if len(boxed) == 0 {
+		if len(boxed) == 0 || u.mayBeOnStack() {
 			continue
 		}
 		if c := u.rewrite(boxed); c != nil {
@@ -96,6 +96,17 @@ func successOf(fn *facts.Func, stmt *ast.AssignStmt) ast.Node {
 	return nil
 }
 
+// mayBeOnStack reports whether the source is a parameter that the function only looks into. Its
+// callers may have the box on their stacks, and passing it on would make them all allocate.
+func (u unboxing) mayBeOnStack() bool {
+	v := u.fn.Local(u.source)
+	if v == nil || v.Kind() != types.ParamVar {
+		return false
+	}
+	isPassedOn := func(use *ast.Ident) bool { return boxedAs(u.fn, use) != nil && types.IsInterface(u.fn.Info.TypeOf(use)) }
+	return !slices.ContainsFunc(u.fn.Uses(v), isPassedOn) && !slices.ContainsFunc(u.uses, isPassedOn)
+}
+
 func (u unboxing) isBoxedAgain(use *ast.Ident) bool {
 	fn := u.fn
 	if !facts.Contains(u.sure, use) || !boxAllocates(fn.Info.TypeOf(use)) {
@@ -103,8 +114,8 @@ func (u unboxing) isBoxedAgain(use *ast.Ident) bool {
 	}
 	// Other rules drop a call of fmt, and need the concrete type to do so.
 	target, isFormatted := boxedAs(fn, use), strings.HasPrefix(fn.Callee(fn.Parent(use)), "fmt.")
-	return target != nil && !isFormatted && fn.Fixed(fn.Var(use)) && types.AssignableTo(fn.Info.TypeOf(u.source), target) &&
-		!u.infersFrom(use)
+	fits := target != nil && types.AssignableTo(fn.Info.TypeOf(u.source), target)
+	return fits && !isFormatted && fn.Fixed(fn.Var(use)) && !u.infersFrom(use)
 }
 
 // infersFrom reports whether use is an argument of a generic function, whose type arguments may depend on it.

@@ -38,3 +38,12 @@ func NoPlaceForAName(n int, s string) any {
 	}
 	return nil
 }
+
+func orZero(x any) any {
+	if n, ok := x.(int); ok {
+		return n
+	}
+	return 0
+}
+
+func CallersStack(s string) any { return orZero(s) }

@@ -2,6 +2,7 @@ package fixture
 
 type pair struct{ a, b int }
 
+//go:noinline
 func pick(n int, s string) any {
 	return []any{n, s, pair{n, 1}, nil}[len(s)%4]
 }
