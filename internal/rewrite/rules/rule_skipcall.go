@@ -30,7 +30,7 @@ func findSwitchedCalls(fn *facts.Func) (found []finding) {
 			continue
 		}
 		test, acts := switchOf(s.decl)
-		if test == nil || !fn.Pure(test) || fn.Costly(test) || !hasCostlyArguments(fn, call, test) {
+		if test == nil || !fn.Pure(test) || fn.Costly(test) || keepsFirstError(fn, test, acts) || !hasCostlyArguments(fn, call, test) {
 			continue
 		}
 		guard, ok := guardFor(s, test, acts)
@@ -64,6 +64,12 @@ func switchOf(decl *ast.FuncDecl) (test ast.Expr, acts bool) {
 		return first.Cond, true
 	}
 	return nil, false
+}
+
+// keepsFirstError matches a function that acts unless there has been an error, and so nearly always.
+func keepsFirstError(fn *facts.Func, test ast.Expr, acts bool) bool {
+	binary, ok := ast.Unparen(test).(*ast.BinaryExpr)
+	return ok && hasType(fn, binary.X, "error") && fn.IsNil(binary.Y) && acts == (binary.Op == token.EQL)
 }
 
 // hasCostlyArguments counts boxing for a printf too, unless the test is constant: the compiler then drops it.
