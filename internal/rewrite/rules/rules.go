@@ -114,7 +114,7 @@ func All() []*Rule {
 		classRegexp, constantSwitch, memoryReader, charTable, copyRuns, trimSet,
 
 		// Calling conventions.
-		queueHead, inlineCompare, pointerParameter, localPointer,
+		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer,
 
 		// Those that need an assumption.
 		channelQueue, bufferPool, fieldGrowth,

@@ -1,0 +1,5 @@
+//go:build never
+
+package fixture
+
+var _ visitor = tested{}
