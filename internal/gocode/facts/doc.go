@@ -26,6 +26,7 @@
 //	reuses a buffer in a later call        Loan, KeepsNoBytes
 //	points at what was copied              OnlyRead, and Undisturbed through UpToRead
 //	drops a lock                           Confined
+//	keeps a result for later calls         Closed
 //	changes a field's type or growth       SetOnlyByName, NeverCopied, MayRun
 //	tabulates a test of a character        Tabulate
 //	adds a statement                       HasGoto

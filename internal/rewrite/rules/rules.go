@@ -117,7 +117,7 @@ func All() []*Rule {
 		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer,
 
 		// Those that need an assumption.
-		channelQueue, bufferPool, fieldGrowth,
+		typeCache, channelQueue, bufferPool, fieldGrowth, constantWrite,
 	}
 }
 

@@ -1,0 +1,30 @@
+package fixture
+
+import (
+	"io"
+	"strings"
+)
+
+func notConstant(w io.Writer, s string, b byte) {
+	const local = "here"
+	w.Write([]byte(s))
+	w.Write([]byte{b})
+	w.Write([]byte(local))
+}
+
+func Concrete() string {
+	var out strings.Builder
+	out.Write([]byte("on the stack"))
+	return out.String()
+}
+
+type greeter interface{ greet(io.Writer) int }
+
+type polite struct{}
+
+var early = greeter(polite{}).greet(io.Discard)
+
+func (polite) greet(w io.Writer) int {
+	n, _ := w.Write([]byte("hello")) // want "initialised"
+	return n
+}
