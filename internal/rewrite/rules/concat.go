@@ -5,6 +5,7 @@ package rules
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -83,26 +84,35 @@ func (p piece) losesLead(fn *facts.Func, call ast.Expr) bool {
 		if logic, ok := fn.Parent(earlier).(*ast.BinaryExpr); ok && facts.IsLogical(logic.Op) {
 			return false
 		}
-		return slices.ContainsFunc(withoutStore(fn, earlier), func(e ast.Expr) bool {
+		return slices.ContainsFunc(earlyParts(fn, earlier), func(e ast.Expr) bool {
 			return fn.Effects(e).Races(fn.Effects(p.operand))
 		})
 	})
 }
 
-// withoutStore returns the operands of an element or a field that is assigned to, which are all
-// that is evaluated of it before the value. It returns any other expression as it is.
-func withoutStore(fn *facts.Func, e ast.Expr) []ast.Expr {
-	if assign, ok := fn.Parent(e).(*ast.AssignStmt); ok && slices.Contains(assign.Lhs, e) {
-		switch e := e.(type) {
-		case *ast.IndexExpr:
+// earlyParts returns what is evaluated of e before the operands to its right. That is all of
+// it, but for a place that is assigned to, and a method whose receiver is passed as it is.
+func earlyParts(fn *facts.Func, e ast.Expr) []ast.Expr {
+	assign, inAssignment := fn.Parent(e).(*ast.AssignStmt)
+	isStore := inAssignment && slices.Contains(assign.Lhs, e)
+	switch e := e.(type) {
+	case *ast.IndexExpr:
+		if isStore {
 			return []ast.Expr{e.X, e.Index}
-		case *ast.SelectorExpr:
-			if fn.Info.Selections[e] != nil {
-				return []ast.Expr{e.X}
-			}
+		}
+	case *ast.SelectorExpr:
+		selection := fn.Info.Selections[e]
+		if selection != nil && (isStore || passesPointer(selection)) {
+			return []ast.Expr{e.X}
 		}
 	}
 	return []ast.Expr{e}
+}
+
+func passesPointer(selection *types.Selection) bool {
+	method, ok := selection.Obj().(*types.Func)
+	return ok && selection.Kind() == types.MethodVal && len(selection.Index()) == 1 &&
+		isPointer(selection.Recv()) && isPointer(method.Signature().Recv().Type())
 }
 
 // isExposed reports whether the operand is in no call once it is a term, and later code in

@@ -78,22 +78,32 @@ func (d directive) exactPiece(fn *facts.Func) (p piece, why string) {
 // panic, and must depend on nothing but a copy of the operand.
 func (d directive) methodPiece(fn *facts.Func) (piece, bool) {
 	t := types.Unalias(fn.Info.TypeOf(d.operand))
-	p := piece{operand: d.operand, form: formMethod, method: choice(fn.HasMethod(t, "Error"), "Error", "String")}
-	if d.verb != "s" && d.verb != "v" || fn.HasMethod(t, "Format") || !isPlainValue(t) {
+	p, method := d.formattingMethod(fn)
+	if method == nil || !isPlainValue(t) {
 		return p, false
 	}
 	if slices.Contains([]string{"time.Duration", "time.Month", "time.Weekday", "reflect.Kind"}, t.String()) {
 		return p, true
 	}
+	isOwn := types.Identical(method.Signature().Recv().Type(), t) // another build could hide one that is promoted
 	decl := fn.ClosedMethod(t, p.method)
-	if decl == nil {
-		return p, false
+	return p, isOwn && decl != nil && fn.Harmless(decl.Body)
+}
+
+// formattingMethod returns the method whose result fmt prints as it is, or nil, and a piece that calls it.
+func (d directive) formattingMethod(fn *facts.Func) (piece, *types.Func) {
+	t := fn.Info.TypeOf(d.operand)
+	p := piece{operand: d.operand, form: formMethod, method: choice(fn.HasMethod(t, "Error"), "Error", "String")}
+	selection := types.NewMethodSet(t).Lookup(nil, p.method)
+	if d.verb != "s" && d.verb != "v" || fn.HasMethod(t, "Format") || selection == nil {
+		return p, nil
 	}
-	signature := fn.Info.Defs[decl.Name].(*types.Func).Signature()
-	isOwn := types.Identical(signature.Recv().Type(), t) // which other builds could hide, if it were promoted
-	givesString := signature.Params().Len() == 0 && signature.Results().Len() == 1 &&
-		types.Identical(signature.Results().At(0).Type(), types.Typ[types.String])
-	return p, isOwn && givesString && fn.Harmless(decl.Body)
+	method := selection.Obj().(*types.Func)
+	params, results := method.Signature().Params(), method.Signature().Results()
+	if params.Len() > 0 || results.Len() != 1 || !types.Identical(results.At(0).Type(), types.Typ[types.String]) {
+		return p, nil
+	}
+	return p, method
 }
 
 func directivesOf(fn *facts.Func, call *ast.CallExpr) (directives []directive, ok bool) {

@@ -6,6 +6,8 @@ package rules
 //
 // It takes %v in Sprintf and Fprintf too. The call of fmt stays in its function, so the
 // methods that it calls see the same stack.
+//
+// A wrapper of Sprintf gets a test for a format with nothing to fill in: see rule_guardformat_bare.go.
 
 import (
 	"cmp"
@@ -56,6 +58,9 @@ type guardedPrint struct {
 
 func findPrintedInterfaces(fn *facts.Func) (found []finding) {
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
+		if c := guardBareFormat(fn, call); c != nil {
+			found = append(found, offer(fn.File.Text(call), []ast.Node{call}, c))
+		}
 		g, ok := guardedPrintOf(fn, call)
 		if !ok || !g.takeApart(fn) || g.hasGuard(fn) {
 			continue
@@ -75,7 +80,7 @@ func findPrintedInterfaces(fn *facts.Func) (found []finding) {
 }
 
 func guardedPrintOf(fn *facts.Func, call *ast.CallExpr) (g guardedPrint, ok bool) {
-	if !strings.HasPrefix(fn.Callee(call), "fmt.") || wordsFailure(fn, call) {
+	if !strings.HasPrefix(fn.Callee(call), "fmt.") || wordsFailure(fn, call) || facts.Has[*ast.FuncLit](call) {
 		return g, false
 	}
 	g = guardedPrint{call: call, stmt: fn.Statement(call)}
@@ -157,7 +162,7 @@ func (g guardedPrint) whyNot(fn *facts.Func) string {
 	var moved []ast.Node
 	for _, i := range g.values {
 		value := g.pieces[i].operand
-		leads := fn.Leads(value, moved...) || g.repeatsStatement(fn) && len(moved) == 0 && g.leadsStore(fn, value)
+		leads := fn.Leads(value, moved...) || g.repeatsStatement(fn) && len(moved) == 0 && g.leadsEarlyParts(fn, value)
 		if !leads || !fn.Settled(value) {
 			return becauseOrder
 		}
@@ -178,9 +183,8 @@ func (g guardedPrint) whyNot(fn *facts.Func) string {
 	return whyNotSum(fn, g.call, g.pieces)
 }
 
-// leadsStore is [facts.Package.Leads] for a value in an assignment, whose store comes last
-// although it is written first.
-func (g guardedPrint) leadsStore(fn *facts.Func, value ast.Expr) bool {
+// leadsEarlyParts is [facts.Package.Leads], but knows that a store comes last although it is written first.
+func (g guardedPrint) leadsEarlyParts(fn *facts.Func, value ast.Expr) bool {
 	commutes := func(earlier ast.Expr) bool {
 		if fn.Pure(value) {
 			return fn.Pure(earlier) && !fn.Effects(earlier).Races(fn.Effects(value))
@@ -189,7 +193,7 @@ func (g guardedPrint) leadsStore(fn *facts.Func, value ast.Expr) bool {
 	}
 	return fn.RunsWithStatement(value) && every(fn.Before(value, g.stmt), func(n ast.Node) bool {
 		earlier, ok := n.(ast.Expr)
-		return ok && every(withoutStore(fn, earlier), commutes)
+		return ok && every(earlyParts(fn, earlier), commutes)
 	})
 }
 
@@ -225,12 +229,25 @@ func (g guardedPrint) change(fn *facts.Func) *change {
 	}
 	slow := c.text(g.stmt)
 	g.withoutFmt(c)
-	layout := "if %s {\n%s\n} else {\n%s\n}"
-	if _, returns := g.stmt.(*ast.ReturnStmt); returns {
-		layout = "if %s {\n%s\n}\n%s"
-	}
-	c.replace(g.stmt, strings.Join(append(before, fmt.Sprintf(layout, condition, c.text(g.stmt), slow)), "\n"))
+	c.branchOn(g.stmt, before, condition, slow)
 	return c
+}
+
+// branchOn runs a statement, as edited, only under a condition, and otherwise the slow code.
+func (c *change) branchOn(stmt ast.Stmt, before []string, condition, slow string) {
+	layout, replaced := "if %s {\n%s\n} else {\n%s\n}", ast.Node(stmt)
+	if _, returns := stmt.(*ast.ReturnStmt); returns {
+		layout = "if %s {\n%s\n}\n%s"
+	} else if len(before) == 0 && isWholeElse(c.fn, stmt) {
+		replaced = c.fn.Parent(stmt)
+	}
+	c.replace(replaced, strings.Join(append(before, fmt.Sprintf(layout, condition, c.text(stmt), slow)), "\n"))
+}
+
+// isWholeElse reports whether an else branch has nothing but stmt, not even a comment.
+func isWholeElse(fn *facts.Func, stmt ast.Stmt) bool {
+	branch, ok := fn.Parent(fn.Parent(stmt)).(*ast.IfStmt)
+	return ok && branch.Else == fn.Parent(stmt) && strings.Trim(fn.File.Text(branch.Else), "{} \t\r\n") == fn.File.Text(stmt)
 }
 
 // holdValues returns statements that put the interfaces in variables, unless each is cheap to evaluate twice.

@@ -95,7 +95,7 @@ func (s *guardedSearch) findClue(fn *facts.Func) (ok bool) {
 	if !ok || source.dialect() != "" {
 		return false
 	}
-	pattern, ok := source.constantPattern(fn)
+	pattern, ok := fixedText(fn, source.pattern())
 	re, err := syntax.Parse(pattern, syntax.Perl)
 	if _, isPlain := parsePlain(pattern); !ok || err != nil || isPlain && s.onlyMatches() {
 		return false // literal-regexp needs no regexp for a plain one
@@ -103,6 +103,24 @@ func (s *guardedSearch) findClue(fn *facts.Func) (ok bool) {
 	s.isTied = hasOp(re, syntax.OpBeginText)
 	s.clue, ok = bestClue(re)
 	return ok
+}
+
+// fixedText returns the value of a sum of constants and of private variables that are never
+// assigned, from which long patterns are often built. Go initialises those variables first.
+func fixedText(fn *facts.Func, e ast.Expr) (text string, ok bool) {
+	if text, ok := fn.String(e); ok {
+		return text, fn.Portable(e)
+	}
+	if g, ok := globalOf(fn, e); ok && fn.Fixed(g.Var) && fn.Internal(g.Var) {
+		return fixedText(fn, g.value)
+	}
+	sum, ok := ast.Unparen(e).(*ast.BinaryExpr)
+	if !ok {
+		return "", false
+	}
+	left, leftOK := fixedText(fn, sum.X)
+	right, rightOK := fixedText(fn, sum.Y)
+	return left + right, leftOK && rightOK
 }
 
 // clueOfReplacer leaves alone a Replacer of one string, or of single bytes. Those return a

@@ -41,6 +41,8 @@ const (
 	longestCutset = 72
 	// typicalLength is the number of places at which a clue may turn up by chance.
 	typicalLength = 20
+	// firstByteBias allows for callers that have chosen the pattern by the text's first byte.
+	firstByteBias = 4
 	// worthlessChance is where text has a clue so often that the guard would seldom save a search.
 	worthlessChance = 4
 	// negligibleChance is where a rarer clue is no better, so that the cheaper test wins.
@@ -103,8 +105,11 @@ func (k clue) chance() (chance float64) {
 	for _, r := range k.set.listed(true) {
 		chance += frequency(r)
 	}
-	if k.place == anywhere {
+	switch {
+	case k.place == anywhere:
 		chance *= typicalLength
+	case k.literals == nil:
+		chance *= firstByteBias
 	}
 	if k.set.others && !k.set.has['e'] {
 		// Such a class, as [^a-z0-9], lists what its author expects the text to be made of.

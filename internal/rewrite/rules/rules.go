@@ -105,7 +105,7 @@ func All() []*Rule {
 		returnBytes, constantBox, shareLiteral,
 
 		// Guards, with the old code behind them.
-		guardSearch, guardFormat, guardCall,
+		guardSearch, guardFormat, guardCall, formatMethod,
 
 		// Pure work, moved or dropped.
 		skipCall, sinkValue, hoistCall, compareParts, reuseLookup, cheapFirst,

@@ -66,6 +66,11 @@ func (w wholeWrite) gains(fn *facts.Func, pieces []piece) bool {
 
 // keepsOrder reports whether the writer and the operands are still evaluated as they were.
 func (w wholeWrite) keepsOrder(fn *facts.Func, pieces []piece) bool {
+	if !w.own && !w.inMemory() {
+		// The writer stays an argument ahead of the operands, as a string stays a term.
+		writer := piece{operand: w.call.Args[0], form: formString}
+		return allKeepOrder(fn, append([]piece{writer}, pieces...))
+	}
 	operands := operandsOf(pieces)
 	races := slices.ContainsFunc(operands, func(n ast.Node) bool { return fn.Effects(w.expr).Races(fn.Effects(n)) })
 	isSteady := isCheap(fn, w.expr) && staysPut(fn, w.expr, fn.Region(operands...))

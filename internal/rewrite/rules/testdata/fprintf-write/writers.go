@@ -67,8 +67,20 @@ func WriterSwapped(s string) []string {
 	var first, second chunks
 	var w io.Writer = &first
 	swap := func() string { w = &second; return s }
-	fmt.Fprintf(w, "<%s>", swap()) // want "order in which things"
+	fmt.Fprintf(w, "<%s>", swap()) // want "without fmt"
 	return first
+}
+
+func OwnWriterSwapped(s string) string {
+	q := &query{new(strings.Builder)}
+	swap := func() string { q = &query{new(strings.Builder)}; return s }
+	fmt.Fprintf(q, "<%s>", swap()) // want "order in which things"
+	return q.text.String()
+}
+
+func WriterAndOperandPanic(s string, n int) {
+	writers, numbers := []io.Writer{io.Discard}, []int{1, 2}
+	fmt.Fprintf(writers[n], "%s%d", s, numbers[n]) // want "order in which things"
 }
 
 func Padded(name string, n int) string {

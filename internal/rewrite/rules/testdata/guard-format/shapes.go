@@ -75,3 +75,15 @@ func StoredOutOfRange(cells []string, s string, n int) {
 	cells[1] = fmt.Sprint(row[n]) // want "skip fmt"
 	cells[1] = fmt.Sprint(next()) // want "skip fmt"
 }
+
+func InElse(s string, n int) string {
+	b, row := new(strings.Builder), values(s, n, 0)
+	next := func() any { return row[n] }
+	if v := row[1]; s == "" {
+		s = "none"
+	} else {
+		s += fmt.Sprint(v) // want "skip fmt"
+	}
+	b.WriteString(fmt.Sprint(next())) // want "skip fmt"
+	return s + b.String()
+}

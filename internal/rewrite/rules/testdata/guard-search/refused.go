@@ -40,3 +40,11 @@ func NothingToLookFor(s string) (string, bool, string, string) {
 func GuardedAlready(s string) bool {
 	return strings.IndexByte(s, ',') > 0 && commasRE.MatchString(s)
 }
+
+var (
+	separator = "%"
+	_         = func() int { separator = ","; return 0 }()
+	laterRE   = regexp.MustCompile("a+" + separator)
+)
+
+func PartIsAssigned(s string) bool { return laterRE.MatchString(s) }

@@ -90,3 +90,12 @@ var TagRE = regexp.MustCompile(`a+,`)
 func Exported(s string) bool {
 	return TagRE.MatchString(s) // want "assumes that no test"
 }
+
+var (
+	namePattern = `[a-z]+`
+	pairRE      = regexp.MustCompile(namePattern + "%" + namePattern)
+)
+
+func BuiltFromVariables(s string) bool {
+	return pairRE.MatchString(s) // want "has no"
+}
