@@ -32,7 +32,7 @@ func (p *Package) libraryEffects(callee *types.Func, call *ast.CallExpr) Effect 
 		return when(!p.IsInt(call.Args[len(call.Args)-1], 10) && !p.IsInt(call.Args[len(call.Args)-1], 16), Panic)
 	case "strconv.FormatFloat":
 		return when(!p.IsInt(call.Args[len(call.Args)-1], 32) && !p.IsInt(call.Args[len(call.Args)-1], 64), Panic)
-	case "errors.New", "reflect.ValueOf":
+	case "errors.New", "reflect.ValueOf", "time.Parse":
 		return Varies
 	case "reflect.TypeOf", "reflect.TypeFor":
 		return 0

@@ -89,6 +89,8 @@ func (p *Package) loadsOfCall(call *ast.CallExpr, skip func(ast.Expr) bool) load
 		return loads{}
 	case strings.HasPrefix(callee, "(reflect.Type)"): // a type never changes
 		return loads{}
+	case callee == "time.Parse": // it may read time.Local
+		return loads{unseen: true}
 	case callee == "append" && !call.Ellipsis.IsValid():
 		return p.loadsThrough(skip, call.Args[0])
 	case strings.HasPrefix(callee, "fmt."):

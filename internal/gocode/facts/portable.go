@@ -65,7 +65,7 @@ func (p *Package) portableName(obj *types.Const) bool {
 // portableImport is portableName for a constant of another package.
 func (p *Package) portableImport(obj *types.Const) bool {
 	tree, _, _ := strings.Cut(obj.Pkg().Path(), "/")
-	trusted := []string{"bufio", "bytes", "crypto", "encoding", "hash", "math", "net", "time", "unicode"}
+	trusted := []string{"bufio", "bytes", "crypto", "encoding", "go", "hash", "math", "net", "reflect", "time", "unicode"}
 	byWordSize := []string{"MaxInt", "MinInt", "MaxUint", "UintSize"}
 	if slices.Contains(trusted, tree) && !slices.Contains(byWordSize, obj.Name()) {
 		return true

@@ -36,9 +36,13 @@ type initialiser struct {
 func (f *Func) Startup() Startup { return f.startupWith(f.Decl.Pos()) }
 
 // StartupWithout says whether the function can stop using a package-level variable.
-func (f *Func) StartupWithout(v *types.Var) Startup { return f.startupWith(v.Pos()) }
+func (f *Func) StartupWithout(v *types.Var) Startup { return f.startupAround(v.Pos(), true) }
 
-func (f *Func) startupWith(variable token.Pos) Startup {
+func (f *Func) startupWith(variable token.Pos) Startup { return f.startupAround(variable, false) }
+
+// startupAround is told whether the function uses the variable already. What waits for
+// it then has been overtaken, so it comes later in the list than what it would precede.
+func (f *Func) startupAround(variable token.Pos, inUse bool) Startup {
 	var waiting, others []*initialiser
 	hidden := false
 	for _, init := range f.startup() {
@@ -48,7 +52,7 @@ func (f *Func) startupWith(variable token.Pos) Startup {
 		hidden = hidden || init.reaches[f.Decl]
 		if init.refers[f.Decl] {
 			waiting = append(waiting, init)
-		} else if len(waiting) > 0 || !init.pos.IsValid() {
+		} else if inUse || len(waiting) > 0 || !init.pos.IsValid() {
 			others = append(others, init)
 		}
 	}

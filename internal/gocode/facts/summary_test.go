@@ -113,3 +113,10 @@ func TestCallsIntoOtherPackagesHaveTheEffectsOfTheirSource(t *testing.T) {
 	write(t, filepath.Join(dir, "b/b.go"), "package b\ntype N int\nfunc (n N) Half() N { return n }\nfunc Sum(x, y int) int { print(); return x }")
 	check(false, false, false, false, true)
 }
+
+func TestDroppingAVariableMayLetAnInitialiserRunSooner(t *testing.T) {
+	answers(t, map[string]facts.Startup{
+		"var first = f()\nvar second = unknown()\nvar v = 1\nfunc f() int { return unknown(«v») }": facts.Reordered,
+		"var v = 1\nvar first = f()\nvar second = unknown()\nfunc f() int { return unknown(«v») }": facts.Ordered,
+	}, func(c code) facts.Startup { return c.StartupWithout(c.variable()) })
+}

@@ -69,11 +69,6 @@ func namesType(fn *facts.Func, call *ast.CallExpr) bool {
 	return pointer != nil && isPointer(fn.Info.TypeOf(pointer.Args[0])) && fn.Harmless(pointer.Args[0])
 }
 
-// isShareableResult reports whether nobody can tell that all runs get the same value.
-func isShareableResult(fn *facts.Func, call *ast.CallExpr) bool {
-	return isPlainValue(fn.Info.TypeOf(call)) || newReadCheck(fn).value(call)
-}
-
 // shareResult returns nil if the file has no name for the type of a value that is made on first use.
 func shareResult(fn *facts.Func, call *ast.CallExpr) *change {
 	c := newChange(fn)

@@ -73,7 +73,7 @@ func isOnlyRead(fn *facts.Func, call *ast.CallExpr) bool {
 	if ok && fn.Callee(call) == "(reflect.Type).Field" && field.Sel.Name == "Type" {
 		return true
 	}
-	return isPlainValue(fn.Info.TypeOf(call)) || newReadCheck(fn).value(call)
+	return isShareableResult(fn, call)
 }
 
 // maxReusedSize is the bytes of a result that is still cheap to copy.

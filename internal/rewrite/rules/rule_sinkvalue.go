@@ -5,6 +5,7 @@ package rules
 //	v := f(x); if c { use(v) }                  in the one branch that uses it
 //	v := f(x); if c { return }; use(v)          below the early return
 //	v := f(x); for … { if c { return g(v) } }   in each of a few branches that end the function
+//	v := f(x); if c { v = y }                   in an else, since the result is otherwise dropped
 
 import (
 	"go/ast"
@@ -39,6 +40,10 @@ func findEarlyValues(fn *facts.Func) (found []finding) {
 			continue
 		}
 		s := sinking{fn, v, def}
+		if override := s.override(); override != nil {
+			found = append(found, s.moveToElse(override)...)
+			continue
+		}
 		homes := s.homes()
 		if len(homes) == 0 || !every(homes, s.isSometimesSkipped) || !fn.Pure(def.Value) || !fn.Costly(def.Value) {
 			continue
@@ -196,5 +201,52 @@ func (s sinking) moveTo(homes []ast.Stmt) *change {
 	for _, home := range homes {
 		c.above(home, code)
 	}
-	return c.assumingNoPanic(s.def.Value).titled("compute %s only where it is used", s.v.Name())
+	return s.finish(c)
+}
+
+func (s sinking) finish(c *change) *change {
+	var followed []ast.Expr
+	if next, ok := s.fn.Next(s.def.Stmt).(*ast.IfStmt); ok && next.Init == nil {
+		followed = followedPointers(s.fn, next.Cond)
+	}
+	if !panicsOnlyIfNil(s.fn, s.def.Value, followed) {
+		c.assumingNoPanic(s.def.Value)
+	}
+	return c.titled("compute %s only where it is used", s.v.Name())
+}
+
+// override returns the next statement, if that is "if c { v = y }" and reads v nowhere.
+func (s sinking) override() *ast.IfStmt {
+	fn := s.fn
+	next, ok := fn.Next(s.def.Stmt).(*ast.IfStmt)
+	if !ok || next.Else != nil || len(next.Body.List) != 1 || isErrorCheck(fn, next) {
+		return nil
+	}
+	assign, ok := next.Body.List[0].(*ast.AssignStmt)
+	if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 || fn.Var(assign.Lhs[0]) != s.v {
+		return nil
+	}
+	if facts.Any(next, func(id *ast.Ident) bool { return id != assign.Lhs[0] && fn.Var(id) == s.v }) {
+		return nil
+	}
+	return next
+}
+
+// moveToElse returns no finding unless the value is pure and costly, and its type has a name here.
+func (s sinking) moveToElse(override *ast.IfStmt) []finding {
+	fn, value := s.fn, s.def.Value
+	if !fn.Pure(value) || !fn.Costly(value) || !fn.PortableType(s.def.Name) {
+		return nil
+	}
+	typ, ok := spellType(fn, s.v.Type(), s.def.Stmt.Pos())
+	if !ok {
+		return nil
+	}
+	if why := s.obstacle([]ast.Stmt{override.Body.List[0]}); why != "" {
+		return []finding{refuse(s.v.Name(), value, why)}
+	}
+	c := newChange(fn)
+	c.insert(override.End(), " else {\n"+s.v.Name()+" = "+c.text(value)+"\n}")
+	c.replace(s.def.Stmt, "var "+s.v.Name()+" "+typ)
+	return []finding{offer(s.v.Name(), []ast.Node{value}, s.finish(c))}
 }

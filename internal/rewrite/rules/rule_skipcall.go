@@ -152,7 +152,8 @@ func testFirst(s substitution, test ast.Expr, guard string) *change {
 	c := newChange(fn).titled("call %s only if %s", abridged(fn.File.Text(call.Fun)), abridged(guard))
 	switch {
 	case every(operands, func(e ast.Expr) bool { return fn.Pure(e) }):
-		c.assumingNoPanic(slices.DeleteFunc(operands, func(e ast.Expr) bool { return panicsOnlyWith(s, e, test) })...)
+		followed := operandsFollowedBy(s, test)
+		c.assumingNoPanic(slices.DeleteFunc(operands, func(e ast.Expr) bool { return panicsOnlyIfNil(fn, e, followed) })...)
 	case every(operands, func(e ast.Expr) bool { return onlyDescribes(fn, e) }):
 		c.assuming("putting the arguments of %s into words has no effect, and never panics", calledName(fn, call))
 	default:
@@ -164,30 +165,14 @@ func testFirst(s substitution, test ast.Expr, guard string) *change {
 	return c
 }
 
-// panicsOnlyWith reports whether operand panics only for a nil pointer that the test is
-// sure to follow too. All nil dereferences panic alike.
-func panicsOnlyWith(s substitution, operand, test ast.Expr) bool {
-	fn := s.fn
-	if logic, ok := ast.Unparen(test).(*ast.BinaryExpr); ok && facts.IsLogical(logic.Op) {
-		return panicsOnlyWith(s, operand, logic.X)
-	}
-	isField := func(e *ast.SelectorExpr) bool {
-		sel := fn.Info.Selections[e]
-		return sel != nil && sel.Kind() == types.FieldVal && len(sel.Index()) == 1
-	}
-	var covered []ast.Node
-	for followed := range facts.All[*ast.SelectorExpr](test) {
-		given := s.operands[fn.Local(followed.X)]
-		if given == nil || !isField(followed) || !fn.RunsWithStatement(followed) {
-			continue
-		}
-		for field := range facts.All[*ast.SelectorExpr](operand) {
-			if fn.Local(given) != nil && fn.Same(field.X, given) && isField(field) {
-				covered = append(covered, field)
-			}
+// operandsFollowedBy returns the operands of the call for which the test panics if they are nil.
+func operandsFollowedBy(s substitution, test ast.Expr) (operands []ast.Expr) {
+	for _, param := range followedPointers(s.fn, test) {
+		if given := s.operands[s.fn.Local(param)]; given != nil {
+			operands = append(operands, given)
 		}
 	}
-	return fn.Effects(test)&facts.Panic == 0 && fn.EffectsExcept(operand, covered...)&(facts.Panic|facts.NilPanic) == 0
+	return operands
 }
 
 // onlyDescribes reports whether e is pure but for calls of fmt.Sprint, String and the like.

@@ -41,3 +41,10 @@ func banner() string {
 }
 
 func Order() []string { return order }
+
+func RunsOnce() (n int) {
+	for range strings.SplitSeq("a,b", ",") {
+		n++
+	}
+	return n
+}

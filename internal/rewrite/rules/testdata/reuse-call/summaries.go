@@ -88,3 +88,12 @@ func ResultChanged(s string) string {
 	clear(words)
 	return strings.Join(strings.Fields(s), "")
 }
+
+func RunsOnce(s string) (n int) {
+	for range 2 {
+		for range strings.SplitSeq(s, ",") {
+			n++
+		}
+	}
+	return n
+}

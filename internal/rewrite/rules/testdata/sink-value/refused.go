@@ -109,3 +109,11 @@ func SkippedOnlyOnFailure(s string) (string, error) {
 	}
 	return fmt.Sprint(upper, n), nil
 }
+
+func ReplacedAfterChange(s string) string {
+	title := strings.ToUpper(s) // want "may change before it is used"
+	if s += "a"; len(s) > 3 {
+		title = "long"
+	}
+	return title
+}

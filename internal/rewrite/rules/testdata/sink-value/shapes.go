@@ -80,3 +80,32 @@ func second(s string, wanted bool) string {
 	}
 	return ""
 }
+
+func Replaced(s, custom string) string {
+	title := strings.ToUpper(s) // want "compute title"
+	if custom != "" {
+		title = custom
+	}
+	return title
+}
+
+type Item struct {
+	Name  string
+	Quiet bool
+}
+
+func SamePointer(item *Item) string {
+	label := "<" + item.Name + ">" // want "compute label"
+	if item.Quiet {
+		return ""
+	}
+	return label
+}
+
+func otherPointer(item, other *Item) string {
+	label := "<" + item.Name + ">" // want "never panics"
+	if other.Quiet {
+		return ""
+	}
+	return label
+}
