@@ -13,7 +13,8 @@ import (
 // neither kept nor in doubt, the function is done with it on return, and would do the same
 // with a used buffer that has been reset.
 type Loan struct {
-	// Kept says that the memory may outlive the call, or that its capacity may show.
+	// Kept says that the memory may outlive the call, or the turn of the loop that declares it, or that
+	// its capacity may show.
 	Kept bool
 	// Doubts has the calls that hand it to code out of view.
 	Doubts []*ast.CallExpr
@@ -22,7 +23,7 @@ type Loan struct {
 // Loan follows the local variable v, which holds a slice of plain values with a capacity
 // of its own, or one of the standard library's buffers, or a pointer to one.
 func (p *Package) Loan(v *types.Var) Loan {
-	l := &lender{Package: p, seen: map[holder]bool{}}
+	l := &lender{Package: p, turn: LoopBody(p.Loop(p.defs[v])), seen: map[holder]bool{}}
 	l.variable(v, formOf(v.Type()))
 	l.keptIf(slices.ContainsFunc(l.views, func(w *view) bool { return l.meetsWrite(w, v) }))
 	return l.loan
@@ -63,6 +64,7 @@ type view struct {
 type lender struct {
 	*Package
 	loan    Loan
+	turn    *ast.BlockStmt // the body of the loop that declares the buffer, or nil
 	seen    map[holder]bool
 	views   []*view
 	current *view // being followed, or nil
@@ -73,7 +75,7 @@ func (l *lender) keep() { l.loan.Kept = true }
 func (l *lender) keptIf(cond bool) { l.loan.Kept = l.loan.Kept || cond }
 
 func (l *lender) variable(v *types.Var, f form) {
-	if v == nil || v.Kind() == types.ResultVar || l.Captured(v) {
+	if v == nil || v.Kind() == types.ResultVar || l.Captured(v) || l.outlastsTurn(l.defs[v]) {
 		l.keep()
 		return
 	}
@@ -86,10 +88,18 @@ func (l *lender) variable(v *types.Var, f form) {
 	}
 }
 
+// outlastsTurn reports whether n is in the buffer's own function, but outside the loop that declares the buffer.
+func (l *lender) outlastsTurn(n ast.Node) bool {
+	return l.turn != nil && l.Owner(n) == l.Owner(l.turn) && !Contains(l.turn, n)
+}
+
 // value follows what e yields to the code around it.
 func (l *lender) value(e ast.Expr, f form) {
 	if l.loan.Kept || !mayRefer(l.Info.TypeOf(e)) {
 		return
+	}
+	if deferred := Enclosing[*ast.DeferStmt](l.Package, e); deferred != nil && l.turn != nil {
+		l.keptIf(Contains(l.turn, deferred))
 	}
 	switch parent := l.Parent(e).(type) {
 	case *ast.ExprStmt, *ast.DeferStmt:

@@ -41,3 +41,19 @@ func valueGiven(fn *facts.Func, place ast.Expr) ast.Expr {
 	}
 	return nil
 }
+
+// A fieldAppend is "x.f = append(x.f, value)".
+type fieldAppend struct {
+	stmt         *ast.AssignStmt
+	place, value ast.Expr
+	field        *types.Var
+}
+
+func asFieldAppend(fn *facts.Func, stmt *ast.AssignStmt) (a fieldAppend, ok bool) {
+	field, call := fieldOf(fn, stmt.Lhs[0]), fn.Call(stmt.Rhs[0], "append")
+	if field == nil || call == nil || len(stmt.Lhs) != 1 || len(call.Args) != 2 || !fn.Listed(stmt) {
+		return a, false
+	}
+	a = fieldAppend{stmt, stmt.Lhs[0], call.Args[1], field}
+	return a, fn.Same(a.place, call.Args[0]) && isCheap(fn, a.place) && isSlice(fn, a.place)
+}

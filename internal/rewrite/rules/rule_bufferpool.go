@@ -7,6 +7,8 @@ package rules
 //	buf := make([]byte, n)        or with a capacity
 //	r := bufio.NewReader(src)     or a bufio.Writer, or the one inside a csv.Reader or csv.Writer
 //	w := gzip.NewWriter(dst)      or zlib's
+//
+// A bytes.Buffer in a loop moves ahead of it, and is reset on each turn.
 
 import (
 	"fmt"
@@ -21,7 +23,7 @@ import (
 )
 
 var bufferPool = newRule("buffer-pool", "reuse the buffer through a sync.Pool", findShortLivedBuffers,
-	mayLose("on buffers that are tiny, or too large to keep").except("for a reader or writer, whose size is fixed"))
+	mayLose("on buffers that are tiny, or too large to keep").except("for a reader or a writer, and for a buffer that leaves its loop"))
 
 const (
 	// leastPooled is the size in bytes below which a pool costs what it saves.
@@ -52,21 +54,23 @@ func findShortLivedBuffers(fn *facts.Func) (found []finding) {
 		case loan.Kept || b.staysOnStack(fn, loan): // not the shape
 		case fn.HasGoto():
 			found = append(found, refuse(id.Name, b.Stmt, becauseGoto))
-		default:
-			found = append(found, offer(id.Name, b.costly(fn), b.rewrite(fn, b.borrowers(fn, loan))))
+		case fn.Loop(b.Stmt) == nil:
+			found = append(found, offer(id.Name, b.costly(fn), b.trusting(b.pool(fn), loan)))
+		case !fn.Mentioned(id.Name, b.v) && fn.Visible(b.Stmt, fn.Loop(b.Stmt).Pos()):
+			found = append(found, offer(id.Name, b.costly(fn), b.trusting(b.hoist(fn), loan)))
 		}
 	}
 	return found
 }
 
-// asShortLived leaves out a buffer in a loop, where the deferred calls would pile up.
+// asShortLived matches only a bytes.Buffer in a loop, which needs no pool to be reused.
 func asShortLived(fn *facts.Func, id *ast.Ident) (shortLived, bool) {
 	v, _ := fn.Info.Defs[id].(*types.Var)
 	if v == nil {
 		return shortLived{}, false
 	}
 	def, ok := fn.Definition(v)
-	if !ok || !def.Alone || fn.Loop(def.Stmt) != nil {
+	if !ok || !def.Alone {
 		return shortLived{}, false
 	}
 	b := shortLived{Definition: def, v: v}
@@ -75,6 +79,9 @@ func asShortLived(fn *facts.Func, id *ast.Ident) (shortLived, bool) {
 	}
 	if isEmptyBytesBuffer(fn, def) {
 		return b, !slices.ContainsFunc(fn.Uses(v), func(use *ast.Ident) bool { return isAssigned(fn, use) })
+	}
+	if fn.Loop(def.Stmt) != nil {
+		return b, false
 	}
 	if b.made = fn.Call(def.Value, "make"); b.made != nil {
 		return b, isScratch(fn, b.made)
@@ -166,7 +173,24 @@ func (b shortLived) borrowers(fn *facts.Func, loan facts.Loan) (names []string) 
 	return names
 }
 
-func (b shortLived) rewrite(fn *facts.Func, borrowers []string) *change {
+// trusting adds the assumption that c needs, if any.
+func (b shortLived) trusting(c *change, loan facts.Loan) *change {
+	if borrowers := b.borrowers(c.fn, loan); len(borrowers) > 0 {
+		c.assuming("%s %s only the contents of %s, and nothing of it after returning",
+			strings.Join(borrowers, " and "), choice(len(borrowers) == 1, "uses", "use"), b.v.Name())
+	}
+	return c
+}
+
+// hoist declares the buffer ahead of its loop, and empties it on each turn.
+func (b shortLived) hoist(fn *facts.Func) *change {
+	c := newChange(fn)
+	c.above(fn.Loop(b.Stmt), c.text(b.Stmt))
+	c.replace(b.Stmt, b.v.Name()+".Reset()")
+	return c.winsIf(true).titled("use one %s for all turns of the loop", b.v.Name())
+}
+
+func (b shortLived) pool(fn *facts.Func) *change {
 	c, name := newChange(fn), b.v.Name()
 	pool := c.choose(fn.FreeInPackage, []string{camel(shortName(fn), "pool"), camel(shortName(fn), name, "pool")})
 	c.declare(fmt.Sprintf("// %s keeps the buffers of %s between calls.\nvar %[1]s %[3]s.Pool", pool, shortName(fn), c.pkg("sync")))
@@ -177,10 +201,6 @@ func (b shortLived) rewrite(fn *facts.Func, borrowers []string) *change {
 		b.poolSlice(c, "&"+pool)
 	default:
 		b.poolStream(c, "&"+pool)
-	}
-	if len(borrowers) > 0 {
-		c.assuming("%s %s only the contents of %s, and nothing of it after returning",
-			strings.Join(borrowers, " and "), choice(len(borrowers) == 1, "uses", "use"), name)
 	}
 	return c.winsIf(b.stream != "").titled("take %s from a pool", name)
 }

@@ -24,20 +24,17 @@ const (
 	mostFirstBytes = 256
 )
 
-// A fieldAppend is "x.f = append(x.f, value)".
-type fieldAppend struct {
-	stmt         *ast.AssignStmt
-	place, value ast.Expr
-	field        *types.Var
-}
+// A growingField is an append whose growth may change.
+type growingField struct{ fieldAppend }
 
 func findGrowingFields(fn *facts.Func) (found []finding) {
 	for stmt := range facts.All[*ast.AssignStmt](fn.Body) {
-		a, ok := asFieldAppend(fn, stmt)
-		if !ok || managesCapacity(fn, a.field) {
+		matched, ok := asFieldAppend(fn, stmt)
+		a := growingField{matched}
+		if !ok || !a.growsByAppend(fn) {
 			continue
 		}
-		c := a.rewrite(fn)
+		c := a.doubled(fn)
 		if c == nil {
 			continue
 		}
@@ -50,17 +47,22 @@ func findGrowingFields(fn *facts.Func) (found []finding) {
 	return found
 }
 
-// asFieldAppend leaves out a value with effects, whose own cost the profile would charge to the line.
-func asFieldAppend(fn *facts.Func, stmt *ast.AssignStmt) (a fieldAppend, ok bool) {
-	field, call := fieldOf(fn, stmt.Lhs[0]), fn.Call(stmt.Rhs[0], "append")
-	if field == nil || call == nil || len(stmt.Lhs) != 1 || len(call.Args) != 2 || !fn.Listed(stmt) {
-		return a, false
-	}
-	a = fieldAppend{stmt, stmt.Lhs[0], call.Args[1], field}
-	isPlainPlace := fn.Same(a.place, call.Args[0]) && isCheap(fn, a.place)
-	list, i := fn.Siblings(stmt)
+// growsByAppend leaves out a value with effects, whose own cost the profile would charge to the line.
+func (a growingField) growsByAppend(fn *facts.Func) bool {
+	list, i := fn.Siblings(a.stmt)
 	isDone := i > 0 && isGrowthGuard(fn, list[i-1])
-	return a, isPlainPlace && !isDone && fn.FieldOwner(field) != nil && fn.Pure(a.value)
+	return !isDone && fn.FieldOwner(a.field) != nil && fn.Pure(a.value) && !managesCapacity(fn, a.field) && !a.hasRoom(fn)
+}
+
+// hasRoom reports whether the function has just made the slice with a capacity.
+func (a growingField) hasRoom(fn *facts.Func) bool {
+	return slices.ContainsFunc(fn.Uses(a.field), func(use *ast.Ident) bool {
+		if !facts.Contains(fn.Body, use) || use.Pos() > a.stmt.Pos() {
+			return false
+		}
+		made := fn.Call(valueGiven(fn, fieldPlace(fn, use)), "make")
+		return made != nil && len(made.Args) == 3
+	})
 }
 
 // isGrowthGuard matches this rule's own "if len(x.f) == cap(x.f) { x.f = … }".
@@ -99,8 +101,8 @@ func managesCapacity(fn *facts.Func, field *types.Var) bool {
 	})
 }
 
-// rewrite returns nil if the new code cannot be spelt here.
-func (a fieldAppend) rewrite(fn *facts.Func) *change {
+// doubled returns nil if the new code cannot be spelt here.
+func (a growingField) doubled(fn *facts.Func) *change {
 	c, element := newChange(fn), sliceElement(fn, a.place)
 	if element == nil || roughSize(element) == 0 || fn.HasGoto() {
 		return nil
@@ -129,7 +131,7 @@ func (a fieldAppend) rewrite(fn *facts.Func) *change {
 
 // wasReached reports whether an earlier statement has gone through the pointer that holds the
 // field, so that the place cannot panic.
-func (a fieldAppend) wasReached(fn *facts.Func) bool {
+func (a growingField) wasReached(fn *facts.Func) bool {
 	sel := ast.Unparen(a.place).(*ast.SelectorExpr)
 	base := fn.Local(sel.X)
 	if !fn.Fixed(base) || len(fn.Info.Selections[sel].Index()) > 1 {

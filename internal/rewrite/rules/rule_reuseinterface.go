@@ -103,7 +103,9 @@ func (u unboxing) mayBeOnStack() bool {
 	if v == nil || v.Kind() != types.ParamVar {
 		return false
 	}
-	isPassedOn := func(use *ast.Ident) bool { return boxedAs(u.fn, use) != nil && types.IsInterface(u.fn.Info.TypeOf(use)) }
+	isPassedOn := func(use *ast.Ident) bool {
+		return boxedAs(u.fn, use) != nil && types.IsInterface(u.fn.Info.TypeOf(use))
+	}
 	return !slices.ContainsFunc(u.fn.Uses(v), isPassedOn) && !slices.ContainsFunc(u.uses, isPassedOn)
 }
 

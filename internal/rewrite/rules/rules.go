@@ -117,7 +117,7 @@ func All() []*Rule {
 		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer,
 
 		// Those that need an assumption.
-		typeCache, channelQueue, bufferPool, fieldGrowth, constantWrite,
+		typeCache, channelQueue, bufferPool, fieldGrowth, constantWrite, assumedCapacity,
 	}
 }
 

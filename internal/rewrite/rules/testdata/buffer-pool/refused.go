@@ -86,11 +86,29 @@ func Copied(s string) string {
 
 func InLoop(words []string) (n int) {
 	for _, word := range words {
-		var buf bytes.Buffer
-		buf.WriteString(word)
-		n += buf.Len()
+		block := make([]byte, len(word))
+		n += copy(block, word)
 	}
 	return n
+}
+
+func OutlastsTurn(words []string) (all string) {
+	last := bytes.NewBufferString("first")
+	for _, word := range words {
+		var buf bytes.Buffer
+		buf.WriteString(word)
+		all += last.String()
+		last = &buf
+	}
+	return all
+}
+
+func deferredInLoop(out *strings.Builder, words []string) {
+	for _, word := range words {
+		var buf bytes.Buffer
+		buf.WriteString(word)
+		defer buf.WriteTo(out)
+	}
 }
 
 func OnStack(s string) string {

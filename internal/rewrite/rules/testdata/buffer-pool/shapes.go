@@ -90,3 +90,12 @@ func Compressed(n int) []byte {
 	}
 	return out.Bytes()
 }
+
+func EachTurn(words []string) (n int) {
+	for _, word := range words {
+		var line bytes.Buffer // want "use one line for all turns"
+		line.WriteString(word)
+		n += bytes.Count(line.Bytes(), []byte("a"))
+	}
+	return n
+}

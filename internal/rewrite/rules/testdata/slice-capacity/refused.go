@@ -68,8 +68,8 @@ func Resets(ns []int) []int {
 
 func ImpureBound(ns []int) (s []int, calls int) {
 	next := func() []int { calls++; return ns }
-	for _, n := range next() {
-		s = append(s, n)
+	for i := 0; i < len(next()); i++ {
+		s = append(s, i)
 	}
 	return s, calls
 }

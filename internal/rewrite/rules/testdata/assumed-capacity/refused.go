@@ -1,0 +1,25 @@
+package fixture
+
+// The safe rule has this one.
+func Exact(ns []int) (doubled []int) {
+	for _, n := range ns {
+		doubled = append(doubled, 2*n)
+	}
+	return doubled
+}
+
+func ReadsCapacity(ns []int) int {
+	var s []int
+	for _, n := range ns {
+		s = append(s, n)
+	}
+	return cap(s)
+}
+
+func UntrustedBound(n int64, ns []int) []int {
+	var s []int
+	for i := int64(0); i < n; i++ {
+		s = append(s, ns[i])
+	}
+	return s
+}
