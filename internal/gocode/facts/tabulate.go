@@ -1,6 +1,6 @@
 package facts
 
-// This file runs a predicate of one character on every value, without compiling it.
+// This file runs a function of one character on every value, without compiling it.
 //
 // The interpreter knows integers, Booleans, if, switch, calls of the package's own functions
 // and the library's tests of characters. It gives up on anything else, so whatever it can run
@@ -23,11 +23,12 @@ import (
 	"unicode/utf8"
 )
 
-// A CharTable has a predicate's answers for a byte or a rune.
+// A CharTable has some code's answers for a byte or a rune. False is 0 and true is 1.
 type CharTable struct {
-	Answers []bool // for each byte, or each ASCII rune
+	Answers []int64 // for each byte, or each ASCII rune
 	// Total says that there are no other values, or that Others is the answer for them all.
-	Total, Others bool
+	Total  bool
+	Others int64
 	// Cost is roughly how many comparisons the dearest of the answers takes.
 	Cost int
 }
@@ -51,7 +52,7 @@ func (p *Package) IsCharacter(e ast.Expr) bool {
 	return ok && (basic.Kind() == types.Byte || basic.Kind() == types.Rune)
 }
 
-// Tabulate returns the answers of a Boolean expression, or of a function's body, that
+// Tabulate returns the answers of a Boolean or integer expression, or of a function's body, that
 // depends on nothing but char. That is a byte or a rune, which code may spell many times.
 func (p *Package) Tabulate(code ast.Node, char ast.Expr) (table CharTable, ok bool) {
 	if !p.IsCharacter(char) || !p.PortableType(char) {
@@ -66,12 +67,12 @@ func (p *Package) Tabulate(code ast.Node, char ast.Expr) (table CharTable, ok bo
 		if run.failed {
 			return table, false
 		}
-		table.Answers, table.Cost = append(table.Answers, run.answer), max(table.Cost, run.cost)
+		table.Answers, table.Cost = append(table.Answers, run.answer.n), max(table.Cost, run.cost)
 	}
 	table.Total = size > utf8.RuneSelf
 	if !table.Total {
 		above, below := p.runOn(code, char, scalar{utf8.RuneSelf, true}), p.runOn(code, char, scalar{-1, true})
-		table.Total, table.Others = !above.failed && !below.failed && above.answer == below.answer, above.answer
+		table.Total, table.Others = !above.failed && !below.failed && above.answer == below.answer, above.answer.n
 	}
 	return table, true
 }
@@ -98,16 +99,17 @@ type charRun struct {
 	locals map[*types.Var]scalar
 	depth  int
 
-	answer, failed bool
-	cost           int
+	answer scalar
+	failed bool
+	cost   int
 }
 
 func (p *Package) runOn(code ast.Node, char ast.Expr, value scalar) *charRun {
 	r := &charRun{p: p, char: char, value: value}
 	if body, ok := code.(*ast.BlockStmt); ok {
-		r.answer = r.body(body).n != 0
+		r.answer = r.body(body)
 	} else {
-		r.answer = r.expr(code.(ast.Expr)).n != 0
+		r.answer = r.expr(code.(ast.Expr))
 	}
 	return r
 }
@@ -242,27 +244,46 @@ func (r *charRun) library(call *ast.CallExpr) scalar {
 		r.cost += latin1Cost
 		return truth(test(rune(r.exact(call.Args[0]))))
 	}
+	if r.p.Call(call, "unicode.ToLower", "unicode.ToUpper") != nil {
+		r.cost += latin1Cost
+		if name == "unicode.ToLower" {
+			return scalar{n: int64(unicode.ToLower(rune(r.exact(call.Args[0]))))}
+		}
+		return scalar{n: int64(unicode.ToUpper(rune(r.exact(call.Args[0]))))}
+	}
 	r.cost += searchCost
 	switch {
 	case r.p.Call(call, "unicode.Is") != nil:
 		return r.inTables(call.Args[1], call.Args[:1])
 	case r.p.Call(call, "unicode.In") != nil:
 		return r.inTables(call.Args[0], call.Args[1:])
-	case r.p.Call(call, "strings.ContainsRune") != nil:
-		return truth(r.index(call) >= 0)
-	case r.p.Call(call, "strings.IndexRune", "strings.IndexByte") != nil:
-		return scalar{n: r.index(call)}
+	case r.p.Call(call, "strings.ContainsRune", "bytes.ContainsRune") != nil:
+		return truth(r.index(call.Args[0], call.Args[1], false) >= 0)
+	case r.p.Call(call, "strings.IndexRune", "bytes.IndexRune") != nil:
+		return scalar{n: r.index(call.Args[0], call.Args[1], false)}
+	case r.p.Call(call, "strings.IndexByte", "bytes.IndexByte") != nil:
+		return scalar{n: r.index(call.Args[0], call.Args[1], true)}
+	case r.p.Call(call, "strings.Contains") != nil && r.p.IsCharacter(r.p.Converted(call.Args[1])):
+		return truth(r.index(call.Args[0], r.p.Converted(call.Args[1]), false) >= 0)
 	}
 	return r.fail()
 }
 
-// index searches a constant ASCII string, in which no other character is found.
-func (r *charRun) index(call *ast.CallExpr) int64 {
-	text, ok := r.p.String(call.Args[0])
-	if !ok || !r.p.Portable(call.Args[0]) || strings.ContainsFunc(text, func(c rune) bool { return c >= utf8.RuneSelf }) {
+// index searches a constant string, which may be converted to bytes, for a byte or a rune.
+func (r *charRun) index(in, char ast.Expr, asByte bool) int64 {
+	if operand := r.p.Converted(in); operand != nil && !r.p.IsConstant(in) {
+		in = operand
+	}
+	text, ok := r.p.String(in)
+	c := r.expr(char)
+	isASCII := !strings.ContainsFunc(text, func(c rune) bool { return c >= utf8.RuneSelf })
+	if !ok || !r.p.Portable(in) || !isASCII && (c.standsIn || c.n < 0 || c.n > math.MaxUint8) {
 		r.fail()
 	}
-	return int64(strings.IndexRune(text, rune(r.expr(call.Args[1]).n)))
+	if asByte {
+		return int64(strings.IndexByte(text, byte(c.n)))
+	}
+	return int64(strings.IndexRune(text, rune(c.n)))
 }
 
 func (r *charRun) inTables(char ast.Expr, tables []ast.Expr) scalar {

@@ -5,17 +5,15 @@ package rules
 //	'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '-'
 //	unicode.IsLetter(r) || unicode.IsDigit(r)        the old code stays for runes beyond ASCII
 //	func isSign(r rune) bool { switch r { … } }      a whole function
+//	func hexValue(c byte) int { switch { … } }       likewise, if each result fits in a byte
 //
 // The table is a constant, so it is there however early the code runs.
 
 import (
-	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
+	"math"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -23,24 +21,22 @@ import (
 var charTable = newRule("char-table", "look the character up in a table", findCharTests,
 	winsAtAnySize())
 
-const (
-	// leastCost is three ranges. The compiler tests fewer about as fast as it reads a table.
-	leastCost = 6
-	rowLength = 32
-)
+// leastCost is three ranges. The compiler tests fewer about as fast as it reads a table.
+const leastCost = 6
 
 // A charTest is an expression or a function's body that depends only on one character.
 type charTest struct {
 	facts.CharTable
-	code ast.Node
-	char ast.Expr
+	code  ast.Node
+	char  ast.Expr
+	gives *types.Basic // bool, or the integer type of a function's result
 }
 
 func findCharTests(fn *facts.Func) (found []finding) {
-	if startsWithASCIIPath(fn) {
-		return nil
-	}
 	ast.Inspect(fn.Body, func(n ast.Node) bool {
+		if body, ok := n.(*ast.BlockStmt); ok && startsWithASCIIPath(fn, body) {
+			return false
+		}
 		test, ok := asCharTest(fn, n)
 		if !ok || !test.isWorthIt() {
 			return !ok
@@ -56,17 +52,17 @@ func findCharTests(fn *facts.Func) (found []finding) {
 	return found
 }
 
-// startsWithASCIIPath reports whether the rest of the function sees only other runes.
-func startsWithASCIIPath(fn *facts.Func) bool {
-	if len(fn.Body.List) == 0 {
+// startsWithASCIIPath reports whether the rest of a block sees only other runes.
+func startsWithASCIIPath(fn *facts.Func, block *ast.BlockStmt) bool {
+	if len(block.List) == 0 {
 		return false
 	}
-	first, ok := fn.Body.List[0].(*ast.IfStmt)
+	first, ok := block.List[0].(*ast.IfStmt)
 	return ok && leaves(fn, first.Body) && facts.Any(first.Cond, func(id *ast.Ident) bool { return id.Name == "RuneSelf" })
 }
 
 func asCharTest(fn *facts.Func, n ast.Node) (test charTest, ok bool) {
-	if !isPredicate(fn, n) {
+	if test.gives = answerType(fn, n); test.gives == nil {
 		return test, false
 	}
 	test.code, test.char = n, firstCharacter(fn, n)
@@ -84,24 +80,34 @@ func asCharTest(fn *facts.Func, n ast.Node) (test charTest, ok bool) {
 	return test, ok
 }
 
-// isPredicate matches a condition, or a body of more than a return statement that gives a bool.
-// A lone call of the package's own function is left to that function's site.
-func isPredicate(fn *facts.Func, n ast.Node) bool {
+// answerType returns the type of a condition, or of the one result of a function's body that is
+// more than a return statement. It returns nil for other code, and for a lone call of the
+// package's own function, which is left to that function's site.
+func answerType(fn *facts.Func, n ast.Node) *types.Basic {
 	switch n := n.(type) {
 	case *ast.BlockStmt:
 		owner := fn.Owner(n)
 		if facts.Body(owner) != n || len(n.List) == 0 {
-			return false
+			return nil
 		}
 		_, onlyReturns := n.List[0].(*ast.ReturnStmt)
 		results := signatureOf(fn, owner).Results()
-		return !onlyReturns && results.Len() == 1 && types.Identical(results.At(0).Type(), types.Typ[types.Bool])
+		if onlyReturns || results.Len() != 1 {
+			return nil
+		}
+		if result, ok := results.At(0).Type().(*types.Basic); ok && result.Info()&(types.IsBoolean|types.IsInteger) != 0 {
+			return result
+		}
 	case *ast.BinaryExpr:
-		return hasType(fn, n, "bool")
+		if hasType(fn, n, "bool") {
+			return types.Typ[types.Bool]
+		}
 	case *ast.CallExpr:
-		return fn.Callee(n) != "" && hasType(fn, n, "bool") && !isWholeStatement(fn, n)
+		if fn.Callee(n) != "" && hasType(fn, n, "bool") && !isWholeStatement(fn, n) {
+			return types.Typ[types.Bool]
+		}
 	}
-	return false
+	return nil
 }
 
 // firstCharacter returns the first byte or rune that n reads from memory, or nil.
@@ -109,7 +115,8 @@ func firstCharacter(fn *facts.Func, n ast.Node) ast.Expr {
 	for e := range facts.All[ast.Expr](n) {
 		switch e.(type) {
 		case *ast.Ident, *ast.IndexExpr, *ast.SelectorExpr, *ast.StarExpr:
-			if fn.Info.Types[e].IsValue() && !fn.IsConstant(e) && fn.IsCharacter(e) {
+			// A named type is seldom text, and its table would not be readable.
+			if fn.Info.Types[e].IsValue() && !fn.IsConstant(e) && (hasType(fn, e, "byte") || hasType(fn, e, "rune")) {
 				return e
 			}
 		}
@@ -117,60 +124,9 @@ func firstCharacter(fn *facts.Func, n ast.Node) ast.Expr {
 	return nil
 }
 
-// isWorthIt also leaves out a test with one answer, which may never read the character.
+// isWorthIt also leaves out code with one answer, which may never read the character.
 func (t charTest) isWorthIt() bool {
-	return t.Cost >= leastCost && slices.Contains(t.Answers, true) && slices.Contains(t.Answers, false)
-}
-
-func (t charTest) rewrite(fn *facts.Func) *change {
-	c := newChange(fn)
-	name := c.choose(fn.FreeInPackage, []string{camel(shortName(fn), "table")})
-	c.declare(t.declaration(name))
-	char := c.text(t.char)
-	lookup, op := fmt.Sprintf("%s[%s] != '.'", name, char), token.NEQ
-	var isASCII, isOther string
-	if len(t.Answers) == utf8.RuneSelf {
-		isASCII = fmt.Sprintf("uint32(%s) < %s.RuneSelf", char, c.pkg("unicode/utf8"))
-		isOther = fmt.Sprintf("uint32(%s) >= %s.RuneSelf", char, c.pkg("unicode/utf8"))
-	}
-	body, isBody := t.code.(*ast.BlockStmt)
-	switch {
-	case isASCII == "":
-	case t.Total && t.Others:
-		lookup, op = isOther+" || "+lookup, token.LOR
-	case t.Total:
-		lookup, op = isASCII+" && "+lookup, token.LAND
-	case isBody:
-		c.above(body.List[0], fmt.Sprintf("if %s {\nreturn %s\n}", isASCII, lookup))
-		return c.titled("look ASCII characters up in %s", name)
-	default:
-		lookup, op = fmt.Sprintf("%s && %s ||\n%s && (%s)", isASCII, lookup, isOther, c.text(t.code)), token.LOR
-	}
-	if isBody {
-		c.replace(body, "{\nreturn "+lookup+"\n}")
-	} else {
-		c.replaceWithOperation(t.code.(ast.Expr), op, lookup)
-	}
-	return c.titled("look %s up in %s", choice(t.Total, abridged(char), "ASCII characters"), name)
-}
-
-// declaration draws the table, with each member as itself where that needs no escape.
-func (t charTest) declaration(name string) string {
-	picture := make([]byte, len(t.Answers))
-	for c, isMember := range t.Answers {
-		switch {
-		case !isMember:
-			picture[c] = '.'
-		case c < ' ' || c > '~' || strings.ContainsRune(`."\`, rune(c)):
-			picture[c] = 'x'
-		default:
-			picture[c] = byte(c)
-		}
-	}
-	var rows []string
-	for row := range slices.Chunk(picture, rowLength) {
-		rows = append(rows, `"`+string(row)+`"`)
-	}
-	const code = "// %s has a dot for each %s that fails the test, and otherwise the character or an x.\nconst %[1]s = \"\" +\n%[3]s"
-	return fmt.Sprintf(code, name, choice(len(t.Answers) == utf8.RuneSelf, "ASCII character", "byte"), strings.Join(rows, " +\n"))
+	least, most := slices.Min(t.Answers), slices.Max(t.Answers)
+	fitsInByte := least >= 0 && most <= math.MaxUint8 || least >= math.MinInt8 && most <= math.MaxInt8
+	return t.Cost >= leastCost && least != most && fitsInByte
 }

@@ -30,6 +30,8 @@ type classPattern struct {
 type classStep struct {
 	set         byteSet
 	least, most int // most is -1 for no limit
+	// word is the text of a step that stands for plain characters. Its set has the first of them.
+	word string
 }
 
 func parseClasses(text string) (p classPattern, ok bool) {
@@ -50,7 +52,7 @@ func parseClasses(text string) (p classPattern, ok bool) {
 		if !ok {
 			return p, false
 		}
-		p.steps = append(p.steps, step)
+		p.add(step)
 	}
 	isPlainText := every(parts, func(part *syntax.Regexp) bool { return part.Op == syntax.OpLiteral })
 	if isPlainText || len(p.steps) > mostSteps {
@@ -60,6 +62,15 @@ func parseClasses(text string) (p classPattern, ok bool) {
 		return p, !p.atEnd && len(p.steps) == 1 && p.steps[0].least == 1
 	}
 	return p, p.neverGoesBack()
+}
+
+// add joins plain characters into words.
+func (p *classPattern) add(step classStep) {
+	if last := len(p.steps) - 1; last >= 0 && step.word != "" && p.steps[last].word != "" {
+		p.steps[last].word += step.word
+		return
+	}
+	p.steps = append(p.steps, step)
 }
 
 // sequenceOf lists what must match in turn, with a literal split into its characters.
@@ -91,6 +102,9 @@ func asClassStep(re *syntax.Regexp) (step classStep, ok bool) {
 	case syntax.OpRepeat:
 		step.least, step.most = re.Min, re.Max
 	default:
+		if re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase == 0 {
+			step.word = string(re.Rune)
+		}
 		step.set, ok = classBytes(re)
 		return step, ok
 	}
@@ -158,7 +172,7 @@ func (p classPattern) template(textType string) string {
 		if step.isCounted() {
 			lines, assign = append(lines, "start "+assign+" i"), "="
 		}
-		lines = append(lines, step.code())
+		lines = append(lines, step.code(textType))
 	}
 	return code + strings.Join(lines, "\n") + "\nreturn " + choice(p.atEnd, "i == len(s)", "true") + "\n}"
 }
@@ -167,9 +181,12 @@ func (p classPattern) template(textType string) string {
 func (s classStep) isCounted() bool { return s.most != 1 && (s.least > 0 || s.most > 0) }
 
 // code moves i over the step, or returns false.
-func (s classStep) code() string {
+func (s classStep) code(textType string) string {
 	takes := "i < len(s) && " + s.set.test("s[i]")
 	switch {
+	case len(s.word) > 1:
+		next := fmt.Sprintf(choice(textType == "string", "s[i:i+%d]", "string(s[i:i+%d])"), len(s.word))
+		return fmt.Sprintf("if len(s)-i < %d || %s != %q {\nreturn false\n}\ni += %[1]d", len(s.word), next, s.word)
 	case s.least == 1 && s.most == 1:
 		return "if i == len(s) || " + s.set.testAbsent("s[i]") + " {\nreturn false\n}\ni++"
 	case s.most == 1:

@@ -114,7 +114,7 @@ func (w switchWriter) comment(declaration ast.Node) string {
 
 func (w switchWriter) function() string {
 	unmentioned := func(name string) bool {
-		return !facts.Any(w.literal, func(id *ast.Ident) bool { return id.Name == name })
+		return name != w.name && !facts.Any(w.literal, func(id *ast.Ident) bool { return id.Name == name })
 	}
 	key := w.choose(unmentioned, []string{"key"})
 	parameter, tag := key+" "+w.text(w.keyType), key

@@ -11,6 +11,7 @@ package rules
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -93,7 +94,9 @@ func (m memoryRead) textCanMove(fn *facts.Func) bool {
 	if m.held == nil {
 		return true
 	}
-	if fn.Next(m.held) == fn.Statement(m.call) && fn.Leads(m.call.Args[0]) && fn.Target(m.call) != nil {
+	assign, _ := fn.Parent(m.call).(*ast.AssignStmt)
+	comesNext := assign != nil && fn.Next(m.held) == assign && assign.Tok == token.DEFINE && len(assign.Rhs) == 1
+	if comesNext {
 		return fn.Visible(m.text, m.call.Pos())
 	}
 	return fn.Harmless(m.text) && fn.Visible(m.text, m.call.Pos()) && regionBetween(fn, m.held, m.call).Keeps(m.text)

@@ -29,7 +29,22 @@ func WordSized(c byte) bool {
 	return uint(c)-1 > 1<<31 || c == 'a' || c == 'c' || c == 'e' || c == 'g' || c == 'i'
 }
 
-func Accented(r rune) bool { return strings.ContainsRune("aé", r) }
+func Wide(c byte) int {
+	if c == 'a' || c == 'c' || c == 'e' || c == 'g' || c == 'i' || c == 'k' {
+		return 256
+	}
+	return 0
+}
+
+func Panicking(c byte) bool {
+	if c == 'a' || c == 'c' || c == 0 {
+		return true
+	}
+	if c == 'g' || c == 'i' || c == 255 {
+		return false
+	}
+	panic("other")
+}
 
 func Reordered(r rune) (bool, bool) {
 	change := func() bool { r = 'a'; return true }

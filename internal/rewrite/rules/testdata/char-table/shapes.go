@@ -1,6 +1,7 @@
 package fixture
 
 import (
+	"bytes"
 	"math"
 	"strings"
 	"unicode"
@@ -41,6 +42,44 @@ func beyond(r rune) bool {
 	return r == 'a' || r == 'c' || r == 'e' || r == 'g' || r == 'i' || r > 200 // want "look ASCII characters up"
 }
 
+func isAccented(r rune) bool {
+	return strings.ContainsRune("aé\ufffd", r) // want "look ASCII characters up"
+}
+
+func hexValue(c byte) int { // want "look c up in hexValueTable"
+	switch {
+	case '0' <= c && c <= '9':
+		return int(c - '0')
+	case 'a' <= c && c <= 'f':
+		return int(c-'a') + 10
+	case 'A' <= c && c <= 'F':
+		return int(c-'A') + 10
+	}
+	return -1
+}
+
+func swapCase(r rune) rune { // want "look ASCII characters up"
+	if unicode.IsUpper(r) {
+		return unicode.ToLower(r)
+	}
+	return unicode.ToUpper(r)
+}
+
+func Mapped() (answers []int) {
+	for i := -2; i < 300; i++ {
+		answers = append(answers, hexValue(byte(i)), int(swapCase(rune(i))))
+	}
+	return answers
+}
+
+func Searched() (answers []bool) {
+	for i := range 256 {
+		c := byte(i)
+		answers = append(answers, strings.Contains("aé", string(c)) || bytes.IndexByte([]byte("bü"), c) > 0) // want "look c up"
+	}
+	return answers
+}
+
 // Runes tries each test on all of Latin-1 and past both of its ends.
 func Runes() (answers []bool) {
 	runes := []rune{math.MinInt32, math.MaxInt32, '生', unicode.ReplacementChar}
@@ -48,7 +87,7 @@ func Runes() (answers []bool) {
 		runes = append(runes, r)
 	}
 	for _, r := range runes {
-		answers = append(answers, isKey(r), isWord(r), isPlain(r), isBreak(r), isSign(r), beyond(r))
+		answers = append(answers, isKey(r), isWord(r), isPlain(r), isBreak(r), isSign(r), beyond(r), isAccented(r))
 	}
 	return answers
 }

@@ -42,6 +42,13 @@ func Spaced(b []byte) bool {
 	return regexp.MustCompile(`\s+`).Match(b) // want "byte by byte"
 }
 
+func Worded(s string, b []byte) bool {
+	if regexp.MustCompile(`^/*abc\d*$`).MatchString(s) { // want "byte by byte"
+		return true
+	}
+	return regexp.MustCompile(`^a?42[/ ]`).Match(b) // want "byte by byte"
+}
+
 var Digits = regexp.MustCompile(`^\d+`)
 
 func Public(s string) bool {

@@ -60,3 +60,11 @@ func NeverNil(data []byte) bool {
 	line, _ := r.ReadBytes('\n')
 	return line == nil
 }
+
+func Overtaken(text string) (order string) {
+	note := func(step string) string { order += step; return text }
+	all := map[string][]byte{}
+	r := strings.NewReader(note("reader"))
+	all[note("key")], _ = io.ReadAll(r) // want "order"
+	return order
+}
