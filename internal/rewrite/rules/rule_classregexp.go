@@ -4,6 +4,7 @@ package rules
 //
 //	nameRE.MatchString(s)                        where nameRE is a package-level variable
 //	regexp.MustCompile(`^[a-z]\w*$`).Match(b)
+//	spacesRE.ReplaceAllString(s, " ")            only for one class
 //
 // The pattern is one class that may be anywhere, or "^" and a row of repeated classes.
 
@@ -18,7 +19,7 @@ import (
 var classRegexp = newRule("class-regexp", "match character classes without a regexp", findClassMatches,
 	winsAtAnySize())
 
-// A classMatch is a call that asks whether a constant pattern of classes matches.
+// A classMatch is a call that asks whether a constant pattern of classes matches, or replaces its matches.
 type classMatch struct {
 	*ast.CallExpr
 	source   compilation
@@ -43,7 +44,7 @@ func findClassMatches(fn *facts.Func) (found []finding) {
 }
 
 func asClassMatch(fn *facts.Func, call *ast.CallExpr) (m classMatch, ok bool) {
-	if fn.Call(call, "(*regexp.Regexp).Match", "(*regexp.Regexp).MatchString") == nil {
+	if fn.Call(call, "(*regexp.Regexp).Match", "(*regexp.Regexp).MatchString") == nil && !replacesByText(fn, call) {
 		return m, false
 	}
 	m.CallExpr = call
@@ -59,8 +60,19 @@ func asClassMatch(fn *facts.Func, call *ast.CallExpr) (m classMatch, ok bool) {
 		return m, false
 	}
 	m.pattern, ok = parseClasses(text)
-	return m, ok
+	return m, ok && (!m.replaces() || m.pattern.canReplace())
 }
+
+// replacesByText matches a replacement in a string that does not refer to the match.
+func replacesByText(fn *facts.Func, call *ast.CallExpr) bool {
+	if fn.Call(call, "(*regexp.Regexp).ReplaceAllString") == nil {
+		return fn.Call(call, "(*regexp.Regexp).ReplaceAllLiteralString") != nil
+	}
+	text, ok := fn.String(call.Args[1])
+	return ok && fn.Portable(call.Args[1]) && !strings.Contains(text, "$")
+}
+
+func (m classMatch) replaces() bool { return len(m.Args) == 2 }
 
 func (m classMatch) whyNot(fn *facts.Func) string {
 	switch v := m.variable; {
@@ -75,27 +87,35 @@ func (m classMatch) whyNot(fn *facts.Func) string {
 
 func (m classMatch) rewrite(fn *facts.Func) *change {
 	c, v := newChange(fn), m.variable
-	text, word := "string", shortName(fn)
-	if v != nil {
-		word = regexpSubject(v.Name())
-	}
-	names := []string{camel("matches", word), camel("matches", word, "pattern")}
-	if fn.Callee(m.CallExpr) == "(*regexp.Regexp).Match" {
-		text, names[1] = "[]byte", camel("matches", word, "bytes")
-	}
-	helper := c.helper(m.pattern.template(text), names...)
-	c.replace(m.CallExpr, helper+"("+c.text(m.Args[0])+")")
-	if v == nil {
+	helper := m.helper(c)
+	c.replace(m.Fun, helper)
+	switch {
+	case v == nil:
 		if comment := c.retire(m.source.pattern()); comment != "" {
 			c.before(m.CallExpr, comment)
 		}
-	} else if !ownsGlobal(fn, v) || fn.StartupWithout(v) != facts.Ordered {
+	case !ownsGlobal(fn, v) || fn.StartupWithout(v) != facts.Ordered:
 		c.assuming("%s holds this pattern whenever it is used", v.Name())
-	} else if len(fn.Uses(v)) == 1 {
+	case len(fn.Uses(v)) == 1:
 		declaration := globalDeclaration(fn, v)
 		c.at(declaration).removeDeclaration(declaration)
 	}
 	return c.titled("match %s byte by byte, in %s", abridged(quote(m.pattern.text)), helper)
+}
+
+// helper adds the function that takes the method's place, and returns its name.
+func (m classMatch) helper(c *change) string {
+	word := shortName(c.fn)
+	if m.variable != nil {
+		word = regexpSubject(m.variable.Name())
+	}
+	switch {
+	case m.replaces():
+		return c.helper(m.pattern.replacingTemplate(), camel("replace", word), camel("replace", word, "matches"))
+	case c.fn.Callee(m.CallExpr) == "(*regexp.Regexp).Match":
+		return c.helper(m.pattern.template("[]byte"), camel("matches", word), camel("matches", word, "bytes"))
+	}
+	return c.helper(m.pattern.template("string"), camel("matches", word), camel("matches", word, "pattern"))
 }
 
 // regexpSubject drops the part of a variable's name that says that it is a Regexp.

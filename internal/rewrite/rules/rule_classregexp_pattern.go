@@ -31,7 +31,8 @@ type classStep struct {
 	set         byteSet
 	least, most int // most is -1 for no limit
 	// word is the text of a step that stands for plain characters. Its set has the first of them.
-	word string
+	word   string
+	isLazy bool // it takes as few as it can, which shows only in where a match ends
 }
 
 func parseClasses(text string) (p classPattern, ok bool) {
@@ -108,6 +109,7 @@ func asClassStep(re *syntax.Regexp) (step classStep, ok bool) {
 		step.set, ok = classBytes(re)
 		return step, ok
 	}
+	step.isLazy = re.Flags&syntax.NonGreedy != 0
 	repeated := sequenceOf(re.Sub[0])
 	step.set, ok = classBytes(repeated[0])
 	return step, ok && len(repeated) == 1 && step.most != 0
@@ -175,6 +177,40 @@ func (p classPattern) template(textType string) string {
 		lines = append(lines, step.code(textType))
 	}
 	return code + strings.Join(lines, "\n") + "\nreturn " + choice(p.atEnd, "i == len(s)", "true") + "\n}"
+}
+
+// canReplace reports whether each match is one character of a class, or a whole run of them.
+func (p classPattern) canReplace() bool {
+	step := p.steps[0]
+	return !p.atStart && (step.most == 1 || step.most == -1 && !step.isLazy)
+}
+
+// replacingTemplate returns a helper that replaces every match. Like the library, it always makes a copy.
+func (p classPattern) replacingTemplate() string {
+	const code = `// $name returns a copy of s in which text replaces each match of %s.
+func $name(s, text string) string {
+	var b $strings.Builder
+	copied := 0
+	for i := 0; i < len(s); {
+		if %s {
+			i++
+			continue
+		}
+		b.WriteString(s[copied:i])
+		b.WriteString(text)
+		%s
+		copied = i
+	}
+	b.WriteString(s[copied:])
+	return b.String()
+}`
+	step, skipMatch := p.steps[0], "i++"
+	if step.most == -1 {
+		skipMatch = classStep{set: step.set, most: -1}.code("string")
+	} else if !step.set.isASCII() {
+		skipMatch = "_, size := $utf8.DecodeRuneInString(s[i:])\ni += size"
+	}
+	return fmt.Sprintf(code, quote(p.text), step.set.testAbsent("s[i]"), skipMatch)
 }
 
 // isCounted reports whether the step's code needs to know where it started.

@@ -17,7 +17,7 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var writeChar = newRule("write-char", "write a character without making a string of it", findCharacterWrites,
+var writeChar = newRule("write-char", "write one character with WriteByte, or WriteRune if it may be wider", findCharacterWrites,
 	winsAtAnySize())
 
 func findCharacterWrites(fn *facts.Func) []finding {

@@ -20,6 +20,14 @@ func Group(s string) bool { return regexp.MustCompile(`^(ab)+$`).MatchString(s) 
 
 func POSIX(s string) bool { return regexp.MustCompilePOSIX(`^[ab]+$`).MatchString(s) }
 
+func Expanded(s string) string { return regexp.MustCompile(`[ab]`).ReplaceAllString(s, "<$0>") }
+
+func Lazy(s string) string { return regexp.MustCompile(`[ab]+?`).ReplaceAllString(s, "-") }
+
+func Pairs(s string) string { return regexp.MustCompile(`[ab]{1,2}`).ReplaceAllString(s, "-") }
+
+func Leading(s string) string { return regexp.MustCompile(`^[ab]+`).ReplaceAllString(s, "-") }
+
 var swapped = regexp.MustCompile(`^[ab]+$`)
 
 func Swapped(s string) bool {

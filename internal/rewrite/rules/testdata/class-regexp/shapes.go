@@ -49,6 +49,23 @@ func Worded(s string, b []byte) bool {
 	return regexp.MustCompile(`^a?42[/ ]`).Match(b) // want "byte by byte"
 }
 
+var (
+	spacesRE = regexp.MustCompile(`[\s/]+`)
+	otherRE  = regexp.MustCompile(`[^a-z]`)
+)
+
+func Squeezed(s string) string {
+	return spacesRE.ReplaceAllString(s, " ") // want "in replaceSpaces"
+}
+
+func Masked(s string) string {
+	return otherRE.ReplaceAllLiteralString(s, "$") // want "in replaceOther"
+}
+
+func Stripped(s string) string {
+	return regexp.MustCompile(`[ab]`).ReplaceAllString(s, "") // want "in replaceStripped"
+}
+
 var Digits = regexp.MustCompile(`^\d+`)
 
 func Public(s string) bool {
