@@ -61,11 +61,28 @@ func isWorthReusing(fn *facts.Func, call *ast.CallExpr) bool {
 	if strings.HasSuffix(fn.Callee(call), ".Clone") {
 		return false // each copy is there for a reason
 	}
+	if isGuardingSearch(fn, call) {
+		return false
+	}
 	// A call of constants is left to hoist-call.
 	namesVariable := facts.Any(call, func(id *ast.Ident) bool { return fn.Var(id) != nil })
 	_, isTuple := fn.Info.TypeOf(call).(*types.Tuple)
 	return namesVariable && !isTuple && fn.Pure(call) && fn.Costly(call) && !isOnFailure(fn, call) &&
 		roughSize(fn.Info.TypeOf(call)) <= maxReusedSize && isOnlyRead(fn, call)
+}
+
+// isGuardingSearch matches a search for constant text among the tests of && or ||. It is
+// quick, and reads best beside the test that it guards.
+func isGuardingSearch(fn *facts.Func, call *ast.CallExpr) bool {
+	if isWorthAFlag(fn, call) || !fn.IsConstant(textOf(fn, call.Args[len(call.Args)-1])) {
+		return false
+	}
+	for n := fn.Parent(call); n != fn.Statement(call); n = fn.Parent(n) {
+		if test, ok := n.(*ast.BinaryExpr); ok && facts.IsLogical(test.Op) {
+			return true
+		}
+	}
+	return false
 }
 
 func isOnlyRead(fn *facts.Func, call *ast.CallExpr) bool {
