@@ -2,7 +2,7 @@ package facts
 
 // This file follows a reference to everything that may be done with it, much as the
 // compiler's escape analysis does. It goes through local variables, closures, and the
-// parameters and results of the package's own functions, and gives up at any other store.
+// parameters and results of functions whose source can be read, and gives up at any other store.
 
 import (
 	"go/ast"
@@ -14,8 +14,8 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// A Fate is a set of things that may happen to the memory behind a pointer, a slice, a map
-// or a closure. It is complete unless it has Lost or Returned.
+// A Fate is a set of things that may happen to the memory behind a pointer, a slice, a map,
+// a string or a closure. It is complete unless it has Lost or Returned.
 type Fate uint8
 
 // The fates.
@@ -42,6 +42,15 @@ func (p *Package) Fate(e ast.Expr) Fate {
 	return f.fate
 }
 
+// FateShortOfFailure is Fate without the operands that let the reference escape in a
+// statement that [Package.Fails]. It returns those too.
+func (p *Package) FateShortOfFailure(e ast.Expr) (Fate, []ast.Expr) {
+	f := p.newFollower(e)
+	f.sparesFailures = true
+	f.value(e)
+	return f.fate, f.spared
+}
+
 // AddressFate follows the address that is taken of a variable where it is mentioned, if any is.
 func (p *Package) AddressFate(mention *ast.Ident) Fate {
 	f := p.newFollower(mention)
@@ -66,6 +75,9 @@ type follower struct {
 	seen    map[any]bool
 	calls   map[ast.Node][]*ast.CallExpr // by the function that they pass the reference to
 	returns map[ast.Node]bool            // the functions that give it back
+
+	sparesFailures bool
+	spared         []ast.Expr
 }
 
 func (p *Package) newFollower(start ast.Node) *follower {
@@ -90,6 +102,10 @@ func (f *follower) value(e ast.Expr) {
 	if !f.first(e) {
 		return
 	}
+	if f.sparesFailures && f.escapesInFailure(e) {
+		f.spared = append(f.spared, e)
+		return
+	}
 	outer := f.p.Parenthesised(e)
 	switch parent := f.p.Parent(e).(type) {
 	case *ast.StarExpr:
@@ -97,18 +113,16 @@ func (f *follower) value(e ast.Expr) {
 	case *ast.SelectorExpr:
 		f.selection(parent)
 	case *ast.IndexExpr:
-		if parent.X != outer {
-			f.fate |= Kept | Lost
-			return
-		}
-		f.place(parent)
+		f.index(parent, outer)
 	case *ast.SliceExpr:
 		if parent.High != nil {
 			f.fate |= Probed
 		}
 		f.value(parent)
-	case *ast.BinaryExpr:
+	case *ast.BinaryExpr, *ast.CaseClause:
 		f.fate |= Probed
+	case *ast.SwitchStmt:
+		f.fate |= Probed | Held
 	case *ast.RangeStmt:
 		f.hold(parent)
 	case *ast.CallExpr:
@@ -125,6 +139,22 @@ func (f *follower) value(e ast.Expr) {
 		f.result(f.p.Owner(parent))
 	case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
 	default:
+		f.fate |= Kept | Lost
+	}
+}
+
+func (f *follower) escapesInFailure(e ast.Expr) bool {
+	_, isCut := f.p.Parent(e).(*ast.SliceExpr) // what is cut from it is followed in its turn
+	return !isCut && e != f.start && f.p.Fails(f.p.Statement(e)) && f.p.Fate(e).Escapes()
+}
+
+func (f *follower) index(e *ast.IndexExpr, operand ast.Node) {
+	switch {
+	case e.X == operand:
+		f.place(e)
+	case f.p.Access(e) == Read:
+		f.fate |= Probed
+	default: // a map keeps its keys
 		f.fate |= Kept | Lost
 	}
 }
@@ -202,9 +232,33 @@ func (f *follower) method(e *ast.SelectorExpr) {
 		f.enter(call, decl, f.p.Info.Defs[decl.Name].(*types.Func).Signature().Recv())
 	case strings.HasPrefix(f.p.Callee(call), "(*bytes.Buffer)."):
 		f.fate |= Changed
-	default:
+	case !f.imported(call, (*types.Signature).Recv):
 		f.fate |= Lost
 	}
+}
+
+// imported follows the reference into a parameter of another package's function, and reports
+// false if its source cannot be read.
+func (f *follower) imported(call *ast.CallExpr, param func(*types.Signature) *types.Var) bool {
+	callee := typeutil.StaticCallee(f.p.Info, call)
+	if callee == nil || f.p.Callee(call) == "" || callee.Pkg() == nil {
+		return false
+	}
+	home, decl := f.p.imported.declaration(callee)
+	if decl == nil {
+		return false
+	}
+	inner := home.newFollower(decl)
+	inner.variable(param(home.Info.Defs[decl.Name].(*types.Func).Signature()))
+	f.fate |= inner.fate &^ (Held | Returned)
+	switch {
+	case inner.fate&Returned == 0:
+	case inner.returnsBoxed(decl):
+		f.fate |= Kept | Lost
+	default:
+		f.value(call)
+	}
+	return true
 }
 
 func (f *follower) postpone(call *ast.CallExpr) {
@@ -253,14 +307,15 @@ func (f *follower) argument(call *ast.CallExpr, i int) {
 }
 
 func (f *follower) conversion(call *ast.CallExpr) {
-	switch f.p.Underlying(call).(type) {
-	case *types.Slice, *types.Pointer, *types.Map, *types.Signature:
+	toText, fromText := f.p.IsBasic(call, types.IsString), f.p.IsBasic(call.Args[0], types.IsString)
+	switch to := f.p.Underlying(call); {
+	case types.IsInterface(f.p.Info.TypeOf(call)):
+		f.fate |= Kept | Lost
+	case toText != fromText, is[*types.Array](to): // a copy
+	case isReference(to):
 		f.value(call)
-	case *types.Array:
 	default:
-		if !f.p.IsBasic(call, types.IsString) {
-			f.fate |= Kept | Lost
-		}
+		f.fate |= Kept | Lost
 	}
 }
 
@@ -296,16 +351,22 @@ func (f *follower) library(callee *types.Func, call *ast.CallExpr, operand ast.E
 		f.fate |= Kept | Lost
 		return
 	}
-	isSubject := is[*types.Slice](param) || is[*types.Signature](param) || param.String() == "S"
+	if !isListed && f.imported(call, func(sig *types.Signature) *types.Var { return sig.Params().At(i) }) {
+		return
+	}
+	isText := types.Identical(param, types.Typ[types.String])
+	isSubject := isText || is[*types.Slice](param) || is[*types.Signature](param) || param.String() == "S"
 	if isListed || !isSubject || !borrowsOnly(callee) {
 		f.fate |= Lost
 		return
 	}
-	if !isReader(callee) {
+	if !isReader(callee) && !isText {
 		f.fate |= Changed
 	}
 	for result := range callee.Signature().Results().Variables() {
 		switch t := result.Type(); {
+		case isText && t.String() == "string" && callee.Name() != "Clone":
+			f.value(call)
 		case MadeOf(t, types.IsConstType), t.String() == "error", t.String() == "E":
 		case t.String() == "S", t.String() == "[]byte":
 			f.fate |= Probed
@@ -318,6 +379,11 @@ func (f *follower) library(callee *types.Func, call *ast.CallExpr, operand ast.E
 
 // borrowsOnly reports whether a library function keeps its arguments nowhere but in its results.
 func borrowsOnly(callee *types.Func) bool {
+	for param := range callee.Signature().Params().Variables() {
+		if types.IsInterface(param.Type()) && !is[*types.TypeParam](param.Type()) {
+			return false // it may hand them to that
+		}
+	}
 	if receiver := callee.Signature().Recv(); receiver != nil {
 		return slices.Contains([]string{
 			"*bytes.Buffer", "*strings.Builder", "*encoding/base64.Encoding",
@@ -349,11 +415,12 @@ func (f *follower) enter(call *ast.CallExpr, callee *ast.FuncDecl, param *types.
 func (f *follower) result(fn ast.Node) {
 	decl, isDeclared := fn.(*ast.FuncDecl)
 	switch {
-	case fn == f.home:
-		f.fate |= Returned
-	case !isDeclared || f.returnsBoxed(decl):
+	case fn != f.home && (!isDeclared || f.returnsBoxed(decl)):
 		f.fate |= Kept | Lost
 	default:
+		if fn == f.home {
+			f.fate |= Returned
+		}
 		f.returns[fn] = true
 		for _, call := range f.calls[fn] {
 			f.value(call)
@@ -378,7 +445,7 @@ func (f *follower) assignment(value ast.Node, targets, values []ast.Expr) {
 	}
 	for _, target := range targets {
 		switch {
-		case IsBlank(target), MadeOf(f.p.Info.TypeOf(target), types.IsConstType):
+		case IsBlank(target), f.cannotHold(f.p.Info.TypeOf(target)):
 		case f.p.Local(target) != nil:
 			f.hold(target)
 			f.variable(f.p.Local(target))
@@ -388,13 +455,30 @@ func (f *follower) assignment(value ast.Node, targets, values []ast.Expr) {
 	}
 }
 
+// cannotHold reports whether a variable of type t is too plain to hold the reference. Only a string can be in a string.
+func (f *follower) cannotHold(t types.Type) bool {
+	start, isValue := f.start.(ast.Expr)
+	if !isValue || f.p.IsBasic(start, types.IsString) {
+		return MadeOf(t, types.IsNumeric|types.IsBoolean)
+	}
+	return MadeOf(t, types.IsConstType)
+}
+
+func isReference(underlying types.Type) bool {
+	switch t := underlying.(type) {
+	case *types.Pointer, *types.Slice, *types.Map, *types.Signature:
+		return true
+	case *types.Basic:
+		return t.Info()&types.IsString != 0
+	}
+	return false
+}
+
 func (f *follower) variable(v *types.Var) {
 	if !f.first(v) {
 		return
 	}
-	switch v.Type().Underlying().(type) {
-	case *types.Pointer, *types.Slice, *types.Map, *types.Signature:
-	default:
+	if !isReference(v.Type().Underlying()) {
 		f.fate |= Kept | Lost
 		return
 	}

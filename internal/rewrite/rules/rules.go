@@ -102,7 +102,7 @@ func All() []*Rule {
 
 		// Repairs of escapes.
 		lateEscape, directCase, reuseInterface, callerAllocates, stackSlice,
-		returnBytes, constantBox, shareLiteral,
+		coldClone, returnBytes, constantBox, shareLiteral,
 
 		// Guards, with the old code behind them.
 		guardSearch, guardFormat, guardCall, formatMethod,
