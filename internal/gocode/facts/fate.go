@@ -315,7 +315,7 @@ func (f *follower) conversion(call *ast.CallExpr) {
 	case isReference(to):
 		f.value(call)
 	default:
-		f.fate |= Kept | Lost
+		f.fate |= Lost
 	}
 }
 

@@ -28,6 +28,10 @@ func boxAllocates(t types.Type) bool {
 	switch t := t.Underlying().(type) {
 	case *types.Pointer, *types.Map, *types.Chan, *types.Signature, *types.Interface:
 		return false
+	case *types.Basic:
+		if t.Kind() == types.UnsafePointer {
+			return false
+		}
 	case *types.Struct:
 		if t.NumFields() == 1 {
 			return boxAllocates(t.Field(0).Type())

@@ -20,12 +20,6 @@ import (
 var callerAllocates = newRule("caller-allocates", "split off a wrapper that inlines, so the caller keeps the object",
 	findReturnedObjects, winsAtAnySize())
 
-// The compiler inlines a function of at most inlineBudget nodes, and counts callCost for each call that stays one.
-const (
-	inlineBudget = 80
-	callCost     = 57
-)
-
 // maxWrapped is how many parameters and further results a wrapper can pass on and still inline.
 const maxWrapped = 6
 
@@ -138,33 +132,6 @@ func addressedLiteral(e ast.Expr) *ast.CompositeLit {
 	}
 	literal, _ := ast.Unparen(address.X).(*ast.CompositeLit)
 	return literal
-}
-
-// inlineCost estimates what the compiler counts for some code.
-func inlineCost(fn *facts.Func, root ast.Node, depth int) (cost int) {
-	const maxDepth = 3 // deeper calls are taken to stay calls
-	for n := range ast.Preorder(root) {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			decl := fn.Declaration(n)
-			if decl != nil && depth < maxDepth {
-				inlined := inlineCost(fn, decl.Body, depth+1)
-				if inlined <= inlineBudget {
-					cost += inlined
-					continue
-				}
-			}
-			if kind := fn.Info.Types[n.Fun]; !kind.IsType() && !kind.IsBuiltin() {
-				cost += callCost
-			}
-		case *ast.Ident, *ast.BasicLit, *ast.BinaryExpr, *ast.UnaryExpr, *ast.IndexExpr, ast.Stmt:
-			cost++
-		}
-		if cost > inlineBudget {
-			break
-		}
-	}
-	return cost
 }
 
 // hasBorrower reports whether some caller is likely to be done with the object when it returns. For callers
