@@ -21,33 +21,29 @@ func (c *change) guardWith(test string, call *ast.CallExpr) {
 	}
 }
 
-// testBefore returns the last term of the condition under which a call runs, or nil. That
-// is its left neighbour in "&&", or the condition of an if that only returns the call.
-func testBefore(fn *facts.Func, call *ast.CallExpr) (test ast.Expr) {
+// conditionOf returns the condition under which a call runs, or nil. That is the left side
+// of its "&&", or the condition of an if that only returns the call.
+func conditionOf(fn *facts.Func, call *ast.CallExpr) ast.Expr {
 	switch parent := fn.Parent(call).(type) {
 	case *ast.BinaryExpr:
 		if parent.Op == token.LAND && ast.Unparen(parent.Y) == call {
-			test = parent.X
+			return parent.X
 		}
 	case *ast.ReturnStmt:
 		if branch, ok := fn.Parent(fn.Parent(parent)).(*ast.IfStmt); ok && len(branch.Body.List) == 1 {
-			test = branch.Cond
+			return branch.Cond
 		}
 	}
-	if and, ok := test.(*ast.BinaryExpr); ok && and.Op == token.LAND {
-		return and.Y
-	}
-	return test
+	return nil
 }
 
-// isTested reports whether the term just before a call looks at the operand already.
-func isTested(fn *facts.Func, call *ast.CallExpr, operand ast.Expr) bool {
-	test := testBefore(fn, call)
-	return test != nil && holdsSame(fn, test, operand)
-}
-
-func holdsSame(fn *facts.Func, root ast.Node, e ast.Expr) bool {
-	return facts.Any(root, func(other ast.Expr) bool { return fn.Same(other, e) })
+// isTestedBy reports whether the condition of a call has a part that is of the wanted kind and
+// looks at the operand. Another rule may have moved that part into a variable.
+func isTestedBy(fn *facts.Func, call *ast.CallExpr, operand ast.Expr, wanted func(ast.Expr) bool) bool {
+	isOperand := func(e ast.Expr) bool { return fn.Same(e, operand) || fn.Same(fn.Resolve(e), fn.Resolve(operand)) }
+	isTest := func(e ast.Expr) bool { return wanted(e) && facts.Any(e, isOperand) }
+	condition := conditionOf(fn, call)
+	return condition != nil && facts.Any(condition, func(e ast.Expr) bool { return isTest(e) || isTest(fn.Resolve(e)) })
 }
 
 // A global is one of the package's variables, with the value that it is declared with.
@@ -60,14 +56,11 @@ type global struct {
 // globalOf matches the name of such a variable.
 func globalOf(fn *facts.Func, e ast.Expr) (global, bool) {
 	v := fn.Var(e)
-	if v == nil || facts.IsLocal(v) || fn.Declarer(v) == nil {
+	if v == nil || facts.IsLocal(v) {
 		return global{}, false
 	}
-	spec, _ := fn.Parent(fn.Declarer(v)).(*ast.ValueSpec)
-	if spec == nil || len(spec.Names) != 1 || len(spec.Values) != 1 {
-		return global{}, false
-	}
-	return global{v, e, spec.Values[0]}, true
+	value := declaredValue(fn, v)
+	return global{v, e, value}, value != nil
 }
 
 // whyNotConstant says why the variable may have another value when the function runs, or returns "".
@@ -85,7 +78,7 @@ func (g global) whyNotConstant(fn *facts.Func) string {
 
 // relyOn puts the change in the second tier if code that is not in view could assign the variable.
 func (c *change) relyOn(g global) *change {
-	if c.fn.Internal(g.Var) {
+	if ownsGlobal(c.fn, g.Var) {
 		return c
 	}
 	return c.assuming("no test, other build or other package changes %s", g.Name())

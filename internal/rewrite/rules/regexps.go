@@ -1,14 +1,17 @@
 package rules
 
-// This file has what the three regexp rules share.
+// This file has what the regexp rules share.
 
 import (
 	"go/ast"
 	"go/types"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/whet/whet/internal/base/lazy"
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
@@ -194,3 +197,40 @@ func whyNotCache(fn *facts.Func, call compilation) string {
 	}
 	return ""
 }
+
+// A plainPattern is text, perhaps tied to either end.
+type plainPattern struct {
+	text           string
+	atStart, atEnd bool
+}
+
+func (p plainPattern) isWhole() bool { return p.atStart && p.atEnd }
+
+func parsePlain(pattern string) (plain plainPattern, ok bool) {
+	re, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return plain, false
+	}
+	parts := []*syntax.Regexp{re}
+	if re.Op == syntax.OpConcat {
+		parts = re.Sub
+	}
+	if parts[0].Op == syntax.OpBeginText {
+		plain.atStart = true
+		parts = parts[1:]
+	}
+	if len(parts) > 0 && parts[len(parts)-1].Op == syntax.OpEndText {
+		plain.atEnd = true
+		parts = parts[:len(parts)-1]
+	}
+	if len(parts) != 1 || parts[0].Op != syntax.OpLiteral || parts[0].Flags&syntax.FoldCase != 0 {
+		return plain, false
+	}
+	plain.text = string(parts[0].Rune)
+	return plain, !strings.ContainsRune(plain.text, utf8.RuneError)
+}
+
+var searcherSuffix = lazy.Regexp(`^(.+?)_?(RE|Re|Rx|RX|Regexp?|RegExp?|Pattern|Replacer)$`)
+
+// searcherSubject drops the part of a variable's name that says that it is a Regexp or a Replacer.
+func searcherSubject(name string) string { return searcherSuffix().ReplaceAllString(name, "$1") }

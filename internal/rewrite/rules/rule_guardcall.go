@@ -59,7 +59,12 @@ func findGuardableCalls(fn *facts.Func) (found []finding) {
 
 // canTest reports whether a guard could read the operand of a call, and none does yet.
 func canTest(fn *facts.Func, call *ast.CallExpr, operand ast.Expr) bool {
-	return isCheap(fn, operand) && !fn.IsConstant(operand) && fn.PortableType(operand) && !isTested(fn, call, operand)
+	isComparison := func(e ast.Expr) bool {
+		_, ok := e.(*ast.BinaryExpr)
+		return ok
+	}
+	return isCheap(fn, operand) && !fn.IsConstant(operand) && fn.PortableType(operand) &&
+		!isTestedBy(fn, call, operand, isComparison)
 }
 
 // takesUntestedError reports whether the first argument is an interface that no earlier test shows to hold an error.

@@ -23,6 +23,14 @@ func $name(s string) string {
 	}
 	return "\"" + s + "\""
 }`
+	formatWhole = `// $name is strconv.FormatFloat(f, 'f', -1, 64), with a shortcut for whole numbers.
+// Zero may have a sign, and a large number may be rounded.
+func $name(f float64) string {
+	if f != 0 && -1e15 < f && f < 1e15 && f == float64(int64(f)) {
+		return $strconv.FormatInt(int64(f), 10)
+	}
+	return $strconv.FormatFloat(f, 'f', -1, 64)
+}`
 	equalBasic = `// $name is reflect.DeepEqual, with a shortcut for the commonest basic types.
 func $name(a, b interface{}) bool {
 	switch a.(type) {
@@ -49,7 +57,9 @@ func wrapperFor(callee string) callGuard {
 	const sized = "s string, base, bitSize int"
 	switch callee {
 	case "strconv.Quote":
-		return callWrapper{quotePlain, "quoteText", "for text that needs no escape", quotesVariable}.guard
+		return callWrapper{quotePlain, "quoteText", "for text that needs no escape", takesVariable}.guard
+	case "strconv.FormatFloat":
+		return guardWholeFloat
 	case "reflect.DeepEqual":
 		return callWrapper{equalBasic, "deepEqual", "for strings and numbers", comparesInterfaces}.guard
 	case "strconv.Atoi":
@@ -80,7 +90,22 @@ func (w callWrapper) guard(fn *facts.Func, call *ast.CallExpr) (*change, string)
 	return c.titled("skip %s %s", abridged(fn.File.Text(call)), w.gain), ""
 }
 
-func quotesVariable(fn *facts.Func, call *ast.CallExpr) bool {
+// guardWholeFloat also drops the options, which its wrapper fixes.
+func guardWholeFloat(fn *facts.Func, call *ast.CallExpr) (*change, string) {
+	c, _ := callWrapper{formatWhole, "formatNumber", "for a whole number", formatsShortestDecimal}.guard(fn, call)
+	if c != nil {
+		c.replaceSpan(call.Args[0].End(), call.End(), ")")
+	}
+	return c, ""
+}
+
+func formatsShortestDecimal(fn *facts.Func, call *ast.CallExpr) bool {
+	options := call.Args[1:]
+	areLiterals := !slices.ContainsFunc(options, func(e ast.Expr) bool { return facts.Has[*ast.Ident](e) }) // so no import goes
+	return areLiterals && fn.IsInt(options[0], 'f') && fn.IsInt(options[1], -1) && fn.IsInt(options[2], 64) && takesVariable(fn, call)
+}
+
+func takesVariable(fn *facts.Func, call *ast.CallExpr) bool {
 	return !fn.IsConstant(call.Args[0]) && !wordsFailure(fn, call)
 }
 

@@ -101,7 +101,9 @@ func (g *guardedPrint) takeApart(fn *facts.Func) bool {
 			// Sprint drops the space beside an operand that turns out to be a string.
 			hasSpace := slices.ContainsFunc(directives[max(i-1, 0):i+2], func(d directive) bool { return d.text == " " })
 			p, why = piece{operand: d.operand, form: formString, held: "text"}, ""
-			ok = ok && !(spacesByType && hasSpace)
+			if spacesByType && hasSpace {
+				return false
+			}
 		}
 		g.pieces, ok = append(g.pieces, p), ok && why == ""
 	}

@@ -80,9 +80,9 @@ func (s guardedSearch) searchesBytes() bool {
 
 // hasGuard does not count a test of the text's length alone.
 func (s guardedSearch) hasGuard(fn *facts.Func) bool {
-	return isTested(fn, s.CallExpr, s.text()) && facts.Any(testBefore(fn, s.CallExpr), func(e ast.Expr) bool {
+	return isTestedBy(fn, s.CallExpr, s.text(), func(e ast.Expr) bool {
 		_, isIndex := e.(*ast.IndexExpr)
-		return isIndex || fn.Ordered(e)
+		return isIndex || goesInTurn(fn, e) && !fn.Same(e, fn.Resolve(s.text()))
 	})
 }
 
@@ -111,7 +111,7 @@ func fixedText(fn *facts.Func, e ast.Expr) (text string, ok bool) {
 	if text, ok := fn.String(e); ok {
 		return text, fn.Portable(e)
 	}
-	if g, ok := globalOf(fn, e); ok && fn.Fixed(g.Var) && fn.Internal(g.Var) {
+	if g, ok := globalOf(fn, e); ok && fn.Fixed(g.Var) && ownsGlobal(fn, g.Var) {
 		return fixedText(fn, g.value)
 	}
 	sum, ok := ast.Unparen(e).(*ast.BinaryExpr)
@@ -273,12 +273,9 @@ func (s guardedSearch) withoutMatch(c *change, text, result string) string {
 	return choice(result == "bool", "false", "nil")
 }
 
-var (
-	searcherSuffix = lazy.Regexp(`_?(RE|Re|Rx|RX|Regexp?|RegExp?|Pattern|Replacer)$`)
-	methodVerb     = lazy.Regexp(`^(Match|FindAll|Find|Replace)`)
-)
+var methodVerb = lazy.Regexp(`^(Match|FindAll|Find|Replace)`)
 
 func (s guardedSearch) wrapperNames() []string {
-	stem := searcherSuffix().ReplaceAllString(s.searcher.Name(), "")
+	stem := searcherSubject(s.searcher.Name())
 	return []string{camel(methodVerb().FindString(s.method.Name()), stem), camel(s.method.Name(), s.searcher.Name())}
 }

@@ -21,10 +21,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -234,14 +232,7 @@ func offerShortcut(c *change, pattern ast.Expr, costly ...ast.Node) finding {
 }
 
 func (s search) rewriteGlobal(fn *facts.Func, v *types.Var) (finding, bool) {
-	if fn.Declarer(v) == nil {
-		return finding{}, false
-	}
-	spec, _ := fn.Parent(fn.Declarer(v)).(*ast.ValueSpec)
-	if spec == nil || len(spec.Names) != 1 || len(spec.Values) != 1 {
-		return finding{}, false
-	}
-	source, ok := asCompilation(fn, spec.Values[0])
+	source, ok := asCompilation(fn, declaredValue(fn, v))
 	if !ok || source.dialect() != "" {
 		return finding{}, false
 	}
@@ -249,24 +240,19 @@ func (s search) rewriteGlobal(fn *facts.Func, v *types.Var) (finding, bool) {
 	if _, plain := parsePlain(pattern); !ok || !plain {
 		return finding{}, false
 	}
-	if !fn.Internal(v) || !fn.Fixed(v) || !variableOnlySearches(fn, v, map[*types.Var]bool{}) {
+	if !ownsGlobal(fn, v) || !fn.Fixed(v) || !variableOnlySearches(fn, v, map[*types.Var]bool{}) {
 		return refuse(quote(pattern), s, v.Name()+" may be changed elsewhere"), true
 	}
 	if fn.StartupWithout(v) != facts.Ordered {
 		return refuse(quote(pattern), s, becauseStartup), true
 	}
-	return s.rewriteConstant(fn, pattern, func(c *change) { c.removeUnused(v, spec) })
+	return s.rewriteConstant(fn, pattern, func(c *change) { c.removeUnused(v) })
 }
 
 // removeUnused removes a variable that has lost its only use, if it is in this file.
-func (c *change) removeUnused(v *types.Var, spec *ast.ValueSpec) {
-	if len(c.fn.Uses(v)) > 1 || !facts.Contains(c.fn.File.Syntax, spec) {
-		return
-	}
-	if decl := c.fn.Parent(spec).(*ast.GenDecl); len(decl.Specs) == 1 {
-		c.removeDeclaration(decl)
-	} else {
-		c.removeDeclaration(spec)
+func (c *change) removeUnused(v *types.Var) {
+	if declaration := globalDeclaration(c.fn, v); len(c.fn.Uses(v)) == 1 && facts.Contains(c.fn.File.Syntax, declaration) {
+		c.removeDeclaration(declaration)
 	}
 }
 
@@ -292,38 +278,6 @@ func (s search) rewriteConstant(fn *facts.Func, pattern string, tidy func(*chang
 	}
 	c.winsIf(true).titled("use %s for the pattern %s", abridged(test), abridged(quote(pattern)))
 	return offer(quote(pattern), []ast.Node{s.CallExpr}, c), true
-}
-
-// A plainPattern is text, perhaps tied to either end.
-type plainPattern struct {
-	text           string
-	atStart, atEnd bool
-}
-
-func (p plainPattern) isWhole() bool { return p.atStart && p.atEnd }
-
-func parsePlain(pattern string) (plain plainPattern, ok bool) {
-	re, err := syntax.Parse(pattern, syntax.Perl)
-	if err != nil {
-		return plain, false
-	}
-	parts := []*syntax.Regexp{re}
-	if re.Op == syntax.OpConcat {
-		parts = re.Sub
-	}
-	if parts[0].Op == syntax.OpBeginText {
-		plain.atStart = true
-		parts = parts[1:]
-	}
-	if len(parts) > 0 && parts[len(parts)-1].Op == syntax.OpEndText {
-		plain.atEnd = true
-		parts = parts[:len(parts)-1]
-	}
-	if len(parts) != 1 || parts[0].Op != syntax.OpLiteral || parts[0].Flags&syntax.FoldCase != 0 {
-		return plain, false
-	}
-	plain.text = string(parts[0].Rune)
-	return plain, !strings.ContainsRune(plain.text, utf8.RuneError)
 }
 
 // test returns code that says whether the text of s matches, and its negation.

@@ -105,13 +105,14 @@ func All() []*Rule {
 		coldClone, returnBytes, constantBox, shareLiteral,
 
 		// Guards, with the old code behind them.
-		guardSearch, guardFormat, guardCall, formatMethod,
+		guardFormat, guardCall, formatMethod,
 
 		// Pure work, moved or dropped.
 		skipCall, sinkValue, hoistCall, compareParts, reuseLookup, cheapFirst,
 
 		// Tables, and readers over bytes in memory.
-		classRegexp, constantSwitch, memoryReader, charTable, copyRuns, trimSet,
+		classRegexp, guardSearch, // a guard is for the patterns that need their Regexp
+		constantSwitch, memoryReader, charTable, copyRuns, trimSet,
 
 		// Calling conventions.
 		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer,
