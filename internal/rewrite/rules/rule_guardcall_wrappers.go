@@ -141,7 +141,7 @@ func $name(%s) (%s, error) {
 // seems to expect a failure. Where that is rare the guard could only lose.
 func onlyTriesToParse(fn *facts.Func, call *ast.CallExpr) bool {
 	assign := pairAssignment(fn, call)
-	if assign == nil || every(call.Args, fn.IsConstant) || !mayBeRejectedAtOnce(fn, call) {
+	if assign == nil || every(call.Args, fn.IsConstant) || !mayBeRejectedAtOnce(fn, call) || fallsBackOnBig(fn) {
 		return false
 	}
 	err := fn.Local(assign.err)
@@ -174,6 +174,12 @@ func mayBeRejectedAtOnce(fn *facts.Func, call *ast.CallExpr) bool {
 		return !isConstant || strings.HasPrefix(layout, "2006")
 	}
 	return true
+}
+
+// fallsBackOnBig reports whether the failure that the function expects is a number's size,
+// as in the helper of small-bigint.
+func fallsBackOnBig(fn *facts.Func) bool {
+	return facts.Any(fn.Body, func(call *ast.CallExpr) bool { return fn.Callee(call) == "(*math/big.Int).SetString" })
 }
 
 // expectsFailure matches "err == nil", and "err != nil" before a branch that reports nothing.

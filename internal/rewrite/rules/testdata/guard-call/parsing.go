@@ -2,6 +2,7 @@ package fixture
 
 import (
 	"errors"
+	"math/big"
 	"strconv"
 	"time"
 )
@@ -67,4 +68,12 @@ func LettersMayParse(s string) bool {
 	_, notHex := strconv.ParseInt(s, 16, 64)
 	_, notDate := time.Parse(time.RFC1123, s)
 	return notHex == nil || notDate == nil
+}
+
+func MayBeLarge(s string) bool {
+	if _, err := strconv.Atoi(s); err == nil {
+		return true
+	}
+	_, ok := new(big.Int).SetString(s, 10)
+	return ok
 }
