@@ -21,7 +21,7 @@ func TestRepairsOfEscapesSaveAllocations(t *testing.T) {
 		},
 		"direct-case":      {`Number(large)`, `Text(words[1])`},
 		"reuse-interface":  {`Hidden(large, "")`, `AfterTheCheck(large, words[0])`},
-		"caller-allocates": {`Major("1 2")`, `Stripped("abc", "b")`},
+		"caller-allocates": {`Major("1 2")`, `Stripped("abc", "b")`, `Depth(9)`},
 		"stack-slice":      {`Joined(words)`, `Sized(20)`, `Roomy(1, 20)`, `Failing(words, "z")`, `ConstantSize("abcd")`},
 		"cold-clone":       {`Keyword(text[:4])`, `Number(text[:0], words[0])`},
 		"return-bytes":     {`HasWord(text, words[1:])`},

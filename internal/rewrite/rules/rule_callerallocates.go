@@ -6,7 +6,8 @@ package rules
 //	func New() *T { t := &T{…}; …; return t }    func New() *T { return newInto(new(T)) }
 //	return &T{…}, or newT(…) that does only that    *dst = T{…}; return dst
 //
-// A caller that does not keep the object then has it on its stack.
+// A caller that does not keep the object then has it on its stack. Where a new frame
+// could be seen, a private function takes the parameter itself, and needs no wrapper.
 
 import (
 	"go/ast"
@@ -43,6 +44,8 @@ func findReturnedObjects(fn *facts.Func) []finding {
 	switch {
 	case !ok || fn.Hides("new"):
 		return nil
+	case fn.SeesFrames(fn.Body) && m.canTakeParameter():
+		return []finding{offer("", nodesOf(m.allocations), m.addParameter(spelt))}
 	case recovers(fn, fn.Body):
 		return []finding{refuse("", m.allocations[0], "the function calls recover")}
 	}
@@ -160,7 +163,46 @@ func (m *maker) split(object string) *change {
 	fn, c := m.fn, newChange(m.fn)
 	own := m.decl.Name.Name
 	name := c.choose(m.isFree, []string{camel(own, "into")})
-	var dst string
+	dst := m.fillAllIn(c)
+	declarations, arguments := m.parameters()
+	c.insert(fn.Body.Lbrace+1, "\n// This much inlines, so a caller that does not keep the result has it on its stack.\n"+
+		m.forwarding(name, slices.Insert(arguments, 0, "new("+object+")"))+"\n}\n\n"+
+		"// "+name+" is "+own+", with the memory for its result in "+dst+".\n"+
+		m.declaration(name, slices.Insert(declarations, 0, dst+" *"+object))+" {")
+	return c.titled("let the callers of %s allocate its result", own).assumingFramesUnseen(fn, fn.Body)
+}
+
+// canTakeParameter reports whether every caller can be given one more argument.
+func (m *maker) canTakeParameter() bool {
+	calls, why := allCallsOf(m.fn, m.decl)
+	return why == "" && len(calls) > 0 && every(calls, func(call *ast.CallExpr) bool {
+		caller := m.fn.Around(call)
+		_, canName := spellType(caller, m.object, call.Pos())
+		method, isSelected := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+		passesReceiver := isSelected && m.fn.Info.Types[method.X].IsType()
+		passesTuple := m.fn.Spreads(call) && !call.Ellipsis.IsValid()
+		return canName && !caller.Hides("new") && !passesReceiver && !passesTuple
+	})
+}
+
+// addParameter does without a wrapper, so that no frame is added to the stack.
+func (m *maker) addParameter(object string) *change {
+	c := newChange(m.fn)
+	calls, _ := allCallsOf(m.fn, m.decl)
+	for _, call := range calls {
+		part := c.at(call)
+		spelt, _ := spellType(part.fn, m.object, call.Pos())
+		part.insert(call.Lparen+1, "new("+spelt+")"+choice(len(call.Args) > 0, ", ", ""))
+	}
+	dst := m.fillAllIn(c)
+	c.insert(m.decl.Type.Params.Opening+1, dst+" *"+object+choice(len(m.params) > 0, ", ", ""))
+	note := "// The caller gives it a zero " + dst + " to fill in and return, which can then be on the caller's stack.\n"
+	c.insert(m.decl.Pos(), note)
+	return c.titled("let the callers of %s allocate its result", m.decl.Name.Name)
+}
+
+// fillAllIn has each allocation use the memory of a parameter, and returns that one's name.
+func (m *maker) fillAllIn(c *change) (dst string) {
 	if m.held != nil {
 		dst = m.held.Name()
 	} else {
@@ -169,12 +211,7 @@ func (m *maker) split(object string) *change {
 	for _, allocation := range m.allocations {
 		m.fillIn(c, allocation, dst)
 	}
-	declarations, arguments := m.parameters()
-	c.insert(fn.Body.Lbrace+1, "\n// This much inlines, so a caller that does not keep the result has it on its stack.\n"+
-		m.forwarding(name, slices.Insert(arguments, 0, "new("+object+")"))+"\n}\n\n"+
-		"// "+name+" is "+own+", with the memory for its result in "+dst+".\n"+
-		m.declaration(name, slices.Insert(declarations, 0, dst+" *"+object))+" {")
-	return c.titled("let the callers of %s allocate its result", own).assumingFramesUnseen(fn, fn.Body)
+	return dst
 }
 
 func (m *maker) fillIn(c *change, allocation ast.Expr, dst string) {

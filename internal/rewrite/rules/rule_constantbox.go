@@ -55,7 +55,7 @@ func whyNotConstant(fn *facts.Func, v *types.Var, spec *ast.ValueSpec) string {
 		return "as a constant it would be part of a constant expression, which has other rules"
 	case slices.ContainsFunc(fn.Uses(v), reorders):
 		return becauseStartup
-	case !fn.PortableType(spec.Names[0]):
+	case !fn.PortableType(spec.Names[0]) || !fn.Portable(spec.Values[0]):
 		return becauseBuilds
 	}
 	return ""

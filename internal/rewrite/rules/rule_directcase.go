@@ -150,6 +150,9 @@ func (d dispatch) rewrite(caller *facts.Func) *change {
 
 // existing returns the function that the clause does nothing but pass its parameters to, and that call.
 func (d dispatch) existing(caller *facts.Func) (name string, call []ast.Node) {
+	if caller.IsPostponed(d.call) {
+		return "", nil // a recover in that function would start to work
+	}
 	for forward := range facts.All[*ast.CallExpr](d.clause) {
 		decl := d.fn.Declaration(forward)
 		if decl == nil || len(d.clause.Body) > 1 || !d.isUnboxedTwin(decl) {

@@ -30,7 +30,6 @@ type copier struct {
 	decl        *ast.FuncDecl
 	conversions []ast.Expr
 	empties     []ast.Expr
-	calls       []*ast.CallExpr
 
 	looks   []ast.Expr // where callers look at the result: the call itself, or a variable that holds it
 	keepers []ast.Node // the calls that need a string after all
@@ -42,8 +41,8 @@ func findCopiedResults(fn *facts.Func) []finding {
 	if !ok {
 		return nil
 	}
-	why := k.findCalls()
-	for _, call := range k.calls {
+	calls, why := allCallsOf(fn, k.decl)
+	for _, call := range calls {
 		k.sort(call)
 	}
 	switch {
@@ -98,39 +97,6 @@ func isGiven(fn *facts.Func, e ast.Expr, depth int) bool {
 		return strings.HasPrefix(fn.Callee(e), "bytes.Trim") && isGiven(fn, e.Args[0], depth)
 	}
 	return true
-}
-
-// findCalls says why the function's type cannot change, or returns "".
-func (k *copier) findCalls() (why string) {
-	fn, own := k.fn, k.fn.Info.Defs[k.decl.Name]
-	for _, use := range fn.Uses(own) {
-		call := facts.Enclosing[*ast.CallExpr](fn.Package, use)
-		isCalled := call != nil && call.Fun.End() == use.End() && k.isCall(call)
-		if !isCalled || fn.Around(call) == nil || fn.Owner(call) == nil {
-			why = "the function is used other than by a call that can be edited"
-			continue
-		}
-		k.calls = append(k.calls, call)
-	}
-	switch {
-	case len(k.calls) == 0:
-	case k.decl.Recv != nil && someInterfaceHas(fn, own.Name()):
-		why = "an interface may need the method as it is"
-	case !fn.Internal(own):
-		why = "the tests or another build may call the function"
-	}
-	return why
-}
-
-func someInterfaceHas(fn *facts.Func, method string) bool {
-	for id, obj := range fn.Info.Defs {
-		if _, isFunction := obj.(*types.Func); isFunction && id.Name == method {
-			if _, isListed := fn.Parent(id).(*ast.Field); isListed {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // sort files a call among those whose result is only looked at, or among those that keep it.

@@ -136,7 +136,7 @@ func (s *localSlice) add(use *ast.Ident) {
 	if loop, ok := fn.Parent(use).(*ast.RangeStmt); ok && loop.X == use && !s.isAssignedIn(loop) {
 		fate &^= facts.Held
 	}
-	if fate.Escapes() && s.isLastWord(use) {
+	if fate.Escapes() && fate&facts.Probed == 0 && s.isLastWord(use) {
 		s.failing = append(s.failing, use)
 		return
 	}

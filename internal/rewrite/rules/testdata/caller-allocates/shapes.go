@@ -54,7 +54,26 @@ func blank(s string) *version {
 func Distinct(s string) bool { return blank(s) != blank(s) }
 
 func viaCallback(s string, f func(string) string) *version {
-	return &version{text: f(f(s))} // want "assumes that nothing that viaCallback calls minds"
+	return &version{text: f(f(s))} // want "let the callers of viaCallback"
 }
+
+func Mapped(s string) *version {
+	return &version{text: mapper(mapper(s))} // want "assumes that nothing that Mapped calls minds"
+}
+
+var mapper = strings.ToUpper
+
+func MappedText(s string) string { return Mapped(s).text }
+
+// depth counts down.
+func depth(n uint8) *version {
+	v := &version{text: mapper("a")} // want "let the callers of depth"
+	if n > 0 {
+		v.major = depth(n/2).major + 1
+	}
+	return v
+}
+
+func Depth(n uint8) int { return depth(n).major }
 
 func Callback(s string) string { return viaCallback(s, strings.ToUpper).text }

@@ -24,3 +24,9 @@ var third = 0.1
 func Folded() []any {
 	return []any{third, third * 3} // want "constant expression"
 }
+
+var wordSize = 32 << (^uint(0) >> 63)
+
+func ByBuild() any {
+	return wordSize // want "between builds"
+}

@@ -69,3 +69,19 @@ func traced(v any) bool {
 func Traced(n int) bool {
 	return traced(n) // want "assumes that nothing that traced calls minds"
 }
+
+func stop(code int, stopped *bool) { *stopped = recover() != nil && code > 0 }
+
+func finish(v any, stopped *bool) {
+	switch v := v.(type) {
+	case int:
+		stop(v, stopped)
+	default:
+		*stopped = fmt.Sprint(v) == ""
+	}
+}
+
+func Deferred(n int) (stopped bool) {
+	defer finish(n, &stopped) // want "call finishFromInt"
+	panic("not recovered")
+}

@@ -56,3 +56,13 @@ func SharedWithAFailure(s string) (err error) {
 	}
 	return nil
 }
+
+func whole(b []byte) error { return fmt.Errorf("%x", b[:4]) }
+
+func FailureLooksPastTheEnd(s string) error {
+	head := make([]byte, 2, 4)
+	if copy(head, s) < 2 {
+		return whole(head)
+	}
+	return nil
+}
