@@ -65,16 +65,15 @@ func (c code) copying(e ast.Expr) (when, remedy string) {
 		sel := c.Info.Selections[parent]
 		isOwnMethod := sel != nil && parent.X == e && sel.Kind() == types.MethodVal && len(sel.Index()) == 1
 		if isOwnMethod && !is[*types.Pointer](sel.Obj().(*types.Func).Signature().Recv().Type()) {
-			return "as a receiver", onlyIf(sel.Obj().Pkg() == c.Types && c.isUnchanged(sel.Obj().(*types.Func).Signature().Recv()),
+			isOnlyRead := sel.Obj().Pkg() == c.Types && c.isUnchanged(sel.Obj().(*types.Func).Signature().Recv())
+			return "as a receiver", onlyIf(isOnlyRead && c.isAddressable(e),
 				"give "+parent.Sel.Name+" a pointer receiver, unless an interface needs it on the value")
 		}
 	case *ast.ReturnStmt:
 		return "as a result", ""
 	}
 	if target := c.Target(e); target != nil {
-		element, isElement := e.(*ast.IndexExpr)
-		isAddressable := !isElement || c.isIndexed(element.X)
-		return "by assignment", onlyIf(isAddressable && c.isUnchanged(c.Declared(target)),
+		return "by assignment", onlyIf(c.isAddressable(e) && c.isUnchanged(c.Declared(target)),
 			"make "+c.quote(target)+" a pointer to it, unless the original changes meanwhile")
 	}
 	return "", ""
@@ -83,7 +82,7 @@ func (c code) copying(e ast.Expr) (when, remedy string) {
 // forArgument has a remedy only for a private function that leaves its copy alone.
 func (c code) forArgument(call *ast.CallExpr, arg ast.Expr) string {
 	param, name := c.Parameter(arg), lastName(call.Fun)
-	if !c.isUnchanged(param) || types.IsInterface(param.Type()) || ast.IsExported(name) {
+	if !c.isUnchanged(param) || types.IsInterface(param.Type()) || ast.IsExported(name) || !c.isAddressable(arg) {
 		return ""
 	}
 	return "let " + name + " take a pointer as " + param.Name() + ", which it only reads"
@@ -93,6 +92,9 @@ func (c code) forArgument(call *ast.CallExpr, arg ast.Expr) string {
 func (c code) isUnchanged(v *types.Var) bool {
 	return v != nil && !c.Accessed(v, facts.Write) && !c.Accessed(v, facts.Address)
 }
+
+// isAddressable is false for an element of a map.
+func (c code) isAddressable(e ast.Expr) bool { return c.Info.Types[e].Addressable() }
 
 func (c code) isIndexed(e ast.Expr) bool {
 	return is[*types.Slice](c.Underlying(e)) || is[*types.Array](c.Underlying(e))

@@ -22,7 +22,7 @@ func symptomOf(text string) advice.Symptom {
 		"growing": advice.Growing, "allocating": advice.Allocating, "concatenating": advice.Concatenating,
 		"map-growing": advice.MapGrowing, "map-writing": advice.MapWriting, "map-reading": advice.MapReading,
 		"signalling": advice.Signalling, "loading": advice.Loading, "syscalling": advice.Syscalling,
-		"buffering": advice.Buffering, "copying": advice.Copying,
+		"buffering": advice.Buffering, "copying": advice.Copying, "boxing": advice.Boxing,
 	}
 	s := advice.Symptom{Moved: []string{"first", "second"}, AllocSize: 4096}
 	for word := range strings.FieldsSeq(text) {

@@ -178,6 +178,21 @@ func (c code) isOnFailure(use *ast.Ident, v *types.Var) bool {
 	return false
 }
 
+// forReturnedReceiver is for a method of a private struct that hands itself back in an
+// interface, as a visitor does. One that changes its copy first needs the new box.
+func (c code) forReturnedReceiver(ret *ast.ReturnStmt) string {
+	if len(ret.Results) != 1 {
+		return ""
+	}
+	v := c.Local(ret.Results[0])
+	if !c.isUnchanged(v) || v.Kind() != types.RecvVar || !is[*types.Struct](v.Type().Underlying()) {
+		return ""
+	}
+	name := c.typeName(v.Type())
+	return onlyIf(!ast.IsExported(name),
+		"give "+name+" pointer receivers and pass it as *"+name+", so that returning "+v.Name()+" allocates nothing")
+}
+
 func (c code) forConcatenation(n ast.Node) string {
 	switch n := n.(type) {
 	case *ast.AssignStmt:

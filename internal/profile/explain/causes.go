@@ -30,7 +30,7 @@ func whenWaiting(act activity, cost Cost) activity {
 	case act.callee == "Lock", act.callee == "RLock":
 		return contending
 	case act.work == advice.Signalling:
-		return working(advice.Other, "waits on a channel")
+		return waitingOnChannel
 	}
 	return act
 }
@@ -59,12 +59,14 @@ func mainActivities(tally *lineTally, whole Cost) []activity {
 	return main
 }
 
+const onceAnOp = "once an op"
+
 func howOften(allocs float64, wholeProfile bool) string {
 	switch {
 	case allocs == 0 || wholeProfile:
 		return "as it fills"
 	case allocs == 1:
-		return "once an op"
+		return onceAnOp
 	}
 	return unit.Count(allocs) + " times an op"
 }

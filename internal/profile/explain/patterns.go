@@ -177,6 +177,7 @@ var patterns = []pattern{
 		calls:    "runtime.memequal runtime.cmpstring memeqbody cmpbody runtime.efaceeq runtime.ifaceeq",
 		activity: working(advice.Comparing, "compares strings or other values"),
 	},
+	{calls: "runtime.chan runtime.select", through: "runtime.gopark", activity: waitingOnChannel},
 	{
 		calls:    "runtime.chan runtime.select runtime.closechan",
 		activity: working(advice.Signalling, "uses a channel"),
@@ -314,6 +315,7 @@ var (
 			remedied("hold it for less time, or split the data among several locks")
 	releasing         = working(advice.Locking, "releases a lock")
 	starting          = working(advice.Spawning, "starts a goroutine")
+	waitingOnChannel  = working(advice.Other, "waits on a channel")
 	parsingTemplate   = working(advice.Loading, "parses a template on each call")
 	computingActivity = working(advice.Computing, "runs its own instructions")
 )

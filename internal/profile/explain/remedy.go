@@ -23,10 +23,13 @@ type cause struct {
 // remedyShare is the part of the first cause's weight that another needs to be worth mending.
 const remedyShare = 0.5
 
-// leadingCauses takes them with the heaviest first.
+// leadingCauses takes them with the heaviest first. It leaves out a slice or a buffer that
+// grows only once, since any room for it would have to be allocated once too.
 func leadingCauses(causes []cause, whole Cost) []cause {
 	least := remedyShare * causes[0].cost.Share(whole)
-	return slices.DeleteFunc(slices.Clone(causes), func(c cause) bool { return c.cost.Share(whole) < least })
+	return slices.DeleteFunc(slices.Clone(causes), func(c cause) bool {
+		return c.cost.Share(whole) < least || strings.HasSuffix(c.cause, "grows "+onceAnOp)
+	})
 }
 
 // addRemedy prefers a rule that can be tried, then advice that has a sketch, and then a
@@ -101,11 +104,11 @@ func (d describer) siteFor(at position, s advice.Symptom, wanted func(*rules.Sit
 	return nil
 }
 
-// countsPlaces matches a title about "3 calls" or "2 binary.Write calls".
-var countsPlaces = lazy.Regexp(`(^| )\d+ ([\w.]+ )?[a-z]+s\b`)
+// countsPlaces matches a title about "1 write" or "2 binary.Write calls".
+var countsPlaces = lazy.Regexp(`(^| )(1 [a-z]+|\d+ ([\w.]+ )?[a-z]+s)\b`)
 
-// remedyOf words a site's first candidate. Its title names the code, unless it is about
-// several places at once, and then the rule's summary says more about this one.
+// remedyOf words a site's first candidate. Its title names the code, unless it only
+// counts places, and then the rule's summary says more about this one.
 func remedyOf(site *rules.Site) string {
 	candidate := site.Candidates[0]
 	remedy := candidate.Title

@@ -166,3 +166,14 @@ func Pair(a, b string) string {
 	out.WriteString(b + a) // spares split-write buffering WriteString
 	return out.String()
 }
+
+type walker struct{ depth, limit int }
+
+func (w walker) Same() any {
+	return w // symptom boxing: give walker pointer receivers
+}
+
+func (w walker) Deeper() any {
+	w.depth++
+	return w // symptom boxing: -
+}
