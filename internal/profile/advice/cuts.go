@@ -70,8 +70,12 @@ func (c code) nodeAt(span rules.Span) ast.Node {
 }
 
 func (c code) operationsCut(costly ast.Node, line Line, removed map[string]bool) (cut []operation) {
+	isRemoved := func(n ast.Node) bool { return removed[spelling(n)] }
 	for n := range facts.All[ast.Node](costly) {
-		if removed[spelling(n)] && c.covers(n, line) {
+		// Where what is written gets cheaper, the write only takes another name.
+		call, isCall := n.(*ast.CallExpr)
+		isRenamed := isCall && c.bufferOf(call) != nil && len(call.Args) > 0 && facts.Any(call.Args[0], isRemoved)
+		if isRemoved(n) && !isRenamed && c.covers(n, line) {
 			cut = append(cut, c.operation(n))
 		}
 	}

@@ -72,7 +72,10 @@ func TestASiteCutsOnlyWhatItsEditIsAbout(t *testing.T) {
 			})
 			if i < 0 {
 				t.Errorf("line %d: %s has no site", number, rule)
-			} else if got := reading.Cuts(&sites[i], advice.Line{File: pkg.GoFiles[0], Number: number}, symptomOf(symptom)); got != want {
+				continue
+			}
+			line := advice.Line{File: pkg.GoFiles[0], Number: number}
+			if got := reading.Cuts(&sites[i], line, symptomOf(symptom)); got != want {
 				t.Errorf("line %d: %s cuts %s: %v, want %v", number, rule, symptom, got, want)
 			}
 		}

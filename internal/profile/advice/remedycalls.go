@@ -38,10 +38,12 @@ func (c code) forCall(call *ast.CallExpr, s Symptom) string {
 		return onlyIf(c.File.Allows("go1.21"), "sort with slices.SortFunc, which swaps without reflection")
 	case "sort.SliceStable":
 		return onlyIf(c.File.Allows("go1.21"), "sort with slices.SortStableFunc, which swaps without reflection")
-	case "(reflect.Value).FieldByName", "(reflect.Type).FieldByName":
+	case "(reflect.Value).FieldByName":
 		return "find the field's index once for each type and name, and then use FieldByIndex"
-	case "(reflect.Value).MethodByName", "(reflect.Type).MethodByName":
+	case "(reflect.Value).MethodByName":
 		return "find the method's index once for each type and name, and then use Method"
+	case "(reflect.Type).FieldByName", "(reflect.Type).MethodByName":
+		return "look it up once for each type and name, and keep the answer, found or not, in a sync.Map"
 	case "(reflect.Type).Field", "(reflect.StructTag).Get", "(reflect.StructTag).Lookup", "(reflect.Type).Method":
 		return "this depends only on the type: work it out once for each reflect.Type, and keep it in a sync.Map"
 	case "(*runtime.Frames).Next", "runtime.CallersFrames":

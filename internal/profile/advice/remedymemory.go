@@ -4,7 +4,6 @@ package advice
 // tables that are built again and again, and concatenation.
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -149,8 +148,9 @@ func (c code) forMovedVariable(v *types.Var) string {
 	if lines == nil || c.Captured(v) {
 		return ""
 	}
-	return fmt.Sprintf("only a failure needs the address of %s (line%s %s): take that of a copy there, so that %[1]s stays on the stack",
-		v.Name(), onlyIf(len(lines) > 1, "s"), strings.Join(lines, ", "))
+	where := "line" + onlyIf(len(lines) > 1, "s") + " " + strings.Join(lines, ", ")
+	return "only a failure needs the address of " + v.Name() + " (" + where + "): " +
+		"take that of a copy there, so that " + v.Name() + " stays on the stack"
 }
 
 var failureName = lazy.Regexp(`(?i)panic|error|fatal|diagnostic`)

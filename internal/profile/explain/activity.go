@@ -55,6 +55,11 @@ func classify(beneath []prof.Frame) activity {
 	return found
 }
 
+// isPlainCall reports whether nothing is known of an activity but what it calls.
+func (act activity) isPlainCall() bool {
+	return act.callee != "" && strings.HasPrefix(act.cause, "calls ") && strings.HasSuffix(act.cause, act.callee)
+}
+
 // isInCallee reports whether an activity is put down to the called function as a whole.
 func (act activity) isInCallee() bool {
 	return act.work == advice.Coding || act.work == advice.Other && !strings.HasPrefix(act.cause, "waits")

@@ -123,6 +123,8 @@ func escapes(notes []compiler.Note, seen advice.Work) (activity, bool) {
 			continue
 		case seen == advice.Allocating && note.Boxed && slices.ContainsFunc(notes, isPlainEscape):
 			continue // boxing has frames of its own
+		case seen == advice.Allocating && strings.HasPrefix(note.Subject, "append("):
+			continue // and so has growing
 		case note.Boxed:
 			cause, found = note.Subject+" is boxed into an interface", classifyCall("runtime.convT")
 		case note.Reason != "":

@@ -106,6 +106,9 @@ func (d describer) line(t *Tally, at position, current bool, advised advice.Sugg
 			act = d.refine(act, at, cost)
 		}
 		act.cause = strings.ReplaceAll(act.cause, "{n}", howOften(cost.Allocs, t.profile))
+		if act.isPlainCall() && cost.Allocs > 0 {
+			act.cause += ", which allocates"
+		}
 		causes = append(causes, cause{act, cost})
 	}
 	line.Cause = inOneSentence(causes)

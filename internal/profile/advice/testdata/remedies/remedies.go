@@ -4,11 +4,13 @@
 package remedies
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"regexp"
 	"sort"
+	"strconv"
 	"strings"
 )
 
@@ -161,9 +163,11 @@ func Suffixed(parts []string) int {
 }
 
 func Pair(a, b string) string {
-	var out strings.Builder
-	out.WriteString(a + b) // cuts split-write concatenating
-	out.WriteString(b + a) // spares split-write buffering WriteString
+	var out bytes.Buffer
+	out.WriteString(a + b)                // cuts split-write concatenating
+	out.WriteString(b + a)                // spares split-write buffering WriteString
+	out.WriteString(strconv.Itoa(len(a))) // spares strconv-append WriteString
+	out.WriteString(strconv.Itoa(len(b))) // cuts strconv-append Itoa
 	return out.String()
 }
 
