@@ -123,7 +123,7 @@ var verbs = lazy.Regexp(`%.`)
 // hasPlainVerbs reports whether a Sprintf only joins strings and integers that have no methods.
 func (c code) hasPlainVerbs(call *ast.CallExpr) bool {
 	format, ok := c.String(call.Args[0])
-	isFancy := func(verb string) bool { return !strings.Contains("sdv%", verb[1:]) }
+	isFancy := func(verb string) bool { return !strings.ContainsAny(verb[1:], "sdv%") }
 	needsFmt := func(arg ast.Expr) bool {
 		return !is[*types.Basic](c.Info.TypeOf(arg)) || !c.IsBasic(arg, types.IsString|types.IsInteger)
 	}
