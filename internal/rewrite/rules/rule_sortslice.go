@@ -4,6 +4,7 @@ package rules
 //
 //	sort.Slice(s, func(i, j int) bool { return s[i] < s[j] })         also > and SliceStable
 //	sort.Slice(s, func(i, j int) bool { return s[i].key < s[j].key })
+//	sort.Slice(s, func(i, j int) bool { if … { return … < … }; … })    several keys
 //	sort.Sort(sort.IntSlice(s))                                       also StringSlice and Stable
 
 import (
@@ -26,6 +27,8 @@ func findSorts(fn *facts.Func) (found []finding) {
 			found = append(found, sortOfConverted(fn, call)...)
 		} else if s, ok := asSorting(fn, stmt); ok {
 			found = append(found, s.finding(fn))
+		} else if s.less != nil {
+			found = append(found, s.byManyKeys(fn)...)
 		}
 	}
 	return found
@@ -112,17 +115,29 @@ func keyOf(fn *facts.Func, key, element ast.Expr, name string) string {
 
 func (s sorting) isNatural() bool { return ast.Unparen(s.key) == s.element }
 
+// Why a comparison is refused.
+const (
+	becauseFloats     = "floats have NaN and two zeros, which the sorts may order differently"
+	becauseOtherSlice = "the comparison may look at another slice than is sorted"
+	becauseKeyEffect  = "the key may have an effect, or depend on where its element is"
+)
+
+// namesOneSlice reports whether the slice's expression means the same all through the sort.
+func (s sorting) namesOneSlice(fn *facts.Func) bool {
+	return isCheap(fn, s.slice) && fn.Region().Storing(s.slice).Keeps(s.slice)
+}
+
 func (s sorting) whyNot(fn *facts.Func) string {
 	hasLiteral := facts.Has[*ast.FuncLit](s.key) || facts.Has[*ast.CompositeLit](s.key)
 	switch {
 	case !facts.MadeOf(fn.Info.TypeOf(s.key), types.IsInteger|types.IsString):
-		return "floats have NaN and two zeros, which the sorts may order differently"
+		return becauseFloats
 	case !fn.PortableType(s.key):
 		return becauseBuilds
-	case !isCheap(fn, s.slice) || !fn.Region().Storing(s.slice).Keeps(s.slice):
-		return "the comparison may look at another slice than is sorted"
+	case !s.namesOneSlice(fn):
+		return becauseOtherSlice
 	case !fn.Pure(s.key) || fn.Access(s.element) != facts.Read || hasLiteral:
-		return "the key may have an effect, or depend on where its element is"
+		return becauseKeyEffect
 	}
 	return ""
 }

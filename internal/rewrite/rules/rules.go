@@ -115,7 +115,7 @@ func All() []*Rule {
 		constantSwitch, memoryReader, charTable, copyRuns, trimSet,
 
 		// Calling conventions.
-		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer,
+		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer, openDefer, fastPath, declareFunction,
 
 		// Those that need an assumption.
 		typeCache, channelQueue, bufferPool, fieldGrowth, constantWrite, assumedCapacity,

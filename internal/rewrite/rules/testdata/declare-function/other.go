@@ -1,0 +1,5 @@
+//go:build never
+
+package fixture
+
+func init() { mocked = nil }
