@@ -26,6 +26,10 @@ type Options struct {
 	// otherwise than the base's.
 	SameOutput bool
 
+	// AddsNoRareCost says that the head has no work that it does only now and then, unless the
+	// base has too. Brief long runs then confirm a large gain.
+	AddsNoRareCost bool
+
 	// Resources adds CPU time and peak memory to the units of every workload.
 	Resources bool
 

@@ -343,3 +343,24 @@ func TestTheSignalPicksTheNextProcessPair(t *testing.T) {
 		}
 	}
 }
+
+func TestBriefRunsConfirmOnlyALargeGainOfAHeadThatAddsNoRareCost(t *testing.T) {
+	for ns, wantBrief := range map[float64]bool{500: true, 950: false} {
+		base := program{ns: 1000, machine: newMachine(1)}
+		head := base
+		head.ns = ns
+		s := testScheduler()
+		s.AddsNoRareCost = true
+		var lengths []time.Duration
+		o := outcome(t, &base, &head, func(e *evidence) (*step, Outcome) {
+			next, o := s.fullComparison(e)
+			if next != nil && next.method == Total {
+				lengths = append(lengths, next.length)
+			}
+			return next, o
+		})
+		if o.Time.Verdict != Better || len(lengths) == 0 || (lengths[0] == briefLongRun) != wantBrief {
+			t.Errorf("at %v ns: %v after long runs of %v", ns, o.Time.Verdict, lengths)
+		}
+	}
+}

@@ -15,7 +15,7 @@ const (
 	// fullLongRun is the length of run that go test aims at when asked for a second.
 	fullLongRun = 1200 * time.Millisecond
 	// briefLongRun does to confirm a slowdown, which only a rare cost that the head has
-	// lost could undo. It spans one that is paid every 300 ms.
+	// lost could undo. It spans one that is paid every 300 ms. See also [Options.AddsNoRareCost].
 	briefLongRun = 330 * time.Millisecond
 )
 

@@ -267,7 +267,8 @@ func (s scheduler) nextLongStep(e *evidence, short estimate, claim Outcome) (*st
 		next.pair++
 	}
 	if len(e.longRounds) == 0 {
-		if short.verdict == Worse && !s.Resources {
+		isLargeGain := short.verdict == Better && short.logRatio.High < -largeChange
+		if (short.verdict == Worse || isLargeGain && s.AddsNoRareCost) && !s.Resources {
 			next.length = briefLongRun
 		}
 		return next, Outcome{}

@@ -31,6 +31,7 @@ var errNoTime = errors.New("--total ran out before the benchmarks were built and
 // Run searches the code that the selected benchmarks exercise. It changes
 // nothing of the user's.
 func Run(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.Options) (*Result, error) {
+	opts.AddsNoRareCost = true // no rule batches work or puts it off
 	// The deadline ends the search. The report is still made after it, under ctx.
 	searchCtx := ctx
 	if !req.Deadline.IsZero() {
