@@ -21,10 +21,10 @@ type Explainer struct {
 	analyses map[*workspace.Package][]analysis // the latest last
 }
 
-// An analysis is the sites in one version of a package.
+// An analysis finds the sites in one version of a package.
 type analysis struct {
-	stamp string
-	sites []Site
+	stamp  string
+	finder *rules.Finder
 }
 
 // keptAnalyses bounds those of a package, since each holds its syntax and types.
@@ -71,7 +71,18 @@ func (e *Explainer) Place(tree *workspace.Tree, file string, line int, function 
 
 // Sites returns the rules' sites in the packages that hold the files, leaving
 // out files that are not the user's to change.
-func (e *Explainer) Sites(ctx context.Context, tree *workspace.Tree, files []string) (sites []Site, err error) {
+func (e *Explainer) Sites(ctx context.Context, tree *workspace.Tree, files []string) ([]Site, error) {
+	return e.sitesWhere(ctx, tree, files, rules.Anywhere)
+}
+
+// SitesIn is [Explainer.Sites] for one function. It is much quicker in a large package.
+func (e *Explainer) SitesIn(ctx context.Context, tree *workspace.Tree, function rules.Declaration) ([]Site, error) {
+	return e.sitesWhere(ctx, tree, []string{function.File}, func(d rules.Declaration) bool { return d == function })
+}
+
+func (e *Explainer) sitesWhere(
+	ctx context.Context, tree *workspace.Tree, files []string, isWanted func(rules.Declaration) bool,
+) (sites []Site, err error) {
 	pkgs := slices.DeleteFunc(e.packagesOf(files), func(p *workspace.Package) bool {
 		return !tree.Owns(p) || len(p.GoFiles) == 0
 	})
@@ -79,7 +90,7 @@ func (e *Explainer) Sites(ctx context.Context, tree *workspace.Tree, files []str
 		return nil, err
 	}
 	for _, pkg := range pkgs {
-		found, err := e.analyse(tree, pkg)
+		found, err := e.find(tree, pkg, isWanted)
 		if err != nil {
 			return nil, fmt.Errorf("analyse %s: %s", pkg.ImportPath, tree.UserText(err.Error()))
 		}
@@ -88,19 +99,25 @@ func (e *Explainer) Sites(ctx context.Context, tree *workspace.Tree, files []str
 	return sites, nil
 }
 
-func (e *Explainer) analyse(tree *workspace.Tree, pkg *workspace.Package) (_ []Site, err error) {
+func (e *Explainer) finderOf(tree *workspace.Tree, disk workspace.OnDisk, pkg *workspace.Package) (*rules.Finder, error) {
 	latest, kept := analysis{stamp: tree.Stamp(pkg)}, e.analyses[pkg]
 	if i := slices.IndexFunc(kept, func(a analysis) bool { return a.stamp == latest.stamp }); i >= 0 {
 		latest = kept[i]
 		kept = slices.Delete(kept, i, i+1)
-	} else if latest.sites, err = e.find(tree, pkg); err != nil {
-		return nil, err
+	} else {
+		checked, err := disk.TypeCheck(e.checkers[pkg], pkg.ImportPath)
+		if err != nil {
+			return nil, err
+		}
+		if latest.finder, err = rules.NewFinder(checked); err != nil {
+			return nil, err
+		}
 	}
 	if len(kept) == keptAnalyses {
 		kept = slices.Delete(kept, 0, 1)
 	}
 	e.analyses[pkg] = append(kept, latest)
-	return latest.sites, nil
+	return latest.finder, nil
 }
 
 // PackageOf returns the package that one of the user's files is in.
@@ -121,19 +138,22 @@ func (e *Explainer) load(ctx context.Context, tree *workspace.Tree, pkgs []*work
 	return nil
 }
 
-func (e *Explainer) find(tree *workspace.Tree, pkg *workspace.Package) (sites []Site, err error) {
+func (e *Explainer) find(tree *workspace.Tree, pkg *workspace.Package, isWanted func(rules.Declaration) bool) (sites []Site, err error) {
 	err = tree.Use(func(disk workspace.OnDisk) error {
-		checked, err := disk.TypeCheck(e.checkers[pkg], pkg.ImportPath)
+		finder, err := e.finderOf(tree, disk, pkg)
 		if err != nil {
 			return err
 		}
-		found, err := rules.Find(checked)
-		for _, site := range found {
-			if tree.Editable(site.File) {
+		isEditable := map[string]bool{}
+		for _, site := range finder.Sites(isWanted) {
+			if _, isKnown := isEditable[site.File]; !isKnown {
+				isEditable[site.File] = tree.Editable(site.File)
+			}
+			if isEditable[site.File] {
 				sites = append(sites, Site{site, pkg.ImportPath})
 			}
 		}
-		return err
+		return nil
 	})
 	return sites, err
 }

@@ -154,7 +154,7 @@ func (b *batch) tryOption(ctx context.Context, c *contest, o *option, v *version
 	if o.evidence, err = seekGain(ctx, b.project, b.base, v, c.benchmarks); err != nil {
 		return err
 	}
-	sitesAfter, err := b.editor.sites(ctx, v, c.function.file)
+	sitesAfter, err := b.editor.sitesIn(ctx, v, c.function)
 	if err != nil {
 		return err
 	}
@@ -185,13 +185,11 @@ func (b *batch) enterRivals(c *contest, sitesAfter []site) error {
 // enterFollowUps adds options that follow an edit with one that it makes possible, as a
 // strings.Builder does a call of Grow.
 func (b *batch) enterFollowUps(ctx context.Context, c *contest, o *option, sitesAfter []site) error {
-	sitesBefore, err := b.editor.sites(ctx, b.base, c.function.file)
+	sitesBefore, err := b.editor.sitesIn(ctx, b.base, c.function)
 	if err != nil {
 		return err
 	}
-	enabled := subset.Where(sitesAfter, func(s site) bool {
-		return s.id.function == c.function && len(candidatesOf(sitesBefore, s.id)) == 0
-	})
+	enabled := subset.Where(sitesAfter, func(s site) bool { return len(candidatesOf(sitesBefore, s.id)) == 0 })
 	var followUps []*editRecord
 	for _, s := range enabled {
 		records, err := b.newRecords(o.version, s, c.benchmarks, o.first().rewrite.Share)

@@ -244,7 +244,11 @@ func (f *fakeProject) sites(_ context.Context, v *version, files []string) (site
 	return sites, nil
 }
 
-func (f *fakeProject) rewrite(context.Context, *version, string, rules.Candidate) (snapshot, error) {
+func (f *fakeProject) sitesIn(ctx context.Context, v *version, in function) ([]explain.Site, error) {
+	return f.sites(ctx, v, []string{in.file})
+}
+
+func (f *fakeProject) rewrite(context.Context, *version, function, rules.Candidate) (snapshot, error) {
 	return snapshot{}, nil
 }
 

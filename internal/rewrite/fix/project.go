@@ -19,8 +19,10 @@ import (
 type project interface {
 	// sites returns those of every rule, in the packages that hold the files.
 	sites(ctx context.Context, v *version, files []string) ([]explain.Site, error)
-	// rewrite applies a candidate to a file. An error says why the result does not compile.
-	rewrite(ctx context.Context, v *version, file string, c rules.Candidate) (snapshot, error)
+	// sitesIn returns those of one function, and is much quicker.
+	sitesIn(ctx context.Context, v *version, f function) ([]explain.Site, error)
+	// rewrite applies a candidate of a site in a function. An error says why the result does not compile.
+	rewrite(ctx context.Context, v *version, f function, c rules.Candidate) (snapshot, error)
 	// locate returns where a site of some version starts and ends in the original source.
 	locate(v *version, s site) (start explain.Place, endLine int, err error)
 	// linesOf returns the lines of a function, in order.

@@ -98,7 +98,11 @@ func (p *scratchProject) sites(ctx context.Context, v *version, files []string) 
 	return p.explainer.Sites(ctx, v.tree, files)
 }
 
-func (p *scratchProject) rewrite(ctx context.Context, v *version, file string, c rules.Candidate) (snapshot, error) {
+func (p *scratchProject) sitesIn(ctx context.Context, v *version, f function) ([]explain.Site, error) {
+	return p.explainer.SitesIn(ctx, v.tree, rules.Declaration{File: f.file, Name: f.name})
+}
+
+func (p *scratchProject) rewrite(ctx context.Context, v *version, f function, c rules.Candidate) (snapshot, error) {
 	edited, err := c.Apply()
 	if err != nil {
 		return snapshot{}, err
@@ -111,7 +115,7 @@ func (p *scratchProject) rewrite(ctx context.Context, v *version, file string, c
 		tree = tree.Edit(path, content)
 	}
 	// Looking for sites checks the types, and the search will want them next anyway.
-	if _, err := p.explainer.Sites(ctx, tree, []string{file}); err != nil {
+	if _, err := p.explainer.SitesIn(ctx, tree, rules.Declaration{File: f.file, Name: f.name}); err != nil {
 		return snapshot{}, err
 	}
 	return snapshot{tree, v.suite.Edited(tree)}, nil

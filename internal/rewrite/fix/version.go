@@ -134,11 +134,18 @@ type derivation struct {
 var keyNumber = lazy.Regexp(` #\d+$`)
 
 // sites returns those of the chosen rules, in the packages that hold the files.
-func (ed *editor) sites(ctx context.Context, v *version, files ...string) (sites []site, _ error) {
+func (ed *editor) sites(ctx context.Context, v *version, files ...string) ([]site, error) {
 	found, err := ed.project.sites(ctx, v, files)
-	if err != nil {
-		return nil, err
-	}
+	return ed.identify(v, found), err
+}
+
+// sitesIn returns those of the chosen rules in one function.
+func (ed *editor) sitesIn(ctx context.Context, v *version, f function) ([]site, error) {
+	found, err := ed.project.sitesIn(ctx, v, f)
+	return ed.identify(v, found), err
+}
+
+func (ed *editor) identify(v *version, found []explain.Site) (sites []site) {
 	taken := map[siteID]bool{}
 	for _, e := range v.edits {
 		taken[e.site] = true
@@ -153,7 +160,7 @@ func (ed *editor) sites(ctx context.Context, v *version, files ...string) (sites
 			sites = append(sites, site{each, id})
 		}
 	}
-	return sites, nil
+	return sites
 }
 
 // describe begins the report's entry for a site, at its place in the user's source.
@@ -195,7 +202,7 @@ func (ed *editor) apply(ctx context.Context, v *version, edits ...edit) (*versio
 }
 
 func (ed *editor) derive(ctx context.Context, v *version, e edit) (*version, error) {
-	sites, err := ed.sites(ctx, v, e.site.file)
+	sites, err := ed.sitesIn(ctx, v, e.site.function)
 	if err != nil {
 		return nil, err
 	}
@@ -204,7 +211,7 @@ func (ed *editor) derive(ctx context.Context, v *version, e edit) (*version, err
 		return nil, errSiteGone
 	}
 	candidate := candidates[e.candidate]
-	rewritten, err := ed.project.rewrite(ctx, v, e.site.file, candidate)
+	rewritten, err := ed.project.rewrite(ctx, v, e.site.function, candidate)
 	if err != nil {
 		return nil, doesNotCompile(err)
 	}

@@ -10,6 +10,7 @@
 // its hyphens. A long rule goes on in files named rule_NAME_PART.go. Nothing outside
 // a rule's files uses what they declare. Every other file is shared:
 //
+//	finder.go                 runs the rules, function by function
 //	rules.go, sites.go        Rule, Site and the list; offer, refuse and the common refusals
 //	scaling.go                which candidates win at any size
 //	parts.go                  c.at, for edits to other functions and files

@@ -3,12 +3,8 @@ package rules
 //go:generate go run ./manual ../../../docs/rules.md
 
 import (
-	"cmp"
 	"embed"
 	"fmt"
-	"slices"
-
-	"golang.org/x/tools/go/packages"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -138,21 +134,4 @@ func Imports() []string {
 		"bufio", "bytes", "cmp", "encoding/binary", "encoding/hex", "io", "maps", "math", "math/big",
 		"reflect", "regexp", "slices", "strconv", "strings", "sync", "time", "unicode", "unicode/utf8",
 	}
-}
-
-// Find returns the sites of every rule in pkg, in source order. It needs of pkg
-// what [facts.Index] does.
-func Find(pkg *packages.Package) ([]Site, error) { return findWith(pkg, All()...) }
-
-func findWith(pkg *packages.Package, rules ...*Rule) ([]Site, error) {
-	index, err := facts.Index(pkg)
-	if err != nil {
-		return nil, err
-	}
-	var sites []Site
-	for _, rule := range rules {
-		sites = append(sites, rule.sites(index)...)
-	}
-	slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
-	return sites, nil
 }

@@ -38,25 +38,6 @@ const (
 	becauseStartup = "it would change the order in which package variables are initialised"
 )
 
-// sites returns the rule's sites in a package, function by function.
-func (r *Rule) sites(pkg *facts.Package) (sites []Site) {
-	seen := map[string]int{}
-	for _, fn := range pkg.Funcs {
-		for _, found := range r.find(fn) {
-			site, ok := r.site(fn, found)
-			if !ok {
-				continue
-			}
-			seen[site.Key]++
-			if n := seen[site.Key]; n > 1 {
-				site.Key += fmt.Sprintf(" #%d", n)
-			}
-			sites = append(sites, site)
-		}
-	}
-	return sites
-}
-
 // site reports false if a //whet:ignore comment protects the site itself.
 func (r *Rule) site(fn *facts.Func, found finding) (Site, bool) {
 	site := Site{
