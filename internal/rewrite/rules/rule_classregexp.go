@@ -107,7 +107,7 @@ func (m classMatch) rewrite(fn *facts.Func) *change {
 func (m classMatch) helper(c *change) string {
 	word := shortName(c.fn)
 	if m.variable != nil {
-		word = regexpSubject(m.variable.Name())
+		word = searcherSubject(m.variable.Name())
 	}
 	switch {
 	case m.replaces():
@@ -116,14 +116,4 @@ func (m classMatch) helper(c *change) string {
 		return c.helper(m.pattern.template("[]byte"), camel("matches", word), camel("matches", word, "bytes"))
 	}
 	return c.helper(m.pattern.template("string"), camel("matches", word), camel("matches", word, "pattern"))
-}
-
-// regexpSubject drops the part of a variable's name that says that it is a Regexp.
-func regexpSubject(name string) string {
-	for _, suffix := range []string{"Regexp", "RegExp", "Regex", "RegEx", "Pattern", "RE", "Re", "Rx"} {
-		if stem, ok := strings.CutSuffix(name, suffix); ok && stem != "" {
-			return stem
-		}
-	}
-	return name
 }
