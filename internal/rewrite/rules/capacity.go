@@ -242,6 +242,3 @@ func mayAppendTo(fn *facts.Func, call *ast.CallExpr, arg ast.Expr) bool {
 	}
 	return isLikeArg(fn.Info.TypeOf(call))
 }
-
-// withinLength is [facts.Package.WithinLength].
-func withinLength(fn *facts.Func, e *ast.SliceExpr) bool { return fn.WithinLength(e) }
