@@ -36,31 +36,44 @@ func (p *Package) NeverCopied(t *types.Named) bool {
 		return false
 	}
 	isCopied := func(e ast.Expr) bool {
-		isNew := is[*ast.CompositeLit](e) || is[*ast.CallExpr](e) && p.Converted(e) == nil
-		return !isNew && !p.staysInPlace(e)
+		return !p.isNewValue(e) && !p.staysInPlace(e)
 	}
 	inBulk := func(t types.Type) bool {
 		container, ok := t.Underlying().(interface{ Elem() types.Type })
 		return ok && !is[*types.Pointer](container) && holds(container.Elem())
 	}
-	return !p.anyValue(holds, isCopied) && !p.anyValue(inBulk, func(ast.Expr) bool { return true })
+	usesCopy := func(method *types.Func) bool {
+		return holds(method.Signature().Recv().Type()) && !p.onlyGlances(method)
+	}
+	return p.methodsWhere(usesCopy) == nil && !p.anyValue(holds, isCopied) && !p.anyValue(inBulk, func(ast.Expr) bool { return true })
+}
+
+// isNewValue matches a literal, and a call whose return statements spell out what they copy.
+func (p *Package) isNewValue(e ast.Expr) bool {
+	call, ok := e.(*ast.CallExpr)
+	if !ok {
+		return is[*ast.CompositeLit](e)
+	}
+	decl := p.Declaration(call)
+	return decl != nil && decl.Type.Results.List[0].Names == nil
+}
+
+// onlyGlances reports whether a method's value receiver is only read, while nothing else changes.
+func (p *Package) onlyGlances(method *types.Func) bool {
+	decl := p.parents[p.defs[method]].(*ast.FuncDecl)
+	if receiver := method.Signature().Recv(); decl.Body == nil || !p.Fixed(receiver) || p.Captured(receiver) || !p.Pure(decl.Body) {
+		return false
+	}
+	return !slices.ContainsFunc(p.uses[method], func(use *ast.Ident) bool {
+		call, ok := p.Parent(p.parents[use]).(*ast.CallExpr)
+		return !ok || ast.Unparen(call.Fun) != p.parents[use] || p.IsPostponed(call)
+	})
 }
 
 func (p *Package) staysInPlace(e ast.Expr) bool {
-	switch parent := p.Parent(e).(type) {
-	case *ast.SelectorExpr:
-		sel := p.Info.Selections[parent]
-		if parent.Sel == e || sel.Kind() == types.FieldVal || p.takesAddress(parent) {
-			return true
-		}
-		call, ok := p.Parent(parent).(*ast.CallExpr)
-		return ok && call.Fun == parent && !p.IsPostponed(call) && p.Pure(call)
-	case *ast.UnaryExpr, *ast.Field:
+	switch p.Parent(e).(type) {
+	case *ast.SelectorExpr, *ast.UnaryExpr:
 		return true
-	case *ast.KeyValueExpr:
-		return parent.Key == e && p.Var(e) == nil && is[*ast.Ident](e)
-	case *ast.ValueSpec:
-		return p.Declared(e) != nil
 	}
 	return p.Access(e) == Write && !is[*ast.RangeStmt](p.Parent(e))
 }

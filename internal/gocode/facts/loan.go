@@ -256,6 +256,9 @@ func (l *lender) meetsWrite(w *view, v *types.Var) bool {
 	for is[ast.Expr](l.parents[whole]) {
 		whole = l.parents[whole]
 	}
+	if parent := l.parents[whole]; is[*ast.AssignStmt](parent) || is[*ast.ReturnStmt](parent) {
+		whole = parent
+	}
 	for h := range l.seen {
 		meets := func(use *ast.Ident) bool {
 			isLater := w.held && use.Pos() > w.call.End() && l.owns(use, v)

@@ -24,18 +24,20 @@ func methodUse(f form, name string) lentUse {
 	in := func(names string) bool { return slices.Contains(strings.Fields(names), name) }
 	const (
 		writes = "Write WriteByte WriteRune WriteString "
-		reads  = "Read ReadByte ReadBytes ReadRune ReadString UnreadByte UnreadRune "
+		reads  = "Read ReadByte ReadBytes ReadRune ReadString "
+		// What a bytes.Buffer can unread depends on whether it has had to move its bytes.
+		unreads = "UnreadByte UnreadRune "
 	)
 	var copying, showing, passing string
 	switch f {
 	case "bytes.Buffer":
 		copying, showing, passing = writes+reads+"Grow Len Reset String Truncate", "Bytes Next", "WriteTo"
 	case "bufio.Reader":
-		copying, showing, passing = reads+"Buffered Discard Size", "Peek ReadLine ReadSlice", "WriteTo"
+		copying, showing, passing = reads+unreads+"Buffered Discard Size", "Peek ReadLine ReadSlice", "WriteTo"
 	case "bufio.Writer":
 		copying, passing = writes+"Available Buffered Flush Size", "ReadFrom"
 	case "bytes.Reader":
-		copying, passing = reads+"Len ReadAt Seek Size", "WriteTo"
+		copying, passing = reads+unreads+"Len ReadAt Seek Size", "WriteTo"
 	case "encoding/csv.Reader":
 		copying = "FieldPos InputOffset Read ReadAll"
 	case "encoding/csv.Writer":

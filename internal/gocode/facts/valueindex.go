@@ -6,12 +6,14 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"sync"
 )
 
 // A valueIndex is made when it is first needed.
 type valueIndex struct {
 	byType    map[types.Type][]ast.Expr // identical types may have several entries
 	functions []ast.Expr                // literals and functions that are used as values
+	answers   sync.Map                  // for [Remember]
 }
 
 type valueIndexKey struct{}
@@ -42,4 +44,15 @@ func (p *Package) anyValue(ofInterest func(types.Type) bool, test func(ast.Expr)
 		}
 	}
 	return false
+}
+
+// Remember works out an answer about the whole package once for each key. Each question
+// needs a key type of its own.
+func Remember[T any](p *Package, key any, answer func() T) T {
+	answers := &p.values().answers
+	known, ok := answers.Load(key)
+	if !ok {
+		known, _ = answers.LoadOrStore(key, answer())
+	}
+	return known.(T)
 }

@@ -14,9 +14,11 @@ import (
 // growsUnseen reports whether the field alone refers to its array whenever it is appended
 // to, and nothing reaches past its length.
 func growsUnseen(fn *facts.Func, field *types.Var) bool {
-	if field.Exported() {
-		return false
-	}
+	type question struct{ field *types.Var }
+	return !field.Exported() && facts.Remember(fn.Package, question{field}, func() bool { return checkGrowth(fn, field) })
+}
+
+func checkGrowth(fn *facts.Func, field *types.Var) bool {
 	g := &growthCheck{fn: fn, field: field, followed: map[*types.Var]bool{}}
 	if !every(fn.Uses(field), g.use) {
 		return false

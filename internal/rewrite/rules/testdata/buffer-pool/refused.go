@@ -145,3 +145,19 @@ func Jumps(s string) string {
 end:
 	return s
 }
+
+func WrittenWhileGrowing(s string) string {
+	var buf bytes.Buffer
+	buf.WriteString("a")
+	buf.Bytes()[0], _ = 'b', io.EOF == buf.WriteByte(s[0])
+	return buf.String()
+}
+
+func Unread(s string) string {
+	var buf bytes.Buffer
+	buf.WriteString(s)
+	buf.ReadByte()
+	buf.Grow(100)
+	buf.UnreadByte()
+	return buf.String()
+}

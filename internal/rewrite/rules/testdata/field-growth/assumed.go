@@ -129,3 +129,13 @@ func (l *cloned) add(n int) {
 func clone[T any](p *T) T { return *p }
 
 func (l *cloned) fork() int { return len(clone(l).ns) }
+
+type byValue struct{ ns []int }
+
+func (l *byValue) add(n int) {
+	l.ns = append(l.ns, n) // want "assumes that no code relies"
+}
+
+func (l byValue) fork() *byValue { return &l }
+
+func forkOf(l *byValue) *byValue { return l.fork() }

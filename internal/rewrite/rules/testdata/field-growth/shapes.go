@@ -58,3 +58,6 @@ func StaysNil(n int) (isNil bool) {
 	w.note(n)
 	return
 }
+
+// A value receiver that only reads is no copy to speak of.
+func (w walker) depth() int { return len(w.stack) }
