@@ -21,7 +21,7 @@ var coldClone = newRule("cold-clone", "copy the string for the error, so that it
 
 func findStringsKeptByFailures(fn *facts.Func) (found []finding) {
 	for e := range facts.All[ast.Expr](fn.Body) {
-		if !makesString(fn, e) || fn.Fails(fn.Statement(e)) {
+		if !makesString(fn, e) || leadsToFailure(fn, e) {
 			continue
 		}
 		fate, failing := fn.FateShortOfFailure(e)
@@ -41,6 +41,12 @@ func findStringsKeptByFailures(fn *facts.Func) (found []finding) {
 		found = append(found, offer(detail, []ast.Node{e}, c.titled("keep %s on the stack, and copy it for the error", detail)))
 	}
 	return found
+}
+
+// leadsToFailure reports whether the statements around e end in a failure, so that no path would gain.
+func leadsToFailure(fn *facts.Func, e ast.Expr) bool {
+	list, _ := fn.Siblings(fn.Statement(e))
+	return fn.Fails(list[len(list)-1])
 }
 
 // makesString matches a conversion from a slice, and a whole concatenation.

@@ -18,3 +18,11 @@ func Order(token []byte) error {
 	}
 	return nil
 }
+
+func OnlyForTheError(s string) error {
+	if s != "" {
+		message := "bad " + s
+		return &syntaxError{near: message}
+	}
+	return nil
+}

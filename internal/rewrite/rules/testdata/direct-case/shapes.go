@@ -83,5 +83,8 @@ func finish(v any, stopped *bool) {
 
 func Deferred(n int) (stopped bool) {
 	defer finish(n, &stopped) // want "call finishFromInt"
-	panic("not recovered")
+	if n%2 == 0 {
+		panic("not recovered")
+	}
+	return true
 }
