@@ -48,7 +48,13 @@ func whyStaysVariable(fn *facts.Func, v *types.Var) string {
 		user := fn.Around(use)
 		return user == nil || fn.Owner(use) == nil || user.StartupWithout(v) != facts.Ordered
 	}
+	isCompared := func(use *ast.Ident) bool {
+		_, ok := fn.Parent(use).(*ast.BinaryExpr)
+		return ok
+	}
 	switch {
+	case slices.ContainsFunc(fn.Uses(v), isCompared):
+		return v.Name() + " is compared with nil, which go vet rejects for a function"
 	case !fn.Internal(v):
 		return "a test or another build may assign to " + v.Name()
 	case slices.ContainsFunc(fn.Uses(v), mayReorder):

@@ -23,3 +23,7 @@ var depth = func() bool { // want "look at the stack"
 }
 
 func Others() bool { return depth() && mocked() < early }
+
+var optional = func() bool { return true } // want "compared with nil"
+
+func Optional() bool { return optional != nil && optional() }
