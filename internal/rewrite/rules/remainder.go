@@ -104,9 +104,9 @@ func (r remainder) move(c *change, suffix, comment string) {
 
 // start returns where the first statement of the remainder starts, or a comment ahead of it.
 func (r remainder) start(c *change) token.Pos {
-	start := r.statements()[0].Pos()
+	start, headEnd := r.statements()[0].Pos(), c.endWithComment(r.after)
 	for _, group := range r.fn.File.Syntax.Comments {
-		if group.Pos() >= c.endWithComment(r.after) {
+		if group.Pos() >= headEnd {
 			start = min(start, group.Pos())
 		}
 	}

@@ -135,7 +135,8 @@ func asSignatureTest(fn *facts.Func, call *ast.CallExpr) (test signatureTest, ok
 		test.constant = ""
 	}
 	isSearch := isSearchTest(fn, call) && !fn.IsConstant(signature)
-	return test, test.constant != "" || isSearch || isNamedSignature(fn, signature)
+	_, expectsMatch := fn.Parent(call).(*ast.UnaryExpr) // a look at the first byte would then save nothing
+	return test, test.constant != "" || isSearch || isNamedSignature(fn, signature) && !expectsMatch
 }
 
 // constantBytes returns the source of a constant string with the bytes of e, or "".

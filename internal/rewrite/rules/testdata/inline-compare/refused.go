@@ -42,3 +42,5 @@ func Filter(lines []string, prefix string) (n int) {
 func Protected(b []byte) bool {
 	return bytes.HasPrefix(b, []byte("a")) //whet:ignore
 }
+
+func Expected(b []byte) bool { return !bytes.Equal(b, marker) }
