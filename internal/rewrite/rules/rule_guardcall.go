@@ -1,21 +1,22 @@
 package rules
 
-// guard-call puts a cheap test before a library call that is dear even when it has nothing to do:
+// guard-call puts a cheap test before a library call that is dear even when it has little to do.
+// A function with the test in it takes the call's place, and ends in that call:
 //
-//	errors.Is(err, io.EOF)        err != nil && errors.Is(err, io.EOF); also errors.As
-//	unicode.Is(unicode.Mn, r)     r > unicode.MaxASCII && unicode.Is(unicode.Mn, r); also In and IsMark
-//	t.Implements(stringerType)    t.NumMethod() > 0 && t.Implements(stringerType)
+//	strconv.Quote(s)           for text that needs no escape
+//	reflect.DeepEqual(a, b)    for strings and numbers
+//	strconv.Atoi(s)            for text that cannot parse, if the error is only compared with nil
 //
-// Where the call gives more than a bool, a function with the test in it takes the call's
-// place: see rule_guardcall_wrappers.go. Calls that start with such a test of their own, as
-// unicode.IsLetter, strings.ToLower and utf8.DecodeRune do, are left alone.
+// Calls that start with such a test of their own, as errors.Is, unicode.Is and strings.ToLower
+// do, are left alone.
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
-	"unicode"
+	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
@@ -23,197 +24,199 @@ import (
 var guardCall = newRule("guard-call", "test for the common case before a library call", findGuardableCalls,
 	winsAtAnySize())
 
-// A callGuard returns the change that guards a call, or nil. One with no edits has a reason.
-type callGuard func(fn *facts.Func, call *ast.CallExpr) (c *change, why string)
-
-// callGuardFor is the table of the calls that the rule knows.
-func callGuardFor(callee string) callGuard {
-	switch callee {
-	case "errors.Is":
-		return guardErrorsIs
-	case "errors.As":
-		return guardErrorsAs
-	case "unicode.Is", "unicode.In", "unicode.IsMark":
-		return guardUnicodeTables
-	case "(reflect.Type).Implements":
-		return guardImplements
-	}
-	return wrapperFor(callee)
-}
-
 func findGuardableCalls(fn *facts.Func) (found []finding) {
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
-		guard := callGuardFor(fn.Callee(call))
+		guard := wrapperFor(fn.Callee(call))
 		if guard == nil || fn.Spreads(call) || isWholeStatement(fn, call) {
 			continue
 		}
-		switch c, why := guard(fn, call); {
-		case why != "":
-			found = append(found, refuse(fn.File.Text(call), call, why))
-		case c != nil:
+		if c := guard(fn, call); c != nil {
 			found = append(found, offer(fn.File.Text(call), []ast.Node{call}, c))
 		}
 	}
 	return found
 }
 
-// canTest reports whether a guard could read the operand of a call, and none does yet.
-func canTest(fn *facts.Func, call *ast.CallExpr, operand ast.Expr) bool {
-	isComparison := func(e ast.Expr) bool {
-		_, ok := e.(*ast.BinaryExpr)
-		return ok
-	}
-	return isCheap(fn, operand) && !fn.IsConstant(operand) && fn.PortableType(operand) &&
-		!isTestedBy(fn, call, operand, isComparison)
-}
+// A callGuard returns the change that guards a call, or nil.
+type callGuard func(fn *facts.Func, call *ast.CallExpr) *change
 
-// takesUntestedError reports whether the first argument is an interface that no earlier test shows to hold an error.
-func takesUntestedError(fn *facts.Func, call *ast.CallExpr) bool {
-	err := call.Args[0]
-	_, isParameter := types.Unalias(fn.Info.TypeOf(err)).(*types.TypeParam)
-	if isParameter || !types.IsInterface(fn.Info.TypeOf(err)) || !canTest(fn, call, err) {
-		return false
-	}
-	return !facts.Any(fn.Body, func(test *ast.BinaryExpr) bool {
-		if test.Pos() > call.Pos() || !fn.IsNil(test.Y) || !fn.Same(test.X, err) {
-			return false
+const (
+	quotePlain = `// $name is strconv.Quote, with a shortcut for text that needs no escape.
+func $name(s string) string {
+	for i := 0; i < len(s); i++ {
+		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return $strconv.Quote(s)
 		}
-		return test.Op == token.EQL || facts.Contains(fn.Statement(test), call)
-	})
-}
-
-func guardNilError(c *change, call *ast.CallExpr) *change {
-	c.guardWith(c.text(call.Args[0])+" != nil", call)
-	return c.titled("skip %s for a nil error", abridged(c.fn.File.Text(call)))
-}
-
-// guardErrorsIs needs a target that is not nil, since a nil error is a nil target.
-func guardErrorsIs(fn *facts.Func, call *ast.CallExpr) (*change, string) {
-	target, c := call.Args[1], newChange(fn)
-	if !takesUntestedError(fn, call) || !isCheap(fn, target) || !fn.Harmless(target) || fn.IsNil(target) {
-		return nil, ""
 	}
-	isConcrete := !types.IsInterface(fn.Info.TypeOf(target)) && fn.PortableType(target)
-	if isConcrete || isStandardError(fn, target) {
-		return guardNilError(c, call), ""
+	return "\"" + s + "\""
+}`
+	formatWhole = `// $name is strconv.FormatFloat(f, 'f', -1, 64), with a shortcut for whole numbers.
+// Zero may have a sign, and a large number may be rounded.
+func $name(f float64) string {
+	if f != 0 && -1e15 < f && f < 1e15 && f == float64(int64(f)) {
+		return $strconv.FormatInt(int64(f), 10)
 	}
-	sentinel, ok := globalOf(fn, target)
-	if !ok || fn.Call(sentinel.value, "errors.New", "fmt.Errorf") == nil {
-		return guardNilError(c.assuming("%s is never nil", fn.File.Text(target)), call), ""
+	return $strconv.FormatFloat(f, 'f', -1, 64)
+}`
+	equalBasic = `// $name is reflect.DeepEqual, with a shortcut for the commonest basic types.
+func $name(a, b interface{}) bool {
+	switch a.(type) {
+	case string, bool, int, int64, float64:
+		return a == b
 	}
-	return guardNilError(c.relyOn(sentinel), call), sentinel.whyNotConstant(fn)
+	return $reflect.DeepEqual(a, b)
+}`
+)
+
+// A callWrapper is a function with a guard, and the calls that it may replace.
+type callWrapper struct {
+	template string
+	name     string
+	gain     string // reads on from the call in a title
+	fits     func(*facts.Func, *ast.CallExpr) bool
 }
 
-// isStandardError matches the sentinels of some packages, whose own code relies on their values.
-func isStandardError(fn *facts.Func, e ast.Expr) bool {
-	v, ok := importedName(fn, e).(*types.Var)
-	packages := []string{"bufio", "context", "database/sql", "errors", "io", "io/fs", "net", "net/http", "os", "strconv"}
-	return ok && slices.Contains(packages, v.Pkg().Path())
-}
-
-// importedName returns what e means if it is a name of another package, and otherwise nil.
-func importedName(fn *facts.Func, e ast.Expr) types.Object {
-	if sel, ok := ast.Unparen(e).(*ast.SelectorExpr); ok && fn.Info.Selections[sel] == nil {
-		return fn.Info.Uses[sel.Sel]
+// wrapperFor returns nil for a function that has none.
+func wrapperFor(callee string) callGuard {
+	// Digits, signs and the point are at most '9'. After an underscore ParseInt goes on, and
+	// may return its largest value with the error.
+	const noNumber, noInteger = `s == "" || s[0] > '9'`, `s == "" || base <= 10 && s[0] > '9' && s[0] != '_'`
+	const sized = "s string, base, bitSize int"
+	switch callee {
+	case "strconv.Quote":
+		return callWrapper{quotePlain, "quoteText", "for text that needs no escape", takesVariable}.guard
+	case "strconv.FormatFloat":
+		return guardWholeFloat
+	case "reflect.DeepEqual":
+		return callWrapper{equalBasic, "deepEqual", "for strings and numbers", comparesInterfaces}.guard
+	case "strconv.Atoi":
+		return parseWrapper(callee, "s string", "int", "0", noNumber).guard
+	case "strconv.ParseInt":
+		return parseWrapper(callee, sized, "int64", "0", noInteger).guard
+	case "strconv.ParseUint":
+		return parseWrapper(callee, sized, "uint64", "0", noInteger).guard
+	case "strconv.ParseFloat":
+		return parseWrapper(callee, "s string, bitSize int", "float64", "0", noNumber+` && $strings.IndexByte("iInN", s[0]) < 0`).guard
+	case "strconv.ParseBool":
+		return parseWrapper(callee, "s string", "bool", "false", `s == "" || $strings.IndexByte("01fFtT", s[0]) < 0`).guard
+	case "time.ParseDuration":
+		return parseWrapper(callee, "s string", "$time.Duration", "0", noNumber).guard
+	case "time.Parse":
+		return parseWrapper(callee, "layout, s string", "$time.Time", "$time.Time{}", `(`+noNumber+`) && $strings.HasPrefix(layout, "2006")`).guard
 	}
 	return nil
 }
 
-// guardErrorsAs needs a valid target, since older releases panic at any other even for a nil error.
-func guardErrorsAs(fn *facts.Func, call *ast.CallExpr) (*change, string) {
-	address, ok := call.Args[1].(*ast.UnaryExpr)
-	if !ok || address.Op != token.AND || fn.Var(address.X) == nil || !takesUntestedError(fn, call) {
-		return nil, ""
-	}
-	t := fn.Info.TypeOf(address.X)
-	_, isParameter := types.Unalias(t).(*types.TypeParam)
-	isValid := types.IsInterface(t) && !isParameter || types.AssignableTo(t, types.Universe.Lookup("error").Type())
-	if !isValid {
-		return nil, ""
-	}
-	return guardNilError(newChange(fn), call), ""
-}
-
-func guardUnicodeTables(fn *facts.Func, call *ast.CallExpr) (*change, string) {
-	r, tables := call.Args[0], call.Args[1:]
-	if fn.Callee(call) == "unicode.Is" {
-		r, tables = call.Args[1], call.Args[:1]
-	}
-	if !canTest(fn, call, r) || fn.TypedByContext(r) || !every(tables, func(e ast.Expr) bool { return hasNoASCII(fn, e) }) {
-		return nil, ""
-	}
-	c := newChange(fn)
-	c.guardWith(c.text(r)+" > "+c.pkg("unicode")+".MaxASCII", call)
-	return c.titled("skip %s for ASCII", abridged(fn.File.Text(call))), ""
-}
-
-// hasNoASCII matches such a category or script of package unicode.
-func hasNoASCII(fn *facts.Func, e ast.Expr) bool {
-	name := importedName(fn, e)
-	if name == nil || name.Pkg().Path() != "unicode" {
-		return false
-	}
-	table := unicode.Categories[name.Name()]
-	if table == nil {
-		table = unicode.Scripts[name.Name()]
-	}
-	return table != nil && (len(table.R16) == 0 || table.R16[0].Lo > unicode.MaxASCII)
-}
-
-// guardImplements needs an interface with an exported method, since NumMethod counts no others.
-func guardImplements(fn *facts.Func, call *ast.CallExpr) (*change, string) {
-	t, c := ast.Unparen(call.Fun).(*ast.SelectorExpr).X, newChange(fn)
-	operand := t
-	if ofValue := fn.Call(t, "(reflect.Value).Type"); ofValue != nil {
-		operand = ast.Unparen(ofValue.Fun).(*ast.SelectorExpr).X
-	}
-	wanted, why := call.Args[0], ""
-	if g, ok := globalOf(fn, wanted); ok {
-		wanted, why = g.value, g.whyNotConstant(fn)
-		c.relyOn(g)
-	}
-	if !canTest(fn, call, operand) || !needsExportedMethod(fn, wanted) {
-		return nil, ""
-	}
-	if fn.Call(fn.Resolve(t), "reflect.TypeOf", "(reflect.Value).Type", "reflect.PointerTo", "reflect.PtrTo") == nil {
-		if c.assumes != "" {
-			return nil, "" // a candidate states one assumption
-		}
-		c.assuming("%s comes from package reflect, and is not a type of yours that embeds reflect.Type", fn.File.Text(t))
-	}
-	c.guardWith(c.text(t)+".NumMethod() > 0", call)
-	return c.titled("skip %s for a type with no methods", abridged(fn.File.Text(call))), why
-}
-
-// needsExportedMethod matches reflect.TypeFor[I]() and reflect.TypeOf((*I)(nil)).Elem() for such an interface.
-func needsExportedMethod(fn *facts.Func, e ast.Expr) bool {
-	var spelt ast.Expr
-	call, _ := ast.Unparen(e).(*ast.CallExpr)
-	if call == nil {
-		return false
-	}
-	if instance, ok := call.Fun.(*ast.IndexExpr); ok {
-		if function, ok := importedName(fn, instance.X).(*types.Func); ok && function.FullName() == "reflect.TypeFor" {
-			spelt = instance.Index
-		}
-	} else if fn.Callee(call) == "(reflect.Type).Elem" {
-		spelt = nilPointerElement(fn, fn.Call(ast.Unparen(call.Fun).(*ast.SelectorExpr).X, "reflect.TypeOf"))
-	}
-	if spelt == nil || !fn.PortableType(spelt) {
-		return false
-	}
-	_, isParameter := types.Unalias(fn.Info.TypeOf(spelt)).(*types.TypeParam)
-	methods, ok := fn.Info.TypeOf(spelt).Underlying().(*types.Interface)
-	return ok && !isParameter && slices.ContainsFunc(slices.Collect(methods.Methods()), (*types.Func).Exported)
-}
-
-// nilPointerElement returns T if the argument of a call is (*T)(nil), and otherwise nil. The call may be nil.
-func nilPointerElement(fn *facts.Func, call *ast.CallExpr) ast.Expr {
-	if call == nil || fn.Converted(call.Args[0]) == nil || !fn.IsNil(fn.Converted(call.Args[0])) {
+func (w callWrapper) guard(fn *facts.Func, call *ast.CallExpr) *change {
+	// Other rules may have changed the wrapper, so it is known by its name.
+	if strings.HasPrefix(fn.Name, w.name) || !w.fits(fn, call) {
 		return nil
 	}
-	if pointer, ok := ast.Unparen(ast.Unparen(call.Args[0]).(*ast.CallExpr).Fun).(*ast.StarExpr); ok {
-		return pointer.X
+	c := newChange(fn)
+	c.replace(call.Fun, c.helper(strings.ReplaceAll(w.template, "interface{}", emptyInterface(fn)), w.name))
+	return c.titled("skip %s %s", abridged(fn.File.Text(call)), w.gain)
+}
+
+// guardWholeFloat also drops the options, which its wrapper fixes.
+func guardWholeFloat(fn *facts.Func, call *ast.CallExpr) *change {
+	c := callWrapper{formatWhole, "formatNumber", "for a whole number", formatsShortestDecimal}.guard(fn, call)
+	if c != nil {
+		c.replaceSpan(call.Args[0].End(), call.End(), ")")
 	}
-	return nil
+	return c
+}
+
+func formatsShortestDecimal(fn *facts.Func, call *ast.CallExpr) bool {
+	options := call.Args[1:]
+	areLiterals := !slices.ContainsFunc(options, func(e ast.Expr) bool { return facts.Has[*ast.Ident](e) }) // so no import goes
+	return areLiterals && fn.IsInt(options[0], 'f') && fn.IsInt(options[1], -1) && fn.IsInt(options[2], 64) && takesVariable(fn, call)
+}
+
+func takesVariable(fn *facts.Func, call *ast.CallExpr) bool {
+	return !fn.IsConstant(call.Args[0]) && !wordsFailure(fn, call)
+}
+
+func comparesInterfaces(fn *facts.Func, call *ast.CallExpr) bool {
+	return holdsAnyValue(fn, call.Args[0])
+}
+
+// parseWrapper makes the wrapper of a function that allocates an error for text that it cannot parse.
+// Where the condition holds, the function returns zero and an error.
+func parseWrapper(callee, params, result, zero, condition string) callWrapper {
+	const template = `// $name is %s for callers that only compare the error with nil.
+// It builds none for text that is wrong from its first byte.
+func $name(%s) (%s, error) {
+	if %s {
+		return %s, $strconv.ErrSyntax
+	}
+	return $%[1]s(%[6]s)
+}`
+	var args []string
+	for param := range strings.SplitSeq(params, ", ") {
+		args = append(args, strings.Fields(param)[0])
+	}
+	_, function, _ := strings.Cut(callee, ".")
+	return callWrapper{
+		template: fmt.Sprintf(template, callee, params, result, condition, zero, strings.Join(args, ", ")),
+		name:     camel("try", function) + choice(callee == "time.Parse", "Time", ""),
+		gain:     "and its error for text that cannot parse",
+		fits:     onlyTriesToParse,
+	}
+}
+
+// onlyTriesToParse reports whether the call's error is only compared with nil, by code that
+// seems to expect a failure. Where that is rare the guard could only lose.
+func onlyTriesToParse(fn *facts.Func, call *ast.CallExpr) bool {
+	assign := pairAssignment(fn, call)
+	if assign == nil || every(call.Args, fn.IsConstant) || !mayBeRejectedAtOnce(fn, call) || fallsBackOnBig(fn) {
+		return false
+	}
+	err := fn.Local(assign.err)
+	if err == nil || err.Kind() == types.ResultVar || fn.Captured(err) || !fn.Private(err, call) {
+		return false
+	}
+	var tests []*ast.BinaryExpr
+	for _, use := range fn.Uses(err) {
+		_, isAssigned := fn.Parent(use).(*ast.AssignStmt)
+		if isAssigned && fn.Access(use) == facts.Write || !fn.MayRunBefore(call, use, err) {
+			continue
+		}
+		test, ok := fn.Parent(use).(*ast.BinaryExpr)
+		if !ok || !fn.IsNil(test.Y) {
+			return false
+		}
+		tests = append(tests, test)
+	}
+	return slices.ContainsFunc(tests, func(test *ast.BinaryExpr) bool { return expectsFailure(fn, test) })
+}
+
+// mayBeRejectedAtOnce leaves out the constant bases and layouts for which a guard does nothing.
+func mayBeRejectedAtOnce(fn *facts.Func, call *ast.CallExpr) bool {
+	switch fn.Callee(call) {
+	case "strconv.ParseInt", "strconv.ParseUint":
+		base, _ := fn.Int(call.Args[1])
+		return base <= 10
+	case "time.Parse":
+		layout, isConstant := fn.String(call.Args[0])
+		return !isConstant || strings.HasPrefix(layout, "2006")
+	}
+	return true
+}
+
+// fallsBackOnBig reports whether the failure that the function expects is a number's size,
+// as in the helper of small-bigint.
+func fallsBackOnBig(fn *facts.Func) bool {
+	return facts.Any(fn.Body, func(call *ast.CallExpr) bool { return fn.Callee(call) == "(*math/big.Int).SetString" })
+}
+
+// expectsFailure matches "err == nil", and "err != nil" before a branch that reports nothing.
+func expectsFailure(fn *facts.Func, test *ast.BinaryExpr) bool {
+	branch, ok := fn.Statement(test).(*ast.IfStmt)
+	if test.Op == token.EQL || !ok {
+		return true
+	}
+	return !facts.Any(branch.Body, func(e ast.Expr) bool {
+		t := fn.Info.TypeOf(e)
+		return fn.Ordered(e) || t != nil && t.String() == "error"
+	})
 }
