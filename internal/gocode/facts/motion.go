@@ -240,11 +240,12 @@ func (p *Package) SafeBefore(e ast.Expr, loop ast.Stmt) bool {
 
 // Speculable reports whether a pure e can be evaluated before stmt even when the
 // old code would not have reached it. A read of shared memory can't: another
-// goroutine may be writing there just then.
+// goroutine may be writing there just then. Nor can a call that counts up to a
+// number, which a test on the way may have been there to keep small.
 func (p *Package) Speculable(e ast.Expr, stmt ast.Stmt) bool {
 	return !Any(e, func(x ast.Expr) bool {
 		mayRace := p.isPlace(x) && p.isShared(x)
-		return mayRace || p.mayPanicAt(x, stmt)
+		return mayRace || p.mayPanicAt(x, stmt) || p.counts(x)
 	})
 }
 

@@ -16,6 +16,7 @@ type summary struct {
 	effect   Effect
 	loads    loads
 	costly   bool
+	counts   bool // it may loop as often as a number says, however small its operands are
 	isMethod bool
 }
 
@@ -85,23 +86,36 @@ func (p *Package) callsFunction(call *ast.CallExpr) bool {
 // summariseReader sums up a function that changes nothing outside itself.
 func (p *Package) summariseReader(decl *ast.FuncDecl) *summary {
 	s := &summary{isMethod: decl.Recv != nil}
-	allocates := false
 	p.evaluated(decl.Body, func(n ast.Node) bool {
 		if s.effect&Panic == 0 || p.ownEffects(n, nil)&NilPanic != 0 {
 			s.effect |= p.panicsInBody(n)
 		}
 		s.costly = s.costly || p.isCostly(n)
-		allocates = allocates || p.ownEffects(n, nil)&Varies != 0
+		s.counts = s.counts || p.counts(n)
 		if e, ok := n.(ast.Expr); ok && p.isWholePlace(e) && !p.isOwnPlace(e) {
 			s.loads.addPlace(e)
 		}
 		s.loads.add(p.hiddenLoads(n, p.isOwnMemory))
 		return true
 	})
-	// Two results that are equal but not the same can be told apart only through a reference.
+	// Two results that are equal but not the same can be told apart only through a reference. Any
+	// may be new, since a sliced local, a pointer receiver and a variadic call allocate unseen.
 	results := p.Info.Defs[decl.Name].(*types.Func).Signature().Results()
-	s.effect |= when(s.loads.any() || allocates && !holdsNoReference(results), Varies)
+	s.effect |= when(s.loads.any() || !holdsNoReference(results), Varies)
 	return s
+}
+
+// counts reports whether n itself is a loop whose turns no length or constant bounds, or a call that may run one.
+func (p *Package) counts(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		_, _, limit := p.CounterFrom(n.(ast.Stmt))
+		return limit != nil && !p.IsConstant(limit) && p.Call(limit, "len") == nil
+	case *ast.CallExpr:
+		called := p.summaryOf(n, nil)
+		return called != nil && called.counts
+	}
+	return false
 }
 
 // panicsInBody returns the ways in which n itself may panic, or not finish, where it stands.

@@ -46,6 +46,8 @@ func TestSummariesLeaveOutWhatCannotShow(t *testing.T) {
 		`func g(n int) { for i := 0; i < n; i++ { n++ } }; func f() { «g(1)» }`:                                        panics,
 		`func g(n int) int { return len(make([]int, n)) }; func f() { «g(1)» }`:                                        panics,
 		`func g(s string) []byte { return []byte(s) }; func f() { «g("")» }`:                                           varies,
+		`func g(xs ...int) []int { return xs }; func f() { «g(1)» }`:                                                   varies,
+		`func g() []byte { var b bytes.Buffer; return b.Bytes() }; func f() { «g()» }`:                                 varies,
 		`func g(b []byte) string { return string(b) }; func f() { «g(nil)» }`:                                          varies,
 		`func g() int { for k := range map[int]int{1: 1, 2: 2} { return k }; return 0 }; func f() { «g()» }`:           varies,
 		`func g() { var m map[int]int; m[0] = 1 }; func f() { «g()» }`:                                                 panics,

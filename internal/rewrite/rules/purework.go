@@ -7,17 +7,26 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
 // assumingNoPanic puts a change in the second tier if work that it skips or moves may panic.
 func (c *change) assumingNoPanic(work ...ast.Expr) *change {
-	i := slices.IndexFunc(work, c.fn.MayPanic)
-	if i < 0 {
-		return c
+	var doubtful []string
+	for _, e := range work {
+		if c.fn.MayPanic(e) {
+			doubtful = appendNew(doubtful, abridged(c.fn.File.Text(e)))
+		}
 	}
-	return c.assuming("%s always returns, and never panics", abridged(c.fn.File.Text(work[i])))
+	switch len(doubtful) {
+	case 0:
+		return c
+	case 1:
+		return c.assuming("%s always returns, and never panics", doubtful[0])
+	}
+	return c.assuming("each of %s always returns, and never panics", strings.Join(doubtful, " and "))
 }
 
 // endsFunction reports whether a list of statements always ends in a return or a panic.
@@ -53,6 +62,10 @@ func calledName(fn *facts.Func, call *ast.CallExpr) string { return subject(fn, 
 func isFunctionCall(fn *facts.Func, call *ast.CallExpr) bool {
 	called := fn.Info.Types[call.Fun]
 	return !called.IsType() && !called.IsBuiltin()
+}
+
+func namesVariable(fn *facts.Func, e ast.Expr) bool {
+	return facts.Any(e, func(id *ast.Ident) bool { return fn.Var(id) != nil })
 }
 
 // isShareableResult reports whether nobody can tell if the result of call is shared with other calls.

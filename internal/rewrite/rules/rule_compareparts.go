@@ -113,6 +113,9 @@ func joinedParts(fn *facts.Func, e ast.Expr) []ast.Expr {
 	if !ok || fn.Callee(call) != "append" || !call.Ellipsis.IsValid() {
 		return []ast.Expr{e}
 	}
+	if !fn.HoldsBytes(call.Args[1]) && !fn.IsBasic(call.Args[1], types.IsString) {
+		return []ast.Expr{e} // a type parameter, which may be either
+	}
 	// An append to any other slice may write to memory that someone sees.
 	start := joinedParts(fn, call.Args[0])
 	_, isListed := ast.Unparen(call.Args[0]).(*ast.CompositeLit)

@@ -27,7 +27,7 @@ func findFormattedMethods(fn *facts.Func) (found []finding) {
 			continue
 		}
 		detail := fn.File.Text(call)
-		if why := whyNotSum(fn, call, pieces); why != "" {
+		if why := whyNotCallMethods(fn, call, pieces); why != "" {
 			found = append(found, refuse(detail, call, why))
 			continue
 		}
@@ -37,6 +37,29 @@ func findFormattedMethods(fn *facts.Func) (found []finding) {
 		found = append(found, offer(detail, []ast.Node{call}, c.titled("build %s without fmt", abridged(detail))))
 	}
 	return found
+}
+
+func whyNotCallMethods(fn *facts.Func, call *ast.CallExpr, pieces []piece) string {
+	for i, p := range pieces {
+		if p.method == "" {
+			continue
+		}
+		// fmt calls a method last, when the later operands may have changed what it reads.
+		if !every(operandsOf(pieces[i+1:]), fn.Pure) {
+			return becauseOrder
+		}
+		if mayReferToVariables(fn, p) && fn.NeededAtStartup() {
+			return becauseStartup
+		}
+	}
+	return whyNotSum(fn, call, pieces)
+}
+
+// mayReferToVariables reports whether Go would follow a call of the piece's method to this package's variables.
+func mayReferToVariables(fn *facts.Func, p piece) bool {
+	t := fn.Info.TypeOf(p.operand)
+	isOwn := types.NewMethodSet(t).Lookup(nil, p.method).Obj().Pkg() == fn.Types
+	return isOwn && !types.IsInterface(t) && fn.ClosedMethod(t, p.method) == nil
 }
 
 // piecesWithMethods also returns the calls of methods that are not known to be safe. It

@@ -26,8 +26,8 @@ import (
 var guardSearch = newRule("guard-search", "look for what a match needs before searching", findGuardableSearches,
 	winsAtAnySize())
 
-// longestScan bounds the text that is scanned for a pattern that is tied to its start.
-// A lexer hands such a pattern all the rest of its input, again and again.
+// longestScan bounds the text that is scanned where the search may stop long before the scan.
+// A lexer hands a pattern all the rest of its input, again and again.
 const longestScan = 512
 
 // A guardedSearch is a call of a method that searches its first argument.
@@ -181,7 +181,12 @@ func (s guardedSearch) fitsInline(fn *facts.Func) bool {
 	return s.onlyMatches() && isOneCall && !s.boundsScan() && isCheap(fn, s.text()) && !copies
 }
 
-func (s guardedSearch) boundsScan() bool { return s.isTied && s.clue.place == anywhere }
+// boundsScan reports whether the guard may read more than the search. That is so if the search
+// can fail at once, or ends at a match while the guard still looks for another literal.
+func (s guardedSearch) boundsScan() bool {
+	endsAtMatch := !strings.HasPrefix(s.method.Name(), "Replace")
+	return s.clue.place == anywhere && (s.isTied || endsAtMatch && len(s.clue.literals) > 1)
+}
 
 // test returns a condition that holds if the text has the clue, and may hold otherwise.
 func (s guardedSearch) test(c *change, text string) string {

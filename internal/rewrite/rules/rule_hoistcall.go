@@ -10,6 +10,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -21,24 +22,34 @@ func findConstantCalls(fn *facts.Func) (found []finding) {
 	if fn.Name == "init" || fn.Name == "main" {
 		return nil
 	}
-	var last ast.Node
-	for call := range facts.All[*ast.CallExpr](fn.Body) {
-		if last != nil && facts.Contains(last, call) || !isConstantCall(fn, call) || isMadeOnce(fn, call) {
-			continue
-		}
-		if !namesType(fn, call) && (!fn.SelfContained(call) || !fn.Costly(call) || !isShareableResult(fn, call)) {
-			continue
-		}
-		last = call
-		detail := abridged(fn.File.Text(call))
-		switch c := shareResult(fn, call); {
+	for calls := shareableCalls(fn); len(calls) > 0; {
+		first := calls[0]
+		isAlike := func(call *ast.CallExpr) bool { return call == first || fn.Same(call, first) }
+		alike := slices.DeleteFunc(slices.Clone(calls), func(call *ast.CallExpr) bool { return !isAlike(call) })
+		calls = slices.DeleteFunc(calls, isAlike)
+		detail := abridged(fn.File.Text(first))
+		switch c := shareResult(fn, alike); {
 		case fn.Startup() == facts.Reordered:
-			found = append(found, refuse(detail, call, becauseStartup))
+			found = append(found, refuse(detail, first, becauseStartup))
 		case c != nil:
-			found = append(found, offer(detail, []ast.Node{call}, c))
+			found = append(found, offer(detail, nodesOf(alike), c))
 		}
 	}
 	return found
+}
+
+// shareableCalls leaves out those that are inside another.
+func shareableCalls(fn *facts.Func) (calls []*ast.CallExpr) {
+	for call := range facts.All[*ast.CallExpr](fn.Body) {
+		isInner := len(calls) > 0 && facts.Contains(calls[len(calls)-1], call)
+		if isInner || !isConstantCall(fn, call) || isMadeOnce(fn, call) {
+			continue
+		}
+		if namesType(fn, call) || fn.SelfContained(call) && fn.Costly(call) && isShareableResult(fn, call) {
+			calls = append(calls, call)
+		}
+	}
+	return calls
 }
 
 // isConstantCall reports whether call gives one value, and names no variable and nothing local.
@@ -50,8 +61,8 @@ func isConstantCall(fn *facts.Func, call *ast.CallExpr) bool {
 	if strings.HasPrefix(fn.Callee(call), "strconv.") {
 		return false // too quick to be worth a variable
 	}
-	return !facts.Any(call, func(id *ast.Ident) bool { return fn.Var(id) != nil || facts.IsLocal(fn.Info.Uses[id]) }) &&
-		!facts.Has[*ast.FuncLit](call) && !isOnFailure(fn, call) && !recurs(fn, call)
+	namesLocal := facts.Any(call, func(id *ast.Ident) bool { return facts.IsLocal(fn.Info.Uses[id]) })
+	return !namesLocal && !namesVariable(fn, call) && !facts.Has[*ast.FuncLit](call) && !isOnFailure(fn, call) && !recurs(fn, call)
 }
 
 // isMadeOnce matches a call in a function that is handed to a sync.Once.
@@ -69,9 +80,16 @@ func namesType(fn *facts.Func, call *ast.CallExpr) bool {
 	return pointer != nil && isPointer(fn.Info.TypeOf(pointer.Args[0])) && fn.Harmless(pointer.Args[0])
 }
 
-// shareResult returns nil if the file has no name for the type of a value that is made on first use.
-func shareResult(fn *facts.Func, call *ast.CallExpr) *change {
-	c := newChange(fn)
+// shareResult gives calls that are alike one variable. It returns nil if the file has no name
+// for the type of a value that is made on first use.
+func shareResult(fn *facts.Func, alike []*ast.CallExpr) *change {
+	c, call := newChange(fn), alike[0]
+	replaceAll := func(code string) *change {
+		for _, each := range alike {
+			c.replace(each, code)
+		}
+		return c
+	}
 	name := c.choose(func(name string) bool { return freeForAccessor(fn, name) }, resultNames(fn, call))
 	c.titled("call %s once, as %s", abridged(fn.File.Text(call)), name)
 	if !namesType(fn, call) {
@@ -79,16 +97,14 @@ func shareResult(fn *facts.Func, call *ast.CallExpr) *change {
 	}
 	if fn.Startup() != facts.Hidden && isQuickToMake(fn, call) {
 		c.declare("var " + name + " = " + c.text(call))
-		c.replace(call, name)
-		return c
+		return replaceAll(name)
 	}
 	typ, ok := spellType(fn, fn.Info.TypeOf(call), fn.Decl.Pos())
 	if !ok || !fn.PortableType(call) {
 		return nil
 	}
 	c.declare(c.lazyAccessor(name, "is computed", "value", typ, c.text(call)))
-	c.replace(call, name+"()")
-	return c
+	return replaceAll(name + "()")
 }
 
 // isQuickToMake reports whether call may as well run in a program that never needs it:
@@ -108,7 +124,7 @@ func resultNames(fn *facts.Func, call *ast.CallExpr) []string {
 	if namesType(fn, call) {
 		typeOf := fn.Call(ast.Unparen(call.Fun).(*ast.SelectorExpr).X, "reflect.TypeOf")
 		named := strings.TrimLeft(fn.Info.TypeOf(typeOf.Args[0]).String(), "*")
-		word := named[strings.LastIndex(named, ".")+1:]
+		word := strings.Replace(named[strings.LastIndex(named, ".")+1:], "interface{}", "any", 1)
 		return []string{choice(token.IsIdentifier(word), camel(word, "type"), ""), camel(shortName(fn), "type")}
 	}
 	var own, words string

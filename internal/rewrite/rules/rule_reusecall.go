@@ -64,10 +64,9 @@ func isWorthReusing(fn *facts.Func, call *ast.CallExpr) bool {
 	if isGuardingSearch(fn, call) {
 		return false
 	}
-	// A call of constants is left to hoist-call.
-	namesVariable := facts.Any(call, func(id *ast.Ident) bool { return fn.Var(id) != nil })
 	_, isTuple := fn.Info.TypeOf(call).(*types.Tuple)
-	return namesVariable && !isTuple && fn.Pure(call) && fn.Costly(call) && !isOnFailure(fn, call) &&
+	// A call of constants is left to hoist-call.
+	return namesVariable(fn, call) && !isTuple && fn.Pure(call) && fn.Costly(call) && !isOnFailure(fn, call) &&
 		roughSize(fn.Info.TypeOf(call)) <= maxReusedSize && isOnlyRead(fn, call)
 }
 
@@ -193,7 +192,7 @@ func namesAfterCallee(fn *facts.Func, call *ast.CallExpr) []string {
 	if target := fn.Target(call); target != nil && fn.Loop(call) != nil && telling(subject(fn, target)) != "" {
 		return []string{camel("cached", subject(fn, target))}
 	}
-	return []string{camel(telling(of), word), camel(word), camel(of, word), camel(word, "result"), "result"}
+	return []string{camel(telling(of), word), camel(word), camel(of, word), camel(word, "result"), cmp.Or(camel(word), "result")}
 }
 
 // share gives each call that is repeated in straight-line code a variable.

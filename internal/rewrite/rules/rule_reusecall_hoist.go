@@ -30,7 +30,11 @@ func (r *reuse) hoist(loop ast.Stmt) {
 	}
 	for outer := r.fn.Loop(loop); outer != nil; outer = r.fn.Loop(outer) {
 		further := newInvariants(r.fn, loop, outer, false)
-		if slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !further.holds(call) }) {
+		// A test on the way to the inner loop may be there to keep a call's work small.
+		mayGo := func(call *ast.CallExpr) bool {
+			return further.holds(call) && (isListedCall(r.fn, call) || !mayBeSkipped(r.fn, best.loop, outer))
+		}
+		if !every(calls, mayGo) {
 			break
 		}
 		best = further
@@ -54,9 +58,14 @@ func mayBeWasted(fn *facts.Func, call *ast.CallExpr, loop ast.Stmt) bool {
 	if !isListedCall(fn, call) && (!fn.RunsWithStatement(call) || isLastTurn(fn, call)) {
 		return true
 	}
+	return mayBeSkipped(fn, call, loop)
+}
+
+// mayBeSkipped reports whether a turn of loop may fail to reach the statement of n.
+func mayBeSkipped(fn *facts.Func, n ast.Node, loop ast.Stmt) bool {
 	body := facts.LoopBody(loop)
-	skips := func(n ast.Node) bool { return mayLeave(fn, n) }
-	return fn.Parent(fn.Statement(call)) != body || slices.ContainsFunc(fn.Before(call, body.List[0]), skips)
+	skips := func(earlier ast.Node) bool { return mayLeave(fn, earlier) }
+	return fn.Parent(fn.Statement(n)) != body || slices.ContainsFunc(fn.Before(n, body.List[0]), skips)
 }
 
 // isLastTurn reports whether the function ends soon after call, so that no loop repeats it.

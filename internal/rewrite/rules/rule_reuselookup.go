@@ -62,7 +62,10 @@ func findsTheSame(fn *facts.Func, first, later *ast.IndexExpr) bool {
 func keepsOperands(fn *facts.Func, between *facts.Region, lookup *ast.IndexExpr) bool {
 	// A key that is allocated anew would be another key.
 	isSameKey := between.Keeps(lookup.Index) || isPlainValue(fn.Info.TypeOf(lookup.Index)) && between.KeepsInputs(lookup.Index)
-	return isSameKey && between.KeepsInputs(lookup.X)
+	// So may the entries of a map that a call returns.
+	mayBeNew := facts.Any(lookup.X, func(call *ast.CallExpr) bool { return isFunctionCall(fn, call) })
+	isSameEntry := !mayBeNew || isPlainValue(fn.Underlying(lookup.X).(*types.Map).Elem())
+	return isSameKey && isSameEntry && between.KeepsInputs(lookup.X)
 }
 
 // keepEntry returns nil if the first lookup can neither name its entry where it is, nor move.

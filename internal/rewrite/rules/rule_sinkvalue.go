@@ -22,6 +22,8 @@ var sinkValue = newRule("sink-value", "compute the value only where it is used",
 // maxHomes is how many copies of a definition a reader would put up with.
 const maxHomes = 3
 
+const becauseInputs = "what it is computed from may change before it is used"
+
 // A sinking is a definition on its way down to its uses.
 type sinking struct {
 	fn  *facts.Func
@@ -175,13 +177,41 @@ func (s sinking) obstacle(homes []ast.Stmt) string {
 		}
 		between := fn.Between(s.def.Stmt, home)
 		between.Ignore(s.v)
-		// A clone is there because its operand may be a view of a buffer.
-		clones := facts.Any(s.def.Value, func(call *ast.CallExpr) bool { return fn.Callee(call) == "strings.Clone" })
-		if !between.KeepsInputs(s.def.Value) || clones && !between.KeepsElements(types.Typ[types.Byte]) {
-			return "what it is computed from may change before it is used"
+		if !between.KeepsInputs(s.def.Value) {
+			return becauseInputs
 		}
 	}
+	// A clone is there because its operand may be a view, and a candidate states one assumption.
+	clones := facts.Any(s.def.Value, func(call *ast.CallExpr) bool { return fn.Callee(call) == "strings.Clone" })
+	if s.mayReadStaleView(homes) && (clones || s.mayPanic()) {
+		return becauseInputs
+	}
 	return ""
+}
+
+// mayReadStaleView reports whether the value is made from a string that could be a view of a
+// buffer, which code on the way to a home could use again.
+func (s sinking) mayReadStaleView(homes []ast.Stmt) bool {
+	fn := s.fn
+	mayBeView := func(id *ast.Ident) bool {
+		v := fn.Var(id)
+		if v == nil || facts.MadeOf(v.Type(), types.IsNumeric|types.IsBoolean) {
+			return false
+		}
+		return !fn.IsBasic(id, types.IsString) || isBorrowed(fn, fn.Resolve(id))
+	}
+	return facts.Any(s.def.Value, mayBeView) && !every(homes, func(home ast.Stmt) bool {
+		return fn.Between(s.def.Stmt, home).KeepsElements(types.Typ[types.Byte])
+	})
+}
+
+// mayPanic does not count a nil pointer at which the next statement panics too.
+func (s sinking) mayPanic() bool {
+	var followed []ast.Expr
+	if next, ok := s.fn.Next(s.def.Stmt).(*ast.IfStmt); ok && next.Init == nil {
+		followed = followedPointers(s.fn, next.Cond)
+	}
+	return !panicsOnlyIfNil(s.fn, s.def.Value, followed) && s.fn.MayPanic(s.def.Value)
 }
 
 func (s sinking) meansTheSameAt(home ast.Stmt) bool {
@@ -201,16 +231,15 @@ func (s sinking) moveTo(homes []ast.Stmt) *change {
 	for _, home := range homes {
 		c.above(home, code)
 	}
-	return s.finish(c)
+	return s.finish(c, homes)
 }
 
-func (s sinking) finish(c *change) *change {
-	var followed []ast.Expr
-	if next, ok := s.fn.Next(s.def.Stmt).(*ast.IfStmt); ok && next.Init == nil {
-		followed = followedPointers(s.fn, next.Cond)
-	}
-	if !panicsOnlyIfNil(s.fn, s.def.Value, followed) {
+func (s sinking) finish(c *change, homes []ast.Stmt) *change {
+	switch {
+	case s.mayPanic():
 		c.assumingNoPanic(s.def.Value)
+	case s.mayReadStaleView(homes):
+		c.assuming("%s is not made from a string that is a view of a reused buffer", s.v.Name())
 	}
 	return c.titled("compute %s only where it is used", s.v.Name())
 }
@@ -242,11 +271,12 @@ func (s sinking) moveToElse(override *ast.IfStmt) []finding {
 	if !ok {
 		return nil
 	}
-	if why := s.obstacle([]ast.Stmt{override.Body.List[0]}); why != "" {
+	homes := override.Body.List // the same code runs before the else
+	if why := s.obstacle(homes); why != "" {
 		return []finding{refuse(s.v.Name(), value, why)}
 	}
 	c := newChange(fn)
 	c.insert(override.End(), " else {\n"+s.v.Name()+" = "+c.text(value)+"\n}")
 	c.replace(s.def.Stmt, "var "+s.v.Name()+" "+typ)
-	return []finding{offer(s.v.Name(), []ast.Node{value}, s.finish(c))}
+	return []finding{offer(s.v.Name(), []ast.Node{value}, s.finish(c, homes))}
 }

@@ -80,13 +80,26 @@ func (s substitution) standsFor(operand ast.Expr, use *ast.Ident) bool {
 	if fn.IsNil(operand) || fn.TypedByContext(operand) {
 		return false
 	}
-	if fn.IsConstant(operand) && !fn.IsBasic(use, types.IsString) {
-		// Arithmetic on a constant is exact, and a float would not be rounded.
-		test, ok := fn.Parent(use).(*ast.BinaryExpr)
-		return ok && test.Op.Precedence() == token.EQL.Precedence() && fn.IsBasic(use, types.IsInteger)
+	if fn.IsConstant(operand) {
+		return takesConstant(fn, use)
 	}
 	_, isSelectedFrom := fn.Parent(use).(*ast.SelectorExpr)
 	return types.Identical(param, given) || isSelectedFrom && types.Identical(param, types.NewPointer(given))
+}
+
+// takesConstant reports whether a constant, which may have no type, means what the parameter did.
+// Arithmetic on one is exact, a float would not be rounded, and an index is checked when compiling.
+func takesConstant(fn *facts.Func, use *ast.Ident) bool {
+	switch parent := fn.Parent(use).(type) {
+	case *ast.IndexExpr, *ast.SliceExpr:
+		return false
+	case *ast.BinaryExpr:
+		if parent.Op.Precedence() == token.EQL.Precedence() {
+			isExact := fn.IsBasic(use, types.IsInteger|types.IsString)
+			return isExact && types.Identical(fn.Info.TypeOf(parent.X), fn.Info.TypeOf(parent.Y))
+		}
+	}
+	return hasType(fn, use, "string")
 }
 
 func (s substitution) operandText(operand ast.Expr, isWhole bool) string {
@@ -104,7 +117,8 @@ func returnedTerms(fn *facts.Func, e ast.Expr) (terms []string) {
 		return nil
 	}
 	s, ok := substitutionFor(fn, call)
-	if !ok || len(s.decl.Body.List) != 1 {
+	// The length of a sum of constants would be one too, which may not compile where it stands.
+	if !ok || len(s.decl.Body.List) != 1 || !namesVariable(fn, call) {
 		return nil
 	}
 	result, ok := s.decl.Body.List[0].(*ast.ReturnStmt)

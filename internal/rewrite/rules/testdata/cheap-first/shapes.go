@@ -13,3 +13,7 @@ func Or(seen map[string]bool, s string, force bool) bool {
 func unchecked(words []string, ok bool) bool {
 	return strings.Contains(words[0], "a") && ok // want "never panics"
 }
+
+func bothUnchecked(a, b []string, ok bool) bool {
+	return strings.Contains(a[0], "a") && strings.Contains(b[0], "b") && ok // want "assumes that each of"
+}

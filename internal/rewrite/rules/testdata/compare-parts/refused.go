@@ -16,3 +16,7 @@ func Changed(s string) bool {
 type Name string
 
 func OtherType(a, b Name) bool { return a == b+"a" }
+
+func eitherKind[T ~string | ~[]byte](raw []byte, tail T) bool {
+	return bytes.Equal(raw, append([]byte("x"), tail...))
+}

@@ -39,3 +39,10 @@ func grown(n int) []int { return make([]int, n) }
 func room() int {
 	return len(grown(3)) // want "assumes that grown(3) always returns"
 }
+
+func Twice(n int) bool {
+	if n > 0 {
+		return reflect.TypeOf(n) == reflect.TypeOf((*interface{})(nil)).Elem() // want "once, as anyType"
+	}
+	return reflect.TypeOf(n).Implements(reflect.TypeOf((*interface{})(nil)).Elem())
+}

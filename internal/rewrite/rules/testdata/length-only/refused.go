@@ -20,3 +20,7 @@ func AlsoUsed(a, b string) (string, int) {
 	joined := a + b
 	return joined, len(joined)
 }
+
+func glued(a, b string) string { return a + b }
+
+func constantDivisor(n int) int { return n / len(glued("", "")) }

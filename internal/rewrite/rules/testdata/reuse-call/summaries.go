@@ -97,3 +97,33 @@ func RunsOnce(s string) (n int) {
 	}
 	return n
 }
+
+func triangle(n int) (sum int) {
+	for i := range n {
+		sum += i
+	}
+	return sum
+}
+
+func CountKeptSmall(rows [][]int, n int) (sum int) {
+	for _, row := range rows {
+		if n < 100 {
+			for _, x := range row {
+				sum += x * triangle(n) // want "reuse triangle(n)"
+			}
+		}
+	}
+	return sum
+}
+
+func TextKeptShort(rows [][]int, s string) (sum int) {
+	for _, row := range rows {
+		if len(s) > 100 {
+			continue
+		}
+		for _, x := range row {
+			sum += x * width(s) // want "reuse width(s)"
+		}
+	}
+	return sum
+}

@@ -52,3 +52,23 @@ func WrittenByLaterCall(a int) int {
 func NotAlwaysReached(rows []map[int]int) bool {
 	return len(rows) > 0 && rows[0][1] > 0 && rows[0][1] < 5
 }
+
+func defaults() map[int][]int { return map[int][]int{0: {1}} }
+
+func NewEntries(n int) int {
+	changed := defaults()[0]
+	fresh := defaults()[0]
+	changed[0] = n
+	return fresh[0]
+}
+
+type cell struct{ n int }
+
+func (c *cell) self() *cell { return c }
+
+func newCell() *cell {
+	var c cell
+	return c.self()
+}
+
+func newKeys(m map[*cell]int) int { return m[newCell()] + m[newCell()] }

@@ -117,3 +117,11 @@ func ReplacedAfterChange(s string) string {
 	}
 	return title
 }
+
+func viewAndPanic(line string, refill func() bool) string {
+	key := strings.ToUpper(line[1:]) // want "may change before it is used"
+	if refill() {
+		return key
+	}
+	return ""
+}

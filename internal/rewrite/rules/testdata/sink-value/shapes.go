@@ -109,3 +109,20 @@ func otherPointer(item, other *Item) string {
 	}
 	return label
 }
+
+func beforeRefill(word string, refill func() bool) string {
+	key := "word:" + word // want "assumes that key is not made from a string that is a view"
+	if refill() {
+		return key
+	}
+	return ""
+}
+
+func ownText(b []byte, n int, refill func() bool) string {
+	word := string(b)
+	key := fmt.Sprint(word, n) // want "compute key"
+	if refill() {
+		return key
+	}
+	return word
+}

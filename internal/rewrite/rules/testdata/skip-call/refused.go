@@ -39,3 +39,29 @@ func Deferred(p *Parser, s string) {
 }
 
 func NothingToSave(p *Parser) { p.tracef("start") }
+
+type topic string
+
+func (t topic) isOn() bool { return t == "parser" }
+
+func sayOn(t topic, log *[]string, message string) {
+	if t.isOn() {
+		*log = append(*log, message)
+	}
+}
+
+type level int
+
+var onlyLevel any = level(2)
+
+func sayAt(l level, log *[]string, message string) {
+	if onlyLevel == l {
+		*log = append(*log, message)
+	}
+}
+
+func UntypedConstants(s string) (log []string) {
+	sayOn("parser", &log, strings.ToUpper(s))
+	sayAt(2, &log, strings.ToUpper(s))
+	return log
+}
