@@ -70,6 +70,9 @@ func TestOpeningsAreJustWhereTheFixtureWantsThem(t *testing.T) {
 func TestLargeCopiesAreNamed(t *testing.T) {
 	wants := comments(t, shapes, "copies")
 	for line, got := range advice.Copies(load(t, shapes)[0]) {
+		if !got.IsLarge() {
+			continue
+		}
 		if got.Cause != "copies "+wants[line.Number] {
 			t.Errorf("line %d: got %q, want %q", line.Number, got.Cause, wants[line.Number])
 		}

@@ -10,16 +10,23 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-// largeValue is the size in bytes from which a copy is taken to be a line's cost.
-const largeValue = 128
+const (
+	// largeValue is the size in bytes from which a copy is taken to be a line's cost.
+	largeValue = 128
+	// notableValue is the size from which a copy is worth a mention. A slice is smaller.
+	notableValue = 32
+)
 
-// A Copy is the copying of a large struct or array, which a profile cannot tell
+// A Copy is the copying of a struct or array, which a profile cannot tell
 // from a line's other instructions.
 type Copy struct {
 	Cause  string
 	Remedy string // may be empty
 	size   int64
 }
+
+// IsLarge reports whether the copy is likely to be most of its line's own instructions.
+func (c Copy) IsLarge() bool { return c.size >= largeValue }
 
 // Copies returns the largest copy on each line of a package that has one.
 func Copies(pkg *facts.Package) map[Line]Copy {
@@ -32,7 +39,7 @@ func Copies(pkg *facts.Package) map[Line]Copy {
 				continue
 			}
 			typ, line := c.Info.TypeOf(e), c.lines(e)[0]
-			if size := sizeOf(typ); size >= largeValue && size > copies[line].size {
+			if size := sizeOf(typ); size >= notableValue && size > copies[line].size {
 				cause := fmt.Sprintf("copies %s (%s, %s) %s",
 					c.quote(e), c.typeName(typ), unit.Size(float64(size)), when)
 				copies[line] = Copy{cause, remedy, size}

@@ -40,7 +40,7 @@ func (op operation) explains(s Symptom) bool {
 // Cuts reports whether a site is about a symptom of a line. It goes by the first candidate.
 func (r *Reading) Cuts(site *rules.Site, line Line, s Symptom) bool {
 	c, ok := r.codeAt(line)
-	if !ok || outgrowsTheStack(site, s) {
+	if !ok || c.misfits(site, line, s) {
 		return false
 	}
 	for _, span := range site.Costly {
@@ -54,13 +54,6 @@ func (r *Reading) Cuts(site *rules.Site, line Line, s Symptom) bool {
 		}
 	}
 	return false
-}
-
-// outgrowsTheStack reports whether a site makes room on the stack for a short slice, and the
-// profile shows long ones. That is the one thing that an edit's shape does not tell.
-func outgrowsTheStack(site *rules.Site, s Symptom) bool {
-	const longest = 512 // twice the rule's room, since the size is only a mean
-	return site.Rule.Name == "stack-slice" && s.AllocSize > longest
 }
 
 // nodeAt returns the outermost node of the function that has just that span, or nil.

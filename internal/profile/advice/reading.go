@@ -48,6 +48,9 @@ type Symptom struct {
 	Callee string
 	// Moved has the line's variables that the compiler puts on the heap.
 	Moved []string
+	// Outlives says that what the line makes is stored in a variable that lasts longer, as
+	// one outside a loop does.
+	Outlives bool
 	// AllocSize is the mean size of its allocations in bytes, or 0 for none.
 	AllocSize float64
 }

@@ -82,7 +82,7 @@ func (c code) isLoadedOnce(call *ast.CallExpr) bool {
 		isInSyncMap := c.calls(c.Parent(use), "(*sync.Map).Store", "(*sync.Map).LoadOrStore")
 		return stored(c.Target(use)) || is[*ast.KeyValueExpr](c.Parent(use)) || isInSyncMap
 	}
-	return c.Name == "init" || stored(target) || slices.ContainsFunc(c.Uses(c.Local(target)), isKeptAt)
+	return c.Name == "init" || c.fillsCache(call) || stored(target) || slices.ContainsFunc(c.Uses(c.Local(target)), isKeptAt)
 }
 
 // isResource reports whether a path is the program's own, and not just what a

@@ -25,6 +25,8 @@ func (r *Reading) Remedy(line Line, s Symptom) string {
 		return firstRemedy(c, line, func(call *ast.CallExpr) string { return c.forAppend(call, s) })
 	case Allocating:
 		return firstRemedy(c, line, func(e ast.Expr) string { return c.forAllocation(e, s) })
+	case Copying:
+		return firstRemedy(c, line, c.forRemoval)
 	case Boxing:
 		return firstRemedy(c, line, c.forReturnedReceiver)
 	case Concatenating:

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,19 +17,27 @@ import (
 
 const remedies = "testdata/remedies/remedies.go"
 
-// symptomOf reads the name of a work, that of a callee, or both.
+// symptomOf reads the name of a work, that of a callee, or both. A number is
+// the size of its allocations.
 func symptomOf(text string) advice.Symptom {
 	works := map[string]advice.Work{
 		"growing": advice.Growing, "allocating": advice.Allocating, "concatenating": advice.Concatenating,
 		"map-growing": advice.MapGrowing, "map-writing": advice.MapWriting, "map-reading": advice.MapReading,
 		"signalling": advice.Signalling, "loading": advice.Loading, "syscalling": advice.Syscalling,
 		"buffering": advice.Buffering, "copying": advice.Copying, "boxing": advice.Boxing,
+		"converting": advice.Converting,
 	}
 	s := advice.Symptom{Moved: []string{"first", "second"}, AllocSize: 4096}
 	for word := range strings.FieldsSeq(text) {
-		if token.IsExported(word) {
+		size, err := strconv.ParseFloat(word, 64)
+		switch {
+		case err == nil:
+			s.AllocSize = size
+		case word == "outlives":
+			s.Outlives = true
+		case token.IsExported(word):
 			s.Callee = word
-		} else {
+		default:
 			s.Work = works[word]
 		}
 	}
@@ -108,6 +117,7 @@ func possibleSymptoms(fn *facts.Func) map[int][]advice.Symptom {
 		byLine[fn.File.Line(stmt.Pos())] = []advice.Symptom{
 			{Work: advice.Growing}, {Work: advice.Allocating}, {Work: advice.Concatenating},
 			{Work: advice.MapGrowing}, {Work: advice.MapReading}, {Work: advice.Signalling},
+			{Work: advice.Copying},
 		}
 	}
 	for name := range facts.All[*ast.Ident](fn.Body) {

@@ -13,10 +13,11 @@ import (
 )
 
 func (c code) forCall(call *ast.CallExpr, s Symptom) string {
-	if lastName(call.Fun) != s.Callee {
-		return ""
-	}
 	switch {
+	case s.Work == Loading && c.compilesByVariable(call):
+		return c.forPattern(call)
+	case lastName(call.Fun) != s.Callee:
+		return ""
 	case s.Work == Syscalling:
 		return c.forSystemCall(call)
 	case s.Work == Loading:
@@ -30,10 +31,10 @@ func (c code) forCall(call *ast.CallExpr, s Symptom) string {
 	case "fmt.Sprintf":
 		return onlyIf(c.hasPlainVerbs(call), "build the text with + and package strconv, in place of fmt.Sprintf")
 	case "fmt.Errorf", "errors.New":
-		return onlyIf(len(call.Args) == 1 && c.IsConstant(call.Args[0]),
+		return onlyIf(len(call.Args) == 1 && c.IsConstant(call.Args[0]) && !c.calls(c.Parent(call), "panic"),
 			"make the error once, in a package variable, since its text never varies")
 	case "fmt.Sscanf", "fmt.Sscan":
-		return "cut the text with package strings, and parse the parts with strconv"
+		return onlyIf(c.scansPlainValues(call), "cut the text with package strings, and parse the parts with strconv")
 	case "sort.Slice":
 		return onlyIf(c.File.Allows("go1.21"), "sort with slices.SortFunc, which swaps without reflection")
 	case "sort.SliceStable":
@@ -53,21 +54,59 @@ func (c code) forCall(call *ast.CallExpr, s Symptom) string {
 	return ""
 }
 
+// scansPlainValues reports whether all that a scan fills are numbers, strings and bools.
+func (c code) scansPlainValues(call *ast.CallExpr) bool {
+	isPlain := func(arg ast.Expr) bool {
+		pointer, ok := c.Info.TypeOf(arg).(*types.Pointer)
+		return c.IsBasic(arg, types.IsString) || ok && is[*types.Basic](pointer.Elem())
+	}
+	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !isPlain(arg) })
+}
+
 func (c code) forLoading(call *ast.CallExpr) string {
-	isSame := len(call.Args) > 0 && c.isInvariant(c.Resolve(call.Args[0]))
 	switch c.callee(call) {
 	case "regexp.Compile", "regexp.MustCompile", "regexp.MatchString", "regexp.Match":
-		if isSame {
-			return "compile the pattern once, in a package variable"
-		}
-		return "the pattern varies: if the same ones recur, keep each compiled in a map by its text"
+		return c.forPattern(call)
 	case "time.LoadLocation":
-		if isSame {
-			return "load the zone once, and keep the *time.Location"
-		}
-		return "keep each *time.Location in a map by its name"
+		return c.keepLoaded(call, "load the zone once, and keep the *time.Location",
+			"keep each *time.Location in a map by its name")
 	}
 	return ""
+}
+
+// compilesByVariable matches a call of a variable that stands in for regexp.Compile.
+func (c code) compilesByVariable(call *ast.CallExpr) bool {
+	signature, ok := c.Underlying(call.Fun).(*types.Signature)
+	return ok && c.variable(call.Fun) != nil && signature.Results().Len() > 0 &&
+		types.TypeString(signature.Results().At(0).Type(), nil) == "*regexp.Regexp"
+}
+
+func (c code) forPattern(call *ast.CallExpr) string {
+	return c.keepLoaded(call, "compile the pattern once, in a package variable",
+		"the pattern varies: if the same ones recur, keep each compiled in a map by its text")
+}
+
+// keepLoaded chooses by whether a call always loads the same thing.
+func (c code) keepLoaded(call *ast.CallExpr, ifSame, ifVaried string) string {
+	switch {
+	case len(call.Args) == 0 || c.fillsCache(call):
+		return ""
+	case c.isInvariant(c.Resolve(call.Args[0])):
+		return ifSame
+	}
+	return ifVaried
+}
+
+var cacheName = lazy.Regexp(`(?i)cache|memoi[sz]e`)
+
+// fillsCache reports whether n is in a function literal that is handed to a cache, to judge by name.
+func (c code) fillsCache(n ast.Node) bool {
+	literal, ok := c.Owner(n).(*ast.FuncLit)
+	if !ok {
+		return false
+	}
+	taker, ok := c.Parent(literal).(*ast.CallExpr)
+	return ok && taker.Fun != literal && cacheName().MatchString(types.ExprString(taker.Fun))
 }
 
 // forSystemCall is for a write to a file on each turn of a loop.
@@ -99,11 +138,22 @@ func (c code) forBuffer(call *ast.CallExpr) string {
 		return ok && sel.Sel.Name == "Grow"
 	})
 	loop, ranges := c.loopOutlivedBy(v, call).(*ast.RangeStmt)
-	if !ok || !c.startsEmpty(def) || isGrown || !ranges || !c.isIndexed(loop.X) && !c.isString(loop.X) {
+	if !ok || !c.startsEmpty(def) || isGrown || !ranges || !c.holdsCharacters(loop.X) {
 		return ""
 	}
 	isSimple := !facts.Has[*ast.CallExpr](loop.X) && c.Loop(loop) == c.Loop(def.Stmt)
 	return onlyIf(isSimple, "call "+v.Name()+".Grow before the loop, with an estimate from len("+c.quote(loop.X)+")")
+}
+
+// holdsCharacters reports whether the length of e says how much text it makes. A count of
+// nodes or of strings does not.
+func (c code) holdsCharacters(e ast.Expr) bool {
+	slice, ok := c.Underlying(e).(*types.Slice)
+	if !ok {
+		return c.isString(e)
+	}
+	element, ok := slice.Elem().Underlying().(*types.Basic)
+	return ok && (element.Kind() == types.Byte || element.Kind() == types.Rune)
 }
 
 // forCharacterWrite is for a loop that copies a string's characters one at a time.

@@ -31,7 +31,7 @@ func (c code) forAppend(call *ast.CallExpr, s Symptom) string {
 		return onlyIf(prepends && c.loopOutlivedBy(v, call) != nil,
 			"add to the end of "+name+", and reverse it once after the loop")
 	}
-	if turns := c.turnsFilling(v, c.Parent(call)); turns != "" && !call.Ellipsis.IsValid() {
+	if turns := c.turnsFilling(v, c.Parent(call)); turns != "" && !call.Ellipsis.IsValid() && !c.addsOnlyFirstElements(call, s) {
 		def, _ := c.Definition(v)
 		return "make " + name + " with a capacity of " + turns +
 			onlyIf(def.Value == nil, "; leave it nil when that is 0, if callers can tell")
@@ -43,6 +43,19 @@ func (c code) forAppend(call *ast.CallExpr, s Symptom) string {
 			"reserve room where it is made, if the size of the input gives an estimate"
 	}
 	return ""
+}
+
+// forRemoval is for s = append(s[:i], s[j:]...) in a loop, which takes quadratic time.
+func (c code) forRemoval(call *ast.CallExpr) string {
+	target := c.Target(call)
+	if !c.calls(call, "append") || !call.Ellipsis.IsValid() || target == nil || c.loopOutlivedBy(c.Local(target), call) == nil {
+		return ""
+	}
+	head, isCut := call.Args[0].(*ast.SliceExpr)
+	tail, isAlsoCut := call.Args[1].(*ast.SliceExpr)
+	removes := isCut && isAlsoCut && c.Same(head.X, target) && c.Same(tail.X, target) && tail.High == nil
+	return onlyIf(removes, "each removal moves all the rest of "+c.quote(target)+
+		": copy the elements that stay forward in one pass, and cut it once after the loop")
 }
 
 // isResliced reports whether any code cuts a slice, as it would a queue or a stack.
@@ -90,7 +103,7 @@ func (c code) forMakeInLoop(call *ast.CallExpr) string {
 		return ""
 	}
 	v := c.Declared(c.Target(call))
-	if v == nil || is[*types.Chan](c.Underlying(call)) || c.isKept(v, map[*types.Var]bool{}) {
+	if v == nil || is[*types.Chan](c.Underlying(call)) || c.outlivesTurn(v, c.Loop(call)) {
 		return ""
 	}
 	if c.isMap(call) {
@@ -98,6 +111,20 @@ func (c code) forMakeInLoop(call *ast.CallExpr) string {
 	}
 	reset := "reslice it" + onlyIf(!c.IsInt(call.Args[1], 0), " and clear it")
 	return "keep " + v.Name() + " across the loop's turns: " + reset + " on each, and grow it only when it is too short"
+}
+
+// outlivesTurn reports whether a later turn of a loop, or later code, may see v's memory.
+func (c code) outlivesTurn(v *types.Var, loop ast.Stmt) bool {
+	sharers := map[*types.Var]bool{}
+	if c.isKept(v, sharers) {
+		return true
+	}
+	for sharer := range sharers {
+		if c.Decl.Pos() <= sharer.Pos() && sharer.Pos() < facts.LoopBody(loop).Pos() {
+			return true
+		}
+	}
+	return false
 }
 
 // forTable is for a literal that is the same on each call, and that is only read.

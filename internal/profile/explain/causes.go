@@ -59,11 +59,15 @@ func mainActivities(tally *lineTally, whole Cost) []activity {
 	return main
 }
 
-const onceAnOp = "once an op"
+const (
+	onceAnOp = "once an op"
+	// What grows less often than this an op lasts across ops, so its count says nothing.
+	rarely = 0.1
+)
 
 func howOften(allocs float64, wholeProfile bool) string {
 	switch {
-	case allocs == 0 || wholeProfile:
+	case allocs < rarely || wholeProfile:
 		return "as it fills"
 	case allocs == 1:
 		return onceAnOp
@@ -78,12 +82,12 @@ func (d describer) refine(act activity, at position, cost Cost) activity {
 	// A heap profile from elsewhere shows no frame of the runtime.
 	hidden := act.work == advice.Computing && cost.Bytes > 0
 	text := d.source.File(at.file).Text(at.line)
-	large, copies := d.copies[advice.Line{File: at.file, Number: at.line}]
+	copied := d.copies[at.asLine()]
 	mayCopy := act.work == advice.Computing || act.work == advice.Copying
 	mayGrow := act.work == advice.Growing || hidden
 	switch {
-	case copies && mayCopy && !hidden:
-		act.cause, act.remedy = large.Cause, large.Remedy
+	case copied.IsLarge() && mayCopy && !hidden:
+		act.cause, act.remedy = copied.Cause, copied.Remedy
 	case mayGrow && strings.Contains(text, "append([]"):
 		return working(advice.Growing, "copies into a new slice")
 	case act.work == advice.Allocating && strings.HasPrefix(text, "go "):

@@ -256,7 +256,7 @@ var patterns = []pattern{
 	},
 	{
 		calls:    "strings.(*Builder).Write bytes.(*Buffer).Write bytes.(*Buffer).ReadFrom",
-		through:  "runtime.growslice bytes.growSlice",
+		through:  "runtime.growslice runtime.makeslice bytes.growSlice",
 		activity: working(advice.Buffering, "buffer grows {n}"),
 	},
 	{

@@ -4,11 +4,9 @@ package explain
 // leading causes, and with nothing specific to say there is no remedy.
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/whet/whet/internal/base/lazy"
 	"github.com/whet/whet/internal/gocode/compiler"
 	"github.com/whet/whet/internal/profile/advice"
 	"github.com/whet/whet/internal/rewrite/rules"
@@ -41,6 +39,7 @@ func (d describer) addRemedy(line *Line, at position, causes []cause, advised ad
 	for _, c := range causes {
 		if site := d.rewriteFor(at, d.symptom(at, c.activity, c.cost)); site != nil {
 			line.Rule, line.Advice, line.Assumes = site.Rule.Name, remedyOf(site), site.Candidates[0].Assumes
+			line.Cause += d.smallCopyCutBy(site, at)
 			break
 		}
 	}
@@ -58,9 +57,20 @@ func (d describer) addRemedy(line *Line, at position, causes []cause, advised ad
 			line.Advice = d.syntax.Remedy(at.asLine(), symptom)
 		}
 		if refused := d.siteFor(at, symptom, isRefused); refused != nil && line.Refusal == "" {
-			line.Refusal = fmt.Sprintf("%s is not safe here: %s", refused.Rule.Name, refused.Refusal)
+			line.Refusal = refusalOf(refused)
 		}
 	}
+}
+
+// smallCopyCutBy adds to a cause the copy that a rule is about, where that is too small
+// to be taken for the line's cost. Without it the remedy would not follow.
+func (d describer) smallCopyCutBy(site *rules.Site, at position) string {
+	copied, ok := d.copies[at.asLine()]
+	isAboutCopies := site.Rule.Name == "pointer-parameter" || site.Rule.Name == "range-index"
+	if !ok || !isAboutCopies || copied.IsLarge() {
+		return ""
+	}
+	return "; " + copied.Cause
 }
 
 func (at position) asLine() advice.Line { return advice.Line{File: at.file, Number: at.line} }
@@ -74,6 +84,7 @@ func (d describer) symptom(at position, act activity, cost Cost) advice.Symptom 
 		if note.Kind == compiler.Moved {
 			s.Moved = append(s.Moved, note.Subject)
 		}
+		s.Outlives = s.Outlives || strings.HasSuffix(note.Reason, "which outlives it")
 	}
 	return s
 }
@@ -102,21 +113,4 @@ func (d describer) siteFor(at position, s advice.Symptom, wanted func(*rules.Sit
 		}
 	}
 	return nil
-}
-
-// countsPlaces matches a title about "1 write" or "2 binary.Write calls".
-var countsPlaces = lazy.Regexp(`(^| )(1 [a-z]+|\d+ ([\w.]+ )?[a-z]+s)\b`)
-
-// remedyOf words a site's first candidate. Its title names the code, unless it only
-// counts places, and then the rule's summary says more about this one.
-func remedyOf(site *rules.Site) string {
-	candidate := site.Candidates[0]
-	remedy := candidate.Title
-	if countsPlaces().MatchString(remedy) {
-		remedy = site.Rule.Summary
-	}
-	if candidate.Assumes != "" {
-		remedy += ", assuming that " + candidate.Assumes
-	}
-	return remedy
 }

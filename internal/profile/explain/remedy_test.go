@@ -41,3 +41,44 @@ func TestALockInsideALibraryGetsNoRemedy(t *testing.T) {
 		t.Errorf("got %+v", inside)
 	}
 }
+
+func TestARemedyStandsWithoutItsPatch(t *testing.T) {
+	worded := func(name, title string) string {
+		rule, err := rules.Named(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return remedyOf(&rules.Site{Rule: rule, Candidates: []rules.Candidate{{Title: title}}})
+	}
+	for name, want := range withoutPatch {
+		if got := worded(name, "look r up in newTable"); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+	for _, name := range []string{"guard-call", "guard-search"} {
+		if got := worded(name, "skip f for ASCII"); got != "skip f for ASCII, if that case is common" {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestARuleThatWantsANewerGoIsNotCalledUnsafe(t *testing.T) {
+	for refusal, want := range map[string]string{
+		"it needs go 1.24 or later in go.mod": "rule would need go 1.24 or later in go.mod",
+		"the loop changes s":                  "rule is not safe here: the loop changes s",
+	} {
+		if got := refusalOf(&rules.Site{Rule: &rules.Rule{Name: "rule"}, Refusal: refusal}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestACauseNamesTheSmallCopyThatItsRemedyIsAbout(t *testing.T) {
+	at := position{"a.go", 3}
+	d := describer{reading: reading{copies: map[advice.Line]advice.Copy{at.asLine(): {Cause: "copies ctx"}}}}
+	for name, want := range map[string]string{"pointer-parameter": "; copies ctx", "char-table": ""} {
+		if got := d.smallCopyCutBy(&rules.Site{Rule: &rules.Rule{Name: name}}, at); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}

@@ -21,3 +21,18 @@ func TestCauseComesFromWhatRanBeneathTheLine(t *testing.T) {
 		}
 	}
 }
+
+func TestABuffersFirstRoomCountsAsGrowth(t *testing.T) {
+	beneath := []prof.Frame{{Function: "runtime.makeslice"}, {Function: "bytes.(*Buffer).grow"}, {Function: "bytes.(*Buffer).Write"}}
+	if got := classify(beneath).cause; got != "buffer grows {n}" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestRareGrowthIsNotCounted(t *testing.T) {
+	for allocs, want := range map[float64]string{0.01: "as it fills", 1: "once an op", 3: "3 times an op"} {
+		if got := howOften(allocs, false); got != want {
+			t.Errorf("%v: got %q, want %q", allocs, got, want)
+		}
+	}
+}

@@ -181,3 +181,83 @@ func (w walker) Deeper() any {
 	w.depth++
 	return w // symptom boxing: -
 }
+
+type route struct{ hosts, paths, pending []string }
+
+func (r *route) add(s string) {
+	r.hosts = append(r.hosts, s)     // spares field-growth growing 16
+	r.paths = append(r.paths, s)     // cuts field-growth growing 40
+	r.pending = append(r.pending, s) // cuts field-growth growing 16
+	r.pending = r.pending[1:]
+}
+
+func Sets(keys []string) (few, many map[string]bool) {
+	small := map[string]bool{}
+	for _, key := range keys {
+		small[key] = true // spares map-size map-writing
+	}
+	large := map[string]bool{}
+	for _, key := range keys {
+		large[key] = true // cuts map-size map-growing
+	}
+	return small, large
+}
+
+func Matches(re *regexp.Regexp, a, b string) bool {
+	if re.Match([]byte(a)) { // spares drop-conversion Match
+		return true
+	}
+	return re.Match([]byte(b)) // cuts drop-conversion converting
+}
+
+func Scratch(n int, ns []int) (string, string) {
+	short := make([]int, n) // cuts stack-slice allocating 100
+	kept := make([]int, n)  // spares stack-slice allocating 100 outlives
+	var word []rune
+	var text []rune
+	for _, n := range ns {
+		word = append(word, rune(n+short[0])) // cuts stack-slice growing 100
+		text = append(text, rune(n+kept[0]))  // spares stack-slice growing 400
+	}
+	return string(word), string(text)
+}
+
+var compile = regexp.Compile
+
+func newCache(load func(string) (*regexp.Regexp, error)) {}
+
+func MoreCalls(s string, items []item) {
+	var n int
+	fmt.Sscanf(s, "%d", &n)        // symptom Sscanf: cut the text
+	fmt.Sscanf(s, "%v", &items[0]) // symptom Sscanf: -
+	compile(s)                     // symptom loading Compile: the pattern varies
+	newCache(func(key string) (*regexp.Regexp, error) {
+		return regexp.Compile(key) // symptom loading Compile: -
+	})
+	var b strings.Builder
+	for _, it := range items {
+		b.WriteString(it.name) // symptom buffering WriteString: -
+	}
+	panic(errors.New("fixed")) // symptom New: -
+}
+
+func Without(ns, other []int) []int {
+	ns = append(ns[:1], ns[2:]...) // symptom copying: -
+	for i := len(ns) - 1; i > 0; i-- {
+		ns = append(ns[:i], ns[i+1:]...)  // symptom copying: each removal moves all the rest of ns
+		ns = append(ns[:i], other[i:]...) // symptom copying: -
+	}
+	return ns
+}
+
+func Pascal(n int) int {
+	previous := []int{1}
+	for i := range n {
+		row := make([]int, i+2) // symptom allocating: -
+		for j, x := range previous {
+			row[j], row[j+1] = row[j]+x, x
+		}
+		previous = row
+	}
+	return previous[n/2]
+}
