@@ -32,7 +32,7 @@
 //	adds a statement                       HasGoto
 //	adds a package variable                Startup, Placement
 //	adds a frame to the stack              SeesFrames
-//	calls a method that fmt called         ClosedMethod
+//	calls a method that fmt called         ClosedMethod, or else not NeededAtStartup
 //	uses a newer part of Go                File.Allows
 //
 // # Effects and aliasing
