@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/parser"
+	"go/token"
 	"go/types"
 	"os"
 	"runtime"
@@ -101,7 +102,7 @@ func readDependency(root, pkg *packages.Package) *dependency {
 
 func checkDependency(root, pkg *packages.Package, sources [][]byte) *dependency {
 	var syntax []*ast.File
-	someBuilds := newNeighbours()
+	someBuilds := otherBuildsOf(pkg)
 	for i, path := range pkg.CompiledGoFiles {
 		file, err := parser.ParseFile(root.Fset, path, sources[i], parser.SkipObjectResolution)
 		if err != nil {
@@ -130,6 +131,21 @@ func checkDependency(root, pkg *packages.Package, sources [][]byte) *dependency 
 		}
 	}
 	return read
+}
+
+// otherBuildsOf has the names in the files that this build leaves out. One may give a type a method that fmt calls.
+func otherBuildsOf(pkg *packages.Package) *neighbours {
+	others := newNeighbours()
+	for _, path := range pkg.IgnoredFiles {
+		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if err == nil && file.Name.Name == pkg.Name {
+			others.add(file, false)
+		}
+	}
+	return others
 }
 
 // importMap is an importer of packages that are loaded already.

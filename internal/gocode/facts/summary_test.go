@@ -83,10 +83,12 @@ func TestCallsIntoOtherPackagesHaveTheEffectsOfTheirSource(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		"go.mod": "module m\ngo 1.24",
-		"p.go":   "package p\nimport \"m/a\"\nfunc f() { a.Twice(1); a.Count(); a.Tagged(); a.ViaTagged(); a.Get().Half() }",
+		"p.go":   "package p\nimport \"m/a\"\nfunc f() { a.Twice(1); a.Count(); a.Tagged(); a.ViaTagged(); a.Get().Half(); a.Print() }",
 		"a/a.go": "package a\nimport \"m/b\"\nvar n int\nfunc Twice(n int) int { return b.Sum(n, n) }\n" +
 			"func Count() { n++ }\nfunc ViaTagged() { Tagged() }\nfunc Get() b.N { return 1 }",
 		"a/tagged.go": "//go:build !other\n\npackage a\nfunc Tagged() {}",
+		"a/print.go":  "package a\nimport \"fmt\"\ntype K int\nfunc Print() string { return fmt.Sprint(K(1)) }",
+		"a/other.go":  "//go:build other\n\npackage a\nfunc (K) String() string { n++; return \"\" }",
 		"b/b.go":      "package b\ntype N int\nfunc (n N) Half() N { return n / 2 }\nfunc Sum(x, y int) int { return x + y }",
 	} {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755); err != nil {
@@ -111,9 +113,9 @@ func TestCallsIntoOtherPackagesHaveTheEffectsOfTheirSource(t *testing.T) {
 			}
 		}
 	}
-	check(true, false, false, false, true)
+	check(true, false, false, false, true, false)
 	write(t, filepath.Join(dir, "b/b.go"), "package b\ntype N int\nfunc (n N) Half() N { return n }\nfunc Sum(x, y int) int { print(); return x }")
-	check(false, false, false, false, true)
+	check(false, false, false, false, true, false)
 }
 
 func TestDroppingAVariableMayLetAnInitialiserRunSooner(t *testing.T) {
