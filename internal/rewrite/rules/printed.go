@@ -49,6 +49,15 @@ func printed(fn *facts.Func, call *ast.CallExpr) (pieces []piece, why string) {
 	return merged(pieces), ""
 }
 
+// printsOnlyLiterals matches a call of the Sprint family for which one literal would do.
+func printsOnlyLiterals(fn *facts.Func, call *ast.CallExpr) bool {
+	if sprintCall(fn, call) == nil {
+		return false
+	}
+	pieces, _ := printed(fn, call)
+	return len(pieces) == 1 && pieces[0].operand == nil
+}
+
 // exactPiece returns the piece that has the directive's text in every build, or why there is none.
 func (d directive) exactPiece(fn *facts.Func) (p piece, why string) {
 	if d.operand == nil {

@@ -58,8 +58,8 @@ func isConstantCall(fn *facts.Func, call *ast.CallExpr) bool {
 	if !isFunctionCall(fn, call) || isTuple || isWholeStatement(fn, call) {
 		return false
 	}
-	if strings.HasPrefix(fn.Callee(call), "strconv.") {
-		return false // too quick to be worth a variable
+	if strings.HasPrefix(fn.Callee(call), "strconv.") || printsOnlyLiterals(fn, call) {
+		return false // too quick to be worth a variable, or left to sprintf-concat
 	}
 	namesLocal := facts.Any(call, func(id *ast.Ident) bool { return facts.IsLocal(fn.Info.Uses[id]) })
 	return !namesLocal && !namesVariable(fn, call) && !facts.Has[*ast.FuncLit](call) && !isOnFailure(fn, call) && !recurs(fn, call)

@@ -20,7 +20,10 @@ var sprintfConcat = newRule("sprintf-concat", "concatenate and use strconv in pl
 func findSprintfs(fn *facts.Func) (found []finding) {
 	var all []ast.Node
 	for call := range facts.All[*ast.CallExpr](fn.Body) {
-		if sprintCall(fn, call) == nil || isWholeStatement(fn, call) || every(call.Args, fn.IsConstant) {
+		if sprintCall(fn, call) == nil || isWholeStatement(fn, call) {
+			continue
+		}
+		if every(call.Args, fn.IsConstant) && !(printsOnlyLiterals(fn, call) && mayBecomeConstant(fn, call)) {
 			continue
 		}
 		if why := whyNotConcat(fn, call); why != "" {
@@ -41,6 +44,18 @@ func findSprintfs(fn *facts.Func) (found []finding) {
 		found = append(found, offer(fn.File.Text(first), calls, c.titled("build %s without fmt", what)))
 	}
 	return found
+}
+
+// mayBecomeConstant reports whether call is only handed on. Elsewhere a constant may not
+// compile, as with a repeated case or an index that is out of range.
+func mayBecomeConstant(fn *facts.Func, call *ast.CallExpr) bool {
+	switch parent := fn.Parent(call).(type) {
+	case *ast.ReturnStmt:
+		return true
+	case *ast.CallExpr:
+		return isFunctionCall(fn, parent) && sprintCall(fn, parent) == nil
+	}
+	return fn.Target(call) != nil
 }
 
 func whyNotConcat(fn *facts.Func, call *ast.CallExpr) string {

@@ -1,6 +1,9 @@
 package fixture
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 func Changed(s string) string {
 	parts := strings.Split("a,b", ",")
@@ -48,3 +51,5 @@ func RunsOnce() (n int) {
 	}
 	return n
 }
+
+func LiteralWouldDo() string { return fmt.Sprintf("NOT") }

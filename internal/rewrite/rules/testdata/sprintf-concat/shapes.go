@@ -67,3 +67,11 @@ func SlicedOperation(p *string, s string) (string, byte) {
 	tail := fmt.Sprintf("%s", *p)[1:] // want "2 strings"
 	return tail, fmt.Sprint(<-ch)[0]
 }
+
+func OnlyLiterals(s string) string {
+	switch s {
+	case "NOT", fmt.Sprintf("NOT"):
+		return s
+	}
+	return fmt.Sprintf("100%% %s", "NOT") // want "without fmt"
+}
