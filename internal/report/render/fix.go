@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/whet/whet/internal/base/unit"
@@ -41,8 +42,7 @@ func Fix(result *fix.Result) doc.Report {
 			Heading: "Rejected", Rank: foldedRank, FoldedAs: unit.Plural(len(result.Rejected), "rejected rewrite"),
 			Blocks: []doc.Block{rewriteTable(result.Rejected, doc.Bad.Of("-"), "why")},
 		},
-		ranked(leftToDoRank, section("Left untried",
-			rewriteTable(result.Untried, doc.Doubt.Of("?"), "why"))),
+		ranked(leftToDoRank, section("Left untried", hottestFew(result.Untried)...)),
 		ranked(unmeasuredRank, section("Hot in production, but no "+workloadNoun(result)+" measures it",
 			unmeasuredBlocks(result.Unmeasured)...)),
 		ranked(unmeasuredRank, section("Not tried, since tests favour tiny inputs", undecidedBlocks(result.Undecided)...)),
@@ -84,6 +84,17 @@ func rewriteTable(rewrites []fix.Rewrite, bullet doc.Phrase, reasons string) doc
 	t := doc.TableOf(rewrites, rewriteColumns(reasons))
 	t.Headless, t.Bullet = true, bullet
 	return t
+}
+
+// hottestFew lists the first of some rewrites that are left to do.
+func hottestFew(rewrites []fix.Rewrite) []doc.Block {
+	const most = 5 // as many as a reader may act on, and --json has them all
+	shown, rest := limited(rewrites, most)
+	blocks := []doc.Block{rewriteTable(shown, doc.Doubt.Of("?"), "why")}
+	if len(rest) > 0 {
+		blocks = append(blocks, aside(fmt.Sprintf("--json lists %d more.", len(rest))))
+	}
+	return blocks
 }
 
 func rewriteColumns(reasons string) []doc.Column[fix.Rewrite] {

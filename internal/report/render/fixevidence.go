@@ -14,7 +14,14 @@ import (
 // evidenceLines says what checked the patch, and what did not.
 func evidenceLines(result *fix.Result) []doc.Phrase {
 	return slices.Concat(testWorkloadLines(result.Kept), outputLines(result.Output),
-		testLines(result.Tests), behaviourLines(result.Behaviour))
+		testLines(result.Tests), behaviourLines(result.Behaviour), uncomparedLines(result.Uncompared))
+}
+
+func uncomparedLines(functions int) []doc.Phrase {
+	if functions == 0 {
+		return nil
+	}
+	return []doc.Phrase{caveat("Not compared", unit.Plural(functions, "more function")+" that the patch reaches but does not edit.")}
 }
 
 func outputLines(output fix.Output) []doc.Phrase {

@@ -13,22 +13,15 @@ import (
 	"github.com/whet/whet/internal/rewrite/fix"
 )
 
-// undecidedShown is as many as a reader may write benchmarks for, and --json has them all.
-const undecidedShown = 5
-
 func undecidedBlocks(all []fix.Undecided) []doc.Block {
 	if len(all) == 0 {
 		return nil
 	}
-	shown, rest := limited(all, undecidedShown)
 	var rewrites []fix.Rewrite
-	for _, u := range shown {
+	for _, u := range all {
 		rewrites = append(rewrites, u.Rewrite)
 	}
-	blocks := []doc.Block{rewriteTable(rewrites, doc.Doubt.Of("?"), "why")}
-	if len(rest) > 0 {
-		blocks = append(blocks, aside(fmt.Sprintf("--json lists %d more.", len(rest))))
-	}
+	blocks := hottestFew(rewrites)
 	advice := doc.Plain.Of("A benchmark would decide. Write one from the test, give it inputs like production's, and run again:")
 	return append(blocks, doc.Stack(doc.Paragraph(advice), doc.Indent(2, doc.Listing{Language: "sh", Text: keepCommand(all[0].Test)})))
 }

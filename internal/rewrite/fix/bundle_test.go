@@ -149,3 +149,21 @@ func TestAPatchHoldsOnlySoManySmallEdits(t *testing.T) {
 	}
 	wantRewrites(t, "untried", result.Untried[:1], "s18/1: the search had tried as many as one patch should hold")
 }
+
+func TestGainsAreSoughtInAFewTestsUnlessThereIsATimeLimit(t *testing.T) {
+	const n = 10
+	for limit, want := range map[time.Duration]int{0: mostTestWitnesses, time.Hour: n} {
+		f := independentSites(n)
+		f.limit = limit
+		for i := range f.benchmarks {
+			f.benchmarks[i].name = fmt.Sprint("Test", i)
+			f.benchmarks[i].calls = append(f.benchmarks[i].calls, "Common")
+		}
+		// It is the least hot in each test, but all of them lean on it.
+		f.code = append(f.code, siteIn("Common", "common", 50, fakeCandidate{ns: 0}))
+		result := searchFake(t, f)
+		if len(result.Kept) != want+1 || len(result.Untried) != n-want || !slices.Contains(rulesOf(result.Kept), "common") {
+			t.Errorf("with a limit of %v it kept %v, and left %v", limit, rulesOf(result.Kept), rulesOf(result.Untried))
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // spareTest returns one that calls some functions, and spends idle nanoseconds besides.
@@ -62,6 +63,7 @@ func TestTheTestsGoToTheSitesThatMatterMost(t *testing.T) {
 	}
 	last := f.code[len(f.code)-1]
 	f.benchmarks = append(f.benchmarks, spareTest("TestAgain", 0, last.function))
+	f.limit = time.Hour // with none, gains are sought in only a few of those chosen
 	result := searchFake(t, f)
 	if len(result.Kept) != mostChosen || !slices.ContainsFunc(result.Kept, func(r Rewrite) bool { return r.Rule == last.name }) {
 		t.Errorf("kept %d rewrites, want %d with the one that two tests run", len(result.Kept), mostChosen)

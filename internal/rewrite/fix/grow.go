@@ -140,7 +140,7 @@ func (s *search) tryBatch(ctx context.Context, sites []hotSite) error {
 			return err
 		}
 	}
-	s.planner.noteBatch(s.patch.version != b.base)
+	s.planner.noteBatch(contests)
 	return nil
 }
 
@@ -198,7 +198,7 @@ func (s *search) tryBundles(ctx context.Context, bundles []*bundle) (err error) 
 		}
 	}
 	s.patch.add(next, added, s.profiler.runs)
-	s.planner.rounds++
+	s.planner.noteRound(bundles)
 	return nil
 }
 

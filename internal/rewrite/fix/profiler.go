@@ -78,16 +78,25 @@ func (p *profiler) isUpToDate(v *version, b bench.Benchmark) bool {
 }
 
 // stale returns the benchmarks that need a profile of a version, those that have none first.
+// Tests are many, so one needs another only once enough has changed to make other sites hot.
 func (p *profiler) stale(v *version) []bench.Benchmark {
 	var unseen, changed []bench.Benchmark
 	for _, b := range p.benchmarks {
 		if p.latest[b] == nil {
 			unseen = append(unseen, b)
-		} else if !p.isUpToDate(v, b) {
+		} else if !p.isUpToDate(v, b) && (!isTest(b) || p.shareRewritten(v, b) >= majorShare) {
 			changed = append(changed, b)
 		}
 	}
 	return append(unseen, changed...)
+}
+
+// shareRewritten returns that of a benchmark's latest profile whose sites a version has rewritten.
+func (p *profiler) shareRewritten(v *version, b bench.Benchmark) (sum float64) {
+	for _, e := range v.edits {
+		sum += p.latest[b].shareOf(e.site)
+	}
+	return sum
 }
 
 // refresh profiles a benchmark in a version, unless its latest profile is up to date.

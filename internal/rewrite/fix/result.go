@@ -34,6 +34,8 @@ type Result struct {
 	// Behaviour says of each function that the patch changes whether it was run
 	// against its earlier self. None differs. Lines are numbered as after the patch.
 	Behaviour []oldnew.Function `json:"behaviour"`
+	// Uncompared counts the functions that only use what the patch edits, and that are not listed there.
+	Uncompared int `json:"uncompared,omitempty"`
 	// Remaining gives the time that lines take with the patch applied, by their
 	// numbers in the patched files.
 	Remaining []explain.Benchmark `json:"remaining"`

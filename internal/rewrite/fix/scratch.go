@@ -183,7 +183,7 @@ func (p *scratchProject) stopAll() { p.stopAllBut() }
 
 func (p *scratchProject) compareBehaviour(ctx context.Context, base, v *version) (oldnew.Report, error) {
 	edited := p.packagesOf(v.since(base))
-	report, err := oldnew.Compare(ctx, base.tree, v.tree, edited, oldnew.Options{Budget: behaviourBudget})
+	report, err := oldnew.Compare(ctx, base.tree, v.tree, edited, oldnew.Options{Budget: behaviourBudget, Brief: true})
 	if err != nil {
 		return oldnew.Report{}, err
 	}

@@ -56,7 +56,7 @@ func (s *search) begin(base *version) {
 		project: s.project, editor: s.editor, profiler: s.profiler, base: base, measured: map[bench.Benchmark]measurement{},
 	}
 	s.history = &history{attempts: map[siteID]*attempt{}, dropped: map[edit]Rewrite{}}
-	s.planner = &planner{profiler: s.profiler}
+	s.planner = &planner{profiler: s.profiler, hasDeadline: s.schedule.hasDeadline(), testContests: map[string]int{}}
 	s.patch = &patch{base: base, version: base, records: map[edit]*editRecord{}}
 	s.verified, s.isFinished = &checkpoint{version: base}, false
 }

@@ -19,6 +19,7 @@ func (s *search) result(ctx context.Context, timedOut bool) (*Result, error) {
 		Kept:        append([]Rewrite{}, s.verified.kept...),
 		Comparisons: append([]bench.Comparison{}, s.verified.comparisons...),
 		Behaviour:   append([]oldnew.Function{}, s.verified.behaviour.Functions...),
+		Uncompared:  s.verified.behaviour.Omitted,
 		Tests:       s.verified.tests,
 		Noun:        bench.NounFor(s.profiler.benchmarks),
 		Notes:       slices.Clone(s.profiler.notes),

@@ -45,6 +45,7 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 		if err := tp.findRaces(ctx); err != nil {
 			return nil, err
 		}
+		report.Omitted += tp.omitted
 		for _, c := range tp.changes {
 			report.Functions = append(report.Functions, c.verdict())
 		}
@@ -95,6 +96,10 @@ func runAll(ctx context.Context, targets []*fuzzTarget, budget time.Duration) er
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	for _, t := range due {
+		t.newSizesTime = newSizesTime
+		if t.opts.Brief {
+			t.newSizesTime = max(newSizesTime*time.Duration(workers)/time.Duration(max(len(due), workers)), keptSizesTime)
+		}
 		group.Go(func() error { return t.run(ctx, slice) })
 	}
 	return group.Wait()

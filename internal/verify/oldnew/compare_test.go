@@ -156,3 +156,10 @@ func TestRightFixesRaiseNothingAndHarmfulCodeIsNotRun(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	readFixture(t, "right.txtar").compare(t, oldnew.Options{Unsafe: regexp.MustCompile(`^right\.Vouched$`)})
 }
+
+func TestABriefRunComparesTheEditedFunctionsAndAFewThatUseWhatChanged(t *testing.T) {
+	t.Setenv("GOWORK", "off")
+	if report := readFixture(t, "wide.txtar").compare(t, oldnew.Options{Budget: time.Second, Brief: true}); report.Omitted != 2 {
+		t.Errorf("it omitted %d functions, want 2", report.Omitted)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/verify/oldnew/code"
 	"github.com/whet/whet/internal/verify/oldnew/input"
@@ -34,6 +35,7 @@ type testedPackage struct {
 	packageSkipReason string // why nothing in the package can be run, or empty
 	unbuilt           bool   // whether that is because a version does not compile
 	changes           []*changedFunc
+	omitted           int // changed functions that Options.Brief leaves out
 	targets           map[code.Key]*fuzzTarget
 	catalog           *input.Catalog
 	initHazard        string         // a call by which loading the package changes the system, or empty
@@ -76,9 +78,28 @@ func (tp *testedPackage) planTargets(reported func(path string) bool) {
 		return nil
 	})
 	tp.initHazard = cmp.Or(hazards[newSide], hazards[oldSide])
+	omitted := tp.toOmit(changed)
+	tp.omitted = len(omitted)
 	for _, d := range changed {
-		tp.changes = append(tp.changes, tp.newChangedFunc(d))
+		if !slices.Contains(omitted, d) {
+			tp.changes = append(tp.changes, tp.newChangedFunc(d))
+		}
 	}
+}
+
+// mostUnedited is how many functions of a package a brief run compares that only use what was
+// edited. A new field in a struct changes every one of its methods.
+const mostUnedited = 4
+
+// toOmit keeps the public ones first, as they lead to the others.
+func (tp *testedPackage) toOmit(changed []*code.Decl) []*code.Decl {
+	if !tp.opts.Brief {
+		return nil
+	}
+	unedited := subset.Where(changed, func(d *code.Decl) bool { return !tp.pair.Edited(d.Key) })
+	private := subset.Where(unedited, func(d *code.Decl) bool { return !isPublic(d) })
+	ordered := append(subset.Where(unedited, isPublic), private...)
+	return ordered[min(len(ordered), mostUnedited):]
 }
 
 // isTrusted reports whether the user vouches for a function.

@@ -16,6 +16,9 @@ type Options struct {
 	// Races also runs the functions concurrently. It needs the race detector, and up to two more
 	// links of each package.
 	Races bool
+	// Brief bounds the time of a wide change. Of the functions that only use what was edited, a
+	// few of each package are compared, and many functions share the time for named sizes.
+	Brief bool
 
 	// unconfined does without the kernel's filter, as on a system that has none.
 	unconfined bool
@@ -24,6 +27,8 @@ type Options struct {
 // A Report says what became of each changed function.
 type Report struct {
 	Functions []Function `json:"functions"` // by package, file and line
+	// Omitted counts the functions that [Options.Brief] left out.
+	Omitted int `json:"omitted,omitempty"`
 }
 
 // Count returns how many functions had an outcome.
