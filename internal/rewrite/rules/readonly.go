@@ -13,9 +13,11 @@ import (
 type readCheck struct {
 	fn   *facts.Func
 	seen map[*types.Var]bool
+
+	noClosures bool // each function in the value is a declared one, and so has no state
 }
 
-func newReadCheck(fn *facts.Func) readCheck { return readCheck{fn, map[*types.Var]bool{}} }
+func newReadCheck(fn *facts.Func) readCheck { return readCheck{fn: fn, seen: map[*types.Var]bool{}} }
 
 // value reports whether what e yields, and all that it refers to, is neither
 // changed nor handed to code that could keep it.
@@ -24,8 +26,12 @@ func (c readCheck) value(e ast.Expr) bool {
 	if fn.Access(e) != facts.Read {
 		return false
 	}
-	if sharesNothing(firstType(fn.Info.TypeOf(e))) {
+	t := firstType(fn.Info.TypeOf(e))
+	if c.sharesNothing(t) {
 		return true
+	}
+	if _, isFunction := t.Underlying().(*types.Signature); isFunction {
+		return false // a call, or a range, may change what it has captured
 	}
 	switch parent := fn.Parent(e).(type) {
 	case *ast.IndexExpr:
@@ -44,10 +50,10 @@ func (c readCheck) value(e ast.Expr) bool {
 }
 
 // sharesNothing reports whether a copy of a value of type t gives no way to change the original.
-func sharesNothing(t types.Type) bool {
+func (c readCheck) sharesNothing(t types.Type) bool {
 	return facts.EveryPart(t, func(part types.Type) bool {
 		_, isFunction := part.(*types.Signature)
-		return isFunction || isPlainValue(part)
+		return isFunction && c.noClosures || isPlainValue(part)
 	})
 }
 
@@ -60,7 +66,7 @@ func firstType(t types.Type) types.Type {
 
 // receives checks what is assigned the value, which may be nothing.
 func (c readCheck) receives(target ast.Expr) bool {
-	if target == nil || facts.IsBlank(target) || sharesNothing(c.fn.Info.TypeOf(target)) {
+	if target == nil || facts.IsBlank(target) || c.sharesNothing(c.fn.Info.TypeOf(target)) {
 		return true
 	}
 	return c.variable(c.fn.Declared(target))

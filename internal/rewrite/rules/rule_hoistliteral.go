@@ -33,7 +33,7 @@ func findConstantTables(fn *facts.Func) (found []finding) {
 		detail := abridged(fn.File.Text(table))
 		_, startup := fn.Placement()
 		switch {
-		case !newReadCheck(fn).value(table):
+		case !isTableOnlyRead(fn, table):
 			found = append(found, refuse(detail, table, "the table may be changed, or kept by other code"))
 		case startup == facts.Reordered, startup == facts.Hidden && facts.Has[*ast.Ellipsis](table.Type):
 			found = append(found, refuse(detail, table, becauseStartup))
@@ -61,7 +61,7 @@ func isConsulted(fn *facts.Func, table *ast.CompositeLit) bool {
 	case *ast.IndexExpr, *ast.RangeStmt:
 		return true
 	case *ast.CallExpr:
-		return !isPlainValue(fn.Info.TypeOf(table)) && newReadCheck(fn).value(table)
+		return !isPlainValue(fn.Info.TypeOf(table)) && isTableOnlyRead(fn, table)
 	}
 	// An array that is changed would have to be copied each time anyway.
 	v := fn.Declared(fn.Target(table))
@@ -69,6 +69,12 @@ func isConsulted(fn *facts.Func, table *ast.CompositeLit) bool {
 		return false
 	}
 	return fn.Fixed(v) || !isPlainValue(v.Type())
+}
+
+func isTableOnlyRead(fn *facts.Func, table *ast.CompositeLit) bool {
+	check := newReadCheck(fn)
+	check.noClosures = true
+	return check.value(table)
 }
 
 func hoistTable(fn *facts.Func, table *ast.CompositeLit) *change {
