@@ -11,7 +11,7 @@ import (
 )
 
 // MayWriteBytes reports whether running n may change an element of some slice of bytes,
-// or wait for another goroutine that does. Unlike a [Region], it looks into the package's
+// or let another goroutine do so. Unlike a [Region], it looks into the package's
 // functions that store other things.
 func (p *Package) MayWriteBytes(n ast.Node) bool {
 	return Reaches(p, n, func(n ast.Node) bool {
@@ -47,7 +47,7 @@ func (p *Package) callMayWriteBytes(call *ast.CallExpr) bool {
 	}
 	switch callee := typeutil.Callee(p.Info, call).(type) {
 	case *types.Builtin:
-		return slices.Contains([]string{"append", "copy", "clear"}, callee.Name())
+		return slices.Contains([]string{"append", "copy", "clear", "close"}, callee.Name())
 	case *types.Func:
 		reads := p.Callee(call) != "" && callee.Pkg() != nil && borrowsOnly(callee) && isReader(callee)
 		return !reads || strings.HasPrefix(callee.Name(), "Write") || !p.readsOnly(call)

@@ -31,6 +31,7 @@
 //	tabulates a test of a character        Tabulate
 //	adds a statement                       HasGoto
 //	adds a package variable                Startup, Placement
+//	stops calling a function               CanForget
 //	adds a frame to the stack              SeesFrames
 //	calls a method that fmt called         ClosedMethod, or else not NeededAtStartup
 //	uses a newer part of Go                File.Allows

@@ -43,7 +43,7 @@ func (p *Package) Fate(e ast.Expr) Fate {
 }
 
 // FateShortOfFailure is Fate without the operands that let the reference escape in a
-// statement that [Package.Fails]. It returns those too.
+// statement that [Package.GivesUp]. It returns those too.
 func (p *Package) FateShortOfFailure(e ast.Expr) (Fate, []ast.Expr) {
 	f := p.newFollower(e)
 	f.sparesFailures = true
@@ -145,7 +145,7 @@ func (f *follower) value(e ast.Expr) {
 
 func (f *follower) escapesInFailure(e ast.Expr) bool {
 	_, isCut := f.p.Parent(e).(*ast.SliceExpr) // what is cut from it is followed in its turn
-	return !isCut && e != f.start && f.p.Fails(f.p.Statement(e)) && f.p.Fate(e).Escapes()
+	return !isCut && e != f.start && f.p.GivesUp(f.p.Statement(e)) && f.p.Fate(e).Escapes()
 }
 
 func (f *follower) index(e *ast.IndexExpr, operand ast.Node) {

@@ -7,8 +7,10 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/cfg"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A Tail is a listed statement and the rest of its list.
@@ -199,4 +201,37 @@ func (p *Package) Fails(n ast.Node) bool {
 		return !is[*types.Tuple](last) && p.HasMethod(last, "Error")
 	}
 	return false
+}
+
+// GivesUp is [Package.Fails] without the likes of "return w.send(b)", which as a rule
+// succeed. Only code that gives up is rare enough to be made dearer.
+func (p *Package) GivesUp(n ast.Node) bool {
+	ret, isReturn := n.(*ast.ReturnStmt)
+	if !isReturn || !p.Fails(n) {
+		return p.Fails(n)
+	}
+	call, isCall := ast.Unparen(ret.Results[len(ret.Results)-1]).(*ast.CallExpr)
+	return !isCall || p.makesError(call) || p.onlyMakesErrors(p.Declaration(call))
+}
+
+// makesError guesses from its type, or from the name that it calls, that e is a new error.
+func (p *Package) makesError(e ast.Expr) bool {
+	if t := p.Info.TypeOf(e); !types.IsInterface(t) {
+		return !is[*types.Tuple](t) && p.HasMethod(t, "Error")
+	}
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	callee, ok := typeutil.Callee(p.Info, call).(*types.Func)
+	if !ok || callee.Pkg() == nil {
+		return false
+	}
+	return callee.Pkg().Name() == "errors" || strings.HasPrefix(callee.Name(), "err") || strings.Contains(callee.Name(), "Err")
+}
+
+func (p *Package) onlyMakesErrors(decl *ast.FuncDecl) bool {
+	return decl != nil && !Any(decl.Body, func(ret *ast.ReturnStmt) bool {
+		return len(ret.Results) != 1 || !p.makesError(ret.Results[0])
+	})
 }

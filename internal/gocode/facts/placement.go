@@ -27,6 +27,21 @@ func (f *Func) Placement() (ast.Decl, Startup) {
 // MayRunAhead reports whether an initialiser that is declared ahead of the package variable v may use the function.
 func (f *Func) MayRunAhead(v *types.Var) bool {
 	return slices.ContainsFunc(f.startup(), func(init *initialiser) bool {
-		return f.precedes(init.pos, v.Pos()) && (init.refers[f.Decl] || init.reaches[f.Decl])
+		holdsFunction := f.Decl.Pos() <= init.pos && init.pos < f.Decl.End()
+		return f.precedes(init.pos, v.Pos()) && (holdsFunction || init.refers[f.Decl] || init.reaches[f.Decl])
 	})
+}
+
+// CanForget reports whether the function can stop referring to some code, and so to the package
+// variables that this leads to, with no change that shows in the order of initialisation.
+func (f *Func) CanForget(code ast.Node) bool {
+	w := f.newWalk()
+	w.node(code)
+	for decl := range w.decls {
+		holdsVariables := is[*ast.GenDecl](decl) && decl.(*ast.GenDecl).Tok == token.VAR
+		if holdsVariables && (is[*ast.GenDecl](f.Decl) || f.startupAround(decl.End(), true) == Reordered) {
+			return false
+		}
+	}
+	return true
 }

@@ -19,6 +19,7 @@
 //	naming.go                 c.local, for a name that is free
 //	batch.go, calledits.go    one site for the small edits of a function, or of a block
 //	purework.go               what the rules that move or skip pure work share
+//	callers.go                the calls of a function whose type is to change
 //	substitution.go           a callee's expression, in the terms of a call
 //	guards.go                 c.guardWith, for a cheap test before a call; variables that keep their value
 //	operands.go, types.go     small questions that package facts does not answer

@@ -10,6 +10,9 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
+// maxObjectSize bounds what moves from the heap to the stack, to keep frames small.
+const maxObjectSize = 1024
+
 // mustNotBeCopied reports whether t holds a lock or a strings.Builder.
 func mustNotBeCopied(t types.Type) bool {
 	switch parts := t.Underlying().(type) {

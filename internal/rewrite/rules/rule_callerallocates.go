@@ -24,9 +24,6 @@ var callerAllocates = newRule("caller-allocates", "split off a wrapper that inli
 // maxWrapped is how many parameters and further results a wrapper can pass on and still inline.
 const maxWrapped = 6
 
-// maxObjectSize keeps the caller's frame small.
-const maxObjectSize = 1024
-
 // A maker is a function whose first result is a new object, unless it fails.
 type maker struct {
 	header
@@ -42,7 +39,7 @@ func findReturnedObjects(fn *facts.Func) []finding {
 	}
 	spelt, ok := spellType(fn, m.object, fn.Body.Lbrace+1)
 	switch {
-	case !ok || fn.Hides("new"):
+	case !ok || fn.Hides("new") || !fn.PortableType(m.decl.Type.Results.List[0].Type):
 		return nil
 	case fn.SeesFrames(fn.Body) && m.canTakeParameter():
 		return []finding{offer("", nodesOf(m.allocations), m.addParameter(spelt))}
@@ -178,10 +175,8 @@ func (m *maker) canTakeParameter() bool {
 	return why == "" && len(calls) > 0 && every(calls, func(call *ast.CallExpr) bool {
 		caller := m.fn.Around(call)
 		_, canName := spellType(caller, m.object, call.Pos())
-		method, isSelected := ast.Unparen(call.Fun).(*ast.SelectorExpr)
-		passesReceiver := isSelected && m.fn.Info.Types[method.X].IsType()
 		passesTuple := m.fn.Spreads(call) && !call.Ellipsis.IsValid()
-		return canName && !caller.Hides("new") && !passesReceiver && !passesTuple
+		return canName && !caller.Hides("new") && !passesReceiver(m.fn, call) && !passesTuple
 	})
 }
 
@@ -196,7 +191,7 @@ func (m *maker) addParameter(object string) *change {
 	}
 	dst := m.fillAllIn(c)
 	c.insert(m.decl.Type.Params.Opening+1, dst+" *"+object+choice(len(m.params) > 0, ", ", ""))
-	note := "// The caller gives it a zero " + dst + " to fill in and return, which can then be on the caller's stack.\n"
+	note := "// " + m.decl.Name.Name + " fills in and returns " + dst + ", which must be zero, and can be on the caller's stack.\n"
 	c.insert(m.decl.Pos(), note)
 	return c.titled("let the callers of %s allocate its result", m.decl.Name.Name)
 }

@@ -25,7 +25,10 @@ func findStringsKeptByFailures(fn *facts.Func) (found []finding) {
 			continue
 		}
 		fate, failing := fn.FateShortOfFailure(e)
-		if fate.Outlives() || len(failing) == 0 || !every(failing, func(use ast.Expr) bool { return canBeCloned(fn, use) }) {
+		fits := func(use ast.Expr) bool {
+			return canBeCloned(fn, use) && (isFormatted(fn, use) || runsOncePer(fn, use, e))
+		}
+		if fate.Outlives() || len(failing) == 0 || !every(failing, fits) {
 			continue
 		}
 		detail := abridged(fn.File.Text(e))
@@ -62,5 +65,27 @@ func makesString(fn *facts.Func, e ast.Expr) bool {
 
 func canBeCloned(fn *facts.Func, use ast.Expr) bool {
 	_, isSeveral := fn.Info.TypeOf(use).(*types.Tuple)
-	return !isSeveral && hasType(fn, use, "string") && fn.PortableType(use) && fn.Around(use) != nil
+	return !isSeveral && hasType(fn, use, "string") && fn.Access(use) == facts.Read && fn.PortableType(use) && fn.Around(use) != nil
+}
+
+// isFormatted reports whether use is an operand of a function like fmt.Errorf, which copies it anyway.
+func isFormatted(fn *facts.Func, use ast.Expr) bool {
+	call, ok := fn.Parent(use).(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	sig, ok := fn.Underlying(call.Fun).(*types.Signature)
+	return ok && sig.Variadic() && boxedAs(fn, use) != nil
+}
+
+// runsOncePer reports whether the failure around use happens at most once for each string that is made.
+// Otherwise many errors that shared one long string would each have a copy.
+func runsOncePer(fn *facts.Func, use, made ast.Expr) bool {
+	if fn.Owner(use) == fn.Owner(made) {
+		return true
+	}
+	callee, ok := fn.Owner(use).(*ast.FuncDecl)
+	return ok && !callee.Name.IsExported() && every(fn.Uses(fn.Info.Defs[callee.Name]), func(call *ast.Ident) bool {
+		return fn.Owner(call) == fn.Owner(made) && fn.Loop(call) == fn.Loop(made)
+	})
 }

@@ -49,7 +49,7 @@ func whyNotConstant(fn *facts.Func, v *types.Var, spec *ast.ValueSpec) string {
 		return user == nil || user.MayRunAhead(v)
 	}
 	switch {
-	case !fn.Internal(v) || fn.Around(spec) == nil:
+	case fn.Around(spec) == nil || !ownsGlobal(fn, v):
 		return "other packages, the tests or another build may assign the variable"
 	case !every(fn.Uses(v), func(use *ast.Ident) bool { return foldsIntoNothing(fn, use) }):
 		return "as a constant it would be part of a constant expression, which has other rules"

@@ -113,6 +113,8 @@ func (d dispatch) whyNot(caller *facts.Func) string {
 		return becauseBuilds
 	case !caller.Settled(arg):
 		return becauseOrder
+	case !caller.CanForget(d.decl):
+		return becauseStartup
 	}
 	return ""
 }
@@ -155,7 +157,7 @@ func (d dispatch) existing(caller *facts.Func) (name string, call []ast.Node) {
 	}
 	for forward := range facts.All[*ast.CallExpr](d.clause) {
 		decl := d.fn.Declaration(forward)
-		if decl == nil || len(d.clause.Body) > 1 || !d.isUnboxedTwin(decl) {
+		if decl == nil || !d.isOneStatement() || !d.isUnboxedTwin(decl) {
 			break
 		}
 		_, arguments := d.unboxedParameters()
@@ -165,6 +167,12 @@ func (d dispatch) existing(caller *facts.Func) (name string, call []ast.Node) {
 		}
 	}
 	return "", nil
+}
+
+// isOneStatement leaves out of the count a bare return at the end of a clause.
+func (d dispatch) isOneStatement() bool {
+	_, returns := d.clause.Body[len(d.clause.Body)-1].(*ast.ReturnStmt)
+	return len(d.clause.Body) == 1 || len(d.clause.Body) == 2 && returns && d.decl.Type.Results == nil
 }
 
 // isPromoted reports whether the method is an embedded field's, so that the outer type may hide another of its methods.

@@ -21,13 +21,16 @@ import (
 )
 
 var lateEscape = newRule("late-escape", "allocate the variable only on the path that needs it", findEarlyEscapes,
-	winsAtAnySize())
+	mayLose("if many turns of a loop copy one variable").except("where no loop repeats the copy"))
 
 // maxCapturedByValue is the size in bytes up to which a closure copies a variable that never changes.
 const maxCapturedByValue = 128
 
 // maxCopies bounds the lines that one rewrite adds.
 const maxCopies = 12
+
+// maxRepeatedCopy is the size in bytes of a copy that is small beside the literal that points at it.
+const maxRepeatedCopy = 64
 
 // An escapee is a variable that the compiler is likely to move to the heap.
 type escapee struct {
@@ -105,14 +108,19 @@ func (x escapee) finding() (finding, bool) {
 	if def, _ := x.fn.Definition(x.v); def.Alone && def.Type != nil && def.Value == nil {
 		starts, ok := x.tails(x.fn.Uses(x.v), x.life.EndsIn)
 		if ok && len(starts) == 1 && x.canMove(def, starts[0]) {
-			return offer(detail, costly, x.move(def, starts[0])), true
+			return offer(detail, costly, x.move(def, starts[0]).winsIf(true)), true
 		}
 		if c := x.moveBehindCondition(def); c != nil {
-			return offer(detail, costly, c), true
+			return offer(detail, costly, c.winsIf(true)), true
 		}
+	}
+	if roughSize(x.v.Type()) > maxObjectSize {
+		return finding{}, false
 	}
 	starts, ok := x.tails(x.leaks, x.life.EndsIn)
 	switch {
+	case ok && slices.ContainsFunc(starts, x.isOnlyAssignedFrom):
+		return finding{}, false
 	case ok && mustNotBeCopied(x.v.Type()):
 		return refuse(detail, x.name, "a value of its type must not be copied"), true
 	case ok && !x.fn.PortableType(x.name):
@@ -124,7 +132,7 @@ func (x escapee) finding() (finding, bool) {
 	if !ok || mustNotBeCopied(x.v.Type()) {
 		return finding{}, false
 	}
-	if !x.isOnlyPointedAt() {
+	if !x.isOnlyPointedAt() || slices.ContainsFunc(starts, x.repeats) && roughSize(x.v.Type()) > maxRepeatedCopy {
 		return refuse(detail, x.name, "the variable is used again after the branch that takes its address"), true
 	}
 	c := x.copyAt(starts).assuming("no code compares or writes through the pointers to %s that %s hands out", detail, x.fn.Name)
@@ -177,9 +185,32 @@ func (x escapee) isOnlyPointedAt() bool {
 		if x.fn.Access(use) == facts.Read {
 			return x.fn.Closure(use, x.v) == nil
 		}
-		address := facts.Enclosing[*ast.UnaryExpr](x.fn.Package, use)
+		place := ast.Node(use)
+		for isFieldSelection(x.fn, x.fn.Parent(place)) {
+			place = x.fn.Parent(place)
+		}
+		address, isTaken := x.fn.Parent(place).(*ast.UnaryExpr)
 		_, inLiteral := x.fn.Parent(address).(*ast.KeyValueExpr)
-		return address != nil && inLiteral && x.fn.Access(use) == facts.Address && x.fn.Closure(use, x.v) == nil
+		return isTaken && inLiteral && x.fn.Access(use) == facts.Address && x.fn.Closure(use, x.v) == nil
+	})
+}
+
+func isFieldSelection(fn *facts.Func, n ast.Node) bool {
+	e, ok := n.(*ast.SelectorExpr)
+	return ok && fn.Info.Selections[e].Kind() == types.FieldVal
+}
+
+// repeats reports whether a copy at start could be made in each turn of a loop, where one variable served them all.
+func (x escapee) repeats(start ast.Stmt) bool {
+	loop := x.fn.Loop(start)
+	return loop != nil && !facts.Contains(loop, x.name) && !x.life.EndsIn(x.fn.TailFrom(start))
+}
+
+// isOnlyAssignedFrom reports whether a copy at start would be unused, which does not compile.
+func (x escapee) isOnlyAssignedFrom(start ast.Stmt) bool {
+	return every(x.fn.Uses(x.v), func(use *ast.Ident) bool {
+		_, isAssigned := x.fn.Parent(use).(*ast.AssignStmt)
+		return !facts.Contains(x.fn.TailFrom(start), use) || isAssigned && x.fn.Access(use) == facts.Write
 	})
 }
 
@@ -217,6 +248,7 @@ func (x escapee) copyAt(starts []ast.Stmt) *change {
 				}
 			}
 		}
+		c.winsIf(!x.repeats(start))
 		c.above(start, name+" := "+old+choice(i == 0, " // only this copy goes on the heap", ""))
 	}
 	return c.titled("copy %s on the %s its address out", old, choice(len(starts) == 1, "path that lets", "paths that let"))

@@ -8,7 +8,6 @@ package rules
 // Each parameter, and the receiver, is a site of its own.
 
 import (
-	"bytes"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -71,21 +70,13 @@ func (p copiedParameter) isGeneric() bool {
 }
 
 // calls returns every use of the function, or nil if one is not a plain call that may be edited.
-func (p copiedParameter) calls() (calls []*ast.CallExpr) {
-	fn := p.fn
-	for _, use := range fn.Uses(p.function()) {
-		var callee ast.Expr = use
-		if sel, ok := fn.Parent(use).(*ast.SelectorExpr); ok {
-			if fn.Info.Selections[sel].Kind() != types.MethodVal {
-				return nil
-			}
-			callee = sel
-		}
-		call, ok := fn.Parent(callee).(*ast.CallExpr)
-		if !ok || call.Fun != callee || fn.IsPostponed(call) || fn.Spreads(call) || fn.Owner(call) == nil || fn.FileAt(call.Pos()) == nil {
-			return nil
-		}
-		calls = append(calls, call)
+func (p copiedParameter) calls() []*ast.CallExpr {
+	calls, areAll := editableCalls(p.fn, p.decl)
+	isPlain := func(call *ast.CallExpr) bool {
+		return !passesReceiver(p.fn, call) && !p.fn.IsPostponed(call) && !p.fn.Spreads(call)
+	}
+	if !areAll || !every(calls, isPlain) {
+		return nil
 	}
 	return calls
 }
@@ -101,9 +92,9 @@ func (p copiedParameter) operand(call *ast.CallExpr) ast.Expr {
 func (p copiedParameter) whyNot() string {
 	calls := p.calls()
 	switch {
-	case !p.fn.Internal(p.function()) || bytes.Contains(p.fn.File.Source, []byte("//go:linkname")):
+	case mayBeCalledUnseen(p.fn, p.decl):
 		return "a test or another build may use " + p.decl.Name.Name
-	case calls == nil || p.mayImplement():
+	case calls == nil || interfaceMayNeed(p.fn, p.decl):
 		return p.decl.Name.Name + " is not only called directly"
 	case !p.fn.PortableType(p.fn.Declarer(p.v)):
 		return becauseBuilds
@@ -114,21 +105,6 @@ func (p copiedParameter) whyNot() string {
 		}
 	}
 	return ""
-}
-
-// mayImplement reports whether an interface has a method of this one's name. The name is
-// unexported, so only the package can declare such an interface.
-func (p copiedParameter) mayImplement() bool {
-	if p.decl.Recv == nil {
-		return false
-	}
-	for _, obj := range p.fn.Info.Defs {
-		method, ok := obj.(*types.Func)
-		if ok && method.Name() == p.decl.Name.Name && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type()) {
-			return true
-		}
-	}
-	return false
 }
 
 func (p copiedParameter) whyCopyFor(call *ast.CallExpr) string {

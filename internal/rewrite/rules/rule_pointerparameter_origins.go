@@ -20,7 +20,7 @@ func givenTo(fn *facts.Func, e ast.Expr) (operands []ast.Expr) {
 		return nil
 	}
 	for _, p := range parametersOf(fn, decl) {
-		if p.v == v && fn.Internal(p.function()) && !p.isGeneric() && !p.mayImplement() {
+		if p.v == v && fn.Internal(p.function()) && !p.isGeneric() && !interfaceMayNeed(fn, p.decl) {
 			for _, call := range p.calls() {
 				operands = append(operands, ast.Unparen(p.operand(call)))
 			}

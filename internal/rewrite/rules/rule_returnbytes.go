@@ -123,8 +123,8 @@ func (k *copier) sort(call *ast.CallExpr) {
 			k.looks = append(k.looks, use)
 		}
 	}
-	if fn.Listed(def.Stmt) {
-		list, i := fn.Siblings(def.Stmt)
+	if _, isLabelled := fn.Parent(def.Stmt).(*ast.LabeledStmt); isLabelled || fn.Listed(def.Stmt) {
+		list, i := fn.Siblings(fn.Statement(def.Stmt))
 		k.spans = append(k.spans, nodesOf(list[i:])...)
 	} else {
 		k.spans = append(k.spans, fn.Parent(def.Stmt))
@@ -134,7 +134,7 @@ func (k *copier) sort(call *ast.CallExpr) {
 // others returns what may run between a call and the look at its result.
 func (k *copier) others(call *ast.CallExpr) (nodes []ast.Node) {
 	stmt := facts.Enclosing[ast.Stmt](k.fn.Package, call)
-	for later := range facts.All[*ast.CallExpr](stmt) {
+	for later := range facts.All[ast.Expr](stmt) {
 		if later.Pos() >= call.End() && facts.Enclosing[ast.Stmt](k.fn.Package, later) == stmt {
 			nodes = append(nodes, later)
 		}

@@ -39,12 +39,13 @@ func findEscapingLiterals(fn *facts.Func) (found []finding) {
 	return found
 }
 
-// mayOnlyRead leaves out the calls that are there to write, and the Write methods that another rule knows more of.
+// mayOnlyRead leaves out the calls that are there to write, those of package bytes, which keep no
+// pattern, and the Write methods that another rule knows more of.
 func mayOnlyRead(fn *facts.Func, call *ast.CallExpr) bool {
 	name := subject(fn, call.Fun)
 	isOut := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(name), prefix) }
 	return !slices.ContainsFunc([]string{"read", "write", "fill", "sort", "shuffle", "panic"}, isOut) &&
-		!strings.HasPrefix(fn.Callee(call), "fmt.")
+		!strings.HasPrefix(fn.Callee(call), "fmt.") && !strings.HasPrefix(fn.Callee(call), "bytes.")
 }
 
 // isConstantSlice matches a slice of plain values that is not empty, and that means the same at package level.

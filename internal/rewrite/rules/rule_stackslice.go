@@ -181,7 +181,7 @@ func (s *localSlice) isAssignedIn(n ast.Node) bool {
 func (s *localSlice) isLastWord(use *ast.Ident) bool {
 	stmt := s.fn.Statement(use)
 	call, isArgument := s.fn.Parent(use).(*ast.CallExpr)
-	return isArgument && s.fn.Callee(call) != "append" && s.fn.Fails(stmt) &&
+	return isArgument && s.fn.Callee(call) != "append" && s.fn.GivesUp(stmt) &&
 		every(s.fn.Uses(s.v), func(other *ast.Ident) bool { return other == use || !facts.Contains(stmt, other) })
 }
 

@@ -127,36 +127,3 @@ func inlineCost(fn *facts.Func, root ast.Node, depth int) (cost int) {
 	}
 	return cost
 }
-
-// allCallsOf returns the calls of a function that can be edited, and why its type still cannot change, or "".
-func allCallsOf(fn *facts.Func, decl *ast.FuncDecl) (calls []*ast.CallExpr, why string) {
-	own := fn.Info.Defs[decl.Name]
-	for _, use := range fn.Uses(own) {
-		call := facts.Enclosing[*ast.CallExpr](fn.Package, use)
-		isCalled := call != nil && call.Fun.End() == use.End() && fn.Declaration(call) == decl
-		if !isCalled || fn.Around(call) == nil || fn.Owner(call) == nil {
-			why = "the function is used other than by a call that can be edited"
-			continue
-		}
-		calls = append(calls, call)
-	}
-	switch {
-	case len(calls) == 0:
-	case decl.Recv != nil && someInterfaceHas(fn, own.Name()):
-		why = "an interface may need the method as it is"
-	case !fn.Internal(own):
-		why = "the tests or another build may call the function"
-	}
-	return calls, why
-}
-
-func someInterfaceHas(fn *facts.Func, method string) bool {
-	for id, obj := range fn.Info.Defs {
-		if _, isFunction := obj.(*types.Func); isFunction && id.Name == method {
-			if _, isListed := fn.Parent(id).(*ast.Field); isListed {
-				return true
-			}
-		}
-	}
-	return false
-}

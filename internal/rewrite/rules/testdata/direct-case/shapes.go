@@ -88,3 +88,20 @@ func Deferred(n int) (stopped bool) {
 	}
 	return true
 }
+
+func (s *sink) addText(text string) { s.seen = append(s.seen, text) }
+
+func (s *sink) add(v any) {
+	switch v := v.(type) {
+	case string:
+		s.addText(v)
+		return
+	}
+	s.seen = append(s.seen, fmt.Sprint(v))
+}
+
+func AfterABareReturn(text string) []string {
+	var s sink
+	s.add(text) // want "call addText"
+	return s.seen
+}

@@ -75,3 +75,16 @@ func Redeclared(s string, n int) (*int, error) { // want "copy n on the path"
 	n, err := Branch(s, 1)
 	return p, err
 }
+
+func SmallEachTurn(n int, words []string) (sum int) { // want "assumes that no code compares"
+	var all []nest
+	for _, word := range words {
+		if word == "" {
+			all = append(all, nest{at: &n})
+		}
+	}
+	for _, each := range all {
+		sum += *each.at
+	}
+	return sum
+}

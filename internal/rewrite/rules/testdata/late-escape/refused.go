@@ -92,3 +92,51 @@ func Jumps(n int) *int {
 out:
 	return nil
 }
+
+type tally struct{ n int }
+
+func (t *tally) next(seen map[*tally]bool) int {
+	seen[t] = true
+	t.n++
+	return t.n
+}
+
+type nest struct {
+	inner *nest
+	n     int
+	at    *int
+}
+
+func ChangedByAMethod(n int) int {
+	t := tally{n} // want "used again"
+	if n > 0 {
+		_ = nest{inner: &nest{n: t.next(map[*tally]bool{})}}
+	}
+	return t.n
+}
+
+func CopiedEachTurn(n int, words []string) (all []nest) {
+	block := struct{ n, _, _, _, _, _, _, _, _ int }{n: n} // want "used again"
+	for _, word := range words {
+		if word == "" {
+			all = append(all, nest{at: &block.n})
+		}
+	}
+	return all
+}
+
+func TooLargeForTheStack(n int) *[2000]byte {
+	block := [2000]byte{1}
+	if n > 0 {
+		return &block
+	}
+	return nil
+}
+
+func OnlyAssigned(n int) int {
+	var resets []func()
+	if n > 0 {
+		resets = append(resets, func() { n = 0 })
+	}
+	return len(resets)
+}

@@ -59,3 +59,38 @@ func WritesOtherBytes(b []byte) bool {
 	other[0] = 'a'
 	return h == string(other)
 }
+
+func beforeClose(b []byte) string {
+	return string(b) // want "assumes that the bytes that beforeClose returns do not change"
+}
+
+func Closes(b []byte) bool {
+	done := make(chan int)
+	w := beforeClose(b)
+	close(done)
+	return w == "a"
+}
+
+func beforeReceive(b []byte) string {
+	return string(b) // want "assumes that the bytes that beforeReceive returns do not change"
+}
+
+func Receives(b []byte, s string) bool {
+	words := make(chan string, 1)
+	words <- s
+	return beforeReceive(b) == <-words
+}
+
+func afterLabel(b []byte) string {
+	return string(b) // want "assumes that the bytes that afterLabel returns do not change"
+}
+
+func Labelled(b []byte) bool {
+	other := []byte{0}
+again:
+	w := afterLabel(b)
+	if other[0]++; other[0] < 2 {
+		goto again
+	}
+	return w == "a"
+}

@@ -66,3 +66,18 @@ func FailureLooksPastTheEnd(s string) error {
 	}
 	return nil
 }
+
+func send(b []byte) error {
+	if text := fmt.Sprint(b); len(text) > 100 {
+		return fmt.Errorf("%d is too long", len(text))
+	}
+	return nil
+}
+
+func MostlySucceeds(n uint8) error {
+	block := make([]byte, int(n))
+	if n > 0 {
+		return send(block)
+	}
+	return nil
+}
