@@ -23,7 +23,7 @@ func findSprintfs(fn *facts.Func) (found []finding) {
 		if sprintCall(fn, call) == nil || isWholeStatement(fn, call) {
 			continue
 		}
-		if every(call.Args, fn.IsConstant) && !(printsOnlyLiterals(fn, call) && mayBecomeConstant(fn, call)) {
+		if every(call.Args, fn.IsConstant) && (!printsOnlyLiterals(fn, call) || !mayBecomeConstant(fn, call)) {
 			continue
 		}
 		if why := whyNotConcat(fn, call); why != "" {
