@@ -92,6 +92,7 @@ func All() []*Rule {
 		literalRegexp, hoistRegexp, loopRegexp, binaryRead, splitNonEmpty, reuseCall, splitSeq,
 		stringBuilder, sprintfConcat, joinBuilder, sliceCapacity, mapSize,
 		fprintfWrite, splitWrite, strconvAppend, formatInto, dropConversion, bufferGrow, writeChar,
+		constantSwitch, // a switch is faster to search than the table that hoistLiteral would keep
 		hoistLiteral, deepEqual, sliceInsert, sortSlice, fillLoop, copyLoop, rangeValue, rangeIndex,
 		hoistReplacer, binaryWrite, binarySize, lengthOnly, splitCut, equalFold, firstRune, rangeRunes,
 		smallBigInt, indexAny, bufferedRead, signedShift,
@@ -108,7 +109,7 @@ func All() []*Rule {
 
 		// Tables, and readers over bytes in memory.
 		classRegexp, guardSearch, // a guard is for the patterns that need their Regexp
-		constantSwitch, memoryReader, charTable, copyRuns, trimSet,
+		memoryReader, charTable, copyRuns, trimSet,
 
 		// Calling conventions.
 		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer, openDefer, fastPath, declareFunction,
