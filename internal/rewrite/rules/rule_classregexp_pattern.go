@@ -56,13 +56,34 @@ func parseClasses(text string) (p classPattern, ok bool) {
 		p.add(step)
 	}
 	isPlainText := every(parts, func(part *syntax.Regexp) bool { return part.Op == syntax.OpLiteral })
-	if isPlainText || len(p.steps) > mostSteps {
+	if isPlainText || len(p.steps) > mostSteps || slices.ContainsFunc(p.steps, classStep.looksLikePlaceholder) {
 		return p, false
 	}
 	if !p.atStart {
 		return p, !p.atEnd && len(p.steps) == 1 && p.steps[0].least == 1
 	}
-	return p, p.neverGoesBack()
+	if !p.neverGoesBack() {
+		return p, false
+	}
+	if !p.atEnd {
+		p.stopEarly()
+	}
+	return p, p.atEnd || len(p.steps) > 0
+}
+
+// looksLikePlaceholder reports whether [change.helper] might fill in a part of the word.
+func (s classStep) looksLikePlaceholder() bool {
+	return strings.Contains(s.word, "$name") || strings.Contains(s.word, "$") && strings.Contains(s.word, ".")
+}
+
+// stopEarly drops what a match need not have at its end. The library does not read that either.
+func (p *classPattern) stopEarly() {
+	for len(p.steps) > 0 && p.steps[len(p.steps)-1].least == 0 {
+		p.steps = p.steps[:len(p.steps)-1]
+	}
+	if last := len(p.steps) - 1; last >= 0 {
+		p.steps[last].most = p.steps[last].least
+	}
 }
 
 // add joins plain characters into words.
@@ -167,6 +188,9 @@ func (p classPattern) neverGoesBack() bool {
 func (p classPattern) template(textType string) string {
 	code := fmt.Sprintf("// $name reports whether s matches %s.\nfunc $name(s %s) bool {\n", quote(p.text), textType)
 	if !p.atStart {
+		if c, ok := p.steps[0].onlyByte(); ok {
+			return code + fmt.Sprintf("return $%s.IndexByte(s, %q) >= 0\n}", choice(textType == "string", "strings", "bytes"), c)
+		}
 		return code + fmt.Sprintf("for i := 0; i < len(s); i++ {\nif %s {\nreturn true\n}\n}\nreturn false\n}", p.steps[0].set.test("s[i]"))
 	}
 	lines, assign := []string{"i := 0"}, ":="
@@ -192,10 +216,7 @@ func $name(s, text string) string {
 	var b $strings.Builder
 	copied := 0
 	for i := 0; i < len(s); {
-		if %s {
-			i++
-			continue
-		}
+		%s
 		b.WriteString(s[copied:i])
 		b.WriteString(text)
 		%s
@@ -210,7 +231,18 @@ func $name(s, text string) string {
 	} else if !step.set.isASCII() {
 		skipMatch = "_, size := $utf8.DecodeRuneInString(s[i:])\ni += size"
 	}
-	return fmt.Sprintf(code, quote(p.text), step.set.testAbsent("s[i]"), skipMatch)
+	findMatch := "if " + step.set.testAbsent("s[i]") + " {\ni++\ncontinue\n}"
+	if c, ok := step.onlyByte(); ok {
+		findMatch = fmt.Sprintf("gap := $strings.IndexByte(s[i:], %q)\nif gap < 0 {\nbreak\n}\ni += gap", c)
+	}
+	return fmt.Sprintf(code, quote(p.text), findMatch, skipMatch)
+}
+
+// onlyByte returns the member of a class of one. The library searches for that many bytes at a
+// time, so a loop would lose on long text.
+func (s classStep) onlyByte() (c rune, ok bool) {
+	first := slices.Index(s.set[:], true)
+	return rune(first), !slices.Contains(s.set[first+1:], true)
 }
 
 // isCounted reports whether the step's code needs to know where it started.

@@ -34,3 +34,7 @@ func Swapped(s string) bool {
 	swapped = regexp.MustCompile(`/`)
 	return swapped.MatchString(s) // want "the Regexp is changed"
 }
+
+func Placeholder(s string) bool { return regexp.MustCompile(`^\$name\d`).MatchString(s) }
+
+func AlwaysMatches(s string) bool { return regexp.MustCompile(`^[a-z]*`).MatchString(s) }

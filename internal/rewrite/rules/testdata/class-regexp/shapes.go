@@ -71,3 +71,12 @@ var Digits = regexp.MustCompile(`^\d+`)
 func Public(s string) bool {
 	return Digits.MatchString(s) // want "assumes that Digits holds this pattern"
 }
+
+func Slashes(s string, b []byte) (string, bool) {
+	squeezed := regexp.MustCompile(`/+`).ReplaceAllString(s, "/") // want "in replaceSlashes"
+	return squeezed, regexp.MustCompile(`a+`).Match(b)            // want "in matchesSlashes"
+}
+
+func Opened(s string) bool {
+	return regexp.MustCompile(`^ *[^ a]+a*`).MatchString(s) // want "byte by byte"
+}
