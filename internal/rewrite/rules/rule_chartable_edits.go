@@ -49,7 +49,9 @@ func (t charTest) rewrite(fn *facts.Func) *change {
 			lookup, op = fmt.Sprintf("%s && %s ||\n%s && (%s)", isASCII, lookup, isOther, c.text(t.code)), token.LOR
 		}
 	}
-	if condition, ok := t.code.(ast.Expr); ok {
+	if not, ok := fn.Parent(t.code).(*ast.UnaryExpr); ok && op == token.NEQ {
+		c.replaceWithOperation(not, token.EQL, name+"["+char+"] == '.'")
+	} else if condition, ok := t.code.(ast.Expr); ok {
 		c.replaceWithOperation(condition, op, lookup)
 	} else {
 		c.replace(t.code, "{\nreturn "+lookup+"\n}")

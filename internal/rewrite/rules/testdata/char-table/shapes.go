@@ -106,3 +106,7 @@ func Skip(s string, i int) int {
 	}
 	return i
 }
+
+func Neither(c byte, flip bool) bool {
+	return flip == !('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9') // want "in neitherTable"
+}
