@@ -312,10 +312,11 @@ func (p *Package) FieldOwner(field *types.Var) *types.Named {
 }
 
 // SetOnlyByName reports whether the package names a field wherever it reaches it:
-// no literal of its struct goes without keys, and no other type has that struct or is converted to it.
+// it is not embedded, no literal of its struct goes without keys, and no other type has that
+// struct or is converted to it.
 func (p *Package) SetOnlyByName(field *types.Var) bool {
 	owner := p.FieldOwner(field)
-	if owner == nil {
+	if owner == nil || field.Embedded() { // a promoted method reaches it without its name
 		return false
 	}
 	isAlike := func(t types.Type) bool { return types.IdenticalIgnoreTags(pointed(t).Underlying(), owner.Underlying()) }

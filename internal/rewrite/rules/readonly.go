@@ -39,7 +39,7 @@ func (c readCheck) value(e ast.Expr) bool {
 	case *ast.SelectorExpr:
 		return fn.Info.Selections[parent].Kind() == types.FieldVal && c.value(parent)
 	case *ast.RangeStmt:
-		return c.receives(parent.Value)
+		return c.receives(parent.Key) && c.receives(parent.Value)
 	case *ast.BinaryExpr:
 		return fn.IsNil(parent.X) || fn.IsNil(parent.Y)
 	case *ast.CallExpr:

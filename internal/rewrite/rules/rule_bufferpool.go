@@ -55,7 +55,11 @@ func findShortLivedBuffers(fn *facts.Func) (found []finding) {
 		case fn.HasGoto():
 			found = append(found, refuse(id.Name, b.Stmt, becauseGoto))
 		case fn.Loop(b.Stmt) == nil:
-			found = append(found, offer(id.Name, b.costly(fn), b.trusting(b.pool(fn), loan)))
+			if why := b.whyNoPool(fn); why != "" {
+				found = append(found, refuse(id.Name, b.Stmt, why))
+			} else {
+				found = append(found, offer(id.Name, b.costly(fn), b.trusting(b.pool(fn), loan)))
+			}
 		case !fn.Mentioned(id.Name, b.v) && fn.Visible(b.Stmt, fn.Loop(b.Stmt).Pos()):
 			found = append(found, offer(id.Name, b.costly(fn), b.trusting(b.hoist(fn), loan)))
 		}
@@ -147,6 +151,20 @@ func (b shortLived) staysOnStack(fn *facts.Func, loan facts.Loan) bool {
 	return isSlice && fn.IsConstant(b.made.Args[len(b.made.Args)-1]) && len(loan.Doubts) == 0
 }
 
+func (b shortLived) whyNoPool(fn *facts.Func) string {
+	if _, startup := fn.Placement(); startup == facts.Reordered {
+		return becauseStartup
+	}
+	// The deferred call keeps the buffer alive, where the old code let go of it after its last use.
+	list, i := fn.Siblings(b.Stmt)
+	for last := len(list) - 1; last > i && !fn.Mentions(list[last], b.v); last-- {
+		if recurs(fn, list[last]) {
+			return "each level of a recursion would hold on to a buffer that it is done with"
+		}
+	}
+	return ""
+}
+
 // costly returns the declaration, and the uses in which the buffer may be made or grow.
 func (b shortLived) costly(fn *facts.Func) []ast.Node {
 	nodes := []ast.Node{b.Stmt}
@@ -193,7 +211,8 @@ func (b shortLived) hoist(fn *facts.Func) *change {
 func (b shortLived) pool(fn *facts.Func) *change {
 	c, name := newChange(fn), b.v.Name()
 	pool := c.choose(fn.FreeInPackage, []string{camel(shortName(fn), "pool"), camel(shortName(fn), name, "pool")})
-	c.declare(fmt.Sprintf("// %s keeps the buffers of %s between calls.\nvar %[1]s %[3]s.Pool", pool, shortName(fn), c.pkg("sync")))
+	home, _ := fn.Placement()
+	c.at(home).declare(fmt.Sprintf("// %s keeps the buffers of %s between calls.\nvar %[1]s %[3]s.Pool", pool, shortName(fn), c.pkg("sync")))
 	switch {
 	case b.made == nil:
 		b.poolBuffer(c, "&"+pool)

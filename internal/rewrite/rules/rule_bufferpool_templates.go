@@ -1,14 +1,14 @@
 package rules
 
 // This file has the functions that buffer-pool adds. A pool has no New, and so no initial
-// value: it works however early it is used, and leaves the order of initialisation alone.
+// value: it works however early it is used. An initialiser that uses it still waits for its turn.
 
 const getBufferTemplate = `// $name returns an empty buffer, from the pool if that has one.
 func $name(pool *$sync.Pool) *$bytes.Buffer {
 	if buf, ok := pool.Get().(*$bytes.Buffer); ok {
 		return buf
 	}
-	return new($bytes.Buffer)
+	return &$bytes.Buffer{}
 }`
 
 const putBufferTemplate = `// $name gives buf to the pool, unless it has grown large.

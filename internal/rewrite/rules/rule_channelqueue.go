@@ -187,7 +187,8 @@ func (q *polledChannel) rewrite(fn *facts.Func) *change {
 	home.insert(home.endWithComment(home.fn.Decl), "\n\n"+code)
 	home.replace(q.decl.Type, "*"+name)
 	for _, made := range q.makes {
-		c.at(made).replace(made, "new("+name+")")
+		part := c.at(made)
+		part.replace(made, choice(part.fn.Hides("new"), "(&"+name+"{})", "new("+name+")"))
 	}
 	for _, length := range q.lengths {
 		c.at(length).replace(length, c.at(length).text(length.Args[0])+".len()")

@@ -37,8 +37,11 @@ func isInterfaceWrite(fn *facts.Func, call *ast.CallExpr) bool {
 	if !ok || sel.Sel.Name != "Write" || len(call.Args) != 1 || fn.Info.Selections[sel] == nil {
 		return false
 	}
-	return types.IsInterface(fn.Info.TypeOf(sel.X)) && fn.Info.Selections[sel].Kind() == types.MethodVal &&
-		fn.Info.TypeOf(sel).(*types.Signature).Results().Len() == 2
+	if !types.IsInterface(fn.Info.TypeOf(sel.X)) || fn.Info.Selections[sel].Kind() != types.MethodVal {
+		return false
+	}
+	method := fn.Info.TypeOf(sel).(*types.Signature)
+	return isSliceOf(method.Params().At(0).Type(), types.Byte) && method.Results().Len() == 2
 }
 
 // isConstantBytes matches bytes that are not empty, and that mean the same at package level.

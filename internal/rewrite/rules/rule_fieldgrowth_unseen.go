@@ -23,7 +23,11 @@ func checkGrowth(fn *facts.Func, field *types.Var) bool {
 	if !every(fn.Uses(field), g.use) {
 		return false
 	}
-	return fn.SetOnlyByName(field) && fn.NeverCopied(fn.FieldOwner(field)) && !fn.MayRun(g.appends, g.holding...)
+	owner := fn.FieldOwner(field)
+	if !fn.SetOnlyByName(field) || !fn.NeverCopied(owner) || fn.MayRun(g.appends, g.holding...) {
+		return false
+	}
+	return !fn.MayRun(g.givesUpControl, g.holding...) || fn.Confined(owner)
 }
 
 type growthCheck struct {
@@ -37,6 +41,28 @@ func (g *growthCheck) appends(n ast.Node) bool {
 	call, ok := n.(*ast.CallExpr)
 	return ok && len(call.Args) > 0 && g.fn.Callee(call) == "append" &&
 		facts.Any(call.Args[0], func(e ast.Expr) bool { return fieldOf(g.fn, e) == g.field })
+}
+
+// givesUpControl reports whether n itself may run code out of view, or wait for another
+// goroutine. Either could call into the package, and append.
+func (g *growthCheck) givesUpControl(n ast.Node) bool {
+	fn := g.fn
+	switch n := n.(type) {
+	case *ast.SendStmt:
+		return true
+	case *ast.UnaryExpr:
+		return n.Op == token.ARROW
+	case *ast.RangeStmt:
+		return !facts.Always(fn.Info.TypeOf(n.X), func(t types.Type) bool {
+			_, isChannel := t.(*types.Chan)
+			_, isFunction := t.(*types.Signature)
+			return !isChannel && !isFunction
+		})
+	case *ast.CallExpr:
+		isInView := fn.Info.Types[n.Fun].IsBuiltin() || fn.Declaration(n) != nil
+		return !isInView && fn.EffectsExcept(n, nodesOf(n.Args)...)&facts.Unknown != 0
+	}
+	return false
 }
 
 func (g *growthCheck) use(name *ast.Ident) bool {
@@ -69,6 +95,9 @@ func (g *growthCheck) slice(e, place ast.Expr) bool {
 		if fn.Callee(parent) == "append" && ast.Unparen(parent.Args[0]) == e {
 			// Where the elements go is the same for every capacity only if they come after the whole slice.
 			return e == place && g.slice(parent, place)
+		}
+		if fn.Callee(parent) == "copy" { // one operand may be fixed before the other's calls run
+			g.holding = append(g.holding, parent)
 		}
 		isSpread := fn.Callee(parent) == "append" && parent.Ellipsis.IsValid()
 		becomesString := fn.Converted(parent) != nil && fn.IsBasic(parent, types.IsString)

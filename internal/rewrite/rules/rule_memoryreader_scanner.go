@@ -166,7 +166,8 @@ func isGlance(fn *facts.Func, line *ast.CallExpr, calls []*ast.CallExpr) bool {
 		scope = fn.Parent(scope)
 	}
 	scansLater := slices.ContainsFunc(calls, func(call *ast.CallExpr) bool {
-		return methodName(call) == "Scan" && call.Pos() > line.Pos() && facts.Contains(scope, call)
+		comesLater := call.Pos() > line.Pos() && facts.Contains(scope, call)
+		return methodName(call) == "Scan" && (comesLater || fn.Owner(call) != fn.Owner(line))
 	})
 	mayBeCaptured := facts.Reaches(fn.Package, scope, func(*ast.FuncLit) bool { return true })
 	return newReadCheck(fn).value(line) && !scansLater && !mayBeCaptured

@@ -42,8 +42,12 @@ func findFunctionsOfTypes(fn *facts.Func) []finding {
 	switch {
 	case !fn.Closed(decl):
 		return []finding{refuse("", decl.Name, "it may depend on more than the type, or do more than give a result")}
-	case fn.Startup() == facts.Hidden:
+	case fn.Startup() == facts.Reordered:
+		return []finding{refuse("", decl.Name, becauseStartup)}
+	case mayRunTooEarly(fn):
 		return []finding{refuse("", decl.Name, "it may run before the package's variables have their values")}
+	case !fn.Visible(decl.Type.Results.List[0].Type, fn.Body.Lbrace+1):
+		return []finding{refuse("", decl.Name, "a name in its signature hides the type of its result")}
 	}
 	c := cacheByType(fn, decl)
 	if !resultsOnlyRead(fn, decl) {
@@ -75,16 +79,45 @@ func walksType(fn *facts.Func) bool {
 		"(reflect.Type).MethodByName", "reflect.VisibleFields")
 }
 
+// mayRunTooEarly reports whether the function may see a variable without its value, and so keep a wrong result.
+func mayRunTooEarly(fn *facts.Func) bool {
+	return fn.Startup() == facts.Hidden || facts.Reaches(fn.Package, fn.Body, func(id *ast.Ident) bool {
+		v := fn.Var(id)
+		return v != nil && !facts.IsLocal(v) && fn.StartupWithout(v) != facts.Ordered
+	})
+}
+
 // resultsOnlyRead reports whether callers cannot tell that they share a result.
 func resultsOnlyRead(fn *facts.Func, decl *ast.FuncDecl) bool {
 	function := fn.Info.Defs[decl.Name].(*types.Func)
-	if isPlainValue(function.Signature().Results().At(0).Type()) {
+	result := function.Signature().Results().At(0).Type()
+	if isPlainValue(result) {
 		return true
+	}
+	if leadsToFunction(result, map[types.Type]bool{}) { // a call of a closure may change what it has captured
+		return false
 	}
 	return fn.Internal(function) && every(fn.Uses(function), func(use *ast.Ident) bool {
 		call, ok := fn.Parent(use).(*ast.CallExpr)
 		return facts.Contains(fn.Body, use) || ok && call.Fun == use && newReadCheck(fn).value(call)
 	})
+}
+
+// leadsToFunction reports whether a function can be read from a value of type t without opening an interface.
+func leadsToFunction(t types.Type, seen map[types.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch t := t.Underlying().(type) {
+	case *types.Signature:
+		return true
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return leadsToFunction(field.Type(), seen) })
+	case interface{ Elem() types.Type }:
+		return leadsToFunction(t.Elem(), seen)
+	}
+	return false
 }
 
 func cacheByType(fn *facts.Func, decl *ast.FuncDecl) *change {

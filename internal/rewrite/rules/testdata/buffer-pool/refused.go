@@ -161,3 +161,13 @@ func Unread(s string) string {
 	buf.UnreadByte()
 	return buf.String()
 }
+
+func Levels(s string) int {
+	var buf bytes.Buffer // want "each level of a recursion"
+	buf.WriteString(s)
+	n := buf.Len()
+	if n == 0 {
+		return 0
+	}
+	return n + Levels(s[:n/2])
+}

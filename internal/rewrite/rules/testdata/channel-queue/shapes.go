@@ -65,3 +65,16 @@ func Unmade() bool {
 		return false
 	}
 }
+
+type changes struct{ due chan int16 }
+
+func Latest(old, new int16) int16 {
+	c := changes{due: make(chan int16, 1)}
+	c.due <- new
+	select {
+	case n := <-c.due: // want "plain queue"
+		return n
+	default:
+		return old
+	}
+}

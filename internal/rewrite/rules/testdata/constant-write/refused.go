@@ -28,3 +28,8 @@ func (polite) greet(w io.Writer) int {
 	n, _ := w.Write([]byte("hello")) // want "initialised"
 	return n
 }
+
+// Its Write makes none of io.Writer's promises.
+type store interface{ Write(value any) (int, error) }
+
+func stored(s store) { s.Write([]byte("value")) }

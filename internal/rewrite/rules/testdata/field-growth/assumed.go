@@ -139,3 +139,47 @@ func (l *byValue) add(n int) {
 func (l byValue) fork() *byValue { return &l }
 
 func forkOf(l *byValue) *byValue { return l.fork() }
+
+type numbers []int
+
+func (ns numbers) all() []int { return ns }
+
+type embedding struct{ numbers }
+
+func (l *embedding) add(n int) []int {
+	l.numbers = append(l.numbers, n) // want "assumes that no code relies"
+	return l.all()
+}
+
+// Another package may call Add from visit.
+type calledBack struct{ ns []int }
+
+type Visitor interface {
+	Add(n int)
+	Double(visit func(a, b, c, d int))
+}
+
+func newVisitor() Visitor { return &calledBack{} }
+
+func (l *calledBack) Add(n int) {
+	l.ns = append(l.ns, n) // want "assumes that no code relies"
+}
+
+func (l *calledBack) Double(visit func(a, b, c, d int)) {
+	first := &l.ns[0]
+	visit(0, 0, 0, *first)
+	*first *= 2
+}
+
+type awaited struct{ ns []int }
+
+var inbox awaited
+
+func (l *awaited) add(n int) {
+	l.ns = append(l.ns, n) // want "assumes that no code relies"
+}
+
+func setOnReply(reply chan int) {
+	first := &inbox.ns[0]
+	*first = <-reply
+}

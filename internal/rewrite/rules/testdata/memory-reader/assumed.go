@@ -37,3 +37,13 @@ func Trimmed(data []byte) (n int) {
 	}
 	return n
 }
+
+func skipping(text string) bool {
+	s := bufio.NewScanner(bytes.NewReader([]byte(text))) // want "no line is kept past the next Scan"
+	next := func() bool { return s.Scan() }
+	if next() {
+		line := s.Bytes()
+		return next() && bytes.Equal(line, []byte("a"))
+	}
+	return false
+}

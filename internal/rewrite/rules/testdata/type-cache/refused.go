@@ -48,3 +48,10 @@ var (
 func (first) name() string { return prefixed(reflect.TypeOf(inner{})) }
 
 func prefixed(t reflect.Type) string { return prefix + t.Field(0).Name } // want "before the package's variables"
+
+type info struct{ name string }
+
+func infoOf(t reflect.Type) (info info) { // want "hides the type"
+	info.name = t.Field(0).Name
+	return info
+}

@@ -1,0 +1,6 @@
+package fixture
+
+var (
+	first  = early("first")
+	second = note("second")
+)
