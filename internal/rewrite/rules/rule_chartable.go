@@ -33,6 +33,9 @@ type charTest struct {
 }
 
 func findCharTests(fn *facts.Func) (found []finding) {
+	if seesNoASCII(fn) {
+		return nil
+	}
 	ast.Inspect(fn.Body, func(n ast.Node) bool {
 		if body, ok := n.(*ast.BlockStmt); ok && startsWithASCIIPath(fn, body) {
 			return false
@@ -50,6 +53,20 @@ func findCharTests(fn *facts.Func) (found []finding) {
 		return false
 	})
 	return found
+}
+
+// seesNoASCII reports whether the function is used only after a path for ASCII, as is the
+// part that fast-path splits off.
+func seesNoASCII(fn *facts.Func) bool {
+	decl, ok := fn.Decl.(*ast.FuncDecl)
+	if !ok {
+		return false
+	}
+	uses := fn.Uses(fn.Info.Defs[decl.Name])
+	return len(uses) > 0 && every(uses, func(use *ast.Ident) bool {
+		block := facts.Enclosing[*ast.BlockStmt](fn.Package, use)
+		return block != nil && startsWithASCIIPath(fn, block) && !facts.Contains(block.List[0], use)
+	})
 }
 
 // startsWithASCIIPath reports whether the rest of a block sees only other runes.
