@@ -28,6 +28,16 @@ func TestImportsFollowTheCode(t *testing.T) {
 	}
 }
 
+func TestAnImportFromElsewhereStaysForItsInitialisation(t *testing.T) {
+	const source = "package p\n\nimport z \"x.io/y\"\n\nvar _ = z.C\n"
+	at := strings.Index(source, "z.C")
+	imports := []edit.Import{{Name: "z", Path: "x.io/y", Renamed: true}}
+	got, err := edit.File([]byte(source), []edit.Edit{{Start: at, End: at + len("z.C"), Text: "0"}}, imports)
+	if want := "package p\n\nimport _ \"x.io/y\"\n\nvar _ = 0\n"; err != nil || string(got) != want {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
 func TestInsertionsKeepTheirOrderAheadOfAReplacement(t *testing.T) {
 	got, err := edit.Splice("abc", []edit.Edit{{Start: 1, End: 2, Text: "B"}, {Start: 1, End: 1, Text: "1"}, {Start: 1, End: 1, Text: "2"}})
 	if err != nil || got != "a12Bc" {

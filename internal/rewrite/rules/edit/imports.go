@@ -44,8 +44,11 @@ func fixImports(text string, imports []Import, newline string) (string, error) {
 			switch {
 			case adding && used[imp.Name] && i < 0:
 				e = file.addImport(imp, newline)
-			case !adding && !used[imp.Name] && i >= 0:
+			case !adding && !used[imp.Name] && i >= 0 && isStandard(file.Imports[i]):
 				e = file.removeImport(file.Imports[i])
+			case !adding && !used[imp.Name] && i >= 0: // the program may rely on its initialisation
+				start, end := file.span(file.Imports[i])
+				e = Edit{start, end, "_ " + file.Imports[i].Path.Value}
 			default:
 				continue
 			}
