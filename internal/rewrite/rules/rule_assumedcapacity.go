@@ -9,6 +9,7 @@ package rules
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -26,7 +27,7 @@ func findUncertainCapacities(fn *facts.Func) (found []finding) {
 		name, uncapped := g.v.Name(), g
 		uncapped.size.limit = 0
 		switch {
-		case g.size.limit > 0 && g.size.inMemory && uncapped.whyNot(fn) == "":
+		case g.size.limit > 0 && g.size.inMemory && !gathersFromText(fn, g) && uncapped.whyNot(fn) == "":
 			c := uncapped.rewrite(fn).assuming("the loop appends to %s on most of its %s turns, whenever those are many", name, uncapped.size)
 			found = append(found, offer(name, g.writes, c))
 		case g.whyNoRoom(fn) == "" && g.whyNot(fn) != "" && !readsCapacity(fn, g):
@@ -35,6 +36,16 @@ func findUncertainCapacities(fn *facts.Func) (found []finding) {
 		}
 	}
 	return found
+}
+
+// gathersFromText reports whether the loop goes over characters and collects larger things,
+// such as words. It will not append on most of its turns.
+func gathersFromText(fn *facts.Func, g growingSlice) bool {
+	isCharacter := func(t types.Type) bool {
+		return types.Identical(t, types.Typ[types.Byte]) || types.Identical(t, types.Typ[types.Rune])
+	}
+	return slices.ContainsFunc(g.size.elementParts(fn), isCharacter) && !isCharacter(g.elementType(fn)) &&
+		fn.Parent(g.writes[0]) != facts.LoopBody(g.loop)
 }
 
 func readsCapacity(fn *facts.Func, g growingSlice) bool {

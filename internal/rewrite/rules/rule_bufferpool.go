@@ -60,6 +60,7 @@ func findShortLivedBuffers(fn *facts.Func) (found []finding) {
 			} else {
 				found = append(found, offer(id.Name, b.costly(fn), b.trusting(b.pool(fn), loan)))
 			}
+		case fn.OnWayOut(b.Stmt, fn.Loop(b.Stmt)): // it is made at most once
 		case !fn.Mentioned(id.Name, b.v) && fn.Visible(b.Stmt, fn.Loop(b.Stmt).Pos()):
 			found = append(found, offer(id.Name, b.costly(fn), b.trusting(b.hoist(fn), loan)))
 		}
@@ -195,7 +196,7 @@ func (b shortLived) borrowers(fn *facts.Func, loan facts.Loan) (names []string) 
 func (b shortLived) trusting(c *change, loan facts.Loan) *change {
 	if borrowers := b.borrowers(c.fn, loan); len(borrowers) > 0 {
 		c.assuming("%s %s only the contents of %s, and nothing of it after returning",
-			strings.Join(borrowers, " and "), choice(len(borrowers) == 1, "uses", "use"), b.v.Name())
+			listed(borrowers), choice(len(borrowers) == 1, "uses", "use"), b.v.Name())
 	}
 	return c
 }

@@ -73,7 +73,7 @@ func hoistWrittenBytes(fn *facts.Func, writes []*ast.CallExpr) *change {
 	} else {
 		c.declare("var (\n" + strings.Join(declarations, "\n") + "\n)")
 	}
-	c.assuming("%s %s not change the bytes, which io.Writer forbids", strings.Join(writers, " and "), choice(len(writers) == 1, "does", "do"))
+	c.assuming("%s %s not change the bytes, which io.Writer forbids", listed(writers), choice(len(writers) == 1, "does", "do"))
 	return c.titled("make the bytes of %s once", count(len(writes), "write"))
 }
 

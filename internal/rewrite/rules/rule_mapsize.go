@@ -86,7 +86,9 @@ func asGrowingMap(fn *facts.Func, entry *ast.IndexExpr) (growingMap, bool) {
 	}
 	g := growingMap{emptyVariable: empty, loop: loop}
 	g.hint = hintFor(fn, size, v, loop, fn.Statement(entry), g.addsKey(fn, entry), table.Key(), table.Elem())
-	return g, true
+	// Failures are rare, so a hint would only make room that stays empty.
+	notesFailures := table.Elem() == types.Universe.Lookup("error").Type() && fn.Parent(fn.Statement(entry)) != facts.LoopBody(loop)
+	return g, !notesFailures
 }
 
 // changes has a second candidate if some turns may set no entry, so that the map may stay small.

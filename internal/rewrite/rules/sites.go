@@ -128,6 +128,12 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
+// listed gives "a", "a and b" or "a, b and c". There must be a name.
+func listed(names []string) string {
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + choice(last > 0, " and ", "") + names[last]
+}
+
 // titleRoom is how many characters of code a title may quote.
 const titleRoom = 48
 

@@ -23,3 +23,14 @@ func UntrustedBound(n int64, ns []int) []int {
 	}
 	return s
 }
+
+func WordsOf(s string) []string {
+	words, start := []string{}, 0
+	for i := 0; i < len(s); i++ {
+		if s[i] == ' ' {
+			words = append(words, s[start:i])
+			start = i + 1
+		}
+	}
+	return words
+}

@@ -171,3 +171,14 @@ func Levels(s string) int {
 	}
 	return n + Levels(s[:n/2])
 }
+
+func FirstLong(words []string) string {
+	for _, word := range words {
+		if len(word) > 3 {
+			var buf bytes.Buffer
+			buf.WriteString(word)
+			return buf.String()
+		}
+	}
+	return ""
+}

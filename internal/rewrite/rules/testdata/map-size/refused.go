@@ -15,3 +15,13 @@ func NilMap(words []string) map[string]bool {
 	}
 	return seen
 }
+
+func failures(checks []func() error) map[int]error {
+	failed := map[int]error{}
+	for i, check := range checks {
+		if err := check(); err != nil {
+			failed[i] = err
+		}
+	}
+	return failed
+}
