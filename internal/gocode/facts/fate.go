@@ -448,11 +448,25 @@ func (f *follower) assignment(value ast.Node, targets, values []ast.Expr) {
 		case IsBlank(target), f.cannotHold(f.p.Info.TypeOf(target)):
 		case f.p.Local(target) != nil:
 			f.hold(target)
+			if f.outlastsTurn(f.p.Local(target)) {
+				f.fate |= Kept
+			}
 			f.variable(f.p.Local(target))
 		default:
 			f.fate |= Kept | Lost
 		}
 	}
+}
+
+// outlastsTurn reports whether v is declared outside a loop that makes the memory anew in
+// each turn. The stack has room for only one turn's.
+func (f *follower) outlastsTurn(v *types.Var) bool {
+	origin := f.start
+	if id, ok := origin.(*ast.Ident); ok && f.p.defs[f.p.Info.Uses[id]] != nil {
+		origin = f.p.defs[f.p.Info.Uses[id]]
+	}
+	loop := f.p.Loop(origin)
+	return loop != nil && Contains(f.home, f.p.defs[v]) && !Contains(LoopBody(loop), f.p.defs[v])
 }
 
 // cannotHold reports whether a variable of type t is too plain to hold the reference. Only a string can be in a string.

@@ -81,3 +81,13 @@ func MostlySucceeds(n uint8) error {
 	}
 	return nil
 }
+
+func KeptForTheNextTurn(n uint8) int {
+	var last []int
+	for range 3 {
+		row := make([]int, int(n))
+		copy(row, last)
+		last = row
+	}
+	return len(last)
+}
