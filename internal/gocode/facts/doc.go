@@ -27,6 +27,8 @@
 //	points at what was copied              OnlyRead, and Undisturbed through UpToRead
 //	drops a lock                           Confined
 //	keeps a result for later calls         Closed
+//	trusts that it sees a name's uses      Internal, MentionedElsewhere, OtherBuildsMayMention, TestsMaySelect
+//	changes a struct's layout              Unexposed
 //	changes a field's type or growth       SetOnlyByName, NeverCopied, MayRun
 //	tabulates a test of a character        Tabulate
 //	adds a statement                       HasGoto

@@ -114,6 +114,9 @@ func All() []*Rule {
 		// Calling conventions.
 		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer, openDefer, fastPath, declareFunction,
 
+		// Fewer small allocations.
+		allocateTogether, appendTwin, stackBuilder, firstGrowth,
+
 		// Those that need an assumption.
 		typeCache, channelQueue, bufferPool, fieldGrowth, constantWrite, assumedCapacity,
 	}
