@@ -3,6 +3,8 @@ package rules
 // This file collects the edits of a candidate.
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -137,18 +139,27 @@ func (c *change) startWithComment(n ast.Node) token.Pos {
 }
 
 func (c *change) startsLine(pos token.Pos) bool {
-	head := strings.TrimRight(string(c.fn.File.Source[:c.fn.File.Offset(pos)]), " \t")
-	return strings.HasSuffix(head, "\n")
+	head := bytes.TrimRight(c.fn.File.Source[:c.fn.File.Offset(pos)], " \t")
+	return bytes.HasSuffix(head, []byte("\n"))
 }
 
 // endWithComment returns where n ends, or the comment that follows it on its last line.
 func (c *change) endWithComment(n ast.Node) token.Pos {
-	for _, group := range c.fn.File.Syntax.Comments {
-		if group.Pos() >= n.End() && strings.Trim(c.fn.File.Span(n.End(), group.Pos()), " \t") == "" {
-			return group.End()
+	file := c.fn.File
+	if after := c.commentsFrom(n.End()); len(after) > 0 {
+		gap := file.Source[file.Offset(n.End()):file.Offset(after[0].Pos())]
+		if len(bytes.TrimLeft(gap, " \t")) == 0 {
+			return after[0].End()
 		}
 	}
 	return n.End()
+}
+
+// commentsFrom returns the file's comments that start at or after pos.
+func (c *change) commentsFrom(pos token.Pos) []*ast.CommentGroup {
+	groups := c.fn.File.Syntax.Comments
+	i, _ := slices.BinarySearchFunc(groups, pos, func(g *ast.CommentGroup, pos token.Pos) int { return cmp.Compare(g.Pos(), pos) })
+	return groups[i:]
 }
 
 // remove deletes a listed statement or a declaration, and the comments inside it.
