@@ -10,7 +10,8 @@ package rules
 // position by one amount: the head, the length, and a counter that starts at the head. Nobody can
 // tell if the package only compares positions, subtracts them, and indexes at or after the head.
 // No element is overwritten, so copies of the struct are no concern. If the package takes pointers to
-// elements, the rewrite waits until the queue is empty.
+// elements, the rewrite waits until the queue is empty. An index panic and reflection would show the
+// shift, so the rewrite is in the second tier unless both are ruled out.
 
 import (
 	"go/ast"
@@ -38,13 +39,13 @@ type headedQueue struct {
 func findQueues(fn *facts.Func) (found []finding) {
 	for assign := range facts.All[*ast.AssignStmt](fn.Body) {
 		q, ok := asHeadedQueue(fn, assign)
-		if !ok || q.appends()[0] != assign {
+		if !ok || len(q.pushes()) == 0 || q.pushes()[0] != assign {
 			continue
 		}
 		if why := q.whyNot(); why != "" {
 			found = append(found, refuse(q.items.Name(), assign, why))
 		} else {
-			found = append(found, offer(q.items.Name(), nodesOf(q.appends()), q.rewrite(fn)))
+			found = append(found, offer(q.items.Name(), nodesOf(q.pushes()), q.rewrite(fn)))
 		}
 	}
 	return found
@@ -119,6 +120,14 @@ func (q headedQueue) appends() (all []*ast.AssignStmt) {
 	return all
 }
 
+// pushes returns the appends that surely add an element. Only those must leave a full array.
+func (q headedQueue) pushes() []*ast.AssignStmt {
+	return slices.DeleteFunc(q.appends(), func(assign *ast.AssignStmt) bool {
+		call := assign.Rhs[0].(*ast.CallExpr)
+		return len(call.Args) < 2 || q.Spreads(call)
+	})
+}
+
 func (q headedQueue) isStepped(e ast.Expr) bool {
 	step, ok := q.Parent(e).(*ast.IncDecStmt)
 	return ok && step.Tok == token.INC
@@ -133,7 +142,7 @@ func (q headedQueue) whyNot() string {
 		return "an element before " + q.head.Name() + " may be used, or a position may be kept"
 	case !every(heads, q.sharesLock):
 		return "another goroutine may be using " + q.head.Name()
-	case !every(q.appends(), q.canMoveBefore):
+	case !every(q.pushes(), q.canMoveBefore):
 		return becauseOrder
 	}
 	return ""
@@ -199,10 +208,13 @@ func (q headedQueue) counterStart(v *types.Var) ast.Expr {
 }
 
 func (q headedQueue) isPosition(e, owner ast.Expr) bool {
-	if length := q.Call(e, "len"); length != nil && q.fieldOf(length.Args[0]) == q.items {
-		return q.Same(ast.Unparen(length.Args[0]).(*ast.SelectorExpr).X, owner) && !facts.Has[*ast.CallExpr](owner)
-	}
-	return q.isFromHead(e, owner)
+	return q.isLength(e, owner) || q.isFromHead(e, owner)
+}
+
+func (q headedQueue) isLength(e, owner ast.Expr) bool {
+	length := q.Call(e, "len")
+	return length != nil && q.fieldOf(length.Args[0]) == q.items &&
+		q.Same(ast.Unparen(length.Args[0]).(*ast.SelectorExpr).X, owner) && !facts.Has[*ast.CallExpr](owner)
 }
 
 // isRelative reports whether what is done with a position stays the same when all of them shift.
@@ -233,17 +245,20 @@ func (q headedQueue) staysDuring(loop ast.Node, owner ast.Expr) bool {
 }
 
 // sharesLock reports whether whatever guards the slice also guards a use of the head, which an
-// append will now write: the function uses both, and neither locks nor communicates.
+// append will now write: the function uses both, and neither it nor what it calls locks or communicates.
 func (q headedQueue) sharesLock(head *ast.SelectorExpr) bool {
 	owner := q.Owner(head)
-	return owner != nil && q.Mentions(owner, q.items) && !facts.Any(owner, func(n ast.Node) bool {
+	return owner != nil && q.Mentions(owner, q.items) && !facts.Reaches(q.Package, owner, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.GoStmt, *ast.SendStmt:
 			return true
 		case *ast.UnaryExpr:
 			return n.Op == token.ARROW
+		case *ast.RangeStmt:
+			_, receives := q.Underlying(n.X).(*types.Chan)
+			return receives
 		}
-		return strings.Contains(q.Callee(n), "sync")
+		return q.Callee(n) == "close" || strings.Contains(q.Callee(n), "sync")
 	})
 }
 
@@ -277,13 +292,16 @@ const (
 
 func (q headedQueue) rewrite(fn *facts.Func) *change {
 	site := newChange(fn)
-	for _, assign := range q.appends() {
+	for _, assign := range q.pushes() {
 		c, field := site.at(assign), q.appendedField(assign)
 		slice, _ := spellType(c.fn, q.items.Type(), assign.Pos())
 		names := strings.NewReplacer("$n", c.local("n", "length"), "$items", c.text(field), "$type", slice,
 			"$head", c.text(field.X)+"."+q.head.Name(), "$least", strconv.Itoa(minQueueArray))
 		c.above(assign, "// Leave behind what has been taken, which append would copy into a larger array.\n"+
 			names.Replace(choice(q.lendsElements(), whenAllTaken, whenMostlyTaken)))
+	}
+	if owner := q.FieldOwner(q.items); owner == nil || !q.Confined(owner) || !q.staysInRange() {
+		site.assuming("no code depends on the value of %s, which an index panic or reflection would show", q.head.Name())
 	}
 	return site.titled("drop the elements of %s that lie before %s", q.items.Name(), q.head.Name())
 }

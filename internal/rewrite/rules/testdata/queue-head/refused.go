@@ -190,3 +190,23 @@ func (q *rewound) put(v int) int {
 }
 
 func (q *rewound) more() { q.rewoundItems, q.rewoundHead = q.rewoundItems[:0], 0 }
+
+type wrapped struct {
+	wrappedItems []int
+	wrappedHead  int
+}
+
+func (q *wrapped) put(v int) {
+	q.wrappedItems = append(q.wrappedItems, v) // want "another goroutine"
+}
+
+func (q *wrapped) take() (v int) {
+	v = q.wrappedItems[q.wrappedHead]
+	release()
+	q.wrappedHead++
+	return v
+}
+
+var guard sync.Mutex
+
+func release() { guard.Unlock() }

@@ -67,3 +67,33 @@ func Pointers(letters []string) (total int) {
 	}
 	return total
 }
+
+type line struct {
+	people []int
+	served int
+}
+
+func (l *line) joinAll(people []int) { l.people = append(l.people, people...) }
+
+func (l *line) join(person int) {
+	l.people = append(l.people, person) // want "drop the elements of people"
+}
+
+func (l *line) serve() int {
+	if l.served == len(l.people) {
+		return -1
+	}
+	person := l.people[l.served]
+	l.served++
+	return person
+}
+
+func Serve(people []int) (sum int) {
+	var l line
+	for i := range 300 {
+		l.join(i)
+		l.joinAll(people[:min(len(people), i%2)])
+		sum += i*l.serve() + l.serve()
+	}
+	return sum
+}
