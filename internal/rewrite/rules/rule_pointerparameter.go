@@ -124,6 +124,9 @@ func (p copiedParameter) whyCopyFor(call *ast.CallExpr) string {
 	case !types.Identical(t, p.v.Type()) || pointer != operand:
 		return "a value that is passed has no address"
 	case isLiteral && !p.isReceiver():
+		if roughSize(t) > maxObjectSize {
+			return "the address of a very large literal may move it to the heap"
+		}
 	case !isAddressable(caller, operand):
 		return "a value that is passed has no address"
 	case !caller.Undisturbed(operand, call):
@@ -168,6 +171,9 @@ func (p copiedParameter) rewrite() *change {
 		default:
 			part.replace(operand, "&"+part.text(operand))
 		}
+	}
+	if p.isReceiver() {
+		c.assumingFramesUnseen(p.fn, p.fn.Body) // a stack trace spells the receiver's type
 	}
 	return c.titled("pass %s to %s by its address", p.v.Name(), p.decl.Name.Name)
 }

@@ -194,7 +194,11 @@ func (t *boxedType) neverChangesAfter(e ast.Expr) bool {
 	if v == nil || t.Fixed(v) {
 		return true
 	}
-	mayFollow := func(use *ast.Ident) bool { return t.Access(use) == facts.Write && fn.MayRunBefore(e, use, v) }
+	mayFollow := func(use *ast.Ident) bool {
+		// An assignment writes its left side after it has evaluated its right.
+		isSameStatement := facts.Contains(facts.Enclosing[ast.Stmt](t.Package, use), e)
+		return t.Access(use) == facts.Write && (isSameStatement || fn.MayRunBefore(e, use, v))
+	}
 	return v.Kind() != types.RecvVar && !t.Accessed(v, facts.Address) && !t.Captured(v) && !fn.HasGoto() &&
 		!slices.ContainsFunc(t.Uses(v), mayFollow)
 }

@@ -85,3 +85,9 @@ func changes(r record) int {
 }
 
 func Changes() int { return changes(record{}) }
+
+func pick(table [10000]int, i int) int { // want "very large literal"
+	return table[i&1]
+}
+
+func Pick(i int) int { return pick([10000]int{1: i}, i) }

@@ -42,3 +42,18 @@ func (t tested) visit(int) visitor { return t } // want "another build"
 type small struct{ total *int }
 
 func (s small) visit(int) visitor { return s }
+
+type late struct{ a, b int }
+
+func (l late) visit(int) visitor { return l } // want "may change"
+
+func visited(v visitor) int {
+	v.visit(0)
+	return 1
+}
+
+func Late(n int) int {
+	l := late{b: n}
+	l.a = visited(l)
+	return l.a
+}
