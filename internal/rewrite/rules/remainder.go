@@ -80,13 +80,18 @@ func (r remainder) canPass(v *types.Var) bool {
 		return isEarlyWrite || fn.Access(use) == facts.Read
 	})
 	_, canSpell := spellType(fn, v.Type(), r.decl.Pos())
-	return v.Kind() != types.ResultVar && (!isShared || isSettled) && canSpell && fn.PortableType(fn.Declarer(v))
+	isFitToCopy := !isLargeValue(v.Type()) && !mustNotBeCopied(v.Type())
+	return v.Kind() != types.ResultVar && (!isShared || isSettled) && isFitToCopy && canSpell && fn.PortableType(fn.Declarer(v))
 }
 
 // move ends the function with a call of a new one, whose comment reads on from its name.
 func (r remainder) move(c *change, suffix, comment string) {
 	fn := r.fn
-	name := c.choose(fn.FreeInPackage, []string{camel(shortName(fn), suffix), camel(append(strings.Split(fn.Name, "."), suffix)...)})
+	wishes := []string{camel(shortName(fn), suffix), camel(append(strings.Split(fn.Name, "."), suffix)...)}
+	if strings.Contains(shortName(fn), "_") {
+		wishes[0] = camel(shortName(fn)) + "_" + suffix
+	}
+	name := c.choose(fn.FreeInPackage, wishes)
 	var args, params, results []string
 	for _, v := range r.inputs() {
 		typ, _ := spellType(fn, v.Type(), r.decl.Pos())
@@ -104,11 +109,9 @@ func (r remainder) move(c *change, suffix, comment string) {
 
 // start returns where the first statement of the remainder starts, or a comment ahead of it.
 func (r remainder) start(c *change) token.Pos {
-	start, headEnd := r.statements()[0].Pos(), c.endWithComment(r.after)
-	for _, group := range r.fn.File.Syntax.Comments {
-		if group.Pos() >= headEnd {
-			start = min(start, group.Pos())
-		}
+	start := r.statements()[0].Pos()
+	if comments := c.commentsFrom(c.endWithComment(r.after)); len(comments) > 0 {
+		return min(start, comments[0].Pos())
 	}
 	return start
 }
