@@ -205,9 +205,14 @@ func (s sorting) byKey(c *change) (code, refusal string) {
 	if s.descending != negated {
 		first, second = second, first
 	}
-	library := choice(types.Identical(fn.Info.TypeOf(s.key), types.Typ[types.String]), "strings", "cmp")
-	body := fmt.Sprintf("return %s%s.Compare(%s, %s)", choice(negated, "-", ""), c.pkg(library), first, second)
+	body := fmt.Sprintf("return %s%s(%s, %s)", choice(negated, "-", ""), c.comparerOf(s.key), first, second)
 	sorter := choice(fn.Callee(s.call) == "sort.SliceStable", "SortStableFunc", "SortFunc")
 	compare := fmt.Sprintf("func(%s, %s %s) int {\n%s\n}", a, b, element, body)
 	return fmt.Sprintf("%s.%s(%s, %s)", c.pkg("slices"), sorter, c.text(s.slice), compare), ""
+}
+
+// comparerOf names the function that orders two keys. The one for strings reads them only once.
+func (c *change) comparerOf(key ast.Expr) string {
+	isString := types.Identical(c.fn.Info.TypeOf(key), types.Typ[types.String])
+	return c.pkg(choice(isString, "strings", "cmp")) + ".Compare"
 }

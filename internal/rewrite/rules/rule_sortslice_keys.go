@@ -33,7 +33,7 @@ func (s sorting) byManyKeys(fn *facts.Func) []finding {
 	names := s.nameElements(c, elements)
 	for _, test := range tests {
 		// The operands keep their order, in case both panic.
-		c.replace(test, fmt.Sprintf("%s%s.Compare(%s, %s)", choice(test.Op == token.GTR, "-", ""), c.pkg("cmp"), c.text(test.X), c.text(test.Y)))
+		c.replace(test, fmt.Sprintf("%s%s(%s, %s)", choice(test.Op == token.GTR, "-", ""), c.comparerOf(test.X), c.text(test.X), c.text(test.Y)))
 	}
 	sorter := c.pkg("slices") + choice(fn.Callee(s.call) == "sort.SliceStable", ".SortStableFunc", ".SortFunc")
 	c.replace(s.less.Type, fmt.Sprintf("func(%s, %s %s) int", names[0], names[1], typ))
