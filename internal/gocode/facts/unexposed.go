@@ -8,10 +8,10 @@ import (
 )
 
 // Unexposed reports whether only this package's own code has values of a type, other than in
-// interfaces. No exported declaration leads to it, even through private fields, and neither
-// generic code nor another build is given it.
+// interfaces. No exported declaration gives one out or holds one, even in a private field, and
+// neither generic code nor another build is given it.
 func (p *Package) Unexposed(t *types.Named) bool {
-	seen := map[types.Type]bool{}
+	holds, seen := newTypeSearch(t, true, false).finds, map[types.Type]bool{}
 	var leadsThere func(types.Type) bool
 	leadsThere = func(from types.Type) bool {
 		from = types.Unalias(from)
@@ -19,7 +19,7 @@ func (p *Package) Unexposed(t *types.Named) bool {
 			return false
 		}
 		seen[from] = true
-		return from == types.Type(t) || slices.ContainsFunc(p.stepsFrom(from), leadsThere)
+		return holds(from) || slices.ContainsFunc(p.publicSteps(from), leadsThere)
 	}
 	scope := p.Types.Scope()
 	isExposed := slices.ContainsFunc(scope.Names(), func(name string) bool {
@@ -28,9 +28,10 @@ func (p *Package) Unexposed(t *types.Named) bool {
 	return !isExposed && !p.hasOtherBuilds() && !p.anyValue(newTypeSearch(t, true, true).finds, p.isInstance)
 }
 
-// stepsFrom returns the types of this package that a value of type t may lead to in one step.
+// publicSteps returns the types that another package can get to in one step from a value of type t.
 // A generic type leads to its arguments and to its origin, which keeps the search finite.
-func (p *Package) stepsFrom(t types.Type) (next []types.Type) {
+func (p *Package) publicSteps(t types.Type) (next []types.Type) {
+	var methods []*types.Func
 	if named, ok := t.(*types.Named); ok {
 		if named.TypeArgs().Len() > 0 {
 			return append(slices.Collect(named.TypeArgs().Types()), named.Origin())
@@ -38,16 +39,22 @@ func (p *Package) stepsFrom(t types.Type) (next []types.Type) {
 		if named.Obj().Pkg() != p.Types {
 			return nil
 		}
-		for method := range named.Methods() {
-			if method.Exported() {
-				next = append(next, method.Type())
+		methods = slices.Collect(named.Methods())
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Interface:
+		methods = slices.Collect(t.Methods())
+	case *types.Struct:
+		for field := range t.Fields() {
+			if field.Embedded() {
+				next = append(next, field.Type())
 			}
 		}
 	}
-	if methods, ok := t.Underlying().(*types.Interface); ok {
-		for method := range methods.Methods() {
+	for _, method := range methods {
+		if method.Exported() {
 			next = append(next, method.Type())
 		}
 	}
-	return append(next, partsOf(t, true)...)
+	return append(next, partsOf(t, false)...)
 }

@@ -31,7 +31,7 @@ func (g *ownerGroup) asValueField(p ownedPart) (v valueField, ok bool) {
 		return v, false
 	}
 	// A larger field moves those after it.
-	layoutShows := hasImport(fn.Types, "unsafe") || holdsAtomicWord(owner, fn.Types, hasImport(fn.Types, "sync/atomic"))
+	layoutShows := castsStructs(fn) || holdsAtomicWord(owner, fn.Types, hasImport(fn.Types, "sync/atomic"))
 	if layoutShows || fn.TestsMaySelect(p.field.Name()) || types.Identical(fn.Info.TypeOf(v.typ.X), owner) {
 		return v, false
 	}
@@ -127,4 +127,39 @@ func (g *ownerGroup) holdByValue(ownerType string) *change {
 		return nil
 	}
 	return c.titled("have the %s hold its %s by value", ownerType, held.partNames())
+}
+
+// castsStructs reports whether the package uses package unsafe on any struct.
+func castsStructs(fn *facts.Func) bool {
+	type question struct{}
+	isUnsafe := func(e ast.Expr) bool {
+		name, _ := e.(*ast.Ident)
+		used := fn.Info.Uses[name]
+		return used != nil && used.Pkg() == types.Unsafe || fn.Info.TypeOf(e) != nil && fn.Underlying(e) == types.Typ[types.UnsafePointer]
+	}
+	return hasImport(fn.Types, "unsafe") && facts.Remember(fn.Package, question{}, func() bool {
+		for e := range fn.Info.Types {
+			call, ok := e.(*ast.CallExpr)
+			if ok && facts.Any(call, isUnsafe) && facts.Any(call, func(e ast.Expr) bool { return leadsToStruct(fn.Info.TypeOf(e)) }) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// leadsToStruct reports whether t, which may be nil, is a struct, or holds or points to some.
+func leadsToStruct(t types.Type) bool {
+	const maxDepth = 8 // a type such as "type list []list" has no end
+	for depth := 0; t != nil && depth < maxDepth; depth++ {
+		switch underlying := t.Underlying().(type) {
+		case *types.Struct:
+			return true
+		case interface{ Elem() types.Type }:
+			t = underlying.Elem()
+		default:
+			return false
+		}
+	}
+	return t != nil
 }
