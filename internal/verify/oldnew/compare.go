@@ -90,19 +90,36 @@ func runAll(ctx context.Context, targets []*fuzzTarget, budget time.Duration) er
 		}
 	}
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers, max(len(due), 1))
-	// Each worker has the whole budget to share among its targets, but none gets more than half.
-	share := budget * time.Duration(workers) / time.Duration(max(len(due), 2*workers))
-	slice := min(max(share, minSlice), maxSlice)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	for _, t := range due {
-		t.newSizesTime = newSizesTime
-		if t.opts.Brief {
-			t.newSizesTime = max(newSizesTime*time.Duration(workers)/time.Duration(max(len(due), workers)), keptSizesTime)
-		}
-		group.Go(func() error { return t.run(ctx, slice) })
+		t.effort = effortOfEach(budget, len(due), workers, t.opts.Brief)
+		group.Go(func() error { return t.run(ctx) })
 	}
 	return group.Wait()
+}
+
+// An effort is what one target may spend.
+type effort struct {
+	slice       time.Duration // on random programs
+	minPrograms int           // that are tried even if that overruns the slice
+	newSizes    time.Duration // on the sizes that only the new code names
+}
+
+// In a brief run of more than manyTargets, each gets this part of the usual least effort.
+const manyTargets, briefPart = 16, 4
+
+func effortOfEach(budget time.Duration, targets, workers int, isBrief bool) effort {
+	// Each worker has the whole budget to share among its targets, but none gets more than half.
+	share := budget * time.Duration(workers) / time.Duration(max(targets, 2*workers))
+	e := effort{slice: min(max(share, minSlice), maxSlice), minPrograms: minPrograms, newSizes: newSizesTime}
+	if isBrief {
+		e.newSizes = max(newSizesTime*time.Duration(workers)/time.Duration(max(targets, workers)), keptSizesTime)
+	}
+	if isBrief && targets > manyTargets {
+		e.slice, e.minPrograms = max(share, minSlice/briefPart), minPrograms/briefPart
+	}
+	return e
 }
 
 // The sides of a comparison, as indices.

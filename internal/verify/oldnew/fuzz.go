@@ -120,7 +120,7 @@ type fuzzer struct {
 }
 
 // run fuzzes the target for about its slice of the budget, and fills in its findings.
-func (t *fuzzTarget) run(ctx context.Context, slice time.Duration) error {
+func (t *fuzzTarget) run(ctx context.Context) error {
 	t.reached = [2]map[int]bool{{}, {}}
 	f := &fuzzer{
 		processPair: processPair{fuzzTarget: t},
@@ -132,11 +132,11 @@ func (t *fuzzTarget) run(ctx context.Context, slice time.Duration) error {
 		strikes:     map[*input.Op]int{},
 	}
 	defer f.stop()
-	err := f.explore(ctx, slice)
+	err := f.explore(ctx)
 	// A stage after the random programs may have thrown their results away.
 	if err == nil && f.wasRestarted() && f.onRawLiteral != nil {
 		f.spent = 0
-		err = f.explore(ctx, slice)
+		err = f.explore(ctx)
 	}
 	if err == nil && t.worst != nil && !isPublic(t.decl) {
 		err = f.measureFrequency(ctx)
@@ -149,8 +149,8 @@ func (t *fuzzTarget) run(ctx context.Context, slice time.Duration) error {
 }
 
 // explore tries random programs, then looks into shared memory, and then tries named sizes.
-func (f *fuzzer) explore(ctx context.Context, slice time.Duration) error {
-	for f.shouldContinue(slice) {
+func (f *fuzzer) explore(ctx context.Context) error {
+	for f.shouldContinue() {
 		if err := f.runBatch(ctx); err != nil {
 			return err
 		}
@@ -165,7 +165,8 @@ func (f *fuzzer) explore(ctx context.Context, slice time.Duration) error {
 }
 
 // shouldContinue reports whether to try another batch of random programs.
-func (f *fuzzer) shouldContinue(slice time.Duration) bool {
+func (f *fuzzer) shouldContinue() bool {
+	slice := f.effort.slice
 	// A target may take up to twice its slice where that is likely to pay.
 	overtime := 2 * slice
 	switch {
@@ -175,7 +176,7 @@ func (f *fuzzer) shouldContinue(slice time.Duration) bool {
 		return f.tried < f.foundAt+programsAfterDifference && f.spent < f.foundAfter+timeAfterDifference
 	case f.inputs == 0 && f.tried < minWithoutInput:
 		return true
-	case f.tried < minPrograms:
+	case f.tried < f.effort.minPrograms:
 		return f.spent < max(overtime, time.Second)
 	case len(f.seen) < f.tried/maxRepetition:
 		return false

@@ -17,7 +17,7 @@ type Options struct {
 	// links of each package.
 	Races bool
 	// Brief bounds the time of a wide change. Of the functions that only use what was edited, a
-	// few of each package are compared, and many functions share the time for named sizes.
+	// few of each package are compared, and each of many functions gets fewer inputs.
 	Brief bool
 
 	// unconfined does without the kernel's filter, as on a system that has none.

@@ -122,7 +122,7 @@ func (f *fuzzer) trySizes(ctx context.Context) error {
 	// The small ones go first, as they cost least and make the plainest examples.
 	ascending := slices.SortedStableFunc(slices.Values(sizes), func(a, b *sizeCandidate) int { return a.n - b.n })
 	stateful := len(f.funcReach[newSide].Variables()) > 0
-	budgets := sizeBudgets{new: f.newSizesTime, kept: keptSizesTime, other: otherSizesTime}
+	budgets := sizeBudgets{new: f.effort.newSizes, kept: keptSizesTime, other: otherSizesTime}
 	for round := range allRounds {
 		for _, size := range ascending {
 			foundEnough := f.has(Failure) || f.has(Value)

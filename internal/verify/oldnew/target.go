@@ -32,10 +32,10 @@ type fuzzTarget struct {
 
 	// spent is the clock that budgets go by. It counts what the target's processes cost,
 	// so that a busy machine tries as many inputs as an idle one.
-	spent        time.Duration
-	newSizesTime time.Duration           // of that clock, for the sizes that only the new code names
-	namedSize    int                     // the size that the current programs were made to have, or 0
-	oldPatterns  map[sharingPattern]bool // the sharing that the old version has shown
+	spent       time.Duration
+	effort      effort                  // by that clock
+	namedSize   int                     // the size that the current programs were made to have, or 0
+	oldPatterns map[sharingPattern]bool // the sharing that the old version has shown
 
 	findings
 }
