@@ -95,6 +95,8 @@ func TestStartupSaysWhetherANewVariableIsReadyInTime(t *testing.T) {
 		"var y = interface{ m() int }(T{}).m()" + method: facts.Hidden,
 		function + onWindows + "var y = f()":             facts.Hidden,
 		function + inTests + "var y = f()":               facts.Ordered,
+
+		"var y = f() + w; var z = f(); var w = 1" + function: facts.Reordered,
 	}, func(c code) facts.Startup { return c.Startup() })
 }
 

@@ -50,7 +50,8 @@ func (f *Func) startupAround(variable token.Pos, inUse bool) Startup {
 			continue
 		}
 		hidden = hidden || init.reaches[f.Decl]
-		if init.refers[f.Decl] {
+		isOwn := f.Decl.Pos() <= init.pos && init.pos < f.Decl.End() // the function is a literal in it
+		if init.refers[f.Decl] || isOwn {
 			waiting = append(waiting, init)
 		} else if inUse || len(waiting) > 0 || !init.pos.IsValid() {
 			others = append(others, init)
@@ -61,13 +62,26 @@ func (f *Func) startupAround(variable token.Pos, inUse bool) Startup {
 	orderShows := slices.ContainsFunc(waiting, active) && slices.ContainsFunc(others, active)
 	switch {
 	case len(waiting) == 0:
-	case orderShows || slices.ContainsFunc(others, dispatches):
+	case orderShows || mayChangePlaces(waiting, inUse) || slices.ContainsFunc(others, dispatches):
 		return Reordered
 	}
 	if hidden {
 		return Hidden
 	}
 	return Ordered
+}
+
+// mayChangePlaces reports whether those that wait for a variable may show a new order among
+// themselves. Once the function stops using it, some may still wait and others not. If it
+// starts to, all are ready at once, and run in the order that they are declared.
+func mayChangePlaces(waiting []*initialiser, inUse bool) bool {
+	var places []token.Pos
+	for _, init := range waiting {
+		if !init.inert {
+			places = append(places, init.pos)
+		}
+	}
+	return inUse && len(places) > 1 || !slices.IsSorted(places)
 }
 
 // precedes reports whether a may come before b. Build systems are free to order files.

@@ -122,5 +122,9 @@ func TestDroppingAVariableMayLetAnInitialiserRunSooner(t *testing.T) {
 	answers(t, map[string]facts.Startup{
 		"var first = f()\nvar second = unknown()\nvar v = 1\nfunc f() int { return unknown(«v») }": facts.Reordered,
 		"var v = 1\nvar first = f()\nvar second = unknown()\nfunc f() int { return unknown(«v») }": facts.Ordered,
+
+		"var first = func() int { return unknown(«v») }()\nvar second = unknown()\nvar v = 1\nfunc f() {}": facts.Reordered,
+		"var v = 1\nvar first = func() int { return unknown(«v») }()\nvar second = unknown()\nfunc f() {}": facts.Ordered,
+		"var first = f() + v\nvar second = f()\nvar v = 1\nfunc f() int { return unknown(«v») }":           facts.Reordered,
 	}, func(c code) facts.Startup { return c.StartupWithout(c.variable()) })
 }
