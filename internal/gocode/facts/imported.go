@@ -50,6 +50,9 @@ func isStandard(pkg *packages.Package) bool {
 	return (pkg.Module == nil || pkg.Module.Path == "") && !strings.Contains(tree, ".")
 }
 
+// ImportsFromModule reports whether a path is that of an imported package outside the standard library.
+func (p *Package) ImportsFromModule(path string) bool { return p.imported.byPath()[path] != nil }
+
 // declaration returns the source of a function and the package that it is in, or nil.
 func (all *imported) declaration(callee *types.Func) (*Package, *ast.FuncDecl) {
 	open := all.byPath()[callee.Pkg().Path()]

@@ -88,7 +88,7 @@ func usedImports(fn *facts.Func) (imports []edit.Import) {
 	for _, spec := range fn.File.Syntax.Imports {
 		if name := fn.Info.PkgNameOf(spec); name != nil && len(fn.Uses(name)) > 0 {
 			path := strings.Trim(spec.Path.Value, "\"`")
-			imports = append(imports, edit.Import{Name: name.Name(), Path: path, Renamed: spec.Name != nil})
+			imports = append(imports, edit.Import{Name: name.Name(), Path: path, Renamed: spec.Name != nil, InModule: fn.ImportsFromModule(path)})
 		}
 	}
 	return imports

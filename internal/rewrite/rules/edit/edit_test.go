@@ -28,6 +28,16 @@ func TestImportsFollowTheCode(t *testing.T) {
 	}
 }
 
+func TestAnImportFromAModuleWithNoHostStays(t *testing.T) {
+	const source = "package p\n\nimport \"shop/db\"\n\nvar _ = db.C\n"
+	at := strings.Index(source, "db.C")
+	imports := []edit.Import{{Name: "db", Path: "shop/db", InModule: true}}
+	got, err := edit.File([]byte(source), []edit.Edit{{Start: at, End: at + len("db.C"), Text: "0"}}, imports)
+	if want := "package p\n\nimport _ \"shop/db\"\n\nvar _ = 0\n"; err != nil || string(got) != want {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
 func TestAnImportFromElsewhereStaysForItsInitialisation(t *testing.T) {
 	const source = "package p\n\nimport z \"x.io/y\"\n\nvar _ = z.C\n"
 	at := strings.Index(source, "z.C")

@@ -12,6 +12,7 @@ import (
 type Import struct {
 	Name, Path string
 	Renamed    bool // the name is written in the import
+	InModule   bool // it is not standard, whatever its path looks like
 }
 
 func (imp Import) String() string {
@@ -44,7 +45,7 @@ func fixImports(text string, imports []Import, newline string) (string, error) {
 			switch {
 			case adding && used[imp.Name] && i < 0:
 				e = file.addImport(imp, newline)
-			case !adding && !used[imp.Name] && i >= 0 && isStandard(file.Imports[i]):
+			case !adding && !used[imp.Name] && i >= 0 && isStandard(file.Imports[i]) && !imp.InModule:
 				e = file.removeImport(file.Imports[i])
 			case !adding && !used[imp.Name] && i >= 0: // the program may rely on its initialisation
 				start, end := file.span(file.Imports[i])
