@@ -57,3 +57,9 @@ func (p *Package) selectedByTests() map[string]bool {
 	}
 	return selected
 }
+
+// IsBuiltWith reports whether each build that has the user also has the declaration.
+func (p *Package) IsBuiltWith(declaration, user ast.Node) bool {
+	home := p.Fset.File(declaration.Pos())
+	return home == p.Fset.File(user.Pos()) || !isForSomeBuilds(home.Name())
+}

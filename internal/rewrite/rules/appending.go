@@ -34,8 +34,9 @@ func localTextOf(fn *facts.Func, v *types.Var) (t localText, ok bool) {
 	if !isFreshBuffer(fn, v) || fn.Captured(v) {
 		return t, false
 	}
-	t = localText{fn: fn, v: v, typ: choice(strings.HasSuffix(v.Type().String(), builderType), builderType, bufferType)}
+	t = localText{fn: fn, v: v}
 	t.def, _ = fn.Definition(v)
+	t.typ = methodOwner(fn, t.def.Name, "Write")
 	ok = t.def.Alone && fn.PortableType(t.def.Name) && every(fn.Uses(v), t.add)
 	return t, ok && len(t.writes) > 0 && len(t.strings) > 0
 }

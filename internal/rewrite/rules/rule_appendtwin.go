@@ -20,6 +20,9 @@ var appendTwin = newRule("append-twin", "let a caller that only borrows the stri
 // maxForwarded is how many arguments a wrapper can pass on and still inline.
 const maxForwarded = 6
 
+// maxCopiedConstant is in bytes. Each caller gets its own copy of a constant result, and this much fits on its stack.
+const maxCopiedConstant = 32
+
 const reserveTemplate = `// $name returns an empty slice with room for n bytes, which is the empty b if that has it.
 func $name(b []byte, n int) []byte {
 	if n < 0 {
@@ -64,7 +67,7 @@ func stringMakerOf(fn *facts.Func) (m stringMaker, ok bool) {
 		}
 		if call := fn.Call(ret.Results[0], "(*strings.Builder).String", "(*bytes.Buffer).String"); call != nil {
 			built = append(built, call)
-		} else if m.constants = append(m.constants, ret.Results[0]); !fn.IsConstant(ret.Results[0]) {
+		} else if m.constants = append(m.constants, ret.Results[0]); !isShortConstant(fn, ret.Results[0]) {
 			return m, false
 		}
 	}
@@ -77,6 +80,11 @@ func stringMakerOf(fn *facts.Func) (m stringMaker, ok bool) {
 	}
 	canBeParameter := fn.Parent(m.text.def.Stmt) == ast.Node(fn.Body) && !fn.Mentioned(v.Name(), v)
 	return m, canBeParameter && slices.Equal(built, m.text.strings)
+}
+
+func isShortConstant(fn *facts.Func, e ast.Expr) bool {
+	text, ok := fn.String(e)
+	return ok && len(text) <= maxCopiedConstant
 }
 
 // isBorrowedAt reports whether a mention of the function is a call whose result is soon done with.

@@ -52,6 +52,8 @@ func findFieldBuilders(fn *facts.Func) (found []finding) {
 		case b.grown || len(b.writes) == 0 || len(b.writes) > maxFirstWrites || b.writes[0].call != call:
 		case b.shown:
 			found = append(found, refuse(b.field.Name(), call, "other code may read the capacity of "+b.field.Name()))
+		case !every(b.writes, func(w write) bool { return fn.IsBuiltWith(fn.Decl, w.call) }):
+			found = append(found, refuse(b.field.Name(), call, "some builds have a write to "+b.field.Name()+" without this file"))
 		default:
 			found = append(found, b.finding(fn))
 		}
@@ -105,10 +107,24 @@ func (b *fieldBuilder) canPrepare(w write) bool {
 	if w.method == "" || fn.Around(w.call) == nil || !isCheap(fn, w.expr) || !isCheap(fn, w.arg) || !fn.Harmless(w.arg) || fn.IsNil(w.arg) {
 		return false
 	}
+	if makesText(fn, w.arg) {
+		return false
+	}
 	_, isReturned := fn.Parent(w.call).(*ast.ReturnStmt)
 	isAlone := w.statement(fn) != nil || isReturned && len(fn.Parent(w.call).(*ast.ReturnStmt).Results) == 1
 	_, isLabelled := fn.Statement(w.call).(*ast.LabeledStmt)
 	return isAlone && !isLabelled && !b.followsWrite(w)
+}
+
+// makesText reports whether e joins or converts strings, which taking its length would do a second time.
+func makesText(fn *facts.Func, e ast.Expr) bool {
+	return facts.Any(e, func(part ast.Expr) bool {
+		_, isOperation := part.(*ast.BinaryExpr)
+		if !isOperation && fn.Converted(part) == nil || fn.IsConstant(part) {
+			return false
+		}
+		return !fn.IsBasic(part, types.IsNumeric|types.IsBoolean)
+	})
 }
 
 // followsWrite reports whether the Builder probably has room by now, since the function has written or measured it.

@@ -36,3 +36,14 @@ func alwaysKept(s string) string {
 func callers(s string) (bool, string) {
 	return deferring(s, func() {}) == passesOn(s) || hides(s) == s, alwaysKept(s)
 }
+
+func longConstant(s string) string {
+	if s == "" {
+		return "a text that is too long for each caller to have a copy"
+	}
+	var b strings.Builder
+	b.WriteString(s)
+	return b.String()
+}
+
+func isLongConstant(s string) bool { return longConstant(s) == s }

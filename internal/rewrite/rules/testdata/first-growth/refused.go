@@ -17,3 +17,13 @@ func (b *builders) write(s string, given *strings.Builder) (int, *strings.Builde
 	b.lent.WriteString(s)     // want "capacity of lent"
 	return b.measured.Cap(), &b.lent
 }
+
+type joiner struct{ joined strings.Builder }
+
+func (j *joiner) pair(a, b string) { j.joined.WriteString(a + b) }
+
+func (j *joiner) raw(data []byte) { j.joined.WriteString(string(data)) }
+
+type split struct{ both strings.Builder }
+
+func (s *split) everywhere(text string) { s.both.WriteString(text) }

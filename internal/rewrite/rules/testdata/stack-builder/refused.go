@@ -53,3 +53,14 @@ func captured(s string) string {
 	b.WriteString(dot())
 	return b.String()
 }
+
+type text = strings.Builder
+
+func aliasedPrefixes(parts []string) (all []string) {
+	b := new(text)
+	for _, part := range parts {
+		b.WriteString(part) // want "copy the text again"
+		all = append(all, b.String())
+	}
+	return all
+}
