@@ -14,10 +14,10 @@ import (
 // Confined reports whether each value of a struct type is used only by the goroutine that
 // made it. That holds if nothing that leads to such a value is exported, in a package
 // variable, in an interface, in a closure that may run later, or in a go statement.
-// Tests are not looked at.
+// A test that may start a goroutine must not name anything that leads to one.
 func (p *Package) Confined(t *types.Named) bool {
 	holds, mentions := newTypeSearch(t, true, false).finds, newTypeSearch(t, true, true).finds
-	if p.hasOtherBuilds() || p.exports(mentions) || p.anyValue(mentions, p.isInstance) {
+	if p.hasOtherBuilds() || p.testsMayShare(t) || p.exports(mentions) || p.anyValue(mentions, p.isInstance) {
 		return false
 	}
 	return !p.anyValue(holds, func(e ast.Expr) bool {
@@ -26,13 +26,13 @@ func (p *Package) Confined(t *types.Named) bool {
 }
 
 // NeverCopied reports whether no value of a struct type is copied, or can be by another
-// package. A new value may be put in its place, and a method with a value receiver may read one.
+// package or the tests. A new value may be put in its place, and a method with a value receiver may read one.
 func (p *Package) NeverCopied(t *types.Named) bool {
 	holds := newTypeSearch(t, false, false).finds
 	if p.hasOtherBuilds() || p.exports(func(exported types.Type) bool { return exposes(exported, holds, map[types.Type]bool{}) }) {
 		return false
 	}
-	if p.anyValue(newTypeSearch(t, true, true).finds, p.isInstance) {
+	if p.testsMayCopy(t) || p.anyValue(newTypeSearch(t, true, true).finds, p.isInstance) {
 		return false
 	}
 	isCopied := func(e ast.Expr) bool {
@@ -179,6 +179,10 @@ func (p *Package) destinations(e ast.Expr) []types.Type {
 		return []types.Type{p.Info.TypeOf(parent.Type)}
 	case *ast.ReturnStmt:
 		return flatten(p.signatureOf(p.Owner(parent)).Results())[slices.Index(parent.Results, outer):]
+	case *ast.CompositeLit:
+		if list, ok := p.Underlying(parent).(*types.Slice); ok {
+			return []types.Type{list.Elem()}
+		}
 	case *ast.KeyValueExpr:
 		if key, ok := parent.Key.(*ast.Ident); ok && is[*types.Var](p.Info.Uses[key]) && p.Var(key) == nil {
 			return []types.Type{p.Info.Uses[key].Type()}

@@ -28,7 +28,9 @@
 //	drops a lock                           Confined
 //	keeps a result for later calls         Closed
 //	trusts that it sees a name's uses      Internal, MentionedElsewhere, OtherBuildsMayMention, TestsMaySelect
-//	changes a struct's layout              Unexposed
+//	changes a struct's layout              Unexposed, Unreflected
+//	makes an object point into itself      KeptAtHome
+//	refers to a name in another file       IsBuiltWith
 //	changes a field's type or growth       SetOnlyByName, NeverCopied, MayRun
 //	tabulates a test of a character        Tabulate
 //	adds a statement                       HasGoto

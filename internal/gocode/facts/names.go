@@ -21,12 +21,15 @@ type neighbours struct {
 	mentioned map[string]bool
 	selected  map[string]bool // before a dot, as the name of an import is
 	atStartup map[string]bool // mentioned in a file that makes calls to initialise variables
+
+	bodies map[string][]ast.Node // the declarations of each top-level name and each method's name
 }
 
 func newNeighbours() *neighbours {
 	return &neighbours{
 		declared: map[string]bool{}, methods: map[string]bool{},
 		mentioned: map[string]bool{}, selected: map[string]bool{}, atStartup: map[string]bool{},
+		bodies: map[string][]ast.Node{},
 	}
 }
 
@@ -60,6 +63,7 @@ func (n *neighbours) add(file *ast.File, isTest bool) {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
+			n.bodies[decl.Name.Name] = append(n.bodies[decl.Name.Name], decl)
 			if decl.Recv == nil {
 				n.declared[decl.Name.Name] = true
 			} else {
@@ -72,6 +76,7 @@ func (n *neighbours) add(file *ast.File, isTest bool) {
 			for _, spec := range decl.Specs {
 				for _, name := range specNames(spec) {
 					n.declared[name.Name] = true
+					n.bodies[name.Name] = append(n.bodies[name.Name], spec)
 				}
 			}
 		}

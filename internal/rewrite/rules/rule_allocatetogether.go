@@ -284,7 +284,12 @@ func (g *ownerGroup) shareVariable(ownerType string) (changes []*change) {
 		}
 	}
 	if len(safe.parts) > 0 && safe.whyNot() == "" {
-		changes = append(changes, safe.rewrite(ownerType))
+		c := safe.rewrite(ownerType)
+		// Go never runs the finalizer of an object that points into itself.
+		if !isKeptAtHome(g.fn, g.fn.FieldOwner(safe.parts[0].field)) {
+			c.assuming("no other package sets a finalizer on the %s", ownerType)
+		}
+		changes = append(changes, c)
 	}
 	if len(safe.parts) < len(g.parts) {
 		changes = append(changes, g.rewrite(ownerType).assuming(

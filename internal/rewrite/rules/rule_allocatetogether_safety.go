@@ -82,6 +82,11 @@ func watchesCollector(fn *facts.Func) bool {
 	})
 }
 
+func isKeptAtHome(fn *facts.Func, owner *types.Named) bool {
+	type question struct{ owner *types.Named }
+	return facts.Remember(fn.Package, question{owner}, func() bool { return fn.KeptAtHome(owner) })
+}
+
 func hasImport(pkg *types.Package, path string) bool {
 	return slices.ContainsFunc(pkg.Imports(), func(imported *types.Package) bool { return imported.Path() == path })
 }

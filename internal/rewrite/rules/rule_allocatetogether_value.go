@@ -126,6 +126,9 @@ func (g *ownerGroup) holdByValue(ownerType string) *change {
 	if held.parts == nil {
 		return nil
 	}
+	if !g.fn.Unreflected(g.fn.FieldOwner(held.parts[0].field)) {
+		c.assuming("no other package looks into the %s by reflection, as fmt does, or sets a finalizer on it", ownerType)
+	}
 	return c.titled("have the %s hold its %s by value", ownerType, held.partNames())
 }
 

@@ -20,7 +20,7 @@ func growsUnseen(fn *facts.Func, field *types.Var) bool {
 
 func checkGrowth(fn *facts.Func, field *types.Var) bool {
 	g := &growthCheck{fn: fn, field: field, followed: map[*types.Var]bool{}}
-	if !every(fn.Uses(field), g.use) {
+	if fn.TestsMaySelect(field.Name()) || !every(fn.Uses(field), g.use) {
 		return false
 	}
 	owner := fn.FieldOwner(field)

@@ -60,7 +60,7 @@ type Range struct{ low *int }
 func Ranges(numbers []int) (sum int) {
 	var ranges []*Range
 	for _, n := range numbers {
-		r := new(Range) // want "allocate the Range and its low"
+		r := new(Range) // want "allocate the Range and its low at once; assumes"
 		r.low = new(int)
 		*r.low += n
 		ranges = append(ranges, r)
@@ -137,24 +137,46 @@ func Span(line int, missing bool) (int, int) {
 
 // Each of these keeps a field from being a value.
 type (
-	zeroed   struct{ at *position }
-	elided   struct{ at *position }
-	compared struct{ at *position }
+	zeroed   struct{ zAt *position }
+	elided   struct{ eAt *position }
+	compared struct{ cAt *position }
 )
 
 func Pointers(n int) []any {
 	all := []any{
-		&zeroed{at: new(position)}, // want "allocate the zeroed"
+		&zeroed{zAt: new(position)}, // want "allocate the zeroed and its zAt at once; assumes"
 		&zeroed{},
 	}
-	list := []*elided{{}, &elided{at: new(position)}} // want "allocate the elided"
-	c := &compared{at: new(position)}                 // want "allocate the compared"
+	list := []*elided{{}, &elided{eAt: new(position)}} // want "allocate the elided"
+	c := &compared{cAt: new(position)}                 // want "allocate the compared and its cAt at once; assumes"
 	all = append(all, c)
-	return []any{all[1].(*zeroed).at == nil, list[n&1].at.line, c.at != nil}
+	return []any{all[1].(*zeroed).zAt == nil, list[n&1].eAt.line, c.cAt != nil}
 }
 
-type exposed struct{ at *position }
+type exposed struct{ xAt *position }
 
 func Exposed(line int) *exposed {
-	return &exposed{at: &position{line: line}} // want "allocate the exposed"
+	return &exposed{xAt: &position{line: line}} // want "allocate the exposed and its xAt at once; assumes"
+}
+
+type shown struct{ sAt *position }
+
+type holder struct{ shown *shown }
+
+func Shown(line int) bool {
+	s := &shown{sAt: &position{line: line}} // want "assumes that no other package looks into the shown"
+	return fmt.Sprint(holder{shown: s}) != ""
+}
+
+type lendsStart struct {
+	start position
+	count *int
+}
+
+var lent *position
+
+func LendsStart(line int) int {
+	all := []*lendsStart{&lendsStart{start: position{line: line}, count: new(int)}} // want "assumes that no other package sets a finalizer"
+	lent = &all[0].start
+	return lent.line + *all[0].count
 }

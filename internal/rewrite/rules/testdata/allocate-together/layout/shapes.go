@@ -13,5 +13,5 @@ type shape struct {
 func Size(x int32) (uintptr, int32) {
 	s := &shape{corner: &point{x: x}, raw: make([]byte, 8)} // want "allocate the shape and its corner at once"
 	shapes := []*shape{s}
-	return unsafe.Sizeof(shapes[0].corner), shapes[0].corner.x
+	return unsafe.Offsetof(shapes[0].raw), shapes[0].corner.x
 }
