@@ -15,7 +15,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/facts"
@@ -78,7 +77,7 @@ func findPolledChannels(fn *facts.Func) (found []finding) {
 		case !fn.Internal(q.field) || !fn.SetOnlyByName(q.field) || !q.isEditable(fn):
 			found = append(found, refuse(q.field.Name(), clause.Comm, "code that cannot be edited may use the channel"))
 		case !q.hasOneSize(fn):
-			found = append(found, refuse(q.field.Name(), clause.Comm, "the size of the channel's buffer is not one constant"))
+			found = append(found, refuse(q.field.Name(), clause.Comm, "the size of the channel's buffer is not one constant that its type can name"))
 		case fn.Confined(owner):
 			found = append(found, offer(q.field.Name(), costly, q.rewrite(fn)))
 		case !q.looksConcurrent(fn, owner):
@@ -158,9 +157,19 @@ func (q *polledChannel) isEditable(fn *facts.Func) bool {
 	return fn.FileAt(q.decl.Pos()) != nil && every(fn.Uses(q.field), func(use *ast.Ident) bool { return fn.FileAt(use.Pos()) != nil })
 }
 
+// hasOneSize reports whether each make spells the same constant, and the queue's type can spell
+// it too. An edit of a named constant then still changes the size.
 func (q *polledChannel) hasOneSize(fn *facts.Func) bool {
-	size, _ := fn.Int(q.makes[0].Args[1])
-	return size > 0 && every(q.makes, func(made *ast.CallExpr) bool { return fn.IsInt(made.Args[1], size) })
+	first := q.makes[0].Args[1]
+	isOutOfReach := func(id *ast.Ident) bool {
+		named, ok := fn.Info.Uses[id].(*types.Const)
+		return !ok || named.Parent() != fn.Types.Scope() || !fn.IsBuiltWith(fn.Declarer(named), q.decl)
+	}
+	isSame := func(made *ast.CallExpr) bool {
+		return types.ExprString(made.Args[1]) == types.ExprString(first) && !facts.Any(made.Args[1], isOutOfReach)
+	}
+	size, _ := fn.Int(first)
+	return size > 0 && fn.Portable(first) && every(q.makes, isSame)
 }
 
 // looksConcurrent reports whether the struct has a lock or another channel, or a goroutine reaches the field.
@@ -181,9 +190,9 @@ func (q *polledChannel) looksConcurrent(fn *facts.Func, owner *types.Named) bool
 func (q *polledChannel) rewrite(fn *facts.Func) *change {
 	c, elem := newChange(fn), q.decl.Type.(*ast.ChanType).Value
 	name := c.choose(fn.FreeInPackage, []string{camel(subject(fn, elem), "queue"), camel(q.field.Name(), "queue")})
-	size, _ := fn.Int(q.makes[0].Args[1])
+	size := types.ExprString(q.makes[0].Args[1])
 	home := c.at(q.decl)
-	code := strings.NewReplacer("$name", name, "$size", strconv.FormatInt(size, 10), "$elem", home.text(elem)).Replace(queueTemplate)
+	code := strings.NewReplacer("$name", name, "$size", size, "$elem", home.text(elem)).Replace(queueTemplate)
 	home.insert(home.endWithComment(home.fn.Decl), "\n\n"+code)
 	home.replace(q.decl.Type, "*"+name)
 	for _, made := range q.makes {

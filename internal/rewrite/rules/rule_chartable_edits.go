@@ -27,7 +27,7 @@ func (t charTest) isOfRune() bool { return len(t.Answers) == utf8.RuneSelf }
 func (t charTest) rewrite(fn *facts.Func) *change {
 	c := newChange(fn)
 	name := c.choose(fn.FreeInPackage, []string{camel(shortName(fn), "table")})
-	c.declare(t.declaration(name))
+	c.declare(t.declaration(name) + t.sources(fn).reminder(c, name))
 	char := c.text(t.char)
 	lookup, op := t.lookup(name+"["+char+"]"), token.NEQ
 	c.titled("look %s up in %s", abridged(char), name)

@@ -7,6 +7,8 @@ type word struct {
 	last bool
 }
 
+const lookahead = 2
+
 type step func(*scanner) step
 
 type scanner struct {
@@ -18,7 +20,7 @@ type scanner struct {
 type reader struct{ scanner *scanner }
 
 func newScanner(text string) (*scanner, error) {
-	return &scanner{rest: text, words: make(chan word, 3), step: scanWord}, nil
+	return &scanner{rest: text, words: make(chan word, lookahead+1), step: scanWord}, nil
 }
 
 func scanWord(s *scanner) step {

@@ -110,3 +110,17 @@ func Skip(s string, i int) int {
 func Neither(c byte, flip bool) bool {
 	return flip == !('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9') // want "in neitherTable"
 }
+
+const (
+	separator = '/'
+	signs     = "+-"
+)
+
+func IsOperator(c byte) bool {
+	return c == separator || strings.IndexByte(signs, c) >= 0 // want "look c up"
+}
+
+func IsVowel(c byte) (bool, byte) {
+	const vowels = "aeiou"
+	return strings.IndexByte(vowels, c) >= 0, c // want "assumes that whoever changes vowels"
+}
