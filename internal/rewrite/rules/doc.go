@@ -89,7 +89,8 @@
 //
 // 4. Write the fixtures, in package fixture: testdata/index-byte/shapes.go with each
 // shape, and refused.go with a case for each precondition. Mark the first line of each
-// site with a part of its title or refusal. The tests call each exported function, old
+// site with a part of its title or refusal, and with "assumes"
+// if its first candidate is in the second tier. The tests call each exported function, old
 // against new, on random arguments:
 //
 //	func Slash(s string) int {

@@ -27,7 +27,8 @@ const fixtureGoLine = "1.24"
 
 // A fixture is a package under testdata/RULE, or under testdata/programs for all
 // rules together. A comment `// want "text"` marks a site, by a part of its title
-// or refusal. FILE.golden is FILE once every site is rewritten; a file without
+// or refusal, which must have "assumes" if its first candidate is second tier.
+// FILE.golden is FILE once every site is rewritten; a file without
 // one must not change. Exported functions are run, old against new. A folder
 // named like go1.13 is rewritten under that go line.
 type fixture struct {
@@ -205,6 +206,8 @@ func (f *fixture) checkSites(t *testing.T) {
 		at := position(site.File, site.Line)
 		if want, ok := unmet[at]; !ok || !strings.Contains(describe(site), want) {
 			t.Errorf("%s: got %q, want %q", at, describe(site), want)
+		} else if site.Refusal == "" && site.Candidates[0].Assumes != "" && !strings.Contains(want, "assumes") {
+			t.Errorf("%s: got %q, but %q does not say that it assumes", at, describe(site), want)
 		}
 		delete(unmet, at)
 	}

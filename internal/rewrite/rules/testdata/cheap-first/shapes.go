@@ -11,7 +11,7 @@ func Or(seen map[string]bool, s string, force bool) bool {
 }
 
 func unchecked(words []string, ok bool) bool {
-	return strings.Contains(words[0], "a") && ok // want "never panics"
+	return strings.Contains(words[0], "a") && ok // want "assumes that strings.Contains(words[0], \"a\") always returns, and never panics"
 }
 
 func bothUnchecked(a, b []string, ok bool) bool {

@@ -102,7 +102,7 @@ func BeforeTheLoop(words []string) (all []*int) {
 }
 
 func ReadAgain(s string, n int) (problems []error, next int) {
-	tok := token{s, n} // want "copy tok"
+	tok := token{s, n} // want "copy tok on the path that lets its address out; assumes"
 	if s == "" {
 		problems = append(problems, &problem{at: &tok.pos})
 	}

@@ -23,7 +23,7 @@ func Stored(data []byte) (last [1]byte) {
 }
 
 func KeptLine(data []byte) int {
-	s := bufio.NewScanner(bytes.NewReader(data)) // want "no line is kept past the next Scan"
+	s := bufio.NewScanner(bytes.NewReader(data)) // want "assumes that nothing changes the bytes of data or of its lines, and no line is kept past the next Scan"
 	s.Scan()
 	first := s.Bytes()
 	s.Scan()
@@ -31,7 +31,7 @@ func KeptLine(data []byte) int {
 }
 
 func Trimmed(data []byte) (n int) {
-	s := bufio.NewScanner(bytes.NewReader(data)) // want "or of its lines"
+	s := bufio.NewScanner(bytes.NewReader(data)) // want "assumes that nothing changes the bytes of data or of its lines"
 	for s.Scan() {
 		n += len(append(s.Bytes()[:0:0], 'a'))
 	}
@@ -39,7 +39,7 @@ func Trimmed(data []byte) (n int) {
 }
 
 func skipping(text string) bool {
-	s := bufio.NewScanner(bytes.NewReader([]byte(text))) // want "no line is kept past the next Scan"
+	s := bufio.NewScanner(bytes.NewReader([]byte(text))) // want "assumes that nothing changes the bytes of []byte(text) or of its lines, and no line is kept past the next Scan"
 	next := func() bool { return s.Scan() }
 	if next() {
 		line := s.Bytes()

@@ -1,6 +1,6 @@
 package fixture
 
-func (r record) tell(listen func(int)) { // want "minds the name"
+func (r record) tell(listen func(int)) { // want "assumes that nothing that record.tell calls minds the name"
 	listen(r.id)
 }
 

@@ -10,7 +10,7 @@ func Steps(n uint8) string {
 	var p parser
 	p.push([]byte("root")) // want "once, as rootStep; assumes that no code writes"
 	for range n % 4 {
-		p.push([]byte{'['}) // want "once, as stepsStep"
+		p.push([]byte{'['}) // want "once, as stepsStep; assumes"
 	}
 	return string(bytes.Join(p.path, nil))
 }

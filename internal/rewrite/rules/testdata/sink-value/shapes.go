@@ -103,7 +103,7 @@ func SamePointer(item *Item) string {
 }
 
 func otherPointer(item, other *Item) string {
-	label := "<" + item.Name + ">" // want "never panics"
+	label := "<" + item.Name + ">" // want "assumes that \"<\" + item.Name + \">\" always returns, and never panics"
 	if other.Quiet {
 		return ""
 	}

@@ -50,6 +50,6 @@ func indexed(p *Parser, words []string) {
 }
 
 func described(p *Parser, node fmt.Stringer) {
-	p.logAt(1, "at "+p.Log[0])    // want "never panics"
+	p.logAt(1, "at "+p.Log[0])    // want "assumes that \"at \"+p.Log[0] always returns, and never panics"
 	p.tracef("%s", node.String()) // want "assumes that putting the arguments of tracef into words has no effect"
 }
