@@ -41,6 +41,17 @@ func (t *Tally) Heat(file string, lines []int) (cost Cost, share float64) {
 	return cost, min(cost.Share(t.total), 1)
 }
 
+// OwnMemory returns the bytes and allocations that are charged to some lines of a file, and
+// not to the user's functions that they call.
+func (t *Tally) OwnMemory(file string, lines []int) (memory Cost) {
+	for _, line := range lines {
+		if tally := t.lines[position{file, line}]; tally != nil {
+			memory.Add(Cost{Bytes: tally.cost.Bytes, Allocs: tally.cost.Allocs}, 1)
+		}
+	}
+	return memory.settled()
+}
+
 // isCurrent is false for a line of a profile that was taken of other source.
 func (t *Tally) isCurrent(at position) bool {
 	return !t.profile || t.source.File(at.file).Matches(at.line, t.lines[at].function)

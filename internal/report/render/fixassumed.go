@@ -3,6 +3,7 @@ package render
 // This file has what the report of fix says of the rewrites that need an assumption.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,13 @@ func assumedSections(result *fix.Result) []doc.Section {
 	}
 	advice := doc.Plain.Of("If an assumption holds of your program, run again with its flag:").
 		And(doc.Code, assumeFlags(assumed.Rewrites))
+	moved := slices.Clone(assumed.Rewrites)
+	for i, line := range assumed.PatchedLines {
+		moved[i].Line = cmp.Or(line, moved[i].Line)
+	}
+	if assumeFlags(moved) != assumeFlags(assumed.Rewrites) {
+		advice = advice.And(doc.Plain, "or, once the patch is applied,").And(doc.Code, assumeFlags(moved))
+	}
 	return []doc.Section{ranked(assumedRank, section(heading,
 		rewriteTable(assumed.Rewrites, doc.Doubt.Of("?"), "gain"),
 		doc.PageOnly(doc.Fold{Summary: "Their patch", Blocks: []doc.Block{patchBlock(assumed.Patch)}}),

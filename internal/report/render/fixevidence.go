@@ -38,7 +38,7 @@ func testLines(tests fix.Tests) []doc.Phrase {
 	passed := doc.Plain.Sprintf("Tests: %d passed in %s, and none that passed now fails.",
 		tests.Passed, unit.Plural(tests.Packages, "package"))
 	if tests.Passed == 0 {
-		passed = caveat("Tests", "no passing test can see the patch.")
+		passed = caveat("Tests", "no passing test can see the edits.")
 	}
 	return slices.Concat(
 		[]doc.Phrase{passed},

@@ -20,7 +20,7 @@ type batch struct {
 	editor  *editor
 	base    *version // that every option is measured against
 
-	runs           func(bench.Benchmark, function) bool
+	runs           func(bench.Benchmark, []function) bool
 	candidatesLeft func(*version, site, []bench.Benchmark) ([]edit, error)
 	shouldPause    func() bool
 }
@@ -63,7 +63,7 @@ func (b *batch) independentContests(sites []hotSite) (contests []*contest, _ err
 
 // showsIn reports whether a contest's edits would show in another's benchmarks.
 func (b *batch) showsIn(c, other *contest) bool {
-	return slices.ContainsFunc(other.benchmarks, func(in bench.Benchmark) bool { return b.runs(in, c.function) })
+	return slices.ContainsFunc(other.benchmarks, func(in bench.Benchmark) bool { return b.runs(in, c.mayEdit) })
 }
 
 // enter adds a site's candidates to a contest.

@@ -37,6 +37,13 @@ func (b *bundle) has(id siteID) bool {
 	return slices.ContainsFunc(b.members, func(m *member) bool { return m.id == id })
 }
 
+func (b *bundle) functions() (all []function) {
+	for _, m := range b.members {
+		all = append(all, m.functions()...)
+	}
+	return all
+}
+
 func (b *bundle) share() (sum float64) {
 	for _, m := range b.members {
 		sum += m.witnessShare
@@ -94,12 +101,8 @@ func withOthers(n int) string {
 
 // credited gives the bundle's evidence to a kept member's record, and returns that.
 func (b *bundle) credited(m *member) *editRecord {
-	m.record.credit(b.ofKept)
-	m.record.isBundled = true
-	if others := len(b.kept) - 1; others > 0 {
-		m.record.rewrite.Reason = withOthers(others) + b.ofKept.reason
-		m.record.rewrite.Bundled, m.record.rewrite.Saves = true, describeSaving(m.saving)
-	}
+	m.record.bundle, m.record.rewrite.Saves = b, describeSaving(m.saving)
+	m.record.credit(b.ofKept, len(b.kept)-1)
 	return m.record
 }
 

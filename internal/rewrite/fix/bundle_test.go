@@ -139,7 +139,7 @@ func TestManyBenchmarksOfTheSameManySitesTakeFewComparisons(t *testing.T) {
 }
 
 func TestAPatchHoldsOnlySoManySmallEdits(t *testing.T) {
-	f := independentSites(mostBatches + mostRounds*mostWitnesses + 5)
+	f := independentSites(mostRounds*mostWitnesses + 5)
 	for i := range f.benchmarks {
 		f.benchmarks[i].idle = 1800 // so that its site has 5%
 	}
@@ -147,7 +147,7 @@ func TestAPatchHoldsOnlySoManySmallEdits(t *testing.T) {
 	if kept := len(result.Kept); kept != mostRounds*mostWitnesses || kept+len(result.Untried) != len(f.code) {
 		t.Errorf("kept %d and left %d of %d", kept, len(result.Untried), len(f.code))
 	}
-	wantRewrites(t, "untried", result.Untried[:1], "s18/1: the search had tried as many as one patch should hold")
+	wantRewrites(t, "untried", result.Untried[:1], "s36/1: the search had tried as many as one patch should hold")
 }
 
 func TestGainsAreSoughtInAFewTestsUnlessThereIsATimeLimit(t *testing.T) {
@@ -166,4 +166,26 @@ func TestGainsAreSoughtInAFewTestsUnlessThereIsATimeLimit(t *testing.T) {
 			t.Errorf("with a limit of %v it kept %v, and left %v", limit, rulesOf(result.Kept), rulesOf(result.Untried))
 		}
 	}
+}
+
+func TestABundleIsNotCreditedWithAnothersGain(t *testing.T) {
+	type to = fakeCandidate
+	result := searchFake(t, &fakeProject{
+		code: []fakeSite{siteIn("F", "a", 100, to{ns: 0}), siteIn("H", "b", 100, to{ns: 0}), siteIn("G", "slower", 30, to{ns: 42})},
+		benchmarks: []fakeBenchmark{
+			{name: "BenchmarkA", calls: []string{"F", "H"}, idle: 700}, {name: "BenchmarkB", calls: []string{"F", "H", "G"}, idle: 1000},
+		},
+	})
+	wantRewrites(t, "kept", result.Kept, "a/1", "b/1")
+}
+
+func TestAContestIsNotCreditedWithAnEditOfItsFunctionFromElsewhere(t *testing.T) {
+	type to = fakeCandidate
+	result := searchFake(t, &fakeProject{
+		code: []fakeSite{
+			siteIn("F", "wide", 400, to{bypasses: "g", alsoEdits: "G"}), siteIn("G", "g", 300), siteIn("H", "slower", 200, to{ns: 220}),
+		},
+		benchmarks: []fakeBenchmark{calling("BenchmarkA", "F"), calling("BenchmarkB", "G", "H")},
+	})
+	wantRewrites(t, "kept", result.Kept, "wide/1")
 }

@@ -14,7 +14,8 @@ import (
 // Less may be the tiny objects that share a block, which a profile charges to any of them.
 const leastSaving = 0.1
 
-// A bundler finds which members of some bundles to keep. The bundles share its builds.
+// A bundler finds which members of some bundles to keep. The bundles share its builds, so no
+// witness may run the edits of another bundle.
 type bundler struct {
 	project  project
 	editor   *editor
@@ -48,7 +49,7 @@ func (b *bundler) keepSavers(ctx context.Context, bundles []*bundle) error {
 		}
 		before[each] = b.profiler.latest[each.witness]
 		allocating = append(allocating, subset.Where(each.members, func(m *member) bool {
-			return memoryOf(before[each].costs[m.id]) != explain.Cost{}
+			return before[each].memory[m.id] != explain.Cost{}
 		})...)
 		each.restart(nil)
 	}
@@ -81,28 +82,34 @@ func (b *bundler) keepSavers(ctx context.Context, bundles []*bundle) error {
 }
 
 // savingOf returns the memory that a member's edit saves, or zero if that is not clear.
-// It compares the functions that the edit changes, with all that they call.
-func (b *bundler) savingOf(m *member, v *version, before, after *profile) (saving explain.Cost) {
-	if !v.has(m.record.edit) {
+//
+// The edited functions must allocate less both on their own lines, which an edit of a callee
+// does not change, and with all that they call, which moving code to a helper does not. The
+// other edits of those functions may have saved all that their sites allocated.
+func (b *bundler) savingOf(m *member, v *version, before, after *profile) explain.Cost {
+	e := m.record.edit
+	if !v.has(e) {
 		return explain.Cost{}
 	}
-	for _, f := range v.functionsOf(m.record.edit) {
-		was, _ := b.profiler.functionCost(before, f)
-		now, _ := b.profiler.functionCost(after, f)
-		// One of them may call another, so the savings of two don't add up.
-		if was.Add(now, -1); was.Allocs > saving.Allocs || was.Allocs >= saving.Allocs && was.Bytes > saving.Bytes {
-			saving = memoryOf(was)
+	functions := v.functionsOf(e)
+	own := b.profiler.ownMemory(before, functions)
+	own.Add(b.profiler.ownMemory(after, functions), -1)
+	for _, other := range v.since(b.base) {
+		if other != e && v.overlap(e, other) {
+			own.Add(before.memory[other.site], -1)
 		}
 	}
-	site := memoryOf(before.costs[m.id])
+	within, _ := b.profiler.functionCost(before, functions...)
+	withinNow, _ := b.profiler.functionCost(after, functions...)
+	within.Add(withinNow, -1)
+
+	site := before.memory[m.id]
+	saving := explain.Cost{Bytes: min(own.Bytes, within.Bytes, site.Bytes), Allocs: min(own.Allocs, within.Allocs, site.Allocs)}
 	if saving.Share(site) < leastSaving {
 		return explain.Cost{}
 	}
-	// The rest is the work of other edits.
-	return explain.Cost{Bytes: min(saving.Bytes, site.Bytes), Allocs: min(saving.Allocs, site.Allocs)}
+	return saving
 }
-
-func memoryOf(c explain.Cost) explain.Cost { return explain.Cost{Bytes: c.Bytes, Allocs: c.Allocs} }
 
 // addPartsAndMeasure tries the parts of each bundle, and then measures what it has kept.
 // A bundle that shows no gain loses all. If it did harm, an edit that saves memory may be

@@ -15,6 +15,7 @@ const benchmarksToTry = 2
 // candidates, and those of any other site that they would do away with.
 type contest struct {
 	function   function
+	mayEdit    []function        // that and the others that its sites' candidates change
 	benchmarks []bench.Benchmark // in which to look for a gain
 	entered    []hotSite         // the sites whose candidates are options
 	neighbours []hotSite         // the function's other sites that are worth a try
@@ -45,7 +46,7 @@ func (o *option) edits() (edits []edit) {
 // credited gives the option's evidence to its records, and returns them.
 func (o *option) credited() []*editRecord {
 	for _, r := range o.records {
-		r.credit(o.evidence)
+		r.credit(o.evidence, 0)
 	}
 	if o.hasFollowUp() {
 		first, followUp := o.first(), o.last()
@@ -57,11 +58,15 @@ func (o *option) credited() []*editRecord {
 
 // newContest returns one for a site, with no options yet. The site is among the others.
 func newContest(site hotSite, others []hotSite) *contest {
-	return &contest{
+	c := &contest{
 		function:   site.id.function,
 		benchmarks: firstN(site.benchmarks, benchmarksToTry),
 		neighbours: subset.Where(others, func(h hotSite) bool { return h.id.function == site.id.function }),
 	}
+	for _, neighbour := range c.neighbours {
+		c.mayEdit = append(c.mayEdit, neighbour.functions()...)
+	}
+	return c
 }
 
 // hasBegun is false for a contest that a pause kept from its first option. Every option

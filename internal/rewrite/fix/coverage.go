@@ -48,6 +48,10 @@ func (p *profiler) runs(b bench.Benchmark, f function) bool {
 	return share > 0
 }
 
+func (p *profiler) runsAny(b bench.Benchmark, functions []function) bool {
+	return slices.ContainsFunc(functions, func(f function) bool { return p.runs(b, f) })
+}
+
 // mayCover takes a workload that is traced.
 func (p *profiler) mayCover(b bench.Benchmark, f function) bool {
 	lines := p.project.linesOf(p.original, f)
@@ -61,9 +65,7 @@ func (p *profiler) mayCover(b bench.Benchmark, f function) bool {
 // editsRunBy returns those of a version's edits that a benchmark runs. Two versions
 // that agree on them are the same to it.
 func (p *profiler) editsRunBy(b bench.Benchmark, v *version) []edit {
-	return subset.Where(v.edits, func(e edit) bool {
-		return slices.ContainsFunc(v.functionsOf(e), func(f function) bool { return p.runs(b, f) })
-	})
+	return subset.Where(v.edits, func(e edit) bool { return p.runsAny(b, v.functionsOf(e)) })
 }
 
 // benchmarksRunning returns those that run a function.

@@ -62,10 +62,11 @@
 //
 // Most real profiles are flat, and a gain of 1% does not show alone. So the first candidates of
 // the sites that are warm in one workload, the witness, form a bundle. A [bundler] takes the
-// bundles of several witnesses through these steps, in shared builds.
+// bundles of several witnesses through these steps in shared builds, if none runs another's edits.
 //
 //  1. Make the edits of all the sites that allocate, and profile that version. An edit whose
-//     function now allocates less is a saver, and stays. Counts of allocations have no noise.
+//     function now allocates less, by more than its other edits explain, is a saver and stays.
+//     Counts of allocations have no noise.
 //  2. Split the other edits into a hotter and a colder part. Compare the edits so far with and
 //     without each part. It stays if time is shown to be lower, however slightly. One that only
 //     seems to help joins the next part, and one that does harm is split again.
@@ -87,7 +88,7 @@
 //     another edit's gain could hide that: in each benchmark that runs both, and in which
 //     its function is hot and did not get cheaper in the profile. Up to three in which it
 //     did get cheaper are checked as well. An edit of a bundle is left out only where
-//     its function has got clearly dearer.
+//     its function has got clearly dearer. A bundle that has lost an edit must show its gain again.
 //  2. Measure afresh: compare the patch with the original, in every benchmark that runs
 //     any of it. None may show harm, and each edit needs a gain in one that it was meant
 //     to help. The report has these figures, since no choice has biased them.

@@ -67,9 +67,10 @@ type fakeCandidate struct {
 	mayLose string
 	assumes string
 
-	replaces string // a site whose code is then gone
-	bypasses string // a site whose code is still there, but no longer runs
-	crashes  string // a benchmark
+	replaces  string // a site whose code is then gone
+	bypasses  string // a site whose code is still there, but no longer runs
+	crashes   string // a benchmark
+	alsoEdits string // a function
 
 	doesNotBuild, breaksTest, changesBehaviour bool
 }
@@ -237,7 +238,11 @@ func (f *fakeProject) sites(_ context.Context, v *version, files []string) (site
 		}
 		for n, c := range s.candidates {
 			title := s.name + "/" + string(rune('1'+n))
-			found.Candidates = append(found.Candidates, rules.Candidate{Title: title, MayLose: c.mayLose, Assumes: c.assumes})
+			candidate := rules.Candidate{Title: title, MayLose: c.mayLose, Assumes: c.assumes}
+			if c.alsoEdits != "" {
+				candidate.AlsoEdits = []rules.Declaration{{File: c.alsoEdits, Name: c.alsoEdits}}
+			}
+			found.Candidates = append(found.Candidates, candidate)
 		}
 		sites = append(sites, explain.Site{Site: found})
 	}
@@ -289,6 +294,11 @@ func (f *fakeProject) cost(p *profile, _ string, lines []int) (cost explain.Cost
 		cost.Allocs += f.siteAllocs(p.version, f.profiled[p], f.code[line-1])
 	}
 	return cost, cost.Share(explain.Cost{Ns: f.totalNs(p.version, f.profiled[p], false), Allocs: f.totalAllocs(p.version, f.profiled[p])})
+}
+
+func (f *fakeProject) ownMemory(p *profile, file string, lines []int) explain.Cost {
+	cost, _ := f.cost(p, file, lines)
+	return explain.Cost{Allocs: cost.Allocs}
 }
 
 func (f *fakeProject) trace(ctx context.Context, files []string, _ map[bench.Benchmark]*profile) (*coverage, error) {

@@ -27,7 +27,7 @@ func (s *search) grow(ctx context.Context) (exhausted bool, _ error) {
 		hasJustProfiled = false
 		switch {
 		case len(next.alone) > 0:
-			err = s.tryBatch(ctx, next.alone)
+			err = s.tryBatch(ctx, next)
 		case isBundleDue:
 			err = s.tryBundles(ctx, next.bundles)
 		case len(stale) > 0:
@@ -43,10 +43,29 @@ func (s *search) grow(ctx context.Context) (exhausted bool, _ error) {
 
 func (s *search) nextPlan(ctx context.Context) (plan, error) {
 	sites, err := s.sitesToTry(ctx)
-	if s.tier.isSecond {
+	if err != nil || s.tier.isSecond {
 		return s.secondTierPlan(sites), err
 	}
-	return s.planner.next(sites), err
+	var named, others []hotSite
+	for _, site := range sites {
+		left, err := s.candidatesLeft(s.patch.version, site.site, site.benchmarks)
+		if err != nil {
+			return plan{}, err
+		}
+		assumes := func(e edit) bool { return site.Candidates[e.candidate].Assumes != "" }
+		if site.benchmarkShare >= hotShare && slices.ContainsFunc(left, assumes) {
+			named = append(named, site)
+		} else {
+			others = append(others, site)
+		}
+	}
+	// A bundle would try only the first candidate, which may not be the one that the user named.
+	// Such a site comes last, as it did when it was offered.
+	next := s.planner.next(others)
+	if len(next.alone) == 0 && len(next.bundles) == 0 {
+		next = plan{alone: named, isNamed: true}
+	}
+	return next, nil
 }
 
 // shouldSecureFirstGain holds under a time limit, where a first gain is verified before
@@ -123,15 +142,15 @@ func (s *search) firstRecord(site hotSite, in []bench.Benchmark) (*editRecord, e
 
 // tryBatch tries the hottest site, with the others that can share its builds, and
 // keeps the winners.
-func (s *search) tryBatch(ctx context.Context, sites []hotSite) error {
+func (s *search) tryBatch(ctx context.Context, next plan) error {
 	if err := s.profiler.traceOnce(ctx); err != nil {
 		return err
 	}
 	b := batch{
 		project: s.project, editor: s.editor, base: s.patch.version,
-		runs: s.profiler.runs, candidatesLeft: s.candidatesLeft, shouldPause: s.schedule.shouldPause,
+		runs: s.profiler.runsAny, candidatesLeft: s.candidatesLeft, shouldPause: s.schedule.shouldPause,
 	}
-	contests, err := b.try(ctx, sites)
+	contests, err := b.try(ctx, next.alone)
 	if err != nil {
 		return err
 	}
@@ -140,7 +159,9 @@ func (s *search) tryBatch(ctx context.Context, sites []hotSite) error {
 			return err
 		}
 	}
-	s.planner.noteBatch(contests)
+	if !next.isNamed {
+		s.planner.noteBatch(contests)
+	}
 	return nil
 }
 
@@ -158,7 +179,7 @@ func (s *search) keepWinner(ctx context.Context, c *contest) error {
 		case err != nil:
 			return err
 		default:
-			s.patch.add(next, c.best.credited(), s.profiler.runs)
+			s.patch.add(next, c.best.credited(), s.profiler.runsAny)
 		}
 	}
 	for _, l := range c.losses() {
@@ -172,6 +193,7 @@ func (s *search) tryBundles(ctx context.Context, bundles []*bundle) (err error) 
 	if err := s.profiler.traceOnce(ctx); err != nil {
 		return err
 	}
+	bundles = s.planner.independent(bundles)
 	for _, b := range bundles {
 		for _, m := range b.members {
 			if m.record, err = s.firstRecord(m.hotSite, []bench.Benchmark{b.witness}); err != nil {
@@ -197,7 +219,7 @@ func (s *search) tryBundles(ctx context.Context, bundles []*bundle) (err error) 
 			}
 		}
 	}
-	s.patch.add(next, added, s.profiler.runs)
+	s.patch.add(next, added, s.profiler.runsAny)
 	s.planner.noteRound(bundles)
 	return nil
 }

@@ -27,31 +27,18 @@ const (
 func (v *verifier) leaveOneOut(ctx context.Context, p *patch, e edit) ([]rejection, error) {
 	record := p.records[e]
 	v.project.status("checking that %s at %s:%d earns its place", record.rewrite.Rule, record.rewrite.Path, record.rewrite.Line)
-	suspects, err := v.whereHarmCouldHide(ctx, p.version, record)
-	if err != nil {
-		return nil, err
+	if record.needsRecheck {
+		if rejections, err := v.recheck(ctx, p, p.bundledWith(record)); err != nil || len(rejections) > 0 {
+			return rejections, err
+		}
 	}
-	if len(suspects) == 0 && !record.needsRecheck {
-		return nil, nil
+	suspects, err := v.whereHarmCouldHide(ctx, p.version, record)
+	if err != nil || len(suspects) == 0 {
+		return nil, err
 	}
 	rest, err := v.editor.without(ctx, p.version, e)
 	if err != nil {
 		return nil, err
-	}
-	if record.needsRecheck {
-		found, err := seekGain(ctx, v.project, rest, p.version, record.benchmarks)
-		if err != nil {
-			return nil, err
-		}
-		if !found.gained {
-			reason := "with the rest of the patch, " + found.reason
-			return []rejection{{edit: e, reason: reason, isHarmful: found.harmed}}, nil
-		}
-		record.needsRecheck = false
-		// Where other edits went with it, the gain is theirs too, so its earlier evidence stands.
-		if wentAlone := len(rest.edits) == len(p.version.edits)-1; wentAlone {
-			record.credit(found)
-		}
 	}
 	for _, b := range suspects {
 		c, err := compareVersions(ctx, v.project, rest, p.version, b, onceHarmIsDecided)
@@ -66,40 +53,64 @@ func (v *verifier) leaveOneOut(ctx context.Context, p *patch, e edit) ([]rejecti
 	return nil, nil
 }
 
+// recheck has an edit, or what is left of a bundle, show its gain beside the rest of the patch.
+func (v *verifier) recheck(ctx context.Context, p *patch, records []*editRecord) (rejections []rejection, _ error) {
+	var edits []edit
+	for _, r := range records {
+		edits = append(edits, r.edit)
+	}
+	rest, err := v.editor.without(ctx, p.version, edits...)
+	if err != nil {
+		return nil, err
+	}
+	found, err := seekGain(ctx, v.project, rest, p.version, records[0].benchmarks)
+	if err != nil {
+		return nil, err
+	}
+	// Where other edits went too, the gain is theirs as well, so the earlier evidence stands.
+	// A bundle has none left, and counts them in.
+	went := len(p.version.edits) - len(rest.edits)
+	for _, r := range slices.Backward(records) {
+		r.needsRecheck = false
+		switch {
+		case !found.gained:
+			reason := "with the rest of the patch, " + withOthers(len(records)-1) + found.reason
+			rejections = append(rejections, rejection{edit: r.edit, reason: reason, isHarmful: found.harmed})
+		case went == 1 || r.bundle != nil:
+			r.credit(found, went-1)
+		}
+	}
+	return rejections, nil
+}
+
 // whereHarmCouldHide returns the benchmarks in which another edit's gain could hide this
 // one's harm. A function that is cold with the patch and without it has no room for
 // harm, and the measurement of the whole patch covers a benchmark that runs only one edit.
 // Tests are passed over: they get only the spot checks of the whole patch.
 func (v *verifier) whereHarmCouldHide(ctx context.Context, patched *version, r *editRecord) ([]bench.Benchmark, error) {
-	f := r.site.function
+	functions := patched.functionsOf(r.edit)
 	// A profile cannot tell two edits of one function apart.
-	sharesFunction := slices.ContainsFunc(patched.edits, func(e edit) bool { return e != r.edit && e.site.function == f })
+	sharesFunction := slices.ContainsFunc(patched.edits, func(e edit) bool { return e != r.edit && patched.overlap(e, r.edit) })
 	var suspects, probablyFine []bench.Benchmark
 	shares := map[bench.Benchmark]float64{}
-	for _, b := range v.profiler.benchmarksRunning(f) {
-		runsOtherEdits := len(v.editsRunBy(b, patched)) > 1
-		if !runsOtherEdits || isTest(b) || slices.Contains(r.harmlessIn, b) {
+	for _, b := range v.profiler.benchmarks {
+		run := v.editsRunBy(b, patched)
+		if len(run) < 2 || !slices.Contains(run, r.edit) || isTest(b) || slices.Contains(r.harmlessIn, b) {
 			continue
 		}
 		if err := v.profiler.refresh(ctx, patched, b); err != nil {
 			return nil, err
 		}
-		before, shareBefore := v.profiler.functionCost(v.profiler.first[b], f)
-		after, shareAfter := v.profiler.functionCost(v.profiler.latest[b], f)
+		before, shareBefore := v.profiler.functionCost(v.profiler.first[b], functions...)
+		after, shareAfter := v.profiler.functionCost(v.profiler.latest[b], functions...)
 		shares[b] = max(shareBefore, shareAfter)
-		if shares[b] < hotShare {
-			continue
-		}
-		if r.isBundled {
-			if shareAfter >= dearerShare && shareAfter > shareBefore && isDearer(before, after) {
-				suspects = append(suspects, b)
-			}
-			continue
-		}
 		gotCheaper := after.Ns < before.Ns && after.Bytes <= before.Bytes && after.Allocs <= before.Allocs
-		if gotCheaper && !sharesFunction {
+		gotDearer := shareAfter >= dearerShare && shareAfter > shareBefore && isDearer(before, after)
+		switch {
+		case shares[b] < hotShare, r.bundle != nil && !gotDearer:
+		case gotCheaper && !sharesFunction:
 			probablyFine = append(probablyFine, b)
-		} else {
+		default:
 			suspects = append(suspects, b)
 		}
 	}

@@ -29,18 +29,20 @@ type editRecord struct {
 	// needsRecheck says that its gain has not been shown beside the rest of the patch
 	// as that now is.
 	needsRecheck bool
-	// isBundled says that its gain was shown only as a part of a sum.
-	isBundled  bool
-	harmlessIn []bench.Benchmark // in which it has been measured
+	// bundle is nil unless its gain was shown only as a part of that one's sum.
+	bundle     *bundle
+	harmlessIn []bench.Benchmark // in which it has been measured on its own
 }
 
-// credit records the evidence of the edit's gain.
-func (r *editRecord) credit(gain evidence) {
+// credit records the evidence of the edit's gain, which may be shared with some others.
+func (r *editRecord) credit(gain evidence, others int) {
 	shownIn := gain.outcome.Time.Benchmark
-	others := subset.Where(r.benchmarks, func(b bench.Benchmark) bool { return b != shownIn })
-	r.benchmarks = append([]bench.Benchmark{shownIn}, others...)
-	r.harmlessIn = append(r.harmlessIn, shownIn)
-	r.rewrite.Reason, r.rewrite.Evidence = gain.reason, gain.outcome.Comparisons()
+	rest := subset.Where(r.benchmarks, func(b bench.Benchmark) bool { return b != shownIn })
+	r.benchmarks = append([]bench.Benchmark{shownIn}, rest...)
+	r.rewrite.Reason, r.rewrite.Evidence = withOthers(others)+gain.reason, gain.outcome.Comparisons()
+	if r.rewrite.Bundled = others > 0; !r.rewrite.Bundled {
+		r.harmlessIn, r.rewrite.Saves = append(r.harmlessIn, shownIn), ""
+	}
 	r.needsRecheck = false
 }
 
@@ -54,15 +56,15 @@ func (r *editRecord) notKept(reason string) Rewrite {
 // add extends the patch to next, which has the added edits. An earlier edit needs a
 // recheck if the benchmark that showed its gain runs one of them. One of a bundle has no gain
 // of its own to check, and is too small to replace another but in its own function.
-func (p *patch) add(next *version, added []*editRecord, runs func(bench.Benchmark, function) bool) {
+func (p *patch) add(next *version, added []*editRecord, runs func(bench.Benchmark, []function) bool) {
 	for _, earlier := range p.records {
 		couldReplaceIt := func(r *editRecord) bool {
-			if r.isBundled {
-				return r.site.function == earlier.site.function
+			if r.bundle != nil {
+				return next.overlap(r.edit, earlier.edit)
 			}
-			return runs(earlier.benchmarks[0], r.site.function)
+			return runs(earlier.benchmarks[0], next.functionsOf(r.edit))
 		}
-		if !earlier.isBundled && slices.ContainsFunc(added, couldReplaceIt) {
+		if earlier.bundle == nil && slices.ContainsFunc(added, couldReplaceIt) {
 			earlier.needsRecheck = true
 		}
 	}
@@ -83,15 +85,29 @@ func (p *patch) remove(rest *version, rejected rejection) map[edit]Rewrite {
 			removed[e] = record.notKept(rejected.reason)
 		case !rest.has(e):
 			removed[e] = record.notKept(fmt.Sprintf("needs %s at line %d, which was dropped", cause.Rule, cause.Line))
-		case e.site.function == rejected.edit.site.function && !record.isBundled:
+		case record.bundle == nil && p.version.overlap(e, rejected.edit):
 			record.needsRecheck = true
 		}
 	}
 	for e := range removed {
+		for _, fellow := range p.bundledWith(p.records[e]) {
+			fellow.needsRecheck = true // the sum is no longer the one that was measured
+		}
 		delete(p.records, e)
 	}
 	p.version = rest
 	return removed
+}
+
+// bundledWith returns the records of a record's bundle, itself included, in order. For one that
+// is in no bundle that is itself alone.
+func (p *patch) bundledWith(r *editRecord) (fellows []*editRecord) {
+	for _, e := range p.edits() {
+		if other := p.records[e]; other == r || other != nil && r.bundle != nil && other.bundle == r.bundle {
+			fellows = append(fellows, other)
+		}
+	}
+	return fellows
 }
 
 // forget strikes a workload from the records. It returns the edits whose gain that one

@@ -21,9 +21,11 @@ const (
 
 	// These keep a patch small enough to review, and the search short. A round of bundles
 	// shares its builds.
-	mostBundled   = 24 // sites in one round
+	mostInRound   = 24 // sites
+	mostBundled   = 72 // sites, in all rounds
 	mostWitnesses = 6  // bundles in one round
-	mostRounds    = 3
+	mostRounds    = 6
+	mostVisits    = 2 // bundles in one workload: the second has the sites that the first made warm
 
 	// Each test that shows a gain costs several comparisons, and a package has hundreds. So unless
 	// the user has given a time, this many of each package are measured in, and half as many sites
@@ -41,6 +43,7 @@ type planner struct {
 	hasDeadline bool
 
 	batches, rounds int
+	tried           []*bundle
 	testWitnesses   []bench.Benchmark
 	testContests    map[string]int // by package
 }
@@ -48,6 +51,7 @@ type planner struct {
 // A plan is the next thing to try. At most one of its lists has anything.
 type plan struct {
 	alone   []hotSite
+	isNamed bool // by the user, so it does not count against the planner's limits
 	bundles []*bundle
 }
 
@@ -137,16 +141,22 @@ func (p *planner) noteRound(bundles []*bundle) {
 	for _, b := range bundles {
 		p.noteWitness(b.witness)
 	}
+	p.tried = append(p.tried, bundles...)
 	p.rounds++
 }
 
 // gather covers the sites with few workloads. Each bundle gets the workload that can speak
 // for the most weight of the sites that are left.
 func (p *planner) gather(sites []hotSite) (bundles []*bundle) {
-	for room := mostBundled; room > 0 && len(bundles) < mostWitnesses; {
+	room := mostBundled
+	for _, earlier := range p.tried {
+		room -= len(earlier.members)
+	}
+	for room = min(room, mostInRound); room > 0 && len(bundles) < mostWitnesses; {
 		var worthTrying []*bundle
 		for _, b := range p.profiler.benchmarks {
-			if next := p.bundleIn(b, sites, room); next.isWorthTrying() && p.mayWitness(b, bundles) {
+			visits := len(subset.Where(p.tried, func(earlier *bundle) bool { return earlier.witness == b }))
+			if next := p.bundleIn(b, sites, room); next.isWorthTrying() && visits < mostVisits && p.mayWitness(b, bundles) {
 				worthTrying = append(worthTrying, next)
 			}
 		}
@@ -158,6 +168,20 @@ func (p *planner) gather(sites []hotSite) (bundles []*bundle) {
 		sites = subset.Where(sites, func(s hotSite) bool { return !best.has(s.id) })
 	}
 	return bundles
+}
+
+// independent returns the first bundle, and the others that can share its builds. Each is
+// measured in a workload that runs none of the rest, so its evidence is its own.
+func (p *planner) independent(bundles []*bundle) (chosen []*bundle) {
+	for _, b := range bundles {
+		interferes := func(other *bundle) bool {
+			return p.profiler.runsAny(b.witness, other.functions()) || p.profiler.runsAny(other.witness, b.functions())
+		}
+		if !slices.ContainsFunc(chosen, interferes) {
+			chosen = append(chosen, b)
+		}
+	}
+	return chosen
 }
 
 // worth is the weight of a bundle's sites. Each counts in full only where it is as hot as anywhere.

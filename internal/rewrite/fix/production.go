@@ -17,8 +17,7 @@ func (p *profiler) readProduction(ctx context.Context) error {
 	}
 	for _, site := range sites {
 		for _, taken := range p.production {
-			_, share := p.siteCost(taken, site)
-			p.productionShares[site.id] = max(p.productionShares[site.id], share)
+			p.productionShares[site.id] = max(p.productionShares[site.id], p.siteShare(taken, site))
 		}
 	}
 	return nil

@@ -131,12 +131,12 @@ func (p *profiler) take(ctx context.Context, v *version, b bench.Benchmark) (_ *
 	if err != nil {
 		return nil, false, err
 	}
-	taken.shares, taken.costs = map[siteID]float64{}, map[siteID]explain.Cost{}
+	taken.shares, taken.memory = map[siteID]float64{}, map[siteID]explain.Cost{}
 	minor := 0
 	for _, site := range sites {
-		cost, share := p.siteCost(taken, site)
+		share := p.siteShare(taken, site)
 		if isOverrated := isTest(b) && p.isOverratedByTests(site); share >= warmShare && !isOverrated {
-			taken.shares[site.id], taken.costs[site.id] = share, cost
+			taken.shares[site.id], taken.memory[site.id] = share, p.project.ownMemory(taken, site.File, site.Lines)
 		}
 		if share < majorShare && site.hasSafeCandidate() && slices.Contains(taken.files, site.File) {
 			minor++
@@ -145,15 +145,14 @@ func (p *profiler) take(ctx context.Context, v *version, b bench.Benchmark) (_ *
 	return taken, minor >= leastFlatSites, nil
 }
 
-// siteCost returns the cost and the share of a site's lines, in all of its files.
-func (p *profiler) siteCost(in *profile, s site) (explain.Cost, float64) {
-	cost, share := p.project.cost(in, s.File, s.Lines)
+// siteShare returns that of a site's lines, in all of its files.
+func (p *profiler) siteShare(in *profile, s site) float64 {
+	_, share := p.project.cost(in, s.File, s.Lines)
 	for file, lines := range s.Elsewhere {
-		more, moreShare := p.project.cost(in, file, lines)
-		cost.Add(more, 1)
-		share += moreShare
+		_, more := p.project.cost(in, file, lines)
+		share += more
 	}
-	return cost, min(share, 1)
+	return min(share, 1)
 }
 
 // isOverratedByTests holds for the message of a failure. Tests fail on purpose, so only
@@ -165,12 +164,26 @@ func (p *profiler) wasHot(id siteID, b bench.Benchmark) bool {
 	return p.first[b].shareOf(id) >= hotShare
 }
 
-// functionCost returns a function's cost and share in a profile, which may be nil.
-func (p *profiler) functionCost(in *profile, f function) (explain.Cost, float64) {
+// functionCost returns the cost and the share of some functions in a profile, which may be nil.
+// What one of them spends in another counts twice.
+func (p *profiler) functionCost(in *profile, functions ...function) (cost explain.Cost, share float64) {
 	if in == nil {
 		return explain.Cost{}, 0
 	}
-	return p.project.cost(in, f.file, p.project.linesOf(in.version, f))
+	for _, f := range functions {
+		each, eachShare := p.project.cost(in, f.file, p.project.linesOf(in.version, f))
+		cost.Add(each, 1)
+		share += eachShare
+	}
+	return cost, share
+}
+
+// ownMemory returns what the lines of some functions allocate themselves, or in libraries.
+func (p *profiler) ownMemory(in *profile, functions []function) (memory explain.Cost) {
+	for _, f := range functions {
+		memory.Add(p.project.ownMemory(in, f.file, p.project.linesOf(in.version, f)), 1)
+	}
+	return memory
 }
 
 // initial returns production's profiles, and then each benchmark's first.

@@ -28,6 +28,9 @@ func report(ctx context.Context, p *scratchProject, s *search, timedOut bool) (*
 		if result.Assumed.Patch, err = patchBetween(final, s.second.verified.version); err != nil {
 			return nil, err
 		}
+		if result.Assumed.PatchedLines, err = linesIn(ctx, s.editor, final, s.second.verified.version.since(final)); err != nil {
+			return nil, err
+		}
 	}
 	if p.original.suite != nil {
 		result.Notes = append(result.Notes, p.original.suite.Notes()...)
@@ -86,4 +89,19 @@ func talliesOf(profiles []*profile) (tallies []*explain.Tally) {
 		tallies = append(tallies, p.tally)
 	}
 	return tallies
+}
+
+// linesIn returns where the sites of some edits are in a version, or 0 for one that is not there yet.
+func linesIn(ctx context.Context, ed *editor, v *version, edits []edit) ([]int, error) {
+	lines := make([]int, len(edits))
+	for i, e := range edits {
+		sites, err := ed.sitesIn(ctx, v, e.site.function)
+		if err != nil {
+			return nil, err
+		}
+		if j := slices.IndexFunc(sites, func(s site) bool { return s.id == e.site }); j >= 0 {
+			lines[i] = sites[j].Line
+		}
+	}
+	return lines, nil
 }

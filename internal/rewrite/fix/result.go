@@ -74,6 +74,8 @@ type Rewrite struct {
 // because each needs an assumption. They are measured on top of it.
 type Assumed struct {
 	Rewrites []Rewrite `json:"rewrites"`
+	// PatchedLines has the line of each once the result's patch is applied.
+	PatchedLines []int `json:"patched_lines"`
 	// Patch applies after the result's.
 	Patch       string             `json:"patch"`
 	Comparisons []bench.Comparison `json:"comparisons"`

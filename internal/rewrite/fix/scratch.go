@@ -145,6 +145,10 @@ func (p *scratchProject) cost(in *profile, file string, lines []int) (explain.Co
 	return in.tally.Heat(file, lines)
 }
 
+func (p *scratchProject) ownMemory(in *profile, file string, lines []int) explain.Cost {
+	return in.tally.OwnMemory(file, lines)
+}
+
 func (p *scratchProject) compare(ctx context.Context, before, after *version, b bench.Benchmark, enough stopRule) (bench.Outcome, error) {
 	var outcome bench.Outcome
 	err := p.runFairly(ctx, b, []*version{after, before}, func() (err error) {

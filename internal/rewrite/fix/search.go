@@ -70,10 +70,15 @@ func (s *search) run(ctx context.Context) error {
 	if err := s.chooseTests(ctx); err != nil {
 		return err
 	}
-	if err := s.loop(ctx); err != nil {
-		return err
+	for !s.isFinished {
+		if err := s.loop(ctx); err != nil {
+			return err
+		}
+		if err := s.trySecondTier(ctx); err != nil {
+			return err
+		}
 	}
-	return s.trySecondTier(ctx)
+	return nil
 }
 
 // loop searches until no site is left to try and the patch is verified.
@@ -140,7 +145,7 @@ func (s *search) dropCauseOf(ctx context.Context, failure *benchmarkFailure) err
 // flakyTest returns the failure in err, if it is of a test that ran none of the edits.
 func (s *search) flakyTest(err error) *benchmarkFailure {
 	failure, ok := errors.AsType[*benchmarkFailure](err)
-	if !ok || !isTest(failure.benchmark) || len(s.verifier.editsRunBy(failure.benchmark, failure.version)) > 0 {
+	if !ok || !isTest(failure.benchmark) || len(s.profiler.editsRunBy(failure.benchmark, failure.version)) > 0 {
 		return nil
 	}
 	return failure

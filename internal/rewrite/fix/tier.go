@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/measure/bench"
@@ -47,9 +46,9 @@ func (t tier) allows(at Rewrite, c rules.Candidate) bool {
 }
 
 func (t tier) accepts(at Rewrite) bool {
-	places := []string{fmt.Sprintf("%s:%d", at.Path, at.Line), fmt.Sprintf("%s:%d", at.File, at.Line)}
+	place := filepath.Clean(fmt.Sprintf("%s:%d", at.Path, at.Line))
 	names := subset.Where(t.accepted, func(name string) bool {
-		return name == AssumeAll || name == at.Rule || slices.Contains(places, filepath.ToSlash(filepath.Clean(name)))
+		return name == AssumeAll || name == at.Rule || filepath.Clean(name) == place
 	})
 	for _, name := range names {
 		t.used[name] = true
@@ -71,7 +70,8 @@ func (t tier) notes() (notes []bench.Note) {
 }
 
 // trySecondTier searches on from the verified patch, with the candidates that need an
-// assumption. It adds nothing to that patch, and takes nothing from it.
+// assumption. It adds nothing to that patch, and an error costs only the second tier. But if
+// a workload fails with that patch alone, it drops the cause, and the search is no longer finished.
 func (s *search) trySecondTier(ctx context.Context) error {
 	if s.tier.isSafeOnly {
 		return nil
@@ -83,7 +83,17 @@ func (s *search) trySecondTier(ctx context.Context) error {
 	second.chooser = &chooser{}
 	second.begin(s.verified.version)
 	s.second = &second
-	return second.loop(ctx)
+	err := second.loop(ctx)
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	s.second = nil
+	if failure := s.failureOfPatch(err); failure != nil {
+		s.isFinished = false
+		return s.dropCauseOf(ctx, failure)
+	}
+	s.profiler.notes = append(s.profiler.notes, bench.Note{Message: "the rewrites that need an assumption could not be measured: " + err.Error()})
+	return nil
 }
 
 // secondTierPlan gives each of the hottest few sites a contest.

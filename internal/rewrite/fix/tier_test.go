@@ -85,3 +85,26 @@ func TestNoTimeLimitLetsAnAssumptionIntoThePatch(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorInTheSecondTierCostsOnlyThat(t *testing.T) {
+	f := withAssumption(fakeCandidate{ns: 0})
+	f.benchmarks[0].failsAt = 5 // after two profiles, a contest and the fresh measurement
+	result := searchFake(t, f)
+	wantRewrites(t, "kept", result.Kept, "safe/1")
+	if result.Assumed != nil || len(result.Notes) != 1 || !strings.HasSuffix(result.Notes[0].Message, "it is flaky") {
+		t.Errorf("got %v with notes %v", result.Assumed, result.Notes)
+	}
+}
+
+func TestAFailureOfThePatchThatTheSecondTierFindsDropsItsCause(t *testing.T) {
+	f := withAssumption(fakeCandidate{ns: 0})
+	f.code[0].candidates[0].crashes, f.code[1].ns = "TestLast", 2000
+	f.benchmarks = []fakeBenchmark{calling("BenchmarkA", "F")}
+	for _, name := range []string{"Test1", "Test2", "Test3"} { // which use up the spot checks
+		f.benchmarks = append(f.benchmarks, fakeBenchmark{name: name, calls: []string{"F"}, idle: 9000})
+	}
+	f.benchmarks = append(f.benchmarks, fakeBenchmark{name: "TestLast", calls: []string{"F", "G"}, idle: 2000})
+	result := searchFake(t, f)
+	wantRewrites(t, "kept", result.Kept)
+	wantRewrites(t, "rejected", result.Rejected, "safe/1: with it, TestLast failed")
+}

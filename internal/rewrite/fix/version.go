@@ -35,6 +35,22 @@ func (s site) winsAtAnySize() bool {
 	return slices.ContainsFunc(s.Candidates, func(c rules.Candidate) bool { return c.MayLose == "" })
 }
 
+// functions returns those that any of its candidates would change.
+func (s site) functions() (all []function) {
+	for _, c := range s.Candidates {
+		all = append(all, functionsEditedBy(s.id, c)...)
+	}
+	return all
+}
+
+func functionsEditedBy(id siteID, c rules.Candidate) []function {
+	functions := []function{id.function}
+	for _, d := range c.AlsoEdits {
+		functions = append(functions, function{d.File, d.Name})
+	}
+	return functions
+}
+
 // hasSafeCandidate is false for a site that is refused, or that needs an assumption.
 func (s site) hasSafeCandidate() bool {
 	return slices.ContainsFunc(s.Candidates, func(c rules.Candidate) bool { return c.Assumes == "" })
@@ -71,11 +87,9 @@ type appliedEdit struct {
 }
 
 func newAppliedEdit(e edit, c rules.Candidate) appliedEdit {
-	functions := []function{e.site.function}
-	for _, d := range c.AlsoEdits {
-		functions = append(functions, function{d.File, d.Name})
+	return appliedEdit{
+		title: c.Title, mayLose: c.MayLose, assumes: c.Assumes, sharesVariable: c.Shared, functions: functionsEditedBy(e.site, c),
 	}
-	return appliedEdit{title: c.Title, mayLose: c.MayLose, assumes: c.Assumes, sharesVariable: c.Shared, functions: functions}
 }
 
 // appliedAs takes one of the version's edits.
@@ -87,6 +101,11 @@ func (v *version) has(e edit) bool { return slices.Contains(v.edits, e) }
 
 func (v *version) hasAll(edits []edit) bool {
 	return !slices.ContainsFunc(edits, func(e edit) bool { return !v.has(e) })
+}
+
+// overlap reports whether two of the version's edits change the same function.
+func (v *version) overlap(a, b edit) bool {
+	return slices.ContainsFunc(v.functionsOf(a), func(f function) bool { return slices.Contains(v.functionsOf(b), f) })
 }
 
 // since returns the edits that were made after those of an earlier version.
@@ -237,10 +256,10 @@ func (ed *editor) applyEach(ctx context.Context, v *version, edits []edit) (*ver
 	return v, ctx.Err()
 }
 
-// without replays a version's edits but one. It also leaves out those that cannot be
-// made without that one.
-func (ed *editor) without(ctx context.Context, v *version, omitted edit) (*version, error) {
-	return ed.applyEach(ctx, ed.original, subset.Where(v.edits, func(e edit) bool { return e != omitted }))
+// without replays a version's edits but some. It also leaves out those that cannot be
+// made without these.
+func (ed *editor) without(ctx context.Context, v *version, omitted ...edit) (*version, error) {
+	return ed.applyEach(ctx, ed.original, subset.Where(v.edits, func(e edit) bool { return !slices.Contains(omitted, e) }))
 }
 
 // upTo returns a version as it was just after one of its edits.
