@@ -30,7 +30,9 @@ type member struct {
 	record       *editRecord
 
 	saving explain.Cost // of its function's memory, an operation; zero unless that earned its place
-	lost   string       // why it left the bundle, or "" if it was never measured
+	// sharesFunction says that another edit of its function may be behind that, so it is not reported.
+	sharesFunction bool
+	lost           string // why it left the bundle, or "" if it was never measured
 }
 
 func (b *bundle) has(id siteID) bool {
@@ -101,7 +103,9 @@ func withOthers(n int) string {
 
 // credited gives the bundle's evidence to a kept member's record, and returns that.
 func (b *bundle) credited(m *member) *editRecord {
-	m.record.bundle, m.record.rewrite.Saves = b, describeSaving(m.saving)
+	if m.record.bundle = b; !m.sharesFunction {
+		m.record.rewrite.Saves = describeSaving(m.saving)
+	}
 	m.record.credit(b.ofKept, len(b.kept)-1)
 	return m.record
 }

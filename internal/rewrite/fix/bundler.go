@@ -97,6 +97,7 @@ func (b *bundler) savingOf(m *member, v *version, before, after *profile) explai
 	for _, other := range v.since(b.base) {
 		if other != e && v.overlap(e, other) {
 			own.Add(before.memory[other.site], -1)
+			m.sharesFunction = true
 		}
 	}
 	within, _ := b.profiler.functionCost(before, functions...)

@@ -170,8 +170,8 @@ func brokenInvariants(ctx context.Context, f *fakeProject) (broken []string) {
 				}
 			}
 			var others int
-			fmt.Sscanf(kept.Reason, "in a bundle with %d", &others)
-			check(together > others, "a bundle's figure includes edits that were dropped")
+			_, err := fmt.Sscanf(kept.Reason, "in a bundle with %d", &others)
+			check(err == nil && together > others, "a bundle's figure includes edits that were dropped")
 		}
 	}
 	return broken

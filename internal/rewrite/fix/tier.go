@@ -12,7 +12,7 @@ import (
 	"github.com/whet/whet/internal/rewrite/rules"
 )
 
-// AssumeAll, in [Request.Assume], accepts every assumption.
+// AssumeAll is the name in [Request.Assume] that accepts every assumption.
 const AssumeAll = "all"
 
 const (

@@ -55,8 +55,7 @@ func findCharTests(fn *facts.Func) (found []finding) {
 	return found
 }
 
-// seesNoASCII reports whether the function is used only after a path for ASCII, as is the
-// part that fast-path splits off.
+// seesNoASCII reports whether the function is used only after a path for ASCII.
 func seesNoASCII(fn *facts.Func) bool {
 	decl, ok := fn.Decl.(*ast.FuncDecl)
 	if !ok {

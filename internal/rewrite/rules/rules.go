@@ -112,7 +112,7 @@ func All() []*Rule {
 		memoryReader, charTable, copyRuns, trimSet,
 
 		// Calling conventions.
-		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer, openDefer, fastPath, declareFunction,
+		queueHead, pointerReceiver, inlineCompare, pointerParameter, localPointer, openDefer, declareFunction,
 
 		// Fewer small allocations.
 		allocateTogether, appendTwin, stackBuilder, firstGrowth,
