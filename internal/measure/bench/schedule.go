@@ -42,7 +42,7 @@ func (s scheduler) fullComparison(e *evidence) (*step, Outcome) {
 		// Then it gets a few more rounds, and if those do not help, long runs.
 		isVague := best.verdict == Unsure && best.radius() > vagueProvisionalRadius
 		switch {
-		case s.enough(provisional), !wantsMore && !isVague:
+		case s.enough(provisional), !wantsMore && !isVague, s.hasOverrun(e) && best.logRatio.Mid > -largeChange:
 			return nil, provisional
 		case !wantsMore && best.rounds < roundsToKnowNoise:
 			return s.nextRound(e, best), Outcome{}
@@ -80,6 +80,14 @@ const (
 	// After only minRounds, one bad spell of the machine could explain a wide interval.
 	roundsToKnowNoise = 2 * minRounds
 )
+
+// hasOverrun reports whether a provisional outcome has had its time, overtime and long runs
+// included. That is half as much again as the budget, but enough for two long rounds.
+// Only what looks like a large gain is worth more.
+func (s scheduler) hasOverrun(e *evidence) bool {
+	const longRound = 2 * fullLongRun
+	return e.spent+time.Duration(len(e.longRounds))*longRound > max(s.Budget*3/2, 2*longRound)
+}
 
 // asProvisional withholds a Same in time, which only long runs can show.
 func asProvisional(o Outcome) Outcome {

@@ -158,9 +158,10 @@ func (e *Explainer) find(tree *workspace.Tree, pkg *workspace.Package, isWanted 
 	return sites, err
 }
 
+// packagesOf passes over a file that is in none, as one that a //line directive names may be.
 func (e *Explainer) packagesOf(files []string) (pkgs []*workspace.Package) {
 	for _, file := range files {
-		if pkg := e.PackageOf(file); !slices.Contains(pkgs, pkg) {
+		if pkg := e.PackageOf(file); pkg != nil && !slices.Contains(pkgs, pkg) {
 			pkgs = append(pkgs, pkg)
 		}
 	}

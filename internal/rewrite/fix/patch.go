@@ -85,7 +85,7 @@ func (p *patch) remove(rest *version, rejected rejection) map[edit]Rewrite {
 			removed[e] = record.notKept(rejected.reason)
 		case !rest.has(e):
 			removed[e] = record.notKept(fmt.Sprintf("needs %s at line %d, which was dropped", cause.Rule, cause.Line))
-		case record.bundle == nil && p.version.overlap(e, rejected.edit):
+		case p.version.overlap(e, rejected.edit):
 			record.needsRecheck = true
 		}
 	}

@@ -95,12 +95,13 @@ func (p *planner) major(sites []hotSite) []hotSite {
 }
 
 // weight is a site's share of production, or else its shares of all the workloads together.
+// Each counts only as far as it is major, or a few tiny tests would outweigh all the rest.
 func (p *planner) weight(s hotSite) (sum float64) {
 	if len(p.profiler.production) > 0 {
 		return s.share
 	}
 	for _, b := range p.profiler.benchmarks {
-		sum += p.profiler.latest[b].shareOf(s.id)
+		sum += min(p.profiler.latest[b].shareOf(s.id), majorShare)
 	}
 	return sum
 }

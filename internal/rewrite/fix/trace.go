@@ -59,7 +59,7 @@ func (p *scratchProject) trace(ctx context.Context, files []string, profiles map
 func (p *scratchProject) packagesToTrace(files []string) (pkgs []*workspace.Package) {
 	for _, file := range files {
 		pkg := p.explainer.PackageOf(file)
-		if len(pkg.GoFiles) > 0 && !slices.Contains(pkgs, pkg) {
+		if pkg != nil && len(pkg.GoFiles) > 0 && !slices.Contains(pkgs, pkg) {
 			pkgs = append(pkgs, pkg)
 		}
 	}
