@@ -27,11 +27,21 @@ func (t *Tally) Total() Cost { return t.total }
 // Heat returns the cost within some lines of a file, in what they call too, and
 // the largest share that this is of the user's time, bytes or allocations.
 func (t *Tally) Heat(file string, lines []int) (cost Cost, share float64) {
+	return t.heat(file, lines, func(l *lineTally) (float64, Cost) { return l.within, l.memoryWithin })
+}
+
+// OwnHeat is like [Tally.Heat], but leaves out the user's functions that the lines call.
+func (t *Tally) OwnHeat(file string, lines []int) (cost Cost, share float64) {
+	return t.heat(file, lines, func(l *lineTally) (float64, Cost) { return l.samples, Cost{Bytes: l.cost.Bytes, Allocs: l.cost.Allocs} })
+}
+
+func (t *Tally) heat(file string, lines []int, read func(*lineTally) (samples float64, memory Cost)) (cost Cost, share float64) {
 	samples := 0.0
 	for _, line := range lines {
 		if at := (position{file, line}); t.lines[at] != nil && t.isCurrent(at) {
-			samples += t.lines[at].within
-			cost.Add(t.lines[at].memoryWithin, 1)
+			more, memory := read(t.lines[at])
+			samples += more
+			cost.Add(memory, 1)
 		}
 	}
 	cost = cost.settled()
@@ -39,17 +49,6 @@ func (t *Tally) Heat(file string, lines []int) (cost Cost, share float64) {
 		cost.Ns = t.total.Ns * samples / t.ownSamples()
 	}
 	return cost, min(cost.Share(t.total), 1)
-}
-
-// OwnMemory returns the bytes and allocations that are charged to some lines of a file, and
-// not to the user's functions that they call.
-func (t *Tally) OwnMemory(file string, lines []int) (memory Cost) {
-	for _, line := range lines {
-		if tally := t.lines[position{file, line}]; tally != nil {
-			memory.Add(Cost{Bytes: tally.cost.Bytes, Allocs: tally.cost.Allocs}, 1)
-		}
-	}
-	return memory.settled()
 }
 
 // isCurrent is false for a line of a profile that was taken of other source.

@@ -296,9 +296,8 @@ func (f *fakeProject) cost(p *profile, _ string, lines []int) (cost explain.Cost
 	return cost, cost.Share(explain.Cost{Ns: f.totalNs(p.version, f.profiled[p], false), Allocs: f.totalAllocs(p.version, f.profiled[p])})
 }
 
-func (f *fakeProject) ownMemory(p *profile, file string, lines []int) explain.Cost {
-	cost, _ := f.cost(p, file, lines)
-	return explain.Cost{Allocs: cost.Allocs}
+func (f *fakeProject) ownCost(p *profile, file string, lines []int) (explain.Cost, float64) {
+	return f.cost(p, file, lines)
 }
 
 func (f *fakeProject) trace(ctx context.Context, files []string, _ map[bench.Benchmark]*profile) (*coverage, error) {

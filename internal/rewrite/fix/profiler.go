@@ -136,7 +136,7 @@ func (p *profiler) take(ctx context.Context, v *version, b bench.Benchmark) (_ *
 	for _, site := range sites {
 		share := p.siteShare(taken, site)
 		if isOverrated := isTest(b) && p.isOverratedByTests(site); share >= warmShare && !isOverrated {
-			taken.shares[site.id], taken.memory[site.id] = share, p.project.ownMemory(taken, site.File, site.Lines)
+			taken.shares[site.id], taken.memory[site.id] = share, p.memoryOf(taken, site.File, site.Lines)
 		}
 		if share < majorShare && site.hasSafeCandidate() && slices.Contains(taken.files, site.File) {
 			minor++
@@ -147,9 +147,13 @@ func (p *profiler) take(ctx context.Context, v *version, b bench.Benchmark) (_ *
 
 // siteShare returns that of a site's lines, in all of its files.
 func (p *profiler) siteShare(in *profile, s site) float64 {
-	_, share := p.project.cost(in, s.File, s.Lines)
+	cost := p.project.cost
+	if s.Rule.IsShallow {
+		cost = p.project.ownCost
+	}
+	_, share := cost(in, s.File, s.Lines)
 	for file, lines := range s.Elsewhere {
-		_, more := p.project.cost(in, file, lines)
+		_, more := cost(in, file, lines)
 		share += more
 	}
 	return min(share, 1)
@@ -181,9 +185,14 @@ func (p *profiler) functionCost(in *profile, functions ...function) (cost explai
 // ownMemory returns what the lines of some functions allocate themselves, or in libraries.
 func (p *profiler) ownMemory(in *profile, functions []function) (memory explain.Cost) {
 	for _, f := range functions {
-		memory.Add(p.project.ownMemory(in, f.file, p.project.linesOf(in.version, f)), 1)
+		memory.Add(p.memoryOf(in, f.file, p.project.linesOf(in.version, f)), 1)
 	}
 	return memory
+}
+
+func (p *profiler) memoryOf(in *profile, file string, lines []int) explain.Cost {
+	cost, _ := p.project.ownCost(in, file, lines)
+	return explain.Cost{Bytes: cost.Bytes, Allocs: cost.Allocs}
 }
 
 // initial returns production's profiles, and then each benchmark's first.

@@ -36,8 +36,8 @@ type project interface {
 	// cost returns what some lines cost in a profile, with what they call, and the
 	// largest share that this is of its time, bytes or allocations.
 	cost(p *profile, file string, lines []int) (cost explain.Cost, share float64)
-	// ownMemory returns what some lines allocate, but for the user's functions that they call.
-	ownMemory(p *profile, file string, lines []int) explain.Cost
+	// ownCost is like cost, but leaves out the user's functions that the lines call.
+	ownCost(p *profile, file string, lines []int) (cost explain.Cost, share float64)
 	// trace finds what each benchmark proper runs of the original, in the packages that hold
 	// the files. The profiles say how long to wait. Even with an error it returns what it has.
 	trace(ctx context.Context, files []string, profiles map[bench.Benchmark]*profile) (*coverage, error)
@@ -91,7 +91,7 @@ type profile struct {
 	// The profiler fills these in for a benchmark, with the sites that are warm. Unlike the
 	// profile's line numbers, they stay valid after edits.
 	shares map[siteID]float64
-	memory map[siteID]explain.Cost // as from [project.ownMemory]
+	memory map[siteID]explain.Cost // what the lines of its own file allocate themselves
 }
 
 // shareOf returns a site's share if it is warm, and otherwise 0. The profile may be nil.

@@ -145,8 +145,8 @@ func (p *scratchProject) cost(in *profile, file string, lines []int) (explain.Co
 	return in.tally.Heat(file, lines)
 }
 
-func (p *scratchProject) ownMemory(in *profile, file string, lines []int) explain.Cost {
-	return in.tally.OwnMemory(file, lines)
+func (p *scratchProject) ownCost(in *profile, file string, lines []int) (explain.Cost, float64) {
+	return in.tally.OwnHeat(file, lines)
 }
 
 func (p *scratchProject) compare(ctx context.Context, before, after *version, b bench.Benchmark, enough stopRule) (bench.Outcome, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/whet/whet/internal/base/subset"
+	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
@@ -136,7 +137,20 @@ func (v *verifier) compareWithBase(ctx context.Context, p *patch, after *version
 	if v.anyShouldHelp(p, after, b) {
 		enough = nil
 	}
+	// A test that only saved memory would spend its whole budget on a time that claims nothing.
+	if enough == nil && isTest(b) && !wasFasterIn(p, b) {
+		enough = func(o bench.Outcome) bool { return isHarm(o) || isGain(o) && o.Time.Verdict != bench.Better }
+	}
 	return compareVersions(ctx, v.project, v.base, after, b, enough)
+}
+
+// wasFasterIn reports whether some edit of a patch showed a gain in time in a workload.
+func wasFasterIn(p *patch, b bench.Benchmark) bool {
+	return slices.ContainsFunc(p.edits(), func(e edit) bool {
+		return slices.ContainsFunc(p.records[e].rewrite.Evidence, func(c bench.Comparison) bool {
+			return c.Benchmark == b && c.Unit == unit.Time && c.Verdict == bench.Better
+		})
+	})
 }
 
 // anyShouldHelp takes a version that has some or all of a patch's edits.

@@ -80,6 +80,9 @@
 // holds for only some candidates, add except("for these"), and call winsIf on each change.
 // Measure the old and the new code on large and sparse inputs before you say that it wins.
 //
+// A site's share counts the user's functions that its lines call. If the rule saves nothing of
+// those, as when it passes an argument by its address, add .shallow().
+//
 // 2. In rules.go, add the variable to [All]. If the new code may import a package
 // that [Imports] lacks, add that too.
 //

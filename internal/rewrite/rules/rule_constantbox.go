@@ -15,7 +15,7 @@ import (
 )
 
 var constantBox = newRule("constant-box", "make the variable a constant, which boxes for free", findBoxedVariables,
-	winsAtAnySize())
+	winsAtAnySize()).shallow()
 
 func findBoxedVariables(fn *facts.Func) (found []finding) {
 	var seen []*types.Var

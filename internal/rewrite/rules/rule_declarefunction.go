@@ -13,7 +13,7 @@ import (
 )
 
 var declareFunction = newRule("declare-function", "declare a function in place of a variable that holds one", findFunctionVariables,
-	winsAtAnySize())
+	winsAtAnySize()).shallow()
 
 func findFunctionVariables(fn *facts.Func) []finding {
 	decl, ok := fn.Decl.(*ast.GenDecl)

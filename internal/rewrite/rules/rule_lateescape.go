@@ -21,7 +21,7 @@ import (
 )
 
 var lateEscape = newRule("late-escape", "allocate the variable only on the path that needs it", findEarlyEscapes,
-	mayLose("if many turns of a loop copy one variable").except("where no loop repeats the copy"))
+	mayLose("if many turns of a loop copy one variable").except("where no loop repeats the copy")).shallow()
 
 // maxCapturedByValue is the size in bytes up to which a closure copies a variable that never changes.
 const maxCapturedByValue = 128

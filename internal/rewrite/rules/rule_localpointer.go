@@ -15,7 +15,7 @@ import (
 )
 
 var localPointer = newRule("local-pointer", "point at a large value, without copying it", findLocalCopies,
-	winsAtAnySize())
+	winsAtAnySize()).shallow()
 
 func findLocalCopies(fn *facts.Func) (found []finding) {
 	for assign := range facts.All[*ast.AssignStmt](fn.Body) {

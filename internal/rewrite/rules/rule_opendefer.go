@@ -12,7 +12,7 @@ import (
 )
 
 var openDefer = newRule("open-defer", "leave few enough returns for the compiler to open-code a defer", findSlowDefers,
-	winsAtAnySize())
+	winsAtAnySize()).shallow()
 
 // The compiler's limits for open-coded defers, from cmd/compile/internal/ssagen.
 const (

@@ -16,7 +16,7 @@ import (
 )
 
 var pointerParameter = newRule("pointer-parameter", "pass a large value by its address", findCopiedParameters,
-	winsAtAnySize())
+	winsAtAnySize()).shallow()
 
 // A copiedParameter is a parameter or the receiver of a declared function.
 type copiedParameter struct {

@@ -22,7 +22,7 @@ import (
 )
 
 var pointerReceiver = newRule("pointer-receiver", "put a pointer in the interface, not a new copy", findBoxedReceivers,
-	winsAtAnySize())
+	winsAtAnySize()).shallow()
 
 // wordSize is the most that an interface may hold without an allocation.
 const wordSize = 8

@@ -16,7 +16,7 @@ import (
 )
 
 var reuseInterface = newRule("reuse-interface", "pass the interface in hand, not a new copy", findReboxings,
-	winsAtAnySize())
+	winsAtAnySize()).shallow()
 
 // An unboxing is a statement that takes a value out of an interface.
 type unboxing struct {

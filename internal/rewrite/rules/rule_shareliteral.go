@@ -14,7 +14,7 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var shareLiteral = newRule("share-literal", "allocate the constant slice once", findEscapingLiterals, winsAtAnySize())
+var shareLiteral = newRule("share-literal", "allocate the constant slice once", findEscapingLiterals, winsAtAnySize()).shallow()
 
 func findEscapingLiterals(fn *facts.Func) (found []finding) {
 	if fn.Name == "init" {

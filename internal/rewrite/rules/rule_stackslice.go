@@ -16,7 +16,7 @@ import (
 	"github.com/whet/whet/internal/gocode/facts"
 )
 
-var stackSlice = newRule("stack-slice", "keep a short slice on the stack", findShortLivedSlices, winsAtAnySize())
+var stackSlice = newRule("stack-slice", "keep a short slice on the stack", findShortLivedSlices, winsAtAnySize()).shallow()
 
 // stackRoom is the bytes that a slice gets on the stack. They take a few stores to clear,
 // which is far less than an allocation.

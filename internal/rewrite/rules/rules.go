@@ -16,6 +16,8 @@ type Rule struct {
 	Doc     string `json:"doc"`     // an example and the preconditions, in Markdown, from doc/NAME.md
 
 	Scaling Scaling `json:"scaling"`
+	// IsShallow says that it saves nothing of the user's functions that a site's lines call.
+	IsShallow bool `json:"-"`
 
 	find func(*facts.Func) []finding
 }
@@ -28,6 +30,12 @@ func docFile(rule string) string { return "doc/" + rule + ".md" }
 func newRule(name, summary string, find func(*facts.Func) []finding, scaling Scaling) *Rule {
 	doc, _ := docs.ReadFile(docFile(name)) // a test holds that each rule has one
 	return &Rule{Name: name, Summary: summary, Doc: string(doc), Scaling: scaling, find: find}
+}
+
+// shallow marks a rule that only makes calls, copies or allocations on its own lines cheaper.
+func (r *Rule) shallow() *Rule {
+	r.IsShallow = true
+	return r
 }
 
 // A Site is a place in a file that has the shape that a rule looks for.
