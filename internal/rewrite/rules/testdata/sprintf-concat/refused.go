@@ -13,9 +13,9 @@ func Formats(format string, n int, f float64, b []byte) []string {
 	return []string{
 		fmt.Sprintf(format, n),  // want "not a constant"
 		fmt.Sprintf("%+d", n),   // want "plain verb"
-		fmt.Sprintf("%99d", n), // want "no exact match"
-		fmt.Sprintf("%08f", f), // want "no exact match"
-		fmt.Sprintf("%8s", b), // want "no exact match"
+		fmt.Sprintf("%99d", n),  // want "no exact match"
+		fmt.Sprintf("%08f", f),  // want "no exact match"
+		fmt.Sprintf("%8s", b),   // want "no exact match"
 		fmt.Sprintf("%d %d", n), // want "plain verb"
 		fmt.Sprintf("%d", n, n), // want "plain verb"
 		fmt.Sprintf("%s", n),    // want "no exact match"
