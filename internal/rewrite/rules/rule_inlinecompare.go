@@ -130,6 +130,9 @@ func asSignatureTest(fn *facts.Func, call *ast.CallExpr) (test signatureTest, ok
 	if textOf(fn, input) != input || fn.IsNil(input) {
 		return test, false // drop-conversion does better
 	}
+	if fn.Callee(ast.Unparen(signature)) == "append" {
+		return test, false // compare-parts does better
+	}
 	test = signatureTest{fn, call, input, constantBytes(fn, signature)}
 	if callee == "bytes.Equal" && !isWholeCondition(fn, call) {
 		test.constant = ""
