@@ -178,7 +178,7 @@ func (p *Package) destinations(e ast.Expr) []types.Type {
 		}
 		return []types.Type{p.Info.TypeOf(parent.Type)}
 	case *ast.ReturnStmt:
-		return flatten(p.signatureOf(p.Owner(parent)).Results())[slices.Index(parent.Results, outer):]
+		return flatten(p.SignatureOf(p.Owner(parent)).Results())[slices.Index(parent.Results, outer):]
 	case *ast.CompositeLit:
 		if list, ok := p.Underlying(parent).(*types.Slice); ok {
 			return []types.Type{list.Elem()}
@@ -198,7 +198,8 @@ func (p *Package) destinations(e ast.Expr) []types.Type {
 	return nil
 }
 
-func (p *Package) signatureOf(function ast.Node) *types.Signature {
+// SignatureOf returns that of a function declaration or literal.
+func (p *Package) SignatureOf(function ast.Node) *types.Signature {
 	if decl, ok := function.(*ast.FuncDecl); ok {
 		return p.Info.Defs[decl.Name].Type().(*types.Signature)
 	}

@@ -20,7 +20,7 @@ func (e *Explainer) Describe(ctx context.Context, tallies []*Tally) ([]Benchmark
 		files = append(files, t.Files()...)
 	}
 	d := describer{source: tallies[0].source, reading: reading{syntax: &advice.Reading{}}}
-	if pkgs := e.packagesOf(files); len(pkgs) > 0 {
+	if pkgs := e.PackagesOf(files); len(pkgs) > 0 {
 		dir, err := d.source.Tree.CompilerNotes(ctx, pkgs)
 		if err == nil {
 			d.notes, err = compiler.Read(dir)

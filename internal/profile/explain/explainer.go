@@ -83,7 +83,7 @@ func (e *Explainer) SitesIn(ctx context.Context, tree *workspace.Tree, function 
 func (e *Explainer) sitesWhere(
 	ctx context.Context, tree *workspace.Tree, files []string, isWanted func(rules.Declaration) bool,
 ) (sites []Site, err error) {
-	pkgs := slices.DeleteFunc(e.packagesOf(files), func(p *workspace.Package) bool {
+	pkgs := slices.DeleteFunc(e.PackagesOf(files), func(p *workspace.Package) bool {
 		return !tree.Owns(p) || len(p.GoFiles) == 0
 	})
 	if err := e.load(ctx, tree, pkgs); err != nil {
@@ -158,8 +158,8 @@ func (e *Explainer) find(tree *workspace.Tree, pkg *workspace.Package, isWanted 
 	return sites, err
 }
 
-// packagesOf passes over a file that is in none, as one that a //line directive names may be.
-func (e *Explainer) packagesOf(files []string) (pkgs []*workspace.Package) {
+// PackagesOf returns those that hold the files. One that a //line directive names may be in none.
+func (e *Explainer) PackagesOf(files []string) (pkgs []*workspace.Package) {
 	for _, file := range files {
 		if pkg := e.PackageOf(file); pkg != nil && !slices.Contains(pkgs, pkg) {
 			pkgs = append(pkgs, pkg)

@@ -17,7 +17,7 @@ func FixFindings(result *fix.Result, here workspace.Location) (findings []findin
 	add := func(level finding.Level, r fix.Rewrite, message string) {
 		kind := finding.Kind{Name: r.Rule}
 		if rule, err := rules.Named(r.Rule); err == nil {
-			kind.Summary, kind.Help = rule.Summary, rule.Doc
+			kind = ruleKind(rule)
 		}
 		findings = append(findings, finding.Finding{
 			Kind: kind, Level: level, Path: here.FromRoot(r.Path), Line: r.Line, EndLine: r.EndLine,

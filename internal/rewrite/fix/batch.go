@@ -21,7 +21,7 @@ type batch struct {
 	base    *version // that every option is measured against
 
 	runs           func(bench.Benchmark, []function) bool
-	candidatesLeft func(*version, site, []bench.Benchmark) ([]edit, error)
+	candidatesLeft func(site, Rewrite, []bench.Benchmark) []edit
 	shouldPause    func() bool
 }
 
@@ -82,10 +82,11 @@ func (b *batch) enter(c *contest, site hotSite) error {
 
 // newRecords returns one for each candidate of a site that is left to try in the benchmarks.
 func (b *batch) newRecords(v *version, s site, benchmarks []bench.Benchmark, share float64) ([]*editRecord, error) {
-	left, err := b.candidatesLeft(v, s, benchmarks)
+	rewrite, err := b.editor.describe(v, s)
 	if err != nil {
 		return nil, err
 	}
+	left := b.candidatesLeft(s, rewrite, benchmarks)
 	records := make([]*editRecord, len(left))
 	for i, e := range left {
 		if records[i], err = b.editor.newRecord(v, s, e, benchmarks, share); err != nil {

@@ -103,7 +103,8 @@ func withOthers(n int) string {
 
 // credited gives the bundle's evidence to a kept member's record, and returns that.
 func (b *bundle) credited(m *member) *editRecord {
-	if m.record.bundle = b; !m.sharesFunction {
+	m.record.bundle = b
+	if !m.sharesFunction {
 		m.record.rewrite.Saves = describeSaving(m.saving)
 	}
 	m.record.credit(b.ofKept, len(b.kept)-1)

@@ -48,12 +48,8 @@ func (s *search) nextPlan(ctx context.Context) (plan, error) {
 	}
 	var named, others []hotSite
 	for _, site := range sites {
-		left, err := s.candidatesLeft(s.patch.version, site.site, site.benchmarks)
-		if err != nil {
-			return plan{}, err
-		}
 		assumes := func(e edit) bool { return site.Candidates[e.candidate].Assumes != "" }
-		if site.benchmarkShare >= hotShare && slices.ContainsFunc(left, assumes) {
+		if site.benchmarkShare >= hotShare && slices.ContainsFunc(site.left, assumes) {
 			named = append(named, site)
 		} else {
 			others = append(others, site)
@@ -102,14 +98,11 @@ func (s *search) sitesToTry(ctx context.Context) (sites []hotSite, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		left, err := s.candidatesLeft(s.patch.version, site.site, site.benchmarks)
-		if err != nil {
-			return nil, err
-		}
+		site.left = s.candidatesLeft(site.site, rewrite, site.benchmarks)
 		switch {
 		case len(site.Candidates) == 0 && site.share >= hotShare && !s.tier.isSecond:
 			s.history.noteRefusal(site, rewrite)
-		case len(left) > 0 && len(site.benchmarks) > 0 && s.history.isWorthTrying(site, s.patch.version):
+		case len(site.left) > 0 && len(site.benchmarks) > 0 && s.history.isWorthTrying(site, s.patch.version):
 			sites = append(sites, site)
 		}
 	}
@@ -118,26 +111,18 @@ func (s *search) sitesToTry(ctx context.Context) (sites []hotSite, _ error) {
 
 // candidatesLeft returns an edit for each candidate of a site that is of the search's tier
 // and has not been dropped, and for which a gain in some workloads would be evidence.
-func (s *search) candidatesLeft(v *version, at site, in []bench.Benchmark) (left []edit, _ error) {
-	rewrite, err := s.editor.describe(v, at)
-	if err != nil {
-		return nil, err
-	}
+func (s *search) candidatesLeft(at site, rewrite Rewrite, in []bench.Benchmark) (left []edit) {
 	for i, c := range at.Candidates {
 		if e := (edit{at.id, i}); s.tier.allows(rewrite, c) && !s.history.wasDropped(e) && canShowGain(in, c.MayLose) {
 			left = append(left, e)
 		}
 	}
-	return left, nil
+	return left
 }
 
 // firstRecord returns one for the first candidate that is left of a site that is worth a try.
 func (s *search) firstRecord(site hotSite, in []bench.Benchmark) (*editRecord, error) {
-	left, err := s.candidatesLeft(s.patch.version, site.site, in)
-	if err != nil {
-		return nil, err
-	}
-	return s.editor.newRecord(s.patch.version, site.site, left[0], in, site.share)
+	return s.editor.newRecord(s.patch.version, site.site, site.left[0], in, site.share)
 }
 
 // tryBatch tries the hottest site, with the others that can share its builds, and

@@ -239,6 +239,7 @@ type hotSite struct {
 	// share ranks the site. It is of production if the user gave profiles, and
 	// otherwise equals benchmarkShare.
 	share float64
+	left  []edit // its candidates that may be tried; [search.sitesToTry] fills this in
 }
 
 // sitesFrom returns those that a patch leaves with at least some share, hottest first. With a

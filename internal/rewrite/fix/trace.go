@@ -56,14 +56,8 @@ func (p *scratchProject) trace(ctx context.Context, files []string, profiles map
 }
 
 // packagesToTrace returns those that hold the files, unless they have only tests.
-func (p *scratchProject) packagesToTrace(files []string) (pkgs []*workspace.Package) {
-	for _, file := range files {
-		pkg := p.explainer.PackageOf(file)
-		if pkg != nil && len(pkg.GoFiles) > 0 && !slices.Contains(pkgs, pkg) {
-			pkgs = append(pkgs, pkg)
-		}
-	}
-	return pkgs
+func (p *scratchProject) packagesToTrace(files []string) []*workspace.Package {
+	return subset.Where(p.explainer.PackagesOf(files), func(pkg *workspace.Package) bool { return len(pkg.GoFiles) > 0 })
 }
 
 // newTracer returns a tester whose binaries record what they run of some packages.

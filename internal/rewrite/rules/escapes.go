@@ -58,7 +58,7 @@ func receivingType(fn *facts.Func, e ast.Expr) types.Type {
 	case *ast.CallExpr:
 		return parameterType(fn, parent, slices.Index(parent.Args, e))
 	case *ast.ReturnStmt:
-		return signatureOf(fn, fn.Owner(parent)).Results().At(slices.Index(parent.Results, e)).Type()
+		return fn.SignatureOf(fn.Owner(parent)).Results().At(slices.Index(parent.Results, e)).Type()
 	case *ast.KeyValueExpr:
 		if parent.Value != e {
 			return nil
@@ -103,14 +103,6 @@ func elementType(fn *facts.Func, literal *ast.CompositeLit) types.Type {
 		return container.Elem()
 	}
 	return nil
-}
-
-// signatureOf returns that of a function declaration or literal.
-func signatureOf(fn *facts.Func, function ast.Node) *types.Signature {
-	if decl, ok := function.(*ast.FuncDecl); ok {
-		return fn.Info.Defs[decl.Name].Type().(*types.Signature)
-	}
-	return fn.Underlying(function.(ast.Expr)).(*types.Signature)
 }
 
 // typeWord returns a word for a type, to name things after: "Key", "strings", "value".

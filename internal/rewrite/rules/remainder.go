@@ -29,7 +29,7 @@ func remainderAfter(fn *facts.Func, stmt ast.Stmt) (remainder, bool) {
 func (r remainder) Pos() token.Pos { return r.after.End() }
 func (r remainder) End() token.Pos { return r.fn.Body.Rbrace }
 
-func (r remainder) signature() *types.Signature { return signatureOf(r.fn, r.decl) }
+func (r remainder) signature() *types.Signature { return r.fn.SignatureOf(r.decl) }
 
 func (r remainder) statements() []ast.Node {
 	list, i := r.fn.Siblings(r.after)

@@ -56,7 +56,7 @@ func stringMakerOf(fn *facts.Func) (m stringMaker, ok bool) {
 	if m.header, ok = headerOf(fn); !ok || len(m.params) > maxForwarded || fn.HasGoto() {
 		return m, false
 	}
-	results := signatureOf(fn, m.decl).Results()
+	results := fn.SignatureOf(m.decl).Results()
 	if results.Len() != 1 || results.At(0).Name() != "" || results.At(0).Type() != types.Typ[types.String] {
 		return m, false
 	}

@@ -53,7 +53,7 @@ func makerOf(fn *facts.Func) (m maker, ok bool) {
 	if m.header, ok = headerOf(fn); !ok || m.decl.Type.Results == nil {
 		return m, false
 	}
-	results := signatureOf(fn, m.decl).Results()
+	results := fn.SignatureOf(m.decl).Results()
 	if results.Len() == 0 || !isPointer(results.At(0).Type()) || len(m.params)+2*(results.Len()-1) > maxWrapped {
 		return m, false
 	}

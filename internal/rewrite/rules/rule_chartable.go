@@ -107,7 +107,7 @@ func answerType(fn *facts.Func, n ast.Node) *types.Basic {
 			return nil
 		}
 		_, onlyReturns := n.List[0].(*ast.ReturnStmt)
-		results := signatureOf(fn, owner).Results()
+		results := fn.SignatureOf(owner).Results()
 		if onlyReturns || results.Len() != 1 {
 			return nil
 		}

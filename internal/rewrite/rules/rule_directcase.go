@@ -183,7 +183,7 @@ func (d dispatch) isPromoted() bool {
 
 // isUnboxedTwin reports whether decl has the callee's signature, but for the one parameter.
 func (d dispatch) isUnboxedTwin(decl *ast.FuncDecl) bool {
-	own, twin := signatureOf(d.fn, d.decl), signatureOf(d.fn, decl)
+	own, twin := d.fn.SignatureOf(d.decl), d.fn.SignatureOf(decl)
 	params := slices.Collect(own.Params().Variables())
 	params[d.index] = types.NewParam(token.NoPos, nil, "", d.fn.Info.TypeOf(d.clause.List[0]))
 	sameReceiver := own.Recv() == twin.Recv() ||

@@ -61,7 +61,7 @@ func copierOf(fn *facts.Func) (k *copier, ok bool) {
 	if !ok || decl.Name.IsExported() || decl.Type.Results.NumFields() != 1 || facts.Has[*ast.DeferStmt](fn.Body) {
 		return nil, false
 	}
-	sig := signatureOf(fn, decl)
+	sig := fn.SignatureOf(decl)
 	result, isGeneric := sig.Results().At(0), sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0
 	if isGeneric || !types.Identical(result.Type(), types.Typ[types.String]) || len(fn.Uses(result)) > 0 {
 		return nil, false

@@ -25,7 +25,7 @@ func headerOf(fn *facts.Func) (h header, ok bool) {
 	if !ok {
 		return h, false
 	}
-	sig := signatureOf(fn, decl)
+	sig := fn.SignatureOf(decl)
 	hasDirective := decl.Doc != nil && strings.Contains(fn.File.Text(decl.Doc), "//go:")
 	if sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0 || hasDirective {
 		return h, false
