@@ -1,15 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
-	"regexp"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/report/doc"
 	"github.com/whet/whet/internal/report/render"
@@ -18,9 +16,10 @@ import (
 
 type checkJob struct {
 	explainJob
-	asked  check.Options
-	unsafe string
-	out    formats[*check.Report]
+	safety    safetyFlags
+	base      string
+	importers bool
+	out       formats[*check.Report]
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -42,10 +41,12 @@ The exit status is 1 for a race, a failing test or a change of behaviour. With
   whet check --base main ./...
   whet check --profile cpu.pprof --html check.html ./...`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := errors.Join(j.parse(cmd, args), j.parseOwn(cmd), j.out.check(j.sources)); err != nil {
+			flagErr := j.parse(cmd, args)
+			opts, ownErr := j.parseOwn(cmd)
+			if err := errors.Join(flagErr, ownErr, j.out.check(j.sources)); err != nil {
 				return err
 			}
-			return a.check(cmd.Context(), &j)
+			return a.check(cmd.Context(), &j, opts)
 		},
 	}
 	j.addCheckFlags(cmd)
@@ -55,21 +56,16 @@ The exit status is 1 for a race, a failing test or a change of behaviour. With
 
 func (j *checkJob) addCheckFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&j.asked.Base, "base", "",
+	flags.StringVar(&j.base, "base", "",
 		"check the change since this git `revision`; a branch stands for its merge base")
 	j.addSetupFlag(cmd)
 	flags.StringArrayVar(&j.sources, "profile", nil,
 		"take what is hot from the profile at `src`: a file or folder, a program's address or URL, or -")
-	flags.StringVar(&j.unsafe, "unsafe", "",
-		"with --base, run the functions that match `regexp` though they can reach files, "+
-			"the network or other processes")
-	flags.DurationVar(&j.asked.OldNew.Budget, "fuzztime", 0,
-		"with --base, try inputs for about this long in all (default: a few seconds)")
-	flags.DurationVar(&j.opts.Budget, "budget", 5*time.Second,
+	j.safety.addFlags(cmd)
+	flags.DurationVar(&j.opts.Budget, "budget", raceBudget,
 		"run a package's benchmarks for at most this long, for races and again for heat")
-	flags.BoolVar(&j.asked.Importers, "importers", true, "also run the tests of your packages that import these")
+	flags.BoolVar(&j.importers, "importers", true, "also run the tests of your packages that import these")
 	flags.IntVar(&j.top, "top", 10, "show at most `n` of each sort of thing that cannot fail the check")
-	flags.StringVar(&j.asked.Tests.Skip, "skip", "", "leave out the tests that match `regexp`, as go test does")
 	j.addFlags(cmd)
 	flags.Lookup("timeout").Usage = "take a test for hung if it lasts this long"
 	flags.Lookup("cpu").Usage = "run benchmarks under the race detector with each GOMAXPROCS in the `list` (default 4)"
@@ -97,40 +93,34 @@ func (j *checkJob) addReportFlags(cmd *cobra.Command) {
 }
 
 // parseOwn checks the flags that only check has, and gathers the options.
-func (j *checkJob) parseOwn(cmd *cobra.Command) (err error) {
-	flags, o := cmd.Flags(), &j.asked
-	o.Patterns, o.Bench, o.Annotate = j.packages(), j.opts.Bench, flags.Changed("html")
-	o.Tests.Run = cmd.Flag("run").Value.String()
-	o.Tests.Short, o.Tests.Patience, o.Tests.Args = j.opts.Short, j.opts.Timeout, j.opts.Args
-	o.Benchmarks = gotest.BriefOptions{Skip: j.opts.Skip, CPUs: j.opts.CPUs, Budget: j.opts.Budget}
-	j.build.Race = false
-	patterns := map[string]string{"run": o.Tests.Run, "skip": o.Tests.Skip, "unsafe": j.unsafe}
-	if err := checkRegexps(patterns); err != nil {
-		return err
+func (j *checkJob) parseOwn(cmd *cobra.Command) (o check.Options, _ error) {
+	flags := cmd.Flags()
+	run := cmd.Flag("run").Value.String()
+	if err := cmp.Or(checkRegexps(map[string]string{"run": run}), j.safety.parse(cmd)); err != nil {
+		return o, err
 	}
 	tunesOldNew := flags.Changed("unsafe") || flags.Changed("fuzztime")
 	switch {
-	case flags.Changed("base") && o.Base == "":
-		return errEmptyBase
-	case o.Base == "" && tunesOldNew:
-		return errors.New("--unsafe and --fuzztime are for old against new; give --base too")
-	case flags.Changed("fuzztime") && o.OldNew.Budget <= 0:
-		return errors.New("--fuzztime must be positive, such as 30s")
+	case flags.Changed("base") && j.base == "":
+		return o, errEmptyBase
+	case j.base == "" && tunesOldNew:
+		return o, errors.New("--unsafe and --fuzztime are for old against new; give --base too")
 	case j.top < 1:
-		return errors.New("--top must be at least 1")
-	case j.unsafe != "":
-		o.OldNew.Unsafe, err = regexp.Compile(j.unsafe)
+		return o, errors.New("--top must be at least 1")
 	}
-	return err
+	j.build.Race = false
+	o = j.checkOptions(j.safety, j.opts.Budget)
+	o.Patterns, o.Base, o.Importers, o.Tests.Run, o.Annotate = j.packages(), j.base, j.importers, run, flags.Changed("html")
+	return o, nil
 }
 
-func (a *app) check(ctx context.Context, j *checkJob) error {
+func (a *app) check(ctx context.Context, j *checkJob, opts check.Options) error {
 	report, err := inWorkspace(ctx, a, &j.job, func(ws *workspace.Workspace) (_ *check.Report, err error) {
-		j.asked.Status = j.opts.Status
-		if j.asked.Profiles, err = a.openProfiles(ctx, &j.explainJob); err != nil {
+		opts.Status = j.opts.Status
+		if opts.Profiles, err = a.openProfiles(ctx, &j.explainJob); err != nil {
 			return nil, err
 		}
-		return check.Run(ctx, ws, j.asked)
+		return check.Run(ctx, ws, opts)
 	})
 	if err != nil {
 		return err

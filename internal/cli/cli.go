@@ -105,7 +105,7 @@ running services.`,
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		a.benchCommand(), a.compareCommand(), a.explainCommand(), a.fixCommand(), a.checkCommand(),
+		a.benchCommand(), a.compareCommand(), a.explainCommand(), a.fixCommand(), a.checkCommand(), a.judgeCommand(),
 		a.loadCommand(), a.rulesCommand(),
 		a.topCommand(), a.listCommand(), a.disasmCommand(), a.callersCommand(), a.exportCommand(), a.viewCommand(),
 		a.serveCommand(), a.pushCommand(),

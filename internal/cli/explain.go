@@ -99,7 +99,7 @@ func (j *explainJob) check() error {
 func (a *app) explain(ctx context.Context, j *explainJob) error {
 	report, err := inWorkspace(ctx, a, &j.job, func(ws *workspace.Workspace) (*explain.Report, error) {
 		if len(j.sources) == 0 {
-			return explain.Benchmarks(ctx, ws, j.packages(), j.opts, j.length)
+			return explain.Benchmarks(ctx, ws.Head, j.packages(), j.opts, j.length)
 		}
 		profiles, err := a.openProfiles(ctx, j)
 		if err != nil {

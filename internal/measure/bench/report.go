@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
@@ -31,6 +32,26 @@ type Report struct {
 
 	// Runs holds the base's and the head's steady samples, where whet took them.
 	Runs map[Benchmark][2]Run `json:"-"`
+}
+
+// Outcomes groups the comparisons of a report that whet measured, by benchmark.
+func (r *Report) Outcomes() (outcomes []Outcome) {
+	for _, c := range r.Comparisons {
+		if c.Unit == unit.Time {
+			outcomes = append(outcomes, Outcome{Runs: r.Runs[c.Benchmark]})
+		}
+		switch o := &outcomes[len(outcomes)-1]; c.Unit {
+		case unit.Time:
+			o.Time = c
+		case unit.Bytes:
+			o.Bytes = c
+		case unit.Allocs:
+			o.Allocs = c
+		default:
+			o.Metrics = append(o.Metrics, c)
+		}
+	}
+	return outcomes
 }
 
 // Regressed reports whether any benchmark is worse in any unit.

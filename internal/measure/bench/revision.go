@@ -64,12 +64,19 @@ type job struct {
 // not be compared either way is in [Report.Uncompared]. A benchmark that is gone,
 // or new and in need of new code, gets a note.
 func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts Options) (*Report, error) {
-	c := &comparer{Request: req, start: time.Now(), budget: opts.Budget, busyBudget: opts.BusyBudget}
 	opts.Status("checking out %s", req.Against)
-	tree, rev, err := ws.Checkout(ctx, req.Against)
+	base, rev, err := ws.Checkout(ctx, req.Against)
 	if err != nil {
 		return nil, err
 	}
+	return CompareTrees(ctx, base, ws.Head, rev, req, opts)
+}
+
+// CompareTrees is [CompareWith] for a base that is at hand, and that rev names.
+func CompareTrees(
+	ctx context.Context, base, head *workspace.Tree, rev workspace.Revision, req Request, opts Options,
+) (_ *Report, err error) {
+	c := &comparer{Request: req, start: time.Now(), budget: opts.Budget, busyBudget: opts.BusyBudget}
 	c.Report = &Report{
 		Base: rev.Name, Head: "the working tree", Revision: &rev, Gate: opts.Gate,
 		Comparisons: []Comparison{}, Runs: map[Benchmark][2]Run{},
@@ -78,7 +85,7 @@ func CompareWith(ctx context.Context, ws *workspace.Workspace, req Request, opts
 	if opts.Exec != "" {
 		compareAll = c.compareCommand
 	}
-	if err := compareAll(ctx, ws.Head, tree, opts); err != nil {
+	if err := compareAll(ctx, head, base, opts); err != nil {
 		return nil, err
 	}
 	c.sortComparisons()

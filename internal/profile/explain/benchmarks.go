@@ -18,14 +18,14 @@ import (
 // Benchmarks profiles and explains the selected benchmarks, each apart from the
 // others, with a CPU profile of about the given length.
 func Benchmarks(
-	ctx context.Context, ws *workspace.Workspace, patterns []string, opts bench.Options, length time.Duration,
+	ctx context.Context, tree *workspace.Tree, patterns []string, opts bench.Options, length time.Duration,
 ) (*Report, error) {
-	suite, err := bench.Open(ctx, ws.Head, patterns, opts)
+	suite, err := bench.Open(ctx, tree, patterns, opts)
 	if err != nil {
 		return nil, err
 	}
 	defer suite.Close()
-	e, err := New(ctx, ws.Head, suite.Packages)
+	e, err := New(ctx, tree, suite.Packages)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func TestOnlyHarmlessGainsAreKept(t *testing.T) {
 		"faster, one allocation more":     {bench.Outcome{Time: faster, Allocs: memory(bench.Worse, 1, 2)}, true},
 		"faster, two allocations more":    {bench.Outcome{Time: faster, Allocs: memory(bench.Worse, 0, 2)}, false},
 	} {
-		if got := isGain(c.outcome); got != c.want {
+		if got := c.outcome.IsGain(); got != c.want {
 			t.Errorf("%s: kept is %v, want %v", name, got, c.want)
 		}
 	}

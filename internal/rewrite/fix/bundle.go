@@ -79,7 +79,7 @@ func (b *bundle) settlePart(c comparison) {
 		b.parts = append(halves(part), b.parts...)
 	case c.harm != "":
 		lose(part, c.harm)
-	case savesTime(c.outcome), isGain(c.outcome):
+	case savesTime(c.outcome), c.outcome.IsGain():
 		b.kept = append(b.kept, part...)
 	case mayHelp(c.outcome) && len(b.parts) > 0:
 		b.parts[0] = slices.Concat(part, b.parts[0]) // their sum may show

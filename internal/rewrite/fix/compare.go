@@ -13,7 +13,7 @@ type comparison struct {
 	harm    string        // why the later version is ruled out, or ""
 }
 
-func (c comparison) isGain() bool { return c.harm == "" && isGain(c.outcome) }
+func (c comparison) isGain() bool { return c.harm == "" && c.outcome.IsGain() }
 
 // compareVersions measures one version against another. A benchmark that fails in the
 // later one is harm, and no error.
@@ -28,7 +28,7 @@ func compareVersions(ctx context.Context, p project, before, after *version, b b
 	if err != nil {
 		return comparison{}, err
 	}
-	return comparison{outcome, harmIn(outcome)}, nil
+	return comparison{outcome, outcome.Harm()}, nil
 }
 
 // failureIn returns the failure in err if it is of a version, and otherwise nil.

@@ -133,13 +133,13 @@ func (v *verifier) toMeasure(p *patch) (workloads []bench.Benchmark) {
 // compareWithBase measures a version that has some or all of a patch's edits.
 func (v *verifier) compareWithBase(ctx context.Context, p *patch, after *version, b bench.Benchmark) (comparison, error) {
 	// Where no edit is meant to help, it is enough to see that no harm is done.
-	enough := stopRule(isNoSlower)
+	enough := stopRule(bench.Outcome.IsNoSlower)
 	if v.anyShouldHelp(p, after, b) {
 		enough = nil
 	}
 	// A test that only saved memory would spend its whole budget on a time that claims nothing.
 	if enough == nil && isTest(b) && !wasFasterIn(p, b) {
-		enough = func(o bench.Outcome) bool { return isHarm(o) || isGain(o) && o.Time.Verdict != bench.Better }
+		enough = func(o bench.Outcome) bool { return isHarm(o) || o.IsGain() && o.Time.Verdict != bench.Better }
 	}
 	return compareVersions(ctx, v.project, v.base, after, b, enough)
 }
@@ -174,7 +174,7 @@ func (v *verifier) unrepeatedGains(p *patch, measured []bench.Benchmark) (reject
 	const reason = "its gain did not repeat when the whole patch was measured afresh"
 	for _, e := range slices.Backward(p.edits()) {
 		showsGain := func(b bench.Benchmark) bool {
-			return slices.Contains(v.editsRunBy(b, p.version), e) && v.shouldHelp(p.records[e], b) && isGain(v.measured[b].outcome)
+			return slices.Contains(v.editsRunBy(b, p.version), e) && v.shouldHelp(p.records[e], b) && v.measured[b].outcome.IsGain()
 		}
 		if !slices.ContainsFunc(measured, showsGain) {
 			rejections = append(rejections, rejection{edit: e, reason: reason})

@@ -56,7 +56,7 @@ func (c *checker) requireBase(ctx context.Context) {
 		}
 	}
 	if len(c.base.Packages) == 0 {
-		c.unchecked("The base: the module is new, so there was nothing to compare it with.")
+		c.gap("The base: the module is new, so there was nothing to compare it with.", "Choose a base that has it.")
 	}
 }
 

@@ -70,7 +70,8 @@ func (c *checker) raceFinding(fn oldnew.Function, d *oldnew.Difference) Finding 
 
 func (c *checker) noteConcurrency(fn oldnew.Function) {
 	if fn.RaceObstacle != "" {
-		c.unchecked("Whether %s is still safe to call concurrently: %s", fn.Name, c.head.tree.UserText(fn.RaceObstacle))
+		c.gap(fmt.Sprintf("Whether %s is still safe to call concurrently: %s.", fn.Name, c.head.tree.UserText(fn.RaceObstacle)),
+			"Add a test that calls it from several goroutines, and run again.")
 	}
 	if fn.RanConcurrently {
 		if c.report.Detector == nil {

@@ -15,12 +15,7 @@ import (
 )
 
 // planChange narrows the check to what the change can reach.
-func (c *checker) planChange(ctx context.Context, ws *workspace.Workspace) error {
-	c.Status("checking out %s", c.Base)
-	tree, rev, err := ws.Checkout(ctx, c.Base)
-	if err != nil {
-		return err
-	}
+func (c *checker) planChange(ctx context.Context, tree *workspace.Tree, rev workspace.Revision) error {
 	if err := os.MkdirAll(tree.Dir(), 0o777); err != nil { // the working directory may be new
 		return err
 	}
@@ -77,12 +72,12 @@ func (c *checker) noteOutOfScope(t workspace.Touched) {
 			someOf(workspace.ImportPaths(outside)))
 	}
 	if len(t.Underlying) > 0 {
-		c.unchecked("What the change to %s does to functions whose own code is the same. "+
-			"Only the tests check a new dependency version, go line, embedded file or assembly.", someOf(t.Underlying))
+		c.gap(fmt.Sprintf("What the change to %s does to functions whose own code is the same.", someOf(t.Underlying)),
+			"Only the tests check a new dependency version, go line, embedded file or assembly, so commit that apart.")
 	}
 	if len(t.Unbuilt) > 0 {
-		c.unchecked("%s that this build leaves out: %s. Try --tags, or run whet in a nested module.",
-			unit.Plural(len(t.Unbuilt), "changed file"), someOf(t.Unbuilt))
+		c.gap(fmt.Sprintf("%s that this build leaves out: %s.", unit.Plural(len(t.Unbuilt), "changed file"), someOf(t.Unbuilt)),
+			"Try --tags, or run whet in a nested module.")
 	}
 }
 

@@ -36,8 +36,8 @@ import (
 
 // Options say what to check, and how.
 type Options struct {
-	Patterns []string
-	Base     string // a revision, or "" to check the code as it is
+	Patterns []string // none for all the packages of the project
+	Base     string   // a revision, or "" to check the code as it is
 	// Importers lets the tests of packages that the patterns don't name run too.
 	Importers bool
 	Tests     gotest.Options
@@ -88,9 +88,39 @@ func newChecker(opts Options) *checker {
 // Run checks the working tree.
 func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (*Report, error) {
 	c := newChecker(opts)
-	if err := c.plan(ctx, ws); err != nil {
+	if err := c.plan(ctx, ws.Head); err != nil {
 		return nil, err
 	}
+	if c.Base == "" {
+		c.subjects, c.tested = c.named, subset.Where(c.named, hasTestFiles)
+		return c.run(ctx)
+	}
+	c.Status("checking out %s", c.Base)
+	base, rev, err := ws.Checkout(ctx, c.Base)
+	if err != nil {
+		return nil, err
+	}
+	return c.runOnChange(ctx, base, rev)
+}
+
+// Compare is [Run] with a base that is at hand, and that rev names.
+func Compare(ctx context.Context, base, head *workspace.Tree, rev workspace.Revision, opts Options) (*Report, error) {
+	opts.Base = rev.Name
+	c := newChecker(opts)
+	if err := c.plan(ctx, head); err != nil {
+		return nil, err
+	}
+	return c.runOnChange(ctx, base, rev)
+}
+
+func (c *checker) runOnChange(ctx context.Context, base *workspace.Tree, rev workspace.Revision) (*Report, error) {
+	if err := c.planChange(ctx, base, rev); err != nil {
+		return nil, err
+	}
+	return c.run(ctx)
+}
+
+func (c *checker) run(ctx context.Context) (*Report, error) {
 	steps := []func(context.Context) error{
 		c.readProfiles, c.runTests, c.findRaces, c.compareOldAndNew, c.findSharedState, c.findUncovered,
 	}
@@ -111,23 +141,19 @@ func Run(ctx context.Context, ws *workspace.Workspace, opts Options) (*Report, e
 	return c.report, ctx.Err()
 }
 
-// plan decides which packages to look at.
-func (c *checker) plan(ctx context.Context, ws *workspace.Workspace) (err error) {
+// plan lists the head's packages.
+func (c *checker) plan(ctx context.Context, head *workspace.Tree) (err error) {
 	c.Status("listing the packages")
-	if c.head, err = newVersion(ctx, ws.Head, c.Tests); err != nil {
+	if c.head, err = newVersion(ctx, head, c.Tests); err != nil {
 		return err
 	}
-	if c.named, err = c.head.named(ctx, c.Patterns); err != nil {
-		return err
+	if c.named = c.head.Packages; len(c.Patterns) > 0 {
+		if c.named, err = c.head.named(ctx, c.Patterns); err != nil {
+			return err
+		}
 	}
-	if c.deps, err = ws.Head.Dependencies(ctx, c.head.Packages); err != nil {
-		return err
-	}
-	if c.Base == "" {
-		c.subjects, c.tested = c.named, subset.Where(c.named, hasTestFiles)
-		return nil
-	}
-	return c.planChange(ctx, ws)
+	c.deps, err = head.Dependencies(ctx, c.head.Packages)
+	return err
 }
 
 // imported returns the user's packages that any of some, or their tests, are built from.
@@ -151,6 +177,13 @@ func (c *checker) note(f Finding) { c.report.Notes = append(c.report.Notes, f) }
 
 func (c *checker) unchecked(format string, args ...any) {
 	c.report.Unchecked = append(c.report.Unchecked, fmt.Sprintf(format, args...))
+}
+
+// gap records a part of this change that went unchecked, and what would settle it.
+// Each is a sentence.
+func (c *checker) gap(message, next string) {
+	c.report.Gaps = append(c.report.Gaps, Gap{Message: message, Next: next})
+	c.unchecked("%s %s", message, next)
 }
 
 // noteLimits says what holds for any check that is made in this way.

@@ -57,7 +57,7 @@ func (c *checker) hasDetector(ctx context.Context) (bool, error) {
 		}
 		c.detectorWorks = new(why == "")
 		if why != "" {
-			c.unchecked("Races went unchecked, as the race detector could not be used: %s.", why)
+			c.gap("Races went unchecked, as the race detector could not be used: "+why+".", "Run whet where `go test -race` works.")
 		}
 	}
 	return *c.detectorWorks, nil
@@ -78,8 +78,8 @@ func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 	}
 	for i, run := range runs {
 		if run.BuildError != nil {
-			c.unchecked("Races in %s, whose tests do not build for the race detector: %s",
-				run.Package.ImportPath, run.BuildError)
+			c.gap("Races in "+run.Package.ImportPath+", whose tests do not build for the race detector: "+run.BuildError.Error(),
+				"Make `go test -race` build there.")
 			continue
 		}
 		var ran Tests

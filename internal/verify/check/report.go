@@ -22,6 +22,8 @@ type Report struct {
 	Change   *Change           `json:"change,omitempty"`
 	// Unchecked has a sentence for each thing that the check could not see.
 	Unchecked []string `json:"unchecked"`
+	// Gaps are those of them that are particular to this code, and not limits of any check.
+	Gaps []Gap `json:"-"`
 	// Incomplete says why a part of the check that should have run did not.
 	Incomplete string `json:"incomplete,omitempty"`
 
@@ -32,6 +34,9 @@ type Report struct {
 func (r *Report) Failed() bool {
 	return slices.ContainsFunc(r.Findings, Finding.Fails)
 }
+
+// A Gap is something that went unchecked, and what would settle it.
+type Gap struct{ Message, Next string }
 
 // Tests counts the tests and subtests of the first run.
 type Tests struct {

@@ -44,7 +44,8 @@ func (c *checker) runTests(ctx context.Context) error {
 		c.firstRun = append(c.firstRun, run)
 		c.report.Tests.count(run)
 		if run.CutShort && run.AnyBegan() {
-			c.unchecked("Tests of %s that never began, as too many before them crashed.", run.Package.ImportPath)
+			c.gap(fmt.Sprintf("Tests of %s that never began, as too many before them crashed.", run.Package.ImportPath),
+				"Mend those, or leave them out with --skip.")
 		}
 		if err := c.judge(ctx, run, run.Suspects(), plainBuild); err != nil {
 			return err

@@ -1,0 +1,60 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/whet/whet/internal/verify/check"
+	"github.com/whet/whet/internal/verify/oldnew"
+)
+
+// checkSafety checks every package that the change can reach.
+func (j *judging) checkSafety(ctx context.Context) error {
+	opts := j.Check
+	opts.Status = j.Bench.Status
+	checked, err := check.Compare(ctx, j.base, j.head, j.rev, opts)
+	if err != nil {
+		return err
+	}
+	j.weighCheck(checked)
+	return nil
+}
+
+// weighCheck gives the reasons that a check has.
+func (j *judging) weighCheck(checked *check.Report) {
+	j.report.Check, j.report.Findings = checked, checked.Findings
+	isBroken := false
+	for i, f := range checked.Findings {
+		if f.Fails() || f.Kind == check.Build {
+			j.report.add(Reason{Kind: Kind(f.Kind), Verdict: Reject, Message: describeFinding(f), Finding: &checked.Findings[i]})
+		}
+		isBroken = isBroken || f.Kind == check.Build
+	}
+	if isBroken {
+		return // all else follows from that
+	}
+	for _, f := range checked.Notes {
+		if f.Kind == "holds" {
+			j.state(Kind(f.Kind), describeFinding(f))
+		}
+	}
+	if checked.Incomplete != "" {
+		j.doubt(Unchecked, sentence(checked.Incomplete), "Mend that, and run again.")
+	}
+	for _, gap := range checked.Gaps {
+		j.doubt(Unchecked, "Not checked: "+gap.Message, gap.Next)
+	}
+	for _, fn := range checked.Change.Functions {
+		if fn.Outcome == oldnew.NotCompared {
+			j.doubt(Unchecked, fmt.Sprintf("%s:%d: %s was not compared with its earlier self: %s.", fn.File, fn.Line, fn.Name, fn.Reason),
+				"Add a test that calls it, or waive it.")
+		}
+	}
+}
+
+func describeFinding(f check.Finding) string {
+	if f.Kind == check.Behaviour {
+		return fmt.Sprintf("%s:%d: %s differs: %s", f.File, f.Line, f.Function, f.Message)
+	}
+	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message)
+}
