@@ -70,7 +70,16 @@ type Function struct {
 	// Through names the callers that were run in the function's place, if any.
 	Through []string `json:"through,omitempty"`
 	// Unreached lists, for Same, the changed lines that no input reached.
+	// Those that were only moved, or only pass on an error, do not count here or below.
 	Unreached []int `json:"unreached,omitempty"`
+	// OneWay lists, for Same, the lines that ran, but have a new condition that was always true or
+	// always false. That a test covers such a line says nothing of the other way.
+	OneWay []int `json:"one_way,omitempty"`
+	// UnreachedRemoved lists, for Same, the removed lines of the old version that no input
+	// reached, and those with a removed condition that went only one way.
+	UnreachedRemoved []OldLine `json:"unreached_removed,omitempty"`
+	// UnreachedSize is, for Same, a size that only the new code names, at which inputs took too long.
+	UnreachedSize int `json:"unreached_size,omitempty"`
 	// Reason says why, for NotCompared: "it can reach os.Open". With Same it is a caveat, or empty.
 	Reason string `json:"reason,omitempty"`
 	// NeedsUnsafe is whether [Options.Unsafe] would lift the reason.
@@ -87,6 +96,16 @@ type Function struct {
 	RaceObstacle    string `json:"race_obstacle,omitempty"`
 	// Untried lists the changed lines that those calls are not known to have reached.
 	Untried []int `json:"-"`
+}
+
+// An OldLine is a line of the old version.
+type OldLine struct {
+	File string `json:"file"` // as [Function.File]
+	Line int    `json:"line"`
+	// Path is the file's scratch path in the base tree.
+	Path string `json:"-"`
+	// OneWay is whether the line ran, but a condition on it was always true or always false.
+	OneWay bool `json:"one_way,omitempty"`
 }
 
 // A Kind is a sort of difference.
