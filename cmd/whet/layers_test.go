@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"report/grid", "report/chart"},
 	{"verify/judge"},
 	{"rewrite/fix", "verify/check", "profile/inspect", "server/collect"},
-	{"profile/explain", "measure/saved", "measure/load", "rewrite/keep"},
+	{"profile/explain", "measure/saved", "measure/load", "rewrite/keep", "verify/harness"},
 	{"measure/bench", "server/store", "profile/advice", "verify/oldnew"},
 	{"measure/impact", "measure/repeat", "rewrite/rules"},
 	{"gocode/source", "gocode/gotest"},

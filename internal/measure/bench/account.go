@@ -106,6 +106,10 @@ func (c *comparer) noteWorkload(change *packageChange) {
 	if len(change.workload) == 0 {
 		return
 	}
+	if c.BasesWorkload {
+		c.accountForContract(change)
+		return
+	}
 	onHeads := false
 	for _, j := range change.compared {
 		onHeads = onHeads || j.head == c.head

@@ -31,6 +31,10 @@ type packageChange struct {
 	renames        map[string]string  // the base's name for each of the code's that the head has altered
 	declared, kept []string           // the benchmark functions in the base's own test files, and in the head's
 
+	roles *fileRoles
+	// contract is what runs with the base's workload because the request asks for that.
+	contract []Benchmark
+
 	unbuilt  error // why the base does not build, whatever the workload
 	compared []job
 	failures map[Benchmark]error // the first that each met with, on either workload
@@ -54,7 +58,7 @@ func (c *comparer) findChanges(ctx context.Context, sameCode map[string]bool) er
 	c.noteOutside(sources, baseSources)
 	for _, pkg := range c.head.Packages {
 		name := pkg.ImportPath
-		files := newFileRoles(pkg, c.head.Args, c.head.opened[name], sources[name], c.asHeads(baseSources[name]), productStrings)
+		files := newFileRoles(pkg, c.head.Args, c.head.opened[name], sources[name], sourcesIn(head, base, baseSources[name]), productStrings)
 		isKnown := c.weighDoubts(pkg, files)
 		switch {
 		case c.base.Package(name) == nil:
@@ -90,14 +94,16 @@ func (c *comparer) noteOutside(head, base map[string]workspace.Sources) {
 	}
 }
 
-// asHeads returns the base's sources under the head's paths.
-func (c *comparer) asHeads(s workspace.Sources) workspace.Sources {
-	return workspace.Sources{Code: twins(s.Code, c.base, c.head), Tests: twins(s.Tests, c.base, c.head), Libraries: s.Libraries}
+// sourcesIn returns one tree's sources under another's paths.
+func sourcesIn(to, from *workspace.Tree, s workspace.Sources) workspace.Sources {
+	return workspace.Sources{Code: twinsIn(to, from, s.Code), Tests: twinsIn(to, from, s.Tests), Libraries: s.Libraries}
 }
 
-func twins(files []string, from, to *Suite) (twins []string) {
+func twins(files []string, from, to *Suite) []string { return twinsIn(to.Tree, from.Tree, files) }
+
+func twinsIn(to, from *workspace.Tree, files []string) (twins []string) {
 	for _, file := range files {
-		twins = append(twins, from.Tree.Twin(file, to.Tree))
+		twins = append(twins, from.Twin(file, to))
 	}
 	return twins
 }
@@ -138,7 +144,7 @@ func (c *comparer) addNewPackage(ctx context.Context, pkg *workspace.Package, is
 func (c *comparer) newChange(pkg *workspace.Package, files *fileRoles) *packageChange {
 	change := &packageChange{
 		pkg: pkg, benchmarks: c.headsBenchmarks(pkg), declared: c.declaredIn(c.base.Package(pkg.ImportPath)),
-		kept: c.declaredIn(pkg), codeChanged: files.librariesDiffer, failures: map[Benchmark]error{},
+		kept: c.declaredIn(pkg), codeChanged: files.librariesDiffer, failures: map[Benchmark]error{}, roles: files,
 	}
 	var unclear, code []string
 	for _, file := range c.differing {
@@ -156,21 +162,35 @@ func (c *comparer) newChange(pkg *workspace.Package, files *fileRoles) *packageC
 			change.codeChanged, code = true, append(code, file)
 		}
 	}
-	change.renames = findRenames(c.versions(code), c.versions(change.workload))
-	if len(unclear) > 0 {
-		c.note(Benchmark{Package: pkg.ImportPath}, "uses "+c.head.Tree.Names(unclear)+", of which each side had its own version, as part of the change; keep a benchmark's input in testdata to give both the same")
-	}
+	base, head := c.base.Tree, c.head.Tree
+	change.renames = findRenames(versions(base, head, code), versions(base, head, change.workload))
+	c.noteUnclear(pkg, unclear, files.opened)
 	return change
 }
 
+// noteUnclear names the files that may be the benchmarks' input, and yet count as code.
+func (c *comparer) noteUnclear(pkg *workspace.Package, files []string, opened map[string]bool) {
+	if len(files) == 0 {
+		return
+	}
+	const next = "keep a benchmark's input in testdata to give both the same"
+	subject := Benchmark{Package: pkg.ImportPath}
+	message := "uses " + c.head.Tree.Names(files) + ", of which each side had its own version, as part of the change"
+	if c.BasesWorkload && slices.ContainsFunc(files, func(file string) bool { return opened[file] }) {
+		c.Miss(subject, message, next)
+	} else {
+		c.note(subject, message+"; "+next)
+	}
+}
+
 // versions returns the base's and the head's text of the Go files among the head's paths.
-func (c *comparer) versions(files []string) (texts [2][][]byte) {
+func versions(base, head *workspace.Tree, files []string) (texts [2][][]byte) {
 	for _, file := range files {
 		if filepath.Ext(file) != ".go" {
 			continue
 		}
-		for side, tree := range []*workspace.Tree{c.base.Tree, c.head.Tree} {
-			text, _ := tree.ReadFile(c.head.Tree.Twin(file, tree)) // one side may lack it
+		for side, tree := range []*workspace.Tree{base, head} {
+			text, _ := tree.ReadFile(head.Twin(file, tree)) // one side may lack it
 			texts[side] = append(texts[side], text)
 		}
 	}
@@ -223,7 +243,7 @@ func listWithWorkload(ctx context.Context, code, donor *Suite, importPath string
 			return listPackage(ctx, s, importPath)
 		}
 		pruned := pruneHelpers(donor.Tree, files, err.Error())
-		if pruned == donor.Tree || try == maxPrunings {
+		if pruned == donor.Tree || try == MaxPrunings {
 			return listing{err: err}
 		}
 		donor = donor.Edited(pruned)
@@ -281,7 +301,11 @@ func skipOf(s *Suite, b Benchmark) (Note, bool) {
 // jobsOnHeadsWorkload returns a job for each of the head's benchmarks that the base's code can run.
 func (c *comparer) jobsOnHeadsWorkload(ctx context.Context, change *packageChange) (jobs []job) {
 	var base listing
-	name := change.pkg.ImportPath
+	name, head := change.pkg.ImportPath, listing{Suite: c.head, found: change.benchmarks}
+	left := slices.DeleteFunc(slices.Clone(change.benchmarks), func(b Benchmark) bool { return slices.Contains(change.contract, b) })
+	if len(left) == 0 && len(change.contract) > 0 {
+		return nil
+	}
 	if len(change.workload) == 0 {
 		base = listPackage(ctx, c.base, name)
 		change.own = base.found
@@ -289,6 +313,9 @@ func (c *comparer) jobsOnHeadsWorkload(ctx context.Context, change *packageChang
 		c.head.Status("building %s on %s with the working tree's tests", name, c.Base)
 		donor := c.head.Edited(withNames(c.head.Tree, change.workload, change.renames))
 		base = listWithWorkload(ctx, c.base, donor, name, change.workload)
+		if c.BasesWorkload {
+			head = c.pruneAlike(ctx, change, head, base, inverse(change.renames))
+		}
 	}
 	// The workload is the same, so it is the change that makes these skip.
 	for _, b := range base.found {
@@ -306,11 +333,11 @@ func (c *comparer) jobsOnHeadsWorkload(ctx context.Context, change *packageChang
 			change.unbuilt = base.err
 		}
 	}
-	for _, b := range change.benchmarks {
-		if err := base.whyNot(b); err != nil {
-			change.failures[b] = err
+	for _, b := range left {
+		if err := cmp.Or(base.whyNot(b), head.whyNot(b)); err != nil {
+			change.failures[b] = cmp.Or(change.failures[b], err)
 		} else {
-			jobs = append(jobs, job{b, base.Suite, c.head, change})
+			jobs = append(jobs, job{b, base.Suite, head.Suite, change})
 		}
 	}
 	return jobs

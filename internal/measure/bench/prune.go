@@ -11,12 +11,13 @@ import (
 	"strconv"
 
 	"github.com/whet/whet/internal/base/lazy"
+	gosource "github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
-// maxPrunings bounds the builds that are spent on making tests fit another version.
-const maxPrunings = 12
+// MaxPrunings bounds the builds that are spent on making tests fit another version.
+const MaxPrunings = 12
 
 // withWorkload builds a package of one version with another's workload files, less
 // the declarations in them that it cannot compile.
@@ -35,8 +36,8 @@ func withWorkload(ctx context.Context, code, donor *Suite, importPath string, fi
 		if err == nil {
 			return suite, nil
 		}
-		pruned := prune(tree, pkgs[0], err.Error())
-		if pruned == tree || try == maxPrunings {
+		pruned := Prune(tree, pkgs[0], err.Error())
+		if pruned == tree || try == MaxPrunings {
 			return nil, err
 		}
 		tree = pruned
@@ -48,8 +49,9 @@ var errorPosition = lazy.Regexp(`(?m)([^\s/\\]+_test\.go):(\d+):\d+: `)
 // blamesTests reports whether a build failed in a test file.
 func blamesTests(err error) bool { return errorPosition().MatchString(err.Error()) }
 
-// prune blanks the declarations of test files that the compiler complains of.
-func prune(tree *workspace.Tree, pkg *workspace.Package, complaints string) *workspace.Tree {
+// Prune blanks the declarations of test files that the compiler complains of. It returns
+// the same tree if there is none that can go.
+func Prune(tree *workspace.Tree, pkg *workspace.Package, complaints string) *workspace.Tree {
 	for _, match := range errorPosition().FindAllStringSubmatch(complaints, -1) {
 		line, _ := strconv.Atoi(match[2])
 		file := filepath.Join(pkg.Dir, match[1])
@@ -105,6 +107,17 @@ func declaresType(decl ast.Node, name string) bool {
 		named, ok := spec.(*ast.TypeSpec)
 		return ok && named.Name.Name == name
 	})
+}
+
+// variablesIn counts the package variables that a file declares.
+func variablesIn(tree *workspace.Tree, file string) (n int) {
+	text, _ := tree.ReadFile(file) // a file that is gone has none
+	for _, d := range gosource.Parse(text).Declarations {
+		if d.Func() == nil {
+			n++
+		}
+	}
+	return n
 }
 
 // blank removes the unwanted imports and declarations of a file, which it offers

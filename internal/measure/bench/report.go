@@ -30,6 +30,9 @@ type Report struct {
 	Notes      []Note  `json:"notes,omitempty"`
 	Shifts     []Shift `json:"shifts,omitempty"` // a benchmark's together, largest first
 
+	// Edits has, with [Request.BasesWorkload], each package whose workload the change edits.
+	Edits []WorkloadEdit `json:"-"`
+
 	// Runs holds the base's and the head's steady samples, where whet took them.
 	Runs map[Benchmark][2]Run `json:"-"`
 }

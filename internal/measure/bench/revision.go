@@ -20,6 +20,9 @@ type Request struct {
 	Patterns []string
 	All      bool          // compare packages whose inputs are unchanged too
 	Total    time.Duration // for all the benchmarks, which cuts each one's budget; 0 for no limit
+	// BasesWorkload runs each benchmark that the base has in the base's version, whatever
+	// the change does to it. Only the new ones run in the head's.
+	BasesWorkload bool
 	// Diagnose says where the benchmarks that are worse lost their time or memory.
 	Diagnose func(context.Context, []Regression) ([]Shift, error)
 }
@@ -100,10 +103,14 @@ func (c *comparer) comparePackages(ctx context.Context, head, base *workspace.Tr
 	if err := c.open(ctx, head, base, opts); err != nil {
 		return err
 	}
-	if err := c.compareJobs(ctx, c.jobsOnHeadsWorkload); err != nil {
+	first, second := c.jobsOnHeadsWorkload, c.jobsOnBasesWorkload
+	if c.BasesWorkload {
+		first, second = c.jobsOnContract, c.jobsOnHeadsWorkload
+	}
+	if err := c.compareJobs(ctx, first); err != nil {
 		return err
 	}
-	if err := c.compareJobs(ctx, c.jobsOnBasesWorkload); err != nil {
+	if err := c.compareJobs(ctx, second); err != nil {
 		return err
 	}
 	return c.account()

@@ -1,0 +1,2 @@
+// Package harness says what a change does to the tests, the benchmarks and their surroundings.
+package harness
