@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -18,6 +19,7 @@ type Child struct {
 	io.Writer
 	io.Reader
 	cmd    *exec.Cmd
+	folder string // the empty one
 	stderr errorLog
 	ended  chan struct{}
 }
@@ -25,6 +27,9 @@ type Child struct {
 // ChildOptions say how to start a child.
 type ChildOptions struct {
 	Env []string // more variables
+	// Dir replaces the empty folder, and Args are flags, for a binary that keeps its tests.
+	Dir  string
+	Args []string
 	// Confined has the kernel refuse the child every way to change a file, and to reach the
 	// network or another process. It needs [CanConfine].
 	Confined bool
@@ -37,7 +42,8 @@ func StartChild(ctx context.Context, tree *workspace.Tree, binary string, opts C
 	if err != nil {
 		return nil, err
 	}
-	c := &Child{cmd: cmd, ended: make(chan struct{})}
+	c := &Child{cmd: cmd, folder: cmd.Dir, ended: make(chan struct{})}
+	cmd.Dir, cmd.Args = cmp.Or(opts.Dir, cmd.Dir), append(cmd.Args, opts.Args...)
 	c.cmd.Env, c.cmd.Stderr = append(c.cmd.Env, opts.Env...), &c.stderr
 	if c.Writer, err = c.cmd.StdinPipe(); err != nil {
 		return nil, err
@@ -61,7 +67,7 @@ func (c *Child) Wait() (status int, crash string) {
 	_ = c.cmd.Wait() // the status says it
 	proc.Kill(c.cmd)
 	close(c.ended)
-	_ = os.RemoveAll(c.cmd.Dir) // or else with the scratch folder
+	_ = os.RemoveAll(c.folder) // or else with the scratch folder
 	c.stderr.endLine()
 	return c.cmd.ProcessState.ExitCode(), c.stderr.crash
 }
