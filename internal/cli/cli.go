@@ -106,7 +106,7 @@ running services.`,
 	})
 	root.AddCommand(
 		a.benchCommand(), a.compareCommand(), a.explainCommand(), a.fixCommand(), a.checkCommand(), a.judgeCommand(),
-		a.loadCommand(), a.rulesCommand(),
+		a.loadCommand(), a.rulesCommand(), a.guideCommand(),
 		a.topCommand(), a.listCommand(), a.disasmCommand(), a.callersCommand(), a.exportCommand(), a.viewCommand(),
 		a.serveCommand(), a.pushCommand(),
 	)

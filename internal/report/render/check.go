@@ -16,6 +16,7 @@ import (
 func Check(r *check.Report, top int) doc.Report {
 	tone, verdict := checkVerdict(r)
 	sections := slices.Concat(faultSections(r, top), coverageSections(r, top), []doc.Section{
+		waiverSection(r.Waivers),
 		findingSection("Worth knowing", doc.Plain, r.Notes, top),
 		uncheckedSection(r.Unchecked),
 		ranked(onTop, section("", checkFigures(r))),

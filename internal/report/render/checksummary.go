@@ -129,6 +129,8 @@ func behaviourFigure(r *check.Report) doc.Figure {
 	switch n := countKind(r.Findings, check.Behaviour); {
 	case n > 0:
 		figure.Value = unit.Plural(n, "difference")
+	case len(withOutcome(r, oldnew.Differs)) > 0 && len(r.Waivers) > 0 && countKind(r.Findings, check.Race) == 0:
+		figure.Value, figure.Tone = "differs only as waived", doc.Plain
 	case len(withOutcome(r, oldnew.Differs)) > 0:
 		figure.Value, figure.Tone = "differs when called concurrently", doc.Bad
 	case len(counts) == 0:

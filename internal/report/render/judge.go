@@ -9,6 +9,7 @@ import (
 	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/report/doc"
+	"github.com/whet/whet/internal/verify/check"
 	"github.com/whet/whet/internal/verify/judge"
 )
 
@@ -19,14 +20,16 @@ const judgedWorkloads, judgedReasons, judgedNotes = 6, 5, 3
 func Judge(r *judge.Report) doc.Report {
 	headline := judgeHeadline(r)
 	var figures doc.Block
+	var waivers []check.Waiver
 	if r.Check != nil {
-		figures = checkFigures(r.Check)
+		figures, waivers = checkFigures(r.Check), r.Check.Waivers
 	}
 	return doc.Report{Command: "judge", Title: headline, Rest: "the JSON report", Sections: []doc.Section{
 		section("", doc.TerminalOnly(doc.Paragraph(headline))),
 		reasonSection("Against it", doc.Bad, r.ReasonsTo(judge.Reject), judgedReasons),
 		reasonSection("Not settled", doc.Doubt, r.ReasonsTo(judge.Unsure), judgedReasons),
-		reasonSection("Worth knowing", doc.Plain, statements(r), 0), // every waiver is listed
+		waiverSection(waivers),
+		reasonSection("Worth knowing", doc.Plain, statements(r), 0),
 		section("", judgedTable(r)),
 		section("", figures),
 		nextHotLine(r),
@@ -39,6 +42,9 @@ func judgeHeadline(r *judge.Report) doc.Phrase {
 	if r.Verdict == judge.Unsure {
 		headline = tone.Of(string(r.Verdict)).And(doc.Plain, "of the change since").And(doc.Code, r.Base.Name)
 	}
+	if r.Check != nil && len(r.Check.Waivers) > 0 {
+		headline = headline.Attach(doc.Plain.Of(",")).And(doc.Doubt, "with "+unit.Plural(len(r.Check.Waivers), "waiver"))
+	}
 	isGain := func(reason judge.Reason) bool { return reason.Kind == judge.Gain }
 	if i := slices.IndexFunc(r.Reasons, isGain); i >= 0 && r.Verdict == judge.Accept {
 		headline = headline.Attach(doc.Plain.Of(".")).And(doc.Plain, r.Reasons[i].Message)
@@ -46,9 +52,11 @@ func judgeHeadline(r *judge.Report) doc.Phrase {
 	return headline
 }
 
-// statements leaves out the gain, which the table shows.
+// statements leaves out the gain and the waivers, which have places of their own.
 func statements(r *judge.Report) []judge.Reason {
-	return subset.Where(r.ReasonsTo(judge.Accept), func(reason judge.Reason) bool { return reason.Kind != judge.Gain })
+	return subset.Where(r.ReasonsTo(judge.Accept), func(reason judge.Reason) bool {
+		return reason.Kind != judge.Gain && reason.Kind != judge.Waiver
+	})
 }
 
 func reasonSection(heading string, tone doc.Tone, reasons []judge.Reason, limit int) doc.Section {

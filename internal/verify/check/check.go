@@ -46,6 +46,7 @@ type Options struct {
 	Benchmarks gotest.BriefOptions
 	Profiles   []explain.Profile // say what is hot, in place of the benchmarks
 	OldNew     oldnew.Options
+	NoWaivers  bool // let no comment lift a finding
 	Annotate   bool // fill in [Report.Files]
 
 	// Status is told what is being done now. It must not be nil.
@@ -129,6 +130,7 @@ func (c *checker) run(ctx context.Context) (*Report, error) {
 			return nil, err
 		}
 	}
+	c.applyWaivers()
 	if c.Annotate {
 		c.annotate()
 	}
@@ -182,7 +184,7 @@ func (c *checker) unchecked(format string, args ...any) {
 // gap records a part of this change that went unchecked, and what would settle it.
 // Each is a sentence.
 func (c *checker) gap(message, next string) {
-	c.report.Gaps = append(c.report.Gaps, Gap{Message: message, Next: next})
+	c.report.Gaps = append(c.report.Gaps, Gap{Message: "Not checked: " + message, Next: next})
 	c.unchecked("%s %s", message, next)
 }
 

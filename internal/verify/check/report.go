@@ -16,6 +16,9 @@ type Report struct {
 	// Notes never fail a check: what is wrong on the base too, or only now and then.
 	Notes []Finding `json:"notes"`
 
+	// Waivers lift findings that the author means. Each is listed, even if it lifts none.
+	Waivers []Waiver `json:"waivers,omitempty"`
+
 	Tests    Tests             `json:"tests"`
 	Detector *Detector         `json:"race_detector"` // nil if it did not run
 	Packages []PackageCoverage `json:"coverage"`

@@ -1,11 +1,12 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/whet/whet/internal/verify/check"
-	"github.com/whet/whet/internal/verify/oldnew"
 )
 
 // checkSafety checks every package that the change can reach.
@@ -42,13 +43,11 @@ func (j *judging) weighCheck(checked *check.Report) {
 		j.doubt(Unchecked, sentence(checked.Incomplete), "Mend that, and run again.")
 	}
 	for _, gap := range checked.Gaps {
-		j.doubt(Unchecked, "Not checked: "+gap.Message, gap.Next)
+		j.doubt(Unchecked, gap.Message, gap.Next)
 	}
-	for _, fn := range checked.Change.Functions {
-		if fn.Outcome == oldnew.NotCompared {
-			j.doubt(Unchecked, fmt.Sprintf("%s:%d: %s was not compared with its earlier self: %s.", fn.File, fn.Line, fn.Name, fn.Reason),
-				"Add a test that calls it, or waive it.")
-		}
+	for _, w := range checked.Waivers {
+		lifts := cmp.Or(strings.Join(w.Covers, "; "), "nothing that whet found")
+		j.state(Waiver, fmt.Sprintf("%s:%d: %s has a waiver: %q. It covers %s.", w.File, w.Line, w.Function, w.Reason, lifts))
 	}
 }
 
