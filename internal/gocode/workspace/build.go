@@ -122,6 +122,9 @@ func (d OnDisk) testCompiler(ctx context.Context, pkg *Package, flags ...string)
 	return d.goCommand(ctx, "test", args...), path
 }
 
+// ErrDoesNotCompile is matched by the error of a build that the compiler or the linker refuses.
+var ErrDoesNotCompile = errors.New("does not compile")
+
 func (d OnDisk) buildTest(ctx context.Context, b Build) (Binary, error) {
 	t := d.tree
 	cmd, path := d.testCompiler(ctx, b.Package,
@@ -133,7 +136,7 @@ func (d OnDisk) buildTest(ctx context.Context, b Build) (Binary, error) {
 	}
 	cmd.Env = append(cmd.Env, "GOTMPDIR="+binary.work)
 	if _, err := output(ctx, cmd); err != nil {
-		return binary, fmt.Errorf("%s does not compile:\n%w", b.Package.ImportPath, t.userError(withoutWorkLine(err)))
+		return binary, fmt.Errorf("%s %w:\n%w", b.Package.ImportPath, ErrDoesNotCompile, t.userError(withoutWorkLine(err)))
 	}
 	return binary, nil
 }

@@ -54,7 +54,7 @@ func (d OnDisk) buildCommand(ctx context.Context, b Build) (Binary, error) {
 	case ctx.Err() != nil:
 		return binary, ctx.Err()
 	case err != nil:
-		return binary, fmt.Errorf("%s does not compile:\n%s", b.Package.ImportPath, t.UserText(strings.TrimSpace(log)))
+		return binary, fmt.Errorf("%s %w:\n%s", b.Package.ImportPath, ErrDoesNotCompile, t.UserText(strings.TrimSpace(log)))
 	}
 	binary.link = linkerArguments(log)
 	return binary, nil

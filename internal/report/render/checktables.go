@@ -100,20 +100,34 @@ func comparedColumns() []doc.Column[oldnew.Function] {
 }
 
 func comparisonCaveats(f oldnew.Function) doc.Phrase {
-	var caveats, unreached []string
+	var caveats []string
 	if len(f.Through) > 0 {
 		caveats = append(caveats, "run through "+strings.Join(f.Through, ", "))
 	}
-	for _, line := range f.Unreached {
-		unreached = append(unreached, strconv.Itoa(line))
+	if len(f.Unreached) > 0 {
+		caveats = append(caveats, "no input reached "+linesOf(f.File, f.Unreached))
 	}
-	if len(unreached) > 0 {
-		caveats = append(caveats, "no input reached "+f.File+":"+strings.Join(unreached, ","))
+	if len(f.OneWay) > 0 {
+		caveats = append(caveats, "a condition went only one way at "+linesOf(f.File, f.OneWay))
+	}
+	if removed := f.UnreachedRemoved; len(removed) > 0 {
+		caveats = append(caveats, "no input needed the code that was removed from "+linesOf(removed[0].File, f.RemovedLines()))
+	}
+	if f.UnreachedSize > 0 {
+		caveats = append(caveats, fmt.Sprint("inputs of size ", f.UnreachedSize, ", which the new code names, took too long"))
 	}
 	if f.Reason != "" {
 		caveats = append(caveats, f.Reason)
 	}
 	return doc.Doubt.Of(strings.Join(caveats, "; "))
+}
+
+func linesOf(file string, lines []int) string {
+	var numbers []string
+	for _, line := range lines {
+		numbers = append(numbers, strconv.Itoa(line))
+	}
+	return file + ":" + strings.Join(numbers, ",")
 }
 
 func notComparedColumns() []doc.Column[oldnew.Function] {

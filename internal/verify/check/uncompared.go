@@ -42,11 +42,7 @@ func (c *checker) gapsIn(fn oldnew.Function) (gaps []Gap) {
 	if len(fn.OneWay) > 0 {
 		add(addTest, "in %s, every input took the new condition at %s the same way", fn.Name, lineList(fn.OneWay))
 	}
-	var removed []int
-	for _, old := range fn.UnreachedRemoved {
-		removed = append(removed, old.Line)
-	}
-	if len(removed) > 0 {
+	if removed := fn.RemovedLines(); len(removed) > 0 {
 		add(addTest, "no input needed what was removed from %s, at %s of the base", fn.Name, lineList(removed))
 	}
 	if fn.UnreachedSize > 0 {

@@ -65,7 +65,8 @@ func Compare(ctx context.Context, base, head *workspace.Tree, rev workspace.Revi
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
-		if j.Hasty && j.report.Verdict == Reject {
+		isUnbuilt := slices.ContainsFunc(j.report.Reasons, func(r Reason) bool { return r.Kind == Build })
+		if isUnbuilt || j.Hasty && j.report.Verdict == Reject {
 			break
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/base/unit"
+	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
 )
@@ -24,6 +25,10 @@ func (j *judging) measure(ctx context.Context) error {
 	measured, err := bench.CompareTrees(ctx, j.base, j.head, j.rev, req, j.Bench)
 	if failure, ok := errors.AsType[*bench.Failure](err); ok && ctx.Err() == nil {
 		j.reject(Workload, sentence(failure.Summary()))
+		return nil
+	}
+	if errors.Is(err, workspace.ErrDoesNotCompile) && ctx.Err() == nil {
+		j.reject(Build, strings.TrimSpace(err.Error()))
 		return nil
 	}
 	if err != nil {

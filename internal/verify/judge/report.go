@@ -22,7 +22,7 @@ type Report struct {
 	Notes []bench.Note `json:"notes,omitempty"`
 	// Next is the line that now costs most, or nil if there is no profile to tell.
 	Next *explain.Ranked `json:"next_hot_line,omitempty"`
-	// Check is nil if a hasty judgement ended before it.
+	// Check is nil if the judgement ended before it, as it does for code that does not compile.
 	Check *check.Report `json:"check,omitempty"`
 }
 
@@ -74,6 +74,7 @@ type Kind string
 
 // The kinds that are the judge's own.
 const (
+	Build     Kind = "build"
 	Gain      Kind = "gain"
 	NoGain    Kind = "no-gain"
 	Slower    Kind = "slower"

@@ -108,6 +108,14 @@ type OldLine struct {
 	OneWay bool `json:"one_way,omitempty"`
 }
 
+// RemovedLines returns the numbers of UnreachedRemoved.
+func (f Function) RemovedLines() (lines []int) {
+	for _, old := range f.UnreachedRemoved {
+		lines = append(lines, old.Line)
+	}
+	return lines
+}
+
 // A Kind is a sort of difference.
 type Kind string
 
