@@ -109,6 +109,9 @@ const EnvDetector = "WHET_PROBE_DETECTOR"
 
 // measure runs a program with the meter on.
 func measure(req *Request, r *run, program Program) Trace {
+	if req.Stint != nil {
+		return Trace{Tally: r.soak(req.Stint), Used: processorTime()}
+	}
 	counts := meter.counts[:r.table.Sites]
 	clear(counts)
 	meter.running, meter.fuel, meter.reserve, meter.pauses = true, 0, req.Fuel, 0

@@ -90,6 +90,7 @@ func (f Fake) Reads(arg int) bool { return f&(FakeArgs<<arg) != 0 }
 type Request struct {
 	Programs   []Program
 	Pairs      []Pair
+	Stint      *Stint        // is run in place of each program, if not nil
 	Size       int           // of the programs' largest part, where that is more than is described as a rule
 	Background bool          // whether goroutines of the user's may outlast a call
 	Fuel       int64         // how many calls of Hit a program may make, and its bytes of stack
@@ -111,6 +112,7 @@ type Trace struct {
 	Took    time.Duration
 	Slowest int           // the op of the call that took longest
 	Used    time.Duration // the processor time of the whole process so far
+	Tally   *Tally        // of Request.Stint
 }
 
 // countBits is how many of a feature's low bits hold the magnitude of its count.
@@ -213,7 +215,8 @@ type Table struct {
 	// and the types, as path.Type, that only one version has.
 	Hidden map[string]bool
 
-	names map[reflect.Type]string
+	names  map[reflect.Type]string
+	soaker *soaker
 }
 
 // An Op is a function that returns pointers to the results of one expression.
