@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 )
@@ -110,12 +109,7 @@ func (t *Tree) borrow(ctx context.Context, paths []string) error {
 }
 
 func (t *Tree) runSetup(ctx context.Context) error {
-	shell, flag := "sh", "-c"
-	if runtime.GOOS == "windows" {
-		shell, flag = "cmd", "/C"
-	}
-	cmd := t.unedited().Command(ctx, t.Dir(), shell, flag, t.ws.flags.Setup)
-	stdout, err := output(ctx, cmd)
+	stdout, err := output(ctx, t.shell(ctx, t.ws.flags.Setup))
 	if err == nil || ctx.Err() != nil {
 		return err
 	}

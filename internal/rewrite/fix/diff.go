@@ -14,8 +14,8 @@ import (
 	"github.com/whet/whet/internal/gocode/workspace"
 )
 
-// unifiedDiff writes changes as `git diff` would in root.
-func unifiedDiff(root string, changes []workspace.Change) (string, error) {
+// UnifiedDiff writes changes as `git diff` would in root.
+func UnifiedDiff(root string, changes []workspace.Change) (string, error) {
 	var out strings.Builder
 	for _, c := range changes {
 		rel, err := filepath.Rel(root, c.File)
@@ -28,11 +28,21 @@ func unifiedDiff(root string, changes []workspace.Change) (string, error) {
 		if strings.Contains(rel, " ") {
 			end = "\t"
 		}
-		diff, err := udiff.ToUnified(from+end, to+end, string(c.Old), udiff.Lines(string(c.Old), string(c.New)), udiff.DefaultContextLines)
+		fmt.Fprintf(&out, "diff --git %s %s\n", from, to)
+		from, to = from+end, to+end
+		switch {
+		case c.Old == nil:
+			from = "/dev/null"
+			out.WriteString("new file mode 100644\n")
+		case c.New == nil:
+			to = "/dev/null"
+			out.WriteString("deleted file mode 100644\n")
+		}
+		diff, err := udiff.ToUnified(from, to, string(c.Old), udiff.Lines(string(c.Old), string(c.New)), udiff.DefaultContextLines)
 		if err != nil {
 			return "", err
 		}
-		fmt.Fprintf(&out, "diff --git %s %s\n%s", from, to, diff)
+		out.WriteString(diff)
 	}
 	return out.String(), nil
 }
@@ -61,5 +71,5 @@ func patchBetween(from, to *version) (string, error) {
 		}
 	}
 	changes = subset.Where(changes, func(c workspace.Change) bool { return !bytes.Equal(c.Old, c.New) })
-	return unifiedDiff(to.tree.Workspace().PatchRoot(), changes)
+	return UnifiedDiff(to.tree.Workspace().PatchRoot(), changes)
 }

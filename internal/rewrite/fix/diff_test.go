@@ -27,7 +27,7 @@ func TestGitAppliesAnyPatch(t *testing.T) {
 		if err := os.WriteFile(change.File, change.Old, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		diff, err := unifiedDiff(root, []workspace.Change{change})
+		diff, err := UnifiedDiff(root, []workspace.Change{change})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -21,7 +21,7 @@ func report(ctx context.Context, p *scratchProject, s *search, timedOut bool) (*
 	if result.Changes, err = final.tree.Changes(); err != nil {
 		return nil, err
 	}
-	if result.Patch, err = unifiedDiff(final.tree.Workspace().PatchRoot(), result.Changes); err != nil {
+	if result.Patch, err = UnifiedDiff(final.tree.Workspace().PatchRoot(), result.Changes); err != nil {
 		return nil, err
 	}
 	if result.Assumed != nil {
