@@ -16,6 +16,7 @@ var layers = [][]string{
 	{"report/render", "server/web"},
 	{"report/doc"},
 	{"report/grid", "report/chart"},
+	{"rewrite/propose"},
 	{"verify/judge"},
 	{"rewrite/fix", "verify/check", "profile/inspect", "server/collect"},
 	{"profile/explain", "measure/saved", "measure/load", "rewrite/keep", "verify/harness"},

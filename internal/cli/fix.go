@@ -9,6 +9,7 @@ import (
 
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/rewrite/fix"
+	"github.com/whet/whet/internal/rewrite/propose"
 )
 
 // broadTests is how many tests fix profiles whatever its sites, so as to say where the
@@ -18,6 +19,7 @@ const broadTests = 4
 type fixJob struct {
 	job
 	report     *fixReport
+	with       propose.Options
 	write      bool
 	sources    []string
 	only, skip []string // rules
@@ -43,14 +45,19 @@ win at any size are tried. With --exec a command is, and must print the same out
 With --profile, try only the lines that are hot in a production profile, and list
 those that no workload measures. The packages are then ./... by default.
 
+With --with, a command of yours, such as a coding agent, then proposes edits. It
+gets a brief on standard input, and edits a scratch copy in its working directory.
+An edit is kept only if whet judge accepts it, and then again with the whole patch.
+
 The patch goes to standard output, with paths from the git root, and the report
 to standard error. Your files change only with --write.`,
 		Example: `  whet fix ./... > faster.patch
   whet fix --write --bench Parse ./parser
   whet fix --exec './cmd/app big.json'
-  whet fix --profile cpu.pprof --total 5m`,
+  whet fix --profile cpu.pprof --total 5m
+  whet fix --with ./propose.sh --total 20m`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := j.parse(cmd, args); err != nil {
+			if err := errors.Join(j.parse(cmd, args), j.checkWith(cmd)); err != nil {
 				return err
 			}
 			j.useTestsUnasked(cmd)
@@ -74,6 +81,7 @@ to standard error. Your files change only with --write.`,
 		"accept the assumption of the rewrites with these `names`: rules, a file:line from the report, or all")
 	flags.BoolVar(&j.safeOnly, "safe-only", false, "save time by not measuring the other rewrites that need an assumption")
 	flags.DurationVar(&j.total, "total", 0, "finish in about this long, with the best patch verified by then")
+	j.addWithFlags(cmd)
 	j.addSamplingFlags(cmd)
 	j.addWorkloadFlags(cmd)
 	j.addFlags(cmd)
@@ -103,11 +111,12 @@ func (j *fixJob) request(cmd *cobra.Command) (req fix.Request, err error) {
 
 // fix prints the patch even if it cannot be written, so that the work is not lost.
 func (a *app) fix(ctx context.Context, j *fixJob, req fix.Request) error {
-	result, err := inWorkspace(ctx, a, &j.job, func(ws *workspace.Workspace) (_ *fix.Result, err error) {
+	result, err := inWorkspace(ctx, a, &j.job, func(ws *workspace.Workspace) (_ *propose.Result, err error) {
 		if req.Profiles, err = a.openProfiles(ctx, &explainJob{job: j.job, sources: j.sources}); err != nil {
 			return nil, err
 		}
-		return fix.Run(ctx, ws, req, j.opts)
+		j.with.Judge = j.judgeOptions(safetyFlags{})
+		return propose.Run(ctx, ws, req, j.with)
 	})
 	if err == nil {
 		err = ctx.Err()

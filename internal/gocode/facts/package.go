@@ -3,6 +3,7 @@ package facts
 import (
 	"fmt"
 	"go/ast"
+	"go/parser"
 	"go/token"
 	"go/types"
 	"go/version"
@@ -118,6 +119,16 @@ func editable(pkg *packages.Package, syntax *ast.File) bool {
 		path = strings.TrimPrefix(path, pkg.Module.Dir)
 	}
 	return !strings.Contains(filepath.ToSlash(path), "/vendor/")
+}
+
+// ParseFile returns a file of no package, for questions that need only its syntax.
+func ParseFile(source []byte) (*File, error) {
+	fset := token.NewFileSet()
+	syntax, err := parser.ParseFile(fset, "", string(source), parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	return &File{Syntax: syntax, Source: source, tokens: fset.File(syntax.FileStart)}, nil
 }
 
 func readFile(pkg *packages.Package, syntax *ast.File) (*File, error) {

@@ -34,10 +34,26 @@ const (
 
 // Fix returns the report that goes with a patch. A page has the patch too.
 func Fix(result *fix.Result) doc.Report {
+	kept := []doc.Section{keptSection("Kept", result.Kept)}
+	return fixReport(result, fixParts{kept: kept, evidence: evidenceLines(result), noPatch: nothingKept(result)})
+}
+
+// fixParts are those of a report that a command's proposals change.
+type fixParts struct {
+	kept     []doc.Section
+	tries    doc.Section
+	evidence []doc.Phrase
+	noPatch  string
+}
+
+func keptSection(heading string, kept []fix.Rewrite) doc.Section {
+	return ranked(outcomeRank, section(heading, rewriteTable(eachBundleOnce(kept), doc.Good.Of("+"), "gain")))
+}
+
+func fixReport(result *fix.Result, parts fixParts) doc.Report {
 	measured := newDigest(&bench.Report{Comparisons: result.Comparisons})
 	notes := benchmarkNotes(result.Notes, measured.packages)
-	sections := []doc.Section{
-		ranked(outcomeRank, section("Kept", rewriteTable(eachBundleOnce(result.Kept), doc.Good.Of("+"), "gain"))),
+	sections := slices.Concat(parts.kept, []doc.Section{
 		{
 			Heading: "Rejected", Rank: foldedRank, FoldedAs: unit.Plural(len(result.Rejected), "rejected rewrite"),
 			Blocks: []doc.Block{rewriteTable(result.Rejected, doc.Bad.Of("-"), "why")},
@@ -47,14 +63,16 @@ func Fix(result *fix.Result) doc.Report {
 			unmeasuredBlocks(result.Unmeasured)...)),
 		ranked(unmeasuredRank, section("Not tried, since tests favour tiny inputs", undecidedBlocks(result.Undecided)...)),
 		ranked(evidenceRank, section("How much the tests look like production", likenessTable(result.Likenesses))),
+		parts.tries,
 		{Heading: "Notes", Rank: notesRank, Quiet: true, Blocks: []doc.Block{notes}},
-	}
+	})
 	report := doc.Report{Rest: "the JSON report"}
 	if len(result.Kept) > 0 {
-		report.Title = doc.Plain.Of("A patch of " + unit.Plural(len(result.Kept), "measured rewrite"))
-		report.Sections = slices.Concat(sections, patchSections(result, measured), assumedSections(result), remainingSections(result))
+		report.Title = doc.Plain.Of("A patch of " + describePatch(result.Kept, "measured rewrite"))
+		report.Sections = slices.Concat(sections, patchSections(result, measured, parts.evidence),
+			assumedSections(result), remainingSections(result))
 	} else {
-		reason := ranked(outcomeRank, section("", doc.Paragraph(doc.Plain.Of(nothingKept(result)))))
+		reason := ranked(outcomeRank, section("", doc.Paragraph(doc.Plain.Of(parts.noPatch))))
 		report.Title = doc.Plain.Of("No patch")
 		report.Sections = slices.Concat(sections, assumedSections(result), remainingSections(result), []doc.Section{reason})
 	}
@@ -161,7 +179,7 @@ func bySkeleton(sites []fix.Unmeasured) (groups [][]fix.Unmeasured) {
 }
 
 // patchSections say what the patch is, what it gains and what checked it.
-func patchSections(result *fix.Result, measured digest) []doc.Section {
+func patchSections(result *fix.Result, measured digest, evidence []doc.Phrase) []doc.Section {
 	sides := sideNames{"before", "after"}
 	changed := slices.Concat(measured.byVerdict[bench.Better], measured.byVerdict[bench.Worse])
 	others := slices.Concat(measured.byVerdict[bench.Unsure], measured.byVerdict[bench.Same])
@@ -174,7 +192,7 @@ func patchSections(result *fix.Result, measured digest) []doc.Section {
 		ranked(patchRank, section("The patch", doc.PageOnly(patchBlock(result.Patch)))),
 		ranked(patchRank, section("The whole patch, measured afresh",
 			tablesByPackage(result.Comparisons, sides), byVerdict)),
-		ranked(evidenceRank, section("", doc.List{Items: evidenceLines(result)})),
+		ranked(evidenceRank, section("", doc.List{Items: evidence})),
 	}
 }
 

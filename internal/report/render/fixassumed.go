@@ -19,7 +19,9 @@ func assumedSections(result *fix.Result) []doc.Section {
 		return nil
 	}
 	heading := "Not in the patch, since each needs an assumption"
-	if len(result.Kept) > 0 {
+	if slices.ContainsFunc(result.Kept, isProposed) {
+		heading += "; measured without the proposed edits"
+	} else if len(result.Kept) > 0 {
 		heading += "; measured on top of it"
 	}
 	advice := doc.Plain.Of("If an assumption holds of your program, run again with its flag:").

@@ -2,8 +2,8 @@ package render
 
 import (
 	"fmt"
+	"slices"
 
-	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/finding"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
@@ -12,7 +12,7 @@ import (
 )
 
 // FixFindings returns what a user could act on, at its lines before the patch.
-// A rejected rewrite is no such thing.
+// A rejected rewrite is no such thing. The kept ones come first, in order.
 func FixFindings(result *fix.Result, here workspace.Location) (findings []finding.Finding) {
 	add := func(level finding.Level, r fix.Rewrite, message string) {
 		kind := finding.Kind{Name: r.Rule}
@@ -24,17 +24,21 @@ func FixFindings(result *fix.Result, here workspace.Location) (findings []findin
 			Function: r.Function, Message: message,
 		})
 	}
+	// A fix can only replace text in a file.
+	hasFix := !slices.ContainsFunc(result.Changes, func(c workspace.Change) bool { return c.Old == nil || c.New == nil })
 	for i, r := range result.Kept {
 		message := fmt.Sprintf("Measured gain: %s (%s).", r.Title, r.Reason)
 		if r.Assumes != "" {
 			message += " It assumes that " + r.Assumes + "."
 		}
-		if i > 0 {
+		if !hasFix {
+			message += " The patch adds or deletes a file, so take it from whet's standard output."
+		} else if i > 0 {
 			message += fmt.Sprintf(" The fix at %s:%d includes this.", findings[0].Path, findings[0].Line)
 		}
 		add(finding.Warning, r, message)
 	}
-	if len(result.Kept) > 0 {
+	if len(result.Kept) > 0 && hasFix {
 		findings[0].Fix = wholePatch(result, here)
 	}
 	if result.Assumed != nil {
@@ -64,7 +68,7 @@ func FixFindings(result *fix.Result, here workspace.Location) (findings []findin
 // wholePatch is one fix, since rewrites build on each other, and only all of
 // them together were tested.
 func wholePatch(result *fix.Result, here workspace.Location) *finding.Fix {
-	whole := &finding.Fix{Description: "Apply the patch of " + unit.Plural(len(result.Kept), "rewrite") + "."}
+	whole := &finding.Fix{Description: "Apply the patch of " + describePatch(result.Kept, "rewrite") + "."}
 	for _, line := range testLines(result.Tests) {
 		whole.Description += " " + line.String()
 	}

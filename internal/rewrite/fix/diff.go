@@ -55,21 +55,20 @@ func gitName(prefix, path string) string {
 	return name
 }
 
-// patchBetween returns the diff from one version to a later one.
-func patchBetween(from, to *version) (string, error) {
+// changesBetween returns those from one version to a later one.
+func changesBetween(from, to *version) ([]workspace.Change, error) {
 	earlier, err := from.tree.Changes()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	changes, err := to.tree.Changes()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	for i, c := range changes {
 		if j := slices.IndexFunc(earlier, func(e workspace.Change) bool { return e.File == c.File }); j >= 0 {
 			changes[i].Old = earlier[j].New
 		}
 	}
-	changes = subset.Where(changes, func(c workspace.Change) bool { return !bytes.Equal(c.Old, c.New) })
-	return UnifiedDiff(to.tree.Workspace().PatchRoot(), changes)
+	return subset.Where(changes, func(c workspace.Change) bool { return !bytes.Equal(c.Old, c.New) }), nil
 }

@@ -25,7 +25,8 @@ type Request struct {
 	SafeOnly bool
 }
 
-var errNoTime = errors.New("--total ran out before the benchmarks were built and profiled; " +
+// ErrNoTime says that the deadline came before the search could begin.
+var ErrNoTime = errors.New("--total ran out before the benchmarks were built and profiled; " +
 	"allow more time, or select fewer with --bench or --tests")
 
 // Run searches the code that the selected benchmarks exercise. It changes
@@ -38,7 +39,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.O
 		var cancel func()
 		searchCtx, cancel = context.WithDeadline(ctx, req.Deadline)
 		defer cancel()
-		opts.Budget = limitBudget(opts.Budget, time.Until(req.Deadline))
+		opts.Budget = LimitBudget(opts.Budget, time.Until(req.Deadline))
 	}
 	var s *search
 	p, err := openProject(searchCtx, ws, req, opts)
@@ -51,7 +52,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, req Request, opts bench.O
 	hasProfile := s != nil && len(s.profiler.latest) > 0
 	switch {
 	case timedOut && !hasProfile:
-		return nil, errNoTime
+		return nil, ErrNoTime
 	case err != nil && !timedOut:
 		return nil, err
 	case len(s.profiler.benchmarks) == 0 && len(req.Profiles) == 0:

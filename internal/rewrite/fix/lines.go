@@ -58,7 +58,12 @@ func (p *scratchProject) locate(v *version, s site) (explain.Place, int, error) 
 
 // OriginalLine returns where a place in [Result.Remaining] was before the patch.
 func (r *Result) OriginalLine(place explain.Place, here workspace.Location) int {
-	for _, c := range r.Changes {
+	return LineBefore(r.Changes, place, here)
+}
+
+// LineBefore returns where a place was before some changes.
+func LineBefore(changes []workspace.Change, place explain.Place, here workspace.Location) int {
+	for _, c := range changes {
 		if here.FromRoot(c.File) == here.FromRoot(place.Path) {
 			return lineMap(string(c.Old), string(c.New))(place.Line)
 		}

@@ -25,7 +25,10 @@ func report(ctx context.Context, p *scratchProject, s *search, timedOut bool) (*
 		return nil, err
 	}
 	if result.Assumed != nil {
-		if result.Assumed.Patch, err = patchBetween(final, s.second.verified.version); err != nil {
+		if result.Assumed.Changes, err = changesBetween(final, s.second.verified.version); err != nil {
+			return nil, err
+		}
+		if result.Assumed.Patch, err = UnifiedDiff(final.tree.Workspace().PatchRoot(), result.Assumed.Changes); err != nil {
 			return nil, err
 		}
 		if result.Assumed.PatchedLines, err = linesIn(ctx, s.editor, final, s.second.verified.version.since(final)); err != nil {

@@ -81,6 +81,7 @@ type Assumed struct {
 	Comparisons []bench.Comparison `json:"comparisons"`
 	Tests       Tests              `json:"tests"`
 	Behaviour   []oldnew.Function  `json:"behaviour"`
+	Changes     []workspace.Change `json:"-"` // those of Patch
 }
 
 // An Unmeasured is a rewrite that awaits a benchmark.

@@ -11,9 +11,9 @@ const (
 	budgetShare = 1.0 / 15
 )
 
-// limitBudget returns the budget of one comparison, given the time for the whole run.
+// LimitBudget returns the budget of one comparison, given the time for the whole run.
 // It is never zero.
-func limitBudget(budget, total time.Duration) time.Duration {
+func LimitBudget(budget, total time.Duration) time.Duration {
 	return max(min(budget, time.Duration(budgetShare*float64(total))), 1)
 }
 

@@ -35,6 +35,9 @@ type protectedSpan struct {
 // Ignores reports whether a //whet:ignore comment that names no rule covers a line.
 func Ignores(file *facts.File, line int) bool { return protectedFrom("", file).hasLine(line) }
 
+// IgnoresEdit is [Ignores] for all that an edit changes.
+func IgnoresEdit(file *facts.File, e edit.Edit) bool { return protectedFrom("", file).forbids(e) }
+
 func protectedFrom(rule string, file *facts.File) (spans protection) {
 	if !bytes.Contains(file.Source, []byte(ignoreDirective)) {
 		return nil
