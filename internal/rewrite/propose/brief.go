@@ -55,7 +55,7 @@ func (s *search) brief(spot *spot, earlier []*Try, limit time.Duration) string {
 	p.line("# Make %s faster", quoted(spot.name))
 	p.paragraph("The hot spot is at %s:%d. Edit the Go source in the working directory, which is a scratch copy of the project. "+
 		"The cause may lie in another function, and you may edit that too.", filepath.ToSlash(spot.path), spot.place().Line)
-	p.paragraph("This is try %d of %d for this spot, and you have %s.", len(earlier)+1, s.Tries, unit.Duration(float64(limit)))
+	p.paragraph("This is try %d of %d for this spot, and you have %s.", len(earlier)+1, s.Tries, describeLimit(limit))
 	p.writeSource(spot)
 	p.writeLines(spot)
 	p.writeAdvice(spot.advice)
@@ -82,13 +82,10 @@ func (p *page) writeSource(spot *spot) {
 		first = max(first, hottest-briefSource/2)
 		last = min(last, first+briefSource-1)
 	}
-	var text strings.Builder
-	for line := first; line <= last; line++ {
-		text.WriteString(spot.file.Text(line) + "\n")
-	}
+	last = min(last, len(spot.file.Lines)) // a //line directive may name any
 	p.paragraph("## The source")
 	p.paragraph("%s, lines %d to %d:", filepath.ToSlash(spot.path), first, last)
-	p.code("go", text.String(), briefSource)
+	p.code("go", strings.Join(spot.file.Lines[min(first, last)-1:last], "\n"), briefSource)
 }
 
 func (p *page) writeLines(spot *spot) {
@@ -107,7 +104,14 @@ func (p *page) writeLines(spot *spot) {
 }
 
 func describeCost(c explain.Cost) string {
-	return fmt.Sprintf("%s, %s and %s allocations an op", unit.Duration(c.Ns), unit.Size(c.Bytes), unit.Count(c.Allocs))
+	return fmt.Sprintf("%s/op, %s/op and %s allocs/op", unit.Duration(c.Ns), unit.Size(c.Bytes), unit.Count(c.Allocs))
+}
+
+func describeLimit(limit time.Duration) string {
+	if limit >= time.Second {
+		limit = limit.Round(time.Second)
+	}
+	return limit.String()
 }
 
 func describeShares(s explain.Shares) string {
@@ -174,12 +178,14 @@ func (s *search) writeRewrites(p *page, spot *spot) {
 
 func (s *search) writeTry(p *page, try *Try) {
 	p.paragraph("### Try %d: %s", try.Number, try.Outcome)
-	against := subset.Where(try.Reasons, func(r judge.Reason) bool { return r.Verdict != judge.Accept })
+	// Doubts mostly follow from a rejection, where there is one.
+	verdict := map[Outcome]judge.Verdict{Rejected: judge.Reject, Unsure: judge.Unsure}[try.Outcome]
+	against := subset.Where(try.Reasons, func(r judge.Reason) bool { return r.Verdict == verdict })
 	if len(against) == 0 {
 		p.paragraph("%s", s.inDraft(try.Why))
 	}
 	for _, reason := range against[:min(len(against), briefReasons)] {
-		p.paragraph("%s (%s): %s", reason.Verdict, reason.Kind, s.inDraft(reason.Message))
+		p.paragraph("- (%s) %s", reason.Kind, s.inDraft(reason.Message))
 		if evidence := evidenceFor(reason); evidence != "" {
 			p.code("", s.inDraft(evidence), briefEvidence)
 		}

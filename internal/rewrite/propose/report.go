@@ -48,7 +48,7 @@ func (r *Result) takeEvidence(confirmed *judge.Report) {
 	r.Comparisons, r.Behaviour, r.Uncompared = confirmed.Comparisons, checked.Change.Functions, 0
 	r.Tests.Packages, r.Tests.Passed, r.Tests.Race = checked.Tests.Packages, checked.Tests.Passed, nil
 	for _, note := range confirmed.Notes {
-		if !slices.Contains(r.Notes, note) {
+		if !slices.ContainsFunc(r.Notes, func(known bench.Note) bool { return known.String() == note.String() }) {
 			r.Notes = append(slices.Clip(r.Notes), note)
 		}
 	}

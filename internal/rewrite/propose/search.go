@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/profile/explain"
@@ -125,7 +124,7 @@ func (s *search) ask(ctx context.Context, try *Try, brief string, limit time.Dur
 		try.LeftOut = append(try.LeftOut, s.short(stray.Path))
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		try.end(TimedOut, fmt.Sprintf("The command was stopped at its time limit of %s.", unit.Duration(float64(limit))))
+		try.end(TimedOut, fmt.Sprintf("The command was stopped at its time limit of %s.", describeLimit(limit)))
 	} else if err != nil {
 		try.end(Failed, fmt.Sprintf("The command failed: %v.", err))
 	} else if refusal := s.refusal(ctx, proposed); refusal != "" {

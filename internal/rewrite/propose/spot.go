@@ -56,7 +56,9 @@ func (s *spot) place() explain.Place { return s.lines[0].Place }
 func (s *search) firstCosts(ctx context.Context) (costs []explain.Benchmark, err error) {
 	ctx, cancel := s.schedule.whileSearching(ctx)
 	defer cancel()
-	if costs = s.rules.Remaining; costs == nil || s.rules.TimedOut && len(costs) == 0 {
+	costs = s.rules.Remaining
+	// Rules that are cut short leave out the workloads that they had yet to profile again.
+	if isPartial := s.rules.TimedOut && (len(costs) == 0 || len(s.rules.Changes) > 0); isPartial {
 		if costs, err = s.project.profile(ctx, s.current()); err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
