@@ -71,6 +71,11 @@ type Run struct {
 // AnyBegan reports whether the binary came to any test.
 func (r *Run) AnyBegan() bool { return len(r.Statuses) > 1 }
 
+// ExitedEarly reports whether the binary claimed success before it came to any test, as after
+// os.Exit(0) in an initialiser. That is no failure in itself, since a TestMain may do so where
+// its tests cannot run. Give [Judge] the package as a suspect to learn whether the base does.
+func (r *Run) ExitedEarly() bool { return r.CutShort && !r.AnyBegan() && r.Statuses[""] == Passed }
+
 // Failures returns the tests that failed or hung and have no subtest that did, sorted.
 func (r *Run) Failures() []string { return Innermost(failedTests(r.Statuses)) }
 

@@ -20,8 +20,8 @@ type WorkloadEdit struct {
 	// Dropped are those that the base runs and the head as it is does not, and Skipped the
 	// part of them that it skips.
 	Dropped, Skipped []Benchmark
-	// Fresh are those that the head runs and the base as it is does not.
-	Fresh []Benchmark
+	// Remaining are those that the head as it is runs, and Fresh the part of them that the base does not.
+	Remaining, Fresh []Benchmark
 }
 
 // jobsOnContract returns a job for each of the base's benchmarks, in the base's version.
@@ -90,7 +90,7 @@ func inverse(names map[string]string) map[string]string {
 // accountForContract records the edit of a package's workload. A benchmark of the base's
 // that ran only as the head has it may hide a loss, and so counts as uncompared.
 func (c *comparer) accountForContract(change *packageChange) {
-	edit := WorkloadEdit{Package: change.pkg.ImportPath, Files: change.workload}
+	edit := WorkloadEdit{Package: change.pkg.ImportPath, Files: change.workload, Remaining: change.benchmarks}
 	for _, j := range change.compared {
 		if slices.Contains(change.contract, j.Benchmark) {
 			edit.Kept = append(edit.Kept, j.Benchmark)

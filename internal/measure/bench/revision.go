@@ -113,7 +113,9 @@ func (c *comparer) comparePackages(ctx context.Context, head, base *workspace.Tr
 	if err := c.compareJobs(ctx, second); err != nil {
 		return err
 	}
-	return c.account()
+	// Whoever reads the folders next should find each side's own files there.
+	restore := func(workspace.OnDisk) error { return nil }
+	return errors.Join(base.Use(restore), head.Use(restore), c.account())
 }
 
 // open builds and lists the head, and finds the packages that may differ. It

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/verify/oldnew"
@@ -27,6 +28,8 @@ type Report struct {
 	Unchecked []string `json:"unchecked"`
 	// Gaps are those of them that are particular to this code, and not limits of any check.
 	Gaps []Gap `json:"-"`
+	// Runs holds the first run of each package's tests.
+	Runs []*gotest.Run `json:"-"`
 	// Incomplete says why a part of the check that should have run did not.
 	Incomplete string `json:"incomplete,omitempty"`
 

@@ -50,7 +50,11 @@ func (c *checker) runTests(ctx context.Context) error {
 		if err := c.judge(ctx, run, run.Suspects(), plainBuild); err != nil {
 			return err
 		}
+		if err := c.judgeEarlyExit(ctx, run); err != nil {
+			return err
+		}
 	}
+	c.report.Runs = c.firstRun
 	c.buildUntested(ctx)
 	return ctx.Err()
 }

@@ -15,7 +15,14 @@ import (
 // TestFiles returns those of some changed files that are tests or benchmarks, or their
 // helpers or data, in either version. The paths are the head's.
 func TestFiles(ctx context.Context, base, head *workspace.Tree, files []string) ([]string, error) {
-	byPackage, err := testFilesByPackage(ctx, base, head, files)
+	if !anyMayServeTests(head, files) {
+		return nil, nil
+	}
+	basePkgs, headPkgs, err := listBoth(ctx, base, head)
+	if err != nil {
+		return nil, err
+	}
+	byPackage, err := bench.TestFilesAmong(ctx, base, head, basePkgs, headPkgs, files)
 	return allTestFiles(head, byPackage, files), err
 }
 
@@ -27,22 +34,18 @@ func allTestFiles(head *workspace.Tree, byPackage map[string][]string, files []s
 	})
 }
 
-// testFilesByPackage runs the go command only if a file may be other than product code.
-func testFilesByPackage(ctx context.Context, base, head *workspace.Tree, files []string) (map[string][]string, error) {
-	if !slices.ContainsFunc(files, func(file string) bool { return mayServeTests(head.ShortPath(file)) }) {
-		return nil, nil
-	}
-	basePkgs, _ := base.Own(ctx) // a base that does not load is reported by what builds it
-	headPkgs, err := head.Own(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return bench.TestFilesAmong(ctx, base, head, basePkgs, headPkgs, files)
+func listBoth(ctx context.Context, base, head *workspace.Tree) (basePkgs, headPkgs []*workspace.Package, err error) {
+	basePkgs, _ = base.Own(ctx) // a base that does not load is reported by what builds it
+	headPkgs, err = head.Own(ctx)
+	return basePkgs, headPkgs, err
 }
 
-func mayServeTests(path string) bool {
-	hints := func(word string) bool { return strings.Contains(path, word) }
-	return filepath.Ext(path) != ".go" || slices.ContainsFunc([]string{"test", "bench", "fixture", "corpus"}, hints)
+// anyMayServeTests is false for plain product code, which saves asking the go command.
+func anyMayServeTests(head *workspace.Tree, files []string) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		hints := func(word string) bool { return strings.Contains(head.ShortPath(file), word) }
+		return filepath.Ext(file) != ".go" || slices.ContainsFunc([]string{"test", "bench", "fixture", "corpus"}, hints)
+	})
 }
 
 func isTestSource(file string) bool { return strings.HasSuffix(file, "_test.go") }

@@ -18,6 +18,7 @@ import (
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/verify/check"
+	"github.com/whet/whet/internal/verify/harness"
 )
 
 // Options say what is measured, and how the change is checked.
@@ -38,6 +39,9 @@ type judging struct {
 	base, head *workspace.Tree
 	rev        workspace.Revision
 
+	change *harness.Change
+	edits  []bench.WorkloadEdit
+
 	// outcomes are those of every workload that was compared, and gains the ones that speak for the change.
 	outcomes, gains []bench.Outcome
 }
@@ -57,8 +61,11 @@ func Run(ctx context.Context, ws *workspace.Workspace, revision string, opts Opt
 func Compare(ctx context.Context, base, head *workspace.Tree, rev workspace.Revision, opts Options) (*Report, error) {
 	j := &judging{Options: opts, report: newReport(rev), base: base, head: head, rev: rev}
 	steps := []func(context.Context) error{
+		j.readHarness,
 		j.measure,
+		j.weighWorkloads,
 		j.checkSafety,
+		j.keepTests,
 		j.findNextHotLine,
 	}
 	for _, step := range steps {

@@ -21,7 +21,7 @@ const fairTrade = 2
 
 // measure compares the workloads.
 func (j *judging) measure(ctx context.Context) error {
-	req := bench.Request{Patterns: j.Patterns, Diagnose: explain.Shifts}
+	req := bench.Request{Patterns: j.Patterns, BasesWorkload: true, Diagnose: explain.Shifts}
 	measured, err := bench.CompareTrees(ctx, j.base, j.head, j.rev, req, j.Bench)
 	if failure, ok := errors.AsType[*bench.Failure](err); ok && ctx.Err() == nil {
 		j.reject(Workload, sentence(failure.Summary()))
@@ -30,6 +30,9 @@ func (j *judging) measure(ctx context.Context) error {
 	if errors.Is(err, workspace.ErrDoesNotCompile) && ctx.Err() == nil {
 		j.reject(Build, strings.TrimSpace(err.Error()))
 		return nil
+	}
+	if errors.Is(err, bench.ErrNoWorkload) && j.report.Verdict == Reject {
+		return nil // as when the change deletes them
 	}
 	if err != nil {
 		return err
@@ -41,7 +44,7 @@ func (j *judging) measure(ctx context.Context) error {
 // weigh gives the reasons that a measurement has.
 func (j *judging) weigh(measured *bench.Report) {
 	j.report.Comparisons, j.report.Notes = measured.Comparisons, measured.Notes
-	j.outcomes = measured.Outcomes()
+	j.outcomes, j.edits = measured.Outcomes(), measured.Edits
 	for _, o := range j.outcomes {
 		j.weighOutcome(o, measured.Shifts)
 	}
