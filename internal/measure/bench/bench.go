@@ -16,6 +16,8 @@ type Options struct {
 	// MostTests bounds how many tests become workloads, which are then those that run
 	// the most code between them. With 0, all do that can be repeated.
 	MostTests int
+	// OnlyTests, unless it is empty, leaves out every other test, such as the subtests of these.
+	OnlyTests []Benchmark
 
 	// Exec makes a command the one workload: a main package, and then its arguments.
 	Exec  string

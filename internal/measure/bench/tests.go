@@ -87,6 +87,10 @@ func (s *Suite) listTests(ctx context.Context, pkg *workspace.Package) (found []
 		return nil, err
 	}
 	for i, test := range survey.Tests {
+		isThis := func(b Benchmark) bool { return b.Package == test.Package && b.Name == test.Name }
+		if len(s.OnlyTests) > 0 && !slices.ContainsFunc(s.OnlyTests, isThis) {
+			continue
+		}
 		s.Status("repeating %s (%d of %d)", test.Name, i+1, len(survey.Tests))
 		ok, err := survey.Qualify(ctx, test)
 		if err != nil {

@@ -71,7 +71,7 @@ func SurveyAll(
 func (s *Survey) take(ctx context.Context, disk workspace.OnDisk, overlay workspace.Overlay, counted []*workspace.Package) (err error) {
 	build := workspace.Build{Package: s.launch.Package, Overlay: overlay}
 	if s.launch.Binary, err = disk.CompileCounting(ctx, build, counted); err != nil {
-		return driver.Blame(fmt.Errorf("%s does not compile:\n%w", s.launch.Package.ImportPath, err))
+		return driver.Blame(fmt.Errorf("%s %w:\n%w", s.launch.Package.ImportPath, workspace.ErrDoesNotCompile, err))
 	}
 	var done []string
 	for restarts := 0; ; restarts++ {
