@@ -193,9 +193,11 @@ func (s *search) writeTry(p *page, try *Try) {
 	if len(try.LeftOut) > 0 {
 		p.paragraph("Left out, as they are not source files: %s.", strings.Join(try.LeftOut[:min(len(try.LeftOut), briefLines)], ", "))
 	}
-	if try.Diff != "" {
+	switch {
+	case try.Outcome == Repeated, try.Outcome == Unchanged:
+	case try.Diff != "":
 		p.code("diff", try.Diff, briefDiff)
-	} else if try.Output != "" && try.Outcome != Unchanged {
+	case try.Output != "":
 		p.code("", try.Output, briefEvidence)
 	}
 }

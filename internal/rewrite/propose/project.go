@@ -126,7 +126,7 @@ func (p *scratchProject) useWorkloads(workloads []bench.Benchmark) {
 	for _, b := range workloads {
 		names = append(names, b.Name)
 	}
-	p.opts.Bench.Tests, p.opts.Bench.MostTests = gotest.Exactly(names...), len(names)
+	p.opts.Bench.Tests, p.opts.Bench.OnlyTests, p.opts.Bench.MostTests = gotest.Exactly(names...), workloads, 0
 }
 
 func (p *scratchProject) ask(ctx context.Context, version patch, brief string, limit time.Duration, output io.Writer) (proposal, error) {
