@@ -33,6 +33,11 @@ type ChildOptions struct {
 	// Confined has the kernel refuse the child every way to change a file, and to reach the
 	// network or another process. It needs [CanConfine].
 	Confined bool
+	// Sandboxed is in place of Confined and Dir, and needs [CanSandbox]. The child may do what it likes
+	// with the files in its folder. It can read no others but the system's libraries and time
+	// zones, and can start no program. Its descriptor 3 is a file that lists what it has tried so
+	// far, for [ParseAccesses].
+	Sandboxed bool
 }
 
 // StartChild runs a test binary from [workspace.Tree.BuildInstead]. It takes no [Launch], as
@@ -43,6 +48,9 @@ func StartChild(ctx context.Context, tree *workspace.Tree, binary string, opts C
 		return nil, err
 	}
 	c := &Child{cmd: cmd, folder: cmd.Dir, ended: make(chan struct{})}
+	if opts.Sandboxed || opts.Confined && opts.Dir == "" {
+		cmd.Env = bareEnvironment(cmd)
+	}
 	cmd.Dir, cmd.Args = cmp.Or(opts.Dir, cmd.Dir), append(cmd.Args, opts.Args...)
 	c.cmd.Env, c.cmd.Stderr = append(c.cmd.Env, opts.Env...), &c.stderr
 	if c.Writer, err = c.cmd.StdinPipe(); err != nil {
@@ -51,9 +59,12 @@ func StartChild(ctx context.Context, tree *workspace.Tree, binary string, opts C
 	if c.Reader, err = c.cmd.StdoutPipe(); err != nil {
 		return nil, err
 	}
+	if opts.Sandboxed {
+		return c, startSandboxed(c.cmd, c.ended)
+	}
 	withholdDescriptors(c.cmd)
 	if opts.Confined {
-		return c, startConfined(c.cmd, c.ended)
+		return c, startConfined(c.cmd, confineThread, c.ended)
 	}
 	return c, c.cmd.Start()
 }

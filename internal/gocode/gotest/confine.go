@@ -4,15 +4,22 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // CanConfine reports whether the kernel will hold a child to [ChildOptions.Confined].
-func CanConfine() bool {
+func CanConfine() bool { return worksOnAThread(confineThread) }
+
+// CanSandbox reports whether the kernel will hold a child to [ChildOptions.Sandboxed].
+func CanSandbox() bool { return worksOnAThread(trySandbox) }
+
+func worksOnAThread(confine func() error) bool {
 	result := make(chan error)
 	go func() {
 		runtime.LockOSThread() // and so the thread ends with the goroutine
-		result <- confineThread()
+		result <- confine()
 	}()
 	return <-result == nil
 }
@@ -20,11 +27,11 @@ func CanConfine() bool {
 // startConfined starts a command from a confined thread. The child inherits the filter, which
 // is thus in place before any of its code runs, be that a package initialiser or a constructor
 // in C. The thread lasts until ended is closed, as a child may be set to die with it.
-func startConfined(cmd *exec.Cmd, ended <-chan struct{}) error {
+func startConfined(cmd *exec.Cmd, confine func() error, ended <-chan struct{}) error {
 	started := make(chan error)
 	go func() {
 		runtime.LockOSThread() // and so the thread ends with the goroutine
-		err := confineThread()
+		err := confine()
 		if err == nil {
 			err = cmd.Start()
 		}
@@ -35,6 +42,16 @@ func startConfined(cmd *exec.Cmd, ended <-chan struct{}) error {
 	return <-started
 }
 
+// bareEnvironment keeps of a command's variables only those that hold no secret, since what a
+// child reads may end up in a report. Its home and its temporary files are in its own folder.
+func bareEnvironment(cmd *exec.Cmd) []string {
+	kept := slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return !slices.Contains([]string{"GOROOT", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "TZ"}, name)
+	})
+	return append(kept, "PATH=/usr/bin:/bin", "HOME="+cmd.Dir, "TMPDIR="+cmd.Dir)
+}
+
 // withholdDescriptors keeps from a command those that whet itself inherited, as from `3>file`
 // in a shell. Windows has no /dev/fd, and passes on only the handles that are listed.
 func withholdDescriptors(cmd *exec.Cmd) {
@@ -43,7 +60,7 @@ func withholdDescriptors(cmd *exec.Cmd) {
 	for _, entry := range entries {
 		// The descriptor of a nil file is closed in the child.
 		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd >= standard+len(cmd.ExtraFiles) {
-			cmd.ExtraFiles = make([]*os.File, fd+1-standard)
+			cmd.ExtraFiles = append(cmd.ExtraFiles, make([]*os.File, fd+1-standard-len(cmd.ExtraFiles))...)
 		}
 	}
 }

@@ -12,16 +12,21 @@ import (
 // confineThread puts the calling thread, and every process that it goes on to start, under
 // a seccomp filter for good. The caller must be locked to the thread.
 func confineThread() error {
+	_, err := installFilter(callFilter(), 0)
+	return err
+}
+
+// installFilter returns a descriptor to listen on, if the flags ask for one.
+func installFilter(filter []unix.SockFilter, flags uintptr) (listener int, _ error) {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
-		return err
+		return 0, err
 	}
-	filter := callFilter()
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	_, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&program)))
+	fd, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&program)))
 	if errno != 0 {
-		return errno
+		return 0, errno
 	}
-	return nil
+	return int(fd), nil
 }
 
 // harmlessCalls lists what a process needs to start, compute and read. Writes and mappings
@@ -59,33 +64,56 @@ func harmlessCalls() []uint32 {
 // harmless, so one that a later kernel adds is refused too. It guards against accidents,
 // and not against hostile code.
 func callFilter() []unix.SockFilter {
-	// Offsets in struct seccomp_data. An argument's lower half comes first.
-	const number, arch, firstArgument, secondArgument, thirdArgument = 0, 4, 16, 24, 32
-	allow := unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW}
-	refuse := unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)}
-	load := func(offset uint32) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
-	}
-	when := func(value uint32, then ...unix.SockFilter) []unix.SockFilter {
-		return append([]unix.SockFilter{{Code: unix.BPF_JMP | unix.BPF_JEQ, K: value, Jf: uint8(len(then))}}, then...)
-	}
-	allowOnly := func(offset uint32, values ...uint32) []unix.SockFilter {
-		steps := []unix.SockFilter{load(offset)}
-		for _, value := range values {
-			steps = append(steps, when(value, allow)...)
-		}
-		return append(steps, refuse)
-	}
-	const writing = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
-	ifWriting := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JSET, K: writing, Jf: 1}
+	refuse := failWith(unix.EPERM)
+	return filterOf(refuse, when(unix.SYS_OPENAT, load(thirdArgument), ifAnyBit(writingFlags), refuse, allow()))
+}
+
+// filterOf returns a program that follows some rules, then allows the harmless calls, and does
+// otherwise with the rest.
+func filterOf(otherwise unix.SockFilter, rules ...[]unix.SockFilter) []unix.SockFilter {
+	ifNative := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ, K: auditArch, Jt: 1}
 	return slices.Concat(
-		[]unix.SockFilter{load(arch), {Code: unix.BPF_JMP | unix.BPF_JEQ, K: auditArch, Jt: 1}, refuse, load(number)},
-		when(unix.SYS_OPENAT, load(thirdArgument), ifWriting, refuse, allow),
+		[]unix.SockFilter{load(architecture), ifNative, failWith(unix.EPERM), load(callNumber)},
+		slices.Concat(rules...),
 		// Not locks or leases, which other processes would feel.
-		when(unix.SYS_FCNTL, allowOnly(secondArgument, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL,
-			unix.F_DUPFD, unix.F_DUPFD_CLOEXEC)...),
+		when(unix.SYS_FCNTL, allowOnly(secondArgument, otherwise, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL,
+			unix.F_SETFL, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC)...),
 		// Only its own limits.
-		when(unix.SYS_PRLIMIT64, allowOnly(firstArgument, 0)...),
-		allowOnly(number, harmlessCalls()...),
+		when(unix.SYS_PRLIMIT64, allowOnly(firstArgument, otherwise, 0)...),
+		allowOnly(callNumber, otherwise, harmlessCalls()...),
 	)
+}
+
+// writingFlags are those with which to open a file is to change it, or to be able to.
+const writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
+
+// Offsets in struct seccomp_data. An argument's lower half comes first.
+const callNumber, architecture, firstArgument, secondArgument, thirdArgument = 0, 4, 16, 24, 32
+
+func allow() unix.SockFilter { return unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW} }
+
+func failWith(errno unix.Errno) unix.SockFilter {
+	return unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ERRNO | uint32(errno)}
+}
+
+func load(offset uint32) unix.SockFilter {
+	return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
+}
+
+// ifAnyBit skips the next step unless the loaded value has one of some bits.
+func ifAnyBit(bits uint32) unix.SockFilter {
+	return unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JSET, K: bits, Jf: 1}
+}
+
+// when takes some steps if the loaded value is a certain one.
+func when(value uint32, then ...unix.SockFilter) []unix.SockFilter {
+	return append([]unix.SockFilter{{Code: unix.BPF_JMP | unix.BPF_JEQ, K: value, Jf: uint8(len(then))}}, then...)
+}
+
+func allowOnly(offset uint32, otherwise unix.SockFilter, values ...uint32) []unix.SockFilter {
+	steps := []unix.SockFilter{load(offset)}
+	for _, value := range values {
+		steps = append(steps, when(value, allow())...)
+	}
+	return append(steps, otherwise)
 }

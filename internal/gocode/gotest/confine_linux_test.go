@@ -36,7 +36,7 @@ func TestAConfinedProcessReadsFilesAndChangesNone(t *testing.T) {
 	withholdDescriptors(child)
 	ended := make(chan struct{})
 	defer close(ended)
-	if err := errors.Join(startConfined(child, ended), child.Wait()); err != nil {
+	if err := errors.Join(startConfined(child, confineThread, ended), child.Wait()); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(file, nil, 0o600); err != nil {

@@ -2,6 +2,13 @@
 
 package gotest
 
-import "errors"
+import (
+	"errors"
+	"os/exec"
+)
 
 func confineThread() error { return errors.ErrUnsupported }
+
+func trySandbox() error { return errors.ErrUnsupported }
+
+func startSandboxed(*exec.Cmd, <-chan struct{}) error { return errors.ErrUnsupported }
