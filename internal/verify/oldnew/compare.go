@@ -25,7 +25,7 @@ const (
 // Compare runs the functions of pkgs, which are head's, that changed since base.
 // The trees may share a folder. Code that does not compile is reported as not compared.
 func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.Package, opts Options) (*Report, error) {
-	opts.unconfined = opts.unconfined || !gotest.CanConfine()
+	opts.guard = max(opts.guard, strongestGuard())
 	tested, err := load(ctx, [2]*workspace.Tree{base, head}, pkgs, opts)
 	if err != nil {
 		return nil, err
@@ -54,6 +54,16 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	return report, nil
+}
+
+func strongestGuard() guard {
+	switch {
+	case gotest.CanSandbox():
+		return bySandbox
+	case gotest.CanConfine():
+		return byFilter
+	}
+	return byWalk
 }
 
 // fuzzInStages fuzzes the changed functions, and then their callers where a function alone leaves

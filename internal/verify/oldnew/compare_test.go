@@ -154,7 +154,7 @@ func command(t *testing.T, dir, name string, args ...string) ([]byte, error) {
 
 func TestRightFixesRaiseNothingAndHarmfulCodeIsNotRun(t *testing.T) {
 	t.Setenv("GOWORK", "off")
-	readFixture(t, "right.txtar").compare(t, oldnew.Options{Unsafe: regexp.MustCompile(`^right\.Vouched$`)})
+	readFixture(t, "right.txtar").compare(t, oldnew.WithoutSandbox(oldnew.Options{Unsafe: regexp.MustCompile(`^right\.Vouched$`)}))
 }
 
 func TestABriefRunComparesTheEditedFunctionsAndAFewThatUseWhatChanged(t *testing.T) {

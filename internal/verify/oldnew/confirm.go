@@ -48,6 +48,10 @@ func (f *fuzzer) examine(ctx context.Context, d *divergence, history []probe.Pro
 	if err != nil {
 		return err
 	}
+	if flaky != nil && f.leewayFor(ctx, d, maxRepeats) != forbidden {
+		f.oldVaries = true
+		return nil
+	}
 	if confirmed == nil {
 		// A nondeterministic getter need not stop the comparison of a setter.
 		banned := flaky != nil && f.banLastCall(flaky)

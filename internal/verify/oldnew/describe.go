@@ -48,6 +48,9 @@ func (d *divergence) example() input.Example {
 
 // test returns a test file whose name ends in claim, or "" if no test can show the divergence.
 func (t *fuzzTarget) test(d *divergence, claim string) string {
+	if t.usesSystem() {
+		return "" // it would run outside the sandbox, and without the files
+	}
 	if d.sharesWith(probe.WithState) && !t.pair.SameType(code.Key{Path: t.path, Name: d.share.Other}) {
 		return "" // it would not compile with the old version
 	}
@@ -78,6 +81,7 @@ func (t *fuzzTarget) difference(d *divergence) *Difference {
 			diff.Where = where(names[1], d.facts[oldSide].Value, d.facts[newSide].Value)
 		}
 	}
+	diff.Input += d.givenFiles()
 	if d.intermittent {
 		diff.New += " on some runs"
 	}
@@ -133,6 +137,8 @@ func (d *divergence) gives(side int, variable string) string {
 		return "a panic: " + oneLine(strings.TrimPrefix(event.Text, "runtime error: "))
 	case observed.Name == probe.Output:
 		return "the output " + observed.Text
+	case observed.Name == probe.Written:
+		return "the written files " + observed.Text
 	case observed.Name == probe.Calls:
 		return "callbacks with the arguments " + strings.ReplaceAll(observed.Text, `\n"`, `"`)
 	case observed.Name != "" && !probe.IsResultOf(event.ID, observed.Name):
@@ -211,7 +217,7 @@ func (t *fuzzTarget) raceDifference() *Difference {
 	line := excerpt(t.catalog.PairLine(t.race.pair), 0, maxInput)
 	d := &Difference{Kind: Race, Input: line, Old: "no data race", New: "a data race", RaceLog: t.race.log}
 	// A write that only probe.Appended shows to the detector would not fail a printed test.
-	if !strings.Contains(t.race.log, code.ProbePath+".Appended") {
+	if !strings.Contains(t.race.log, code.ProbePath+".Appended") && !t.usesSystem() {
 		d.Test = t.catalog.PairTest(testName(t.decl.Name), t.race.pair)
 	}
 	return d

@@ -123,7 +123,7 @@ func (t *fuzzTarget) compareRuns(program probe.Program, runs [2]run) (all []*div
 // isFairInput reports whether the new version can be held to what the old one did with a program.
 func (t *fuzzTarget) isFairInput(program probe.Program, runs [2]run) bool {
 	switch {
-	case runs[oldSide].end != returned || panics(runs[oldSide], probe.NilPanic):
+	case runs[oldSide].end != returned || panics(runs[oldSide], probe.NilPanic) || wasRefused(runs):
 		return false
 	case runs[newSide].end == outOfMemory && t.catalog.HasLarge(program):
 		return false // the new version may only need a little more than the old

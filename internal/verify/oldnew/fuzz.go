@@ -243,6 +243,7 @@ func (f *fuzzer) runBatch(ctx context.Context) error {
 			f.backOff(runs)
 		}
 		agreed, d := f.classify(programs[i], runs)
+		agreed, d = f.excuseOrder(ctx, agreed, d)
 		if agreed {
 			f.record(programs[i], runs)
 		} else if isClean(runs) && len(f.unequal) < maxRaceUnequal {
@@ -347,7 +348,7 @@ func (f *fuzzer) tally(program probe.Program, runs [2]run) (hasNewFeature bool) 
 // those that its package raises on purpose.
 func isClean(runs [2]run) bool {
 	bothReturned := runs[oldSide].end == returned && runs[newSide].end == returned
-	return bothReturned && !panics(runs[oldSide], probe.NilPanic, probe.OtherPanic)
+	return bothReturned && !panics(runs[oldSide], probe.NilPanic, probe.OtherPanic) && !wasRefused(runs)
 }
 
 func (f *fuzzer) hash(program probe.Program) uint64 {
@@ -397,7 +398,7 @@ func isInformative(o probe.Observation) bool {
 	// Of "a func", or a pointer to a struct with no visible fields, the one fact is that it is not nil.
 	isReference := strings.HasPrefix(o.Text, "&") || strings.HasPrefix(o.Text, "a ")
 	isOpaque := isReference && len(o.Facts) == 1
-	isLog := o.Name == probe.Calls || o.Name == probe.Output
+	isLog := o.Name == probe.Calls || o.Name == probe.Output || o.Name == probe.Written
 	isEmptyLog := isLog && len(o.Text) <= len(`""`)
 	return !o.Before && len(o.Facts) > 0 && !isOpaque && !isEmptyLog
 }

@@ -71,9 +71,13 @@ func (tp *testedPackage) planTargets(reported func(path string) bool) {
 	tp.catalog, tp.targets = input.NewCatalog(tp.pair, tp.path), map[code.Key]*fuzzTarget{}
 	var hazards [2]string
 	_ = onBothSides(func(side int) error {
-		hazards[side] = tp.pair.Versions()[side].InitHazard(tp.path)
-		if tp.opts.unconfined {
-			tp.initReach[side] = tp.pair.Versions()[side].InitReach(tp.path)
+		v := tp.pair.Versions()[side]
+		v.OwnImports(tp.path) // a reach meets the initialisers only of the packages that have been read
+		if tp.opts.guard >= byFilter {
+			hazards[side] = v.InitHazard(tp.path)
+		}
+		if tp.opts.guard == byWalk {
+			tp.initReach[side] = v.InitReach(tp.path)
 		}
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/gob"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,12 +55,10 @@ type process struct {
 	used     time.Duration // its processor time at its last reply
 }
 
-// A startError says that a version's package cannot be loaded in an empty folder.
-type startError struct{ crash string }
+// A startError says that a version's package cannot be loaded as it should in an empty folder.
+type startError struct{ reason string }
 
-func (e *startError) Error() string {
-	return "its package does not start outside its tests: " + e.crash
-}
+func (e *startError) Error() string { return e.reason }
 
 // startProcess starts a binary, and reads past whatever its initialisers print.
 func startProcess(ctx context.Context, tree *workspace.Tree, binary string, opts gotest.ChildOptions) (*process, error) {
@@ -72,7 +71,7 @@ func startProcess(ctx context.Context, tree *workspace.Tree, binary string, opts
 	p := &process{child: child, requests: gob.NewEncoder(child), replies: gob.NewDecoder(output)}
 	for line := ""; line != probe.Greeting[1:]; {
 		if line, err = output.ReadString('\n'); err != nil {
-			return nil, &startError{p.stop().crash}
+			return nil, &startError{"its package does not start outside its tests: " + p.stop().crash}
 		}
 	}
 	return p, nil
@@ -136,11 +135,32 @@ type processPair struct {
 	*fuzzTarget
 	processes [2]*process
 	history   []probe.Program // what the latest processes have run
+	repeater  *processPair    // for repeats that are to stay out of that history; nil until needed
 }
 
 // send returns the runs of each program, by side. After a program that ends either
 // process it returns early, and the next call starts both afresh.
-func (pp *processPair) send(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
+func (pp *processPair) send(ctx context.Context, req probe.Request) ([][2]run, error) {
+	runs, err := pp.exchange(ctx, req)
+	if err != nil || len(runs) == 0 {
+		return runs, err
+	}
+	if loading := [2]*probe.Loading{runs[0][oldSide].Loading, runs[0][newSide].Loading}; !slices.Contains(loading[:], nil) {
+		pp.noteLoaded(loading)
+		if err := pp.checkLoading(loading); err != nil {
+			return nil, err
+		}
+	}
+	if slices.ContainsFunc(runs, pp.noteAccesses) {
+		pp.supplyFiles()
+		pp.stop()
+		return pp.send(ctx, req)
+	}
+	return runs, nil
+}
+
+func (pp *processPair) exchange(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
+	req.Files = pp.system.files
 	req.Vars = pp.watched
 	req.Size = pp.namedSize
 	req.Output = pp.traits()&code.Prints != 0
@@ -152,12 +172,18 @@ func (pp *processPair) send(ctx context.Context, req probe.Request) (runs [][2]r
 	if pp.processes[oldSide] == nil {
 		pp.history = nil
 	}
+	opts := pp.childOptions(false)
+	// A divergence is confirmed with the real clock and randomness, as a printed test will have.
+	// Code that waits needs the real clock too.
+	if !req.Detail && !req.Waits {
+		opts.Env = append(opts.Env, probe.EnvSteady+"=1")
+	}
 	var sides [2][]run
 	var costs [2]time.Duration
 	start := time.Now()
 	err := onBothSides(func(side int) (err error) {
 		if pp.processes[side] == nil {
-			pp.processes[side], err = startProcess(ctx, pp.trees[side], pp.binaries[side], pp.childOptions(false))
+			pp.processes[side], err = startProcess(ctx, pp.trees[side], pp.binaries[side], opts)
 			if err != nil {
 				return err
 			}
@@ -185,6 +211,9 @@ func (pp *processPair) stop() {
 		p.stop()
 		pp.processes[side] = nil
 	}
+	if pp.repeater != nil {
+		pp.repeater.stop()
+	}
 }
 
 // runFresh runs programs in processes of their own.
@@ -210,5 +239,8 @@ func (t *fuzzTarget) childOptions(detector bool) gotest.ChildOptions {
 	if detector {
 		env = append(env, probe.EnvDetector+"=1", fmt.Sprint("GORACE=halt_on_error=1 atexit_sleep_ms=0 exitcode=", raceStatus))
 	}
-	return gotest.ChildOptions{Env: env, Confined: !t.opts.unconfined && !t.isTrusted(t.decl)}
+	if t.isSandboxed() {
+		return gotest.ChildOptions{Env: append(env, probe.EnvSandbox+"=1"), Sandboxed: true}
+	}
+	return gotest.ChildOptions{Env: env, Confined: t.opts.guard == byFilter && !t.isTrusted(t.decl)}
 }

@@ -20,9 +20,19 @@ type Options struct {
 	// few of each package are compared, and each of many functions gets fewer inputs.
 	Brief bool
 
-	// unconfined does without the kernel's filter, as on a system that has none.
-	unconfined bool
+	// guard is the strongest that may be used. Tests lower it, to act as other systems do.
+	guard guard
 }
+
+// A guard is what keeps generated inputs from doing harm.
+type guard int
+
+// The guards, the strongest first.
+const (
+	bySandbox guard = iota // the kernel alone
+	byFilter               // the static walk for functions, and the kernel for initialisers
+	byWalk                 // the static walk alone
+)
 
 // A Report says what became of each changed function.
 type Report struct {

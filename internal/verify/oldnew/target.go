@@ -36,6 +36,9 @@ type fuzzTarget struct {
 	effort      effort                  // by that clock
 	namedSize   int                     // the size that the current programs were made to have, or 0
 	oldPatterns map[sharingPattern]bool // the sharing that the old version has shown
+	oldVaries   bool                    // whether it has given several answers to one program
+	loaded      [2]map[int]bool         // the sites that initialisers passed
+	system      systemUse
 
 	findings
 }
@@ -79,16 +82,16 @@ func (t *fuzzTarget) prepare() (skipReason string) {
 }
 
 // checkSafety finds what the function can reach. It returns why the function must not be run, or
-// "" if it is harmless or the user vouches for it.
+// "" if it is harmless or sandboxed, or the user vouches for it.
 func (t *fuzzTarget) checkSafety() (reason string) {
-	keys, trusted := []code.Key{t.decl.Key}, t.isTrusted(t.decl)
+	keys, mayReachAnything := []code.Key{t.decl.Key}, t.isTrusted(t.decl) || t.isSandboxed()
 	for side, v := range t.pair.Versions() {
 		t.funcReach[side] = v.Reach().With(keys)
-		if hazard := t.funcReach[side].Hazard; hazard != "" && !trusted {
+		if hazard := t.funcReach[side].Hazard; hazard != "" && !mayReachAnything {
 			return "it can reach " + hazard
 		}
 	}
-	if trusted {
+	if mayReachAnything {
 		return ""
 	}
 	if t.initHazard != "" {
@@ -112,12 +115,12 @@ func (t *fuzzTarget) admit(op *input.Op) bool {
 		hazard := wider[side].Hazard
 		// To vouch for a function is not to vouch for the other methods of its receiver. So where
 		// the reach has a hazard already, the op is judged by itself.
-		if t.programReach[side].Hazard != "" {
+		if t.programReach[side].Hazard != "" && !t.isSandboxed() {
 			hazard = v.Reach().With(op.Uses, op.Invokes...).Hazard
 		}
 		d := v.Decl(op.Key)
 		trusted := d != nil && t.isTrusted(d)
-		if hazard != "" && !trusted {
+		if hazard != "" && !trusted && !t.isSandboxed() {
 			return false
 		}
 		if op.IsMethod() && d != nil && d.ReturnsCapacity() {

@@ -19,7 +19,7 @@ func TestInitialisersThatHideTheirCallsTouchNothing(t *testing.T) {
 		if !gotest.CanConfine() {
 			t.Skip("this system has none")
 		}
-		compareBesideAFile(t, opts, "same")
+		compareBesideAFile(t, oldnew.WithoutSandbox(opts), "same")
 	})
 	t.Run("by the walk alone", func(t *testing.T) {
 		compareBesideAFile(t, oldnew.Unconfined(opts), "not compared: with the initialisers of its package it can reach")

@@ -160,10 +160,11 @@ func isNilAgainstEmpty(observations [2]probe.Observation, fact probe.Fact) bool 
 }
 
 // withoutPlaces blanks the source positions in a text, which move with any edit. It matches a
-// path in a scratch folder, or the line number after any other Go file.
+// path in a scratch folder, or the line number after any other Go file. It also blanks the number
+// that tells one process's folder or binary from another's.
 func withoutPlaces(text string) string {
-	if !strings.Contains(text, ".go") {
+	if !strings.Contains(text, ".go") && !strings.Contains(text, "whet-") {
 		return text
 	}
-	return regexp.MustCompile(`[^\s"]*whet-\w+[/\\][^\s"]*\.go(:\d+)?|\.go:\d+`).ReplaceAllString(text, "")
+	return regexp.MustCompile(`[^\s"]*whet-\w+[/\\][^\s"]*\.go(:\d+)?|\.go:\d+|whet-\w+[/\\]\d+-`).ReplaceAllString(text, "")
 }

@@ -165,10 +165,11 @@ func isHarmless(key Key, obj types.Object) bool {
 func traitsOf(key Key) (traits Traits) {
 	for trait, list := range map[Traits]string{
 		Clock:      "time Now Since Until After* Tick NewTi*\ncontext WithTimeout* WithDeadline*",
-		Random:     "*/rand\nmath/rand/v2\nhash/maphash\nos Getpid\nruntime Caller* Stack\nruntime/debug Stack",
+		Random:     "*/rand\nmath/rand/v2\nhash/maphash\nos Getpid\nruntime Caller* Stack Read* NumGoroutine\nruntime/debug Stack\nruntime/metrics",
 		Concurrent: "sync WaitGroup.Go",
 		Waits:      "time Sleep After* Tick NewTi*\ncontext WithTimeout* WithDeadline*",
 		Prints:     "fmt Print*\nos Stdout",
+		System:     changesSystem + "syscall Open* Mmap",
 	} {
 		if listed(list, key) {
 			traits |= trait

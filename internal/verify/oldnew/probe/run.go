@@ -188,7 +188,7 @@ func (r *run) watch(v Value, call func() []reflect.Value, shares func(out []refl
 		r.held = slices.Delete(r.held, firstHeld, len(r.held)-latestHeld)
 	}
 	r.observe(&event, true)
-	out := r.guard(&event, call)
+	out := r.guard(&event, r.inSurroundings(&event, call))
 	event.Shares = shares(out)
 	for i, value := range out {
 		r.held = append(r.held, &variable{name: ResultName(v.ID, i), value: value})
@@ -196,6 +196,7 @@ func (r *run) watch(v Value, call func() []reflect.Value, shares func(out []refl
 	if event.Panic == NoPanic {
 		r.observe(&event, false)
 		r.observeEffects(&event)
+		home.observe(&event)
 	}
 	r.events = append(r.events, event)
 	if event.Panic != NoPanic {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
@@ -72,6 +73,13 @@ func Serve(table *Table) {
 	}
 	pipe := *os.Stdout
 	*os.Stdout = *output
+	// Nor may it read the requests.
+	input := *os.Stdin
+	if null, err := os.Open(os.DevNull); err == nil {
+		*os.Stdin = *null
+	}
+	home = openFolder()
+	loading := &Loading{Features: takeFeatures(table), Accesses: home.takeAccesses()}
 	debug.SetMemoryLimit(maxMemory / 2)
 	var deadline atomic.Pointer[time.Time]
 	go enforce(&deadline)
@@ -79,7 +87,7 @@ func Serve(table *Table) {
 		limitMemory()
 	}
 	_, _ = io.WriteString(&pipe, Greeting) // a broken pipe shows below
-	requests, replies := gob.NewDecoder(bufio.NewReader(os.Stdin)), gob.NewEncoder(&pipe)
+	requests, replies := gob.NewDecoder(bufio.NewReader(&input)), gob.NewEncoder(&pipe)
 	for {
 		var req Request
 		if requests.Decode(&req) != nil {
@@ -97,6 +105,7 @@ func Serve(table *Table) {
 				r.runPair(req.Pairs[i-len(req.Programs)])
 			}
 			deadline.Store(nil)
+			trace.Loading, loading = loading, nil
 			if replies.Encode(trace) != nil {
 				return
 			}
@@ -112,8 +121,8 @@ func measure(req *Request, r *run, program Program) Trace {
 	if req.Stint != nil {
 		return Trace{Tally: r.soak(req.Stint), Used: processorTime()}
 	}
-	counts := meter.counts[:r.table.Sites]
-	clear(counts)
+	clear(meter.counts[:r.table.Sites])
+	home.begin(req.Files, program)
 	meter.running, meter.fuel, meter.reserve, meter.pauses = true, 0, req.Fuel, 0
 	if req.Jitter {
 		meter.pauses, meter.stride = maxPauses, meter.stride%4+1
@@ -127,12 +136,31 @@ func measure(req *Request, r *run, program Program) Trace {
 	if !req.Waits {
 		trace.Took = min(trace.Took, trace.Used-used)
 	}
-	for site, n := range counts {
+	trace.Features = takeFeatures(r.table)
+	return trace
+}
+
+// takeFeatures returns those of the sites that were passed since it was last called.
+func takeFeatures(table *Table) (features []uint32) {
+	for site, n := range meter.counts[:table.Sites] {
 		if n > 0 {
-			trace.Features = append(trace.Features, featureOf(site, n))
+			features, meter.counts[site] = append(features, featureOf(site, n)), 0
 		}
 	}
-	return trace
+	return features
+}
+
+// inSurroundings gives a call its time, random numbers and files, and notes its accesses.
+func (r *run) inSurroundings(event *Event, call func() []reflect.Value) func() []reflect.Value {
+	nextSteadyCall()
+	event.Accesses = home.takeAccesses() // of building its arguments
+	if given := home.give(); r.req.Detail {
+		event.Given = given
+	}
+	return func() []reflect.Value {
+		defer func() { event.Accesses += home.takeAccesses() }()
+		return call()
+	}
 }
 
 // enforce ends the process when a program passes its deadline or the memory limit.

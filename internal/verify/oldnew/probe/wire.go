@@ -99,11 +99,13 @@ type Request struct {
 	Output     bool          // whether to watch the standard output
 	Waits      bool          // whether the code may take time without using the processor
 	Detail     bool          // whether to fill in Fact.Printed
+	Files      *FileSupply   // nil unless the process's folder is to be filled and watched
 	Jitter     bool          // whether to pause now and then, which shows up a dependence on timing
 }
 
 // A Trace is what a program did.
 type Trace struct {
+	Loading  *Loading // only in a process's first
 	Events   []Event
 	Features []uint32 // one for each site that it passed; see SiteOf
 	// Mismatches are the first few pairs of strings that it compared, and found unequal.
@@ -113,6 +115,12 @@ type Trace struct {
 	Slowest int           // the op of the call that took longest
 	Used    time.Duration // the processor time of the whole process so far
 	Tally   *Tally        // of Request.Stint
+}
+
+// A Loading is what a process did before its first program.
+type Loading struct {
+	Features []uint32 // as in a Trace
+	Accesses string   // as in an Event
 }
 
 // countBits is how many of a feature's low bits hold the magnitude of its count.
@@ -134,6 +142,8 @@ type Event struct {
 	Text     string        // of the panic
 	Observed []Observation // the results, and whatever else is new or changed
 	Shares   []Share
+	Accesses string // the sandbox's list of what it tried
+	Given    string // the files that were laid out for it, under Request.Detail
 }
 
 // A Share is a part of a result that a caller can write to, and that something else refers to.
