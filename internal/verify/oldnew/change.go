@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/verify/oldnew/code"
 	"github.com/whet/whet/internal/verify/oldnew/input"
 )
@@ -23,12 +24,15 @@ type changedFunc struct {
 	decl    *code.Decl // nil if the entry stands for a whole package that cannot be compared
 	direct  *fuzzTarget
 	callers []*fuzzTarget
+
+	runsAtInit bool
+	allTargets []*fuzzTarget // of every package
 }
 
 func (tp *testedPackage) newChangedFunc(d *code.Decl) *changedFunc {
-	c := &changedFunc{testedPackage: tp, decl: d, direct: tp.targetOf(d)}
+	c := &changedFunc{testedPackage: tp, decl: d, direct: tp.targetOf(d), runsAtInit: tp.pair.RunsAtInit(d)}
 	c.direct.wanted = true
-	mayNeedCallers := c.direct.skipReason != "" || !isPublic(d)
+	mayNeedCallers := c.direct.skipReason != "" || !isPublic(d) || d.Func().Type.Results == nil
 	// The callers of a function that may do harm may do it too.
 	if mayNeedCallers && !c.direct.needsUnsafe {
 		c.callers = tp.callersOf(d)
@@ -37,6 +41,30 @@ func (tp *testedPackage) newChangedFunc(d *code.Decl) *changedFunc {
 		t.wanted = true
 	}
 	return c
+}
+
+// joinPackages lets the targets of all packages speak for each changed function. One that cannot be
+// called gets as callers the changed functions that reach it, however far away, as they run anyway.
+func joinPackages(tested []*testedPackage, changes []*changedFunc) {
+	var all, changed []*fuzzTarget
+	for _, tp := range tested {
+		if tp.targets != nil {
+			all = append(all, tp.runnable()...)
+		}
+	}
+	for _, c := range changes {
+		if c.decl != nil && c.direct.skipReason == "" {
+			changed = append(changed, c.direct)
+		}
+	}
+	for _, c := range changes {
+		c.allTargets = all
+		if c.decl == nil || c.direct.skipReason == "" || c.direct.needsUnsafe {
+			continue
+		}
+		reachesIt := func(t *fuzzTarget) bool { return t.funcReach[newSide].Has(c.decl.Key) }
+		c.callers = distinct(append(c.callers, subset.Where(changed, reachesIt)...))
+	}
 }
 
 // callersOf goes up the call graph breadth first. It returns the targets of the nearest public
@@ -76,7 +104,8 @@ func (c *changedFunc) callerTargets() []*fuzzTarget {
 	if c.decl == nil {
 		return nil
 	}
-	if c.sameIn(c.direct) && !c.direct.setDifferenceAside() {
+	missed := c.missedChanges(c.direct)
+	if c.sameIn(c.direct) && !c.direct.setDifferenceAside() && len(missed[oldSide])+len(missed[newSide]) == 0 {
 		return nil
 	}
 	if d := cmp.Or(c.direct.worst, c.direct.unlikely, c.direct.onRawLiteral); d != nil {

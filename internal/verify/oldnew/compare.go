@@ -37,6 +37,7 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 		}
 		changes = append(changes, tp.changes...)
 	}
+	joinPackages(tested, changes)
 	if err := fuzzInStages(ctx, changes, cmp.Or(opts.Budget, defaultBudget)); err != nil {
 		return nil, err
 	}
@@ -45,6 +46,10 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 		if err := tp.findRaces(ctx); err != nil {
 			return nil, err
 		}
+		if err := tp.compareValues(ctx); err != nil {
+			return nil, err
+		}
+		report.Functions = append(report.Functions, tp.declarations...)
 		report.Omitted += tp.omitted
 		for _, c := range tp.changes {
 			report.Functions = append(report.Functions, c.verdict())

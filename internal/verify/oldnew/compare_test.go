@@ -23,7 +23,7 @@ type fixture struct {
 	wants    map[string]string // by function
 }
 
-var wantComment = regexp.MustCompile(`(?m)^// want (.*)\n[-+]?func (?:\(\w* ?\*?(\w+)\S*\) )?(\w+)`)
+var wantComment = regexp.MustCompile(`(?m)^// want (.*)\n[-+]?(?:func|var|const) (?:\(\w* ?\*?(\w+)\S*\) )?(\w+)`)
 
 func readFixture(t *testing.T, name string) fixture {
 	t.Helper()
@@ -88,7 +88,11 @@ func summary(f oldnew.Function) string {
 	for _, d := range f.Differences {
 		text += fmt.Sprintf(": [%s] %s old %s new %s %s", d.Kind, d.Input, d.Old, d.New, d.Where)
 	}
-	return text + ": " + f.Reason
+	text += ": " + f.Reason
+	if len(f.Unreached)+len(f.OneWay)+len(f.UnreachedRemoved) > 0 {
+		text += fmt.Sprintf(" missed %d lines, %d conditions and %d removed", len(f.Unreached), len(f.OneWay), len(f.UnreachedRemoved))
+	}
+	return text
 }
 
 func TestWrongFixesAreCaughtAndTheirTestsTellTheVersionsApart(t *testing.T) {

@@ -49,7 +49,7 @@ func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Packa
 		listings := [2]*listing{own[oldSide][path], own[newSide][path]}
 		tp := &testedPackage{trees: trees, listings: listings, pair: pair, opts: opts, path: path}
 		tp.planTargets(func(path string) bool { return slices.Contains(wanted, path) })
-		if len(tp.changes) > 0 {
+		if len(tp.changes)+len(tp.declarations) > 0 || tp.values != nil {
 			tested = append(tested, tp)
 		}
 	}

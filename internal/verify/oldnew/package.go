@@ -37,6 +37,8 @@ type testedPackage struct {
 	changes           []*changedFunc
 	omitted           int // changed functions that Options.Brief leaves out
 	targets           map[code.Key]*fuzzTarget
+	declarations      []Function  // the entries for what is no function, or was removed
+	values            *fuzzTarget // watches the variables whose first values are compared, if any
 	catalog           *input.Catalog
 	initHazard        string         // a call by which loading the package changes the system, or empty
 	initReach         [2]*code.Reach // all that loading it can run; nil if the kernel confines that
@@ -65,9 +67,6 @@ func (tp *testedPackage) planTargets(reported func(path string) bool) {
 		return
 	}
 	changed := tp.pair.Changed(tp.path, reported)
-	if len(changed) == 0 {
-		return
-	}
 	tp.catalog, tp.targets = input.NewCatalog(tp.pair, tp.path), map[code.Key]*fuzzTarget{}
 	var hazards [2]string
 	_ = onBothSides(func(side int) error {
@@ -88,6 +87,12 @@ func (tp *testedPackage) planTargets(reported func(path string) bool) {
 		if !slices.Contains(omitted, d) {
 			tp.changes = append(tp.changes, tp.newChangedFunc(d))
 		}
+	}
+	if !tp.opts.Brief {
+		for _, d := range tp.pair.EditedCode(tp.path) {
+			tp.changes = append(tp.changes, tp.newChangedFunc(d))
+		}
+		tp.planDeclarations()
 	}
 }
 
@@ -129,12 +134,19 @@ func (tp *testedPackage) build(ctx context.Context) error {
 			decls[side] = append(decls[side], reach.Decls()...)
 		}
 	}
-	if len(ops) == 0 {
+	if tp.values != nil {
+		for _, name := range tp.values.watched {
+			vars[name] = true
+		}
+	}
+	if len(ops)+len(vars) == 0 {
 		return nil
 	}
 	var files [2]map[string][]byte
 	for side, v := range tp.pair.Versions() {
-		files[side], tp.sites[side] = tp.pair.Instrument(v, distinct(decls[side]))
+		// An init function is in no reach, and nor is what only that calls.
+		edited := subset.Where(v.Package(tp.path).Decls, func(d *code.Decl) bool { return tp.pair.Edited(d.Key) })
+		files[side], tp.sites[side] = tp.pair.Instrument(v, distinct(append(decls[side], edited...)))
 		watched := slices.Sorted(maps.Keys(vars))
 		tp.harness[side] = tp.catalog.Harness(ops, watched, tp.stateVariables(side), len(tp.sites[side]))
 		if err := tp.fillPackageDict(side); err != nil {

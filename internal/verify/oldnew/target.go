@@ -57,6 +57,8 @@ func (tp *testedPackage) targetOf(d *code.Decl) *fuzzTarget {
 func (t *fuzzTarget) prepare() (skipReason string) {
 	d := t.decl
 	switch {
+	case d.Func() == nil:
+		return "it is a variable"
 	case d.IsInit() || d.IsMain():
 		return "it cannot be called"
 	case t.pair.Old.Decl(d.Key) == nil:
@@ -183,6 +185,9 @@ func (t *fuzzTarget) traits() code.Traits {
 
 // isPublic reports whether code that whet cannot see may call a function.
 func isPublic(d *code.Decl) bool {
+	if d.Func() == nil {
+		return d.Object.Exported()
+	}
 	recv := d.Object.(*types.Func).Signature().Recv()
 	hasPrivateReceiver := recv != nil && !code.NamedOf(recv.Type()).Obj().Exported()
 	return d.Object.Exported() && !hasPrivateReceiver

@@ -19,19 +19,19 @@ func TestInitialisersThatHideTheirCallsTouchNothing(t *testing.T) {
 		if !gotest.CanConfine() {
 			t.Skip("this system has none")
 		}
-		compareBesideAFile(t, oldnew.WithoutSandbox(opts), "same")
+		compareBesideAFile(t, "touch.txtar", oldnew.WithoutSandbox(opts), "same")
 	})
 	t.Run("by the walk alone", func(t *testing.T) {
-		compareBesideAFile(t, oldnew.Unconfined(opts), "not compared: with the initialisers of its package it can reach")
+		compareBesideAFile(t, "touch.txtar", oldnew.Unconfined(opts), "not compared: with the initialisers of its package it can reach")
 	})
 }
 
 // compareBesideAFile points a fixture at a file, and checks that it stays as it was.
-func compareBesideAFile(t *testing.T, opts oldnew.Options, outcome string) {
+func compareBesideAFile(t *testing.T, fixture string, opts oldnew.Options, outcome string) {
 	dir := t.TempDir()
 	workspacetest.WriteFiles(t, dir, map[string]string{"ledger": "balance"})
 	ledger := filepath.Join(dir, "ledger")
-	f := readFixture(t, "touch.txtar")
+	f := readFixture(t, fixture)
 	for _, files := range f.versions {
 		for name, text := range files {
 			files[name] = strings.ReplaceAll(text, "LEDGER", filepath.ToSlash(ledger))

@@ -2,7 +2,6 @@ package oldnew
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ func (c *changedFunc) verdict() Function {
 	f := c.sequentialVerdict()
 	if t := c.racingTarget(); t != nil {
 		if f.Outcome != Differs {
-			f = c.blankFunction()
+			f = c.entryFor(c.decl)
 			if t != c.direct {
 				f.Through = []string{t.decl.Name}
 			}
@@ -35,7 +34,7 @@ func (c *changedFunc) verdict() Function {
 // sequentialVerdict goes by the calls that were made one after another. The function's own
 // target speaks first, and its callers where that leaves the question open.
 func (c *changedFunc) sequentialVerdict() Function {
-	f := c.blankFunction()
+	f := c.entryFor(c.decl)
 	if c.decl == nil {
 		f.Outcome, f.Reason, f.Unbuilt = NotCompared, c.packageSkipReason, c.unbuilt
 		return f
@@ -125,7 +124,7 @@ func (c *changedFunc) differingCaller() *fuzzTarget {
 		if t.worst == nil {
 			continue
 		}
-		if t.passesThrough(t.worst, c.decl.Key) || t.worst.runs[newSide].end != returned || c.pair.RunsAtInit(c.decl) {
+		if t.passesThrough(t.worst, c.decl.Key) || t.worst.runs[newSide].end != returned || c.runsAtInit {
 			return t
 		}
 	}
@@ -166,7 +165,7 @@ func (c *changedFunc) listedUnder(d *divergence) string {
 
 // isListed reports whether a target's function is in the report itself.
 func (c *changedFunc) isListed(t *fuzzTarget) bool {
-	return slices.ContainsFunc(c.changes, func(other *changedFunc) bool { return other.direct == t })
+	return slices.ContainsFunc(t.changes, func(other *changedFunc) bool { return other.direct == t })
 }
 
 // sameIn reports whether a target ran the function's changed code, and saw no difference.
@@ -176,6 +175,21 @@ func (c *changedFunc) sameIn(t *fuzzTarget) bool { return c.whyNotSame(t) == "" 
 func (c *changedFunc) whyNotSame(t *fuzzTarget) string {
 	reached, missed := c.coverage(t)
 	fullyCovered := reached && len(missed) == 0 && t.inputs > 0
+	if t.onRawLiteral != nil && !fullyCovered && t.worst == nil && t.unlikely == nil {
+		return "it differs only on a value built field by field, which real code may never make: " +
+			t.difference(t.onRawLiteral).String()
+	}
+	if why := t.whyNoWitness(); why != "" {
+		return why
+	}
+	if !reached || c.missedRemoval(t) {
+		return "no input reached its changed lines"
+	}
+	return ""
+}
+
+// whyNoWitness says why a target vouches for none of the code that it ran, or is empty if it does.
+func (t *fuzzTarget) whyNoWitness() string {
 	switch {
 	case t.skipReason != "":
 		return t.skipReason
@@ -185,9 +199,8 @@ func (c *changedFunc) whyNotSame(t *fuzzTarget) string {
 		return "it differs"
 	case t.unlikely != nil:
 		return "it differs on input that it may never get"
-	case t.onRawLiteral != nil && !fullyCovered:
-		return "it differs only on a value built field by field, which real code may never make: " +
-			t.difference(t.onRawLiteral).String()
+	case t.whyNotServed() != "":
+		return t.whyNotServed()
 	case t.nondeterministic:
 		return "it disagrees with itself, perhaps through " + sourcesOfNondeterminism(t.traits())
 	case t.inputs == 0 && t.otherDiffering != "":
@@ -198,8 +211,6 @@ func (c *changedFunc) whyNotSame(t *fuzzTarget) string {
 		return "no arguments for it could be made: their constructors refused every input"
 	case !t.sawEffects:
 		return "it gave and changed nothing that whet can see"
-	case !reached || c.missedRemoval(t):
-		return "no input reached its changed lines"
 	}
 	return ""
 }
@@ -221,17 +232,11 @@ func sourcesOfNondeterminism(traits code.Traits) string {
 // markSame records that some targets found the function the same, and what they did not reach.
 func (c *changedFunc) markSame(f *Function, targets ...*fuzzTarget) {
 	f.Outcome = Same
-	_, f.Unreached = c.coverage(targets...)
-	removed := c.unreachedOfOld(targets...)
-	if len(removed) > 0 && len(f.Unreached) == 0 && !c.pair.RunsAtInit(c.decl) {
-		f.Reason = fmt.Sprint("no input reached the code that was removed from line ", c.sites[oldSide][removed[0]].Line)
-	}
+	c.noteMissed(f)
 	for _, t := range targets {
-		if t.unreachedSize > 0 && f.Reason == "" {
-			f.Reason = fmt.Sprint("inputs of size ", t.unreachedSize, ", which the new code names, took too long")
-		}
+		f.UnreachedSize = cmp.Or(f.UnreachedSize, t.unreachedSize)
 		f.Inputs += t.inputs
-		if t != c.direct {
+		if t != c.direct && len(f.Through) < 2*maxCallers {
 			f.Through = append(f.Through, t.decl.Name)
 		}
 	}
@@ -241,7 +246,7 @@ func (c *changedFunc) markSame(f *Function, targets ...*fuzzTarget) {
 func (c *changedFunc) markNotCompared(f *Function) {
 	f.Outcome = NotCompared
 	f.Reason = c.whyNotSame(c.direct)
-	f.NeedsUnsafe = c.direct.needsUnsafe
+	f.NeedsUnsafe = c.direct.needsUnsafe || c.direct.system.refusal != ""
 	targets := append([]*fuzzTarget{c.direct}, c.callers...)
 	if i := slices.IndexFunc(targets, func(t *fuzzTarget) bool { return t.unlinked }); i >= 0 {
 		f.Reason, f.Unbuilt = targets[i].skipReason, true
@@ -250,14 +255,15 @@ func (c *changedFunc) markNotCompared(f *Function) {
 	}
 }
 
-// blankFunction returns an entry with the function's name and place, and no outcome yet.
-func (c *changedFunc) blankFunction() Function {
-	pkg := c.listings[newSide]
-	f := Function{Package: c.path, Name: "package " + pkg.Name, Path: pkg.Files()[0], Line: 1, Edited: true}
-	if c.decl != nil {
-		f.Name, _, _ = strings.Cut(c.decl.Name, "#") // the key of an init function goes on after that
-		f.Path, f.Line = c.decl.Position().Filename, c.decl.Position().Line
-		f.Edited = c.pair.Edited(c.decl.Key)
+// entryFor returns one with a declaration's name and place, and no outcome yet. Without a
+// declaration it is for the package.
+func (tp *testedPackage) entryFor(d *code.Decl) Function {
+	pkg := tp.listings[newSide]
+	f := Function{Package: tp.path, Name: "package " + pkg.Name, Path: pkg.Files()[0], Line: 1, Edited: true}
+	if d != nil {
+		f.Name, _, _ = strings.Cut(d.Name, "#") // the key of an init function goes on after that
+		f.Path, f.Line = d.Position().Filename, d.Position().Line
+		f.Edited = tp.pair.Edited(d.Key)
 	}
 	file, _ := filepath.Rel(pkg.Module.Dir, f.Path) // both are absolute
 	f.File = filepath.ToSlash(file)

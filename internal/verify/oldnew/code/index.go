@@ -65,6 +65,7 @@ type Decl struct {
 
 	// The rest are worked out on first use.
 	cachedSummary *summary
+	cachedParts   []part
 	callees       []*Decl // from Version.directCallees
 	calleesAt     int     // how many packages had been read then, as more may add callees
 	body          *Decl   // from bodyOf

@@ -80,9 +80,11 @@ func (u *summary) callOf(list string) types.Object {
 }
 
 // RunsAtInit reports whether loading its package calls a function.
-func (p *Pair) RunsAtInit(d *Decl) bool {
+func (p *Pair) RunsAtInit(d *Decl) bool { return p.New.runsAtInit(d) }
+
+func (v *Version) runsAtInit(d *Decl) bool {
 	return slices.ContainsFunc(d.Package.initialisers(), func(initialiser *Decl) bool {
-		return slices.Contains(p.New.directCallees(initialiser), d)
+		return slices.Contains(v.directCallees(initialiser), d)
 	})
 }
 

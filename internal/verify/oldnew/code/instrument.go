@@ -17,52 +17,106 @@ import (
 // ProbePath is the import path that the probe gets in the user's build.
 const ProbePath = "testing/whetprobe"
 
-// A Site is a statement that counts its runs. Its number is its index.
+// A Site is a place that counts its runs. Its number is its index, and it is equal to itself in
+// the binary of another package.
 type Site struct {
 	Function Key
+	Kind     SiteKind
 	Line     int
-	Changed  bool // whether the other version of the function lacks the statement
+	Changed  bool // whether the other version lacks it
+	at       token.Pos
 }
 
-// Instrument returns the files that hold some of one version's functions, by path, with
-// calls of [probe.Hit], [probe.Left] and [probe.Right] put in. Lines keep their numbers.
-func (p *Pair) Instrument(v *Version, functions []*Decl) (files map[string][]byte, sites []Site) {
-	other := p.Old
-	if v == p.Old {
-		other = p.New
-	}
-	edits := insertions{}
-	for _, d := range functions {
-		if d.Func() == nil || !d.isCompiledAsIs() || !v.IsOwn(d.Path) {
-			continue
-		}
-		file, edited := d.Package.Fset.File(d.Node.Pos()), p.Edited(d.Key)
-		var unmatched map[string]int // the other version's statements; each matches one of these
-		if edited {
-			unmatched = statementsOf(other.Decl(d.Key))
-		}
-		put := func(at token.Pos, text string) { edits.put(d.Package, at, text) }
-		eachStatement(d.Node, func(stmt ast.Stmt, startsBlock bool) {
-			site := Site{Function: d.Key, Line: file.PositionFor(stmt.Pos(), false).Line}
+// A SiteKind says what a site counts.
+type SiteKind int
+
+// Only a changed condition has sites.
+const (
+	Statement SiteKind = iota
+	WhenFalse          // a condition
+	WhenTrue           // a condition, or one of the values of a case
+)
+
+// Instrument returns the files that hold some of one version's declarations, by path, with calls
+// of the probe put in. Lines keep their numbers.
+func (p *Pair) Instrument(v *Version, decls []*Decl) (files map[string][]byte, sites []Site) {
+	in := instrumenter{edits: insertions{}}
+	decls = slices.DeleteFunc(slices.Clone(decls), func(d *Decl) bool { return !d.isCompiledAsIs() || !v.IsOwn(d.Path) })
+	done := map[ast.Node]bool{} // several variables may have one declaration
+	// The edited ones come first, in case the sites run out.
+	for _, edited := range []bool{true, false} {
+		for _, d := range decls {
+			if p.Edited(d.Key) != edited || done[d.Node] {
+				continue
+			}
+			done[d.Node], in.decl, in.changed = true, d, nil
 			if edited {
-				text := d.Package.outline(stmt, false)
-				unmatched[text]--
-				site.Changed = unmatched[text] < 0
+				in.changed = p.changedParts(v, d)
 			}
-			needsCounter := startsBlock || edited
-			if needsCounter && len(sites) < probe.MaxSites {
-				put(stmt.Pos(), fmt.Sprintf("whetprobe.Hit(%d); ", len(sites)))
-				sites = append(sites, site)
+			// What is wrapped first is outermost.
+			in.countStatements(edited)
+			in.countConditions()
+			for _, test := range d.stringComparisons() {
+				in.edits.wrap(d.Package, test.X, "whetprobe.Left(", ")")
+				in.edits.wrap(d.Package, test.Y, "whetprobe.Right(", ")")
 			}
-		})
-		for _, test := range d.stringComparisons() {
-			put(test.X.Pos(), "whetprobe.Left(")
-			put(test.X.End(), ")")
-			put(test.Y.Pos(), "whetprobe.Right(")
-			put(test.Y.End(), ")")
+			in.edits.steady(d)
 		}
 	}
-	return edits.apply(), sites
+	return in.edits.apply(), in.sites
+}
+
+// An instrumenter puts counters into one declaration after another.
+type instrumenter struct {
+	edits   insertions
+	sites   []Site
+	decl    *Decl
+	changed map[ast.Node]bool // its parts
+}
+
+// hasRoom reports whether there are sites left for one more statement or condition.
+func (in *instrumenter) hasRoom() bool { return len(in.sites)+2 <= probe.MaxSites }
+
+func (in *instrumenter) newSite(n ast.Node, kind SiteKind, changed bool) int {
+	line := in.decl.Package.Fset.PositionFor(n.Pos(), false).Line
+	in.sites = append(in.sites, Site{in.decl.Key, kind, line, changed, n.Pos()})
+	return len(in.sites) - 1
+}
+
+// countStatements counts the first of each basic block, or every one.
+func (in *instrumenter) countStatements(every bool) {
+	for n := range ast.Preorder(in.decl.Node) {
+		list := statementsIn(n)
+		for i, stmt := range list {
+			startsBlock := i == 0 || branches(list[i-1])
+			if (startsBlock || every) && in.hasRoom() {
+				site := in.newSite(stmt, Statement, in.changed[stmt])
+				in.edits.put(in.decl.Package, stmt.Pos(), fmt.Sprintf("whetprobe.Hit(%d); ", site))
+			}
+		}
+	}
+}
+
+// countConditions counts each way that a changed condition goes. A way that a statement stands for
+// does not count as changed, so that a test which covers that statement settles it.
+func (in *instrumenter) countConditions() {
+	if len(in.changed) == 0 {
+		return
+	}
+	pkg := in.decl.Package
+	for _, c := range in.decl.conditions() {
+		if in.changed[c.expr] && in.hasRoom() {
+			whenFalse := in.newSite(c.expr, WhenFalse, !c.implied[false])
+			in.newSite(c.expr, WhenTrue, !c.implied[true])
+			in.edits.wrap(pkg, c.expr, fmt.Sprintf("whetprobe.Either(%d, ", whenFalse), ")")
+		}
+	}
+	for _, c := range in.decl.caseValues() {
+		if in.changed[c.value] && in.hasRoom() {
+			site := in.newSite(c.value, WhenTrue, true)
+			in.edits.putFirst(pkg, c.clause.Colon+1, fmt.Sprintf(" if (%s) == (%s) { whetprobe.Hit(%d) }; ", pkg.textOf(c.tag), pkg.textOf(c.value), site))
+		}
+	}
 }
 
 // unseenWriters lists what writes to its caller's memory in a package that the runtime uses,
@@ -106,6 +160,19 @@ func (all insertions) put(pkg *Package, at token.Pos, text string) {
 		all[file] = &fileInsertions{pkg.sources[file.Name()], texts}
 	}
 	all[file].texts[file.Offset(at)] += text
+}
+
+// putFirst is like put, but comes before what is at the same place already.
+func (all insertions) putFirst(pkg *Package, at token.Pos, text string) {
+	all.put(pkg, at, "")
+	file := pkg.Fset.File(at)
+	all[file].texts[file.Offset(at)] = text + all[file].texts[file.Offset(at)]
+}
+
+// wrap puts texts around a node, inside those that are there already.
+func (all insertions) wrap(pkg *Package, n ast.Node, before, after string) {
+	all.put(pkg, n.Pos(), before)
+	all.putFirst(pkg, n.End(), after)
 }
 
 // apply returns the files that get any, by path.
@@ -152,33 +219,19 @@ func insert(source []byte, texts map[int]string) []byte {
 	return append([]byte(b.String()), source[done:]...)
 }
 
-// statementsOf counts a function's statements by their outlines.
-func statementsOf(d *Decl) map[string]int {
-	counts := map[string]int{}
-	if d != nil {
-		eachStatement(d.Node, func(stmt ast.Stmt, _ bool) { counts[d.Package.outline(stmt, false)]++ })
-	}
-	return counts
-}
-
-// eachStatement visits the statements that another can be put in front of.
-func eachStatement(root ast.Node, visit func(stmt ast.Stmt, startsBlock bool)) {
-	for n := range ast.Preorder(root) {
-		var list []ast.Stmt
-		switch n := n.(type) {
-		case *ast.BlockStmt:
-			if !holdsClauses(n) {
-				list = n.List
-			}
-		case *ast.CaseClause:
-			list = n.Body
-		case *ast.CommClause:
-			list = n.Body
+// statementsIn returns the statements directly in a node that another can be put in front of.
+func statementsIn(n ast.Node) []ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		if !holdsClauses(n) {
+			return n.List
 		}
-		for i, stmt := range list {
-			visit(stmt, i == 0 || branches(list[i-1]))
-		}
+	case *ast.CaseClause:
+		return n.Body
+	case *ast.CommClause:
+		return n.Body
 	}
+	return nil
 }
 
 // branches reports whether the statement after this one may be skipped, and so starts a basic block.

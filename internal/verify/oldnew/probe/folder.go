@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,7 +106,7 @@ func (f *folder) begin(supply *FileSupply, program Program) {
 
 func (f *folder) addNames(values []Value) {
 	for _, v := range values {
-		name := path.Clean(v.Text)
+		name := filepath.Clean(v.Text)
 		isName := len(v.Text) < maxOperand && filepath.IsLocal(v.Text) && name != "."
 		if isName && len(f.names) < maxGiven && !slices.Contains(f.names, name) {
 			f.names = append(f.names, name)
@@ -133,7 +132,7 @@ func (f *folder) give() (description string) {
 		case 0:
 		case 1:
 			for i, inner := range append([]string{"a.txt"}, f.supply.Names...) {
-				f.put(path.Join(name, inner), sum/4+i)
+				f.put(filepath.Join(name, inner), sum/4+i)
 			}
 		default:
 			f.put(name, sum/4)
@@ -150,14 +149,14 @@ func (f *folder) put(name string, choice int) {
 		return
 	}
 	content := f.supply.Contents[(choice+f.calls)%len(f.supply.Contents)]
-	_ = f.root.MkdirAll(path.Dir(name), 0o755)
+	_ = f.root.MkdirAll(filepath.Dir(name), 0o755)
 	if f.root.WriteFile(name, []byte(content), 0o644) != nil {
 		return
 	}
 	// The time is the same in both versions, and tells a careful cache that the file has changed.
 	modified := time.Unix(int64(checksumOf(content)), 0)
 	_ = f.root.Chtimes(name, modified, modified)
-	for ; name != "."; name = path.Dir(name) {
+	for ; name != "."; name = filepath.Dir(name) {
 		f.given[name] = f.state(name)
 	}
 }

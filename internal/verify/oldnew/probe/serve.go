@@ -39,6 +39,16 @@ func Hit(site uint16) {
 	}
 }
 
+// Either is what a changed condition passes through. Its site for true follows that for false.
+func Either(whenFalse uint16, condition bool) bool {
+	if condition {
+		meter.counts[whenFalse+1]++
+	} else {
+		meter.counts[whenFalse]++
+	}
+	return condition
+}
+
 // refuel keeps Hit to one test. A program starts with no fuel, and takes its pauses here before it
 // gets the reserve. Outside a program, as in an initialiser, there is no limit.
 func refuel() {
@@ -130,6 +140,10 @@ func measure(req *Request, r *run, program Program) Trace {
 	start, used := time.Now(), processorTime()
 	for _, root := range program {
 		r.root(root)
+	}
+	if req.Snapshot {
+		r.events = append(r.events, Event{})
+		r.observe(&r.events[len(r.events)-1], false)
 	}
 	meter.running = false
 	trace := Trace{Events: r.events, Mismatches: takeMismatches(), Took: time.Since(start), Slowest: r.slowest, Used: processorTime()}

@@ -99,6 +99,7 @@ type Request struct {
 	Output     bool          // whether to watch the standard output
 	Waits      bool          // whether the code may take time without using the processor
 	Detail     bool          // whether to fill in Fact.Printed
+	Snapshot   bool          // whether an empty program is to make an event with the values of Vars
 	Files      *FileSupply   // nil unless the process's folder is to be filled and watched
 	Jitter     bool          // whether to pause now and then, which shows up a dependence on timing
 }
