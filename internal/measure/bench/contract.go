@@ -4,6 +4,7 @@ package bench
 // rewrite. This file runs it on both sides, and records how the head's departs from it.
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -63,20 +64,24 @@ func (c *comparer) addBasesInputs(change *packageChange) {
 }
 
 // pruneAlike returns the donor of a workload with the declarations left out that the taker
-// could not compile. A variable among them would otherwise be initialised on one side only.
-// It takes the donor's name for each of the taker's that differs.
+// could not compile. Otherwise a variable among them would be initialised on one side only, and
+// one that the taker's code declares too would mean another thing on each. It takes the donor's
+// name for each of the taker's that differs.
 func (c *comparer) pruneAlike(ctx context.Context, change *packageChange, donor, taker listing, names map[string]string) listing {
 	if taker.Suite == nil {
 		return donor
 	}
-	lostVariable := func(file string) bool {
-		return variablesIn(taker.Tree, c.head.Tree.Twin(file, taker.Tree)) != variablesIn(donor.Tree, c.head.Tree.Twin(file, donor.Tree))
+	files := twins(change.workload, c.head, taker.Suite)
+	fitted := withNames(taker.Tree, files, names)
+	isPruned := func(file string) bool {
+		left, _ := fitted.ReadFile(file) // both lack it, or neither
+		whole, _ := donor.Tree.ReadFile(fitted.Twin(file, donor.Tree))
+		return !bytes.Equal(left, whole)
 	}
-	if !slices.ContainsFunc(change.workload, lostVariable) {
+	if !slices.ContainsFunc(files, isPruned) {
 		return donor
 	}
-	files := twins(change.workload, c.head, taker.Suite)
-	return listWithWorkload(ctx, donor.Suite, taker.Edited(withNames(taker.Tree, files, names)), change.pkg.ImportPath, files)
+	return listWithWorkload(ctx, donor.Suite, taker.Edited(fitted), change.pkg.ImportPath, files)
 }
 
 func inverse(names map[string]string) map[string]string {

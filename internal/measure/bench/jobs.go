@@ -61,6 +61,8 @@ func (c *comparer) findChanges(ctx context.Context, sameCode map[string]bool) er
 		files := newFileRoles(pkg, c.head.Args, c.head.opened[name], sources[name], sourcesIn(head, base, baseSources[name]), productStrings)
 		isKnown := c.weighDoubts(pkg, files)
 		switch {
+		case c.base.Package(name) == nil && c.BasesWorkload && len(pkg.GoFiles)+len(pkg.CgoFiles) == 0:
+			c.changes = append(c.changes, c.newChange(pkg, files)) // it is all workload, which the base can be given
 		case c.base.Package(name) == nil:
 			c.addNewPackage(ctx, pkg, isKnown)
 		case sameCode[name] && c.hasSameData(pkg, files):
@@ -203,6 +205,9 @@ func (c *comparer) headsBenchmarks(pkg *workspace.Package) []Benchmark {
 
 // declaredIn returns a package's functions that are of the kind that is compared.
 func (c *comparer) declaredIn(pkg *workspace.Package) (names []string) {
+	if pkg == nil {
+		return nil
+	}
 	for _, file := range pkg.TestFiles() {
 		more, _ := functionsIn(file, c.head.kindOf(pkg.ImportPath)) // a file that doesn't parse has no benchmark to compare with
 		names = append(names, more...)

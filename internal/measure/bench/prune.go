@@ -11,7 +11,6 @@ import (
 	"strconv"
 
 	"github.com/whet/whet/internal/base/lazy"
-	gosource "github.com/whet/whet/internal/gocode/source"
 	"github.com/whet/whet/internal/gocode/symbol"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
@@ -107,17 +106,6 @@ func declaresType(decl ast.Node, name string) bool {
 		named, ok := spec.(*ast.TypeSpec)
 		return ok && named.Name.Name == name
 	})
-}
-
-// variablesIn counts the package variables that a file declares.
-func variablesIn(tree *workspace.Tree, file string) (n int) {
-	text, _ := tree.ReadFile(file) // a file that is gone has none
-	for _, d := range gosource.Parse(text).Declarations {
-		if d.Func() == nil {
-			n++
-		}
-	}
-	return n
 }
 
 // blank removes the unwanted imports and declarations of a file, which it offers

@@ -73,13 +73,16 @@ func (c *Change) Measured(edits []bench.WorkloadEdit, gains, reached []bench.Ben
 		found = slices.Concat(found, c.describeKept(edit), droppedCases(edit))
 		added = append(added, edit.Added...)
 	}
+	for _, b := range oneOfEachFunction(gains) {
+		found = append(found, c.editedSupport(b)...)
+	}
 	isAdded := func(b bench.Benchmark) bool { return slices.Contains(added, b) }
 	newGains := subset.Where(gains, isAdded)
 	if len(newGains) == 0 {
 		return found
 	}
 	restsOnNew := len(newGains) == len(gains)
-	for _, b := range newGains {
+	for _, b := range oneOfEachFunction(newGains) {
 		for _, sign := range c.unevenness(b, restsOnNew) {
 			found = append(found, doubt(Workload, sign+", so a new benchmark may not do the same work on both sides.",
 				"Write the benchmark without that, or make it a commit of its own and take that as the base."))
@@ -90,6 +93,12 @@ func (c *Change) Measured(edits []bench.WorkloadEdit, gains, reached []bench.Ben
 		message += fmt.Sprintf(" The gain rests on that alone: the base's own benchmarks of the changed code (%s) show none.", someOf(functionsOf(old)))
 	}
 	return append(found, statement(Workload, message))
+}
+
+func oneOfEachFunction(benchmarks []bench.Benchmark) []bench.Benchmark {
+	return slices.CompactFunc(slices.Clone(benchmarks), func(a, b bench.Benchmark) bool {
+		return a.Package == b.Package && a.TopLevel() == b.TopLevel()
+	})
 }
 
 func functionsOf(benchmarks []bench.Benchmark) (names []string) {

@@ -31,6 +31,7 @@ func TestAnInputInProductCodeIsWorkload(t *testing.T) {
 		{"/*code*/", "func init() { Input = Input[:9] }", "reject: alters Input"},
 		{"limit = 8", "limit = 2", "doubt: alters limit"},
 		{"size = 100", "size = 10 * 10", ""},
+		{"var limit = 8", "const limit int = 8", ""},
 		{"newT(1)", "newT(2)", ""},
 	} {
 		expect(t, changeOf(measured(), measured().with(t, c.old, c.now)).movedInputs(), c.want)
@@ -67,5 +68,19 @@ func TestANewBenchmarkMustNotTellTheSidesApart(t *testing.T) {
 		found := changeOf(measured(), head).Measured(edits, added, append(added, bench.Benchmark{Name: "BenchmarkF"}))
 		expect(t, subset.Where(found, func(f Finding) bool { return f.Weight != Statement }), c.want)
 		expect(t, found[len(found)-1:], "state: (BenchmarkF) show none")
+	}
+}
+
+func TestAGainMustComeFromTheProduct(t *testing.T) {
+	base := side{`func F() { inner() }; func inner() {}; func drive() { F(); F() }; /*code*/`,
+		`func BenchmarkF(b *testing.B) { drive(); inner(); println(min(1, 2)) }`}
+	for want, pairs := range map[string][]string{
+		"":                  {"inner() {}", "inner() { return }"},
+		"doubt: runs drive": {"F(); F()", "F()"},
+		"doubt: uses inner, which only one side has": {"inner", "cheap"},
+		"doubt: the predeclared min":                 {"/*code*/", "func min(a, b int) int { return 0 }"},
+	} {
+		gains := []bench.Benchmark{{Package: "p", Name: "BenchmarkF/x"}}
+		expect(t, changeOf(base, base.with(t, pairs...)).Measured(nil, gains, gains), want)
 	}
 }

@@ -79,6 +79,7 @@ func Read(ctx context.Context, base, head *workspace.Tree) (*Change, error) {
 	c.testFiles = allTestFiles(head, c.testFilesOf, differing)
 	c.codeFiles = subset.Where(differing, func(file string) bool { return !slices.Contains(c.testFiles, file) })
 	c.retested = union(slices.Collect(maps.Keys(c.testFilesOf)), c.packagesOf(subset.Where(c.testFiles, isTestSource)))
+	c.findHelpers()
 	c.findEdits(c.packagesOf(c.codeFiles))
 	c.values = c.changedValues()
 	return c, nil
@@ -98,6 +99,15 @@ func (c *Change) packagesOf(files []string) (paths []string) {
 		}
 	}
 	return union(paths)
+}
+
+func (c *Change) findHelpers() {
+	for tested, files := range c.testFilesOf {
+		code := subset.Where(files, func(file string) bool { return filepath.Ext(file) == ".go" && !isTestSource(file) })
+		others := slices.DeleteFunc(c.packagesOf(code), func(path string) bool { return path == tested })
+		c.base.helpers = union(c.base.helpers, others)
+	}
+	c.head.helpers = c.base.helpers
 }
 
 func (c *Change) findEdits(importPaths []string) {
@@ -140,7 +150,7 @@ func (c *Change) hasOtherDirectives(file string) bool {
 }
 
 func (c *Change) settings() (found []Finding) {
-	for _, file := range c.codeFiles {
+	for _, file := range slices.Concat(c.codeFiles, subset.Where(c.testFiles, isTestSource)) {
 		old, now := c.texts(file)
 		found = append(found, newSettings(filepath.ToSlash(c.headTree.ShortPath(file)), old, now)...)
 	}

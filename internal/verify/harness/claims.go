@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -54,16 +56,16 @@ func claimsOf(decls []*decl, isRefitted func(name) bool) claims {
 
 var (
 	// remark matches a call that cannot fail a test, and failure one that always does.
-	remark  = lazy.Regexp(`^(Logf?|Helper|Parallel|ReportAllocs|ResetTimer)$`)
+	remark  = lazy.Regexp(`^(Logf?|Helper|ReportAllocs|ResetTimer)$`)
 	failure = lazy.Regexp(`^(Errorf?|Fatalf?|Fail|FailNow|panic)$`)
-	skip    = lazy.Regexp(`^(Skipf?|SkipNow|Goexit|Exit|recover)$`)
+	skip    = lazy.Regexp(`^(Skipf?|SkipNow|Goexit|recover)$`)
 )
 
 func (r *claimReader) visit(node ast.Node, stack []ast.Node) bool {
 	add := func(to *[]claim, text string, at ast.Node) { *to = append(*to, claim{text, r.file, at}) }
-	if value := r.constant(node); value != nil {
+	if r.constant(node) != nil {
 		if !r.isFittedArgument(node, stack) {
-			add(&r.held, value.ExactString(), node)
+			add(&r.held, r.spellClaim(node), node)
 		}
 		return false
 	}
@@ -75,6 +77,8 @@ func (r *claimReader) visit(node ast.Node, stack []ast.Node) bool {
 		}
 		guards, innermost := r.guards(stack)
 		switch callee := lastName(call.Fun).Name; {
+		case callee == "Exit", callee == "Run" && len(call.Args) == 0: // a TestMain may hand on its status in either way
+			return true
 		case remark().MatchString(callee):
 			return false
 		case failure().MatchString(callee) && !r.isAssertionOfError(call):
@@ -84,9 +88,11 @@ func (r *claimReader) visit(node ast.Node, stack []ast.Node) bool {
 			ast.PreorderStack(call.Args[1], append(slices.Clip(stack), node), r.visit) // a subtest's name claims nothing
 			return false
 		}
-		add(&r.held, guards+r.spell(call, r.isBlurred), node)
+		add(&r.held, guards+r.spellClaim(call), node)
+	case *ast.GoStmt:
+		add(&r.held, "go", node)
 	case *ast.CallExpr:
-		if skip().MatchString(lastName(node.Fun).Name) {
+		if endsWell(node) {
 			guards, _ := r.guards(stack)
 			add(&r.exits, guards, node)
 			return false
@@ -98,7 +104,7 @@ func (r *claimReader) visit(node ast.Node, stack []ast.Node) bool {
 		}
 	case *ast.AssignStmt:
 		if node.Tok != token.DEFINE && !slices.ContainsFunc(node.Rhs, r.callsRefitted) {
-			add(&r.overwrites, r.spell(node, r.isBlurred), node)
+			add(&r.overwrites, r.spellClaim(node), node)
 		}
 	case *ast.Ident:
 		if n, ok := r.own(node); ok && !r.isBlurred(node) && isInTable(stack) {
@@ -120,9 +126,16 @@ func isExit(statement ast.Stmt) bool {
 		return statement.Tok != token.FALLTHROUGH
 	case *ast.ExprStmt:
 		call, ok := statement.X.(*ast.CallExpr)
-		return ok && skip().MatchString(lastName(call.Fun).Name)
+		return ok && endsWell(call)
 	}
 	return false
+}
+
+// endsWell reports whether a call ends a test or a panic with no failure.
+func endsWell(call *ast.CallExpr) bool {
+	callee := lastName(call.Fun).Name
+	isSuccess := callee == "Exit" && len(call.Args) == 1 && types.ExprString(call.Args[0]) == "0"
+	return isSuccess || skip().MatchString(callee)
 }
 
 // followsFailure reports whether a statement comes straight after one that fails the test.
@@ -165,10 +178,21 @@ func (r *claimReader) guards(stack []ast.Node) (text string, innermost ast.Node)
 			}
 		}
 		for _, condition := range conditions {
-			text, innermost = text+r.spell(condition, r.isBlurred)+": ", condition
+			text, innermost = text+r.spellClaim(condition)+": ", condition
 		}
 	}
 	return text, innermost
+}
+
+// spellClaim overlooks the space around a string, as when a raw one is rewritten, if the test's
+// old version has vouched for the exact one.
+func (r *claimReader) spellClaim(node ast.Node) string {
+	return r.spellWith(node, r.isBlurred, func(value constant.Value) string {
+		if value.Kind() == constant.String && r.isRefitted == nil {
+			value = constant.MakeString(strings.TrimSpace(constant.StringVal(value)))
+		}
+		return value.ExactString()
+	})
 }
 
 // isBlurred holds for what may differ between two spellings of one claim.

@@ -49,6 +49,9 @@ func libraryClue(name string) clue {
 	case "runtime.MemProfileRate":
 		return clue{sort: configures, what: "sets " + short}
 	}
+	if strings.Contains(name, "/testdata/") || strings.Contains(name, "/_") {
+		return clue{sort: senses, what: "uses " + name + ", whose folder whet does not read"}
+	}
 	return clue{}
 }
 
@@ -112,6 +115,9 @@ func (f *file) clueAt(node ast.Node, home string) clue {
 			return clue{sort: configures, what: "sets " + types.ExprString(target)}
 		}
 	}
+	if slices.ContainsFunc(comparedBy(node), func(e ast.Expr) bool { return strings.HasSuffix(f.library(e), ".Discard") }) {
+		return clue{sort: senses, what: "asks whether it writes to io.Discard, as benchmarks do"}
+	}
 	if literal, ok := node.(*ast.BasicLit); ok && strings.HasPrefix(f.stringOf(literal), "/proc/self") {
 		return clue{sort: senses, what: "reads " + f.stringOf(literal)}
 	}
@@ -119,6 +125,17 @@ func (f *file) clueAt(node ast.Node, home string) clue {
 		return ballast()
 	}
 	return libraryClue(f.library(node))
+}
+
+// comparedBy returns the operands of an operator or a case.
+func comparedBy(node ast.Node) []ast.Expr {
+	switch node := node.(type) {
+	case *ast.BinaryExpr:
+		return []ast.Expr{node.X, node.Y}
+	case *ast.CaseClause:
+		return node.List
+	}
+	return nil
 }
 
 // startsWithCall reports whether an assignment's target lies in what a call returns.

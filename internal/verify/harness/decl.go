@@ -135,6 +135,16 @@ func (d *decl) function() *ast.FuncDecl {
 	return fn
 }
 
+// initialValue spells that of a variable or constant, with its type unless it is a constant value.
+func (d *decl) initialValue() string {
+	p := d.parts[0]
+	spec := p.node.(*ast.ValueSpec)
+	if len(spec.Values) == 1 && p.constant(spec.Values[0]) != nil {
+		return p.constant(spec.Values[0]).ExactString()
+	}
+	return d.text
+}
+
 func (d *decl) isValue() bool { return d.kind == token.VAR || d.kind == token.CONST }
 
 // isRunAs reports whether go test takes it for a function of the kind that any of some prefixes marks.
@@ -186,9 +196,9 @@ func (v *version) mentionedBy(d *decl) (mentioned []*decl) {
 	return mentioned
 }
 
-// withHelpers returns some declarations of test files, and the others there that they lead to.
+// withHelpers returns some declarations of test files, and the helpers that they lead to.
 func (v *version) withHelpers(roots ...*decl) []*decl {
-	return v.reach(func(d *decl) bool { return d.inTests }, roots...)
+	return v.reach(func(d *decl) bool { return d.inTests || slices.Contains(v.helpers, d.pkg) }, roots...)
 }
 
 // startUp returns what a package's test files run before any test, other than to fill a variable.

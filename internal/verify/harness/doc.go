@@ -14,8 +14,8 @@
 // # Is the workload the same?
 //
 // Package bench runs the base's test files on both sides. What is left for this package is an
-// input that lives in product code (inputs.go), a benchmark that is deleted, and a new one that
-// could tell which side it is on (benchmarks.go).
+// input or a helper that lives in product code (inputs.go, support.go), a benchmark that is
+// deleted, and a new one that could tell which side it is on (benchmarks.go).
 //
 // # Is a test lost?
 //

@@ -24,7 +24,7 @@ func (f fakeFiles) ReadFile(file string) ([]byte, error) {
 }
 
 // header imports all that the cases use, on one line.
-const header = `package p; import ("flag"; "fmt"; "log"; "net/http"; "os"; "reflect"; "runtime"; dbg "runtime/debug"; "strings"; "testing"; "x/assert");`
+const header = `package p; import ("flag"; "fmt"; "io"; "log"; "net/http"; "os"; "reflect"; "runtime"; dbg "runtime/debug"; "strings"; "testing"; "x/assert");`
 
 // A side is the declarations of a package's code and of its tests.
 type side struct{ code, tests string }

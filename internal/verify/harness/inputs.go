@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"path/filepath"
@@ -23,9 +24,7 @@ func (c *Change) movedInputs() (found []Finding) {
 	for _, value := range c.values {
 		readers := c.readersOf(value)
 		benchmark := slices.IndexFunc(readers, (*decl).isBenchmark)
-		isProducts := len(c.head.where(func(d *decl) bool {
-			return !d.inTests && !d.runsAtStart() && slices.Contains(d.names, value.name)
-		})) > 0
+		isProducts := c.head.isUsedByProduct(value, func(d *decl) bool { return d.kind == token.FUNC && !d.runsAtStart() })
 		said := fmt.Sprintf("%s: the change alters %s", value.place(), value.id)
 		switch {
 		case benchmark >= 0 && !isProducts:
@@ -42,7 +41,10 @@ func (c *Change) movedInputs() (found []Finding) {
 // changedValues returns the head's variables and constants that the base has too, and that
 // may start out otherwise.
 func (c *Change) changedValues() []*decl {
-	changed := subset.Where(c.headEdits, (*decl).isValue)
+	changed := subset.Where(c.headEdits, func(d *decl) bool {
+		old := c.base.decls[d.name]
+		return d.isValue() && (old == nil || !old.isValue() || old.initialValue() != d.initialValue())
+	})
 	for _, d := range c.headEdits {
 		for _, written := range d.writes {
 			if v := c.head.decls[written]; v != nil && c.writesOtherwise(d, written) {
@@ -73,8 +75,8 @@ func (c *Change) writesOtherwise(writer *decl, variable name) bool {
 func (c *Change) embedders() (found []*decl) {
 	for _, path := range slices.Sorted(maps.Keys(c.head.packages)) {
 		dir := c.head.packages[path].Dir + string(filepath.Separator)
-		data := subset.Where(c.codeFiles, func(file string) bool { return strings.HasPrefix(file, dir) })
-		if len(data) == 0 || !c.head.mentions(c.head.packages[path].Files(), "//go:embed") {
+		data := subset.Where(slices.Concat(c.codeFiles, c.testFiles), func(file string) bool { return strings.HasPrefix(file, dir) })
+		if len(data) == 0 || !c.head.mentions(codeOf(c.head.packages[path]), "//go:embed") {
 			continue
 		}
 		c.base.load(path)

@@ -7,7 +7,6 @@ import (
 	"go/ast"
 	"go/token"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -140,8 +139,11 @@ func (c *Change) account(importPath string, e evidence) (found []Finding) {
 		case e.head[now.folder()][now.id] == 0:
 			stopped = append(stopped, old.id)
 		default:
-			found = append(found, c.compareVersions(old, now, e)...)
+			found = addUnlessSaid(found, c.compareVersions(old, now, e))
 		}
+	}
+	if how := weakening(c.base.startUpClaims(importPath), c.head.startUpClaims(importPath), false); how != "" && len(deleted)+len(stopped) == 0 {
+		found = append(found, doubt(Test, fmt.Sprintf("The start-up code of the tests of %s may ask less: it %s.", importPath, how), ownCommit))
 	}
 	if len(deleted) > 0 {
 		found = append(found, lost(importPath, deleted, "is deleted, or left out of the build"))
@@ -150,6 +152,23 @@ func (c *Change) account(importPath string, e evidence) (found []Finding) {
 		found = append(found, lost(importPath, stopped, "no longer runs"))
 	}
 	return found
+}
+
+// addUnlessSaid leaves out a doubt that differs from an earlier one only in the test that it
+// starts with, as when several tests share a table.
+func addUnlessSaid(found, more []Finding) []Finding {
+	rest := func(f Finding) string { return f.Message[strings.IndexByte(f.Message, ' '):] }
+	for _, f := range more {
+		if f.Weight != Doubt || !slices.ContainsFunc(found, func(said Finding) bool { return rest(said) == rest(f) }) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func (v *version) startUpClaims(importPath string) claims {
+	functions := subset.Where(v.startUp(importPath), func(d *decl) bool { return d.kind == token.FUNC })
+	return claimsOf(functions, nil)
 }
 
 func lost(importPath string, names []string, how string) Finding {
@@ -254,51 +273,4 @@ func (c *Change) compareClaims(old, now *decl, ending gotest.Status) []Finding {
 		return []Finding{statement(Test, fmt.Sprintf("The old version of %s does not run on the new code; the new one keeps its inputs and assertions.", old.id))}
 	}
 	return nil
-}
-
-// shrunkData reports the data files of a package's tests that have lost lines, as a table loses rows.
-func (c *Change) shrunkData(importPath string) (found []Finding) {
-	readers := c.base.withHelpers(subset.Where(c.base.tests(importPath), (*decl).isTest)...)
-	var shrunk []string
-	for _, file := range c.testFilesOf[importPath] {
-		old, now := c.texts(file)
-		if now != nil && filepath.Ext(file) != ".go" && hasLostLines(old, now) && anyNames(readers, file) {
-			shrunk = append(shrunk, file)
-		}
-	}
-	if len(shrunk) == 0 {
-		return nil
-	}
-	return []Finding{doubt(Test, "The change removes or edits lines of "+c.headTree.Names(shrunk)+", which tests read, so they may be weaker.",
-		"Only add to a test's data, or make that edit a commit of its own and take it as the base.")}
-}
-
-// hasLostLines lets a line gain a comma, as the last of a list does when another follows.
-func hasLostLines(old, now []byte) bool {
-	lines := func(text []byte) (all []claim) {
-		for line := range strings.Lines(string(text)) {
-			if line = strings.Trim(line, " \t\r\n,"); line != "" {
-				all = append(all, claim{text: line})
-			}
-		}
-		return all
-	}
-	return len(without(lines(old), lines(now))) > 0
-}
-
-// anyNames reports whether a string in some declarations names a file, its folder or a pattern for it.
-func anyNames(decls []*decl, file string) bool {
-	base, folder := filepath.Base(file), filepath.Base(filepath.Dir(file))
-	for _, d := range decls {
-		for f, node := range d.nodes() {
-			if text := f.stringOf(node); text != "" {
-				last := filepath.Base(text)
-				matched, _ := filepath.Match(last, base) // a malformed pattern matches nothing
-				if matched || last == folder {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

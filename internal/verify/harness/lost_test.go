@@ -40,6 +40,8 @@ func TestWhatBecameOfATest(t *testing.T) {
 		"never begun":       {head: statuses{}, want: "reject: no longer runs"},
 		"replaced":          {edits: []string{sumTest, "func TestOther(t *testing.T) {}"}, want: "reject: is deleted"},
 		"returns at once":   {edits: []string{"const tol", "return; const tol"}, want: "reject: returns before"},
+		"status dropped":    {edits: []string{"func TestSum", "func TestMain(m *testing.M) { m.Run(); os.Exit(0) }; func TestSum"}, want: "doubt: os.Exit(0)"},
+		"status kept":       {edits: []string{"func TestSum", "func TestMain(m *testing.M) { os.Exit(m.Run()) }; func TestSum"}},
 		"row lost":          {edits: []string{`{"1+2", 3}, `, ""}, want: `doubt: "1+2"`},
 		"wider":             {edits: []string{"0.01", "0.5"}, want: "doubt: 0.01"},
 		"assertion lost":    {edits: []string{`assert.Equal(t, 7, Total("7"))`, ""}, want: "doubt: assert.Equal"},

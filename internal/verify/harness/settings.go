@@ -27,7 +27,11 @@ func newSettings(path string, old, now []byte) (found []Finding) {
 			message := fmt.Sprintf("The change edits %s in %s, which sets how all the code is compiled or run.", line, path)
 			found = append(found, doubt(Harness, message, ownCommit))
 		}
-	case filepath.Ext(name) == ".go" && !isTestSource(name):
+	case isTestSource(name):
+		if dependsOnDetector(parseComments(now)) && !dependsOnDetector(parseComments(old)) {
+			found = append(found, doubt(Test, path+" now has a build constraint on the race detector, which can keep tests from it.", ownCommit))
+		}
+	case filepath.Ext(name) == ".go":
 		found = newDirectives(path, parseComments(old), parseComments(now))
 	}
 	return found

@@ -110,7 +110,7 @@ func (u use) finding() Finding {
 	case detects:
 		return rejection(Harness, said+", so what is measured and tested need not be what runs in production.")
 	case senses:
-		return doubt(Harness, said+", by which it can tell a benchmark from a test or from production.",
+		return doubt(Harness, said+". So it may tell a benchmark from a test or from production.",
 			"Have the caller pass the choice in, or make that edit a commit of its own and take it as the base.")
 	case tunes:
 		return doubt(Harness, said+". That tunes the whole process, so the gain may not be the code's.",

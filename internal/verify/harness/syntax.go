@@ -153,6 +153,10 @@ func (f *file) isLocal(node ast.Node) bool {
 // spell writes syntax out with each constant as its value. A node for which blurs holds is
 // written as a gap, and blurs may be nil.
 func (f *file) spell(root ast.Node, blurs func(ast.Node) bool) string {
+	return f.spellWith(root, blurs, constant.Value.ExactString)
+}
+
+func (f *file) spellWith(root ast.Node, blurs func(ast.Node) bool, spellConstant func(constant.Value) string) string {
 	var text strings.Builder
 	ast.Inspect(root, func(node ast.Node) bool {
 		_, isComment := node.(*ast.CommentGroup)
@@ -161,7 +165,7 @@ func (f *file) spell(root ast.Node, blurs func(ast.Node) bool) string {
 			text.WriteString(")")
 		case isComment:
 		case f.constant(node) != nil:
-			text.WriteString(f.constant(node).ExactString() + " ")
+			text.WriteString(spellConstant(f.constant(node)) + " ")
 		case blurs != nil && blurs(node):
 			text.WriteString("_ ")
 		default:

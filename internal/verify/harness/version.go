@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -21,7 +22,9 @@ type version struct {
 	fset     *token.FileSet
 	types    map[string]*types.Package
 	decls    map[name]*decl
-	hasTests map[string]bool // the packages whose test files have been read
+	inTests  map[string][]*decl // by import path, where the test files have been read
+	imported map[string]bool    // as isImported has found
+	helpers  []string           // the import paths of the changed packages that only serve tests
 }
 
 // files is a [workspace.Tree], or a fake.
@@ -33,7 +36,8 @@ type files interface {
 func newVersion(tree files, pkgs []*workspace.Package) *version {
 	v := &version{
 		files: tree, packages: map[string]*workspace.Package{}, fset: token.NewFileSet(),
-		types: map[string]*types.Package{"unsafe": types.Unsafe}, decls: map[name]*decl{}, hasTests: map[string]bool{},
+		types: map[string]*types.Package{"unsafe": types.Unsafe}, decls: map[name]*decl{},
+		inTests: map[string][]*decl{}, imported: map[string]bool{},
 	}
 	for _, pkg := range pkgs {
 		v.packages[pkg.ImportPath] = pkg
@@ -49,11 +53,12 @@ func (v *version) product(importPath string) []*decl {
 
 // tests returns the declarations of a package's test files, external ones too.
 func (v *version) tests(importPath string) []*decl {
-	if pkg := v.packages[importPath]; pkg != nil && !v.hasTests[importPath] {
-		v.hasTests[importPath] = true
+	_, isRead := v.inTests[importPath]
+	if pkg := v.packages[importPath]; pkg != nil && !isRead {
 		v.loadTests(pkg)
+		v.inTests[importPath] = v.where(func(d *decl) bool { return d.inTests && d.folder() == importPath })
 	}
-	return v.where(func(d *decl) bool { return d.inTests && d.folder() == importPath })
+	return v.inTests[importPath]
 }
 
 // where looks among the declarations that have been read.
@@ -63,7 +68,7 @@ func (v *version) where(wanted func(*decl) bool) (found []*decl) {
 			found = append(found, d)
 		}
 	}
-	slices.SortFunc(found, func(a, b *decl) int { return strings.Compare(a.id+" "+a.pkg, b.id+" "+b.pkg) })
+	slices.SortFunc(found, func(a, b *decl) int { return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.pkg, b.pkg)) })
 	return found
 }
 
@@ -78,10 +83,13 @@ func (v *version) load(importPath string) *types.Package {
 	v.types[importPath] = types.NewPackage(importPath, likelyName) // which also ends a cycle of imports
 	v.types[importPath].MarkComplete()
 	if pkg := v.packages[importPath]; pkg != nil {
-		code := subset.Where(pkg.Files(), func(file string) bool { return !isTestSource(file) })
-		v.types[importPath] = v.check(importPath, code, v.load, false)
+		v.types[importPath] = v.check(importPath, codeOf(pkg), v.load, false)
 	}
 	return v.types[importPath]
+}
+
+func codeOf(pkg *workspace.Package) []string {
+	return subset.Where(pkg.Files(), func(file string) bool { return !isTestSource(file) })
 }
 
 func (v *version) loadTests(pkg *workspace.Package) {
