@@ -141,3 +141,9 @@ func parseHeader(line string) (state string, ok bool) {
 	}
 	return state, true
 }
+
+// ParseDump returns the goroutines in what runtime.Stack gives.
+func ParseDump(text string) []Goroutine {
+	_, goroutines := parseDump(text)
+	return goroutines
+}

@@ -17,7 +17,8 @@ func Check(r *check.Report, top int) doc.Report {
 	tone, verdict := checkVerdict(r)
 	sections := slices.Concat(faultSections(r, top), coverageSections(r, top), []doc.Section{
 		waiverSection(r.Waivers),
-		findingSection("Worth knowing", doc.Plain, r.Notes, top),
+		findingSection("What the change holds", doc.Plain, ofKind(r.Notes, check.Holds), top),
+		findingSection("Worth knowing", doc.Plain, subset.Where(r.Notes, func(f check.Finding) bool { return f.Kind != check.Holds }), top),
 		uncheckedSection(r.Unchecked),
 		ranked(onTop, section("", checkFigures(r))),
 		// It is a page's title.
@@ -44,6 +45,10 @@ func faultSections(r *check.Report, top int) []doc.Section {
 		findingSection("Data races", doc.Bad, ofKind(r.Findings, check.Race), all),
 		findingSection("Behaviour changed", doc.Bad, ofKind(r.Findings, check.Behaviour), all),
 		findingSection("Failing tests", doc.Bad, ofKind(r.Findings, check.Test), all),
+		findingSection("Memory that grows", doc.Bad, ofKind(r.Findings, check.Growth), all),
+		findingSection("Leaked goroutines", doc.Bad, ofKind(r.Findings, check.Leak), all),
+		findingSection("Work moved to the background", doc.Bad, ofKind(r.Findings, check.Background), all),
+		findingSection("Work moved to start-up", doc.Bad, ofKind(r.Findings, check.StartUp), all),
 		findingSection("New shared state with no lock", doc.Bad, subset.Where(shared, check.Finding.Fails), all),
 		findingSection("Shared state with no lock", doc.Doubt, slices.DeleteFunc(shared, check.Finding.Fails), top),
 	}
@@ -123,7 +128,8 @@ func findingBox(f check.Finding, tone doc.Tone) doc.Block {
 	switch f.Kind {
 	case check.Uncovered:
 		opening = opening.Apart(doc.FaintCode.Of(f.Function)).Apart(doc.Plain.Of(f.Message))
-	case check.Behaviour: // its message holds inputs, and needs a line of its own
+	// Their messages hold inputs, and need a line of their own.
+	case check.Behaviour, check.Growth, check.Leak, check.Background, check.StartUp, check.Holds:
 		opening = opening.Apart(doc.FaintCode.Of(f.Function))
 		details = append(details, doc.Indent(2, doc.Paragraph(doc.Plain.Of(f.Message))))
 	default:

@@ -2,6 +2,7 @@ package render
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/gocode/finding"
@@ -12,7 +13,7 @@ import (
 
 // CheckFindings returns a check's findings, and what it left unchecked, for [SARIF].
 func CheckFindings(r *check.Report, here workspace.Location) (findings []finding.Finding, unchecked []string) {
-	for _, f := range r.Findings {
+	for _, f := range slices.Concat(r.Findings, ofKind(r.Notes, check.Holds)) {
 		findings = append(findings, finding.Finding{
 			Kind: checkKind(f.Kind), Level: checkLevel(f, r.Change != nil),
 			Path: here.FromRoot(f.Path), Line: max(f.Line, 1), EndLine: f.EndLine, Function: f.Function,
@@ -29,6 +30,8 @@ func checkLevel(f check.Finding, isOfChange bool) finding.Level {
 	switch {
 	case isFault(f):
 		return finding.Error
+	case f.Kind == check.Holds:
+		return finding.Note
 	case f.Kind == check.Shared || f.Hot || isOfChange:
 		return finding.Warning
 	}
@@ -62,12 +65,17 @@ func wholeMessage(f check.Finding) string {
 
 func checkKind(kind check.Kind) finding.Kind {
 	return finding.Kind{Name: string(kind), Summary: map[check.Kind]string{
-		check.Build:     "a package or its tests do not compile",
-		check.Race:      "the race detector saw two goroutines use the same memory with no synchronisation",
-		check.Behaviour: "a changed function behaves differently from its earlier self",
-		check.Test:      "a test fails",
-		check.Shared:    "an HTTP handler, or a changed function, writes package-level state with no synchronisation",
-		check.Uncovered: "no test reaches these lines",
-		check.Untested:  "a package has no tests",
+		check.Build:      "a package or its tests do not compile",
+		check.Race:       "the race detector saw two goroutines use the same memory with no synchronisation",
+		check.Behaviour:  "a changed function behaves differently from its earlier self",
+		check.Test:       "a test fails",
+		check.Shared:     "an HTTP handler, or a changed function, writes package-level state with no synchronisation",
+		check.Growth:     "a changed function keeps memory that grows with its inputs or calls",
+		check.Leak:       "a changed function leaves goroutines that pile up",
+		check.Background: "a changed function returns before work that it used to finish",
+		check.StartUp:    "loading a package, or the first call of a function, costs much more than it did",
+		check.Holds:      "a change keeps a bounded amount of memory or of goroutines",
+		check.Uncovered:  "no test reaches these lines",
+		check.Untested:   "a package has no tests",
 	}[kind]}
 }

@@ -164,6 +164,7 @@ func checkVerdict(r *check.Report) (_ doc.Tone, sentence string) {
 	failing := subset.Where(r.Findings, check.Finding.Fails)
 	nouns := map[check.Kind]string{
 		check.Race: fresh + "data race", check.Behaviour: "behaviour change", check.Shared: "new unlocked write",
+		check.Growth: "growing store", check.Leak: "goroutine leak", check.Background: "unfinished call", check.StartUp: "costly start",
 	}
 	var faults []string
 	for _, kind := range check.Kinds() {

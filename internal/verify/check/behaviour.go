@@ -17,6 +17,7 @@ func (c *checker) compareOldAndNew(ctx context.Context) (err error) {
 		return nil
 	}
 	opts := c.OldNew
+	opts.Footprints = !opts.Brief
 	if opts.Races, err = c.hasDetector(ctx); err != nil {
 		return err
 	}
@@ -32,6 +33,7 @@ func (c *checker) compareOldAndNew(ctx context.Context) (err error) {
 		c.reportDifferences(fn)
 		c.noteConcurrency(fn)
 	}
+	c.reportFootprints(compared.Footprints)
 	if i := slices.IndexFunc(compared.Functions, func(fn oldnew.Function) bool { return fn.Unbuilt }); i >= 0 {
 		c.lackBase(fmt.Sprintf("in %s, %s", compared.Functions[i].Package, compared.Functions[i].Reason))
 	}

@@ -72,6 +72,8 @@ type checker struct {
 	coverage gotest.Coverage
 	blind    map[*workspace.Package]bool // some test that may reach it left no coverage
 	heat     heat
+	// unmeasured has the footprints that become gaps, once the waivers have been read.
+	unmeasured []Finding
 	// detectorWorks is nil until that has been tried.
 	detectorWorks *bool
 }

@@ -91,11 +91,13 @@ const (
 )
 
 // Kinds returns the kinds, the most urgent first.
-func Kinds() []Kind { return []Kind{Build, Race, Behaviour, Test, Shared, Uncovered, Untested} }
+func Kinds() []Kind {
+	return []Kind{Build, Race, Behaviour, Test, Growth, Leak, Background, StartUp, Shared, Uncovered, Untested, Holds}
+}
 
 // Fails reports whether the finding fails the check.
 func (f Finding) Fails() bool {
-	return f.Kind == Race || f.Kind == Behaviour || f.Kind == Test || f.Unrefuted
+	return f.Kind == Race || f.Kind == Behaviour || f.Kind == Test || f.Kind.IsFootprint() || f.Unrefuted
 }
 
 // A Finding is one thing to say about a place.

@@ -143,4 +143,5 @@ func (c *checker) applyWaivers() {
 	for _, fn := range c.report.Change.Functions {
 		c.noteUncompared(fn)
 	}
+	c.noteUnmeasured()
 }

@@ -55,6 +55,11 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 			report.Functions = append(report.Functions, c.verdict())
 		}
 	}
+	if opts.Footprints {
+		if report.Footprints, err = findFootprints(ctx, tested); err != nil {
+			return nil, err
+		}
+	}
 	slices.SortStableFunc(report.Functions, func(a, b Function) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})

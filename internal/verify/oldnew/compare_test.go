@@ -23,7 +23,7 @@ type fixture struct {
 	wants    map[string]string // by function
 }
 
-var wantComment = regexp.MustCompile(`(?m)^// want (.*)\n[-+]?(?:func|var|const) (?:\(\w* ?\*?(\w+)\S*\) )?(\w+)`)
+var wantComment = regexp.MustCompile(`(?m)^\+?// want (.*)\n[-+]?(?:func|var|const) (?:\(\w* ?\*?(\w+)\S*\) )?(\w+)`)
 
 func readFixture(t *testing.T, name string) fixture {
 	t.Helper()
@@ -46,8 +46,7 @@ func readFixture(t *testing.T, name string) fixture {
 	return f
 }
 
-// compare checks the report on a fixture against its want comments.
-func (f fixture) compare(t *testing.T, opts oldnew.Options) *oldnew.Report {
+func (f fixture) run(t *testing.T, opts oldnew.Options) *oldnew.Report {
 	t.Helper()
 	ws := workspacetest.Open(t, f.versions[0])
 	head := ws.Head
@@ -62,6 +61,13 @@ func (f fixture) compare(t *testing.T, opts oldnew.Options) *oldnew.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return report
+}
+
+// compare checks the report on a fixture against its want comments.
+func (f fixture) compare(t *testing.T, opts oldnew.Options) *oldnew.Report {
+	t.Helper()
+	report := f.run(t, opts)
 	for _, fn := range report.Functions {
 		outcome, detail, _ := strings.Cut(f.wants[fn.Name], ": ")
 		if strings.HasPrefix(outcome, "(") {

@@ -16,6 +16,8 @@ type Options struct {
 	// Races also runs the functions concurrently. It needs the race detector, and up to two more
 	// links of each package.
 	Races bool
+	// Footprints also measures what the new code keeps in memory, leaks, or does at another time.
+	Footprints bool
 	// Brief bounds the time of a wide change. Of the functions that only use what was edited, a
 	// few of each package are compared, and each of many functions gets fewer inputs.
 	Brief bool
@@ -37,6 +39,8 @@ const (
 // A Report says what became of each changed function.
 type Report struct {
 	Functions []Function `json:"functions"` // by package, file and line
+	// Footprints has what [Options.Footprints] found.
+	Footprints []Footprint `json:"-"`
 	// Omitted counts the functions that [Options.Brief] left out.
 	Omitted int `json:"omitted,omitempty"`
 }
