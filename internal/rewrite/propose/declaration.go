@@ -1,8 +1,10 @@
 package propose
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"go/types"
 	"path"
@@ -13,59 +15,90 @@ import (
 	"github.com/whet/whet/internal/rewrite/rules/edit"
 )
 
-// An outline is what the syntax of a Go file tells of how its declarations bear on others.
+// An outline is a Go file cut into its declarations, with what its syntax tells of their ties.
 type outline struct {
-	declarations []declaration
+	declarations []declaration // with no gaps between them
 	imports      []edit.Import // those that code names
 }
 
-// A declaration is one at the top level, with its doc comment.
+// A declaration is one at the top level, with the comments and blank lines before it.
+// The package clause is one too, and so is the end of the file.
 type declaration struct {
-	start, end int // offsets
-	isImport   bool
-	title      string   // for a reader: "Parse", "Lexer.next"
-	names      []string // that it declares
+	start int // offset
+	text  string
+	// title is for a reader, and finds the declaration in another version: "Parse", "Lexer.next".
+	title string
+	names []string // that it declares
 	// shape is what its users depend on: a function's signature, and all of anything else.
-	shape    string
-	mentions []string
+	shape string
 	// state has the fields that it uses, and what it uses of the package without calling it.
 	state []string
 }
 
-func outlineOf(text []byte) (o outline, _ error) {
-	if text == nil {
+// The titles of declarations that have no name. No name can be one of them.
+const packageTitle, importTitle, endTitle = "the package clause", "the imports", "the end of a file"
+
+func (d declaration) end() int { return d.start + len(d.text) }
+
+func outlineOf(source []byte) (o outline, _ error) {
+	if source == nil {
 		return o, nil
 	}
-	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "", text, parser.ParseComments)
+	text, fset := string(source), token.NewFileSet()
+	file, err := parser.ParseFile(fset, "", text, 0)
 	if err != nil {
 		return o, err
 	}
 	offset := fset.File(file.Pos()).Offset
 	for _, spec := range file.Imports {
-		if imp := importOf(spec); strings.Contains(string(text), imp.Name+".") && imp.Name != "_" && imp.Name != "." {
+		if imp := importOf(spec); strings.Contains(text, imp.Name+".") && imp.Name != "_" && imp.Name != "." {
 			o.imports = append(o.imports, imp)
 		}
 	}
+	o.add(declaration{title: packageTitle}, text, offset(file.Name.End()))
 	for _, node := range file.Decls {
-		d := declaration{start: offset(node.Pos()), end: offset(node.End())}
-		d.shape = string(text[d.start:d.end])
-		d.mentions = wordsIn(d.shape)
-		var doc *ast.CommentGroup
+		d := declaration{title: importTitle, shape: text[offset(node.Pos()):offset(node.End())]}
 		switch node := node.(type) {
 		case *ast.FuncDecl:
-			doc, d.names, d.title = node.Doc, []string{node.Name.Name}, titleOf(node)
-			d.shape, d.state = string(text[d.start:offset(node.Type.End())]), o.stateIn(node, file)
+			d.title, d.names, d.state = titleOf(node), []string{node.Name.Name}, o.stateIn(node, file)
+			d.shape = text[offset(node.Pos()):offset(node.Type.End())]
 		case *ast.GenDecl:
-			doc, d.names, d.isImport = node.Doc, namesIn(node), node.Tok == token.IMPORT
-			d.title = strings.Join(d.names[:min(len(d.names), 1)], "")
+			if d.names = namesIn(node); len(d.names) > 0 {
+				d.title = d.names[0]
+			}
 		}
-		if doc != nil {
-			d.start = offset(doc.Pos())
-		}
-		o.declarations = append(o.declarations, d)
+		o.add(d, text, offset(node.End()))
 	}
+	o.add(declaration{title: endTitle}, text, len(text))
 	return o, nil
+}
+
+// add gives a declaration the text from the last one to the end of the line on which its code ends.
+func (o *outline) add(d declaration, text string, end int) {
+	if n := len(o.declarations); n > 0 {
+		d.start = o.declarations[n-1].end()
+	}
+	if rest := strings.IndexByte(text[end:], '\n'); rest >= 0 && codeOf(text[end:end+rest]) == "" {
+		end += rest + 1
+	}
+	d.text = text[d.start:max(d.start, end)]
+	o.declarations = append(o.declarations, d)
+}
+
+// codeOf returns some source less its layout, and less the comments that are not directives.
+func codeOf(text string) string {
+	var code strings.Builder
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(text)), []byte(text), nil, scanner.ScanComments)
+	for {
+		switch _, tok, literal := s.Scan(); {
+		case tok == token.EOF:
+			return code.String()
+		case tok == token.COMMENT && !strings.HasPrefix(literal, "//go:"), tok == token.SEMICOLON && literal == "\n":
+		default:
+			code.WriteString(cmp.Or(literal, tok.String()) + " ")
+		}
+	}
 }
 
 var (
@@ -123,7 +156,7 @@ func (o outline) stateIn(fn *ast.FuncDecl, file *ast.File) (state []string) {
 		case *ast.SelectorExpr:
 			stateless[node.Sel] = stateless[node] || isPackage(node.X)
 		case *ast.Ident:
-			isLocal := node.Obj != nil && file.Scope.Lookup(node.Name) != node.Obj //nolint:staticcheck // syntax is enough here
+			isLocal := node.Obj != nil && file.Scope.Lookup(node.Name) != node.Obj
 			isBuiltIn := types.Universe.Lookup(node.Name) != nil || node.Name == "_"
 			if !stateless[node] && !isLocal && !isBuiltIn && !isPackage(node) {
 				state = append(state, node.Name)
@@ -131,19 +164,4 @@ func (o outline) stateIn(fn *ast.FuncDecl, file *ast.File) (state []string) {
 		}
 	}
 	return state
-}
-
-// within returns the declarations that overlap some bytes, or that hold an empty range.
-func (o outline) within(start, end int) (found []declaration) {
-	for _, d := range o.declarations {
-		if d.start < end && start < d.end {
-			found = append(found, d)
-		}
-	}
-	return found
-}
-
-// hasShapeOf reports whether the file declares the same thing for the same uses.
-func (o outline) hasShapeOf(d declaration) bool {
-	return slices.ContainsFunc(o.declarations, func(other declaration) bool { return other.shape == d.shape })
 }

@@ -7,6 +7,7 @@ package propose
 // lock, and such a hunk earns nothing. So hunks stay together wherever the syntax hints at a tie.
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -16,18 +17,21 @@ import (
 	"github.com/whet/whet/internal/rewrite/rules/edit"
 )
 
-// A hunk is a run of changed lines.
+// A hunk is the change to one declaration. A diff of lines would not do, as it may join the
+// end of one function to the start of another.
 type hunk struct {
-	file string
-	edit edit.Edit
-	// ofImports marks one that only serves the others of its file, and is in no group.
-	ofImports bool
+	file  string
+	edit  edit.Edit
+	title string
+	// serves marks one that is there for the others of its file, as an import is. It is in no group.
+	serves bool
+	// isCosmetic marks one that changes only comments and layout.
+	isCosmetic bool
 
-	titles   []string // of the declarations that it is in, before or after
-	reshapes []string // the names that it adds or removes, or whose type, value or signature it changes
-	names    []string // those of its declarations
+	names    []string // that it declares, before or after
+	reshapes bool     // it adds or removes them, or changes their type, value or signature
 	words    []string // in the lines that it changes
-	mentions []string // anywhere in its declarations
+	mentions []string // anywhere in the declaration
 	state    []string // as for a declaration
 }
 
@@ -42,7 +46,8 @@ type split struct {
 	groups  []group
 }
 
-// splitProposal gives no group if some file is not Go that parses.
+// splitProposal gives no group if some file is not Go that parses, or if a build constraint
+// changes, as other platforms may then need any hunk.
 func splitProposal(edits patch) *split {
 	s := &split{edits: edits, imports: map[string][]edit.Import{}}
 	for _, c := range edits {
@@ -54,45 +59,71 @@ func splitProposal(edits patch) *split {
 		s.imports[c.File] = slices.Concat(before.imports, after.imports)
 		s.hunks = append(s.hunks, hunksOf(c, before, after)...)
 	}
+	changesConstraint := func(h *hunk) bool { return h.title == packageTitle && !h.isCosmetic && !h.serves }
+	if slices.ContainsFunc(s.hunks, changesConstraint) {
+		return s
+	}
 	for _, h := range s.hunks {
-		if !h.ofImports {
+		if !h.serves {
 			s.add(h)
 		}
 	}
 	return s
 }
 
+// hunksOf matches the declarations of two versions in order. One that has moved is removed and added.
 func hunksOf(c workspace.Change, before, after outline) (hunks []*hunk) {
-	shift := 0
-	for _, e := range udiff.Lines(string(c.Old), string(c.New)) {
-		h := &hunk{file: c.File, edit: edit.Edit{Start: e.Start, End: e.End, Text: e.New}}
-		h.words = wordsIn(string(c.Old[e.Start:e.End]) + "\n" + e.New)
-		h.describe(before.within(e.Start, e.End), after)
-		h.describe(after.within(e.Start+shift, e.Start+shift+len(e.New)), before)
-		h.ofImports = h.ofImports && len(h.titles) == 0
-		hunks, shift = append(hunks, h), shift+len(e.New)-(e.End-e.Start)
+	if c.New == nil {
+		return []*hunk{removalOf(c, before)}
 	}
-	if !slices.ContainsFunc(hunks, func(h *hunk) bool { return !h.ofImports }) {
+	left := before.declarations
+	for _, now := range after.declarations {
+		old := declaration{start: len(c.Old)}
+		if i := slices.IndexFunc(left, func(d declaration) bool { return d.title == now.title }); i >= 0 {
+			for _, removed := range left[:i] {
+				hunks = append(hunks, newHunk(c, removed, declaration{}))
+			}
+			old, left = left[i], left[i+1:]
+		} else if len(left) > 0 {
+			old.start = left[0].start
+		}
+		if old.text != now.text {
+			hunks = append(hunks, newHunk(c, old, now))
+		}
+	}
+	if !slices.ContainsFunc(hunks, func(h *hunk) bool { return !h.serves }) {
 		for _, h := range hunks {
-			h.ofImports = false
+			h.serves = false
 		}
 	}
 	return hunks
 }
 
-// describe takes the hunk's declarations in one version of its file, and the other version.
-func (h *hunk) describe(declarations []declaration, other outline) {
-	for _, d := range declarations {
-		if d.isImport {
-			h.ofImports = true
-			continue
-		}
-		h.titles, h.names = append(h.titles, d.title), append(h.names, d.names...)
-		h.mentions, h.state = append(h.mentions, d.mentions...), append(h.state, d.state...)
-		if !other.hasShapeOf(d) {
-			h.reshapes = append(h.reshapes, d.names...)
-		}
+// newHunk takes a declaration with no text for one that a version lacks.
+func newHunk(c workspace.Change, old, now declaration) *hunk {
+	h := &hunk{
+		file: c.File, edit: edit.Edit{Start: old.start, End: old.end(), Text: now.text}, title: cmp.Or(now.title, old.title),
+		isCosmetic: codeOf(old.text) == codeOf(now.text),
 	}
+	h.serves = h.title == importTitle || c.Old == nil && (h.title == packageTitle || h.title == endTitle)
+	if h.isCosmetic {
+		return h
+	}
+	h.names, h.reshapes = slices.Concat(old.names, now.names), old.shape != now.shape
+	h.mentions, h.state = wordsIn(codeOf(old.text)+codeOf(now.text)), slices.Concat(old.state, now.state)
+	for _, e := range udiff.Lines(old.text, now.text) {
+		h.words = append(h.words, wordsIn(old.text[e.Start:e.End]+"\n"+e.New)...)
+	}
+	return h
+}
+
+// removalOf returns the one hunk of a file that is deleted.
+func removalOf(c workspace.Change, before outline) *hunk {
+	whole := declaration{text: string(c.Old), title: filepath.Base(c.File), shape: string(c.Old)}
+	for _, d := range before.declarations {
+		whole.names, whole.state = append(whole.names, d.names...), append(whole.state, d.state...)
+	}
+	return newHunk(c, whole, declaration{})
 }
 
 // add puts a hunk in one group with all that it is tied to.
@@ -109,13 +140,14 @@ func (s *split) add(h *hunk) {
 }
 
 func (h *hunk) isTiedTo(other *hunk) bool {
-	// Such as comments and blank lines, which are not worth a measurement each.
-	areLoose := len(h.titles) == 0 && len(other.titles) == 0
-	return areLoose || overlap(h.titles, other.titles) || overlap(h.state, other.state) || h.needs(other) || other.needs(h)
+	if h.isCosmetic || other.isCosmetic {
+		return h.isCosmetic == other.isCosmetic // they are not worth a measurement each
+	}
+	return h.title == other.title || overlap(h.state, other.state) || h.needs(other) || other.needs(h)
 }
 
 func (h *hunk) needs(other *hunk) bool {
-	return overlap(h.mentions, other.reshapes) || overlap(h.words, other.names)
+	return other.reshapes && overlap(h.mentions, other.names) || overlap(h.words, other.names)
 }
 
 func overlap(a, b []string) bool {
@@ -134,15 +166,18 @@ func (s *split) without(dropped []group) (rest patch, _ error) {
 			case slices.Contains(gone, h):
 				isCut = true
 			default:
-				edits, isNeeded = append(edits, h.edit), isNeeded || !h.ofImports
+				edits, isNeeded = append(edits, h.edit), isNeeded || !h.serves
 			}
 		}
 		if isCut && !isNeeded {
 			continue
 		}
 		if isCut {
-			var err error
-			if c.New, err = edit.File(c.Old, edits, s.imports[c.File]); err != nil {
+			text, err := edit.Splice(string(c.Old), edits)
+			if err == nil {
+				c.New, err = edit.File([]byte(text), nil, s.imports[c.File])
+			}
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -154,14 +189,8 @@ func (s *split) without(dropped []group) (rest patch, _ error) {
 // titlesOf returns those of the declarations that some groups edit, each once.
 func titlesOf(groups []group) (titles []string) {
 	for _, h := range slices.Concat(groups...) {
-		edited := h.titles
-		if len(edited) == 0 {
-			edited = []string{filepath.Base(h.file)}
-		}
-		for _, title := range edited {
-			if !slices.Contains(titles, title) {
-				titles = append(titles, title)
-			}
+		if !slices.Contains(titles, h.title) {
+			titles = append(titles, h.title)
 		}
 	}
 	return titles
