@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"rewrite/propose"},
 	{"verify/judge"},
 	{"rewrite/fix", "verify/check", "profile/inspect", "server/collect"},
-	{"profile/explain", "measure/saved", "measure/load", "rewrite/keep", "verify/harness"},
+	{"profile/explain", "measure/saved", "measure/load", "rewrite/keep", "verify/harness", "verify/fresh"},
 	{"measure/bench", "server/store", "profile/advice", "verify/oldnew"},
 	{"measure/impact", "measure/repeat", "rewrite/rules"},
 	{"gocode/source", "gocode/gotest"},

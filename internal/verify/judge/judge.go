@@ -66,6 +66,7 @@ func Compare(ctx context.Context, base, head *workspace.Tree, rev workspace.Revi
 		j.weighWorkloads,
 		j.checkSafety,
 		j.keepTests,
+		j.tryOtherInputs,
 		j.findNextHotLine,
 	}
 	for _, step := range steps {
