@@ -146,6 +146,10 @@
 //     (prune.go). Benchmarks that the base cannot run so are tried the other way round.
 //  3. account.go explains each benchmark that is left with no verdict.
 //
+// With Request.BasesWorkload the order is the reverse (contract.go): the base's benchmarks run
+// in the base's version, and only the others in the head's. What is blanked for one side is then
+// blanked for both.
+//
 // # CPU time and peak memory
 //
 // With Options.Resources, the steady rounds' CPU times are a series of their own, which goes

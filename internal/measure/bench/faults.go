@@ -125,11 +125,13 @@ func (in inspection) noWork() Note {
 	case ns > slowestEmptyLoopNs || in.full.Parallel:
 	case in.ignoresCount():
 		return Note{
+			IsIdle:  true,
 			Message: "ignores b.N: it takes no longer for more iterations, so its ns/op means nothing",
 			Fix:     "put the work in `for b.Loop() { … }`",
 		}
 	case ns < emptyLoopFactor*emptyLoopNs():
 		return Note{
+			IsIdle:  true,
 			Message: fmt.Sprintf("takes %s, like an empty loop, so the compiler has probably optimised its work away", unit.Duration(ns)),
 			Fix:     "loop with `for b.Loop()`, or pass inputs that are not constants and store the result in a package variable",
 		}

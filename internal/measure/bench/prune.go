@@ -133,7 +133,7 @@ func blank(tree *workspace.Tree, file string, unwanted func(decl ast.Node, from,
 	for _, node := range slices.Backward(nodes) {
 		from, to := fset.Position(node.Pos()), fset.Position(node.End())
 		if unwanted(node, from.Line, to.Line) {
-			src = slices.Concat(src[:from.Offset], bytes.Repeat([]byte("\n"), to.Line-from.Line), src[to.Offset:])
+			src = slices.Concat(src[:from.Offset], bytes.Repeat([]byte("\n"), to.Line-from.Line), bytes.TrimPrefix(src[to.Offset:], []byte(";")))
 			tree = tree.Edit(file, src)
 		}
 	}

@@ -89,6 +89,8 @@ type Note struct {
 	Message string `json:"message"` // reads on from the name: "is new: …"
 	// Fix is what to do about a fault in the benchmark, or about what went uncompared.
 	Fix string `json:"fix,omitempty"`
+	// IsIdle marks the fault of a benchmark whose loop seems to do nothing.
+	IsIdle bool `json:"-"`
 	// LeftOut has every test that the message counts or names.
 	LeftOut []LeftOut `json:"left_out,omitempty"`
 }

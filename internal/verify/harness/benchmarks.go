@@ -90,7 +90,7 @@ func (c *Change) Measured(edits []bench.WorkloadEdit, gains, reached []bench.Ben
 	}
 	message := fmt.Sprintf("The change adds %s, which ran on both sides as the change has it.", someOf(functionsOf(newGains)))
 	if old := slices.DeleteFunc(slices.Clone(reached), isAdded); restsOnNew && len(old) > 0 {
-		message += fmt.Sprintf(" The gain rests on that alone: the base's own benchmarks of the changed code (%s) show none.", someOf(functionsOf(old)))
+		message += fmt.Sprintf(" The gain rests on that alone: the base's own benchmarks that the change may reach (%s) show none.", someOf(functionsOf(old)))
 	}
 	return append(found, statement(Workload, message))
 }

@@ -202,7 +202,8 @@ func (r *claimReader) isBlurred(node ast.Node) bool {
 	}
 	n, isOwn := r.own(node)
 	e, _ := node.(ast.Expr)
-	return isOwn && r.isRefitted != nil && r.isRefitted(n) || r.callsRefitted(e)
+	isHelper := isOwn && n.inTests // what it holds counts, and not its name
+	return isHelper || isOwn && r.isRefitted != nil && r.isRefitted(n) || r.callsRefitted(e)
 }
 
 func (r *claimReader) callsRefitted(e ast.Expr) bool {

@@ -84,3 +84,16 @@ func TestANewBenchmarkAloneRunsNoOldTest(t *testing.T) {
 		}
 	}
 }
+
+func TestASkipThatTheChangeCannotCauseNeedsNoRunOfTheBase(t *testing.T) {
+	for body, want := range map[string]bool{
+		`if testing.Short() { t.Skip() }; F()`:                  true,
+		`if !F() { t.Skip() }`:                                  false,
+		`if testing.Short() { t.Skip() }; if !F() { t.Skip() }`: false,
+	} {
+		v := side{"func F() bool { return true }", "func TestA(t *testing.T) { " + body + " }"}.version()
+		if got := v.skipsByItself("p", "TestA"); got != want {
+			t.Errorf("%s: got %v, want %v", body, got, want)
+		}
+	}
+}

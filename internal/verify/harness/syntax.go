@@ -160,6 +160,7 @@ func (f *file) spellWith(root ast.Node, blurs func(ast.Node) bool, spellConstant
 	var text strings.Builder
 	ast.Inspect(root, func(node ast.Node) bool {
 		_, isComment := node.(*ast.CommentGroup)
+		selector, _ := node.(*ast.SelectorExpr)
 		switch {
 		case node == nil:
 			text.WriteString(")")
@@ -168,6 +169,8 @@ func (f *file) spellWith(root ast.Node, blurs func(ast.Node) bool, spellConstant
 			text.WriteString(spellConstant(f.constant(node)) + " ")
 		case blurs != nil && blurs(node):
 			text.WriteString("_ ")
+		case selector != nil && f.packages[f.importOf(selector.X)] != nil && blurs != nil:
+			text.WriteString(f.spellWith(selector.Sel, blurs, spellConstant)) // as a test inside that package would write it
 		default:
 			text.WriteString(f.label(node) + "(")
 			return true

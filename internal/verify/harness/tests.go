@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"go/ast"
 	"go/doc"
 	"go/types"
 	"maps"
@@ -129,7 +130,9 @@ func (c *Change) altersTests(path string) bool {
 // do, or none for all.
 func (k *keeper) inQuestion(path string, e evidence) (only []string, isOpen bool) {
 	for name, status := range e.old {
-		if name != "" && (status == gotest.Skipped || status == gotest.Passed && e.head[path][name] != status) {
+		mayNowSkip := status == gotest.Skipped && !k.base.skipsByItself(path, name)
+		isMissing := status == gotest.Passed && e.head[path][name] != status
+		if name != "" && (mayNowSkip || isMissing) {
 			only = append(only, gotest.TopLevel(name))
 		}
 	}
@@ -146,6 +149,27 @@ func (k *keeper) inQuestion(path string, e evidence) (only []string, isOpen bool
 		return nil, len(only) > 0
 	}
 	return union(only), len(only) > 0
+}
+
+// skipsByItself reports whether a test's one way out is its first statement, in which none of
+// the user's other code has a say. It then skips whatever the change.
+func (v *version) skipsByItself(path, test string) bool {
+	named := subset.Where(v.tests(path), func(d *decl) bool { return d.id == test && d.isTest() })
+	if len(named) != 1 {
+		return false
+	}
+	exits, body := claimsOf(v.withHelpers(named...), nil).exits, named[0].function().Body
+	if len(exits) != 1 || body == nil || len(body.List) == 0 {
+		return false
+	}
+	hasExit := false
+	for node := range ast.Preorder(body.List[0]) {
+		if _, isOwn := exits[0].own(node); isOwn {
+			return false
+		}
+		hasExit = hasExit || node == exits[0].node
+	}
+	return hasExit
 }
 
 // runnableTests returns a package's tests, fuzz targets and examples with an output. It only parses.

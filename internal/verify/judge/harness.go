@@ -2,7 +2,9 @@ package judge
 
 import (
 	"context"
+	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/measure/bench"
 	"github.com/whet/whet/internal/verify/harness"
 )
@@ -32,7 +34,16 @@ func (j *judging) weighWorkloads(context.Context) error {
 		}
 	}
 	j.weighHarness(j.change.Measured(j.edits, gains, reached))
+	j.doubtIdleGains(gains)
 	return nil
+}
+
+// doubtIdleGains objects if all that gains is benchmarks whose work the compiler can now drop.
+func (j *judging) doubtIdleGains(gains []bench.Benchmark) {
+	idle := subset.Where(j.report.Notes, func(n bench.Note) bool { return n.IsIdle && slices.Contains(gains, n.Benchmark) })
+	if len(idle) > 0 && len(idle) == len(gains) {
+		j.doubt(Workload, idle[0].String()+".", "Add a benchmark that keeps its work: "+idle[0].Fix+".")
+	}
 }
 
 // keepTests looks for tests that are lost, weakened, or broken in the base's version.
