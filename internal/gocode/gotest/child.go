@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"time"
 
 	"github.com/whet/whet/internal/base/proc"
 	"github.com/whet/whet/internal/gocode/symbol"
@@ -81,6 +82,11 @@ func (c *Child) Wait() (status int, crash string) {
 	_ = os.RemoveAll(c.folder) // or else with the scratch folder
 	c.stderr.endLine()
 	return c.cmd.ProcessState.ExitCode(), c.stderr.crash
+}
+
+// Used returns, after Wait, the processor time that the child took.
+func (c *Child) Used() time.Duration {
+	return c.cmd.ProcessState.UserTime() + c.cmd.ProcessState.SystemTime()
 }
 
 // RaceLog returns, after Wait, the race detector's first report, if it made one.

@@ -22,10 +22,37 @@ type OnDisk struct{ tree *Tree }
 func (t *Tree) Use(f func(OnDisk) error) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if err := t.writeToDisk(); err != nil {
+	if err := t.takeFolder(); err != nil {
 		return err
 	}
 	return f(OnDisk{t})
+}
+
+// Share is like [Tree.Use], for work that only reads the folder, such as a build. If this version is
+// on disk already, f runs beside other uses of it.
+func (t *Tree) Share(f func(OnDisk) error) error {
+	t.readers.RLock()
+	if t.current != t {
+		t.readers.RUnlock()
+		return t.Use(f)
+	}
+	defer t.readers.RUnlock()
+	return f(OnDisk{t})
+}
+
+// takeFolder writes this version to the folder, once all that share another have ended.
+func (t *Tree) takeFolder() error {
+	if t.current == t {
+		return t.writeToDisk()
+	}
+	t.readers.Lock()
+	defer t.readers.Unlock()
+	t.current = nil
+	if err := t.writeToDisk(); err != nil {
+		return err
+	}
+	t.current = t
+	return nil
 }
 
 // unedited stands in for [Tree.Use] while copies are being set up. No edit has been

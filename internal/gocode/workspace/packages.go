@@ -107,7 +107,7 @@ func (t *Tree) Owns(p *Package) bool {
 
 func goList[T any](ctx context.Context, t *Tree, args ...string) (list []*T, err error) {
 	var out []byte
-	err = t.Use(func(disk OnDisk) error {
+	err = t.Share(func(disk OnDisk) error {
 		out, err = disk.runGo(ctx, "list", append([]string{"-e"}, args...)...)
 		return err
 	})

@@ -21,7 +21,7 @@ func (t *Tree) BuildInstead(
 	if err != nil {
 		return "", err
 	}
-	err = t.Use(func(disk OnDisk) (err error) {
+	err = t.Share(func(disk OnDisk) (err error) {
 		binary, err = disk.CompileTests(ctx, pkg, fmt.Sprint("-race=", race), "-cover=false", "-pgo=off",
 			"-overlay="+string(overlay), "-ldflags="+t.ws.linkerFlags(Build{}))
 		return err

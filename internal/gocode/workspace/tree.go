@@ -38,6 +38,9 @@ type folder struct {
 	mu        sync.Mutex
 	onDisk    map[string][]byte // what the folder holds now; no entry after a failed write
 	originals map[string][]byte // what was there before any edit
+
+	readers sync.RWMutex // held for reading during [Tree.Share]
+	current *Tree        // the version on disk; to set it takes both locks
 }
 
 // newTree makes native part of the folder's name. The build cache knows nothing of
@@ -137,7 +140,7 @@ func (t *Tree) IsVendored(file string) bool { return within(file, t.VendorDir())
 
 // ReadFile returns a file as this version has it.
 func (t *Tree) ReadFile(file string) (data []byte, err error) {
-	err = t.Use(func(OnDisk) error {
+	err = t.Share(func(OnDisk) error {
 		data, err = os.ReadFile(file)
 		return err
 	})

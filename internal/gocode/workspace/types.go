@@ -76,7 +76,7 @@ func (t *Tree) loadChecker(ctx context.Context, typesFrom packages.LoadMode, pat
 		Fset:       c.fset,
 		ParseFile:  parseDeclarations, // an importer sees no function's body
 	}
-	err := t.Use(func(OnDisk) error {
+	err := t.Share(func(OnDisk) error {
 		roots, err := packages.Load(config, paths...)
 		for pkg := range packages.Postorder(roots) {
 			c.loaded[pkg.ID] = pkg

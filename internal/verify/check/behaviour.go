@@ -4,14 +4,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
 
-// compareOldAndNew runs each changed function against its earlier self.
-func (c *checker) compareOldAndNew(ctx context.Context) (err error) {
+// startComparing begins to run each changed function against its earlier self. That goes on beside
+// the search for races, as links and test binaries leave processors idle.
+func (c *checker) startComparing(ctx context.Context) (err error) {
 	pkgs := subset.Where(c.subjects, func(p *workspace.Package) bool { return !c.broken[p] })
 	if c.base == nil || len(pkgs) == 0 || len(c.base.Packages) == 0 {
 		return nil
@@ -21,8 +23,18 @@ func (c *checker) compareOldAndNew(ctx context.Context) (err error) {
 	if opts.Races, err = c.hasDetector(ctx); err != nil {
 		return err
 	}
+	c.compared = sync.OnceValues(func() (*oldnew.Report, error) { return oldnew.Compare(ctx, c.base.tree, c.head.tree, pkgs, opts) })
+	c.background.Go(func() { _, _ = c.compared() }) // compareOldAndNew takes the results
+	return nil
+}
+
+// compareOldAndNew reports what [checker.startComparing] finds.
+func (c *checker) compareOldAndNew(ctx context.Context) error {
+	if c.compared == nil {
+		return nil
+	}
 	c.Status("running the changed functions against their earlier selves")
-	compared, err := oldnew.Compare(ctx, c.base.tree, c.head.tree, pkgs, opts)
+	compared, err := c.compared()
 	if err != nil {
 		c.report.Incomplete = "old against new could not run: " + c.head.tree.UserText(err.Error())
 		c.unchecked("Behaviour: %s", c.report.Incomplete)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 	"time"
 
@@ -63,16 +64,27 @@ func (c *checker) raceRuns(v *version, pkg *workspace.Package) []*gotest.BriefRu
 // goroutines, or mention one that does.
 func (v *version) concurrentFunctions(files []string) map[string]bool {
 	concurrent := map[string]bool{"RunParallel": true, "Go": true, "AfterFunc": true, "NewServer": true}
-	isConcurrent := func(id *ast.Ident) bool { return concurrent[id.Name] }
 	for known := 0; known != len(concurrent); {
 		known = len(concurrent)
 		for _, file := range files {
 			for _, d := range v.File(file).Declarations {
-				if facts.Has[*ast.GoStmt](d.Node) || facts.Any(d.Node, isConcurrent) {
+				if facts.Has[*ast.GoStmt](d.Node) || mentionsAny(d.Node, concurrent) {
 					concurrent[symbol.Name{Local: d.Name}.Last()] = true
 				}
 			}
 		}
 	}
 	return concurrent
+}
+
+// mentionsAny reports whether code has any of some names. It takes b.Run for that of package testing.
+func mentionsAny(code ast.Node, names map[string]bool) (found bool) {
+	ast.Inspect(code, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && names[id.Name] {
+			found = true
+		}
+		selector, ok := n.(*ast.SelectorExpr)
+		return !ok || types.ExprString(selector) != "b.Run"
+	})
+	return found
 }

@@ -46,6 +46,7 @@ func (c *checker) planChange(ctx context.Context, tree *workspace.Tree, rev work
 // narrowTo picks the packages to report on, and those to test.
 func (c *checker) narrowTo(t workspace.Touched) {
 	c.diff, c.editedTests = newDiff(c.base, c.head, t.GoFiles), t.Tests
+	c.onlyFunctions = c.isInFunctions(t)
 	c.subjects = subset.Where(c.imported(c.named...), func(p *workspace.Package) bool { return t.Code[p] })
 	c.tested = subset.Where(c.head.Packages, func(p *workspace.Package) bool {
 		seesNewLibrary := t.Libraries && c.reaches(p, c.named)

@@ -25,6 +25,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/whet/whet/internal/base/subset"
@@ -76,6 +77,10 @@ type checker struct {
 	unmeasured []Finding
 	// detectorWorks is nil until that has been tried.
 	detectorWorks *bool
+
+	onlyFunctions bool // as [checker.isInFunctions]
+	background    sync.WaitGroup
+	compared      func() (*oldnew.Report, error) // waits for old against new; nil if that does not run
 }
 
 func newChecker(opts Options) *checker {
@@ -124,8 +129,11 @@ func (c *checker) runOnChange(ctx context.Context, base *workspace.Tree, rev wor
 }
 
 func (c *checker) run(ctx context.Context) (*Report, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer c.background.Wait()
+	defer cancel()
 	steps := []func(context.Context) error{
-		c.readProfiles, c.runTests, c.findRaces, c.compareOldAndNew, c.findSharedState, c.findUncovered,
+		c.readProfiles, c.runTests, c.startComparing, c.findRaces, c.compareOldAndNew, c.findSharedState, c.findUncovered,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {

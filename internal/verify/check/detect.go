@@ -65,7 +65,8 @@ func (c *checker) hasDetector(ctx context.Context) (bool, error) {
 
 func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 	var pkgs []*workspace.Package
-	for _, first := range c.firstRun {
+	firstRun := subset.Where(c.firstRun, c.mayRaceAnew)
+	for _, first := range firstRun {
 		pkgs = append(pkgs, first.Package)
 	}
 	if err := c.head.raced.Build(ctx, pkgs); err != nil {
@@ -86,7 +87,7 @@ func (c *checker) raceTests(ctx context.Context, found *raceSet) error {
 		ran.count(run)
 		c.report.Detector.Tests += ran.Passed + ran.Failed
 		found.read(origin{pkg: run.Package.ImportPath}, run.RaceLog)
-		if err := c.judgeRaced(ctx, c.firstRun[i], run); err != nil {
+		if err := c.judgeRaced(ctx, firstRun[i], run); err != nil {
 			return err
 		}
 	}

@@ -63,7 +63,7 @@ func list(ctx context.Context, tree *workspace.Tree) (map[string]*listing, error
 		return nil, err
 	}
 	listings := map[string]*listing{}
-	return listings, tree.Use(func(workspace.OnDisk) error {
+	return listings, tree.Share(func(workspace.OnDisk) error {
 		for _, pkg := range pkgs {
 			l, sum := &listing{Package: pkg}, sha256.New()
 			for _, name := range slices.Concat(pkg.GoFiles, pkg.CgoFiles) {
@@ -124,7 +124,7 @@ func loadVersion(ctx context.Context, tree *workspace.Tree, own map[string]*list
 	}
 	checker, err := tree.NewCompiledChecker(ctx, roots)
 	check := func(path string) (pkg *packages.Package, sources map[string][]byte, err error) {
-		err = tree.Use(func(disk workspace.OnDisk) error {
+		err = tree.Share(func(disk workspace.OnDisk) error {
 			if pkg, err = disk.TypeCheck(checker, path); err == nil {
 				sources, err = code.Sources(pkg)
 			}

@@ -27,6 +27,8 @@ type run struct {
 	end   ending
 	crash string // for crashed
 	race  string // the detector's report, if that is what ended it
+	// blocked is whether it was outOfTime only in that it could never have gone on.
+	blocked bool
 }
 
 // hitLimit reports whether the run used up its fuel, time or memory.
@@ -87,7 +89,11 @@ func (p *process) run(req probe.Request) (runs []run, cost time.Duration) {
 		var r run
 		start := time.Now()
 		if err := p.replies.Decode(&r.Trace); err != nil {
-			return append(runs, p.wait()), cost + time.Since(start)
+			last := p.wait()
+			if last.end == outOfTime && !last.blocked {
+				return append(runs, last), cost + time.Since(start)
+			}
+			return append(runs, last), cost + max(p.child.Used()-p.used, 0)
 		}
 		runs = append(runs, r)
 		cost += max(r.Used-p.used, r.Took)
@@ -119,8 +125,8 @@ func (p *process) wait() (r run) {
 		r.end = outOfFuel
 	case status == probe.ExitMemory || runtimeLackedMemory:
 		r.end = outOfMemory
-	case status == probe.ExitTime || status < 0:
-		r.end, r.crash = outOfTime, "it was stopped"
+	case status == probe.ExitTime || status == probe.ExitBlocked || status < 0:
+		r.end, r.crash, r.blocked = outOfTime, "it was stopped", status == probe.ExitBlocked
 	case crash != "":
 		r.end, r.crash = crashed, "a crash ("+oneLine(crash)+")"
 	default:

@@ -16,7 +16,8 @@ import (
 
 const (
 	maxMemory = 512 << 20
-	maxPauses = 24 // of a program, under Request.Jitter
+	tick      = 10 * time.Millisecond // between two looks at the limits
+	maxPauses = 24                    // of a program, under Request.Jitter
 )
 
 // meter is global because instrumented code has no other way to reach it. Races on
@@ -91,8 +92,8 @@ func Serve(table *Table) {
 	home = openFolder()
 	loading := &Loading{Features: takeFeatures(table), Accesses: home.takeAccesses()}
 	debug.SetMemoryLimit(maxMemory / 2)
-	var deadline atomic.Pointer[time.Time]
-	go enforce(&deadline)
+	var current atomic.Pointer[allowance]
+	go enforce(&current)
 	if os.Getenv(EnvDetector) == "" { // which maps far more than it uses
 		limitMemory()
 	}
@@ -105,8 +106,7 @@ func Serve(table *Table) {
 		}
 		debug.SetMaxStack(int(min(req.Fuel, maxMemory/2)))
 		for i := range len(req.Programs) + len(req.Pairs) {
-			end := time.Now().Add(req.Timeout)
-			deadline.Store(&end)
+			current.Store(&allowance{time.Now().Add(req.Timeout), req.Waits})
 			var trace Trace
 			r := newRun(table, &req, output)
 			if i < len(req.Programs) {
@@ -114,7 +114,7 @@ func Serve(table *Table) {
 			} else {
 				r.runPair(req.Pairs[i-len(req.Programs)])
 			}
-			deadline.Store(nil)
+			current.Store(nil)
 			trace.Loading, loading = loading, nil
 			if replies.Encode(trace) != nil {
 				return
@@ -177,12 +177,23 @@ func (r *run) inSurroundings(event *Event, call func() []reflect.Value) func() [
 	}
 }
 
-// enforce ends the process when a program passes its deadline or the memory limit.
-func enforce(deadline *atomic.Pointer[time.Time]) {
+// An allowance is the time that one program has.
+type allowance struct {
+	end     time.Time
+	mayWait bool // as Request.Waits
+}
+
+// enforce ends the process when a program passes its deadline or the memory limit, or is blocked for good.
+func enforce(current *atomic.Pointer[allowance]) {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	for range time.Tick(20 * time.Millisecond) {
-		if end := deadline.Load(); end != nil && time.Now().After(*end) {
+	var deadlock deadlockDetector
+	for range time.Tick(tick) {
+		program := current.Load()
+		if program != nil && time.Now().After(program.end) {
 			stop(ExitTime)
+		}
+		if deadlock.sees(program) {
+			stop(ExitBlocked)
 		}
 		metrics.Read(heap)
 		if heap[0].Value.Uint64() > maxMemory {

@@ -16,6 +16,7 @@ const (
 	ExitFuel = 97 + iota
 	ExitTime
 	ExitMemory
+	ExitBlocked // no goroutine can go on
 )
 
 // LimitFormat is the last line of such a process's standard error, with the op that was running.
