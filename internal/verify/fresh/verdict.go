@@ -321,7 +321,9 @@ func (q *inquiry) seekFitToWords(args replay.Set) {
 // seekCliff looks into a gain that holds, but is much larger on the real inputs. Inputs that
 // take turns are as warm as those, so they tell whether that is only for cold caches.
 func (q *inquiry) seekCliff(f family, once reading) {
-	isCliff := func(r reading) bool { return q.fateIn(r) != unknown && r.varied > max(cliff*r.real, r.real+cliffHeight) }
+	isCliff := func(r reading) bool {
+		return q.fateIn(r) != unknown && r.varied > max(cliff*r.real, r.real+cliffHeight)
+	}
 	if !isCliff(once) || q.look.sign() == "" {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/whet/whet/internal/gocode/gotest"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/verify/oldnew/code"
+	"github.com/whet/whet/internal/verify/oldnew/input"
 	"github.com/whet/whet/internal/verify/oldnew/probe"
 )
 
@@ -90,10 +91,7 @@ func (p *process) run(req probe.Request) (runs []run, cost time.Duration) {
 		start := time.Now()
 		if err := p.replies.Decode(&r.Trace); err != nil {
 			last := p.wait()
-			if last.end == outOfTime && !last.blocked {
-				return append(runs, last), cost + time.Since(start)
-			}
-			return append(runs, last), cost + max(p.child.Used()-p.used, 0)
+			return append(runs, last), cost + p.costOfEnd(last, time.Since(start))
 		}
 		runs = append(runs, r)
 		cost += max(r.Used-p.used, r.Took)
@@ -101,6 +99,18 @@ func (p *process) run(req probe.Request) (runs []run, cost time.Duration) {
 		silence.Reset(req.Timeout + grace)
 	}
 	return runs, cost
+}
+
+// costOfEnd returns what the run that ended the process would have cost on an idle machine.
+func (p *process) costOfEnd(last run, took time.Duration) time.Duration {
+	used := max(p.child.Used()-p.used, 0)
+	switch {
+	case last.blocked:
+		return used + probe.TimeToSeeDeadlock
+	case last.end == outOfTime:
+		return took
+	}
+	return used
 }
 
 func (p *process) stop() run {
@@ -162,7 +172,26 @@ func (pp *processPair) send(ctx context.Context, req probe.Request) ([][2]run, e
 		pp.stop()
 		return pp.send(ctx, req)
 	}
+	if last := len(runs) - 1; runs[last][oldSide].blocked {
+		pp.noteBlocked(req.Programs[last])
+	}
 	return runs, nil
+}
+
+// noteBlocked bans the raw literals of programs that block again and again. They mostly lack a
+// channel that a constructor would have made.
+func (t *fuzzTarget) noteBlocked(program probe.Program) {
+	if !t.hasRawLiteral(program) {
+		return
+	}
+	if t.blockedLiterals++; t.blockedLiterals <= maxStrikes {
+		return
+	}
+	for v := range input.Walk(program) {
+		if v.Op != 0 && t.catalog.Op(v.Op).RawLiteral {
+			t.plan.Ban(t.catalog.Op(v.Op))
+		}
+	}
 }
 
 func (pp *processPair) exchange(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {

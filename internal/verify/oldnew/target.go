@@ -39,6 +39,8 @@ type fuzzTarget struct {
 	oldVaries   bool                    // whether it has given several answers to one program
 	loaded      [2]map[int]bool         // the sites that initialisers passed
 	system      systemUse
+	// blockedLiterals counts the programs with a raw literal on which the old version blocked.
+	blockedLiterals int
 
 	findings
 }

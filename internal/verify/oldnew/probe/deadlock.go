@@ -7,6 +7,12 @@ import (
 	"time"
 )
 
+// One look is not enough: a goroutine may wait briefly for one of the runtime's, which no dump shows.
+const blockedLooks = 2
+
+// TimeToSeeDeadlock is about how long a blocked program lasts on an idle machine.
+const TimeToSeeDeadlock = (blockedLooks + 1) * tick
+
 // A deadlockDetector spares a blocked program the wait for its deadline. The runtime's own sees
 // nothing, as the probe has a ticker.
 type deadlockDetector struct {
@@ -17,8 +23,6 @@ type deadlockDetector struct {
 
 // sees is called at each tick, with the program that is running, if any.
 func (d *deadlockDetector) sees(program *allowance) bool {
-	// A goroutine may wait briefly for one of the runtime's, which no dump shows.
-	const looks = 2
 	isIdle := program == d.program && processorTime()-d.used < tick/10
 	if isIdle && program != nil && !program.mayWait && allAreBlocked() {
 		d.blocked++
@@ -26,7 +30,7 @@ func (d *deadlockDetector) sees(program *allowance) bool {
 		d.blocked = 0
 	}
 	d.program, d.used = program, processorTime()
-	return d.blocked >= looks
+	return d.blocked >= blockedLooks
 }
 
 // allAreBlocked reports whether every other goroutine waits for a channel or a lock.

@@ -106,7 +106,7 @@ func Serve(table *Table) {
 		}
 		debug.SetMaxStack(int(min(req.Fuel, maxMemory/2)))
 		for i := range len(req.Programs) + len(req.Pairs) {
-			current.Store(&allowance{time.Now().Add(req.Timeout), req.Waits})
+			current.Store(&allowance{time.Now().Add(req.Timeout), req.Waits || req.Stint != nil})
 			var trace Trace
 			r := newRun(table, &req, output)
 			if i < len(req.Programs) {
@@ -180,7 +180,7 @@ func (r *run) inSurroundings(event *Event, call func() []reflect.Value) func() [
 // An allowance is the time that one program has.
 type allowance struct {
 	end     time.Time
-	mayWait bool // as Request.Waits
+	mayWait bool // as Request.Waits, or as a stint does
 }
 
 // enforce ends the process when a program passes its deadline or the memory limit, or is blocked for good.
