@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/whet/whet/internal/base/proc"
 	"github.com/whet/whet/internal/gocode/driver"
 	"github.com/whet/whet/internal/gocode/workspace"
 )
@@ -41,6 +42,15 @@ type Launch struct {
 // The process finds that version's test data only until another is put on disk.
 func (l Launch) Drive(ctx context.Context, disk workspace.OnDisk) (*driver.Process, error) {
 	return driver.Start(l.command(ctx, disk), l.Patience)
+}
+
+// RunUnjudged runs a binary to its end for what it writes to a file, however its tests go.
+func (l Launch) RunUnjudged(ctx context.Context, disk workspace.OnDisk) {
+	cmd := l.command(ctx, disk)
+	if cmd.Start() == nil {
+		_ = cmd.Wait()
+		proc.Kill(cmd)
+	}
 }
 
 // command takes the flags that say what the binary is to record.

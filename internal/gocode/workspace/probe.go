@@ -17,6 +17,17 @@ func (t *Tree) BuildInstead(
 	for _, file := range pkg.TestFiles() {
 		replace[file] = ""
 	}
+	return t.buildOverlaid(ctx, pkg, replace, files, race)
+}
+
+// BuildWith is like [Tree.BuildInstead], but keeps the package's tests.
+func (t *Tree) BuildWith(ctx context.Context, pkg *Package, files map[string][]byte) (binary string, err error) {
+	return t.buildOverlaid(ctx, pkg, map[string]string{}, files, false)
+}
+
+func (t *Tree) buildOverlaid(
+	ctx context.Context, pkg *Package, replace map[string]string, files map[string][]byte, race bool,
+) (binary string, err error) {
 	overlay, err := t.ws.writeOverlay(replace, files)
 	if err != nil {
 		return "", err

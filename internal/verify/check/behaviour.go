@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/whet/whet/internal/base/subset"
@@ -20,6 +21,11 @@ func (c *checker) startComparing(ctx context.Context) (err error) {
 	}
 	opts := c.OldNew
 	opts.Footprints = !opts.Brief
+	opts.Tests = oldnew.Tests{
+		Packages: subset.Where(c.tested, func(p *workspace.Package) bool { return !c.broken[p] }),
+		Run:      c.Tests.Run, Bench: c.Bench, Args: c.Tests.Args,
+		Skip: strings.Trim(c.Tests.Skip+"|"+c.Benchmarks.Skip, "|"),
+	}
 	if opts.Races, err = c.hasDetector(ctx); err != nil {
 		return err
 	}

@@ -106,7 +106,7 @@ func (c *changedFunc) callerTargets() []*fuzzTarget {
 	}
 	missed := c.missedChanges(c.direct)
 	if c.sameIn(c.direct) && !c.direct.setDifferenceAside() && len(missed[oldSide])+len(missed[newSide]) == 0 {
-		return nil
+		return c.neededEntries()
 	}
 	if d := cmp.Or(c.direct.worst, c.direct.unlikely, c.direct.onRawLiteral); d != nil {
 		for v := range input.Walk(d.program) {

@@ -30,6 +30,7 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 	if err != nil {
 		return nil, err
 	}
+	planRecordings(tested)
 	var changes []*changedFunc
 	for _, tp := range tested {
 		if err := tp.build(ctx); err != nil {
@@ -123,6 +124,7 @@ func runAll(ctx context.Context, targets []*fuzzTarget, budget time.Duration) er
 type effort struct {
 	slice       time.Duration // on random programs
 	minPrograms int           // that are tried even if that overruns the slice
+	minTime     time.Duration // that programs are tried for, while they are new and show no difference
 	newSizes    time.Duration // on the sizes that only the new code names
 }
 

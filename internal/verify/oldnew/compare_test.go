@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/gocode/workspace/workspacetest"
 	"github.com/whet/whet/internal/verify/oldnew"
 )
@@ -56,6 +57,9 @@ func (f fixture) run(t *testing.T, opts oldnew.Options) *oldnew.Report {
 	pkgs, err := head.List(t.Context(), []string{"./..."})
 	if err != nil {
 		t.Fatal(err)
+	}
+	if opts.Tests.Bench != "" {
+		opts.Tests.Packages = slices.DeleteFunc(slices.Clone(pkgs), func(p *workspace.Package) bool { return len(p.TestFiles()) == 0 })
 	}
 	report, err := oldnew.Compare(t.Context(), ws.Head, head, pkgs, opts)
 	if err != nil {
@@ -114,6 +118,12 @@ func TestSharedMemoryAndFaultsAtNamedSizesAreCaught(t *testing.T) {
 	f.runPrintedTests(t, f.compare(t, oldnew.Options{}))
 }
 
+func TestFaultsBehindACheckAreCaughtWithTheCallsThatTestsMake(t *testing.T) {
+	t.Setenv("GOWORK", "off")
+	f := readFixture(t, "seeds.txtar")
+	f.runPrintedTests(t, f.compare(t, oldnew.Options{Tests: oldnew.Tests{Bench: "."}}))
+}
+
 func TestOnlyCodeThatIsNoLongerSafeConcurrentlyRaces(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	if out, err := command(t, ".", "go", "build", "-race", "runtime/race"); err != nil {
@@ -132,7 +142,7 @@ func (f fixture) runPrintedTests(t *testing.T, report *oldnew.Report, flags ...s
 	for i, fn := range report.Functions {
 		for j, d := range fn.Differences {
 			if d.Test != "" {
-				tests[path.Join(path.Dir(fn.File), fmt.Sprintf("f%d_%d_test.go", i, j))] = d.Test
+				tests[path.Join(d.TestDir, fmt.Sprintf("f%d_%d_test.go", i, j))] = d.Test
 			}
 		}
 	}

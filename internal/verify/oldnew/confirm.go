@@ -151,6 +151,8 @@ func (f *fuzzer) restartWithoutRawLiterals() {
 	f.corpus, f.sized, f.large, f.sharingCandidates = nil, nil, nil, nil
 	clear(f.features)
 	clear(f.seen)
+	f.focus.reset()
+	f.triedSeeds = false
 }
 
 // wasRestarted tells a stage after the random programs that their results have been thrown away.

@@ -2,6 +2,7 @@ package oldnew
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode"
@@ -51,7 +52,8 @@ func (t *fuzzTarget) test(d *divergence, claim string) string {
 	if t.usesSystem() {
 		return "" // it would run outside the sandbox, and without the files
 	}
-	if d.sharesWith(probe.WithState) && !t.pair.SameType(code.Key{Path: t.path, Name: d.share.Other}) {
+	isInVariable := d.sharesWith(probe.WithState) || d.sharesWith(probe.WithArgument) && !probe.IsLocal(d.share.Other)
+	if isInVariable && !t.pair.SameType(code.Key{Path: t.path, Name: d.share.Other}) {
 		return "" // it would not compile with the old version
 	}
 	if d.sharesWith(probe.WithCallback) {
@@ -62,9 +64,15 @@ func (t *fuzzTarget) test(d *divergence, claim string) string {
 	return t.catalog.Test(testName(t.decl.Name), e)
 }
 
+func (t *fuzzTarget) testDir() string {
+	pkg := t.listings[newSide]
+	dir, _ := filepath.Rel(pkg.Module.Dir, pkg.Dir) // both are absolute
+	return filepath.ToSlash(dir)
+}
+
 // difference puts a divergence into words. Long values are cut around the place where they part.
 func (t *fuzzTarget) difference(d *divergence) *Difference {
-	diff := &Difference{Kind: d.kind, Test: t.test(d, "KeepsBehaviour")}
+	diff := &Difference{Kind: d.kind, Test: t.test(d, "KeepsBehaviour"), TestDir: t.testDir()}
 	if d.share != nil {
 		line, names := t.catalog.Line(d.example(), d.share.Expr, d.share.Other)
 		gives := sharingWords(d.share, names[0], names[1])
@@ -202,6 +210,11 @@ func sharingWords(share *probe.Share, result, other string) [2]string {
 			"its callback other memory each time",
 			"its callback the same memory again, so that it cannot keep what it is given",
 		}
+	case probe.WithArgument:
+		return [2]string{
+			other + " with memory of its own",
+			other + " sharing memory with the argument " + result + ", so that to change one later changes the other",
+		}
 	case probe.WithReceiver:
 		other = "its receiver " + other
 	case probe.WithState:
@@ -215,7 +228,7 @@ func sharingWords(share *probe.Share, result, other string) [2]string {
 
 func (t *fuzzTarget) raceDifference() *Difference {
 	line := excerpt(t.catalog.PairLine(t.race.pair), 0, maxInput)
-	d := &Difference{Kind: Race, Input: line, Old: "no data race", New: "a data race", RaceLog: t.race.log}
+	d := &Difference{Kind: Race, Input: line, Old: "no data race", New: "a data race", RaceLog: t.race.log, TestDir: t.testDir()}
 	// A write that only probe.Appended shows to the detector would not fail a printed test.
 	if !strings.Contains(t.race.log, code.ProbePath+".Appended") && !t.usesSystem() {
 		d.Test = t.catalog.PairTest(testName(t.decl.Name), t.race.pair)

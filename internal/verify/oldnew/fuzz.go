@@ -109,6 +109,9 @@ type fuzzer struct {
 	seed        maphash.Seed
 	lastNewPath int // the value of tried when the corpus last grew
 
+	triedSeeds bool
+	focus      focus
+
 	sharingCandidates []*divergence
 	// These are the values of tried and spent when the first difference was found.
 	foundAt    int
@@ -132,6 +135,7 @@ func (t *fuzzTarget) run(ctx context.Context) error {
 		strikes:     map[*input.Op]int{},
 	}
 	defer f.stop()
+	defer f.focus.reset()
 	err := f.explore(ctx)
 	// A stage after the random programs may have thrown their results away.
 	if err == nil && f.wasRestarted() && f.onRawLiteral != nil {
@@ -150,10 +154,8 @@ func (t *fuzzTarget) run(ctx context.Context) error {
 
 // explore tries random programs, then looks into shared memory, and then tries named sizes.
 func (f *fuzzer) explore(ctx context.Context) error {
-	for f.shouldContinue() {
-		if err := f.runBatch(ctx); err != nil {
-			return err
-		}
+	if err := f.search(ctx); err != nil {
+		return err
 	}
 	if err := f.examineSharing(ctx); err != nil {
 		return err
@@ -162,6 +164,21 @@ func (f *fuzzer) explore(ctx context.Context) error {
 		return nil
 	}
 	return f.trySizes(ctx)
+}
+
+// search tries random programs, and on the way the calls that the tests make.
+func (f *fuzzer) search(ctx context.Context) (err error) {
+	for err == nil {
+		switch goesOn := f.shouldContinue(); {
+		case f.wantsSeeds(goesOn):
+			err = f.trySeeds(ctx)
+		case goesOn:
+			_, err = f.runPrograms(ctx, f.batch())
+		default:
+			return nil
+		}
+	}
+	return err
 }
 
 // shouldContinue reports whether to try another batch of random programs.
@@ -177,9 +194,11 @@ func (f *fuzzer) shouldContinue() bool {
 	case f.inputs == 0 && f.tried < minWithoutInput:
 		return true
 	case f.tried < f.effort.minPrograms:
-		return f.spent < max(overtime, time.Second)
+		return f.spent < max(overtime, time.Second, f.effort.minTime)
 	case len(f.seen) < f.tried/maxRepetition:
 		return false
+	case f.spent < f.effort.minTime && f.tried < enoughSeeded:
+		return true
 	}
 	if f.spent > slice {
 		newPathInLastTwoThirds := f.tried < 3*f.lastNewPath
@@ -223,24 +242,27 @@ func (f *fuzzer) batch() (programs []probe.Program) {
 	default:
 		f.generator.Scale = input.Extreme
 	}
+	if f.isFocused() {
+		return f.focusedBatch()
+	}
 	for range batchSize {
 		programs = append(programs, f.generator.Next(f.corpus))
 	}
 	return programs
 }
 
-// runBatch runs one batch, as far as the first divergence that is worth examining.
-func (f *fuzzer) runBatch(ctx context.Context) error {
+// runPrograms runs one batch, as far as the first divergence that is worth examining, and returns
+// how many programs that was.
+func (f *fuzzer) runPrograms(ctx context.Context, programs []probe.Program) (ran int, _ error) {
 	if len(f.history) >= processLifetime {
 		f.stop()
 	}
-	programs := f.batch()
 	batch, err := f.send(ctx, f.request(programs...))
 	batchStart := len(f.history) - len(batch)
 	for i, runs := range batch {
 		f.tried++
 		if runs[oldSide].isCostly() || runs[newSide].isCostly() {
-			f.backOff(runs)
+			f.backOff(programs[i], runs)
 		}
 		agreed, d := f.classify(programs[i], runs)
 		agreed, d = f.excuseOrder(ctx, agreed, d)
@@ -252,10 +274,10 @@ func (f *fuzzer) runBatch(ctx context.Context) error {
 		if d != nil {
 			// The two processes may be out of step from here on.
 			f.stop()
-			return f.examine(ctx, d, f.history[:batchStart+i])
+			return i + 1, f.examine(ctx, d, f.history[:batchStart+i])
 		}
 	}
-	return err
+	return len(batch), err
 }
 
 // classify reports whether two runs agree, and returns a divergence to examine now, if any.
@@ -286,8 +308,11 @@ func (f *fuzzer) isWorthExamining(d *divergence) bool {
 }
 
 // backOff answers a costly program. [fuzzer.batch] will use smaller numbers, and an op that
-// stays costly with those is banned.
-func (f *fuzzer) backOff(runs [2]run) {
+// stays costly with those is banned. A long document is to blame for its own cost.
+func (f *fuzzer) backOff(program probe.Program, runs [2]run) {
+	if f.generator.ShortenDocuments(program) {
+		return
+	}
 	f.costly++
 	for _, r := range runs {
 		if r.Slowest == 0 || !r.isCostly() || f.generator.Scale == input.Extreme {
@@ -295,6 +320,9 @@ func (f *fuzzer) backOff(runs [2]run) {
 		}
 		op := f.catalog.Op(r.Slowest)
 		f.strikes[op]++
+		if r.end == outOfTime { // it waits for ever, as on a nil channel, and each such wait is long
+			f.strikes[op] += maxStrikes
+		}
 		if f.strikes[op] > maxStrikes && f.plan.Ban(op) {
 			f.costly = 0
 			return
@@ -315,6 +343,9 @@ func (f *fuzzer) record(program probe.Program, runs [2]run) {
 	if hasNewFeature && runs[oldSide].Took < slowRun {
 		f.corpus = append(f.corpus, program)
 		f.lastNewPath = f.tried
+	}
+	if passed := f.changedSitesPassed(runs); len(passed) > 0 && isClean(runs) && !runs[oldSide].isCostly() {
+		f.focus.note(program, passed, hasNewFeature)
 	}
 }
 

@@ -36,9 +36,11 @@ func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Packa
 	if err != nil || len(paths) == 0 {
 		return nil, err
 	}
+	finder := newEntryFinder(trees[newSide], own, opts.Tests.Packages)
+	roots := finder.withImporters(paths)
 	var versions [2]*code.Version
 	err = onBothSides(func(side int) (err error) {
-		versions[side], err = loadVersion(ctx, trees[side], own[side], paths)
+		versions[side], err = loadVersion(ctx, trees[side], own[side], roots)
 		return err
 	})
 	if err != nil {
@@ -53,7 +55,7 @@ func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Packa
 			tested = append(tested, tp)
 		}
 	}
-	return tested, ctx.Err()
+	return finder.addEntries(tested), ctx.Err()
 }
 
 // list returns the user's packages in one version, by import path.

@@ -37,11 +37,13 @@ type testedPackage struct {
 	changes           []*changedFunc
 	omitted           int // changed functions that Options.Brief leaves out
 	targets           map[code.Key]*fuzzTarget
-	declarations      []Function  // the entries for what is no function, or was removed
-	values            *fuzzTarget // watches the variables whose first values are compared, if any
+	declarations      []Function    // the entries for what is no function, or was removed
+	values            *fuzzTarget   // watches the variables whose first values are compared, if any
+	foreignEntries    []*fuzzTarget // the targets whose functions are of packages that this one imports
 	catalog           *input.Catalog
-	initHazard        string         // a call by which loading the package changes the system, or empty
-	initReach         [2]*code.Reach // all that loading it can run; nil if the kernel confines that
+	host              *workspace.Package // whose tests are recorded, if any
+	initHazard        string             // a call by which loading the package changes the system, or empty
+	initReach         [2]*code.Reach     // all that loading it can run; nil if the kernel confines that
 
 	// build fills in these.
 	packageDict input.Dictionary // the values in all of the package and its tests
@@ -67,6 +69,24 @@ func (tp *testedPackage) planTargets(reported func(path string) bool) {
 		return
 	}
 	changed := tp.pair.Changed(tp.path, reported)
+	tp.open()
+	omitted := tp.toOmit(changed)
+	tp.omitted = len(omitted)
+	for _, d := range changed {
+		if !slices.Contains(omitted, d) {
+			tp.changes = append(tp.changes, tp.newChangedFunc(d))
+		}
+	}
+	if !tp.opts.Brief {
+		for _, d := range tp.pair.EditedCode(tp.path) {
+			tp.changes = append(tp.changes, tp.newChangedFunc(d))
+		}
+		tp.planDeclarations()
+	}
+}
+
+// open readies a package that compiles in both versions for its targets to be planned.
+func (tp *testedPackage) open() {
 	tp.catalog, tp.targets = input.NewCatalog(tp.pair, tp.path), map[code.Key]*fuzzTarget{}
 	var hazards [2]string
 	_ = onBothSides(func(side int) error {
@@ -81,19 +101,6 @@ func (tp *testedPackage) planTargets(reported func(path string) bool) {
 		return nil
 	})
 	tp.initHazard = cmp.Or(hazards[newSide], hazards[oldSide])
-	omitted := tp.toOmit(changed)
-	tp.omitted = len(omitted)
-	for _, d := range changed {
-		if !slices.Contains(omitted, d) {
-			tp.changes = append(tp.changes, tp.newChangedFunc(d))
-		}
-	}
-	if !tp.opts.Brief {
-		for _, d := range tp.pair.EditedCode(tp.path) {
-			tp.changes = append(tp.changes, tp.newChangedFunc(d))
-		}
-		tp.planDeclarations()
-	}
 }
 
 // mostUnedited is how many functions of a package a brief run compares that only use what was
@@ -193,7 +200,7 @@ func (tp *testedPackage) runnable() (targets []*fuzzTarget) {
 			targets = append(targets, t)
 		}
 	}
-	return targets
+	return append(targets, tp.foreignEntries...)
 }
 
 // distinct keeps the first of equal items, in place.

@@ -69,8 +69,8 @@ func (c *changedFunc) raceTargets() []*fuzzTarget {
 		return nil
 	}
 	targets := []*fuzzTarget{c.direct}
-	if len(c.callers) > 0 {
-		targets = slices.Clone(c.callers)
+	if callers := c.localCallers(); len(callers) > 0 {
+		targets = callers
 	}
 	return slices.DeleteFunc(targets, func(t *fuzzTarget) bool { return !t.needsDetector() })
 }

@@ -21,6 +21,8 @@ type Options struct {
 	// Brief bounds the time of a wide change. Of the functions that only use what was edited, a
 	// few of each package are compared, and each of many functions gets fewer inputs.
 	Brief bool
+	// Tests are run, where random inputs fall short, so that their calls can be tried and mutated.
+	Tests Tests
 
 	// guard is the strongest that may be used. Tests lower it, to act as other systems do.
 	guard guard
@@ -153,10 +155,13 @@ type Difference struct {
 	New   string `json:"new"`
 	// Where says at which place Old and New part, if they are too long to show whole.
 	Where string `json:"where,omitempty"`
-	// Test is a whole _test.go file for the function's package, which passes on the
+	// Test is a whole _test.go file, which passes on the
 	// old code and fails on the new. It is empty where no such test can be written, as when it
 	// would need a variable that only the new code has.
 	Test string `json:"test"`
+	// TestDir is the folder for that file, as [Function.File]. It is not the function's own if the
+	// difference shows through a package that imports it.
+	TestDir string `json:"test_dir,omitempty"`
 	// RaceLog is the detector's report, for a Race.
 	RaceLog string `json:"-"`
 }

@@ -136,7 +136,7 @@ func (f *fuzzer) trySizes(ctx context.Context) error {
 			deadline := f.spent + *left
 			beside := [firstRounds]int{size.n + 1, size.n, 2*size.n + 1}
 			f.namedSize = min(beside[round%firstRounds], input.MaxSize)
-			if err := f.trySize(ctx, size, f.generator.Sized(f.corpus, f.namedSize, stateful), deadline); err != nil {
+			if err := f.trySize(ctx, size, f.generator.Sized(f.basesOfSizes(), f.namedSize, stateful), deadline); err != nil {
 				return err
 			}
 			*left = deadline - f.spent

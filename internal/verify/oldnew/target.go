@@ -19,6 +19,7 @@ type fuzzTarget struct {
 	needsUnsafe bool   // whether Options.Unsafe would lift that reason
 	unlinked    bool   // whether the reason is that a binary did not build
 	wanted      bool   // whether a changed function may need it, so that it is built in
+	isEntry     bool   // whether it was chosen for what the tests give it
 	started     bool
 
 	// Each of these reaches includes the one before.
@@ -27,6 +28,7 @@ type fuzzTarget struct {
 	processReach [2]*code.Reach // that and initReach; nil if that is, or if the user vouches for it
 
 	plan     *input.Plan
+	recorder *recorder        // nil if no tests could give it seeds
 	watched  []string         // the package variables that are compared after each call
 	funcDict input.Dictionary // the values in the code that the function can reach
 
@@ -73,7 +75,10 @@ func (t *fuzzTarget) prepare() (skipReason string) {
 		return reason
 	}
 	t.programReach = t.funcReach
-	state := t.pair.State(d, t.funcReach)
+	var state code.State
+	if d.Path == t.path { // another package's variables cannot be named
+		state = t.pair.State(d, t.funcReach)
+	}
 	for _, v := range state.Watched {
 		t.watched = append(t.watched, v.Name)
 	}

@@ -44,7 +44,7 @@ func (c *changedFunc) sequentialVerdict() Function {
 	switch own := c.ownDivergences(); {
 	case len(own) > 0:
 		c.judgeOwn(&f, own, sameCallers, caller != nil)
-	case c.sameIn(c.direct) && !c.isOverruledBy(caller):
+	case c.sameIn(c.direct) && !c.isOverruledBy(caller) && !c.differsInEntry(caller):
 		c.markSame(&f, c.direct)
 		if d := c.direct.onRawLiteral; d != nil {
 			f.Reason = "values built field by field were left out, as " + c.direct.difference(d).String()
@@ -104,7 +104,7 @@ func (c *changedFunc) judgeOwn(f *Function, own []*divergence, sameCallers []*fu
 func (c *changedFunc) isExcused(d *divergence, sameCallers []*fuzzTarget) bool {
 	callers := c.pair.Callers(c.decl)
 	isUncompared := func(caller *code.Decl) bool {
-		return !slices.ContainsFunc(sameCallers, func(t *fuzzTarget) bool { return t.funcReach[newSide].Has(caller.Key) })
+		return !slices.ContainsFunc(sameCallers, func(t *fuzzTarget) bool { return t.leadsTo(caller) })
 	}
 	if len(sameCallers) == 0 || slices.ContainsFunc(callers, isUncompared) {
 		return false

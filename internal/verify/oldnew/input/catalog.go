@@ -3,7 +3,9 @@ package input
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/whet/whet/internal/verify/oldnew/code"
 )
@@ -27,9 +29,12 @@ type Op struct {
 	support      string // a declaration that the template needs
 	literalOf    string // the type, if the template is a struct literal that may leave out what is nil
 	receiverType string // its type, if the op is called on a value
+	declaredIn   string // the package, if the op calls a method of an interface
 	params       []param
 	results      []types.Type
 	result       *shape // of the first result, if any
+	isLiteral    bool   // whether it is a struct literal, whose params are its fields
+	isBox        bool   // whether it puts its one param in an interface
 	watched      bool   // whether it is the user's code, so that the probe observes what it does
 }
 
@@ -45,6 +50,12 @@ func (p param) mayBeNil() bool { return p.optional || p.takesNil() }
 // IsMethod reports whether the op is called on a value that something else made.
 func (op *Op) IsMethod() bool { return op.receiverType != "" }
 
+// calls reports whether the op calls a function or method, or may do so through an interface.
+func (op *Op) calls(key code.Key) bool {
+	_, method, _ := strings.Cut(key.Name, ".")
+	return op.Key == key || op.Key == code.Key{} && slices.Contains(op.Invokes, method)
+}
+
 // A Catalog holds the ops and shapes of one package.
 type Catalog struct {
 	pair    *code.Pair
@@ -53,6 +64,8 @@ type Catalog struct {
 	byText  map[string]*Op
 	shapes  map[string]*shape
 	imports map[string]string // names by path
+	// dynamicShapes has a shape for each *probe.Type. Generators add to it while others run.
+	dynamicShapes sync.Map
 }
 
 // NewCatalog starts one for a package that both versions have.

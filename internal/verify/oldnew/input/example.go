@@ -124,13 +124,15 @@ func whetCapture(t *‹testing›.T) func() string {
 }
 `
 
-const sharesSupport = `// whetShares reports whether the slice, map or pointer a refers to the same memory as b, or as
+const sharesSupport = `// whetShares reports whether the string, slice, map or pointer a refers to the same memory as b, or as
 // anything within so many steps of b.
 func whetShares(a, b ‹reflect›.Value, steps int) bool {
 	span := func(v ‹reflect›.Value) (start, end uintptr) {
 		switch v.Kind() {
 		case ‹reflect›.Slice:
 			return v.Pointer(), v.Pointer() + uintptr(v.Cap())*v.Type().Elem().Size()
+		case ‹reflect›.String:
+			return v.Pointer(), v.Pointer() + uintptr(v.Len())
 		case ‹reflect›.Map:
 			return v.Pointer(), v.Pointer() + 1
 		case ‹reflect›.Ptr:
@@ -157,7 +159,7 @@ func whetShares(a, b ‹reflect›.Value, steps int) bool {
 		}
 	case ‹reflect›.Map:
 		for _, key := range b.MapKeys() {
-			shares = shares || whetShares(a, b.MapIndex(key), steps-1)
+			shares = shares || whetShares(a, key, steps-1) || whetShares(a, b.MapIndex(key), steps-1)
 		}
 	}
 	return shares
@@ -166,7 +168,7 @@ func whetShares(a, b ‹reflect›.Value, steps int) bool {
 
 func expectApart(share *probe.Share) string {
 	other, steps := share.Other, 0
-	if share.With == probe.WithReceiver || share.With == probe.WithState {
+	if share.With == probe.WithReceiver || share.With == probe.WithState || share.With == probe.WithArgument {
 		// That is deep enough for a list in a map in a struct in a struct, and ends on a cycle.
 		other, steps = "&"+other, 10
 	}

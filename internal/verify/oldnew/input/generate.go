@@ -28,11 +28,21 @@ type Generator struct {
 	*Plan
 	MaxLen int // of an ordinary list; runs of calls and random texts grow with it too
 	Scale  Scale
+	// EditedAlone says that the change edits no other function of the package.
+	EditedAlone bool
 
 	rand                  *rand.Rand
 	funcDict, packageDict *Dictionary
 	rows                  []literal // of the tests, yet to be tried
 	feedback
+
+	// These come from the seeds.
+	seeds        int
+	documents    []string
+	isDocument   map[string]bool
+	shortened    int // how often the longest document has been halved
+	dynamicOrder []*probe.Type
+	dynamicTypes map[string]*probe.Type // the same, by their names
 
 	// The rest is of the program being made.
 	row   []literal // what is left of the row that it follows
@@ -47,13 +57,15 @@ type Generator struct {
 // rest of its package and in the tests.
 func NewGenerator(plan *Plan, funcDict, packageDict *Dictionary) *Generator {
 	g := &Generator{
-		Plan:        plan,
-		MaxLen:      2,
-		rand:        rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(plan.Key.Name))), 0)),
-		funcDict:    funcDict,
-		packageDict: packageDict,
-		rows:        slices.Clone(packageDict.rows),
-		feedback:    feedback{accepted: map[*Op][]probe.Value{}, rejections: map[*Op]int{}, known: map[string]int{}},
+		Plan:         plan,
+		MaxLen:       2,
+		rand:         rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(plan.Key.Name))), 0)),
+		funcDict:     funcDict,
+		packageDict:  packageDict,
+		rows:         slices.Clone(packageDict.rows),
+		isDocument:   map[string]bool{},
+		dynamicTypes: map[string]*probe.Type{},
+		feedback:     feedback{accepted: map[*Op][]probe.Value{}, rejections: map[*Op]int{}, known: map[string]int{}},
 	}
 	// The arguments of calls of this function come first, then rows of tables, then other calls.
 	name := plan.Key.Name[strings.LastIndex(plan.Key.Name, ".")+1:]
@@ -93,7 +105,7 @@ func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
 			g.row = g.row[1:] // the name of the case, perhaps
 		}
 		program = g.program()
-	case len(corpus) > 0 && !g.oneIn(3):
+	case len(corpus) > 0 && !g.oneIn(g.freshOdds()):
 		program = g.mutated(smaller(pick(g, corpus), pick(g, corpus)))
 	}
 	if !g.IsValid(program) { // there is none yet, or it has lost its call or has a banned op
@@ -102,16 +114,17 @@ func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
 	return Numbered(program)
 }
 
+// freshOdds says how rarely a program is made from nothing. With seeds, those reach much less.
+func (g *Generator) freshOdds() int {
+	if g.seeds > 0 {
+		return 8
+	}
+	return 3
+}
+
 // smaller keeps mutation from drifting towards the programs that cost most.
 func smaller(a, b probe.Program) probe.Program {
-	const bytesPerValue = 64 // of text, which cost about as much as one more value
-	size := func(program probe.Program) (n int) {
-		for v := range Walk(program) {
-			n += 1 + len(v.Text)/bytesPerValue
-		}
-		return n
-	}
-	if size(b) < size(a) {
+	if Size(b) < Size(a) {
 		return b
 	}
 	return a
@@ -265,6 +278,11 @@ func (g *Generator) value(p param, depth int) probe.Value {
 		return probe.Value{Items: g.items(1, depth, s.elem)}
 	case funcKind:
 		return g.fake(p, depth)
+	case structKind:
+		return g.call(&Op{params: s.fields}, depth)
+	}
+	if len(g.dynamicOrder) > 0 && p.isEmptyInterface() && depth <= nestedDepth && g.oneIn(2) {
+		return g.dynamic(depth)
 	}
 	return g.made(p.shape, cramped, depth)
 }

@@ -9,10 +9,16 @@ import (
 	"github.com/whet/whet/internal/verify/oldnew/code"
 )
 
-// implementations returns the package's own types that satisfy an interface, and a fake if one can
-// be made.
+// implementations returns the types that satisfy an interface, of this package and then of the
+// interface's own, and a fake if one can be made.
 func (c *Catalog) implementations(s *shape, iface *types.Interface) (ops []*Op) {
-	for _, d := range c.pkg.Decls {
+	decls := c.pkg.Decls
+	if isOpaque(c.pair, s.typ) {
+		if home := c.pair.New.Package(code.NamedOf(s.typ).Obj().Pkg().Path()); home != c.pkg {
+			decls = slices.Concat(decls, home.Decls)
+		}
+	}
+	for _, d := range decls {
 		named, ok := d.Object.Type().(*types.Named)
 		declaresType := ok && named.Obj() == d.Object
 		if !declaresType || named.TypeParams().Len() > 0 || types.IsInterface(named) || len(ops) == maxMakers {
@@ -40,6 +46,7 @@ func (c *Catalog) box(iface, concrete *shape) *Op {
 		template = concrete.name + "($0)"
 	}
 	op := c.convert(template, iface, concrete)
+	op.isBox = true
 	if named := code.NamedOf(concrete.typ); named != nil {
 		key, _ := code.KeyOf(named.Obj())
 		op.Uses = []code.Key{key}
@@ -98,4 +105,36 @@ func (c *Catalog) signature(sig *types.Signature) (text string, names []string) 
 		text = "(" + text + ")"
 	}
 	return strings.TrimSpace("(" + strings.Join(params, ", ") + ") " + text), names
+}
+
+// isOpaque reports whether a type is an interface of the user's. Little of such a value can be
+// observed, and one that is made up may break its contract.
+func isOpaque(pair *code.Pair, t types.Type) bool {
+	named := code.NamedOf(t)
+	return named != nil && types.IsInterface(t) && named.Obj().Pkg() != nil && pair.New.IsOwn(named.Obj().Pkg().Path())
+}
+
+// HasOpaqueParts reports whether a function takes or gives an interface of the user's.
+func HasOpaqueParts(pair *code.Pair, fn *code.Decl) bool {
+	sig := fn.Object.(*types.Func).Signature()
+	return slices.ContainsFunc(slices.Concat(tupleTypes(sig.Params()), tupleTypes(sig.Results())), func(t types.Type) bool {
+		return isOpaque(pair, t)
+	})
+}
+
+// GivesInterface reports whether a function is a constructor of an interface of the user's that has
+// a method which takes a text or a stream.
+func GivesInterface(pair *code.Pair, fn *code.Decl) bool {
+	sig := fn.Object.(*types.Func).Signature()
+	if sig.Recv() != nil || sig.Results().Len() == 0 || !isOpaque(pair, sig.Results().At(0).Type()) {
+		return false
+	}
+	for m := range sig.Results().At(0).Type().Underlying().(*types.Interface).Methods() {
+		for _, t := range tupleTypes(m.Signature().Params()) {
+			if m.Exported() && slices.Contains([]string{"string", "[]byte", "io.Reader"}, t.String()) {
+				return true
+			}
+		}
+	}
+	return false
 }

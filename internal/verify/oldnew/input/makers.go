@@ -19,6 +19,9 @@ func (c *Catalog) call(callee, receiver string, sig *types.Signature, obj types.
 		op.Key, op.Uses, decl = key, []code.Key{key}, c.pair.Old.Decl(key)
 	} else if obj != nil {
 		op.Invokes = []string{obj.Name()}
+		if obj.Pkg() != nil {
+			op.declaredIn = obj.Pkg().Path()
+		}
 	}
 	fixed := c.pair.FixedArguments(op.Key)
 	for i := range sig.Params().Len() {

@@ -31,13 +31,29 @@ func (g *Generator) mutated(original probe.Program) probe.Program {
 				g.used = append(g.used, s.Text)
 			}
 		}
-		s := pick(g, slots)
-		if s.Op != 0 {
-			s = pick(g, slots) // leaves change more for less
-		}
-		g.mutate(s)
+		g.mutate(g.pickSlot(slots))
 	}
 	return program
+}
+
+// pickSlot favours leaves, which change more for less. With seeds it favours texts, by their
+// lengths, as one document holds more to change than all the values around it.
+func (g *Generator) pickSlot(slots []slot) slot {
+	length := 0
+	for _, s := range slots {
+		length += len(s.Text)
+	}
+	if len(g.documents) > 0 && length > 0 && !g.oneIn(3) {
+		at := g.rand.IntN(length)
+		return slots[slices.IndexFunc(slots, func(s slot) bool {
+			at -= len(s.Text)
+			return at < 0
+		})]
+	}
+	if s := pick(g, slots); s.Op == 0 {
+		return s
+	}
+	return pick(g, slots)
 }
 
 // duplicate makes one value the same as another of its type. With the mutation that follows,
@@ -68,7 +84,7 @@ func (g *Generator) mutate(s slot) {
 	switch {
 	case s.shape == nil:
 		g.mutateCalls(s)
-	case s.Nil || g.oneIn(5) || s.isClosed():
+	case s.Nil || g.oneIn(5+len(s.Text)/shortestRun) || s.isClosed():
 		*s.Value = g.value(s.param, nestedDepth)
 	case s.isText():
 		if text := g.mutateText(s.Text); s.format.accepts(text) {

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/verify/oldnew/code"
 )
 
@@ -170,7 +171,7 @@ func (p *Plan) Ban(op *Op) (banned bool) {
 // Allows reports whether programs may contain an op.
 func (p *Plan) Allows(op *Op) bool { return p.allowed[op] }
 
-func (p *Plan) canBuild(s *shape) bool { return p.minDepth[s] > 0 }
+func (p *Plan) canBuild(s *shape) bool { return p.minDepth[s] > 0 || s.isDynamic }
 
 // unbuildable returns a shape that an instance needs and that cannot be built, if any.
 func (p *Plan) unbuildable(t instance) *shape {
@@ -261,4 +262,25 @@ func (p *Plan) minDepthOf(op *Op) int {
 // Ops returns those that programs may contain.
 func (p *Plan) Ops() []*Op {
 	return slices.DeleteFunc(slices.Clone(p.ops), func(op *Op) bool { return p.minDepthOf(op) == 0 })
+}
+
+// TakesData reports whether what tests pass could be of more use than random values. It cannot if
+// programs have only numbers, or if the function is generic, and so does not look into its data.
+func (p *Plan) TakesData() bool {
+	sig := p.pair.New.Decl(p.Key).Object.(*types.Func).Signature()
+	isGeneric := sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0
+	return !isGeneric && slices.ContainsFunc(p.shapes, func(s *shape) bool { return !s.isNumber() && s.kind != boolKind })
+}
+
+// Functions returns the declared functions and methods that programs may call. For a method of an
+// interface it has those of that name in the interface's package.
+func (p *Plan) Functions() (functions []*code.Decl) {
+	for _, op := range p.Ops() {
+		if d := p.pair.New.Decl(op.Key); d != nil {
+			functions = append(functions, d)
+		} else if op.declaredIn != "" && p.pair.New.IsOwn(op.declaredIn) {
+			functions = append(functions, subset.Where(p.pair.New.Package(op.declaredIn).Decls, func(d *code.Decl) bool { return op.calls(d.Key) })...)
+		}
+	}
+	return functions
 }

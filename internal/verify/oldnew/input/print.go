@@ -146,7 +146,7 @@ func (p *printer) items(v probe.Value, s *shape) (items []string) {
 	for i, item := range v.Items {
 		part := p.partOf(v, s, i)
 		expr := p.value(item, part)
-		mayElideType := s.kind != funcKind && s.kind != pointerKind && s.kind != chanKind
+		mayElideType := s.kind != funcKind && s.kind != pointerKind && s.kind != chanKind && s.kind != structKind
 		if inner, ok := strings.CutPrefix(expr, part.shape.name+"{"); ok && mayElideType {
 			expr = "{" + inner
 		}
@@ -158,6 +158,8 @@ func (p *printer) items(v probe.Value, s *shape) (items []string) {
 // data spells a value that no op makes.
 func (p *printer) data(v probe.Value, s *shape) string {
 	switch {
+	case v.Type != nil:
+		return p.dynamic(v)
 	case v.Counts:
 		return counted(v, s)
 	case v.Times > 0 && len(v.Items) > 0:
@@ -172,6 +174,14 @@ func (p *printer) data(v probe.Value, s *shape) string {
 		return s.name + "(" + quote(v.Text) + ")"
 	case mapKind:
 		return s.name + "{" + strings.Join(entries(items), ", ") + "}"
+	case structKind:
+		var fields []string
+		for i, item := range items {
+			if !v.Items[i].Nil {
+				fields = append(fields, s.fields[i].name+": "+item)
+			}
+		}
+		return s.name + "{" + strings.Join(fields, ", ") + "}"
 	case pointerKind:
 		if strings.HasPrefix(items[0], s.elem.name+"{") {
 			return "&" + items[0]
@@ -187,6 +197,19 @@ func (p *printer) data(v probe.Value, s *shape) string {
 	default:
 		return s.name + "{" + strings.Join(items, ", ") + "}"
 	}
+}
+
+// dynamic spells a value with its type, which an empty interface keeps.
+func (p *printer) dynamic(v probe.Value) string {
+	s := p.shapeOfDynamic(v.Type)
+	expr := p.value(v.Items[0], param{shape: s})
+	switch {
+	case s.isScalar():
+		return s.name + "(" + expr + ")"
+	case expr == "nil":
+		return "(" + s.name + ")(nil)"
+	}
+	return expr
 }
 
 func zero(s *shape) string {

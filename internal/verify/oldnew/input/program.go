@@ -13,7 +13,8 @@ type slot struct {
 	param
 }
 
-// slots lists all of a program's, each before its parts.
+// slots lists all of a program's, each before its parts. A recorded state has none within it, as
+// it would no longer be real if one changed.
 func (c *Catalog) slots(program probe.Program) (all []slot) {
 	for i := range program {
 		all = c.appendSlots(all, &program[i], param{})
@@ -26,7 +27,7 @@ func (c *Catalog) slotsOf(v *probe.Value, p param) []slot { return c.appendSlots
 
 func (c *Catalog) appendSlots(all []slot, v *probe.Value, p param) []slot {
 	all = append(all, slot{v, p})
-	for i := range v.Items {
+	for i := 0; i < len(v.Items) && !v.Recorded; i++ {
 		all = c.appendSlots(all, &v.Items[i], c.partOf(*v, p.shape, i))
 	}
 	for i := range v.Then {
@@ -40,6 +41,10 @@ func (c *Catalog) partOf(v probe.Value, s *shape, i int) param {
 	switch {
 	case v.Op != 0:
 		return c.Op(v.Op).params[i]
+	case v.Type != nil:
+		return param{shape: c.shapeOfDynamic(v.Type)}
+	case s.kind == structKind:
+		return s.fields[i]
 	case s.kind == funcKind:
 		return param{shape: s.outputs[i%len(s.outputs)]}
 	}
@@ -78,14 +83,21 @@ func Numbered(program probe.Program) probe.Program {
 	return program
 }
 
-// Has reports whether any op of a program passes a test.
+// Has reports whether any op of a program passes a test. It passes over recorded states.
 func (c *Catalog) Has(program probe.Program, test func(*Op) bool) bool {
+	return slices.ContainsFunc(program, func(v probe.Value) bool {
+		passes := v.Op != 0 && test(c.Op(v.Op)) || c.Has(v.Items, test)
+		return passes && !v.Recorded || c.Has(v.Then, test)
+	})
+}
+
+// Size says about how much a program costs to run, in bytes.
+func Size(program probe.Program) (n int) {
+	const valueSize = 8 // the bytes of text that cost about as much as one more value
 	for v := range Walk(program) {
-		if v.Op != 0 && test(c.Op(v.Op)) {
-			return true
-		}
+		n += valueSize + len(v.Text)
 	}
-	return false
+	return n
 }
 
 // HasNegative reports whether a program passes an integer below zero.
@@ -117,4 +129,15 @@ func (p *Plan) IsValid(program probe.Program) bool {
 
 func (p *Plan) usesBanned(program probe.Program) bool {
 	return p.Has(program, func(op *Op) bool { return !p.allowed[op] })
+}
+
+// WithoutBanned drops the method calls that have been banned from some programs, in place, and then
+// the programs that are still not valid.
+func (p *Plan) WithoutBanned(programs []probe.Program) []probe.Program {
+	return slices.DeleteFunc(programs, func(program probe.Program) bool {
+		for v := range Walk(program) {
+			v.Then = slices.DeleteFunc(v.Then, func(call probe.Value) bool { return !p.allowed[p.Op(call.Op)] })
+		}
+		return !p.IsValid(program)
+	})
 }

@@ -24,6 +24,7 @@ const (
 	mapKind
 	pointerKind
 	funcKind
+	structKind // of a dynamic type; any other struct is made
 )
 
 // A shape says how to make values of a type.
@@ -39,6 +40,8 @@ type shape struct {
 	named     []constant.Value // the constants declared with the type
 	only      []probe.Value    // if not nil, all the values that occur
 	outputs   []*shape         // of a function
+	fields    []param          // of a struct
+	isDynamic bool
 	makers    []*Op
 	methods   []*Op
 	// Makers and methods are found on first use, as they lead to ever more types.
@@ -149,13 +152,7 @@ func (s *shape) parts() []*shape {
 }
 
 // takesNil reports whether nil is an ordinary value of a type.
-func (s *shape) takesNil() bool {
-	iface, ok := s.typ.Underlying().(*types.Interface)
-	if !ok {
-		return false
-	}
-	return iface.Empty() || s.name == "error"
-}
+func (s *shape) takesNil() bool { return s.isEmptyInterface() || s.name == "error" }
 
 func (s *shape) isScalar() bool {
 	return slices.Contains([]kind{boolKind, intKind, floatKind, textKind}, s.kind)
@@ -178,4 +175,9 @@ func (s *shape) isNumberList() bool { return s.kind == sliceKind && s.elem.isNum
 
 func (s *shape) isCollection() bool {
 	return s.kind == sliceKind || s.kind == mapKind || s.kind == chanKind
+}
+
+func (s *shape) isEmptyInterface() bool {
+	iface, ok := s.typ.Underlying().(*types.Interface)
+	return ok && iface.Empty()
 }

@@ -89,7 +89,7 @@ func (p *Plan) shrinkValue(v probe.Value, at param) (all []probe.Value) {
 				try(func(v *probe.Value) { v.Items = items })
 			}
 		}
-	case at.kind == madeKind && !p.Op(v.Op).watched:
+	case v.Op != 0 && !v.Recorded && at.kind == madeKind && !p.Op(v.Op).watched:
 		// The first maker is the plainest, such as a reader that never falls short.
 		plain := at.makers[0]
 		if plain.ID != v.Op && p.allowed[plain] && startsWith(p.Op(v.Op).params, plain.params) {
@@ -127,17 +127,21 @@ func shrinkText(text string) (all []string) {
 	if len(text) > MaxCalls { // its characters would take too much memory
 		return append(all, text[:len(text)/2], text[len(text)/2:])
 	}
+	// A document stays well formed if it loses whole lines or tokens.
+	for _, units := range [][]string{lines(text), tokens(text)} {
+		if isCoarser := 1 < len(units) && len(units) < len(text); isCoarser && len(text) >= shortestRun {
+			all = appendShorter(all, units, len(all)+most)
+		}
+	}
+	most += len(all)
 	var chars []string
 	for rest := text; rest != ""; {
 		_, n := utf8.DecodeRuneInString(rest)
 		chars, rest = append(chars, rest[:n]), rest[n:]
 	}
 	join := func(chars []string) string { return strings.Join(chars, "") }
-	for fewer := range WithoutChunks(chars, 1) {
-		all = append(all, join(fewer))
-		if len(all) > most {
-			return all
-		}
+	if all = appendShorter(all, chars, most); len(all) > most {
+		return all
 	}
 	// There are two plainest texts, so that two arguments can stay different.
 	if text != "" && text != "a" && text != "b" {
@@ -147,6 +151,16 @@ func shrinkText(text string) (all []string) {
 		isControl := c[0] < ' ' && c[0] != 0
 		if isControl || c[0] > '~' {
 			all = append(all, join(chars[:i])+"a"+join(chars[i+1:]))
+		}
+	}
+	return all
+}
+
+// appendShorter adds texts with some units left out, until there are more than most.
+func appendShorter(all, units []string, most int) []string {
+	for fewer := range WithoutChunks(units, 1) {
+		if all = append(all, strings.Join(fewer, "")); len(all) > most {
+			break
 		}
 	}
 	return all

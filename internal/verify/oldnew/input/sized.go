@@ -67,7 +67,11 @@ func (g *Generator) withOneGrown(base probe.Program, n int, stateful bool) (vari
 		}
 	}
 	g.rand.Shuffle(len(variants), func(i, j int) { variants[i], variants[j] = variants[j], variants[i] })
-	return variants[:min(len(variants), maxVariants)]
+	most := maxVariants
+	if len(g.documents) > 0 && n <= maxWords {
+		most *= 3 // few of a document's are still well formed
+	}
+	return variants[:min(len(variants), most)]
 }
 
 // grown returns the values of size n that could take a slot.
@@ -81,7 +85,7 @@ func (g *Generator) grown(s slot, n int) (values []probe.Value) {
 	case s.kind == intKind && s.wrap(uint64(n)) == uint64(n) && n <= MaxCalls:
 		values = append(values, probe.Value{Bits: uint64(n)})
 	case s.isFreeText():
-		for _, text := range g.textsOfSize(s.Text, n) {
+		for _, text := range append(g.textsOfSize(s.Text, n), g.documentsOfSize(s.Text, n)...) {
 			values = append(values, probe.Value{Text: text})
 		}
 	case s.isCollection() && n <= maxElements, s.isNumberList() && n <= MaxCalls:

@@ -112,7 +112,7 @@ var stdRecipes = map[string][]recipe{
 
 // stdMakers returns the makers of a type that has recipes, or of an empty interface.
 func (c *Catalog) stdMakers(s *shape) (ops []*Op) {
-	if iface, ok := s.typ.Underlying().(*types.Interface); ok && iface.Empty() {
+	if s.isEmptyInterface() {
 		return c.anyMakers(s)
 	}
 	text := types.Typ[types.String]
@@ -144,5 +144,18 @@ func (c *Catalog) anyMakers(s *shape) (ops []*Op) {
 	} {
 		ops = append(ops, c.box(s, c.shapeOf(t)))
 	}
+	// Code that knows of times may treat them apart, and a dynamic type may have one for a field.
+	if pkg := imported(c.pkg.Types, "time"); pkg != nil {
+		ops = append(ops, c.box(s, c.shapeOf(pkg.Scope().Lookup("Time").Type())))
+	}
 	return ops
+}
+
+func imported(by *types.Package, path string) *types.Package {
+	for _, pkg := range by.Imports() {
+		if pkg.Path() == path {
+			return pkg
+		}
+	}
+	return nil
 }

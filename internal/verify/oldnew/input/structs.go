@@ -34,7 +34,7 @@ func (c *Catalog) literals(s *shape, prefix string, t types.Type) (ops []*Op) {
 	}
 	constructed := len(c.constructors(t))+len(c.constructors(types.NewPointer(t))) > 0
 	fields, whole := c.fieldsOf(structure, owner, constructed)
-	full := Op{template: prefix + c.shapeOf(t).name, results: []types.Type{s.typ}, Uses: []code.Key{owner}}
+	full := Op{template: prefix + c.shapeOf(t).name, results: []types.Type{s.typ}, Uses: []code.Key{owner}, isLiteral: true}
 	blank := full
 	skipsConstructor := constructed && !whole
 	full.RawLiteral = skipsConstructor || slices.ContainsFunc(fields, func(f field) bool { return f.guarded })

@@ -57,6 +57,8 @@ func (g *Generator) textFor(s *shape) (text string) {
 		return constant.StringVal(pick(g, s.named))
 	case g.fewValues && len(g.used) > 3:
 		return pick(g, g.used)
+	case len(g.documents) > 0 && g.oneIn(2):
+		text = g.document()
 	case s.kind == bytesKind && g.oneIn(4), g.oneIn(20):
 		text = g.binary()
 	default:
@@ -242,6 +244,9 @@ func (g *Generator) match(re *syntax.Regexp) (text string) {
 
 // mutateText makes one change. It works on bytes, so it may cut a character in two.
 func (g *Generator) mutateText(text string) string {
+	if len(g.documents) > 0 && len(text) >= shortestDocument && !g.oneIn(4) {
+		return g.mutateDocument(text)
+	}
 	if len(text) > maxLength {
 		return text[:g.rand.IntN(maxLength)]
 	}

@@ -67,6 +67,12 @@ func (r *run) fill(v Value, value reflect.Value) {
 		turn, v.Text = r.turn, v.Text+strconv.Itoa(r.turn)
 	}
 	switch t := value.Type(); {
+	case v.Type != nil:
+		value.Set(r.build(v.Items[0], v.Type.make()))
+	case t.Kind() == reflect.Struct:
+		for i, item := range v.Items {
+			value.Field(i).Set(r.build(item, t.Field(i).Type))
+		}
 	case t.Kind() == reflect.Bool:
 		value.SetBool(v.Bits != 0)
 	case value.CanInt():

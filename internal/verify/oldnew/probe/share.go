@@ -57,7 +57,7 @@ func (r *run) memoryOf(values []reflect.Value) []span {
 // watchShares must be called just before a call. What it returns lists the memory that the
 // call's results have in common with each other, or with whatever outlives the call. What it
 // stores through a pointer, or hands to a callback, is a result too. Memory that came in an
-// argument is the caller's own affair.
+// argument is left to noteBorrowed.
 func (r *run) watchShares(call Value, receiver variable, args []reflect.Value) func(out []reflect.Value) []Share {
 	r.takeCallbackArgs()
 	var had []span
@@ -76,6 +76,7 @@ func (r *run) watchShares(call Value, receiver variable, args []reflect.Value) f
 		}
 		var shares shareList
 		r.noteReuse(&shares)
+		r.noteBorrowed(&shares, call, receiver, args, out)
 		stored.spans = without(stored.spans, had)
 		if len(results.spans)+len(stored.spans) == 0 {
 			return shares

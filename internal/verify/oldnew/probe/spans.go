@@ -54,7 +54,9 @@ func (index spanIndex) nearest(s span) span {
 type spanWalker struct {
 	table *Table
 	// callerView keeps to what a caller can write to, and spells each span's expression.
-	callerView       bool
+	callerView bool
+	// onlyStrings lists the bytes of strings, in place of all other memory.
+	onlyStrings      bool
 	spans            []span
 	entered          map[entry]bool
 	parts, partLimit int
@@ -79,16 +81,23 @@ func (s *spanWalker) then(at span, expr, pattern string) span {
 }
 
 func (s *spanWalker) add(at span, start, used, size uintptr) {
-	if size > 0 {
+	if size > 0 && !s.onlyStrings {
 		at.start, at.used, at.end = start, start+used, start+size
 		s.spans = append(s.spans, at)
 	}
 }
 
+// isLeaf reports whether values of a type refer to no memory that is listed.
+func (s *spanWalker) isLeaf(t reflect.Type) bool {
+	isListedString := s.onlyStrings && t.Kind() == reflect.String
+	return isScalar(t.Kind()) && !isListedString
+}
+
 // enters reports whether a reference's target is yet to be walked.
 func (s *spanWalker) enters(v reflect.Value) bool {
 	key := entry{v.Pointer(), v.Type()}
-	if v.IsNil() || isScalar(v.Type().Elem().Kind()) || s.entered[key] {
+	hasStringKeys := v.Kind() == reflect.Map && s.onlyStrings
+	if v.IsNil() || s.isLeaf(v.Type().Elem()) && !hasStringKeys || s.entered[key] {
 		return false
 	}
 	if s.entered == nil {
@@ -104,13 +113,18 @@ func (s *spanWalker) walk(v reflect.Value, at span) {
 		return
 	}
 	switch t := v.Type(); v.Kind() {
+	case reflect.String:
+		if s.onlyStrings && v.Len() > 0 {
+			at.start, at.used, at.end = v.Pointer(), v.Pointer()+uintptr(v.Len()), v.Pointer()+uintptr(v.Len())
+			s.spans = append(s.spans, at)
+		}
 	case reflect.Slice:
 		s.add(at, v.Pointer(), uintptr(v.Len())*t.Elem().Size(), uintptr(v.Cap())*t.Elem().Size())
 		if s.enters(v) {
 			s.elements(v, at)
 		}
 	case reflect.Array:
-		if !isScalar(t.Elem().Kind()) {
+		if !s.isLeaf(t.Elem()) {
 			s.elements(v, at)
 		}
 	case reflect.Map:
@@ -126,7 +140,7 @@ func (s *spanWalker) walk(v reflect.Value, at span) {
 		for i := range t.NumField() {
 			field := t.Field(i)
 			isInView := field.IsExported() || !s.callerView
-			if isInView && !isScalar(field.Type.Kind()) {
+			if isInView && !s.isLeaf(field.Type) {
 				s.walk(v.Field(i), s.then(at, "."+field.Name, "."+field.Name))
 			}
 		}
@@ -166,6 +180,9 @@ func (s *spanWalker) entries(v reflect.Value, at span) {
 			values[describe(s.table, "", key, limits{}).Text] = value
 		} else {
 			s.walk(value, at)
+		}
+		if s.onlyStrings {
+			s.walk(key, at)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(values)) {

@@ -32,7 +32,7 @@ type Value struct {
 	Bits uint64 // a boolean, an integer, a float64, or a fake function's [Fake]
 	Text string // a string or bytes
 	Op   int    // if not 0, the value is the first result of Table.Ops[Op-1] on Items
-	// Items are otherwise elements, keys and values in turn, what a pointer points
+	// Items are otherwise elements, keys and values in turn, fields, what a pointer points
 	// to, or the rows of a fake function's results, one after another.
 	Items []Value
 	Then  []Value // calls that get this value before their Items
@@ -45,6 +45,10 @@ type Value struct {
 	Times int
 	// Counts adds the turn of such a repetition to a number, or its digits to a text.
 	Counts bool
+	// Type, if not nil, is that of the one item, which the value holds as an empty interface.
+	Type *Type
+	// Recorded marks a struct literal as a state that a test really had, while nothing in it changes.
+	Recorded bool
 }
 
 // A Program is a list of values to make, for the calls that this takes.
@@ -167,6 +171,7 @@ const (
 	WithEarlier  // a result of an earlier call
 	WithState    // a package variable
 	WithCallback // what a callback was given before, where the part is what it is given now
+	WithArgument // the part is an argument, and the other is what now refers to it
 )
 
 // A Panic is a kind of panic, or none.
@@ -205,6 +210,9 @@ func ResultName(id, n int) string { return resultPrefix + strconv.Itoa(id) + "_"
 func IsResultOf(id int, name string) bool {
 	return strings.HasPrefix(name, resultPrefix+strconv.Itoa(id)+"_")
 }
+
+// IsLocal reports whether a name is that of an argument or a result, and not of a package variable.
+func IsLocal(name string) bool { return strings.HasPrefix(name, "whet") }
 
 const resultPrefix = "whetR"
 
