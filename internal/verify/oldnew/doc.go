@@ -93,6 +93,30 @@
 // of that scenario as a control. If the control races too, the code never was safe in that
 // scenario, so its pairs are dropped and the rest go on.
 //
+// # Footprints
+//
+// A footprint is a cost that timing a call does not show (footprint.go). docs/growth.md has the
+// limits. A keeping is a statement that may store, collect, release, start or schedule something,
+// and a target's exposure is how its keepings differ between the versions (exposure.go). A target
+// with none is not measured. The others go through these steps, in processes of their own.
+//
+//  1. A few programs that take every path are chosen from the corpus (soak.go). Each gives some
+//     soaks: calls that the probe repeats, turn after turn, with some values varied.
+//  2. Each variation is screened by a few hundred turns. Most are no valid input, or miss the
+//     cache's key, and leave the heap as it was. The rest are screened in the old version too.
+//  3. Those that left goroutines behind (leaks.go) or memory (growth.go) are merged into a few long
+//     soaks, whose turns double until the curve of what is kept is level or plainly is not.
+//
+// Suppose that Parse gains a map of its results, and the corpus has Parse("#00ff80"). Lengthening a
+// word gives errors, which are not kept. Redrawing some digits gives "#03ff87" and the like, and
+// the heap rises in the new version alone. That step is then made 100, 200, 400 times and so on.
+// If the code names 10,000, it goes on until the map has had 30,000 entries to show a bound.
+//
+// A soak also counts the sites that run after its calls have returned (background.go), and the
+// first census of a process gives the cost of loading (startup.go). A level curve proves nothing if
+// no distinct keys reached the map, so the count of each new keeping is checked too, and one that
+// hardly ran is reported as unmeasured.
+//
 // # Time and constants
 //
 // Budgets count the processor time of the two versions, so a busy machine tries about as many

@@ -260,10 +260,35 @@ func (s *soaker) follow(ctx context.Context, group []candidate) error {
 			return s.followTexts(ctx, group)
 		}
 	}
-	// The example must be one of the calls that did it.
-	isTelling := func(c candidate) bool { return 2*c.extraBytes() >= group[0].extraBytes() }
-	s.reportTrend(merged(append(subset.Where(group, isTelling), group[0])), after, is, after.last().peak-before.last().peak)
+	if is == bounded {
+		if err := s.followHeavy(ctx, group[0], after); err != nil || s.hasFound(Growth) {
+			return err
+		}
+	}
+	s.reportTrend(soak, after, is, after.last().peak-before.last().peak)
 	return nil
+}
+
+// followHeavy tries a bound that held for modest inputs on the largest real one, if as many entries
+// of that size would pass the limit.
+func (s *soaker) followHeavy(ctx context.Context, modest candidate, c curve) error {
+	heavy := s.heavy
+	if heavy == nil || modest.rates[newSide].bytes == 0 {
+		return nil
+	}
+	s.heavy = nil // once is enough
+	entries := float64(c.last().peak) / modest.rates[newSide].bytes
+	rising, err := s.screen(ctx, newSide, s.candidates(nil, []probe.Program{heavy}), s.screening)
+	if err != nil {
+		return err
+	}
+	rising = subset.Where(rising, func(c candidate) bool {
+		return len(c.Kept) == len(modest.Kept) && entries*c.rates[newSide].bytes > maxHeld
+	})
+	if len(rising) == 0 {
+		return nil
+	}
+	return s.follow(ctx, grouped(rising)[0])
 }
 
 // isHighWater reports whether the last turns alone keep most of what all did. Then it is the size
@@ -317,7 +342,11 @@ func (s *soaker) reportTrend(soak probe.Soak, c curve, t trend, extra int64) {
 		s.report(Unmeasured, fmt.Sprintf("%s, and whet saw no bound but could make only %d inputs that it keeps, such as %s", rate, c.last().entries, s.example(soak)),
 			"give it a bound, or add tests with more kinds of input")
 	case t == bounded:
-		s.state(inValue, s.beyondRuntime(extra), fmt.Sprintf("%s keeps up to %s%s: that had stopped growing after %s", s.decl.Name, size, holders, calls))
+		caveat := ""
+		if slices.ContainsFunc(s.added, func(k code.Keeping) bool { return k.OpenKey }) && !variesNumber(soak.Steps[0]) {
+			caveat = "; longer inputs may take more"
+		}
+		s.state(inValue, s.beyondRuntime(extra), fmt.Sprintf("%s keeps up to %s%s: that had stopped growing after %s%s", s.decl.Name, size, holders, calls, caveat))
 		return
 	case t == cutShort:
 		s.report(Unmeasured, fmt.Sprintf("%s, and time ran out before whet could see whether %d bounds that, after %s", rate, c.boundAhead(s.bounds[newSide]), calls),

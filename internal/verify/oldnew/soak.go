@@ -24,7 +24,7 @@ const (
 	maxSpread = 32
 	// The first maxSeeds of those, and as many others, are repeated with other values too.
 	maxSeeds = 4
-	// A program that is larger than this is varied only if no other reaches some changed code. The
+	// A program that is larger than this is varied only if no other reaches some new keeping. The
 	// fuzzer's longest inputs would make any bound in entries look too high.
 	modestSize = 256
 
@@ -46,6 +46,9 @@ type soaker struct {
 	bounds    [2][]int64
 	procs     int           // the GOMAXPROCS of its processes
 	screening time.Duration // the processor time for that
+
+	// heavy is the largest of the real inputs that its programs have, or nil if all are modest.
+	heavy probe.Program
 
 	runs      []uint32 // the most that each site of the new version ran in any soak
 	found     []measured
@@ -161,14 +164,19 @@ func (s *soaker) measureAll(ctx context.Context) error {
 type covering struct {
 	program probe.Program
 	sites   []int
-	size    int // its values, and the bytes of its texts
+	isSized bool // whether it was made to have a size that the code names
+	size    int  // its values, and the bytes of its texts
 }
 
 // choosePrograms returns a few programs that together take every path, the most telling first, and
 // those that are to be varied.
 func (s *soaker) choosePrograms(ctx context.Context) (cover, seeds []probe.Program, _ error) {
 	var programs []probe.Program
-	for _, program := range slices.Concat(s.corpus, s.unequal, s.sized) {
+	for _, program := range slices.Concat(s.corpus, s.unequal) {
+		programs = append(programs, s.plan.Parts(program)...)
+	}
+	unsized := len(programs)
+	for _, program := range s.sized {
 		programs = append(programs, s.plan.Parts(program)...)
 	}
 	p, err := s.start(ctx, newSide)
@@ -179,7 +187,7 @@ func (s *soaker) choosePrograms(ctx context.Context) (cover, seeds []probe.Progr
 	runs, _ := p.run(probe.Request{Programs: programs, Fuel: confirmFuel, Timeout: sizedTimeout, Files: s.system.files})
 	var all []covering
 	for i, r := range runs {
-		c := covering{program: programs[i]}
+		c := covering{program: programs[i], isSized: i >= unsized}
 		for _, feature := range r.Features {
 			c.sites = append(c.sites, probe.SiteOf(feature))
 		}
@@ -193,11 +201,32 @@ func (s *soaker) choosePrograms(ctx context.Context) (cover, seeds []probe.Progr
 	// The small ones go first, and so win ties.
 	slices.SortStableFunc(all, func(a, b covering) int { return a.size - b.size })
 	weights := s.siteWeights()
+	s.heavy = heaviest(all, weights)
 	chosen := greedyCover(all, weights, maxCover)
 	if s.defers() && s.isDirect() {
 		chosen = append(chosen, spread(all, maxSpread)...)
 	}
 	return programsOf(chosen), programsOf(chooseSeeds(all, weights)), nil
+}
+
+// heaviest returns the largest program that reaches a new keeping, unless it is modest. It passes
+// over texts that mostly repeat themselves, as the long ones that the fuzzer makes up do.
+func heaviest(bySize []covering, weights []int64) probe.Program {
+	const piece, maxRepeats = 16, 8
+	isMadeUp := func(v *probe.Value) bool {
+		pieces := map[string]bool{}
+		for p := range slices.Chunk([]byte(v.Text), piece) {
+			pieces[string(p)] = true
+		}
+		return v.Times > 0 || len(v.Text) > maxRepeats*piece*len(pieces)
+	}
+	for _, c := range slices.Backward(bySize) {
+		isLargeAndKept := c.size > modestSize && c.weight(weights) >= keepingWeight
+		if isLargeAndKept && !c.isSized && !slices.ContainsFunc(slices.Collect(input.Walk(c.program)), isMadeUp) {
+			return c.program
+		}
+	}
+	return nil
 }
 
 // spread returns at most n of some programs, evenly spaced up to the last.
@@ -222,9 +251,10 @@ const changedWeight, keepingWeight = 1 << 16, 1 << 32
 func (s *soaker) siteWeights() []int64 {
 	weights := make([]int64, len(s.runs))
 	for i, site := range s.sites[newSide] {
-		weights[i] = 1
 		if site.Changed {
 			weights[i] = changedWeight
+		} else if s.funcReach[newSide].Has(site.Function) {
+			weights[i] = 1
 		}
 	}
 	for _, k := range s.added {
@@ -273,10 +303,14 @@ func chooseSeeds(all []covering, weights []int64) []covering {
 		}
 	}
 	fit := subset.Where(all, func(c covering) bool {
-		isNeeded := slices.ContainsFunc(c.sites, func(site int) bool { return !reached[site] && weights[site] >= changedWeight })
+		isNeeded := slices.ContainsFunc(c.sites, func(site int) bool { return !reached[site] && weights[site] == keepingWeight })
 		return c.size <= modestSize || isNeeded || len(modest) == 0
 	})
+	// The simplest that keeps anything goes first, as it makes the plainest example.
 	cover := greedyCover(fit, weights, maxSeeds)
+	if i := slices.IndexFunc(fit, func(c covering) bool { return keepings(c) > 0 && keepings(c) >= keepings(cover[0]) }); i >= 0 {
+		cover = slices.Insert(cover, 0, fit[i])
+	}
 	others := subset.Where(modest, func(c covering) bool {
 		isTaken := slices.ContainsFunc(cover, func(taken covering) bool { return &taken.program[0] == &c.program[0] })
 		return !isTaken && keepings(c) >= min(keepings(cover[0]), 1)

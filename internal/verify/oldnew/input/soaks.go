@@ -17,7 +17,8 @@ const maxVariedAlone = 5
 var closers = []string{"Close", "Stop", "Shutdown", "Release", "Cancel"}
 
 // Parts cuts a program into one for each root that calls the function, with the calls of other
-// functions that came before it. It leaves out loops of calls, as a soak is one itself.
+// functions that came before it. Each comes whole, and also without the methods that follow the
+// call. It leaves out loops of calls, as a soak is one itself.
 func (p *Plan) Parts(program probe.Program) (parts []probe.Program) {
 	isLoop := func(v probe.Value) bool { return v.Times > 0 }
 	var setup probe.Program
@@ -25,6 +26,9 @@ func (p *Plan) Parts(program probe.Program) (parts []probe.Program) {
 		root.Then = slices.DeleteFunc(root.Then, isLoop)
 		if part := append(slices.Clone(setup), root); p.IsValid(part) {
 			parts = append(parts, part)
+			if short := p.UpToCall(part).Calls; len(short[len(short)-1].Then) < len(root.Then) {
+				parts = append(parts, short)
+			}
 		} else {
 			setup = part
 		}

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"bytes"
+	"io"
 	"reflect"
 	"runtime"
 	"time"
@@ -75,7 +76,8 @@ type soaker struct {
 	Soak
 	*run
 	kept    reflect.Value
-	variers []varier // one for each step
+	sinks   []*bytes.Buffer // the writers that the kept value was given
+	variers []varier        // one for each step
 	turns   int
 	tally   Tally
 	dump    []byte
@@ -89,6 +91,7 @@ func (r *run) soak(stint *Stint) *Tally {
 	s := r.table.soaker
 	s.tally.Censuses = make([]Census, 0, len(stint.Stages))
 	for _, turns := range stint.Stages {
+		s.layOutFiles()
 		work, lateWork := s.stage(turns, stint.Budget)
 		time.Sleep(stint.Linger)
 		census := s.census(stint.Dump)
@@ -127,6 +130,41 @@ func (s *soaker) keep(v Value) {
 		t = s.function(call).Type().In(s.Argument - 1)
 	}
 	s.kept = s.build(v, t)
+	s.findSinks(s.kept, 0)
+}
+
+// findSinks notes the buffers that a value holds as mere writers. They stand for files, and what
+// piles up in them would hide the value's own growth.
+func (s *soaker) findSinks(v reflect.Value, depth int) {
+	const deepest = 8 // an encoder's buffered writer's writer, with room to spare
+	if depth > deepest {
+		return
+	}
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			s.findSinks(v.Field(i), depth+1)
+		}
+	case reflect.Interface, reflect.Pointer:
+		if v.IsNil() {
+			return
+		}
+		isWriter := v.Type() == reflect.TypeFor[io.Writer]()
+		if isWriter && v.Elem().Type() == reflect.TypeFor[*bytes.Buffer]() && !v.Elem().IsNil() {
+			s.sinks = append(s.sinks, (*bytes.Buffer)(v.Elem().UnsafePointer()))
+		}
+		s.findSinks(v.Elem(), depth+1)
+	}
+}
+
+// layOutFiles gives the calls the files that they name, and clears away those that they wrote.
+func (s *soaker) layOutFiles() {
+	var calls Program
+	for _, step := range s.Steps {
+		calls = append(calls, step.Calls...)
+	}
+	home.begin(s.req.Files, calls)
+	home.give()
 }
 
 // stage makes some turns, or as many as a budget allows.
@@ -185,6 +223,9 @@ func (s *soaker) takeTurn() {
 	s.calls, s.callbackArgs = nil, nil
 	s.mu.Unlock()
 	s.takeOutput()
+	for _, sink := range s.sinks {
+		sink.Reset()
+	}
 }
 
 func (s *soaker) callOnKept(call Value) {
