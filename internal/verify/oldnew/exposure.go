@@ -18,16 +18,31 @@ type exposure struct {
 	// one cannot, and removed the reverse.
 	all, added, removed []code.Keeping
 	variables           []types.Object // that only the new function uses, and that may hold state
+	// mayLiftBound is whether the change edits a function that lets go of something, or a constant
+	// or variable that such a function names.
+	mayLiftBound bool
 }
 
 func (tp *testedPackage) exposureOf(reach [2]*code.Reach) (e exposure) {
+	var decls [2][]*code.Decl
 	var keepings [2][]code.Keeping
 	for side, r := range reach {
-		for _, d := range r.Decls() {
+		decls[side] = r.Decls()
+		for _, d := range decls[side] {
 			keepings[side] = append(keepings[side], tp.keepingsOf(d)...)
 		}
 	}
 	e.all, e.added, e.removed = keepings[newSide], tp.onlyIn(keepings, newSide), tp.onlyIn(keepings, oldSide)
+	for _, k := range e.all {
+		d := tp.pair.New.Decl(k.Function)
+		isEditedValue := func(other *code.Decl) bool {
+			_, isType := other.Object.(*types.TypeName)
+			return other.Func() == nil && !isType && d.Mentions(other.Key) && tp.pair.EditedByUser(other.Key)
+		}
+		if !e.mayLiftBound && (k.Act == code.Releases || k.Act == code.Stores && isCollection(k.Holder)) {
+			e.mayLiftBound = tp.pair.EditedByUser(d.Key) || slices.ContainsFunc(decls[newSide], isEditedValue)
+		}
+	}
 	for _, d := range reach[newSide].Variables() {
 		_, isBasic := d.Object.Type().Underlying().(*types.Basic)
 		isLock := strings.HasSuffix(d.Object.Type().String(), "Mutex") || d.Object.Type().String() == "sync.Once"
@@ -70,6 +85,17 @@ func isGlobal(holder types.Object) bool {
 	return ok
 }
 
+func isCollection(holder types.Object) bool {
+	if holder == nil {
+		return false
+	}
+	switch holder.Type().Underlying().(type) {
+	case *types.Map, *types.Slice:
+		return true
+	}
+	return false
+}
+
 // isDirect reports whether the change itself collects, starts or no longer lets go of something.
 func (e exposure) isDirect() bool {
 	collects := func(k code.Keeping) bool { return k.Act != code.Stores || isGlobal(k.Holder) }
@@ -80,8 +106,10 @@ func (e exposure) isDirect() bool {
 // isPossible reports whether the footprint may have changed at all. An edit can also feed other
 // keys to a collection that was there before, or lift its bound.
 func (e exposure) isPossible() bool {
-	accumulates := func(k code.Keeping) bool { return k.Act == code.Adds || isDeferred(k) }
-	return e.isDirect() || len(e.added) > 0 || slices.ContainsFunc(e.all, accumulates)
+	accumulates := func(k code.Keeping) bool {
+		return isDeferred(k) || k.Act == code.Adds && (e.mayLiftBound || k.OpenKey || isGlobal(k.Holder))
+	}
+	return e.isDirect() || len(e.added)+len(e.removed) > 0 || slices.ContainsFunc(e.all, accumulates)
 }
 
 func (e exposure) defers() bool { return slices.ContainsFunc(e.all, isDeferred) }

@@ -62,17 +62,21 @@ func (c curve) rise(back int) int64 {
 	return 0
 }
 
-func (c curve) isLevel() bool { return len(c) > 1 && c.rise(0) <= max(levelSlack, c.last().peak/64) }
+// isLevel allows for noise, but not so much of it that a few small entries would pass for that.
+func (c curve) isLevel() bool {
+	peak := c.last().peak
+	return len(c) > 1 && c.rise(0) <= max(heapNoise, min(levelSlack, peak/8), peak/64)
+}
 
 // isRising reports whether what is kept still goes with the turns: as a whole, or in a part that
 // lies on top of something bounded. A full map whose entries come and go rises too, but ever less.
 func (c curve) isRising() bool {
-	if c.isLevel() || len(c) > 1 && (c.last().fell || c[len(c)-2].fell) {
+	if c.isLevel() || c.rise(0) <= levelSlack || c.last().fell || c[len(c)-2].fell {
 		return false
 	}
 	asWhole := 4*c.rise(0) > c.last().peak
 	inPart := c.rise(2) > 0 && 2*c.rise(0) > 3*c.rise(1) && 2*c.rise(1) > 3*c.rise(2)
-	return asWhole || inPart || len(c) == 1
+	return asWhole || inPart
 }
 
 // boundAhead returns a number that may bound the curve below maxHeld, as entries or as bytes, and
@@ -96,7 +100,7 @@ const (
 	bounded
 	unbounded
 	tooLarge // it passed the limit, whether or not it would have stopped
-	cutShort // it rises, but time ran out short of a number that may bound it
+	cutShort // time ran out, at its first point or short of a number that may bound it
 )
 
 // A patience says how far a rising curve is followed: as a rule, and towards a named bound.
@@ -120,7 +124,7 @@ func (c curve) trend(spent time.Duration, bounds []int64, p patience) trend {
 		return unbounded
 	case !isLast:
 		return undecided
-	case c.isRising():
+	case c.isRising() || len(c) == 1 && c.last().peak > levelSlack:
 		return cutShort
 	}
 	return bounded
@@ -188,7 +192,11 @@ func (s *soaker) findGrowth(ctx context.Context, rising []candidate, seeds []pro
 	rising = subset.Where(rising, func(c candidate) bool { return c.rates[newSide].bytes > 0 })
 	slices.SortStableFunc(rising, func(a, b candidate) int { return cmp.Compare(b.extraBytes(), a.extraBytes()) })
 	isNew := func(c candidate) bool { return c.rates[oldSide].bytes == 0 }
-	groups := slices.Concat(grouped(subset.Where(rising, isNew)), grouped(slices.DeleteFunc(slices.Clone(rising), isNew)))
+	groups := grouped(subset.Where(rising, isNew))
+	// What rose in both may be bounded in the old version alone.
+	if s.isDirect() || s.mayLiftBound {
+		groups = append(groups, grouped(slices.DeleteFunc(slices.Clone(rising), isNew))...)
+	}
 	if len(subset.Where(rising, isNew)) == 0 && s.isDirect() {
 		groups = append(groups, s.quietGroup(seeds))
 	}
@@ -240,10 +248,12 @@ func (s *soaker) follow(ctx context.Context, group []candidate) error {
 	before, was, err := s.climb(ctx, oldSide, soak, patience{levelTurns, 2 * levelTime, risingTime, maxHeld})
 	if errors.Is(err, errEnded) {
 		return nil // the calls are none that the old version could take
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	if was != bounded {
+	// An old version that is too slow to follow has shown in screening whether it keeps anything.
+	if isQuiet := was == cutShort && group[0].rates[oldSide].bytes == 0; was != bounded && !isQuiet {
 		s.stateDearerGrowth(group[0])
 		return nil
 	}
@@ -338,7 +348,7 @@ func (s *soaker) reportTrend(soak probe.Soak, c curve, t trend, extra int64) {
 	}
 	rate := fmt.Sprintf("%s keeps about %s%s for each input", s.decl.Name, unit.Size(math.Round(c.perEntry())), holders)
 	switch {
-	case t == bounded && c.ranDry(s.bounds[newSide]) && !s.evicts():
+	case t == bounded && c.ranDry(s.bounds[newSide]) && !s.evicts() && 2*extra > c.last().peak:
 		s.report(Unmeasured, fmt.Sprintf("%s, and whet saw no bound but could make only %d inputs that it keeps, such as %s", rate, c.last().entries, s.example(soak)),
 			"give it a bound, or add tests with more kinds of input")
 	case t == bounded:
@@ -349,8 +359,7 @@ func (s *soaker) reportTrend(soak probe.Soak, c curve, t trend, extra int64) {
 		s.state(inValue, s.beyondRuntime(extra), fmt.Sprintf("%s keeps up to %s%s: that had stopped growing after %s%s", s.decl.Name, size, holders, calls, caveat))
 		return
 	case t == cutShort:
-		s.report(Unmeasured, fmt.Sprintf("%s, and time ran out before whet could see whether %d bounds that, after %s", rate, c.boundAhead(s.bounds[newSide]), calls),
-			"lower the bound")
+		s.report(Unmeasured, fmt.Sprintf("%s, and time ran out before whet saw a bound, after %s", rate, calls), "give it a lower bound")
 	case t == tooLarge:
 		s.report(Growth, fmt.Sprintf("%s: %s after %s, which is past the limit of %s", rate, size, calls, unit.Size(maxHeld)),
 			"bound it by entries and by their size, or do not keep it")

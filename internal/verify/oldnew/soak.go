@@ -203,7 +203,7 @@ func (s *soaker) choosePrograms(ctx context.Context) (cover, seeds []probe.Progr
 	weights := s.siteWeights()
 	s.heavy = heaviest(all, weights)
 	chosen := greedyCover(all, weights, maxCover)
-	if s.defers() && s.isDirect() {
+	if s.defers() {
 		chosen = append(chosen, spread(all, maxSpread)...)
 	}
 	return programsOf(chosen), programsOf(chooseSeeds(all, weights)), nil
