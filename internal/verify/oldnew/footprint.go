@@ -200,8 +200,8 @@ func (f *footprinting) claim(c *changedFunc, t *fuzzTarget) {
 	for _, m := range s.found {
 		// Many functions may share one pool or table.
 		isRepeat := m.Kind == Holds && m.holder != "" && slices.Contains(f.stated, m.holder)
-		// A function that merely ran beside the faulty one shows the fault too.
-		isBystander := m.Kind != Holds && !s.isDirect() && f.hasDirect(m.Kind, s.testedPackage)
+		// A function that merely ran on one value with the faulty one shows the fault too.
+		isBystander := m.Kind != Holds && m.inValue && !s.isDirect() && !s.mayLiftBound && f.hasDirect(m.Kind, s.testedPackage)
 		if !isRepeat && !isBystander {
 			f.add(c, m.Footprint)
 		}

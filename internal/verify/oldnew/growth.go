@@ -347,8 +347,9 @@ func (s *soaker) reportTrend(soak probe.Soak, c curve, t trend, extra int64) {
 		calls = fmt.Sprintf("%s distinct calls on one value, such as %s", unit.Count(float64(c.last().turns)), s.example(soak))
 	}
 	rate := fmt.Sprintf("%s keeps about %s%s for each input", s.decl.Name, unit.Size(math.Round(c.perEntry())), holders)
+	oldKeptLittle := c.last().peak-extra <= max(levelSlack, c.last().peak/2)
 	switch {
-	case t == bounded && c.ranDry(s.bounds[newSide]) && !s.evicts() && 2*extra > c.last().peak:
+	case t == bounded && c.ranDry(s.bounds[newSide]) && !s.evicts() && oldKeptLittle:
 		s.report(Unmeasured, fmt.Sprintf("%s, and whet saw no bound but could make only %d inputs that it keeps, such as %s", rate, c.last().entries, s.example(soak)),
 			"give it a bound, or add tests with more kinds of input")
 	case t == bounded:
