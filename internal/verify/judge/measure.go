@@ -15,8 +15,9 @@ import (
 	"github.com/whet/whet/internal/profile/explain"
 )
 
-// A workload that is faster may allocate up to this many times the bytes. Sizing a slice or
-// a map for the worst case often costs that much, and is the author's to choose.
+// A workload that is faster may allocate up to this many times the bytes, as sizing a slice for
+// the worst case does. One that is this many times as fast may allocate any amount, as a map in
+// place of a scan does. Memory that is kept is another matter, and is left to the check.
 const fairTrade = 2
 
 // measure compares the workloads.
@@ -84,9 +85,9 @@ func (j *judging) weighOutcome(o bench.Outcome, shifts []bench.Shift) {
 
 const sampleMore = "Raise --budget, or run on a quieter machine."
 
-// isFairTrade holds where a workload's only harm is a modest rise in what it allocates.
+// isFairTrade holds where a workload's only harm is a rise in what it allocates, which its gain pays for.
 func isFairTrade(o bench.Outcome) bool {
-	if o.Bytes.Head <= fairTrade*o.Bytes.Base {
+	if o.Bytes.Head <= fairTrade*o.Bytes.Base || *o.Time.Ratio*fairTrade <= 1 {
 		o.Bytes.Verdict = bench.Same
 	}
 	o.Allocs.Verdict = bench.Same // they cost time and bytes, which are both judged

@@ -43,6 +43,7 @@ func TestOnlyAGainWithNothingSlowerIsAccepted(t *testing.T) {
 		"less memory":      {all{measuredAs("BenchmarkA", bench.Same, 0.99, 1.01, 500, 5)}, nil, Accept, Gain, "10 → 5 allocs/op"},
 		"a fair trade":     {all{measuredAs("BenchmarkA", bench.Better, 0.5, 0.6, 1900, 30)}, nil, Accept, Memory, "costs memory"},
 		"a dear trade":     {all{measuredAs("BenchmarkA", bench.Better, 0.5, 0.6, 2100, 1)}, nil, Reject, Memory, "BenchmarkA"},
+		"a map for a scan": {all{measuredAs("BenchmarkA", bench.Better, 0.1, 0.2, 90000, 30)}, nil, Accept, Memory, "costs memory"},
 		"memory elsewhere": {all{faster, measuredAs("BenchmarkB", bench.Same, 0.99, 1.01, 1500, 10)}, nil, Reject, Memory, "BenchmarkB"},
 		"one is slower":    {all{faster, measuredAs("BenchmarkB", bench.Worse, 1.04, 1.06, 1000, 10)}, nil, Reject, Slower, "+5.0% in BenchmarkB"},
 		"a worse metric":   {all{faster, {metric}}, nil, Reject, Slower, "errors/op"},
