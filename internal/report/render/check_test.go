@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/whet/whet/internal/gocode/finding"
 	"github.com/whet/whet/internal/gocode/workspace"
 	"github.com/whet/whet/internal/profile/explain"
 	"github.com/whet/whet/internal/report/doc"
@@ -35,11 +36,15 @@ func fullCheck() *check.Report {
 				Difference: &oldnew.Difference{Test: "TestOld"},
 			},
 			{Kind: check.Test, Place: at(2, "TestX"), Message: "fails", Source: "assertIt", Output: "got 3"},
+			{Kind: check.Growth, Place: at(2, "Memo"), Message: "has no bound", Remedy: "bound it"},
 			{Kind: check.Uncovered, Place: at(1, "First"), EndLine: 1, Message: "unreached"},
 			{Kind: check.Uncovered, Place: at(2, "Second"), EndLine: 2, Message: "unreached"},
 			{Kind: check.Uncovered, Place: at(3, "Third"), EndLine: 3, Message: "unreached"},
 		},
-		Notes:     []check.Finding{{Kind: check.Test, Place: at(1, "TestY"), Message: "is flaky"}},
+		Notes: []check.Finding{
+			{Kind: check.Test, Place: at(1, "TestY"), Message: "is flaky"},
+			{Kind: check.Holds, Place: at(2, "Pooled"), Message: "keeps a buffer"},
+		},
 		Unchecked: []string{"Other platforms."},
 		Change: &check.Change{Files: 1, Lines: 4, Covered: 1, Functions: []oldnew.Function{
 			{Name: "Alike", Outcome: oldnew.Same, Inputs: 512, Through: []string{"Caller"}},
@@ -58,9 +63,9 @@ func TestEveryFormatOfCheckHasEveryPart(t *testing.T) {
 	} {
 		got := written(t, write)
 		for _, part := range []string{
-			"Failed: 1 data race, 1 behaviour change, 1 failing test", "1 of 4", "lock it", "TestRacy", "storeIt",
+			"Failed: 1 data race, 1 behaviour change, 1 failing test, 1 growing store", "1 of 4", "lock it", "TestRacy", "storeIt",
 			"loadIt", "Get, inside a map", "Shout", "TestOld", "assertIt", "got 3", "Third", "is flaky",
-			"Other platforms", "512", "run through Caller", "os.Open", "--unsafe",
+			"Other platforms", "512", "run through Caller", "os.Open", "--unsafe", "has no bound", "bound it", "keeps a buffer",
 		} {
 			if !strings.Contains(got, part) {
 				t.Errorf("%s lacks %q:\n%s", name, part, got)
@@ -95,5 +100,16 @@ func TestWhatWasNotComparedIsUncheckedInSARIF(t *testing.T) {
 	want := []string{"The behaviour of Opens: it can reach os.Open", "Other platforms."}
 	if !slices.Equal(unchecked, want) {
 		t.Errorf("got %q, want %q", unchecked, want)
+	}
+}
+
+func TestInSARIFGrowthIsAnErrorAndWhatIsHeldANote(t *testing.T) {
+	findings, _ := render.CheckFindings(fullCheck(), workspace.Location{})
+	levels := map[string]finding.Level{}
+	for _, f := range findings {
+		levels[f.Kind.Name] = f.Level
+	}
+	if levels["growth"] != finding.Error || levels["holds"] != finding.Note {
+		t.Errorf("got %v", levels)
 	}
 }

@@ -22,7 +22,7 @@ const (
 	maxHeld = 64 << 20
 	// The runtime keeps some KiB more for each thread that it starts. So less than worthStating is
 	// mentioned only if the source shows a new collection, and a rise of levelSlack is still level.
-	worthStating, levelSlack = 16 << 10, 8 << 10
+	worthStating, levelSlack = 32 << 10, 8 << 10
 
 	// firstTurns is no power of two, so that a cache that is cleared at one is not always seen empty.
 	firstTurns = 100
@@ -137,7 +137,11 @@ func (c curve) isSteady() bool { return 8*c.rise(1) > c.rise(0) }
 func (s *soaker) climb(ctx context.Context, side int, soak probe.Soak, p patience) (c curve, t trend, _ error) {
 	session := soakSession{soaker: s, side: side}
 	defer session.stop()
-	tally, err := session.run(ctx, probe.Stint{Soak: &soak, Stages: []int{0}})
+	// The probe's first reply leaves its encoder's tables behind, so the count starts at the second.
+	if _, err := session.run(ctx, probe.Stint{Soak: &soak, Stages: []int{0}}); err != nil {
+		return nil, undecided, err
+	}
+	tally, err := session.run(ctx, probe.Stint{Stages: []int{0}})
 	if err != nil {
 		return nil, undecided, err
 	}
@@ -177,7 +181,7 @@ func (c curve) ranDry(bounds []int64) bool {
 	at := c.last()
 	isNamed := slices.ContainsFunc(bounds, func(n int64) bool {
 		asEntries := n <= 2*int64(at.entries) && int64(at.entries) <= 2*n
-		asBytes := n >= worthStating && n <= 4*at.peak && at.peak <= 8*n
+		asBytes := n >= levelSlack && n <= 4*at.peak && at.peak <= 8*n
 		return asEntries || asBytes
 	})
 	return 2*at.entries < at.turns && !isNamed
@@ -275,7 +279,7 @@ func (s *soaker) follow(ctx context.Context, group []candidate) error {
 			return err
 		}
 	}
-	s.reportTrend(soak, after, is, after.last().peak-before.last().peak)
+	s.reportTrend(group, after, is, after.last().peak-before.last().peak)
 	return nil
 }
 
@@ -339,7 +343,8 @@ func (s *soaker) stateDearerGrowth(c candidate) {
 	}
 }
 
-func (s *soaker) reportTrend(soak probe.Soak, c curve, t trend, extra int64) {
+func (s *soaker) reportTrend(group []candidate, c curve, t trend, extra int64) {
+	soak := merged(group)
 	inValue := len(soak.Kept) > 0
 	holders, size := s.holders(inValue), unit.Size(float64(extra))
 	calls := fmt.Sprintf("%s distinct calls such as %s", unit.Count(float64(c.last().turns)), s.example(soak))
@@ -347,9 +352,8 @@ func (s *soaker) reportTrend(soak probe.Soak, c curve, t trend, extra int64) {
 		calls = fmt.Sprintf("%s distinct calls on one value, such as %s", unit.Count(float64(c.last().turns)), s.example(soak))
 	}
 	rate := fmt.Sprintf("%s keeps about %s%s for each input", s.decl.Name, unit.Size(math.Round(c.perEntry())), holders)
-	oldKeptLittle := c.last().peak-extra <= max(levelSlack, c.last().peak/2)
 	switch {
-	case t == bounded && c.ranDry(s.bounds[newSide]) && !s.evicts() && oldKeptLittle:
+	case t == bounded && c.ranDry(s.bounds[newSide]) && !s.evicts() && group[0].rates[oldSide].bytes == 0:
 		s.report(Unmeasured, fmt.Sprintf("%s, and whet saw no bound but could make only %d inputs that it keeps, such as %s", rate, c.last().entries, s.example(soak)),
 			"give it a bound, or add tests with more kinds of input")
 	case t == bounded:
