@@ -96,8 +96,7 @@ func (p *page) writeLines(spot *spot) {
 		if line.Cause != "" {
 			p.line("  - Cause: %s", line.Cause)
 		}
-		// A rule has had its turn.
-		if line.Advice != "" && line.Rule == "" {
+		if line.Advice != "" {
 			p.line("  - Advice: %s", line.Advice)
 		}
 	}
