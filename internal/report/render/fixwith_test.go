@@ -30,6 +30,11 @@ func TestEveryFormRepeatsWhatTheJudgeSaysOfAProposal(t *testing.T) {
 			t.Errorf("got\n%s", text)
 		}
 	}
+	for _, want := range []string{"1 measured rewrite and 1 proposed edit", "Kept from the rules", "Kept from the command"} {
+		if !strings.Contains(markdown.String(), want) {
+			t.Errorf("no %q in\n%s", want, &markdown)
+		}
+	}
 	if findings[0].Fix != nil {
 		t.Error("a patch that adds a file is offered as a fix")
 	}
