@@ -23,9 +23,10 @@
 // # The steps of Compare
 //
 //  1. Load (load.go). Both versions of the affected packages are type-checked.
-//  2. Plan (package.go, target.go, change.go). Each changed function gets a fuzz target, unless
-//     it could reach files, the network or other processes. So do some callers of one that is
-//     unexported or cannot be called directly.
+//  2. Plan (package.go, target.go, change.go). Each changed function gets a fuzz target. Where
+//     the kernel has no sandbox, it gets none if it could reach files, the network or other
+//     processes. Some callers of one that is unexported or cannot be called directly get one too.
+//     What is no function, or is gone, is judged apart (declarations.go).
 //  3. Build (package.go). Each version of a package is linked into a binary of its own, which
 //     keeps their package variables and crashes apart.
 //  4. Fuzz the changed functions, and then the callers of those that were not shown to be the same.
@@ -84,6 +85,22 @@
 // an unexported function it is also a negative number, an input that makes either version fail,
 // and one whose result shares memory. Fuzzing goes on for a better divergence, and the function's
 // callers are fuzzed to see whether the difference can be seen from outside.
+//
+// # The sandbox
+//
+// A sandboxed process has a list of what it tried, which the probe cuts up by call (sandbox.go).
+// Two versions that are both refused a write agree, but were not compared, so a run with a refusal
+// is no fair input. The first run that uses its own folder is made again, and from then on every
+// program is given files and has what it writes observed. Other targets pay nothing for that.
+//
+// # Code that varies
+//
+// The clock and random numbers are made the same in both versions by instrumentation. The order of
+// a map cannot be: it follows from seeds that each map draws as it is made, so an edit that makes
+// one map more or fewer would change all later orders. So once the old version has disagreed with
+// itself, each divergent program is repeated, and the new answers are held against the set of the
+// old ones (order.go). That is done program by program. A list that is sorted but for ties varies on
+// some inputs, and must still be the same on the others.
 //
 // # Data races
 //

@@ -43,7 +43,7 @@
 //
 // The walk stops at the standard library, where an allow list says what is harmless (harmless.go).
 // Anything else there is a hazard, and so are cgo, assembly, and code that is made from an
-// unsafe.Pointer. A function whose reach has a hazard is not run.
+// unsafe.Pointer. Without a sandbox, a function whose reach has a hazard is not run.
 //
 // # Initialisers
 //
@@ -56,6 +56,9 @@
 //
 // [Pair.Instrument] inserts text into the source, and adds no lines (instrument.go). The first
 // statement of each basic block gets a counter. In an edited function every statement does, so that
-// the report can list the changed lines that no input reached. The operands of string comparisons
-// pass through the probe, which gives the generator hints.
+// the report can list the changed lines that no input reached, and a changed condition gets one for
+// each way. What counts as changed there is found by matching parts (parts.go): first within the
+// function, and then with what the package's other edited code has lost or gained, which finds
+// the lines that moved. The operands of string comparisons pass through the probe, which gives the
+// generator hints, and so do reads of the clock and of random numbers (steady.go).
 package code
