@@ -29,7 +29,8 @@ func sitesIn(keys []code.Key, side int, targets []*fuzzTarget, withLoading bool)
 	for _, t := range targets {
 		for i, site := range t.sites[side] {
 			if slices.Contains(keys, site.Function) {
-				ran[site] = ran[site] || t.reached[side][i] || withLoading && t.loaded[side][i]
+				mostlyRefused := t.system.excessAt[side][i] > 0
+				ran[site] = ran[site] || t.reached[side][i] && !mostlyRefused || withLoading && t.loaded[side][i]
 			}
 		}
 	}

@@ -27,6 +27,10 @@ type systemUse struct {
 	refusal    string // something that the sandbox refused, as in [gotest.Access.What]
 	newRefusal string // a change that it refused on an input with which the old version tried none
 	refusals   map[*input.Op]int
+	// An input may fail before it comes to the sandbox, as a name with a zero byte does. So these
+	// count the programs with a refusal less those without: in all, and at each site.
+	excess   int
+	excessAt [2]map[int]int
 }
 
 // isSandboxed reports whether the kernel alone guards the target, so that it may reach anything.
@@ -88,12 +92,41 @@ func (t *fuzzTarget) noteAccesses(runs [2]run) (needsFiles bool) {
 			}
 		}
 	}
+	t.weighRefusal(runs)
 	refused := runs[newSide].refusals()
 	oldTriedNone := runs[oldSide].end == returned && !slices.ContainsFunc(runs[oldSide].refusals(), isChange)
 	if i := slices.IndexFunc(refused, isChange); i >= 0 && oldTriedNone {
 		t.system.newRefusal = cmp.Or(t.system.newRefusal, refused[i].What)
 	}
 	return false
+}
+
+// weighRefusal counts a program for or against the code that it ran, if it called the target.
+func (t *fuzzTarget) weighRefusal(runs [2]run) {
+	mayBeRefused := t.funcReach[oldSide].Hazard+t.funcReach[newSide].Hazard != ""
+	if !mayBeRefused || !t.isSandboxed() {
+		return
+	}
+	weight := 0
+	for _, e := range slices.Concat(runs[oldSide].Events, runs[newSide].Events) {
+		if e.Op == 0 || !t.isTarget(e) {
+			continue
+		}
+		if len(refusalsIn(e.Accesses)) > 0 {
+			weight = 1
+			break
+		}
+		weight = -1
+	}
+	t.system.excess += weight
+	for side, r := range runs {
+		if t.system.excessAt[side] == nil {
+			t.system.excessAt[side] = map[int]int{}
+		}
+		for _, feature := range r.Features {
+			t.system.excessAt[side][probe.SiteOf(feature)] += weight
+		}
+	}
 }
 
 // noteRefusal bans an op that is refused again and again, as it spoils every program that it is in.
@@ -131,7 +164,7 @@ func (t *fuzzTarget) whyNotServed() string {
 	switch s := t.system; {
 	case s.newRefusal != "":
 		return "only the new code tries to " + s.newRefusal + ", which the sandbox refuses"
-	case s.refusal != "" && t.inputs == 0:
+	case s.refusal != "" && (t.inputs == 0 || s.excess > 0):
 		return "it tries to " + s.refusal + ", which the sandbox refuses"
 	case s.missed != "" && !s.usedAFile:
 		return "it found none of the files that it looked for, such as " + excerpt(oneLine(s.missed), 0, maxShown)
