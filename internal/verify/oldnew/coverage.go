@@ -29,8 +29,8 @@ func sitesIn(keys []code.Key, side int, targets []*fuzzTarget, withLoading bool)
 	for _, t := range targets {
 		for i, site := range t.sites[side] {
 			if slices.Contains(keys, site.Function) {
-				mostlyRefused := t.system.excessAt[side][i] > 0
-				ran[site] = ran[site] || t.reached[side][i] && !mostlyRefused || withLoading && t.loaded[side][i]
+				compared := t.reached[side][i] && !t.system.isCutOff(side, i)
+				ran[site] = ran[site] || compared || withLoading && t.loaded[side][i]
 			}
 		}
 	}
@@ -74,8 +74,10 @@ func (c *changedFunc) coverage(targets ...*fuzzTarget) (reached bool, missed []i
 	if len(missed) > 0 {
 		return ranChanged, slices.Compact(missed)
 	}
-	hasNoCounters := len(ran) == 0
-	return entered || slices.Contains(targets, c.direct) || c.runsAtInit && hasNoCounters, nil
+	if hasNoCounters := len(ran) == 0; hasNoCounters {
+		return slices.Contains(targets, c.direct) || c.runsAtInit, nil
+	}
+	return entered, nil
 }
 
 // missedRemoval reports whether the edit only removes statements, and a target reached none of them.

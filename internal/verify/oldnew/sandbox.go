@@ -16,6 +16,10 @@ import (
 // Some of a package's test data serves as the contents of files. All of it goes with each request.
 const maxSamples, maxSampleSize = 16, 4 << 10
 
+// Code that looks for something once, and does without it, is refused once in each process. So it
+// takes minRefusals to show that a site depends on what is refused.
+const minRefusals = 16
+
 // systemUse is what a sandboxed target's programs have tried outside their memory.
 type systemUse struct {
 	// files is nil until a program has used its folder. From then on programs are given files, and
@@ -27,10 +31,10 @@ type systemUse struct {
 	refusal    string // something that the sandbox refused, as in [gotest.Access.What]
 	newRefusal string // a change that it refused on an input with which the old version tried none
 	refusals   map[*input.Op]int
-	// An input may fail before it comes to the sandbox, as a name with a zero byte does. So these
-	// count the programs with a refusal less those without: in all, and at each site.
-	excess   int
-	excessAt [2]map[int]int
+	// By side and site, these count the programs in which the target was refused something, and
+	// mark those in which it used its folder and was refused nothing.
+	refusedAt [2]map[int]int
+	servedAt  [2]map[int]bool
 }
 
 // isSandboxed reports whether the kernel alone guards the target, so that it may reach anything.
@@ -92,7 +96,7 @@ func (t *fuzzTarget) noteAccesses(runs [2]run) (needsFiles bool) {
 			}
 		}
 	}
-	t.weighRefusal(runs)
+	t.noteSites(runs)
 	refused := runs[newSide].refusals()
 	oldTriedNone := runs[oldSide].end == returned && !slices.ContainsFunc(runs[oldSide].refusals(), isChange)
 	if i := slices.IndexFunc(refused, isChange); i >= 0 && oldTriedNone {
@@ -101,32 +105,36 @@ func (t *fuzzTarget) noteAccesses(runs [2]run) (needsFiles bool) {
 	return false
 }
 
-// weighRefusal counts a program for or against the code that it ran, if it called the target.
-func (t *fuzzTarget) weighRefusal(runs [2]run) {
-	mayBeRefused := t.funcReach[oldSide].Hazard+t.funcReach[newSide].Hazard != ""
-	if !mayBeRefused || !t.isSandboxed() {
-		return
-	}
-	weight := 0
-	for _, e := range slices.Concat(runs[oldSide].Events, runs[newSide].Events) {
-		if e.Op == 0 || !t.isTarget(e) {
+// noteSites counts a program for or against the code that it ran.
+func (t *fuzzTarget) noteSites(runs [2]run) {
+	for side, r := range runs {
+		var accesses string
+		for _, e := range r.Events {
+			if e.Accesses != "" && t.isTarget(e) {
+				accesses += e.Accesses
+			}
+		}
+		if accesses == "" {
 			continue
 		}
-		if len(refusalsIn(e.Accesses)) > 0 {
-			weight = 1
-			break
+		if t.system.refusedAt[side] == nil {
+			t.system.refusedAt[side], t.system.servedAt[side] = map[int]int{}, map[int]bool{}
 		}
-		weight = -1
-	}
-	t.system.excess += weight
-	for side, r := range runs {
-		if t.system.excessAt[side] == nil {
-			t.system.excessAt[side] = map[int]int{}
-		}
+		isRefused := len(refusalsIn(accesses)) > 0
 		for _, feature := range r.Features {
-			t.system.excessAt[side][probe.SiteOf(feature)] += weight
+			if site := probe.SiteOf(feature); isRefused {
+				t.system.refusedAt[side][site]++
+			} else {
+				t.system.servedAt[side][site] = true
+			}
 		}
 	}
+}
+
+// isCutOff reports whether a site leads to something that the sandbox never allows. The inputs that
+// pass it with no refusal then only fail sooner, as a name with a zero byte does.
+func (s *systemUse) isCutOff(side, site int) bool {
+	return s.refusedAt[side][site] >= minRefusals && !s.servedAt[side][site]
 }
 
 // noteRefusal bans an op that is refused again and again, as it spoils every program that it is in.
@@ -164,12 +172,16 @@ func (t *fuzzTarget) whyNotServed() string {
 	switch s := t.system; {
 	case s.newRefusal != "":
 		return "only the new code tries to " + s.newRefusal + ", which the sandbox refuses"
-	case s.refusal != "" && (t.inputs == 0 || s.excess > 0):
-		return "it tries to " + s.refusal + ", which the sandbox refuses"
+	case s.refusal != "" && t.inputs == 0:
+		return s.whatIsRefused()
 	case s.missed != "" && !s.usedAFile:
 		return "it found none of the files that it looked for, such as " + excerpt(oneLine(s.missed), 0, maxShown)
 	}
 	return ""
+}
+
+func (s *systemUse) whatIsRefused() string {
+	return "it tries to " + excerpt(s.refusal, 0, maxShown) + ", which the sandbox refuses"
 }
 
 // usesSystem reports whether a test that made the target's calls might touch the user's files.

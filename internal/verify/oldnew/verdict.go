@@ -182,10 +182,13 @@ func (c *changedFunc) whyNotSame(t *fuzzTarget) string {
 	if why := t.whyNoWitness(); why != "" {
 		return why
 	}
-	if !reached || c.missedRemoval(t) {
-		return "no input reached its changed lines"
+	switch {
+	case reached && !c.missedRemoval(t):
+		return ""
+	case t.system.refusal != "":
+		return t.system.whatIsRefused()
 	}
-	return ""
+	return "no input reached its changed lines"
 }
 
 // whyNoWitness says why a target vouches for none of the code that it ran, or is empty if it does.
