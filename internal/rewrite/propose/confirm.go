@@ -60,7 +60,9 @@ func (s *search) judgeWhole(ctx context.Context) (report *judge.Report, isConfir
 		return nil, false, err
 	}
 	hasGain := slices.ContainsFunc(report.Reasons, func(r judge.Reason) bool { return r.Kind == judge.Gain })
-	isOnlyUnchecked := !slices.ContainsFunc(objections(report), func(r judge.Reason) bool { return r.Kind != judge.Unchecked })
+	isOnlyUnchecked := !slices.ContainsFunc(objections(report), func(r judge.Reason) bool {
+		return r.Kind != judge.Unchecked && r.Kind != judge.OtherInputs
+	})
 	if report.Verdict != judge.Unsure || len(s.rules.Changes) == 0 || !hasGain || !isOnlyUnchecked {
 		return report, report.Verdict == judge.Accept, nil
 	}
