@@ -49,6 +49,9 @@ func tryToLeave(t *testing.T, file string) {
 	if os.Getenv("SANDBOXED_SECRET") != "" {
 		t.Error("it has the user's environment")
 	}
+	if text, err := os.ReadFile("/proc/self/environ"); !strings.Contains(string(text), "SANDBOXED_FILE=") {
+		t.Errorf("the race detector would not find its options: %v", err)
+	}
 	list, seen := os.NewFile(3, "accesses"), int64(0)
 	latest := func() Access {
 		text, _ := io.ReadAll(io.NewSectionReader(list, seen, 1<<20))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -40,6 +41,37 @@ type callAnswer struct {
 	flags uint32
 }
 
+// A loan is a struct seccomp_notif_addfd.
+type loan struct {
+	id                      uint64
+	flags, source, _, opens uint32
+}
+
+// lendEnvironment answers a call that opens the caller's own environment, as the race detector does
+// for its options. No rule of Landlock can name that file before there is a process.
+func (c systemCall) lendEnvironment(listener int) (answered bool) {
+	if c.number != unix.SYS_OPENAT || c.path(c.args[0], c.args[1]) != "/proc/self/environ" {
+		return false
+	}
+	fd, err := unix.Open(fmt.Sprintf("/proc/%d/environ", c.thread), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(fd)
+	request := loan{id: c.id, flags: unix.SECCOMP_ADDFD_FLAG_SEND, source: uint32(fd), opens: unix.O_CLOEXEC}
+	// A signal would leave the request half made, and the caller with a descriptor that it did not get.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var all, before unix.Sigset_t
+	for i := range all.Val {
+		all.Val[i] = ^all.Val[i]
+	}
+	_ = unix.PthreadSigmask(unix.SIG_SETMASK, &all, &before) // it fails only on bad arguments
+	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(listener), unix.SECCOMP_IOCTL_NOTIF_ADDFD, uintptr(unsafe.Pointer(&request)))
+	_ = unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil)
+	return errno == 0
+}
+
 // serve returns once no thread is left under the filter.
 func (s *supervisor) serve(listener int) {
 	defer s.list.Close()
@@ -54,7 +86,7 @@ func (s *supervisor) serve(listener int) {
 		}
 		// Either request fails if a signal has interrupted the call, which is then made again.
 		var call systemCall
-		if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&call))); errno == 0 {
+		if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&call))); errno == 0 && !call.lendEnvironment(listener) {
 			answer := s.answer(call)
 			_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)))
 		}
