@@ -35,7 +35,7 @@ func (j *judging) weighCheck(checked *check.Report) {
 		return // all else follows from that
 	}
 	for _, f := range checked.Notes {
-		if f.Kind == "holds" {
+		if f.Kind == check.Holds {
 			j.state(Kind(f.Kind), describeFinding(f))
 		}
 	}
