@@ -114,13 +114,15 @@ func inOrder(gains []bench.Comparison) []bench.Comparison {
 	seen := map[[2]string]bool{}
 	byRatio := func(a, b bench.Comparison) int { return cmp.Compare(a.Head/a.Base, b.Head/b.Base) }
 	for _, gain := range slices.SortedStableFunc(slices.Values(gains), byRatio) {
-		key := [2]string{gain.Package, topLevel(gain.Name)}
-		if seen[key] {
+		function, workload := [2]string{gain.Package, topLevel(gain.Name)}, [2]string{gain.Package, gain.Name}
+		switch {
+		case seen[workload]: // with another GOMAXPROCS
+		case seen[function]:
 			rest = append(rest, gain)
-		} else {
+		default:
 			first = append(first, gain)
 		}
-		seen[key] = true
+		seen[function], seen[workload] = true, true
 	}
 	return append(first, rest...)
 }
@@ -153,11 +155,14 @@ func (e *examination) load(ctx context.Context, gains []bench.Comparison) error 
 	}
 	e.pair = pair
 	for _, path := range edited {
-		isEdited := func(d *code.Decl) bool { return pair.Edited(d.Key) }
-		e.edited = append(e.edited, subset.Where(pair.New.Package(path).Decls, isEdited)...)
+		e.edited = append(e.edited, e.editedIn(path)...)
 	}
 	e.look = lookAt(pair, e.edited)
 	return nil
+}
+
+func (e *examination) editedIn(path string) []*code.Decl {
+	return subset.Where(e.pair.New.Package(path).Decls, func(d *code.Decl) bool { return e.pair.Edited(d.Key) })
 }
 
 // examine replays one workload: at its entries, and failing that inside.
@@ -171,9 +176,10 @@ func (e *examination) examine(ctx context.Context, gain bench.Comparison) []Find
 	}
 	if e.look.sign() != "" {
 		more, innerGap := e.examineAt(ctx, gain, replay.Inside)
-		if findings = append(findings, more...); innerGap == "" {
-			return findings
+		if innerGap == "" || slices.ContainsFunc(more, Finding.endsExamination) {
+			return append(subset.Where(findings, Finding.objects), more...)
 		}
+		findings = append(findings, subset.Where(more, Finding.objects)...)
 	}
 	return append(findings, e.look.onGap(gain.Benchmark, gap))
 }
@@ -184,7 +190,7 @@ func (e *examination) examineAt(ctx context.Context, gain bench.Comparison, leve
 	if err != nil {
 		return nil, err.Error()
 	}
-	defer r.stop()
+	defer r.stop(oldSide, newSide, scout)
 	subjects, err := r.subjects()
 	if err != nil {
 		return nil, err.Error()
@@ -198,14 +204,14 @@ func (e *examination) examineAt(ctx context.Context, gain bench.Comparison, leve
 		}
 	}
 	isFound := accountsFor(gain, level, whole, gaining)
-	for _, s := range subjects[:min(len(subjects), maxSubjects)] {
+	for i, s := range subjects[:min(len(subjects), maxSubjects)] {
 		q := &inquiry{traits: s.traits(), look: e.look, bench: s}
 		switch {
 		case s.real.ratio() <= visibleGain && s.saving() >= minShare*gaining.saving():
 			if why := q.followGain(); why != "" {
 				gap = cmp.Or(gap, why)
 			}
-		case s.timeRatio < sameTime:
+		case s.timeRatio < sameTime && (i == 0 || e.pair.Edited(s.decl.Key)):
 			q.seekHarm(q.data)
 		}
 		findings = append(findings, q.findings...)
@@ -240,6 +246,8 @@ func accountsFor(gain bench.Comparison, level replay.Level, whole, gaining costs
 	if level == replay.Inside {
 		return savesEnough // such calls are only a part of the workload
 	}
-	ratio := max(costs{gain.Base, gain.Head}.ratio(), bottomRatio)
-	return savesEnough && math.Log(whole.ratio()) <= leastLogPart*math.Log(ratio)
+	// Calls that take longer than the workload does are in part its set-up.
+	before := max(gaining[oldSide], min(whole[oldSide], gain.Base))
+	replayed, measured := costs{before, before - gaining.saving()}, costs{gain.Base, gain.Head}
+	return savesEnough && math.Log(replayed.ratio()) <= leastLogPart*math.Log(measured.ratio())
 }

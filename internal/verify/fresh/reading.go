@@ -20,6 +20,9 @@ const (
 	// A reading has the most rounds, unless a timing takes longer than slowBatch or variants are scarce.
 	mostRounds, fewestRounds = 9, 3
 	slowBatch                = 3 * time.Millisecond
+	// farRounds are enough where only a gross difference counts.
+	farRounds = 5
+	leadCalls = 2
 	// farCalls is how many real calls get variants of quite another size. Those that cost most are taken.
 	farCalls = 3
 	// maxFarEffort is the most that one such variant should take to try, if the old version is linear.
@@ -52,6 +55,7 @@ type reading struct {
 	// real and varied are ratios in the unit of the gain, on the real inputs and on their variants.
 	real, varied float64
 	time         costs // on the variants
+	bestTime     costs // each version's least, which is free of page faults
 	hung         bool  // the new version did not finish the variants
 	crash        string
 }
@@ -101,7 +105,7 @@ func (s *subject) calibrate() bool {
 	}
 	var rounds []round
 	for range count {
-		r, err := s.time(realInputs(batch), realInputs(batch))
+		r, err := s.time(replay.Request{Warm: realInputs(batch), Inputs: realInputs(batch)})
 		if err != nil {
 			return false
 		}
@@ -122,89 +126,129 @@ func realInputs(numbers []int) (inputs []replay.Input) {
 type newFault struct{ error }
 
 // time returns what one of some calls costs. The old version goes first, as the new one's limit follows from it.
-func (s *subject) time(warm, inputs []replay.Input) (r round, _ error) {
-	limit := oldLimit
+func (s *subject) time(req replay.Request) (r round, _ error) {
+	req.Tap, req.Consumed, req.KeepsReceiver, req.Limit = s.id, s.consumed, s.keepsReceiver, oldLimit
 	for side := range r {
-		reply, err := s.ask(side, replay.Request{
-			Tap: s.id, Warm: warm, Inputs: inputs, Consumed: s.consumed, KeepsReceiver: s.keepsReceiver, Limit: limit,
-		})
+		reply, err := s.ask(side, req)
 		if err != nil && side == newSide {
 			return r, newFault{err}
 		}
 		if err != nil {
 			return r, err
 		}
-		limit = max(hangTime, hangFactor*reply.Used)
-		n := float64(len(inputs))
+		req.Limit = max(hangTime, hangFactor*reply.Used)
+		n := float64(len(req.Inputs))
 		r[side] = replay.Cost{Nanoseconds: reply.Cost.Nanoseconds / n, Bytes: reply.Cost.Bytes / n, Allocs: reply.Cost.Allocs / n}
 	}
 	return r, nil
 }
 
+// A turn is the variants of one round.
+type turn struct {
+	// lead is run first, and not timed. The real inputs do not warm the code that only a new input runs.
+	lead, timed []variant
+}
+
+func inputsOf(variants []variant) (inputs []replay.Input) {
+	for _, v := range variants {
+		inputs = append(inputs, v.Input)
+	}
+	return inputs
+}
+
 // read takes a reading. It has no variants if too few are valid, or if a process ended.
 func (s *subject) read(f family) (r reading) {
-	batches := s.batchesOf(f)
 	var real, varied []round
-	for _, batch := range batches {
-		var inputs, reals []replay.Input
-		for _, v := range batch {
-			inputs, reals = append(inputs, v.Input), append(reals, replay.Input{Call: v.Call})
+	for _, t := range s.turnsOf(f) {
+		var calls []int
+		for _, v := range t.timed {
+			calls = append(calls, v.Call)
 		}
-		onReal, err := s.time(reals, reals)
+		onReal, err := s.time(replay.Request{Warm: realInputs(calls), Inputs: realInputs(calls)})
 		if err != nil {
 			return reading{}
 		}
-		warm := reals
+		req := replay.Request{Lead: inputsOf(t.lead), Inputs: inputsOf(t.timed)}
 		if f.repeated {
-			warm = slices.Repeat(inputs, 2) // a cache may admit only what it has met before
-		} else if len(batches) == fewestRounds && s.passTime(s.mix) > slowBatch {
-			warm = nil
+			req.Warm = slices.Repeat(req.Inputs, 2) // a cache may admit only what it has met before
+		} else if s.passTime(calls) < slowBatch {
+			req.Warm = realInputs(calls)
 		}
-		onVaried, err := s.time(warm, inputs)
+		onVaried, err := s.time(req)
 		if fault, ok := errors.AsType[newFault](err); ok {
-			return reading{variants: batch, hung: errors.Is(fault.error, errOverran), crash: fault.Error()}
+			return reading{variants: t.timed, hung: errors.Is(fault.error, errOverran), crash: fault.Error()}
 		}
 		if err != nil {
 			return reading{}
 		}
-		real, varied, r.variants = append(real, onReal), append(varied, onVaried), append(r.variants, batch...)
+		real, varied, r.variants = append(real, onReal), append(varied, onVaried), append(r.variants, t.timed...)
 	}
-	if len(batches) > 0 {
+	if len(varied) > 0 {
 		r.real, r.varied = typical(real, s.amountOf).ratio(), typical(varied, s.amountOf).ratio()
-		r.time = typical(varied, nanoseconds)
+		r.time, r.bestTime = typical(varied, nanoseconds), best(varied)
 	}
 	return r
 }
 
-// batchesOf returns the variants for each round.
-func (s *subject) batchesOf(f family) [][]variant {
-	mix, factor := s.mix, math.Max(f.factor, 1)
-	if f.isFar() && f.way == replay.Resized {
-		mix = subset.Where(distinct(mix), func(number int) bool { return float64(s.calls[number].effort)*factor <= float64(maxFarEffort) })
-		slices.SortStableFunc(mix, func(a, b int) int { return cmp.Compare(s.passTime([]int{b}), s.passTime([]int{a})) })
-		if mix = mix[:min(len(mix), farCalls)]; len(mix) == 0 {
-			return nil
-		}
+func best(rounds []round) costs {
+	least := costs{math.Inf(1), math.Inf(1)}
+	for _, r := range rounds {
+		least = costs{min(least[oldSide], r[oldSide].Nanoseconds), min(least[newSide], r[newSide].Nanoseconds)}
+	}
+	return least
+}
+
+func (s *subject) turnsOf(f family) []turn {
+	mix, factor := s.mixFor(f), math.Max(f.factor, 1)
+	if len(mix) == 0 {
+		return nil
 	}
 	batch, rounds := s.batchOf(mix, factor)
 	if f.repeated {
-		if turns := s.workingSetOf(f, batch); turns != nil {
-			return slices.Repeat([][]variant{turns}, rounds)
+		if set := s.workingSetOf(f, batch); set != nil {
+			return slices.Repeat([]turn{{timed: set}}, rounds)
 		}
 		return nil
 	}
-	if f.isFar() {
-		rounds = min(rounds, fewestRounds+2) // only a gross difference counts
+	var lead []int
+	if rounds == mostRounds {
+		lead = slices.Repeat(batch, leadCalls)[:leadCalls]
 	}
-	wanted := map[int]int{}
-	for _, number := range batch {
+	if f.isFar() {
+		rounds = min(rounds, farRounds)
+	}
+	calls, wanted := slices.Concat(batch, lead), map[int]int{}
+	for _, number := range calls {
 		wanted[number] += rounds
 	}
 	found := s.scoutFor(f, wanted, distinct(batch))
-	if batches := deal(batch, found, rounds); batches != nil {
-		return batches
+	dealt := deal(calls, found, rounds)
+	if dealt == nil || len(dealt[0]) <= leadCalls && len(dealt[0]) < len(calls) {
+		dealt = deal(calls, found, fewestRounds)
 	}
-	return deal(batch, found, fewestRounds)
+	var turns []turn
+	for _, variants := range dealt {
+		timed := max(len(variants)-len(lead), 1)
+		turns = append(turns, turn{variants[timed:], variants[:timed]})
+	}
+	return turns
+}
+
+// mixFor returns the real calls that a family varies.
+func (s *subject) mixFor(f family) []int {
+	switch {
+	case f.repeated: // few, so that a cache has room for them beside the workload's own
+		return s.costliest(distinct(s.mix), 2*replay.Turns)
+	case f.isFar() && f.way == replay.Resized:
+		isAffordable := func(number int) bool { return float64(s.calls[number].effort)*f.factor <= float64(maxFarEffort) }
+		return s.costliest(subset.Where(distinct(s.mix), isAffordable), farCalls)
+	}
+	return s.mix
+}
+
+func (s *subject) costliest(calls []int, n int) []int {
+	slices.SortStableFunc(calls, func(a, b int) int { return cmp.Compare(s.passTime([]int{b}), s.passTime([]int{a})) })
+	return calls[:min(len(calls), n)]
 }
 
 // deal gives each round other variants of the same calls, as far as they last.
@@ -225,23 +269,23 @@ func deal(batch []int, found map[int][]variant, rounds int) [][]variant {
 }
 
 // workingSetOf returns a batch in which few variants take turns: one for each call, and [replay.Turns] in all.
-func (s *subject) workingSetOf(f family, batch []int) (turns []variant) {
+func (s *subject) workingSetOf(f family, batch []int) (set []variant) {
 	calls, wanted := distinct(batch), map[int]int{}
 	for _, number := range calls {
 		wanted[number] = (replay.Turns + len(calls) - 1) / len(calls)
 	}
 	found := s.scoutFor(f, wanted, calls)
-	for turn := range wanted[calls[0]] {
+	for i := range wanted[calls[0]] {
 		for _, number := range calls {
-			if turn < len(found[number]) {
-				turns = append(turns, found[number][turn])
+			if i < len(found[number]) {
+				set = append(set, found[number][i])
 			}
 		}
 	}
-	if len(turns) < replay.Turns/2 {
+	if len(set) < replay.Turns/2 {
 		return nil
 	}
-	return slices.Repeat(turns, max(len(batch)/len(turns), 1))
+	return slices.Repeat(set, max(len(batch)/len(set), 1))
 }
 
 func (s *subject) hasTime() bool { return s.used < budget }

@@ -29,8 +29,8 @@ const (
 	slowOperation = 200 * time.Millisecond
 	// grace is how long a process may be silent beyond its limit, which a busy machine may stretch by maxSlowdown.
 	grace, maxSlowdown = 20 * time.Second, 10
-	// maxStarts bounds a rig's processes, as variants may end one again and again.
-	maxStarts = 8
+	// maxFailures bounds how often variants may end a rig's processes.
+	maxFailures = 8
 )
 
 // errOverran says that a process passed a request's limit.
@@ -44,7 +44,7 @@ type rig struct {
 	level     replay.Level
 	build     *build
 	processes [3]*process
-	starts    int
+	failures  int
 	quote     string // a part of the workload's input that the change spells out
 }
 
@@ -88,7 +88,7 @@ func (r *rig) process(role int) (_ *process, err error) {
 	if r.processes[role] != nil {
 		return r.processes[role], nil
 	}
-	if r.starts++; r.starts > maxStarts {
+	if r.failures > maxFailures {
 		return nil, errors.New("its replays keep crashing")
 	}
 	// The workload reads its data from the donor's folder.
@@ -96,6 +96,9 @@ func (r *rig) process(role int) (_ *process, err error) {
 		r.processes[role], err = r.start(role % scout)
 		return err
 	})
+	if err != nil {
+		r.failures++
+	}
 	return r.processes[role], err
 }
 
@@ -138,6 +141,7 @@ func (r *rig) ask(role int, req replay.Request) (reply replay.Reply, _ error) {
 	_ = p.requests.Encode(req) // if the process is gone, its exit says why
 	if p.replies.Decode(&reply) != nil {
 		r.processes[role] = nil
+		r.failures++
 		if err = p.stop(); errors.Is(err, errOverran) {
 			r.used += req.Limit
 		}
@@ -146,10 +150,14 @@ func (r *rig) ask(role int, req replay.Request) (reply replay.Reply, _ error) {
 	return reply, err
 }
 
-func (r *rig) stop() {
-	for _, p := range r.processes {
-		if p != nil {
+// forget has the next reading taken in new processes, whose caches and heaps owe nothing to earlier ones.
+func (r *rig) forget() { r.stop(oldSide, newSide) }
+
+func (r *rig) stop(roles ...int) {
+	for _, role := range roles {
+		if p := r.processes[role]; p != nil {
 			_ = p.stop() // it was running
+			r.processes[role] = nil
 		}
 	}
 }

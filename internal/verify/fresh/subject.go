@@ -73,7 +73,10 @@ func (r *rig) subjects() ([]*subject, error) {
 			}
 		}
 	}
-	subjects = subset.Where(subjects, func(s *subject) bool { return s.roughTime() >= negligible*whole && s.calibrate() })
+	if r.gain.Unit == unit.Time { // the rest is set-up
+		whole = min(whole, r.gain.Base*float64(r.iterations()))
+	}
+	subjects = subset.Where(subjects, func(s *subject) bool { return !s.isSetUp() && s.roughTime() >= negligible*whole && s.calibrate() })
 	if len(subjects) == 0 {
 		return nil, errors.New("none of its calls could be captured and made again")
 	}
@@ -119,23 +122,37 @@ func (s *subject) tryRealCalls() (hasAny bool) {
 	var spent time.Duration
 	kept := map[int]*call{}
 	for _, number := range numbers {
-		reply, err := s.ask(scout, replay.Request{
-			Tap: s.id, Inputs: []replay.Input{{Call: number}}, Try: true, Describe: true, Find: s.look.texts, Limit: callLimit,
-		})
-		if err != nil {
+		c := s.calls[number]
+		if s.tryRealCall(c) != nil {
 			break
 		}
-		if c := s.calls[number]; !reply.Outcomes[0].Panicked {
-			c.outcome, c.effort, kept[number] = reply.Outcomes[0], reply.Used, c
-			s.variant[c.outcome.Input] = true
+		if !c.outcome.Panicked {
+			kept[number], s.variant[c.outcome.Input] = c, true
 		}
-		if spent += reply.Used; spent > mixTime {
+		if spent += c.effort; spent > mixTime {
 			break
 		}
 	}
 	s.calls, s.mix = kept, subset.Where(s.mix, func(number int) bool { return kept[number] != nil })
 	s.findConsumed()
 	return len(kept) > 0
+}
+
+// tryRealCall tries a quick one several times, as the first run of any code is far the slowest.
+func (s *subject) tryRealCall(c *call) error {
+	const tries = 3
+	for try := 0; try == 0 || try < tries && c.effort < slowBatch; try++ {
+		reply, err := s.ask(scout, replay.Request{
+			Tap: s.id, Inputs: []replay.Input{{Call: c.Number}}, Try: true, Describe: true, Find: s.look.texts, Limit: callLimit,
+		})
+		if err != nil {
+			return err
+		}
+		if o := reply.Outcomes[0]; try == 0 || o.Cost.Nanoseconds < c.outcome.Cost.Nanoseconds {
+			c.outcome, c.effort = o, reply.Used
+		}
+	}
+	return nil
 }
 
 // A new string that is this long would hardly be in an input by chance, or be all of one.
@@ -183,6 +200,9 @@ func (s *subject) passTime(numbers []int) (sum time.Duration) {
 func (s *subject) roughTime() float64 {
 	return float64(s.passTime(s.mix)) / float64(len(s.mix)) * float64(s.count)
 }
+
+// isSetUp reports whether a benchmark calls the function only before its loop. It runs twice, the first time for one iteration.
+func (s *subject) isSetUp() bool { return s.count <= 2 && s.iterations() > 2*s.count }
 
 func (s *subject) callsPerOp() float64 { return float64(s.count) / float64(s.iterations()) }
 

@@ -26,7 +26,7 @@ const (
 	// A change is slower on inputs like the workload's past slowerRatio, and on those of
 	// quite another size or content past farSlowerRatio, where some trade is to be expected.
 	slowerRatio, farSlowerRatio = 1.5, 2
-	// It must also lose this many nanoseconds a call. Any set-up that pays on large inputs costs about the second on tiny ones.
+	// It must also lose this many nanoseconds a call. For another size the second holds, as any set-up costs about that.
 	trivialLoss, trivialSetUp = 100, 1000
 	// A function that is slower than this on the real inputs has taken over work from another.
 	sameTime = 1.15
@@ -53,6 +53,7 @@ type testbench interface {
 	example(replay.Input) string
 	difference([]variant) string
 	hasTime() bool
+	forget()
 }
 
 // An inquiry is one into a function's gain.
@@ -97,11 +98,12 @@ func (q *inquiry) follow(f family) (reading, fate) {
 	}
 	r := q.bench.read(f)
 	if q.fateIn(r) == lost && !f.isFar() || q.isSlower(f, r) {
+		q.bench.forget()
 		again := q.bench.read(f)
 		if q.isSlower(f, r) && q.isSlower(f, again) {
 			q.addSlower(f, again)
 		}
-		if q.fateIn(again) == kept {
+		if outcome := q.fateIn(again); outcome == kept || outcome == lost && again.varied < r.varied {
 			r = again
 		}
 	}
@@ -122,10 +124,11 @@ func (q *inquiry) isSlower(f family, r reading) bool {
 	if f.isFar() {
 		ratio = farSlowerRatio
 	}
-	if f.way == replay.Resized && f.factor < 1 {
+	if f.way == replay.Resized {
 		loss = trivialSetUp
 	}
-	return len(r.variants) > 0 && q.realTime < sameTime && r.time.ratio() >= ratio && -r.time.saving() >= loss
+	isLoss := func(c costs) bool { return c.ratio() >= ratio && -c.saving() >= loss }
+	return len(r.variants) > 0 && q.realTime < sameTime && isLoss(r.time) && isLoss(r.bestTime)
 }
 
 func (q *inquiry) addSlower(f family, r reading) {
@@ -184,7 +187,8 @@ func (t traits) namesIn(args replay.Set) string {
 // followGain finds out whether the function's gain holds on other inputs. It returns why that
 // could not be done, or "".
 func (q *inquiry) followGain() (gap string) {
-	if q.isSmallDomain && q.isInside {
+	mayTestGlobals := len(q.names) == 0 && q.look.test != ""
+	if q.isSmallDomain && q.isInside && !mayTestGlobals {
 		q.add(Untested, "", "%s gains, and has no input that could be varied.", q.function)
 		return ""
 	}

@@ -101,12 +101,13 @@ func (s *server) answer(req *Request) (reply Reply) {
 	}
 	s.collectIfDue()
 	made := map[variant]reflect.Value{}
-	warm, timed := s.bindAll(req.Warm, made), s.bindAll(req.Inputs, made)
+	warm, lead, timed := s.bindAll(req.Warm, made), s.bindAll(req.Lead, made), s.bindAll(req.Inputs, made)
 	runAll(warm)
 	// The other version has just had the processor, and its caches and branch history.
 	for start := time.Now(); req.Consumed == 0 && len(warm) > 0 && time.Since(start) < warmUp; {
 		runAll(warm)
 	}
+	runAll(lead)
 	reply.Cost, _ = s.measure(timed)
 	return reply
 }

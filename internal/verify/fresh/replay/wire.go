@@ -110,7 +110,8 @@ type Request struct {
 	Describe bool
 	Find     []string
 
-	Warm []Input // are run first, and not timed
+	// These are run first, and not timed: Warm again and again, and then Lead once.
+	Warm, Lead []Input
 	// Consumed are the arguments that each call needs a copy of. Equal inputs share the others.
 	Consumed Set
 	// KeepsReceiver has the calls that the workload made on one receiver share one, although each found it in another state.
