@@ -73,6 +73,11 @@ func StartChild(ctx context.Context, tree *workspace.Tree, binary string, opts C
 // Kill ends the child, and may be called while it is being read.
 func (c *Child) Kill() { proc.Kill(c.cmd) }
 
+// Pin keeps the child to the processor that [proc.Pin] gives every process, where the system allows that.
+func (c *Child) Pin() {
+	_, _ = proc.Pin(c.cmd.Process.Pid) // without it, times are only noisier
+}
+
 // Wait returns the child's exit status, -1 after a signal, and the Go runtime's
 // report of a crash, if it made one. Call it once.
 func (c *Child) Wait() (status int, crash string) {

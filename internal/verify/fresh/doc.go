@@ -32,7 +32,8 @@
 //	both at once         0.02   0.8         0.8
 //
 // A gain holds if a fair part of the real ratio's logarithm is left. verdict.go chooses the
-// readings to take and says what they mean. Whatever speaks against a change is read twice.
+// readings to take and says what they mean. Whatever speaks against a change is read again, in
+// new processes.
 //
 // # When there is no reading
 //

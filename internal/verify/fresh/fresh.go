@@ -44,8 +44,8 @@ const (
 const (
 	// maxWorkloads bounds those that are replayed, as each costs three processes.
 	maxWorkloads = 12
-	// budget is the processor time for all replays. Past it, only the first reading of each gain is taken.
-	budget = 4 * time.Second
+	// budget is the processor time for all replays. Past it, gains are still followed, but other sizes are not tried.
+	budget = 6 * time.Second
 	// maxSubjects bounds the functions that are examined for one workload.
 	maxSubjects = 3
 	// minShare is the part of a replay's saving that makes a function worth examining.
@@ -176,10 +176,9 @@ func (e *examination) examine(ctx context.Context, gain bench.Comparison) []Find
 	}
 	if e.look.sign() != "" {
 		more, innerGap := e.examineAt(ctx, gain, replay.Inside)
-		if innerGap == "" || slices.ContainsFunc(more, Finding.endsExamination) {
+		if innerGap == "" || slices.ContainsFunc(more, Finding.objects) {
 			return append(subset.Where(findings, Finding.objects), more...)
 		}
-		findings = append(findings, subset.Where(more, Finding.objects)...)
 	}
 	return append(findings, e.look.onGap(gain.Benchmark, gap))
 }

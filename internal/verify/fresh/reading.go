@@ -9,6 +9,7 @@ import (
 
 	"github.com/whet/whet/internal/base/stats"
 	"github.com/whet/whet/internal/base/subset"
+	"github.com/whet/whet/internal/base/unit"
 	"github.com/whet/whet/internal/verify/fresh/replay"
 )
 
@@ -51,6 +52,7 @@ func (c costs) ratio() float64 {
 // A reading compares the versions on one family of variants. Costs are of one call.
 type reading struct {
 	variants []variant // none if there is no reading
+	isWhole  bool      // whether every real call has some
 
 	// real and varied are ratios in the unit of the gain, on the real inputs and on their variants.
 	real, varied float64
@@ -63,18 +65,23 @@ type reading struct {
 // A round is one timing of each version, on the same inputs.
 type round [2]replay.Cost
 
-// typical returns the medians of some rounds. The new is scaled to give the median ratio, which
-// is steadier than a ratio of medians.
+// typical returns what a call costs in some rounds. A busy machine adds to single timings, which
+// low quantiles withstand, and slows whole rounds, which the paired ratios do. So the ratio is
+// the middle one of three estimates.
 func typical(rounds []round, amount func(replay.Cost) float64) costs {
-	var before, after, ratios []float64
+	var before, after, paired []float64
 	for _, r := range rounds {
 		c := costs{amount(r[oldSide]), amount(r[newSide])}
-		before, after, ratios = append(before, c[oldSide]), append(after, c[newSide]), append(ratios, c.ratio())
+		before, after, paired = append(before, c[oldSide]), append(after, c[newSide]), append(paired, c.ratio())
 	}
-	if old := stats.Median(before); old > 0 {
-		return costs{old, old * stats.Median(ratios)}
+	slices.Sort(before)
+	slices.Sort(after)
+	least, low := costs{before[0], after[0]}, costs{before[len(before)/3], after[len(after)/3]}
+	if low[oldSide] == 0 {
+		return low
 	}
-	return costs{0, stats.Median(after)}
+	ratio := stats.Median([]float64{stats.Median(paired), least.ratio(), low.ratio()})
+	return costs{low[oldSide], low[oldSide] * ratio}
 }
 
 func nanoseconds(c replay.Cost) float64 { return c.Nanoseconds }
@@ -127,6 +134,7 @@ type newFault struct{ error }
 
 // time returns what one of some calls costs. The old version goes first, as the new one's limit follows from it.
 func (s *subject) time(req replay.Request) (r round, _ error) {
+	req.Counts = s.gain.Unit != unit.Time
 	req.Tap, req.Consumed, req.KeepsReceiver, req.Limit = s.id, s.consumed, s.keepsReceiver, oldLimit
 	for side := range r {
 		reply, err := s.ask(side, req)
@@ -156,14 +164,18 @@ func inputsOf(variants []variant) (inputs []replay.Input) {
 	return inputs
 }
 
+func callsOf(variants []variant) (calls []int) {
+	for _, v := range variants {
+		calls = append(calls, v.Call)
+	}
+	return calls
+}
+
 // read takes a reading. It has no variants if too few are valid, or if a process ended.
 func (s *subject) read(f family) (r reading) {
-	var real, varied []round
+	var own, varied []round
 	for _, t := range s.turnsOf(f) {
-		var calls []int
-		for _, v := range t.timed {
-			calls = append(calls, v.Call)
-		}
+		calls := callsOf(t.timed)
 		onReal, err := s.time(replay.Request{Warm: realInputs(calls), Inputs: realInputs(calls)})
 		if err != nil {
 			return reading{}
@@ -181,10 +193,11 @@ func (s *subject) read(f family) (r reading) {
 		if err != nil {
 			return reading{}
 		}
-		real, varied, r.variants = append(real, onReal), append(varied, onVaried), append(r.variants, t.timed...)
+		own, varied, r.variants = append(own, onReal), append(varied, onVaried), append(r.variants, t.timed...)
 	}
 	if len(varied) > 0 {
-		r.real, r.varied = typical(real, s.amountOf).ratio(), typical(varied, s.amountOf).ratio()
+		r.real, r.varied = typical(own, s.amountOf).ratio(), typical(varied, s.amountOf).ratio()
+		r.isWhole = len(distinct(callsOf(r.variants))) == len(s.calls)
 		r.time, r.bestTime = typical(varied, nanoseconds), best(varied)
 	}
 	return r

@@ -53,6 +53,7 @@ type process struct {
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	taps     []replay.Tap
+	served   time.Duration // its processor time for requests
 }
 
 func (e *examination) newRig(ctx context.Context, gain bench.Comparison, level replay.Level) (*rig, error) {
@@ -119,6 +120,7 @@ func (r *rig) start(side int) (*process, error) {
 	if err != nil || p.replies.Decode(&p.taps) != nil {
 		return nil, fmt.Errorf("it does not run while its calls are captured (%w)", p.stop())
 	}
+	child.Pin() // two processors need not be equally fast
 	return p, nil
 }
 
@@ -140,14 +142,19 @@ func (r *rig) ask(role int, req replay.Request) (reply replay.Reply, _ error) {
 	defer time.AfterFunc(grace+maxSlowdown*req.Limit, p.child.Kill).Stop()
 	_ = p.requests.Encode(req) // if the process is gone, its exit says why
 	if p.replies.Decode(&reply) != nil {
-		r.processes[role] = nil
 		r.failures++
-		if err = p.stop(); errors.Is(err, errOverran) {
-			r.used += req.Limit
-		}
+		return reply, r.end(role)
 	}
-	r.used += reply.Used
-	return reply, err
+	r.used, p.served = r.used+reply.Used, p.served+reply.Used
+	return reply, nil
+}
+
+// end stops a process, and counts the time that it took outside its replies.
+func (r *rig) end(role int) error {
+	p := r.processes[role]
+	err := p.stop()
+	r.used, r.processes[role] = r.used+max(p.child.Used()-p.served, 0), nil
+	return err
 }
 
 // forget has the next reading taken in new processes, whose caches and heaps owe nothing to earlier ones.
@@ -155,9 +162,8 @@ func (r *rig) forget() { r.stop(oldSide, newSide) }
 
 func (r *rig) stop(roles ...int) {
 	for _, role := range roles {
-		if p := r.processes[role]; p != nil {
-			_ = p.stop() // it was running
-			r.processes[role] = nil
+		if r.processes[role] != nil {
+			_ = r.end(role) // it was running
 		}
 	}
 }

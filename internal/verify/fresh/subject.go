@@ -217,7 +217,7 @@ func (s *subject) saving() float64 { return s.perOp().saving() }
 func (s *subject) traits() traits {
 	fn := s.decl.Func()
 	t := traits{
-		function: s.decl.Name, workload: s.gain.Benchmark.String(), unit: s.gain.Unit, real: s.real.ratio(), realTime: s.timeRatio,
+		function: s.decl.Name, workload: s.gain.String(), unit: s.gain.Unit, real: s.real.ratio(), realTime: s.timeRatio,
 		names:    slices.Concat(namesOf(fn.Recv), namesOf(fn.Type.Params)),
 		isInside: s.level == replay.Inside,
 	}

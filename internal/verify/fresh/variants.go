@@ -47,16 +47,16 @@ const (
 )
 
 // isLike reports whether the old version does about the same work on a variant as on the real input.
-func (f family) isLike(real, varied replay.Outcome) bool {
-	if varied.Panicked || varied.Failed != real.Failed {
+func (f family) isLike(own, varied replay.Outcome) bool {
+	if varied.Panicked || varied.Failed != own.Failed {
 		return false
 	}
 	if f.isFar() {
 		return true
 	}
 	within := func(a, b, slack float64) bool { return math.Max(a, b) <= likeCost*math.Min(a, b)+slack }
-	return varied.Shape == real.Shape && within(real.Cost.Allocs, varied.Cost.Allocs, 0) &&
-		within(real.Cost.Nanoseconds, varied.Cost.Nanoseconds, timerNoise)
+	return varied.Shape == own.Shape && within(own.Cost.Allocs, varied.Cost.Allocs, 0) &&
+		within(own.Cost.Nanoseconds, varied.Cost.Nanoseconds, timerNoise)
 }
 
 // scoutFor returns distinct variants of each call, up to as many as are wanted.
@@ -93,10 +93,10 @@ func (s *subject) scoutFor(f family, wanted map[int]int, calls []int) map[int][]
 		}
 		for i, o := range reply.Outcomes {
 			number := inputs[i].Call
-			real := s.calls[number].outcome
+			own := s.calls[number].outcome
 			// What is slow need not be new, and some data can be resized in only one way.
-			isNew := !seen[o.Input] || f.isFar() && o.Input != real.Input
-			if isNew && f.isLike(real, o) {
+			isNew := !seen[o.Input] || f.isFar() && o.Input != own.Input
+			if isNew && f.isLike(own, o) {
 				seen[o.Input], found[number] = true, append(found[number], variant{inputs[i], o})
 			}
 		}

@@ -20,6 +20,8 @@ const (
 	fairPart = 0.4
 	// Two ratios that are closer than this may differ by chance.
 	ratioNoise = 0.06
+	// Noise can hide a gain that is less than modestGain, so it is read again that often, and any other once.
+	modestGain, modestRereads = 0.5, 3
 	// A gain that holds needs a reason if it is cliff times larger on the real inputs, and by cliffHeight of the old cost.
 	cliff, cliffHeight = 1.75, 0.15
 
@@ -82,32 +84,48 @@ const (
 )
 
 func (q *inquiry) fateIn(r reading) fate {
-	switch {
-	case len(r.variants) == 0 || r.crash != "" || math.Log(r.real) > fairPart*math.Log(q.real):
+	if len(r.variants) == 0 || r.crash != "" {
 		return unknown
-	case math.Log(r.varied) <= fairPart*math.Log(r.real) || r.varied-r.real < ratioNoise && r.real > clearGain:
+	}
+	keeps := func(ratio, of float64) bool { return math.Log(ratio) <= fairPart*math.Log(of) }
+	switch {
+	case r.isWhole && keeps(r.varied, q.real):
+		return kept
+	case !keeps(r.real, q.real):
+		return unknown
+	case keeps(r.varied, r.real) || r.varied-r.real < ratioNoise && r.real > clearGain:
 		return kept
 	}
 	return lost
 }
 
-// follow takes a reading, and a second if the first speaks against the change.
+// follow takes a reading, and others while it speaks against the change.
 func (q *inquiry) follow(f family) (reading, fate) {
 	if q.isOver {
 		return reading{}, unknown
 	}
 	r := q.bench.read(f)
-	if q.fateIn(r) == lost && !f.isFar() || q.isSlower(f, r) {
+	isBad, rereads := q.isSlower(f, r), 1
+	if r.real > modestGain && q.bench.hasTime() {
+		rereads = modestRereads
+	}
+	for ; rereads > 0 && (isBad || len(r.variants) > 0 && q.fateIn(r) != kept && !f.isFar()); rereads-- {
 		q.bench.forget()
 		again := q.bench.read(f)
-		if q.isSlower(f, r) && q.isSlower(f, again) {
-			q.addSlower(f, again)
-		}
-		if outcome := q.fateIn(again); outcome == kept || outcome == lost && again.varied < r.varied {
+		isBad = isBad && q.isSlower(f, again)
+		if q.isBetter(again, r) || isBad {
 			r = again
 		}
 	}
+	if isBad {
+		q.addSlower(f, r)
+	}
 	return r, q.fateIn(r)
+}
+
+// isBetter reports whether one reading says more for the change than another.
+func (q *inquiry) isBetter(a, b reading) bool {
+	return q.fateIn(a) == kept || q.fateIn(a) == lost && (q.fateIn(b) == unknown || a.varied < b.varied)
 }
 
 // recurs reports whether a gain that was lost on a family comes back when its variants repeat.

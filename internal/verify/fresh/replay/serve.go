@@ -18,9 +18,8 @@ const (
 	// garbage is how much may pile up before it is collected. That is done between timings, as
 	// a collection would fall on one of them by chance.
 	garbage = 8 << 20
-	// A timing that is longer than this may have been interrupted by another process.
-	timeSlice = 200 * time.Microsecond
-	warmUp    = 100 * time.Microsecond
+	// warmUp is how long the inputs of a request's Warm are repeated.
+	warmUp = 100 * time.Microsecond
 )
 
 // Serve ends the capture, and answers requests until the standard input ends. It does not return.
@@ -107,8 +106,7 @@ func (s *server) answer(req *Request) (reply Reply) {
 	for start := time.Now(); req.Consumed == 0 && len(warm) > 0 && time.Since(start) < warmUp; {
 		runAll(warm)
 	}
-	runAll(lead)
-	reply.Cost, _ = s.measure(timed)
+	reply.Cost, _ = s.measure(lead, timed)
 	return reply
 }
 
@@ -174,15 +172,18 @@ func runAll(runs []func()) (panicked bool) {
 }
 
 // measure takes the wall's time, which is the finer, unless the processor's is less.
-func (s *server) measure(runs []func()) (_ Cost, panicked bool) {
-	runtime.ReadMemStats(&s.stats)
+func (s *server) measure(lead, runs []func()) (_ Cost, panicked bool) {
+	runAll(lead)
+	if s.Counts || s.Try {
+		runtime.ReadMemStats(&s.stats)
+	}
 	bytes, allocs := s.stats.TotalAlloc, s.stats.Mallocs
 	used := processorTime()
 	start := time.Now()
 	panicked = runAll(runs)
 	took := time.Since(start)
-	if used = processorTime() - used; took > timeSlice && used > 0 && hasFineClock {
-		took = min(took, used)
+	if used = processorTime() - used; used > 0 && hasFineClock {
+		took = min(took, used+time.Microsecond) // which is what it is rounded down to
 	}
 	runtime.ReadMemStats(&s.stats)
 	return Cost{float64(max(took, 1)), float64(s.stats.TotalAlloc - bytes), float64(s.stats.Mallocs - allocs)}, panicked
@@ -208,7 +209,7 @@ func (c *call) newTrial(v Variation) *trial {
 func (s *server) run(c *call, t *trial) (result uint64) {
 	s.collectIfDue()
 	run, results := c.with(t.args)
-	t.cost, t.panicked = s.measure([]func(){run})
+	t.cost, t.panicked = s.measure(nil, []func(){run})
 	t.results = results
 	return mix(publicDigestOf(t.results...), publicDigestOf(t.args...))
 }

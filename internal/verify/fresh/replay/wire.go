@@ -116,7 +116,9 @@ type Request struct {
 	Consumed Set
 	// KeepsReceiver has the calls that the workload made on one receiver share one, although each found it in another state.
 	KeepsReceiver bool
-	Limit         time.Duration // of processor time
+	// Counts asks for the bytes and allocations of timed calls too, which disturbs their time.
+	Counts bool
+	Limit  time.Duration // of processor time
 }
 
 // A Reply answers a request.
