@@ -40,6 +40,9 @@ func readFixture(t *testing.T, name string) fixture {
 		for side, marks := range []string{`(?m)^(\+.*\n|-)`, `(?m)^(-.*\n|\+)`} {
 			f.versions[side][file.Name] = regexp.MustCompile(marks).ReplaceAllString(string(file.Data), "")
 		}
+		if !strings.Contains(f.versions[0][file.Name], "package ") && strings.HasSuffix(file.Name, ".go") {
+			delete(f.versions[0], file.Name) // it is new
+		}
 		for _, want := range wantComment.FindAllStringSubmatch(string(file.Data), -1) {
 			f.wants[strings.TrimPrefix(want[2]+"."+want[3], ".")] = want[1]
 		}

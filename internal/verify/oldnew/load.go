@@ -55,7 +55,11 @@ func load(ctx context.Context, trees [2]*workspace.Tree, pkgs []*workspace.Packa
 			tested = append(tested, tp)
 		}
 	}
-	return finder.addEntries(tested), ctx.Err()
+	tested = finder.addEntries(tested)
+	for _, tp := range tested {
+		tp.listIfUsed(tested)
+	}
+	return tested, ctx.Err()
 }
 
 // list returns the user's packages in one version, by import path.

@@ -85,6 +85,24 @@ func (tp *testedPackage) planTargets(reported func(path string) bool) {
 	}
 }
 
+// listIfUsed gives a new package an entry for each function, in place of one for it all, if
+// changed code that can be run reaches it.
+func (tp *testedPackage) listIfUsed(tested []*testedPackage) {
+	pkg := tp.pair.New.Package(tp.path)
+	usesIt := func(c *changedFunc) bool {
+		isRun := c.decl != nil && c.direct.skipReason == ""
+		return isRun && slices.ContainsFunc(pkg.Decls, func(d *code.Decl) bool { return c.direct.funcReach[newSide].Has(d.Key) })
+	}
+	isUsed := func(other *testedPackage) bool { return slices.ContainsFunc(other.changes, usesIt) }
+	if tp.listings[oldSide] != nil || !slices.ContainsFunc(tested, isUsed) {
+		return
+	}
+	tp.changes, tp.targets = nil, map[code.Key]*fuzzTarget{}
+	for _, d := range slices.Concat(tp.pair.Changed(tp.path, func(string) bool { return true }), tp.pair.EditedCode(tp.path)) {
+		tp.changes = append(tp.changes, tp.newChangedFunc(d))
+	}
+}
+
 // open readies a package that compiles in both versions for its targets to be planned.
 func (tp *testedPackage) open() {
 	tp.catalog, tp.targets = input.NewCatalog(tp.pair, tp.path), map[code.Key]*fuzzTarget{}

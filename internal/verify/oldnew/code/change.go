@@ -2,6 +2,7 @@ package code
 
 import (
 	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func (p *Pair) Versions() [2]*Version { return [2]*Version{p.Old, p.New} }
 // whether a package's functions are.
 func (p *Pair) Changed(path string, reported func(path string) bool) (changed []*Decl) {
 	for _, d := range p.New.Package(path).Decls {
-		if d.Func() == nil || d.Object.Name() == "_" || !d.isInSource() {
+		if d.Func() == nil || d.Object.Name() == "_" || !d.isInSource() || p.isDead(d) {
 			continue
 		}
 		if p.Edited(d.Key) || p.usesAffected(d, reported) {
@@ -48,8 +49,55 @@ func (p *Pair) usesAffected(d *Decl, reported func(path string) bool) bool {
 		case *types.Var:
 			return p.isAffected(key)
 		}
-		return p.EditedByUser(key)
+		return p.EditedByUser(key) && !p.onlyPointsToGrown(d, key)
 	})
+}
+
+// isDead reports whether a function or variable is new, and nothing can run or use it.
+func (p *Pair) isDead(d *Decl) bool {
+	runsUnnamed := d.IsInit() || d.IsMain() || d.Func() == nil && d.initialiserCalls() || d.Func() != nil && d.Func().Recv != nil
+	if runsUnnamed || d.Object.Exported() || p.Old.Decl(d.Key) != nil {
+		return false
+	}
+	return !slices.ContainsFunc(d.Package.Decls, func(other *Decl) bool { return other != d && other.Mentions(d.Key) })
+}
+
+// onlyPointsToGrown reports whether a struct has only gained unexported fields, and a declaration
+// has it only behind pointers. Such code cannot tell, as it copies and compares no whole value.
+// Otherwise one new field would have every method of a large type compared.
+func (p *Pair) onlyPointsToGrown(d *Decl, key Key) bool {
+	grown := p.New.Decl(key)
+	if !d.summary().onlyByPointer[key] || !p.SameType(key) || !onlyGains(p.Old.Decl(key), grown) {
+		return false
+	}
+	for n := range ast.Preorder(d.Node) {
+		if star, ok := n.(*ast.StarExpr); ok {
+			value := d.Package.TypesInfo.Types[star]
+			if named := NamedOf(value.Type); value.IsValue() && named != nil && named.Obj() == grown.Object {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// onlyGains reports whether a struct keeps its fields and their tags, and any more are unexported and named.
+func onlyGains(before, after *Decl) bool {
+	was, wasStruct := before.Object.Type().Underlying().(*types.Struct)
+	is, isStruct := after.Object.Type().Underlying().(*types.Struct)
+	if !wasStruct || !isStruct {
+		return false
+	}
+	spelled := func(s *types.Struct, i int) string { return fmt.Sprint(s.Field(i), s.Field(i).Embedded(), s.Tag(i)) }
+	kept := 0
+	for i := range is.NumFields() {
+		if kept < was.NumFields() && spelled(was, kept) == spelled(is, i) {
+			kept++
+		} else if is.Field(i).Exported() || is.Field(i).Embedded() {
+			return false
+		}
+	}
+	return kept == was.NumFields()
 }
 
 // Edited reports whether a declaration of the user's differs in more than comments and layout.

@@ -86,7 +86,7 @@ func (p *Pair) RemovedInits(path string) (removed []*Decl) {
 // are API and may hold a function. What those do shows only as they are called.
 func (p *Pair) EditedCode(path string) []*Decl {
 	return slices.DeleteFunc(slices.Clone(p.New.Package(path).Decls), func(d *Decl) bool {
-		if _, isVar := d.Object.(*types.Var); !isVar || d.Object.Name() == "_" || !p.Edited(d.Key) {
+		if _, isVar := d.Object.(*types.Var); !isVar || d.Object.Name() == "_" || !p.Edited(d.Key) || p.isDead(d) {
 			return true
 		}
 		hasStatements := slices.ContainsFunc(d.parts(), func(part part) bool {
