@@ -77,6 +77,8 @@ type findings struct {
 	// unequal has some programs that returned with unequal results, as all do that give the time
 	// or a random number. Without them the race detector would get none for such a function.
 	unequal []probe.Program
+	// recorded has the calls that the tests make, if they were tried.
+	recorded []probe.Program
 
 	differences  []*divergence // the confirmed ones: one of each kind, the worst first
 	worst        *divergence   // the first of differences, or nil

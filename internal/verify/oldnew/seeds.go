@@ -45,6 +45,7 @@ func (f *fuzzer) trySeeds(ctx context.Context) error {
 	f.triedSeeds = true
 	f.generator.EditedAlone = f.isEditedAlone()
 	seeds := inTurnBySize(f.generator.Seeds(f.recorder.recording(ctx)))
+	f.recorded = slices.Clone(seeds)
 	deadline := f.spent + max(seedTime, f.effort.slice)
 	for len(seeds) > 0 && f.spent < deadline && f.worst == nil && f.inconclusive < maxInconclusive {
 		ran, err := f.runPrograms(ctx, seeds[:batchLength(seeds)])

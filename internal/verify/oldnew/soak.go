@@ -47,7 +47,7 @@ type soaker struct {
 	procs     int           // the GOMAXPROCS of its processes
 	screening time.Duration // the processor time for that
 
-	// heavy is the largest of the real inputs that its programs have, or nil if all are modest.
+	// heavy is the largest call that the tests make, or nil if all are modest.
 	heavy probe.Program
 
 	runs      []uint32 // the most that each site of the new version ran in any soak
@@ -162,21 +162,22 @@ func (s *soaker) measureAll(ctx context.Context) error {
 
 // A covering is a program with the sites that it passes in the new version.
 type covering struct {
-	program probe.Program
-	sites   []int
-	isSized bool // whether it was made to have a size that the code names
-	size    int  // its values, and the bytes of its texts
+	program    probe.Program
+	sites      []int
+	isRecorded bool // whether it is a call that a test makes
+	size       int  // its values, and the bytes of its texts
 }
 
 // choosePrograms returns a few programs that together take every path, the most telling first, and
 // those that are to be varied.
 func (s *soaker) choosePrograms(ctx context.Context) (cover, seeds []probe.Program, _ error) {
 	var programs []probe.Program
-	for _, program := range slices.Concat(s.corpus, s.unequal) {
+	for _, program := range slices.Concat(s.corpus, s.unequal, s.sized) {
 		programs = append(programs, s.plan.Parts(program)...)
 	}
-	unsized := len(programs)
-	for _, program := range s.sized {
+	generated := len(programs)
+	recorded := slices.SortedStableFunc(slices.Values(s.recorded), func(a, b probe.Program) int { return input.Size(b) - input.Size(a) })
+	for _, program := range recorded[:min(len(recorded), maxSeeds)] {
 		programs = append(programs, s.plan.Parts(program)...)
 	}
 	p, err := s.start(ctx, newSide)
@@ -187,7 +188,7 @@ func (s *soaker) choosePrograms(ctx context.Context) (cover, seeds []probe.Progr
 	runs, _ := p.run(probe.Request{Programs: programs, Fuel: confirmFuel, Timeout: sizedTimeout, Files: s.system.files})
 	var all []covering
 	for i, r := range runs {
-		c := covering{program: programs[i], isSized: i >= unsized}
+		c := covering{program: programs[i], isRecorded: i >= generated}
 		for _, feature := range r.Features {
 			c.sites = append(c.sites, probe.SiteOf(feature))
 		}
@@ -209,20 +210,10 @@ func (s *soaker) choosePrograms(ctx context.Context) (cover, seeds []probe.Progr
 	return programsOf(chosen), programsOf(chooseSeeds(all, weights)), nil
 }
 
-// heaviest returns the largest program that reaches a new keeping, unless it is modest. It passes
-// over texts that mostly repeat themselves, as the long ones that the fuzzer makes up do.
+// heaviest returns the largest call of the tests that reaches a new keeping, unless it is modest.
 func heaviest(bySize []covering, weights []int64) probe.Program {
-	const piece, maxRepeats = 16, 8
-	isMadeUp := func(v *probe.Value) bool {
-		pieces := map[string]bool{}
-		for p := range slices.Chunk([]byte(v.Text), piece) {
-			pieces[string(p)] = true
-		}
-		return v.Times > 0 || len(v.Text) > maxRepeats*piece*len(pieces)
-	}
 	for _, c := range slices.Backward(bySize) {
-		isLargeAndKept := c.size > modestSize && c.weight(weights) >= keepingWeight
-		if isLargeAndKept && !c.isSized && !slices.ContainsFunc(slices.Collect(input.Walk(c.program)), isMadeUp) {
+		if c.isRecorded && c.size > modestSize && c.weight(weights) >= keepingWeight {
 			return c.program
 		}
 	}
@@ -295,7 +286,8 @@ func chooseSeeds(all []covering, weights []int64) []covering {
 		return nil
 	}
 	keepings := func(c covering) int64 { return c.weight(weights) / keepingWeight }
-	modest := subset.Where(all, func(c covering) bool { return c.size <= modestSize })
+	limit := max(modestSize, 2*all[0].size) // they are in order of size
+	modest := subset.Where(all, func(c covering) bool { return c.size <= limit })
 	reached := map[int]bool{}
 	for _, c := range modest {
 		for _, site := range c.sites {
@@ -303,8 +295,12 @@ func chooseSeeds(all []covering, weights []int64) []covering {
 		}
 	}
 	fit := subset.Where(all, func(c covering) bool {
+		// Of the larger ones, only the first to reach a keeping is needed.
 		isNeeded := slices.ContainsFunc(c.sites, func(site int) bool { return !reached[site] && weights[site] == keepingWeight })
-		return c.size <= modestSize || isNeeded || len(modest) == 0
+		for _, site := range c.sites {
+			reached[site] = reached[site] || isNeeded
+		}
+		return c.size <= limit || isNeeded
 	})
 	// The simplest that keeps anything goes first, as it makes the plainest example.
 	cover := greedyCover(fit, weights, maxSeeds)

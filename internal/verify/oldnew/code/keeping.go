@@ -64,7 +64,7 @@ var releasing = []string{"cancel", "clear", "close", "delete", "loadanddelete", 
 func (d *Decl) Keepings() []Keeping {
 	finder := keepingFinder{Decl: d, info: d.Package.TypesInfo, fresh: d.freshVariables()}
 	ast.PreorderStack(d.Node, nil, func(n ast.Node, stack []ast.Node) bool {
-		finder.stack = append(stack, n)
+		finder.stack = append(append(finder.stack[:0], stack...), n)
 		finder.visit(n)
 		return true
 	})

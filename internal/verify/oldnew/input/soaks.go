@@ -50,7 +50,7 @@ func (p *Plan) Dropping(program probe.Program) probe.Step {
 		methods := p.usable(result.methods)
 		at := slices.IndexFunc(methods, isCloser)
 		if at >= 0 && !slices.ContainsFunc(root.Then, func(v probe.Value) bool { return isCloser(p.Op(v.Op)) && !v.OnResult }) {
-			program[i].Then = append(root.Then, probe.Value{Op: methods[at].ID})
+			program[i].Then = append(program[i].Then, probe.Value{Op: methods[at].ID})
 		}
 	}
 	return probe.Step{Calls: Numbered(program)}
