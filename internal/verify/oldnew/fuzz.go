@@ -165,6 +165,9 @@ func (f *fuzzer) explore(ctx context.Context) error {
 	if f.inputs == 0 || f.nondeterministic {
 		return nil
 	}
+	if err := f.tryCollisions(ctx); err != nil {
+		return err
+	}
 	return f.trySizes(ctx)
 }
 

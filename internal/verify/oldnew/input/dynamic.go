@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"strconv"
 
 	"github.com/whet/whet/internal/verify/oldnew/probe"
 )
@@ -21,7 +22,6 @@ func (g *Generator) dynamicOf(t *probe.Type, empty *shape) *probe.Type {
 	}
 	if g.dynamicTypes[s.name] == nil {
 		g.dynamicTypes[s.name] = t
-		g.dynamicOrder = append(g.dynamicOrder, t)
 		g.dynamicShapes.Store(t, s)
 	}
 	return g.dynamicTypes[s.name]
@@ -103,4 +103,30 @@ func (p *Plan) shapeNamed(name string) *shape {
 func (g *Generator) dynamic(depth int) probe.Value {
 	t := pick(g, g.dynamicOrder)
 	return probe.Value{Type: t, Items: []probe.Value{g.value(param{shape: g.shapeOfDynamic(t)}, depth)}}
+}
+
+// maxFields bounds those of a struct that is made to have a named size, as a test spells out each.
+const maxFields = 300
+
+// withFields returns a dynamic struct, or a pointer to one, with n fields like its own, if v is one.
+// They have no tags, which would give many of them one name.
+func (g *Generator) withFields(v probe.Value, empty *shape, n int) []probe.Value {
+	structure, fields := *v.Type, v.Items[0]
+	isPointer := structure.Kind == reflect.Pointer && !fields.Nil
+	if isPointer {
+		structure, fields = structure.Parts[0], fields.Items[0]
+	}
+	if structure.Kind != reflect.Struct || structure.IsTime() || len(fields.Items) == 0 {
+		return nil
+	}
+	wide, value := probe.Type{Kind: reflect.Struct}, probe.Value{}
+	for i := range n {
+		part := structure.Parts[i%len(structure.Parts)]
+		part.Field, part.Tag = part.Field+"_"+strconv.Itoa(i), ""
+		wide.Parts, value.Items = append(wide.Parts, part), append(value.Items, fields.Items[i%len(fields.Items)])
+	}
+	if isPointer {
+		wide, value = probe.Type{Kind: reflect.Pointer, Parts: []probe.Type{wide}}, probe.Value{Items: []probe.Value{value}}
+	}
+	return []probe.Value{{Type: g.dynamicOf(&wide, empty), Items: clone([]probe.Value{value})}}
 }

@@ -118,7 +118,7 @@ func problemOf(p *Plan, s slot) string {
 	switch {
 	case s.shape == nil:
 		return "is a root but no call"
-	case s.Nil:
+	case s.Nil, s.Type != nil && len(s.Items) == 1:
 	case s.kind == madeKind:
 		return "has no constructor"
 	case s.kind == intKind && s.wrap(s.Bits) != s.Bits:

@@ -37,12 +37,13 @@ type Generator struct {
 	feedback
 
 	// These come from the seeds.
-	seeds        int
-	documents    []string
-	isDocument   map[string]bool
-	shortened    int // how often the longest document has been halved
-	dynamicOrder []*probe.Type
-	dynamicTypes map[string]*probe.Type // the same, by their names
+	seeds         int
+	documents     []string
+	isDocument    map[string]bool
+	shortened     int                   // how often the longest document has been halved
+	recordedCalls map[int][]probe.Value // by op
+	dynamicOrder  []*probe.Type
+	dynamicTypes  map[string]*probe.Type // the same, by their names
 
 	// The rest is of the program being made.
 	row   []literal // what is left of the row that it follows
@@ -57,15 +58,16 @@ type Generator struct {
 // rest of its package and in the tests.
 func NewGenerator(plan *Plan, funcDict, packageDict *Dictionary) *Generator {
 	g := &Generator{
-		Plan:         plan,
-		MaxLen:       2,
-		rand:         rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(plan.Key.Name))), 0)),
-		funcDict:     funcDict,
-		packageDict:  packageDict,
-		rows:         slices.Clone(packageDict.rows),
-		isDocument:   map[string]bool{},
-		dynamicTypes: map[string]*probe.Type{},
-		feedback:     feedback{accepted: map[*Op][]probe.Value{}, rejections: map[*Op]int{}, known: map[string]int{}},
+		Plan:          plan,
+		MaxLen:        2,
+		rand:          rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(plan.Key.Name))), 0)),
+		funcDict:      funcDict,
+		packageDict:   packageDict,
+		rows:          slices.Clone(packageDict.rows),
+		isDocument:    map[string]bool{},
+		recordedCalls: map[int][]probe.Value{},
+		dynamicTypes:  map[string]*probe.Type{},
+		feedback:      feedback{accepted: map[*Op][]probe.Value{}, rejections: map[*Op]int{}, known: map[string]int{}},
 	}
 	// The arguments of calls of this function come first, then rows of tables, then other calls.
 	name := plan.Key.Name[strings.LastIndex(plan.Key.Name, ".")+1:]

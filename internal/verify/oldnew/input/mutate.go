@@ -20,6 +20,17 @@ func (g *Generator) mutated(original probe.Program) probe.Program {
 	if len(program) < maxMutatedRoots && g.oneIn(8) {
 		program = append(program, clone(program[len(program)-1:])...)
 	}
+	switch {
+	case g.seeds == 0:
+	case len(program[len(program)-1].Then) > 0 && g.oneIn(4):
+		g.askAgain(&program[len(program)-1])
+		if g.oneIn(2) {
+			return program
+		}
+	case g.oneIn(8):
+		g.multiply(g.slots(program))
+		return program
+	}
 	if g.oneIn(4) {
 		g.duplicate(g.slots(program))
 	}

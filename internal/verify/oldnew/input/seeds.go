@@ -36,6 +36,7 @@ func (g *Generator) Seeds(r Recording) (seeds []probe.Program) {
 		g.row, g.used, g.parts = nil, nil, 0
 		if root, ok := s.root(sample); ok && g.IsValid(probe.Program{root}) {
 			seeds = append(seeds, Numbered(probe.Program{root}))
+			g.learnCalls(root)
 		}
 	}
 	g.seeds = len(seeds)
@@ -227,6 +228,9 @@ func (s *seeder) boxed(sample probe.Sample, to *shape, makers []*Op) (v probe.Va
 	t := s.dynamicOf(recorded, to)
 	if t == nil {
 		return v, false
+	}
+	if !slices.Contains(s.dynamicOrder, t) {
+		s.dynamicOrder = append(s.dynamicOrder, t)
 	}
 	s.isExact = false // it has lost its name
 	return probe.Value{Type: t, Items: []probe.Value{s.convert(sample, param{shape: s.shapeOfDynamic(t)})}}, true

@@ -81,6 +81,8 @@ func (g *Generator) grown(s slot, n int) (values []probe.Value) {
 		return g.withGrownArguments(*s.Value, n)
 	case s.Op != 0:
 		return append(g.withGrownArguments(*s.Value, n), g.withManyCalls(*s.Value, n)...)
+	case s.Type != nil && n <= maxFields:
+		return g.withFields(*s.Value, s.shape, n)
 	case s.isClosed() || !g.canBuild(s.shape):
 	case s.kind == intKind && s.wrap(uint64(n)) == uint64(n) && n <= MaxCalls:
 		values = append(values, probe.Value{Bits: uint64(n)})

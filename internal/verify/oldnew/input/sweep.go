@@ -24,16 +24,15 @@ var relatives = []string{" \t\n\r\v\f\u00a0\u0085", "\"'`", "-+_", "/\\", ".,", 
 // mutations would need many times as long to try them all.
 func (p *Plan) Sweep(original probe.Program) iter.Seq[probe.Program] {
 	program := probe.Program(clone(original))
-	texts := slices.DeleteFunc(p.slots(program), func(s slot) bool { return s.Text == "" || !s.isFreeText() || s.isClosed() })
-	slices.SortStableFunc(texts, func(a, b slot) int { return len(b.Text) - len(a.Text) })
-	texts = texts[:min(len(texts), maxSweptTexts)]
+	slots := p.slots(program)
 	changes := []func(string) []string{relativesOf}
 	for _, mark := range strings.Split(sweptMarks, "") {
 		changes = append(changes, func(token string) []string { return withMark(token, mark) })
 	}
 	return func(yield func(probe.Program) bool) {
 		for _, change := range changes {
-			for _, s := range texts {
+			for _, at := range longestTexts(slots) {
+				s := slots[at]
 				was := s.Text
 				for s.Text = range eachTokenChanged(was, change) {
 					if !yield(Numbered(program)) {
@@ -44,6 +43,17 @@ func (p *Plan) Sweep(original probe.Program) iter.Seq[probe.Program] {
 			}
 		}
 	}
+}
+
+// longestTexts returns the indices of a few slots that hold texts which are free to change.
+func longestTexts(slots []slot) (indices []int) {
+	for i, s := range slots {
+		if s.Text != "" && s.isFreeText() && !s.isClosed() {
+			indices = append(indices, i)
+		}
+	}
+	slices.SortStableFunc(indices, func(a, b int) int { return len(slots[b].Text) - len(slots[a].Text) })
+	return indices[:min(len(indices), maxSweptTexts)]
 }
 
 // eachTokenChanged takes tokens at even steps from a text that has too many.
