@@ -74,6 +74,14 @@
 //     never take. For each number n in the code, programs are made in which something has the size
 //     n+1, n or 2n+1.
 //
+// # Seeds
+//
+// If the first random programs leave code unreached, the tests are run with a tap in each function
+// that programs can call (record.go), and their calls become programs: the seeds (seeds.go). From
+// then on most programs are changes of the smallest that pass a changed site (focus.go). A function
+// whose real states only a long chain of calls can make, as in a parser, is also fuzzed through the
+// exported functions that the tests call, which may be in another package (entries.go).
+//
 // # Inputs that may never occur
 //
 // A generator knows no preconditions, so two kinds of divergence are set aside.

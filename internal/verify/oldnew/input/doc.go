@@ -53,6 +53,14 @@
 // run of calls is sent as a few values and a count, and is printed as a loop (loops.go).
 // [Plan.Pairs] turns a program into pairs of calls for the race detector (pairs.go).
 //
+// # Seeds
+//
+// [Generator.Seeds] turns recorded calls into programs (seeds.go). It goes down a sample and the
+// shape that is wanted together, takes the maker that comes closest, and makes up what it cannot
+// rebuild. A type that only the tests declare is rebuilt from its structure (dynamic.go). Seeds get
+// mutations of their own, of texts (documents.go) and of calls and lists (histories.go).
+// [Plan.Sweep] and [Plan.Collisions] change one program's texts in a fixed order.
+//
 // # Shrinking
 //
 // [Plan.Shrink] yields the programs that are one step simpler (shrink.go). As in delta debugging,

@@ -27,6 +27,12 @@
 // both, and becomes the check in a printed test. What a caller cannot rely on, such as a capacity
 // or an address, makes no fact.
 //
+// # Recording
+//
+// In a binary that keeps its tests, tapped functions call [Enter] (record.go). That copies their
+// arguments into a [Sample] (sample.go). A pointer or closure that a tapped function returned is
+// known by its address from then on, and its sample is that call and the later calls of its methods.
+//
 // # Shared memory
 //
 // After a call, the slices, maps and pointers in its results are listed as spans of addresses
