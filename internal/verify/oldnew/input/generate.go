@@ -42,6 +42,7 @@ type Generator struct {
 	isDocument    map[string]bool
 	shortened     int                   // how often the longest document has been halved
 	recordedCalls map[int][]probe.Value // by op
+	derived       []probe.Program       // from them, and yet to be tried
 	dynamicOrder  []*probe.Type
 	dynamicTypes  map[string]*probe.Type // the same, by their names
 
@@ -101,7 +102,9 @@ func (g *Generator) Next(corpus []probe.Program) (program probe.Program) {
 	switch {
 	case len(g.hinted) > 0 && g.oneIn(6):
 		program, g.hinted = g.hinted[0], g.hinted[1:]
-	case len(g.rows) > 0 && g.oneIn(3):
+	case len(g.derived) > 0 && g.oneIn(3):
+		program, g.derived = g.derived[0], g.derived[1:]
+	case len(g.rows) > 0 && g.oneIn(g.freshOdds()):
 		g.row, g.rows = slices.Clone(g.rows[0].items), g.rows[1:]
 		if len(g.row) > 1 && g.oneIn(3) {
 			g.row = g.row[1:] // the name of the case, perhaps

@@ -28,17 +28,58 @@ func (g *Generator) learnCalls(seed probe.Value) {
 }
 
 // askAgain makes another call on a root and then repeats its last one, which a stale cache would
-// answer as before.
+// answer as before. That call is one of the root's own with other arguments, or is any other.
 func (g *Generator) askAgain(root *probe.Value) {
 	made := g.Op(root.Op).result
 	if len(root.Then) == 0 || len(root.Then) > 2*maxMutatedCalls || made == nil {
 		return
 	}
-	between := g.calls(made, 1, 0)
-	if len(between) > 0 && len(g.recordedCalls[between[0].Op]) > 0 && !g.oneIn(4) {
-		between[0] = pick(g, g.recordedCalls[between[0].Op])
+	for _, between := range g.calls(made, 1, 0) {
+		if g.oneIn(2) {
+			between = g.withOtherArguments(pick(g, root.Then))
+		} else if recorded := g.recordedCalls[between.Op]; len(recorded) > 0 {
+			between = pick(g, recorded)
+		}
+		*root = askedAgain(*root, between)
 	}
-	root.Then = slices.Concat(root.Then, clone(between), clone(root.Then[len(root.Then)-1:]))
+}
+
+func askedAgain(root, between probe.Value) probe.Value {
+	root.Then = clone(slices.Concat(root.Then, []probe.Value{between, root.Then[len(root.Then)-1]}))
+	return root
+}
+
+// withOtherArguments returns another recorded call of a method, or this one with some of its numbers
+// and texts changed. Its lists then keep their lengths, by which a cache may go.
+func (g *Generator) withOtherArguments(call probe.Value) probe.Value {
+	if recorded := g.recordedCalls[call.Op]; len(recorded) > 1 && g.oneIn(2) {
+		return pick(g, recorded)
+	}
+	call = clone([]probe.Value{call})[0]
+	for _, s := range g.slotsOf(&call, param{}) {
+		if s.shape != nil && s.isScalar() && !s.Nil && g.oneIn(2) {
+			g.mutate(s)
+		}
+	}
+	return call
+}
+
+// withSettersAgain returns a few seeds for each method that sets something up, in which it is
+// called once more before the last call is repeated.
+func (g *Generator) withSettersAgain(seeds []probe.Program) (programs []probe.Program) {
+	const most = 8 // for one method
+	made := map[int]int{}
+	for _, i := range g.rand.Perm(len(seeds)) {
+		root := seeds[i][0]
+		for _, call := range root.Then[:max(len(root.Then)-1, 0)] {
+			if made[call.Op] < most && len(call.Items) > 0 {
+				made[call.Op]++
+				programs = append(programs, probe.Program{askedAgain(root, g.withOtherArguments(call))})
+			}
+		}
+	}
+	g.rand.Shuffle(len(programs), func(i, j int) { programs[i], programs[j] = programs[j], programs[i] })
+	return programs
 }
 
 // multiply repeats the elements of a list, or a call that adds one, until there are too many for a

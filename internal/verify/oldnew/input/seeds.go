@@ -39,7 +39,7 @@ func (g *Generator) Seeds(r Recording) (seeds []probe.Program) {
 			g.learnCalls(root)
 		}
 	}
-	g.seeds = len(seeds)
+	g.seeds, g.derived = len(seeds), g.withSettersAgain(seeds)
 	// A function that the tests do not call may take what they give to its neighbours.
 	for _, sample := range r.Roots {
 		if len(seeds) == 0 || s.callsTarget(sample) {
