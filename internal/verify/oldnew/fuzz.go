@@ -111,6 +111,8 @@ type fuzzer struct {
 	seed        maphash.Seed
 	lastNewPath int // the value of tried when the corpus last grew
 
+	disagreements int // programs whose runs differed, for whatever reason
+
 	triedSeeds bool
 	focus      focus
 
@@ -270,6 +272,9 @@ func (f *fuzzer) runPrograms(ctx context.Context, programs []probe.Program) (ran
 			f.backOff(programs[i], runs)
 		}
 		agreed, d := f.classify(programs[i], runs)
+		if !agreed {
+			f.disagreements++
+		}
 		agreed, d = f.excuseOrder(ctx, agreed, d)
 		if agreed {
 			f.record(programs[i], runs)

@@ -56,7 +56,7 @@ func (f *fuzzer) leewayFor(ctx context.Context, d *divergence, times int) leeway
 		return forbidden // and so it is examined, which meets any error again
 	}
 	repeats = append(repeats, d.runs)
-	byChance := (f.funcReach[oldSide].Traits|f.funcReach[newSide].Traits)&(code.Clock|code.Random) != 0
+	byChance := f.mayGoByChance()
 	worst := permitted
 	for _, call := range slices.Concat(d.runs[oldSide].Events, d.runs[newSide].Events) {
 		answers := [2]map[string]int{{}, {}}
@@ -68,6 +68,15 @@ func (f *fuzzer) leewayFor(ctx context.Context, d *divergence, times int) leeway
 		worst = max(worst, leewayOf(answers[oldSide], answers[newSide], byChance))
 	}
 	return worst
+}
+
+// mayGoByChance reports whether the clock or random numbers may be what makes answers vary. A parser
+// may well mention the clock, and name any one of a document's errors, by the order of a map. So the
+// clock does not count while the versions agree on nearly all that comes of the tests' calls.
+func (f *fuzzer) mayGoByChance() bool {
+	traits := f.funcReach[oldSide].Traits | f.funcReach[newSide].Traits
+	nearlyAlwaysAgrees := f.generator.HasSeeds() && f.disagreements < f.inputs/strayShare
+	return traits&code.Random != 0 || traits&code.Clock != 0 && !nearlyAlwaysAgrees
 }
 
 // answerTo spells all that a run showed of one call.

@@ -14,7 +14,8 @@ const (
 	programsBeforeSeeds = 256
 	// A target's seeds may take seedTime, or its slice of the budget if that is more.
 	seedTime = time.Second
-	// Real inputs cost much more than random ones, so their mutations get seededFactor slices, up to seededTime.
+	// Real inputs cost much more than random ones, so at a public function their mutations get
+	// seededFactor slices, up to seededTime.
 	seededFactor, seededTime = 4, 3 * time.Second
 	// Cheap ones stop sooner, after enoughSeeded programs.
 	enoughSeeded = 12_000
@@ -56,7 +57,9 @@ func (f *fuzzer) trySeeds(ctx context.Context) error {
 	}
 	if f.worst == nil && f.generator.HasSeeds() && f.isWorthMutatingSeeds() {
 		f.spent, f.tried, f.lastNewPath = 0, growthInterval, growthInterval
-		f.effort.minTime = max(f.effort.slice, min(seededFactor*f.effort.slice, seededTime))
+		if len(f.recorded) > 0 && isPublic(f.decl) {
+			f.effort.minTime = max(f.effort.slice, min(seededFactor*f.effort.slice, seededTime))
+		}
 	}
 	return ctx.Err()
 }

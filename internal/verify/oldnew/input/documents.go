@@ -58,9 +58,10 @@ func (g *Generator) documentsOfSize(text string, n int) (texts []string) {
 	byLines[line] = repeat(byLines[line], n, !g.oneIn(4))
 	long := g.changeToken(tokens(text), isWord, func(word string) string { return strings.Repeat(word, n/len(word)+1)[:n] })
 	texts = append(texts, strings.Join(byLines, ""), long, g.nested(tokens(text), n), g.nested(tokens(text), n))
+	const separators = ",|;.&/ "
 	// An item runs from one separator to the next of the same kind, or else is the word after it.
 	for _, at := range g.rand.Perm(len(byTokens)) {
-		if !strings.Contains(",|;.&/ ", byTokens[at]) || len(texts) == maxVariants {
+		if !strings.Contains(separators, byTokens[at]) || len(texts) == maxVariants {
 			continue
 		}
 		end := at + 1 + slices.Index(byTokens[at+1:], byTokens[at])

@@ -19,6 +19,9 @@ const (
 // relatives lists characters that code should often treat alike, or must tell apart.
 var relatives = []string{" \t\n\r\v\f\u00a0\u0085", "\"'`", "-+_", "/\\", ".,", "*_"}
 
+// oddFolds gives letters that are equal to these under case folding, but are longer.
+var oddFolds = strings.NewReplacer("k", "\u212a", "K", "\u212a", "s", "\u017f", "S", "\u017f")
+
 // Sweep yields a program with one small change of a text each time, as AFL's deterministic stage
 // does. Each token first gives way to its relatives, and then gets each odd character. Random
 // mutations would need many times as long to try them all.
@@ -77,7 +80,7 @@ func relativesOf(token string) []string {
 	case isNumeral(token):
 		return slices.Concat(all, []string{"0" + token, "-" + token, "+" + token}, trickyNumerals)
 	case isWord(token):
-		return append(all, strings.ToUpper(token), strings.ToLower(token), token[:1]+" "+token[1:])
+		return append(all, strings.ToUpper(token), strings.ToLower(token), token[:1]+" "+token[1:], oddFolds.Replace(token))
 	case token == "\n":
 		all = append(all, "\r\n")
 	}
