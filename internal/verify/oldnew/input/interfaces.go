@@ -12,15 +12,19 @@ import (
 // implementations returns the types that satisfy an interface, of this package and then of the
 // interface's own, and a fake if one can be made.
 func (c *Catalog) implementations(s *shape, iface *types.Interface) (ops []*Op) {
-	decls := c.pkg.Decls
-	if isOpaque(c.pair, s.typ) {
-		if home := c.pair.New.Package(code.NamedOf(s.typ).Obj().Pkg().Path()); home != c.pkg {
-			decls = slices.Concat(decls, home.Decls)
+	var objects []types.Object
+	for _, d := range c.pkg.Decls {
+		objects = append(objects, d.Object)
+	}
+	if isOpaque(c.pair, s.typ) && code.NamedOf(s.typ).Obj().Pkg().Path() != c.pkg.ID {
+		home := code.NamedOf(s.typ).Obj().Pkg().Scope()
+		for _, name := range home.Names() {
+			objects = append(objects, home.Lookup(name))
 		}
 	}
-	for _, d := range decls {
-		named, ok := d.Object.Type().(*types.Named)
-		declaresType := ok && named.Obj() == d.Object
+	for _, obj := range objects {
+		named, ok := obj.Type().(*types.Named)
+		declaresType := ok && named.Obj() == obj
 		if !declaresType || named.TypeParams().Len() > 0 || types.IsInterface(named) || len(ops) == maxMakers {
 			continue
 		}

@@ -67,6 +67,12 @@ func (c *Catalog) Plan(fn *code.Decl, state code.State, admit func(*Op) bool) (*
 
 func (c *Catalog) instancesOf(d *code.Decl) (instances []instance) {
 	fn := d.Object.(*types.Func)
+	// Another package's declaration has types of its own, which are not those that this one imports.
+	if pkg := imported(c.pkg.Types, d.Path); pkg != nil {
+		if seen, ok := pkg.Scope().Lookup(d.Name).(*types.Func); ok {
+			fn = seen
+		}
+	}
 	recv := fn.Signature().Recv()
 	if recv == nil {
 		for _, args := range typeArguments(fn.Signature().TypeParams()) {
