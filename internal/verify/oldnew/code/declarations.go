@@ -99,14 +99,13 @@ func (p *Pair) EditedCode(path string) []*Decl {
 }
 
 // AffectedValues returns the variables of a package that may start with another value than before,
-// where that matters in itself. They are its API, and the fixed tables that unchanged code reads,
-// as inputs may come to only a few of their entries.
+// where that matters in itself. They are its API, and the fixed tables and limits that unchanged
+// code reads, as inputs may come to only a few of the entries, and not to the limit.
 func (p *Pair) AffectedValues(path string) []*Decl {
 	pkg := p.New.Package(path)
 	isFixedTable := func(table *Decl) bool {
-		_, isScalar := table.Object.Type().Underlying().(*types.Basic)
 		readsIt := func(d *Decl) bool { return d.Func() != nil && !d.IsInit() && d.Mentions(table.Key) && !p.Edited(d.Key) }
-		return isData(table.Object.Type()) && !isScalar && slices.ContainsFunc(pkg.Decls, readsIt) && !p.isFilledLater(table.Key)
+		return isData(table.Object.Type()) && slices.ContainsFunc(pkg.Decls, readsIt) && !p.isFilledLater(table.Key)
 	}
 	return slices.DeleteFunc(slices.Clone(pkg.Decls), func(d *Decl) bool {
 		if _, isVar := d.Object.(*types.Var); !isVar || d.Object.Name() == "_" || !p.SameType(d.Key) {

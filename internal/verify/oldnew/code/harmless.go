@@ -166,6 +166,7 @@ func traitsOf(key Key) (traits Traits) {
 	for trait, list := range map[Traits]string{
 		Clock:      "time Now Since Until After* Tick NewTi*\ncontext WithTimeout* WithDeadline*",
 		Random:     "*/rand\nmath/rand/v2\nhash/maphash\nos Getpid\nruntime Caller* Stack Read* NumGoroutine\nruntime/debug Stack\nruntime/metrics",
+		Chance:     "*/rand\nmath/rand/v2",
 		Concurrent: "sync WaitGroup.Go",
 		Waits:      "time Sleep After* Tick NewTi*\ncontext WithTimeout* WithDeadline*",
 		Prints:     "fmt Print*\nos Stdout",

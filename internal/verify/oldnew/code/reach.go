@@ -17,6 +17,7 @@ const (
 	Random                        // it uses random numbers, or what varies by process or build
 	Prints                        // it writes to the standard output
 	Waits                         // it may take time without using the processor
+	Chance                        // it uses random numbers; this comes with Random
 	System                        // it opens files or sockets, or starts programs
 )
 
