@@ -131,7 +131,8 @@ func (t *fuzzTarget) isUnlikely(d *divergence) bool {
 	if isPublic(t.decl) {
 		return false
 	}
-	return d.isFailure() || d.share != nil || t.catalog.HasNegative(d.program)
+	lacksSetUp := t.awaitsField && t.lastCall(d).Key == t.decl.Key
+	return lacksSetUp || d.isFailure() || d.share != nil || t.catalog.HasNegative(d.program)
 }
 
 func (t *fuzzTarget) hasRawLiteral(program probe.Program) bool {

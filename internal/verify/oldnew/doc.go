@@ -91,8 +91,9 @@
 //
 // An unlikely input is one on which the old version has a panic that it did not raise itself. For
 // an unexported function it is also a negative number, an input that makes either version fail,
-// and one whose result shares memory. Fuzzing goes on for a better divergence, and the function's
-// callers are fuzzed to see whether the difference can be seen from outside.
+// and one whose result shares memory, and any call if it reads a new field that its callers set.
+// Fuzzing goes on for a better divergence, and the function's callers are fuzzed to see whether the
+// difference can be seen from outside.
 //
 // # The sandbox
 //

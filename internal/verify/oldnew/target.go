@@ -27,6 +27,8 @@ type fuzzTarget struct {
 	programReach [2]*code.Reach // what its programs can, with their constructors and methods
 	processReach [2]*code.Reach // that and initReach; nil if that is, or if the user vouches for it
 
+	awaitsField bool // as [code.Pair.AwaitsNewField]
+
 	plan     *input.Plan
 	recorder *recorder        // nil if no tests could give it seeds
 	watched  []string         // the package variables that are compared after each call
@@ -75,6 +77,7 @@ func (t *fuzzTarget) prepare() (skipReason string) {
 		return reason
 	}
 	t.programReach = t.funcReach
+	t.awaitsField = t.pair.AwaitsNewField(d, t.funcReach[newSide])
 	var state code.State
 	if d.Path == t.path { // another package's variables cannot be named
 		state = t.pair.State(d, t.funcReach)

@@ -102,7 +102,7 @@ func Spawn() { go func() { fmt.Println(Now()) }() }
 	for name, want := range map[string]code.Traits{
 		"None":  0,
 		"Now":   code.Clock,
-		"Sleep": code.Waits | code.Random,
+		"Sleep": code.Waits | code.Random | code.Chance,
 		"Spawn": code.Concurrent | code.Prints | code.Clock,
 	} {
 		if got := reachOf(v, name).Traits; got != want {

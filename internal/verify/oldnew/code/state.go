@@ -131,3 +131,15 @@ func (p *Pair) State(fn *Decl, reach [2]*Reach) (s State) {
 	}
 	return s
 }
+
+// AwaitsNewField reports whether a function reads a field that the old version lacks, and that
+// nothing in its reach sets. Its callers must then have set that first.
+func (p *Pair) AwaitsNewField(fn *Decl, reach *Reach) bool {
+	for field := range fn.summary().read {
+		setsIt := func(d *Decl) bool { return d.summary().set[field] }
+		if p.New.IsOwn(field.Type.Path) && !p.HasField(field) && p.IsMaintained(field) && !slices.ContainsFunc(reach.Decls(), setsIt) {
+			return true
+		}
+	}
+	return false
+}
