@@ -83,7 +83,7 @@ func (c *changedFunc) coverage(targets ...*fuzzTarget) (reached bool, missed []i
 // missedRemoval reports whether the edit only removes statements, and a target reached none of them.
 func (c *changedFunc) missedRemoval(t *fuzzTarget) bool {
 	var removes bool
-	for site, reached := range c.ownSites(oldSide, t) {
+	for site, reached := range sitesIn([]code.Key{c.decl.Key}, oldSide, []*fuzzTarget{t}, true) {
 		if site.Changed && site.Kind == code.Statement {
 			if removes = true; reached {
 				return false
