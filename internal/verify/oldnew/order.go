@@ -76,7 +76,7 @@ func (f *fuzzer) leewayFor(ctx context.Context, d *divergence, times int) leeway
 func (f *fuzzer) mayGoByChance() bool {
 	traits := f.funcReach[oldSide].Traits | f.funcReach[newSide].Traits
 	nearlyAlwaysAgrees := f.generator.HasSeeds() && f.disagreements < f.inputs/strayShare
-	return traits&code.Random != 0 || traits&code.Clock != 0 && !nearlyAlwaysAgrees
+	return traits&code.Chance != 0 || traits&code.Clock != 0 && !nearlyAlwaysAgrees
 }
 
 // answerTo spells all that a run showed of one call.
