@@ -138,6 +138,8 @@ func (s *seeder) like(sample probe.Sample, p param) (v probe.Value, ok bool) {
 		return probe.Value{Bits: p.wrap(sample.Bits)}, true
 	case p.isScalar() || p.kind == bytesKind:
 		return probe.Value{Bits: sample.Bits, Text: sample.Text}, p.format.accepts(sample.Text)
+	case p.kind == sliceKind && p.elem.kind == madeKind && !p.elem.isEmptyInterface():
+		return probe.Value{Items: s.rebuilt(sample.Items, p.elem)}, true
 	case p.kind == structKind:
 		return probe.Value{Items: s.fields(sample, p.fields)}, true
 	}
@@ -146,6 +148,19 @@ func (s *seeder) like(sample probe.Sample, p param) (v probe.Value, ok bool) {
 		v.Items = append(v.Items, s.convert(item, param{shape: parts[i%len(parts)]}))
 	}
 	return v, p.holds(len(v.Items))
+}
+
+// rebuilt leaves out the elements that cannot be made as they were. They are mostly options, and a
+// random one is more likely to spoil the call than a missing one.
+func (s *seeder) rebuilt(elements []probe.Sample, to *shape) (items []probe.Value) {
+	for _, element := range elements {
+		item, ok := s.like(element, param{shape: to})
+		if ok {
+			items = append(items, item)
+		}
+		s.isExact = s.isExact && ok
+	}
+	return items
 }
 
 // holds reports whether a collection or pointer can have so many items. A generic function may
