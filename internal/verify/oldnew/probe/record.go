@@ -24,6 +24,8 @@ const (
 	// A function's arguments are sampled while that has cost less than these, and one more for
 	// each of its calls. So a hot function is sampled now and then, all through the tests.
 	targetAllowance, otherAllowance = 200_000, 20_000
+	// To hash a sample costs far less than to take it.
+	hashingSpeedup = 16
 	// Of a function's distinct calls the first alwaysKept are written, and then ever fewer.
 	alwaysKept = 400
 	// maxWritten bounds the size of what is written for one function.
@@ -112,11 +114,7 @@ func Enter(function int, role Role, args ...any) *Entered {
 	defer recorder.Unlock()
 	a := accountOf(function)
 	a.calls++
-	allowance := otherAllowance
-	if role&Target != 0 {
-		allowance = targetAllowance
-	}
-	if a.spent > allowance+a.calls {
+	if !a.canAfford(role, args) {
 		return nil
 	}
 	if role&Method != 0 {
@@ -127,6 +125,23 @@ func Enter(function int, role Role, args ...any) *Entered {
 		a.write(Sample{Maker: &e.call}, e.call.size)
 	}
 	return e
+}
+
+func (a *account) canAfford(role Role, args []any) bool {
+	switch over := a.spent - a.calls; {
+	case over <= otherAllowance:
+		return true
+	case over > targetAllowance:
+		return false
+	}
+	return role&Target != 0 || role&Query != 0 && followsTarget(args[0])
+}
+
+// followsTarget reports whether a receiver has a target in its history, whose effect a query may show.
+func followsTarget(receiver any) bool {
+	id, _ := identityOf(reflect.ValueOf(receiver))
+	o := recorder.objects[id]
+	return o != nil && o.hasTarget
 }
 
 func accountOf(function int) *account {
@@ -231,7 +246,7 @@ func (a *account) write(s Sample, size int) {
 	var h maphash.Hash
 	h.SetSeed(recorder.seed)
 	s.hash(&h)
-	a.spent += size
+	a.spent += size / hashingSpeedup
 	if recorder.seen[h.Sum64()] {
 		return
 	}
