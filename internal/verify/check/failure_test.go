@@ -37,7 +37,7 @@ func (f fixture) runOnce(t *testing.T, tester *fakeTester) *gotest.Run {
 func TestOnlyWhatIsWrongFailsACheck(t *testing.T) {
 	for _, kind := range Kinds() {
 		f := Finding{Kind: kind}
-		want := slices.Contains([]Kind{Race, Behaviour, Test}, kind)
+		want := slices.Contains([]Kind{Race, Behaviour, Test, Growth, Leak, StartUp, Background}, kind)
 		if r := (&Report{Findings: []Finding{f}}); r.Failed() != want {
 			t.Errorf("with a finding of kind %s, failed is %v", kind, r.Failed())
 		}

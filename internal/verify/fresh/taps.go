@@ -3,7 +3,6 @@ package fresh
 // This file chooses the functions whose calls are captured, and builds both versions with a tap in each.
 
 import (
-	"bytes"
 	"context"
 	"embed"
 	"errors"
@@ -11,9 +10,7 @@ import (
 	"go/ast"
 	"go/printer"
 	"go/types"
-	"io/fs"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -162,7 +159,7 @@ func (e *examination) link(ctx context.Context, s *suite, b *build) error {
 			files[filepath.Join(pkg.Dir, filepath.Base(file))] = source
 		}
 		files[filepath.Join(pkg.Dir, serveFile)] = fmt.Appendf(nil, serveSource, pkg.Name)
-		maps.Copy(files, replayFiles(tree.Workspace().GOROOT()))
+		maps.Copy(files, code.AsStandard(replaySource, "replay", tree.Workspace().GOROOT(), replayPath))
 		group.Go(func() (err error) {
 			b.binaries[side], err = tree.BuildInstead(ctx, pkg, files, false)
 			return err
@@ -173,21 +170,6 @@ func (e *examination) link(ctx context.Context, s *suite, b *build) error {
 		return fmt.Errorf("its tests do not build with both versions (%s)", append(lines, "")[0])
 	}
 	return nil
-}
-
-// replayFiles returns package replay as one of the standard library, where the user's code can
-// import it with no change to go.mod.
-func replayFiles(goroot string) map[string][]byte {
-	files := map[string][]byte{}
-	names, _ := fs.Glob(replaySource, "replay/*.go") // the pattern is well formed
-	for _, name := range names {
-		if !strings.HasSuffix(name, "_test.go") {
-			source, _ := replaySource.ReadFile(name) // it is embedded
-			file := filepath.Join(goroot, "src", replayPath, path.Base(name))
-			files[file] = bytes.Replace(source, []byte("package replay\n"), []byte("package "+path.Base(replayPath)+"\n"), 1)
-		}
-	}
-	return files
 }
 
 // tapped returns one version's files with the taps. The work of each is in a helper at the end of

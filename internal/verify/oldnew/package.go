@@ -1,14 +1,11 @@
 package oldnew
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"embed"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -193,9 +190,7 @@ func (tp *testedPackage) build(ctx context.Context) error {
 // link builds one version with some files replaced, to which it adds the probe.
 func (tp *testedPackage) link(ctx context.Context, side int, files map[string][]byte, race bool) (binary string, _ error) {
 	files[filepath.Join(tp.listings[side].Dir, "whet_probe_test.go")] = tp.harness[side]
-	if err := addProbe(files, tp.trees[side].Workspace().GOROOT()); err != nil {
-		return "", err
-	}
+	addProbe(files, tp.trees[side])
 	return tp.trees[side].BuildInstead(ctx, tp.listings[side].Package, files, race)
 }
 
@@ -256,24 +251,7 @@ func (tp *testedPackage) fillPackageDict(side int) error {
 	return nil
 }
 
-// addProbe adds the probe's source to an overlay, as a package of the standard library. There the
-// user's code can import it with no change to go.mod.
-func addProbe(files map[string][]byte, goroot string) error {
-	names, err := fs.Glob(probeSource, "probe/*.go")
-	if err != nil {
-		return err
-	}
-	clause := []byte("package " + path.Base(code.ProbePath))
-	for _, name := range names {
-		if strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		source, err := probeSource.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		file := filepath.Join(goroot, "src", code.ProbePath, path.Base(name))
-		files[file] = bytes.Replace(source, []byte("package probe"), clause, 1)
-	}
-	return nil
+// addProbe adds the probe's source to an overlay of a tree.
+func addProbe(files map[string][]byte, tree *workspace.Tree) {
+	maps.Copy(files, code.AsStandard(probeSource, "probe", tree.Workspace().GOROOT(), code.ProbePath))
 }

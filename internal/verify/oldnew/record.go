@@ -109,9 +109,7 @@ func (r *recorder) recording(ctx context.Context) input.Recording {
 }
 
 func (r *recorder) runTests(ctx context.Context, path string) error {
-	if err := addProbe(r.files, r.tree.Workspace().GOROOT()); err != nil {
-		return err
-	}
+	addProbe(r.files, r.tree)
 	binary, err := r.tree.BuildWith(ctx, r.pkg, r.files)
 	if err != nil {
 		return err
