@@ -29,10 +29,13 @@ func (c *checker) noteUncompared(fn oldnew.Function) {
 func (c *checker) gapsIn(fn oldnew.Function) (gaps []Gap) {
 	add := func(next, format string, args ...any) { gaps = append(gaps, Gap{fmt.Sprintf(format, args...), next}) }
 	const addTest = "Add a test whose input gets there, which whet then tries on both versions"
-	if fn.Outcome == oldnew.NotCompared {
+	// A difference that is listed elsewhere fails the check or is waived there.
+	if fn.Outcome == oldnew.NotCompared && fn.ListedUnder == "" {
 		next := "Add a test that calls it"
 		if fn.NeedsUnsafe {
 			next = "Read what it can do and give --unsafe"
+		} else if fn.Name == "main" {
+			next = "Move its work to a function in a commit of its own, and take that as the base"
 		}
 		add(next, "%s was not compared with its earlier self: %s", fn.Name, c.head.tree.UserText(fn.Reason))
 	}
@@ -42,7 +45,7 @@ func (c *checker) gapsIn(fn oldnew.Function) (gaps []Gap) {
 	if len(fn.OneWay) > 0 {
 		add(addTest, "in %s, every input took the new condition at %s the same way", fn.Name, lineList(fn.OneWay))
 	}
-	if removed := fn.RemovedLines(); len(removed) > 0 {
+	if removed := c.unreplaced(fn); len(removed) > 0 {
 		add(addTest, "no input needed what was removed from %s, at %s of the base", fn.Name, lineList(removed))
 	}
 	if fn.UnreachedSize > 0 {
@@ -59,6 +62,20 @@ func (c *checker) untested(file string, lines []int) []int {
 	}
 	reach := c.head.source(file).reach(c.blocks(file))
 	return subset.Where(lines, func(line int) bool { return reach[line] != Reached })
+}
+
+// unreplaced returns the removed lines that no input reached, less those that were rewritten in
+// place as lines that tests run.
+func (c *checker) unreplaced(fn oldnew.Function) (lines []int) {
+	untested := c.untested(fn.Path, fn.Unreached)
+	for _, old := range fn.UnreachedRemoved {
+		now := c.diff.rewritten[oldLine{old.Path, old.Line}]
+		isTested := slices.Contains(fn.Unreached, now) && !slices.Contains(untested, now)
+		if old.OneWay || !isTested {
+			lines = append(lines, old.Line)
+		}
+	}
+	return lines
 }
 
 func lineList(lines []int) string {

@@ -39,7 +39,9 @@ func defaultWaived() []string {
 }
 
 // waivable leaves out races and tests, which nobody means to break.
-func waivable() []string { return append(defaultWaived(), string(Growth), string(Leak), string(StartUp), string(Background)) }
+func waivable() []string {
+	return append(defaultWaived(), string(Growth), string(Leak), string(StartUp), string(Background))
+}
 
 // parseWaiver reads a comment with its slashes. Text before a colon is a list of kinds only
 // if every word of it is one.

@@ -98,6 +98,8 @@ type Function struct {
 	UnreachedSize int `json:"unreached_size,omitempty"`
 	// Reason says why, for NotCompared: "it can reach os.Open". With Same it is a caveat, or empty.
 	Reason string `json:"reason,omitempty"`
+	// ListedUnder names the function whose difference is the reason, if one is.
+	ListedUnder string `json:"listed_under,omitempty"`
 	// NeedsUnsafe is whether [Options.Unsafe] would lift the reason.
 	NeedsUnsafe bool `json:"needs_unsafe,omitempty"`
 	// Unbuilt is whether the reason is that a version could not be built.

@@ -87,7 +87,9 @@ func (tp *testedPackage) compareLoading(ctx context.Context) ([]Footprint, error
 	switch {
 	case ctx.Err() != nil || err != nil && !didNotStart && !errors.Is(err, errEnded):
 		return nil, cmp.Or(ctx.Err(), err)
-	case err != nil && len(edited) > 0:
+	case err != nil && !slices.ContainsFunc(edited, func(d *code.Decl) bool { return d.Path == tp.path }):
+		return nil, nil // the packages that declare them answer for the others
+	case err != nil:
 		footprint.Kind, footprint.Message = Unmeasured, "the cost of "+loading+" may have changed, and whet could not run it"+inInitialisers(edited)
 		footprint.Remedy = "make it possible to compare one of its functions"
 	case extra.exceeds(loadingLimit()) || static > maxHeld:

@@ -54,7 +54,7 @@ func (c *changedFunc) sequentialVerdict() Function {
 		f.Through = []string{caller.decl.Name}
 		f.Differences = caller.describeAll(caller.differences)
 	case caller != nil:
-		f.Outcome = NotCompared
+		f.Outcome, f.ListedUnder = NotCompared, caller.decl.Name
 		f.Reason = c.whyNotSame(c.direct) + ", and its caller " + caller.decl.Name + " differs"
 	case len(sameCallers) > 0:
 		c.markSame(&f, sameCallers...)
@@ -87,8 +87,8 @@ func (c *changedFunc) judgeOwn(f *Function, own []*divergence, sameCallers []*fu
 		c.markSame(f, sameCallers...)
 		f.Reason = "its callers behave as before, though " + c.direct.difference(worst).String()
 	case c.listedUnder(worst) != "":
-		f.Outcome = NotCompared
-		f.Reason = "it takes part in the difference that is listed under " + c.listedUnder(worst)
+		f.Outcome, f.ListedUnder = NotCompared, c.listedUnder(worst)
+		f.Reason = "it takes part in the difference that is listed under " + f.ListedUnder
 	case isPrivateSharing && !aCallerDiffers && len(c.pair.Callers(c.decl)) > 0:
 		f.Outcome = NotCompared
 		f.Reason = "not all its callers could be run to see whether it matters that " + c.direct.difference(worst).String()
