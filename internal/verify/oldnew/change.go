@@ -91,6 +91,23 @@ func (tp *testedPackage) callersOf(d *code.Decl) []*fuzzTarget {
 	return append(public, private[:min(len(private), maxCallers)]...)
 }
 
+// dropUnused leaves out the new functions that nothing in the tested packages names, such as an
+// addition to the API. They have no earlier self, and change nothing that had one.
+func dropUnused(tested []*testedPackage) {
+	isNamed := func(d *code.Decl) bool {
+		return slices.ContainsFunc(tested, func(tp *testedPackage) bool {
+			names := func(other *code.Decl) bool { return other != d && other.Mentions(d.Key) }
+			return tp.unbuilt || slices.ContainsFunc(tp.pair.New.Package(tp.path).Decls, names)
+		})
+	}
+	for _, tp := range tested {
+		tp.changes = slices.DeleteFunc(tp.changes, func(c *changedFunc) bool {
+			isNewFunction := c.decl != nil && c.decl.Func() != nil && c.decl.Func().Recv == nil && tp.pair.Old.Decl(c.decl.Key) == nil
+			return isNewFunction && c.decl.Object.Exported() && !isNamed(c.decl)
+		})
+	}
+}
+
 func (c *changedFunc) directTargets() []*fuzzTarget {
 	if c.decl == nil {
 		return nil

@@ -30,6 +30,7 @@ func Compare(ctx context.Context, base, head *workspace.Tree, pkgs []*workspace.
 	if err != nil {
 		return nil, err
 	}
+	dropUnused(tested)
 	planRecordings(tested)
 	var changes []*changedFunc
 	for _, tp := range tested {

@@ -90,6 +90,10 @@ func (u *summary) visit(info *types.Info, n ast.Node, stack []ast.Node) {
 		if slices.ContainsFunc(n.Fields.List, hasJSONTag) {
 			u.constants = append(u.constants, constant.MakeString(jsonPattern(info.TypeOf(n), 0)))
 		}
+	case *ast.CompositeLit:
+		if text := bytesIn(info, n); text != "" {
+			u.constants = append(u.constants, constant.MakeString(text))
+		}
 	case *ast.GoStmt, *ast.SelectStmt:
 		u.traits |= Concurrent
 	case *ast.SelectorExpr:
@@ -103,6 +107,20 @@ func (u *summary) visit(info *types.Info, n ast.Node, stack []ast.Node) {
 	case *ast.CallExpr:
 		u.visitCall(info, n, stack)
 	}
+}
+
+// bytesIn returns the text that a literal such as []byte{0x1f, 0x8b} spells, or "".
+func bytesIn(info *types.Info, literal *ast.CompositeLit) string {
+	var text []byte
+	for _, element := range literal.Elts {
+		value := info.Types[element]
+		if value.Value == nil || !types.Identical(value.Type.Underlying(), types.Typ[types.Byte]) {
+			return ""
+		}
+		b, _ := constant.Uint64Val(constant.ToInt(value.Value)) // a byte fits
+		text = append(text, byte(b))
+	}
+	return string(text)
 }
 
 func (u *summary) visitCall(info *types.Info, call *ast.CallExpr, stack []ast.Node) {
