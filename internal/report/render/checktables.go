@@ -116,6 +116,9 @@ func comparisonCaveats(f oldnew.Function) doc.Phrase {
 	if f.UnreachedSize > 0 {
 		caveats = append(caveats, fmt.Sprint("inputs of size ", f.UnreachedSize, ", which the new code names, took too long"))
 	}
+	for _, doubt := range f.Doubts {
+		caveats = append(caveats, "it "+doubt.What)
+	}
 	if f.Reason != "" {
 		caveats = append(caveats, f.Reason)
 	}

@@ -76,6 +76,10 @@ func (c *checker) reportDifferences(fn oldnew.Function) {
 // raceFinding places a race that only the new version of a function has at its accesses.
 func (c *checker) raceFinding(fn oldnew.Function, d *oldnew.Difference) Finding {
 	f := c.head.findingAt(Race, fn.Path, fn.Line)
+	if d.RaceLog == "" { // two calls interleave wrongly, and the message has them
+		f.Message = fn.Name + " is no longer safe to call concurrently: " + d.String()
+		return f
+	}
 	f.Message = "a data race"
 	found := raceSet{version: c.head}
 	if found.read(origin{pkg: fn.Package}, d.RaceLog); len(found.races) > 0 {

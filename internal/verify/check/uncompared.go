@@ -48,6 +48,9 @@ func (c *checker) gapsIn(fn oldnew.Function) (gaps []Gap) {
 	if removed := c.unreplaced(fn); len(removed) > 0 {
 		add(addTest, "no input needed what was removed from %s, at %s of the base", fn.Name, lineList(removed))
 	}
+	for _, doubt := range fn.Doubts {
+		add(doubt.Next, "%s %s", fn.Name, doubt.What)
+	}
 	if fn.UnreachedSize > 0 {
 		add("Raise --fuzztime", "inputs of size %d, which the new %s names, took too long", fn.UnreachedSize, fn.Name)
 	}

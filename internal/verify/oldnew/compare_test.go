@@ -129,11 +129,22 @@ func TestFaultsBehindACheckAreCaughtWithTheCallsThatTestsMake(t *testing.T) {
 
 func TestOnlyCodeThatIsNoLongerSafeConcurrentlyRaces(t *testing.T) {
 	t.Setenv("GOWORK", "off")
+	needDetector(t)
+	f := readFixture(t, "concurrent.txtar")
+	f.runPrintedTests(t, f.compare(t, oldnew.Options{Budget: time.Second, Races: true}), "-race")
+}
+
+func TestRareValuesAndWrongInterleavingsAreCaught(t *testing.T) {
+	t.Setenv("GOWORK", "off")
+	needDetector(t)
+	readFixture(t, "rare.txtar").compare(t, oldnew.Options{Budget: time.Second, Races: true})
+}
+
+func needDetector(t *testing.T) {
+	t.Helper()
 	if out, err := command(t, ".", "go", "build", "-race", "runtime/race"); err != nil {
 		t.Skipf("there is no race detector: %s", out)
 	}
-	f := readFixture(t, "concurrent.txtar")
-	f.runPrintedTests(t, f.compare(t, oldnew.Options{Budget: time.Second, Races: true}), "-race")
 }
 
 // runPrintedTests checks that each passes on the old version and fails on the new.

@@ -228,6 +228,9 @@ func sharingWords(share *probe.Share, result, other string) [2]string {
 
 func (t *fuzzTarget) raceDifference() *Difference {
 	line := excerpt(t.catalog.PairLine(t.race.pair), 0, maxInput)
+	if r := t.race.interleaved; r != nil { // a test has no way to pause a call
+		return &Difference{Kind: Race, Input: line, Old: "the outcome of one call after the other", New: t.anomalyWords(t.race.pair, *r)}
+	}
 	d := &Difference{Kind: Race, Input: line, Old: "no data race", New: "a data race", RaceLog: t.race.log, TestDir: t.testDir()}
 	// A write that only probe.Appended shows to the detector would not fail a printed test.
 	if !strings.Contains(t.race.log, code.ProbePath+".Appended") && !t.usesSystem() {

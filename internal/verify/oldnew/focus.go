@@ -27,6 +27,7 @@ type sideSite struct{ side, site int }
 type favourite struct {
 	program probe.Program
 	size    int
+	passed  []sideSite // the changed sites
 	// next and stop are those of its sweep, once that has begun.
 	next func() (probe.Program, bool)
 	stop func()
@@ -40,7 +41,7 @@ func (f *focus) note(program probe.Program, passed []sideSite, hasNewFeature boo
 	if f.smallest == nil {
 		f.smallest = map[sideSite]*favourite{}
 	}
-	candidate := &favourite{program: program, size: input.Size(program)}
+	candidate := &favourite{program: program, size: input.Size(program), passed: passed}
 	for _, at := range passed {
 		best := f.smallest[at]
 		// To start a sweep afresh pays only if it is much shorter.

@@ -170,6 +170,9 @@ func (f *fuzzer) explore(ctx context.Context) error {
 	if err := f.tryCollisions(ctx); err != nil {
 		return err
 	}
+	if err := f.tryRareValues(ctx); err != nil {
+		return err
+	}
 	return f.trySizes(ctx)
 }
 

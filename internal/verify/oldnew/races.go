@@ -33,10 +33,11 @@ const (
 	raceStatus = 66
 )
 
-// A race is a data race that only the new code has.
+// A race is a data race that only the new code has, or an interleaving that only it gets wrong.
 type race struct {
-	pair probe.Pair
-	log  string
+	pair        probe.Pair
+	log         string
+	interleaved *run // in place of the log
 }
 
 // A raceScenario is a way to call two ops at once. Code counts as safe in a scenario or not,
@@ -116,9 +117,17 @@ func (tp *testedPackage) findRaces(ctx context.Context) error {
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, t := range distinct(targets) {
+	targets = distinct(targets)
+	for _, t := range targets {
+		t.planPauses() // which reads the code, and so cannot be done in parallel
+	}
+	for _, t := range targets {
 		group.Go(func() error {
-			if err := t.findRace(ctx, binaries); err != nil {
+			err := t.findRace(ctx, binaries)
+			if err == nil && t.race == nil {
+				err = t.findAnomaly(ctx, binaries)
+			}
+			if err != nil {
 				t.raceObstacle = firstProblem(err.Error())
 			}
 			return ctx.Err()
@@ -146,7 +155,7 @@ func (t *fuzzTarget) findRace(ctx context.Context, binaries [2]func() (string, e
 				return err
 			}
 			if control == nil {
-				t.race = &race{pair, last.race}
+				t.race = &race{pair: pair, log: last.race}
 				return nil
 			}
 			failed = scenarioOf(*control)

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/whet/whet/internal/verify/oldnew/code"
 )
 
 // Options tune a comparison. The zero value gives the defaults.
@@ -96,6 +98,8 @@ type Function struct {
 	UnreachedRemoved []OldLine `json:"unreached_removed,omitempty"`
 	// UnreachedSize is, for Same, a size that only the new code names, at which inputs took too long.
 	UnreachedSize int `json:"unreached_size,omitempty"`
+	// Doubts are about what no input on this machine is likely to show, unless it Differs.
+	Doubts []code.Doubt `json:"doubts,omitempty"`
 	// Reason says why, for NotCompared: "it can reach os.Open". With Same it is a caveat, or empty.
 	Reason string `json:"reason,omitempty"`
 	// ListedUnder names the function whose difference is the reason, if one is.

@@ -27,6 +27,12 @@ type fuzzTarget struct {
 	programReach [2]*code.Reach // what its programs can, with their constructors and methods
 	processReach [2]*code.Reach // that and initReach; nil if that is, or if the user vouches for it
 
+	readsBytes, readsRunes bool // whether edited code in its reach does
+	// synchronises is whether edited code in its reach uses locks or atomics. Its calls are then
+	// interleaved, with a pause at each of these sites.
+	synchronises bool
+	pauses       [2][]int
+
 	awaitsField bool // as [code.Pair.AwaitsNewField]
 
 	plan     *input.Plan
@@ -90,6 +96,7 @@ func (t *fuzzTarget) prepare() (skipReason string) {
 		return err.Error()
 	}
 	t.fillFuncDict()
+	t.planSweeps()
 	return ""
 }
 

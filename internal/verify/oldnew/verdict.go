@@ -27,6 +27,9 @@ func (c *changedFunc) verdict() Function {
 	if len(f.Differences) > 0 {
 		f.Difference = f.Differences[0]
 	}
+	if c.decl != nil && f.Outcome != Differs {
+		f.Doubts = c.pair.Doubts(c.decl)
+	}
 	c.noteConcurrency(&f)
 	return f
 }

@@ -96,3 +96,28 @@ func (p *Pair) MayBeGuarded(d *Decl) bool {
 
 // guards lists what keeps other goroutines out.
 const guards = `sync *Mutex.Lock *Mutex.TryLock Once*`
+
+// locking lists what orders the steps of two calls. A pool shares nothing that is in use.
+const locking = "sync Mutex.* RWMutex.* Map.* Once.* Cond.*\nsync/atomic"
+
+// LeadsToLock reports whether a declaration uses a lock or an atomic, or names a function that does.
+func (v *Version) LeadsToLock(d *Decl) bool {
+	locks := func(d *Decl) bool {
+		return d != nil && (slices.Contains(d.summary().invoked, "Lock") || d.mentionsAny(locking))
+	}
+	return locks(d) || d != nil && slices.ContainsFunc(d.summary().objects, func(obj types.Object) bool {
+		key, _ := KeyOf(obj)
+		_, isFunc := obj.(*types.Func)
+		return isFunc && v.IsOwn(key.Path) && locks(v.Decl(key))
+	})
+}
+
+// mentionsAny reports whether the declaration names something on a list.
+func (d *Decl) mentionsAny(list string) bool {
+	for key := range d.summary().keys {
+		if listed(list, key) {
+			return true
+		}
+	}
+	return false
+}

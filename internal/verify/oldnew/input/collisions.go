@@ -99,9 +99,10 @@ func collidingTexts(text string, alone [][2]string) iter.Seq[[2]string] {
 		if slices.ContainsFunc(alone, func(words [2]string) bool { return !yield(words) }) {
 			return
 		}
-		all, tried := tokens(text), 0
+		// The word is also put at the end, which leaves a text that has none, such as a number, intact.
+		all, tried := append(tokens(text), ""), 0
 		for i, token := range all {
-			if !isWord(token) || tried == maxCollidingWords {
+			if token != "" && (!isWord(token) || tried == maxCollidingWords) {
 				continue
 			}
 			tried++
@@ -119,11 +120,6 @@ func collidingTexts(text string, alone [][2]string) iter.Seq[[2]string] {
 			}
 		}
 	}
-}
-
-// HasWord reports whether a program has a text in which two words can be made to collide.
-func (p *Plan) HasWord(program probe.Program) bool {
-	return slices.ContainsFunc(p.slots(program), func(s slot) bool { return slices.ContainsFunc(tokens(s.Text), isWord) })
 }
 
 // MayHash reports whether a declaration calls one of the usual hashes, or names the factor of one.

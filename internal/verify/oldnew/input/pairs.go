@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"go/token"
 	"slices"
 	"strings"
 
@@ -135,4 +136,31 @@ func (p *printer) pairArguments(call probe.Value, common bool) (args []string) {
 		args = append(args, expr)
 	}
 	return args
+}
+
+// maxObservers bounds the methods of each sort that are called after a pair, as that is done for
+// every pause.
+const maxObservers = 12
+
+// Observers returns calls that show the state which a pair has left: the receiver's getters, its
+// methods that take the first argument alone, as a lookup does, and the pair's own calls again.
+func (p *Plan) Observers(pair probe.Pair) []probe.Value {
+	candidates, first := p.peers, pair.Calls[0]
+	if len(pair.Receivers) > 0 {
+		candidates = nil
+		if made := p.Op(pair.Receivers[0].Op).result; made != nil {
+			candidates = made.methods
+		}
+	}
+	var getters, lookups []probe.Value
+	for _, op := range candidates {
+		switch {
+		case !p.allowed[op] || len(op.results) == 0 || !token.IsExported(op.Key.Name[strings.IndexByte(op.Key.Name, '.')+1:]):
+		case len(op.params) == 0:
+			getters = append(getters, probe.Value{Op: op.ID})
+		case len(op.params) == 1 && len(first.Items) > 0 && op.params[0].shape == p.Op(first.Op).params[0].shape:
+			lookups = append(lookups, probe.Value{Op: op.ID, Items: first.Items[:1]})
+		}
+	}
+	return slices.Concat(getters[:min(len(getters), maxObservers)], lookups[:min(len(lookups), maxObservers)], pair.Calls[:])
 }

@@ -9,12 +9,27 @@ import (
 // when they happen, so the calls need not overlap. But nothing here may synchronise them.
 func (r *run) runPair(pair Pair) {
 	r.quiet = true
+	defer func() { _ = recover() }() // a maker rejected its arguments
+	_, args := r.prepare(pair)
+	var group sync.WaitGroup
+	order := []int{0, 1}
+	if pair.Reversed {
+		order = []int{1, 0}
+	}
+	for _, i := range order {
+		group.Go(func() {
+			defer func() { _ = recover() }() // panics are compared elsewhere
+			r.function(pair.Calls[i]).Call(args[i])
+		})
+	}
+	group.Wait()
+}
+
+// prepare runs a pair's setup, and builds the receiver and the arguments of each call.
+func (r *run) prepare(pair Pair) (receivers [2]reflect.Value, args [2][]reflect.Value) {
 	for _, root := range pair.Setup {
 		r.root(root)
 	}
-	defer func() { _ = recover() }() // a maker rejected its arguments
-	var receivers [2]reflect.Value
-	var args [2][]reflect.Value
 	for i, call := range pair.Calls {
 		switch {
 		case i < len(pair.Receivers):
@@ -28,18 +43,7 @@ func (r *run) runPair(pair Pair) {
 			args[i] = r.arguments(call, receivers[i])
 		}
 	}
-	var group sync.WaitGroup
-	order := []int{0, 1}
-	if pair.Reversed {
-		order = []int{1, 0}
-	}
-	for _, i := range order {
-		group.Go(func() {
-			defer func() { _ = recover() }() // panics are compared elsewhere
-			r.function(pair.Calls[i]).Call(args[i])
-		})
-	}
-	group.Wait()
+	return receivers, args
 }
 
 // nothing is a variable so that the compiler keeps a write of it.

@@ -28,6 +28,7 @@ var meter struct {
 	pauses        int
 	stride        int64 // the most sites between two pauses
 	running       bool
+	atHit         func()       // if not nil, is called at every site in place of all else
 	op            atomic.Int64 // of the latest call
 }
 
@@ -54,6 +55,8 @@ func Either(whenFalse uint16, condition bool) bool {
 // gets the reserve. Outside a program, as in an initialiser, there is no limit.
 func refuel() {
 	switch {
+	case meter.atHit != nil:
+		meter.atHit()
 	case !meter.running:
 		meter.fuel = 1 << 20
 	case meter.pauses > 0:
@@ -111,8 +114,10 @@ func Serve(table *Table) {
 			r := newRun(table, &req, output)
 			if i < len(req.Programs) {
 				trace = measure(&req, r, req.Programs[i])
+			} else if pair := req.Pairs[i-len(req.Programs)]; pair.Interleaving != nil {
+				trace = Trace{Anomaly: r.interleave(pair), Used: processorTime()}
 			} else {
-				r.runPair(req.Pairs[i-len(req.Programs)])
+				r.runPair(pair)
 			}
 			current.Store(nil)
 			trace.Loading, loading = loading, nil

@@ -62,6 +62,8 @@ type Pair struct {
 	Common    Common
 	// Reversed starts the calls in the other order. A lock that both take hides a race in one of the two.
 	Reversed bool
+	// Interleaving, if not nil, takes the place of the detector.
+	Interleaving *Interleaving
 }
 
 // Common says what the calls of a pair have in common. Each includes those before it.
@@ -120,6 +122,7 @@ type Trace struct {
 	Took    time.Duration
 	Slowest int           // the op of the call that took longest
 	Used    time.Duration // the processor time of the whole process so far
+	Anomaly *Anomaly      // of Pair.Interleaving
 	Tally   *Tally        // of Request.Stint
 }
 
