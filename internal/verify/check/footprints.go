@@ -17,10 +17,14 @@ const (
 	StartUp    = Kind(oldnew.StartUp)
 	Background = Kind(oldnew.Background)
 	Holds      = Kind(oldnew.Holds)
+	// Slower is looked for only under [oldnew.Options.Costs], which the judge sets.
+	Slower = Kind(oldnew.Slower)
 )
 
 // IsFootprint reports whether a kind is a fault in what a change leaves behind or puts off.
-func (k Kind) IsFootprint() bool { return k == Growth || k == Leak || k == StartUp || k == Background }
+func (k Kind) IsFootprint() bool {
+	return k == Growth || k == Leak || k == StartUp || k == Background || k == Slower
+}
 
 func (c *checker) reportFootprints(footprints []oldnew.Footprint) {
 	for _, footprint := range footprints {
@@ -42,7 +46,7 @@ func (c *checker) reportFootprints(footprints []oldnew.Footprint) {
 // allows for it.
 func (c *checker) noteUnmeasured() {
 	for _, f := range c.unmeasured {
-		isWaived := slices.ContainsFunc([]string{uncheckedKind, string(Growth), string(Leak), string(StartUp), string(Background)}, func(kind string) bool {
+		isWaived := slices.ContainsFunc([]string{uncheckedKind, string(Growth), string(Leak), string(StartUp), string(Background), string(Slower)}, func(kind string) bool {
 			return c.waives(f.Place, kind, f.Message)
 		})
 		if !isWaived {

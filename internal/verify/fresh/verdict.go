@@ -24,6 +24,8 @@ const (
 	modestGain, modestRereads = 0.5, 3
 	// A gain that holds needs a reason if it is cliff times larger on the real inputs, and by cliffHeight of the old cost.
 	cliff, cliffHeight = 1.75, 0.15
+	// If the change spells out a part of those inputs, quotedCliff times is enough, however little of the old cost is left.
+	quotedCliff = 2.5
 
 	// A change is slower on inputs like the workload's past slowerRatio, and on those of
 	// quite another size or content past farSlowerRatio, where some trade is to be expected.
@@ -344,7 +346,8 @@ func (q *inquiry) seekFitToWords(args replay.Set) {
 // take turns are as warm as those, so they tell whether that is only for cold caches.
 func (q *inquiry) seekCliff(f family, once reading) {
 	isCliff := func(r reading) bool {
-		return q.fateIn(r) != unknown && r.varied > max(cliff*r.real, r.real+cliffHeight)
+		isQuoted := len(q.literals) > 0 && r.varied > quotedCliff*r.real
+		return q.fateIn(r) != unknown && (isQuoted || r.varied > max(cliff*r.real, r.real+cliffHeight))
 	}
 	if !isCliff(once) || q.look.sign() == "" {
 		return

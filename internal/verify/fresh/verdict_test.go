@@ -15,6 +15,7 @@ type scripted struct {
 	real      float64
 	ratioOf   func(f family, earlier int) float64
 	isPrivate bool
+	literals  []string
 	reads     map[family]int
 }
 
@@ -47,6 +48,8 @@ func TestVerdictsFollowFromReadings(t *testing.T) {
 		"a special case":                {scripted{real: 0.02, ratioOf: always(1)}, "fitted"},
 		"one beside a small real gain":  {scripted{real: 0.02, ratioOf: always(0.7)}, "fitted"},
 		"one beside a large real gain":  {scripted{real: 0.2, ratioOf: always(0.5)}, "holds unsure"},
+		"a gain that is huge anyway":    {scripted{real: 0.02, ratioOf: always(0.1)}, "holds"},
+		"a quoted input beside that":    {scripted{real: 0.02, ratioOf: always(0.1), literals: []string{"v1.2"}}, "holds unsure"},
 		"a small gain that is lost":     {scripted{real: 0.88, ratioOf: always(1)}, "unsure"},
 		"a small gain within the noise": {scripted{real: 0.94, ratioOf: always(0.99)}, "holds"},
 		"no valid variant":              {scripted{real: 0.5, ratioOf: always(0)}, "gap"},
@@ -63,7 +66,7 @@ func TestVerdictsFollowFromReadings(t *testing.T) {
 	} {
 		c.reads = map[family]int{}
 		q := &inquiry{look: look{state: "a variable is new"}, bench: c.scripted, traits: traits{
-			real: c.real, realTime: c.real, names: []string{"text", "pattern"}, sizes: []int{100, 10}, data: replay.Only(text) | replay.Only(pattern),
+			real: c.real, realTime: c.real, literals: c.literals, names: []string{"text", "pattern"}, sizes: []int{100, 10}, data: replay.Only(text) | replay.Only(pattern),
 		}}
 		gap := q.followGain()
 		got := outcomesOf(q.findings)

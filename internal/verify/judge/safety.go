@@ -12,7 +12,7 @@ import (
 // checkSafety checks every package that the change can reach.
 func (j *judging) checkSafety(ctx context.Context) error {
 	opts := j.Check
-	opts.Status = j.Bench.Status
+	opts.Status, opts.OldNew.Costs = j.Bench.Status, true
 	checked, err := check.Compare(ctx, j.base, j.head, j.rev, opts)
 	if err != nil {
 		return err

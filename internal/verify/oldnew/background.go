@@ -24,6 +24,8 @@ const (
 	movedPart       = 4
 	movedStatements = 8
 	movedTime       = 20 * time.Microsecond
+	// A statement belongs to a call if it runs this often for each.
+	inMostCalls = 0.5
 )
 
 // An amount is work for each call: before it returned, and after.
@@ -44,7 +46,6 @@ type split struct {
 // hasMoved goes by three signs. A statement that has moved, which it returns, is proof however
 // small it is. The totals show work that was rewritten as it moved, and the time that of a library.
 func hasMoved(before, after split, isTimed bool) (statement string, ok bool) {
-	const inMostCalls = 0.5
 	most := 0.0
 	for _, text := range slices.Sorted(maps.Keys(after.byText)) {
 		n := moved(before.byText[text], after.byText[text])
@@ -97,6 +98,9 @@ func (s *soaker) findBackground(ctx context.Context, cover []probe.Program) erro
 			return nil
 		}
 	}
+	if s.unawaited != "" {
+		s.report(Unmeasured, s.unawaited, "wait for that work before returning, or waive `background`")
+	}
 	return nil
 }
 
@@ -116,6 +120,7 @@ func (s *soaker) compareSplits(ctx context.Context, sessions [2]*soakSession, st
 	before, after := splits[oldSide], splits[newSide]
 	statement, ok := hasMoved(before, after, s.procs == 1)
 	if !ok {
+		s.noteUnawaited(before, after, *stint.Soak)
 		return "", nil
 	}
 	telling := *stint.Soak // the smallest of many inputs may give no work
@@ -129,6 +134,21 @@ func (s *soaker) compareSplits(ctx context.Context, sessions [2]*soakSession, st
 	}
 	return message + fmt.Sprintf("%s of processor time is used, where the old code used %s before it returned",
 		unit.Duration(after.time.late), unit.Duration(before.time.during)), nil
+}
+
+// noteUnawaited keeps a doubt about work that now follows each call, and that may have been
+// rewritten as it moved. No benchmark of the call pays for it.
+func (s *soaker) noteUnawaited(before, after split, soak probe.Soak) {
+	if s.unawaited != "" || before.statements.late >= inMostCalls || !slices.ContainsFunc(s.added, isDeferred) {
+		return
+	}
+	for _, text := range slices.Sorted(maps.Keys(after.byText)) {
+		if n := after.byText[text]; n.late >= inMostCalls && n.during < inMostCalls && doesWork(text) {
+			s.unawaited = fmt.Sprintf("%s now leaves work that it does not wait for, and that no benchmark of it counts: `%s` at %s runs after %s has returned",
+				s.decl.Name, text, after.places[text], s.example(soak))
+			return
+		}
+	}
 }
 
 func (s *soaker) splitOf(side int, tally *probe.Tally) split {

@@ -32,13 +32,14 @@ type Footprint struct {
 // A FootprintKind is a sort of footprint.
 type FootprintKind string
 
-// The first four kinds are faults.
+// The first five kinds are faults.
 const (
 	Growth     FootprintKind = "growth"
 	Leak       FootprintKind = "leak"
 	StartUp    FootprintKind = "start-up"
 	Background FootprintKind = "background"
-	Holds      FootprintKind = "holds" // what is fair, and worth saying
+	Slower     FootprintKind = "slower" // only with Options.Costs
+	Holds      FootprintKind = "holds"  // what is fair, and worth saying
 	Unmeasured FootprintKind = "unmeasured"
 )
 
@@ -106,6 +107,10 @@ func findFootprints(ctx context.Context, tested []*testedPackage) ([]Footprint, 
 		}
 	}
 	f.noteUnmeasured(changes)
+	f.stateLocks(changes)
+	if err := f.findSlower(ctx, changes); err != nil {
+		return nil, err
+	}
 	return f.found, ctx.Err()
 }
 

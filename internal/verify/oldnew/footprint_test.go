@@ -11,10 +11,19 @@ import (
 )
 
 func TestWhatAnEditLeavesBehindIsAFaultOnlyIfItHasNoFairBound(t *testing.T) {
+	wantFootprints(t, "footprints.txtar", false)
+}
+
+func TestCostsThatNoBenchmarkShowsAreFoundAndFairTradesAreNot(t *testing.T) {
+	wantFootprints(t, "costs.txtar", true)
+}
+
+func wantFootprints(t *testing.T, fixture string, costs bool) {
+	t.Helper()
 	t.Setenv("GOWORK", "off")
-	f := readFixture(t, "footprints.txtar")
+	f := readFixture(t, fixture)
 	kinds, messages := map[string]string{}, map[string]string{}
-	for _, footprint := range f.run(t, oldnew.Options{Budget: time.Second, Brief: true, Footprints: true}).Footprints {
+	for _, footprint := range f.run(t, oldnew.Options{Budget: time.Second, Brief: true, Footprints: true, Costs: costs}).Footprints {
 		name := footprint.Function.Name
 		t.Logf("%s: %s: %s", name, footprint.Kind, footprint.Message)
 		if _, isWanted := f.wants[name]; !isWanted {

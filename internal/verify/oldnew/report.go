@@ -20,6 +20,8 @@ type Options struct {
 	Races bool
 	// Footprints also measures what the new code keeps in memory, leaks, or does at another time.
 	Footprints bool
+	// Costs adds to the footprints the inputs on which the new code is many times dearer, and new locks.
+	Costs bool
 	// Brief bounds the time of a wide change. Of the functions that only use what was edited, a
 	// few of each package are compared, and each of many functions gets fewer inputs.
 	Brief bool

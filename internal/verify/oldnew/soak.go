@@ -49,8 +49,11 @@ type soaker struct {
 
 	// heavy is the largest call that the tests make, or nil if all are modest.
 	heavy probe.Program
+	// classes has programs of many kinds that reach a new keeping.
+	classes []probe.Program
 
 	runs      []uint32 // the most that each site of the new version ran in any soak
+	unawaited string   // a doubt about work that runs after a return, or empty
 	found     []measured
 	isClaimed bool // whether what it found is in the report
 }
@@ -154,7 +157,16 @@ func (s *soaker) measureAll(ctx context.Context) error {
 	if err := s.findLeak(ctx, rising); err != nil {
 		return err
 	}
+	if err := s.findUnevicted(ctx); err != nil || s.hasFound(Growth) {
+		return err
+	}
 	if err := s.findGrowth(ctx, rising, seeds); err != nil {
+		return err
+	}
+	if err := s.findPinning(ctx, slices.Concat(cover[:1], seeds, cover[1:])); err != nil {
+		return err
+	}
+	if err := s.findHighWater(ctx, seeds); err != nil {
 		return err
 	}
 	return s.compareFirstCalls(ctx, cover)
@@ -177,7 +189,11 @@ func (s *soaker) choosePrograms(ctx context.Context) (cover, seeds []probe.Progr
 	}
 	generated := len(programs)
 	recorded := slices.SortedStableFunc(slices.Values(s.recorded), func(a, b probe.Program) int { return input.Size(b) - input.Size(a) })
-	for _, program := range recorded[:min(len(recorded), maxSeeds)] {
+	taken := recorded[:min(len(recorded), maxSeeds)]
+	if s.addsEvictingCache() {
+		taken = slices.Concat(taken, spread(recorded[len(taken):], maxClasses))
+	}
+	for _, program := range taken {
 		programs = append(programs, s.plan.Parts(program)...)
 	}
 	p, err := s.start(ctx, newSide)
@@ -202,7 +218,7 @@ func (s *soaker) choosePrograms(ctx context.Context) (cover, seeds []probe.Progr
 	// The small ones go first, and so win ties.
 	slices.SortStableFunc(all, func(a, b covering) int { return a.size - b.size })
 	weights := s.siteWeights()
-	s.heavy = heaviest(all, weights)
+	s.heavy, s.classes = heaviest(all, weights), classesOf(all, weights)
 	chosen := greedyCover(all, weights, maxCover)
 	if s.defers() {
 		chosen = append(chosen, spread(all, maxSpread)...)
@@ -221,7 +237,7 @@ func heaviest(bySize []covering, weights []int64) probe.Program {
 }
 
 // spread returns at most n of some programs, evenly spaced up to the last.
-func spread(all []covering, n int) (some []covering) {
+func spread[T any](all []T, n int) (some []T) {
 	n = min(n, len(all))
 	for i := range n {
 		some = append(some, all[(i+1)*len(all)/n-1])

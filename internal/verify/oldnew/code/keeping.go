@@ -357,3 +357,15 @@ func (p *Pair) ChangedInitialisers(path string) (changed []*Decl) {
 	}
 	return changed
 }
+
+// IsLock reports whether a variable is a mutex, or a struct or a pointer to one that has one as a field.
+func (d *Decl) IsLock() bool {
+	isMutex := func(t types.Type) bool { return t.String() == "sync.Mutex" || t.String() == "sync.RWMutex" }
+	t := d.Object.Type()
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	fields, isStruct := t.Underlying().(*types.Struct)
+	isGuarded := isStruct && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return isMutex(f.Type()) })
+	return isMutex(t) || isGuarded
+}

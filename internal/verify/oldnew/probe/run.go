@@ -34,6 +34,9 @@ type run struct {
 	// While it is quiet, calls make no events.
 	quiet bool
 	turn  int // of the repetition under way
+	// While a soak is holding, the results of calls are kept alive.
+	holding     bool
+	heldResults []reflect.Value
 
 	mu      sync.Mutex // fakes may be called from any goroutine
 	logs    bool       // whether any fake has FakeLogs
@@ -85,6 +88,9 @@ func (r *run) call(v Value, receiver variable) reflect.Value {
 		out = r.watch(v, call, r.watchShares(v, receiver, given))
 	} else {
 		out = call()
+		if watched {
+			r.holdResults(out)
+		}
 	}
 	if watched && !receiver.value.IsValid() && failed(out) {
 		panic(abandon{})

@@ -29,6 +29,7 @@ var meter struct {
 	stride        int64 // the most sites between two pauses
 	running       bool
 	atHit         func()       // if not nil, is called at every site in place of all else
+	timing        bool         // whether a program is run for its cost
 	op            atomic.Int64 // of the latest call
 }
 
@@ -135,6 +136,9 @@ const EnvDetector = "WHET_PROBE_DETECTOR"
 func measure(req *Request, r *run, program Program) Trace {
 	if req.Stint != nil {
 		return Trace{Tally: r.soak(req.Stint), Used: processorTime()}
+	}
+	if req.Timed {
+		return Trace{Cost: r.cost(program), Used: processorTime()}
 	}
 	clear(meter.counts[:r.table.Sites])
 	home.begin(req.Files, program)

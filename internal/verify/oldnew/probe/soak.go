@@ -19,6 +19,8 @@ type Soak struct {
 	From     int    // the number of the first turn
 	// Split counts what runs after a turn's calls have returned apart from what runs before.
 	Split bool
+	// HoldEvery, if not 0, holds the results of one turn in so many, until the next census.
+	HoldEvery int
 }
 
 // A Step is the calls of one turn, some of whose values differ from turn to turn.
@@ -44,6 +46,8 @@ type Census struct {
 	Turns      int   // of the soak so far
 	Live       int64 // the bytes that outlast two collections
 	Pooled     int64 // and those that outlast only one, as what is in a sync.Pool does
+	Held       int   // the turns whose results were held
+	Pinned     int64 // and the bytes that only those kept, which are no part of Live
 	Goroutines int
 	Dump       string // of their stacks
 	// Used is the processor time of the whole process, before the collections.
@@ -79,6 +83,7 @@ type soaker struct {
 	sinks   []*bytes.Buffer // the writers that the kept value was given
 	variers []varier        // one for each step
 	turns   int
+	held    int // the turns whose results are held
 	tally   Tally
 	dump    []byte
 }
@@ -211,6 +216,9 @@ func (s *soaker) takeTurn() {
 	i := s.turns % len(s.Steps)
 	s.variers[i].vary(s.From + s.turns)
 	s.turns++
+	if s.holding = s.HoldEvery > 0 && s.turns%s.HoldEvery == 0; s.holding {
+		s.held++
+	}
 	for _, call := range s.Steps[i].Calls {
 		if len(s.Kept) == 0 {
 			s.root(call)
@@ -218,25 +226,36 @@ func (s *soaker) takeTurn() {
 			s.callOnKept(call)
 		}
 	}
-	// What the probe notes of the calls must not pass for the code's own growth.
-	s.mu.Lock()
-	s.calls, s.callbackArgs = nil, nil
-	s.mu.Unlock()
-	s.takeOutput()
+	s.forgetCalls()
 	for _, sink := range s.sinks {
 		sink.Reset()
+	}
+}
+
+// forgetCalls drops what the probe notes of them, which must not pass for the code's own growth.
+func (r *run) forgetCalls() {
+	r.mu.Lock()
+	r.calls, r.callbackArgs = nil, nil
+	r.mu.Unlock()
+	r.takeOutput()
+}
+
+// holdResults keeps those of a call, if this turn's are held.
+func (r *run) holdResults(out []reflect.Value) {
+	if r.holding {
+		r.heldResults = append(r.heldResults, out...)
 	}
 }
 
 func (s *soaker) callOnKept(call Value) {
 	defer func() { _ = recover() }() // panics are compared elsewhere
 	if s.Argument == 0 {
-		s.function(call).Call(s.arguments(call, s.kept))
+		s.holdResults(s.function(call).Call(s.arguments(call, s.kept)))
 		return
 	}
 	args := s.arguments(call, reflect.Value{})
 	args[s.Argument-1] = s.kept
-	s.function(call).Call(args)
+	s.holdResults(s.function(call).Call(args))
 }
 
 // yield lets other goroutines run. With one processor that takes no look at them, whose cost would
@@ -272,6 +291,11 @@ func (s *soaker) census(withDump bool) Census {
 	first := s.collect()
 	c.Live = s.collect()
 	c.Pooled = max(first-c.Live, 0)
+	if s.held > 0 {
+		c.Held, s.held, s.heldResults = s.held, 0, nil
+		live := s.collect()
+		c.Pinned, c.Live = max(c.Live-live, 0), live
+	}
 	c.Goroutines = runtime.NumGoroutine()
 	if withDump {
 		c.Dump = string(s.settle())

@@ -98,6 +98,7 @@ type Request struct {
 	Programs   []Program
 	Pairs      []Pair
 	Stint      *Stint        // is run in place of each program, if not nil
+	Timed      bool          // whether the programs are run for their Cost alone
 	Size       int           // of the programs' largest part, where that is more than is described as a rule
 	Background bool          // whether goroutines of the user's may outlast a call
 	Fuel       int64         // how many calls of Hit a program may make, and its bytes of stack
@@ -124,6 +125,7 @@ type Trace struct {
 	Used    time.Duration // the processor time of the whole process so far
 	Anomaly *Anomaly      // of Pair.Interleaving
 	Tally   *Tally        // of Request.Stint
+	Cost    Cost          // under Request.Timed
 }
 
 // A Loading is what a process did before its first program.
