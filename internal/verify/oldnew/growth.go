@@ -337,7 +337,9 @@ func (s *soaker) followTexts(ctx context.Context, group []candidate) error {
 func (s *soaker) stateDearerGrowth(c candidate) {
 	const word = 8 // bytes; less is lost in the steps by which slices and maps grow
 	before, after := c.rates[oldSide].bytes, c.rates[newSide].bytes
-	if s.isDirect() && before > 0 && after > 2*before+word {
+	// Counts that ended at different turns have met different steps.
+	isComparable := c.rates[oldSide].isRough == c.rates[newSide].isRough
+	if s.isDirect() && isComparable && before > 0 && after > 2*before+word {
 		s.state(len(c.Kept) > 0, worthStating, fmt.Sprintf("%s keeps about %s for each call such as %s, where the old code kept %s",
 			s.decl.Name, unit.Size(math.Round(after)), s.example(c.Soak), unit.Size(math.Round(before))))
 	}
