@@ -98,8 +98,8 @@ func (s *soaker) findBackground(ctx context.Context, cover []probe.Program) erro
 			return nil
 		}
 	}
-	if s.unawaited != "" {
-		s.report(Unmeasured, s.unawaited, "wait for that work before returning, or waive `background`")
+	if s.unawaited.Message != "" {
+		s.found = append(s.found, s.unawaited)
 	}
 	return nil
 }
@@ -139,13 +139,15 @@ func (s *soaker) compareSplits(ctx context.Context, sessions [2]*soakSession, st
 // noteUnawaited keeps a doubt about work that now follows each call, and that may have been
 // rewritten as it moved. No benchmark of the call pays for it.
 func (s *soaker) noteUnawaited(before, after split, soak probe.Soak) {
-	if s.unawaited != "" || before.statements.late >= inMostCalls || !slices.ContainsFunc(s.added, isDeferred) {
+	if s.unawaited.Message != "" || before.statements.late >= inMostCalls || !slices.ContainsFunc(s.added, isDeferred) {
 		return
 	}
 	for _, text := range slices.Sorted(maps.Keys(after.byText)) {
 		if n := after.byText[text]; n.late >= inMostCalls && n.during < inMostCalls && doesWork(text) {
-			s.unawaited = fmt.Sprintf("%s now leaves work that it does not wait for, and that no benchmark of it counts: `%s` at %s runs after %s has returned",
+			message := fmt.Sprintf("%s now leaves work that it does not wait for, and that no benchmark of it counts: `%s` at %s runs after %s has returned",
 				s.decl.Name, text, after.places[text], s.example(soak))
+			doubt := Footprint{Kind: Unmeasured, Message: message, Remedy: "wait for that work before returning, or waive `background`"}
+			s.unawaited = measured{Footprint: doubt, holder: after.places[text]}
 			return
 		}
 	}

@@ -143,6 +143,13 @@
 // no distinct keys reached the map, so the count of each new keeping is checked too, and one that
 // hardly ran is reported as unmeasured.
 //
+// Some memory stays without growing. A soak that holds one result in many, and then lets go, shows
+// what each pins; and one large input between small ones shows a buffer that never shrinks
+// (pinning.go). A cache that evicts is filled with each class of input in turn (spellings.go).
+//
+// Under [Options.Costs] both versions are also timed on the corpus, and on enlargements of a few
+// programs, which grow only while the new version loses ground (slower.go).
+//
 // # Time and constants
 //
 // Budgets count the processor time of the two versions, so a busy machine tries about as many

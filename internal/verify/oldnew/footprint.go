@@ -63,7 +63,7 @@ type place struct {
 type footprinting struct {
 	soakers map[*fuzzTarget]*soaker
 	found   []Footprint
-	stated  []string // the holders of what has been found fair
+	stated  []string // the holders of what has been found fair, or doubted
 }
 
 // findFootprints measures what the changed functions leave behind, and what loading their packages
@@ -203,14 +203,15 @@ func (f *footprinting) claim(c *changedFunc, t *fuzzTarget) {
 	}
 	s.isClaimed = true
 	for _, m := range s.found {
-		// Many functions may share one pool or table.
-		isRepeat := m.Kind == Holds && m.holder != "" && slices.Contains(f.stated, m.holder)
+		// Many functions may share one pool, table or goroutine.
+		isFault := m.Kind != Holds && m.Kind != Unmeasured
+		isRepeat := !isFault && m.holder != "" && slices.Contains(f.stated, m.holder)
 		// A function that merely ran on one value with the faulty one shows the fault too.
 		isBystander := m.Kind != Holds && m.inValue && !s.isDirect() && !s.mayLiftBound && f.hasDirect(m.Kind, s.testedPackage)
 		if !isRepeat && !isBystander {
 			f.add(c, m.Footprint)
 		}
-		if m.Kind == Holds {
+		if !isFault {
 			f.stated = append(f.stated, m.holder)
 		}
 	}

@@ -53,7 +53,7 @@ type soaker struct {
 	classes []probe.Program
 
 	runs      []uint32 // the most that each site of the new version ran in any soak
-	unawaited string   // a doubt about work that runs after a return, or empty
+	unawaited measured // a doubt about work that runs after a return, if it has a message
 	found     []measured
 	isClaimed bool // whether what it found is in the report
 }
@@ -163,7 +163,7 @@ func (s *soaker) measureAll(ctx context.Context) error {
 	if err := s.findGrowth(ctx, rising, seeds); err != nil {
 		return err
 	}
-	if err := s.findPinning(ctx, slices.Concat(cover[:1], seeds, cover[1:])); err != nil {
+	if err := s.findPinning(ctx, slices.Concat(seeds, cover)); err != nil {
 		return err
 	}
 	if err := s.findHighWater(ctx, seeds); err != nil {
