@@ -127,6 +127,12 @@ func TestFaultsBehindACheckAreCaughtWithTheCallsThatTestsMake(t *testing.T) {
 	f.runPrintedTests(t, f.compare(t, oldnew.Options{Tests: oldnew.Tests{Bench: "."}}))
 }
 
+func TestStaleStateAndIgnoredOptionsAreCaught(t *testing.T) {
+	t.Setenv("GOWORK", "off")
+	f := readFixture(t, "stories.txtar")
+	f.runPrintedTests(t, f.compare(t, oldnew.Options{}))
+}
+
 func TestOnlyCodeThatIsNoLongerSafeConcurrentlyRaces(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	needDetector(t)

@@ -64,7 +64,7 @@
 // which is confirmed again and printed as a test (describe.go). Fuzzing then goes on briefly, to
 // look for differences of other kinds.
 //
-// Two more stages follow the random programs.
+// Three more stages follow the random programs.
 //
 //   - Shared memory (sharing.go). The probe lists the parts of each result that something else
 //     refers to. Whether a slice is shared can depend on spare capacity, and so on the input. A
@@ -73,6 +73,10 @@
 //   - Named sizes (sizes.go). Code such as "if len(s) > 4096" has a path that small random inputs
 //     never take. For each number n in the code, programs are made in which something has the size
 //     n+1, n or 2n+1.
+//   - Stories (stories.go). Stale state shows only when several calls agree in just the right way:
+//     a call, a change to what it read, and the same call again. So programs of a few such forms are
+//     made from the corpus. A divergence that rests on a story which users may never act out, such
+//     as a callback that is not pure, makes the function not compared.
 //
 // # Seeds
 //

@@ -86,6 +86,7 @@ type findings struct {
 
 	// These divergences were confirmed but set aside. The package comment says why.
 	unlikely, onRawLiteral *divergence
+	doubtful               *divergence // of a story that users may never act out
 
 	nondeterministic bool   // whether a divergence could not be confirmed
 	otherDiffering   string // another function that differed before this one was called
@@ -173,7 +174,10 @@ func (f *fuzzer) explore(ctx context.Context) error {
 	if err := f.tryRareValues(ctx); err != nil {
 		return err
 	}
-	return f.trySizes(ctx)
+	if err := f.trySizes(ctx); err != nil {
+		return err
+	}
+	return f.tryStories(ctx)
 }
 
 // search tries random programs, and on the way the calls that the tests make.
@@ -400,7 +404,7 @@ func (f *fuzzer) hash(program probe.Program) uint64 {
 	h.SetSeed(f.seed)
 	for v := range input.Walk(program) {
 		maphash.WriteComparable(&h, v.Bits)
-		maphash.WriteComparable(&h, [...]int{v.Op, v.Times, v.Back, len(v.Items), len(v.Then), len(v.Text)})
+		maphash.WriteComparable(&h, [...]int{v.Op, v.Times, v.Back, v.Ref, v.On, len(v.Items), len(v.Then), len(v.Text)})
 		maphash.WriteComparable(&h, [...]bool{v.Nil, v.OnResult})
 		h.WriteString(v.Text)
 	}

@@ -195,7 +195,9 @@ func (t *fuzzTarget) noteBlocked(program probe.Program) {
 }
 
 func (pp *processPair) exchange(ctx context.Context, req probe.Request) (runs [][2]run, _ error) {
-	req.Files = pp.system.files
+	if !pp.system.withholdsFiles {
+		req.Files = pp.system.files
+	}
 	req.Vars = pp.watched
 	req.Size = pp.namedSize
 	req.Output = pp.traits()&code.Prints != 0

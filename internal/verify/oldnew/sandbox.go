@@ -27,6 +27,8 @@ type systemUse struct {
 	files     *probe.FileSupply
 	missed    string // a file that was looked for in vain
 	usedAFile bool   // whether any was read or written
+	// withholdsFiles spares programs the cost of files, where only what makes their inputs uses any.
+	withholdsFiles bool
 
 	refusal    string // something that the sandbox refused, as in [gotest.Access.What]
 	newRefusal string // a change that it refused on an input with which the old version tried none

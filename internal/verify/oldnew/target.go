@@ -33,7 +33,8 @@ type fuzzTarget struct {
 	synchronises bool
 	pauses       [2][]int
 
-	awaitsField bool // as [code.Pair.AwaitsNewField]
+	awaitsField  bool // as [code.Pair.AwaitsNewField]
+	changesState bool // whether it may carry something else from call to call than it did
 
 	plan     *input.Plan
 	recorder *recorder        // nil if no tests could give it seeds
@@ -95,6 +96,7 @@ func (t *fuzzTarget) prepare() (skipReason string) {
 	if t.plan, err = t.catalog.Plan(d, state, t.admit); err != nil {
 		return err.Error()
 	}
+	t.planStories()
 	t.fillFuncDict()
 	t.planSweeps()
 	return ""

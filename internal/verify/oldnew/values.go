@@ -94,17 +94,18 @@ func leadingResults(id int, names []string) (n int) {
 // which this one wrote over, and whether a caller could object to the difference.
 //
 // Whether a result shares memory with its source may turn on spare capacity. So to write over one
-// matters only where the old code left it alone, and then only for a string, which must never
-// change, or where the next call of the same function does it.
+// matters only where the old code left it alone, and then only for a string or an error, which must
+// never change, or where the next call of the same function does it.
 func (st *stateTracker) judgeChange(name string, oldCall probe.Event) (overwritten, matters bool) {
 	for v := range input.Walk(st.program) {
 		// A result that has methods called on it is meant to change.
-		isOtherPlainCall := v.Op != 0 && v.ID != oldCall.ID && len(v.Then) == 0
+		isOtherPlainCall := v.Op != 0 && v.ID != oldCall.ID && len(v.Then) == 0 && v.Label == 0
 		if !isOtherPlainCall || !probe.IsResultOf(v.ID, name) {
 			continue
 		}
 		isString := strings.HasPrefix(st.state[oldSide][name].Text, `"`)
-		mustLast := isString || v.Op == oldCall.Op
+		hasError := strings.Contains(st.state[oldSide][name].Text, "error(")
+		mustLast := isString || hasError || v.Op == oldCall.Op
 		oldChangedIt := slices.ContainsFunc(oldCall.Observed, func(o probe.Observation) bool { return o.Name == name })
 		return true, mustLast && !oldChangedIt
 	}

@@ -13,6 +13,7 @@ import (
 // calls in sequence showed.
 func (c *changedFunc) verdict() Function {
 	f := c.sequentialVerdict()
+	c.noteDoubts(&f)
 	if t := c.racingTarget(); t != nil {
 		if f.Outcome != Differs {
 			f = c.entryFor(c.decl)
@@ -150,7 +151,7 @@ func (c *changedFunc) isOverruledBy(caller *fuzzTarget) bool {
 // setDifferenceAside reports whether a target passed over a difference that a caller may yet
 // show on a fair input.
 func (t *fuzzTarget) setDifferenceAside() bool {
-	return t.onRawLiteral != nil || t.otherDiffering != ""
+	return t.onRawLiteral != nil || t.doubtful != nil || t.otherDiffering != ""
 }
 
 // listedUnder names the function whose call shows a divergence, if that is another, which

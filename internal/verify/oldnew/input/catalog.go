@@ -23,6 +23,8 @@ type Op struct {
 	RawLiteral bool
 	// Failing marks a writer that fails. How far a function gets with one depends on its buffering.
 	Failing bool
+	// ReplacesDefault marks an assignment to a hook whose own value may keep promises that a fake does not.
+	ReplacesDefault bool
 
 	template     string // with $0, $1… for the receiver and arguments, and ‹path› for a package
 	brief        string // a shorter form for messages, if any
@@ -30,6 +32,7 @@ type Op struct {
 	literalOf    string // the type, if the template is a struct literal that may leave out what is nil
 	receiverType string // its type, if the op is called on a value
 	declaredIn   string // the package, if the op calls a method of an interface
+	sets         string // the package variable that it assigns to, if that is undone after the program
 	params       []param
 	results      []types.Type
 	result       *shape // of the first result, if any

@@ -61,6 +61,12 @@
 // mutations of their own, of texts (documents.go) and of calls and lists (histories.go).
 // [Plan.Sweep] and [Plan.Collisions] change one program's texts in a fixed order.
 //
+// # Stories
+//
+// A tree cannot use a value twice. So in a story (stories.go) a value has a label, and later roots
+// pass it again or call its methods. Stories also have ops of their own (options.go), which assign
+// to options and look at what a callback was given. They are shrunk and printed, but never mutated.
+//
 // # Shrinking
 //
 // [Plan.Shrink] yields the programs that are one step simpler (shrink.go). As in delta debugging,

@@ -69,7 +69,11 @@ func (c *Catalog) Harness(ops map[*Op]bool, vars, state []string, sites int) []b
 	var support []string
 	for _, op := range c.ops {
 		if ops[op] {
-			fmt.Fprintf(&b, "%d: {Watched: %t, Call: %s},\n", op.ID-1, op.watched, op.closure())
+			fmt.Fprintf(&b, "%d: {Watched: %t, Call: %s", op.ID-1, op.watched, op.closure())
+			if op.sets != "" {
+				b.WriteString(", Sets: &" + op.sets)
+			}
+			b.WriteString("},\n")
 			support = append(support, op.support)
 		}
 	}

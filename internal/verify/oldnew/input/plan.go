@@ -24,6 +24,7 @@ type Plan struct {
 	shapes    []*shape
 	// minDepth is the least depth of a value's tree, or 0 for a shape that cannot be built.
 	minDepth map[*shape]int
+	surroundings
 }
 
 // An instance is the function with one list of type arguments. If it is not generic it has one.

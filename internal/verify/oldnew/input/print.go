@@ -26,6 +26,7 @@ type printer struct {
 	sharers  []string // the variables that share memory, which must too
 
 	statements []statement
+	labels     map[int]string    // the variable of each
 	hints      map[string]string // what to call each variable
 	support    []string          // the declarations that the statements need
 }
@@ -47,16 +48,25 @@ func (p *printer) value(v probe.Value, at param) string {
 	var expr string
 	name := probe.ResultName(v.ID, 0)
 	switch {
+	case v.Ref != 0:
+		expr = p.labels[v.Ref]
+	case v.On != 0 && !p.didRun(v):
+		return name
 	case v.Op != 0 && p.Op(v.Op).watched:
-		p.call(v, "")
+		p.call(v, p.labels[v.On])
 		expr = name
 	case v.Op != 0:
 		expr = p.apply(v, nil)
 	default:
 		expr = p.data(v, at.shape)
 	}
-	if len(v.Then) > 0 && expr != name {
+	isLabelled := v.Label != 0 && v.Keeps == 0
+	if (len(v.Then) > 0 || isLabelled) && expr != name {
 		expr = p.declare(name, "v", expr)
+	}
+	if isLabelled {
+		p.setLabel(v.Label, name)
+		p.hints[name] = "v"
 	}
 	for i, next := range v.Then {
 		p.hints[name] = "v"
@@ -74,6 +84,25 @@ func (p *printer) value(v probe.Value, at param) string {
 	}
 	return expr
 }
+
+func (p *printer) setLabel(label int, variable string) {
+	if p.labels == nil {
+		p.labels = map[int]string{}
+	}
+	p.labels[label] = variable
+}
+
+// kept returns the variable in which fakes keep an argument, and declares it on first use.
+func (p *printer) kept(fake probe.Value, s *shape) string {
+	if p.labels[fake.Label] == "" {
+		t := s.typ.Underlying().(*types.Signature).Params().At(fake.Keeps - 1).Type()
+		p.setLabel(fake.Label, p.declare(probe.ResultName(fake.ID, 0), "kept", "("+p.shapeOf(t).name+")(nil)"))
+	}
+	return p.labels[fake.Label]
+}
+
+// phase is the variable that counts the calls with [probe.Value.Later]. No value has the ID 0.
+const phase = "whetP0"
 
 // latestFit names the result that a call with [probe.Value.OnResult] gets, if any.
 func (p *printer) latestFit(earlier []probe.Value, call probe.Value) string {
@@ -116,6 +145,9 @@ func (p *printer) call(v probe.Value, receiver string) {
 		}
 	}
 	if p.didRun(v) {
+		if v.Later && p.hints[phase] != "" {
+			p.statements = append(p.statements, statement{expr: phase + "++", isCall: true})
+		}
 		p.statements = append(p.statements, s)
 	}
 }
@@ -283,6 +315,9 @@ func (p *printer) fake(v probe.Value, s *shape, items []string) string {
 	if fake&probe.FakeLogs != 0 && p.variable == probe.Calls {
 		body = append(body, fmt.Sprintf("%s = append(%[1]s, %s)", probe.Calls, text))
 	}
+	if v.Keeps != 0 {
+		body = append(body, p.kept(v, s)+" = "+names[v.Keeps-1])
+	}
 	var rows []string
 	for row := range slices.Chunk(items, max(1, len(s.outputs))) {
 		rows = append(rows, "return "+strings.Join(row, ", "))
@@ -296,6 +331,12 @@ func (p *printer) fake(v probe.Value, s *shape, items []string) string {
 		rows = []string{"return ‹strings›.Compare(‹fmt›.Sprint(x0), ‹fmt›.Sprint(x1))"}
 	case len(rows) > 1:
 		row := "int(‹hash/crc32›.ChecksumIEEE([]byte(" + text + "))>>1)"
+		if fake&probe.FakeDrifts != 0 {
+			if p.hints[phase] == "" {
+				p.declare(phase, "phase", "0")
+			}
+			row = "(" + row + ">>1 + " + phase + ")"
+		}
 		if fake&probe.FakeInTurn != 0 {
 			row = p.declare(fmt.Sprint("whetP", v.ID), "turn", "-1")
 			body = append(body, row+"++")

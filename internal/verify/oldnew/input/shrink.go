@@ -59,7 +59,13 @@ func (p *Plan) shrinkValue(v probe.Value, at param) (all []probe.Value) {
 	for cut := v.Times - 1; cut > 0; cut /= 2 {
 		try(func(v *probe.Value) { v.Times -= cut })
 	}
-	if at.shape == nil || v.Nil {
+	if v.Label != 0 {
+		try(func(v *probe.Value) { v.Label, v.Keeps = 0, 0 })
+	}
+	if v.Later {
+		try(func(v *probe.Value) { v.Later = false })
+	}
+	if at.shape == nil || v.Nil || v.Ref != 0 {
 		return all
 	}
 	if at.mayBeNil() {
@@ -70,7 +76,7 @@ func (p *Plan) shrinkValue(v probe.Value, at param) (all []probe.Value) {
 	case at.isText():
 		for _, text := range shrinkText(v.Text) {
 			if at.format.accepts(text) {
-				all = append(all, probe.Value{Text: text, Counts: v.Counts})
+				all = append(all, probe.Value{Text: text, Counts: v.Counts, Label: v.Label})
 			}
 		}
 	case at.isScalar():

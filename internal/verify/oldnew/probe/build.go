@@ -12,14 +12,18 @@ import (
 
 // build makes an addressable value that can be assigned to t.
 func (r *run) build(v Value, t reflect.Type) (value reflect.Value) {
-	if v.Op != 0 {
-		value = r.call(v, variable{})
-	} else {
+	switch {
+	case v.Ref != 0:
+		value = r.labelled(v.Ref).value
+	case v.Op != 0:
+		value = r.call(v, r.labelled(v.On))
+	default:
 		value = reflect.New(t).Elem()
 		if !v.Nil {
 			r.fill(v, value)
 		}
 	}
+	r.label(v, value)
 	// A receiver is observed after each of its calls. The result of a watched op is held already.
 	isHeld := v.Op != 0 && r.table.Ops[v.Op-1].Watched
 	if len(v.Then) > 0 && !r.quiet && !isHeld {
@@ -153,6 +157,7 @@ func (r *run) fake(v Value, t reflect.Type) reflect.Value {
 		text := fmt.Sprintln(args...)
 		r.mu.Lock()
 		defer r.mu.Unlock()
+		r.keep(v, in)
 		if fake&FakeLogs != 0 {
 			r.calls = append(r.calls, text)
 			if len(r.callbackArgs) < maxCallbackCalls && !r.req.Background {
@@ -163,6 +168,9 @@ func (r *run) fake(v Value, t reflect.Type) reflect.Value {
 			return nil
 		}
 		row := int(crc32.ChecksumIEEE([]byte(text)) >> 1)
+		if fake&FakeDrifts != 0 {
+			row = row>>1 + r.phase
+		}
 		if fake&FakeInTurn != 0 {
 			row = turn
 			turn++

@@ -37,6 +37,7 @@ type run struct {
 	// While a soak is holding, the results of calls are kept alive.
 	holding     bool
 	heldResults []reflect.Value
+	undo        []func() // each restores a package variable
 
 	mu      sync.Mutex // fakes may be called from any goroutine
 	logs    bool       // whether any fake has FakeLogs
@@ -44,6 +45,8 @@ type run struct {
 	printed string
 	// callbackArgs holds the arguments of the first calls of those fakes, during one call of the user's.
 	callbackArgs [][]reflect.Value
+	labels       map[int]variable
+	phase        int // how many calls had Value.Later
 }
 
 type variable struct {
@@ -57,7 +60,7 @@ type variable struct {
 type abandon struct{}
 
 func newRun(table *Table, req *Request, output *os.File) *run {
-	r := &run{table: table, req: req, output: output}
+	r := &run{table: table, req: req, output: output, labels: map[int]variable{}}
 	for _, name := range req.Vars {
 		r.globals = append(r.globals, &variable{name: name, value: reflect.ValueOf(table.Vars[name]).Elem()})
 	}
@@ -78,6 +81,7 @@ func (r *run) call(v Value, receiver variable) reflect.Value {
 		return reflect.Value{}
 	}
 	watched, args := r.table.Ops[v.Op-1].Watched, r.arguments(v, receiver.value)
+	r.precede(v)
 	call := func() []reflect.Value { return results(r.function(v), args) }
 	var out []reflect.Value
 	if watched && !r.quiet {

@@ -150,6 +150,7 @@ func measure(req *Request, r *run, program Program) Trace {
 	for _, root := range program {
 		r.root(root)
 	}
+	r.restoreSettings()
 	if req.Snapshot {
 		r.events = append(r.events, Event{})
 		r.observe(&r.events[len(r.events)-1], false)

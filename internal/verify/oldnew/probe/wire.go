@@ -49,6 +49,13 @@ type Value struct {
 	Type *Type
 	// Recorded marks a struct literal as a state that a test really had, while nothing in it changes.
 	Recorded bool
+
+	// Label, if not 0, lets later roots use the value. On a fake it is for its latest argument
+	// number Keeps, counted from 1. A root that needs a label which no value has got is given up.
+	Label, Keeps int
+	Ref          int  // if not 0, the value is the one with this label
+	On           int  // if not 0, the label of the receiver of a root that calls a method
+	Later        bool // whether fakes with FakeDrifts give their next rows from this call on
 }
 
 // A Program is a list of values to make, for the calls that this takes.
@@ -86,7 +93,8 @@ const (
 	FakeLess
 	FakeEqual
 	FakeCompare
-	FakeLogs // its calls are observed
+	FakeLogs   // its calls are observed
+	FakeDrifts // see Value.Later
 	FakeArgs
 )
 
@@ -248,4 +256,5 @@ type Table struct {
 type Op struct {
 	Call    any
 	Watched bool // whether it is the user's code, and so makes an event
+	Sets    any  // points to the package variable that it assigns to, if that is undone after the program
 }
