@@ -17,6 +17,8 @@ const (
 	maxRareBases = 4
 	// Each sweep may take this part of the time that new sizes get.
 	rareTimePart = 6
+	// Slow code may take half of that time for its first minSwept programs, which are the likeliest.
+	minSwept = 1024
 )
 
 // tryRareValues sweeps the bytes of texts where edited code reads bytes, and the characters of
@@ -50,8 +52,14 @@ func (f *fuzzer) sweep(ctx context.Context, variants func(probe.Program) iter.Se
 		defer stop()
 		sweeps = append(sweeps, next)
 	}
-	deadline := f.spent + f.effort.newSizes/rareTimePart
-	for len(sweeps) > 0 && f.spent < deadline && f.isStillLooking() {
+	start, tried := f.spent, f.tried
+	hasTime := func() bool {
+		if f.tried-tried < minSwept {
+			return f.spent-start < f.effort.newSizes/2
+		}
+		return f.spent-start < f.effort.newSizes/rareTimePart
+	}
+	for len(sweeps) > 0 && hasTime() && f.isStillLooking() {
 		next := sweeps[0]
 		sweeps = sweeps[1:]
 		var batch []probe.Program

@@ -91,10 +91,24 @@ func (in *instrumenter) countStatements(every bool) {
 			startsBlock := i == 0 || branches(list[i-1])
 			if (startsBlock || every) && in.hasRoom() {
 				site := in.newSite(stmt, Statement, in.changed[stmt])
-				in.edits.put(in.decl.Package, stmt.Pos(), fmt.Sprintf("whetprobe.Hit(%d); ", site))
+				in.edits.put(in.decl.Package, entryOf(stmt), fmt.Sprintf("whetprobe.Hit(%d); ", site))
 			}
 		}
 	}
+}
+
+// entryOf returns where a statement's counter goes. That is behind a label, so that a goto passes it,
+// unless a break or continue may need the label where it is.
+func entryOf(stmt ast.Stmt) token.Pos {
+	labeled, ok := stmt.(*ast.LabeledStmt)
+	if !ok {
+		return stmt.Pos()
+	}
+	switch labeled.Stmt.(type) {
+	case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt, *ast.LabeledStmt:
+		return stmt.Pos()
+	}
+	return labeled.Colon + 1
 }
 
 // countConditions counts each way that a changed condition goes. A way that a statement stands for

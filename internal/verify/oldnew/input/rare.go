@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/whet/whet/internal/base/subset"
 	"github.com/whet/whet/internal/verify/oldnew/probe"
 )
 
@@ -185,8 +186,10 @@ func tellingRunes(bounds []rune) (runes []rune) {
 		interval int
 	}
 	seen := map[group]bool{}
+	// Marks, format characters and spaces most often break a rule that holds for their neighbours.
+	odd := subset.Where(classRuns(), func(run classRun) bool { return unicode.In(run.first, unicode.M, unicode.Cf, unicode.Z) })
 	for _, byScript := range []bool{false, true} {
-		for _, run := range classRuns() {
+		for _, run := range slices.Concat(odd, classRuns()) {
 			g := group{class: run.class}
 			if g.interval, _ = slices.BinarySearch(bounds, run.first+1); !byScript {
 				g.script = 0

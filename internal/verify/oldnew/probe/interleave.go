@@ -35,7 +35,10 @@ type Anomaly struct {
 
 // Alike is the part that says whether the two calls gave the same. It holds where their results
 // are new each time, as serial numbers are.
-const Alike, FirstAfter = 2, 3
+const (
+	Alike      = 2
+	FirstAfter = 3
+)
 
 // A schedule makes two calls in some way, and returns when both have.
 type schedule func(first, second func())
