@@ -258,8 +258,7 @@ func (s *soaker) follow(ctx context.Context, group []candidate) error {
 	}
 	// An old version that is too slow to follow has shown in screening whether it keeps anything.
 	if isQuiet := was == cutShort && group[0].rates[oldSide].bytes == 0; was != bounded && !isQuiet {
-		s.stateDearerGrowth(group[0])
-		return nil
+		return s.stateDearerGrowth(ctx, group[0])
 	}
 	after, is, err := s.climb(ctx, newSide, soak, patience{risingTurns, risingTime, maxClimbTime, maxHeld + before.last().peak})
 	if err != nil {
@@ -334,15 +333,27 @@ func (s *soaker) followTexts(ctx context.Context, group []candidate) error {
 }
 
 // stateDearerGrowth speaks of calls after which the old version grows too, as a container does.
-func (s *soaker) stateDearerGrowth(c candidate) {
+// Screening is too short to say how much, as what the runtime keeps once can double its rates.
+func (s *soaker) stateDearerGrowth(ctx context.Context, c candidate) error {
 	const word = 8 // bytes; less is lost in the steps by which slices and maps grow
-	before, after := c.rates[oldSide].bytes, c.rates[newSide].bytes
-	// Counts that ended at different turns have met different steps.
-	isComparable := c.rates[oldSide].isRough == c.rates[newSide].isRough
-	if s.isDirect() && isComparable && before > 0 && after > 2*before+word {
-		s.state(len(c.Kept) > 0, worthStating, fmt.Sprintf("%s keeps about %s for each call such as %s, where the old code kept %s",
-			s.decl.Name, unit.Size(math.Round(after)), s.example(c.Soak), unit.Size(math.Round(before))))
+	rates := [2]float64{c.rates[oldSide].bytes, c.rates[newSide].bytes}
+	isDearer := func() bool { return rates[oldSide] > 0 && rates[newSide] > 2*rates[oldSide]+word }
+	if !s.isDirect() || !isDearer() {
+		return nil
 	}
+	for side := range rates {
+		tally, err := s.runAlone(ctx, side, probe.Stint{Soak: &c.Soak, Stages: []int{warmTurns, levelTurns}, Budget: levelTime})
+		if err != nil {
+			return err
+		}
+		first, last := tally.Censuses[0], tally.Censuses[1]
+		rates[side] = float64(last.Live-first.Live) / float64(last.Turns-first.Turns)
+	}
+	if isDearer() {
+		s.state(len(c.Kept) > 0, worthStating, fmt.Sprintf("%s keeps about %s for each call such as %s, where the old code kept %s",
+			s.decl.Name, unit.Size(math.Round(rates[newSide])), s.example(c.Soak), unit.Size(math.Round(rates[oldSide]))))
+	}
+	return nil
 }
 
 func (s *soaker) reportTrend(group []candidate, c curve, t trend, extra int64) {

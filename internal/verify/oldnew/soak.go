@@ -337,10 +337,7 @@ type candidate struct {
 	rates  [2]rate
 }
 
-type rate struct {
-	bytes, goroutines float64
-	isRough           bool // whether time cut short the count of bytes
-}
+type rate struct{ bytes, goroutines float64 }
 
 // candidates returns all that is worth screening. The first variation of every soak comes before
 // the second of any, so that a short budget still tries each.
@@ -469,7 +466,7 @@ func (ss *soakSession) rateOf(ctx context.Context, soak probe.Soak) (r rate, _ e
 	isWhole := after.Turns == warmTurns+firstScreenTurns+screenTurns
 	roseInBoth := min(midway.Live-before.Live, after.Live-midway.Live) > heapNoise
 	if rise := after.Live - before.Live; roseInBoth || !isWhole && rise > heapNoise {
-		r.bytes, r.isRough = float64(rise)/turns, !isWhole
+		r.bytes = float64(rise) / turns
 	}
 	r.goroutines = float64(max(after.Goroutines-before.Goroutines, 0)) / turns
 	if r != (rate{}) {
