@@ -167,9 +167,10 @@ func (t *fuzzTarget) whyDoubtful(d *divergence) string {
 	return ""
 }
 
-// noteDoubts takes back the verdict Same if a story showed a difference that users may meet.
+// noteDoubts takes back the verdict Same if a story showed a difference that users may meet, or
+// if the function keeps the answer of a hook, which no story may have reached.
 func (c *changedFunc) noteDoubts(f *Function) {
-	if f.Outcome != Same {
+	if f.Outcome != Same || c.decl == nil {
 		return
 	}
 	for _, t := range append([]*fuzzTarget{c.direct}, c.callers...) {
@@ -178,5 +179,10 @@ func (c *changedFunc) noteDoubts(f *Function) {
 			f.Outcome, f.Reason = NotCompared, t.whyDoubtful(d)+": "+t.difference(d).String()
 			return
 		}
+	}
+	if hook, holder := c.pair.KeptHook(c.decl); hook != nil {
+		*f = c.entryFor(c.decl)
+		f.Outcome = NotCompared
+		f.Reason = "it now keeps what " + hook.Name() + " gives in " + holder.Name() + ", so it may miss a later change of that hook or of its answer"
 	}
 }

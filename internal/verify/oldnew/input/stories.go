@@ -37,7 +37,7 @@ func (g *Generator) Story(from Stories) (program probe.Program) {
 	if slices.ContainsFunc(g.shapes, func(s *shape) bool { return s.format == httpTarget }) {
 		s.words = []string{"/a", "/b", "/{a}"}
 	}
-	switch kind := g.rand.IntN(12); {
+	switch kind := g.rand.IntN(13); {
 	case from.OnlyOptions || kind < 3:
 		program = s.afterChange(from.OnlyOptions || s.HasOptions() && s.oneIn(3))
 	case kind < 5:
@@ -46,7 +46,7 @@ func (g *Generator) Story(from Stories) (program probe.Program) {
 		program = s.amongRelatives()
 	case kind < 10:
 		program = s.inCrowd(from.Sizes)
-	case kind < 11 && from.Sequential:
+	case kind < 12 && from.Sequential:
 		program = s.keepingArguments()
 	default:
 		program = s.withDrift()
@@ -228,6 +228,11 @@ func (s *story) callWith(op *Op, words ...string) probe.Value {
 	call := s.call(op, 1)
 	for _, at := range s.slotsOf(&call, param{}) {
 		switch {
+		case at.Op != 0 && s.Op(at.Op).isLiteral && !s.oneIn(4):
+			// Of many calls with random fields, one would mostly spoil the story.
+			for i := range at.Items {
+				at.Items[i] = probe.Value{Nil: true}
+			}
 		case at.shape == nil || at.Op != 0 || at.Nil || at.isClosed():
 		case at.kind == funcKind:
 			at.Bits &^= uint64(probe.FakeInTurn)
@@ -318,7 +323,7 @@ func (s *story) nudge(leaf slot) {
 	switch i, j := s.rand.IntN(len(text)), s.rand.IntN(len(text)); {
 	case s.oneIn(4):
 		text[i], text[j] = text[j], text[i]
-	case s.oneIn(4):
+	case s.oneIn(3):
 		text[i] ^= 'a' - 'A'
 	default:
 		text[i] ^= 1
@@ -431,7 +436,7 @@ func (s *story) inCrowd(sizes []int) probe.Program {
 // keepingArguments has callbacks keep what they are given, and looks at that after the call and
 // after another. The second call may be given it too, as when one handler passes on to the next.
 func (s *story) keepingArguments() probe.Program {
-	first, second := s.withCallback(), s.withCallback()
+	first, second := s.withCallback(s.words[0], s.words[len(s.words)-1]), s.withCallback(s.words[0])
 	var kinds []*shape
 	for _, at := range s.slots(first) {
 		kinds = append(kinds, subset.Where(s.callbacks[at.shape], func(given *shape) bool { return len(s.usable(s.readers[given])) > 0 })...)
@@ -440,9 +445,11 @@ func (s *story) keepingArguments() probe.Program {
 		return nil
 	}
 	given := pick(s.Generator, kinds)
-	reader := pick(s.Generator, s.usable(s.readers[given]))
-	look := func(label int) probe.Program {
-		return probe.Program{{Op: reader.ID, Items: []probe.Value{{Ref: label}}}}
+	look := func(label int) (looks probe.Program) {
+		for _, reader := range s.usable(s.readers[given]) {
+			looks = append(looks, probe.Value{Op: reader.ID, Items: []probe.Value{{Ref: label}}})
+		}
+		return looks
 	}
 	early, late := s.keep(first, given), s.keep(second, given)
 	if s.oneIn(2) {
@@ -456,16 +463,16 @@ func (s *story) keepingArguments() probe.Program {
 	return slices.Concat(first, look(early), second, look(late), look(early))
 }
 
-// withCallback returns a base, or a receiver that is given a callback before the function is called.
-// Its handlers are fakes.
-func (s *story) withCallback() probe.Program {
+// withCallback returns a base, or a receiver that is given a callback under one of some names before
+// the function is called. Its handlers are fakes.
+func (s *story) withCallback(names ...string) probe.Program {
 	program := s.base()
 	if t := pick(s.Generator, s.instances); t.receiver != nil && !s.oneIn(3) {
 		takers := subset.Where(s.usable(t.receiver.methods), func(op *Op) bool {
 			return slices.ContainsFunc(op.params, func(p param) bool { return p.kind == funcKind || p.isHandler() })
 		})
 		if root := s.made(t.receiver); root.Op != 0 && len(takers) > 0 {
-			root.Then = []probe.Value{s.callWith(pick(s.Generator, takers), s.words...), s.callWith(t.Op, s.words...)}
+			root.Then = []probe.Value{s.callWith(pick(s.Generator, takers), names...), s.callWith(t.Op, s.words[0])}
 			program = probe.Program{root}
 		}
 	}
