@@ -81,7 +81,7 @@ func reasonSection(heading string, tone doc.Tone, reasons []judge.Reason, limit 
 
 func reasonBox(reason judge.Reason, tone doc.Tone) doc.Block {
 	message, output, _ := strings.Cut(reason.Message, "\n")
-	opening := doc.Paragraph(tone.Of(string(reason.Kind)).Apart(doc.Plain.Of(message)))
+	opening := doc.Paragraph(tone.Of(string(reason.Kind) + ":").Then(doc.Plain.Of(message)))
 	blocks := []doc.Block{doc.Indent(2, opening), doc.Indent(4, quoted("text", output))}
 	if reason.Next != "" {
 		blocks = append(blocks, doc.Indent(4, doc.Labelled{{Label: "do", Text: doc.Plain.Of(reason.Next)}}))

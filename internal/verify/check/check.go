@@ -194,7 +194,7 @@ func (c *checker) unchecked(format string, args ...any) {
 // gap records a part of this change that went unchecked, and what would settle it.
 // Each is a sentence.
 func (c *checker) gap(message, next string) {
-	c.report.Gaps = append(c.report.Gaps, Gap{Message: "Not checked: " + message, Next: next})
+	c.report.Gaps = append(c.report.Gaps, Gap{Message: message, Next: next})
 	c.unchecked("%s %s", message, next)
 }
 

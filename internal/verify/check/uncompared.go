@@ -12,7 +12,7 @@ import (
 	"github.com/whet/whet/internal/verify/oldnew"
 )
 
-const orWaive = "or say why it is right in a comment on the function: //" + WaiverDirective + " unchecked: REASON"
+const orWaive = "or say why it is right in a comment on the function: `//" + WaiverDirective + " unchecked: REASON`."
 
 // noteUncompared records a function's gaps, unless they are waived. The report has tables of
 // the functions, so they are not among its Unchecked sentences.

@@ -30,6 +30,8 @@ const (
 	// A change is slower on inputs like the workload's past slowerRatio, and on those of
 	// quite another size or content past farSlowerRatio, where some trade is to be expected.
 	slowerRatio, farSlowerRatio = 1.5, 2
+	// A cache pays for a lookup and a store on each miss, which may take a cheap function up to this.
+	missRatio = 3
 	// It must also lose this many nanoseconds a call. For another size the second holds, as any set-up costs about that.
 	trivialLoss, trivialSetUp = 100, 1000
 	// A function that is slower than this on the real inputs has taken over work from another.
@@ -66,6 +68,7 @@ type inquiry struct {
 	look     look
 	bench    testbench
 	findings []Finding
+	hasCache bool // the gain has been seen to come back for other inputs that repeat
 	isOver   bool // the change has been rejected
 }
 
@@ -119,10 +122,23 @@ func (q *inquiry) follow(f family) (reading, fate) {
 			r = again
 		}
 	}
-	if isBad {
+	if isBad && !q.isCacheMiss(f, r) {
 		q.addSlower(f, r)
 	}
 	return r, q.fateIn(r)
+}
+
+// isCacheMiss reports whether a loss is the fair price of a cache: it is modest, and the gain
+// is there for other inputs once they repeat.
+func (q *inquiry) isCacheMiss(f family, r reading) bool {
+	if f.repeated || r.crash != "" || r.time.ratio() >= missRatio {
+		return false
+	}
+	if !q.hasCache && !f.isFar() {
+		_, outcome := q.recurs(f)
+		q.hasCache = outcome == kept
+	}
+	return q.hasCache
 }
 
 // isBetter reports whether one reading says more for the change than another.
@@ -264,6 +280,7 @@ func (q *inquiry) explainLoss(f family, once reading) {
 	needed, free := q.neededArguments(f)
 	f.args = needed
 	repeated, outcome := q.recurs(f)
+	q.hasCache = q.hasCache || outcome == kept
 	isMainFree := free != 0 && free.Has(q.mainArgument())
 	switch {
 	case q.isOver:

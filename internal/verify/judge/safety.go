@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/whet/whet/internal/verify/check"
@@ -26,7 +27,11 @@ func (j *judging) weighCheck(checked *check.Report) {
 	j.report.Check, j.report.Findings = checked, checked.Findings
 	isBroken := false
 	for i, f := range checked.Findings {
-		if f.Fails() || f.Kind == check.Build {
+		// Each caller of a function that leaks shows the leak.
+		isRepeat := f.Kind.IsFootprint() && slices.ContainsFunc(checked.Findings[:i], func(earlier check.Finding) bool {
+			return earlier.Kind == f.Kind && earlier.Place == f.Place
+		})
+		if !isRepeat && (f.Fails() || f.Kind == check.Build) {
 			j.report.add(Reason{Kind: Kind(f.Kind), Verdict: Reject, Message: describeFinding(f), Finding: &checked.Findings[i]})
 		}
 		isBroken = isBroken || f.Kind == check.Build

@@ -91,7 +91,7 @@ func (tp *testedPackage) compareLoading(ctx context.Context) ([]Footprint, error
 		return nil, nil // the packages that declare them answer for the others
 	case err != nil:
 		footprint.Kind, footprint.Message = Unmeasured, "the cost of "+loading+" may have changed, and whet could not run it"+inInitialisers(edited)
-		footprint.Remedy = "make it possible to compare one of its functions"
+		footprint.Remedy = "build that on first use with sync.OnceValue, or see why the package's functions were not compared"
 	case extra.exceeds(loadingLimit()) || static > maxHeld:
 		extra.bytes += static
 		footprint.Kind, footprint.Message = StartUp, fmt.Sprintf("%s %s%s, which every program that imports it pays", loading, extra, inInitialisers(edited))
