@@ -259,6 +259,8 @@ func (c *Change) callTellsSides(f *file, call *ast.CallExpr) string {
 		if f.constant(call.Args[1]) == nil || unit.IsStandard(f.stringOf(call.Args[1])) {
 			return "reports its own time or memory"
 		}
+	case slices.Contains([]string{"unsafe.Sizeof", "unsafe.Offsetof", "unsafe.Alignof"}, f.library(call.Fun)):
+		return "reads the layout of a type"
 	case f.isBuiltin(call.Fun, "cap"):
 		return "reads a capacity"
 	case strings.HasPrefix(f.library(call.Fun), "fmt.S") && slices.ContainsFunc(call.Args, isProducts):

@@ -135,7 +135,7 @@ const manyTargets, briefPart = 16, 4
 func effortOfEach(budget time.Duration, targets, workers int, isBrief bool) effort {
 	// Each worker has the whole budget to share among its targets, but none gets more than half.
 	share := budget * time.Duration(workers) / time.Duration(max(targets, 2*workers))
-	e := effort{slice: min(max(share, minSlice), maxSlice), minPrograms: minPrograms, newSizes: newSizesTime}
+	e := effort{slice: min(max(share, minSlice), maxSlice), minPrograms: minPrograms, newSizes: newSizesTime * max(budget/defaultBudget, 1)}
 	if isBrief {
 		e.newSizes = max(newSizesTime*time.Duration(workers)/time.Duration(max(targets, workers)), keptSizesTime)
 	}

@@ -25,14 +25,14 @@ type suspect struct {
 // Doubts returns those that the change to a function raises.
 func (p *Pair) Doubts(d *Decl) (doubts []Doubt) {
 	if p.Old.Package(d.Path).Err == nil && p.Edited(d.Key) {
-		for _, find := range []func(*Version, *Decl) []suspect{narrowings, narrowSums, hashesAsKeys, plainComparisons} {
+		for _, find := range []func(*Version, *Decl) []suspect{narrowings, narrowSums, hashesAsKeys, plainComparisons, typeNamesAsKeys, callsUnderLocks} {
 			for _, s := range p.newSuspects(d, find) {
 				s.What = fmt.Sprintf("%s at line %d", s.What, d.Package.Fset.PositionFor(s.node.Pos(), false).Line)
 				doubts = append(doubts, s.Doubt)
 			}
 		}
 	}
-	return slices.Compact(append(doubts, p.weakenings(d)...))
+	return slices.Compact(slices.Concat(doubts, p.weakenings(d), p.frozenSurroundings(d)))
 }
 
 // newSuspects returns a function's, unless the package's edited code had as many, or the very same.

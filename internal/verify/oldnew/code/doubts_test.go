@@ -8,11 +8,14 @@ import (
 )
 
 func TestDoubtsAreRaisedOnlyByWhatAnEditBrings(t *testing.T) {
-	const declarations = `import ("crypto/rand"; "crypto/subtle"; "hash/crc32"; "math")
+	const declarations = `import ("crypto/rand"; "crypto/subtle"; "hash/crc32"; "io"; "math"; "reflect"; "sync"; "time")
 +import weak "math/rand"
 +var _ weak.Source
 var (_ = crc32.Size; _ = math.Pi; _ = subtle.XORBytes)
 var (seen map[uint32]string; shards [8]map[string]int; last struct{ sum uint32; text string })
+var (mu sync.Mutex; byName map[string]int; byType map[reflect.Type]int; _ time.Time)
++var _, offset = time.Now().Zone()
++var started = time.Now()
 func token(b []byte) { rand.Read(b) }
 func mix(s string) (h uint32) { for i := range s { h ^= uint32(s[i]); h *= 16777619 }; return }
 `
@@ -36,6 +39,15 @@ func mix(s string) (h uint32) { for i := range s { h ^= uint32(s[i]); h *= 16777
 		{"", `_ = shards[mix(s)%8][s]`, ""},
 		{"", `var k uint32; for _, c := range b[:4] { k = k<<8 | uint32(c) }; _ = seen[k]`, ""},
 
+		{"", `k := s + reflect.TypeOf(out).Name(); _ = byName[k]`, "two types of one name"},
+		{"", `_ = byType[reflect.TypeOf(out)]`, ""},
+		{"", `v -= int64(offset)`, "now uses offset"},
+		{"", `_ = time.Since(started)`, ""},
+		{"", `mu.Lock(); defer mu.Unlock(); out.Write(b)`, "may deadlock"},
+		{"", `mu.Lock(); io.WriteString(out, s); mu.Unlock()`, "may deadlock"},
+		{"", `mu.Lock(); token(b); mu.Unlock(); out.Write(b)`, ""},
+		{`mu.Lock(); out.Write(b); mu.Unlock()`, `mu.Lock(); out.Write(b[1:]); mu.Unlock()`, ""},
+
 		{`token(b)`, `b[0] = 1`, "no longer draws"},
 		{`rand.Read(b)`, `token(b)`, ""},
 		{`token(b)`, `token(b[1:]); b[0] = byte(weak.Int())`, "now draws from math/rand"},
@@ -43,7 +55,7 @@ func mix(s string) (h uint32) { for i := range s { h ^= uint32(s[i]); h *= 16777
 		{`_ = subtle.ConstantTimeCompare(b, []byte(s))`, `_ = b[0] == s[0] && subtle.ConstantTimeCompare(b, []byte(s)) == 1`, "b[0] == s[0]"},
 		{`_ = subtle.ConstantTimeCompare(b, []byte(s))`, `_ = len(b) == len(s) && subtle.ConstantTimeCompare(b, []byte(s)) == 1`, ""},
 	} {
-		pair := codetest.Pair(t, declarations+"func F(v int64, s string, b []byte) {\n-"+c.old+"\n+"+c.now+"\n}")
+		pair := codetest.Pair(t, declarations+"func F(v int64, s string, b []byte, out io.Writer) {\n-"+c.old+"\n+"+c.now+"\n}")
 		var got string
 		for _, doubt := range pair.Doubts(pair.New.Decl(codetest.Key("F"))) {
 			got += doubt.What

@@ -32,11 +32,15 @@ func (d *Decl) Numbers() (numbers []int64) {
 // Wraps returns the numbers at which the narrow integer types that a declaration names wrap around.
 func (d *Decl) Wraps() (numbers []int64) {
 	wraps := map[string]int64{"int8": 1 << 7, "uint8": 1 << 8, "byte": 1 << 8, "int16": 1 << 15, "uint16": 1 << 16}
-	for n := range ast.Preorder(d.Node) {
+	ast.PreorderStack(d.Node, nil, func(n ast.Node, stack []ast.Node) bool {
 		id, ok := n.(*ast.Ident)
-		if ok && wraps[id.Name] > 0 && d.Package.TypesInfo.Uses[id] == types.Universe.Lookup(id.Name) {
+		if !ok || wraps[id.Name] == 0 || d.Package.TypesInfo.Uses[id] != types.Universe.Lookup(id.Name) {
+			return true
+		}
+		if _, isOnlyAsked := stack[len(stack)-1].(*ast.CaseClause); !isOnlyAsked { // by a type switch
 			numbers = append(numbers, wraps[id.Name])
 		}
-	}
+		return true
+	})
 	return numbers
 }
