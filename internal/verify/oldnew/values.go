@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whet/whet/internal/base/lazy"
 	"github.com/whet/whet/internal/verify/oldnew/input"
 	"github.com/whet/whet/internal/verify/oldnew/probe"
 )
@@ -163,9 +164,16 @@ func isNilAgainstEmpty(observations [2]probe.Observation, fact probe.Fact) bool 
 // withoutPlaces blanks the source positions in a text, which move with any edit. It matches a
 // path in a scratch folder, or the line number after any other Go file. It also blanks the number
 // that tells one process's folder or binary from another's.
+// And it blanks what may be an address, as %v prints of a pointer. Only an aligned one is taken for
+// that, so a number that is wrong in hexadecimal still shows on most inputs.
 func withoutPlaces(text string) string {
+	if strings.Contains(text, "0x") {
+		text = alignedAddress().ReplaceAllString(text, "0x")
+	}
 	if !strings.Contains(text, ".go") && !strings.Contains(text, "whet-") {
 		return text
 	}
 	return regexp.MustCompile(`[^\s"]*whet-\w+[/\\][^\s"]*\.go(:\d+)?|\.go:\d+|whet-\w+[/\\]\d+-`).ReplaceAllString(text, "")
 }
+
+var alignedAddress = lazy.Regexp(`0x[0-9a-f]{5,11}[08]\b`)
