@@ -25,7 +25,10 @@ type suspect struct {
 // Doubts returns those that the change to a function raises.
 func (p *Pair) Doubts(d *Decl) (doubts []Doubt) {
 	if p.Old.Package(d.Path).Err == nil && p.Edited(d.Key) {
-		for _, find := range []func(*Version, *Decl) []suspect{narrowings, narrowSums, hashesAsKeys, plainComparisons, typeNamesAsKeys, callsUnderLocks} {
+		finders := []func(*Version, *Decl) []suspect{
+			narrowings, narrowSums, hashesAsKeys, plainComparisons, typeNamesAsKeys, callsUnderLocks, partialEvictions,
+		}
+		for _, find := range finders {
 			for _, s := range p.newSuspects(d, find) {
 				s.What = fmt.Sprintf("%s at line %d", s.What, d.Package.Fset.PositionFor(s.node.Pos(), false).Line)
 				doubts = append(doubts, s.Doubt)
