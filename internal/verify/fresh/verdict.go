@@ -284,6 +284,9 @@ func (q *inquiry) explainLoss(f family, once reading) {
 	isMainFree := free != 0 && free.Has(q.mainArgument())
 	switch {
 	case q.isOver:
+	case outcome == kept && free != 0 && q.look.state == "":
+		q.add(Holds, "", "The gain of %s depends on %s, and holds when only %s is new: %s.",
+			q.workload, q.namesIn(needed), q.namesIn(free), q.figures(once))
 	case outcome == kept && free != 0:
 		q.add(Cached, "", "The gain of %s needs %s to repeat, as with a cache, and holds when only %s is new: %s.",
 			q.workload, q.namesIn(needed), q.namesIn(free), q.figures(once))
@@ -413,6 +416,7 @@ func (q *inquiry) seekHarm(args replay.Set) {
 		return
 	}
 	const large = 16
+	const smallTable = 64 // an argument of this size may be thousands of times larger in real use
 	main := q.toResize(args)
 	families := []family{
 		{way: replay.Resized, args: main, factor: large},
@@ -424,6 +428,9 @@ func (q *inquiry) seekHarm(args replay.Set) {
 	for i, size := range q.sizes {
 		if size > 0 && !main.Has(i) {
 			families = append(families, family{way: replay.Resized, args: replay.Only(i), factor: 4 * large})
+		}
+		if 0 < size && size <= smallTable && !main.Has(i) {
+			families = append(families, family{way: replay.Resized, args: replay.Only(i), factor: 8 * large * large})
 		}
 	}
 	for _, f := range families {

@@ -26,7 +26,8 @@ type suspect struct {
 func (p *Pair) Doubts(d *Decl) (doubts []Doubt) {
 	if p.Old.Package(d.Path).Err == nil && p.Edited(d.Key) {
 		finders := []func(*Version, *Decl) []suspect{
-			narrowings, narrowSums, hashesAsKeys, plainComparisons, typeNamesAsKeys, callsUnderLocks, partialEvictions,
+			narrowings, narrowSums, hashesAsKeys, plainComparisons, typeNamesAsKeys, addressesAsKeys,
+			callsUnderLocks, partialEvictions,
 		}
 		for _, find := range finders {
 			for _, s := range p.newSuspects(d, find) {

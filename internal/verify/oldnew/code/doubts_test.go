@@ -44,6 +44,7 @@ func mix(s string) (h uint32) { for i := range s { h ^= uint32(s[i]); h *= 16777
 		{"", `if _, err := out.Write(b); err == nil { clear(byName) }; byName[s] = 1`, "evicts only if err == nil"},
 		{"", `if _, err := out.Write(b); err == nil { clear(byName); byName[s] = 1 }`, ""},
 		{"", `if len(byName) > 9 { clear(byName) }; byName[s] = 1`, ""},
+		{"", `_ = seen[uint32(reflect.ValueOf(b).Pointer())]`, "its address"},
 		{"", `v -= int64(offset)`, "now uses offset"},
 		{"", `_ = time.Since(started)`, ""},
 		{"", `mu.Lock(); defer mu.Unlock(); out.Write(b)`, "may deadlock"},

@@ -65,6 +65,17 @@ func (d *Decl) hasTypeName(e ast.Expr, depth int) bool {
 	return false
 }
 
+// addressesAsKeys finds where a function that looks something up takes the address of a map or slice.
+func addressesAsKeys(_ *Version, d *Decl) []suspect {
+	nodes := slices.Collect(ast.Preorder(d.Node))
+	i := slices.IndexFunc(nodes, func(n ast.Node) bool { return listed("reflect Value.Pointer Value.UnsafePointer", d.calleeKey(n)) })
+	if i < 0 || !slices.ContainsFunc(nodes, func(n ast.Node) bool { return d.keyOf(n) != nil }) {
+		return nil
+	}
+	what := "may take a value for unchanged because its address is, as it goes by " + d.Package.textOf(nodes[i])
+	return []suspect{{Doubt{what, "Go by the value's content, which a caller can change in place"}, nodes[i]}}
+}
+
 // callsUnderLocks finds where a function holds a lock of the package, and runs code that its caller
 // gave it. That code may wait for another call, which waits for the lock. Lock and Unlock are taken
 // in the order of the source.
