@@ -212,7 +212,7 @@ func best(rounds []round) costs {
 }
 
 func (s *subject) turnsOf(f family) []turn {
-	mix, factor := s.mixFor(f), math.Max(f.factor, 1)
+	mix, factor := s.mixFor(f), math.Max(f.growth(), 1)
 	if len(mix) == 0 {
 		return nil
 	}
@@ -253,7 +253,7 @@ func (s *subject) mixFor(f family) []int {
 	case f.repeated: // few, so that a cache has room for them beside the workload's own
 		return s.costliest(distinct(s.mix), 2*replay.Turns)
 	case f.isFar() && f.way == replay.Resized:
-		isAffordable := func(number int) bool { return float64(s.calls[number].effort)*f.factor <= float64(maxFarEffort) }
+		isAffordable := func(number int) bool { return float64(s.calls[number].effort)*f.growth() <= float64(maxFarEffort) }
 		return s.costliest(subset.Where(distinct(s.mix), isAffordable), farCalls)
 	}
 	return s.mix

@@ -14,7 +14,12 @@ type family struct {
 	factor float64
 	// repeated has a few variants take turns. Otherwise each is used once.
 	repeated bool
+	// unsized is the share of the calls' data that is in the other arguments, where that matters.
+	unsized float64
 }
+
+// growth is the factor by which a call's data grows.
+func (f family) growth() float64 { return f.unsized + (1-f.unsized)*f.factor }
 
 // isFar reports whether the variants are meant to cost otherwise than the real input.
 func (f family) isFar() bool {

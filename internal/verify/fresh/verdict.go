@@ -430,7 +430,10 @@ func (q *inquiry) seekHarm(args replay.Set) {
 			families = append(families, family{way: replay.Resized, args: replay.Only(i), factor: 4 * large})
 		}
 		if 0 < size && size <= smallTable && !main.Has(i) {
-			families = append(families, family{way: replay.Resized, args: replay.Only(i), factor: 8 * large * large})
+			others := float64(q.sizes[q.mainArgument()])
+			families = append(families, family{
+				way: replay.Resized, args: replay.Only(i), factor: 8 * large * large, unsized: others / (others + float64(size)),
+			})
 		}
 	}
 	for _, f := range families {

@@ -62,6 +62,7 @@ func TestVerdictsFollowFromReadings(t *testing.T) {
 		"a case for one text":           {scripted{real: 0.1, ratioOf: where(func(f family) bool { return f.args.Has(text) }, 1, 0.1)}, "fitted"},
 		"a case for one length":         {scripted{real: 0.1, ratioOf: where(func(f family) bool { return f.way == replay.Resized }, 1, 0.1)}, "holds unsure"},
 		"a quadratic step":              {scripted{real: 0.5, ratioOf: where(isLarge, 9, 0.5)}, "holds slower"},
+		"a walk of a lesser argument":   {scripted{real: 0.5, ratioOf: where(func(f family) bool { return f.factor > 1000 && !f.args.Has(text) }, 4, 0.5)}, "holds slower"},
 		"one in private state":          {scripted{real: 0.5, ratioOf: where(isLarge, 9, 0.5), isPrivate: true}, "holds unsure"},
 		"a modest trade":                {scripted{real: 0.5, ratioOf: where(isLarge, 1.7, 0.5)}, "holds"},
 	} {
