@@ -38,7 +38,7 @@ func outcomes() map[string][]outcome {
 		"visitors": {
 			{command: "whet check", status: 1, shows: []string{`greeter.go:25  data race`, `greeter.ServeHTTP +visitors/greeter.go +21-22`}},
 			{command: "whet explain", flags: "--benchtime 200ms", shows: []string{`greeter.go:22 .*\n.*\n +why: compiles a regexp on each call`}},
-			{command: "whet check", flags: briefCheck, shows: []string{`Races: +none seen`, `25 of 26 reached`, `no difference \(3 of 3`}},
+			{command: "whet check", flags: briefCheck, shows: []string{`Races: +none seen`, `25 of 26 reached`, `no difference \(4 of 4`}},
 			{command: "whet bench", flags: countedBench, shows: []string{`allocs +[\d.]+ +0 +-100%`}},
 			{command: "whet top", flags: "--seconds 0.2", shows: []string{`BenchmarkGreetParallel +delay per op`}},
 			{command: "whet bench", flags: briefBench, shows: []string{`BenchmarkGreetParallel +time`}},
@@ -55,7 +55,7 @@ func outcomes() map[string][]outcome {
 			{command: "whet bench", flags: countedBench, shows: []string{`allocs +\d{3} +1 +-99`}},
 			{command: "whet bench", flags: briefBench, shows: []string{`BenchmarkDecodePacket +time`}},
 			{command: "whet bench", flags: briefBench, shows: []string{`allocs +1\d{3} +\d{3} `}},
-			{command: "whet check", flags: briefCheck, shows: []string{`Races: +none seen`, `no difference \(6 of 6`}},
+			{command: "whet check", flags: briefCheck, shows: []string{`Races: +none seen`, `no difference \(7 of 7`}},
 			{command: "go run", serves: "localhost:6060", shows: []string{`500 packets, 186000 points a batch`}},
 			{command: "whet bench", flags: briefBench, shows: []string{`std \(baseline\) +goccy\n +op=encode .*\n +op=decode `}},
 		},

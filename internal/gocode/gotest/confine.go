@@ -3,10 +3,11 @@ package gotest
 import (
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/whet/whet/internal/base/proc"
 )
 
 // CanConfine reports whether the kernel will hold a child to [ChildOptions.Confined].
@@ -17,10 +18,7 @@ func CanSandbox() bool { return worksOnAThread(trySandbox) }
 
 func worksOnAThread(confine func() error) bool {
 	result := make(chan error)
-	go func() {
-		runtime.LockOSThread() // and so the thread ends with the goroutine
-		result <- confine()
-	}()
+	proc.OnLastThread(func() { result <- confine() })
 	return <-result == nil
 }
 
@@ -29,8 +27,7 @@ func worksOnAThread(confine func() error) bool {
 // in C. The thread lasts until ended is closed, as a child may be set to die with it.
 func startConfined(cmd *exec.Cmd, confine func() error, ended <-chan struct{}) error {
 	started := make(chan error)
-	go func() {
-		runtime.LockOSThread() // and so the thread ends with the goroutine
+	proc.OnLastThread(func() {
 		err := confine()
 		if err == nil {
 			err = cmd.Start()
@@ -38,7 +35,7 @@ func startConfined(cmd *exec.Cmd, confine func() error, ended <-chan struct{}) e
 		if started <- err; err == nil {
 			<-ended
 		}
-	}()
+	})
 	return <-started
 }
 
