@@ -46,7 +46,7 @@ func (c *checker) reportFootprints(footprints []oldnew.Footprint) {
 // allows for it.
 func (c *checker) noteUnmeasured() {
 	for _, f := range c.unmeasured {
-		isWaived := slices.ContainsFunc([]string{uncheckedKind, string(Growth), string(Leak), string(StartUp), string(Background), string(Slower)}, func(kind string) bool {
+		isWaived := slices.ContainsFunc(append([]string{uncheckedKind}, waivableFootprints()...), func(kind string) bool {
 			return c.waives(f.Place, kind, f.Message)
 		})
 		if !isWaived {

@@ -40,7 +40,11 @@ func defaultWaived() []string {
 
 // waivable leaves out races and tests, which nobody means to break.
 func waivable() []string {
-	return append(defaultWaived(), string(Growth), string(Leak), string(StartUp), string(Background), string(Slower))
+	return append(defaultWaived(), waivableFootprints()...)
+}
+
+func waivableFootprints() []string {
+	return []string{string(Growth), string(Leak), string(StartUp), string(Background), string(Slower)}
 }
 
 // parseWaiver reads a comment with its slashes. Text before a colon is a list of kinds only

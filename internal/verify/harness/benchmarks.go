@@ -220,7 +220,7 @@ func (d *decl) calledAtOnce() (called []*decl) {
 // sets its own result. It returns "" for most.
 func (c *Change) tellsSides(f *file, node ast.Node) string {
 	switch used := f.library(node); used {
-	case "unsafe.Sizeof", "unsafe.Offsetof", "unsafe.Pointer", "reflect.TypeOf", "reflect.TypeFor", "reflect.ValueOf",
+	case "unsafe.Sizeof", "unsafe.Offsetof", "unsafe.Alignof", "unsafe.Pointer", "reflect.TypeOf", "reflect.TypeFor", "reflect.ValueOf",
 		"testing.AllocsPerRun", "testing.Benchmark", "time.Since", "time.Sleep":
 		return "uses " + used
 	}
@@ -259,8 +259,6 @@ func (c *Change) callTellsSides(f *file, call *ast.CallExpr) string {
 		if f.constant(call.Args[1]) == nil || unit.IsStandard(f.stringOf(call.Args[1])) {
 			return "reports its own time or memory"
 		}
-	case slices.Contains([]string{"unsafe.Sizeof", "unsafe.Offsetof", "unsafe.Alignof"}, f.library(call.Fun)):
-		return "reads the layout of a type"
 	case f.isBuiltin(call.Fun, "cap"):
 		return "reads a capacity"
 	case strings.HasPrefix(f.library(call.Fun), "fmt.S") && slices.ContainsFunc(call.Args, isProducts):
